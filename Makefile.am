@@ -1,0 +1,79 @@
+ACLOCAL_AMFLAGS = -I build-aux
+AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/test \
+	$(UV_CFLAGS) $(CGLM_CFLAGS) $(JANSSON_CFLAGS)
+AM_CFLAGS = $(DG_CFLAGS)
+
+# The fragments included below add their files to these lists.
+public_headers =
+core_sources =
+# Built twice: as they are, and with AVX2. See lib/base/lanes.h.
+kernel_sources =
+io_sources =
+program_sources =
+test_sources =
+dist_man_MANS =
+EXTRA_DIST = LICENSE
+# Scripts that test the built program, which they find in $DEPSGRAPH.
+dist_check_SCRIPTS =
+
+include lib/core.am
+include lib/animation/clips.am
+include lib/animation/curves.am
+include lib/armature/armature.am
+include lib/constraints/constraints.am
+include lib/io/gltf.am
+include lib/io/io.am
+include lib/modifiers/deformers.am
+include lib/modifiers/generators.am
+include lib/modifiers/skinning.am
+include lib/nodes/nodes.am
+include bench/bench.am
+include bench/run.am
+
+depsgraphincludedir = $(includedir)/depsgraph
+depsgraphinclude_HEADERS = $(public_headers)
+pkgconfig_DATA = depsgraph.pc depsgraph-io.pc
+
+lib_LTLIBRARIES = libdepsgraph.la libdepsgraph-io.la
+libdepsgraph_la_SOURCES = $(core_sources) $(kernel_sources)
+libdepsgraph_la_LIBADD = $(UV_LIBS) $(LIBM)
+libdepsgraph_la_LDFLAGS = -no-undefined -version-info 0:0:0
+if HAVE_AVX2
+noinst_LTLIBRARIES = libavx2.la
+libavx2_la_SOURCES = $(kernel_sources)
+libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DDG_BUILDING_AVX2
+libdepsgraph_la_LIBADD += libavx2.la
+endif
+
+libdepsgraph_io_la_SOURCES = $(io_sources)
+libdepsgraph_io_la_LIBADD = libdepsgraph.la $(JANSSON_LIBS) $(LIBM)
+libdepsgraph_io_la_LDFLAGS = -no-undefined -version-info 0:0:0
+
+bin_PROGRAMS = depsgraph
+depsgraph_SOURCES = $(program_sources)
+depsgraph_LDADD = libdepsgraph-io.la libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) $(LIBM)
+# Linked in, so that the installed program runs from any prefix.
+depsgraph_LDFLAGS = -static
+
+if HAVE_RUNNER
+check_PROGRAMS = test/unit.test
+test_unit_test_SOURCES = $(test_sources)
+test_unit_test_LDADD = $(depsgraph_LDADD)
+# Static, so that tests of internal parts reach hidden symbols.
+test_unit_test_LDFLAGS = -static
+if STAND_IN_RUNNER
+AM_CPPFLAGS += -I$(srcdir)/test/stand-in
+test_unit_test_SOURCES += test/stand-in/runner.c test/stand-in/criterion/criterion.h
+else
+AM_CPPFLAGS += $(CRITERION_CFLAGS)
+test_unit_test_LDADD += $(CRITERION_LIBS)
+endif
+else
+check-local:
+	@echo "make check needs Criterion (Debian: libcriterion-dev); install it and configure again" >&2; exit 1
+endif
+
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+# Without abort_on_error, Criterion prints a leak and still exits with 0.
+AM_TESTS_ENVIRONMENT = export DEPSGRAPH=$(abs_builddir)/depsgraph ASAN_OPTIONS=abort_on_error=1 \
+	TSAN_OPTIONS=halt_on_error=1;

@@ -1,0 +1,50 @@
+AC_PREREQ([2.69])
+AC_INIT([libdepsgraph], [0.1.0])
+AC_CONFIG_SRCDIR([include/depsgraph/depsgraph.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([pic-only])
+LT_LIB_M
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+PKG_CHECK_MODULES([UV], [libuv >= 1.44])
+PKG_CHECK_MODULES([CGLM], [cglm])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AC_ARG_ENABLE([sanitizer],
+  [AS_HELP_STRING([--enable-sanitizer=address|thread], [build with ASan and UBSan, or with TSan])])
+
+dnl Contraction would give vector and portable kernels different bits.
+DG_CFLAGS="-std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden"
+AS_IF([test "x$enable_werror" = xyes], [DG_CFLAGS="$DG_CFLAGS -Werror"])
+AS_CASE([$enable_sanitizer],
+  [address], [DG_CFLAGS="$DG_CFLAGS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"],
+  [thread], [DG_CFLAGS="$DG_CFLAGS -fsanitize=thread"],
+  [no|""], [],
+  [AC_MSG_ERROR([--enable-sanitizer takes address or thread])])
+AC_SUBST([DG_CFLAGS])
+
+AC_MSG_CHECKING([whether AVX2 kernels can be built])
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -mavx2"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx2");]])],
+  [have_avx2=yes], [have_avx2=no])
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([$have_avx2])
+AS_IF([test "$have_avx2" = yes], [AC_DEFINE([DG_HAVE_AVX2], [1], [AVX2 kernels are built.])])
+
+AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
+dnl Criterion's runner dies under TSan, so that build runs the same tests through test/stand-in.
+AM_CONDITIONAL([STAND_IN_RUNNER], [test "x$enable_sanitizer" = xthread])
+AM_CONDITIONAL([HAVE_RUNNER], [test "$have_criterion" = yes || test "x$enable_sanitizer" = xthread])
+
+AC_CONFIG_FILES([Makefile depsgraph.pc:lib/depsgraph.pc.in depsgraph-io.pc:lib/io/depsgraph-io.pc.in])
+AC_OUTPUT

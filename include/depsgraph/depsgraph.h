@@ -1,0 +1,22 @@
+/**
+ * @file
+ * All of the core library. Files are read by libdepsgraph-io, through <depsgraph/io.h>.
+ */
+#ifndef DEPSGRAPH_DEPSGRAPH_H
+#define DEPSGRAPH_DEPSGRAPH_H
+
+#include <depsgraph/base.h>
+#include <depsgraph/collection.h>
+#include <depsgraph/constraint.h>
+#include <depsgraph/evaluator.h>
+#include <depsgraph/graph.h>
+#include <depsgraph/item.h>
+#include <depsgraph/material.h>
+#include <depsgraph/mesh.h>
+#include <depsgraph/modifier.h>
+#include <depsgraph/object.h>
+#include <depsgraph/scene.h>
+#include <depsgraph/snapshot.h>
+#include <depsgraph/type.h>
+
+#endif

@@ -1,0 +1,126 @@
+/**
+ * @file
+ * Readers and snapshots: whole frames for a renderer, without ever waiting.
+ *
+ * Each consumer has its own reader, used by one thread at a time. A snapshot never changes, so any threads may read it
+ * at once. It lasts, with every pointer that it gave, until its reader's next acquire. Snapshot calls never allocate
+ * or set the scene's error text. Hidden objects are absent: asking for one gives DG_ESTALE, as any handle does that is
+ * not in the frame.
+ */
+#ifndef DEPSGRAPH_SNAPSHOT_H
+#define DEPSGRAPH_SNAPSHOT_H
+
+#include <depsgraph/collection.h>
+#include <depsgraph/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct dg_reader dg_reader;
+typedef struct dg_snapshot dg_snapshot;
+
+enum {
+    /** New to this reader. Every flag below that applies to it is set too, except DG_CHANGE_VISIBILITY. */
+    DG_CHANGE_CREATED = 1 << 0,
+    DG_CHANGE_DESTROYED = 1 << 1, /**< No longer in the frame. These come first in the list. */
+    /** With CREATED: it was hidden before. With DESTROYED: it is only hidden, and may come back. */
+    DG_CHANGE_VISIBILITY = 1 << 2,
+    DG_CHANGE_TRANSFORM = 1 << 3,
+    DG_CHANGE_POSITIONS = 1 << 4,
+    DG_CHANGE_TOPOLOGY = 1 << 5,
+    /** A material's values; or, for an object or a collection, a material that it uses or which ones it does. */
+    DG_CHANGE_MATERIAL = 1 << 6,
+    DG_CHANGE_POSE = 1 << 7,
+    DG_CHANGE_INSTANCES = 1 << 8
+};
+
+/** One entry of a change list. Exactly one of the handles is set. */
+typedef struct dg_change {
+    uint32_t size;
+    uint32_t flags;
+    dg_object object;
+    dg_material material;
+    dg_collection collection;
+} dg_change;
+
+typedef struct dg_snapshot_info {
+    uint32_t size;
+    uint32_t objects; /**< Those shown. */
+    uint32_t changes; /**< Since this reader's previous acquire. */
+    uint32_t diagnostics;
+    uint64_t number; /**< Counts published frames from 1. 0: the empty snapshot before the first. */
+    uint64_t tag;    /**< From dg_scene_set_tag. */
+    double frame;    /**< Animation time. */
+} dg_snapshot_info;
+
+/** One bone of a posed armature, in its object's space. */
+typedef struct dg_bone_pose {
+    uint32_t size;
+    float matrix[16]; /**< Column-major. */
+    dg_vec3 tail;
+    const char *name;
+} dg_bone_pose;
+
+/** One instance: a source and a matrix. Nested instances are listed flat. */
+typedef struct dg_instance {
+    uint32_t size;
+    dg_object source;       /**< None for geometry that a node tree instanced by value. */
+    float world_matrix[16]; /**< Column-major. */
+} dg_instance;
+
+/**
+ * Makes a reader, which the caller destroys. Its first frame is the next one published, and lists everything as
+ * created. Editing thread.
+ */
+DG_API dg_status dg_reader_create(dg_scene *scene, dg_reader **reader);
+
+/**
+ * The newest whole frame, with all that changed since this reader's previous acquire; if no frame is newer, the same
+ * one with no changes. Empty before the first frame, and never NULL. It never waits, and may be called during and after
+ * the scene's destruction.
+ */
+DG_API const dg_snapshot *dg_reader_acquire(dg_reader *reader);
+
+/** Frees a reader, before or after its scene. NULL is ignored. Any thread. */
+DG_API void dg_reader_destroy(dg_reader *reader);
+
+/** Fills `info`, up to its `size`. */
+DG_API dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info);
+
+/** One entry of the change list. A value that changed and changed back may be listed. DG_ERANGE: past the end. */
+DG_API dg_status dg_snapshot_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change);
+
+/** One of the frame's diagnostics, such as a cycle, or NULL past the last. Each stays while its cause does. */
+DG_API const char *dg_snapshot_diagnostic(const dg_snapshot *snapshot, uint32_t index);
+
+/** Walks the shown objects: none as `after` gives the first, and none follows the last. */
+DG_API dg_object dg_snapshot_next_object(const dg_snapshot *snapshot, dg_object after);
+
+/** An object's world matrix. */
+DG_API dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object, float column_major[16]);
+
+/** A box in world space around the object's mesh and instances; just its origin if it has no vertices. */
+DG_API dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds);
+
+/** The object's mesh after shape keys and modifiers. DG_ENOTFOUND: it is no mesh object. */
+DG_API dg_status dg_snapshot_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view);
+
+/** A material's values. */
+DG_API dg_status dg_snapshot_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values);
+
+/** One bone, in the armature's order. DG_ERANGE: past the last. DG_ENOTFOUND: the object is no armature. */
+DG_API dg_status dg_snapshot_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone);
+
+/**
+ * One of the object's instances, and its mesh if `view` is not NULL; a source without one gives an empty view with the
+ * id 0. DG_ERANGE: past the last.
+ */
+DG_API dg_status dg_snapshot_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index,
+                                      dg_instance *instance, dg_mesh_view *view);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,87 @@
+/**
+ * @file
+ * What constraint and modifier types have in common: settings, a statement of what they read, and the calls that
+ * their kernels make. The built-in types use the same interface.
+ */
+#ifndef DEPSGRAPH_TYPE_H
+#define DEPSGRAPH_TYPE_H
+
+#include <depsgraph/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Collects what an item reads. The library owns it; it lasts for one call of `declare`. */
+typedef struct dg_reads dg_reads;
+
+/** One run of one item. The library owns it; it lasts for one call of the kernel, and is for that thread. */
+typedef struct dg_call dg_call;
+
+enum {
+    DG_TYPE_SERIAL = 1 << 0 /**< The kernel runs only on the evaluating thread, never on a worker. */
+};
+
+/** The struct and its table are copied. The strings that they point to must outlive the scene. */
+typedef struct dg_type_info {
+    uint32_t size;
+    uint32_t flags;
+    const char *name; /**< As in a scene file, such as "TRACK_TO". */
+    uint32_t settings_size;
+    uint32_t property_size; /**< sizeof(dg_property_info). */
+    const void *defaults;   /**< A struct of settings, whose texts, arrays and references are empty. NULL: zeros. */
+    const dg_property_info *properties;
+    /** Optional. Sees settings before they are stored; returns NULL, or why it refuses them. Editing thread. */
+    const char *(*check)(void *user, const void *settings);
+    /**
+     * Optional. Says what the kernel will read with these settings, which it then depends on. Called on the editing or
+     * the evaluating thread, never alongside a kernel. The answer must not rest on a float, since those can be
+     * animated.
+     */
+    void (*declare)(void *user, const void *settings, dg_reads *reads);
+    void *user;
+    void (*destroy)(void *user); /**< Optional. Called by dg_scene_destroy, but not if registering fails. */
+    uint32_t cost_ns;            /**< A rough time for one item, which decides when workers wake. */
+} dg_type_info;
+
+/** The size of an array in a struct of settings; 0 for NULL. Any thread. */
+DG_API size_t dg_array_bytes(const void *array);
+
+/** The kernel reads the world matrix of `object`. None is ignored, here and below. */
+DG_API void dg_reads_matrix(dg_reads *reads, dg_item object);
+
+/** The kernel reads the evaluated mesh of `object`. */
+DG_API void dg_reads_mesh(dg_reads *reads, dg_item object);
+
+/** The kernel, a modifier's, reads the world matrix of its own object. */
+DG_API void dg_reads_own_matrix(dg_reads *reads);
+
+/** The kernel reads animation time. */
+DG_API void dg_reads_time(dg_reads *reads);
+
+/**
+ * The world matrix of a declared object. NULL if `object` is none, was not declared, or is left out to break a cycle:
+ * the kernel then acts as if it were not set.
+ */
+DG_API const dg_matrix *dg_call_matrix(dg_call *call, dg_item object);
+
+/** Fills `view` with the mesh of a declared object. False where dg_call_matrix gives NULL, or if it has no mesh. */
+DG_API bool dg_call_mesh(dg_call *call, dg_item object, dg_mesh_view *view);
+
+/** The world matrix of the modifier's own object; the identity unless it was declared. */
+DG_API const dg_matrix *dg_call_own_matrix(dg_call *call);
+
+/** Animation time in frames, if declared. */
+DG_API double dg_call_frame(dg_call *call);
+
+/** Gives a diagnostic, which stays until the item runs without giving it. The library adds the item's path. */
+DG_API void dg_call_report(dg_call *call, const char *text);
+
+/** As dg_batch_parallel. `function` must not use the call. */
+DG_API void dg_call_parallel(dg_call *call, uint32_t count, uint32_t grain, dg_range_function function, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,55 @@
+/* Small helpers that every internal file may use. */
+#ifndef DG_BASE_COMMON_H
+#define DG_BASE_COMMON_H
+
+#include <depsgraph/base.h>
+
+#include <string.h>
+
+#define DG__LENGTH(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
+#define DG__MIN(a, b) ((a) < (b) ? (a) : (b))
+#define DG__MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DG__LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define DG__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define DG__INLINE static inline __attribute__((always_inline))
+#define DG__PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Returns from the enclosing function if `call` fails. */
+#define DG__TRY(call)                                                                                                  \
+    do {                                                                                                               \
+        dg_status try_status = (call);                                                                                 \
+        if (DG__UNLIKELY(try_status != DG_OK))                                                                         \
+            return try_status;                                                                                         \
+    } while (0)
+
+/* Results count as changed by their bits, so -0 differs from 0. */
+static inline bool dg__same_bits(const void *a, const void *b, size_t bytes)
+{
+    return memcmp(a, b, bytes) == 0;
+}
+
+/* Copies `value` over `result`, and says whether that changed it. */
+static inline bool dg__store(void *result, const void *value, size_t bytes)
+{
+    if (dg__same_bits(result, value, bytes))
+        return false;
+    memcpy(result, value, bytes);
+    return true;
+}
+
+/* Where the first released layout of a growable struct ends. Never change `last` after a release. */
+#define DG__FIRST_SIZE(type, last) (offsetof(type, last) + sizeof(__typeof__(((type *)0)->last)))
+
+/*
+ * Copies a caller's growable struct, which may be NULL, older or newer, into ours.
+ * DG_EUNSUPPORTED if it sets a field that this release lacks.
+ */
+dg_status dg__read_sized(void *ours, size_t our_size, const void *theirs, size_t first_size);
+
+/* Fills as much of a caller's growable struct as it has room for. */
+dg_status dg__write_sized(void *theirs, const void *ours, size_t our_size, size_t first_size);
+
+/* Whether AVX2 kernels were built and this processor runs them. */
+bool dg__cpu_has_avx2(void);
+
+#endif

@@ -1,0 +1,231 @@
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <uv.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(data, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(data, bytes) ((void)0)
+#endif
+
+enum { CACHE_LINE = 64, ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
+
+#define LARGEST_REQUEST (SIZE_MAX / 4)
+
+struct dg__heap {
+    dg_allocator allocator;
+    atomic_uint references;
+    uv_mutex_t lock; /* guards what follows, and every call to the allocator */
+    size_t bytes;
+    dg__buffer_header *idle[CLASS_COUNT];
+};
+
+static void *system_reallocate(void *user, void *block, size_t old_size, size_t new_size)
+{
+    (void)user;
+    (void)old_size;
+    if (new_size != 0)
+        return realloc(block, new_size);
+    free(block);
+    return NULL;
+}
+
+dg_status dg__heap_create(const dg_allocator *allocator, dg__heap **heap)
+{
+    dg_allocator hook;
+    DG__TRY(dg__read_sized(&hook, sizeof hook, allocator, DG__FIRST_SIZE(dg_allocator, destroy)));
+    if (allocator == NULL)
+        hook.reallocate = system_reallocate;
+    if (hook.reallocate == NULL)
+        return DG_EINVAL;
+
+    dg__heap *made = hook.reallocate(hook.user, NULL, 0, sizeof *made);
+    if (made == NULL)
+        return DG_ENOMEM;
+    *made = (dg__heap){.allocator = hook, .references = 1, .bytes = sizeof *made};
+    if (uv_mutex_init(&made->lock) != 0) {
+        hook.reallocate(hook.user, made, sizeof *made, 0);
+        return DG_ESYSTEM;
+    }
+    *heap = made;
+    return DG_OK;
+}
+
+void dg__heap_abandon(dg__heap *heap)
+{
+    heap->allocator.destroy = NULL;
+}
+
+dg__heap *dg__heap_retain(dg__heap *heap)
+{
+    atomic_fetch_add(&heap->references, 1);
+    return heap;
+}
+
+void dg__heap_release(dg__heap *heap)
+{
+    if (atomic_fetch_sub(&heap->references, 1) != 1)
+        return;
+    dg__heap_trim(heap);
+    uv_mutex_destroy(&heap->lock);
+    dg_allocator hook = heap->allocator;
+    hook.reallocate(hook.user, heap, sizeof *heap, 0);
+    if (hook.destroy != NULL)
+        hook.destroy(hook.user);
+}
+
+size_t dg__heap_bytes(dg__heap *heap)
+{
+    uv_mutex_lock(&heap->lock);
+    size_t bytes = heap->bytes;
+    uv_mutex_unlock(&heap->lock);
+    return bytes;
+}
+
+static void *reallocate(dg__heap *heap, void *block, size_t old_size, size_t new_size)
+{
+    uv_mutex_lock(&heap->lock);
+    void *moved = heap->allocator.reallocate(heap->allocator.user, block, old_size, new_size);
+    if (moved != NULL || new_size == 0)
+        heap->bytes += new_size - old_size;
+    uv_mutex_unlock(&heap->lock);
+    return moved;
+}
+
+void *dg__block_new(dg__heap *heap, size_t bytes)
+{
+    void *block = reallocate(heap, NULL, 0, bytes);
+    return block == NULL ? NULL : memset(block, 0, bytes);
+}
+
+void dg__block_free(dg__heap *heap, void *block, size_t bytes)
+{
+    if (block != NULL)
+        reallocate(heap, block, bytes, 0);
+}
+
+/* An array's data is preceded by its offset in the block and its size. */
+dg_status dg__array_resize(dg__heap *heap, void *array, size_t bytes)
+{
+    const size_t overhead = ARRAY_HEADER + CACHE_LINE;
+    char *data;
+    memcpy(&data, array, sizeof data);
+    size_t old_bytes = dg__array_bytes(data), old_offset = data == NULL ? 0 : ((size_t *)data)[-2];
+    if (bytes == old_bytes)
+        return DG_OK;
+    if (bytes > LARGEST_REQUEST)
+        return DG_ENOMEM;
+
+    char *block = reallocate(heap, data == NULL ? NULL : data - old_offset, data == NULL ? 0 : old_bytes + overhead,
+                             bytes == 0 ? 0 : bytes + overhead);
+    if (bytes == 0) {
+        data = NULL;
+    } else if (block == NULL) {
+        return DG_ENOMEM;
+    } else {
+        size_t offset = ARRAY_HEADER + (-((uintptr_t)block + ARRAY_HEADER) & (CACHE_LINE - 1));
+        data = block + offset;
+        if (offset != old_offset)
+            memmove(data, block + old_offset, DG__MIN(bytes, old_bytes));
+        if (bytes > old_bytes)
+            memset(data + old_bytes, 0, bytes - old_bytes);
+        ((size_t *)data)[-2] = offset;
+        ((size_t *)data)[-1] = bytes;
+    }
+    memcpy(array, &data, sizeof data);
+    return DG_OK;
+}
+
+dg_status dg__array_grow(dg__heap *heap, void *array, size_t count, size_t element_bytes)
+{
+    if (count > LARGEST_REQUEST / element_bytes)
+        return DG_ENOMEM;
+    return dg__array_resize(heap, array, dg__grown_capacity(count) * element_bytes);
+}
+
+/* Sizes go up by 16 to 64, then by four steps a doubling, so a large buffer wastes at most a fifth. */
+static uint32_t class_of(size_t bytes)
+{
+    if (bytes <= 64)
+        return bytes == 0 ? 0 : (uint32_t)((bytes - 1) / 16);
+    uint32_t top = 63 - (uint32_t)__builtin_clzll(bytes - 1);
+    return (top - 5) * CLASS_STEPS + (uint32_t)(((bytes - 1) >> (top - 2)) & 3);
+}
+
+static size_t class_bytes(uint32_t size_class)
+{
+    size_t doubling = size_class / CLASS_STEPS, step = size_class % CLASS_STEPS + 1;
+    return doubling == 0 ? 16 * step : (CLASS_STEPS + step) << (doubling + 3);
+}
+
+void *dg__buffer_new(dg__heap *heap, size_t bytes)
+{
+    if (bytes > LARGEST_REQUEST)
+        return NULL;
+    uint32_t size_class = class_of(bytes);
+    uv_mutex_lock(&heap->lock);
+    dg__buffer_header *header = heap->idle[size_class];
+    if (header != NULL)
+        heap->idle[size_class] = header->next_idle;
+    uv_mutex_unlock(&heap->lock);
+    if (header == NULL)
+        header = reallocate(heap, NULL, 0, sizeof *header + class_bytes(size_class));
+    if (header == NULL)
+        return NULL;
+
+    *header = (dg__buffer_header){.references = 1, .size_class = size_class, .bytes = bytes, .heap = heap};
+    ASAN_POISON_MEMORY_REGION(header + 1, class_bytes(size_class));
+    ASAN_UNPOISON_MEMORY_REGION(header + 1, bytes);
+    return header + 1;
+}
+
+void *dg__buffer_new_record(dg__heap *heap, size_t bytes, void (*finish)(void *data))
+{
+    void *data = dg__buffer_new(heap, bytes);
+    if (data == NULL)
+        return NULL;
+    dg__buffer_header_of(data)->finish = finish;
+    return memset(data, 0, bytes);
+}
+
+void *dg__buffer_copy(dg__heap *heap, const void *data, size_t bytes)
+{
+    void *copy = dg__buffer_new(heap, bytes);
+    return copy == NULL || bytes == 0 ? copy : memcpy(copy, data, bytes);
+}
+
+void dg__buffer_release(const void *data)
+{
+    if (data == NULL)
+        return;
+    dg__buffer_header *header = dg__buffer_header_of(data);
+    if (atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
+        return;
+    if (header->finish != NULL)
+        header->finish(header + 1);
+    ASAN_POISON_MEMORY_REGION(header + 1, class_bytes(header->size_class));
+
+    dg__heap *heap = header->heap;
+    uv_mutex_lock(&heap->lock);
+    header->next_idle = heap->idle[header->size_class];
+    heap->idle[header->size_class] = header;
+    uv_mutex_unlock(&heap->lock);
+}
+
+void dg__heap_trim(dg__heap *heap)
+{
+    for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++) {
+        uv_mutex_lock(&heap->lock);
+        dg__buffer_header *header = heap->idle[size_class];
+        heap->idle[size_class] = NULL;
+        uv_mutex_unlock(&heap->lock);
+        while (header != NULL) {
+            dg__buffer_header *next = header->next_idle;
+            ASAN_UNPOISON_MEMORY_REGION(header + 1, class_bytes(size_class));
+            dg__block_free(heap, header, sizeof *header + class_bytes(size_class));
+            header = next;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+/*
+ * All memory of one graph or scene. Any thread may use a heap. It has three forms:
+ * blocks (plain, freed with their size), arrays (growable, cache-line aligned, zero-filled), and buffers (counted,
+ * recycled, so that a warm frame never reaches the allocator).
+ */
+#ifndef DG_BASE_HEAP_H
+#define DG_BASE_HEAP_H
+
+#include "base/common.h"
+
+#include <stdatomic.h>
+
+typedef struct dg__heap dg__heap;
+
+/* `allocator` may be NULL. The heap is counted, because readers outlive their scene. */
+dg_status dg__heap_create(const dg_allocator *allocator, dg__heap **heap);
+/* For a creation that fails: the allocator stays the caller's, so its destructor must not run. */
+void dg__heap_abandon(dg__heap *heap);
+dg__heap *dg__heap_retain(dg__heap *heap);
+void dg__heap_release(dg__heap *heap);
+/* Frees the buffers that wait for reuse. */
+void dg__heap_trim(dg__heap *heap);
+size_t dg__heap_bytes(dg__heap *heap);
+
+/* Zero-filled, or NULL. */
+void *dg__block_new(dg__heap *heap, size_t bytes);
+void dg__block_free(dg__heap *heap, void *block, size_t bytes);
+
+/* `array` is the address of a pointer, which is NULL while the array is empty. Zero bytes frees it. */
+dg_status dg__array_resize(dg__heap *heap, void *array, size_t bytes);
+dg_status dg__array_grow(dg__heap *heap, void *array, size_t count, size_t element_bytes);
+
+static inline void dg__array_free(dg__heap *heap, void *array)
+{
+    (void)dg__array_resize(heap, array, 0);
+}
+
+static inline size_t dg__array_bytes(const void *data)
+{
+    return data == NULL ? 0 : ((const size_t *)data)[-1];
+}
+
+#define DG__ELEMENT_BYTES(array) sizeof(__typeof__(*(array)))
+/* Makes room for at least `count` elements, with slack for amortised growth. */
+#define DG__RESERVE(heap, array, count)                                                                                \
+    ((size_t)(count)*DG__ELEMENT_BYTES(array) <= dg__array_bytes(array)                                                \
+         ? DG_OK                                                                                                       \
+         : dg__array_grow(heap, &(array), count, DG__ELEMENT_BYTES(array)))
+/* Makes room for exactly `count` elements. */
+#define DG__RESIZE(heap, array, count) dg__array_resize(heap, &(array), (size_t)(count)*DG__ELEMENT_BYTES(array))
+
+/* The capacity to grow to when `needed` no longer fits. Large pools gain only an eighth, to bound their slack. */
+static inline size_t dg__grown_capacity(size_t needed)
+{
+    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + needed / 8;
+}
+
+/* Lies just before a buffer's data, which is aligned as malloc's is. */
+typedef struct dg__buffer_header {
+    _Alignas(16) atomic_uint references;
+    uint32_t size_class;
+    size_t bytes;
+    dg__heap *heap;
+    union {
+        void (*finish)(void *data); /* releases what the data holds */
+        struct dg__buffer_header *next_idle;
+    };
+} dg__buffer_header;
+
+/* Uninitialised, with one reference; or NULL. A buffer must not change while it is shared. */
+void *dg__buffer_new(dg__heap *heap, size_t bytes);
+/* Zero-filled. `finish`, which may be NULL, runs when the last reference goes. */
+void *dg__buffer_new_record(dg__heap *heap, size_t bytes, void (*finish)(void *data));
+void *dg__buffer_copy(dg__heap *heap, const void *data, size_t bytes);
+/* NULL is ignored. */
+void dg__buffer_release(const void *data);
+
+static inline dg__buffer_header *dg__buffer_header_of(const void *data)
+{
+    return (dg__buffer_header *)data - 1;
+}
+
+/* Returns its argument, which may be NULL. */
+static inline void *dg__buffer_retain(const void *data)
+{
+    if (data != NULL)
+        atomic_fetch_add_explicit(&dg__buffer_header_of(data)->references, 1, memory_order_relaxed);
+    return (void *)data;
+}
+
+static inline size_t dg__buffer_bytes(const void *data)
+{
+    return data == NULL ? 0 : dg__buffer_header_of(data)->bytes;
+}
+
+#define DG__BUFFER_COUNT(data) ((uint32_t)(dg__buffer_bytes(data) / DG__ELEMENT_BYTES(data)))
+
+static inline bool dg__buffer_equal(const void *a, const void *b)
+{
+    size_t bytes = dg__buffer_bytes(a);
+    return a == b || (bytes == dg__buffer_bytes(b) && (a == NULL || b == NULL || dg__same_bits(a, b, bytes)));
+}
+
+/* Makes the pointer at `holder` a new reference to `data`, and releases what it held. */
+static inline void dg__buffer_assign(void *holder, const void *data)
+{
+    const void *old;
+    memcpy(&old, holder, sizeof old);
+    if (old == data)
+        return;
+    dg__buffer_retain(data);
+    memcpy(holder, &data, sizeof data);
+    dg__buffer_release(old);
+}
+
+#endif

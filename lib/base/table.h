@@ -1,0 +1,27 @@
+/* A hash table of non-zero 32-bit values. The keys stay with the caller, who compares them. */
+#ifndef DG_BASE_TABLE_H
+#define DG_BASE_TABLE_H
+
+#include "base/heap.h"
+
+typedef struct dg__table_entry {
+    uint32_t hash, value;
+} dg__table_entry;
+
+typedef struct dg__table {
+    dg__table_entry *entries;
+    uint32_t capacity, count;
+} dg__table;
+
+/* Makes room for one more value. Tables never shrink, so putting a removed value back needs no room. */
+dg_status dg__table_reserve(dg__heap *heap, dg__table *table);
+void dg__table_insert(dg__table *table, uint32_t hash, uint32_t value);
+void dg__table_remove(dg__table *table, uint32_t hash, uint32_t value);
+/* The next value stored under `hash`, or 0. `*probe` starts at 0. */
+uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe);
+void dg__table_free(dg__heap *heap, dg__table *table);
+
+uint32_t dg__hash_number(uint64_t number);
+uint32_t dg__hash_string(const char *string, uint64_t seed);
+
+#endif

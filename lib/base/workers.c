@@ -1,0 +1,200 @@
+#include "base/workers.h"
+
+#include <uv.h>
+
+/* Jobs of one frame follow each other closely, and sleeping between them costs about as much as this. */
+enum { SPIN_NS = 30000 };
+
+typedef struct helper {
+    dg__workers *workers;
+    uv_thread_t thread;
+    uint32_t number;
+} helper;
+
+struct dg__workers {
+    dg__heap *heap;
+    uint32_t count, started;
+    uv_mutex_t lock;
+    uv_cond_t posted, drained;
+    void (*job)(void *user, uint32_t worker); /* NULL once no thread may join */
+    void *user;
+    uint32_t places; /* how many more may join */
+    bool stopping;
+    atomic_uint generation, active; /* written under the lock; read without it only to spin */
+    helper helpers[DG__MAX_WORKERS];
+};
+
+static void relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#endif
+}
+
+/* Waits a short while for `word` to equal `value`, or to stop doing so. */
+static void spin(atomic_uint *word, uint32_t value, bool until_equal)
+{
+    uint64_t deadline = uv_hrtime() + SPIN_NS;
+    do {
+        for (int i = 0; i < 16; i++) {
+            if ((atomic_load_explicit(word, memory_order_relaxed) == value) == until_equal)
+                return;
+            relax();
+        }
+    } while (uv_hrtime() < deadline);
+}
+
+/* The lock is held only for a few stores, so trying again is far cheaper than sleeping on it. */
+static void lock_soon(dg__workers *workers)
+{
+    for (int i = 0; i < 64; i++) {
+        if (uv_mutex_trylock(&workers->lock) == 0)
+            return;
+        relax();
+    }
+    uv_mutex_lock(&workers->lock);
+}
+
+static void help(void *argument)
+{
+    helper *self = argument;
+    dg__workers *workers = self->workers;
+    for (uint32_t seen = 0;;) {
+        lock_soon(workers);
+        while (workers->generation == seen && !workers->stopping)
+            uv_cond_wait(&workers->posted, &workers->lock);
+        if (workers->stopping)
+            break;
+        seen = workers->generation;
+        if (workers->job != NULL && workers->places > 0) {
+            void (*job)(void *, uint32_t) = workers->job;
+            void *user = workers->user;
+            workers->places--;
+            workers->active++;
+            uv_mutex_unlock(&workers->lock);
+            job(user, self->number);
+            lock_soon(workers);
+            if (--workers->active == 0)
+                uv_cond_signal(&workers->drained);
+        }
+        uv_mutex_unlock(&workers->lock);
+        spin(&workers->generation, seen, false);
+    }
+    uv_mutex_unlock(&workers->lock);
+}
+
+dg_status dg__workers_create(dg__heap *heap, uint32_t count, dg__workers **workers)
+{
+    if (count > DG__MAX_WORKERS)
+        return DG_ERANGE;
+    dg__workers *made = dg__block_new(heap, sizeof *made);
+    if (made == NULL)
+        return DG_ENOMEM;
+    made->heap = heap;
+    made->count = count != 0 ? count : DG__MIN(uv_available_parallelism(), (unsigned)DG__MAX_WORKERS);
+    if (uv_mutex_init(&made->lock) == 0) {
+        if (uv_cond_init(&made->posted) == 0) {
+            if (uv_cond_init(&made->drained) == 0) {
+                *workers = made;
+                return DG_OK;
+            }
+            uv_cond_destroy(&made->posted);
+        }
+        uv_mutex_destroy(&made->lock);
+    }
+    dg__block_free(heap, made, sizeof *made);
+    return DG_ESYSTEM;
+}
+
+void dg__workers_destroy(dg__workers *workers)
+{
+    if (workers == NULL)
+        return;
+    uv_mutex_lock(&workers->lock);
+    workers->stopping = true;
+    uv_cond_broadcast(&workers->posted);
+    uv_mutex_unlock(&workers->lock);
+    for (uint32_t i = 0; i < workers->started; i++)
+        uv_thread_join(&workers->helpers[i].thread);
+    uv_cond_destroy(&workers->drained);
+    uv_cond_destroy(&workers->posted);
+    uv_mutex_destroy(&workers->lock);
+    dg__block_free(workers->heap, workers, sizeof *workers);
+}
+
+uint32_t dg__workers_count(const dg__workers *workers)
+{
+    return workers->count;
+}
+
+static void start_helpers(dg__workers *workers, uint32_t helpers)
+{
+    while (workers->started < helpers) {
+        helper *next = &workers->helpers[workers->started];
+        next->workers = workers;
+        next->number = workers->started + 1;
+        if (uv_thread_create(&next->thread, help, next) != 0)
+            return;
+        workers->started++;
+    }
+}
+
+void dg__workers_run(dg__workers *workers, uint32_t helpers, void (*job)(void *user, uint32_t worker), void *user)
+{
+    helpers = DG__MIN(helpers, workers->count - 1);
+    start_helpers(workers, helpers);
+    if (helpers == 0 || workers->started == 0) {
+        job(user, 0);
+        return;
+    }
+    lock_soon(workers);
+    workers->job = job;
+    workers->user = user;
+    workers->places = helpers;
+    workers->generation++;
+    uv_mutex_unlock(&workers->lock);
+    if (helpers >= workers->started)
+        uv_cond_broadcast(&workers->posted);
+    else
+        for (uint32_t i = 0; i < helpers; i++)
+            uv_cond_signal(&workers->posted);
+
+    job(user, 0);
+
+    spin(&workers->active, 0, true);
+    lock_soon(workers);
+    workers->job = NULL;
+    while (workers->active != 0)
+        uv_cond_wait(&workers->drained, &workers->lock);
+    uv_mutex_unlock(&workers->lock);
+}
+
+typedef struct split {
+    dg_range_function function;
+    void *user;
+    uint32_t count, grain;
+    atomic_size_t next;
+} split;
+
+static void take_ranges(void *user, uint32_t worker)
+{
+    (void)worker;
+    split *job = user;
+    for (;;) {
+        size_t begin = atomic_fetch_add_explicit(&job->next, job->grain, memory_order_relaxed);
+        if (begin >= job->count)
+            return;
+        job->function(job->user, (uint32_t)begin, (uint32_t)DG__MIN(begin + job->grain, job->count));
+    }
+}
+
+void dg__workers_split(dg__workers *workers, uint32_t count, uint32_t grain, dg_range_function function, void *user)
+{
+    if (count == 0)
+        return;
+    split job = {function, user, count, DG__MAX(grain, 1U), 0};
+    if (workers == NULL)
+        take_ranges(&job, 0);
+    else
+        dg__workers_run(workers, (count - 1) / job.grain, take_ranges, &job);
+}
