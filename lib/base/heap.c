@@ -196,6 +196,20 @@ void *dg__buffer_copy(dg__heap *heap, const void *data, size_t bytes)
     return copy == NULL || bytes == 0 ? copy : memcpy(copy, data, bytes);
 }
 
+dg_status dg__buffer_replace(dg__heap *heap, void *holder, const void *data, size_t bytes)
+{
+    void *fresh = NULL, *old;
+    if (bytes != 0) {
+        fresh = data != NULL ? dg__buffer_copy(heap, data, bytes) : dg__buffer_new_record(heap, bytes, NULL);
+        if (fresh == NULL)
+            return DG_ENOMEM;
+    }
+    memcpy(&old, holder, sizeof old);
+    memcpy(holder, &fresh, sizeof fresh);
+    dg__buffer_release(old);
+    return DG_OK;
+}
+
 void dg__buffer_release(const void *data)
 {
     if (data == NULL)

@@ -75,6 +75,12 @@ void *dg__buffer_copy(dg__heap *heap, const void *data, size_t bytes);
 /* NULL is ignored. */
 void dg__buffer_release(const void *data);
 
+/*
+ * Makes the pointer at `holder` a new buffer with a copy of `data`, or zeros if that is NULL; or NULL for no bytes.
+ * Releases what it held.
+ */
+dg_status dg__buffer_replace(dg__heap *heap, void *holder, const void *data, size_t bytes);
+
 static inline dg__buffer_header *dg__buffer_header_of(const void *data)
 {
     return (dg__buffer_header *)data - 1;
@@ -86,6 +92,11 @@ static inline void *dg__buffer_retain(const void *data)
     if (data != NULL)
         atomic_fetch_add_explicit(&dg__buffer_header_of(data)->references, 1, memory_order_relaxed);
     return (void *)data;
+}
+
+static inline bool dg__buffer_is_shared(const void *data)
+{
+    return atomic_load_explicit(&dg__buffer_header_of(data)->references, memory_order_acquire) > 1;
 }
 
 static inline size_t dg__buffer_bytes(const void *data)

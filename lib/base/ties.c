@@ -6,6 +6,12 @@ dg_status dg__ties_reserve(dg__heap *heap, dg__ties *ties, uint32_t holder, uint
     return ties->first_free != 0 ? DG_OK : DG__RESERVE(heap, ties->ties, (size_t)ties->used + 2);
 }
 
+dg_status dg__ties_reserve_many(dg__heap *heap, dg__ties *ties, uint32_t indices, uint32_t count)
+{
+    DG__TRY(DG__RESERVE(heap, ties->ends, indices));
+    return DG__RESERVE(heap, ties->ties, (size_t)ties->used + count + 1);
+}
+
 void dg__ties_add(dg__ties *ties, uint32_t holder, uint32_t target, uint32_t tag)
 {
     uint32_t index = ties->first_free;

@@ -21,6 +21,8 @@ typedef struct dg__ties {
 
 /* Makes room for one tie between these two. Putting a removed tie back needs no room. */
 dg_status dg__ties_reserve(dg__heap *heap, dg__ties *ties, uint32_t holder, uint32_t target);
+/* The same for `count` ties between any indices below `indices`. */
+dg_status dg__ties_reserve_many(dg__heap *heap, dg__ties *ties, uint32_t indices, uint32_t count);
 void dg__ties_add(dg__ties *ties, uint32_t holder, uint32_t target, uint32_t tag);
 /* Removes the holder's tie with this tag, if it has one. */
 void dg__ties_remove(dg__ties *ties, uint32_t holder, uint32_t tag);
@@ -41,7 +43,7 @@ static inline const dg__tie *dg__ties_to(const dg__ties *ties, uint32_t target)
 
 /* Visits the ties that aim at `target`. The body must not add or remove any. */
 #define DG__EACH_TIE(tie, relation, target)                                                                            \
-    for (const dg__tie *tie = dg__ties_to(relation, target); (tie) != NULL;                                            \
+    for (const dg__tie *(tie) = dg__ties_to(relation, target); (tie) != NULL;                                          \
          (tie) = dg__tie_at(relation, (tie)->next_of_target))
 
 #endif

@@ -103,6 +103,14 @@ dg_status dg_graph_reserve(dg_graph *graph, uint32_t nodes)
     return nodes < graph->capacity ? DG_OK : set_capacity(graph, nodes + 1);
 }
 
+dg_status dg__graph_make_room(dg_graph *graph, uint32_t more)
+{
+    size_t needed = (size_t)graph->live + graph->retired + more + 1;
+    if (needed > DG__LINK_NODE)
+        return DG_ELIMIT;
+    return needed <= graph->capacity ? DG_OK : set_capacity(graph, (uint32_t)dg__grown_capacity(needed));
+}
+
 /* A slot whose serial has wrapped to 0 is retired, so that no old handle ever matches again. */
 static void offer_slot(dg_graph *graph, uint32_t index)
 {
@@ -220,7 +228,7 @@ void dg__node_destroy(dg_graph *graph, uint32_t node)
     release_spills(graph, node);
     graph->nodes[node].flags &= DG__NODE_LISTED;
     graph->nodes[node].kind = 0;
-    graph->wiring[node].serial++;
+    graph->retired += ++graph->wiring[node].serial == 0;
     graph->live--;
     offer_slot(graph, node);
 }

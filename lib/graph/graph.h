@@ -86,7 +86,7 @@ struct dg_graph {
     uint32_t *scratch;
     uint32_t *marks; /* one a node */
     uint32_t touched_count;
-    uint32_t used, capacity, first_free, live, serial_floor;
+    uint32_t used, capacity, first_free, live, retired, serial_floor;
     uint64_t link_count;
 
     dg__kind *kinds;
@@ -116,6 +116,8 @@ struct dg_graph {
 /* graph.c */
 dg_status dg__graph_create(dg__heap *heap, uint32_t workers, dg_graph **graph);
 dg_status dg__graph_add_kind(dg_graph *graph, const dg_kind_info *info, uint8_t tally, uint16_t *kind);
+/* After this, making `more` nodes cannot fail. */
+dg_status dg__graph_make_room(dg_graph *graph, uint32_t more);
 dg_status dg__node_create(dg_graph *graph, uint16_t kind, uint32_t slot, bool wanted, uint32_t *node);
 void dg__node_destroy(dg_graph *graph, uint32_t node);
 /* Tags the node if its kind changes. */
@@ -155,6 +157,17 @@ dg_status dg__node_pull(dg_graph *graph, uint32_t node);
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
 /* The workers that a kernel may split its work over: NULL while they share its level. */
 dg__workers *dg__batch_workers(const dg_batch *batch);
+
+/* What a kernel's batch is the start of. */
+typedef struct dg__batch {
+    dg_batch visible;
+    uint32_t members[DG__BATCH_MAX];
+} dg__batch;
+
+static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
+{
+    return ((const dg__batch *)batch)->members;
+}
 
 static inline bool dg__node_is_live(const dg_graph *graph, dg_node node)
 {

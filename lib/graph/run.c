@@ -23,21 +23,21 @@ typedef enum mode {
 } mode;
 
 typedef struct runner {
-    dg_batch batch; /* first, so that a kernel's batch leads back here */
+    dg__batch batch; /* first, so that a kernel's batch leads back here */
     dg_graph *graph;
     mode mode;
     dg_status status;
     uint64_t spent_ns;
     uint32_t ready_count, ready_limit, deferred_count;
     uint32_t tallies[DG__TALLIES];
-    uint32_t members[DG__BATCH_MAX], slots[DG__BATCH_MAX];
+    uint32_t slots[DG__BATCH_MAX];
     uint8_t changed[DG__BATCH_MAX];
     uint32_t ready[READY_MAX], deferred[DEFERRED_MAX];
 } runner;
 
 static void start_runner(runner *r, dg_graph *graph, mode how, uint32_t worker)
 {
-    r->batch = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
+    r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
     r->graph = graph;
     r->mode = how;
     r->status = DG_OK;
@@ -150,7 +150,7 @@ DG__INLINE void wake_dependents(runner *r, uint32_t count, bool alone)
     for (uint32_t i = 0; i < count; i++) {
         if (!r->changed[i])
             continue;
-        uint32_t cause = r->members[i];
+        uint32_t cause = r->batch.members[i];
         const uint32_t *dependents = dg__node_dependents(&nodes[cause]);
         for (const uint32_t *end = dependents + nodes[cause].dependent_count; dependents != end; dependents++) {
             uint32_t index = *dependents;
@@ -182,9 +182,9 @@ DG__INLINE void wake_dependents(runner *r, uint32_t count, bool alone)
 static void run_members(runner *r, const dg__kind *kind, uint32_t count)
 {
     if (r->status == DG_OK && !(r->mode == SHARED && (kind->info.flags & DG_KIND_SERIAL))) {
-        r->batch.count = count;
+        r->batch.visible.count = count;
         memset(r->changed, 1, sizeof r->changed);
-        dg_status status = kind->info.kernel(kind->info.user, &r->batch);
+        dg_status status = kind->info.kernel(kind->info.user, &r->batch.visible);
         r->tallies[kind->tally] += count;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
         r->status = status;
@@ -197,7 +197,7 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
             return;
     }
     for (uint32_t i = 0; i < count; i++)
-        (void)defer(r, r->members[i]);
+        (void)defer(r, r->batch.members[i]);
 }
 
 /* Runs up to DG__BATCH_MAX nodes that do not depend on each other, a batch a kind. */
@@ -216,7 +216,7 @@ static void run_nodes(runner *r, const uint32_t *list, uint32_t count)
                 continue;
             }
             __atomic_store_n(&node->flags, dg__node_flags(node) & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
-            r->members[taken] = index;
+            r->batch.members[taken] = index;
             r->slots[taken++] = node->slot;
         }
         run_members(r, &r->graph->kinds[kind], taken);

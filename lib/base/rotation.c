@@ -1,0 +1,95 @@
+#include "base/rotation.h"
+
+#include <cglm/quat.h>
+#include <float.h>
+
+const char *const dg__rotation_modes[] = {"XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "QUATERNION", "AXIS_ANGLE", NULL};
+
+static const uint8_t axes_in_order[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
+
+/* In doubles, where no float's square overflows or vanishes. */
+dg_quat dg__quat_rescale(dg_quat q)
+{
+    double length = sqrt((double)q.x * q.x + (double)q.y * q.y + (double)q.z * q.z + (double)q.w * q.w);
+    if (length == 0)
+        return (dg_quat){1, 0, 0, 0};
+    double factor = 1 / length;
+    return (dg_quat){(float)(q.x * factor), (float)(q.y * factor), (float)(q.z * factor), (float)(q.w * factor)};
+}
+
+dg_quat dg__quat_multiply(dg_quat a, dg_quat b)
+{
+    versor product;
+    glm_quat_mul((versor){a.x, a.y, a.z, a.w}, (versor){b.x, b.y, b.z, b.w}, product);
+    return (dg_quat){product[0], product[1], product[2], product[3]};
+}
+
+dg_quat dg__quat_of_axis_angle(dg_vec3 axis, float angle)
+{
+    if (axis.x == 0 && axis.y == 0 && axis.z == 0)
+        return (dg_quat){0, 0, 0, 1};
+    dg_quat unit = dg__quat_rescale((dg_quat){axis.x, axis.y, axis.z, 0});
+    float sine = sinf(angle / 2);
+    return (dg_quat){unit.x * sine, unit.y * sine, unit.z * sine, cosf(angle / 2)};
+}
+
+dg_quat dg__quat_of_euler(const float angles[3], int32_t order)
+{
+    dg_quat turned = {0, 0, 0, 1};
+    for (int i = 0; i < 3; i++) {
+        int axis = axes_in_order[order][i];
+        if (angles[axis] == 0)
+            continue;
+        float vector[3] = {0};
+        vector[axis] = sinf(angles[axis] / 2);
+        turned = dg__quat_multiply((dg_quat){vector[0], vector[1], vector[2], cosf(angles[axis] / 2)}, turned);
+    }
+    return turned;
+}
+
+static void normalize_axes(const dg_matrix *m, float sign, mat3 columns)
+{
+    for (int i = 0; i < 3; i++) {
+        dg_vec3 axis = dg__scale(dg__normalize(dg__column(m, i)), sign);
+        memcpy(columns[i], &axis, sizeof axis);
+    }
+}
+
+dg_quat dg__quat_of_matrix(const dg_matrix *m)
+{
+    mat3 columns;
+    versor q;
+    normalize_axes(m, dg__determinant(m) < 0 ? -1.0F : 1.0F, columns);
+    glm_mat3_quat(columns, q);
+    if (!dg__all_finite(q, 4))
+        return (dg_quat){0, 0, 0, 1};
+    float sign = q[3] < 0 ? -1.0F : 1.0F;
+    return dg__quat_normalize((dg_quat){q[0] * sign, q[1] * sign, q[2] * sign, q[3] * sign});
+}
+
+void dg__euler_solutions(const dg_matrix *m, int32_t order, float solutions[2][3])
+{
+    int first = axes_in_order[order][0], second = axes_in_order[order][1], third = axes_in_order[order][2];
+    /* An order that runs against X, Y, Z is the mirror image of one that runs with it. */
+    float handedness = second == (first + 1) % 3 ? 1.0F : -1.0F;
+    mat3 c;
+    normalize_axes(m, 1, c);
+    float cosine = hypotf(c[first][first], c[first][second]);
+    bool locked = cosine <= 16 * FLT_EPSILON;
+    for (int which = 0; which < 2; which++) {
+        float side = which == 0 || locked ? 1.0F : -1.0F, *angles = solutions[which];
+        angles[second] = handedness * atan2f(-c[first][third], side * cosine);
+        angles[first] = handedness * (locked ? atan2f(-c[third][second], c[second][second])
+                                             : atan2f(side * c[second][third], side * c[third][third]));
+        angles[third] = locked ? 0 : handedness * atan2f(side * c[first][second], side * c[first][first]);
+    }
+}
+
+void dg__euler_of_matrix(const dg_matrix *m, int32_t order, float angles[3])
+{
+    float solutions[2][3], turns[2];
+    dg__euler_solutions(m, order, solutions);
+    for (int i = 0; i < 2; i++)
+        turns[i] = fabsf(solutions[i][0]) + fabsf(solutions[i][1]) + fabsf(solutions[i][2]);
+    memcpy(angles, solutions[turns[1] < turns[0]], sizeof solutions[0]);
+}

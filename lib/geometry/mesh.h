@@ -1,0 +1,108 @@
+/*
+ * Meshes and instances. Each record, and each array in one, is a buffer (base/heap.h) that never changes once shared,
+ * so a stage keeps what it does not alter by retaining it. A record releases what it holds.
+ */
+#ifndef DG_GEOMETRY_MESH_H
+#define DG_GEOMETRY_MESH_H
+
+#include "base/workers.h"
+
+#include <depsgraph/mesh.h>
+
+/* What an algorithm may use. */
+typedef struct dg__context {
+    dg__heap *heap;
+    dg__workers *workers; /* for dg__workers_split; may be NULL */
+    atomic_uint_least64_t *versions;
+    uint32_t limit; /* dg_scene_options.geometry_limit */
+    bool avx2;
+} dg__context;
+
+typedef struct dg__topology {
+    uint64_t version;
+    uint32_t vertex_count, face_count, corner_count;
+    const uint32_t *face_starts; /* never NULL */
+    const uint32_t *corners;
+    const uint32_t *loose_edges; /* two vertices each, of edges that no face has; or NULL */
+    const float *uvs;
+    const int32_t *material_indices;
+    const bool *smooth;
+} dg__topology;
+
+typedef struct dg__group {
+    const char *name;
+    const float *weights; /* one a vertex */
+} dg__group;
+
+typedef struct dg__mesh {
+    uint64_t id, positions_version;
+    const dg__topology *topology;
+    const dg_vec3 *positions;     /* may be NULL if there are no vertices */
+    const dg__group *groups;      /* from dg__groups_new, or NULL */
+    const dg_material *materials; /* or NULL */
+    /* Filled in by dg__mesh_bounds. */
+    bool has_bounds;
+    dg_bounds bounds;
+} dg__mesh;
+
+typedef struct dg__instance {
+    dg_matrix matrix;     /* in the instancer's space */
+    dg_object source;     /* none for geometry instanced by value */
+    const dg__mesh *mesh; /* or NULL */
+} dg__instance;
+
+/* What passes from stage to stage. Either part may be NULL. */
+typedef struct dg__geometry {
+    const dg__mesh *mesh;
+    const dg__instance *instances; /* from dg__instances_new; nested ones are listed flat */
+} dg__geometry;
+
+static inline uint64_t dg__next_version(const dg__context *context)
+{
+    return atomic_fetch_add_explicit(context->versions, 1, memory_order_relaxed) + 1;
+}
+
+static inline bool dg__fits_limit(const dg__context *context, uint64_t vertices, uint64_t faces, uint64_t corners)
+{
+    return vertices <= context->limit && faces <= context->limit && corners <= 4 * (uint64_t)context->limit;
+}
+
+/* These give a record with one reference, or NULL for want of memory. */
+
+/* With a new version, and no arrays yet. */
+dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, uint32_t faces, uint32_t corners);
+/* Shares all that `like` holds, with its id and versions. If `like` is NULL it holds nothing yet. */
+dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like);
+/* Zero-filled. */
+dg__group *dg__groups_new(const dg__context *context, uint32_t count);
+dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
+
+/* These compare content, by its bits. */
+bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
+bool dg__groups_equal(const dg__group *a, const dg__group *b);
+bool dg__instances_equal(const dg__instance *a, const dg__instance *b);
+
+/*
+ * Makes `made`, which is not shared yet, the mesh at `*result`, and takes over its reference. What came out as it was
+ * keeps the old arrays and versions. Says whether anything differs.
+ */
+bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made);
+
+/* Retains the new value and releases the old. Says whether they differ. */
+bool dg__geometry_assign(dg__geometry *holder, dg__geometry value);
+
+/* NULL if there is no such group. */
+const float *dg__mesh_weights(const dg__mesh *mesh, const char *group);
+
+#define DG__MESH_VIEW_FIRST_SIZE DG__FIRST_SIZE(dg_mesh_view, material_count)
+
+/* NULL gives an empty view. */
+dg_mesh_view dg__mesh_view(const dg__mesh *mesh);
+
+/* False if the mesh is NULL or has no vertices. It keeps the answer in the mesh, so never call it from a kernel. */
+bool dg__mesh_bounds(const dg__mesh *mesh, dg_bounds *bounds);
+
+/* The box around `count` points, at least one. */
+dg_bounds dg__bounds_of_points(const dg_vec3 *points, uint32_t count);
+
+#endif
