@@ -21,6 +21,7 @@ include lib/animation/clips.am
 include lib/animation/curves.am
 include lib/armature/armature.am
 include lib/constraints/constraints.am
+include lib/instances/instances.am
 include lib/io/gltf.am
 include lib/io/io.am
 include lib/modifiers/deformers.am

@@ -110,8 +110,8 @@ DG_API dg_status dg_object_id(dg_scene *scene, dg_object object, uint64_t *id);
 DG_API dg_status dg_object_find_id(dg_scene *scene, uint64_t id, dg_object *object);
 
 /**
- * The node, in dg_scene_graph, that changes with the object's world matrix. It lasts as long as the object. Waits for a
- * running evaluator.
+ * The node, in dg_scene_graph, that changes with the object's world matrix. It lasts as long as the object. Waits and
+ * evaluates as dg_object_world_matrix does.
  */
 DG_API dg_status dg_object_node(dg_scene *scene, dg_object object, dg_node *node);
 

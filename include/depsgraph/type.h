@@ -22,7 +22,7 @@ enum {
     DG_TYPE_SERIAL = 1 << 0 /**< The kernel runs only on the evaluating thread, never on a worker. */
 };
 
-/** The struct and its table are copied. The strings that they point to must outlive the scene. */
+/** The struct and its table are copied. The names, options and fields that they point to must outlive the scene. */
 typedef struct dg_type_info {
     uint32_t size;
     uint32_t flags;

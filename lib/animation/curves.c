@@ -1,0 +1,7 @@
+#include "builtin.h"
+
+dg_status dg__add_curves(dg_scene *scene)
+{
+    (void)scene;
+    return DG_OK;
+}

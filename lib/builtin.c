@@ -1,0 +1,28 @@
+/* A scene with the built-in types. */
+#include "builtin.h"
+
+#include "evaluator/publisher.h"
+
+static dg_status (*const additions[])(dg_scene *scene) = {
+    dg__publisher_create, dg__add_constraints, dg__add_modifier_list, dg__add_deformers,
+    dg__add_generators,   dg__add_armatures,   dg__add_skinning,      dg__add_instancing,
+    dg__add_node_trees,   dg__add_curves,      dg__add_clips,
+};
+
+dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)
+{
+    dg_scene *made;
+    if (scene == NULL)
+        return DG_EINVAL;
+    DG__TRY(dg__scene_create(options, &made));
+    for (uint32_t i = 0; i < DG__LENGTH(additions); i++) {
+        dg_status status = additions[i](made);
+        if (status != DG_OK) {
+            dg__heap_abandon(made->heap);
+            dg_scene_destroy(made);
+            return status;
+        }
+    }
+    *scene = made;
+    return DG_OK;
+}

@@ -1,0 +1,17 @@
+/* Collections on the evaluating side. Each member is an item of its collection, whose settings are a dg_item. */
+#ifndef DG_PARTS_COLLECTION_H
+#define DG_PARTS_COLLECTION_H
+
+#include "parts/eval.h"
+
+typedef struct dg__collection_settings {
+    bool hide_viewport;
+    float instance_offset[3];
+} dg__collection_settings;
+
+dg_status dg__collection_bind(dg__eval *eval, dg__part *collection, uint32_t reasons);
+void dg__collection_release(dg__eval *eval, dg__part *collection);
+dg_status dg__member_bind(dg__eval *eval, dg__part *member, uint32_t reasons);
+void dg__member_release(dg__eval *eval, dg__part *member);
+
+#endif

@@ -1,0 +1,172 @@
+#include "parts/naming.h"
+
+#include "parts/object.h"
+
+static const dg__entry *entry_of(const dg__directory *directory, uint32_t item)
+{
+    return directory->entry(directory->side, item);
+}
+
+void dg__add_object_path(dg__text *text, const dg__directory *directory, uint32_t object)
+{
+    const char *name = directory->object_name(directory->side, object);
+    dg__text_add(text, "objects");
+    if (name != NULL)
+        dg__text_add_key(text, name);
+    else
+        dg__text_add(text, "[%u]", object);
+}
+
+uint32_t dg__item_position(const dg__directory *directory, uint32_t item)
+{
+    const dg__entry *entry = entry_of(directory, item);
+    uint32_t position = 0;
+    for (uint32_t at = entry_of(directory, entry->owner)->first_child; at != item && at != 0;
+         at = entry_of(directory, at)->next)
+        position += entry_of(directory, at)->list == entry->list;
+    return position;
+}
+
+void dg__add_path_tail(dg__text *text, size_t start, const char *rest)
+{
+    dg__text_add(text, "%s%s", text->length > start && rest[0] != '[' && rest[0] != '\0' ? "." : "", rest);
+}
+
+/* A channel goes by the whole path of what it drives. */
+static void add_channel_path(dg__text *text, const dg__directory *directory, const dg__entry *entry)
+{
+    dg__text driven = {.heap = text->heap};
+    dg__add_item_path(&driven, directory, entry->owner);
+    const dg_list_info *owners = &entry_of(directory, entry->owner)->list->info;
+    /* A custom property's own path leads to its value. */
+    bool is_implied = owners->path[0] == '\0' && owners->value != NULL;
+    dg__add_path_tail(&driven, 0, is_implied ? entry->name + strcspn(entry->name, "[") : entry->name);
+    dg__text_add(text, "%s", entry->list->info.path);
+    dg__text_add_key(text, dg__text_string(&driven));
+    text->failed |= driven.failed;
+    dg__text_free(&driven);
+}
+
+/* Goes only as deep as lists nest. */
+void dg__add_item_path(dg__text *text, const dg__directory *directory, uint32_t item)
+{
+    if (item == DG__ROOT)
+        return;
+    const dg__entry *entry = entry_of(directory, item);
+    size_t start = text->length;
+    if (entry->object != 0) {
+        dg__add_object_path(text, directory, entry->object);
+    } else if (entry->list->info.flags & DG_LIST_CHANNELS) {
+        add_channel_path(text, directory, entry);
+    } else {
+        dg__add_item_path(text, directory, entry->owner);
+        const dg_list_info *list = &entry->list->info;
+        dg__add_path_tail(text, start, entry->name == NULL && list->path[0] == '\0' ? list->name : list->path);
+        if (entry->name != NULL)
+            dg__text_add_key(text, entry->name);
+        else
+            dg__text_add(text, "[%u]", dg__item_position(directory, item));
+    }
+}
+
+static const dg__entry *part_entry(const void *eval, uint32_t item)
+{
+    return &dg__part_at(eval, item)->entry;
+}
+
+static dg__label label_of(const dg__eval *eval, uint32_t object)
+{
+    dg__label label = eval->labels != NULL ? eval->labels[object] : (dg__label){0};
+    if (label.id == 0)
+        label.id = dg__default_id(dg__object_handle(eval, object));
+    return label;
+}
+
+static const char *label_name(const void *eval, uint32_t object)
+{
+    return label_of(eval, object).name;
+}
+
+dg__directory dg__eval_directory(const dg__eval *eval)
+{
+    return (dg__directory){eval, part_entry, label_name};
+}
+
+enum { MAX_DEPTH = 8 };
+
+/* What a node serves: an object or none, and then items from the outermost in. */
+typedef struct subject {
+    bool is_scene_node;
+    uint32_t object, depth;
+    uint32_t items[MAX_DEPTH];
+} subject;
+
+static subject subject_of(const dg__eval *eval, uint32_t node)
+{
+    const dg__node *record = &eval->graph->nodes[node];
+    bool is_known = record->kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels;
+    const dg__kernel *kernel = is_known ? eval->kind_kernels[record->kind] : NULL;
+    subject found = {.is_scene_node = kernel != NULL};
+    if (kernel == NULL)
+        return found;
+    if (kernel->slots_are_objects) {
+        found.object = record->slot;
+        return found;
+    }
+    for (uint32_t item = record->slot; item != DG__ROOT && found.depth < MAX_DEPTH;) {
+        const dg__entry *entry = part_entry(eval, item);
+        if ((found.object = entry->object) != 0)
+            break;
+        memmove(found.items + 1, found.items, found.depth++ * sizeof *found.items);
+        found.items[0] = item;
+        item = entry->owner;
+    }
+    return found;
+}
+
+void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node)
+{
+    const dg__node *record = &eval->graph->nodes[node];
+    const char *kind = eval->graph->kinds[record->kind].info.name;
+    dg__directory directory = dg__eval_directory(eval);
+    subject served = subject_of(eval, node);
+    if (served.depth != 0)
+        dg__add_item_path(text, &directory, served.items[served.depth - 1]);
+    else if (served.object != 0)
+        dg__add_object_path(text, &directory, served.object);
+    else if (served.is_scene_node)
+        dg__text_add(text, "%s", kind);
+    else
+        dg__text_add(text, "%s[%u]", kind != NULL ? kind : "node", record->slot);
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_items(const dg__eval *eval, uint32_t a, uint32_t b)
+{
+    const dg__entry *x = part_entry(eval, a), *y = part_entry(eval, b);
+    dg__directory directory = dg__eval_directory(eval);
+    int order = strcmp(x->list->info.name, y->list->info.name);
+    if (order == 0)
+        order = dg__compare_names(x->name, y->name);
+    return order != 0 ? order : compare_numbers(dg__item_position(&directory, a), dg__item_position(&directory, b));
+}
+
+int dg__order_nodes(void *eval, uint32_t a, uint32_t b)
+{
+    subject x = subject_of(eval, a), y = subject_of(eval, b);
+    if (x.is_scene_node != y.is_scene_node || (x.object == 0) != (y.object == 0))
+        return x.is_scene_node != y.is_scene_node ? x.is_scene_node - y.is_scene_node : x.object == 0 ? 1 : -1;
+    if (x.object != y.object) {
+        dg__label p = label_of(eval, x.object), q = label_of(eval, y.object);
+        int order = dg__compare_names(p.name, q.name);
+        return order != 0 ? order : compare_numbers(p.id, q.id);
+    }
+    for (uint32_t i = 0; i < x.depth && i < y.depth; i++)
+        if (x.items[i] != y.items[i])
+            return compare_items(eval, x.items[i], y.items[i]);
+    return compare_numbers(x.depth, y.depth);
+}

@@ -1,0 +1,64 @@
+/* The words of a scene's last failure. */
+#include "scene/items.h"
+
+static const dg__entry *item_entry(const void *scene, uint32_t item)
+{
+    return dg__entry_of(scene, item);
+}
+
+static const char *object_name(const void *side, uint32_t object)
+{
+    const dg_scene *scene = side;
+    return scene->labels != NULL ? scene->labels[object].name : NULL;
+}
+
+dg__directory dg__scene_directory(const dg_scene *scene)
+{
+    return (dg__directory){scene, item_entry, object_name};
+}
+
+void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item)
+{
+    dg__directory directory = dg__scene_directory(scene);
+    if (item.index & DG__OBJECT_BIT)
+        dg__add_object_path(text, &directory, item.index & ~DG__OBJECT_BIT);
+    else if (item.index != 0)
+        dg__add_item_path(text, &directory, item.index);
+}
+
+void dg__set_error(dg_scene *scene, dg_status status, dg_item item, const char *rest, const char *format, ...)
+{
+    /* An argument may be the text that this replaces. */
+    dg__text text = {.heap = scene->heap};
+    dg__add_handle_path(&text, scene, item);
+    if (rest != NULL)
+        dg__add_path_tail(&text, 0, rest);
+    if (text.length != 0)
+        dg__text_add(&text, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    dg__text_add_list(&text, format, arguments);
+    va_end(arguments);
+    dg__text_free(&scene->error);
+    scene->error = text;
+    scene->failure = status;
+}
+
+const char *dg_scene_error(const dg_scene *scene)
+{
+    if (scene == NULL)
+        return "";
+    return scene->error.failed ? dg_status_string(scene->failure) : dg__text_string(&scene->error);
+}
+
+dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name)
+{
+    if (name == NULL)
+        return DG_OK;
+    if (!(list->info.flags & (DG_LIST_NAMED | DG_LIST_CHANNELS)))
+        return DG__FAIL(scene, DG_EINVAL, owner, list->info.name, "a %s has no name", list->items->noun);
+    if (name[0] == '\0' || !dg__is_utf8(name))
+        return DG__FAIL(scene, DG_EINVAL, owner, list->info.name, "a name must %s",
+                        name[0] == '\0' ? "not be empty" : "be UTF-8");
+    return DG_OK;
+}

@@ -1,0 +1,281 @@
+/* The pool of items, and the single steps that change it, each with its way back. */
+#include "scene/items.h"
+
+enum { MAX_ITEMS = 1 << 29 };
+
+static void mark_posted(dg_scene *scene, uint32_t item)
+{
+    if (item != 0 && !scene->items[item].is_posted) {
+        scene->items[item].is_posted = true;
+        scene->posted_items[scene->posted_item_count++] = item;
+    }
+}
+
+static uint32_t hash_name(uint32_t owner, const char *name)
+{
+    return dg__hash_string(name, owner);
+}
+
+uint32_t dg__item_find(const dg_scene *scene, uint32_t owner, const dg__list *list, const char *name)
+{
+    uint32_t hash = name == NULL ? 0 : hash_name(owner, name), probe = 0, item;
+    while (name != NULL && (item = dg__table_next(&scene->item_names, hash, &probe)) != 0) {
+        const dg__entry *entry = dg__entry_of(scene, item);
+        if (entry->owner == owner && entry->list == list && strcmp(entry->name, name) == 0)
+            return item;
+    }
+    return 0;
+}
+
+static void list_name(dg_scene *scene, uint32_t item, bool is_listed)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    if (entry->name != NULL)
+        (is_listed ? dg__table_insert : dg__table_remove)(&scene->item_names, hash_name(entry->owner, entry->name),
+                                                          item);
+}
+
+/* Makes `first` and `second` neighbours; either may be 0 for an end of the owner's order. */
+static void join(dg_scene *scene, uint32_t owner, uint32_t first, uint32_t second)
+{
+    dg__item *items = scene->items;
+    *(first != 0 ? &items[first].entry.next : &items[owner].entry.first_child) = second;
+    *(second != 0 ? &items[second].previous : &items[owner].last_child) = first;
+    items[owner].entry.shape++;
+    mark_posted(scene, owner);
+    mark_posted(scene, first);
+}
+
+static void link_after(dg_scene *scene, uint32_t item, uint32_t previous)
+{
+    uint32_t owner = dg__entry_of(scene, item)->owner;
+    join(scene, owner, item,
+         previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child);
+    join(scene, owner, previous, item);
+}
+
+static void unlink_siblings(dg_scene *scene, uint32_t item)
+{
+    join(scene, dg__entry_of(scene, item)->owner, scene->items[item].previous, dg__entry_of(scene, item)->next);
+}
+
+/* Follows a change of settings in all that is derived from them. NULL stands for the item's absence. */
+static void follow_change(dg_scene *scene, uint32_t item, const void *before, const void *after)
+{
+    const dg__type *type = dg__entry_of(scene, item)->type;
+    for (uint32_t i = 0; type->has_references && i < type->property_count; i++) {
+        const dg_property_info *property = &type->properties[i];
+        if (property->type != DG_REFERENCE || (property->flags & DG_PROPERTY_ALIAS))
+            continue;
+        dg_item old = before != NULL ? dg__reference_at(before, property->offset) : DG__SCENE;
+        dg_item target = after != NULL ? dg__reference_at(after, property->offset) : DG__SCENE;
+        if (dg__same_item(old, target))
+            continue;
+        dg__ties_remove(&scene->references, item, i);
+        if (!dg__is_none(target))
+            dg__ties_add(&scene->references, item, dg__target_of(scene, target), i);
+    }
+    mark_posted(scene, item);
+    if (type->class_->touched != NULL)
+        type->class_->touched(scene, item, before, after);
+}
+
+static void attach(dg_scene *scene, uint32_t item, uint32_t previous)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    if (entry->object != 0)
+        scene->object_items[entry->object] = item;
+    else if (item != DG__ROOT)
+        link_after(scene, item, previous);
+    list_name(scene, item, true);
+    follow_change(scene, item, NULL, entry->settings);
+}
+
+static void detach(dg_scene *scene, uint32_t item)
+{
+    dg__entry *entry = &scene->items[item].entry;
+    if (entry->object != 0)
+        scene->object_items[entry->object] = 0;
+    else
+        unlink_siblings(scene, item);
+    list_name(scene, item, false);
+    entry->serial++;
+    follow_change(scene, item, entry->settings, NULL);
+}
+
+static void free_slot(dg_scene *scene, const dg__step *step)
+{
+    dg__entry *entry = &scene->items[step->index].entry;
+    dg__buffer_release(entry->name);
+    dg__buffer_release(entry->settings);
+    *entry = (dg__entry){.serial = entry->serial};
+    if (entry->serial < DG__LAST_SERIAL) {
+        entry->next = scene->first_free_item;
+        scene->first_free_item = step->index;
+    }
+}
+
+static void undo_create(dg_scene *scene, const dg__step *step)
+{
+    detach(scene, step->index);
+    free_slot(scene, step);
+}
+
+static dg_status find_slot(dg_scene *scene, uint32_t *item)
+{
+    *item = scene->first_free_item;
+    if (*item != 0)
+        return DG_OK;
+    *item = DG__MAX(scene->item_slots, (uint32_t)DG__ROOT);
+    if (*item == MAX_ITEMS)
+        return DG__FAIL(scene, DG_ELIMIT, DG__SCENE, NULL, "a scene holds at most %d items", MAX_ITEMS - 1);
+    DG__TRY(DG__RESERVE(scene->heap, scene->posted_items, *item + 1));
+    return DG__RESERVE(scene->heap, scene->items, *item + 1);
+}
+
+/* Gives a copy of `name` for the table of names, which then has room for it. */
+static dg_status copy_name(dg_scene *scene, const char *name, const char **copy)
+{
+    *copy = NULL;
+    if (name == NULL)
+        return DG_OK;
+    DG__TRY(dg__table_reserve(scene->heap, &scene->item_names));
+    return (*copy = dg__string_copy(scene->heap, name)) == NULL ? DG_ENOMEM : DG_OK;
+}
+
+static void occupy(dg_scene *scene, uint32_t item, dg__entry entry)
+{
+    dg__item *slot = &scene->items[item];
+    if (item == scene->first_free_item)
+        scene->first_free_item = slot->entry.next;
+    else
+        scene->item_slots = item + 1;
+    entry.serial = slot->entry.serial + 1;
+    entry.settings = dg__buffer_retain(entry.type->defaults);
+    slot->entry = entry;
+    slot->last_child = 0;
+    attach(scene, item, scene->items[entry.owner].last_child);
+}
+
+dg_status dg__store_create(dg_scene *scene, uint32_t owner, const dg__list *list, const dg__type *type,
+                           const char *name, uint32_t object, uint32_t *item)
+{
+    static const dg__step_kind created = {undo_create, NULL};
+    const char *copy;
+    DG__TRY(find_slot(scene, item));
+    DG__TRY(copy_name(scene, name, &copy));
+    dg_status status = dg__journal_add(scene, (dg__step){.kind = &created, .index = *item});
+    if (status == DG_OK)
+        occupy(scene, *item, (dg__entry){.type = type, .list = list, .name = copy, .owner = owner, .object = object});
+    else
+        dg__buffer_release(copy);
+    return status;
+}
+
+dg_status dg__store_create_root(dg_scene *scene)
+{
+    uint32_t root;
+    DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = &dg__scene_class}));
+    DG__TRY(find_slot(scene, &root));
+    occupy(scene, root, (dg__entry){.type = dg__find_type(scene, &dg__scene_class, NULL)});
+    return DG_OK;
+}
+
+static void undo_destroy(dg_scene *scene, const dg__step *step)
+{
+    scene->items[step->index].entry.serial--;
+    attach(scene, step->index, step->was.place.previous);
+}
+
+dg_status dg__store_destroy(dg_scene *scene, uint32_t item)
+{
+    static const dg__step_kind destroyed = {undo_destroy, free_slot};
+    DG__TRY(dg__journal_add(scene, (dg__step){&destroyed, item, .was.place.previous = scene->items[item].previous}));
+    detach(scene, item);
+    return DG_OK;
+}
+
+static void undo_settings(dg_scene *scene, const dg__step *step)
+{
+    const void *newer = dg__settings_of(scene, step->index);
+    scene->items[step->index].entry.settings = step->was.buffer;
+    follow_change(scene, step->index, newer, step->was.buffer);
+    dg__buffer_release(newer);
+}
+
+dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *settings)
+{
+    static const dg__step_kind written = {undo_settings, dg__step_release_buffer};
+    const dg__entry *entry = dg__entry_of(scene, item);
+    const void *before = entry->settings;
+    if (entry->type->has_references)
+        DG__TRY(dg__ties_reserve_many(scene->heap, &scene->references, scene->item_slots, entry->type->property_count));
+    DG__TRY(dg__journal_add(scene, (dg__step){&written, item, .was.buffer = before}));
+    scene->items[item].entry.settings = dg__buffer_retain(settings);
+    follow_change(scene, item, before, settings);
+    return DG_OK;
+}
+
+static void replace_name(dg_scene *scene, uint32_t item, const char *name)
+{
+    list_name(scene, item, false);
+    scene->items[item].entry.name = name;
+    list_name(scene, item, true);
+    mark_posted(scene, item);
+}
+
+static void undo_name(dg_scene *scene, const dg__step *step)
+{
+    const char *newer = dg__entry_of(scene, step->index)->name;
+    replace_name(scene, step->index, step->was.buffer);
+    dg__buffer_release(newer);
+}
+
+dg_status dg__store_name(dg_scene *scene, uint32_t item, const char *name)
+{
+    static const dg__step_kind renamed = {undo_name, dg__step_release_buffer};
+    const char *copy;
+    DG__TRY(copy_name(scene, name, &copy));
+    dg_status status =
+        dg__journal_add(scene, (dg__step){&renamed, item, .was.buffer = dg__entry_of(scene, item)->name});
+    if (status == DG_OK)
+        replace_name(scene, item, copy);
+    else
+        dg__buffer_release(copy);
+    return status;
+}
+
+static void move_after(dg_scene *scene, uint32_t item, uint32_t previous)
+{
+    unlink_siblings(scene, item);
+    link_after(scene, item, previous);
+    scene->items[dg__entry_of(scene, item)->owner].entry.order++;
+}
+
+static void undo_move(dg_scene *scene, const dg__step *step)
+{
+    move_after(scene, step->index, step->was.place.previous);
+}
+
+dg_status dg__store_move(dg_scene *scene, uint32_t item, uint32_t previous)
+{
+    static const dg__step_kind moved = {undo_move, NULL};
+    if (previous == scene->items[item].previous)
+        return DG_OK;
+    DG__TRY(dg__journal_add(scene, (dg__step){&moved, item, .was.place.previous = scene->items[item].previous}));
+    move_after(scene, item, previous);
+    return DG_OK;
+}
+
+void dg__store_free(dg_scene *scene)
+{
+    for (uint32_t item = DG__ROOT; item < scene->item_slots; item++) {
+        dg__buffer_release(dg__entry_of(scene, item)->name);
+        dg__buffer_release(dg__settings_of(scene, item));
+    }
+    dg__array_free(scene->heap, &scene->items);
+    dg__array_free(scene->heap, &scene->posted_items);
+    dg__array_free(scene->heap, &scene->walk);
+    dg__table_free(scene->heap, &scene->item_names);
+    dg__ties_free(scene->heap, &scene->references);
+}

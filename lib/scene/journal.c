@@ -1,0 +1,82 @@
+#include "scene/journal.h"
+
+/* A group of more steps than this is usually a load, which does not come again. */
+enum { MANY_STEPS = 1 << 16 };
+
+dg_status dg__journal_add(dg_scene *scene, dg__step step)
+{
+    dg__journal *journal = &scene->journal;
+    if (journal->count == UINT32_MAX)
+        return dg__explain(scene, DG_ELIMIT);
+    DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, journal->steps, journal->count + 1)));
+    journal->steps[journal->count++] = step;
+    return DG_OK;
+}
+
+void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
+{
+    (void)scene;
+    dg__buffer_release(step->was.buffer);
+}
+
+static void close_group(dg_scene *scene, uint32_t mark, bool is_kept)
+{
+    dg__journal *journal = &scene->journal;
+    while (!is_kept && journal->count > mark) {
+        const dg__step *step = &journal->steps[--journal->count];
+        step->kind->undo(scene, step);
+    }
+    if (--journal->depth != 0)
+        return;
+    for (uint32_t i = 0; i < journal->count; i++)
+        if (journal->steps[i].kind->keep != NULL)
+            journal->steps[i].kind->keep(scene, &journal->steps[i]);
+    if (journal->count > MANY_STEPS && !journal->was_large) {
+        dg__array_free(scene->heap, &journal->steps);
+        journal->was_large = true;
+    }
+    journal->count = 0;
+}
+
+dg_status dg__end(dg_scene *scene, uint32_t mark, dg_status status)
+{
+    close_group(scene, mark, status == DG_OK);
+    return status == DG_ENOMEM ? dg__explain(scene, status) : status;
+}
+
+void dg__journal_free(dg_scene *scene)
+{
+    while (dg__is_journaling(scene))
+        close_group(scene, 0, true);
+    dg__array_free(scene->heap, &scene->journal.steps);
+    dg__array_free(scene->heap, &scene->journal.groups);
+}
+
+dg_status dg_scene_begin(dg_scene *scene)
+{
+    DG__REQUIRE(scene, scene);
+    dg__journal *journal = &scene->journal;
+    DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, journal->groups, journal->group_count + 1)));
+    journal->groups[journal->group_count++] = dg__begin(scene);
+    return DG_OK;
+}
+
+static dg_status close_callers_group(dg_scene *scene, bool is_kept)
+{
+    DG__REQUIRE(scene, scene);
+    dg__journal *journal = &scene->journal;
+    if (journal->group_count == 0)
+        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "no group of edits is open");
+    close_group(scene, journal->groups[--journal->group_count], is_kept);
+    return DG_OK;
+}
+
+dg_status dg_scene_commit(dg_scene *scene)
+{
+    return close_callers_group(scene, true);
+}
+
+dg_status dg_scene_rollback(dg_scene *scene)
+{
+    return close_callers_group(scene, false);
+}

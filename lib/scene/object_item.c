@@ -1,0 +1,153 @@
+/* An object as an item: its property table, and the split between what the object keeps and what its item does. */
+#include "parts/mesh.h"
+#include "scene/objects.h"
+
+#define ROW(...) DG__PROPERTY(dg__object_settings, __VA_ARGS__)
+
+static const dg_property_info object_properties[] = {
+    ROW(data, DG_REFERENCE, .options = DG__OPTIONS("meshes", "armatures")),
+    DG__TRANSFORM_PROPERTIES,
+    ROW(delta_location, DG_FLOAT, .width = 3),
+    ROW(delta_rotation_euler, DG_FLOAT, .width = 3),
+    ROW(delta_rotation_quaternion, DG_FLOAT, .width = 4),
+    ROW(delta_scale, DG_FLOAT, .width = 3),
+    ROW(parent, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    ROW(matrix_parent_inverse, DG_MATRIX, .flags = DG_PROPERTY_FIXED),
+    ROW(parent_type, DG_ENUM, .options = DG__OPTIONS("OBJECT", "BONE", "VERTEX", "VERTEX_3")),
+    ROW(parent_bone, DG_TEXT),
+    ROW(parent_vertices, DG_INT, .width = 3, .max = (float)INT32_MAX),
+    ROW(world_space, DG_BOOL),
+    ROW(hide_viewport, DG_BOOL),
+    ROW(instance_type, DG_ENUM, .options = DG__OPTIONS("NONE", "COLLECTION")),
+    ROW(instance_collection, DG_REFERENCE, .flags = DG_PROPERTY_CONTAINS, .options = DG__OPTIONS("collections")),
+    {0},
+};
+
+static dg_status tell_extensions(dg_scene *scene, uint32_t item, const void *before)
+{
+    for (int i = 0; i < DG__EXTENSION_COUNT; i++) {
+        const dg__object_extension *extension = scene->eval->extensions[i];
+        if (extension != NULL && extension->edited != NULL)
+            DG__TRY(extension->edited(scene, item, before));
+    }
+    return DG_OK;
+}
+
+/* A new part needs the object's transform, and an object that loses its part must be linked as a plain one again. */
+static void resend_object(dg_scene *scene, uint32_t item, const void *before, const void *after)
+{
+    if (before != NULL && after != NULL)
+        return;
+    dg__mark_moved(scene, dg__entry_of(scene, item)->object);
+    dg__mark_posted(scene, dg__entry_of(scene, item)->object);
+}
+
+const dg__class dg__object_class = {.noun = "object",
+                                    .settings_size = sizeof(dg__object_settings),
+                                    .defaults = &dg__object_defaults,
+                                    .properties = object_properties,
+                                    .edited = tell_extensions,
+                                    .touched = resend_object,
+                                    .state_size = sizeof(dg__object_state),
+                                    .bind = dg__object_bind,
+                                    .release = dg__object_release,
+                                    .spaces = &dg__object_spaces};
+
+const dg__list dg__objects_list = {.info = {"objects", "objects", NULL, DG_LIST_NAMED},
+                                   .owner = &dg__scene_class,
+                                   .items = &dg__object_class,
+                                   .rank = DG__OBJECTS_RANK};
+
+/* Only drivers read a custom property, and they watch it, so its owner need not hear of edits. */
+static dg_status bind_nothing(dg__eval *eval, dg__part *part, uint32_t reasons)
+{
+    (void)eval;
+    (void)part;
+    (void)reasons;
+    return DG_OK;
+}
+
+static const dg_property_info custom_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};
+
+const dg__class dg__custom_property_class = {
+    .noun = "custom property", .settings_size = sizeof(float), .properties = custom_properties, .bind = bind_nothing};
+
+dg_status dg__add_object_lists(dg_scene *scene)
+{
+    static const dg__list properties = {.info = {"properties", "", "value", DG_LIST_NAMED},
+                                        .owner = &dg__object_class,
+                                        .items = &dg__custom_property_class};
+    static const dg__list slots = {.info = {"material_slots", "material_slots", "material", 0},
+                                   .owner = &dg__object_class,
+                                   .items = &dg__slot_class};
+    DG__TRY(dg__scene_add_list(scene, &dg__objects_list));
+    scene->object_type = dg__find_type(scene, &dg__object_class, NULL);
+    DG__TRY(dg__scene_add_list(scene, &properties));
+    return dg__scene_add_list(scene, &slots);
+}
+
+/* dg__settings_copy reads a type's whole size from what dg__object_load gives. */
+_Static_assert(sizeof(dg__object_settings) % 16 == 0, "an object's settings need no padding");
+
+dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object)
+{
+    const dg__object *held = &scene->objects[object];
+    uint32_t item = dg__item_of_object(scene, object);
+    dg__object_settings settings;
+    memcpy(&settings, item != 0 ? dg__settings_of(scene, item) : scene->object_type->defaults, sizeof settings);
+    dg__transform_overlay(&settings.transform, &held->values, held->rotation_mode);
+    settings.parent = dg_object_item(dg__object_at(scene, held->parent));
+    settings.hide_viewport = (held->flags & DG__OBJECT_HIDDEN) != 0;
+    settings.world_space = (held->flags & DG__OBJECT_WORLD_SPACE) != 0;
+    return settings;
+}
+
+static dg__object_values values_of(const dg__transform *transform, int32_t mode)
+{
+    dg__transform picked = *transform;
+    dg__object_values values = {0};
+    picked.rotation_mode = mode;
+    memcpy(values.location, transform->location, sizeof values.location);
+    memcpy(values.scale, transform->scale, sizeof values.scale);
+    memcpy(values.rotation, dg__transform_rotation(&picked), dg__rotation_bytes(mode));
+    return values;
+}
+
+/* Stores what the object keeps, and leaves defaults in its place. */
+static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_settings *draft)
+{
+    int32_t mode = draft->transform.rotation_mode;
+    dg__object_values values = values_of(&draft->transform, mode);
+    dg__object_values defaults = values_of(&dg__object_defaults.transform, mode);
+    uint8_t flags = (draft->hide_viewport ? DG__OBJECT_HIDDEN : 0) | (draft->world_space ? DG__OBJECT_WORLD_SPACE : 0);
+    DG__TRY(dg__object_reparent(scene, object, dg_item_object(draft->parent).index));
+    DG__TRY(dg__object_set_values(scene, object, &values, mode, flags));
+    dg__transform_overlay(&draft->transform, &defaults, mode);
+    draft->transform.rotation_mode = DG__XYZ;
+    draft->parent = DG__SCENE;
+    draft->hide_viewport = draft->world_space = false;
+    return DG_OK;
+}
+
+dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft)
+{
+    uint32_t item = dg__item_of_object(scene, object);
+    dg_status status = draft == NULL ? DG_ENOMEM : take_own_values(scene, object, draft);
+    if (status == DG_OK && item == 0 && !dg__settings_equal(scene->object_type, draft, scene->object_type->defaults))
+        status = dg__item_ensure(scene, dg_object_item(dg__object_at(scene, object)), &item);
+    if (status != DG_OK || item == 0) {
+        dg__buffer_release(draft);
+        return status;
+    }
+    DG__TRY(dg__item_write(scene, item, draft));
+    return dg__object_provide_holder(scene, object);
+}
+
+dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object)
+{
+    const dg__object_settings *settings = dg__settings_of(scene, dg__item_of_object(scene, object));
+    uint32_t parent = scene->objects[object].parent, holder;
+    if (parent == 0 || settings->parent_type == DG__PARENT_OBJECT)
+        return DG_OK;
+    return dg__item_ensure(scene, dg_object_item(dg__object_at(scene, parent)), &holder);
+}

@@ -1,0 +1,162 @@
+/* What an application knows an object by: its name, its id and its user pointer. */
+#include "scene/objects.h"
+
+#include <inttypes.h>
+
+uint32_t dg__object_find(const dg_scene *scene, const char *name)
+{
+    uint32_t hash = dg__hash_string(name, 0), probe = 0, object;
+    while ((object = dg__table_next(&scene->object_names, hash, &probe)) != 0)
+        if (strcmp(scene->labels[object].name, name) == 0)
+            break;
+    return object;
+}
+
+static uint64_t id_of(const dg_scene *scene, uint32_t object)
+{
+    uint64_t id = scene->labels != NULL ? scene->labels[object].id : 0;
+    return id != 0 ? id : dg__default_id(dg__object_at(scene, object));
+}
+
+uint32_t dg__object_find_id(const dg_scene *scene, uint64_t id)
+{
+    uint32_t hash = dg__hash_number(id), probe = 0, object;
+    while ((object = dg__table_next(&scene->object_ids, hash, &probe)) != 0)
+        if (scene->labels[object].id == id)
+            return object;
+    /* A default id holds its object's index. */
+    object = (uint32_t)id;
+    bool is_live = object < scene->object_slots && (scene->objects[object].serial & 1) != 0;
+    return is_live && id_of(scene, object) == id ? object : 0;
+}
+
+void dg__object_list_label(dg_scene *scene, uint32_t object, bool is_listed)
+{
+    void (*edit)(dg__table *, uint32_t, uint32_t) = is_listed ? dg__table_insert : dg__table_remove;
+    dg__label label = scene->labels[object];
+    if (label.name != NULL)
+        edit(&scene->object_names, dg__hash_string(label.name, 0), object);
+    if (label.id != 0)
+        edit(&scene->object_ids, dg__hash_number(label.id), object);
+}
+
+static dg_status make_room(dg_scene *scene, dg__table *table)
+{
+    DG__TRY(dg__explain(scene, DG__RESIZE(scene->heap, scene->labels, scene->object_capacity)));
+    return dg__explain(scene, dg__table_reserve(scene->heap, table));
+}
+
+dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char **copy)
+{
+    DG__TRY(dg__check_name(scene, DG__SCENE, &dg__objects_list, name));
+    uint32_t holder = dg__object_find(scene, name);
+    if (holder != 0)
+        return DG__FAIL(scene, DG_EEXIST, dg_object_item(dg__object_at(scene, holder)), NULL,
+                        "there is such an object already");
+    DG__TRY(make_room(scene, &scene->object_names));
+    *copy = dg__string_copy(scene->heap, name);
+    return *copy == NULL ? dg__explain(scene, DG_ENOMEM) : DG_OK;
+}
+
+static void replace_label(dg_scene *scene, uint32_t object, dg__label label)
+{
+    dg__object_list_label(scene, object, false);
+    scene->labels[object] = label;
+    dg__object_list_label(scene, object, true);
+    dg__mark_posted(scene, object);
+}
+
+static void undo_label(dg_scene *scene, const dg__step *step)
+{
+    const char *newer = scene->labels[step->index].name;
+    replace_label(scene, step->index, step->was.label);
+    dg__buffer_release(newer);
+}
+
+static void keep_label(dg_scene *scene, const dg__step *step)
+{
+    (void)scene;
+    dg__buffer_release(step->was.label.name);
+}
+
+/* Takes over the reference to the name. */
+static dg_status relabel(dg_scene *scene, uint32_t object, dg__label label)
+{
+    static const dg__step_kind relabelled = {undo_label, keep_label};
+    dg_status status = dg__journal_add(scene, (dg__step){&relabelled, object, .was.label = scene->labels[object]});
+    if (status == DG_OK)
+        replace_label(scene, object, label);
+    else
+        dg__buffer_release(label.name);
+    return status;
+}
+
+dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name)
+{
+    const char *copy = NULL;
+    if (name == NULL ? scene->labels == NULL || scene->labels[object].name == NULL
+                     : dg__object_find(scene, name) == object)
+        return DG_OK;
+    if (name != NULL)
+        DG__TRY(dg__object_prepare_name(scene, name, &copy));
+    return relabel(scene, object, (dg__label){copy, scene->labels[object].id});
+}
+
+dg_status dg_object_set_id(dg_scene *scene, dg_object object, uint64_t id)
+{
+    DG__TRY(dg__check_object(scene, object));
+    if (id == 0)
+        return DG__FAIL(scene, DG_EINVAL, dg_object_item(object), NULL, "an id must not be 0");
+    uint32_t holder = dg__object_find_id(scene, id);
+    if (holder == object.index)
+        return DG_OK;
+    if (holder != 0)
+        return DG__FAIL(scene, DG_EEXIST, dg_object_item(dg__object_at(scene, holder)), NULL,
+                        "has the id %" PRIu64 " already", id);
+    DG__TRY(make_room(scene, &scene->object_ids));
+    DG__RETURN_ATOMICALLY(
+        scene, relabel(scene, object.index, (dg__label){dg__buffer_retain(scene->labels[object.index].name), id}));
+}
+
+dg_status dg_object_id(dg_scene *scene, dg_object object, uint64_t *id)
+{
+    DG__REQUIRE(scene, id);
+    DG__TRY(dg__check_object(scene, object));
+    *id = id_of(scene, object.index);
+    return DG_OK;
+}
+
+dg_status dg_object_find_id(dg_scene *scene, uint64_t id, dg_object *object)
+{
+    DG__REQUIRE(scene, object);
+    uint32_t found = dg__object_find_id(scene, id);
+    if (found == 0)
+        return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "no object has the id %" PRIu64, id);
+    *object = dg__object_at(scene, found);
+    return DG_OK;
+}
+
+static void undo_user(dg_scene *scene, const dg__step *step)
+{
+    scene->users[step->index] = step->was.user;
+}
+
+dg_status dg_object_set_user(dg_scene *scene, dg_object object, void *user)
+{
+    static const dg__step_kind set = {undo_user, NULL};
+    DG__TRY(dg__check_object(scene, object));
+    if (scene->users == NULL)
+        DG__TRY(dg__explain(scene, DG__RESIZE(scene->heap, scene->users, scene->object_capacity)));
+    if (dg__is_journaling(scene))
+        DG__TRY(dg__journal_add(scene, (dg__step){&set, object.index, .was.user = scene->users[object.index]}));
+    scene->users[object.index] = user;
+    return DG_OK;
+}
+
+dg_status dg_object_user(dg_scene *scene, dg_object object, void **user)
+{
+    DG__REQUIRE(scene, user);
+    DG__TRY(dg__check_object(scene, object));
+    *user = scene->users != NULL ? scene->users[object.index] : NULL;
+    return DG_OK;
+}

@@ -1,0 +1,183 @@
+/* Making and destroying objects. */
+#include "scene/objects.h"
+
+void dg__fail_stale_object(dg_scene *scene, dg_object object)
+{
+    if (object.index == 0 && object.serial == 0)
+        dg__set_error(scene, DG_ESTALE, DG__SCENE, NULL, "stale handle: no object was given");
+    else
+        dg__set_error(scene, DG_ESTALE, DG__SCENE, NULL, "stale handle: object %u with serial %u is not in the scene",
+                      object.index, object.serial);
+}
+
+dg_status dg__objects_reserve(dg_scene *scene, uint32_t capacity)
+{
+    dg__heap *heap = scene->heap;
+    if (capacity <= scene->object_capacity)
+        return DG_OK;
+    DG__TRY(DG__RESIZE(heap, scene->objects, capacity));
+    DG__TRY(DG__RESIZE(heap, scene->moved, capacity));
+    DG__TRY(DG__RESIZE(heap, scene->posted, capacity));
+    if (scene->object_items != NULL)
+        DG__TRY(DG__RESIZE(heap, scene->object_items, capacity));
+    if (scene->labels != NULL)
+        DG__TRY(DG__RESIZE(heap, scene->labels, capacity));
+    if (scene->users != NULL)
+        DG__TRY(DG__RESIZE(heap, scene->users, capacity));
+    scene->object_capacity = capacity;
+    return DG_OK;
+}
+
+void dg__objects_free(dg_scene *scene)
+{
+    for (uint32_t i = 0; scene->labels != NULL && i < scene->object_slots; i++)
+        dg__buffer_release(scene->labels[i].name);
+    void *arrays[] = {&scene->objects,      &scene->moved,  &scene->posted,
+                      &scene->object_items, &scene->labels, &scene->users};
+    for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
+        dg__array_free(scene->heap, arrays[i]);
+    dg__table_free(scene->heap, &scene->object_names);
+    dg__table_free(scene->heap, &scene->object_ids);
+}
+
+static void enter(dg_scene *scene, uint32_t index)
+{
+    scene->object_count++;
+    if (scene->labels != NULL)
+        dg__object_list_label(scene, index, true);
+    dg__mark_posted(scene, index);
+    dg__mark_moved(scene, index);
+}
+
+static void leave(dg_scene *scene, uint32_t index)
+{
+    scene->objects[index].serial++;
+    scene->object_count--;
+    if (scene->labels != NULL)
+        dg__object_list_label(scene, index, false);
+    dg__mark_posted(scene, index);
+}
+
+static void free_slot(dg_scene *scene, const dg__step *step)
+{
+    uint32_t index = step->index;
+    if (scene->labels != NULL) {
+        dg__buffer_release(scene->labels[index].name);
+        scene->labels[index] = (dg__label){0};
+    }
+    if (scene->users != NULL)
+        scene->users[index] = NULL;
+    if (scene->objects[index].serial < DG__LAST_SERIAL) {
+        scene->objects[index].next = scene->first_free_object;
+        scene->first_free_object = index;
+    }
+}
+
+static void undo_create(dg_scene *scene, const dg__step *step)
+{
+    leave(scene, step->index);
+    free_slot(scene, step);
+}
+
+/* Leaves a free slot first in line, one whose next default id no object was given by hand. */
+static dg_status provide_slot(dg_scene *scene)
+{
+    for (;;) {
+        if (scene->first_free_object == 0) {
+            if (scene->object_slots == DG__MAX_OBJECTS)
+                return DG__FAIL(scene, DG_ELIMIT, DG__SCENE, NULL, "a scene holds at most %d objects",
+                                DG__MAX_OBJECTS - 1);
+            if (scene->object_slots == scene->object_capacity)
+                DG__TRY(
+                    dg__explain(scene, dg__objects_reserve(scene, (uint32_t)dg__grown_capacity(scene->object_slots))));
+            scene->first_free_object = scene->object_slots++;
+        }
+        dg__object *slot = &scene->objects[scene->first_free_object];
+        if (scene->object_ids.count == 0 ||
+            dg__object_find_id(scene, dg__default_id((dg_object){scene->first_free_object, slot->serial + 1})) == 0)
+            return DG_OK;
+        slot->serial += 2;
+        if (slot->serial >= DG__LAST_SERIAL)
+            scene->first_free_object = slot->next;
+    }
+}
+
+dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
+{
+    static const dg__step_kind created = {undo_create, NULL};
+    DG__REQUIRE(scene, object);
+    const char *copy = NULL;
+    DG__TRY(provide_slot(scene));
+    uint32_t index = scene->first_free_object;
+    if (name != NULL)
+        DG__TRY(dg__object_prepare_name(scene, name, &copy));
+    dg_status status =
+        dg__is_journaling(scene) ? dg__journal_add(scene, (dg__step){.kind = &created, .index = index}) : DG_OK;
+    if (status != DG_OK) {
+        dg__buffer_release(copy);
+        return status;
+    }
+
+    dg__object *slot = &scene->objects[index];
+    scene->first_free_object = slot->next;
+    *slot = (dg__object){.values.scale = {1, 1, 1},
+                         .serial = slot->serial + 1,
+                         .flags = DG__OBJECT_SHOWN,
+                         .is_moved = slot->is_moved,
+                         .is_posted = slot->is_posted};
+    if (copy != NULL)
+        scene->labels[index].name = copy;
+    enter(scene, index);
+    *object = dg__object_at(scene, index);
+    return DG_OK;
+}
+
+static void undo_destroy(dg_scene *scene, const dg__step *step)
+{
+    scene->objects[step->index].serial--;
+    enter(scene, step->index);
+}
+
+static dg_status destroy(dg_scene *scene, uint32_t index)
+{
+    static const dg__step_kind destroyed = {undo_destroy, free_slot};
+    dg__step step = {.kind = &destroyed, .index = index};
+    while (scene->objects[index].first_child != 0)
+        DG__TRY(dg__object_reparent(scene, scene->objects[index].first_child, 0));
+    DG__TRY(dg__object_reparent(scene, index, 0));
+    if (dg__item_of_object(scene, index) != 0)
+        DG__TRY(dg__item_destroy(scene, dg__item_of_object(scene, index)));
+    if (dg__is_journaling(scene))
+        DG__TRY(dg__journal_add(scene, step));
+    leave(scene, index);
+    if (!dg__is_journaling(scene))
+        free_slot(scene, &step);
+    return DG_OK;
+}
+
+dg_status dg_object_destroy(dg_scene *scene, dg_object object)
+{
+    DG__TRY(dg__check_object(scene, object));
+    /* With no item and no journal to fill, nothing can fail. */
+    if (!dg__is_journaling(scene) && dg__item_of_object(scene, object.index) == 0)
+        return destroy(scene, object.index);
+    DG__RETURN_ATOMICALLY(scene, destroy(scene, object.index));
+}
+
+bool dg_object_is_live(const dg_scene *scene, dg_object object)
+{
+    return scene != NULL && dg__object_is_live(scene, object);
+}
+
+dg_item dg_object_item(dg_object object)
+{
+    bool is_none = object.index == 0 && object.serial == 0;
+    /* No live object has so high an index, and the item must not come to name one that does. */
+    uint32_t index = DG__MIN(object.index, (uint32_t)DG__MAX_OBJECTS);
+    return is_none ? DG__SCENE : (dg_item){index | DG__OBJECT_BIT, object.serial};
+}
+
+dg_object dg_item_object(dg_item item)
+{
+    return item.index & DG__OBJECT_BIT ? (dg_object){item.index & ~DG__OBJECT_BIT, item.serial} : (dg_object){0, 0};
+}

@@ -1,0 +1,240 @@
+/* The transform that is kept with an object: the calls that a game makes thousands of times a frame. */
+#include "scene/objects.h"
+
+enum { OWN_FLAGS = DG__OBJECT_HIDDEN | DG__OBJECT_WORLD_SPACE };
+
+static void store_values(dg_scene *scene, uint32_t index, const dg__object_values *values, int32_t mode, uint8_t flags)
+{
+    dg__object *object = &scene->objects[index];
+    uint8_t toggled = (object->flags ^ flags) & OWN_FLAGS;
+    if (dg__store(&object->values, values, sizeof *values) || object->rotation_mode != mode)
+        dg__mark_moved(scene, index);
+    object->rotation_mode = (uint8_t)mode;
+    object->flags ^= toggled;
+    if (toggled != 0)
+        dg__mark_posted(scene, index);
+    if (toggled & DG__OBJECT_HIDDEN)
+        dg__object_update_shown(scene, index);
+}
+
+static void undo_values(dg_scene *scene, const dg__step *step)
+{
+    store_values(scene, step->index, &step->was.object.values, step->was.object.rotation_mode, step->was.object.flags);
+}
+
+dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
+                                int32_t rotation_mode, uint8_t flags)
+{
+    static const dg__step_kind set = {undo_values, NULL};
+    const dg__object *old = &scene->objects[object];
+    if (dg__same_bits(&old->values, values, sizeof *values) && old->rotation_mode == rotation_mode &&
+        ((old->flags ^ flags) & OWN_FLAGS) == 0)
+        return DG_OK;
+    if (dg__is_journaling(scene))
+        DG__TRY(dg__journal_add(scene,
+                                (dg__step){&set, object, .was.object = {old->values, old->flags, old->rotation_mode}}));
+    store_values(scene, object, values, rotation_mode, flags);
+    return DG_OK;
+}
+
+static bool is_finite(dg_vec3 v)
+{
+    return (v.x - v.x) + (v.y - v.y) + (v.z - v.z) == 0;
+}
+
+static bool is_finite_quat(dg_quat q)
+{
+    return (q.x - q.x) + (q.y - q.y) + (q.z - q.z) + (q.w - q.w) == 0;
+}
+
+static dg_status refuse_number(dg_scene *scene, dg_object object, const char *property)
+{
+    return DG__FAIL(scene, DG_EINVAL, dg_object_item(object), property, "NaN and infinity are not allowed");
+}
+
+/* Stores float by float: reading a vector back from narrower stores, as memcmp would, stalls the processor. */
+DG__INLINE uint32_t store_float(float *held, float value)
+{
+    uint32_t old, bits;
+    memcpy(&old, held, sizeof old);
+    memcpy(&bits, &value, sizeof bits);
+    *held = value;
+    return old ^ bits;
+}
+
+DG__INLINE bool store_vector(float *held, dg_vec3 v)
+{
+    return (store_float(&held[0], v.x) | store_float(&held[1], v.y) | store_float(&held[2], v.z)) != 0;
+}
+
+DG__INLINE bool store_quat(float *held, dg_quat q)
+{
+    return (store_float(&held[0], q.w) | store_float(&held[1], q.x) | store_float(&held[2], q.y) |
+            store_float(&held[3], q.z)) != 0;
+}
+
+static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg_object object, bool is_scale,
+                                                             dg_vec3 v)
+{
+    DG__TRY(dg__check_object(scene, object));
+    if (!is_finite(v))
+        return refuse_number(scene, object, is_scale ? "scale" : "location");
+    const dg__object *held = &scene->objects[object.index];
+    dg__object_values values = held->values;
+    (void)store_vector(is_scale ? values.scale : values.location, v);
+    return dg__object_set_values(scene, object.index, &values, held->rotation_mode, held->flags);
+}
+
+DG__INLINE bool can_store_at_once(const dg_scene *scene, dg_object object)
+{
+    return scene != NULL && dg__object_is_live(scene, object) && !dg__is_journaling(scene);
+}
+
+DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale, dg_vec3 v)
+{
+    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite(v)))
+        return set_vector_slowly(scene, object, is_scale, v);
+    dg__object_values *values = &scene->objects[object.index].values;
+    if (store_vector(is_scale ? values->scale : values->location, v))
+        dg__mark_moved(scene, object.index);
+    return DG_OK;
+}
+
+dg_status dg_object_set_location(dg_scene *scene, dg_object object, dg_vec3 location)
+{
+    return set_vector(scene, object, false, location);
+}
+
+dg_status dg_object_set_scale(dg_scene *scene, dg_object object, dg_vec3 scale)
+{
+    return set_vector(scene, object, true, scale);
+}
+
+/* Whether selecting the mode QUATERNION leaves no other rotation behind that the object's item would have to keep. */
+static bool can_drop_rotation(const dg__object *object)
+{
+    static const float unturned[3];
+    return object->rotation_mode == DG__QUATERNION ||
+           (object->rotation_mode < DG__QUATERNION &&
+            dg__same_bits(object->values.rotation, unturned, sizeof unturned));
+}
+
+static dg_status rotate_through_item(dg_scene *scene, uint32_t object, dg_quat rotation)
+{
+    dg__object_settings settings = dg__object_load(scene, object);
+    settings.transform.rotation_mode = DG__QUATERNION;
+    (void)store_quat(settings.transform.rotation_quaternion, rotation);
+    DG__RETURN_ATOMICALLY(
+        scene, dg__object_write(scene, object, dg__settings_copy(scene->object_type, scene->heap, &settings)));
+}
+
+static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, dg_quat rotation)
+{
+    DG__TRY(dg__check_object(scene, object));
+    if (!is_finite_quat(rotation))
+        return refuse_number(scene, object, "rotation_quaternion");
+    const dg__object *held = &scene->objects[object.index];
+    if (!can_drop_rotation(held))
+        return rotate_through_item(scene, object.index, rotation);
+    dg__object_values values = held->values;
+    (void)store_quat(values.rotation, rotation);
+    return dg__object_set_values(scene, object.index, &values, DG__QUATERNION, held->flags);
+}
+
+dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_quat rotation)
+{
+    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite_quat(rotation) ||
+                     !can_drop_rotation(&scene->objects[object.index])))
+        return set_rotation_slowly(scene, object, rotation);
+    dg__object *held = &scene->objects[object.index];
+    if (store_quat(held->values.rotation, rotation) || held->rotation_mode != DG__QUATERNION) {
+        held->rotation_mode = DG__QUATERNION;
+        dg__mark_moved(scene, object.index);
+    }
+    return DG_OK;
+}
+
+typedef struct body {
+    dg_object object;
+    dg_vec3 location;
+    dg_quat rotation;
+} body;
+
+static void read_strided(void *value, size_t bytes, const void *array, size_t stride, uint32_t index)
+{
+    if (array != NULL)
+        memcpy(value, (const char *)array + index * (stride != 0 ? stride : bytes), bytes);
+}
+
+DG__INLINE body body_at(const dg_world_transforms *bodies, uint32_t index)
+{
+    body read = {0};
+    read_strided(&read.object, sizeof read.object, bodies->objects, bodies->object_stride, index);
+    read_strided(&read.location, sizeof read.location, bodies->locations, bodies->location_stride, index);
+    read_strided(&read.rotation, sizeof read.rotation, bodies->rotations, bodies->rotation_stride, index);
+    return read;
+}
+
+static dg_status place_bodies(dg_scene *scene, const dg_world_transforms *bodies)
+{
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        body next = body_at(bodies, i);
+        const dg__object *held = &scene->objects[next.object.index];
+        if (!(held->flags & DG__OBJECT_WORLD_SPACE))
+            DG__TRY(dg__object_set_values(scene, next.object.index, &held->values, held->rotation_mode,
+                                          held->flags | DG__OBJECT_WORLD_SPACE));
+        if (bodies->locations != NULL)
+            DG__TRY(dg_object_set_location(scene, next.object, next.location));
+        if (bodies->rotations != NULL)
+            DG__TRY(dg_object_set_rotation(scene, next.object, next.rotation));
+    }
+    return DG_OK;
+}
+
+dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transforms *transforms)
+{
+    dg_world_transforms bodies;
+    DG__REQUIRE(scene, transforms);
+    DG__TRY(dg__explain(scene, dg__read_sized(&bodies, sizeof bodies, transforms,
+                                              DG__FIRST_SIZE(dg_world_transforms, rotation_stride))));
+    if (bodies.count != 0)
+        DG__REQUIRE(scene, bodies.objects);
+    bool can_fail = dg__is_journaling(scene);
+    for (uint32_t i = 0; i < bodies.count; i++) {
+        body next = body_at(&bodies, i);
+        DG__TRY(dg__check_object(scene, next.object));
+        if (!is_finite(next.location) || !is_finite_quat(next.rotation))
+            return refuse_number(scene, next.object, is_finite(next.location) ? "rotation_quaternion" : "location");
+        can_fail |= bodies.rotations != NULL && !can_drop_rotation(&scene->objects[next.object.index]);
+    }
+    if (!can_fail)
+        return place_bodies(scene, &bodies);
+    DG__RETURN_ATOMICALLY(scene, place_bodies(scene, &bodies));
+}
+
+dg_status dg_object_location(dg_scene *scene, dg_object object, dg_vec3 *location)
+{
+    DG__REQUIRE(scene, location);
+    DG__TRY(dg__check_object(scene, object));
+    *location = dg__vec3(scene->objects[object.index].values.location);
+    return DG_OK;
+}
+
+dg_status dg_object_rotation(dg_scene *scene, dg_object object, dg_quat *rotation)
+{
+    DG__REQUIRE(scene, rotation);
+    DG__TRY(dg__check_object(scene, object));
+    const dg__object *held = &scene->objects[object.index];
+    const float *values = held->values.rotation;
+    *rotation = held->rotation_mode == DG__QUATERNION ? (dg_quat){values[1], values[2], values[3], values[0]}
+                                                      : dg__quat_of_mode(values, held->rotation_mode);
+    return DG_OK;
+}
+
+dg_status dg_object_scale(dg_scene *scene, dg_object object, dg_vec3 *scale)
+{
+    DG__REQUIRE(scene, scale);
+    DG__TRY(dg__check_object(scene, object));
+    *scale = dg__vec3(scene->objects[object.index].values.scale);
+    return DG_OK;
+}

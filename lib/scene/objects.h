@@ -1,0 +1,93 @@
+/* Objects on the editing side, by index. */
+#ifndef DG_SCENE_OBJECTS_H
+#define DG_SCENE_OBJECTS_H
+
+#include "scene/items.h"
+
+/* object_pool.c */
+void dg__fail_stale_object(dg_scene *scene, dg_object object) __attribute__((cold));
+dg_status dg__objects_reserve(dg_scene *scene, uint32_t capacity);
+void dg__objects_free(dg_scene *scene);
+
+static inline bool dg__object_is_live(const dg_scene *scene, dg_object object)
+{
+    return object.index < scene->object_slots && scene->objects[object.index].serial == object.serial &&
+           (object.serial & 1) != 0;
+}
+
+/* The checks of every call that takes an object. */
+static inline dg_status dg__check_object(dg_scene *scene, dg_object object)
+{
+    if (DG__UNLIKELY(scene == NULL))
+        return DG_EINVAL;
+    if (DG__LIKELY(dg__object_is_live(scene, object)))
+        return DG_OK;
+    dg__fail_stale_object(scene, object);
+    return DG_ESTALE;
+}
+
+/* None for 0. */
+static inline dg_object dg__object_at(const dg_scene *scene, uint32_t index)
+{
+    return (dg_object){index, scene->objects[index].serial};
+}
+
+static inline void dg__mark_moved(dg_scene *scene, uint32_t index)
+{
+    if (!scene->objects[index].is_moved) {
+        scene->objects[index].is_moved = true;
+        scene->moved[scene->moved_count++] = index;
+    }
+}
+
+static inline void dg__mark_posted(dg_scene *scene, uint32_t index)
+{
+    if (!scene->objects[index].is_posted) {
+        scene->objects[index].is_posted = true;
+        scene->posted[scene->posted_count++] = index;
+    }
+}
+
+/* object_tree.c. Refuses a loop. Inside a group or not. */
+dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent);
+
+/* object_labels.c */
+/* 0 if there is none. */
+uint32_t dg__object_find(const dg_scene *scene, const char *name);
+uint32_t dg__object_find_id(const dg_scene *scene, uint64_t id);
+/* Checks a new name, and makes room for it. Gives a copy. */
+dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char **copy);
+/* Puts the object's name and id in the scene's tables, or takes them out. */
+void dg__object_list_label(dg_scene *scene, uint32_t object, bool is_listed);
+dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
+
+/* object_values.c */
+/* Sets what is kept with the object. `flags` are DG__OBJECT_HIDDEN and DG__OBJECT_WORLD_SPACE. */
+dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
+                                int32_t rotation_mode, uint8_t flags);
+
+/* object_item.c */
+extern const dg__class dg__object_class, dg__custom_property_class;
+extern const dg__list dg__objects_list;
+dg_status dg__add_object_lists(dg_scene *scene);
+/* All of an object's settings. The texts in them are borrowed. */
+dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object);
+/* As dg__item_write, for a draft of those. */
+dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft);
+/* An object that hangs on a bone or on vertices needs its parent to have an item. */
+dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object);
+
+/* collection.c */
+extern const dg__list dg__collections_list, dg__member_objects_list, dg__member_collections_list;
+dg_status dg__add_collection_lists(dg_scene *scene);
+/* Sets DG__OBJECT_SHOWN from the object's own flag and its collections. */
+void dg__object_update_shown(dg_scene *scene, uint32_t object);
+/* Does so for all that edits of collections have reached. */
+void dg__settle_visibility(dg_scene *scene);
+
+/* mesh.c */
+extern const dg__class dg__mesh_class;
+extern const dg__list dg__meshes_list;
+dg_status dg__add_mesh_lists(dg_scene *scene);
+
+#endif

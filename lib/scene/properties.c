@@ -1,0 +1,307 @@
+/* Setting and reading properties by path. */
+#include "scene/paths.h"
+
+/* One call's way to one property. */
+typedef struct access {
+    dg_scene *scene;
+    dg_item start;
+    const char *path;
+    dg__place place;
+    const dg_property_info *row; /* the property, or the field of a record */
+} access;
+
+#define REFUSE(a, status, ...) DG__FAIL((a)->scene, status, (a)->start, (a)->path, __VA_ARGS__)
+#define TYPE_BIT(type) (1U << (type))
+
+enum {
+    FLOATS = TYPE_BIT(DG_FLOAT) | TYPE_BIT(DG_MATRIX),
+    INTS = TYPE_BIT(DG_INT) | TYPE_BIT(DG_BOOL),
+    TEXTS = TYPE_BIT(DG_TEXT) | TYPE_BIT(DG_ENUM),
+    MAX_VALUES = INT32_MAX
+};
+
+static dg_status open_access(access *a, dg_scene *scene, dg_item item, const char *path, uint32_t types, bool writes)
+{
+    static const char *const contents[] = {NULL,   "floats",      "integers", "booleans", "an enum, which goes as text",
+                                           "text", "a reference", "a matrix", "records"};
+    DG__REQUIRE(scene, path);
+    *a = (access){.scene = scene, .start = item, .path = path};
+    DG__TRY(dg__check_item(scene, item));
+    DG__TRY(dg__resolve_property(scene, item, path, &a->place));
+    a->row = a->place.field != NULL ? a->place.field : a->place.property;
+    if (!(types & TYPE_BIT(a->row->type)))
+        return REFUSE(a, DG_EINVAL, "holds %s", contents[a->row->type]);
+    if (writes && ((a->row->flags | a->place.property->flags) & DG_PROPERTY_READ_ONLY))
+        return REFUSE(a, DG_EINVAL, "is read-only");
+    return DG_OK;
+}
+
+static bool is_whole_array(const access *a)
+{
+    return (a->place.property->flags & DG_PROPERTY_ARRAY) && a->place.element == DG__ALL;
+}
+
+/* The first byte that the path covers. */
+static char *locate(const access *a, const void *settings)
+{
+    const dg__place *place = &a->place;
+    const dg_property_info *property = place->property;
+    char *at = (char *)settings + property->offset;
+    if (property->flags & DG_PROPERTY_ARRAY)
+        at = (char *)dg__buffer_at(settings, property->offset);
+    if (place->element != DG__ALL)
+        at += place->element * (dg__property_width(property) * dg__property_value_bytes(property));
+    if (place->field != NULL)
+        at += place->field->offset;
+    if (place->component != DG__ALL)
+        at += place->component * dg__property_value_bytes(a->row);
+    return at;
+}
+
+static dg_status check_count(const access *a, uint32_t count, bool writes)
+{
+    uint32_t covered = dg__place_count(a->scene, &a->place), width = dg__property_width(a->row);
+    if (!writes || !is_whole_array(a))
+        return count == covered ? DG_OK : REFUSE(a, DG_EINVAL, "holds %u values, not %u", covered, count);
+    if (count > MAX_VALUES)
+        return REFUSE(a, DG_ELIMIT, "an array holds at most %d values", MAX_VALUES);
+    return count % width == 0 ? DG_OK
+                              : REFUSE(a, DG_EINVAL, "takes values in groups of %u, not %u in all", width, count);
+}
+
+/* Gives a draft in which the `count` values that the path covers may be written. */
+static dg_status open_draft(const access *a, uint32_t count, char **draft)
+{
+    dg_scene *scene = a->scene;
+    dg__object_settings room;
+    const dg_property_info *property = a->place.property;
+    const void *settings = dg__whole_settings(scene, a->place.item, &room);
+    dg_status status = DG_OK;
+    if ((*draft = dg__settings_copy(dg__type_of(scene, a->place.item), scene->heap, settings)) == NULL)
+        return dg__explain(scene, DG_ENOMEM);
+    if (is_whole_array(a)) {
+        status = dg__buffer_replace(scene->heap, *draft + property->offset, NULL,
+                                    count * dg__property_value_bytes(property));
+    } else if (property->flags & DG_PROPERTY_ARRAY) {
+        const void *array = dg__buffer_at(settings, property->offset);
+        status = dg__buffer_replace(scene->heap, *draft + property->offset, array, dg__buffer_bytes(array));
+    }
+    if (status != DG_OK)
+        dg__buffer_release(*draft);
+    return dg__explain(scene, status);
+}
+
+/* Stores the draft, unless filling it failed. */
+static dg_status close_draft(const access *a, char *draft, dg_status filled)
+{
+    dg_scene *scene = a->scene;
+    dg_item item = a->place.item;
+    if (filled != DG_OK) {
+        dg__buffer_release(draft);
+        return filled;
+    }
+    if (item.index & DG__OBJECT_BIT)
+        DG__RETURN_ATOMICALLY(scene, dg__object_write(scene, dg_item_object(item).index, (dg__object_settings *)draft));
+    DG__RETURN_ATOMICALLY(scene, dg__item_write(scene, dg__index_of(scene, item), draft));
+}
+
+static uint32_t count_options(const dg_property_info *row)
+{
+    uint32_t count = 0;
+    while (row->options[count] != NULL)
+        count++;
+    return count;
+}
+
+/* `values` are floats, or else int32_t. */
+static dg_status check_numbers(const access *a, const dg_property_info *row, const void *values, uint32_t count)
+{
+    bool are_floats = (TYPE_BIT(row->type) & FLOATS) != 0, has_range = dg__property_has_range(row);
+    double min = has_range ? row->min : -INFINITY, max = has_range ? row->max : INFINITY;
+    const char *field = row == a->row ? "" : row->name, *gap = row == a->row ? "" : ": ";
+    if (row->type == DG_BOOL || row->type == DG_ENUM) {
+        min = 0;
+        max = row->type == DG_BOOL ? 1 : count_options(row) - 1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        double value = are_floats ? (double)((const float *)values)[i] : (double)((const int32_t *)values)[i];
+        if (!isfinite(value))
+            return REFUSE(a, DG_EINVAL, "%s%sNaN and infinity are not allowed", field, gap);
+        if (value < min || value > max)
+            return REFUSE(a, DG_ERANGE, "%s%s%g is out of range: it must be from %g to %g", field, gap, value, min,
+                          max);
+    }
+    return DG_OK;
+}
+
+static dg_status set_numbers(dg_scene *scene, dg_item item, const char *path, uint32_t types, const void *values,
+                             uint32_t count)
+{
+    access a;
+    char *draft;
+    DG__TRY(open_access(&a, scene, item, path, types, true));
+    DG__TRY(check_count(&a, count, true));
+    if (count != 0)
+        DG__REQUIRE(scene, values);
+    DG__TRY(check_numbers(&a, a.row, values, count));
+    DG__TRY(open_draft(&a, count, &draft));
+    char *held = locate(&a, draft);
+    if (a.row->type == DG_BOOL)
+        for (uint32_t i = 0; i < count; i++)
+            ((bool *)held)[i] = ((const int32_t *)values)[i] != 0;
+    else if (count != 0)
+        memcpy(held, values, count * sizeof(float));
+    return close_draft(&a, draft, DG_OK);
+}
+
+dg_status dg_item_set_floats(dg_scene *scene, dg_item item, const char *path, const float *values, uint32_t count)
+{
+    return set_numbers(scene, item, path, FLOATS, values, count);
+}
+
+dg_status dg_item_set_float(dg_scene *scene, dg_item item, const char *path, float value)
+{
+    return set_numbers(scene, item, path, FLOATS, &value, 1);
+}
+
+dg_status dg_item_set_ints(dg_scene *scene, dg_item item, const char *path, const int32_t *values, uint32_t count)
+{
+    return set_numbers(scene, item, path, INTS, values, count);
+}
+
+dg_status dg_item_set_int(dg_scene *scene, dg_item item, const char *path, int32_t value)
+{
+    return set_numbers(scene, item, path, INTS, &value, 1);
+}
+
+static dg_status choose_option(const access *a, const char *text, int32_t *chosen)
+{
+    const char *const *options = a->row->options;
+    for (*chosen = 0; options[*chosen] != NULL; ++*chosen)
+        if (strcmp(options[*chosen], text) == 0)
+            return DG_OK;
+    dg__text known = {.heap = a->scene->heap};
+    for (uint32_t i = 0; options[i] != NULL; i++)
+        dg__text_add(&known, "%s%s", i == 0 ? "" : ", ", options[i]);
+    dg_status status = REFUSE(a, DG_ENOTFOUND, "'%s' is not one of %s", text, dg__text_string(&known));
+    dg__text_free(&known);
+    return status;
+}
+
+dg_status dg_item_set_text(dg_scene *scene, dg_item item, const char *path, const char *text)
+{
+    access a;
+    char *draft;
+    DG__TRY(open_access(&a, scene, item, path, TEXTS, true));
+    if (text == NULL)
+        text = "";
+    if (!dg__is_utf8(text))
+        return REFUSE(&a, DG_EINVAL, "text must be UTF-8");
+    DG__TRY(open_draft(&a, 1, &draft));
+    if (a.row->type == DG_ENUM)
+        return close_draft(&a, draft, choose_option(&a, text, (int32_t *)locate(&a, draft)));
+    size_t bytes = text[0] == '\0' ? 0 : strlen(text) + 1;
+    return close_draft(&a, draft, dg__explain(scene, dg__buffer_replace(scene->heap, locate(&a, draft), text, bytes)));
+}
+
+dg_status dg_item_set_reference(dg_scene *scene, dg_item item, const char *path, dg_item target)
+{
+    access a;
+    char *draft;
+    DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), true));
+    DG__TRY(dg__check_target(scene, item, path, a.row, target));
+    DG__TRY(open_draft(&a, 1, &draft));
+    memcpy(locate(&a, draft), &target, sizeof target);
+    return close_draft(&a, draft, DG_OK);
+}
+
+/* Goes field by field, so that the caller's padding never becomes content. */
+static dg_status copy_record(const access *a, char *record, const char *given, uint32_t stride)
+{
+    const dg_property_info *property = a->row;
+    if (property->record_defaults != NULL)
+        memcpy(record, property->record_defaults, property->record_size);
+    else
+        memset(record, 0, property->record_size);
+    for (const dg_property_info *field = property->fields; field->name != NULL; field++) {
+        uint32_t width = dg__property_width(field);
+        size_t bytes = width * dg__property_value_bytes(field);
+        if (field->offset + bytes > stride)
+            continue;
+        memcpy(record + field->offset, given + field->offset, bytes);
+        if (field->type != DG_BOOL)
+            DG__TRY(check_numbers(a, field, record + field->offset, width));
+        for (uint32_t i = 0; field->type == DG_BOOL && i < width; i++)
+            record[field->offset + i] = (char)(given[field->offset + i] != 0);
+    }
+    return DG_OK;
+}
+
+dg_status dg_item_set_records(dg_scene *scene, dg_item item, const char *path, const void *records, uint32_t count,
+                              uint32_t stride)
+{
+    access a;
+    char *draft;
+    DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_RECORD), true));
+    DG__TRY(check_count(&a, count, true));
+    if (count != 0)
+        DG__REQUIRE(scene, records);
+    if (count != 0 && stride == 0)
+        return REFUSE(&a, DG_EINVAL, "the stride must not be 0");
+    DG__TRY(open_draft(&a, count, &draft));
+    dg_status status = DG_OK;
+    for (size_t i = 0; i < count && status == DG_OK; i++)
+        status =
+            copy_record(&a, locate(&a, draft) + i * a.row->record_size, (const char *)records + i * stride, stride);
+    return close_draft(&a, draft, status);
+}
+
+static dg_status get_numbers(dg_scene *scene, dg_item item, const char *path, uint32_t types, void *values,
+                             uint32_t count)
+{
+    access a;
+    dg__object_settings room;
+    DG__TRY(open_access(&a, scene, item, path, types, false));
+    DG__TRY(check_count(&a, count, false));
+    if (count == 0)
+        return DG_OK;
+    DG__REQUIRE(scene, values);
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    if (a.row->type != DG_BOOL)
+        memcpy(values, held, count * sizeof(float));
+    for (uint32_t i = 0; a.row->type == DG_BOOL && i < count; i++)
+        ((int32_t *)values)[i] = ((const bool *)held)[i];
+    return DG_OK;
+}
+
+dg_status dg_item_get_floats(dg_scene *scene, dg_item item, const char *path, float *values, uint32_t count)
+{
+    return get_numbers(scene, item, path, FLOATS, values, count);
+}
+
+dg_status dg_item_get_ints(dg_scene *scene, dg_item item, const char *path, int32_t *values, uint32_t count)
+{
+    return get_numbers(scene, item, path, INTS, values, count);
+}
+
+dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *path, const char **text)
+{
+    access a;
+    dg__object_settings room;
+    DG__REQUIRE(scene, text);
+    DG__TRY(open_access(&a, scene, item, path, TEXTS, false));
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    const char *found = a.row->type == DG_ENUM ? a.row->options[*(const int32_t *)held] : dg__buffer_at(held, 0);
+    *text = found != NULL ? found : "";
+    return DG_OK;
+}
+
+dg_status dg_item_get_reference(dg_scene *scene, dg_item item, const char *path, dg_item *target)
+{
+    access a;
+    dg__object_settings room;
+    DG__REQUIRE(scene, target);
+    DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), false));
+    *target = dg__reference_at(locate(&a, dg__whole_settings(scene, a.place.item, &room)), 0);
+    return DG_OK;
+}

@@ -1,0 +1,132 @@
+/* The life of a scene's editing side, and the calls on the scene as a whole. */
+#include "scene/objects.h"
+
+#include <float.h>
+
+static const dg_property_info scene_properties[] = {
+    DG__PROPERTY(dg__scene_settings, fps, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .min = 0.001F, .max = 32767), {0}};
+
+const dg__class dg__scene_class = {.noun = "scene",
+                                   .settings_size = sizeof(dg__scene_settings),
+                                   .defaults = &(const dg__scene_settings){.fps = 24},
+                                   .properties = scene_properties};
+
+static dg_status set_up(dg_scene *scene, const dg_scene_options *options)
+{
+    DG__TRY(dg__eval_create(scene->heap, options, &scene->eval));
+    DG__TRY(dg__objects_reserve(scene, 8));
+    scene->object_slots = 1;
+    DG__TRY(dg__store_create_root(scene));
+    DG__TRY(dg__add_object_lists(scene));
+    DG__TRY(dg__add_mesh_lists(scene));
+    return dg__add_collection_lists(scene);
+}
+
+dg_status dg__scene_create(const dg_scene_options *options, dg_scene **scene)
+{
+    dg_scene_options chosen;
+    dg__heap *heap;
+    DG__TRY(dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_scene_options, geometry_limit)));
+    if (chosen.flags & ~(uint32_t)DG_SCENE_PORTABLE)
+        return DG_EUNSUPPORTED;
+    DG__TRY(dg__heap_create(chosen.allocator, &heap));
+    dg_scene *made = dg__block_new(heap, sizeof *made);
+    if (made == NULL) {
+        dg__heap_abandon(heap);
+        dg__heap_release(heap);
+        return DG_ENOMEM;
+    }
+    made->heap = made->error.heap = made->path.heap = heap;
+    made->frame = 1;
+    dg_status status = set_up(made, &chosen);
+    if (status == DG_OK) {
+        *scene = made;
+    } else {
+        dg__heap_abandon(heap);
+        dg__scene_free(made);
+    }
+    return status;
+}
+
+void dg__scene_free(dg_scene *scene)
+{
+    dg__heap *heap = scene->heap;
+    dg__journal_free(scene);
+    dg__mailbox_free(heap, &scene->boxes[0]);
+    dg__mailbox_free(heap, &scene->boxes[1]);
+    if (scene->eval != NULL)
+        dg__eval_clear(scene->eval);
+    dg__eval_destroy(scene->eval);
+    dg__store_free(scene);
+    dg__objects_free(scene);
+    dg__scene_free_types(scene);
+    dg__text_free(&scene->error);
+    dg__text_free(&scene->path);
+    dg__block_free(heap, scene, sizeof *scene);
+    dg__heap_release(heap);
+}
+
+static void undo_frame(dg_scene *scene, const dg__step *step)
+{
+    scene->frame = step->was.frame;
+}
+
+dg_status dg_scene_set_frame(dg_scene *scene, double frame)
+{
+    static const dg__step_kind set = {undo_frame, NULL};
+    DG__REQUIRE(scene, scene);
+    if (!(fabs(frame) <= FLT_MAX))
+        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, "frame", "NaN and infinity are not allowed");
+    if (dg__is_journaling(scene))
+        DG__TRY(dg__journal_add(scene, (dg__step){.kind = &set, .was.frame = scene->frame}));
+    scene->frame = frame;
+    return DG_OK;
+}
+
+double dg_scene_frame(const dg_scene *scene)
+{
+    return scene == NULL ? 0 : scene->frame;
+}
+
+dg_status dg_scene_set_tag(dg_scene *scene, uint64_t tag)
+{
+    DG__REQUIRE(scene, scene);
+    scene->tag = tag;
+    return DG_OK;
+}
+
+static dg_status reserve(dg_scene *scene, uint32_t objects)
+{
+    dg_graph *graph = scene->eval->graph;
+    uint32_t more = objects > scene->object_count ? objects - scene->object_count : 0;
+    DG__TRY(dg__objects_reserve(scene, objects + 1));
+    DG__TRY(dg__eval_reserve_objects(scene->eval, objects + 1));
+    return dg_graph_reserve(graph, graph->live + graph->retired + scene->posted_count + more);
+}
+
+dg_status dg_scene_reserve(dg_scene *scene, uint32_t objects)
+{
+    DG__REQUIRE(scene, scene);
+    dg__scene_quiesce(scene);
+    return dg__explain(scene, objects >= DG__MAX_OBJECTS ? DG_ELIMIT : reserve(scene, objects));
+}
+
+dg_status dg_scene_trim(dg_scene *scene)
+{
+    DG__REQUIRE(scene, scene);
+    dg__scene_quiesce(scene);
+    for (int i = 0; i < 2; i++)
+        if (dg__mailbox_is_empty(&scene->boxes[i]))
+            dg__mailbox_free(scene->heap, &scene->boxes[i]);
+    if (!dg__is_journaling(scene))
+        dg__journal_free(scene);
+    return dg__explain(scene, dg_graph_trim(scene->eval->graph));
+}
+
+dg_status dg_scene_graph(dg_scene *scene, struct dg_graph **graph)
+{
+    DG__REQUIRE(scene, graph);
+    dg__scene_quiesce(scene);
+    *graph = scene->eval->graph;
+    return DG_OK;
+}

@@ -1,0 +1,171 @@
+/* The editing side of a scene: what the caller wrote. Only the editing thread uses it. */
+#ifndef DG_SCENE_SCENE_H
+#define DG_SCENE_SCENE_H
+
+#include "base/table.h"
+#include "parts/mail.h"
+#include "parts/naming.h"
+
+enum { DG__MAX_OBJECTS = 1 << 29 };
+
+/* A slot whose serial gets here is never used again. */
+#define DG__LAST_SERIAL (UINT32_MAX - 3)
+
+/* One cache line. */
+typedef struct dg__object {
+    dg__object_values values;
+    uint32_t serial; /* odd while alive */
+    uint8_t flags;   /* DG__OBJECT_ bits */
+    uint8_t rotation_mode;
+    bool is_moved, is_posted; /* in the scene's lists of those names */
+    uint32_t parent, first_child;
+    uint32_t next, previous; /* siblings: the first one's `previous` is the last. A free slot's `next` is free too. */
+} dg__object;
+
+typedef struct dg__item {
+    dg__entry entry; /* a free slot's `next` is free too */
+    uint32_t previous, last_child;
+    /* These outlast the item, since they say which lists its slot is in. */
+    uint32_t next_unsettled;
+    bool is_unsettled, is_posted;
+    bool is_shown, is_visited;
+} dg__item;
+
+typedef struct dg__journal {
+    struct dg__step *steps;
+    uint32_t count;
+    uint32_t depth;   /* open groups, the caller's and our own; steps are kept only inside one */
+    uint32_t *groups; /* where each of the caller's starts */
+    uint32_t group_count;
+    bool was_large; /* so room for the next large group is kept */
+} dg__journal;
+
+struct dg_scene {
+    dg__object *objects;
+    uint32_t object_slots, object_capacity, first_free_object, object_count;
+    /* Objects whose transform, or whose anything else, has yet to cross. Each has a place for every object. */
+    uint32_t *moved, *posted;
+    uint32_t moved_count, posted_count;
+    dg__journal journal;
+    /* By object; each is NULL until some object needs it. */
+    uint32_t *object_items;
+    dg__label *labels;
+    void **users;
+    dg__table object_names, object_ids;
+
+    dg__item *items;
+    uint32_t item_slots, first_free_item;
+    uint32_t *posted_items;
+    uint32_t posted_item_count;
+    dg__table item_names;
+    dg__ties references;      /* tagged with the property's place in the holder's table */
+    uint32_t first_unsettled; /* collections whose visibility may have changed */
+    uint32_t *walk;           /* scratch for searches */
+
+    dg__type **types;
+    const dg__list **lists;
+    uint32_t type_count, list_count;
+    const dg__type *object_type;
+
+    double frame;
+    uint64_t tag;
+    dg_status failure;
+    dg__text error, path;
+
+    dg__heap *heap;
+    dg__eval *eval;
+    /* Edits go in the open one. The other is the evaluator's, or holds what it failed to take in. */
+    dg__mailbox boxes[2];
+    uint32_t open_box;
+
+    /* The layer above owns these. */
+    struct dg__publisher *publisher;
+    struct dg_evaluator *evaluator;
+    void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
+};
+
+/* scene.c */
+dg_status dg__scene_create(const dg_scene_options *options, dg_scene **scene);
+void dg__scene_free(dg_scene *scene);
+extern const dg__class dg__scene_class;
+
+/* After this the editing thread may use the evaluating side, until it next submits. */
+static inline void dg__scene_quiesce(dg_scene *scene)
+{
+    if (scene->wait_until_idle != NULL)
+        scene->wait_until_idle(scene);
+}
+
+/* error.c */
+
+/* Sets the scene's error to "PATH.rest: cause", where PATH is that of `item`. `rest` may be NULL. */
+void dg__set_error(dg_scene *scene, dg_status status, dg_item item, const char *rest, const char *format, ...)
+    DG__PRINTF(5, 6);
+/* The same, giving `status`. A macro, so that an analyser sees which status comes back. */
+#define DG__FAIL(scene, status, ...) (dg__set_error(scene, status, __VA_ARGS__), (status))
+#define DG__SCENE ((dg_item){0, 0})
+
+/* For a status that has no words yet, such as DG_ENOMEM: makes a failure the scene's error. Gives it back. */
+static inline dg_status dg__explain(dg_scene *scene, dg_status status)
+{
+    if (DG__UNLIKELY(status != DG_OK))
+        dg__set_error(scene, status, DG__SCENE, NULL, "%s", dg_status_string(status));
+    return status;
+}
+
+/* Fails with DG_EINVAL if `scene` or `pointer` is NULL. */
+#define DG__REQUIRE(scene, pointer)                                                                                    \
+    do {                                                                                                               \
+        if (DG__UNLIKELY((scene) == NULL))                                                                             \
+            return DG_EINVAL;                                                                                          \
+        if (DG__UNLIKELY((pointer) == NULL))                                                                           \
+            return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "%s: `%s` is NULL", __func__, #pointer);                \
+    } while (0)
+
+dg__directory dg__scene_directory(const dg_scene *scene);
+void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item);
+/* DG_EINVAL unless `name` is NULL or a usable name for an item of `list`. */
+dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name);
+
+/* types.c. Built-in types are added while the scene is made: see lib/builtin.c. */
+
+typedef struct dg__type_spec {
+    const dg__class *class_;
+    const dg_type_info *info;           /* NULL for a class that has one plain type */
+    const dg_property_info *class_rows; /* more rows in the class's settings, for this type only; or NULL */
+    void (*kernel)(void);
+    const void *extra;
+} dg__type_spec;
+
+dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec);
+/* Also adds the plain type of the list's class, unless the list is typed or the class has one. */
+dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list);
+void dg__scene_free_types(dg_scene *scene);
+/* NULL if there is none. `name` is NULL for the plain one. */
+const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name);
+bool dg__type_has_list(const dg__type *type, const dg__list *list);
+const dg__list *dg__find_list(const dg_scene *scene, const dg__type *owner, const char *name);
+
+/* The ranks of the scene's own lists. */
+enum {
+    DG__MESHES_RANK = 1,
+    DG__ARMATURES_RANK,
+    DG__NODE_GROUPS_RANK,
+    DG__MATERIALS_RANK,
+    DG__COLLECTIONS_RANK,
+    DG__OBJECTS_RANK,
+    DG__CLIPS_RANK,
+    DG__DRIVERS_RANK,
+    DG__ANIMATION_RANK
+};
+
+/* send.c */
+
+/* Puts every edit so far in the open mailbox, or on failure none. */
+dg_status dg__scene_post(dg_scene *scene);
+/* Takes every edit so far straight to the evaluating side, which must be idle, and binds it. */
+dg_status dg__scene_cross(dg_scene *scene);
+/* Waits for a running evaluator, and evaluates every edit so far without publishing. Explains a failure. */
+dg_status dg__scene_catch_up(dg_scene *scene);
+
+#endif

@@ -1,0 +1,137 @@
+/* Sends a frame's edits to the evaluating side: by letter, or for objects inline, directly. */
+#include "scene/objects.h"
+
+static dg__mailbox *open_box(dg_scene *scene)
+{
+    return &scene->boxes[scene->open_box];
+}
+
+/* The tray has room. */
+static void post_items(dg_scene *scene, dg__mailbox *box)
+{
+    for (uint32_t i = 0; i < scene->posted_item_count; i++) {
+        uint32_t index = scene->posted_items[i];
+        const dg__entry *entry = dg__entry_of(scene, index);
+        dg__item_post *post = dg__tray_place(&box->items, sizeof *post, index);
+        dg__item_post_release(post);
+        *post =
+            (dg__item_post){.index = index, .entry = entry->serial & 1 ? *entry : (dg__entry){.serial = entry->serial}};
+        dg__buffer_retain(post->entry.name);
+        dg__buffer_retain(post->entry.settings);
+        scene->items[index].is_posted = false;
+    }
+    scene->posted_item_count = 0;
+    box->object_slots = scene->object_slots;
+    box->item_slots = scene->item_slots;
+    box->has_labels = scene->labels != NULL;
+    box->has_object_items = scene->object_items != NULL;
+    box->frame = scene->frame;
+    box->tag = scene->tag;
+}
+
+static dg_status reserve_items(dg_scene *scene, dg__mailbox *box)
+{
+    return dg__tray_reserve(scene->heap, &box->items, sizeof(dg__item_post), scene->posted_item_count,
+                            scene->item_slots);
+}
+
+/* Its name is borrowed. */
+static dg__post post_of(const dg_scene *scene, uint32_t index)
+{
+    const dg__object *object = &scene->objects[index];
+    dg__post post = {index, object->serial, object->parent, object->flags, {0}};
+    if (scene->labels != NULL && (object->serial & 1))
+        post.label = scene->labels[index];
+    return post;
+}
+
+static void post_moves(dg_scene *scene, dg__tray *tray)
+{
+    bool is_empty = tray->count == 0;
+    dg__move *moves = tray->letters;
+    for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
+        uint32_t index = scene->moved[i];
+        dg__object *object = &scene->objects[index];
+        dg__move *move = is_empty ? &moves[i] : dg__tray_place(tray, sizeof *move, index);
+        *move = (dg__move){index, object->rotation_mode, object->values};
+        object->is_moved = false;
+    }
+    if (is_empty)
+        tray->count = scene->moved_count;
+    scene->moved_count = 0;
+}
+
+dg_status dg__scene_post(dg_scene *scene)
+{
+    dg__mailbox *box = open_box(scene);
+    dg__settle_visibility(scene);
+    DG__TRY(reserve_items(scene, box));
+    DG__TRY(dg__tray_reserve(scene->heap, &box->posts, sizeof(dg__post), scene->posted_count, scene->object_slots));
+    DG__TRY(dg__tray_reserve(scene->heap, &box->moves, sizeof(dg__move), scene->moved_count, scene->object_slots));
+    post_items(scene, box);
+    post_moves(scene, &box->moves);
+    for (uint32_t i = 0; i < scene->posted_count; i++) {
+        uint32_t index = scene->posted[i];
+        dg__post *post = dg__tray_place(&box->posts, sizeof *post, index);
+        dg__buffer_release(post->label.name);
+        *post = post_of(scene, index);
+        dg__buffer_retain(post->label.name);
+        scene->objects[index].is_posted = false;
+    }
+    scene->posted_count = 0;
+    return DG_OK;
+}
+
+static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
+{
+    dg__eval *eval = scene->eval;
+    dg__object *objects = scene->objects;
+    uint32_t new_objects = 0;
+    dg__settle_visibility(scene);
+    DG__TRY(reserve_items(scene, box));
+    post_items(scene, box);
+    for (uint32_t i = 0; i < scene->posted_count; i++)
+        new_objects += dg__intake_needs_node(eval, scene->posted[i], objects[scene->posted[i]].serial);
+    DG__TRY(dg__intake_prepare(eval, box, new_objects));
+
+    dg__intake_items(eval, box);
+    dg__mailbox_clear(box);
+    for (uint32_t i = 0; i < scene->posted_count; i++) {
+        dg__post post = post_of(scene, scene->posted[i]);
+        dg__intake_post(eval, &post);
+    }
+    for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
+        uint32_t index = scene->moved[i];
+        dg__intake_move(eval, index, &objects[index].values, objects[index].rotation_mode);
+        objects[index].is_moved = false;
+    }
+    scene->moved_count = 0;
+    for (uint32_t i = 0; i < scene->posted_count; i++)
+        DG__TRY(dg__intake_link(eval, scene->posted[i]));
+    for (uint32_t i = 0; i < scene->posted_count; i++)
+        objects[scene->posted[i]].is_posted = false;
+    scene->posted_count = 0;
+    return DG_OK;
+}
+
+dg_status dg__scene_cross(dg_scene *scene)
+{
+    /* What an evaluator ran out of memory on is older than the rest. */
+    dg__mailbox *taken = &scene->boxes[!scene->open_box], *open = open_box(scene);
+    if (!dg__mailbox_is_empty(taken))
+        DG__TRY(dg__intake_mailbox(scene->eval, taken));
+    if (open->moves.count != 0 || open->posts.count != 0) {
+        DG__TRY(dg__scene_post(scene));
+        DG__TRY(dg__intake_mailbox(scene->eval, open));
+    } else {
+        DG__TRY(cross_directly(scene, open));
+    }
+    return dg__eval_bind(scene->eval);
+}
+
+dg_status dg__scene_catch_up(dg_scene *scene)
+{
+    dg__scene_quiesce(scene);
+    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
+    return dg__explain(scene, dg__eval_run(scene->eval, 0));
+}

@@ -1,0 +1,214 @@
+/* The scene's types and lists. */
+#include "scene/scene.h"
+
+#include "base/matrix.h"
+
+enum { SETTINGS_ALIGNMENT = 16, MAX_SETTINGS_SIZE = 1 << 20 };
+
+static uint32_t count_rows(const dg_property_info *rows)
+{
+    uint32_t count = 0;
+    while (rows != NULL && rows[count].name != NULL)
+        count++;
+    return count;
+}
+
+static const char *check_rows(const dg_property_info *rows, const void *defaults, uint32_t size, bool are_fields,
+                              const char **culprit);
+
+static const char *check_default(const dg_property_info *row, const char *value)
+{
+    if (dg__property_is_buffer(row))
+        return dg__buffer_at(value, 0) == NULL ? NULL : "must be empty by default";
+    if (row->type == DG_REFERENCE)
+        return dg__is_none(dg__reference_at(value, 0)) ? NULL : "must be none by default";
+    if (row->type == DG_FLOAT || row->type == DG_MATRIX)
+        return dg__all_finite((const float *)value, dg__property_width(row)) ? NULL : "must be finite by default";
+    if (row->type != DG_ENUM)
+        return NULL;
+    int32_t chosen = *(const int32_t *)value;
+    for (int32_t i = 0; i <= chosen && row->options[i] != NULL; i++)
+        if (i == chosen)
+            return NULL;
+    return "has a default that is not among its options";
+}
+
+static const char *check_row(const dg_property_info *row, const void *defaults, uint32_t size, bool is_field)
+{
+    bool is_array = (row->flags & DG_PROPERTY_ARRAY) != 0, is_number = row->type <= DG_BOOL;
+    if (row->type < DG_FLOAT || row->type > DG_RECORD)
+        return "has an unknown type";
+    if (row->name[0] == '\0' || row->name[strcspn(row->name, "[]'\" ")] != '\0')
+        return "has a name that a path cannot spell";
+    if (is_field && (is_array || row->type > DG_ENUM))
+        return "cannot be a field of a record";
+    if ((row->type == DG_RECORD) ? !is_array || row->record_size == 0 || row->fields == NULL
+                                 : (is_array || row->width > 1) && !is_number)
+        return "cannot have this width or be an array with its type";
+    if (row->type == DG_ENUM && (row->options == NULL || row->options[0] == NULL))
+        return "has no options";
+    if (!(row->min <= row->max))
+        return "has a minimum above its maximum";
+    size_t each = is_array ? sizeof(void *) : dg__property_value_bytes(row);
+    if (row->offset + each * (is_array ? 1 : dg__property_width(row)) > size)
+        return "lies outside the settings";
+    if (row->offset % (row->type == DG_REFERENCE ? sizeof(uint32_t) : each) != 0)
+        return "is not aligned";
+    return defaults == NULL ? NULL : check_default(row, (const char *)defaults + row->offset);
+}
+
+static const char *check_rows(const dg_property_info *rows, const void *defaults, uint32_t size, bool are_fields,
+                              const char **culprit)
+{
+    for (uint32_t i = 0, count = count_rows(rows); i < count; i++) {
+        *culprit = rows[i].name;
+        const char *fault = check_row(&rows[i], defaults, size, are_fields);
+        if (fault == NULL && rows[i].type == DG_RECORD)
+            fault = check_rows(rows[i].fields, rows[i].record_defaults, rows[i].record_size, true, culprit);
+        if (fault != NULL)
+            return fault;
+    }
+    return NULL;
+}
+
+static void append_rows(dg__type *type, const dg_property_info *rows, uint32_t offset, uint32_t hidden)
+{
+    for (; rows != NULL && rows->name != NULL; rows++) {
+        if ((rows->flags & DG__PROPERTY_HIDDEN) != hidden)
+            continue;
+        dg_property_info *row = &type->properties[type->property_count++];
+        *row = *rows;
+        row->offset += offset;
+        row->width = DG__MAX(row->width, 1U);
+        type->holds_buffers |= dg__property_is_buffer(row);
+        type->has_references |= row->type == DG_REFERENCE;
+    }
+}
+
+static dg_status merge_tables(dg_scene *scene, dg__type *type, const dg_property_info *class_rows)
+{
+    const dg_property_info *shared = type->class_->properties, *own = type->info.properties;
+    DG__TRY(
+        DG__RESIZE(scene->heap, type->properties, count_rows(shared) + count_rows(class_rows) + count_rows(own) + 1));
+    for (int pass = 0; pass < 2; pass++) {
+        type->visible_count = type->property_count;
+        append_rows(type, shared, 0, pass == 0 ? 0 : DG__PROPERTY_HIDDEN);
+        append_rows(type, class_rows, 0, pass == 0 ? 0 : DG__PROPERTY_HIDDEN);
+        append_rows(type, own, type->own_offset, pass == 0 ? 0 : DG__PROPERTY_HIDDEN);
+    }
+    type->info.properties = NULL;
+    for (uint32_t i = 0; i < type->property_count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (strcmp(type->properties[i].name, type->properties[k].name) == 0)
+                return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "type %s: the property '%s' is there twice",
+                                type->info.name, type->properties[i].name);
+    return DG_OK;
+}
+
+static dg_status fill_type(dg_scene *scene, dg__type *type, const dg__type_spec *spec)
+{
+    const dg__class *class_ = spec->class_;
+    type->own_offset = (class_->settings_size + SETTINGS_ALIGNMENT - 1) / SETTINGS_ALIGNMENT * SETTINGS_ALIGNMENT;
+    type->settings_size = type->own_offset + type->info.settings_size;
+    DG__TRY(merge_tables(scene, type, spec->class_rows));
+    char *defaults = dg__settings_copy(type, scene->heap, NULL);
+    if ((type->defaults = defaults) == NULL)
+        return DG_ENOMEM;
+    if (class_->defaults != NULL)
+        memcpy(defaults, class_->defaults, class_->settings_size);
+    if (type->info.defaults != NULL)
+        memcpy(defaults + type->own_offset, type->info.defaults, type->info.settings_size);
+    type->info.defaults = NULL;
+    DG__TRY(DG__RESERVE(scene->heap, scene->types, scene->type_count + 1));
+    return dg__eval_add_type_kind(scene->eval, type);
+}
+
+static void free_type(dg_scene *scene, dg__type *type)
+{
+    dg__buffer_release(type->defaults);
+    dg__array_free(scene->heap, &type->properties);
+    dg__block_free(scene->heap, type, sizeof *type);
+}
+
+static dg_status read_info(dg_scene *scene, const dg__type_spec *spec, dg_type_info *info)
+{
+    DG__TRY(dg__explain(scene, dg__read_sized(info, sizeof *info, spec->info, DG__FIRST_SIZE(dg_type_info, cost_ns))));
+    if (spec->info == NULL)
+        return DG_OK;
+    if (info->name == NULL || info->name[0] == '\0' || info->settings_size > MAX_SETTINGS_SIZE)
+        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "a type needs a name, and settings of at most 1 MiB");
+    if (dg__find_type(scene, spec->class_, info->name) != NULL)
+        return DG__FAIL(scene, DG_EEXIST, DG__SCENE, NULL, "there is a %s type %s already", spec->class_->noun,
+                        info->name);
+    if (info->property_size != 0 && info->property_size != sizeof(dg_property_info))
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "type %s: its property table is of a later release",
+                        info->name);
+    const char *culprit, *fault = check_rows(info->properties, info->defaults, info->settings_size, false, &culprit);
+    if (fault != NULL)
+        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "type %s: the property '%s' %s", info->name, culprit, fault);
+    return DG_OK;
+}
+
+dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
+{
+    dg_type_info info;
+    DG__TRY(read_info(scene, spec, &info));
+    dg__type *type = dg__block_new(scene->heap, sizeof *type);
+    if (type == NULL)
+        return dg__explain(scene, DG_ENOMEM);
+    *type = (dg__type){.class_ = spec->class_, .info = info, .kernel = spec->kernel, .extra = spec->extra};
+    dg__scene_quiesce(scene);
+    dg_status status = fill_type(scene, type, spec);
+    if (status == DG_OK)
+        scene->types[scene->type_count++] = type;
+    else
+        free_type(scene, type);
+    return status == DG_EINVAL ? status : dg__explain(scene, status);
+}
+
+dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list)
+{
+    DG__TRY(DG__RESERVE(scene->heap, scene->lists, scene->list_count + 1));
+    if (!(list->info.flags & DG_LIST_TYPED) && dg__find_type(scene, list->items, NULL) == NULL)
+        DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = list->items}));
+    uint32_t place = scene->list_count++;
+    for (; place > 0 && scene->lists[place - 1]->rank > list->rank; place--)
+        scene->lists[place] = scene->lists[place - 1];
+    scene->lists[place] = list;
+    return DG_OK;
+}
+
+void dg__scene_free_types(dg_scene *scene)
+{
+    for (uint32_t i = 0; i < scene->type_count; i++) {
+        dg_type_info info = scene->types[i]->info;
+        free_type(scene, scene->types[i]);
+        if (info.destroy != NULL)
+            info.destroy(info.user);
+    }
+    dg__array_free(scene->heap, &scene->types);
+    dg__array_free(scene->heap, &scene->lists);
+}
+
+const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name)
+{
+    for (uint32_t i = 0; i < scene->type_count; i++)
+        if (scene->types[i]->class_ == class_ && dg__compare_names(scene->types[i]->info.name, name) == 0)
+            return scene->types[i];
+    return NULL;
+}
+
+bool dg__type_has_list(const dg__type *type, const dg__list *list)
+{
+    return list->owner == NULL ||
+           (list->owner == type->class_ &&
+            (list->owner_type == NULL || dg__compare_names(list->owner_type, type->info.name) == 0));
+}
+
+const dg__list *dg__find_list(const dg_scene *scene, const dg__type *owner, const char *name)
+{
+    for (uint32_t i = 0; i < scene->list_count; i++)
+        if (dg__type_has_list(owner, scene->lists[i]) && strcmp(scene->lists[i]->info.name, name) == 0)
+            return scene->lists[i];
+    return NULL;
+}
