@@ -1,0 +1,65 @@
+/* The command line of the depsgraph program, and what its commands share. */
+#ifndef DG_BENCH_OPTIONS_H
+#define DG_BENCH_OPTIONS_H
+
+#include <depsgraph/scene.h>
+
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2, MAX_ARGUMENTS = 2 };
+
+enum {
+    OPTION_SCRIPT = 1 << 0,
+    OPTION_FRAMES = 1 << 1,
+    OPTION_TIMES = 1 << 2,
+    OPTION_ANIMATION = 1 << 3,
+    OPTION_DUMP = 1 << 4,
+    OPTION_JSON = 1 << 5,
+    OPTION_READER = 1 << 6,
+    OPTION_THREADED = 1 << 7,
+    OPTION_WORKERS = 1 << 8,
+    OPTION_PORTABLE = 1 << 9,
+    OPTION_SAME_OBJECTS = 1 << 10
+};
+
+/* What was not given is zero. */
+typedef struct options {
+    const char *arguments[MAX_ARGUMENTS]; /* the positional ones, after the command's name */
+    uint32_t argument_count;
+    uint32_t present; /* the OPTION_ bits of those given */
+    bool help, dump, json, reader, threaded, portable, same_objects;
+    uint32_t workers, frames, animation;
+    const char *script;
+    double *times; /* in seconds */
+    uint32_t time_count;
+} options;
+
+typedef struct command {
+    const char *name;
+    const char *arguments; /* as the help shows them */
+    const char *summary;
+    uint32_t min_arguments, max_arguments;
+    uint32_t accepted;                /* OPTION_ bits */
+    int (*run)(const options *given); /* gives the exit status */
+} command;
+
+int run_command(const options *given);
+int bench_command(const options *given);
+int demo_command(const options *given);
+
+/* Reads the words that follow a command's name. Complains and gives false if they are wrong. Free it either way. */
+bool options_parse(options *given, const command *chosen, int count, char **words);
+void options_free(options *given);
+
+void options_print_help(const command *chosen);
+
+/* --workers and --portable, for dg_scene_create. */
+dg_scene_options options_for_scene(const options *given);
+
+/* Reads a whole number from `min` to `max`. Otherwise complains about `what` and gives false. */
+bool parse_count(const char *what, const char *text, uint32_t min, uint32_t max, uint32_t *count);
+
+/* Prints one line to stderr, after the program's name. */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

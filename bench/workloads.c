@@ -1,0 +1,20 @@
+/* Every workload, in the order of the table. Each is defined in the file of its family. */
+#include "workload.h"
+
+/* clang-format off */
+#define EACH_WORKLOAD(X) \
+    X(idle) \
+    X(move_one) \
+    X(move_1pct) \
+    X(move_all) \
+    X(spawn) \
+    X(reparent) \
+    X(dag)
+/* clang-format on */
+
+#define DECLARE(name) extern const workload name##_workload;
+#define ADDRESS(name) &name##_workload,
+
+EACH_WORKLOAD(DECLARE)
+
+const workload *const workloads[] = {EACH_WORKLOAD(ADDRESS) NULL};

@@ -1,0 +1,94 @@
+/**
+ * @file
+ * libdepsgraph-io: reads scene files into a scene, and plays scripts of edits on one. The formats are in doc/files.md.
+ *
+ * Every call that can fail takes `error`, which may be NULL. Otherwise it is set to NULL on success, and on failure to
+ * a value that the caller destroys. Parsed text and errors are held in memory from malloc, not the scene's allocator.
+ */
+#ifndef DEPSGRAPH_IO_H
+#define DEPSGRAPH_IO_H
+
+#include <depsgraph/scene.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** What went wrong, and where. It never changes, so any thread may read it. */
+typedef struct dg_io_error dg_io_error;
+
+/** A list of steps, each the edits of one frame. It never changes, and belongs to no scene. */
+typedef struct dg_script dg_script;
+
+/** The parts of an error. The strings are the error's, and never NULL. */
+typedef struct dg_io_error_info {
+    uint32_t size;
+    dg_status status;
+    const char *file;      /**< As it was given. */
+    const char *place;     /**< A path by names, such as `objects['Car'].location[2]`; empty if there is none. */
+    const char *cause;     /**< In words. */
+    uint32_t line, column; /**< Of a syntax error, counted in characters from 1; otherwise 0. */
+    uint32_t step, edit;   /**< In a script, counted from 1; otherwise 0. */
+} dg_io_error_info;
+
+/** The whole error as a line for a person. The error owns it. Empty for NULL. Any thread. */
+DG_API const char *dg_io_error_text(const dg_io_error *error);
+
+/** Fills `info`, up to its `size`. Any thread. */
+DG_API dg_status dg_io_error_describe(const dg_io_error *error, dg_io_error_info *info);
+
+/** Frees an error. NULL is ignored. Any thread. */
+DG_API void dg_io_error_destroy(dg_io_error *error);
+
+typedef struct dg_load_options {
+    uint32_t size;
+    /**
+     * Optional. Told of something in the file that was left out or mended. `warning` lasts for the call, which comes on
+     * the loading thread before the load returns and must not edit the scene.
+     */
+    void (*warn)(void *user, const dg_io_error *warning);
+    void *user;
+} dg_load_options;
+
+/**
+ * Adds what a file holds to `scene`, all of it or nothing. The content decides the format, not the file's name. The
+ * file may use the types that the application has registered, and refer to items that the scene already has. `options`
+ * may be NULL. Editing thread.
+ *
+ * DG_EIO: the file cannot be read. DG_ESYNTAX: it is not UTF-8 JSON. DG_EUNSUPPORTED: a format or a version that this
+ * release lacks. DG_ENOTFOUND: an unknown key or name. DG_EINVAL: a value of the wrong sort, or a missing key.
+ * DG_ERANGE: a number that does not fit. Otherwise the error of the edit that the scene refused.
+ */
+DG_API dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error);
+
+/** The same for `size` bytes in memory. `name` stands for the file in errors, and may be NULL. */
+DG_API dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, const char *name,
+                                      const dg_load_options *options, dg_io_error **error);
+
+/**
+ * Reads a script, which the caller destroys, and checks the form of each edit. Paths and values are checked when their
+ * step is applied. Any thread. Errors as for dg_scene_load.
+ */
+DG_API dg_status dg_script_load(const char *path, dg_script **script, dg_io_error **error);
+
+/** The same for `size` bytes in memory. `name` stands for the file in errors, and may be NULL. */
+DG_API dg_status dg_script_load_memory(const void *bytes, size_t size, const char *name, dg_script **script,
+                                       dg_io_error **error);
+
+/** How many steps there are; 0 for NULL. Any thread. */
+DG_API uint32_t dg_script_step_count(const dg_script *script);
+
+/**
+ * Makes the edits of the step at `index`, from 0, all of them or none. It does not evaluate. The editing thread of
+ * `scene`. DG_ERANGE: past the last step. Other errors as for dg_scene_load.
+ */
+DG_API dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, dg_io_error **error);
+
+/** Frees a script. NULL is ignored. Any thread. */
+DG_API void dg_script_destroy(dg_script *script);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

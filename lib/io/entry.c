@@ -1,0 +1,309 @@
+#include "io/entry.h"
+
+#include <stdlib.h>
+
+/* An item, and the JSON object that describes it. */
+typedef struct entry {
+    dg_item item;
+    const dg_list_info *list; /* the one it is in; NULL for the scene */
+    const json_t *json;
+    dg__io_at at;
+    bool has_lists; /* its keys name some; known once they are checked */
+} entry;
+
+static const dg__io_at *place_of(const entry *self)
+{
+    return self->list != NULL ? &self->at : NULL;
+}
+
+/* The key that holds an entry's name, or NULL. */
+static const char *naming_key(const dg_list_info *list)
+{
+    if (list->flags & DG_LIST_CHANNELS)
+        return "path";
+    return list->flags & DG_LIST_NAMED ? "name" : NULL;
+}
+
+static bool is_mesh(const entry *self)
+{
+    return self->list != NULL && self->at.outer->outer == NULL && strcmp(self->list->name, "meshes") == 0;
+}
+
+/* Whether `key` is read apart from the item's tables. */
+static bool is_reserved(const entry *self, const char *key)
+{
+    if (self->list == NULL)
+        return strcmp(key, "depsgraph") == 0 || strcmp(key, "frame") == 0;
+    const char *naming = naming_key(self->list);
+    if (naming != NULL && strcmp(key, naming) == 0)
+        return true;
+    if ((self->list->flags & DG_LIST_TYPED) && strcmp(key, "type") == 0)
+        return true;
+    return is_mesh(self) && (strcmp(key, "positions") == 0 || strcmp(key, "faces") == 0);
+}
+
+/* A file gives curves and drivers in the scene's lists alone. */
+static bool is_in_file(const entry *self, const dg_list_info *list)
+{
+    return self->list == NULL || !(list->flags & DG_LIST_CHANNELS);
+}
+
+/* The start of a dotted name, up to and with a dot: the keys of the objects that a nested key lies in. */
+typedef struct prefix {
+    const char *text;
+    size_t length;
+} prefix;
+
+static bool continues_with(const char *name, prefix outer, const char *key, size_t length)
+{
+    if (strncmp(name, outer.text, outer.length) != 0)
+        return false;
+    name += outer.length;
+    return name[0] == key[0] && strncmp(name, key, length) == 0 && (name[length] == '\0' || name[length] == '.');
+}
+
+/* The name of a property or a list that goes on from `outer` with `key`, or NULL. */
+static const char *find_name(dg_scene *scene, entry *self, prefix outer, const char *key)
+{
+    size_t length = strcspn(key, ".");
+    if (key[length] != '\0')
+        return NULL;
+    const dg_property_info *property;
+    for (uint32_t i = 0; (property = dg_item_property(scene, self->item, i)) != NULL; i++)
+        if (!(property->flags & DG_PROPERTY_READ_ONLY) && continues_with(property->name, outer, key, length)) {
+            self->has_lists |= property->name[outer.length + length] == '.';
+            return property->name;
+        }
+    const dg_list_info *list;
+    for (uint32_t i = 0; (list = dg_item_list(scene, self->item, i)) != NULL; i++)
+        if (is_in_file(self, list) && continues_with(list->name, outer, key, length)) {
+            self->has_lists = true;
+            return list->name;
+        }
+    return NULL;
+}
+
+/* Goes only as deep as the names in the tables have dots. */
+static dg_status check_keys(dg__io *io, const dg__io_at *at, entry *self, prefix outer, const json_t *json)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)json, key, value) {
+        if (outer.length == 0 && is_reserved(self, key))
+            continue;
+        const char *name = find_name(io->scene, self, outer, key);
+        if (name == NULL)
+            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\"", key);
+        size_t end = outer.length + strlen(key);
+        if (name[end] == '.') {
+            DG__TRY(dg__io_expect_object(io, DG__AT_KEY(at, key), value));
+            DG__TRY(check_keys(io, DG__AT_KEY(at, key), self, (prefix){name, end + 1}, value));
+        }
+    }
+    return DG_OK;
+}
+
+static dg_status set_properties(dg__io *io, entry *self)
+{
+    const dg__io_at *at = place_of(self);
+    if (is_mesh(self))
+        DG__TRY(dg__io_set_geometry(io, at, self->item, self->json));
+    const char *missing = NULL;
+    const dg_property_info *property;
+    for (uint32_t i = 0; (property = dg_item_property(io->scene, self->item, i)) != NULL; i++) {
+        const json_t *value = dg__io_member(self->json, property->name);
+        if (value == NULL && missing == NULL && (property->flags & DG_PROPERTY_REQUIRED))
+            missing = property->name;
+        if (value != NULL && !(property->flags & DG_PROPERTY_READ_ONLY) && !is_reserved(self, property->name))
+            DG__TRY(
+                dg__io_set_value(io, DG__AT_KEY(at, property->name), self->item, property->name, property, 0, value));
+    }
+    /* After the settings, which can decide what keys there are; before `missing`, which is often only misspelt. */
+    DG__TRY(check_keys(io, at, self, (prefix){"", 0}, self->json));
+    return missing == NULL ? DG_OK : DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", missing);
+}
+
+/* Fills the entry's list number `index`. Clears `has_lists` once none is left. */
+static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
+{
+    const dg_list_info *list = dg_item_list(io->scene, self->item, index);
+    self->has_lists = list != NULL;
+    const json_t *json = list != NULL && is_in_file(self, list) ? dg__io_member(self->json, list->name) : NULL;
+    if (json == NULL)
+        return DG_OK;
+    return dg__io_fill_list(io, DG__AT_KEY(&self->at, list->path), self->item, list, json);
+}
+
+/*
+ * Fills the first list of every entry, then the second of every entry, and so on. A node group's nodes can then use
+ * the inputs of a group that the file gives later.
+ */
+static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        DG__TRY(set_properties(io, &entries[i]));
+    bool more = true;
+    for (uint32_t list = 0; more; list++) {
+        more = false;
+        for (size_t i = 0; i < count; i++)
+            if (entries[i].has_lists) {
+                more = true;
+                DG__TRY(fill_inner_list(io, &entries[i], list));
+            }
+    }
+    return DG_OK;
+}
+
+/* Adds or finds the item of an entry whose `list`, `json` and `at` are set. From here on its place goes by name. */
+static dg_status open_entry(dg__io *io, dg_item owner, entry *self)
+{
+    const dg_list_info *list = self->list;
+    const char *naming = naming_key(list), *name = NULL, *type = NULL;
+    DG__TRY(dg__io_expect_object(io, &self->at, self->json));
+    if (naming != NULL)
+        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, naming), json_object_get(self->json, naming), &name));
+    if (name == NULL && (list->flags & (DG_LIST_CHANNELS | DG_LIST_MANAGED)))
+        return DG__IO_FAIL(io, DG_EINVAL, &self->at, "the key \"%s\" is missing", naming != NULL ? naming : "name");
+    if (name != NULL && name[0] != '\0')
+        self->at = (dg__io_at){.outer = self->at.outer, .name = name};
+    if (list->flags & DG_LIST_MANAGED)
+        return dg__io_check(io, &self->at, dg_item_find(io->scene, owner, list->name, name, &self->item));
+    if (list->flags & DG_LIST_TYPED)
+        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), json_object_get(self->json, "type"), &type));
+    return dg__io_check(io, &self->at, dg_item_add(io->scene, owner, list->name, type, name, &self->item));
+}
+
+static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner, const dg_list_info *list,
+                           const json_t *json)
+{
+    entry self = {.list = list, .json = json, .at = *entry_at};
+    if (list->value != NULL) {
+        DG__TRY(dg__io_check(io, entry_at, dg_item_add(io->scene, owner, list->name, NULL, NULL, &self.item)));
+        return dg__io_set_item_value(io, entry_at, self.item, list, json);
+    }
+    DG__TRY(open_entry(io, owner, &self));
+    return fill_entries(io, &self, 1);
+}
+
+/* Adds every item of one of the scene's lists, still empty, so that references can point forward. */
+static dg_status open_entries(dg__io *io, const dg__io_at *at, const dg_list_info *list, const json_t *json,
+                              entry **entries)
+{
+    DG__TRY(dg__io_expect_array(io, at, json));
+    *entries = calloc(json_array_size(json) + 1, sizeof **entries);
+    if (*entries == NULL)
+        return DG__IO_NO_MEMORY(io);
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        (*entries)[i] = (entry){.list = list, .json = json_array_get(json, i), .at = {.outer = at, .index = i}};
+        DG__TRY(open_entry(io, (dg_item){0}, &(*entries)[i]));
+    }
+    return DG_OK;
+}
+
+static bool can_be_referred_to(dg_item owner, const dg_list_info *list)
+{
+    return dg__io_is_none(owner) && list->value == NULL && !(list->flags & DG_LIST_CHANNELS);
+}
+
+dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
+                                const json_t *json)
+{
+    dg_place place = {.size = sizeof place};
+    dg_status status = dg_item_resolve(io->scene, item, list->value, &place);
+    if (status == DG_ENOTFOUND || (status == DG_OK && place.property == NULL))
+        return DG__IO_FAIL(io, DG_EINVAL, at, "takes no value");
+    DG__TRY(dg__io_check(io, at, status));
+    return dg__io_set_value(io, at, item, list->value, place.property, 0, json);
+}
+
+dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                                 const char *name, const json_t *json)
+{
+    const dg__io_at *value_at = DG__AT_NAME(at, name);
+    dg_item item;
+    dg_status status = dg_item_find(io->scene, owner, list->name, name, &item);
+    if (status == DG_ENOTFOUND && !(list->flags & DG_LIST_MANAGED))
+        status = dg_item_add(io->scene, owner, list->name, NULL, name, &item);
+    DG__TRY(dg__io_check(io, value_at, status));
+    return dg__io_set_item_value(io, value_at, item, list, json);
+}
+
+dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json)
+{
+    if (can_be_referred_to(owner, list)) {
+        entry *entries = NULL;
+        dg_status status = open_entries(io, at, list, json, &entries);
+        if (status == DG_OK)
+            status = fill_entries(io, entries, json_array_size(json));
+        free(entries);
+        return status;
+    }
+    /* A list that paths leave out is still named when the fault is its own. */
+    const dg__io_at *list_at = at->key[0] != '\0' ? at : DG__AT_KEY(at->outer, list->name);
+    if (list->value != NULL && (list->flags & DG_LIST_NAMED)) {
+        DG__TRY(dg__io_expect_object(io, list_at, json));
+        const char *name;
+        json_t *value;
+        json_object_foreach ((json_t *)json, name, value)
+            DG__TRY(dg__io_set_named_value(io, at, owner, list, name, value));
+        return DG_OK;
+    }
+    DG__TRY(dg__io_expect_array(io, list_at, json));
+    for (size_t i = 0; i < json_array_size(json); i++)
+        DG__TRY(add_entry(io, DG__AT_INDEX(at, i), owner, list, json_array_get(json, i)));
+    return DG_OK;
+}
+
+dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json)
+{
+    if (list->flags & DG_LIST_MANAGED)
+        return DG__IO_FAIL(io, DG_EINVAL, at, "the scene fills this list; its items can only be set");
+    if (list->value != NULL && (list->flags & DG_LIST_NAMED))
+        return DG__IO_FAIL(io, DG_EINVAL, at, "a named value is added by setting it");
+    /* Until it has a name, the new entry goes by the path of its list. */
+    return add_entry(io, DG__AT_KEY(at, ""), owner, list, json);
+}
+
+/* One of the scene's lists, as a file gives it. */
+typedef struct section {
+    const dg_list_info *list;
+    const json_t *json;
+    dg__io_at at;
+    entry *entries; /* set if they were opened ahead */
+} section;
+
+static dg_status fill_sections(dg__io *io, const json_t *json, section *sections, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const dg_list_info *list = dg_item_list(io->scene, (dg_item){0}, i);
+        section *part = &sections[i];
+        *part = (section){.list = list, .json = dg__io_member(json, list->name), .at = {.key = list->path}};
+        if (part->json != NULL && can_be_referred_to((dg_item){0}, list))
+            DG__TRY(open_entries(io, &part->at, list, part->json, &part->entries));
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (sections[i].entries != NULL)
+            DG__TRY(fill_entries(io, sections[i].entries, json_array_size(sections[i].json)));
+    /* Curves and drivers come last, when all that their paths lead to is there. */
+    for (uint32_t i = 0; i < count; i++)
+        if (sections[i].json != NULL && sections[i].entries == NULL)
+            DG__TRY(dg__io_fill_list(io, &sections[i].at, (dg_item){0}, sections[i].list, sections[i].json));
+    return DG_OK;
+}
+
+dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
+{
+    entry scene = {.json = json};
+    DG__TRY(set_properties(io, &scene));
+    uint32_t count = 0;
+    while (dg_item_list(io->scene, scene.item, count) != NULL)
+        count++;
+    section *sections = calloc(count + 1, sizeof *sections);
+    if (sections == NULL)
+        return DG__IO_NO_MEMORY(io);
+    dg_status status = fill_sections(io, json, sections, count);
+    for (uint32_t i = 0; i < count; i++)
+        free(sections[i].entries);
+    free(sections);
+    return status;
+}

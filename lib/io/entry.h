@@ -1,0 +1,32 @@
+/* Makes items from JSON. It knows no type: the scene's own tables say which keys there are and what they hold. */
+#ifndef DG_IO_ENTRY_H
+#define DG_IO_ENTRY_H
+
+#include "io/value.h"
+
+static inline bool dg__io_is_none(dg_item item)
+{
+    return item.index == 0 && item.serial == 0;
+}
+
+/* Below, `at` is the place of the list, unless the function is given an item. */
+
+/* Sets the scene's properties and fills its lists, from the whole of a scene file. */
+dg_status dg__io_fill_scene(dg__io *io, const json_t *json);
+
+/* Adds the entries of `json` to a list; in a managed list, finds and fills them. */
+dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                           const json_t *json);
+
+/* Appends one entry: an object, or the bare value for a list of values. */
+dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json);
+
+/* Sets the value called `name` in a list of values, adding it if it is new and the list allows that. */
+dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                                 const char *name, const json_t *json);
+
+/* Sets the property that `item`, of a list of values, stands for. */
+dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
+                                const json_t *json);
+
+#endif
