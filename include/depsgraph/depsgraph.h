@@ -5,6 +5,7 @@
 #ifndef DEPSGRAPH_DEPSGRAPH_H
 #define DEPSGRAPH_DEPSGRAPH_H
 
+#include <depsgraph/animation.h>
 #include <depsgraph/base.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>

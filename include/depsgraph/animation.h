@@ -1,0 +1,45 @@
+/**
+ * @file
+ * Curves and drivers. Each owns one float, named by a path as in item.h, and overrides what was set there; a driver
+ * overrides a curve. They are items in the lists "animation" and "drivers", so the calls of item.h set their other
+ * properties and remove them. They go with the item that they write to. All calls are for the editing thread, and give
+ * the errors of a path that item.h lists.
+ */
+#ifndef DEPSGRAPH_ANIMATION_H
+#define DEPSGRAPH_ANIMATION_H
+
+#include <depsgraph/item.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** How a curve goes from a key to the next. */
+enum { DG_KEY_BEZIER, DG_KEY_LINEAR, DG_KEY_CONSTANT };
+
+enum {
+    DG_HANDLE_AUTO_CLAMPED, /**< Placed for a smooth curve that does not overshoot its keys. */
+    DG_HANDLE_FREE          /**< Where the key says. */
+};
+
+/** A record of a curve's "keys". Zero is the default in every field. Later releases may add fields. */
+typedef struct dg_key {
+    float co[2]; /**< The frame and the value. */
+    int32_t interpolation;
+    int32_t handle_left_type, handle_right_type;
+    float handle_left[2], handle_right[2]; /**< Like `co`, and not relative to it. Used if the handle is free. */
+} dg_key;
+
+/**
+ * Gives the float at `path` these keys, in any order, and first a curve if it has none. `stride` is sizeof(dg_key).
+ * `curve` may be NULL. DG_EINVAL: NaN or infinity. DG_ERANGE: an unknown interpolation or handle type.
+ * DG_EUNSUPPORTED: the property cannot be animated.
+ */
+DG_API dg_status dg_item_animate(dg_scene *scene, dg_item item, const char *path, const dg_key *keys, uint32_t count,
+                                 uint32_t stride, dg_item *curve);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
