@@ -3,11 +3,17 @@
 dg_status dg__collection_bind(dg__eval *eval, dg__part *collection, uint32_t reasons)
 {
     (void)reasons;
-    return dg__part_enter_sheet(eval, collection, DG__COLLECTION_SHEET);
+    const dg__collection_state *state = dg__part_state(collection);
+    DG__TRY(dg__part_enter_sheet(eval, collection, DG__COLLECTION_SHEET));
+    return state->contents != NULL ? state->bind_contents(eval, collection) : DG_OK;
 }
 
 void dg__collection_release(dg__eval *eval, dg__part *collection)
 {
+    const dg__collection_state *state = dg__part_state(collection);
+    if (state->contents != NULL)
+        state->release_contents(eval, collection);
+    dg__buffer_release(state->contents);
     dg__part_leave_sheet(eval, collection, DG__COLLECTION_SHEET);
 }
 

@@ -9,6 +9,13 @@ typedef struct dg__collection_settings {
     float instance_offset[3];
 } dg__collection_settings;
 
+/* Empty until something asks for the collection's contents: see instances/collections.h. */
+typedef struct dg__collection_state {
+    void *contents; /* a buffer, released with the part */
+    dg_status (*bind_contents)(dg__eval *eval, dg__part *collection);
+    void (*release_contents)(dg__eval *eval, dg__part *collection);
+} dg__collection_state;
+
 dg_status dg__collection_bind(dg__eval *eval, dg__part *collection, uint32_t reasons);
 void dg__collection_release(dg__eval *eval, dg__part *collection);
 dg_status dg__member_bind(dg__eval *eval, dg__part *member, uint32_t reasons);

@@ -111,6 +111,7 @@ static const dg__class collection_class = {.noun = "collection",
                                            .settings_size = sizeof(dg__collection_settings),
                                            .properties = collection_properties,
                                            .touched = collection_touched,
+                                           .state_size = sizeof(dg__collection_state),
                                            .bind = dg__collection_bind,
                                            .release = dg__collection_release};
 
