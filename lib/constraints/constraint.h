@@ -1,0 +1,56 @@
+/* The stack of constraints, and what built-in types may use beyond <depsgraph/constraint.h>. */
+#ifndef DG_CONSTRAINTS_CONSTRAINT_H
+#define DG_CONSTRAINTS_CONSTRAINT_H
+
+#include "parts/object.h"
+
+#include <depsgraph/constraint.h>
+
+/* What every constraint has. Only targeted types show the last three. */
+typedef struct dg__constraint_settings {
+    float influence;
+    bool mute;
+    int32_t owner_space, target_space;
+    float head_tail;
+    dg_item target;
+    const char *subtarget;
+} dg__constraint_settings;
+
+typedef struct dg__constraint_state {
+    dg__matrix_stage stage;
+    dg__part *target; /* the object or the bone; NULL if there is none */
+    bool is_idle;     /* it passes its input on */
+    bool lacks_bone;
+} dg__constraint_state;
+
+/* A built-in type's own hooks, as in dg__class. Each is optional. */
+typedef struct dg__constraint_hooks {
+    /* The class neither links its target nor runs its kernel, which may be NULL: its owner does the work. */
+    bool passes_through;
+    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
+    dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
+    /* Runs in place of the type's `declare`, unless the constraint is idle; always if it passes through. */
+    void (*bind)(dg_reads *reads, uint32_t reasons);
+} dg__constraint_hooks;
+
+/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them. */
+extern const dg__class dg__constraint_class;
+
+/* As dg_scene_add_constraint_type. `hooks` may be NULL. */
+dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
+                                  const dg__constraint_hooks *hooks);
+
+/* constraint_batch.c */
+dg_status dg__run_constraints(void *user, const dg_batch *batch);
+
+static inline dg__constraint_state *dg__constraint_state_of(const dg__part *constraint)
+{
+    return dg__part_state(constraint);
+}
+
+static inline const dg__constraint_settings *dg__constraint_settings_of(const dg__part *constraint)
+{
+    return constraint->settings;
+}
+
+#endif

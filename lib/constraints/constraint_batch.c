@@ -1,0 +1,93 @@
+/* Runs constraints of one type: gathers their matrices in their spaces, calls the kernel, and blends what it gives. */
+#include "constraints/constraint.h"
+#include "constraints/decompose.h"
+
+/* Few enough that what the gathering touched is still in the first cache for the blending. */
+enum { GROUP_SIZE = 32 };
+
+typedef struct group {
+    dg_matrix owners[GROUP_SIZE], targets[GROUP_SIZE];
+    const void *settings[GROUP_SIZE];
+    dg_call calls[GROUP_SIZE], *call_pointers[GROUP_SIZE];
+    uint32_t places[GROUP_SIZE], count;
+} group;
+
+/* Fills the group's next entry. False if the constraint does nothing. */
+static bool gather(group *g, dg_call *call)
+{
+    const dg__constraint_state *state = dg__constraint_state_of(call->part);
+    const dg__constraint_settings *settings = call->part->settings;
+    const dg__part *target = state->target;
+    if (state->is_idle || settings->influence == 0)
+        return false;
+    if (target != NULL && !dg__part_class(target)->spaces->matrix(call, target, settings->target_space,
+                                                                  settings->head_tail, &g->targets[g->count]))
+        return false;
+    if (state->lacks_bone)
+        dg__call_report(call, "its target has no bone '%s', so the target itself is used", settings->subtarget);
+    g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;
+    if (settings->owner_space != DG__WORLD_SPACE) {
+        const dg__part *owner = dg__part_owner(call->eval, call->part);
+        dg__part_class(owner)->spaces->to_space(call->eval, owner, settings->owner_space, &g->owners[g->count]);
+    }
+    return true;
+}
+
+static dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
+{
+    call->batch->changed[place] = dg__store(&dg__constraint_state_of(call->part)->stage.result, result, sizeof *result);
+    return dg__call_end(call);
+}
+
+static dg_status finish(dg_call *call, uint32_t place, dg_matrix *solved)
+{
+    const dg__constraint_settings *settings = call->part->settings;
+    const dg_matrix *before = dg__constraint_state_of(call->part)->stage.before.value;
+    if (settings->owner_space != DG__WORLD_SPACE) {
+        const dg__part *owner = dg__part_owner(call->eval, call->part);
+        dg__part_class(owner)->spaces->from_space(call->eval, owner, settings->owner_space, solved);
+    }
+    if (settings->influence < 1)
+        *solved = dg__matrix_blend(before, solved, settings->influence);
+    if (DG__LIKELY(dg__all_finite((const float *)solved, 12)))
+        return keep(call, place, solved);
+    dg__call_report(call, "its result is not finite, so it does nothing");
+    return keep(call, place, before);
+}
+
+static dg_status solve(const dg__type *type, group *g)
+{
+    bool is_targeted = (type->info.flags & DG_CONSTRAINT_TARGETED) != 0;
+    dg_constraint_batch batch = {g->count, g->settings, g->owners, is_targeted ? g->targets : NULL, g->call_pointers};
+    dg_status status = g->count == 0 ? DG_OK : ((dg_constraint_kernel)type->kernel)(type->info.user, &batch);
+    for (uint32_t i = 0; i < g->count; i++)
+        if (status == DG_OK)
+            status = finish(&g->calls[i], g->places[i], &g->owners[i]);
+        else
+            dg__buffer_release(g->calls[i].report);
+    g->count = 0;
+    return status;
+}
+
+dg_status dg__run_constraints(void *user, const dg_batch *batch)
+{
+    const dg__type *type = user;
+    dg_status status = DG_OK;
+    group g;
+    g.count = 0;
+    for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
+        dg_call *call = &g.calls[g.count];
+        *call = dg__call_begin(type->eval, batch, place);
+        if (!gather(&g, call)) {
+            status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);
+            continue;
+        }
+        g.settings[g.count] = dg__own_settings(type, call->part->settings);
+        g.call_pointers[g.count] = call;
+        g.places[g.count] = place;
+        if (++g.count == GROUP_SIZE)
+            status = solve(type, &g);
+    }
+    dg_status last = solve(type, &g);
+    return status != DG_OK ? status : last;
+}

@@ -1,0 +1,104 @@
+#include "constraints/decompose.h"
+
+enum { MAX_POLAR_STEPS = 24 };
+
+static float squared_norm(const dg_vec3 axes[3])
+{
+    return dg__dot(axes[0], axes[0]) + dg__dot(axes[1], axes[1]) + dg__dot(axes[2], axes[2]);
+}
+
+static void cofactors(const dg_vec3 axes[3], dg_vec3 across[3])
+{
+    for (int i = 0; i < 3; i++)
+        across[i] = dg__cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+}
+
+/*
+ * The rotation nearest to `m`, or to its negative if it mirrors. Averaging a matrix with its cofactors, both at the
+ * same size, is Newton's method for that, and unlike an inverse they exist when one axis is flat.
+ */
+static dg_quat nearest_rotation(const dg_matrix *m)
+{
+    float sign = dg__determinant(m) < 0 ? -1.0F : 1.0F;
+    dg_vec3 axes[3], across[3];
+    for (int i = 0; i < 3; i++)
+        axes[i] = dg__scale(dg__column(m, i), sign);
+    for (int step = 0; step < MAX_POLAR_STEPS; step++) {
+        cofactors(axes, across);
+        float size = squared_norm(axes), across_size = squared_norm(across), error = 0;
+        if (!(across_size > 1e-35F && across_size < 1e35F))
+            return dg__quat_of_matrix(m);
+        float own = sqrtf(0.75F / size), other = sqrtf(0.75F / across_size);
+        for (int i = 0; i < 3; i++) {
+            dg_vec3 half = dg__scale(axes[i], own), other_half = dg__scale(across[i], other);
+            dg_vec3 gap = dg__subtract(half, other_half);
+            axes[i] = dg__add(half, other_half);
+            error += dg__dot(gap, gap);
+        }
+        if (error < 1e-8F)
+            break;
+    }
+    dg_matrix rotation = dg__matrix_of_columns(axes[0], axes[1], axes[2], (dg_vec3){0});
+    return dg__quat_of_matrix(&rotation);
+}
+
+static dg_matrix turned(dg_quat rotation, const dg_matrix *m)
+{
+    dg_matrix turn = dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
+    return dg__matrix_multiply(&turn, m);
+}
+
+static dg_quat opposite(dg_quat q)
+{
+    return (dg_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+static dg_quat along_arc(dg_quat from, dg_quat to, float t)
+{
+    dg_quat turn = dg__quat_multiply(to, opposite(from));
+    dg_vec3 axis = dg__scale((dg_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1.0F : 1.0F);
+    float angle = 2 * atan2f(dg__length(axis), fabsf(turn.w));
+    return dg__quat_multiply(dg__quat_of_axis_angle(axis, angle * t), from);
+}
+
+static bool same_axes(const dg_matrix *a, const dg_matrix *b)
+{
+    bool same = true;
+    for (int row = 0; row < 3; row++)
+        same &= dg__same_bits(a->rows[row], b->rows[row], sizeof(dg_vec3));
+    return same;
+}
+
+dg_matrix dg__matrix_blend(const dg_matrix *a, const dg_matrix *b, float t)
+{
+    dg_matrix blend = *a;
+    if (!same_axes(a, b)) {
+        dg_quat from = nearest_rotation(a), to = nearest_rotation(b);
+        dg_matrix stretch = turned(opposite(from), a), other = turned(opposite(to), b);
+        for (int i = 0; i < 3; i++)
+            dg__set_column(&stretch, i, dg__mix(dg__column(&stretch, i), dg__column(&other, i), t));
+        blend = turned(along_arc(from, to, t), &stretch);
+    }
+    dg__set_column(&blend, 3, dg__mix(dg__column(a, 3), dg__column(b, 3), t));
+    return blend;
+}
+
+void dg__swing_toward(dg_matrix *m, int axis, float sign, dg_vec3 direction)
+{
+    dg_vec3 from = dg__normalize(dg__scale(dg__column(m, axis), sign)), to = dg__normalize(direction);
+    dg_vec3 place = dg__column(m, 3);
+    if (dg__dot(from, from) == 0)
+        from = dg__scale(dg__column(&dg__identity, axis), sign);
+    dg_vec3 pivot = dg__cross(from, to);
+    float sine = dg__length(pivot), cosine = dg__dot(from, to);
+    if (sine < 1e-7F) {
+        if (cosine >= 0)
+            return;
+        /* Any pivot gives half a turn; this one keeps the choice with the matrix's own axes. */
+        pivot = dg__cross(from, dg__column(m, (axis + 1) % 3));
+        if (dg__dot(pivot, pivot) == 0)
+            pivot = dg__perpendicular(from);
+    }
+    *m = turned(dg__quat_of_axis_angle(pivot, atan2f(sine, cosine)), m);
+    dg__set_column(m, 3, place);
+}

@@ -1,0 +1,69 @@
+/* The built-in types of constraint, and what their files share. */
+#ifndef DG_CONSTRAINTS_TYPES_H
+#define DG_CONSTRAINTS_TYPES_H
+
+#include "constraints/constraint.h"
+
+/* The arguments of dg__add_constraint_type. */
+typedef struct dg__constraint_type {
+    dg_type_info info;
+    dg_constraint_kernel kernel;
+    const dg__constraint_hooks *hooks;
+} dg__constraint_type;
+
+extern const dg__constraint_type dg__copy_location, dg__damped_track, dg__track_to;
+
+/* The info of a type whose file has `settings`, `defaults` and `properties`. */
+#define DG__CONSTRAINT_INFO(text, type_flags, cost)                                                                    \
+    {                                                                                                                  \
+        .size = sizeof(dg_type_info), .flags = (type_flags), .name = (text), .settings_size = sizeof(settings),        \
+        .defaults = &defaults, .properties = properties, .cost_ns = (cost)                                             \
+    }
+
+/* Defines a kernel that calls `solve(settings, dg__solving)` for each of its batch. */
+#define DG__CONSTRAINT_KERNEL(kernel, solve)                                                                           \
+    static dg_status kernel(void *user, const dg_constraint_batch *batch)                                              \
+    {                                                                                                                  \
+        (void)user;                                                                                                    \
+        for (uint32_t i = 0; i < batch->count; i++)                                                                    \
+            solve(batch->settings[i],                                                                                  \
+                  (dg__solving){&batch->owners[i], batch->targets ? &batch->targets[i] : NULL, batch->calls[i]});      \
+        return DG_OK;                                                                                                  \
+    }
+
+/* One entry of a dg_constraint_batch. */
+typedef struct dg__solving {
+    dg_matrix *owner;
+    const dg_matrix *target;
+    dg_call *call;
+} dg__solving;
+
+/* The rows PREFIXxSUFFIX, PREFIXySUFFIX and PREFIXzSUFFIX for an array of three in `settings`. */
+#define DG__AXIS_ROW(text, member, axis, ...)                                                                          \
+    {                                                                                                                  \
+        .name = (text), .offset = offsetof(settings, member) + (axis) * sizeof defaults.member[0], .type = __VA_ARGS__ \
+    }
+#define DG__XYZ_ROWS(prefix, suffix, member, ...)                                                                      \
+    DG__AXIS_ROW(prefix "x" suffix, member, 0, __VA_ARGS__), DG__AXIS_ROW(prefix "y" suffix, member, 1, __VA_ARGS__),  \
+        DG__AXIS_ROW(prefix "z" suffix, member, 2, __VA_ARGS__)
+
+/* X, Y and Z, and then their negatives. */
+extern const char *const dg__track_axes[];
+
+static inline dg_vec3 dg__unit_axis(int axis)
+{
+    return (dg_vec3){axis == 0, axis == 1, axis == 2};
+}
+
+static inline float dg__axis_sign(int32_t signed_axis)
+{
+    return signed_axis < 3 ? 1.0F : -1.0F;
+}
+
+/* From the owner to the target. */
+static inline dg_vec3 dg__toward_target(dg__solving at)
+{
+    return dg__subtract(dg__column(at.target, 3), dg__column(at.owner, 3));
+}
+
+#endif
