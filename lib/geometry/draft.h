@@ -1,0 +1,50 @@
+/* Faces that are being put together, corner by corner, from those of another mesh. */
+#ifndef DG_GEOMETRY_DRAFT_H
+#define DG_GEOMETRY_DRAFT_H
+
+#include "geometry/mesh.h"
+#include "geometry/scratch.h"
+
+typedef struct dg__draft {
+    const dg__topology *from;
+    uint32_t face_count, corner_count;
+    size_t loose_count;
+    uint32_t *face_starts, *corners, *face_sources, *corner_sources, *loose_edges;
+} dg__draft;
+
+/* With room for the given counts. The arrays are the scratch's. */
+dg_status dg__draft_begin(dg__draft *draft, dg__scratch *scratch, const dg__topology *from, size_t faces,
+                          size_t corners, size_t loose_edges);
+
+static inline void dg__draft_corner(dg__draft *draft, uint32_t vertex, uint32_t source)
+{
+    draft->corners[draft->corner_count] = vertex;
+    draft->corner_sources[draft->corner_count++] = source;
+}
+
+/* Makes a face of the corners added since the last one. */
+static inline void dg__draft_face(dg__draft *draft, uint32_t source)
+{
+    draft->face_sources[draft->face_count++] = source;
+    draft->face_starts[draft->face_count] = draft->corner_count;
+}
+
+static inline void dg__draft_loose_edge(dg__draft *draft, uint32_t from, uint32_t to)
+{
+    draft->loose_edges[2 * draft->loose_count] = from;
+    draft->loose_edges[2 * draft->loose_count++ + 1] = to;
+}
+
+/* Adds every face and loose edge of the source, with `offset` on each vertex. A flipped face keeps its first corner. */
+void dg__draft_copy(dg__draft *draft, uint32_t offset, bool flip);
+
+/* Gives a new topology, with the attributes of the sources. */
+dg_status dg__draft_finish(const dg__context *context, const dg__draft *draft, uint32_t vertex_count,
+                           dg__topology **made);
+
+static inline uint32_t dg__loose_edge_count(const dg__topology *topology)
+{
+    return DG__BUFFER_COUNT(topology->loose_edges) / 2;
+}
+
+#endif

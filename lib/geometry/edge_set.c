@@ -1,0 +1,53 @@
+#include "geometry/edge_set.h"
+
+static uint32_t find_or_add(dg__edge_set *set, uint32_t from, uint32_t to)
+{
+    for (uint64_t place = dg__scatter_bits((uint64_t)DG__MIN(from, to) << 32 | DG__MAX(from, to));; place++) {
+        uint32_t *slot = dg__slot_at(&set->slots, place);
+        if (*slot == DG__NO_INDEX) {
+            set->edges[set->count] = (dg__set_edge){.ends = {from, to}};
+            return *slot = set->count++;
+        }
+        const uint32_t *ends = set->edges[*slot].ends;
+        if ((ends[0] == from && ends[1] == to) || (ends[0] == to && ends[1] == from))
+            return *slot;
+    }
+}
+
+static void add_face(dg__edge_set *set, const dg__topology *topology, uint32_t face)
+{
+    uint32_t first = topology->face_starts[face], end = topology->face_starts[face + 1];
+    for (uint32_t corner = first; corner < end; corner++) {
+        uint32_t from = topology->corners[corner], to = topology->corners[corner + 1 < end ? corner + 1 : first];
+        set->of_corners[corner] = find_or_add(set, from, to);
+        dg__set_edge *edge = &set->edges[set->of_corners[corner]];
+        if (edge->face_count == 0)
+            edge->corner = corner;
+        if (edge->face_count == 1)
+            edge->is_twisted = edge->ends[0] == from;
+        if (edge->face_count < 2)
+            edge->faces[edge->face_count] = face;
+        edge->face_count++;
+    }
+}
+
+dg_status dg__edge_set_of_faces(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t spare)
+{
+    size_t capacity = topology->corner_count + spare;
+    set->count = 0;
+    set->edges = dg__scratch_take(scratch, capacity, sizeof *set->edges);
+    set->of_corners = dg__scratch_take(scratch, topology->corner_count, sizeof *set->of_corners);
+    set->slots = dg__slots_new(scratch, capacity);
+    if (scratch->failed)
+        return DG_ENOMEM;
+    for (uint32_t face = 0; face < topology->face_count; face++)
+        add_face(set, topology, face);
+    return DG_OK;
+}
+
+void dg__edge_set_add(dg__edge_set *set, const uint32_t *pairs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pairs[2 * i] != pairs[2 * i + 1])
+            (void)find_or_add(set, pairs[2 * i], pairs[2 * i + 1]);
+}

@@ -1,0 +1,29 @@
+/* Numbers the edges of a mesh in the order in which they are first met. */
+#ifndef DG_GEOMETRY_EDGE_SET_H
+#define DG_GEOMETRY_EDGE_SET_H
+
+#include "geometry/mesh.h"
+#include "geometry/slots.h"
+
+typedef struct dg__set_edge {
+    uint32_t ends[2];  /* in the direction in which it was first met */
+    uint32_t faces[2]; /* the first two that use it */
+    uint32_t face_count;
+    uint32_t corner; /* of the first face, at ends[0] */
+    bool is_twisted; /* its first two faces run along it the same way */
+} dg__set_edge;
+
+typedef struct dg__edge_set {
+    uint32_t count;
+    dg__set_edge *edges;
+    uint32_t *of_corners; /* the edge from each corner to the next */
+    dg__slots slots;
+} dg__edge_set;
+
+/* The edges of the faces, with room for `spare` more. The arrays are the scratch's. */
+dg_status dg__edge_set_of_faces(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t spare);
+
+/* Adds those of `count` pairs of vertices that are new edges. */
+void dg__edge_set_add(dg__edge_set *set, const uint32_t *pairs, size_t count);
+
+#endif

@@ -1,0 +1,31 @@
+/* What a generator worked out from its input's faces. It is kept from run to run, while only positions move. */
+#ifndef DG_GEOMETRY_LAYOUT_H
+#define DG_GEOMETRY_LAYOUT_H
+
+#include "geometry/inherit.h"
+
+/* All that a layout depends on. */
+typedef struct dg__layout_key {
+    const dg__topology *from;
+    uint64_t settings;
+    const void *choices; /* a buffer of whatever positions decided, such as which vertices merge; or NULL */
+} dg__layout_key;
+
+/* A record. Each pointer is a buffer that it holds. */
+typedef struct dg__layout {
+    dg__layout_key key;
+    dg__topology *topology; /* NULL until the layout is whole, so set it last */
+    const void *plan;       /* how the new vertices come from the old */
+    dg__weights_rule rule;  /* gets `plan`; NULL if the vertices stay as they are */
+    const dg__group *from_groups, *groups;
+    struct dg__layout *next; /* for a generator that goes on from this result */
+} dg__layout;
+
+/* Leaves the layout at `cache` if it is whole and has that key, and otherwise puts an empty one there. */
+dg_status dg__layout_find(dg__heap *heap, dg__layout **cache, dg__layout_key key);
+
+/* Gives a new mesh like `from`, with the layout's topology. It retains `positions`. */
+dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
+                          const dg_vec3 *positions, dg__mesh **made);
+
+#endif

@@ -1,0 +1,24 @@
+/* Finds the points that lie within a fixed distance of another. */
+#ifndef DG_GEOMETRY_POINT_GRID_H
+#define DG_GEOMETRY_POINT_GRID_H
+
+#include "geometry/slots.h"
+
+typedef struct dg__point_grid {
+    const dg_vec3 *points;
+    double reach, cells_per_unit;
+    dg__slots heads; /* cells that collide share a chain */
+    uint32_t *next;
+} dg__point_grid;
+
+/* For at most `capacity` points. The arrays are the scratch's. Reset it before use. */
+dg__point_grid dg__point_grid_new(dg__scratch *scratch, uint32_t capacity, float reach);
+
+/* Empties the grid. From now on its indices are into `points`. */
+void dg__point_grid_reset(dg__point_grid *grid, const dg_vec3 *points);
+void dg__point_grid_add(dg__point_grid *grid, uint32_t index);
+
+/* The nearest point within reach, and the lowest index among equals; or DG__NO_INDEX. */
+uint32_t dg__point_grid_nearest(const dg__point_grid *grid, dg_vec3 point);
+
+#endif
