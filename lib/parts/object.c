@@ -23,7 +23,7 @@ dg_status dg__objects_add_kernels(dg__eval *eval)
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
         DG__TRY(dg__eval_add_kernel(eval, kernels[i]));
     eval->transform_kind = dg__eval_kind(eval, &dg__plain_kernel);
-    return DG_OK;
+    return dg__surfaces_add_kernels(eval);
 }
 
 dg_status dg__object_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
@@ -44,6 +44,7 @@ void dg__object_release(dg__eval *eval, dg__part *object)
         dg__buffer_release(state->extensions[i]);
         dg__object_show(eval, object, i, NULL, i == DG__INSTANCE_EXTENSION ? DG_CHANGE_INSTANCES : DG_CHANGE_POSE);
     }
+    dg__object_release_surfaces(eval, object);
     dg__eval_drop_node(eval, &state->base_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});

@@ -4,6 +4,7 @@
 
 #include "base/rotation.h"
 #include "parts/channel.h"
+#include "parts/surface.h"
 
 /* The properties that objects and pose bones share. */
 typedef struct dg__transform {
@@ -89,6 +90,7 @@ typedef struct dg__object_state {
     dg__source shaped; /* the last modifier's result, or the mesh's; none if it has no mesh */
     uint32_t geometry_node;
     dg__geometry geometry; /* what it shows, and what others read */
+    dg__surface surfaces[DG__BVH_KINDS];
 
     /* An extension's own state: a buffer, released with the part. */
     void *extensions[DG__EXTENSION_COUNT];

@@ -1,0 +1,112 @@
+#include "geometry/normals.h"
+
+#include "base/matrix.h"
+
+enum { GRAIN = 4096 };
+
+typedef struct job {
+    const dg__mesh *mesh;
+    dg_vec3 *normals;
+    float *angles;
+} job;
+
+/* Zero if `v` is too short or too long to measure. */
+static dg_vec3 direction_of(dg_vec3 v)
+{
+    return isfinite(dg__dot(v, v)) ? dg__normalize(v) : (dg_vec3){0, 0, 0};
+}
+
+static dg_vec3 direction_or(dg_vec3 v, dg_vec3 fallback)
+{
+    dg_vec3 unit = direction_of(v);
+    return dg__dot(unit, unit) > 0 ? unit : fallback;
+}
+
+dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
+{
+    const uint32_t *starts = mesh->topology->face_starts, *corners = mesh->topology->corners;
+    dg_vec3 origin = mesh->positions[corners[starts[face]]], area = {0, 0, 0};
+    dg_vec3 spoke = dg__subtract(mesh->positions[corners[starts[face] + 1]], origin);
+    for (uint32_t corner = starts[face] + 2; corner < starts[face + 1]; corner++) {
+        dg_vec3 next = dg__subtract(mesh->positions[corners[corner]], origin);
+        area = dg__add(area, dg__cross(spoke, next));
+        spoke = next;
+    }
+    return direction_or(area, (dg_vec3){0, 0, 1});
+}
+
+static void find_face_normals(void *user, uint32_t first, uint32_t end)
+{
+    const job *work = user;
+    for (uint32_t face = first; face < end; face++)
+        work->normals[face] = dg__face_normal(work->mesh, face);
+}
+
+dg_status dg__face_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 **normals)
+{
+    job work = {mesh, dg__buffer_new(context->heap, mesh->topology->face_count * sizeof(dg_vec3)), NULL};
+    if ((*normals = work.normals) == NULL)
+        return DG_ENOMEM;
+    dg__workers_split(context->workers, mesh->topology->face_count, GRAIN, find_face_normals, &work);
+    return DG_OK;
+}
+
+static void find_angles(void *user, uint32_t first, uint32_t end)
+{
+    const job *work = user;
+    const uint32_t *starts = work->mesh->topology->face_starts, *corners = work->mesh->topology->corners;
+    const dg_vec3 *positions = work->mesh->positions;
+    for (uint32_t face = first; face < end; face++) {
+        uint32_t start = starts[face], last = starts[face + 1] - 1;
+        dg_vec3 in = direction_of(dg__subtract(positions[corners[start]], positions[corners[last]]));
+        for (uint32_t corner = start; corner <= last; corner++) {
+            uint32_t next = corner == last ? start : corner + 1;
+            dg_vec3 out = direction_of(dg__subtract(positions[corners[next]], positions[corners[corner]]));
+            work->angles[corner] = acosf(dg__clamp(-dg__dot(in, out), -1, 1));
+            in = out;
+        }
+    }
+}
+
+/* On one thread, so that each vertex adds its faces in one order. */
+static void add_up(const job *work, const dg_vec3 *face_normals)
+{
+    const dg__topology *topology = work->mesh->topology;
+    memset(work->normals, 0, topology->vertex_count * sizeof(dg_vec3));
+    for (uint32_t face = 0; face < topology->face_count; face++)
+        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++) {
+            dg_vec3 *sum = &work->normals[topology->corners[corner]];
+            *sum = dg__add(*sum, dg__scale(face_normals[face], work->angles[corner]));
+        }
+}
+
+static void make_unit(void *user, uint32_t first, uint32_t end)
+{
+    const job *work = user;
+    for (uint32_t i = first; i < end; i++) {
+        dg_vec3 unit = dg__normalize(work->normals[i]);
+        work->normals[i] = dg__dot(unit, unit) > 0 ? unit : direction_of(work->mesh->positions[i]);
+    }
+}
+
+dg_status dg__vertex_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 *face_normals,
+                             const dg_vec3 **normals)
+{
+    const dg__topology *topology = mesh->topology;
+    const dg_vec3 *computed = NULL;
+    *normals = NULL;
+    if (face_normals == NULL)
+        DG__TRY(dg__face_normals(context, mesh, &computed));
+    job work = {mesh, dg__buffer_new(context->heap, topology->vertex_count * sizeof(dg_vec3)),
+                dg__buffer_new(context->heap, topology->corner_count * sizeof(float))};
+    if (work.normals != NULL && work.angles != NULL) {
+        dg__workers_split(context->workers, topology->face_count, GRAIN, find_angles, &work);
+        add_up(&work, face_normals != NULL ? face_normals : computed);
+        dg__workers_split(context->workers, topology->vertex_count, 4 * GRAIN, make_unit, &work);
+        *normals = dg__buffer_retain(work.normals);
+    }
+    dg__buffer_release(work.normals);
+    dg__buffer_release(work.angles);
+    dg__buffer_release(computed);
+    return *normals != NULL ? DG_OK : DG_ENOMEM;
+}

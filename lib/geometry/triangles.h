@@ -1,0 +1,26 @@
+/* Splits faces into triangles. A face of n corners gives n - 2, wound as it is, and faces keep their order. */
+#ifndef DG_GEOMETRY_TRIANGLES_H
+#define DG_GEOMETRY_TRIANGLES_H
+
+#include "geometry/mesh.h"
+
+/* The first triangle of a face. One past the last face gives the count of all. */
+static inline uint32_t dg__first_triangle(const dg__topology *topology, uint32_t face)
+{
+    return topology->face_starts[face] - 2 * face;
+}
+
+static inline uint32_t dg__triangle_count(const dg__topology *topology)
+{
+    return topology->corner_count - 2 * topology->face_count;
+}
+
+uint32_t dg__face_of_triangle(const dg__topology *topology, uint32_t triangle);
+
+/*
+ * Gives a new buffer, which the caller releases, of three corners (not vertices) a triangle; or NULL with DG_ENOMEM. A
+ * quad is cut from its first corner to its third, unless that would fold it. Larger faces may be concave.
+ */
+dg_status dg__triangulate(const dg__context *context, const dg__mesh *mesh, uint32_t **corners);
+
+#endif
