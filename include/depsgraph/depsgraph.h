@@ -7,6 +7,7 @@
 
 #include <depsgraph/animation.h>
 #include <depsgraph/base.h>
+#include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>
 #include <depsgraph/evaluator.h>
