@@ -6,6 +6,7 @@
 #define DEPSGRAPH_DEPSGRAPH_H
 
 #include <depsgraph/animation.h>
+#include <depsgraph/armature.h>
 #include <depsgraph/base.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>

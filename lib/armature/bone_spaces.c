@@ -1,0 +1,86 @@
+/* A pose bone as the owner or the target of a constraint. */
+#include "armature/rig.h"
+
+static const dg_matrix *object_world(const dg__eval *eval, const dg__part *bone)
+{
+    return dg__object_world(eval, dg__part_owner(eval, bone));
+}
+
+/* For any space but the world's. */
+static dg_matrix pose_to_space(const dg__rest_bone *rest, const dg_matrix *above, int32_t space, const dg_matrix *pose)
+{
+    if (space == DG__LOCAL_SPACE)
+        return dg__bone_pose_to_local(rest, above, pose);
+    return space == DG__LOCAL_WITH_PARENT_SPACE ? dg__matrix_multiply(&rest->inverse, pose) : *pose;
+}
+
+static void to_space(const dg__eval *eval, const dg__part *bone, int32_t space, dg_matrix *matrix)
+{
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    if (space == DG__WORLD_SPACE)
+        return;
+    dg_matrix inverse = dg__matrix_inverse(object_world(eval, bone)), pose = dg__matrix_multiply(&inverse, matrix);
+    *matrix = pose_to_space(state->rest, state->above, space, &pose);
+}
+
+static void from_space(const dg__eval *eval, const dg__part *bone, int32_t space, dg_matrix *matrix)
+{
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    if (space == DG__LOCAL_SPACE)
+        *matrix = dg__bone_local_to_pose(state->rest, state->above, matrix);
+    else if (space == DG__LOCAL_WITH_PARENT_SPACE)
+        *matrix = dg__matrix_multiply(&state->rest->matrix, matrix);
+    if (space != DG__WORLD_SPACE)
+        *matrix = dg__matrix_multiply(object_world(eval, bone), matrix);
+}
+
+/* The base runs after all that the spaces rest on, and whenever any of it changes. */
+static void declare_owner(dg_reads *reads, dg__part *bone, int32_t space)
+{
+    if (space != DG__WORLD_SPACE)
+        dg__reads_firm(reads, dg__bone_state_of(bone)->base_node);
+}
+
+/* By name, since the object may have yet to be bound. */
+static uint32_t parent_node(dg__eval *eval, const dg__part *bone)
+{
+    const dg__part *at_rest = dg__part_of(eval, ((const dg__pose_bone_settings *)bone->settings)->bone);
+    const char *name = ((const dg__bone_settings *)at_rest->settings)->parent;
+    const dg__part *parent = dg__rig_find(eval, dg__part_owner(eval, bone), name);
+    return parent != NULL ? parent->node : 0;
+}
+
+static void declare_target(dg_reads *reads, dg__part *bone, int32_t space)
+{
+    dg__reads_node(reads, bone->node);
+    if (space == DG__WORLD_SPACE)
+        dg__reads_node(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, bone)));
+    else if (space != DG__POSE_SPACE)
+        dg__reads_bone_rest(reads, bone);
+    if (space == DG__LOCAL_SPACE)
+        dg__reads_node(reads, parent_node(reads->eval, bone));
+}
+
+static bool is_left_out(const dg_call *call, uint32_t node)
+{
+    return dg__link_is_cut(call->eval->graph, node, call->node);
+}
+
+static bool target_matrix(const dg_call *call, const dg__part *bone, int32_t space, float head_tail, dg_matrix *matrix)
+{
+    const dg__eval *eval = call->eval;
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    const dg__part *parent = space == DG__LOCAL_SPACE ? state->parent : NULL;
+    if (is_left_out(call, bone->node) || (parent != NULL && is_left_out(call, parent->node)) ||
+        (space == DG__WORLD_SPACE && is_left_out(call, dg__object_node(eval, dg__part_owner(eval, bone)))))
+        return false;
+    dg_matrix pose = state->place.matrix;
+    if (head_tail != 0)
+        dg__set_column(&pose, 3, dg__mix(dg__column(&pose, 3), state->place.tail, head_tail));
+    const dg_matrix *above = parent != NULL ? &dg__bone_state_of(parent)->place.matrix : &dg__identity;
+    *matrix = space == DG__WORLD_SPACE ? dg__matrix_multiply(object_world(eval, bone), &pose)
+                                       : pose_to_space(state->rest, above, space, &pose);
+    return true;
+}
+
+const dg__spaces dg__bone_spaces = {declare_target, target_matrix, declare_owner, to_space, from_space};

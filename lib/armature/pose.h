@@ -1,0 +1,35 @@
+/* What modifiers and drivers may know of a pose. All of it is for the evaluating side. */
+#ifndef DG_ARMATURE_POSE_H
+#define DG_ARMATURE_POSE_H
+
+#include "armature/skeleton.h"
+#include "parts/object.h"
+
+/* A whole pose, in its object's space. Both arrays have `count` bones, in the armature's order. */
+typedef struct dg__pose {
+    uint32_t count;
+    /*
+     * Each bone's `name`, `use_deform`, rest `matrix` and its `inverse`. It is a buffer, and a new one after any edit
+     * of the armature: retain it to key a cache by its address.
+     */
+    const dg__rest_bone *rest;
+    const dg__posed_bone *posed;
+} dg__pose;
+
+/*
+ * For `bind`: reads the whole pose of `object`, which may be NULL or no armature, and watches the object. The read may
+ * be left out to break a cycle.
+ */
+void dg__reads_pose(dg_reads *reads, dg__part *object);
+/* For the kernel. False if `object` is NULL or no armature, or if the read was left out. */
+bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose);
+
+/*
+ * A pose bone (see dg__object_find_bone) has settings that start with a dg__transform, and its class has `spaces`.
+ * For `bind`: has the reader bound again when the bones at rest change, as the next call needs.
+ */
+void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone);
+/* The matrix of its transform alone. A connected bone's location counts as zero. The caller reads its channels. */
+dg_matrix dg__bone_local_matrix(const dg__part *pose_bone);
+
+#endif

@@ -1,0 +1,145 @@
+/* The class of pose bones, and the kernels that place one. */
+#include "armature/rig.h"
+
+dg_matrix dg__bone_local_matrix(const dg__part *pose_bone)
+{
+    const dg__transform *transform = pose_bone->settings;
+    bool is_connected = dg__bone_state_of(pose_bone)->rest->options.use_connect;
+    return dg__matrix_compose(is_connected ? (dg_vec3){0, 0, 0} : dg__vec3(transform->location),
+                              dg__quat_of_mode(dg__transform_rotation(transform), transform->rotation_mode),
+                              dg__vec3(transform->scale));
+}
+
+static dg_matrix unconstrained(const dg__part *bone)
+{
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    dg_matrix local = dg__bone_local_matrix(bone);
+    return dg__bone_local_to_pose(state->rest, state->above, &local);
+}
+
+static bool store_place(dg__bone_state *state, const dg_matrix *matrix)
+{
+    dg__bone_place place = {*matrix,
+                            dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), state->rest->length))};
+    return dg__store(&state->place, &place, sizeof place);
+}
+
+static dg_status run_bones(void *user, const dg_batch *batch)
+{
+    const dg__eval *eval = ((const dg__type *)user)->eval;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        dg_matrix matrix = unconstrained(bone);
+        batch->changed[i] = store_place(dg__bone_state_of(bone), &matrix);
+    }
+    return DG_OK;
+}
+
+/* Always counts as changed: it also stands for the spaces in which the bone's constraints work. */
+static dg_status run_bases(void *user, const dg_batch *batch)
+{
+    const dg__eval *eval = user;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        dg_matrix matrix = unconstrained(bone);
+        dg__bone_state_of(bone)->base = dg__matrix_multiply(dg__object_world(eval, dg__part_owner(eval, bone)), &matrix);
+    }
+    return DG_OK;
+}
+
+static dg_matrix constrained(const dg__eval *eval, const dg__part *bone)
+{
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    const dg_matrix *result = state->constrained.value;
+    /* The way through the world's space would add rounding to a bone that its constraints left alone. */
+    if (dg__same_bits(result, &state->base, sizeof *result))
+        return unconstrained(bone);
+    dg_matrix inverse = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, bone)));
+    dg_matrix matrix = dg__matrix_multiply(&inverse, result);
+    if (state->rest->options.use_connect)
+        dg__set_column(&matrix, 3, dg__transform_point(state->above, dg__column(&state->rest->offset, 3)));
+    return matrix;
+}
+
+static dg_status run_constrained(void *user, const dg_batch *batch)
+{
+    const dg__eval *eval = user;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        dg_matrix matrix = constrained(eval, bone);
+        batch->changed[i] = store_place(dg__bone_state_of(bone), &matrix);
+    }
+    return DG_OK;
+}
+
+#define BONE_KERNEL(text, cost, function)                                                                              \
+    {                                                                                                                  \
+        .name = (text), .tally = DG__TALLY_TRANSFORMS, .cost_ns = (cost), .run_batch = (function)                      \
+    }
+
+const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 50, run_bases);
+const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 50, run_constrained);
+
+void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone)
+{
+    uint32_t base = dg__bone_state_of(pose_bone)->base_node;
+    dg__node_tag(eval->graph, base != 0 ? base : pose_bone->node);
+}
+
+dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
+{
+    dg__bone_state *state = dg__bone_state_of(pose_bone);
+    bool has_stack = state->base_node != 0;
+    uint32_t node = pose_bone->node;
+    dg__node_set_kind(eval->graph, node,
+                      has_stack ? dg__eval_kind(eval, &dg__constrained_bone_kernel) : pose_bone->entry.type->kind);
+    if (has_stack) {
+        uint32_t inputs[] = {state->base_node | DG__LINK_FIRM, state->constrained.node | DG__LINK_FIRM};
+        DG__TRY(dg__node_set_inputs(eval->graph, node, inputs, DG__LENGTH(inputs)));
+    }
+    state->above = state->parent != NULL ? &dg__bone_state_of(state->parent)->place.matrix : &dg__identity;
+    dg_reads reads = dg__reads_begin(eval, pose_bone);
+    dg__reads_firm(&reads, state->parent != NULL ? state->parent->node : 0);
+    dg__reads_channels(&reads, pose_bone);
+    if (has_stack)
+        dg__reads_firm(&reads, dg__object_node(eval, dg__part_owner(eval, pose_bone)));
+    return dg__reads_end(&reads, has_stack ? state->base_node : node);
+}
+
+/* A new transform only tags. Anything more is linked by the object, once for all of its bones. */
+static dg_status bind(dg__eval *eval, dg__part *bone, uint32_t reasons)
+{
+    dg__bone_state *state = dg__bone_state_of(bone);
+    if (reasons & DG__RESHAPED) {
+        dg__part_rebind(eval, dg__part_owner(eval, bone), DG__WATCHED);
+        if (dg__has_stack(eval, bone, DG__CONSTRAINT_STACK))
+            DG__TRY(dg__eval_ensure_node(eval, &dg__bone_base_kernel, bone->index, &state->base_node));
+        else
+            dg__eval_drop_node(eval, &state->base_node);
+        state->constrained = dg__chain(eval, bone, DG__CONSTRAINT_STACK, (dg__source){state->base_node, &state->base});
+    }
+    dg__pose_bone_tag(eval, bone);
+    return DG_OK;
+}
+
+static void release(dg__eval *eval, dg__part *bone)
+{
+    dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
+}
+
+static const dg_property_info properties[] = {
+    DG__TRANSFORM_PROPERTIES,
+    DG__PROPERTY(dg__pose_bone_settings, bone, DG_REFERENCE, .flags = DG_PROPERTY_ESSENTIAL | DG__PROPERTY_HIDDEN),
+    {0},
+};
+
+const dg__class dg__pose_bone_class = {
+    .noun = "pose bone",
+    .settings_size = sizeof(dg__pose_bone_settings),
+    .defaults = &(const dg__pose_bone_settings){.transform = DG__TRANSFORM_DEFAULTS(DG__QUATERNION)},
+    .properties = properties,
+    .state_size = sizeof(dg__bone_state),
+    .kernel = BONE_KERNEL("bone", 40, run_bones),
+    .bind = bind,
+    .release = release,
+    .spaces = &dg__bone_spaces};
