@@ -3,6 +3,7 @@
 
 #include "armature/rig.h"
 #include "builtin.h"
+#include "constraints/constraint.h"
 
 #include <depsgraph/armature.h>
 
@@ -133,7 +134,11 @@ dg_status dg__add_armatures(dg_scene *scene)
     static const dg__list properties = {.info = {"properties", "", "value", DG_LIST_NAMED},
                                         .owner = &dg__pose_bone_class,
                                         .items = &dg__custom_property_class};
-    static const dg__list *const lists[] = {&dg__armatures_list, &dg__bones_list, &dg__pose_bones_list, &properties};
+    static const dg__list constraints = {.info = {"constraints", "constraints", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
+                                         .owner = &dg__pose_bone_class,
+                                         .items = &dg__constraint_class};
+    static const dg__list *const lists[] = {&dg__armatures_list, &dg__bones_list, &dg__pose_bones_list, &properties,
+                                            &constraints};
     static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel,
                                                 &dg__constrained_bone_kernel};
     static const dg__object_extension extension = {
