@@ -86,8 +86,20 @@ static void place_plainly(const dg__spline *spline, dg__knot *knot)
     surroundings around = surroundings_of(spline, knot);
     dg__reach in = around.spans[DG__BEFORE], out = around.spans[DG__AFTER];
     bool is_level = is_end(&around) ? is_automatic(knot) && !spline->options.extrapolates : in.rise * out.rise <= 0;
-    knot->is_settled = is_level || !is_automatic(knot) || in.frames == 0 || out.frames == 0;
-    (void)set_slope(spline, knot, &around, is_level ? 0 : (dg__slope(in) + dg__slope(out)) / 2);
+    bool can_turn = true;
+    double mean = is_level ? 0 : (dg__slope(in) + dg__slope(out)) / 2, lengths[2];
+    find_lengths(spline, &around, lengths);
+    double slope = limit_slope(knot, &around, lengths, mean);
+    for (int side = DG__BEFORE; side <= DG__AFTER; side++) {
+        if (knot->is_automatic[side] || around.knots[side] == NULL)
+            continue;
+        can_turn = false;
+        /* A handle that is held back takes a free one across the key with it. */
+        if (slope != mean)
+            knot->handles[side].rise = knot->handles[side].frames * slope;
+    }
+    knot->is_settled = is_level || !can_turn || in.frames == 0 || out.frames == 0;
+    (void)set_slope(spline, knot, &around, slope);
 }
 
 /*
@@ -103,9 +115,10 @@ static double smoothest_slope(const surroundings *around)
             continue;
         dg__reach span = around->spans[side], facing = around->knots[side]->handles[!side];
         double sign = side == DG__BEFORE ? -1 : 1, weight = 1 / (span.frames * span.frames);
-        double room = span.frames * 2 / 3, length = fabs(facing.frames);
-        if (length > room)
-            sign *= room / length;
+        /* Where the two handles overlap in time, the facing one counts as shrunk by their excess. */
+        double together = span.frames / 3 + fabs(facing.frames);
+        if (together > span.frames)
+            sign *= span.frames / together;
         sum.frames += (span.frames + sign * facing.frames) * weight;
         sum.rise += (span.rise + sign * facing.rise) * weight;
     }
