@@ -184,7 +184,10 @@ DG_API dg_status dg_item_get_floats(dg_scene *scene, dg_item item, const char *p
 /** The same for integers and bools. */
 DG_API dg_status dg_item_get_ints(dg_scene *scene, dg_item item, const char *path, int32_t *values, uint32_t count);
 
-/** The same for text and enums. The scene owns `*text` until the property is next set. Never gives NULL. */
+/**
+ * The same for text and enums. Never gives NULL. The scene owns `*text` until the property is next set; or, for the
+ * path of a driver's variable, until an edit changes how that is spelled.
+ */
 DG_API dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *path, const char **text);
 
 /** The same for a reference. */

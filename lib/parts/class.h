@@ -8,7 +8,7 @@
 #ifndef DG_PARTS_CLASS_H
 #define DG_PARTS_CLASS_H
 
-#include "base/heap.h"
+#include "base/text.h"
 
 #include <depsgraph/type.h>
 
@@ -83,6 +83,13 @@ typedef struct dg__class {
     dg_status (*removing)(dg_scene *scene, uint32_t item);
     /* Keeps derived state: runs on every change, rollbacks too, with NULL for the side where the item is absent. */
     void (*touched)(dg_scene *scene, uint32_t item, const void *before, const void *after);
+
+    /*
+     * For a class whose one text property is only a spelling of hidden rows, as a path is of what it leads to. The
+     * first fills a draft from the text; the second spells the settings by today's names.
+     */
+    dg_status (*parse_text)(dg_scene *scene, uint32_t item, const char *text, void *draft);
+    void (*spell_text)(dg__text *text, const dg_scene *scene, const void *settings);
 
     /* On the evaluating thread. */
 

@@ -32,15 +32,24 @@ void dg__add_path_tail(dg__text *text, size_t start, const char *rest)
     dg__text_add(text, "%s%s", text->length > start && rest[0] != '[' && rest[0] != '\0' ? "." : "", rest);
 }
 
+void dg__add_float_path(dg__text *text, const dg__directory *directory, uint32_t item, uint32_t offset)
+{
+    const dg__entry *entry = entry_of(directory, item);
+    const dg_property_info *property = dg__property_at(entry->type, offset);
+    size_t start = text->length;
+    dg__add_item_path(text, directory, item);
+    /* A custom property's own path leads to its value. */
+    if (entry->list == NULL || entry->list->info.path[0] != '\0' || entry->list->info.value == NULL)
+        dg__add_path_tail(text, start, property->name);
+    if (dg__property_width(property) > 1)
+        dg__text_add(text, "[%u]", (uint32_t)((offset - property->offset) / sizeof(float)));
+}
+
 /* A channel goes by the whole path of what it drives. */
 static void add_channel_path(dg__text *text, const dg__directory *directory, const dg__entry *entry)
 {
     dg__text driven = {.heap = text->heap};
-    dg__add_item_path(&driven, directory, entry->owner);
-    const dg_list_info *owners = &entry_of(directory, entry->owner)->list->info;
-    /* A custom property's own path leads to its value. */
-    bool is_implied = owners->path[0] == '\0' && owners->value != NULL;
-    dg__add_path_tail(&driven, 0, is_implied ? entry->name + strcspn(entry->name, "[") : entry->name);
+    dg__add_float_path(&driven, directory, entry->owner, entry->driven);
     dg__text_add(text, "%s", entry->list->info.path);
     dg__text_add_key(text, dg__text_string(&driven));
     text->failed |= driven.failed;

@@ -14,6 +14,8 @@ typedef struct dg__directory {
 void dg__add_object_path(dg__text *text, const dg__directory *directory, uint32_t object);
 /* Adds nothing for the scene itself. */
 void dg__add_item_path(dg__text *text, const dg__directory *directory, uint32_t item);
+/* The path of the float at `offset` of the item's settings. */
+void dg__add_float_path(dg__text *text, const dg__directory *directory, uint32_t item, uint32_t offset);
 /* Adds `rest`, a path from an item, to that item's. */
 void dg__add_path_tail(dg__text *text, size_t start, const char *rest);
 /* The item's place in its list. */

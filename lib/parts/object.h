@@ -135,6 +135,7 @@ dg__part *dg__object_find_bone(dg__eval *eval, const dg__part *object, const cha
 /* object_transform.c */
 extern const dg__kernel dg__plain_kernel, dg__general_kernel, dg__base_kernel, dg__constrained_kernel;
 dg_status dg__object_bind_transform(dg__eval *eval, dg__part *object, uint32_t reasons);
+dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation);
 /* From its transform and delta transform. */
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object);
 

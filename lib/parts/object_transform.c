@@ -46,6 +46,13 @@ static bool has_parent_inverse(const dg__object_settings *settings)
     return differs(settings, offsetof(dg__object_settings, matrix_parent_inverse), sizeof(dg_matrix));
 }
 
+dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation)
+{
+    int32_t mode = settings->transform.rotation_mode;
+    const float *delta = mode == DG__QUATERNION ? settings->delta_rotation_quaternion : settings->delta_rotation_euler;
+    return mode == DG__AXIS_ANGLE ? rotation : dg__quat_multiply(dg__quat_of_mode(delta, mode), rotation);
+}
+
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object)
 {
     const dg__object_settings *settings = object->settings;
@@ -56,10 +63,7 @@ dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object)
     if (has_deltas(settings) && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE)) {
         location = dg__add(location, dg__vec3(settings->delta_location));
         scale = dg__multiply(scale, dg__vec3(settings->delta_scale));
-        const float *delta =
-            mode == DG__QUATERNION ? settings->delta_rotation_quaternion : settings->delta_rotation_euler;
-        if (mode != DG__AXIS_ANGLE)
-            rotation = dg__quat_multiply(dg__quat_of_mode(delta, mode), rotation);
+        rotation = dg__object_add_delta_rotation(settings, rotation);
     }
     return dg__matrix_compose(location, rotation, scale);
 }

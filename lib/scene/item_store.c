@@ -273,6 +273,9 @@ void dg__store_free(dg_scene *scene)
         dg__buffer_release(dg__entry_of(scene, item)->name);
         dg__buffer_release(dg__settings_of(scene, item));
     }
+    for (size_t i = 0; i < dg__array_bytes(scene->spellings) / sizeof *scene->spellings; i++)
+        dg__buffer_release(scene->spellings[i]);
+    dg__array_free(scene->heap, &scene->spellings);
     dg__array_free(scene->heap, &scene->items);
     dg__array_free(scene->heap, &scene->posted_items);
     dg__array_free(scene->heap, &scene->walk);

@@ -200,6 +200,9 @@ dg_status dg_item_set_text(dg_scene *scene, dg_item item, const char *path, cons
     DG__TRY(open_draft(&a, 1, &draft));
     if (a.row->type == DG_ENUM)
         return close_draft(&a, draft, choose_option(&a, text, (int32_t *)locate(&a, draft)));
+    const dg__class *class_ = dg__type_of(scene, a.place.item)->class_;
+    if (class_->parse_text != NULL)
+        return close_draft(&a, draft, class_->parse_text(scene, a.place.item.index, text, draft));
     size_t bytes = text[0] == '\0' ? 0 : strlen(text) + 1;
     return close_draft(&a, draft, dg__explain(scene, dg__buffer_replace(scene->heap, locate(&a, draft), text, bytes)));
 }
@@ -284,12 +287,30 @@ dg_status dg_item_get_ints(dg_scene *scene, dg_item item, const char *path, int3
     return get_numbers(scene, item, path, INTS, values, count);
 }
 
+/* The scene keeps the text, and replaces it only when the spelling changes. */
+static dg_status spell_text(dg_scene *scene, uint32_t item, const char **text)
+{
+    DG__TRY(DG__RESERVE(scene->heap, scene->spellings, item + 1));
+    const char **kept = &scene->spellings[item];
+    dg__text spelled = {.heap = scene->heap};
+    dg__class_of(scene, item)->spell_text(&spelled, scene, dg__settings_of(scene, item));
+    bool failed = spelled.failed;
+    if (!failed && dg__compare_names(*kept, spelled.data) != 0)
+        dg__buffer_assign(kept, spelled.data);
+    dg__text_free(&spelled);
+    if (!failed)
+        *text = *kept != NULL ? *kept : "";
+    return failed ? DG_ENOMEM : DG_OK;
+}
+
 dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *path, const char **text)
 {
     access a;
     dg__object_settings room;
     DG__REQUIRE(scene, text);
     DG__TRY(open_access(&a, scene, item, path, TEXTS, false));
+    if (a.row->type == DG_TEXT && dg__type_of(scene, a.place.item)->class_->spell_text != NULL)
+        return dg__explain(scene, spell_text(scene, a.place.item.index, text));
     const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
     const char *found = a.row->type == DG_ENUM ? a.row->options[*(const int32_t *)held] : dg__buffer_at(held, 0);
     *text = found != NULL ? found : "";

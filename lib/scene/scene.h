@@ -60,6 +60,7 @@ struct dg_scene {
     dg__table item_names;
     dg__ties references;      /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled; /* collections whose visibility may have changed */
+    const char **spellings;   /* by item: what dg__class.spell_text last gave a caller */
     uint32_t *walk;           /* scratch for searches */
 
     dg__type **types;
