@@ -38,6 +38,23 @@ typedef struct dg_key {
 DG_API dg_status dg_item_animate(dg_scene *scene, dg_item item, const char *path, const dg_key *keys, uint32_t count,
                                  uint32_t stride, dg_item *curve);
 
+/**
+ * Gives the float at `path` this expression, and first a driver if it has none. Names other than `frame`, `pi`, `True`
+ * and `False` are those of the driver's variables, which may be added later. `driver` may be NULL. DG_ESYNTAX: the
+ * expression is malformed; the scene's error names the column. DG_ELIMIT: it nests more than 64 deep.
+ * DG_EUNSUPPORTED: the property cannot be driven, or the expression uses a part of Python that is not supported.
+ */
+DG_API dg_status dg_item_drive(dg_scene *scene, dg_item item, const char *path, const char *expression,
+                               dg_item *driver);
+
+/**
+ * Gives a driver a variable that reads the float at `path` from `source`, after curves and drivers. It follows that
+ * float through renames. `variable` may be NULL. DG_EINVAL: `driver` is no driver, or the name is empty. DG_EEXIST: the
+ * name is taken. DG_EUNSUPPORTED: the property is not a float, or is in an array.
+ */
+DG_API dg_status dg_driver_add_variable(dg_scene *scene, dg_item driver, const char *name, dg_item source,
+                                        const char *path, dg_item *variable);
+
 #ifdef __cplusplus
 }
 #endif

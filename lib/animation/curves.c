@@ -131,7 +131,8 @@ dg_status dg__add_curves(dg_scene *scene)
                                         .properties = cycles_properties};
     DG__TRY(dg__scene_add_list(scene, &curve_list));
     DG__TRY(dg__scene_add_list(scene, &modifier_list));
-    return dg__scene_add_type(scene, &(dg__type_spec){.class_ = &modifier_class, .info = &cycles});
+    DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = &modifier_class, .info = &cycles}));
+    return dg__add_drivers(scene);
 }
 
 dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel)

@@ -5,6 +5,9 @@
 #include "parts/channel.h"
 #include "scene/paths.h"
 
+/* Registers the list "drivers", for dg__add_curves. */
+dg_status dg__add_drivers(dg_scene *scene);
+
 /* The item of a list of channels for the float at `path`, made now if there is none. Call it inside a group. */
 dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel);
 
