@@ -1,7 +1,7 @@
 /* Armatures and their bones, as the caller edits them. */
 #include "armature/armature.h"
 
-#include "armature/rig.h"
+#include "armature/ik.h"
 #include "builtin.h"
 #include "constraints/constraint.h"
 
@@ -148,7 +148,7 @@ dg_status dg__add_armatures(dg_scene *scene)
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
         DG__TRY(dg__eval_add_kernel(scene->eval, kernels[i]));
     scene->eval->extensions[DG__POSE_EXTENSION] = &extension;
-    return DG_OK;
+    return dg__add_ik(scene);
 }
 
 dg_status dg_armature_create(dg_scene *scene, const char *name, dg_armature *armature)

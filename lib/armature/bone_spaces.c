@@ -41,15 +41,6 @@ static void declare_owner(dg_reads *reads, dg__part *bone, int32_t space)
         dg__reads_firm(reads, dg__bone_state_of(bone)->base_node);
 }
 
-/* By name, since the object may have yet to be bound. */
-static uint32_t parent_node(dg__eval *eval, const dg__part *bone)
-{
-    const dg__part *at_rest = dg__part_of(eval, ((const dg__pose_bone_settings *)bone->settings)->bone);
-    const char *name = ((const dg__bone_settings *)at_rest->settings)->parent;
-    const dg__part *parent = dg__rig_find(eval, dg__part_owner(eval, bone), name);
-    return parent != NULL ? parent->node : 0;
-}
-
 static void declare_target(dg_reads *reads, dg__part *bone, int32_t space)
 {
     dg__reads_node(reads, bone->node);
@@ -57,8 +48,9 @@ static void declare_target(dg_reads *reads, dg__part *bone, int32_t space)
         dg__reads_node(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, bone)));
     else if (space != DG__POSE_SPACE)
         dg__reads_bone_rest(reads, bone);
-    if (space == DG__LOCAL_SPACE)
-        dg__reads_node(reads, parent_node(reads->eval, bone));
+    const dg__part *parent = dg__bone_state_of(bone)->parent;
+    if (space == DG__LOCAL_SPACE && reads->status == DG_OK && parent != NULL)
+        dg__reads_node(reads, parent->node);
 }
 
 static bool is_left_out(const dg_call *call, uint32_t node)

@@ -29,7 +29,7 @@ bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose);
  * For `bind`: has the reader bound again when the bones at rest change, as the next call needs.
  */
 void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone);
-/* The matrix of its transform alone. A connected bone's location counts as zero. The caller reads its channels. */
-dg_matrix dg__bone_local_matrix(const dg__part *pose_bone);
+/* If so, its location counts as zero. */
+bool dg__bone_is_connected(const dg__part *pose_bone);
 
 #endif

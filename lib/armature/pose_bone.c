@@ -1,7 +1,13 @@
 /* The class of pose bones, and the kernels that place one. */
-#include "armature/rig.h"
+#include "armature/ik.h"
 
-dg_matrix dg__bone_local_matrix(const dg__part *pose_bone)
+bool dg__bone_is_connected(const dg__part *pose_bone)
+{
+    const dg__rest_bone *rest = dg__bone_state_of(pose_bone)->rest;
+    return rest != NULL && rest->options.use_connect;
+}
+
+static dg_matrix local_matrix(const dg__part *pose_bone)
 {
     const dg__transform *transform = pose_bone->settings;
     bool is_connected = dg__bone_state_of(pose_bone)->rest->options.use_connect;
@@ -13,15 +19,14 @@ dg_matrix dg__bone_local_matrix(const dg__part *pose_bone)
 static dg_matrix unconstrained(const dg__part *bone)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
-    dg_matrix local = dg__bone_local_matrix(bone);
+    dg_matrix local = local_matrix(bone);
     return dg__bone_local_to_pose(state->rest, state->above, &local);
 }
 
 static bool store_place(dg__bone_state *state, const dg_matrix *matrix)
 {
-    dg__bone_place place = {*matrix,
-                            dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), state->rest->length))};
-    return dg__store(&state->place, &place, sizeof place);
+    dg__bone_place place = dg__bone_place_at(state->rest, matrix);
+    return dg__store(state->ik != NULL ? &state->ik->unsolved : &state->place, &place, sizeof place);
 }
 
 static dg_status run_bones(void *user, const dg_batch *batch)
@@ -80,26 +85,49 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
 const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 50, run_bases);
 const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 50, run_constrained);
 
+/* The node that places it, leaving IK aside. */
+static uint32_t placing_node(const dg__part *bone)
+{
+    const dg__ik_bone *ik = dg__ik_of(bone);
+    return ik != NULL && ik->unsolved_node != 0 ? ik->unsolved_node : bone->node;
+}
+
 void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone)
 {
     uint32_t base = dg__bone_state_of(pose_bone)->base_node;
-    dg__node_tag(eval->graph, base != 0 ? base : pose_bone->node);
+    dg__node_tag(eval->graph, base != 0 ? base : placing_node(pose_bone));
+}
+
+/* Within an IK chain, a bone hangs on its parent as that is before solving. */
+static dg__source parent_source(const dg__bone_state *state)
+{
+    if (state->parent == NULL)
+        return (dg__source){0, &dg__identity};
+    const dg__bone_state *parent = dg__bone_state_of(state->parent);
+    if (state->ik != NULL && state->ik->layout.is_joined)
+        return (dg__source){parent->ik->unsolved_node, &parent->ik->unsolved.matrix};
+    return (dg__source){state->parent->node, &parent->place.matrix};
 }
 
 dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     bool has_stack = state->base_node != 0;
-    uint32_t node = pose_bone->node;
+    uint32_t node = placing_node(pose_bone);
+    if (state->ik != NULL) {
+        dg__node_set_kind(eval->graph, pose_bone->node, dg__eval_kind(eval, &dg__solved_bone_kernel));
+        DG__TRY(dg__node_set_input(eval->graph, pose_bone->node, dg__ik_of(state->ik->layout.root)->solver_node));
+    }
     dg__node_set_kind(eval->graph, node,
                       has_stack ? dg__eval_kind(eval, &dg__constrained_bone_kernel) : pose_bone->entry.type->kind);
     if (has_stack) {
         uint32_t inputs[] = {state->base_node | DG__LINK_FIRM, state->constrained.node | DG__LINK_FIRM};
         DG__TRY(dg__node_set_inputs(eval->graph, node, inputs, DG__LENGTH(inputs)));
     }
-    state->above = state->parent != NULL ? &dg__bone_state_of(state->parent)->place.matrix : &dg__identity;
+    dg__source above = parent_source(state);
+    state->above = above.value;
     dg_reads reads = dg__reads_begin(eval, pose_bone);
-    dg__reads_firm(&reads, state->parent != NULL ? state->parent->node : 0);
+    dg__reads_firm(&reads, above.node);
     dg__reads_channels(&reads, pose_bone);
     if (has_stack)
         dg__reads_firm(&reads, dg__object_node(eval, dg__part_owner(eval, pose_bone)));
@@ -125,6 +153,7 @@ static dg_status bind(dg__eval *eval, dg__part *bone, uint32_t reasons)
 static void release(dg__eval *eval, dg__part *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
+    dg__ik_release(eval, bone);
 }
 
 static const dg_property_info properties[] = {

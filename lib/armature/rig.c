@@ -2,6 +2,7 @@
 #include "armature/rig.h"
 
 #include "armature/armature.h"
+#include "armature/ik.h"
 
 static void finish_rig(void *data)
 {
@@ -52,6 +53,7 @@ static dg_status link_bones(dg__eval *eval, dg__part *object)
     uint32_t count = DG__BUFFER_COUNT(rig->bones);
     for (uint32_t i = 0; i < count; i++)
         DG__TRY(dg__part_settle(eval, rig->bones[i]));
+    DG__TRY(dg__ik_bind(eval, object));
     for (uint32_t i = 0; i < count; i++)
         DG__TRY(dg__pose_bone_link(eval, rig->bones[i]));
     dg_reads reads = dg__reads_begin(eval, object);
@@ -118,6 +120,7 @@ void dg__reads_pose(dg_reads *reads, dg__part *object)
 
 void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone)
 {
-    const dg__part *object = dg__part_owner(reads->eval, pose_bone);
+    dg__part *object = dg__part_owner(reads->eval, pose_bone);
+    dg__reads_check(reads, dg__part_settle(reads->eval, object));
     dg__reads_check(reads, dg__watch(reads->eval, reads->part, armature_of(reads->eval, object)));
 }

@@ -21,8 +21,10 @@ typedef struct dg__bone_place {
 typedef struct dg__bone_state {
     const dg__rest_bone *rest; /* in the rig's skeleton */
     const dg_matrix *above;    /* the matrix that it hangs on, or the identity */
-    dg__bone_place place;
+    struct dg__ik_bone *ik;    /* NULL unless it is in an IK chain */
     uint32_t base_node;
+    dg__bone_place place;
+    bool has_new_aim; /* one of its IK constraints changed since the object was bound */
     dg__part *parent;
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
@@ -34,6 +36,11 @@ typedef struct dg__rig {
     const dg__rest_bone *skeleton; /* NULL while the object is no armature */
     dg__part **bones;              /* a buffer, in the skeleton's order */
 } dg__rig;
+
+static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const dg_matrix *matrix)
+{
+    return (dg__bone_place){*matrix, dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), rest->length))};
+}
 
 static inline dg__bone_state *dg__bone_state_of(const dg__part *pose_bone)
 {
