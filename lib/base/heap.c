@@ -1,7 +1,12 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "base/heap.h"
 
 #include <stdlib.h>
 #include <uv.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
@@ -22,12 +27,29 @@ struct dg__heap {
     dg__buffer_header *idle[CLASS_COUNT];
 };
 
+/* Edits land all over a large pool, and with small pages each one also misses the address cache. */
+static void *reallocate_in_huge_pages(void *block, size_t old_size, size_t new_size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20;
+    void *moved;
+    if (new_size >= huge_page && posix_memalign(&moved, huge_page, new_size) == 0) {
+        (void)madvise(moved, new_size / huge_page * huge_page, MADV_HUGEPAGE);
+        if (block != NULL)
+            memcpy(moved, block, DG__MIN(old_size, new_size));
+        free(block);
+        return moved;
+    }
+#endif
+    (void)old_size;
+    return realloc(block, new_size);
+}
+
 static void *system_reallocate(void *user, void *block, size_t old_size, size_t new_size)
 {
     (void)user;
-    (void)old_size;
     if (new_size != 0)
-        return realloc(block, new_size);
+        return reallocate_in_huge_pages(block, old_size, new_size);
     free(block);
     return NULL;
 }
