@@ -1,0 +1,40 @@
+/* Random edits of every registered type, and the means to compare their result with a fresh scene's. */
+#ifndef DG_TEST_RANDOM_H
+#define DG_TEST_RANDOM_H
+
+#include "support.h"
+
+/* editor.c. Makes one edit, which the scene may refuse, and gives its status. */
+dg_status edit_randomly(dg_scene *scene, uint64_t *state);
+
+/* clone.c. Builds in `copy` what `scene` holds, from its visible properties and the order of its lists. */
+void clone_scene(dg_scene *scene, dg_scene *copy);
+
+/* digest.c */
+enum { TRANSFORM, POSITIONS, TOPOLOGY, MATERIALS, POSE, INSTANCES, ASPECTS };
+
+typedef struct digest {
+    uint64_t aspects[ASPECTS];
+} digest;
+
+/* Hashes of what the snapshot holds. They go by names, so they compare between scenes. */
+digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object object);
+/* Asserts that two stages' snapshots hold the same, bit for bit. `context` goes in the message. */
+void expect_same_results(const stage *found, const stage *expected, const char *context);
+
+/* What a renderer knows from change lists alone. Start from zero. */
+typedef struct follower {
+    struct known {
+        uint32_t serial;
+        digest results;
+    } * objects;
+    uint32_t capacity;
+} follower;
+
+/* Applies the snapshot's changes, and asserts that they leave nothing out. */
+void follow(follower *self, dg_scene *scene, const dg_snapshot *snapshot, const char *context);
+
+/* start.c. A scene with something of every family, for open_stage. */
+extern const char starting_scene[];
+
+#endif

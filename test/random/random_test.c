@@ -1,0 +1,124 @@
+/* Promise 2: after any edits, results are those of a fresh scene with the same content. And promise 5. */
+#include "random/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { GEOMETRY_LIMIT = 600, CONTEXT_SIZE = 96 };
+
+/* The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
+static void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
+{
+    char *rest = getenv("DG_TEST_SEEDS");
+    *first = rest != NULL ? (uint32_t)strtoul(rest, &rest, 10) : 1;
+    *end = *first + (rest != NULL ? (uint32_t)strtoul(rest, NULL, 10) : usual);
+}
+
+static void expect_like_fresh(const stage *s, const char *context)
+{
+    dg_scene_options plainest = {sizeof plainest, 1, NULL, DG_SCENE_PORTABLE, GEOMETRY_LIMIT};
+    stage fresh = open_stage(NULL, &plainest);
+    clone_scene(s->scene, fresh.scene);
+    step(&fresh);
+    expect_same_results(s, &fresh, context);
+    close_stage(&fresh);
+}
+
+static void play_seed(uint32_t seed, uint32_t frames)
+{
+    dg_scene_options options = {sizeof options, 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0,
+                                GEOMETRY_LIMIT};
+    stage s = open_stage(starting_scene, &options);
+    dg_evaluator *evaluator = NULL;
+    dg_reader *laggard;
+    follower prompt = {0}, late = {0};
+    uint64_t state = seed;
+    char context[CONTEXT_SIZE] = "at first";
+    follow(&prompt, s.scene, s.snapshot, context);
+    OK(dg_reader_create(s.scene, &laggard));
+    if (seed % 3 == 0)
+        OK(dg_evaluator_start(s.scene, NULL, &evaluator));
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        snprintf(context, sizeof context, "seed %u, frame %u", seed, frame);
+        for (uint32_t edits = 1 + random_below(&state, 8); edits > 0; edits--) {
+            cr_assert_neq(edit_randomly(s.scene, &state), DG_ENOMEM, "%s", context);
+            if (random_below(&state, 4) == 0)
+                OK(evaluator != NULL ? dg_evaluator_submit(evaluator) : dg_scene_evaluate(s.scene));
+        }
+        step(&s);
+        follow(&prompt, s.scene, s.snapshot, context);
+        if (random_below(&state, 5) == 0)
+            follow(&late, s.scene, dg_reader_acquire(laggard), context);
+        expect_like_fresh(&s, context);
+    }
+    step(&s);
+    cr_assert_eq(s.stats.evaluated, 0, "%s: an idle frame ran nodes", context);
+    cr_assert_eq(change_count(&s), 0, "%s: an idle frame changed something", context);
+    free(prompt.objects);
+    free(late.objects);
+    dg_reader_destroy(laggard);
+    close_stage(&s);
+}
+
+/* The seeds go through 1 to 8 workers, with vector kernels on and off, inline and threaded. */
+Test(random_edits, equal_a_fresh_scene)
+{
+    uint32_t seed, end;
+    for (seed_range(16, &seed, &end); seed < end; seed++)
+        play_seed(seed, 60);
+}
+
+/* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
+static void refuse_each_allocation(stage *s, counter *count, dg_status (*action)(dg_scene *, uint64_t *),
+                                   uint64_t *state)
+{
+    for (size_t nth = 1;; nth++) {
+        uint64_t replayed = *state;
+        OK(dg_scene_trim(s->scene));
+        count->refuse_at = count->calls + nth;
+        dg_status status = action(s->scene, &replayed);
+        bool was_refused = count->calls >= count->refuse_at;
+        count->refuse_at = 0;
+        if (!was_refused)
+            cr_assert_neq(status, DG_ENOMEM);
+        if (status != DG_ENOMEM) {
+            *state = replayed;
+            return;
+        }
+    }
+}
+
+static dg_status evaluate(dg_scene *scene, uint64_t *state)
+{
+    (void)state;
+    return dg_scene_evaluate(scene);
+}
+
+Test(random_edits, survive_every_refused_allocation)
+{
+    uint32_t seed, end;
+    for (seed_range(4, &seed, &end); seed < end; seed++) {
+        counter count = {0};
+        dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
+        stage s = open_stage(starting_scene, &options);
+        dg_evaluator *evaluator;
+        follower renderer = {0};
+        uint64_t state = 1000 + seed;
+        char context[CONTEXT_SIZE] = "at first";
+        follow(&renderer, s.scene, s.snapshot, context);
+        if (seed % 2 == 0)
+            OK(dg_evaluator_start(s.scene, NULL, &evaluator));
+        for (uint32_t frame = 0; frame < 40; frame++) {
+            snprintf(context, sizeof context, "seed %u, frame %u", seed, frame);
+            for (int i = 0; i < 4; i++)
+                refuse_each_allocation(&s, &count, edit_randomly, &state);
+            refuse_each_allocation(&s, &count, evaluate, &state);
+            step(&s);
+            follow(&renderer, s.scene, s.snapshot, context);
+            expect_like_fresh(&s, context);
+        }
+        free(renderer.objects);
+        close_stage(&s);
+        cr_assert_eq(count.bytes, 0, "seed %u leaked", seed);
+    }
+}
