@@ -12,7 +12,7 @@ io_sources =
 program_sources =
 test_sources =
 dist_man_MANS =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE README.md bootstrap
 # Scripts that test the built program, which they find in $DEPSGRAPH.
 dist_check_SCRIPTS =
 

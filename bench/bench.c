@@ -116,6 +116,11 @@ static int compare_times(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+void sort_times(uint64_t *times, uint32_t count)
+{
+    qsort(times, count, sizeof *times, compare_times);
+}
+
 static void print_trial(const trial *self)
 {
     const options *given = self->state.given;
@@ -142,7 +147,7 @@ static bool run_trial(const options *given, const workload *chosen, uint32_t siz
     bool ok = close_trial(&self, self.samples != NULL ? time_frames(&self, seconds) : DG_ENOMEM) == DG_OK &&
               close_trial(&self, take_checksum(&self)) == DG_OK;
     if (ok) {
-        qsort(self.samples, self.count, sizeof *self.samples, compare_times);
+        sort_times(self.samples, self.count);
         print_trial(&self);
         fflush(stdout);
     }

@@ -10,6 +10,8 @@ static const command commands[] = {
      OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_DUMP | OPTION_THREADED | OPTION_WORKERS |
          OPTION_PORTABLE,
      run_command},
+    {"demo", "", "Play a built-in city of 100,000 objects, inline and then threaded.", 0, 0,
+     OPTION_FRAMES | OPTION_WORKERS | OPTION_PORTABLE, demo_command},
     {"bench", "[WORKLOAD [N]]", "Time one workload with N objects, or print a table of all.", 0, 2,
      OPTION_JSON | OPTION_READER | OPTION_SAME_OBJECTS | OPTION_THREADED | OPTION_WORKERS | OPTION_PORTABLE,
      bench_command},

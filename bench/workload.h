@@ -35,6 +35,9 @@ static inline float frame_value(int64_t frame)
     return (float)(1 + frame % 997) / 1000.0F;
 }
 
+/* bench.c */
+void sort_times(uint64_t *times, uint32_t count);
+
 /* city.c */
 enum { GROUP_SIZE = 10 };
 dg_vec3 root_location(uint32_t group, float height);

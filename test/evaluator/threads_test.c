@@ -139,7 +139,8 @@ static void render(void *argument)
             known += ((change.flags & DG_CHANGE_CREATED) != 0) - ((change.flags & DG_CHANGE_DESTROYED) != 0);
         self->faults += known != info.objects;
         for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;)
-            self->faults += dg_snapshot_world_matrix(snapshot, object, m) != DG_OK || m[12] != 100 || m[13] != (float)info.tag;
+            self->faults +=
+                dg_snapshot_world_matrix(snapshot, object, m) != DG_OK || m[12] != 100 || m[13] != (float)info.tag;
         self->frames += info.changes != 0;
     }
     dg_reader_destroy(self->reader);
@@ -165,7 +166,8 @@ Test(evaluator, the_render_thread_never_sees_half_a_frame)
                 status |= dg_object_create(s.scene, NULL, &child);
                 status |= dg_object_set_parent(s.scene, child, parent);
             }
-            status |= dg_object_set_location(s.scene, parent, (dg_vec3){100, (float)tag, 0}) | dg_scene_set_tag(s.scene, tag);
+            status |=
+                dg_object_set_location(s.scene, parent, (dg_vec3){100, (float)tag, 0}) | dg_scene_set_tag(s.scene, tag);
             status |= is_threaded ? dg_evaluator_submit(evaluator) : dg_scene_evaluate(s.scene);
         }
         OK(status);

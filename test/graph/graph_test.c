@@ -43,7 +43,8 @@ static sums *open_sums(uint32_t count, const dg_graph_options *options, uint32_t
     cr_assert_not_null(self);
     self->modulus = 1000003;
     OK(dg_graph_create(options, &self->graph));
-    dg_kind_info info = {.size = sizeof info, .name = "sum", .kernel = run_sums, .user = self, .destroy = free, .cost_ns = cost_ns};
+    dg_kind_info info = {
+        .size = sizeof info, .name = "sum", .kernel = run_sums, .user = self, .destroy = free, .cost_ns = cost_ns};
     dg_status status = dg_graph_add_kind(self->graph, &info, &self->kind);
     for (uint32_t slot = 0; slot < count; slot++) {
         self->own[slot] = 1;
@@ -61,7 +62,8 @@ static void join(sums *self, uint32_t input, uint32_t reader)
 
 static void part(sums *self, uint32_t reader)
 {
-    OK(dg_node_unlink(self->graph, self->nodes[self->inputs[reader][--self->input_counts[reader]]], self->nodes[reader]));
+    OK(dg_node_unlink(self->graph, self->nodes[self->inputs[reader][--self->input_counts[reader]]],
+                      self->nodes[reader]));
 }
 
 static void set(sums *self, uint32_t slot, uint32_t own)

@@ -44,7 +44,8 @@ Test(items, bad_paths_and_values_name_their_cause_and_place)
     dg_scene *scene = s.scene;
     dg_item car = item_at(&s, "objects['Car']"), mesh = item_at(&s, "meshes['M']");
     const float pair[] = {0, 1};
-    REFUSED(scene, DG_ENOTFOUND, "no object named 'Bus'", dg_item_set_float(scene, SCENE, "objects['Bus'].scale[0]", 1));
+    REFUSED(scene, DG_ENOTFOUND, "no object named 'Bus'",
+            dg_item_set_float(scene, SCENE, "objects['Bus'].scale[0]", 1));
     REFUSED(scene, DG_ENOTFOUND, "objects['Car'].size: unknown key \"size\"", dg_item_set_float(scene, car, "size", 1));
     REFUSED(scene, DG_ERANGE, "index 3", dg_item_set_float(scene, car, "location[3]", 1));
     REFUSED(scene, DG_ERANGE, "out of range", dg_item_set_float(scene, mesh, "positions[99999999999][0]", 1));
@@ -56,7 +57,8 @@ Test(items, bad_paths_and_values_name_their_cause_and_place)
     REFUSED(scene, DG_ENOTFOUND, "XYZ, XZY", dg_item_set_text(scene, car, "rotation_mode", "ABC"));
     REFUSED(scene, DG_EINVAL, "any mesh", dg_item_set_reference(scene, car, "parent", mesh));
     REFUSED(scene, DG_ERANGE, "from 0 to 1", dg_item_set_float(scene, mesh, "vertex_groups['A'].weights[1]", 2));
-    REFUSED(scene, DG_EINVAL, "one entry a vertex", dg_item_set_floats(scene, mesh, "vertex_groups['A'].weights", pair, 2));
+    REFUSED(scene, DG_EINVAL, "one entry a vertex",
+            dg_item_set_floats(scene, mesh, "vertex_groups['A'].weights", pair, 2));
     REFUSED(scene, DG_ERANGE, "face 0 uses vertex 0", dg_item_set_floats(scene, mesh, "positions", NULL, 0));
     REFUSED(scene, DG_EINVAL, "read-only", dg_item_set_int(scene, mesh, "corners[0]", 1));
     REFUSED(scene, DG_ENOTFOUND, "'SPIN'", dg_item_add(scene, car, "modifiers", "SPIN", NULL, NULL));

@@ -42,7 +42,8 @@ Test(objects, losing_a_parent_moves_the_child)
     for (int by_destroying = 0; by_destroying < 2; by_destroying++) {
         stage s = open_stage(family, NULL);
         dg_object child = object_named(&s, "C"), newcomer;
-        OK(by_destroying ? dg_object_destroy(s.scene, object_named(&s, "P")) : dg_object_set_parent(s.scene, child, NO_OBJECT));
+        OK(by_destroying ? dg_object_destroy(s.scene, object_named(&s, "P"))
+                         : dg_object_set_parent(s.scene, child, NO_OBJECT));
         OK(dg_object_create(s.scene, NULL, &newcomer));
         OK(dg_object_set_location(s.scene, newcomer, (dg_vec3){9, 9, 9}));
         step(&s);
@@ -96,9 +97,11 @@ Test(objects, bad_edits_are_refused_by_name_and_change_nothing)
     OK(dg_object_destroy(s.scene, gone));
     OK(dg_object_create(s.scene, NULL, &found));
     step(&s);
-    REFUSED(s.scene, DG_ECYCLE, "objects['P'].parent: objects['G'] is below it", dg_object_set_parent(s.scene, top, bottom));
+    REFUSED(s.scene, DG_ECYCLE, "objects['P'].parent: objects['G'] is below it",
+            dg_object_set_parent(s.scene, top, bottom));
     REFUSED(s.scene, DG_ECYCLE, "itself", dg_object_set_parent(s.scene, top, top));
-    REFUSED(s.scene, DG_EINVAL, "objects['P'].location: NaN", dg_object_set_location(s.scene, top, (dg_vec3){0, NAN, 0}));
+    REFUSED(s.scene, DG_EINVAL, "objects['P'].location: NaN",
+            dg_object_set_location(s.scene, top, (dg_vec3){0, NAN, 0}));
     REFUSED(s.scene, DG_EINVAL, "rotation", dg_object_set_rotation(s.scene, top, (dg_quat){0, 0, 0, INFINITY}));
     REFUSED(s.scene, DG_ESTALE, "stale", dg_object_set_location(s.scene, gone, (dg_vec3){1, 1, 1}));
     REFUSED(s.scene, DG_ESTALE, "stale", dg_object_set_parent(s.scene, top, gone));
@@ -139,7 +142,8 @@ Test(objects, a_hidden_subtree_runs_nothing_and_comes_back_right)
 Test(objects, collections_hide_what_no_shown_one_holds_and_refuse_loops)
 {
     stage s = open_stage("`objects`: [{`name`: `O`}], `collections`: [{`name`: `Top`, `children`: [`Inner`]},"
-                         "{`name`: `Inner`, `objects`: [`O`]}, {`name`: `Side`}]", NULL);
+                         "{`name`: `Inner`, `objects`: [`O`]}, {`name`: `Side`}]",
+                         NULL);
     dg_collection top = dg_item_collection(item_at(&s, "collections['Top']"));
     dg_collection inner = dg_item_collection(item_at(&s, "collections['Inner']"));
     dg_collection side = dg_item_collection(item_at(&s, "collections['Side']"));
@@ -170,9 +174,12 @@ Test(objects, bodies_are_placed_in_world_space_all_or_none)
         float mass;
         dg_object object;
         dg_vec3 location;
-    } bodies[] = {{{0, 0, 1, 0}, 1, object_named(&s, "C"), {0, 0, 10}}, {{0, 0, 0, 1}, 1, object_named(&s, "Other"), {NAN, 0, 0}}};
-    dg_world_transforms all = {sizeof all,          2,  &bodies[0].object,   &bodies[0].location, &bodies[0].rotation,
-                               sizeof(struct body), sizeof(struct body), sizeof(struct body)};
+    } bodies[] = {{{0, 0, 1, 0}, 1, object_named(&s, "C"), {0, 0, 10}},
+                  {{0, 0, 0, 1}, 1, object_named(&s, "Other"), {NAN, 0, 0}}};
+    dg_world_transforms all = {sizeof all,          2,
+                               &bodies[0].object,   &bodies[0].location,
+                               &bodies[0].rotation, sizeof(struct body),
+                               sizeof(struct body), sizeof(struct body)};
     REFUSED(s.scene, DG_EINVAL, "objects['Other'].location", dg_scene_set_world_transforms(s.scene, &all));
     step(&s);
     cr_assert_eq(s.stats.evaluated, 0);
@@ -218,7 +225,8 @@ Test(objects, keep_ids_users_and_the_order_of_children)
 Test(objects, a_new_rotation_mode_keeps_the_other_rotations)
 {
     stage s = open_stage("`objects`: [{`name`: `O`, `rotation_euler`: [0,0,1.5707963]},"
-                         "{`name`: `C`, `parent`: `O`, `location`: [1,0,0]}]", NULL);
+                         "{`name`: `C`, `parent`: `O`, `location`: [1,0,0]}]",
+                         NULL);
     OK(dg_object_set_rotation(s.scene, object_named(&s, "O"), (dg_quat){0, 0, 1, 0}));
     step(&s);
     AT(place_of(&s, object_named(&s, "C")), -1, 0, 0);
@@ -263,7 +271,8 @@ static void run_chain(void *argument)
     chain *self = argument;
     dg_scene *scene = NULL;
     dg_object *objects = calloc(self->length, sizeof *objects);
-    self->status = objects == NULL || dg_scene_create(NULL, &scene) != DG_OK ? DG_ENOMEM : use_chain(self, scene, objects);
+    self->status =
+        objects == NULL || dg_scene_create(NULL, &scene) != DG_OK ? DG_ENOMEM : use_chain(self, scene, objects);
     dg_scene_destroy(scene);
     free(objects);
 }

@@ -61,7 +61,8 @@ Test(scale, large_frames_have_the_same_bits_on_every_path)
 {
     uint64_t expected = 0;
     for (uint32_t variant = 0; variant < 9; variant++) {
-        dg_scene_options options = {.workers = variant == 0 ? 1 : variant, .flags = variant % 2 ? 0 : DG_SCENE_PORTABLE};
+        dg_scene_options options = {.workers = variant == 0 ? 1 : variant,
+                                    .flags = variant % 2 ? 0 : DG_SCENE_PORTABLE};
         stage s = open_stage(NULL, &options);
         dg_object *objects = make_city(s.scene, OBJECTS);
         dg_evaluator *evaluator;
