@@ -33,7 +33,8 @@ typedef struct dg__constraint_hooks {
     void (*bind)(dg_reads *reads, uint32_t reasons);
 } dg__constraint_hooks;
 
-/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them. */
+/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them.
+ */
 extern const dg__class dg__constraint_class;
 
 /* As dg_scene_add_constraint_type. `hooks` may be NULL. */

@@ -1,5 +1,4 @@
 /* DAMPED_TRACK: points one axis at the target, by the smallest turn. */
-#include "constraints/decompose.h"
 #include "constraints/types.h"
 
 typedef struct settings {

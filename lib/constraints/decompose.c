@@ -2,6 +2,64 @@
 
 enum { MAX_POLAR_STEPS = 24 };
 
+const char *const dg__turn_modes[] = {"REPLACE", "ADD", "BEFORE", "AFTER", NULL};
+
+dg__factors dg__factors_of(const dg_matrix *m)
+{
+    float sign = dg__determinant(m) < 0 ? -1.0F : 1.0F;
+    dg__factors factors = {.location = dg__column(m, 3), .scale = dg__scale(dg__matrix_scale(m), sign)};
+    for (int axis = 0; axis < 3; axis++)
+        dg__set_column(&factors.rotation, axis, dg__scale(dg__normalize(dg__column(m, axis)), sign));
+    return factors;
+}
+
+dg_matrix dg__factors_product(const dg__factors *factors)
+{
+    dg_matrix product = factors->rotation;
+    for (int axis = 0; axis < 3; axis++)
+        dg__scale_axis(&product, axis, dg__component(factors->scale, axis));
+    dg__set_column(&product, 3, factors->location);
+    return product;
+}
+
+static dg_matrix matrix_of_quat(dg_quat rotation)
+{
+    return dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
+}
+
+dg_matrix dg__matrix_of_euler(const float angles[3], int32_t order)
+{
+    return matrix_of_quat(dg__quat_of_euler(angles, order));
+}
+
+void dg__join_rotation(dg_matrix *m, const float angles[3], int32_t order, int32_t mode)
+{
+    dg__factors own = dg__factors_of(m);
+    dg_matrix turn = dg__matrix_of_euler(angles, order);
+    if (mode == DG__TURN_BEFORE)
+        turn = dg__matrix_multiply(&turn, &own.rotation);
+    else if (mode == DG__TURN_AFTER)
+        turn = dg__matrix_multiply(&own.rotation, &turn);
+    own.rotation = turn;
+    *m = dg__factors_product(&own);
+}
+
+dg_matrix dg__without_shear(const dg_matrix *m)
+{
+    dg_vec3 y = dg__column(m, 1), unit_y = dg__normalize(y);
+    dg_vec3 x = dg__reject(dg__column(m, 0), unit_y), z = dg__reject(dg__column(m, 2), unit_y);
+    dg_vec3 unit_x = dg__normalize(x), unit_z = dg__normalize(z);
+    float sine = dg__length(dg__cross(unit_x, unit_z));
+    if (sine > 1e-6F) {
+        /* The two bisectors of X and Z are at right angles, so the new axes lie half way between them. */
+        dg_vec3 inner = dg__normalize(dg__add(unit_x, unit_z)), outer = dg__normalize(dg__subtract(unit_x, unit_z));
+        float shrink = sqrtf(sine / 2);
+        x = dg__scale(dg__add(inner, outer), dg__length(x) * shrink);
+        z = dg__scale(dg__subtract(inner, outer), dg__length(z) * shrink);
+    }
+    return dg__matrix_of_columns(x, y, z, dg__column(m, 3));
+}
+
 static float squared_norm(const dg_vec3 axes[3])
 {
     return dg__dot(axes[0], axes[0]) + dg__dot(axes[1], axes[1]) + dg__dot(axes[2], axes[2]);
@@ -44,7 +102,7 @@ static dg_quat nearest_rotation(const dg_matrix *m)
 
 static dg_matrix turned(dg_quat rotation, const dg_matrix *m)
 {
-    dg_matrix turn = dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
+    dg_matrix turn = matrix_of_quat(rotation);
     return dg__matrix_multiply(&turn, m);
 }
 

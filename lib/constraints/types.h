@@ -3,6 +3,7 @@
 #define DG_CONSTRAINTS_TYPES_H
 
 #include "constraints/constraint.h"
+#include "constraints/decompose.h"
 
 /* The arguments of dg__add_constraint_type. */
 typedef struct dg__constraint_type {
@@ -11,7 +12,9 @@ typedef struct dg__constraint_type {
     const dg__constraint_hooks *hooks;
 } dg__constraint_type;
 
-extern const dg__constraint_type dg__copy_location, dg__damped_track, dg__track_to;
+extern const dg__constraint_type dg__child_of, dg__copy_location, dg__copy_rotation, dg__copy_scale,
+    dg__copy_transforms, dg__damped_track, dg__floor, dg__limit_distance, dg__limit_location, dg__limit_rotation,
+    dg__limit_scale, dg__locked_track, dg__maintain_volume, dg__stretch_to, dg__track_to, dg__transform_map;
 
 /* The info of a type whose file has `settings`, `defaults` and `properties`. */
 #define DG__CONSTRAINT_INFO(text, type_flags, cost)                                                                    \
@@ -50,9 +53,23 @@ typedef struct dg__solving {
 /* X, Y and Z, and then their negatives. */
 extern const char *const dg__track_axes[];
 
-static inline dg_vec3 dg__unit_axis(int axis)
+/* AUTO, and then the Euler orders. */
+extern const char *const dg__euler_orders[];
+
+/* For a type that asks for the Euler order of its owner or its target. */
+extern const dg__constraint_hooks dg__euler_hooks;
+
+/* The order of an object or a bone; XYZ if it has none. */
+static inline int32_t dg__euler_order_of(const dg__part *part)
 {
-    return (dg_vec3){axis == 0, axis == 1, axis == 2};
+    int32_t mode = ((const dg__transform *)part->settings)->rotation_mode;
+    return mode < DG__QUATERNION ? mode : DG__XYZ;
+}
+
+/* `choice` is among dg__euler_orders, where AUTO is the owner's. */
+static inline int32_t dg__chosen_order(const dg_call *call, int32_t choice)
+{
+    return choice != 0 ? choice - 1 : dg__euler_order_of(dg__part_owner(call->eval, call->part));
 }
 
 static inline float dg__axis_sign(int32_t signed_axis)

@@ -1,0 +1,51 @@
+/* COPY_ROTATION: takes the target's Euler angles, axis by axis. */
+#include "constraints/types.h"
+
+typedef struct settings {
+    bool use[3], invert[3];
+    int32_t euler_order, mix_mode;
+} settings;
+
+static const settings defaults = {.use = {true, true, true}};
+
+static const dg_property_info properties[] = {
+    DG__XYZ_ROWS("use_", "", use, DG_BOOL),
+    DG__XYZ_ROWS("invert_", "", invert, DG_BOOL),
+    DG__PROPERTY(settings, euler_order, DG_ENUM, .options = dg__euler_orders),
+    DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__turn_modes),
+    {0},
+};
+
+static float distance_between(const float a[3], const float b[3])
+{
+    float sum = 0;
+    for (int axis = 0; axis < 3; axis++)
+        sum += fabsf(remainderf(a[axis] - b[axis], 2 * DG__PI));
+    return sum;
+}
+
+static void solve(const settings *s, dg__solving at)
+{
+    int32_t order = dg__chosen_order(at.call, s->euler_order);
+    dg_matrix target = dg__without_shear(at.target);
+    float own[3], choices[2][3];
+    dg__euler_of_matrix(at.owner, order, own);
+    dg__euler_solutions(&target, order, choices);
+    float *angles = choices[distance_between(choices[1], own) < distance_between(choices[0], own)];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!s->use[axis])
+            angles[axis] = s->mix_mode == DG__TURN_REPLACE ? own[axis] : 0;
+        else if (s->invert[axis])
+            angles[axis] = -angles[axis];
+        if (s->mix_mode == DG__TURN_ADD)
+            angles[axis] += own[axis];
+    }
+    dg__join_rotation(at.owner, angles, order, s->mix_mode);
+}
+
+DG__CONSTRAINT_KERNEL(run, solve)
+
+const dg__constraint_type dg__copy_rotation = {.info =
+                                                   DG__CONSTRAINT_INFO("COPY_ROTATION", DG_CONSTRAINT_TARGETED, 500),
+                                               .kernel = run,
+                                               .hooks = &dg__euler_hooks};
