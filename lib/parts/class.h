@@ -132,7 +132,7 @@ typedef struct dg__type {
     uint32_t property_count, visible_count; /* hidden rows come last */
     dg_property_info *properties;           /* the class's and then the type's, with offsets in the whole */
     const void *defaults;                   /* settings, shared by every new item */
-    bool holds_buffers, has_references;
+    bool holds_buffers, has_references, holds_extra;
     uint16_t kind;
     dg__eval *eval;
 } dg__type;

@@ -136,6 +136,7 @@ typedef struct dg__type_spec {
     const dg_property_info *class_rows; /* more rows in the class's settings, for this type only; or NULL */
     void (*kernel)(void);
     const void *extra;
+    bool extra_is_buffer; /* the type then holds a reference to it */
 } dg__type_spec;
 
 dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec);

@@ -126,6 +126,8 @@ static dg_status fill_type(dg_scene *scene, dg__type *type, const dg__type_spec 
 static void free_type(dg_scene *scene, dg__type *type)
 {
     dg__buffer_release(type->defaults);
+    if (type->holds_extra)
+        dg__buffer_release(type->extra);
     dg__array_free(scene->heap, &type->properties);
     dg__block_free(scene->heap, type, sizeof *type);
 }
@@ -157,6 +159,8 @@ dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
     if (type == NULL)
         return dg__explain(scene, DG_ENOMEM);
     *type = (dg__type){.class_ = spec->class_, .info = info, .kernel = spec->kernel, .extra = spec->extra};
+    if ((type->holds_extra = spec->extra_is_buffer))
+        dg__buffer_retain(type->extra);
     dg__scene_quiesce(scene);
     dg_status status = fill_type(scene, type, spec);
     if (status == DG_OK)
