@@ -17,6 +17,7 @@
 #include <depsgraph/material.h>
 #include <depsgraph/mesh.h>
 #include <depsgraph/modifier.h>
+#include <depsgraph/node_tree.h>
 #include <depsgraph/object.h>
 #include <depsgraph/scene.h>
 #include <depsgraph/snapshot.h>
