@@ -160,6 +160,7 @@ static dg_status print_instances(dg_scene *scene, const dg_snapshot *snapshot, d
     return DG_OK;
 }
 
+/* Leaves the entry open. */
 static dg_status print_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object object)
 {
     float matrix[16];
@@ -173,9 +174,7 @@ static dg_status print_object(dg_scene *scene, const dg_snapshot *snapshot, dg_o
         print_mesh(&mesh);
     }
     print_bones(snapshot, object);
-    DG__TRY(print_instances(scene, snapshot, object));
-    putchar('}');
-    return DG_OK;
+    return print_instances(scene, snapshot, object);
 }
 
 static dg_status print_objects(dg_scene *scene, const dg_snapshot *snapshot)
@@ -184,6 +183,21 @@ static dg_status print_objects(dg_scene *scene, const dg_snapshot *snapshot)
     for (uint32_t i = 0; object.serial != 0; i++, object = dg_snapshot_next_object(snapshot, object)) {
         separate(i);
         DG__TRY(print_object(scene, snapshot, object));
+        putchar('}');
+    }
+    return DG_OK;
+}
+
+/* A model's dump has the nodes of its file, and so not the object that was made to hold them. */
+static dg_status print_nodes(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model)
+{
+    float matrix[16];
+    for (uint32_t node = 0, listed = 0; node < model->node_count; node++) {
+        if (dg_snapshot_world_matrix(snapshot, model->objects[node], matrix) != DG_OK)
+            continue;
+        separate(listed++);
+        DG__TRY(print_object(scene, snapshot, model->objects[node]));
+        printf(",\"node\":%u}", node);
     }
     return DG_OK;
 }
@@ -220,11 +234,12 @@ static dg_status print_materials(dg_scene *scene, const dg_snapshot *snapshot)
 }
 
 /* Lists only what has an entry in the dump that the change can have touched. */
-static dg_status print_changed(dg_scene *scene, const dg_snapshot *snapshot)
+static dg_status print_changed(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model)
 {
     dg_change change = {.size = sizeof change};
     for (uint32_t i = 0, listed = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++) {
         bool is_object = change.object.serial != 0 && change.flags != DG_CHANGE_MATERIAL;
+        is_object &= model == NULL || change.object.index != model->root.index;
         if ((change.flags & DG_CHANGE_DESTROYED) || !(is_object || change.material.serial != 0))
             continue;
         separate(listed++);
@@ -233,14 +248,14 @@ static dg_status print_changed(dg_scene *scene, const dg_snapshot *snapshot)
     return DG_OK;
 }
 
-dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, uint64_t evaluated)
+dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model, uint64_t evaluated)
 {
     print("{\"objects\":{");
-    DG__TRY(print_objects(scene, snapshot));
+    DG__TRY(model != NULL ? print_nodes(scene, snapshot, model) : print_objects(scene, snapshot));
     print("},\"materials\":{");
     DG__TRY(print_materials(scene, snapshot));
     print("},\"changed\":[");
-    DG__TRY(print_changed(scene, snapshot));
+    DG__TRY(print_changed(scene, snapshot, model));
     printf("],\"evaluated\":%" PRIu64 "}\n", evaluated);
     return DG_OK;
 }

@@ -2,12 +2,13 @@
 #ifndef DG_BENCH_DUMP_H
 #define DG_BENCH_DUMP_H
 
+#include <depsgraph/io.h>
 #include <depsgraph/snapshot.h>
 
 /*
  * Prints to stdout. Every result comes from `snapshot`; `scene`, not edited since that frame, only gives the names.
- * A failure leaves the line unfinished.
+ * `model`, which may be NULL, gives objects the numbers of their glTF nodes. A failure leaves the line unfinished.
  */
-dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, uint64_t evaluated);
+dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model, uint64_t evaluated);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct player {
     const options *given;
     const char *file;
     dg_script *script;
+    dg_model *model; /* NULL for a scene file */
     dg_scene *scene;
     dg_evaluator *evaluator; /* NULL when inline */
     dg_reader *reader;
@@ -98,7 +99,8 @@ static bool play_frame(player *self)
     if (!self->given->dump)
         return true;
     /* main reports a failed write. */
-    return succeeded(self, dump_frame(self->scene, self->snapshot, self->stats.evaluated)) && !ferror(stdout);
+    return succeeded(self, dump_frame(self->scene, self->snapshot, self->model, self->stats.evaluated)) &&
+           !ferror(stdout);
 }
 
 static bool play_at(player *self, double frame)
@@ -144,18 +146,37 @@ static bool play(player *self)
     return self->given->time_count > 0 ? play_times(self) : play_frames(self);
 }
 
+/* A model's time starts at frame 0. Without --animation it plays its first, if it has any. */
+static bool start_animation(player *self)
+{
+    const dg_model *model = self->model;
+    uint32_t index = self->given->animation;
+    bool is_chosen = (self->given->present & OPTION_ANIMATION) != 0;
+    if (is_chosen && model == NULL) {
+        complain("%s: --animation is for glTF models, and this is a scene file", self->file);
+        return false;
+    }
+    if (is_chosen && index >= model->clip_count) {
+        complain("%s: there is no animation %u: the model has %u, counted from 0", self->file, index,
+                 model->clip_count);
+        return false;
+    }
+    if (model == NULL || model->clip_count == 0)
+        return true;
+    return scene_succeeded(self, dg_scene_set_frame(self->scene, 0)) &&
+           scene_succeeded(self, dg_object_play(self->scene, model->root, model->clips[index], 0, NULL));
+}
+
 static bool load(player *self)
 {
     dg_io_error *error;
-    dg_load_options load_options = {.size = sizeof load_options, .warn = print_warning};
+    dg_load_options load_options = {.size = sizeof load_options, .warn = print_warning, .model = &self->model};
     uint64_t start = uv_hrtime();
     if (!io_succeeded(dg_scene_load(self->scene, self->file, &load_options, &error), &error))
         return false;
     self->load_nanoseconds = uv_hrtime() - start;
-    if (self->given->present & OPTION_ANIMATION) {
-        complain("%s: --animation is for glTF models, and this is a scene file", self->file);
+    if (!start_animation(self))
         return false;
-    }
     const char *script = self->given->script;
     return script == NULL || io_succeeded(dg_script_load(script, &self->script, &error), &error);
 }
@@ -170,11 +191,28 @@ static bool prepare(player *self)
     return scene_succeeded(self, dg_reader_create(self->scene, &self->reader));
 }
 
+static void print_model(const player *self)
+{
+    const dg_model *model = self->model;
+    printf("model        %u nodes, %u meshes, %u materials, %u animations\n", model->node_count, model->mesh_count,
+           model->material_count, model->clip_count);
+    if (model->clip_count == 0)
+        return;
+    dg_item clip = dg_clip_item(model->clips[self->given->animation]);
+    dg_item_info info = {.size = sizeof info};
+    float duration;
+    if (dg_item_describe(self->scene, clip, &info) == DG_OK &&
+        dg_item_get_floats(self->scene, clip, "duration", &duration, 1) == DG_OK)
+        printf("animation    %u, '%s', %.3f s long\n", self->given->animation, info.name, duration);
+}
+
 static void print_summary(const player *self)
 {
     dg_snapshot_info info = {.size = sizeof info};
     dg_snapshot_get_info(self->snapshot, &info);
     printf("file         %s, loaded in %.3f ms\n", self->file, (double)self->load_nanoseconds / 1e6);
+    if (self->model != NULL)
+        print_model(self);
     printf("objects      %u, %u shown\n", self->stats.objects, info.objects);
     printf("graph nodes  %" PRIu64 "\n", self->stats.nodes);
     printf("frames       %" PRIu64 ", %s\n", self->first.frames + self->later.frames,
@@ -199,6 +237,7 @@ int run_command(const options *given)
         print_summary(&self);
     json_decref(self.diagnostics);
     dg_script_destroy(self.script);
+    dg_model_destroy(self.model);
     dg_reader_destroy(self.reader);
     dg_scene_destroy(self.scene);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

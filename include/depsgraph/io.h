@@ -1,6 +1,7 @@
 /**
  * @file
- * libdepsgraph-io: reads scene files into a scene, and plays scripts of edits on one. The formats are in doc/files.md.
+ * libdepsgraph-io: reads scene files and glTF models into a scene, and plays scripts of edits on one. The formats are
+ * in doc/files.md and doc/gltf.md.
  *
  * Every call that can fail takes `error`, which may be NULL. Otherwise it is set to NULL on success, and on failure to
  * a value that the caller destroys. Parsed text and errors are held in memory from malloc, not the scene's allocator.
@@ -8,7 +9,8 @@
 #ifndef DEPSGRAPH_IO_H
 #define DEPSGRAPH_IO_H
 
-#include <depsgraph/scene.h>
+#include <depsgraph/clip.h>
+#include <depsgraph/mesh.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -40,6 +42,28 @@ DG_API dg_status dg_io_error_describe(const dg_io_error *error, dg_io_error_info
 /** Frees an error. NULL is ignored. Any thread. */
 DG_API void dg_io_error_destroy(dg_io_error *error);
 
+/**
+ * What a glTF model became, by the indices of its file. An entry is none if the model's scene does not use it. Only the
+ * library makes these, and later releases may add fields. It never changes, and belongs to no scene.
+ */
+typedef struct dg_model {
+    /** A new object, the parent of the file's root nodes. It has the roles of the clips, so play them on it. */
+    dg_object root;
+    uint32_t node_count, mesh_count, material_count, clip_count;
+    const dg_object *objects; /**< One a node. */
+    const dg_mesh *meshes;
+    const dg_material *materials;
+    const dg_clip *clips; /**< One an animation. None of them is playing. */
+} dg_model;
+
+/** Frees the record, and leaves the scene as it is. NULL is ignored. Any thread. */
+DG_API void dg_model_destroy(dg_model *model);
+
+enum {
+    /** A model's buffers may be files outside its folder. Give this only for models that you trust. */
+    DG_LOAD_ANY_FOLDER = 1 << 0
+};
+
 typedef struct dg_load_options {
     uint32_t size;
     /**
@@ -48,6 +72,11 @@ typedef struct dg_load_options {
      */
     void (*warn)(void *user, const dg_io_error *warning);
     void *user;
+    uint32_t flags;
+    /** Where a model's buffers are. NULL: beside its file; a model in memory can then use no other file. */
+    const char *folder;
+    /** Optional. Set to a record that the caller destroys if a glTF model was loaded, and otherwise to NULL. */
+    dg_model **model;
 } dg_load_options;
 
 /**
@@ -55,9 +84,10 @@ typedef struct dg_load_options {
  * file may use the types that the application has registered, and refer to items that the scene already has. `options`
  * may be NULL. Editing thread.
  *
- * DG_EIO: the file cannot be read. DG_ESYNTAX: it is not UTF-8 JSON. DG_EUNSUPPORTED: a format or a version that this
- * release lacks. DG_ENOTFOUND: an unknown key or name. DG_EINVAL: a value of the wrong sort, or a missing key.
- * DG_ERANGE: a number that does not fit. Otherwise the error of the edit that the scene refused.
+ * DG_EIO: the file, or a buffer, cannot or may not be read. DG_ESYNTAX: it is neither UTF-8 JSON nor GLB, or is cut
+ * off. DG_EUNSUPPORTED: a format, a version or a required extension that this release lacks. DG_ENOTFOUND: an unknown
+ * key or name. DG_EINVAL: a value of the wrong sort, or a missing key. DG_ERANGE: a number or an index that does not
+ * fit. DG_ECYCLE: nodes that contain each other. Otherwise the error of the edit that the scene refused.
  */
 DG_API dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error);
 

@@ -2,15 +2,9 @@
 #include "io/edit.h"
 #include "io/entry.h"
 #include "io/file.h"
+#include "io/gltf/gltf.h"
 
 #include <stdlib.h>
-
-/* `root` is the parsed text of a .gltf file, or NULL if `bytes` are a GLB. */
-static dg_status load_gltf(dg__io *io, const char *bytes, size_t size, const json_t *root)
-{
-    (void)bytes, (void)size, (void)root;
-    return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "glTF is not supported");
-}
 
 static dg_status load_scene_file(dg__io *io, const json_t *root)
 {
@@ -29,36 +23,50 @@ static dg_status load_scene_file(dg__io *io, const json_t *root)
     return dg__io_fill_scene(io, root);
 }
 
-static dg_status load_by_content(dg__io *io, const char *bytes, size_t size)
+/* `path` is NULL for bytes that came from no file. */
+static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes file)
 {
-    if (dg__io_starts_with(bytes, size, "glTF"))
-        return load_gltf(io, bytes, size, NULL);
+    dg__gltf_bytes text = file, binary = {0};
+    bool is_glb = dg__io_starts_with(file.data, file.size, "glTF");
     json_t *root;
-    DG__TRY(dg__io_parse(io, bytes, size, &root));
-    bool is_gltf = json_object_get(root, "asset") != NULL && json_object_get(root, "depsgraph") == NULL;
-    dg_status status = is_gltf ? load_gltf(io, bytes, size, root) : load_scene_file(io, root);
+    if (is_glb)
+        DG__TRY(dg__glb_split(io, file, &text, &binary));
+    DG__TRY(dg__io_parse(io, text.data, text.size, &root));
+    bool is_gltf = is_glb || (json_object_get(root, "asset") != NULL && json_object_get(root, "depsgraph") == NULL);
+    dg_status status = is_gltf ? dg__gltf_load(io, path, root, binary) : load_scene_file(io, root);
     json_decref(root);
     return status;
 }
 
-static dg_status load(dg__io *io, const char *bytes, size_t size, const dg_load_options *options)
+static dg_status start(dg__io *io, const void *source, const dg_load_options *options)
 {
-    dg_status status = dg__read_sized(&io->options, sizeof io->options, options, DG__FIRST_SIZE(dg_load_options, user));
+    dg_status status =
+        dg__read_sized(&io->options, sizeof io->options, options, DG__FIRST_SIZE(dg_load_options, model));
     if (status != DG_OK)
         return DG__IO_FAIL(io, status, NULL, "the options have a wrong size, or fields that this release lacks");
+    if (io->options.model != NULL)
+        *io->options.model = NULL;
+    if (io->options.flags & ~(uint32_t)DG_LOAD_ANY_FOLDER)
+        return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "the options have flags that this release lacks");
+    if (io->scene == NULL || source == NULL)
+        return DG__IO_FAIL(io, DG_EINVAL, NULL, "the scene, or what to load, is NULL");
+    return DG_OK;
+}
+
+static dg_status load(dg__io *io, const char *path, const char *bytes, size_t size)
+{
     DG__TRY(dg__io_check(io, NULL, dg_scene_begin(io->scene)));
-    return dg__io_end_group(io, load_by_content(io, bytes, size));
+    return dg__io_end_group(io, load_by_content(io, path, (dg__gltf_bytes){bytes, size}));
 }
 
 dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error)
 {
     dg__io io = dg__io_start(scene, path, error);
-    if (scene == NULL || path == NULL)
-        return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the scene or the path is NULL");
     char *bytes;
     size_t size;
+    DG__TRY(start(&io, path, options));
     DG__TRY(dg__io_read_file(&io, NULL, path, &bytes, &size));
-    dg_status status = load(&io, bytes, size, options);
+    dg_status status = load(&io, path, bytes, size);
     free(bytes);
     return status;
 }
@@ -67,7 +75,6 @@ dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, 
                                const dg_load_options *options, dg_io_error **error)
 {
     dg__io io = dg__io_start(scene, name, error);
-    if (scene == NULL || bytes == NULL)
-        return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the scene or the bytes are NULL");
-    return load(&io, bytes, size, options);
+    DG__TRY(start(&io, bytes, options));
+    return load(&io, NULL, bytes, size);
 }

@@ -1,0 +1,116 @@
+/* The top of a glTF file, and the order in which it is read. */
+#include "io/gltf/gltf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static dg_status check_version(dg__gltf *gltf)
+{
+    dg__gltf_value asset = {json_object_get(gltf->root, "asset"), {.key = "asset"}};
+    dg__gltf_value version = dg__gltf_key(&asset, "version"), least = dg__gltf_key(&asset, "minVersion");
+    DG__TRY(dg__io_expect_object(gltf->io, &asset.at, asset.json));
+    DG__TRY(dg__io_expect(gltf->io, &version.at, version.json, json_is_string(version.json), "text"));
+    if (strncmp(json_string_value(version.json), "2.", 2) != 0)
+        return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &version, "this release reads glTF 2, not %s",
+                             json_string_value(version.json));
+    if (json_is_string(least.json) && strcmp(json_string_value(least.json), "2.0") != 0)
+        return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &least, "the model needs glTF %s, and this release reads 2.0",
+                             json_string_value(least.json));
+    return DG_OK;
+}
+
+static dg_status check_extensions(dg__gltf *gltf, const char *key, bool are_required)
+{
+    dg__gltf_value names = {json_object_get(gltf->root, key), {.key = key}};
+    DG__TRY(dg__gltf_expect_array(gltf, &names));
+    for (uint32_t i = 0; i < dg__gltf_length(&names); i++) {
+        dg__gltf_value each = dg__gltf_element(&names, i);
+        DG__TRY(dg__io_expect(gltf->io, &each.at, each.json, json_is_string(each.json), "text"));
+        const char *name = json_string_value(each.json);
+        if (strcmp(name, "KHR_mesh_quantization") == 0 || strcmp(name, "KHR_animation_pointer") == 0)
+            continue;
+        if (are_required)
+            return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &each, "the model needs %s, which is not supported", name);
+        DG__TRY(dg__gltf_leave_out(gltf, &each, name));
+    }
+    return DG_OK;
+}
+
+static dg_status find_arrays(dg__gltf *gltf)
+{
+    static const char *const keys[DG__GLTF_SORT_COUNT] = {"accessors", "animations", "buffers", "bufferViews",
+                                                          "images",    "materials",  "meshes",  "nodes",
+                                                          "scenes",    "skins",      "textures"};
+    for (int sort = 0; sort < DG__GLTF_SORT_COUNT; sort++) {
+        gltf->arrays[sort] = (dg__gltf_value){json_object_get(gltf->root, keys[sort]), {.key = keys[sort]}};
+        DG__TRY(dg__gltf_expect_objects(gltf, &gltf->arrays[sort]));
+    }
+    return DG_OK;
+}
+
+/* One block: the record, and then its four arrays of handles. */
+static dg_status make_model(dg__gltf *gltf, dg_model **model)
+{
+    uint32_t nodes = dg__gltf_count(gltf, DG__GLTF_NODES), meshes = dg__gltf_count(gltf, DG__GLTF_MESHES);
+    uint32_t materials = dg__gltf_count(gltf, DG__GLTF_MATERIALS), clips = dg__gltf_count(gltf, DG__GLTF_ANIMATIONS);
+    if ((*model = calloc(1, sizeof **model + ((size_t)nodes + meshes + materials + clips) * sizeof(dg_item))) == NULL)
+        return DG__IO_NO_MEMORY(gltf->io);
+    gltf->objects = (dg_object *)(*model + 1);
+    gltf->meshes = (dg_mesh *)(gltf->objects + nodes);
+    gltf->materials = (dg_material *)(gltf->meshes + meshes);
+    gltf->clips = (dg_clip *)(gltf->materials + materials);
+    **model =
+        (dg_model){{0}, nodes, meshes, materials, clips, gltf->objects, gltf->meshes, gltf->materials, gltf->clips};
+    return DG_OK;
+}
+
+void dg_model_destroy(dg_model *model)
+{
+    free(model);
+}
+
+/* After the file's own nodes, which have first pick. */
+static dg_status name_holder(dg__gltf *gltf)
+{
+    char name[32] = "Model";
+    dg_status status;
+    for (uint32_t number = gltf->holder.index;
+         (status = dg_item_rename(gltf->scene, dg_object_item(gltf->holder), name)) == DG_EEXIST; number++)
+        snprintf(name, sizeof name, "Model.%u", number);
+    return dg__io_check(gltf->io, NULL, status);
+}
+
+static dg_status read_model(dg__gltf *gltf, dg_model **model)
+{
+    DG__TRY(check_version(gltf));
+    DG__TRY(check_extensions(gltf, "extensionsRequired", true));
+    DG__TRY(check_extensions(gltf, "extensionsUsed", false));
+    DG__TRY(find_arrays(gltf));
+    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffers, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
+    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffer_memory, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
+    DG__TRY(DG__GLTF_NEW(gltf, gltf->mesh_needs, dg__gltf_count(gltf, DG__GLTF_MESHES)));
+    DG__TRY(make_model(gltf, model));
+    DG__TRY(dg__io_check(gltf->io, NULL, dg_object_create(gltf->scene, NULL, &gltf->holder)));
+    DG__TRY(dg__gltf_add_materials(gltf));
+    DG__TRY(dg__gltf_add_nodes(gltf));
+    DG__TRY(name_holder(gltf));
+    (*model)->root = gltf->holder;
+    return dg__gltf_add_animations(gltf);
+}
+
+dg_status dg__gltf_load(dg__io *io, const char *path, const json_t *root, dg__gltf_bytes binary)
+{
+    dg__gltf gltf = {
+        .io = io, .scene = io->scene, .path = path, .root = root, .binary = binary, .warned = json_object()};
+    dg_model *model = NULL;
+    dg_status status = gltf.warned != NULL ? read_model(&gltf, &model) : DG__IO_NO_MEMORY(io);
+    if (status == DG_OK && io->options.model != NULL)
+        *io->options.model = model;
+    else
+        dg_model_destroy(model);
+    for (uint32_t i = 0; gltf.buffer_memory != NULL && i < dg__gltf_count(&gltf, DG__GLTF_BUFFERS); i++)
+        free(gltf.buffer_memory[i]);
+    dg__gltf_release(&gltf, NULL);
+    json_decref(gltf.warned);
+    return status;
+}

@@ -1,0 +1,207 @@
+/* The glTF 2.0 reader. It uses the scene's public calls alone, inside a group that a failure takes back. */
+#ifndef DG_IO_GLTF_H
+#define DG_IO_GLTF_H
+
+#include "io/json.h"
+
+#define DG__GLTF_NONE UINT32_MAX
+
+typedef struct dg__gltf_bytes {
+    const char *data;
+    size_t size;
+} dg__gltf_bytes;
+
+/* The arrays at the top of a file. */
+typedef enum dg__gltf_sort {
+    DG__GLTF_ACCESSORS,
+    DG__GLTF_ANIMATIONS,
+    DG__GLTF_BUFFERS,
+    DG__GLTF_VIEWS,
+    DG__GLTF_IMAGES,
+    DG__GLTF_MATERIALS,
+    DG__GLTF_MESHES,
+    DG__GLTF_NODES,
+    DG__GLTF_SCENES,
+    DG__GLTF_SKINS,
+    DG__GLTF_TEXTURES,
+    DG__GLTF_SORT_COUNT
+} dg__gltf_sort;
+
+/* A value of the file, and its place. `json` is NULL if it is not there. It must outlive what is made from it. */
+typedef struct dg__gltf_value {
+    const json_t *json;
+    dg__io_at at;
+} dg__gltf_value;
+
+typedef struct dg__gltf {
+    dg__io *io;
+    dg_scene *scene;
+    const char *path; /* NULL for a model in memory */
+    const json_t *root;
+    dg__gltf_bytes binary; /* a GLB's chunk */
+    dg__gltf_value arrays[DG__GLTF_SORT_COUNT];
+    json_t *warned;                 /* as keys: what has had its one warning */
+    struct dg__gltf_block *scratch; /* the newest */
+    dg__gltf_bytes *buffers;        /* each is read when first needed */
+    char **buffer_memory;
+    struct dg__gltf_mesh_needs {
+        uint32_t morph_weights, joints;
+    } * mesh_needs; /* what a node must bring to each mesh that was made */
+    dg_object holder;
+    dg_object *objects;
+    dg_mesh *meshes;
+    dg_material *materials;
+    dg_clip *clips;
+} dg__gltf;
+
+/* glb.c. `binary` is left empty if there is no such chunk. */
+dg_status dg__glb_split(dg__io *io, dg__gltf_bytes file, dg__gltf_bytes *text, dg__gltf_bytes *binary);
+
+static inline uint32_t dg__gltf_little_endian(const void *bytes, size_t size)
+{
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint32_t)((const unsigned char *)bytes)[i] << (8 * i);
+    return value;
+}
+
+/* gltf.c */
+dg_status dg__gltf_load(dg__io *io, const char *path, const json_t *root, dg__gltf_bytes binary);
+
+/* gltf_common.c */
+
+#define DG__GLTF_FAIL(gltf, status, value, ...) DG__IO_FAIL((gltf)->io, status, &(value)->at, __VA_ARGS__)
+/* Passes on the status of a call to the scene. */
+#define DG__GLTF_CHECK(gltf, value, call) dg__io_check((gltf)->io, &(value)->at, call)
+
+static inline dg__gltf_value dg__gltf_key(const dg__gltf_value *object, const char *key)
+{
+    return (dg__gltf_value){json_object_get(object->json, key), {.outer = &object->at, .key = key}};
+}
+
+static inline dg__gltf_value dg__gltf_element(const dg__gltf_value *array, size_t index)
+{
+    return (dg__gltf_value){json_array_get(array->json, index), {.outer = &array->at, .index = index}};
+}
+
+static inline uint32_t dg__gltf_length(const dg__gltf_value *array)
+{
+    return (uint32_t)json_array_size(array->json);
+}
+
+/* An element of one of the top arrays. All of them are objects. */
+static inline dg__gltf_value dg__gltf_entry(const dg__gltf *gltf, dg__gltf_sort sort, uint32_t index)
+{
+    return dg__gltf_element(&gltf->arrays[sort], index);
+}
+
+static inline uint32_t dg__gltf_count(const dg__gltf *gltf, dg__gltf_sort sort)
+{
+    return dg__gltf_length(&gltf->arrays[sort]);
+}
+
+/* These three pass a value that is not there. */
+dg_status dg__gltf_expect_object(dg__gltf *gltf, const dg__gltf_value *value);
+dg_status dg__gltf_expect_array(dg__gltf *gltf, const dg__gltf_value *value);
+dg_status dg__gltf_expect_objects(dg__gltf *gltf, const dg__gltf_value *array);
+
+/* An index into an array of the file. */
+dg_status dg__gltf_index(dg__gltf *gltf, const dg__gltf_value *value, const dg__gltf_value *array, uint32_t *index);
+/* The same under a key, and into a top array. DG__GLTF_NONE if the key is not there. */
+dg_status dg__gltf_optional_index(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+                                  uint32_t *index);
+/* The same for a key that must be there. Gives the entry. */
+dg_status dg__gltf_follow(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+                          dg__gltf_value *entry);
+/* A whole number that is not negative. A key that is not there gives `fallback`, or an error if that is NONE. */
+dg_status dg__gltf_number(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t fallback,
+                          uint32_t *number);
+/* An array of floats, or one float if `count` is 0. A key that is not there leaves them alone. */
+dg_status dg__gltf_floats(dg__gltf *gltf, const dg__gltf_value *object, const char *key, float *values, size_t count);
+
+/* Says that `what` is left out, the first time only. */
+dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const char *what);
+
+/* Zero-filled memory that lasts until the load ends, or until a release to an earlier `gltf->scratch`. */
+void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size);
+void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark);
+#define DG__GLTF_NEW(gltf, pointer, count)                                                                             \
+    (((pointer) = dg__gltf_allocate(gltf, count, sizeof(__typeof__(*(pointer))))) != NULL                              \
+         ? DG_OK                                                                                                       \
+         : DG__IO_NO_MEMORY((gltf)->io))
+
+/* Adds an item named as `entry` is, which may be just text; or `noun`. Numbers are added until the name is free. */
+dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,
+                            const char *noun, dg_item *item);
+
+/* gltf_buffers.c */
+bool dg__gltf_is_data_uri(const char *uri);
+/* The bytes of a buffer view. */
+dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes);
+
+/* gltf_accessors.c. Both follow the accessor that `object` has under `key`, and give scratch memory. */
+
+typedef struct dg__gltf_numbers {
+    uint32_t count; /* of elements: at least 1 */
+    union {
+        float *floats; /* finite */
+        uint32_t *indices;
+    };
+} dg__gltf_numbers;
+
+/* Elements have `width` numbers. There must be `count` of them, unless that is 0. */
+dg_status dg__gltf_read_floats(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
+                               uint64_t count, dg__gltf_numbers *numbers);
+dg_status dg__gltf_read_indices(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
+                                uint64_t count, dg__gltf_numbers *numbers);
+
+/* gltf_materials.c */
+
+/* A property that some of the floats of a material's factor go to. */
+typedef struct dg__gltf_socket {
+    char path[96];
+    uint32_t first, width, factor_width;
+} dg__gltf_socket;
+
+dg_status dg__gltf_add_materials(dg__gltf *gltf);
+/* Gives how many sockets the factor at `pointer`, from the material on, has: 0 if it is unknown. */
+uint32_t dg__gltf_factor_sockets(const dg__gltf_value *material, const char *pointer, dg__gltf_socket sockets[2]);
+
+/* gltf_meshes.c */
+
+/* A primitive that has vertices, and where they lie in the joined mesh. */
+typedef struct dg__gltf_primitive {
+    dg__gltf_value value, attributes;
+    dg__gltf_numbers positions, indices; /* `indices` may have no elements */
+    uint32_t first_vertex, mode, material;
+} dg__gltf_primitive;
+
+typedef struct dg__gltf_geometry {
+    const dg__gltf_value *value;
+    dg_item mesh;
+    dg__gltf_primitive *primitives;
+    uint32_t primitive_count, vertex_count;
+    float *positions;
+} dg__gltf_geometry;
+
+/* Makes `gltf->meshes[index]`, unless it is there. */
+dg_status dg__gltf_ensure_mesh(dg__gltf *gltf, uint32_t index);
+
+/* gltf_deformers.c */
+
+/* The name of the modifier that holds a node's morph weights. */
+#define DG__GLTF_MORPH "Morph"
+
+dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geometry);
+dg_status dg__gltf_add_joint_weights(dg__gltf *gltf, const dg__gltf_geometry *geometry);
+/* Gives the object of a node its morph weights and its skin. Its mesh and its joints are there. */
+dg_status dg__gltf_add_deformers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh);
+
+/* gltf_nodes.c */
+dg_status dg__gltf_add_nodes(dg__gltf *gltf);
+dg_status dg__gltf_set_matrix(dg_scene *scene, dg_item item, const char *path, const float column_major[16]);
+
+/* gltf_animations.c */
+dg_status dg__gltf_add_animations(dg__gltf *gltf);
+
+#endif

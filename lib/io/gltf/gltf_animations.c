@@ -1,0 +1,224 @@
+/* Animations, as clips. Each node or material that one moves becomes a role of the model's holder. */
+#include "io/gltf/gltf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct animator {
+    dg__gltf *gltf;
+    const char **node_roles, **material_roles; /* NULL until needed; the scene owns the names */
+    dg_clip clip;
+    dg__gltf_value channel, sampler;
+    /* Of that sampler, once it is read. */
+    dg__gltf_numbers times, output;
+    uint32_t interpolation, floats_in_value;
+} animator;
+
+static dg_status read_interpolation(animator *self)
+{
+    static const char *const names[] = {
+        [DG_TRACK_LINEAR] = "LINEAR", [DG_TRACK_STEP] = "STEP", [DG_TRACK_CUBICSPLINE] = "CUBICSPLINE"};
+    dg__gltf_value value = dg__gltf_key(&self->sampler, "interpolation");
+    const char *name;
+    DG__TRY(dg__io_text(self->gltf->io, &value.at, value.json, &name));
+    for (self->interpolation = 0; self->interpolation < DG__LENGTH(names); self->interpolation++)
+        if (strcmp(name != NULL ? name : "LINEAR", names[self->interpolation]) == 0)
+            return DG_OK;
+    return DG__GLTF_FAIL(self->gltf, DG_ENOTFOUND, &value, "'%s' is not one of LINEAR, STEP, CUBICSPLINE", name);
+}
+
+static size_t value_count(const animator *self)
+{
+    return (size_t)self->times.count * (self->interpolation == DG_TRACK_CUBICSPLINE ? 3 : 1);
+}
+
+/* A value is `elements` of the accessor's, each of `width` floats. */
+static dg_status read_sampler(animator *self, uint32_t width, uint32_t elements)
+{
+    DG__TRY(read_interpolation(self));
+    DG__TRY(dg__gltf_read_floats(self->gltf, &self->sampler, "input", 1, 0, &self->times));
+    self->floats_in_value = width * elements;
+    return dg__gltf_read_floats(self->gltf, &self->sampler, "output", width, (uint64_t)value_count(self) * elements,
+                                &self->output);
+}
+
+/* Makes a track of `width` floats of each value, from `first` on and round to the start. */
+static dg_status add_track(animator *self, const char *role, const char *path, uint32_t first, uint32_t width)
+{
+    dg__gltf *gltf = self->gltf;
+    const struct dg__gltf_block *mark = gltf->scratch;
+    uint32_t stride = self->floats_in_value;
+    float *values;
+    DG__TRY(DG__GLTF_NEW(gltf, values, value_count(self) * width));
+    for (size_t value = 0; value < value_count(self); value++)
+        for (uint32_t i = 0; i < width; i++)
+            values[value * width + i] = self->output.floats[value * stride + (first + i) % stride];
+    dg_track_data data = {sizeof data, self->interpolation, role,  path, self->times.count,
+                          width,       self->times.floats,  values};
+    dg_status status = dg_clip_add_track(gltf->scene, self->clip, &data, NULL);
+    dg__gltf_release(gltf, mark);
+    return DG__GLTF_CHECK(gltf, &self->sampler, status);
+}
+
+static dg_status ensure_role(dg__gltf *gltf, const dg__gltf_value *entry, const char *noun, dg_item target,
+                             const char **name)
+{
+    dg_item role;
+    dg_item_info info = {.size = sizeof info};
+    if (*name != NULL)
+        return DG_OK;
+    DG__TRY(dg__gltf_add_item(gltf, dg_object_item(gltf->holder), "roles", entry, noun, &role));
+    DG__TRY(DG__GLTF_CHECK(gltf, entry, dg_item_set_reference(gltf->scene, role, "target", target)));
+    DG__TRY(DG__GLTF_CHECK(gltf, entry, dg_item_describe(gltf->scene, role, &info)));
+    *name = info.name;
+    return DG_OK;
+}
+
+static dg_status leave_out(animator *self, const char *target)
+{
+    return dg__io_warn(self->gltf->io, DG_EUNSUPPORTED, &self->channel.at,
+                       "animating %s is not supported, so the channel is left out", target);
+}
+
+/* Reads "/stem/INDEX". Gives the rest of the pointer, or NULL if it does not start so. */
+static const char *skip_entry(const char *pointer, const char *stem, uint32_t *index)
+{
+    size_t length = strlen(stem);
+    char *rest;
+    if (strncmp(pointer, stem, length) != 0 || pointer[length] < '0' || pointer[length] > '9')
+        return NULL;
+    unsigned long long number = strtoull(pointer + length, &rest, 10);
+    *index = (uint32_t)DG__MIN(number, DG__GLTF_NONE);
+    return rest;
+}
+
+/* `count` of the node's morph weights, from `first` on. */
+static dg_status animate_weights(animator *self, const char *role, uint32_t first, uint32_t count)
+{
+    DG__TRY(read_sampler(self, 1, count));
+    for (uint32_t i = 0; i < count; i++) {
+        char path[64];
+        snprintf(path, sizeof path, "modifiers['" DG__GLTF_MORPH "'].weights[%u]", first + i);
+        DG__TRY(add_track(self, role, path, i, 1));
+    }
+    return DG_OK;
+}
+
+/* `whole` is how the file spells the target. */
+static dg_status animate_node(animator *self, uint32_t index, const char *property, const char *whole)
+{
+    /* Quaternions have w last in glTF, and first here. */
+    static const struct {
+        const char *name, *path;
+        uint32_t first, width;
+    } vectors[] = {
+        {"translation", "location", 0, 3}, {"rotation", "rotation_quaternion", 3, 4}, {"scale", "scale", 0, 3}};
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, index);
+    const char **role = &self->node_roles[index];
+    uint32_t mesh, weight;
+    if (gltf->objects[index].serial == 0)
+        return DG_OK;
+    DG__TRY(ensure_role(gltf, &node, "Node", dg_object_item(gltf->objects[index]), role));
+    for (uint32_t i = 0; i < DG__LENGTH(vectors); i++) {
+        if (strcmp(property, vectors[i].name) != 0)
+            continue;
+        DG__TRY(read_sampler(self, vectors[i].width, 1));
+        return add_track(self, *role, vectors[i].path, vectors[i].first, vectors[i].width);
+    }
+    const char *rest = skip_entry(property, "weights/", &weight);
+    if (rest != NULL ? rest[0] != '\0' : strcmp(property, "weights") != 0)
+        return leave_out(self, whole);
+    DG__TRY(dg__gltf_optional_index(gltf, &node, "mesh", DG__GLTF_MESHES, &mesh));
+    uint32_t count = mesh != DG__GLTF_NONE ? gltf->mesh_needs[mesh].morph_weights : 0;
+    if (count == 0)
+        return leave_out(self, "the weights of a node with no morph targets");
+    if (rest != NULL && weight >= count)
+        return DG__GLTF_FAIL(gltf, DG_ERANGE, &self->channel, "%s is out of range: there are %u", whole, count);
+    return rest != NULL ? animate_weights(self, *role, weight, 1) : animate_weights(self, *role, 0, count);
+}
+
+static dg_status animate_material(animator *self, uint32_t index, const char *factor, const char *whole)
+{
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value material = dg__gltf_entry(gltf, DG__GLTF_MATERIALS, index);
+    dg__gltf_socket sockets[2];
+    uint32_t count = dg__gltf_factor_sockets(&material, factor, sockets);
+    const char **role = &self->material_roles[index];
+    if (count == 0)
+        return leave_out(self, whole);
+    DG__TRY(ensure_role(gltf, &material, "Material", dg_material_item(gltf->materials[index]), role));
+    DG__TRY(read_sampler(self, sockets[0].factor_width, 1));
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; k < sockets[i].width; k++) {
+            char path[sizeof sockets[i].path + 16];
+            snprintf(path, sizeof path, sockets[i].width == 1 ? "%s" : "%s[%u]", sockets[i].path, k);
+            DG__TRY(add_track(self, *role, path, sockets[i].first + k, 1));
+        }
+    }
+    return DG_OK;
+}
+
+static dg_status follow_pointer(animator *self, const dg__gltf_value *pointer)
+{
+    dg__gltf *gltf = self->gltf;
+    DG__TRY(dg__io_expect(gltf->io, &pointer->at, pointer->json, json_is_string(pointer->json), "text"));
+    const char *text = json_string_value(pointer->json);
+    uint32_t index;
+    const char *on_node = skip_entry(text, "/nodes/", &index);
+    const char *rest = on_node != NULL ? on_node : skip_entry(text, "/materials/", &index);
+    if (rest == NULL || rest[0] != '/')
+        return leave_out(self, text);
+    uint32_t count = dg__gltf_count(gltf, on_node != NULL ? DG__GLTF_NODES : DG__GLTF_MATERIALS);
+    if (index >= count)
+        return DG__GLTF_FAIL(gltf, DG_ERANGE, pointer, "%s is out of range: there are %u", text, count);
+    return (on_node != NULL ? animate_node : animate_material)(self, index, rest + 1, text);
+}
+
+static dg_status add_channel(animator *self, const dg__gltf_value *samplers)
+{
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value sampler = dg__gltf_key(&self->channel, "sampler"), target = dg__gltf_key(&self->channel, "target");
+    dg__gltf_value path = dg__gltf_key(&target, "path"), extensions = dg__gltf_key(&target, "extensions");
+    dg__gltf_value extension = dg__gltf_key(&extensions, "KHR_animation_pointer");
+    dg__gltf_value pointer = dg__gltf_key(&extension, "pointer");
+    uint32_t index;
+    DG__TRY(dg__gltf_index(gltf, &sampler, samplers, &index));
+    self->sampler = dg__gltf_element(samplers, index);
+    DG__TRY(dg__io_expect(gltf->io, &path.at, path.json, json_is_string(path.json), "text"));
+    const char *property = json_string_value(path.json);
+    if (strcmp(property, "pointer") == 0)
+        return follow_pointer(self, &pointer);
+    DG__TRY(dg__gltf_optional_index(gltf, &target, "node", DG__GLTF_NODES, &index));
+    return index != DG__GLTF_NONE ? animate_node(self, index, property, property) : leave_out(self, "no node");
+}
+
+static dg_status add_clip(animator *self, const dg__gltf_value *animation)
+{
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value channels = dg__gltf_key(animation, "channels"), samplers = dg__gltf_key(animation, "samplers");
+    const struct dg__gltf_block *mark = gltf->scratch;
+    dg_item clip;
+    DG__TRY(dg__gltf_expect_objects(gltf, &channels));
+    DG__TRY(dg__gltf_expect_objects(gltf, &samplers));
+    DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "clips", animation, "Animation", &clip));
+    gltf->clips[animation->at.index] = self->clip = dg_item_clip(clip);
+    for (uint32_t i = 0; i < dg__gltf_length(&channels); i++) {
+        self->channel = dg__gltf_element(&channels, i);
+        DG__TRY(add_channel(self, &samplers));
+        dg__gltf_release(gltf, mark);
+    }
+    return DG_OK;
+}
+
+dg_status dg__gltf_add_animations(dg__gltf *gltf)
+{
+    animator self = {.gltf = gltf};
+    DG__TRY(DG__GLTF_NEW(gltf, self.node_roles, dg__gltf_count(gltf, DG__GLTF_NODES)));
+    DG__TRY(DG__GLTF_NEW(gltf, self.material_roles, dg__gltf_count(gltf, DG__GLTF_MATERIALS)));
+    for (uint32_t i = 0; i < dg__gltf_count(gltf, DG__GLTF_ANIMATIONS); i++) {
+        dg__gltf_value animation = dg__gltf_entry(gltf, DG__GLTF_ANIMATIONS, i);
+        DG__TRY(add_clip(&self, &animation));
+    }
+    return DG_OK;
+}

@@ -1,0 +1,211 @@
+/* Buffers, from a GLB's chunk, a data URI or a file in the model's folder; and views of them. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for realpath */
+#define _XOPEN_SOURCE 700
+
+#include "io/file.h"
+#include "io/gltf/gltf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+static int hex_digit(char c)
+{
+    int lower = c | 0x20;
+    return c >= '0' && c <= '9' ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+/* `bytes` has room for `text`. A % that starts no escape stands for itself. Gives the length. */
+static size_t unescape(const char *text, char *bytes)
+{
+    size_t length = 0;
+    for (; *text != '\0'; length++) {
+        bool is_escape = text[0] == '%' && hex_digit(text[1]) >= 0 && hex_digit(text[2]) >= 0;
+        bytes[length] = (char)(is_escape ? hex_digit(text[1]) * 16 + hex_digit(text[2]) : text[0]);
+        text += is_escape ? 3 : 1;
+    }
+    bytes[length] = '\0';
+    return length;
+}
+
+/* In place. False if it is not base64. */
+static bool decode_base64(char *bytes, size_t *size)
+{
+    static const char digits[] = LETTERS "0123456789+/";
+    unsigned char values[256] = {0}; /* from 1 */
+    for (unsigned char i = 0; digits[i] != '\0'; i++)
+        values[(unsigned char)digits[i]] = i + 1;
+    size_t end = *size;
+    uint32_t bits = 0, bit_count = 0;
+    while (end > 0 && bytes[end - 1] == '=')
+        end--;
+    *size = 0;
+    for (size_t i = 0; i < end; i++) {
+        uint32_t value = values[(unsigned char)bytes[i]];
+        if (bytes[i] == '\n' || bytes[i] == '\r')
+            continue;
+        if (value == 0)
+            return false;
+        bits = bits << 6 | (value - 1);
+        if ((bit_count += 6) >= 8)
+            bytes[(*size)++] = (char)(bits >> (bit_count -= 8));
+    }
+    return true;
+}
+
+bool dg__gltf_is_data_uri(const char *uri)
+{
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
+}
+
+static dg_status read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
+{
+    static const char marker[] = ";base64";
+    const char *text = json_string_value(uri->json), *comma = strchr(text, ',');
+    if (comma == NULL)
+        return DG__GLTF_FAIL(gltf, DG_ESYNTAX, uri, "a data URI needs a comma before its data");
+    if ((*bytes = malloc(strlen(comma))) == NULL)
+        return DG__IO_NO_MEMORY(gltf->io);
+    *size = unescape(comma + 1, *bytes);
+    bool is_base64 =
+        (size_t)(comma - text) >= strlen(marker) && strncasecmp(comma - strlen(marker), marker, strlen(marker)) == 0;
+    if (is_base64 && !decode_base64(*bytes, size))
+        return DG__GLTF_FAIL(gltf, DG_ESYNTAX, uri, "the data is not base64");
+    return DG_OK;
+}
+
+/* By its spelling alone. */
+static bool leaves_folder(const char *name)
+{
+    size_t depth = 0;
+    if (name[0] == '/')
+        return true;
+    while (*name != '\0') {
+        size_t length = strcspn(name, "/");
+        bool is_dots = strspn(name, ".") == length;
+        if (is_dots && length == 2 && depth-- == 0)
+            return true;
+        depth += !is_dots || length > 2;
+        name += length + (name[length] == '/');
+    }
+    return false;
+}
+
+static bool is_inside(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (path[length] == '/' || path[length] == '\0' || strcmp(folder, "/") == 0);
+}
+
+static dg_status refuse_outside(dg__gltf *gltf, const dg__gltf_value *uri)
+{
+    return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is outside the model's folder; move it there, or load with %s",
+                         json_string_value(uri->json), "DG_LOAD_ANY_FOLDER");
+}
+
+/* Gives the path of a plain file, which the caller frees; or NULL if there is none of that name. */
+static dg_status locate(dg__gltf *gltf, const dg__gltf_value *uri, const char *folder, const char *name, char **found)
+{
+    bool is_confined = !(gltf->io->options.flags & DG_LOAD_ANY_FOLDER);
+    size_t size = strlen(folder) + strlen(name) + 2;
+    struct stat file;
+    char *path;
+    if (is_confined && leaves_folder(name))
+        return refuse_outside(gltf, uri);
+    DG__TRY(DG__GLTF_NEW(gltf, path, size));
+    snprintf(path, size, "%s/%s", name[0] == '/' ? "" : folder, name + (name[0] == '/'));
+    if ((*found = realpath(path, NULL)) == NULL)
+        return DG_OK;
+
+    /* A symbolic link can lead out too. */
+    char *real_folder = realpath(folder, NULL);
+    bool is_outside = real_folder == NULL || !is_inside(*found, real_folder);
+    free(real_folder);
+    if (is_confined && is_outside)
+        return refuse_outside(gltf, uri);
+    if (stat(*found, &file) != 0 || !S_ISREG(file.st_mode))
+        return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is not a plain file", path);
+    return DG_OK;
+}
+
+static dg_status find_folder(dg__gltf *gltf, const dg__gltf_value *uri, const char **folder)
+{
+    char *copy;
+    if ((*folder = gltf->io->options.folder) != NULL)
+        return DG_OK;
+    if (gltf->path == NULL)
+        return DG__GLTF_FAIL(gltf, DG_EIO, uri, "a model in memory needs the option `folder` to find %s",
+                             json_string_value(uri->json));
+    const char *slash = strrchr(gltf->path, '/');
+    size_t length = slash == NULL ? 0 : (size_t)DG__MAX(slash - gltf->path, 1);
+    DG__TRY(DG__GLTF_NEW(gltf, copy, length + 1));
+    *folder = slash == NULL ? "." : memcpy(copy, gltf->path, length);
+    return DG_OK;
+}
+
+static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
+{
+    const char *text = json_string_value(uri->json), *folder;
+    size_t scheme = strspn(text, LETTERS "0123456789+-.");
+    char *name, *found = NULL;
+    if ((scheme != 0 && text[scheme] == ':') || strspn(text, "/\\") > 1)
+        return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, uri, "%s is neither data nor a file's name, and is never fetched",
+                             text);
+    DG__TRY(find_folder(gltf, uri, &folder));
+    DG__TRY(DG__GLTF_NEW(gltf, name, strlen(text) + 1));
+    size_t length = unescape(text, name);
+    if (length != strlen(name))
+        return DG__GLTF_FAIL(gltf, DG_EINVAL, uri, "a file's name cannot hold %%00");
+    for (char *backslash = strchr(name, '\\'); backslash != NULL; backslash = strchr(backslash, '\\'))
+        *backslash = '/';
+    dg_status status = locate(gltf, uri, folder, name, &found);
+    /* Some writers escape nothing. */
+    if (status == DG_OK && found == NULL && strcmp(name, text) != 0)
+        status = locate(gltf, uri, folder, text, &found);
+    if (status == DG_OK)
+        status = found != NULL ? dg__io_read_file(gltf->io, &uri->at, found, bytes, size)
+                               : DG__GLTF_FAIL(gltf, DG_EIO, uri, "cannot find %s in the folder %s", name, folder);
+    free(found);
+    return status;
+}
+
+static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
+{
+    size_t index = buffer->at.index;
+    dg__gltf_value uri = dg__gltf_key(buffer, "uri");
+    dg__gltf_bytes bytes = gltf->binary;
+    uint32_t length;
+    DG__TRY(dg__gltf_number(gltf, buffer, "byteLength", DG__GLTF_NONE, &length));
+    if (uri.json != NULL || index != 0 || bytes.data == NULL) {
+        DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, json_is_string(uri.json), "text"));
+        bool is_data = dg__gltf_is_data_uri(json_string_value(uri.json));
+        DG__TRY((is_data ? read_data_uri : read_file_uri)(gltf, &uri, &gltf->buffer_memory[index], &bytes.size));
+        bytes.data = gltf->buffer_memory[index];
+    }
+    if (bytes.size < length)
+        return DG__GLTF_FAIL(gltf, DG_ESYNTAX, buffer, "the buffer is cut off: it has %zu of its %u bytes", bytes.size,
+                             length);
+    gltf->buffers[index] = (dg__gltf_bytes){bytes.data, length};
+    return DG_OK;
+}
+
+dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes)
+{
+    dg__gltf_value buffer;
+    uint32_t offset, length;
+    DG__TRY(dg__gltf_follow(gltf, view, "buffer", DG__GLTF_BUFFERS, &buffer));
+    DG__TRY(dg__gltf_number(gltf, view, "byteOffset", 0, &offset));
+    DG__TRY(dg__gltf_number(gltf, view, "byteLength", DG__GLTF_NONE, &length));
+    const dg__gltf_bytes *whole = &gltf->buffers[buffer.at.index];
+    if (whole->data == NULL)
+        DG__TRY(read_buffer(gltf, &buffer));
+    if ((uint64_t)offset + length > whole->size)
+        return DG__GLTF_FAIL(gltf, DG_ERANGE, view, "%u bytes from %u on do not fit in the %zu of its buffer", length,
+                             offset, whole->size);
+    *bytes = (dg__gltf_bytes){whole->data + offset, length};
+    return DG_OK;
+}

@@ -1,0 +1,188 @@
+/* Morph targets and skins: what a mesh holds of them, and the modifiers through which a node uses that. */
+#include "io/gltf/gltf.h"
+
+#include <stdio.h>
+
+enum { JOINTS_IN_SET = 4, MATRIX_FLOATS = 16 };
+
+static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry, uint32_t index)
+{
+    dg__gltf_value extras = dg__gltf_key(geometry->value, "extras"), names = dg__gltf_key(&extras, "targetNames");
+    dg__gltf_value name = dg__gltf_element(&names, index);
+    float *positions;
+    dg_item key;
+    DG__TRY(DG__GLTF_NEW(gltf, positions, 3 * (size_t)geometry->vertex_count));
+    memcpy(positions, geometry->positions, geometry->vertex_count * sizeof(dg_vec3));
+    for (uint32_t i = 0; i < geometry->primitive_count; i++) {
+        const dg__gltf_primitive *primitive = &geometry->primitives[i];
+        dg__gltf_value targets = dg__gltf_key(&primitive->value, "targets"), target = dg__gltf_element(&targets, index);
+        dg__gltf_numbers offsets = {0};
+        if (json_object_get(target.json, "POSITION") != NULL)
+            DG__TRY(dg__gltf_read_floats(gltf, &target, "POSITION", 3, primitive->positions.count, &offsets));
+        for (size_t k = 0; k < 3 * (size_t)offsets.count; k++)
+            positions[3 * (size_t)primitive->first_vertex + k] += offsets.floats[k];
+    }
+    DG__TRY(dg__gltf_add_item(gltf, geometry->mesh, "shape_keys", &name, "Key", &key));
+    return DG__GLTF_CHECK(gltf, geometry->value,
+                          dg_item_set_floats(gltf->scene, key, "positions", positions, 3 * geometry->vertex_count));
+}
+
+dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geometry)
+{
+    const struct dg__gltf_block *mark = gltf->scratch;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < geometry->primitive_count; i++) {
+        dg__gltf_value targets = dg__gltf_key(&geometry->primitives[i].value, "targets");
+        DG__TRY(dg__gltf_expect_objects(gltf, &targets));
+        count = DG__MAX(count, dg__gltf_length(&targets));
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        DG__TRY(add_shape_key(gltf, geometry, index));
+        dg__gltf_release(gltf, mark);
+    }
+    gltf->mesh_needs[geometry->value->at.index].morph_weights = count;
+    return DG_OK;
+}
+
+typedef struct attribute_name {
+    char text[24];
+} attribute_name;
+
+static attribute_name name_in_set(const char *stem, uint32_t set)
+{
+    attribute_name name;
+    snprintf(name.text, sizeof name.text, "%s_%u", stem, set);
+    return name;
+}
+
+static uint32_t count_sets(const dg__gltf_primitive *primitive)
+{
+    uint32_t count = 0;
+    while (json_object_get(primitive->attributes.json, name_in_set("JOINTS", count).text) != NULL)
+        count++;
+    return count;
+}
+
+/* The influences of a whole mesh. */
+typedef struct influences {
+    uint32_t per_vertex, joints_needed;
+    int32_t *joints;
+    float *weights;
+} influences;
+
+static dg_status read_set(dg__gltf *gltf, const dg__gltf_primitive *primitive, uint32_t set, influences *all)
+{
+    attribute_name joints_key = name_in_set("JOINTS", set), weights_key = name_in_set("WEIGHTS", set);
+    const dg__gltf_value *attributes = &primitive->attributes;
+    uint32_t count = primitive->positions.count;
+    dg__gltf_numbers joints, weights;
+    DG__TRY(dg__gltf_read_indices(gltf, attributes, joints_key.text, JOINTS_IN_SET, count, &joints));
+    DG__TRY(dg__gltf_read_floats(gltf, attributes, weights_key.text, JOINTS_IN_SET, count, &weights));
+    for (size_t i = 0; i < (size_t)count * JOINTS_IN_SET; i++) {
+        size_t vertex = i / JOINTS_IN_SET;
+        size_t place = (primitive->first_vertex + vertex) * all->per_vertex + set * JOINTS_IN_SET + i % JOINTS_IN_SET;
+        /* Writers leave anything in a joint that has no weight. */
+        if (weights.floats[i] == 0)
+            continue;
+        if (weights.floats[i] < 0 || joints.indices[i] > UINT16_MAX)
+            return DG__GLTF_FAIL(gltf, DG_ERANGE, attributes, "vertex %zu cannot have the weight %g for joint %u",
+                                 vertex, weights.floats[i], joints.indices[i]);
+        all->joints[place] = (int32_t)joints.indices[i];
+        all->weights[place] = weights.floats[i];
+        all->joints_needed = DG__MAX(all->joints_needed, joints.indices[i] + 1);
+    }
+    return DG_OK;
+}
+
+dg_status dg__gltf_add_joint_weights(dg__gltf *gltf, const dg__gltf_geometry *geometry)
+{
+    influences all = {0};
+    for (uint32_t i = 0; i < geometry->primitive_count; i++)
+        all.per_vertex = DG__MAX(all.per_vertex, JOINTS_IN_SET * count_sets(&geometry->primitives[i]));
+    uint64_t count = (uint64_t)all.per_vertex * geometry->vertex_count;
+    if (count == 0)
+        return DG_OK;
+    if (count > INT32_MAX)
+        return DG__GLTF_FAIL(gltf, DG_ELIMIT, geometry->value, "a mesh has at most %d joint weights", INT32_MAX);
+    DG__TRY(DG__GLTF_NEW(gltf, all.joints, count));
+    DG__TRY(DG__GLTF_NEW(gltf, all.weights, count));
+    for (uint32_t i = 0; i < geometry->primitive_count; i++)
+        for (uint32_t set = count_sets(&geometry->primitives[i]); set-- > 0;)
+            DG__TRY(read_set(gltf, &geometry->primitives[i], set, &all));
+    gltf->mesh_needs[geometry->value->at.index].joints = all.joints_needed;
+    dg_status status = dg_item_set_ints(gltf->scene, geometry->mesh, "joint_indices", all.joints, (uint32_t)count);
+    if (status == DG_OK)
+        status = dg_item_set_floats(gltf->scene, geometry->mesh, "joint_weights", all.weights, (uint32_t)count);
+    return DG__GLTF_CHECK(gltf, geometry->value, status);
+}
+
+static dg_status store_morph(dg_scene *scene, dg_item object, const float *weights, uint32_t count)
+{
+    dg_item modifier, weight;
+    DG__TRY(dg_item_add(scene, object, "modifiers", "MORPH", DG__GLTF_MORPH, &modifier));
+    for (uint32_t i = 0; i < count; i++) {
+        DG__TRY(dg_item_add(scene, modifier, "weights", NULL, NULL, &weight));
+        DG__TRY(dg_item_set_float(scene, weight, "value", weights[i]));
+    }
+    return DG_OK;
+}
+
+static dg_status add_morph(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
+{
+    dg__gltf_value entry = dg__gltf_entry(gltf, DG__GLTF_MESHES, mesh);
+    uint32_t count = gltf->mesh_needs[mesh].morph_weights;
+    float *weights;
+    if (count == 0)
+        return DG_OK;
+    DG__TRY(DG__GLTF_NEW(gltf, weights, count));
+    DG__TRY(dg__gltf_floats(gltf, &entry, "weights", weights, count));
+    DG__TRY(dg__gltf_floats(gltf, node, "weights", weights, count));
+    dg_item object = dg_object_item(gltf->objects[node->at.index]);
+    return DG__GLTF_CHECK(gltf, node, store_morph(gltf->scene, object, weights, count));
+}
+
+/* `inverse_bind` is column-major, or NULL. */
+static dg_status store_joint(dg_scene *scene, dg_item modifier, dg_object object, const float *inverse_bind)
+{
+    dg_item joint;
+    DG__TRY(dg_item_add(scene, modifier, "joints", NULL, NULL, &joint));
+    DG__TRY(dg_item_set_reference(scene, joint, "object", dg_object_item(object)));
+    return inverse_bind == NULL ? DG_OK : dg__gltf_set_matrix(scene, joint, "inverse_bind_matrix", inverse_bind);
+}
+
+static dg_status add_skin(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
+{
+    dg__gltf_value skin;
+    dg__gltf_numbers matrices = {0};
+    dg_item object = dg_object_item(gltf->objects[node->at.index]), modifier;
+    DG__TRY(dg__gltf_follow(gltf, node, "skin", DG__GLTF_SKINS, &skin));
+    dg__gltf_value joints = dg__gltf_key(&skin, "joints");
+    uint32_t count = dg__gltf_length(&joints), needed = gltf->mesh_needs[mesh].joints;
+    if (needed == 0)
+        return dg__gltf_leave_out(gltf, node, "a skin on a mesh with no joint weights");
+    if (needed > count)
+        return DG__GLTF_FAIL(gltf, DG_ERANGE, node, "its mesh uses joint %u, and its skin has %u", needed - 1, count);
+    if (json_object_get(skin.json, "inverseBindMatrices") != NULL)
+        DG__TRY(dg__gltf_read_floats(gltf, &skin, "inverseBindMatrices", MATRIX_FLOATS, 0, &matrices));
+    if (matrices.count != 0 && matrices.count < count)
+        return DG__GLTF_FAIL(gltf, DG_EINVAL, &skin, "it has %u joints, and inverse bind matrices for %u", count,
+                             matrices.count);
+    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_item_add(gltf->scene, object, "modifiers", "SKIN", "Skin", &modifier)));
+    for (uint32_t i = 0, index; i < count; i++) {
+        dg__gltf_value joint = dg__gltf_element(&joints, i);
+        const float *matrix = matrices.count != 0 ? matrices.floats + (size_t)i * MATRIX_FLOATS : NULL;
+        DG__TRY(dg__gltf_index(gltf, &joint, &gltf->arrays[DG__GLTF_NODES], &index));
+        DG__TRY(DG__GLTF_CHECK(gltf, &joint, store_joint(gltf->scene, modifier, gltf->objects[index], matrix)));
+    }
+    return DG_OK;
+}
+
+dg_status dg__gltf_add_deformers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
+{
+    const struct dg__gltf_block *mark = gltf->scratch;
+    DG__TRY(add_morph(gltf, node, mesh));
+    if (json_object_get(node->json, "skin") != NULL)
+        DG__TRY(add_skin(gltf, node, mesh));
+    dg__gltf_release(gltf, mark);
+    return DG_OK;
+}

@@ -1,0 +1,190 @@
+/* Materials, as node trees: each input of a Principled BSDF is a factor, times an image if it has a texture. */
+#include "io/gltf/gltf.h"
+
+#include <depsgraph/node_tree.h>
+
+#include <stdio.h>
+
+#define BSDF "Principled BSDF"
+#define PBR "pbrMetallicRoughness"
+
+typedef struct input {
+    const char *name;
+    const char *group; /* the object that has the next two keys; NULL for the material itself */
+    const char *factor, *texture;
+    const char *image_output; /* of the image, or of a node that separates its colour */
+    uint32_t first, width, factor_width;
+    float fallback;
+} input;
+
+static const input inputs[] = {
+    {"Base Color", PBR, "baseColorFactor", "baseColorTexture", "Color", 0, 3, 4, 1},
+    {"Alpha", PBR, "baseColorFactor", "baseColorTexture", "Alpha", 3, 1, 4, 1},
+    {"Metallic", PBR, "metallicFactor", "metallicRoughnessTexture", "Blue", 0, 1, 1, 1},
+    {"Roughness", PBR, "roughnessFactor", "metallicRoughnessTexture", "Green", 0, 1, 1, 1},
+    {"Emission", NULL, "emissiveFactor", "emissiveTexture", "Color", 0, 3, 3, 0},
+};
+
+static const char *alpha_mode(const dg__gltf_value *material)
+{
+    const char *mode = json_string_value(json_object_get(material->json, "alphaMode"));
+    return mode != NULL ? mode : "OPAQUE";
+}
+
+static bool is_used(const dg__gltf_value *material, const input *row)
+{
+    return strcmp(row->name, "Alpha") != 0 || strcmp(alpha_mode(material), "OPAQUE") != 0;
+}
+
+static dg__gltf_value group_of(const dg__gltf_value *material, const input *row)
+{
+    return row->group != NULL ? dg__gltf_key(material, row->group) : *material;
+}
+
+/* With a texture, the factor is in a node that multiplies, which is named after the input. */
+static dg__gltf_socket socket_of(const dg__gltf_value *material, const input *row)
+{
+    dg__gltf_socket socket = {.first = row->first, .width = row->width, .factor_width = row->factor_width};
+    bool has_texture = json_object_get(group_of(material, row).json, row->texture) != NULL;
+    const char *multiplier = row->width == 1 ? "Value_001" : "B";
+    snprintf(socket.path, sizeof socket.path, "node_tree.nodes['%s'].inputs['%s'].default_value",
+             has_texture ? row->name : BSDF, has_texture ? multiplier : row->name);
+    return socket;
+}
+
+uint32_t dg__gltf_factor_sockets(const dg__gltf_value *material, const char *pointer, dg__gltf_socket sockets[2])
+{
+    uint32_t count = 0;
+    for (const input *row = inputs; row < inputs + DG__LENGTH(inputs); row++) {
+        char spelling[64];
+        snprintf(spelling, sizeof spelling, "%s%s%s", row->group != NULL ? row->group : "",
+                 row->group != NULL ? "/" : "", row->factor);
+        if (strcmp(pointer, spelling) == 0 && is_used(material, row))
+            sockets[count++] = socket_of(material, row);
+    }
+    return count;
+}
+
+typedef struct tree {
+    dg_scene *scene;
+    dg_item material;
+} tree;
+
+static dg_status add_node(tree self, const char *type, const char *name, dg_item *node)
+{
+    return dg_item_add(self.scene, self.material, "nodes", type, name, node);
+}
+
+static dg_status add_link(tree self, const char *from_node, const char *from_socket, const char *to_node,
+                          const char *to_socket)
+{
+    dg_item from, to;
+    DG__TRY(dg_item_find(self.scene, self.material, "nodes", from_node, &from));
+    DG__TRY(dg_item_find(self.scene, self.material, "nodes", to_node, &to));
+    return dg_tree_link(self.scene, from, from_socket, to, to_socket);
+}
+
+static dg_status add_multiplier(tree self, const input *row, const char *source)
+{
+    dg_item node;
+    if (row->width == 1) {
+        DG__TRY(add_node(self, "ShaderNodeMath", row->name, &node));
+        DG__TRY(dg_item_set_text(self.scene, node, "operation", "MULTIPLY"));
+    } else {
+        DG__TRY(add_node(self, "ShaderNodeMix", row->name, &node));
+        DG__TRY(dg_item_set_text(self.scene, node, "data_type", "RGBA"));
+        DG__TRY(dg_item_set_text(self.scene, node, "blend_type", "MULTIPLY"));
+        DG__TRY(dg_item_set_float(self.scene, node, "inputs['Factor'].default_value", 1));
+    }
+    DG__TRY(add_link(self, source, row->image_output, row->name, row->width == 1 ? "Value" : "A"));
+    return add_link(self, row->name, row->width == 1 ? "Value" : "Result", BSDF, row->name);
+}
+
+/* The image's node is named after the texture's key. Inputs that share a texture follow each other in the table. */
+static dg_status add_texture(tree self, const input *row, const char *image)
+{
+    static const char separator[] = "Separate Color";
+    bool is_separated = strcmp(row->image_output, "Color") != 0 && strcmp(row->image_output, "Alpha") != 0;
+    dg_item node;
+    if (row == inputs || strcmp(row[-1].texture, row->texture) != 0) {
+        DG__TRY(add_node(self, "ShaderNodeTexImage", row->texture, &node));
+        DG__TRY(dg_item_set_text(self.scene, node, "image", image));
+        if (is_separated) {
+            DG__TRY(add_node(self, "ShaderNodeSeparateColor", separator, &node));
+            DG__TRY(add_link(self, row->texture, "Color", separator, "Color"));
+        }
+    }
+    return add_multiplier(self, row, is_separated ? separator : row->texture);
+}
+
+/* Images are never read. One goes by its address, or by its place in the file if its data is there. */
+static dg_status name_image(dg__gltf *gltf, const dg__gltf_value *use, const char **name)
+{
+    enum { ROOM = 24 };
+    dg__gltf_value texture;
+    uint32_t index, coordinates;
+    char *place;
+    DG__TRY(dg__gltf_expect_object(gltf, use));
+    DG__TRY(dg__gltf_follow(gltf, use, "index", DG__GLTF_TEXTURES, &texture));
+    DG__TRY(dg__gltf_number(gltf, use, "texCoord", 0, &coordinates));
+    if (coordinates != 0)
+        DG__TRY(dg__gltf_leave_out(gltf, use, "a texCoord other than 0"));
+    DG__TRY(dg__gltf_optional_index(gltf, &texture, "source", DG__GLTF_IMAGES, &index));
+    *name = json_string_value(json_object_get(dg__gltf_entry(gltf, DG__GLTF_IMAGES, index).json, "uri"));
+    if (index == DG__GLTF_NONE || (*name != NULL && !dg__gltf_is_data_uri(*name)))
+        return DG_OK;
+    DG__TRY(DG__GLTF_NEW(gltf, place, ROOM));
+    snprintf(place, ROOM, "#/images/%u", index);
+    *name = place;
+    return DG_OK;
+}
+
+static dg_status set_input(dg__gltf *gltf, const dg__gltf_value *material, tree self, const input *row)
+{
+    dg__gltf_value group = group_of(material, row), texture = dg__gltf_key(&group, row->texture);
+    dg__gltf_socket socket = socket_of(material, row);
+    float factor[4] = {row->fallback, row->fallback, row->fallback, 1};
+    const char *image;
+    DG__TRY(dg__gltf_expect_object(gltf, &group));
+    DG__TRY(dg__gltf_floats(gltf, &group, row->factor, factor, row->factor_width == 1 ? 0 : row->factor_width));
+    if (texture.json != NULL) {
+        DG__TRY(name_image(gltf, &texture, &image));
+        DG__TRY(DG__GLTF_CHECK(gltf, &texture, add_texture(self, row, image)));
+    }
+    const float value[4] = {factor[row->first], factor[1], factor[2], 1};
+    return DG__GLTF_CHECK(gltf, material,
+                          dg_item_set_floats(self.scene, self.material, socket.path, value, row->width == 1 ? 1 : 4));
+}
+
+static dg_status start_tree(tree self)
+{
+    static const char output[] = "Material Output";
+    DG__TRY(add_node(self, "ShaderNodeBsdfPrincipled", BSDF, NULL));
+    DG__TRY(add_node(self, "ShaderNodeOutputMaterial", output, NULL));
+    return add_link(self, BSDF, "BSDF", output, "Surface");
+}
+
+static dg_status add_material(dg__gltf *gltf, const dg__gltf_value *material)
+{
+    static const char *const lacking[] = {"normalTexture", "occlusionTexture"};
+    tree self = {.scene = gltf->scene};
+    DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "materials", material, "Material", &self.material));
+    gltf->materials[material->at.index] = dg_item_material(self.material);
+    DG__TRY(DG__GLTF_CHECK(gltf, material, start_tree(self)));
+    for (uint32_t i = 0; i < DG__LENGTH(inputs); i++)
+        if (is_used(material, &inputs[i]))
+            DG__TRY(set_input(gltf, material, self, &inputs[i]));
+    for (uint32_t i = 0; i < DG__LENGTH(lacking); i++)
+        if (json_object_get(material->json, lacking[i]) != NULL)
+            DG__TRY(dg__gltf_leave_out(gltf, material, lacking[i]));
+    return strcmp(alpha_mode(material), "MASK") == 0 ? dg__gltf_leave_out(gltf, material, "alphaCutoff") : DG_OK;
+}
+
+dg_status dg__gltf_add_materials(dg__gltf *gltf)
+{
+    for (uint32_t i = 0; i < dg__gltf_count(gltf, DG__GLTF_MATERIALS); i++) {
+        dg__gltf_value material = dg__gltf_entry(gltf, DG__GLTF_MATERIALS, i);
+        DG__TRY(add_material(gltf, &material));
+    }
+    return DG_OK;
+}

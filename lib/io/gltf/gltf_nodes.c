@@ -1,0 +1,218 @@
+/* The nodes of the model's scene, as objects under one holder. */
+#include "io/gltf/gltf.h"
+
+#include <cglm/cglm.h>
+
+enum { UNUSED, SHOWN, HIDDEN };
+
+typedef struct node_link {
+    uint32_t parent;
+    uint32_t visitor; /* from 1: the node whose walk up first came here */
+    uint8_t use;
+} node_link;
+
+static dg_status find_parents(dg__gltf *gltf, node_link *links)
+{
+    const dg__gltf_value *nodes = &gltf->arrays[DG__GLTF_NODES];
+    for (uint32_t i = 0; i < dg__gltf_length(nodes); i++)
+        links[i].parent = DG__GLTF_NONE;
+    for (uint32_t i = 0; i < dg__gltf_length(nodes); i++) {
+        dg__gltf_value node = dg__gltf_element(nodes, i), children = dg__gltf_key(&node, "children");
+        DG__TRY(dg__gltf_expect_array(gltf, &children));
+        for (uint32_t k = 0, index; k < dg__gltf_length(&children); k++) {
+            dg__gltf_value child = dg__gltf_element(&children, k);
+            DG__TRY(dg__gltf_index(gltf, &child, nodes, &index));
+            if (links[index].parent != DG__GLTF_NONE)
+                return DG__GLTF_FAIL(gltf, DG_EINVAL, &child, "node %u is a child of node %u already", index,
+                                     links[index].parent);
+            links[index].parent = i;
+        }
+    }
+    return DG_OK;
+}
+
+static dg_status refuse_loops(dg__gltf *gltf, node_link *links)
+{
+    for (uint32_t start = 0; start < dg__gltf_count(gltf, DG__GLTF_NODES); start++) {
+        uint32_t at = start;
+        for (; at != DG__GLTF_NONE && links[at].visitor == 0; at = links[at].parent)
+            links[at].visitor = start + 1;
+        if (at == DG__GLTF_NONE || links[at].visitor != start + 1)
+            continue;
+        dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, at);
+        return DG__GLTF_FAIL(gltf, DG_ECYCLE, &node, "the node is among its own descendants");
+    }
+    return DG_OK;
+}
+
+/* Starts `queue` with the roots of the default scene; of the whole file if it has no scene. */
+static dg_status show_roots(dg__gltf *gltf, node_link *links, uint32_t *queue, uint32_t *count)
+{
+    const dg__gltf_value *nodes = &gltf->arrays[DG__GLTF_NODES];
+    dg__gltf_value chosen = {json_object_get(gltf->root, "scene"), {.key = "scene"}};
+    uint32_t index = 0;
+    if (chosen.json != NULL)
+        DG__TRY(dg__gltf_index(gltf, &chosen, &gltf->arrays[DG__GLTF_SCENES], &index));
+    dg__gltf_value scene = dg__gltf_entry(gltf, DG__GLTF_SCENES, index), roots = dg__gltf_key(&scene, "nodes");
+    DG__TRY(dg__gltf_expect_array(gltf, &roots));
+    for (uint32_t i = 0; i < dg__gltf_length(scene.json != NULL ? &roots : nodes); i++) {
+        dg__gltf_value root = dg__gltf_element(&roots, i);
+        index = i;
+        if (scene.json != NULL)
+            DG__TRY(dg__gltf_index(gltf, &root, nodes, &index));
+        if (scene.json != NULL && links[index].parent != DG__GLTF_NONE)
+            return DG__GLTF_FAIL(gltf, DG_EINVAL, &root, "node %u is no root: it is a child of node %u", index,
+                                 links[index].parent);
+        if (links[index].parent == DG__GLTF_NONE && links[index].use == UNUSED) {
+            links[index].use = SHOWN;
+            queue[(*count)++] = index;
+        }
+    }
+    if (dg__gltf_count(gltf, DG__GLTF_SCENES) > 1)
+        return dg__gltf_leave_out(gltf, &gltf->arrays[DG__GLTF_SCENES], "a scene besides the default one");
+    return DG_OK;
+}
+
+/* A joint outside the scene still moves its skin, so it is made, with its ancestors, and hidden. */
+static dg_status use_joints(dg__gltf *gltf, const dg__gltf_value *node, node_link *links)
+{
+    dg__gltf_value skin;
+    if (json_object_get(node->json, "skin") == NULL)
+        return DG_OK;
+    DG__TRY(dg__gltf_follow(gltf, node, "skin", DG__GLTF_SKINS, &skin));
+    dg__gltf_value joints = dg__gltf_key(&skin, "joints");
+    DG__TRY(dg__io_expect_array(gltf->io, &joints.at, joints.json));
+    for (uint32_t i = 0, at; i < dg__gltf_length(&joints); i++) {
+        dg__gltf_value joint = dg__gltf_element(&joints, i);
+        DG__TRY(dg__gltf_index(gltf, &joint, &gltf->arrays[DG__GLTF_NODES], &at));
+        for (; at != DG__GLTF_NONE && links[at].use == UNUSED; at = links[at].parent)
+            links[at].use = HIDDEN;
+    }
+    return DG_OK;
+}
+
+static dg_status choose_nodes(dg__gltf *gltf, node_link *links)
+{
+    uint32_t *queue, count = 0;
+    DG__TRY(DG__GLTF_NEW(gltf, queue, dg__gltf_count(gltf, DG__GLTF_NODES)));
+    DG__TRY(show_roots(gltf, links, queue, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, queue[i]);
+        const json_t *children = json_object_get(node.json, "children");
+        for (size_t k = 0; k < json_array_size(children); k++) {
+            queue[count] = (uint32_t)json_number_value(json_array_get(children, k));
+            links[queue[count++]].use = SHOWN;
+        }
+        DG__TRY(use_joints(gltf, &node, links));
+    }
+    return DG_OK;
+}
+
+dg_status dg__gltf_set_matrix(dg_scene *scene, dg_item item, const char *path, const float column_major[16])
+{
+    float rows[12];
+    for (uint32_t i = 0; i < DG__LENGTH(rows); i++)
+        rows[i] = column_major[i % 4 * 4 + i / 4];
+    return dg_item_set_floats(scene, item, path, rows, DG__LENGTH(rows));
+}
+
+typedef struct transform {
+    float location[3], rotation[4], scale[3];
+} transform;
+
+/* False if the matrix shears or flattens, which a location, a rotation and a scale cannot be trusted to give. */
+static bool decompose(const float matrix[16], transform *parts)
+{
+    const float tolerance = 1e-5F;
+    transform found;
+    mat3 axes;
+    versor rotation;
+    for (size_t i = 0; i < 3; i++) {
+        memcpy(axes[i], matrix + 4 * i, sizeof axes[i]);
+        found.location[i] = matrix[12 + i];
+        found.scale[i] = glm_vec3_norm(axes[i]);
+        if (!(found.scale[i] > 1e-15F && found.scale[i] < 1e15F))
+            return false;
+        glm_vec3_divs(axes[i], found.scale[i], axes[i]);
+    }
+    for (int i = 0; i < 3; i++)
+        if (fabsf(glm_vec3_dot(axes[i], axes[(i + 1) % 3])) > tolerance)
+            return false;
+    if (glm_mat3_det(axes) < 0) {
+        glm_vec3_negate(axes[0]);
+        found.scale[0] = -found.scale[0];
+    }
+    glm_mat3_quat(axes, rotation);
+    memcpy(found.rotation, rotation, sizeof rotation);
+    *parts = found;
+    return true;
+}
+
+static dg_status store_transform(dg_scene *scene, dg_object object, const transform *parts)
+{
+    const float *at = parts->location, *turn = parts->rotation, *size = parts->scale;
+    DG__TRY(dg_object_set_location(scene, object, (dg_vec3){at[0], at[1], at[2]}));
+    DG__TRY(dg_object_set_rotation(scene, object, (dg_quat){turn[0], turn[1], turn[2], turn[3]}));
+    return dg_object_set_scale(scene, object, (dg_vec3){size[0], size[1], size[2]});
+}
+
+static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object object)
+{
+    transform parts = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    float matrix[16] = {0};
+    if (json_object_get(node->json, "matrix") == NULL) {
+        DG__TRY(dg__gltf_floats(gltf, node, "translation", parts.location, 3));
+        DG__TRY(dg__gltf_floats(gltf, node, "rotation", parts.rotation, 4));
+        DG__TRY(dg__gltf_floats(gltf, node, "scale", parts.scale, 3));
+        return DG__GLTF_CHECK(gltf, node, store_transform(gltf->scene, object, &parts));
+    }
+    DG__TRY(dg__gltf_floats(gltf, node, "matrix", matrix, 16));
+    if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) + fabsf(matrix[15] - 1) > 1e-4F)
+        return DG__GLTF_FAIL(gltf, DG_EINVAL, node, "its matrix is not affine; it must be given column by column");
+    if (!decompose(matrix, &parts))
+        DG__TRY(DG__GLTF_CHECK(
+            gltf, node, dg__gltf_set_matrix(gltf->scene, dg_object_item(object), "matrix_parent_inverse", matrix)));
+    return DG__GLTF_CHECK(gltf, node, store_transform(gltf->scene, object, &parts));
+}
+
+static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const node_link *self)
+{
+    dg_object object = gltf->objects[node->at.index];
+    dg_object parent = self->parent != DG__GLTF_NONE ? gltf->objects[self->parent] : gltf->holder;
+    uint32_t mesh;
+    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_parent(gltf->scene, object, parent)));
+    DG__TRY(place(gltf, node, object));
+    if (self->use == HIDDEN)
+        return DG__GLTF_CHECK(gltf, node, dg_item_set_int(gltf->scene, dg_object_item(object), "hide_viewport", true));
+    if (json_object_get(node->json, "camera") != NULL)
+        DG__TRY(dg__gltf_leave_out(gltf, node, "a camera's lens"));
+    DG__TRY(dg__gltf_optional_index(gltf, node, "mesh", DG__GLTF_MESHES, &mesh));
+    if (mesh == DG__GLTF_NONE)
+        return DG_OK;
+    DG__TRY(dg__gltf_ensure_mesh(gltf, mesh));
+    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_mesh(gltf->scene, object, gltf->meshes[mesh])));
+    return dg__gltf_add_deformers(gltf, node, mesh);
+}
+
+dg_status dg__gltf_add_nodes(dg__gltf *gltf)
+{
+    uint32_t count = dg__gltf_count(gltf, DG__GLTF_NODES);
+    node_link *links;
+    DG__TRY(DG__GLTF_NEW(gltf, links, count));
+    DG__TRY(find_parents(gltf, links));
+    DG__TRY(refuse_loops(gltf, links));
+    DG__TRY(choose_nodes(gltf, links));
+    for (uint32_t i = 0; i < count; i++) {
+        dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, i);
+        dg_item item = {0};
+        if (links[i].use != UNUSED)
+            DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "objects", &node, "Node", &item));
+        gltf->objects[i] = dg_item_object(item);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, i);
+        if (links[i].use != UNUSED)
+            DG__TRY(fill_object(gltf, &node, &links[i]));
+    }
+    return DG_OK;
+}
