@@ -1,7 +1,7 @@
 /* What a variable measures of an object or a bone. */
 #include "animation/driver.h"
 
-#include "parts/object.h"
+#include "armature/pose.h"
 
 /* Each of the first three is followed by its Y and Z. */
 enum { LOC_X = 0, ROT_X = 3, SCALE_X = 6, SCALE_AVG = 9 };
@@ -53,6 +53,13 @@ static bool has_deltas(const dg__eval *eval, const dg__part *part)
     return part->entry.object != 0 && !(dg__object_flags(eval, part) & DG__OBJECT_WORLD_SPACE);
 }
 
+/* A connected bone's location counts as zero, except in a distance. */
+static bool is_pinned(const dg__driver_target *target)
+{
+    return target->transform_type >= LOC_X && target->transform_type < ROT_X && target->part->entry.object == 0 &&
+           dg__bone_is_connected(target->part);
+}
+
 /* Lists the properties that a target reads, and no more: any other may be driven from it without a cycle. */
 static void choose_floats(const dg__eval *eval, dg__driver_target *target)
 {
@@ -100,6 +107,8 @@ dg__driver_target dg__target_bind(dg_reads *reads, const dg__part *part, bool wh
         return target;
     if (target.transform_space != TRANSFORM_SPACE)
         dg__part_class(found)->spaces->declare_target(reads, found, space_of(&target));
+    else if (found->entry.object == 0)
+        dg__reads_bone_rest(reads, found);
     choose_floats(eval, &target);
     if (target.width != 0)
         dg__reads_property(reads, found, target.own, target.width);
@@ -125,7 +134,7 @@ static dg_matrix matrix_of_floats(const dg__driver_target *target)
             rotation = dg__object_add_delta_rotation(target->part->settings, rotation);
         return dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
     }
-    for (int i = 0; i < target->width; i++) {
+    for (int i = 0; i < target->width && !is_pinned(target); i++) {
         int axis = target->width == 1 ? target->transform_type % 3 : i;
         if (target->transform_type >= SCALE_X)
             matrix.rows[axis][axis] = target->delta != 0 ? own[i] * delta[i] : own[i];
