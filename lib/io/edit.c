@@ -2,6 +2,7 @@
 
 #include "io/entry.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const dg_item scene_item;
@@ -156,12 +157,25 @@ static dg_status apply_move(dg__io *io, const dg__io_at *at, const json_t *to)
     return dg__io_check(io, at, dg_item_move(io->scene, place.item, (uint32_t)index));
 }
 
-dg_status dg__io_set_frame(dg__io *io, const json_t *frame)
+dg_status dg__io_set_frame(dg__io *io, const json_t *holder)
 {
     const dg__io_at *at = DG__AT_KEY(NULL, "frame");
+    const json_t *given = json_object_get(holder, "frame"), *allowance = json_object_get(holder, DG__NEGATIVE_FRAMES);
+    bool is_allowed = false;
     float fits;
-    DG__TRY(dg__io_float(io, at, frame, &fits));
-    return dg__io_check(io, at, dg_scene_set_frame(io->scene, json_number_value(frame)));
+    if (allowance != NULL)
+        DG__TRY(dg__io_bool(io, DG__AT_KEY(NULL, DG__NEGATIVE_FRAMES), allowance, &is_allowed));
+    if (given == NULL)
+        return DG_OK;
+    DG__TRY(dg__io_float(io, at, given, &fits));
+    double frame = json_number_value(given);
+    /* Blender stops the whole part of a frame at 0, unless its preference of that name is on. */
+    if (frame < 0 && !is_allowed) {
+        DG__TRY(dg__io_warn(io, DG_ERANGE, at, "%g is read as %g; add \"%s\": true to go below 0", frame,
+                            frame - floor(frame), DG__NEGATIVE_FRAMES));
+        frame -= floor(frame);
+    }
+    return dg__io_check(io, at, dg_scene_set_frame(io->scene, frame));
 }
 
 typedef struct edit_kind {
@@ -173,8 +187,8 @@ typedef struct edit_kind {
 static const edit_kind *kind_of(const json_t *json)
 {
     static const edit_kind kinds[] = {
-        {"set", "to", apply_set},   {"add", "value", apply_add}, {"remove", NULL, apply_remove},
-        {"move", "to", apply_move}, {"frame", NULL, NULL},
+        {"set", "to", apply_set},   {"add", "value", apply_add},          {"remove", NULL, apply_remove},
+        {"move", "to", apply_move}, {"frame", DG__NEGATIVE_FRAMES, NULL},
     };
     for (uint32_t i = 0; i < DG__LENGTH(kinds); i++)
         if (json_object_get(json, kinds[i].verb) != NULL)
@@ -203,7 +217,7 @@ dg_status dg__io_check_edit(dg__io *io, const json_t *json)
     json_object_foreach ((json_t *)json, key, value)
         if (strcmp(key, kind->verb) != 0 && (kind->operand == NULL || strcmp(key, kind->operand) != 0))
             return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\" beside \"%s\"", key, kind->verb);
-    if (kind->operand != NULL && json_object_get(json, kind->operand) == NULL)
+    if (kind->apply != NULL && kind->operand != NULL && json_object_get(json, kind->operand) == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", kind->operand);
     return DG_OK;
 }
@@ -213,7 +227,7 @@ dg_status dg__io_apply_edit(dg__io *io, const json_t *json)
     const edit_kind *kind = kind_of(json);
     const json_t *subject = json_object_get(json, kind->verb);
     if (kind->apply == NULL)
-        return dg__io_set_frame(io, subject);
+        return dg__io_set_frame(io, json);
     const json_t *operand = kind->operand != NULL ? json_object_get(json, kind->operand) : NULL;
     return kind->apply(io, DG__AT_KEY(NULL, json_string_value(subject)), operand);
 }

@@ -10,8 +10,8 @@ dg_status dg__io_check_edit(dg__io *io, const json_t *json);
 /* Makes an edit that has been checked. A failure may leave it half made, for the caller to roll back. */
 dg_status dg__io_apply_edit(dg__io *io, const json_t *json);
 
-/* Sets the current frame, from a scene file's key or a script's edit. */
-dg_status dg__io_set_frame(dg__io *io, const json_t *frame);
+/* Sets the current frame, if `holder`, a scene file or an edit, gives one. */
+dg_status dg__io_set_frame(dg__io *io, const json_t *holder);
 
 /* Ends a group that dg_scene_begin started: keeps it if `status` is DG_OK, and otherwise takes it back. */
 static inline dg_status dg__io_end_group(dg__io *io, dg_status status)

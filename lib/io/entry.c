@@ -33,7 +33,7 @@ static bool is_mesh(const entry *self)
 static bool is_reserved(const entry *self, const char *key)
 {
     if (self->list == NULL)
-        return strcmp(key, "depsgraph") == 0 || strcmp(key, "frame") == 0;
+        return strcmp(key, "depsgraph") == 0 || strcmp(key, "frame") == 0 || strcmp(key, DG__NEGATIVE_FRAMES) == 0;
     const char *naming = naming_key(self->list);
     if (naming != NULL && strcmp(key, naming) == 0)
         return true;

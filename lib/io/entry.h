@@ -4,6 +4,9 @@
 
 #include "io/value.h"
 
+/* An optional key beside "frame". */
+#define DG__NEGATIVE_FRAMES "use_negative_frames"
+
 static inline bool dg__io_is_none(dg_item item)
 {
     return item.index == 0 && item.serial == 0;

@@ -70,6 +70,14 @@ DG__PRINTF(1, 0) static char *spell_cause(const char *format, va_list arguments)
     return finish(stream, &text);
 }
 
+/* Names come from the file, and must neither break the line nor steer a terminal. */
+static void print_visibly(FILE *stream, const char *text)
+{
+    fputs(": ", stream);
+    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
+        fprintf(stream, *c < ' ' || *c == 0x7F ? "\\u%04x" : "%c", *c);
+}
+
 static void print_text(FILE *stream, const dg__io *io, const char *place, const char *cause)
 {
     fputs(io->file, stream);
@@ -80,8 +88,8 @@ static void print_text(FILE *stream, const dg__io *io, const char *place, const 
     if (io->edit > 0)
         fprintf(stream, ", edit %u", io->edit);
     if (place[0] != '\0')
-        fprintf(stream, ": %s", place);
-    fprintf(stream, ": %s", cause);
+        print_visibly(stream, place);
+    print_visibly(stream, cause);
 }
 
 static const char *string_after(const char *string)

@@ -10,7 +10,7 @@ static dg_status load_scene_file(dg__io *io, const json_t *root)
 {
     if (!json_is_object(root))
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "expected a scene, which is an object, not an array; is it a script?");
-    const json_t *given = json_object_get(root, "depsgraph"), *frame = json_object_get(root, "frame");
+    const json_t *given = json_object_get(root, "depsgraph");
     if (given == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "neither a scene file (\"depsgraph\": 1) nor glTF (\"asset\")");
     double version;
@@ -18,8 +18,7 @@ static dg_status load_scene_file(dg__io *io, const json_t *root)
     if (version != 1)
         return DG__IO_FAIL(io, DG_EUNSUPPORTED, DG__AT_KEY(NULL, "depsgraph"),
                            "this release reads version 1, not %.15g", version);
-    if (frame != NULL)
-        DG__TRY(dg__io_set_frame(io, frame));
+    DG__TRY(dg__io_set_frame(io, root));
     return dg__io_fill_scene(io, root);
 }
 

@@ -154,7 +154,8 @@ static dg_status set_span(dg__io *io, const dg__io_at *at, dg_item item, const c
                           const dg_property_info *property, uint32_t indices, const json_t *json)
 {
     uint32_t array_indices = (property->flags & DG_PROPERTY_ARRAY) != 0;
-    span shape = {property, indices<array_indices, 1, indices> array_indices ? 1 : width_of(property), 0};
+    bool is_one_value = indices > array_indices;
+    span shape = {property, indices < array_indices, 1, is_one_value ? 1 : width_of(property), 0};
     shape.element_bytes = property->type == DG_RECORD ? property->record_size : shape.width * sizeof(float);
     if (shape.is_array) {
         DG__TRY(dg__io_expect_array(io, at, json));

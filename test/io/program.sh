@@ -1,0 +1,62 @@
+#!/bin/sh
+# Tests what the program in $DEPSGRAPH prints, where it prints it, and how it exits.
+set -eu
+: "${DEPSGRAPH:?set it to the absolute path of the program}"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "$*" >&2
+    cat out err >&2
+    exit 1
+}
+
+# expect STATUS STREAM WORDS ARGUMENT...: the stream, "out" or "err", holds the words, and the other is empty.
+expect() {
+    wanted=$1 stream=$2 words=$3 status=0
+    shift 3
+    "$DEPSGRAPH" "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] || fail "depsgraph $*: exits with $status, not $wanted"
+    grep -qF -e "$words" "$stream" || fail "depsgraph $*: does not print '$words'"
+    if [ -s out ] && [ -s err ]; then
+        fail "depsgraph $*: prints to both streams"
+    fi
+}
+
+cat >scene.json <<'END'
+{"depsgraph": 1, "objects": [{"name": "Car", "properties": {"speed": 2}}],
+ "drivers": [{"path": "objects['Car'].location[0]", "expression": "frame / v",
+              "variables": [{"name": "v", "path": "objects['Car']['speed']"}]}]}
+END
+echo '[[{"frame": 7}], []]' >steps.json
+echo "[[{\"set\": \"objects['Car']['speed']\", \"to\": 0}], [{\"frame\": 2}]]" >stall.json
+echo "[[{\"remove\": \"objects['Bus']\"}]]" >wrong.json
+printf '{"depsgraph": 1,\n"objects": [' >cut.json
+
+expect 0 out 'Usage: depsgraph' --help
+expect 0 out 'depsgraph ' --version
+expect 0 out '--script STEPS' run --help
+expect 0 out 'frames       5, threaded' run scene.json --frames 5 --threaded
+
+expect 2 err 'Usage: depsgraph'
+expect 2 err "no command 'walk'" walk
+expect 2 err 'run needs FILE' run
+expect 2 err "no option '--fast'" run scene.json --fast
+expect 2 err '--workers must be a whole number' run scene.json --workers many
+expect 2 err 'only one of' run scene.json --script steps.json --frames 2
+expect 2 err "no workload 'nap'" bench nap
+
+expect 1 err 'missing.json: cannot read' run missing.json
+expect 1 err 'cut.json:2:12: the file is cut off' run cut.json
+expect 1 err 'scene.json: this is a scene file, not a script' run scene.json --script scene.json
+expect 1 err "wrong.json: step 1, edit 1: " run scene.json --script wrong.json
+
+expect 0 out '[1,0,0,3.5]' run scene.json --script steps.json --dump
+[ "$(grep -c '' out)" = 3 ] || fail "a dump has a line for the scene and one for each step"
+tail -n 1 out | grep -qF '"changed":[],"evaluated":0' || fail "an empty step runs something"
+"$DEPSGRAPH" run scene.json --script steps.json --dump --threaded --workers 3 --portable | cmp -s - out ||
+    fail "a threaded run gives another dump"
+
+"$DEPSGRAPH" run scene.json --script stall.json --dump >out 2>err || fail "a diagnostic fails the run"
+[ "$(grep -c 'scene.json: drivers.*divides by zero' err)" = 1 ] || fail "a diagnostic is not printed once"
