@@ -9,6 +9,7 @@
     X(move_all) \
     X(spawn) \
     X(reparent) \
+    X(material) \
     X(dag)
 /* clang-format on */
 

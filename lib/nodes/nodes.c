@@ -20,7 +20,25 @@
     X(separate_color) \
     X(separate_xyz) \
     X(value) \
-    X(vector_math)
+    X(vector_math) \
+    X(bound_box) \
+    X(collection_info) \
+    X(cube) \
+    X(delete) \
+    X(grid) \
+    X(index) \
+    X(instance_on_points) \
+    X(join) \
+    X(line) \
+    X(normal) \
+    X(object_info) \
+    X(position) \
+    X(proximity) \
+    X(realize) \
+    X(scene_time) \
+    X(set_position) \
+    X(switch) \
+    X(transform)
 /* clang-format on */
 
 #define DECLARE(name) extern const dg__node_spec dg__##name##_node;
@@ -32,7 +50,7 @@ dg_status dg__add_node_trees(dg_scene *scene)
 {
     static const dg__node_spec *const nodes[] = {EACH_NODE(ADDRESS)};
     /* A group's ports come before its nodes, and those before its links, as they must be filled. */
-    static const dg__list *const lists[] = {&dg__node_group_list,   &dg__input_ports,    &dg__output_ports,
+    static const dg__list *const lists[] = {&dg__node_group_list,        &dg__input_ports,    &dg__output_ports,
                                             &dg__group_nodes,       &dg__group_links,    &dg__material_list,
                                             &dg__material_nodes,    &dg__material_links, &dg__node_inputs_list,
                                             &dg__node_outputs_list, &dg__modifier_inputs};

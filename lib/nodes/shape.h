@@ -4,6 +4,14 @@
 
 #include "nodes/program.h"
 
+/* Starts the definition of a dg_tree_kernel, which need not use every parameter. */
+#define DG__TREE_KERNEL(name)                                                                                          \
+    static dg_status name(DG__SPARE void *user, DG__SPARE const void *settings, dg_call *call,                         \
+                          DG__SPARE const void *const *inputs, DG__SPARE void *const *outputs)
+
+/* The value of input number `place`, in a kernel. */
+#define DG__INPUT(type, place) (*(const type *)inputs[place])
+
 /* tree_shape.c */
 
 typedef struct dg__mesh_size {
@@ -16,6 +24,11 @@ dg_status dg__blank_mesh(const dg__context *context, dg__mesh_size size, dg__mes
 dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
 /* Gives the running node `source` with every position transformed, and instances and roots likewise. */
 dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix);
+
+static inline bool dg__has_vertices(const dg__mesh *mesh)
+{
+    return mesh != NULL && mesh->topology->vertex_count != 0;
+}
 
 static inline uint32_t dg__instance_count(const dg__shape *shape)
 {
@@ -57,9 +70,35 @@ static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
 /* Translation x XYZ Euler rotation x scale. */
 dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale);
 
-/* tree_merge.c: makes the running node's mesh of `first`, which may be NULL, and the meshes of `count` pieces. */
-dg_status dg__node_merge(dg_call *call, const dg__mesh *first, const dg__instance *pieces, uint32_t count,
-                         bool transforms);
+/* tree_merge.c */
+
+/* A mesh, which may be NULL, and where to put it: NULL for where it is. */
+typedef struct dg__piece {
+    const dg__mesh *mesh;
+    const dg_matrix *matrix;
+} dg__piece;
+
+/* Makes the running node's mesh of all the pieces in order. It uses dg__node_cache. */
+dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count);
+
+/* tree_shape.c, for the nodes that read outside the tree. */
+
+/* The settings of the nodes that read an object or a collection: one int32_t. */
+extern const dg_property_info dg__transform_space_properties[];
+
+static inline bool dg__is_relative(const void *settings)
+{
+    return *(const int32_t *)settings != 0;
+}
+
+/* From the world to the space of the modifier's object. */
+dg_matrix dg__world_to_own(dg_call *call);
+
+/* tree_lattice.c */
+
+/* These make the running node's mesh around the origin. A count is of vertices along a side; below 1 gives nothing. */
+dg_status dg__node_grid(dg_call *call, dg_vec3 across, dg_vec3 along, int32_t across_count, int32_t along_count);
+dg_status dg__node_box(dg_call *call, dg_vec3 size, const int32_t counts[3]);
 
 /* tree_field.c */
 

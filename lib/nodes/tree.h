@@ -13,6 +13,8 @@ enum {
     DG__SOCKET_INDEX = 1 << 10    /* without a link, it is the index */
 };
 
+#define DG__SPARE __attribute__((unused))
+
 #define DG__SOCKETS(...) ((const dg_socket_info[]){__VA_ARGS__, {0}})
 /* DG__IN("Scale", VECTOR, .value = {1, 1, 1}) */
 #define DG__IN(label, ...)                                                                                             \

@@ -96,19 +96,14 @@ void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shap
     }
 }
 
-static bool has_vertices(const dg__mesh *mesh)
-{
-    return mesh != NULL && mesh->topology->vertex_count != 0;
-}
-
 uint32_t dg__placed_count(const dg__geometry *geometry)
 {
-    return has_vertices(geometry->mesh) + DG__BUFFER_COUNT(geometry->instances);
+    return dg__has_vertices(geometry->mesh) + DG__BUFFER_COUNT(geometry->instances);
 }
 
 void dg__place_geometry(dg__placer *placer, const dg_matrix *matrix, const dg__geometry *geometry)
 {
-    if (has_vertices(geometry->mesh))
+    if (dg__has_vertices(geometry->mesh))
         dg__place_one(placer, matrix, (dg_object){0}, geometry->mesh);
     dg__place_range(placer, matrix, geometry->instances, 0, DG__BUFFER_COUNT(geometry->instances));
 }
@@ -140,7 +135,7 @@ dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *m
     dg__node_pass(call, source);
     if (dg__same_bits(matrix, &dg__identity, sizeof *matrix))
         return DG_OK;
-    if (has_vertices(source.geometry.mesh)) {
+    if (dg__has_vertices(source.geometry.mesh)) {
         transforming job = {*matrix, source.geometry.mesh->positions, NULL};
         DG__TRY(dg_call_deform(call, &job.to));
         dg_call_parallel(call, source.geometry.mesh->topology->vertex_count, GRAIN, transform_range, &job);
@@ -148,4 +143,12 @@ dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *m
     DG__TRY(dg__placer_begin(call, dg__instance_count(&source), dg__root_count(&source), &placer));
     dg__place_roots(&placer, matrix, &source);
     return DG_OK;
+}
+
+const dg_property_info dg__transform_space_properties[] = {
+    {.name = "transform_space", .type = DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE")}, {0}};
+
+dg_matrix dg__world_to_own(dg_call *call)
+{
+    return dg__matrix_inverse(dg_call_own_matrix(call));
 }

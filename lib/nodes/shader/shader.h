@@ -6,8 +6,8 @@
 
 /* Starts the definition of a dg_tree_function, which need not use every parameter. */
 #define DG__TREE_FUNCTION(name)                                                                                        \
-    static void name(__attribute__((unused)) void *user, __attribute__((unused)) const void *settings, uint32_t count, \
-                     __attribute__((unused)) const void *const *inputs, void *const *outputs)
+    static void name(DG__SPARE void *user, DG__SPARE const void *settings, uint32_t count,                             \
+                     DG__SPARE const void *const *inputs, void *const *outputs)
 
 /* A case of a switch that fills `result`, so that the choice is made once for the whole array. */
 #define DG__EACH_CASE(label, result, expression)                                                                       \
