@@ -133,6 +133,7 @@ dg_status dg__node_set_inputs(dg_graph *graph, uint32_t reader, const uint32_t *
 dg_status dg__node_set_input(dg_graph *graph, uint32_t reader, uint32_t input);
 bool dg__node_find_input(const dg_graph *graph, uint32_t input, uint32_t reader, uint32_t *place);
 void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut);
+void dg__node_clear_inputs(dg_graph *graph, uint32_t node);
 void dg__node_drop_links(dg_graph *graph, uint32_t node);
 
 /* levels.c */

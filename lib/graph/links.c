@@ -1,7 +1,7 @@
 /* Links. Each is stored at both ends with its place at the other, so that removing one takes constant time. */
 #include "graph/graph.h"
 
-/* How far above its one input a node may stay. Without a bound, reparenting would raise levels for ever. */
+/* How far a node may come down and leave its dependents where they are. Unbounded, levels would drift up for ever. */
 enum { LEVEL_SLACK = 16 };
 
 static uint32_t dependent_capacity(const dg__node *node)
@@ -65,7 +65,7 @@ static void place_above(dg_graph *graph, uint32_t input, uint32_t reader)
     bool sole = graph->wiring[reader].input_count == 1;
     bool misplaced = to->level < lowest || (sole && to->level > lowest + LEVEL_SLACK);
 
-    if (misplaced)
+    if (misplaced || sole)
         to->level = lowest;
     /* A link from below a cycle can widen that cycle without upsetting any level. */
     if ((misplaced && to->dependent_count != 0) || (from->flags & DG__NODE_BELOW_CYCLE)) {
@@ -126,6 +126,12 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place)
     dg__node_tag(graph, reader);
 }
 
+void dg__node_clear_inputs(dg_graph *graph, uint32_t node)
+{
+    while (graph->wiring[node].input_count != 0)
+        dg__node_unlink_at(graph, node, graph->wiring[node].input_count - 1);
+}
+
 void dg__node_drop_links(dg_graph *graph, uint32_t node)
 {
     const dg__node *record = &graph->nodes[node];
@@ -133,8 +139,7 @@ void dg__node_drop_links(dg_graph *graph, uint32_t node)
         uint32_t last = record->dependent_count - 1;
         dg__node_unlink_at(graph, dg__node_dependents(record)[last] & DG__LINK_NODE, backs_of(graph, node)[last]);
     }
-    while (graph->wiring[node].input_count != 0)
-        dg__node_unlink_at(graph, node, graph->wiring[node].input_count - 1);
+    dg__node_clear_inputs(graph, node);
 }
 
 void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut)
@@ -210,9 +215,11 @@ dg_status dg__node_set_input(dg_graph *graph, uint32_t reader, uint32_t input)
     const dg__wiring *wiring = &graph->wiring[reader];
     if (wiring->input_count == 1 && dg__node_inputs(graph, reader)->node == (input | DG__LINK_FIRM))
         return DG_OK;
-    while (wiring->input_count != 0)
-        dg__node_unlink_at(graph, reader, wiring->input_count - 1);
-    return input == 0 ? DG_OK : dg__node_link(graph, input, reader, DG__LINK_FIRM);
+    dg__node_clear_inputs(graph, reader);
+    if (input != 0)
+        return dg__node_link(graph, input, reader, DG__LINK_FIRM);
+    graph->nodes[reader].level = 0;
+    return DG_OK;
 }
 
 dg_status dg_node_link(dg_graph *graph, dg_node input, dg_node reader)

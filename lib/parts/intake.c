@@ -216,7 +216,7 @@ void dg__intake_post(dg__eval *eval, const dg__post *post)
         dg__part_note_change(eval, part, moves ? DG__EDITED : DG__WATCHED);
     } else if (is_live && parent != local->parent) {
         /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
-        (void)dg__node_set_input(eval->graph, local->node, 0);
+        dg__node_clear_inputs(eval->graph, local->node);
     }
     local->parent = parent;
     eval->object_flags[index] = flags;
