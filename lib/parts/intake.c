@@ -258,8 +258,11 @@ dg_status dg__intake_mailbox(dg__eval *eval, dg__mailbox *box)
     dg__intake_items(eval, box);
     for (uint32_t i = 0; i < box->posts.count; i++)
         dg__intake_post(eval, &posts[i]);
-    for (uint32_t i = 0; i < box->moves.count; i++)
+    for (uint32_t i = 0, count = box->moves.count; i < count; i++) {
+        if (i + DG__LOOK_AHEAD < count)
+            dg__intake_prefetch(eval, moves[i + DG__LOOK_AHEAD].index, moves[i + DG__LOOK_AHEAD / 2].index);
         dg__intake_move(eval, moves[i].index, &moves[i].values, moves[i].rotation_mode);
+    }
     for (uint32_t i = 0; i < box->posts.count; i++)
         DG__TRY(dg__intake_link(eval, posts[i].index));
     dg__mailbox_clear(box);

@@ -77,6 +77,16 @@ static inline bool dg__intake_needs_node(const dg__eval *eval, uint32_t index, u
     return (serial & 1) != 0 && (index >= eval->object_capacity || eval->locals[index].node == 0);
 }
 
+enum { DG__LOOK_AHEAD = 16 };
+
+/* An object's node is known only once its row has arrived, so that is asked for later. */
+DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32_t sooner)
+{
+    __builtin_prefetch(&eval->locals[later], 1);
+    __builtin_prefetch(&eval->locals[later].node, 1);
+    __builtin_prefetch(&eval->graph->nodes[eval->locals[sooner].node], 1);
+}
+
 DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object_values *values, int32_t rotation_mode)
 {
     dg__local *local = &eval->locals[index];

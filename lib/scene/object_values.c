@@ -37,14 +37,37 @@ dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__obje
     return DG_OK;
 }
 
-static bool is_finite(dg_vec3 v)
+/* Up to four floats by their bits, two to a word, as they arrive in registers. That halves the work of a setter. */
+typedef struct packed {
+    uint64_t low, high;
+} packed;
+
+DG__INLINE packed pack_vector(dg_vec3 v)
 {
-    return (v.x - v.x) + (v.y - v.y) + (v.z - v.z) == 0;
+    uint64_t low;
+    uint32_t high;
+    memcpy(&low, &v, sizeof low);
+    memcpy(&high, &v.z, sizeof high);
+    return (packed){low, high};
 }
 
-static bool is_finite_quat(dg_quat q)
+/* With w first, as the property has it. */
+DG__INLINE packed pack_quat(dg_quat q)
 {
-    return (q.x - q.x) + (q.y - q.y) + (q.z - q.z) + (q.w - q.w) == 0;
+    packed words;
+    memcpy(&words, &q, sizeof words);
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    return (packed){words.low << 32 | words.high >> 32, words.high << 32 | words.low >> 32};
+#else
+    return (packed){words.high << 32 | words.low >> 32, words.low << 32 | words.high >> 32};
+#endif
+}
+
+/* An exponent of all ones carries into the sign when one is added. */
+DG__INLINE bool is_finite(packed words)
+{
+    const uint64_t exponents = 0x7F8000007F800000U, ones = 0x0080000000800000U, signs = 0x8000000080000000U;
+    return ((((words.low & exponents) + ones) | ((words.high & exponents) + ones)) & signs) == 0;
 }
 
 static dg_status refuse_number(dg_scene *scene, dg_object object, const char *property)
@@ -52,29 +75,18 @@ static dg_status refuse_number(dg_scene *scene, dg_object object, const char *pr
     return DG__FAIL(scene, DG_EINVAL, dg_object_item(object), property, "NaN and infinity are not allowed");
 }
 
-/* Stores float by float: reading a vector back from narrower stores, as memcmp would, stalls the processor. */
-DG__INLINE uint32_t store_float(float *held, float value)
+DG__INLINE bool store_vector(float *held, packed words)
 {
-    uint32_t old, bits;
-    memcpy(&old, held, sizeof old);
-    memcpy(&bits, &value, sizeof bits);
-    *held = value;
-    return old ^ bits;
+    uint32_t high = (uint32_t)words.high;
+    return dg__store(held, &words.low, sizeof words.low) | dg__store(held + 2, &high, sizeof high);
 }
 
-DG__INLINE bool store_vector(float *held, dg_vec3 v)
+DG__INLINE bool store_quat(float *held, packed words)
 {
-    return (store_float(&held[0], v.x) | store_float(&held[1], v.y) | store_float(&held[2], v.z)) != 0;
+    return dg__store(held, &words.low, sizeof words.low) | dg__store(held + 2, &words.high, sizeof words.high);
 }
 
-DG__INLINE bool store_quat(float *held, dg_quat q)
-{
-    return (store_float(&held[0], q.w) | store_float(&held[1], q.x) | store_float(&held[2], q.y) |
-            store_float(&held[3], q.z)) != 0;
-}
-
-static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg_object object, bool is_scale,
-                                                             dg_vec3 v)
+static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg_object object, bool is_scale, packed v)
 {
     DG__TRY(dg__check_object(scene, object));
     if (!is_finite(v))
@@ -85,29 +97,42 @@ static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg
     return dg__object_set_values(scene, object.index, &values, held->rotation_mode, held->flags);
 }
 
+/* Callers mostly walk their objects in even steps, too long for the processor to follow by itself. */
+DG__INLINE void note_move(dg_scene *scene, uint32_t index)
+{
+    const uintptr_t steps_ahead = 8;
+    dg__object *object = &scene->objects[index];
+    if (object->is_moved)
+        return;
+    uintptr_t here = (uintptr_t)object, step = here - scene->last_moved;
+    __builtin_prefetch((const void *)(here + steps_ahead * step), 1); /* NOLINT(performance-no-int-to-ptr) */
+    scene->last_moved = here;
+    dg__mark_moved(scene, index);
+}
+
 DG__INLINE bool can_store_at_once(const dg_scene *scene, dg_object object)
 {
     return scene != NULL && dg__object_is_live(scene, object) && !dg__is_journaling(scene);
 }
 
-DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale, dg_vec3 v)
+DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale, packed v)
 {
     if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite(v)))
         return set_vector_slowly(scene, object, is_scale, v);
     dg__object_values *values = &scene->objects[object.index].values;
     if (store_vector(is_scale ? values->scale : values->location, v))
-        dg__mark_moved(scene, object.index);
+        note_move(scene, object.index);
     return DG_OK;
 }
 
 dg_status dg_object_set_location(dg_scene *scene, dg_object object, dg_vec3 location)
 {
-    return set_vector(scene, object, false, location);
+    return set_vector(scene, object, false, pack_vector(location));
 }
 
 dg_status dg_object_set_scale(dg_scene *scene, dg_object object, dg_vec3 scale)
 {
-    return set_vector(scene, object, true, scale);
+    return set_vector(scene, object, true, pack_vector(scale));
 }
 
 /* Whether selecting the mode QUATERNION leaves no other rotation behind that the object's item would have to keep. */
@@ -119,7 +144,7 @@ static bool can_drop_rotation(const dg__object *object)
             dg__same_bits(object->values.rotation, unturned, sizeof unturned));
 }
 
-static dg_status rotate_through_item(dg_scene *scene, uint32_t object, dg_quat rotation)
+static dg_status rotate_through_item(dg_scene *scene, uint32_t object, packed rotation)
 {
     dg__object_settings settings = dg__object_load(scene, object);
     settings.transform.rotation_mode = DG__QUATERNION;
@@ -128,10 +153,10 @@ static dg_status rotate_through_item(dg_scene *scene, uint32_t object, dg_quat r
         scene, dg__object_write(scene, object, dg__settings_copy(scene->object_type, scene->heap, &settings)));
 }
 
-static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, dg_quat rotation)
+static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, packed rotation)
 {
     DG__TRY(dg__check_object(scene, object));
-    if (!is_finite_quat(rotation))
+    if (!is_finite(rotation))
         return refuse_number(scene, object, "rotation_quaternion");
     const dg__object *held = &scene->objects[object.index];
     if (!can_drop_rotation(held))
@@ -143,13 +168,14 @@ static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, 
 
 dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_quat rotation)
 {
-    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite_quat(rotation) ||
+    packed words = pack_quat(rotation);
+    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite(words) ||
                      !can_drop_rotation(&scene->objects[object.index])))
-        return set_rotation_slowly(scene, object, rotation);
+        return set_rotation_slowly(scene, object, words);
     dg__object *held = &scene->objects[object.index];
-    if (store_quat(held->values.rotation, rotation) || held->rotation_mode != DG__QUATERNION) {
+    if (store_quat(held->values.rotation, words) || held->rotation_mode != DG__QUATERNION) {
         held->rotation_mode = DG__QUATERNION;
-        dg__mark_moved(scene, object.index);
+        note_move(scene, object.index);
     }
     return DG_OK;
 }
@@ -203,8 +229,8 @@ dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transfor
     for (uint32_t i = 0; i < bodies.count; i++) {
         body next = body_at(&bodies, i);
         DG__TRY(dg__check_object(scene, next.object));
-        if (!is_finite(next.location) || !is_finite_quat(next.rotation))
-            return refuse_number(scene, next.object, is_finite(next.location) ? "rotation_quaternion" : "location");
+        if (!is_finite(pack_vector(next.location)) || !is_finite(pack_quat(next.rotation)))
+            return refuse_number(scene, next.object, is_finite(pack_vector(next.location)) ? "rotation_quaternion" : "location");
         can_fail |= bodies.rotations != NULL && !can_drop_rotation(&scene->objects[next.object.index]);
     }
     if (!can_fail)

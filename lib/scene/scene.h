@@ -46,6 +46,7 @@ struct dg_scene {
     /* Objects whose transform, or whose anything else, has yet to cross. Each has a place for every object. */
     uint32_t *moved, *posted;
     uint32_t moved_count, posted_count;
+    uintptr_t last_moved; /* the address of the last object that a setter added */
     dg__journal journal;
     /* By object; each is NULL until some object needs it. */
     uint32_t *object_items;
