@@ -162,8 +162,16 @@ dg__workers *dg__batch_workers(const dg_batch *batch);
 /* What a kernel's batch is the start of. */
 typedef struct dg__batch {
     dg_batch visible;
+    /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
+    bool is_sweeping;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
+
+enum { DG__SWEEP_AHEAD = 768 };
+
+/* Fetches into the second cache. The place may lie past the end of the array, which does no harm. */
+#define DG__FETCH_AHEAD(element)                                                                                       \
+    __builtin_prefetch((const void *)((uintptr_t)(element) + DG__SWEEP_AHEAD * sizeof *(element)), 0, 2)
 
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {

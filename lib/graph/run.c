@@ -38,6 +38,7 @@ typedef struct runner {
 static void start_runner(runner *r, dg_graph *graph, mode how, uint32_t worker)
 {
     r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
+    r->batch.is_sweeping = false;
     r->graph = graph;
     r->mode = how;
     r->status = DG_OK;
@@ -204,6 +205,7 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
 static void run_nodes(runner *r, const uint32_t *list, uint32_t count)
 {
     dg__node *nodes = r->graph->nodes;
+    bool is_sweeping = r->batch.is_sweeping;
     uint32_t others[DG__BATCH_MAX];
     while (count != 0) {
         uint16_t kind = nodes[list[0]].kind;
@@ -216,6 +218,8 @@ static void run_nodes(runner *r, const uint32_t *list, uint32_t count)
                 continue;
             }
             __atomic_store_n(&node->flags, dg__node_flags(node) & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
+            if (is_sweeping)
+                DG__FETCH_AHEAD(node);
             r->batch.members[taken] = index;
             r->slots[taken++] = node->slot;
         }
@@ -254,7 +258,8 @@ static void finish_runner(runner *r)
 typedef struct shared_level {
     dg_graph *graph;
     const uint32_t *list;
-    uint32_t count, step;
+    uint32_t count, step, threads;
+    bool is_sweeping;
     atomic_uint next;
     _Atomic dg_status status;
 } shared_level;
@@ -264,11 +269,12 @@ static void take_shares(void *user, uint32_t worker)
     shared_level *level = user;
     runner r;
     start_runner(&r, level->graph, SHARED, worker);
-    for (;;) {
-        uint32_t begin = atomic_fetch_add_explicit(&level->next, level->step, memory_order_relaxed);
-        if (begin >= level->count)
-            break;
-        for (uint32_t end = DG__MIN(begin + level->step, level->count); begin < end; begin += DG__BATCH_MAX)
+    r.batch.is_sweeping = level->is_sweeping;
+    for (uint32_t begin = atomic_load_explicit(&level->next, memory_order_relaxed); begin < level->count;) {
+        /* Long stretches first, which suit the caches, and short ones at the end, so that all finish together. */
+        uint32_t length = level->step * (1 + (level->count - begin) / (level->step * 3 * level->threads));
+        begin = atomic_fetch_add_explicit(&level->next, length, memory_order_relaxed);
+        for (uint32_t end = DG__MIN(begin + length, level->count); begin < end; begin += DG__BATCH_MAX)
             run_ahead(&r, level->list + begin, DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX));
     }
     finish_runner(&r);
@@ -281,7 +287,7 @@ static void share(runner *r, const uint32_t *list, uint32_t count, uint64_t each
     uint32_t step = (uint32_t)(2 * (uint64_t)BATCH_NS / each_ns) + 1;
     if (step > DG__BATCH_MAX / 2)
         step = (step + DG__BATCH_MAX - 1) / DG__BATCH_MAX * DG__BATCH_MAX;
-    shared_level level = {.graph = r->graph, .list = list, .count = count, .step = step};
+    shared_level level = {.graph = r->graph, .list = list, .count = count, .step = step, .threads = dg__workers_count(r->graph->workers), .is_sweeping = r->batch.is_sweeping};
     uint64_t helpers = DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
     dg__workers_run(r->graph->workers, (uint32_t)helpers, take_shares, &level);
     r->status = level.status;
@@ -293,6 +299,18 @@ static uint32_t affordable(const dg_graph *graph, const uint32_t *list, uint32_t
     uint32_t cost = graph->kinds[graph->nodes[list[0]].kind].info.cost_ns;
     count = DG__MIN(count, (uint32_t)DG__BATCH_MAX);
     return (uint64_t)cost * count <= BATCH_NS ? count : BATCH_NS / cost + 1;
+}
+
+/* Judges by a few samples. */
+static bool is_sweep(const uint32_t *list, uint32_t count)
+{
+    enum { SHORTEST = 256, WIDEST_STEP = 16, SAMPLES = 4, SAMPLE_LENGTH = 8 };
+    for (uint32_t i = 0; count >= SHORTEST && i < SAMPLES; i++) {
+        const uint32_t *sample = list + i * (count / SAMPLES);
+        if (sample[SAMPLE_LENGTH] - sample[0] > SAMPLE_LENGTH * WIDEST_STEP)
+            return false;
+    }
+    return count >= SHORTEST;
 }
 
 /*
@@ -307,6 +325,7 @@ static bool run_level(runner *r, uint32_t level, bool may_share)
     uint32_t count = bucket->count;
     uint64_t before = r->spent_ns;
     bool shared = false;
+    r->batch.is_sweeping = is_sweep(list, count);
     for (uint32_t done = 0; done < count && !shared;) {
         uint32_t taken =
             may_share ? affordable(graph, list + done, count - done) : DG__MIN(count - done, (uint32_t)DG__BATCH_MAX);

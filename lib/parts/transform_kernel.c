@@ -45,6 +45,7 @@ void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *world
     /* Lanes past the end of the batch work on these. */
     static const dg__local idle_local;
     dg_matrix idle_world = {0};
+    bool is_sweeping = ((const dg__batch *)batch)->is_sweeping;
     for (uint32_t first = 0, count = batch->count; first < count; first += DG__LANES) {
         const float *sources[DG__LANES], *parents[DG__LANES];
         float *results[DG__LANES];
@@ -55,6 +56,13 @@ void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *world
             sources[i] = (const float *)local;
             parents[i] = (const float *)&worlds[local->parent];
             results[i] = (float *)(i < used ? &worlds[batch->slots[first + i]] : &idle_world);
+        }
+        if (is_sweeping) {
+#pragma GCC unroll 8
+            for (uint32_t i = 0; i < DG__LANES; i++) {
+                DG__FETCH_AHEAD((const dg__local *)sources[i]);
+                DG__FETCH_AHEAD((const dg_matrix *)results[i]);
+            }
         }
         dg__lanes4 local[3];
         dg__int_lanes differences[4] = {{0}};
