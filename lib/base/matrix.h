@@ -125,12 +125,22 @@ static inline dg_vec3 dg__matrix_scale(const dg_matrix *m)
     return (dg_vec3){dg__length(dg__column(m, 0)), dg__length(dg__column(m, 1)), dg__length(dg__column(m, 2))};
 }
 
+/* Translation x rotation x scale. `rotation` has unit length. */
+static inline dg_matrix dg__matrix_compose(dg_vec3 location, dg_quat rotation, dg_vec3 scale)
+{
+    dg_quat q = rotation;
+    float x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    float xx = q.x * x2, yy = q.y * y2, zz = q.z * z2, xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
+    float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    return (dg_matrix){{{(1 - (yy + zz)) * scale.x, (xy - wz) * scale.y, (xz + wy) * scale.z, location.x},
+                        {(xy + wz) * scale.x, (1 - (xx + zz)) * scale.y, (yz - wx) * scale.z, location.y},
+                        {(xz - wy) * scale.x, (yz + wx) * scale.y, (1 - (xx + yy)) * scale.z, location.z}}};
+}
+
 /* `b` is applied first. */
 dg_matrix dg__matrix_multiply(const dg_matrix *a, const dg_matrix *b);
 /* An axis of no length counts as a unit one at right angles to the others. */
 dg_matrix dg__matrix_inverse(const dg_matrix *m);
-/* Translation x rotation x scale. `rotation` has unit length. */
-dg_matrix dg__matrix_compose(dg_vec3 location, dg_quat rotation, dg_vec3 scale);
 void dg__matrix_to_column_major(const dg_matrix *m, float column_major[16]);
 /* A unit vector at right angles to `v`. */
 dg_vec3 dg__perpendicular(dg_vec3 v);

@@ -170,8 +170,9 @@ typedef struct dg__batch {
 enum { DG__SWEEP_AHEAD = 768 };
 
 /* Fetches into the second cache. The place may lie past the end of the array, which does no harm. */
-#define DG__FETCH_AHEAD(element)                                                                                       \
-    __builtin_prefetch((const void *)((uintptr_t)(element) + DG__SWEEP_AHEAD * sizeof *(element)), 0, 2)
+#define DG__FETCH_BEYOND(element, bytes)                                                                               \
+    __builtin_prefetch((const void *)((uintptr_t)(element) + (bytes)), 0, 2) /* NOLINT(performance-no-int-to-ptr) */
+#define DG__FETCH_AHEAD(element) DG__FETCH_BEYOND(element, DG__SWEEP_AHEAD * sizeof *(element))
 
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {

@@ -28,7 +28,8 @@ typedef struct runner {
     mode mode;
     dg_status status;
     uint64_t spent_ns;
-    uint32_t ready_count, ready_limit, deferred_count;
+    uint32_t ready_count, deferred_count, last_level;
+    const uint32_t *ready_end;
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
     uint8_t changed[DG__BATCH_MAX];
@@ -43,8 +44,8 @@ static void start_runner(runner *r, dg_graph *graph, mode how, uint32_t worker)
     r->mode = how;
     r->status = DG_OK;
     r->spent_ns = 0;
-    r->ready_count = r->deferred_count = 0;
-    r->ready_limit = how == PULLING ? 0 : READY_MAX;
+    r->ready_count = r->deferred_count = r->last_level = 0;
+    r->ready_end = r->ready + (how == PULLING ? 0 : READY_MAX);
     memset(r->tallies, 0, sizeof r->tallies);
 }
 
@@ -143,40 +144,82 @@ static bool defer(runner *r, uint32_t index)
     return !(was & DG__NODE_DIRTY);
 }
 
-DG__INLINE void wake_dependents(runner *r, uint32_t count, bool alone)
+/* Gives a node that cannot run ahead a place to wait. Says whether it was clean. */
+static __attribute__((noinline)) bool wake_slowly(runner *r, uint32_t index)
 {
-    dg_graph *graph = r->graph;
-    dg__node *nodes = graph->nodes;
-    uint32_t ready_count = r->ready_count, ready_limit = r->ready_limit;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!r->changed[i])
-            continue;
+    dg__node *node = &r->graph->nodes[index];
+    if (r->mode != ALONE)
+        return defer(r, index);
+    node->flags |= DG__NODE_DIRTY;
+    if (node->flags & DG__NODE_ASLEEP)
+        return true;
+    if (enqueue(r->graph, index, node->level)) {
+        r->last_level = node->level;
+    } else {
+        r->status = DG_ENOMEM;
+        (void)defer(r, index);
+    }
+    return true;
+}
+
+/* The room in one bucket, which is not empty. Dependents mostly share a level. */
+typedef struct opening {
+    uint32_t *next, *end;
+    uint32_t level;
+} opening;
+
+DG__INLINE opening open_bucket(const runner *r)
+{
+    const dg__bucket *bucket = &r->graph->buckets[r->last_level];
+    if (r->mode != ALONE || bucket->capacity == 0 || bucket->count == 0)
+        return (opening){0};
+    return (opening){bucket->many + bucket->count, bucket->many + bucket->capacity, r->last_level};
+}
+
+DG__INLINE void close_bucket(const runner *r, opening room)
+{
+    if (room.next != NULL)
+        r->graph->buckets[room.level].count = (uint32_t)(room.next - r->graph->buckets[room.level].many);
+}
+
+/* Every node of every frame passes through here, so the two usual ways out are kept to a few instructions. */
+static __attribute__((noinline)) void wake_dependents(runner *r, size_t count)
+{
+    enum { STATE = DG__NODE_DIRTY | DG__NODE_ASLEEP | DG__NODE_EAGER };
+    dg__node *nodes = r->graph->nodes;
+    uint32_t *ready = r->ready + r->ready_count;
+    opening room = open_bucket(r);
+    for (size_t i = 0; i < count; i++) {
         uint32_t cause = r->batch.members[i];
-        const uint32_t *dependents = dg__node_dependents(&nodes[cause]);
-        for (const uint32_t *end = dependents + nodes[cause].dependent_count; dependents != end; dependents++) {
-            uint32_t index = *dependents;
+        size_t left = nodes[cause].dependent_count;
+        if (left == 0 || !r->changed[i])
+            continue;
+        const uint32_t *dependent = dg__node_dependents(&nodes[cause]);
+        do {
+            uint32_t index = *dependent++;
             if (DG__UNLIKELY(index & DG__LINK_CUT))
                 continue;
             dg__node *node = &nodes[index];
-            uint16_t flags = dg__node_flags(node);
+            uint32_t flags = dg__node_flags(node);
             if (flags & DG__NODE_DIRTY)
                 continue;
-            if ((flags & (DG__NODE_EAGER | DG__NODE_ASLEEP)) == DG__NODE_EAGER && ready_count < ready_limit) {
-                r->ready[ready_count++] = index;
-            } else if (!alone) {
-                if (!defer(r, index))
-                    continue;
+            if ((flags & STATE) == DG__NODE_EAGER && DG__LIKELY(ready < r->ready_end)) {
+                *ready++ = index;
+            } else if (DG__LIKELY(room.next != room.end && node->level == room.level && !(flags & DG__NODE_ASLEEP))) {
+                node->flags = (uint16_t)(flags | DG__NODE_DIRTY);
+                *room.next++ = index;
             } else {
-                node->flags = flags | DG__NODE_DIRTY;
-                if (!(flags & DG__NODE_ASLEEP) && DG__UNLIKELY(!enqueue(graph, index, node->level))) {
-                    r->status = DG_ENOMEM;
-                    (void)defer(r, index);
-                }
+                close_bucket(r, room);
+                bool was_clean = wake_slowly(r, index);
+                room = open_bucket(r);
+                if (!was_clean)
+                    continue;
             }
             node->cause = cause;
-        }
+        } while (--left != 0);
     }
-    r->ready_count = ready_count;
+    close_bucket(r, room);
+    r->ready_count = (uint32_t)(ready - r->ready);
 }
 
 /* Runs the batch in `members`. After a failure nothing more runs, and all that comes here stays dirty. */
@@ -190,10 +233,7 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
         r->status = status;
         /* A failed kernel may have stored some results. They will look unchanged next time, so wake readers now. */
-        if (r->mode == ALONE)
-            wake_dependents(r, count, true);
-        else
-            wake_dependents(r, count, false);
+        wake_dependents(r, count);
         if (status == DG_OK)
             return;
     }
@@ -201,29 +241,35 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
         (void)defer(r, r->batch.members[i]);
 }
 
+DG__INLINE void take_member(runner *r, size_t place, uint32_t index, dg__node *node)
+{
+    __atomic_store_n(&node->flags, dg__node_flags(node) & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
+    r->batch.members[place] = index;
+    r->slots[place] = node->slot;
+}
+
 /* Runs up to DG__BATCH_MAX nodes that do not depend on each other, a batch a kind. */
-static void run_nodes(runner *r, const uint32_t *list, uint32_t count)
+static void run_nodes(runner *r, const uint32_t *list, size_t count)
 {
     dg__node *nodes = r->graph->nodes;
-    bool is_sweeping = r->batch.is_sweeping;
+    uintptr_t ahead = r->batch.is_sweeping ? DG__SWEEP_AHEAD * sizeof *nodes : 0;
     uint32_t others[DG__BATCH_MAX];
     while (count != 0) {
         uint16_t kind = nodes[list[0]].kind;
-        uint32_t taken = 0, left = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t index = list[i];
-            dg__node *node = &nodes[index];
-            if (DG__UNLIKELY(node->kind != kind)) {
-                others[left++] = index;
-                continue;
-            }
-            __atomic_store_n(&node->flags, dg__node_flags(node) & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
-            if (is_sweeping)
-                DG__FETCH_AHEAD(node);
-            r->batch.members[taken] = index;
-            r->slots[taken++] = node->slot;
+        size_t taken = 0, left = 0;
+        for (; taken < count; taken++) {
+            uint32_t index = list[taken];
+            if (DG__UNLIKELY(nodes[index].kind != kind))
+                break;
+            DG__FETCH_BEYOND(&nodes[index], ahead);
+            take_member(r, taken, index, &nodes[index]);
         }
-        run_members(r, &r->graph->kinds[kind], taken);
+        for (size_t i = taken; i < count; i++)
+            if (nodes[list[i]].kind == kind)
+                take_member(r, taken++, list[i], &nodes[list[i]]);
+            else
+                others[left++] = list[i];
+        run_members(r, &r->graph->kinds[kind], (uint32_t)taken);
         list = others;
         count = left;
     }
@@ -232,11 +278,11 @@ static void run_nodes(runner *r, const uint32_t *list, uint32_t count)
 /* Runs some nodes of a level, and then all that may run ahead because of them. */
 static void run_ahead(runner *r, const uint32_t *list, uint32_t count)
 {
-    r->ready_limit = READY_MAX;
+    r->ready_end = r->ready + READY_MAX;
     run_nodes(r, list, count);
     for (uint32_t ran = 0; r->ready_count != 0; ran += count) {
         if (ran > RUN_AHEAD && r->mode == ALONE && dg__workers_count(r->graph->workers) > 1)
-            r->ready_limit = DG__BATCH_MAX;
+            r->ready_end = r->ready + DG__BATCH_MAX;
         count = DG__MIN(r->ready_count, (uint32_t)DG__BATCH_MAX);
         r->ready_count -= count;
         run_nodes(r, r->ready + r->ready_count, count);
@@ -287,7 +333,12 @@ static void share(runner *r, const uint32_t *list, uint32_t count, uint64_t each
     uint32_t step = (uint32_t)(2 * (uint64_t)BATCH_NS / each_ns) + 1;
     if (step > DG__BATCH_MAX / 2)
         step = (step + DG__BATCH_MAX - 1) / DG__BATCH_MAX * DG__BATCH_MAX;
-    shared_level level = {.graph = r->graph, .list = list, .count = count, .step = step, .threads = dg__workers_count(r->graph->workers), .is_sweeping = r->batch.is_sweeping};
+    shared_level level = {.graph = r->graph,
+                          .list = list,
+                          .count = count,
+                          .step = step,
+                          .threads = dg__workers_count(r->graph->workers),
+                          .is_sweeping = r->batch.is_sweeping};
     uint64_t helpers = DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
     dg__workers_run(r->graph->workers, (uint32_t)helpers, take_shares, &level);
     r->status = level.status;

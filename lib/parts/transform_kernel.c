@@ -1,5 +1,7 @@
 #include "parts/transform_kernel.h"
 
+#include "base/matrix.h"
+
 enum { ROW = 4, ROTATION_AT = 4, SCALE_AT = 8 };
 
 /* The arithmetic is that of dg__matrix_compose. Each result is a row. */
@@ -40,42 +42,67 @@ DG__INLINE void do_row(const float *const *parents, float *const *worlds, const 
     store_group(worlds, 3, offset, groups.w, &differences[3]);
 }
 
+/* Gives a bit for each object whose matrix kept its bits. */
+DG__INLINE uint32_t transform_lanes(const dg__local *locals, dg_matrix *worlds, const uint32_t *objects,
+                                    bool is_sweeping)
+{
+    const float *sources[DG__LANES], *parents[DG__LANES];
+    float *results[DG__LANES];
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < DG__LANES; i++) {
+        sources[i] = (const float *)&locals[objects[i]];
+        parents[i] = (const float *)&worlds[locals[objects[i]].parent];
+        results[i] = (float *)&worlds[objects[i]];
+        if (is_sweeping) {
+            DG__FETCH_AHEAD(&locals[objects[i]]);
+            DG__FETCH_AHEAD(&worlds[objects[i]]);
+        }
+    }
+    dg__lanes4 local[3];
+    dg__int_lanes differences[4] = {{0}};
+    compose(sources, local);
+    do_row(parents, results, local, 0, differences);
+    do_row(parents, results, local, ROW, differences);
+    do_row(parents, results, local, 2 * (size_t)ROW, differences);
+    dg__lanes4 by_lane = dg__lanes_transpose((dg__lanes4){(dg__lanes)differences[0], (dg__lanes)differences[1],
+                                                          (dg__lanes)differences[2], (dg__lanes)differences[3]});
+    return dg__lanes_mask(((dg__int_lanes)by_lane.x | (dg__int_lanes)by_lane.y | (dg__int_lanes)by_lane.z |
+                           (dg__int_lanes)by_lane.w) == 0);
+}
+
+typedef float row __attribute__((vector_size(ROW * sizeof(float)), aligned(sizeof(float)), may_alias));
+typedef uint64_t row_bits __attribute__((vector_size(sizeof(row))));
+
+/* The same arithmetic for one object, a row to a vector. Says whether its matrix changed. */
+DG__INLINE bool transform_one(const dg__local *local, const dg_matrix *worlds, dg_matrix *result)
+{
+    dg_matrix own = dg__matrix_compose(local->location, local->rotation, local->scale);
+    const row x = {own.rows[0][0], own.rows[0][1], own.rows[0][2], own.rows[0][3]};
+    const row y = {own.rows[1][0], own.rows[1][1], own.rows[1][2], own.rows[1][3]};
+    const row z = {own.rows[2][0], own.rows[2][1], own.rows[2][2], own.rows[2][3]};
+    row_bits differences = {0};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const float *left = worlds[local->parent].rows[i];
+        /* Adding -0 changes no bit. */
+        row product = left[0] * x + left[1] * y + left[2] * z + (row){-0.0F, -0.0F, -0.0F, left[3]};
+        differences |= (row_bits)product ^ (row_bits) * (const row *)result->rows[i];
+        *(row *)result->rows[i] = product;
+    }
+    return (differences[0] | differences[1]) != 0;
+}
+
 void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *worlds, const dg_batch *batch)
 {
-    /* Lanes past the end of the batch work on these. */
-    static const dg__local idle_local;
-    dg_matrix idle_world = {0};
+    const uint32_t *objects = batch->slots, count = batch->count;
     bool is_sweeping = ((const dg__batch *)batch)->is_sweeping;
-    for (uint32_t first = 0, count = batch->count; first < count; first += DG__LANES) {
-        const float *sources[DG__LANES], *parents[DG__LANES];
-        float *results[DG__LANES];
-        uint32_t used = DG__MIN(count - first, (uint32_t)DG__LANES);
-#pragma GCC unroll 8
-        for (uint32_t i = 0; i < DG__LANES; i++) {
-            const dg__local *local = i < used ? &locals[batch->slots[first + i]] : &idle_local;
-            sources[i] = (const float *)local;
-            parents[i] = (const float *)&worlds[local->parent];
-            results[i] = (float *)(i < used ? &worlds[batch->slots[first + i]] : &idle_world);
-        }
-        if (is_sweeping) {
-#pragma GCC unroll 8
-            for (uint32_t i = 0; i < DG__LANES; i++) {
-                DG__FETCH_AHEAD((const dg__local *)sources[i]);
-                DG__FETCH_AHEAD((const dg_matrix *)results[i]);
-            }
-        }
-        dg__lanes4 local[3];
-        dg__int_lanes differences[4] = {{0}};
-        compose(sources, local);
-        do_row(parents, results, local, 0, differences);
-        do_row(parents, results, local, ROW, differences);
-        do_row(parents, results, local, 2 * (size_t)ROW, differences);
-
-        dg__lanes4 by_lane = dg__lanes_transpose((dg__lanes4){(dg__lanes)differences[0], (dg__lanes)differences[1],
-                                                              (dg__lanes)differences[2], (dg__lanes)differences[3]});
-        uint32_t same = dg__lanes_mask(((dg__int_lanes)by_lane.x | (dg__int_lanes)by_lane.y | (dg__int_lanes)by_lane.z |
-                                        (dg__int_lanes)by_lane.w) == 0);
-        for (same &= (1U << used) - 1; same != 0; same &= same - 1)
-            batch->changed[first + (uint32_t)__builtin_ctz(same)] = 0;
+    uint32_t done = 0;
+    for (; done + DG__LANES <= count; done += DG__LANES) {
+        uint32_t same = is_sweeping ? transform_lanes(locals, worlds, objects + done, true)
+                                    : transform_lanes(locals, worlds, objects + done, false);
+        for (; same != 0; same &= same - 1)
+            batch->changed[done + (uint32_t)__builtin_ctz(same)] = 0;
     }
+    for (; done < count; done++)
+        batch->changed[done] = transform_one(&locals[objects[done]], worlds, &worlds[objects[done]]);
 }

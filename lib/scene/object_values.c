@@ -230,7 +230,8 @@ dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transfor
         body next = body_at(&bodies, i);
         DG__TRY(dg__check_object(scene, next.object));
         if (!is_finite(pack_vector(next.location)) || !is_finite(pack_quat(next.rotation)))
-            return refuse_number(scene, next.object, is_finite(pack_vector(next.location)) ? "rotation_quaternion" : "location");
+            return refuse_number(scene, next.object,
+                                 is_finite(pack_vector(next.location)) ? "rotation_quaternion" : "location");
         can_fail |= bodies.rotations != NULL && !can_drop_rotation(&scene->objects[next.object.index]);
     }
     if (!can_fail)
