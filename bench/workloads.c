@@ -10,6 +10,7 @@
     X(spawn) \
     X(reparent) \
     X(material) \
+    X(subdivide) \
     X(dag)
 /* clang-format on */
 

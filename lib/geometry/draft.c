@@ -28,6 +28,12 @@ void dg__draft_copy(dg__draft *draft, uint32_t offset, bool flip)
         }
         dg__draft_face(draft, face);
     }
+    dg__draft_copy_loose_edges(draft, offset);
+}
+
+void dg__draft_copy_loose_edges(dg__draft *draft, uint32_t offset)
+{
+    const dg__topology *from = draft->from;
     for (size_t i = 0; i < dg__loose_edge_count(from); i++)
         dg__draft_loose_edge(draft, from->loose_edges[2 * i] + offset, from->loose_edges[2 * i + 1] + offset);
 }

@@ -76,7 +76,9 @@ static dg_status run_generator(void *user, const void *settings, dg_call *call)
 
 dg_status dg__add_generators(dg_scene *scene)
 {
-    static const dg__generator *const generators[] = {&dg__array_generator, &dg__mirror_generator, &dg__weld_generator};
+    static const dg__generator *const generators[] = {&dg__array_generator,       &dg__mirror_generator,
+                                                      &dg__solidify_generator,    &dg__subsurf_generator,
+                                                      &dg__triangulate_generator, &dg__weld_generator};
     for (uint32_t i = 0; i < DG__LENGTH(generators); i++) {
         dg_type_info info = generators[i]->info;
         info.size = sizeof info;

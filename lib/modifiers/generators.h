@@ -21,7 +21,8 @@ typedef struct dg__generator {
     dg_status (*generate)(dg__generation *run, const void *settings);
 } dg__generator;
 
-extern const dg__generator dg__array_generator, dg__mirror_generator, dg__weld_generator;
+extern const dg__generator dg__array_generator, dg__mirror_generator, dg__solidify_generator, dg__subsurf_generator,
+    dg__triangulate_generator, dg__weld_generator;
 
 /* Declares what dg__generation_placement reads. With no object that is nothing, so a move does not run the stack. */
 void dg__generator_reads_placement(dg_reads *reads, dg_item object);

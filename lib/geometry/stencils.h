@@ -1,0 +1,53 @@
+/*
+ * Weighted sums that make new points from old ones, worked out once and applied many times. They come in passes, each
+ * of which reads what the earlier ones wrote. Points are numbered through all passes, the inputs first.
+ */
+#ifndef DG_GEOMETRY_STENCILS_H
+#define DG_GEOMETRY_STENCILS_H
+
+#include "geometry/mesh.h"
+#include "geometry/scratch.h"
+
+/* A stencil's sources are one centre, and then two rings. */
+typedef struct dg__stencil_shape {
+    uint32_t near_count, far_count;
+    float centre, near, far; /* the weight of each source */
+} dg__stencil_shape;
+
+/* Consecutive points that share a shape, as nearly all do in a regular mesh. */
+typedef struct dg__stencil_run {
+    dg__stencil_shape shape;
+    uint32_t first, count;
+    size_t first_source;
+} dg__stencil_run;
+
+/* A record: one pass. The last writes the result, numbered from 0. */
+typedef struct dg__stencils {
+    uint32_t first, count; /* the points that it writes */
+    const dg__stencil_run *runs;
+    const uint32_t *sources;
+    struct dg__stencils *next;
+} dg__stencils;
+
+typedef struct dg__stencil_writer {
+    uint32_t first, count, run_count;
+    size_t source_count;
+    dg__stencil_run *runs;
+    uint32_t *sources;
+} dg__stencil_writer;
+
+/* For a pass of at most `count` points from `first` on, with `sources` in all. The arrays are the scratch's. */
+dg_status dg__stencils_begin(dg__stencil_writer *writer, dg__scratch *scratch, uint32_t first, uint32_t count,
+                             size_t sources);
+
+/* Adds the next point, and gives the place for the sources of its rings. */
+uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, uint32_t centre);
+
+/* Appends the pass to the list at `passes`, which the caller releases even if this fails. */
+dg_status dg__stencils_end(const dg__stencil_writer *writer, dg__heap *heap, dg__stencils **passes);
+
+/* There are at least two passes. Both `from` and `result` have `width` floats a point, from 1 to 3. */
+dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *passes, const float *from, uint32_t width,
+                             float *result);
+
+#endif

@@ -1,0 +1,27 @@
+/* Splits each face into a quad for each corner, level after level. */
+#ifndef DG_GEOMETRY_SUBDIVISION_H
+#define DG_GEOMETRY_SUBDIVISION_H
+
+#include "geometry/subdivision_rules.h"
+
+typedef struct dg__subdivision {
+    uint32_t levels; /* at least 1 */
+    dg__pinning pinning;
+    bool to_limit;
+} dg__subdivision;
+
+/* DG_ELIMIT if the result would be too large. Its cost follows the input alone. */
+dg_status dg__subdivision_check(const dg__context *context, const dg__topology *from, uint32_t levels);
+
+/*
+ * Gives the new topology, without UVs, and the stencils that make its vertices. The old vertices keep their indices.
+ * Both results start as NULL, and are the caller's to release even if this fails.
+ */
+dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg__subdivision how, dg__topology **made,
+                        dg__stencils **stencils);
+
+/* Gives `made` its UVs, if `from` has any. They are smoothed inside each island, whose outline stays. */
+dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
+                            dg__topology *made);
+
+#endif

@@ -1,0 +1,67 @@
+/* UVs are subdivided as a mesh of their own: the same faces, cut apart along the seams. */
+#include "geometry/subdivision.h"
+
+/* Gives each corner a vertex of the cut mesh, and says how many there are. */
+static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen, uint32_t *corners, float *uvs)
+{
+    uint32_t count = 0;
+    for (uint32_t corner = 0; corner < from->corner_count; corner++) {
+        /* Adding zero makes -0 the same as 0. */
+        const float uv[2] = {from->uvs[2 * (size_t)corner] + 0.0F, from->uvs[2 * (size_t)corner + 1] + 0.0F};
+        uint64_t place;
+        memcpy(&place, uv, sizeof place);
+        place = dg__scatter_bits(dg__scatter_bits(place) + from->corners[corner]);
+        uint32_t *other = dg__slot_at(seen, place);
+        while (*other != DG__NO_INDEX && (from->corners[*other] != from->corners[corner] ||
+                                          !dg__same_bits(uvs + 2 * (size_t)corners[*other], uv, sizeof uv)))
+            other = dg__slot_at(seen, ++place);
+        if (*other == DG__NO_INDEX) {
+            *other = corner;
+            memcpy(uvs + 2 * (size_t)count, uv, sizeof uv);
+            corners[corner] = count++;
+        } else
+            corners[corner] = corners[*other];
+    }
+    return count;
+}
+
+static dg_status spread_over_corners(const dg__context *context, dg__scratch *scratch, const dg__topology *fine,
+                                     const dg__stencils *stencils, const float *coarse_uvs, dg__topology *made)
+{
+    float *uvs = dg__scratch_take(scratch, fine->vertex_count, 2 * sizeof *uvs);
+    float *of_corners = dg__scratch_take(scratch, fine->corner_count, 2 * sizeof *of_corners);
+    if (scratch->failed)
+        return DG_ENOMEM;
+    DG__TRY(dg__stencils_apply(context, stencils, coarse_uvs, 2, uvs));
+    for (size_t corner = 0; corner < fine->corner_count; corner++)
+        memcpy(of_corners + 2 * corner, uvs + 2 * (size_t)fine->corners[corner], 2 * sizeof *uvs);
+    dg__buffer_assign(&made->uvs, of_corners);
+    return DG_OK;
+}
+
+dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
+                            dg__topology *made)
+{
+    if (from->uvs == NULL || from->corner_count == 0)
+        return DG_OK;
+    dg__scratch scratch = {.heap = context->heap};
+    dg__slots seen = dg__slots_new(&scratch, from->corner_count);
+    uint32_t *corners = dg__scratch_take(&scratch, from->corner_count, sizeof *corners);
+    float *uvs = dg__scratch_take(&scratch, from->corner_count, 2 * sizeof *uvs);
+    if (scratch.failed)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    const dg__topology cut = {.vertex_count = cut_along_seams(from, &seen, corners, uvs),
+                              .face_count = from->face_count,
+                              .corner_count = from->corner_count,
+                              .face_starts = from->face_starts,
+                              .corners = corners};
+    dg__topology *fine = NULL;
+    dg__stencils *stencils = NULL;
+    how.pinning = DG__MAX(how.pinning, DG__PIN_BOUNDARIES);
+    dg_status status = dg__subdivide(context, &cut, how, &fine, &stencils);
+    if (status == DG_OK)
+        status = spread_over_corners(context, &scratch, fine, stencils, uvs, made);
+    dg__buffer_release(fine);
+    dg__buffer_release(stencils);
+    return dg__scratch_end(&scratch, status);
+}
