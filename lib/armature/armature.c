@@ -139,8 +139,7 @@ dg_status dg__add_armatures(dg_scene *scene)
                                          .items = &dg__constraint_class};
     static const dg__list *const lists[] = {&dg__armatures_list, &dg__bones_list, &dg__pose_bones_list, &properties,
                                             &constraints};
-    static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel,
-                                                &dg__constrained_bone_kernel};
+    static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel, &dg__constrained_bone_kernel};
     static const dg__object_extension extension = {
         .edited = dg__pose_follow_data, .bind = dg__rig_bind, .release = dg__rig_release, .find_bone = dg__rig_find};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)

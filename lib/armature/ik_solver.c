@@ -115,7 +115,8 @@ static void face_pole(const chain *c)
 static void straighten(const chain *c, dg_vec3 line)
 {
     dg_quat carried = no_turn;
-    EACH_JOINT(joint, c) {
+    EACH_JOINT(joint, c)
+    {
         joint->step = swing(span(c, joint), rotate(reverse(carried), line));
         carried = dg__quat_multiply(carried, joint->step);
     }
@@ -129,11 +130,11 @@ static void unlock(const chain *c)
     if (dg__length(error) <= close_enough * c->reach)
         return;
     EACH_JOINT(joint, c)
-        if (dg__length(dg__cross(span(c, joint), line)) > 1e-4F * c->reach)
-            return;
+    if (dg__length(dg__cross(span(c, joint), line)) > 1e-4F * c->reach)
+        return;
     dg_vec3 axis = dg__cross(pole_side(c), span(c, c->first));
     EACH_JOINT(joint, c)
-        joint->step = dg__quat_of_axis_angle(axis, joint == c->first ? -first_bend : 2 * first_bend);
+    joint->step = dg__quat_of_axis_angle(axis, joint == c->first ? -first_bend : 2 * first_bend);
     take_steps(c->tree);
 }
 
@@ -149,7 +150,8 @@ static bool approach(const chain *c)
     /* Damping that follows the error keeps far steps small, and lets near ones converge quickly. */
     float damping = distance * (float)c->goal->length / 2;
     dg_matrix system = {{{damping, 0, 0, 0}, {0, damping, 0, 0}, {0, 0, damping, 0}}};
-    EACH_JOINT(joint, c) {
+    EACH_JOINT(joint, c)
+    {
         dg_vec3 lever = dg__scale(dg__subtract(end, joint->head), unit);
         for (int row = 0; row < 3; row++) {
             system.rows[row][row] += dg__dot(lever, lever);
@@ -159,7 +161,8 @@ static bool approach(const chain *c)
     }
     dg_matrix inverse = dg__matrix_inverse(&system);
     dg_vec3 pull = dg__transform_direction(&inverse, error);
-    EACH_JOINT(joint, c) {
+    EACH_JOINT(joint, c)
+    {
         dg_vec3 half = dg__scale(dg__cross(dg__subtract(end, joint->head), pull), unit / 2);
         joint->step = dg__quat_normalize((dg_quat){half.x, half.y, half.z, 1});
     }
@@ -171,7 +174,8 @@ static bool approach(const chain *c)
 static void weaken(const chain *c)
 {
     const dg__ik_joint *joints = c->tree->joints;
-    EACH_JOINT(joint, c) {
+    EACH_JOINT(joint, c)
+    {
         dg_quat above = joint == joints ? no_turn : joints[joint->parent].turn;
         dg_quat own = dg__quat_multiply(joint->turn, reverse(above));
         dg_vec3 axis = dg__scale((dg_vec3){own.x, own.y, own.z}, own.w < 0 ? -1.0F : 1.0F);

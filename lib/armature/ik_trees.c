@@ -44,7 +44,8 @@ static dg_status mark_chain(dg__eval *eval, dg__part *tip, const dg__part *const
         if (state->ik == NULL)
             DG__TRY(dg__buffer_replace(eval->heap, &state->ik, NULL, sizeof *state->ik));
         if (state->ik->unsolved_node == 0)
-            DG__TRY(dg__node_create(eval->graph, bone->entry.type->kind, bone->index, false, &state->ik->unsolved_node));
+            DG__TRY(
+                dg__node_create(eval->graph, bone->entry.type->kind, bone->index, false, &state->ik->unsolved_node));
         state->ik->layout.is_in_chain = true;
         state->ik->layout.is_joined |= left != 0;
     }

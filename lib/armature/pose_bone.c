@@ -47,7 +47,8 @@ static dg_status run_bases(void *user, const dg_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
         dg_matrix matrix = unconstrained(bone);
-        dg__bone_state_of(bone)->base = dg__matrix_multiply(dg__object_world(eval, dg__part_owner(eval, bone)), &matrix);
+        dg__bone_state_of(bone)->base =
+            dg__matrix_multiply(dg__object_world(eval, dg__part_owner(eval, bone)), &matrix);
     }
     return DG_OK;
 }

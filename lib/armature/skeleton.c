@@ -12,7 +12,8 @@ static dg_matrix stand_bone(dg_vec3 head, dg_vec3 tail, float roll, float *lengt
     double across = sqrt(x * x + z * z), whole = sqrt(across * across + y * y);
     dg_quat swing = {0, 0, y < 0, y >= 0};
     if (across > (y < 0 ? opposite_sine * whole : 0))
-        swing = dg__quat_of_axis_angle((dg_vec3){(float)(z / across), 0, (float)(-x / across)}, (float)atan2(across, y));
+        swing =
+            dg__quat_of_axis_angle((dg_vec3){(float)(z / across), 0, (float)(-x / across)}, (float)atan2(across, y));
     *length = (float)whole;
     dg_quat turn = dg__quat_multiply(swing, dg__quat_of_axis_angle((dg_vec3){0, 1, 0}, roll));
     return dg__matrix_compose(head, dg__quat_normalize(turn), (dg_vec3){1, 1, 1});

@@ -50,9 +50,10 @@ static void edit_at_random(stage *s, uint64_t *random)
 
 static stage open_rig(counter *count)
 {
-    return open_stage(ARM "`objects`: [" RIG ", {`name`: `Goal`, `location`: [1, 0, 1], `parent`: `Rig`,"
-                          "`parent_type`: `BONE`, `parent_bone`: `Apart`}]",
-                      &(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1, .allocator = counting(count)});
+    return open_stage(
+        ARM "`objects`: [" RIG ", {`name`: `Goal`, `location`: [1, 0, 1], `parent`: `Rig`,"
+            "`parent_type`: `BONE`, `parent_bone`: `Apart`}]",
+        &(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1, .allocator = counting(count)});
 }
 
 static void expect_same_pose(const stage *a, const stage *b)
