@@ -46,10 +46,12 @@ static dg__posed_bone *make_record(dg__heap *heap, const dg__rig *rig)
 static dg_status gather(dg_call *call, bool *changed)
 {
     const dg__rig *rig = dg__rig_of(call->part);
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->skeleton); i < count; i++)
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->skeleton); i < count; i++) {
+        dg__bone_prefetch_place(rig->bones[i]);
         if (DG__UNLIKELY(rig->skeleton[i].missing_parent != NULL))
-            dg__call_report(call, "its armature has no bone '%s', so the children of that name are roots",
+            dg__call_report(call, "its armature has no bone '%s', so the bones that name it as their parent are roots",
                             rig->skeleton[i].missing_parent);
+    }
     if (call->status != DG_OK)
         return call->status;
     *changed = !is_current(record_of(call->part), rig);

@@ -29,9 +29,28 @@ static bool store_place(dg__bone_state *state, const dg_matrix *matrix)
     return dg__store(state->ik != NULL ? &state->ik->unsolved : &state->place, &place, sizeof place);
 }
 
+/* A crowd's bones lie all over memory. Asking for a whole batch first lets the waits overlap. */
+static void prefetch(const dg__eval *eval, const dg_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        __builtin_prefetch(bone);
+        dg__bone_prefetch_place(bone);
+        __builtin_prefetch(&dg__bone_state_of(bone)->rest);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        const dg__transform *transform = bone->settings;
+        __builtin_prefetch(transform);
+        __builtin_prefetch(&transform->rotation_mode);
+        __builtin_prefetch(dg__bone_state_of(bone)->above);
+    }
+}
+
 static dg_status run_bones(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = ((const dg__type *)user)->eval;
+    prefetch(eval, batch);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
         dg_matrix matrix = unconstrained(bone);

@@ -29,16 +29,16 @@ static dg_status take_skeleton(dg__eval *eval, dg__part *object, const dg__rest_
     uint32_t count = DG__BUFFER_COUNT(skeleton), index = 0;
     if (count != DG__BUFFER_COUNT(rig->bones))
         DG__TRY(dg__buffer_replace(eval->heap, &rig->bones, NULL, count * sizeof(void *)));
-    DG__EACH_PART (bone, eval, object, &dg__pose_bones_list) {
-        const dg__rest_bone **rest = &dg__bone_state_of(bone)->rest;
-        if (*rest != NULL && *rest != &skeleton[index] &&
-            !dg__same_bits(*rest, &skeleton[index], offsetof(dg__rest_bone, inverse)))
-            dg__pose_bone_tag(eval, bone);
-        *rest = &skeleton[index];
+    DG__EACH_PART (bone, eval, object, &dg__pose_bones_list)
         rig->bones[index++] = bone;
+    for (uint32_t i = 0; i < count; i++) {
+        dg__bone_state *state = dg__bone_state_of(rig->bones[i]);
+        const dg__rest_bone *old = state->rest, *rest = &skeleton[i];
+        if (old != NULL && old != rest && !dg__same_bits(old, rest, offsetof(dg__rest_bone, inverse)))
+            dg__pose_bone_tag(eval, rig->bones[i]);
+        state->rest = rest;
+        state->parent = rest->parent != 0 ? rig->bones[rest->parent - 1] : NULL;
     }
-    for (uint32_t i = 0; i < count; i++)
-        dg__bone_state_of(rig->bones[i])->parent = skeleton[i].parent != 0 ? rig->bones[skeleton[i].parent - 1] : NULL;
     if (skeleton != rig->skeleton)
         dg__node_tag(eval->graph, rig->node);
     if (!same_names(skeleton, rig->skeleton))

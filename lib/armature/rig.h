@@ -47,6 +47,12 @@ static inline dg__bone_state *dg__bone_state_of(const dg__part *pose_bone)
     return dg__part_state(pose_bone);
 }
 
+static inline void dg__bone_prefetch_place(const dg__part *pose_bone)
+{
+    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place);
+    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place.tail.z);
+}
+
 static inline dg__rig *dg__rig_of(const dg__part *object)
 {
     return dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
