@@ -170,7 +170,8 @@ dg_bounds dg__bounds_of_points(const dg_vec3 *points, uint32_t count)
         low = (dg_vec3){DG__MIN(low.x, point.x), DG__MIN(low.y, point.y), DG__MIN(low.z, point.z)};
         high = (dg_vec3){DG__MAX(high.x, point.x), DG__MAX(high.y, point.y), DG__MAX(high.z, point.z)};
     }
-    return (dg_bounds){low, high};
+    /* Adding 0 turns -0 into 0, so that the order of the points cannot show. */
+    return (dg_bounds){dg__add(low, (dg_vec3){0, 0, 0}), dg__add(high, (dg_vec3){0, 0, 0})};
 }
 
 bool dg__mesh_bounds(const dg__mesh *mesh, dg_bounds *bounds)
