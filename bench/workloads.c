@@ -11,6 +11,7 @@
     X(reparent) \
     X(material) \
     X(subdivide) \
+    X(deform) \
     X(dag)
 /* clang-format on */
 
