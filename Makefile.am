@@ -11,6 +11,8 @@ kernel_sources =
 io_sources =
 program_sources =
 test_sources =
+# Built and run by make check.
+example_programs =
 dist_man_MANS =
 EXTRA_DIST = LICENSE README.md bootstrap
 # Scripts that test the built program, which they find in $DEPSGRAPH.
@@ -30,6 +32,7 @@ include lib/modifiers/skinning.am
 include lib/nodes/nodes.am
 include bench/bench.am
 include bench/run.am
+include doc/doc.am
 
 depsgraphincludedir = $(includedir)/depsgraph
 depsgraphinclude_HEADERS = $(public_headers)
@@ -56,8 +59,11 @@ depsgraph_LDADD = libdepsgraph-io.la libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) 
 # Linked in, so that the installed program runs from any prefix.
 depsgraph_LDFLAGS = -static
 
+LDADD = libdepsgraph.la
+check_PROGRAMS = $(example_programs)
+
 if HAVE_RUNNER
-check_PROGRAMS = test/unit.test
+check_PROGRAMS += test/unit.test
 test_unit_test_SOURCES = $(test_sources)
 test_unit_test_LDADD = $(depsgraph_LDADD)
 # Static, so that tests of internal parts reach hidden symbols.

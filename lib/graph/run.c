@@ -205,6 +205,9 @@ static __attribute__((noinline)) void wake_dependents(runner *r, size_t count)
                 continue;
             if ((flags & STATE) == DG__NODE_EAGER && DG__LIKELY(ready < r->ready_end)) {
                 *ready++ = index;
+                /* Unless it is written to, the node's line need not go back to memory. */
+                if (node->cause == cause)
+                    continue;
             } else if (DG__LIKELY(room.next != room.end && node->level == room.level && !(flags & DG__NODE_ASLEEP))) {
                 node->flags = (uint16_t)(flags | DG__NODE_DIRTY);
                 *room.next++ = index;
@@ -243,7 +246,9 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
 
 DG__INLINE void take_member(runner *r, size_t place, uint32_t index, dg__node *node)
 {
-    __atomic_store_n(&node->flags, dg__node_flags(node) & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
+    uint16_t flags = dg__node_flags(node);
+    if (flags & DG__NODE_DIRTY)
+        __atomic_store_n(&node->flags, flags & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
     r->batch.members[place] = index;
     r->slots[place] = node->slot;
 }

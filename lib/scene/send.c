@@ -52,8 +52,9 @@ static void post_moves(dg_scene *scene, dg__tray *tray)
     for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
         uint32_t index = scene->moved[i];
         dg__object *object = &scene->objects[index];
-        /* The evaluator read these lines last, so writing them has to fetch them from its core. */
-        __builtin_prefetch(&moves[DG__MIN(i + DG__LOOK_AHEAD, count - 1)], 1);
+        uint32_t later = DG__MIN(i + DG__LOOK_AHEAD, count - 1);
+        __builtin_prefetch(&scene->objects[scene->moved[later]], 1);
+        __builtin_prefetch(&moves[later], 1);
         dg__move *move = is_empty ? &moves[i] : dg__tray_place(tray, sizeof *move, index);
         *move = (dg__move){index, object->rotation_mode, object->values};
         object->is_moved = false;
@@ -104,8 +105,10 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
     }
     for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
         uint32_t index = scene->moved[i];
-        if (i + DG__LOOK_AHEAD < count)
+        if (i + DG__LOOK_AHEAD < count) {
+            __builtin_prefetch(&objects[scene->moved[i + DG__LOOK_AHEAD]], 1);
             dg__intake_prefetch(eval, scene->moved[i + DG__LOOK_AHEAD], scene->moved[i + DG__LOOK_AHEAD / 2]);
+        }
         dg__intake_move(eval, index, &objects[index].values, objects[index].rotation_mode);
         objects[index].is_moved = false;
     }
