@@ -20,6 +20,7 @@
 #include <depsgraph/node_tree.h>
 #include <depsgraph/object.h>
 #include <depsgraph/scene.h>
+#include <depsgraph/skin.h>
 #include <depsgraph/snapshot.h>
 #include <depsgraph/type.h>
 

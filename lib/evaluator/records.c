@@ -1,5 +1,6 @@
 /* Packs what changed about objects and materials into the records that snapshots share. */
 #include "evaluator/publisher.h"
+#include "geometry/deformation.h"
 
 static void finish_record(void *data)
 {
@@ -41,7 +42,11 @@ static dg_status make_object_record(const dg__eval *eval, uint32_t object, dg__o
     (void)dg__geometry_assign(&made->geometry, state->geometry);
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         made->shown[i] = dg__buffer_retain(state->shown[i]);
-    made->has_bounds = dg__mesh_bounds(made->geometry.mesh, &made->bounds);
+    dg_bounds bounds;
+    if (made->shown[DG__SKIN_EXTENSION] != NULL)
+        widen(made, ((const dg__deformation *)made->shown[DG__SKIN_EXTENSION])->bounds);
+    else if (dg__mesh_bounds(made->geometry.mesh, &bounds))
+        widen(made, bounds);
     widen_by_instances(made, made->geometry.instances);
     widen_by_instances(made, made->shown[DG__INSTANCE_EXTENSION]);
     return DG_OK;

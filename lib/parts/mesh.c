@@ -1,5 +1,7 @@
 #include "parts/mesh.h"
 
+#include "parts/shape_keys.h"
+
 static const dg_property_info group_properties[] = {
     DG__PROPERTY(dg__group_settings, weights, DG_FLOAT, .flags = DG_PROPERTY_ARRAY, .max = 1), {0}};
 
@@ -98,23 +100,85 @@ static dg_status fill_mesh(const dg_call *call, const dg__context *context, dg__
     return dg__gather_materials(call->eval, call->part, NULL, &mesh->materials);
 }
 
-dg_status dg__mesh_run(dg_call *call, bool *changed)
+static dg_status make_rest(dg_call *call, bool *changed)
 {
     dg__mesh_state *state = dg__part_state(call->part);
     dg__context context = dg__call_context(call);
     dg__mesh *mesh = dg__mesh_new(&context, NULL);
     dg_status status = mesh == NULL ? DG_ENOMEM : fill_mesh(call, &context, mesh);
     if (status == DG_OK)
-        *changed = dg__mesh_replace(&context, &state->result.mesh, mesh);
+        *changed = dg__mesh_replace(&context, &state->rest, mesh);
     else
         dg__buffer_release(mesh);
     return status;
 }
 
+const dg__kernel dg__rest_mesh_kernel = {
+    .name = "mesh at rest", .tally = DG__TALLY_GEOMETRY, .cost_ns = 500, .run = make_rest};
+
+static dg_status pack_influences(dg_call *call, dg__mesh_state *state)
+{
+    const dg__mesh_settings *settings = call->part->settings;
+    uint32_t vertices = state->rest->topology->vertex_count, count = DG__BUFFER_COUNT(settings->joint_weights);
+    uint32_t width = vertices != 0 ? count / vertices : 0;
+    bool fits = count == DG__BUFFER_COUNT(settings->joint_indices) && count == width * vertices;
+    if (!fits)
+        dg__call_report(call, "%u joint indices and %u joint weights do not fit %u vertices, so they are ignored",
+                        DG__BUFFER_COUNT(settings->joint_indices), count, vertices);
+    else if (width > DG__MAX_JOINTS)
+        dg__call_report(call, "a vertex can have at most %d joint weights, so they are ignored", DG__MAX_JOINTS);
+    dg__influences *packed = NULL;
+    if (fits && width != 0 && width <= DG__MAX_JOINTS) {
+        if (state->influences != NULL && state->influences->vertex_count == vertices &&
+            state->packed_indices == settings->joint_indices && state->packed_weights == settings->joint_weights)
+            return DG_OK;
+        dg__context context = dg__call_context(call);
+        packed = dg__influences_of_lists(&context, vertices, width, settings->joint_indices, settings->joint_weights);
+        if (packed == NULL)
+            return DG_ENOMEM;
+    }
+    dg__buffer_release(state->influences);
+    state->influences = packed;
+    dg__buffer_assign(&state->packed_indices, settings->joint_indices);
+    dg__buffer_assign(&state->packed_weights, settings->joint_weights);
+    return DG_OK;
+}
+
+static dg_status update_result(dg_call *call, dg__mesh_state *state, bool *changed)
+{
+    if (state->key_count == 0)
+        DG__TRY(make_rest(call, changed));
+    DG__TRY(pack_influences(call, state));
+    if (state->key_count != 0)
+        return dg__blend_shape_keys(call, state->key_count, changed);
+    dg__buffer_assign(&state->targets, NULL);
+    *changed = dg__geometry_assign(&state->result, (dg__geometry){state->rest, NULL});
+    return DG_OK;
+}
+
+dg_status dg__mesh_run(dg_call *call, bool *changed)
+{
+    dg__mesh_state *state = dg__part_state(call->part);
+    /* A replacement is made while the old one lives, so it has another address. */
+    uintptr_t targets = (uintptr_t)state->targets, influences = (uintptr_t)state->influences;
+    dg_status status = update_result(call, state, changed);
+    *changed |= state->is_untold || targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
+    state->is_untold = status != DG_OK;
+    return status;
+}
+
 dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons)
 {
-    (void)reasons;
+    dg__mesh_state *state = dg__part_state(mesh);
+    state->key_count = count_children(eval, mesh, &dg__shape_key_class);
+    if (state->key_count == 0)
+        dg__eval_drop_node(eval, &state->rest_node);
+    else
+        DG__TRY(dg__eval_ensure_node(eval, &dg__rest_mesh_kernel, mesh->index, &state->rest_node));
+    if (state->key_count != 0 && reasons != DG__WATCHED)
+        dg__node_tag(eval->graph, state->rest_node);
     dg_reads reads = dg__reads_begin(eval, mesh);
+    dg__reads_firm(&reads, state->rest_node);
     DG__EACH_PART (child, eval, mesh, NULL)
         dg__reads_channels(&reads, child);
     return dg__reads_end(&reads, mesh->node);
@@ -122,8 +186,12 @@ dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons)
 
 void dg__mesh_release(dg__eval *eval, dg__part *mesh)
 {
-    (void)eval;
-    (void)dg__geometry_assign(&((dg__mesh_state *)dg__part_state(mesh))->result, (dg__geometry){0});
+    dg__mesh_state *state = dg__part_state(mesh);
+    const void *held[] = {state->result.mesh, state->rest,           state->targets,
+                          state->influences,  state->packed_indices, state->packed_weights};
+    for (uint32_t i = 0; i < DG__LENGTH(held); i++)
+        dg__buffer_release(held[i]);
+    dg__eval_drop_node(eval, &state->rest_node);
 }
 
 dg__source dg__mesh_source(const dg__part *data)

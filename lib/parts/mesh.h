@@ -2,6 +2,8 @@
 #ifndef DG_PARTS_MESH_H
 #define DG_PARTS_MESH_H
 
+#include "geometry/influences.h"
+#include "geometry/morph.h"
 #include "parts/call.h"
 
 /* Every member is a buffer, or NULL if empty. */
@@ -11,10 +13,20 @@ typedef struct dg__mesh_settings {
     const float *uvs;
     const int32_t *material_indices;
     const bool *smooth;
+    const int32_t *joint_indices;
+    const float *joint_weights;
 } dg__mesh_settings;
 
 typedef struct dg__mesh_state {
     dg__geometry result;
+    const dg__mesh *rest; /* before shape keys */
+    uint32_t rest_node;   /* makes that, if there are any; otherwise the mesh's own node does */
+    uint32_t key_count;
+    /* The mesh's own node changes with these two as well. */
+    const dg__morph_target *targets;  /* one a shape key */
+    const dg__influences *influences; /* NULL unless its joint indices and weights fit */
+    const void *packed_indices, *packed_weights;
+    bool is_untold; /* its last run failed, perhaps after changing one of the two */
 } dg__mesh_state;
 
 typedef struct dg__group_settings {
@@ -23,6 +35,8 @@ typedef struct dg__group_settings {
 
 /* A vertex group; and a material slot, of a mesh or an object, whose settings are a dg_item. */
 extern const dg__class dg__group_class, dg__slot_class;
+
+extern const dg__kernel dg__rest_mesh_kernel;
 
 dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons);
 dg_status dg__mesh_run(dg_call *call, bool *changed);

@@ -2,6 +2,8 @@
 #include "parts/mesh.h"
 #include "scene/objects.h"
 
+#include <float.h>
+
 enum { MAX_ELEMENTS = 1 << 29 };
 
 #define ROW(member, kind, more, ...)                                                                                   \
@@ -14,6 +16,8 @@ static const dg_property_info mesh_properties[] = {
     ROW(uvs, DG_FLOAT, 0, .width = 2),
     ROW(material_indices, DG_INT, 0, .max = INT16_MAX),
     ROW(smooth, DG_BOOL, 0, .width = 1),
+    ROW(joint_indices, DG_INT, 0, .max = DG__MAX_JOINTS - 1),
+    ROW(joint_weights, DG_FLOAT, 0, .max = FLT_MAX),
     {0},
 };
 
