@@ -13,4 +13,12 @@ const char starting_scene[] =
     "`collections`: [{`name`: `a`, `objects`: [`a`], `children`: [`b`]}, {`name`: `b`, `objects`: [`b`]}],"
     "`objects`: [{`name`: `a`, `data`: `a`}, {`name`: `b`, `data`: `b`, `parent`: `a`, `location`: [1,2,3]},"
     "  {`name`: `c`, `data`: `a`, `parent`: `b`}, {`name`: `d`, `data`: `e`, `pose`: {`bones`: ["
-    "   {`name`: `b`, `constraints`: [{`name`: `a`, `type`: `IK`, `target`: `d`, `subtarget`: `d`}]}]}}]";
+    "   {`name`: `b`, `constraints`: [{`name`: `a`, `type`: `IK`, `target`: `d`, `subtarget`: `d`}]}]}}],"
+    "`animation`: [{`path`: `objects['d'].location[0]`, `keys`: [{`co`: [0,0]}, {`co`: [2,1]}, {`co`: [5,3]}],"
+    "   `modifiers`: [{`type`: `CYCLES`}]}],"
+    "`drivers`: [{`path`: `objects['d'].rotation_euler[2]`, `expression`: `a * 0.5 + b`, `variables`: ["
+    "   {`name`: `a`, `path`: `objects['d'].location[0]`},"
+    "   {`name`: `b`, `type`: `LOC_DIFF`, `targets`: [{`id`: `a`}, {`id`: `b`}]}]},"
+    "  {`path`: `objects['c'].location[1]`, `type`: `SUM`, `variables`: ["
+    "   {`name`: `a`, `type`: `TRANSFORMS`, `targets`: [{`id`: `d`, `transform_type`: `ROT_Z`}]},"
+    "   {`name`: `b`, `type`: `TRANSFORMS`, `targets`: [{`id`: `d`, `transform_space`: `TRANSFORM_SPACE`}]}]}]";
