@@ -406,7 +406,7 @@ dg_status dg_graph_evaluate(dg_graph *graph)
     if (graph->running)
         return DG_EBUSY;
     memset(graph->tallies, 0, sizeof graph->tallies);
-    if (graph->touched_count == 0)
+    if (graph->touched_count == 0 && !graph->needs_relevel)
         return DG_OK;
     if (graph->needs_relevel)
         DG__TRY(dg__graph_repair_levels(graph));

@@ -257,6 +257,20 @@ Test(graph, large_frames_give_the_same_on_any_number_of_workers)
     }
 }
 
+Test(graph, forgets_a_cycle_that_was_destroyed_before_a_trim)
+{
+    sums *g = open_sums(2, NULL, 0);
+    join(g, 0, 1);
+    join(g, 1, 0);
+    evaluate(g);
+    OK(dg_node_destroy(g->graph, g->nodes[0]));
+    OK(dg_node_destroy(g->graph, g->nodes[1]));
+    OK(dg_graph_trim(g->graph));
+    evaluate(g);
+    cr_assert_eq(dg_graph_cycle_count(g->graph), 0);
+    dg_graph_destroy(g->graph);
+}
+
 Test(graph, random_cycles_are_cut_as_in_a_fresh_graph)
 {
     enum { COUNT = 24 };
