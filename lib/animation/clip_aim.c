@@ -6,7 +6,7 @@
 /* Where the role of this name is, or the gap where it would go. */
 static uint32_t *place_of_role(const dg__aimer *aimer, const char *name)
 {
-    uint32_t size = DG__BUFFER_COUNT(aimer->roles), at = dg__hash_string(name, 0) % size;
+    uint32_t size = aimer->role_places, at = dg__hash_string(name, 0) % size;
     while (aimer->roles[at] != 0 && strcmp(dg__part_at(aimer->eval, aimer->roles[at])->entry.name, name) != 0)
         at = (at + 1) % size;
     return &aimer->roles[at];
@@ -14,11 +14,10 @@ static uint32_t *place_of_role(const dg__aimer *aimer, const char *name)
 
 dg_status dg__aimer_open(dg__aimer *aimer, dg__eval *eval, dg__part *object, dg__part_list *passed)
 {
-    size_t size = 1;
-    *aimer = (dg__aimer){.eval = eval, .object = object, .passed = passed};
+    *aimer = (dg__aimer){.eval = eval, .object = object, .passed = passed, .role_places = 1};
     DG__EACH_PART (role, eval, object, &dg__roles_list)
-        size += 2;
-    DG__TRY(dg__buffer_replace(eval->heap, &aimer->roles, NULL, size * sizeof *aimer->roles));
+        aimer->role_places += 2;
+    DG__TRY(dg__buffer_replace(eval->heap, &aimer->roles, NULL, aimer->role_places * sizeof *aimer->roles));
     DG__EACH_PART (role, eval, object, &dg__roles_list)
         if (role->entry.name != NULL)
             *place_of_role(aimer, role->entry.name) = role->index;

@@ -14,7 +14,8 @@ typedef struct dg__part_list {
 typedef struct dg__aimer {
     dg__eval *eval;
     dg__part *object;
-    uint32_t *roles;       /* a buffer: parts by the hash of their names, with gaps */
+    uint32_t *roles; /* a buffer: parts by the hash of their names, with gaps */
+    uint32_t role_places;
     dg__part_list *passed; /* gains each part, but the object, whose change could give another answer */
     dg_status status;      /* DG_ENOMEM once that list could not grow */
 } dg__aimer;

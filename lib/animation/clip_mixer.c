@@ -245,7 +245,7 @@ static bool run_blend(blend *self, const dg__part *target)
     for (dg__voice *voice = self->voices; voice != NULL; voice = voice->next)
         if (voice->playhead->weight > 0)
             dg__track_sample(&voice->keys, voice->playhead->time, voice->sample + voice->first);
-    if (first->next == NULL && first->playhead->weight == 1)
+    if (first != NULL && first->next == NULL && first->playhead->weight == 1)
         values = first->sample;
     else
         mix(self, target, mixed);
