@@ -325,8 +325,10 @@ static void take_shares(void *user, uint32_t worker)
         /* Long stretches first, which suit the caches, and short ones at the end, so that all finish together. */
         uint32_t length = level->step * (1 + (level->count - begin) / (level->step * 3 * level->threads));
         begin = atomic_fetch_add_explicit(&level->next, length, memory_order_relaxed);
-        for (uint32_t end = DG__MIN(begin + length, level->count); begin < end; begin += DG__BATCH_MAX)
-            run_ahead(&r, level->list + begin, DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX));
+        for (uint32_t end = DG__MIN(begin + length, level->count), taken; begin < end; begin += taken) {
+            taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
+            run_ahead(&r, level->list + begin, taken);
+        }
     }
     finish_runner(&r);
     if (r.status != DG_OK)
