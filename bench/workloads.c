@@ -12,6 +12,7 @@
     X(material) \
     X(subdivide) \
     X(deform) \
+    X(skin) \
     X(dag)
 /* clang-format on */
 

@@ -53,6 +53,7 @@ static inline const dg__deferrable *dg__deferrable_of(const dg__part *modifier)
 }
 
 /* Each is in the file of its name, and is part of dg__add_skinning. */
+dg_status dg__add_armature_modifier(dg_scene *scene);
 dg_status dg__add_deferred_deformation(dg_scene *scene);
 dg_status dg__add_morph_modifier(dg_scene *scene);
 dg_status dg__add_skin_modifier(dg_scene *scene);

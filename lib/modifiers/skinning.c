@@ -24,6 +24,7 @@ dg_status dg__add_skinning(dg_scene *scene)
     DG__TRY(dg__scene_add_list(scene, &keys_list));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__rest_mesh_kernel));
     DG__TRY(dg__add_deferred_deformation(scene));
+    DG__TRY(dg__add_armature_modifier(scene));
     DG__TRY(dg__add_morph_modifier(scene));
     return dg__add_skin_modifier(scene);
 }

@@ -1,0 +1,86 @@
+#include "geometry/screw_kernel.h"
+
+#include "base/matrix.h"
+
+typedef struct vectors {
+    dg__lanes x, y, z;
+} vectors;
+
+DG__INLINE vectors cross(dg__lanes4 a, vectors b)
+{
+    return (vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+DG__INLINE dg__lanes dot(dg__lanes4 a, dg__lanes4 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+DG__INLINE dg__lanes4 add_weighted(dg__lanes4 sum, dg__lanes4 q, dg__lanes weight)
+{
+    return (dg__lanes4){sum.x + q.x * weight, sum.y + q.y * weight, sum.z + q.z * weight, sum.w + q.w * weight};
+}
+
+/* The blend need not have unit length. */
+DG__INLINE vectors screw(dg__lanes4 real, dg__lanes4 dual, vectors p)
+{
+    dg__lanes squared = dot(real, real);
+    dg__lanes factor = 2 / dg__lanes_select(squared > 1e-20F, squared, dg__lanes_all(1));
+    vectors a = cross(real, p);
+    vectors b = cross(real, (vectors){a.x + real.w * p.x + dual.x, a.y + real.w * p.y + dual.y,
+                                      a.z + real.w * p.z + dual.z});
+    return (vectors){p.x + factor * (b.x + real.w * dual.x - dual.w * real.x),
+                     p.y + factor * (b.y + real.w * dual.y - dual.w * real.y),
+                     p.z + factor * (b.z + real.w * dual.z - dual.w * real.z)};
+}
+
+DG__INLINE dg__lanes row_times(const float *row, vectors p)
+{
+    return row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
+}
+
+/* Spare lanes repeat the last vertex. */
+static void screw_lanes(const dg__screw_job *job, uint32_t first, uint32_t count)
+{
+    const dg__influences *influences = job->stretch.influences;
+    dg_vec3 *out = job->stretch.out + first;
+    dg__lanes4 real = {0}, dual = {0};
+    vectors p = {0};
+    size_t places[DG__LANES];
+    for (uint32_t lane = 0; lane < DG__LANES; lane++) {
+        uint32_t vertex = DG__MIN(lane, count - 1);
+        places[lane] = (size_t)(first + vertex) * influences->width;
+        p.x[lane] = out[vertex].x;
+        p.y[lane] = out[vertex].y;
+        p.z[lane] = out[vertex].z;
+    }
+    for (uint32_t i = 0; i < influences->block_widths[first / DG__INFLUENCE_BLOCK]; i++) {
+        const float *screws[DG__LANES];
+        dg__lanes weight = {0};
+        for (uint32_t lane = 0; lane < DG__LANES; lane++) {
+            screws[lane] = (const float *)&job->screws[influences->joints[places[lane] + i]];
+            weight[lane] = influences->weights[places[lane] + i];
+        }
+        dg__lanes4 turn = dg__lanes_gather(screws, 0);
+        /* Of a quaternion's two signs, the one nearer the sum goes the short way. */
+        weight = dg__lanes_select(dot(real, turn) < 0, -weight, weight);
+        real = add_weighted(real, turn, weight);
+        dual = add_weighted(dual, dg__lanes_gather(screws, 4), weight);
+    }
+    p = screw(real, dual, p);
+    p = (vectors){row_times(job->back.rows[0], p), row_times(job->back.rows[1], p), row_times(job->back.rows[2], p)};
+    for (uint32_t lane = 0; lane < count; lane++) {
+        dg_vec3 moved = {p.x[lane], p.y[lane], p.z[lane]}, rest = job->stretch.in[first + lane];
+        if (job->mask != NULL)
+            moved = dg__mix(rest, moved, job->mask[first + lane]);
+        out[lane] = influences->joints[places[lane]] != 0 ? moved : rest;
+    }
+}
+
+void DG__KERNEL(dg__screw_range)(void *user, uint32_t begin, uint32_t end)
+{
+    dg__screw_job *job = user;
+    DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
+    for (uint32_t first = begin; first < end; first += DG__LANES)
+        screw_lanes(job, first, DG__MIN(end - first, (uint32_t)DG__LANES));
+}

@@ -1,0 +1,241 @@
+/* ARMATURE: each vertex group follows the bone of its name. */
+#include "armature/pose.h"
+#include "geometry/screw_kernel.h"
+#include "modifiers/deferrable.h"
+
+typedef struct armature_settings {
+    dg__deferrable_settings shared;
+    bool use_deform_preserve_volume;
+    dg_item object;
+} armature_settings;
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(armature_settings, object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(armature_settings, use_deform_preserve_volume, DG_BOOL),
+    DG__DEFERRABLE_PROPERTY,
+    {0},
+};
+
+/* The modifier's cache: which groups have a bone. Joint i + 1 is pair i. */
+typedef struct binding {
+    const dg__group *groups;
+    const dg__rest_bone *skeleton;
+    dg__influence_mask mask; /* the weights are held through `groups` */
+    const float **weights;   /* a buffer: those of each pair */
+    uint32_t *bones;         /* likewise */
+    const dg__influences *influences;
+} binding;
+
+static const armature_settings *settings_of(const dg__part *modifier)
+{
+    return dg__own_settings(modifier->entry.type, modifier->settings);
+}
+
+static bool preserves_volume(const dg__part *modifier)
+{
+    return settings_of(modifier)->use_deform_preserve_volume;
+}
+
+static void declare(dg_reads *reads, const dg__part *modifier)
+{
+    dg_item object = settings_of(modifier)->object;
+    if (dg__is_none(object))
+        return;
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
+    dg_reads_matrix(reads, object);
+    dg__reads_pose(reads, dg__part_of(reads->eval, object));
+}
+
+static void finish_binding(void *data)
+{
+    const binding *held = data;
+    const void *buffers[] = {held->groups, held->skeleton, held->weights, held->bones, held->influences};
+    for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
+        dg__buffer_release(buffers[i]);
+}
+
+/* Gives the number of pairs, and lists them if the binding has its arrays. */
+static uint32_t pair_up(binding *made)
+{
+    uint32_t count = 0;
+    for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups) && count < DG__MAX_JOINTS; group++) {
+        const char *name = made->groups[group].name;
+        uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;
+        while (bone < bone_count && dg__compare_names(made->skeleton[bone].name, name) != 0)
+            bone++;
+        if (bone == bone_count || !made->skeleton[bone].use_deform)
+            continue;
+        if (made->bones != NULL) {
+            made->weights[count] = made->groups[group].weights;
+            made->bones[count] = bone;
+        }
+        count++;
+    }
+    return count;
+}
+
+static bool has_mask(const binding *held, dg__influence_mask mask)
+{
+    return held->mask.weights == mask.weights && held->mask.is_inverted == mask.is_inverted;
+}
+
+static dg_status fill_binding(const dg__context *context, binding *made, const binding *old, uint32_t vertex_count)
+{
+    uint32_t count = pair_up(made);
+    if (count == 0)
+        return DG_OK;
+    DG__TRY(dg__buffer_replace(context->heap, &made->weights, NULL, count * sizeof *made->weights));
+    DG__TRY(dg__buffer_replace(context->heap, &made->bones, NULL, count * sizeof *made->bones));
+    (void)pair_up(made);
+    if (old != NULL && has_mask(old, made->mask) && dg__buffer_equal(old->weights, made->weights))
+        made->influences = dg__buffer_retain(old->influences);
+    else
+        made->influences = dg__influences_of_groups(context, vertex_count, count, made->weights, made->mask);
+    return made->influences != NULL ? DG_OK : DG_ENOMEM;
+}
+
+static dg_status update_binding(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, const dg__pose *pose,
+                                void **cache)
+{
+    const dg__modifier_settings *shared = modifier->settings;
+    const binding *old = *cache;
+    /* A linear blend takes its mask as one more weight. */
+    dg__influence_mask mask = {preserves_volume(modifier) ? NULL : dg__mesh_weights(mesh, shared->vertex_group),
+                               shared->invert_vertex_group};
+    if (old != NULL && old->groups == mesh->groups && old->skeleton == pose->rest && has_mask(old, mask))
+        return DG_OK;
+    dg__context context = dg__call_context(call);
+    binding *made = dg__buffer_new_record(context.heap, sizeof *made, finish_binding);
+    if (made == NULL)
+        return DG_ENOMEM;
+    *made =
+        (binding){.groups = dg__buffer_retain(mesh->groups), .skeleton = dg__buffer_retain(pose->rest), .mask = mask};
+    dg_status status = fill_binding(&context, made, old, mesh->topology->vertex_count);
+    if (status == DG_OK)
+        dg__buffer_assign(cache, made);
+    dg__buffer_release(made);
+    return status;
+}
+
+/* All that one run works from. */
+typedef struct rig {
+    const binding *pairs; /* NULL if nothing moves */
+    dg__pose pose;
+    dg_matrix there, back; /* from the mesh's space to the armature's, and from that */
+} rig;
+
+static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache, rig *found)
+{
+    const dg__eval *eval = call->eval;
+    dg_item object = settings_of(modifier)->object;
+    const dg_matrix *armature = dg_call_matrix(call, object);
+    found->pairs = NULL;
+    if (armature == NULL || !dg__call_pose(call, dg__part_of(eval, object), &found->pose))
+        return DG_OK;
+    DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
+    if (((const binding *)*cache)->influences != NULL)
+        found->pairs = *cache;
+    dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
+    found->back = dg__matrix_multiply(&to_mesh, armature);
+    found->there = dg__matrix_inverse(&found->back);
+    return DG_OK;
+}
+
+/* Writes the matrix that takes a vertex into a bone's space at rest, and then through `posed`. */
+static void carry_through(const rig *found, uint32_t bone, const dg_matrix *posed, dg__joint_matrix *matrix)
+{
+    dg_matrix to_bone = dg__matrix_multiply(&found->pose.rest[bone].inverse, &found->there);
+    dg_matrix whole = dg__matrix_multiply(posed, &to_bone);
+    dg__matrix_to_column_major(&whole, matrix->column_major);
+}
+
+static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+                          dg__deformation *deformation)
+{
+    rig found;
+    DG__TRY(find_rig(call, modifier, mesh, cache, &found));
+    if (found.pairs == NULL)
+        return DG_OK;
+    uint32_t count = DG__BUFFER_COUNT(found.pairs->bones);
+    DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.pairs->influences, count + 1));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t bone = found.pairs->bones[i];
+        dg_matrix posed = dg__matrix_multiply(&found.back, &found.pose.posed[bone].matrix);
+        carry_through(&found, bone, &posed, &deformation->matrices[i + 1]);
+    }
+    return DG_OK;
+}
+
+/* The turn and move that keep a posed bone's head, its direction, and the plane of that and its X axis. */
+static dg_matrix rigid_part(const dg_matrix *posed)
+{
+    dg_vec3 y = dg__normalize(dg__column(posed, 1));
+    if (dg__dot(y, y) == 0)
+        y = (dg_vec3){0, 1, 0};
+    dg_vec3 z = dg__normalize(dg__cross(dg__column(posed, 0), y));
+    if (dg__dot(z, z) == 0)
+        z = dg__perpendicular(y);
+    return dg__matrix_of_columns(dg__cross(y, z), y, z, dg__column(posed, 3));
+}
+
+/* Splits a bone's motion into a stretch, and a screw that follows it. */
+static void split_motion(const rig *found, uint32_t bone, dg__joint_matrix *stretch, dg__screw *screw)
+{
+    const dg_matrix *posed = &found->pose.posed[bone].matrix;
+    dg_matrix frame = rigid_part(posed), motion = dg__matrix_multiply(&frame, &found->pose.rest[bone].inverse);
+    dg_matrix undo = dg__matrix_inverse(&motion), stretched = dg__matrix_multiply(&undo, posed);
+    carry_through(found, bone, &stretched, stretch);
+    dg_quat turn = dg__quat_of_matrix(&motion);
+    dg_vec3 half = dg__scale(dg__column(&motion, 3), 0.5F), axis = {turn.x, turn.y, turn.z};
+    dg_vec3 moment = dg__add(dg__scale(half, turn.w), dg__cross(half, axis));
+    *screw = (dg__screw){turn, {moment.x, moment.y, moment.z, -dg__dot(half, axis)}};
+}
+
+static dg_status run_screws(dg_call *call)
+{
+    const dg__mesh *mesh = dg__modifier_input(call);
+    rig found;
+    DG__TRY(find_rig(call, call->part, mesh, dg__modifier_cache(call), &found));
+    if (found.pairs == NULL)
+        return DG_OK;
+    dg__screw_job job = {.stretch = {.influences = found.pairs->influences, .in = mesh->positions}, .back = found.back};
+    DG__TRY(dg_call_mask(call, &job.mask));
+    DG__TRY(dg_call_deform(call, &job.stretch.out));
+    uint32_t count = DG__BUFFER_COUNT(found.pairs->bones) + 1;
+    dg__joint_matrix *stretches =
+        dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__screw)), NULL);
+    if (stretches == NULL)
+        return DG_ENOMEM;
+    dg__screw *screws = (dg__screw *)(stretches + count);
+    for (uint32_t joint = 1; joint < count; joint++)
+        split_motion(&found, found.pairs->bones[joint - 1], &stretches[joint], &screws[joint]);
+    job.stretch.matrices = stretches;
+    job.screws = screws;
+    dg_call_parallel(call, mesh->topology->vertex_count, DG__SKIN_GRAIN,
+                     DG__PICK_KERNEL(call->eval->avx2, dg__screw_range), &job);
+    dg__buffer_release(stretches);
+    return DG_OK;
+}
+
+static dg_status run(void *user, const void *settings, dg_call *call)
+{
+    if (!preserves_volume(call->part))
+        return dg__deferrable_run(user, settings, call);
+    return dg__call_is_deferred(call) || dg_call_input(call)->vertex_count == 0 ? DG_OK : run_screws(call);
+}
+
+dg_status dg__add_armature_modifier(dg_scene *scene)
+{
+    static const dg__deferrable armature = {.hooks.bind = dg__deferrable_bind,
+                                            .step = DG__SKIN_STEP,
+                                            .must_run_here = preserves_volume,
+                                            .declare = declare,
+                                            .describe = describe};
+    static const dg_type_info info = {.size = sizeof info,
+                                      .flags = DG_MODIFIER_MASKED,
+                                      .name = "ARMATURE",
+                                      .settings_size = sizeof(armature_settings),
+                                      .property_size = sizeof *properties,
+                                      .properties = properties};
+    return dg__add_modifier_type(scene, &info, run, &armature.hooks);
+}
