@@ -160,15 +160,20 @@ static dg_status record_path(search *s, group range, candidate link)
     forget_reached(s, range);
     s->stack[0] = start;
     s->vertices[start].reached = 1;
-    for (uint32_t i = 0; i < queued && s->vertices[goal].reached == 0; i++) {
+    for (uint32_t i = 0; i < queued && s->stack[i] != goal; i++) {
         const vertex *v = &s->vertices[s->stack[i]];
         const dg__node *node = &graph->nodes[v->node];
         for (uint32_t k = 0; k < node->dependent_count; k++) {
             uint32_t next = follow(s, v, dg__node_dependents(node)[k]);
-            if (next != 0 && s->vertices[next].reached == 0) {
-                s->vertices[next].reached = v->reached + 1;
-                s->vertices[next].previous = s->stack[i];
+            vertex *to = &s->vertices[next];
+            if (next != 0 && to->reached == 0) {
+                to->reached = v->reached + 1;
+                to->previous = s->stack[i];
                 s->stack[queued++] = next;
+            } else if (next != 0 && to->reached == v->reached + 1 &&
+                       compare_nodes(graph, v->node, s->vertices[to->previous].node) < 0) {
+                /* Of ways that are equally short, the order of links must not pick one. */
+                to->previous = s->stack[i];
             }
         }
     }
