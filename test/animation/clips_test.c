@@ -174,6 +174,25 @@ Test(clips, copies_share_a_clip_at_their_own_times)
     close_stage(&c.s);
 }
 
+Test(clips, a_crowd_is_shared_among_workers)
+{
+    enum { CROWD = 1500 };
+    static dg_object crowd[CROWD];
+    cast c = open_cast(&(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 3});
+    for (int i = 0; i < CROWD; i++) {
+        OK(dg_object_create(c.s.scene, NULL, &crowd[i]));
+        OK(dg_object_set_role(c.s.scene, crowd[i], "body", dg_object_item(crowd[i])));
+        OK(dg_player_set_speed(c.s.scene, play(&c, crowd[i], "Walk", 0), (float)(i + 1) / CROWD));
+    }
+    for (int frame = 1; frame < 4; frame++) {
+        body_at(&c, frame);
+        cr_assert_eq(c.s.stats.animation, 1 + 3 * CROWD);
+        for (int i = 0; i < CROWD; i++)
+            AT(place_of(&c.s, crowd[i]), (float)(2 * frame * (i + 1)) / CROWD, 0, 0);
+    }
+    close_stage(&c.s);
+}
+
 Test(clips, the_order_of_players_does_not_show)
 {
     enum { PLAYERS = 7 };
