@@ -31,8 +31,8 @@ extern "C" {
 
 /**
  * What a renderer has left to do to an object's mesh, in the object's space. First add each morph target's offsets
- * times its weight. Then, unless `joint_count` is 0, take the weighted sum of the vertex as each of its joints' matrices
- * carries it. The arrays are the snapshot's.
+ * times its weight. Then, unless `joint_count` is 0, take the weighted sum of the vertex as each of its joints'
+ * matrices carries it. The arrays are the snapshot's.
  */
 typedef struct dg_skin_view {
     uint32_t size;

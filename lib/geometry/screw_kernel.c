@@ -27,8 +27,8 @@ DG__INLINE vectors screw(dg__lanes4 real, dg__lanes4 dual, vectors p)
     dg__lanes squared = dot(real, real);
     dg__lanes factor = 2 / dg__lanes_select(squared > 1e-20F, squared, dg__lanes_all(1));
     vectors a = cross(real, p);
-    vectors b = cross(real, (vectors){a.x + real.w * p.x + dual.x, a.y + real.w * p.y + dual.y,
-                                      a.z + real.w * p.z + dual.z});
+    vectors b =
+        cross(real, (vectors){a.x + real.w * p.x + dual.x, a.y + real.w * p.y + dual.y, a.z + real.w * p.z + dual.z});
     return (vectors){p.x + factor * (b.x + real.w * dual.x - dual.w * real.x),
                      p.y + factor * (b.y + real.w * dual.y - dual.w * real.y),
                      p.z + factor * (b.z + real.w * dual.z - dual.w * real.z)};

@@ -9,8 +9,7 @@ DG__INLINE column carry(const dg__lanes matrix[SLICES], const dg_vec3 *point)
 {
     dg__lanes x = dg__lanes_all(point->x), y = dg__lanes_all(point->y), z = dg__lanes_all(point->z);
 #if DG__LANES == 8
-    dg__lanes halves =
-        matrix[0] * _mm256_blend_ps(x, y, 0xF0) + matrix[1] * _mm256_blend_ps(z, dg__lanes_all(1), 0xF0);
+    dg__lanes halves = matrix[0] * _mm256_blend_ps(x, y, 0xF0) + matrix[1] * _mm256_blend_ps(z, dg__lanes_all(1), 0xF0);
     return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
 #else
     return (matrix[0] * x + matrix[2] * z) + (matrix[1] * y + matrix[3]);

@@ -112,7 +112,8 @@ static dg_status bundle_children(dg_call *call, bool *changed)
 {
     dg__contents *contents = dg__contents_of(call->part);
     uint32_t count = dg__hides_itself(call->eval, call->part) ? 0 : contents->sorted.count;
-    dg__bundle *made = count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_bundles) : NULL;
+    dg__bundle *made =
+        count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_bundles) : NULL;
     dg_status status = count != 0 && made == NULL ? DG_ENOMEM : DG_OK;
     uint64_t room = call->eval->geometry_limit;
     for (uint32_t i = 0; i < count && status == DG_OK; i++) {

@@ -2,7 +2,8 @@
 
 static bool is_shown_modifier(const dg__part *part)
 {
-    return dg__part_class(part) == &dg__modifier_class && ((const dg__modifier_settings *)part->settings)->show_viewport;
+    return dg__part_class(part) == &dg__modifier_class &&
+           ((const dg__modifier_settings *)part->settings)->show_viewport;
 }
 
 static bool asks_to_defer(const dg__part *part)

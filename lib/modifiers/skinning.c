@@ -11,8 +11,8 @@ static dg_status check_key(dg_scene *scene, uint32_t item, const void *settings)
     uint32_t count = DG__BUFFER_COUNT(key->positions), expected = DG__BUFFER_COUNT(mesh->positions);
     if (key->positions == old->positions || count == 0 || count == expected)
         return DG_OK;
-    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "positions", "has %u, and the mesh %u vertices", count,
-                    expected);
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "positions", "has %u, and the mesh %u vertices",
+                    count, expected);
 }
 
 dg_status dg__add_skinning(dg_scene *scene)

@@ -67,7 +67,8 @@ Test(instances, a_list_past_the_limit_is_never_made)
             dg_object object;
             OK(dg_object_create(s.scene, NULL, &object));
             OK(dg_item_set_text(s.scene, dg_object_item(object), "instance_type", "COLLECTION"));
-            OK(dg_item_set_reference(s.scene, dg_object_item(object), "instance_collection", dg_collection_item(inner)));
+            OK(dg_item_set_reference(s.scene, dg_object_item(object), "instance_collection",
+                                     dg_collection_item(inner)));
             OK(dg_collection_link(s.scene, outer, dg_object_item(object)));
         }
         OK(dg_item_rename(s.scene, dg_collection_item(inner = outer), level == 79 ? "Top" : NULL));

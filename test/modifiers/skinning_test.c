@@ -145,7 +145,8 @@ Test(skinning, six_weights_give_the_same_bits_on_every_path)
             counts[i], &(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1, .flags = DG_SCENE_PORTABLE});
         for (int volume = 0; volume < 2; volume++) {
             for (stage *s = &a; s != NULL; s = s == &a ? &b : NULL) {
-                OK(dg_item_set_int(s->scene, SCENE, "objects['Body'].modifiers['A'].use_deform_preserve_volume", volume));
+                OK(dg_item_set_int(s->scene, SCENE, "objects['Body'].modifiers['A'].use_deform_preserve_volume",
+                                   volume));
                 step(s);
             }
             const dg_vec3 *positions = view_of(&a, "Body").positions;
