@@ -56,7 +56,7 @@ static dg_status lay_out(dg__generation *run, bool has_rim, dg__layout *layout)
     return dg__draft_finish(&run->context, &draft, 2 * size, &layout->topology);
 }
 
-/* Sums over the corners at a vertex, each weighed by its angle. */
+/* Sums over the corners at a vertex, each weighed by the angle through which its face's outline turns there. */
 typedef struct slant {
     float angles, secants;
 } slant;
@@ -72,7 +72,7 @@ static void measure_slants(const dg__mesh *mesh, const dg_vec3 *face_normals, co
         for (uint32_t i = 0; i < size; i++) {
             uint32_t vertex = corners[i], next = corners[i + 1 < size ? i + 1 : 0];
             dg_vec3 ahead = dg__normalize(dg__subtract(mesh->positions[next], mesh->positions[vertex]));
-            float angle = acosf(dg__clamp(dg__dot(back, ahead), -1, 1));
+            float angle = acosf(dg__clamp(-dg__dot(back, ahead), -1, 1));
             float cosine = fabsf(dg__dot(normals[vertex], face_normals[face]));
             slants[vertex].angles += angle;
             slants[vertex].secants += cosine > 1e-8F ? angle / cosine : angle;
