@@ -24,7 +24,7 @@ static void add_face(dg__edge_set *set, const dg__topology *topology, uint32_t f
         if (edge->face_count == 0)
             edge->corner = corner;
         if (edge->face_count == 1)
-            edge->is_crease = edge->ends[0] == from;
+            edge->is_twisted = edge->ends[0] == from;
         if (edge->face_count < 2)
             edge->faces[edge->face_count] = face;
         edge->face_count++;

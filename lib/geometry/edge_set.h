@@ -10,7 +10,7 @@ typedef struct dg__set_edge {
     uint32_t faces[2]; /* the first two that use it */
     uint32_t face_count;
     uint32_t corner; /* of the first face, at ends[0] */
-    bool is_crease;  /* its first two faces run along it the same way, or the caller marked it */
+    bool is_twisted; /* its first two faces run along it the same way */
 } dg__set_edge;
 
 typedef struct dg__edge_set {

@@ -9,26 +9,6 @@ static dg_status find_edges(dg__edge_set *edges, dg__scratch *scratch, const dg_
     return DG_OK;
 }
 
-/* Whether the edge that starts at a corner is part of an edge of the input. Quad n came from the corner n above it. */
-static bool lies_on_cage(uint32_t corner, uint32_t depth)
-{
-    for (; depth > 0; depth--) {
-        uint32_t side = corner % 4, parent = corner / 4;
-        if (side == 1 || side == 2)
-            return false;
-        corner = parent - parent % 4 + (parent + side) % 4;
-    }
-    return true;
-}
-
-static dg_status find_level_edges(dg__subdivision_level *level, dg__scratch *scratch)
-{
-    DG__TRY(find_edges(&level->edges, scratch, level->topology));
-    for (uint32_t i = 0; level->pinning == DG__PIN_CAGE && i < level->edges.count; i++)
-        level->edges.edges[i].is_crease |= lies_on_cage(level->edges.edges[i].corner, level->depth);
-    return DG_OK;
-}
-
 dg_status dg__subdivision_check(const dg__context *context, const dg__topology *from, uint32_t levels)
 {
     dg__scratch scratch = {.heap = context->heap};
@@ -82,10 +62,9 @@ static dg_status refine(const dg__context *context, dg__scratch *scratch, dg__su
                         dg__topology **made, dg__stencils **stencils)
 {
     dg__topology *finer;
-    DG__TRY(find_level_edges(level, scratch));
+    DG__TRY(find_edges(&level->edges, scratch, level->topology));
     DG__TRY(dg__stencils_refine(level, scratch, stencils));
     DG__TRY(split_faces(context, scratch, level, &finer));
-    level->depth++;
     level->first_point += level->topology->vertex_count;
     dg__buffer_release(*made);
     level->topology = *made = finer;
@@ -95,9 +74,9 @@ static dg_status refine(const dg__context *context, dg__scratch *scratch, dg__su
 static dg_status add_last_pass(dg__scratch *scratch, dg__subdivision_level *level, bool to_limit,
                                dg__stencils **stencils)
 {
-    if (!to_limit)
+    if (!to_limit || level->pinning == DG__PIN_ALL)
         return dg__stencils_keep(level, scratch, stencils);
-    DG__TRY(find_level_edges(level, scratch));
+    DG__TRY(find_edges(&level->edges, scratch, level->topology));
     return dg__stencils_limit(level, scratch, stencils);
 }
 

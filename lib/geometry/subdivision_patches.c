@@ -16,7 +16,7 @@ typedef struct polygon {
 /* The half of a patch's control points that lies along one of its two outer edges, and the spoke from that edge. */
 typedef struct half_patch {
     dg_vec3 edge[4], spoke[4];
-    dg_vec3 by_corner, by_edge, by_spoke[2]; /* inner points, named for the side that each continues */
+    dg_vec3 by_corner, by_middle, by_centre; /* inner points */
 } half_patch;
 
 static dg_vec3 corner_of(const polygon *face, uint32_t i)
@@ -61,10 +61,8 @@ static half_patch half_of(const polygon *face, dg_vec3 corner, uint32_t edge, ui
     half.spoke[2] = plus(plus(centre, face->cosine, cosf(angle)), face->sine, sinf(angle));
     half.spoke[3] = centre;
     half.by_corner = dg__mix(half.edge[1], dg__mix(beside, centre, third), third);
-    half.by_edge = dg__mix(half.edge[2], dg__mix(centre, beside, third), third);
-    half.by_spoke[0] = plus(plus(dg__mix(half.spoke[1], middle, 2 * bend / 3), along, 2.0F / 9), across, 1.0F / 18);
-    half.by_spoke[1] =
-        plus(plus(dg__mix(half.spoke[2], half.spoke[1], 2 * bend / 3), along, 1.0F / 9), across, 1.0F / 9);
+    half.by_middle = plus(plus(dg__mix(half.spoke[1], middle, bend / 3), along, 2.0F / 9), across, 1.0F / 18);
+    half.by_centre = plus(plus(dg__mix(half.spoke[2], half.spoke[1], 2 * bend / 3), along, 1.0F / 9), across, 1.0F / 9);
     return half;
 }
 
@@ -75,13 +73,12 @@ static dg_vec3 cubic(const dg_vec3 *points, float t)
     return dg__mix(dg__mix(a, b, t), dg__mix(b, c, t), t);
 }
 
-/* Neither coordinate is 0, and not both are 1. */
+/* Not for the centre itself. */
 static dg_vec3 point_at(const half_patch *a, const half_patch *b, float u, float v)
 {
-    const dg_vec3 second[] = {b->edge[1], a->by_corner, dg__mix(a->by_edge, a->by_spoke[0], v / (1 - u + v)),
-                              a->spoke[1]};
-    const dg_vec3 third[] = {b->edge[2], dg__mix(b->by_edge, b->by_spoke[0], u / (1 - v + u)),
-                             dg__mix(b->by_spoke[1], a->by_spoke[1], (1 - v) / (2 - u - v)), a->spoke[2]};
+    const dg_vec3 second[] = {b->edge[1], a->by_corner, a->by_middle, a->spoke[1]};
+    const dg_vec3 third[] = {b->edge[2], b->by_middle, dg__mix(b->by_centre, a->by_centre, (1 - v) / (2 - u - v)),
+                             a->spoke[2]};
     return cubic((const dg_vec3[]){cubic(a->edge, u), cubic(second, u), cubic(third, u), cubic(b->spoke, u)}, v);
 }
 

@@ -11,7 +11,7 @@ typedef struct star {
 
 static bool is_sharp(const dg__set_edge *edge)
 {
-    return edge->face_count != 2 || edge->is_crease;
+    return edge->face_count != 2 || edge->is_twisted;
 }
 
 static void choose_role(star *around, dg__pinning pinning)

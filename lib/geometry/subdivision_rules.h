@@ -10,15 +10,13 @@ typedef enum dg__pinning {
     DG__PIN_JUNCTIONS, /* where the mesh is neither a surface nor a line, and where a line ends */
     DG__PIN_CORNERS,   /* those of a single face */
     DG__PIN_BOUNDARIES,
-    DG__PIN_CAGE, /* those on any edge of the input, so that only the insides of faces are smoothed */
-    DG__PIN_ALL   /* faces are split, and nothing is smoothed */
+    DG__PIN_ALL /* faces are split, and nothing is smoothed */
 } dg__pinning;
 
 typedef struct dg__subdivision_level {
     const dg__topology *topology;
     dg__edge_set edges; /* the loose ones too */
     dg__pinning pinning;
-    uint32_t depth;       /* 0 for the input */
     uint32_t first_point; /* its first vertex, as the stencils number it */
 } dg__subdivision_level;
 

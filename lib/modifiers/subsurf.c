@@ -76,10 +76,10 @@ static dg_status generate(dg__generation *run, const void *settings)
     const dg__mesh *input = run->input;
     if (self->levels == 0 || (input->topology->face_count == 0 && dg__loose_edge_count(input->topology) == 0))
         return DG_OK;
-    dg__subdivision how = {(uint32_t)self->levels, DG__PIN_CAGE, self->use_limit_surface};
+    dg__subdivision how = {(uint32_t)self->levels, DG__PIN_ALL, self->use_limit_surface};
     if (self->subdivision_type == CATMULL_CLARK)
         how.pinning = self->boundary_smooth == PRESERVE_CORNERS ? DG__PIN_CORNERS : DG__PIN_JUNCTIONS;
-    uint64_t key = (uint64_t)how.levels << 5 | how.pinning << 2 | how.to_limit << 1 | (input->groups != NULL);
+    uint64_t key = (uint64_t)how.levels << 4 | how.pinning << 2 | how.to_limit << 1 | (input->groups != NULL);
     DG__TRY(dg__layout_find(run->context.heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL)
@@ -89,7 +89,7 @@ static dg_status generate(dg__generation *run, const void *settings)
         return DG_ENOMEM;
     DG__TRY(dg__stencils_apply(&run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
                                3, (float *)positions));
-    if (how.pinning == DG__PIN_CAGE && how.to_limit)
+    if (how.pinning == DG__PIN_ALL && how.to_limit)
         dg__subdivide_polygons(input, how.levels, layout->topology, positions);
     return dg__layout_mesh(&run->context, layout, input, positions, &run->made);
 }

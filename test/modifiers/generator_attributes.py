@@ -46,7 +46,7 @@ CASES = [
                          "use_rim": False}),
     (PATCH, "SUBSURF", {"boundary_smooth": "PRESERVE_CORNERS"}),
     (PATCH, "SUBSURF", {"use_limit_surface": False}),
-    (PATCH, "SUBSURF", {"subdivision_type": "SIMPLE"}),
+    (PATCH, "SUBSURF", {"subdivision_type": "SIMPLE", "levels": 2}),
     (moved(7, [2, 1.0625, 0.25]), "WELD", {"merge_threshold": 0.125}),
 ]
 

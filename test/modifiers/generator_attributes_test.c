@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FACE_NUMBERS = 3, CORNER_NUMBERS = 6, MOST_VERTICES = 64 };
+enum { FACE_NUMBERS = 3, CORNER_NUMBERS = 6, MOST_VERTICES = 128 };
 
 /* Snapshots have no vertex groups, so a last modifier copies the weights out. */
 static dg_status read_weights(void *user, const void *settings, dg_call *call)
