@@ -24,7 +24,7 @@ dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg
 dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
                             dg__topology *made);
 
-/* For DG__PIN_ALL: moves the points inside faces that are no quads to where Blender's limit surface has them. */
-void dg__subdivide_polygons(const dg__mesh *from, uint32_t levels, const dg__topology *made, dg_vec3 *positions);
+/* With DG__PIN_ALL and `to_limit`, moves the points inside faces that are no quads to where Blender has them. */
+void dg__subdivide_polygons(const dg__mesh *from, dg__subdivision how, const dg__topology *made, dg_vec3 *positions);
 
 #endif

@@ -96,10 +96,13 @@ static dg_vec3 place_in_patch(uint32_t corner, uint32_t levels)
     return quad[corner % 4];
 }
 
-void dg__subdivide_polygons(const dg__mesh *from, uint32_t levels, const dg__topology *made, dg_vec3 *positions)
+void dg__subdivide_polygons(const dg__mesh *from, dg__subdivision how, const dg__topology *made, dg_vec3 *positions)
 {
+    uint32_t levels = how.levels;
+    if (how.pinning != DG__PIN_ALL || !how.to_limit || levels == 1)
+        return;
     const uint32_t *starts = from->topology->face_starts;
-    for (uint32_t index = 0; levels > 1 && index < from->topology->face_count; index++) {
+    for (uint32_t index = 0; index < from->topology->face_count; index++) {
         uint32_t first = starts[index], size = starts[index + 1] - first;
         polygon face = {.positions = from->positions, .corners = from->topology->corners + first, .size = size};
         if (size == 4)

@@ -2,7 +2,7 @@
 #include "geometry/subdivision.h"
 
 /* Gives each corner a vertex of the cut mesh, and says how many there are. */
-static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen, uint32_t *corners, float *uvs)
+static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen, uint32_t *corners, dg_vec3 *uvs)
 {
     uint32_t count = 0;
     for (uint32_t corner = 0; corner < from->corner_count; corner++) {
@@ -12,12 +12,12 @@ static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen,
         memcpy(&place, uv, sizeof place);
         place = dg__scatter_bits(dg__scatter_bits(place) + from->corners[corner]);
         uint32_t *other = dg__slot_at(seen, place);
-        while (*other != DG__NO_INDEX && (from->corners[*other] != from->corners[corner] ||
-                                          !dg__same_bits(uvs + 2 * (size_t)corners[*other], uv, sizeof uv)))
+        while (*other != DG__NO_INDEX &&
+               (from->corners[*other] != from->corners[corner] || !dg__same_bits(&uvs[corners[*other]], uv, sizeof uv)))
             other = dg__slot_at(seen, ++place);
         if (*other == DG__NO_INDEX) {
             *other = corner;
-            memcpy(uvs + 2 * (size_t)count, uv, sizeof uv);
+            uvs[count] = (dg_vec3){uv[0], uv[1], 0};
             corners[corner] = count++;
         } else
             corners[corner] = corners[*other];
@@ -26,15 +26,17 @@ static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen,
 }
 
 static dg_status spread_over_corners(const dg__context *context, dg__scratch *scratch, const dg__topology *fine,
-                                     const dg__stencils *stencils, const float *coarse_uvs, dg__topology *made)
+                                     const dg__stencils *stencils, const dg__mesh *cut, dg__subdivision how,
+                                     dg__topology *made)
 {
-    float *uvs = dg__scratch_take(scratch, fine->vertex_count, 2 * sizeof *uvs);
+    dg_vec3 *uvs = dg__scratch_take(scratch, fine->vertex_count, sizeof *uvs);
     float *of_corners = dg__scratch_take(scratch, fine->corner_count, 2 * sizeof *of_corners);
     if (scratch->failed)
         return DG_ENOMEM;
-    DG__TRY(dg__stencils_apply(context, stencils, coarse_uvs, 2, uvs));
+    DG__TRY(dg__stencils_apply(context, stencils, (const float *)cut->positions, 3, (float *)uvs));
+    dg__subdivide_polygons(cut, how, fine, uvs);
     for (size_t corner = 0; corner < fine->corner_count; corner++)
-        memcpy(of_corners + 2 * corner, uvs + 2 * (size_t)fine->corners[corner], 2 * sizeof *uvs);
+        memcpy(of_corners + 2 * corner, &uvs[fine->corners[corner]], 2 * sizeof *of_corners);
     dg__buffer_assign(&made->uvs, of_corners);
     return DG_OK;
 }
@@ -47,7 +49,7 @@ dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from
     dg__scratch scratch = {.heap = context->heap};
     dg__slots seen = dg__slots_new(&scratch, from->corner_count);
     uint32_t *corners = dg__scratch_take(&scratch, from->corner_count, sizeof *corners);
-    float *uvs = dg__scratch_take(&scratch, from->corner_count, 2 * sizeof *uvs);
+    dg_vec3 *uvs = dg__scratch_take(&scratch, from->corner_count, sizeof *uvs);
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
     const dg__topology cut = {.vertex_count = cut_along_seams(from, &seen, corners, uvs),
@@ -60,7 +62,8 @@ dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from
     how.pinning = DG__MAX(how.pinning, DG__PIN_BOUNDARIES);
     dg_status status = dg__subdivide(context, &cut, how, &fine, &stencils);
     if (status == DG_OK)
-        status = spread_over_corners(context, &scratch, fine, stencils, uvs, made);
+        status = spread_over_corners(context, &scratch, fine, stencils, &(dg__mesh){.topology = &cut, .positions = uvs},
+                                     how, made);
     dg__buffer_release(fine);
     dg__buffer_release(stencils);
     return dg__scratch_end(&scratch, status);

@@ -89,8 +89,7 @@ static dg_status generate(dg__generation *run, const void *settings)
         return DG_ENOMEM;
     DG__TRY(dg__stencils_apply(&run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
                                3, (float *)positions));
-    if (how.pinning == DG__PIN_ALL && how.to_limit)
-        dg__subdivide_polygons(input, how.levels, layout->topology, positions);
+    dg__subdivide_polygons(input, how, layout->topology, positions);
     return dg__layout_mesh(&run->context, layout, input, positions, &run->made);
 }
 
