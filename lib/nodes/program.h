@@ -48,10 +48,12 @@ struct dg__tree_step {
     uint64_t ran;               /* the clock when it last did; 0 for never */
     uint64_t mesh_id;           /* of the meshes that it makes; 0 until the first */
     uint32_t node;
+    uint32_t key; /* a hash of its node, or its socket, and of the group nodes around it */
     uint32_t first_operand, input_count;
     uint32_t first_output; /* its outputs are consecutive values */
     uint8_t output_count;
     bool is_field;
+    bool is_idle;       /* it leads only to the side of a switch that is off */
     bool looks_outside; /* it reads what is not among its inputs, so it runs whenever the program does */
 };
 
@@ -72,6 +74,7 @@ struct dg__program {
     uint32_t value_count, step_count, operand_count, tree_count;
     uint32_t results[DG__MAX_RESULTS], result_count; /* the surface's inputs, or the geometry that comes out */
     uint32_t host_shape;
+    bool has_switch;
     uint32_t fault, faulty_node;
     uint64_t clock;
     const dg__mesh *empty; /* made at first need */
@@ -89,6 +92,9 @@ dg_item dg__bound_reference(const dg__eval *eval, const dg__value *value);
 
 /* tree_compile.c */
 dg_status dg__compile_tree(dg__eval *eval, const dg__part *host, const dg__part *tree, dg__program *program);
+
+/* tree_carry.c. `old` may be NULL, and cannot run again after a success. */
+dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh);
 
 /* tree_run.c */
 

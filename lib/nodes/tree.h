@@ -52,6 +52,7 @@ typedef struct dg__node_spec {
     uint8_t role;
     uint8_t trees;         /* those that can hold it; 0 for all */
     bool varies_per_pixel; /* its outputs do */
+    bool is_switch;        /* its first input says which one of the next two it needs */
     bool enters_instances; /* the kernel also runs on every mesh that its geometry instances */
     /* Optional. The sockets, function and kernel for these settings. */
     const struct dg__node_spec *(*variant)(const void *settings);

@@ -45,6 +45,8 @@ static dg_status recompile(dg__eval *eval, const dg__part *host, const dg__part 
     made->host_shape = shape_of(host, tree);
     dg_status status = dg__compile_tree(eval, host, tree, made);
     if (status == DG_OK)
+        status = dg__program_carry(eval->heap, *program, made);
+    if (status == DG_OK)
         dg__buffer_assign(program, made);
     dg__buffer_release(made);
     return status;

@@ -13,6 +13,7 @@ typedef struct slot {
     uint32_t link;   /* of an input: its last link; of a link: the one before; of a tree: its user. Or 0. */
     uint32_t inputs; /* of a node: how many; of a tree: its output node's slot, or 0 */
     uint32_t value;  /* once done: of a socket, its value; of a node, its first output. Of a group node: its tree. */
+    uint32_t key;    /* of a tree: that of its user */
     uint8_t state;
 } slot;
 
@@ -62,6 +63,11 @@ static void note_fault(compiler *c, uint32_t fault, uint32_t node)
         c->program->fault = fault;
         c->program->faulty_node = c->slots[node].part->index;
     }
+}
+
+static uint32_t key_of(const compiler *c, uint32_t at)
+{
+    return dg__hash_number((uint64_t)c->slots[c->slots[at].base].key << 32 | c->slots[at].part->index);
 }
 
 static dg_status add_slot(compiler *c, slot added)
@@ -116,7 +122,7 @@ static dg_status lay_out_tree(compiler *c, const dg__part *tree, uint32_t user)
     DG__TRY(APPEND(c, program->trees, program->tree_count));
     program->trees[program->tree_count - 1] =
         (struct dg__compiled_tree){tree->index, dg__buffer_retain(tree->entry.settings)};
-    DG__TRY(add_slot(c, (slot){.part = tree, .link = user}));
+    DG__TRY(add_slot(c, (slot){.part = tree, .link = user, .key = key_of(c, user)}));
     c->slots[user].value = base;
     DG__EACH_PART (node, c->eval, tree, NULL) {
         if (dg__part_class(node) != &dg__tree_node_class)
@@ -189,9 +195,10 @@ static dg_status add_step(compiler *c, dg__tree_step step, const dg_socket_info 
     return DG_OK;
 }
 
-static dg_status convert(compiler *c, uint32_t type, uint32_t *value)
+static dg_status convert(compiler *c, uint32_t input)
 {
-    dg__tree_step step = {.first_operand = c->program->operand_count};
+    uint32_t type = type_at(c, input), *value = &c->slots[input].value;
+    dg__tree_step step = {.key = key_of(c, input), .first_operand = c->program->operand_count};
     if (c->program->values[*value].type == type)
         return DG_OK;
     DG__TRY(add_operand(c, *value));
@@ -224,7 +231,7 @@ static dg_status finish_input(compiler *c, uint32_t at)
         input->value = NO_VALUE;
     }
     if (input->value != NO_VALUE)
-        return convert(c, type_at(c, at), &input->value);
+        return convert(c, at);
     if (flags & (DG__SOCKET_POSITION | DG__SOCKET_INDEX))
         return add_attribute(c, flags & DG__SOCKET_INDEX ? DG__INDEX_NODE : DG__POSITION_NODE, &input->value);
     return add_constant(c, at, &input->value);
@@ -237,6 +244,7 @@ static dg_status finish_node(compiler *c, uint32_t at)
     const dg__node_spec *spec = dg__node_variant(type, node->part->settings);
     dg__tree_step step = {.spec = spec,
                           .node = node->part->index,
+                          .key = key_of(c, at),
                           .first_operand = c->program->operand_count,
                           .looks_outside = type->info.declare != NULL};
     if (spec->sockets[0].flags & DG__SOCKET_MANY) {
@@ -247,6 +255,7 @@ static dg_status finish_node(compiler *c, uint32_t at)
         for (uint32_t i = 1; i <= node->inputs; i++)
             DG__TRY(add_operand(c, node[i].value));
     }
+    c->program->has_switch |= spec->is_switch;
     node->value = c->program->value_count;
     return add_step(c, step, spec->sockets + node->inputs);
 }

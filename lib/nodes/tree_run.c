@@ -88,11 +88,36 @@ static bool is_due(const dg__program *program, const dg__tree_step *step, const 
     return false;
 }
 
+static void wake_maker(const dg__program *program, const dg__value *value)
+{
+    if (value->step != 0)
+        program->steps[value->step - 1].is_idle = false;
+}
+
+/* A switch that a node decides is not known yet, so both of its sides run. */
+static void find_idle_steps(const dg__program *program)
+{
+    for (uint32_t i = 0; i < program->step_count; i++)
+        program->steps[i].is_idle = true;
+    for (uint32_t i = 0; i < program->result_count; i++)
+        wake_maker(program, &program->values[program->results[i]]);
+    for (uint32_t i = program->step_count; i-- > 0;) {
+        const dg__tree_step *step = &program->steps[i];
+        if (step->is_idle)
+            continue;
+        if (step->spec != NULL && step->spec->is_switch && dg__step_input(program, step, 0)->socket != 0)
+            wake_maker(program, dg__step_input(program, step, dg__step_input(program, step, 0)->as.integer ? 2 : 1));
+        else
+            for (uint32_t k = 0; k < step->input_count; k++)
+                wake_maker(program, dg__step_input(program, step, k));
+    }
+}
+
 static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_run)
 {
     for (dg__tree_step *step = program->steps; step != program->steps + program->step_count; step++) {
         const dg__part *node = dg__part_at(call->eval, step->node);
-        if (!is_due(program, step, node))
+        if (step->is_idle || !is_due(program, step, node))
             continue;
         step->ran = 0;
         DG__TRY(run_step(call, program, step));
@@ -125,7 +150,7 @@ static void report(dg_call *call, const dg__program *program)
         dg__call_report(call, "with its groups written out, its tree is past the limit of %d nodes, sockets and links",
                         DG__MAX_TREE_SIZE);
     for (uint32_t i = 0; i < program->step_count; i++)
-        if (program->steps[i].report != NULL)
+        if (program->steps[i].report != NULL && !program->steps[i].is_idle)
             report_node(call, program->steps[i].node, program->steps[i].report);
 }
 
@@ -150,6 +175,8 @@ dg_status dg__program_run(dg_call *call, dg__program *program, const dg__geometr
     for (uint32_t i = 0; i < program->value_count; i++)
         if (program->values[i].socket != 0)
             load_socket(call->eval, program, &program->values[i]);
+    if (program->has_switch)
+        find_idle_steps(program);
     dg_status status = program->step_count != 0 ? run_steps(call, program, &nodes_run) : DG_OK;
     if (nodes_run != 0)
         atomic_fetch_add_explicit(&call->eval->tree_steps, nodes_run, memory_order_relaxed);

@@ -22,7 +22,7 @@ DG__TREE_FUNCTION(choose_vectors)
     DG__SOCKETS(DG__IN("Switch", BOOL), DG__IN("False", sort), DG__IN("True", sort), DG__OUT("Output", sort))
 
 static const dg__node_spec variants[] = {
-    {.sockets = SOCKETS(GEOMETRY), .kernel = choose_geometry},
+    {.sockets = SOCKETS(GEOMETRY), .kernel = choose_geometry, .is_switch = true},
     {.sockets = SOCKETS(VECTOR), .function = choose_vectors},
 };
 
