@@ -83,9 +83,9 @@ void dg__program_bind(dg_reads *reads, const dg__part *tree, dg__program **progr
     dg__eval *eval = reads->eval;
     if (!is_current(eval, reads->part, tree, *program))
         dg__reads_check(reads, recompile(eval, reads->part, tree, program));
-    if (reads->status != DG_OK)
-        return;
     const dg__program *bound = *program;
+    if (reads->status != DG_OK || bound == NULL)
+        return;
     for (uint32_t i = 0; i < bound->tree_count; i++)
         if (bound->trees[i].part != reads->part->index)
             dg__reads_check(reads, dg__watch(eval, reads->part, dg__part_at(eval, bound->trees[i].part)));

@@ -30,12 +30,12 @@ typedef struct compiler {
     uint32_t slot_count, depth;
 } compiler;
 
-/* Adds a zeroed element to a buffer that grows. */
-static dg_status append(dg__heap *heap, void *holder, uint32_t *count, size_t bytes)
+/* Adds an element to a buffer that grows. */
+static dg_status append(dg__heap *heap, void *holder, uint32_t *count, const void *element, size_t bytes)
 {
     char *array = (char *)dg__buffer_at(holder, 0);
     size_t used = *count * bytes;
-    if (used + bytes > dg__buffer_bytes(array)) {
+    if (array == NULL || used + bytes > dg__buffer_bytes(array)) {
         char *larger = dg__buffer_new(heap, DG__MAX(2 * used, 6 * bytes));
         if (larger == NULL)
             return DG_ENOMEM;
@@ -45,12 +45,12 @@ static dg_status append(dg__heap *heap, void *holder, uint32_t *count, size_t by
         memcpy(holder, &larger, sizeof larger);
         array = larger;
     }
-    memset(array + used, 0, bytes);
+    memcpy(array + used, element, bytes);
     ++*count;
     return DG_OK;
 }
 
-#define APPEND(c, array, count) append((c)->eval->heap, &(array), &(count), DG__ELEMENT_BYTES(array))
+#define APPEND(c, array, count, element) append((c)->eval->heap, &(array), &(count), element, DG__ELEMENT_BYTES(array))
 
 static uint32_t role_of(const dg__part *node)
 {
@@ -74,9 +74,7 @@ static dg_status add_slot(compiler *c, slot added)
 {
     if (c->slot_count == DG__MAX_TREE_SIZE)
         return DG_ELIMIT;
-    DG__TRY(APPEND(c, c->slots, c->slot_count));
-    c->slots[c->slot_count - 1] = added;
-    return DG_OK;
+    return APPEND(c, c->slots, c->slot_count, &added);
 }
 
 static dg_status lay_out_node(compiler *c, const dg__part *node, uint32_t base)
@@ -119,9 +117,9 @@ static dg_status lay_out_tree(compiler *c, const dg__part *tree, uint32_t user)
 {
     dg__program *program = c->program;
     uint32_t base = c->slot_count;
-    DG__TRY(APPEND(c, program->trees, program->tree_count));
-    program->trees[program->tree_count - 1] =
-        (struct dg__compiled_tree){tree->index, dg__buffer_retain(tree->entry.settings)};
+    struct dg__compiled_tree compiled = {tree->index, tree->entry.settings};
+    DG__TRY(APPEND(c, program->trees, program->tree_count, &compiled));
+    dg__buffer_retain(compiled.settings);
     DG__TRY(add_slot(c, (slot){.part = tree, .link = user, .key = key_of(c, user)}));
     c->slots[user].value = base;
     DG__EACH_PART (node, c->eval, tree, NULL) {
@@ -145,9 +143,8 @@ static uint32_t type_at(const compiler *c, uint32_t socket)
 static dg_status add_value(compiler *c, dg__value value, uint32_t *index)
 {
     dg__program *program = c->program;
-    DG__TRY(APPEND(c, program->values, program->value_count));
-    program->values[ *index = program->value_count - 1] = value;
-    return DG_OK;
+    *index = program->value_count;
+    return APPEND(c, program->values, program->value_count, &value);
 }
 
 static dg_status add_attribute(compiler *c, uint32_t role, uint32_t *index)
@@ -165,10 +162,8 @@ static dg_status add_constant(compiler *c, uint32_t socket, uint32_t *index)
 static dg_status add_operand(compiler *c, uint32_t value)
 {
     dg__program *program = c->program;
-    DG__TRY(APPEND(c, program->operands, program->operand_count));
-    program->operands[program->operand_count - 1] = value;
     program->values[value].is_used = true;
-    return DG_OK;
+    return APPEND(c, program->operands, program->operand_count, &value);
 }
 
 /* Adds a step on the operands from `first_operand` on. `outputs` are rows of a table. */
@@ -190,9 +185,7 @@ static dg_status add_step(compiler *c, dg__tree_step step, const dg_socket_info 
         output.type = (uint8_t)outputs[step.output_count].type;
         DG__TRY(add_value(c, output, &index));
     }
-    DG__TRY(APPEND(c, program->steps, program->step_count));
-    program->steps[program->step_count - 1] = step;
-    return DG_OK;
+    return APPEND(c, program->steps, program->step_count, &step);
 }
 
 static dg_status convert(compiler *c, uint32_t input)
@@ -301,10 +294,9 @@ static dg_status enter(compiler *c, uint32_t at)
 {
     if (at == 0 || c->slots[at].state != UNSEEN)
         return DG_OK;
-    DG__TRY(APPEND(c, c->stack, c->depth));
-    c->stack[c->depth - 1] = (visit){at, c->slots[at].link};
+    visit entered = {at, c->slots[at].link};
     c->slots[at].state = ENTERED;
-    return DG_OK;
+    return APPEND(c, c->stack, c->depth, &entered);
 }
 
 /* Enters the next thing that the top of the stack needs, or else finishes it. */

@@ -7,6 +7,9 @@
 /* editor.c. Makes one edit, which the scene may refuse, and gives its status. */
 dg_status edit_randomly(dg_scene *scene, uint64_t *state);
 
+/* random_test.c. The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
+void seed_range(uint32_t usual, uint32_t *first, uint32_t *end);
+
 /* clone.c. Builds in `copy` what `scene` holds, from its visible properties and the order of its lists. */
 void clone_scene(dg_scene *scene, dg_scene *copy);
 

@@ -6,8 +6,7 @@
 
 enum { GEOMETRY_LIMIT = 600, CONTEXT_SIZE = 96 };
 
-/* The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
-static void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
+void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
 {
     char *rest = getenv("DG_TEST_SEEDS");
     *first = rest != NULL ? (uint32_t)strtoul(rest, &rest, 10) : 1;
