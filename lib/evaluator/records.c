@@ -64,17 +64,28 @@ static dg_status store_record(dg__heap *heap, const void ***records, uint32_t in
     return status;
 }
 
+static dg_status tie_to_slots(dg__ties *uses, dg__heap *heap, uint32_t object, const dg__mesh *mesh)
+{
+    for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++) {
+        const dg__tie *latest = dg__ties_to(uses, mesh->materials[i].index);
+        if (latest != NULL && latest->holder == object)
+            continue;
+        DG__TRY(dg__ties_reserve(heap, uses, object, mesh->materials[i].index));
+        dg__ties_add(uses, object, mesh->materials[i].index, 0);
+    }
+    return DG_OK;
+}
+
+/* Geometry that is instanced by value has no object of its own, so its instancer is the user. */
 static dg_status tie_to_materials(dg__publisher *publisher, dg__heap *heap, uint32_t object)
 {
     const dg__object_record *record = dg__record_at(publisher->frame.records[DG__OBJECT_SHEET], object);
-    const dg_material *materials =
-        record != NULL && record->geometry.mesh != NULL ? record->geometry.mesh->materials : NULL;
+    dg__geometry geometry = record != NULL ? record->geometry : (dg__geometry){0};
     dg__ties_remove_all(&publisher->material_uses, object);
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(materials); i++) {
-        DG__TRY(dg__ties_reserve(heap, &publisher->material_uses, object, materials[i].index));
-        dg__ties_add(&publisher->material_uses, object, materials[i].index, 0);
-    }
-    return DG_OK;
+    for (uint32_t i = 0; geometry.instances != NULL && i < DG__BUFFER_COUNT(geometry.instances); i++)
+        if (geometry.instances[i].source.index == 0)
+            DG__TRY(tie_to_slots(&publisher->material_uses, heap, object, geometry.instances[i].mesh));
+    return tie_to_slots(&publisher->material_uses, heap, object, geometry.mesh);
 }
 
 static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
@@ -85,7 +96,7 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
         dg__object_record *record;
         DG__TRY(make_object_record(eval, object, &record));
         DG__TRY(store_record(eval->heap, &publisher->frame.records[DG__OBJECT_SHEET], object, record));
-        if (ledger->flags[object] & (DG_CHANGE_MATERIAL | DG_CHANGE_CREATED))
+        if (ledger->flags[object] & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES | DG_CHANGE_CREATED))
             DG__TRY(tie_to_materials(publisher, eval->heap, object));
     }
     return DG_OK;

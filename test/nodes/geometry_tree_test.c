@@ -142,6 +142,9 @@ Test(geometry_trees, instances_share_their_mesh_until_realized)
     cr_assert_eq(result_of(&s).vertex_count, 0);
     edit(&s, SET(INPUT("Line", "Offset"), "[0, 0, 2]"));
     cr_assert_eq(changes_of(&s, object_named(&s, "O")), DG_CHANGE_INSTANCES);
+    edit(&s, ADD("materials['M'].node_tree.nodes",
+                 NODE("Surface", "ShaderNodeBsdfPrincipled", ", `inputs`: {`Alpha`: 0}")));
+    cr_assert_eq(changes_of(&s, object_named(&s, "O")), DG_CHANGE_MATERIAL);
 
     edit(&s, ADD(LINKS, LINK("Kit", "Geometry", "Scatter", "Instance")));
     cr_assert_eq(count_instances(&s, &last, &view), 3);
