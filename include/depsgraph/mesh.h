@@ -26,6 +26,15 @@ typedef struct dg_mesh_data {
     const uint32_t *corners;    /**< The vertex of each corner, face after face, anticlockwise. */
 } dg_mesh_data;
 
+/** What a reader can ask to have computed for each mesh: see dg_reader_options. */
+enum { DG_MESH_TRIANGLES = 1 << 0, DG_MESH_NORMALS = 1 << 1 };
+
+/** The triangles that have one material. This struct never grows. */
+typedef struct dg_material_range {
+    uint32_t material_index; /**< Into dg_mesh_view.materials. Any index past their end stands for none. */
+    uint32_t first_triangle, triangle_count;
+} dg_material_range;
+
 /** An evaluated mesh, in its object's space. The arrays belong to the snapshot or the call that gave the view. */
 typedef struct dg_mesh_view {
     uint32_t size;
@@ -42,6 +51,16 @@ typedef struct dg_mesh_view {
     const bool *smooth;              /**< One a face, or NULL for all flat. */
     const dg_material *materials;    /**< An empty slot holds none. */
     uint32_t material_count;
+
+    /* The rest is zero unless the view is from a snapshot whose reader asked for it. */
+
+    /** Covers the next four. It can change along with the positions, since a face's shape says where it is cut. */
+    uint64_t triangles_version;
+    uint32_t triangle_count, range_count;
+    const uint32_t *triangles;       /**< Three corners (not vertices) each, in order of material and then of face. */
+    const dg_material_range *ranges; /**< One for each material in use, in order. */
+    /** One a corner: its vertex's in a smooth face, else its face's. Positions and topology together cover them. */
+    const dg_vec3 *normals;
 } dg_mesh_view;
 
 /** Makes an empty mesh. `name` may be NULL. Errors as for dg_item_add; dg_item_remove removes it. */

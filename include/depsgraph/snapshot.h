@@ -69,11 +69,20 @@ typedef struct dg_instance {
     float world_matrix[16]; /**< Column-major. */
 } dg_instance;
 
+/** Zero means the default in every field. */
+typedef struct dg_reader_options {
+    uint32_t size;
+    uint32_t mesh_data; /**< DG_MESH_ flags: what this reader's mesh views also hold. Computed only while wanted. */
+} dg_reader_options;
+
 /**
  * Makes a reader, which the caller destroys. Its first frame is the next one published, and lists everything as
  * created. Editing thread.
  */
 DG_API dg_status dg_reader_create(dg_scene *scene, dg_reader **reader);
+
+/** The same with options, which may be NULL. DG_EUNSUPPORTED: a flag or a field that this release lacks. */
+DG_API dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *options, dg_reader **reader);
 
 /**
  * The newest whole frame, with all that changed since this reader's previous acquire; if no frame is newer, the same

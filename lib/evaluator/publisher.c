@@ -20,12 +20,14 @@ static void review_readers(dg__publisher *publisher, bool drops_all)
         last->next = publisher->readers;
         publisher->readers = first;
     }
+    publisher->mesh_data = 0;
     for (dg_reader **link = &publisher->readers; *link != NULL;) {
         dg_reader *reader = *link;
         if (drops_all || atomic_load_explicit(&reader->holders, memory_order_relaxed) == 1) {
             *link = reader->next;
             dg__reader_release(reader);
         } else {
+            publisher->mesh_data |= reader->snapshots[0].mesh_data;
             link = &reader->next;
         }
     }

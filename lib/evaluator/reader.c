@@ -3,11 +3,25 @@
 
 dg_status dg_reader_create(dg_scene *scene, dg_reader **reader)
 {
+    return dg_reader_create_with(scene, NULL, reader);
+}
+
+dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *options, dg_reader **reader)
+{
     DG__REQUIRE(scene, reader);
+    dg_reader_options ours;
+    dg_status status = dg__read_sized(&ours, sizeof ours, options, DG__FIRST_SIZE(dg_reader_options, mesh_data));
+    if (status != DG_OK)
+        return DG__FAIL(scene, status, DG__SCENE, NULL,
+                        "a reader's options have a wrong size, or a field that this release lacks");
+    if (ours.mesh_data & ~(uint32_t)(DG_MESH_TRIANGLES | DG_MESH_NORMALS))
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a reader asks for mesh data that this release lacks");
     dg_reader *made = dg__block_new(scene->heap, sizeof *made);
     if (made == NULL)
         return dg__explain(scene, DG_ENOMEM);
     made->heap = dg__heap_retain(scene->heap);
+    for (uint32_t i = 0; i < DG__LENGTH(made->snapshots); i++)
+        made->snapshots[i].mesh_data = ours.mesh_data;
     made->middle = 1;
     made->back = 2;
     made->holders = 2;

@@ -44,6 +44,7 @@ struct dg_snapshot {
     uint64_t number, base, tag;
     double frame;
     uint32_t shown;
+    uint32_t mesh_data; /* the DG_MESH_ flags of its reader; they never change */
     const char *const *diagnostics;
     bool is_repeat; /* acquired again, so it lists no changes */
 };

@@ -1,5 +1,5 @@
 /* Packs what changed about objects and materials into the records that snapshots share. */
-#include "evaluator/publisher.h"
+#include "evaluator/render_data.h"
 #include "geometry/deformation.h"
 
 static void finish_record(void *data)
@@ -95,6 +95,11 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
         uint32_t object = ledger->changed[i];
         dg__object_record *record;
         DG__TRY(make_object_record(eval, object, &record));
+        dg_status status = dg__prepare_record(publisher, eval, object, record);
+        if (status != DG_OK) {
+            dg__buffer_release(record);
+            return status;
+        }
         DG__TRY(store_record(eval->heap, &publisher->frame.records[DG__OBJECT_SHEET], object, record));
         if (ledger->flags[object] & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES | DG_CHANGE_CREATED))
             DG__TRY(tie_to_materials(publisher, eval->heap, object));
@@ -150,7 +155,9 @@ dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval)
             if (ledger->presence[index] != 0)
                 dg__ledger_note(ledger, index, DG_CHANGE_CREATED);
     publisher->is_recording = true;
+    publisher->prepared_data &= publisher->mesh_data;
     DG__TRY(update_objects(publisher, eval));
+    DG__TRY(dg__prepare_old_records(publisher, eval));
     DG__TRY(update_materials(publisher, eval));
     spread_to_collections(eval);
     return DG_OK;

@@ -1,5 +1,6 @@
 /* Reading a snapshot. */
 #include "evaluator/reader.h"
+#include "geometry/drawing.h"
 
 static bool holds(const dg_snapshot *snapshot, int which, uint32_t index, uint32_t serial)
 {
@@ -108,9 +109,9 @@ dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object
     return DG_OK;
 }
 
-static dg_status give_view(const dg__mesh *mesh, dg_mesh_view *view)
+static dg_status give_view(const dg_snapshot *snapshot, const dg__mesh *mesh, dg_mesh_view *view)
 {
-    dg_mesh_view whole = dg__mesh_view(mesh);
+    dg_mesh_view whole = dg__drawing_view(mesh, snapshot->mesh_data);
     return dg__write_sized(view, &whole, sizeof whole, DG__MESH_VIEW_FIRST_SIZE);
 }
 
@@ -118,7 +119,8 @@ dg_status dg_snapshot_mesh(const dg_snapshot *snapshot, dg_object object, dg_mes
 {
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
-    return record == NULL || record->geometry.mesh == NULL ? DG_ENOTFOUND : give_view(record->geometry.mesh, view);
+    return record == NULL || record->geometry.mesh == NULL ? DG_ENOTFOUND
+                                                           : give_view(snapshot, record->geometry.mesh, view);
 }
 
 dg_status dg_snapshot_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values)
@@ -163,5 +165,5 @@ dg_status dg_snapshot_instance(const dg_snapshot *snapshot, dg_object object, ui
     dg_matrix world = dg__matrix_multiply(world_of(snapshot, object), &instances[index].matrix);
     dg__matrix_to_column_major(&world, found.world_matrix);
     DG__TRY(dg__write_sized(instance, &found, sizeof found, DG__FIRST_SIZE(dg_instance, world_matrix)));
-    return view != NULL ? give_view(instances[index].mesh, view) : DG_OK;
+    return view != NULL ? give_view(snapshot, instances[index].mesh, view) : DG_OK;
 }

@@ -143,7 +143,9 @@ static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t 
     if (tree == NULL)
         return DG_ENOMEM;
     dg__buffer_assign(&tree->topology, topology);
-    dg__buffer_assign(&tree->positions, mesh->positions);
+    const dg_vec3 *old_positions = tree->positions;
+    tree->positions = dg__buffer_retain(mesh->positions);
+    dg__buffer_release(old_positions);
     if (!can_refit || refit(context, tree) > 1.5F * tree->built_cost)
         build(context, tree);
     if (!can_refit)

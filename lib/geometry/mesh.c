@@ -32,6 +32,9 @@ static void finish_mesh(void *data)
     dg__buffer_release(mesh->positions);
     dg__buffer_release(mesh->groups);
     dg__buffer_release(mesh->materials);
+    dg__buffer_release(mesh->triangles);
+    dg__buffer_release(mesh->normals);
+    dg__buffer_release(mesh->unpainted);
 }
 
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)

@@ -40,9 +40,13 @@ typedef struct dg__mesh {
     const dg_vec3 *positions;     /* may be NULL if there are no vertices */
     const dg__group *groups;      /* from dg__groups_new, or NULL */
     const dg_material *materials; /* or NULL */
-    /* Filled in by dg__mesh_bounds. */
+    /* Filled in by dg__mesh_bounds, or by the stage that made it. */
     bool has_bounds;
     dg_bounds bounds;
+    /* Filled in by dg__drawing_prepare; in `unpainted`, if this is that mesh with an object's own materials. */
+    const struct dg__triangles *triangles;
+    const dg_vec3 *normals;
+    const struct dg__mesh *unpainted;
 } dg__mesh;
 
 typedef struct dg__instance {

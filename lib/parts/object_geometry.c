@@ -37,9 +37,13 @@ static dg_status hand_over(dg_call *call, bool *changed)
         DG__TRY(dg__gather_materials(call->eval, call->part, geometry.mesh->materials, &materials));
     if (materials != NULL) {
         dg__context context = dg__call_context(call);
-        geometry.mesh = repainted = dg__mesh_new(&context, geometry.mesh);
-        if (repainted != NULL)
+        repainted = dg__mesh_new(&context, geometry.mesh);
+        if (repainted != NULL) {
             dg__buffer_assign(&repainted->materials, materials);
+            dg__buffer_assign(&repainted->unpainted,
+                              geometry.mesh->unpainted != NULL ? geometry.mesh->unpainted : geometry.mesh);
+        }
+        geometry.mesh = repainted;
         dg__buffer_release(materials);
         if (repainted == NULL)
             return DG_ENOMEM;
