@@ -30,7 +30,7 @@ static bool stays(const dg__morph_source *source, uint32_t vertex)
 static dg_status work_out_offsets(const dg__context *context, dg__morph_target *target)
 {
     const dg__morph_source *source = &target->source;
-    uint32_t first = 0, end = source->from == source->to ? 0 : DG__BUFFER_COUNT(source->to);
+    uint32_t first = 0, end = source->from == NULL || source->from == source->to ? 0 : DG__BUFFER_COUNT(source->to);
     while (end > 0 && stays(source, end - 1))
         end--;
     while (first < end && stays(source, first))

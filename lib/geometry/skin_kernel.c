@@ -5,6 +5,8 @@ typedef float column __attribute__((vector_size(4 * sizeof(float))));
 /* A matrix in registers. Each holds one column, or two. */
 enum { SLICES = 16 / DG__LANES };
 
+enum { ALIGNED_JOINTS = 256 };
+
 DG__INLINE column carry(const dg__lanes matrix[SLICES], const dg_vec3 *point)
 {
     dg__lanes x = dg__lanes_all(point->x), y = dg__lanes_all(point->y), z = dg__lanes_all(point->z);
@@ -34,13 +36,21 @@ DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end
             for (size_t slice = 0; slice < SLICES; slice++)
                 blend[slice] += dg__lanes_load(matrices[joints[i]].column_major + slice * DG__LANES) * weights[i];
         column moved = carry(blend, in++);
-        memcpy(out++, &moved, sizeof *out);
+        /* The fourth float spills on to a vertex that is written next. */
+        if (DG__LIKELY(in < stop))
+            memcpy(out++, &moved, sizeof moved);
+        else
+            *out = (dg_vec3){moved[0], moved[1], moved[2]};
     }
 }
 
 void DG__KERNEL(dg__skin_range)(void *user, uint32_t begin, uint32_t end)
 {
-    const dg__skin_job *job = user;
+    dg__skin_job own = *(const dg__skin_job *)user, *job = &own;
+    /* A buffer's matrices straddle cache lines, which makes loading them slower. */
+    _Alignas(64) dg__joint_matrix aligned[ALIGNED_JOINTS];
+    if (own.influences->joint_count <= ALIGNED_JOINTS)
+        own.matrices = memcpy(aligned, own.matrices, own.influences->joint_count * sizeof *aligned);
     for (uint32_t start = begin; start < end; start += DG__INFLUENCE_BLOCK) {
         uint32_t stop = DG__MIN(start + DG__INFLUENCE_BLOCK, end);
         uint32_t used = job->influences->block_widths[start / DG__INFLUENCE_BLOCK];

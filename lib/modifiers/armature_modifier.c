@@ -133,8 +133,9 @@ static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mes
     if (armature == NULL || !dg__call_pose(call, dg__part_of(eval, object), &found->pose))
         return DG_OK;
     DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
-    if (((const binding *)*cache)->influences != NULL)
-        found->pairs = *cache;
+    const binding *pairs = *cache;
+    if (pairs != NULL && pairs->influences != NULL)
+        found->pairs = pairs;
     dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
     found->back = dg__matrix_multiply(&to_mesh, armature);
     found->there = dg__matrix_inverse(&found->back);
