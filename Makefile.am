@@ -30,6 +30,12 @@ include lib/modifiers/deformers.am
 include lib/modifiers/generators.am
 include lib/modifiers/skinning.am
 include lib/nodes/nodes.am
+include lib/runtime/budget.am
+include lib/runtime/events.am
+include lib/runtime/pools.am
+include lib/lua/lua.am
+include lib/profile/profile.am
+include lib/profile/recording.am
 include bench/bench.am
 include bench/run.am
 include doc/doc.am

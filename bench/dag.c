@@ -42,7 +42,7 @@ static dg_status run_sums(void *user, const dg_batch *batch)
 
 static dg_status build(bench *self)
 {
-    uint32_t width = self->size / LAYERS, count = width * LAYERS;
+    uint32_t width = DG__MAX(self->size / LAYERS, 1U), count = width * LAYERS;
     dag *made = self->data = calloc(1, sizeof *made + count * (sizeof(double) + sizeof(dg_node) + sizeof(uint32_t)));
     if (made == NULL)
         return DG_ENOMEM;

@@ -70,7 +70,7 @@ DG_API dg_status dg_scene_evaluate(dg_scene *scene);
 /** The last failed call, in words; empty before any. The scene owns it, until the next failure. Never NULL. */
 DG_API const char *dg_scene_error(const dg_scene *scene);
 
-/** Sets animation time, in frames. It may be fractional or negative. DG_EINVAL: not finite. */
+/** Sets animation time, in frames. It may be fractional or negative. DG_EINVAL: NaN, or beyond a float. */
 DG_API dg_status dg_scene_set_frame(dg_scene *scene, double frame);
 
 /** Animation time as last set; 1 at first, and 0 for NULL. The frame rate is the scene's property "fps". */

@@ -76,7 +76,7 @@ static void refresh(dg__sheet *sheet, const dg__frame *frame, int which)
         if (sheet->stale.flags[index] == DG_CHANGE_TRANSFORM)
             continue;
         sheet->presence[index] = ledger->presence[index];
-        if (frame->records[which] != NULL)
+        if (sheet->records != NULL && frame->records[which] != NULL)
             dg__buffer_assign(&sheet->records[index], dg__record_at(frame->records[which], index));
     }
     sheet->count = ledger->count;

@@ -7,6 +7,11 @@ void dg_scene_destroy(dg_scene *scene)
     if (scene == NULL)
         return;
     dg_evaluator_stop(scene->evaluator);
+    for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
+        if (scene->attachments[i].state != NULL)
+            scene->attachments[i].destroy(scene, scene->attachments[i].state);
+        scene->attachments[i].state = NULL;
+    }
     dg__publisher_destroy(scene);
     dg__scene_free(scene);
 }

@@ -123,7 +123,7 @@ static void describe_cycle(dg__text *text, const dg__eval *eval, const dg_node *
     dg__text step = {.heap = eval->heap}, previous = step;
     dg__text_add(text, "dependency cycle: ");
     for (uint32_t i = 0; i <= count; i++) {
-        dg__add_node_path(&step, eval, nodes[i % count].index);
+        dg__add_node_path(&step, eval, nodes[i < count ? i : 0].index);
         if (i == count || strcmp(dg__text_string(&step), dg__text_string(&previous)) != 0)
             dg__text_add(text, "%s%s", i == 0 ? "" : " -> ", dg__text_string(&step));
         text->failed |= step.failed;

@@ -154,7 +154,8 @@ static void update(dg__eval *eval, dg__part *part, const dg__entry *entry)
 static void take_time(dg__eval *eval, double frame)
 {
     float fps = ((const dg__scene_settings *)dg__part_at(eval, DG__ROOT)->settings)->fps;
-    if (dg__store(&eval->frame, &frame, sizeof frame) | dg__store(&eval->fps, &fps, sizeof fps))
+    bool is_new_frame = dg__store(&eval->frame, &frame, sizeof frame);
+    if (dg__store(&eval->fps, &fps, sizeof fps) || is_new_frame)
         dg__node_tag(eval->graph, eval->time_node);
 }
 

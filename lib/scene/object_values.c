@@ -78,12 +78,14 @@ static dg_status refuse_number(dg_scene *scene, dg_object object, const char *pr
 DG__INLINE bool store_vector(float *held, packed words)
 {
     uint32_t high = (uint32_t)words.high;
-    return dg__store(held, &words.low, sizeof words.low) | dg__store(held + 2, &high, sizeof high);
+    bool changed = dg__store(held, &words.low, sizeof words.low);
+    return dg__store(held + 2, &high, sizeof high) || changed;
 }
 
 DG__INLINE bool store_quat(float *held, packed words)
 {
-    return dg__store(held, &words.low, sizeof words.low) | dg__store(held + 2, &words.high, sizeof words.high);
+    bool changed = dg__store(held, &words.low, sizeof words.low);
+    return dg__store(held + 2, &words.high, sizeof words.high) || changed;
 }
 
 static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg_object object, bool is_scale, packed v)

@@ -40,6 +40,9 @@ typedef struct dg__journal {
     bool was_large; /* so room for the next large group is kept */
 } dg__journal;
 
+/* What the runtime and the tools keep with a scene. */
+enum { DG__RECORDER, DG__PROFILER, DG__POOLS, DG__TIMERS, DG__QUERIES, DG__HOOKS, DG__ATTACHMENT_COUNT };
+
 struct dg_scene {
     dg__object *objects;
     uint32_t object_slots, object_capacity, first_free_object, object_count;
@@ -83,6 +86,11 @@ struct dg_scene {
     /* The layer above owns these. */
     struct dg__publisher *publisher;
     struct dg_evaluator *evaluator;
+    /* Each is NULL until first used, and is freed, in this order, before the rest of the scene. */
+    struct dg__attachment {
+        void *state;
+        void (*destroy)(dg_scene *scene, void *state);
+    } attachments[DG__ATTACHMENT_COUNT];
     void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
 };
 

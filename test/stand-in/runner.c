@@ -1,5 +1,5 @@
 /* Runs each test in a process of its own, as Criterion does. An argument picks the tests whose names hold it. */
-#include <criterion/criterion.h>
+#include "criterion/criterion.h"
 
 #include <stdarg.h>
 #include <stdio.h>
