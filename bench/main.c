@@ -1,4 +1,4 @@
-#include "options.h"
+#include "player.h"
 
 #include "base/common.h"
 
@@ -7,9 +7,7 @@
 
 static const command commands[] = {
     {"run", "FILE", "Play a scene file or a glTF model, and print a summary or its results.", 1, 1,
-     OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_DUMP | OPTION_THREADED | OPTION_WORKERS |
-         OPTION_PORTABLE,
-     run_command},
+     PLAYER_OPTIONS | OPTION_DUMP, run_command},
     {"demo", "", "Play a built-in city of 100,000 objects, inline and then threaded.", 0, 0,
      OPTION_FRAMES | OPTION_WORKERS | OPTION_PORTABLE, demo_command},
     {"bench", "[WORKLOAD [N]]", "Time one workload with N objects, or print a table of all.", 0, 2,
