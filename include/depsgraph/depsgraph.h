@@ -19,6 +19,7 @@
 #include <depsgraph/modifier.h>
 #include <depsgraph/node_tree.h>
 #include <depsgraph/object.h>
+#include <depsgraph/pool.h>
 #include <depsgraph/scene.h>
 #include <depsgraph/skin.h>
 #include <depsgraph/snapshot.h>

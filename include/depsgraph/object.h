@@ -52,6 +52,15 @@ DG_API dg_status dg_object_set_parent(dg_scene *scene, dg_object child, dg_objec
 /** Sets the location in the parent's space. */
 DG_API dg_status dg_object_set_location(dg_scene *scene, dg_object object, dg_vec3 location);
 
+/** Adds `offset` to the location. DG_EINVAL: the sum is not finite. */
+DG_API dg_status dg_object_move(dg_scene *scene, dg_object object, dg_vec3 offset);
+
+/**
+ * Moves the location `fraction` of the way to `point`, in the parent's space: 0 stays, 1 arrives exactly, and others
+ * may overshoot. DG_EINVAL: the result is not finite.
+ */
+DG_API dg_status dg_object_move_toward(dg_scene *scene, dg_object object, dg_vec3 point, float fraction);
+
 /** Sets the rotation in the parent's space, and selects the rotation mode QUATERNION. */
 DG_API dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_quat rotation);
 
