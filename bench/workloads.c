@@ -13,6 +13,7 @@
     X(subdivide) \
     X(deform) \
     X(skin) \
+    X(constraints) \
     X(dag)
 /* clang-format on */
 

@@ -5,13 +5,13 @@
 
 #define ROW(...) DG__PROPERTY(dg__constraint_settings, __VA_ARGS__)
 
-static const char *const space_names[] = {"WORLD", "LOCAL", "POSE", "LOCAL_WITH_PARENT", NULL};
+const char *const dg__space_names[] = {"WORLD", "LOCAL", "POSE", "LOCAL_WITH_PARENT", NULL};
 
 static const dg_property_info shared_properties[] = {
     ROW(mute, DG_BOOL),
     ROW(influence, DG_FLOAT, .max = 1),
-    ROW(owner_space, DG_ENUM, .options = space_names),
-    ROW(target_space, DG_ENUM, .options = space_names),
+    ROW(owner_space, DG_ENUM, .options = dg__space_names),
+    ROW(target_space, DG_ENUM, .options = dg__space_names),
     {0},
 };
 

@@ -37,6 +37,9 @@ typedef struct dg__constraint_hooks {
  */
 extern const dg__class dg__constraint_class;
 
+/* In the order of DG__WORLD_SPACE and the rest. */
+extern const char *const dg__space_names[];
+
 /* As dg_scene_add_constraint_type. `hooks` may be NULL. */
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks);

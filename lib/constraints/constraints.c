@@ -20,10 +20,11 @@ static void watch_orders(dg_reads *reads, uint32_t reasons)
 const dg__constraint_hooks dg__euler_hooks = {.bind = watch_orders};
 
 static const dg__constraint_type *const types[] = {
-    &dg__child_of,        &dg__copy_location,  &dg__copy_rotation, &dg__copy_scale,
-    &dg__copy_transforms, &dg__damped_track,   &dg__floor,         &dg__limit_distance,
-    &dg__limit_location,  &dg__limit_rotation, &dg__limit_scale,   &dg__locked_track,
-    &dg__maintain_volume, &dg__stretch_to,     &dg__track_to,      &dg__transform_map};
+    &dg__child_of,        &dg__copy_location,         &dg__copy_rotation, &dg__copy_scale,
+    &dg__copy_transforms, &dg__damped_track,          &dg__floor,         &dg__limit_distance,
+    &dg__limit_location,  &dg__limit_rotation,        &dg__limit_scale,   &dg__locked_track,
+    &dg__maintain_volume, &dg__shrinkwrap_constraint, &dg__stretch_to,    &dg__track_to,
+    &dg__transform_map};
 
 dg_status dg__add_constraints(dg_scene *scene)
 {
