@@ -28,9 +28,26 @@ static dg_matrix chosen_channels(const settings *s, const dg_matrix *m, int32_t 
     return dg__matrix_compose(dg__vec3(location), dg__quat_of_euler(angles, order), dg__vec3(scale));
 }
 
+/* The target takes the place of a bone's armature, so the bone comes in pose space and leaves in world space. */
+static int32_t entry_space(const dg__eval *eval, const dg__part *constraint)
+{
+    bool is_bone = dg__part_owner(eval, constraint)->entry.object == 0;
+    return is_bone && dg__constraint_settings_of(constraint)->owner_space == DG__WORLD_SPACE ? DG__POSE_SPACE
+                                                                                             : DG__WORLD_SPACE;
+}
+
+static void bind(dg_reads *reads, uint32_t reasons)
+{
+    dg__part *owner = dg__part_owner(reads->eval, reads->part);
+    dg__part_class(owner)->spaces->declare_owner(reads, owner, entry_space(reads->eval, reads->part));
+    dg__euler_hooks.bind(reads, reasons);
+}
+
 static void solve(const settings *s, dg__solving at)
 {
     dg_matrix target = *at.target, inverse = s->inverse_matrix, own = *at.owner;
+    const dg__part *owner = dg__part_owner(at.call->eval, at.call->part);
+    dg__part_class(owner)->spaces->to_space(at.call->eval, owner, entry_space(at.call->eval, at.call->part), &own);
     if (!dg__same_bits(s, &defaults, offsetof(settings, use_scale) + sizeof s->use_scale)) {
         target = chosen_channels(s, &target, dg__euler_order_of(dg__constraint_state_of(at.call->part)->target));
         inverse = chosen_channels(s, &inverse, dg__chosen_order(at.call, 0));
@@ -44,5 +61,6 @@ static void solve(const settings *s, dg__solving at)
 
 DG__CONSTRAINT_KERNEL(run, solve)
 
-const dg__constraint_type dg__child_of = {
-    .info = DG__CONSTRAINT_INFO("CHILD_OF", DG_CONSTRAINT_TARGETED, 80), .kernel = run, .hooks = &dg__euler_hooks};
+const dg__constraint_type dg__child_of = {.info = DG__CONSTRAINT_INFO("CHILD_OF", DG_CONSTRAINT_TARGETED, 80),
+                                          .kernel = run,
+                                          .hooks = &(const dg__constraint_hooks){.bind = bind}};

@@ -55,6 +55,8 @@ static void declare_target(dg_reads *reads, dg__constraint_state *state)
     const dg__constraint_settings *settings = reads->part->settings;
     const dg__spaces *spaces = dg__part_class(state->target)->spaces;
     spaces->declare_target(reads, state->target, settings->target_space);
+    if (settings->target_space == DG__WORLD_SPACE)
+        state->plain_target = state->target->entry.object;
     if (reads->part->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
         dg_reads_mesh(reads, settings->target);
 }

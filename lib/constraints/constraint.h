@@ -18,8 +18,9 @@ typedef struct dg__constraint_settings {
 
 typedef struct dg__constraint_state {
     dg__matrix_stage stage;
-    dg__part *target; /* the object or the bone; NULL if there is none */
-    bool is_idle;     /* it passes its input on */
+    dg__part *target;      /* the object or the bone; NULL if there is none */
+    uint32_t plain_target; /* the index of that object, if its world matrix is what is read; else 0 */
+    bool is_idle;          /* it passes its input on */
     bool lacks_bone;
 } dg__constraint_state;
 

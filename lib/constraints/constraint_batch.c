@@ -12,6 +12,62 @@ typedef struct group {
     uint32_t places[GROUP_SIZE], count;
 } group;
 
+/* A row of a matrix. */
+typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
+
+DG__INLINE bool has_bits(row_bits bits)
+{
+    uint64_t halves[2];
+    memcpy(halves, &bits, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+/* For each column, the bits in which any row differs. */
+DG__INLINE row_bits differences(const dg_matrix *a, const dg_matrix *b)
+{
+    const row_bits *x = (const row_bits *)a, *y = (const row_bits *)b;
+    return (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]);
+}
+
+DG__INLINE bool is_finite(const dg_matrix *m)
+{
+    const row *rows = (const row *)m;
+    return !has_bits(rows[0] * 0 + rows[1] * 0 + rows[2] * 0 != 0);
+}
+
+/* Where only the translation differs, nothing needs taking apart. */
+DG__INLINE void blend(const dg_matrix *before, dg_matrix *solved, float influence)
+{
+    if (has_bits(differences(before, solved) & (row_bits){-1, -1, -1, 0})) {
+        *solved = dg__matrix_blend(before, solved, influence);
+        return;
+    }
+    row own = {1, 1, 1, 1 - influence}, other = {0, 0, 0, influence}, *rows = (row *)solved;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        rows[i] = ((const row *)before)[i] * own + rows[i] * other;
+}
+
+/* Parts and their settings lie scattered, so ask for a whole batch's at once. */
+DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *part = dg__part_at(eval, batch->slots[i]);
+        __builtin_prefetch(part);
+        __builtin_prefetch(&dg__constraint_state_of(part)->stage);
+        __builtin_prefetch(&dg__constraint_state_of(part)->is_idle);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *part = dg__part_at(eval, batch->slots[i]);
+        const char *before = dg__constraint_state_of(part)->stage.before.value;
+        __builtin_prefetch(part->settings);
+        __builtin_prefetch((const char *)part->settings + sizeof(dg__constraint_settings));
+        __builtin_prefetch(before);
+        __builtin_prefetch(before + sizeof(dg_matrix) - 1);
+    }
+}
+
 /* Fills the group's next entry. False if the constraint does nothing. */
 static bool gather(group *g, dg_call *call)
 {
@@ -20,8 +76,10 @@ static bool gather(group *g, dg_call *call)
     const dg__part *target = state->target;
     if (state->is_idle || settings->influence == 0)
         return false;
-    if (target != NULL && !dg__part_class(target)->spaces->matrix(call, target, settings->target_space,
-                                                                  settings->head_tail, &g->targets[g->count]))
+    if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
+        g->targets[g->count] = call->eval->worlds[state->plain_target];
+    else if (target != NULL && !dg__part_class(target)->spaces->matrix(call, target, settings->target_space,
+                                                                       settings->head_tail, &g->targets[g->count]))
         return false;
     if (state->lacks_bone)
         dg__call_report(call, "its target has no bone '%s', so the target itself is used", settings->subtarget);
@@ -33,9 +91,11 @@ static bool gather(group *g, dg_call *call)
     return true;
 }
 
-static dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
+DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
 {
-    call->batch->changed[place] = dg__store(&dg__constraint_state_of(call->part)->stage.result, result, sizeof *result);
+    dg_matrix *kept = &dg__constraint_state_of(call->part)->stage.result;
+    call->batch->changed[place] = has_bits(differences(kept, result));
+    *kept = *result;
     return dg__call_end(call);
 }
 
@@ -48,8 +108,8 @@ static dg_status finish(dg_call *call, uint32_t place, dg_matrix *solved)
         dg__part_class(owner)->spaces->from_space(call->eval, owner, settings->owner_space, solved);
     }
     if (settings->influence < 1)
-        *solved = dg__matrix_blend(before, solved, settings->influence);
-    if (DG__LIKELY(dg__all_finite((const float *)solved, 12)))
+        blend(before, solved, settings->influence);
+    if (DG__LIKELY(is_finite(solved)))
         return keep(call, place, solved);
     dg__call_report(call, "its result is not finite, so it does nothing");
     return keep(call, place, before);
@@ -75,6 +135,7 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     dg_status status = DG_OK;
     group g;
     g.count = 0;
+    prefetch(type->eval, batch);
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
         *call = dg__call_begin(type->eval, batch, place);

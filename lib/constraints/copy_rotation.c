@@ -16,11 +16,21 @@ static const dg_property_info properties[] = {
     {0},
 };
 
+/*
+ * How far apart two sets of angles are. Blender, as measured, counts a gap the short way round only if it is most of a
+ * turn, or over half a turn while the other two are small.
+ */
 static float distance_between(const float a[3], const float b[3])
 {
-    float sum = 0;
+    float gaps[3], sum = 0;
+    int small = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float gap = fabsf(a[axis] - b[axis]);
+        gaps[axis] = gap > 5.1F ? 2 * DG__PI - gap : gap;
+        small += gaps[axis] < 1.6F;
+    }
     for (int axis = 0; axis < 3; axis++)
-        sum += fabsf(remainderf(a[axis] - b[axis], 2 * DG__PI));
+        sum += small == 2 && gaps[axis] > 3.2F ? 2 * DG__PI - gaps[axis] : gaps[axis];
     return sum;
 }
 

@@ -119,24 +119,13 @@ static dg_quat along_arc(dg_quat from, dg_quat to, float t)
     return dg__quat_multiply(dg__quat_of_axis_angle(axis, angle * t), from);
 }
 
-static bool same_axes(const dg_matrix *a, const dg_matrix *b)
-{
-    bool same = true;
-    for (int row = 0; row < 3; row++)
-        same &= dg__same_bits(a->rows[row], b->rows[row], sizeof(dg_vec3));
-    return same;
-}
-
 dg_matrix dg__matrix_blend(const dg_matrix *a, const dg_matrix *b, float t)
 {
-    dg_matrix blend = *a;
-    if (!same_axes(a, b)) {
-        dg_quat from = nearest_rotation(a), to = nearest_rotation(b);
-        dg_matrix stretch = turned(opposite(from), a), other = turned(opposite(to), b);
-        for (int i = 0; i < 3; i++)
-            dg__set_column(&stretch, i, dg__mix(dg__column(&stretch, i), dg__column(&other, i), t));
-        blend = turned(along_arc(from, to, t), &stretch);
-    }
+    dg_quat from = nearest_rotation(a), to = nearest_rotation(b);
+    dg_matrix stretch = turned(opposite(from), a), other = turned(opposite(to), b);
+    for (int i = 0; i < 3; i++)
+        dg__set_column(&stretch, i, dg__mix(dg__column(&stretch, i), dg__column(&other, i), t));
+    dg_matrix blend = turned(along_arc(from, to, t), &stretch);
     dg__set_column(&blend, 3, dg__mix(dg__column(a, 3), dg__column(b, 3), t));
     return blend;
 }

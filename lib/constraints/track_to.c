@@ -15,11 +15,10 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static void solve(const settings *s, dg__solving at)
+/* Inlined, so that the usual axes are constants. */
+DG__INLINE void aim_axes(const settings *s, dg__solving at, int track, int up)
 {
-    int track = s->track_axis % 3, up = s->up_axis, side = 3 - track - up;
-    if (track == up)
-        return;
+    int side = 3 - track - up;
     dg_vec3 scale = dg__matrix_scale(at.owner), aim = dg__normalize(dg__toward_target(at));
     if (dg__dot(aim, aim) == 0)
         aim = (dg_vec3){0, 0, -1};
@@ -34,6 +33,15 @@ static void solve(const settings *s, dg__solving at)
     dg__set_column(at.owner, track, dg__scale(aim, dg__component(scale, track)));
     dg__set_column(at.owner, up, dg__scale(dg__cross(aim, across), dg__component(scale, up)));
     dg__set_column(at.owner, side, dg__scale(across, handedness * dg__component(scale, side)));
+}
+
+static void solve(const settings *s, dg__solving at)
+{
+    int track = s->track_axis % 3;
+    if (track == 2 && s->up_axis == 1)
+        aim_axes(s, at, 2, 1);
+    else if (track != s->up_axis)
+        aim_axes(s, at, track, s->up_axis);
 }
 
 DG__CONSTRAINT_KERNEL(run, solve)

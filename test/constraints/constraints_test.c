@@ -1,0 +1,161 @@
+#include "support.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The owner O has the constraint C. The target T is a triangle. */
+static stage open_pair(const char *constraint)
+{
+    char json[1024];
+    (void)snprintf(json, sizeof json,
+                   "`meshes`: [{`name`: `M`, `positions`: [[-9,-9,0], [9,-9,0], [0,9,0]], `faces`: [[0,1,2]]}],"
+                   "`objects`: [{`name`: `P`}, {`name`: `T`, `data`: `M`, `location`: [4,0,3], `scale`: [2,2,2]},"
+                   "{`name`: `O`, `parent`: `P`, `constraints`: [{`name`: `C`, %s}]}]",
+                   constraint);
+    return open_stage(json, NULL);
+}
+
+/* Where the owner's matrix takes a point. */
+static dg_vec3 carried(const stage *s, float x, float y, float z)
+{
+    float m[16];
+    OK(dg_snapshot_world_matrix(s->snapshot, object_named(s, "O"), m));
+    return (dg_vec3){m[0] * x + m[4] * y + m[8] * z + m[12], m[1] * x + m[5] * y + m[9] * z + m[13],
+                     m[2] * x + m[6] * y + m[10] * z + m[14]};
+}
+
+#define AIMED(type) "`target`: `T`, `type`: `" type "`"
+
+static const struct {
+    const char *constraint;
+    dg_vec3 corner; /* where (1, 1, 1) goes */
+} samples[] = {
+    {AIMED("COPY_LOCATION") ", `invert_x`: true, `influence`: 0.5", {-1, 1, 2.5F}},
+    {AIMED("COPY_ROTATION"), {1, 1, 1}},
+    {AIMED("COPY_SCALE") ", `power`: 2, `use_y`: false", {4, 1, 4}},
+    {AIMED("COPY_TRANSFORMS") ", `influence`: 0.5", {3.5F, 1.5F, 3}},
+    {"`type`: `LIMIT_LOCATION`, `use_min_x`: true, `min_x`: 2, `owner_space`: `LOCAL`", {3, 1, 1}},
+    {"`type`: `LIMIT_ROTATION`, `use_limit_z`: true, `min_z`: 1.5707963, `max_z`: 2", {-1, 1, 1}},
+    {"`type`: `LIMIT_SCALE`, `use_max_z`: true, `max_z`: 0.5", {1, 1, 0.5F}},
+    {"`type`: `MAINTAIN_VOLUME`, `volume`: 4", {2, 1, 2}},
+    {AIMED("LIMIT_DISTANCE") ", `distance`: 2.5", {3, 1, 2.5F}},
+    {AIMED("TRACK_TO"), {-1.4F, -1, 0.2F}},
+    {AIMED("DAMPED_TRACK") ", `track_axis`: `TRACK_X`", {0.2F, 1, 1.4F}},
+    {AIMED("LOCKED_TRACK"), {1, -1, 1}},
+    {AIMED("STRETCH_TO") ", `rest_length`: 1.25, `keep_axis`: `PLANE_Z`", {2.9F, -0.5F, 2.8F}},
+    {AIMED("CHILD_OF") ", `use_location_z`: false", {6, 2, 2}},
+    {AIMED("FLOOR") ", `use_rotation`: true, `offset`: 1", {1, 1, 6}},
+    {AIMED("TRANSFORM") ", `map_to_y_from`: `X`, `from_max_x`: 8, `to_max_y`: 2", {1, 2, 1}},
+    {AIMED("SHRINKWRAP") ", `distance`: 0.5", {1, 1, 3}},
+    {AIMED("SHRINKWRAP") ", `shrinkwrap_type`: `PROJECT`, `distance`: 0.5", {1, 1, 3.5F}},
+    {AIMED("SHRINKWRAP") ", `shrinkwrap_type`: `NEAREST_VERTEX`", {5, 19, 4}},
+};
+
+Test(constraints, each_type_is_right_stays_finite_in_degenerate_poses_and_recovers)
+{
+    static const char *const troubles[] = {
+        "{`set`: `objects['T'].location`, `to`: [0,0,0]}",  "{`set`: `objects['T'].location`, `to`: [0,0,5]}",
+        "{`set`: `objects['T'].location`, `to`: [0,-5,0]}", "{`set`: `objects['P'].scale`, `to`: [0,1,1]}",
+        "{`set`: `objects['T'].scale`, `to`: [0,0,0]}",     "{`set`: `objects['P'].scale`, `to`: [0,0,0]}"};
+    for (size_t i = 0; i < LENGTH(samples); i++) {
+        stage s = open_pair(samples[i].constraint);
+        dg_vec3 first = carried(&s, 1, 1, 1), now;
+        AT(first, samples[i].corner.x, samples[i].corner.y, samples[i].corner.z);
+        for (size_t k = 0; k < LENGTH(troubles); k++) {
+            edit(&s, troubles[k]);
+            now = carried(&s, 1, 1, 1);
+            cr_assert(isfinite(now.x + now.y + now.z), "%s", samples[i].constraint);
+        }
+        edit(&s, "{`set`: `objects['T'].location`, `to`: [4,0,3]}, {`set`: `objects['T'].scale`, `to`: [2,2,2]},"
+                 "{`set`: `objects['P'].scale`, `to`: [1,1,1]}");
+        now = carried(&s, 1, 1, 1);
+        cr_assert(now.x == first.x && now.y == first.y && now.z == first.z, "%s", samples[i].constraint);
+        close_stage(&s);
+    }
+}
+
+Test(constraints, only_what_changed_runs)
+{
+    stage s = open_pair(AIMED("COPY_LOCATION") ", `use_x`: false");
+    edit(&s, "{`set`: `objects['T'].location[0]`, `to`: 7}");
+    cr_assert_eq(s.stats.constraints, 1);
+    cr_assert_eq(changes_of(&s, object_named(&s, "O")), 0);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].mute`, `to`: true}");
+    edit(&s, "{`set`: `objects['T'].location[2]`, `to`: 7}");
+    cr_assert_eq(s.stats.constraints, 0);
+    AT(carried(&s, 0, 0, 0), 0, 0, 0);
+    close_stage(&s);
+}
+
+Test(constraints, a_removed_target_is_not_replaced_by_a_newcomer)
+{
+    stage s = open_pair(AIMED("COPY_LOCATION"));
+    edit(&s, "{`remove`: `objects['T']`}");
+    edit(&s, "{`add`: `objects`, `value`: {`name`: `T`, `location`: [1,1,1]}}");
+    AT(carried(&s, 0, 0, 0), 0, 0, 0);
+    edit(&s, "{`remove`: `objects['O'].constraints['C']`}");
+    AT(carried(&s, 0, 0, 0), 0, 0, 0);
+    close_stage(&s);
+}
+
+Test(constraints, a_cycle_is_reported_without_its_bystanders_and_can_be_opened)
+{
+    stage s = open_pair(AIMED("COPY_LOCATION"));
+    edit(&s, "{`add`: `objects['T'].constraints`, `value`: {`name`: `Back`, `type`: `COPY_SCALE`, `target`: `O`}}");
+    edit(&s, "{`add`: `objects`, `value`: {`name`: `Z`, `constraints`: [{`name`: `C`, " AIMED("COPY_LOCATION") "}]}}");
+    cr_assert_not_null(diagnostic_with(&s, "objects['T']"));
+    cr_assert_null(diagnostic_with(&s, "objects['Z']"));
+    AT(place_of(&s, object_named(&s, "Z")), 4, 0, 3);
+    edit(&s, "{`set`: `objects['T'].constraints['Back'].mute`, `to`: true}");
+    cr_assert_null(diagnostic_with(&s, "objects['T']"));
+    AT(carried(&s, 0, 0, 0), 4, 0, 3);
+    close_stage(&s);
+}
+
+Test(constraints, a_search_tree_follows_the_mesh_and_not_the_matrices)
+{
+    stage s = open_pair(AIMED("SHRINKWRAP"));
+    edit(&s, "{`set`: `objects['T'].location[2]`, `to`: 7}, {`set`: `objects['O'].location[0]`, `to`: 1}");
+    cr_assert_eq(s.stats.geometry, 0);
+    AT(carried(&s, 0, 0, 0), 1, 0, 7);
+    edit(&s, "{`set`: `meshes['M'].positions`, `to`: [[-9,-9,1], [9,-9,1], [0,9,1]]}");
+    uint64_t with_tree = s.stats.geometry;
+    AT(carried(&s, 0, 0, 0), 1, 0, 9);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].mute`, `to`: true}");
+    edit(&s, "{`set`: `meshes['M'].positions[0][2]`, `to`: 2}");
+    cr_assert_eq(s.stats.geometry, with_tree - 1);
+    close_stage(&s);
+}
+
+static dg_status hover(void *user, const dg_constraint_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        dg_mesh_view view = {.size = sizeof view};
+        if (dg_call_mesh(batch->calls[i], dg_call_target(batch->calls[i]), &view))
+            *(uint32_t *)user = view.vertex_count;
+        batch->owners[i].rows[2][3] = batch->targets[i].rows[2][3] + *(const float *)batch->settings[i];
+    }
+    return DG_OK;
+}
+
+Test(constraints, an_application_adds_a_type)
+{
+    uint32_t vertices = 0;
+    stage s = open_pair("`type`: `LIMIT_SCALE`");
+    dg_type_info info = {.size = sizeof info,
+                         .flags = DG_CONSTRAINT_READS_MESH,
+                         .name = "HOVER",
+                         .settings_size = sizeof(float),
+                         .properties = (const dg_property_info[]){{.name = "height", .type = DG_FLOAT}, {0}},
+                         .user = &vertices};
+    REFUSED(s.scene, DG_EINVAL, "needs a target", dg_scene_add_constraint_type(s.scene, &info, hover));
+    info.flags |= DG_CONSTRAINT_TARGETED;
+    GIVES(DG_EINVAL, dg_scene_add_constraint_type(s.scene, &info, NULL));
+    OK(dg_scene_add_constraint_type(s.scene, &info, hover));
+    GIVES(DG_EEXIST, dg_scene_add_constraint_type(s.scene, &info, hover));
+    edit(&s, "{`add`: `objects['O'].constraints`, `value`: {`name`: `H`, " AIMED(
+                 "HOVER") ", `height`: 1, `influence`: 0.5}}");
+    AT(carried(&s, 0, 0, 0), 0, 0, 2);
+    cr_assert_eq(vertices, 3);
+    close_stage(&s);
+}
