@@ -132,6 +132,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
 {
     if (evaluator == NULL)
         return DG_EINVAL;
+    evaluator->scene->frames_begun++;
     uv_mutex_lock(&evaluator->lock);
     dg_status status = dg__scene_post(evaluator->scene);
     bool must_wake = status == DG_OK && !evaluator->is_pending && !evaluator->is_busy;

@@ -6,6 +6,9 @@ void dg_scene_destroy(dg_scene *scene)
 {
     if (scene == NULL)
         return;
+    scene->is_doomed = true;
+    if (scene->callback_depth != 0)
+        return;
     dg_evaluator_stop(scene->evaluator);
     for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
         if (scene->attachments[i].state != NULL)
@@ -25,6 +28,7 @@ dg_status dg_scene_evaluate(dg_scene *scene)
     }
     if (DG__UNLIKELY(scene->eval->graph->running))
         return DG_EBUSY;
+    scene->frames_begun++;
     DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
     return dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval));
 }

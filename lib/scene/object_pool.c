@@ -58,9 +58,20 @@ static void leave(dg_scene *scene, uint32_t index)
     dg__mark_posted(scene, index);
 }
 
+void dg__object_ended(dg_scene *scene, dg_object object)
+{
+    for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
+        const struct dg__attachment *attachment = &scene->attachments[i];
+        if (attachment->state != NULL && attachment->object_ended != NULL)
+            attachment->object_ended(scene, attachment->state, object);
+    }
+}
+
 static void free_slot(dg_scene *scene, const dg__step *step)
 {
     uint32_t index = step->index;
+    if (DG__UNLIKELY(scene->hears_ends))
+        dg__object_ended(scene, (dg_object){index, scene->objects[index].serial - 1});
     if (scene->labels != NULL) {
         dg__buffer_release(scene->labels[index].name);
         scene->labels[index] = (dg__label){0};
@@ -142,6 +153,7 @@ static dg_status destroy(dg_scene *scene, uint32_t index)
 {
     static const dg__step_kind destroyed = {undo_destroy, free_slot};
     dg__step step = {.kind = &destroyed, .index = index};
+    DG__TRY(dg__reserve_object_ends(scene, 1));
     while (scene->objects[index].first_child != 0)
         DG__TRY(dg__object_reparent(scene, scene->objects[index].first_child, 0));
     DG__TRY(dg__object_reparent(scene, index, 0));
@@ -158,7 +170,7 @@ static dg_status destroy(dg_scene *scene, uint32_t index)
 dg_status dg_object_destroy(dg_scene *scene, dg_object object)
 {
     DG__TRY(dg__check_object(scene, object));
-    /* With no item and no journal to fill, nothing can fail. */
+    /* With no item and no journal to fill, nothing can fail halfway. */
     if (!dg__is_journaling(scene) && dg__item_of_object(scene, object.index) == 0)
         return destroy(scene, object.index);
     DG__RETURN_ATOMICALLY(scene, destroy(scene, object.index));

@@ -8,6 +8,14 @@
 void dg__fail_stale_object(dg_scene *scene, dg_object object) __attribute__((cold));
 dg_status dg__objects_reserve(dg_scene *scene, uint32_t capacity);
 void dg__objects_free(dg_scene *scene);
+/* Tells the attachments that this life of the slot is over for good. The slot still has its id and user pointer. */
+void dg__object_ended(dg_scene *scene, dg_object object);
+
+/* Makes room to note that many ends, and one for each step in the journal. */
+static inline dg_status dg__reserve_object_ends(dg_scene *scene, uint32_t count)
+{
+    return DG__LIKELY(scene->reserve_ends == NULL) ? DG_OK : dg__explain(scene, scene->reserve_ends(scene, count));
+}
 
 static inline bool dg__object_is_live(const dg_scene *scene, dg_object object)
 {

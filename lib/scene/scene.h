@@ -90,7 +90,16 @@ struct dg_scene {
     struct dg__attachment {
         void *state;
         void (*destroy)(dg_scene *scene, void *state);
+        /* Optional; set `hears_ends` too. The object is gone for good. It must not edit the scene or run callbacks. */
+        void (*object_ended)(dg_scene *scene, void *state, dg_object object);
     } attachments[DG__ATTACHMENT_COUNT];
+    bool hears_ends;
+    /* Set while hooks listen to the scene's own changes. Each may fail for want of memory. */
+    dg_status (*reserve_ends)(dg_scene *scene, uint32_t count);
+    dg_status (*before_crossing)(dg_scene *scene); /* the last sight of `moved` and `posted` */
+    uint64_t frames_begun;                         /* ticks, evaluations and submits */
+    uint32_t callback_depth;                       /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
+    bool is_doomed;
     void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
 };
 

@@ -64,10 +64,16 @@ static void post_moves(dg_scene *scene, dg__tray *tray)
     scene->moved_count = 0;
 }
 
+static dg_status finish_edits(dg_scene *scene)
+{
+    dg__settle_visibility(scene);
+    return scene->before_crossing != NULL ? scene->before_crossing(scene) : DG_OK;
+}
+
 dg_status dg__scene_post(dg_scene *scene)
 {
     dg__mailbox *box = open_box(scene);
-    dg__settle_visibility(scene);
+    DG__TRY(finish_edits(scene));
     DG__TRY(reserve_items(scene, box));
     DG__TRY(dg__tray_reserve(scene->heap, &box->posts, sizeof(dg__post), scene->posted_count, scene->object_slots));
     DG__TRY(dg__tray_reserve(scene->heap, &box->moves, sizeof(dg__move), scene->moved_count, scene->object_slots));
@@ -90,7 +96,7 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
     dg__eval *eval = scene->eval;
     dg__object *objects = scene->objects;
     uint32_t new_objects = 0;
-    dg__settle_visibility(scene);
+    DG__TRY(finish_edits(scene));
     DG__TRY(reserve_items(scene, box));
     post_items(scene, box);
     for (uint32_t i = 0; i < scene->posted_count; i++)
