@@ -13,6 +13,7 @@
 #include <depsgraph/constraint.h>
 #include <depsgraph/evaluator.h>
 #include <depsgraph/graph.h>
+#include <depsgraph/hook.h>
 #include <depsgraph/item.h>
 #include <depsgraph/material.h>
 #include <depsgraph/mesh.h>
@@ -20,9 +21,11 @@
 #include <depsgraph/node_tree.h>
 #include <depsgraph/object.h>
 #include <depsgraph/pool.h>
+#include <depsgraph/query.h>
 #include <depsgraph/scene.h>
 #include <depsgraph/skin.h>
 #include <depsgraph/snapshot.h>
+#include <depsgraph/timer.h>
 #include <depsgraph/type.h>
 
 #endif

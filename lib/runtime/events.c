@@ -1,0 +1,42 @@
+#include "runtime/events.h"
+
+void *dg__attach(dg_scene *scene, int place, size_t bytes, void (*destroy)(dg_scene *scene, void *state),
+                 void (*object_ended)(dg_scene *scene, void *state, dg_object object))
+{
+    struct dg__attachment *attachment = &scene->attachments[place];
+    if (attachment->state != NULL)
+        return attachment->state;
+    void *state = dg__block_new(scene->heap, bytes);
+    if (state == NULL) {
+        (void)dg__explain(scene, DG_ENOMEM);
+        return NULL;
+    }
+    *attachment = (struct dg__attachment){.state = state, .destroy = destroy, .object_ended = object_ended};
+    scene->hears_ends |= object_ended != NULL;
+    return state;
+}
+
+dg_status dg__leave_callbacks(dg_scene *scene, dg_status status)
+{
+    scene->callback_depth--;
+    if (!scene->is_doomed)
+        return status;
+    dg_scene_destroy(scene);
+    return DG_ESTALE;
+}
+
+dg_status dg__check_nesting(dg_scene *scene)
+{
+    if (scene->callback_depth < DG__MAX_NESTING)
+        return DG_OK;
+    return DG__FAIL(scene, DG_ELIMIT, DG__SCENE, NULL, "events and queries are nested %d deep", DG__MAX_NESTING);
+}
+
+dg_status dg__check_at_rest(dg_scene *scene, const char *call)
+{
+    if (scene->callback_depth != 0)
+        return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "%s: not allowed from a callback", call);
+    if (dg__is_journaling(scene))
+        return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "%s: not allowed while a group of edits is open", call);
+    return DG_OK;
+}

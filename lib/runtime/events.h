@@ -1,0 +1,35 @@
+/* What the parts of the runtime share: word of an object's end, and the bracket around a caller's callbacks. */
+#ifndef DG_RUNTIME_EVENTS_H
+#define DG_RUNTIME_EVENTS_H
+
+#include "scene/objects.h"
+
+enum { DG__MAX_NESTING = 64 };
+
+/*
+ * Gives the attachment at `place`, made now from `bytes` of zeros if it is not there; or NULL, with the error set.
+ * `destroy` frees the block too. `object_ended` may be NULL: see dg__attachment.
+ */
+void *dg__attach(dg_scene *scene, int place, size_t bytes, void (*destroy)(dg_scene *scene, void *state),
+                 void (*object_ended)(dg_scene *scene, void *state, dg_object object));
+
+/*
+ * To end the life of an object whose slot lives on, first make room with dg__reserve_object_ends, and then call
+ * dg__object_ended with the old handle, while the slot has its id and user pointer. Both are in scene/objects.h.
+ */
+
+/* Call it before running a caller's callbacks, and run no more of them once `scene->is_doomed`. */
+static inline void dg__enter_callbacks(dg_scene *scene)
+{
+    scene->callback_depth++;
+}
+
+/* Gives `status`; or DG_ESTALE if a callback destroyed the scene, which must then not be touched. */
+dg_status dg__leave_callbacks(dg_scene *scene, dg_status status);
+
+/* DG_ELIMIT if callbacks are nested too deep for another. */
+dg_status dg__check_nesting(dg_scene *scene);
+/* DG_EBUSY from a callback, or inside a group of edits. */
+dg_status dg__check_at_rest(dg_scene *scene, const char *call);
+
+#endif
