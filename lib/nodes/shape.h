@@ -22,8 +22,6 @@ typedef struct dg__mesh_size {
 dg_status dg__blank_mesh(const dg__context *context, dg__mesh_size size, dg__mesh **mesh);
 /* The same as the running node's mesh, which owns it. */
 dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
-/* Gives the running node `source` with every position transformed, and instances and roots likewise. */
-dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix);
 
 static inline bool dg__has_vertices(const dg__mesh *mesh)
 {
@@ -69,6 +67,11 @@ static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
 
 /* Translation x XYZ Euler rotation x scale. */
 dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale);
+
+/* transform_node.c */
+
+/* Gives the running node `source` with every position transformed, and instances and roots likewise. */
+dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix);
 
 /* tree_merge.c */
 

@@ -115,36 +115,6 @@ dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale)
     return dg__matrix_compose(translation, turns ? dg__quat_of_euler(angles, DG__XYZ) : (dg_quat){0, 0, 0, 1}, scale);
 }
 
-typedef struct transforming {
-    dg_matrix matrix;
-    const dg_vec3 *from;
-    dg_vec3 *to;
-} transforming;
-
-static void transform_range(void *user, uint32_t begin, uint32_t end)
-{
-    const transforming job = *(const transforming *)user;
-    for (uint32_t i = begin; i < end; i++)
-        job.to[i] = dg__transform_point(&job.matrix, job.from[i]);
-}
-
-dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix)
-{
-    enum { GRAIN = 16384 };
-    dg__placer placer;
-    dg__node_pass(call, source);
-    if (dg__same_bits(matrix, &dg__identity, sizeof *matrix))
-        return DG_OK;
-    if (dg__has_vertices(source.geometry.mesh)) {
-        transforming job = {*matrix, source.geometry.mesh->positions, NULL};
-        DG__TRY(dg_call_deform(call, &job.to));
-        dg_call_parallel(call, source.geometry.mesh->topology->vertex_count, GRAIN, transform_range, &job);
-    }
-    DG__TRY(dg__placer_begin(call, dg__instance_count(&source), dg__root_count(&source), &placer));
-    dg__place_roots(&placer, matrix, &source);
-    return DG_OK;
-}
-
 const dg_property_info dg__transform_space_properties[] = {
     {.name = "transform_space", .type = DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE")}, {0}};
 
