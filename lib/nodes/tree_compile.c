@@ -30,27 +30,29 @@ typedef struct compiler {
     uint32_t slot_count, depth;
 } compiler;
 
-/* Adds an element to a buffer that grows. */
-static dg_status append(dg__heap *heap, void *holder, uint32_t *count, const void *element, size_t bytes)
+/* Gives a buffer with room for one more element: `array`, or a larger one in its place. NULL for want of memory. */
+static void *with_room(dg__heap *heap, void *array, uint32_t count, size_t bytes)
 {
-    char *array = (char *)dg__buffer_at(holder, 0);
-    size_t used = *count * bytes;
-    if (array == NULL || used + bytes > dg__buffer_bytes(array)) {
-        char *larger = dg__buffer_new(heap, DG__MAX(2 * used, 6 * bytes));
-        if (larger == NULL)
-            return DG_ENOMEM;
-        if (array != NULL)
-            memcpy(larger, array, used);
+    size_t used = count * bytes;
+    if (array != NULL && used + bytes <= dg__buffer_bytes(array))
+        return array;
+    void *larger = dg__buffer_new(heap, DG__MAX(2 * used, 6 * bytes));
+    if (larger != NULL && array != NULL) {
+        memcpy(larger, array, used);
         dg__buffer_release(array);
-        memcpy(holder, &larger, sizeof larger);
-        array = larger;
     }
-    memcpy(array + used, element, bytes);
-    ++*count;
-    return DG_OK;
+    return larger;
 }
 
-#define APPEND(c, array, count, element) append((c)->eval->heap, &(array), &(count), element, DG__ELEMENT_BYTES(array))
+/* Returns from the enclosing function if there is no memory. */
+#define APPEND(c, array, count, element)                                                                               \
+    do {                                                                                                               \
+        void *roomy = with_room((c)->eval->heap, array, count, DG__ELEMENT_BYTES(array));                              \
+        if (roomy == NULL)                                                                                             \
+            return DG_ENOMEM;                                                                                          \
+        (array) = roomy;                                                                                               \
+        (array)[(count)++] = (element);                                                                                \
+    } while (0)
 
 static uint32_t role_of(const dg__part *node)
 {
@@ -74,7 +76,8 @@ static dg_status add_slot(compiler *c, slot added)
 {
     if (c->slot_count == DG__MAX_TREE_SIZE)
         return DG_ELIMIT;
-    return APPEND(c, c->slots, c->slot_count, &added);
+    APPEND(c, c->slots, c->slot_count, added);
+    return DG_OK;
 }
 
 static dg_status lay_out_node(compiler *c, const dg__part *node, uint32_t base)
@@ -118,7 +121,7 @@ static dg_status lay_out_tree(compiler *c, const dg__part *tree, uint32_t user)
     dg__program *program = c->program;
     uint32_t base = c->slot_count;
     struct dg__compiled_tree compiled = {tree->index, tree->entry.settings};
-    DG__TRY(APPEND(c, program->trees, program->tree_count, &compiled));
+    APPEND(c, program->trees, program->tree_count, compiled);
     dg__buffer_retain(compiled.settings);
     DG__TRY(add_slot(c, (slot){.part = tree, .link = user, .key = key_of(c, user)}));
     c->slots[user].value = base;
@@ -144,7 +147,8 @@ static dg_status add_value(compiler *c, dg__value value, uint32_t *index)
 {
     dg__program *program = c->program;
     *index = program->value_count;
-    return APPEND(c, program->values, program->value_count, &value);
+    APPEND(c, program->values, program->value_count, value);
+    return DG_OK;
 }
 
 static dg_status add_attribute(compiler *c, uint32_t role, uint32_t *index)
@@ -163,7 +167,8 @@ static dg_status add_operand(compiler *c, uint32_t value)
 {
     dg__program *program = c->program;
     program->values[value].is_used = true;
-    return APPEND(c, program->operands, program->operand_count, &value);
+    APPEND(c, program->operands, program->operand_count, value);
+    return DG_OK;
 }
 
 /* Adds a step on the operands from `first_operand` on. `outputs` are rows of a table. */
@@ -185,7 +190,8 @@ static dg_status add_step(compiler *c, dg__tree_step step, const dg_socket_info 
         output.type = (uint8_t)outputs[step.output_count].type;
         DG__TRY(add_value(c, output, &index));
     }
-    return APPEND(c, program->steps, program->step_count, &step);
+    APPEND(c, program->steps, program->step_count, step);
+    return DG_OK;
 }
 
 static dg_status convert(compiler *c, uint32_t input)
@@ -296,7 +302,8 @@ static dg_status enter(compiler *c, uint32_t at)
         return DG_OK;
     visit entered = {at, c->slots[at].link};
     c->slots[at].state = ENTERED;
-    return APPEND(c, c->stack, c->depth, &entered);
+    APPEND(c, c->stack, c->depth, entered);
+    return DG_OK;
 }
 
 /* Enters the next thing that the top of the stack needs, or else finishes it. */

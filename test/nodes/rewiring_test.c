@@ -4,34 +4,23 @@
 
 #include <stdio.h>
 
-static const char *const types[] = {"GeometryNodeTransform",
-                                    "GeometryNodeJoinGeometry",
-                                    "GeometryNodeRealizeInstances",
-                                    "GeometryNodeSetPosition",
-                                    "GeometryNodeInputPosition",
-                                    "GeometryNodeInputIndex",
-                                    "GeometryNodeInputNormal",
-                                    "GeometryNodeInputSceneTime",
-                                    "GeometryNodeObjectInfo",
-                                    "GeometryNodeCollectionInfo",
-                                    "GeometryNodeInstanceOnPoints",
-                                    "GeometryNodeSwitch",
-                                    "GeometryNodeMeshGrid",
-                                    "GeometryNodeMeshCube",
-                                    "GeometryNodeMeshLine",
-                                    "GeometryNodeDeleteGeometry",
-                                    "GeometryNodeBoundBox",
-                                    "GeometryNodeProximity",
-                                    "GeometryNodeGroup",
-                                    "FunctionNodeCompare",
-                                    "ShaderNodeMath",
-                                    "ShaderNodeVectorMath",
-                                    "ShaderNodeMix",
-                                    "ShaderNodeMapRange",
-                                    "ShaderNodeSeparateXYZ",
-                                    "ShaderNodeValToRGB"};
+/* From those that start a tree to those that end one. A node's type is from the stretch that goes with its place. */
+static const char *const types[] = {"GeometryNodeInputPosition",    "GeometryNodeInputIndex",
+                                    "GeometryNodeInputNormal",      "GeometryNodeInputSceneTime",
+                                    "GeometryNodeInputPosition",    "GeometryNodeObjectInfo",
+                                    "ShaderNodeSeparateXYZ",        "ShaderNodeMath",
+                                    "ShaderNodeVectorMath",         "ShaderNodeMix",
+                                    "ShaderNodeMapRange",           "ShaderNodeValToRGB",
+                                    "FunctionNodeCompare",          "GeometryNodeProximity",
+                                    "GeometryNodeMeshGrid",         "GeometryNodeMeshCube",
+                                    "GeometryNodeMeshLine",         "GeometryNodeCollectionInfo",
+                                    "GeometryNodeSetPosition",      "GeometryNodeBoundBox",
+                                    "GeometryNodeSwitch",           "GeometryNodeGroup",
+                                    "GeometryNodeInstanceOnPoints", "GeometryNodeDeleteGeometry",
+                                    "GeometryNodeTransform",        "GeometryNodeJoinGeometry",
+                                    "GeometryNodeRealizeInstances", "GeometryNodeSetPosition"};
 
-enum { NODES = 14 };
+enum { NODES = 14, STRETCH = 6 };
 
 /* Links mostly lead from a node to a later one, and the last is the group's output. */
 typedef struct rewirer {
@@ -103,12 +92,16 @@ static void replace_node(rewirer *r, uint32_t group, uint32_t place)
     dg_item *node = &r->nodes[group][place];
     if (node->index != 0)
         OK(dg_item_remove(r->scene, *node));
-    OK(dg_tree_add_node(r->scene, r->groups[group], types[roll(r, LENGTH(types))], NULL, node));
+    OK(dg_tree_add_node(r->scene, r->groups[group], types[2 * (place - 1) + roll(r, STRETCH)], NULL, node));
     set_anything(r, *node, dg_item_property(r->scene, *node, 0));
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         set_input(r, *node);
         relink(r, r->nodes[group], place);
     }
+    /* Without geometry that flows on, little of a tree would reach its output. */
+    for (uint32_t from = place; from-- > 0;)
+        if (dg_tree_link(r->scene, r->nodes[group][from], "Geometry", *node, "Geometry") == DG_OK)
+            break;
 }
 
 static void edit_tree(rewirer *r)
@@ -148,8 +141,9 @@ static void grow_groups(rewirer *r, stage *s)
         OK(dg_item_find(s->scene, r->groups[group], "nodes", "Out", &r->nodes[group][NODES - 1]));
         for (uint32_t place = 1; place < NODES - 1; place++)
             replace_node(r, group, place);
-        for (int i = 0; i < 3; i++)
-            relink(r, r->nodes[group], NODES - 1);
+        relink(r, r->nodes[group], NODES - 1);
+        for (uint32_t from = 0; from < NODES - 1; from++)
+            (void)dg_tree_link(r->scene, r->nodes[group][from], "Geometry", r->nodes[group][NODES - 1], "Geometry");
     }
 }
 
