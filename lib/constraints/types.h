@@ -31,7 +31,8 @@ extern const dg__constraint_type dg__child_of, dg__copy_location, dg__copy_rotat
         (void)user;                                                                                                    \
         for (uint32_t i = 0; i < batch->count; i++)                                                                    \
             solve(batch->settings[i],                                                                                  \
-                  (dg__solving){&batch->owners[i], batch->targets ? &batch->targets[i] : NULL, batch->calls[i]});      \
+                  (dg__solving){&batch->owners[i], batch->targets ? &batch->targets[i] : &dg__identity,                \
+                                batch->calls[i]});                                                                     \
         return DG_OK;                                                                                                  \
     }
 
