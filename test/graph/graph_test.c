@@ -271,6 +271,15 @@ Test(graph, forgets_a_cycle_that_was_destroyed_before_a_trim)
     dg_graph_destroy(g->graph);
 }
 
+Test(graph, workers_leave_no_node_of_a_level_out)
+{
+    for (uint32_t cost_ns = 100; cost_ns < 40000; cost_ns *= 3) {
+        sums *g = open_sums(1001, &(dg_graph_options){.workers = 2}, cost_ns);
+        cr_assert_eq(evaluate(g), 1001, "at %u ns a node", cost_ns);
+        dg_graph_destroy(g->graph);
+    }
+}
+
 Test(graph, random_cycles_are_cut_as_in_a_fresh_graph)
 {
     enum { COUNT = 24 };

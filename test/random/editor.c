@@ -312,3 +312,27 @@ dg_status edit_randomly(dg_scene *scene, uint64_t *state)
         return dg_scene_set_frame(scene, random_between(state, -3, 6));
     return choice < 80 ? edit_and_regret(e) : use_fixed_call(e);
 }
+
+static void add_type(const editor *e, const char *type, const char *owners, const char *list)
+{
+    dg_item owner, item, link;
+    OK(dg_item_find(e->scene, SCENE, owners, strcmp(owners, "objects") != 0 || roll(e, 2) ? "a" : "b", &owner));
+    if (dg_item_add(e->scene, owner, list, type, type, &item) != DG_OK)
+        return;
+    OK(furnish(e, item, 0));
+    for (int tries = strcmp(list, "nodes") == 0 ? 12 : 0; tries > 0; tries--) {
+        OK(dg_scene_begin(e->scene));
+        OK(dg_item_add(e->scene, owner, "links", NULL, NULL, &link));
+        (void)end_group(e, aim_link(e, owner, link));
+    }
+}
+
+void add_share_of_types(dg_scene *scene, uint32_t share, uint32_t shares)
+{
+    static const char *const homes[][2] = {
+        {"objects", "constraints"}, {"objects", "modifiers"}, {"materials", "nodes"}, {"node_groups", "nodes"}};
+    uint64_t state = share;
+    for (uint32_t i = share; i < scene->type_count; i += shares)
+        for (size_t home = 0; scene->types[i]->info.name != NULL && home < LENGTH(homes); home++)
+            add_type(&(editor){scene, &state}, scene->types[i]->info.name, homes[home][0], homes[home][1]);
+}

@@ -9,6 +9,8 @@ dg_status edit_randomly(dg_scene *scene, uint64_t *state);
 
 /* random_test.c. The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
 void seed_range(uint32_t usual, uint32_t *first, uint32_t *end);
+/* Gives random objects and trees one in `shares` of the types, with random settings. All shares together have each. */
+void add_share_of_types(dg_scene *scene, uint32_t share, uint32_t shares);
 
 /* clone.c. Builds in `copy` what `scene` holds, from its visible properties and the order of its lists. */
 void clone_scene(dg_scene *scene, dg_scene *copy);

@@ -1,10 +1,12 @@
 /* Promise 2: after any edits, results are those of a fresh scene with the same content. And promise 5. */
 #include "random/random.h"
 
+#include <glob.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { GEOMETRY_LIMIT = 600, CONTEXT_SIZE = 96 };
+enum { GEOMETRY_LIMIT = 600, CONTEXT_SIZE = 256 };
 
 void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
 {
@@ -23,22 +25,28 @@ static void expect_like_fresh(const stage *s, const char *context)
     close_stage(&fresh);
 }
 
-static void play_seed(uint32_t seed, uint32_t frames)
+/* The seeds go through 1 to 8 workers, with vector kernels on and off. */
+static dg_scene_options options_for(uint32_t seed)
 {
-    dg_scene_options options = {sizeof options, 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0,
-                                GEOMETRY_LIMIT};
-    stage s = open_stage(starting_scene, &options);
+    return (dg_scene_options){sizeof(dg_scene_options), 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0, GEOMETRY_LIMIT};
+}
+
+/* Closes the stage. Gives how often its last cycle was opened. */
+static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
+{
     dg_evaluator *evaluator = NULL;
     dg_reader *laggard;
     follower prompt = {0}, late = {0};
     uint64_t state = seed;
-    char context[CONTEXT_SIZE] = "at first";
-    follow(&prompt, s.scene, s.snapshot, context);
+    uint32_t openings = 0;
+    char context[CONTEXT_SIZE];
+    follow(&prompt, s.scene, s.snapshot, title);
     OK(dg_reader_create(s.scene, &laggard));
     if (seed % 3 == 0)
         OK(dg_evaluator_start(s.scene, NULL, &evaluator));
     for (uint32_t frame = 0; frame < frames; frame++) {
-        snprintf(context, sizeof context, "seed %u, frame %u", seed, frame);
+        bool had_cycle = diagnostic_with(&s, "dependency cycle") != NULL;
+        snprintf(context, sizeof context, "%s, seed %u, frame %u", title, seed, frame);
         for (uint32_t edits = 1 + random_below(&state, 8); edits > 0; edits--) {
             cr_assert_neq(edit_randomly(s.scene, &state), DG_ENOMEM, "%s", context);
             if (random_below(&state, 4) == 0)
@@ -49,22 +57,54 @@ static void play_seed(uint32_t seed, uint32_t frames)
         if (random_below(&state, 5) == 0)
             follow(&late, s.scene, dg_reader_acquire(laggard), context);
         expect_like_fresh(&s, context);
+        openings += had_cycle && diagnostic_with(&s, "dependency cycle") == NULL;
     }
     step(&s);
-    cr_assert_eq(s.stats.evaluated, 0, "%s: an idle frame ran nodes", context);
-    cr_assert_eq(change_count(&s), 0, "%s: an idle frame changed something", context);
+    cr_assert_eq(s.stats.evaluated, 0, "%s: an idle frame ran nodes", title);
+    cr_assert_eq(change_count(&s), 0, "%s: an idle frame changed something", title);
     free(prompt.objects);
     free(late.objects);
     dg_reader_destroy(laggard);
     close_stage(&s);
+    return openings;
 }
 
-/* The seeds go through 1 to 8 workers, with vector kernels on and off, inline and threaded. */
+/* The variable DG_TEST_CASES, a pattern of conformance cases' files, adds each one's scene as a start. */
+static void play_cases(uint32_t seed)
+{
+    const char *pattern = getenv("DG_TEST_CASES");
+    glob_t files;
+    if (pattern == NULL)
+        return;
+    cr_assert_eq(glob(pattern, 0, NULL, &files), 0, "nothing matches %s", pattern);
+    for (uint32_t i = 0; i < files.gl_pathc; i++) {
+        dg_scene_options options = options_for(seed + i);
+        stage s = open_stage(NULL, &options);
+        json_t *whole = json_load_file(files.gl_pathv[i], 0, NULL);
+        char *text = json_dumps(json_object_get(whole, "scene"), 0);
+        cr_assert_not_null(text, "%s has no scene", files.gl_pathv[i]);
+        OK(dg_scene_load_memory(s.scene, text, strlen(text), NULL, NULL, NULL));
+        free(text);
+        json_decref(whole);
+        step(&s);
+        (void)play(s, files.gl_pathv[i], seed + i, 15);
+    }
+    globfree(&files);
+}
+
 Test(random_edits, equal_a_fresh_scene)
 {
-    uint32_t seed, end;
-    for (seed_range(16, &seed, &end); seed < end; seed++)
-        play_seed(seed, 60);
+    uint32_t seed, end, openings = 0;
+    seed_range(24, &seed, &end);
+    play_cases(seed);
+    for (; seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        stage s = open_stage(starting_scene, &options);
+        add_share_of_types(s.scene, seed % 8, 8);
+        step(&s);
+        openings += play(s, "the starting scene", seed, 50);
+    }
+    cr_assert_gt(openings, 0);
 }
 
 /* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
@@ -105,6 +145,7 @@ Test(random_edits, survive_every_refused_allocation)
         uint64_t state = 1000 + seed;
         char context[CONTEXT_SIZE] = "at first";
         follow(&renderer, s.scene, s.snapshot, context);
+        add_share_of_types(s.scene, seed % 4, 4);
         if (seed % 2 == 0)
             OK(dg_evaluator_start(s.scene, NULL, &evaluator));
         for (uint32_t frame = 0; frame < 40; frame++) {
