@@ -81,7 +81,10 @@ static bool play_script(player *self)
     bool ok = play_frame(self);
     for (uint32_t i = 0; ok && i < dg_script_step_count(self->script); i++) {
         dg_io_error *error;
-        ok = io_succeeded(dg_script_apply(self->script, i, self->scene, &error), &error) && play_frame(self);
+        ok = io_succeeded(
+                 dg_script_apply(self->script, i, self->scene, &(dg_load_options){.warn = print_warning}, &error),
+                 &error) &&
+             play_frame(self);
     }
     return ok;
 }

@@ -93,7 +93,7 @@ static dg_status apply(stage *s, const char *edits, dg_io_error **error)
     free(text);
     if (status != DG_OK)
         return status;
-    status = dg_script_apply(script, 0, s->scene, error);
+    status = dg_script_apply(script, 0, s->scene, NULL, error);
     dg_script_destroy(script);
     return status;
 }

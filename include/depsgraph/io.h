@@ -110,9 +110,11 @@ DG_API uint32_t dg_script_step_count(const dg_script *script);
 
 /**
  * Makes the edits of the step at `index`, from 0, all of them or none. It does not evaluate. The editing thread of
- * `scene`. DG_ERANGE: past the last step. Other errors as for dg_scene_load.
+ * `scene`. `options` may be NULL; only its warnings apply. DG_ERANGE: past the last step. Other errors as for
+ * dg_scene_load.
  */
-DG_API dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, dg_io_error **error);
+DG_API dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene,
+                                 const dg_load_options *options, dg_io_error **error);
 
 /** Frees a script. NULL is ignored. Any thread. */
 DG_API void dg_script_destroy(dg_script *script);

@@ -32,6 +32,8 @@ typedef struct dg__io_at {
 
 /* Clears `*error`. `file` may be NULL. */
 dg__io dg__io_start(dg_scene *scene, const char *file, dg_io_error **error);
+/* load.c. Also checks that there is a scene, and a `source` to read. */
+dg_status dg__io_take_options(dg__io *io, const void *source, const dg_load_options *options);
 
 void dg__io_set_error(dg__io *io, dg_status status, const dg__io_at *at, const char *format, ...) DG__PRINTF(4, 5);
 

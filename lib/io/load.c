@@ -37,7 +37,7 @@ static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes fi
     return status;
 }
 
-static dg_status start(dg__io *io, const void *source, const dg_load_options *options)
+dg_status dg__io_take_options(dg__io *io, const void *source, const dg_load_options *options)
 {
     dg_status status =
         dg__read_sized(&io->options, sizeof io->options, options, DG__FIRST_SIZE(dg_load_options, model));
@@ -63,7 +63,7 @@ dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options
     dg__io io = dg__io_start(scene, path, error);
     char *bytes;
     size_t size;
-    DG__TRY(start(&io, path, options));
+    DG__TRY(dg__io_take_options(&io, path, options));
     DG__TRY(dg__io_read_file(&io, NULL, path, &bytes, &size));
     dg_status status = load(&io, path, bytes, size);
     free(bytes);
@@ -74,6 +74,6 @@ dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, 
                                const dg_load_options *options, dg_io_error **error)
 {
     dg__io io = dg__io_start(scene, name, error);
-    DG__TRY(start(&io, bytes, options));
+    DG__TRY(dg__io_take_options(&io, bytes, options));
     return load(&io, NULL, bytes, size);
 }

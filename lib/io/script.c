@@ -75,11 +75,13 @@ uint32_t dg_script_step_count(const dg_script *script)
     return script != NULL ? (uint32_t)json_array_size(script->steps) : 0;
 }
 
-dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, dg_io_error **error)
+dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, const dg_load_options *options,
+                          dg_io_error **error)
 {
     dg__io io = dg__io_start(scene, script != NULL ? script->file : NULL, error);
     if (script == NULL || scene == NULL)
         return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the script or the scene is NULL");
+    DG__TRY(dg__io_take_options(&io, script, options));
     if (index >= dg_script_step_count(script))
         return DG__IO_FAIL(&io, DG_ERANGE, NULL, "no step has the index %u: there are %u", index,
                            dg_script_step_count(script));

@@ -93,8 +93,8 @@ Test(scripts, take_back_the_whole_of_a_step_that_fails)
         snprintf(text, sizeof text, "[[], [{`frame`: 9}, {`remove`: `objects['Sign']`}, {%s}]]", cases[i].edit);
         OK(parse(text, &script, NULL));
         cr_assert_eq(dg_script_step_count(script), 2);
-        GIVES(DG_ERANGE, dg_script_apply(script, 2, s.scene, NULL));
-        GIVES(cases[i].status, dg_script_apply(script, 1, s.scene, &error));
+        GIVES(DG_ERANGE, dg_script_apply(script, 2, s.scene, NULL, NULL));
+        GIVES(cases[i].status, dg_script_apply(script, 1, s.scene, NULL, &error));
         dg_script_destroy(script);
         expect_words(dg_io_error_text(error), "s.json: step 2, edit 3: ", __FILE__, __LINE__);
         expect_error(error, cases[i].words);

@@ -28,7 +28,8 @@ static void expect_like_fresh(const stage *s, const char *context)
 /* The seeds go through 1 to 8 workers, with vector kernels on and off. */
 static dg_scene_options options_for(uint32_t seed)
 {
-    return (dg_scene_options){sizeof(dg_scene_options), 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0, GEOMETRY_LIMIT};
+    return (dg_scene_options){sizeof(dg_scene_options), 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0,
+                              GEOMETRY_LIMIT};
 }
 
 /* Closes the stage. Gives how often its last cycle was opened. */
@@ -40,6 +41,8 @@ static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
     uint64_t state = seed;
     uint32_t openings = 0;
     char context[CONTEXT_SIZE];
+    follow(&prompt, s.scene, s.snapshot, title);
+    step(&s);
     follow(&prompt, s.scene, s.snapshot, title);
     OK(dg_reader_create(s.scene, &laggard));
     if (seed % 3 == 0)
@@ -86,7 +89,6 @@ static void play_cases(uint32_t seed)
         OK(dg_scene_load_memory(s.scene, text, strlen(text), NULL, NULL, NULL));
         free(text);
         json_decref(whole);
-        step(&s);
         (void)play(s, files.gl_pathv[i], seed + i, 15);
     }
     globfree(&files);
@@ -101,7 +103,6 @@ Test(random_edits, equal_a_fresh_scene)
         dg_scene_options options = options_for(seed);
         stage s = open_stage(starting_scene, &options);
         add_share_of_types(s.scene, seed % 8, 8);
-        step(&s);
         openings += play(s, "the starting scene", seed, 50);
     }
     cr_assert_gt(openings, 0);
