@@ -87,7 +87,9 @@ static void free_slot(dg_scene *scene, const dg__step *step)
 static void undo_create(dg_scene *scene, const dg__step *step)
 {
     leave(scene, step->index);
+    scene->journal.is_unmaking = true;
     free_slot(scene, step);
+    scene->journal.is_unmaking = false;
 }
 
 /* Leaves a free slot first in line, one whose next default id no object was given by hand. */

@@ -37,7 +37,8 @@ typedef struct dg__journal {
     uint32_t depth;   /* open groups, the caller's and our own; steps are kept only inside one */
     uint32_t *groups; /* where each of the caller's starts */
     uint32_t group_count;
-    bool was_large; /* so room for the next large group is kept */
+    bool was_large;   /* so room for the next large group is kept */
+    bool is_unmaking; /* the object that is ending is one whose creation is being taken back */
 } dg__journal;
 
 /* What the runtime and the tools keep with a scene. */
