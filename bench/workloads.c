@@ -14,6 +14,7 @@
     X(deform) \
     X(skin) \
     X(constraints) \
+    X(timers) \
     X(dag)
 /* clang-format on */
 

@@ -45,7 +45,7 @@ typedef struct dg_query_stats {
     uint64_t misses;  /**< Computations. */
 } dg_query_stats;
 
-/** Makes a query, which the scene owns. DG_ERANGE: no such scope. */
+/** Makes a query, which the scene owns. DG_ERANGE: no such scope. DG_ELIMIT: an answer of over 2^30 bytes. */
 DG_API dg_status dg_query_create(dg_scene *scene, const dg_query_options *options, dg_query *query);
 
 /** Ends a query. Never allocates. */

@@ -1,0 +1,68 @@
+/* A pool of records that each hold a caller's callback, with handles, owners and destructors. */
+#ifndef DG_RUNTIME_ROSTER_H
+#define DG_RUNTIME_ROSTER_H
+
+#include "runtime/events.h"
+
+/* The start of each record. */
+typedef struct dg__callback {
+    void *user;
+    void (*destroy)(void *user);
+    dg_object owner;
+    uint32_t serial; /* odd while alive */
+    union {
+        uint32_t pins; /* while there are any, its slot and user pointer outlast its removal */
+        uint32_t next_free;
+    };
+} dg__callback;
+
+typedef struct dg__roster {
+    char *records; /* 0 is "none" */
+    uint32_t record_size, used, first_free, live;
+    dg__ties owners; /* from records to objects */
+} dg__roster;
+
+/* Checks the owner, and makes room for one record. It may move the others. Explains a failure. */
+dg_status dg__roster_reserve(dg_scene *scene, dg__roster *roster, uint32_t record_size, dg_object owner);
+/* Copies `record`, whose serial and pins are ignored, into that room. Gives its index. */
+uint32_t dg__roster_add(dg__roster *roster, const void *record);
+/* Makes its handle stale, and runs its destructor as soon as it is not pinned. */
+void dg__roster_remove(dg__roster *roster, uint32_t index);
+void dg__roster_unpin(dg__roster *roster, uint32_t index);
+/* Runs the destructors of all that are left. */
+void dg__roster_free(dg__heap *heap, dg__roster *roster);
+
+static inline void *dg__roster_at(const dg__roster *roster, uint32_t index)
+{
+    return roster->records + (size_t)index * roster->record_size;
+}
+
+static inline dg__callback *dg__callback_at(const dg__roster *roster, uint32_t index)
+{
+    return dg__roster_at(roster, index);
+}
+
+static inline void dg__roster_pin(dg__roster *roster, uint32_t index)
+{
+    dg__callback_at(roster, index)->pins++;
+}
+
+static inline bool dg__roster_has(const dg__roster *roster, uint32_t index, uint32_t serial)
+{
+    return index != 0 && index <= roster->used && (serial & 1) != 0 && dg__callback_at(roster, index)->serial == serial;
+}
+
+/* One of the records that the object owns, or 0. */
+static inline uint32_t dg__roster_owned_by(const dg__roster *roster, dg_object owner)
+{
+    const dg__tie *tie = dg__ties_to(&roster->owners, owner.index);
+    return tie != NULL ? tie->holder : 0;
+}
+
+/* Whether its owner is destroyed by a group of edits that may yet be taken back. */
+static inline bool dg__callback_is_suspended(const dg_scene *scene, const dg__callback *callback)
+{
+    return callback->owner.index != 0 && !dg__object_is_live(scene, callback->owner);
+}
+
+#endif
