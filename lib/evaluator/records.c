@@ -58,7 +58,7 @@ static dg_status store_record(dg__heap *heap, const void ***records, uint32_t in
     if (record == NULL && dg__record_at(*records, index) == NULL)
         return DG_OK;
     dg_status status = DG__RESERVE(heap, *records, index + 1);
-    if (status == DG_OK)
+    if (status == DG_OK && *records != NULL)
         dg__buffer_assign(&(*records)[index], record);
     dg__buffer_release(record);
     return status;
