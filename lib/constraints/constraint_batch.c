@@ -9,6 +9,7 @@ typedef struct group {
     dg_matrix owners[GROUP_SIZE], targets[GROUP_SIZE];
     const void *settings[GROUP_SIZE];
     dg_call calls[GROUP_SIZE], *call_pointers[GROUP_SIZE];
+    const dg__part *successors[GROUP_SIZE];
     uint32_t places[GROUP_SIZE], count;
 } group;
 
@@ -49,23 +50,33 @@ DG__INLINE void blend(const dg_matrix *before, dg_matrix *solved, float influenc
         rows[i] = ((const row *)before)[i] * own + rows[i] * other;
 }
 
-/* Parts and their settings lie scattered, so ask for a whole batch's at once. */
-DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch)
+/* The constraint that will be at `place` of this thread's next batch, or NULL. */
+DG__INLINE const dg__part *upcoming(const dg__type *type, const dg_batch *batch, uint32_t place)
 {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *part = dg__part_at(eval, batch->slots[i]);
-        __builtin_prefetch(part);
-        __builtin_prefetch(&dg__constraint_state_of(part)->stage);
-        __builtin_prefetch(&dg__constraint_state_of(part)->is_idle);
-    }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *part = dg__part_at(eval, batch->slots[i]);
-        const char *before = dg__constraint_state_of(part)->stage.before.value;
-        __builtin_prefetch(part->settings);
-        __builtin_prefetch((const char *)part->settings + sizeof(dg__constraint_settings));
-        __builtin_prefetch(before);
-        __builtin_prefetch(before + sizeof(dg_matrix) - 1);
-    }
+    const dg__batch *whole = (const dg__batch *)batch;
+    const dg__node *node = place < whole->upcoming_count ? &type->eval->graph->nodes[whole->upcoming[place]] : NULL;
+    return node != NULL && node->kind == type->kind ? dg__part_at(type->eval, node->slot) : NULL;
+}
+
+/* Parts and their settings lie scattered, so each is fetched a batch ahead: first the part, then what it points to. */
+DG__INLINE void fetch_part(const dg__part *part)
+{
+    if (part == NULL)
+        return;
+    __builtin_prefetch(part);
+    __builtin_prefetch(&dg__constraint_state_of(part)->stage);
+    __builtin_prefetch(&dg__constraint_state_of(part)->is_idle);
+}
+
+DG__INLINE void fetch_inputs(const dg__part *part)
+{
+    if (part == NULL)
+        return;
+    const char *before = dg__constraint_state_of(part)->stage.before.value;
+    __builtin_prefetch(part->settings);
+    __builtin_prefetch((const char *)part->settings + sizeof(dg__constraint_settings));
+    __builtin_prefetch(before);
+    __builtin_prefetch(before + sizeof(dg_matrix) - 1);
 }
 
 /* Fills the group's next entry. False if the constraint does nothing. */
@@ -120,11 +131,13 @@ static dg_status solve(const dg__type *type, group *g)
     bool is_targeted = (type->info.flags & DG_CONSTRAINT_TARGETED) != 0;
     dg_constraint_batch batch = {g->count, g->settings, g->owners, is_targeted ? g->targets : NULL, g->call_pointers};
     dg_status status = g->count == 0 ? DG_OK : ((dg_constraint_kernel)type->kernel)(type->info.user, &batch);
-    for (uint32_t i = 0; i < g->count; i++)
+    for (uint32_t i = 0; i < g->count; i++) {
+        fetch_inputs(g->successors[i]);
         if (status == DG_OK)
             status = finish(&g->calls[i], g->places[i], &g->owners[i]);
         else
             dg__buffer_release(g->calls[i].report);
+    }
     g->count = 0;
     return status;
 }
@@ -135,10 +148,10 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     dg_status status = DG_OK;
     group g;
     g.count = 0;
-    prefetch(type->eval, batch);
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
         *call = dg__call_begin(type->eval, batch, place);
+        fetch_part(g.successors[g.count] = upcoming(type, batch, place));
         if (!gather(&g, call)) {
             status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);
             continue;

@@ -164,6 +164,9 @@ typedef struct dg__batch {
     dg_batch visible;
     /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
     bool is_sweeping;
+    /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data while it works. */
+    uint32_t upcoming_count;
+    const uint32_t *upcoming;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
 

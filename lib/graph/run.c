@@ -28,7 +28,7 @@ typedef struct runner {
     mode mode;
     dg_status status;
     uint64_t spent_ns;
-    uint32_t ready_count, deferred_count, last_level;
+    uint32_t ready_count, deferred_count;
     const uint32_t *ready_end;
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
@@ -40,11 +40,12 @@ static void start_runner(runner *r, dg_graph *graph, mode how, uint32_t worker)
 {
     r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
     r->batch.is_sweeping = false;
+    r->batch.upcoming_count = 0;
     r->graph = graph;
     r->mode = how;
     r->status = DG_OK;
     r->spent_ns = 0;
-    r->ready_count = r->deferred_count = r->last_level = 0;
+    r->ready_count = r->deferred_count = 0;
     r->ready_end = r->ready + (how == PULLING ? 0 : READY_MAX);
     memset(r->tallies, 0, sizeof r->tallies);
 }
@@ -100,13 +101,20 @@ static bool enqueue_slowly(dg_graph *graph, uint32_t node, uint32_t level)
     return true;
 }
 
+/* Fails if the bucket is empty, and so not marked yet, or full. */
+DG__INLINE bool join_bucket(dg__bucket *bucket, uint32_t node)
+{
+    uint32_t count = bucket->count;
+    if (DG__UNLIKELY(count == 0 || count >= bucket->capacity))
+        return false;
+    bucket->many[count] = node;
+    bucket->count = count + 1;
+    return true;
+}
+
 DG__INLINE bool enqueue(dg_graph *graph, uint32_t node, uint32_t level)
 {
-    dg__bucket *bucket = &graph->buckets[level];
-    if (DG__UNLIKELY(bucket->count == 0 || bucket->count >= bucket->capacity))
-        return enqueue_slowly(graph, node, level);
-    bucket->many[bucket->count++] = node;
-    return true;
+    return join_bucket(&graph->buckets[level], node) || enqueue_slowly(graph, node, level);
 }
 
 /* Moves what is dirty and awake from `touched` to the buckets. What finds no room stays. */
@@ -151,35 +159,11 @@ static __attribute__((noinline)) bool wake_slowly(runner *r, uint32_t index)
     if (r->mode != ALONE)
         return defer(r, index);
     node->flags |= DG__NODE_DIRTY;
-    if (node->flags & DG__NODE_ASLEEP)
-        return true;
-    if (enqueue(r->graph, index, node->level)) {
-        r->last_level = node->level;
-    } else {
+    if (!(node->flags & DG__NODE_ASLEEP) && !enqueue(r->graph, index, node->level)) {
         r->status = DG_ENOMEM;
         (void)defer(r, index);
     }
     return true;
-}
-
-/* The room in one bucket, which is not empty. Dependents mostly share a level. */
-typedef struct opening {
-    uint32_t *next, *end;
-    uint32_t level;
-} opening;
-
-DG__INLINE opening open_bucket(const runner *r)
-{
-    const dg__bucket *bucket = &r->graph->buckets[r->last_level];
-    if (r->mode != ALONE || bucket->capacity == 0 || bucket->count == 0)
-        return (opening){0};
-    return (opening){bucket->many + bucket->count, bucket->many + bucket->capacity, r->last_level};
-}
-
-DG__INLINE void close_bucket(const runner *r, opening room)
-{
-    if (room.next != NULL)
-        r->graph->buckets[room.level].count = (uint32_t)(room.next - r->graph->buckets[room.level].many);
 }
 
 /* Every node of every frame passes through here, so the two usual ways out are kept to a few instructions. */
@@ -188,7 +172,7 @@ static __attribute__((noinline)) void wake_dependents(runner *r, size_t count)
     enum { STATE = DG__NODE_DIRTY | DG__NODE_ASLEEP | DG__NODE_EAGER };
     dg__node *nodes = r->graph->nodes;
     uint32_t *ready = r->ready + r->ready_count;
-    opening room = open_bucket(r);
+    dg__bucket *buckets = r->mode == ALONE ? r->graph->buckets : NULL;
     for (size_t i = 0; i < count; i++) {
         uint32_t cause = r->batch.members[i];
         size_t left = nodes[cause].dependent_count;
@@ -208,20 +192,15 @@ static __attribute__((noinline)) void wake_dependents(runner *r, size_t count)
                 /* Unless it is written to, the node's line need not go back to memory. */
                 if (node->cause == cause)
                     continue;
-            } else if (DG__LIKELY(room.next != room.end && node->level == room.level && !(flags & DG__NODE_ASLEEP))) {
+            } else if (DG__LIKELY(buckets != NULL && !(flags & DG__NODE_ASLEEP) &&
+                                  join_bucket(&buckets[node->level], index))) {
                 node->flags = (uint16_t)(flags | DG__NODE_DIRTY);
-                *room.next++ = index;
-            } else {
-                close_bucket(r, room);
-                bool was_clean = wake_slowly(r, index);
-                room = open_bucket(r);
-                if (!was_clean)
-                    continue;
+            } else if (!wake_slowly(r, index)) {
+                continue;
             }
             node->cause = cause;
         } while (--left != 0);
     }
-    close_bucket(r, room);
     r->ready_count = (uint32_t)(ready - r->ready);
 }
 
@@ -281,10 +260,13 @@ static void run_nodes(runner *r, const uint32_t *list, size_t count)
 }
 
 /* Runs some nodes of a level, and then all that may run ahead because of them. */
-static void run_ahead(runner *r, const uint32_t *list, uint32_t count)
+static void run_ahead(runner *r, const uint32_t *list, uint32_t count, uint32_t following)
 {
     r->ready_end = r->ready + READY_MAX;
+    r->batch.upcoming = list + count;
+    r->batch.upcoming_count = DG__MIN(following, count);
     run_nodes(r, list, count);
+    r->batch.upcoming_count = 0;
     for (uint32_t ran = 0; r->ready_count != 0; ran += count) {
         if (ran > RUN_AHEAD && r->mode == ALONE && dg__workers_count(r->graph->workers) > 1)
             r->ready_end = r->ready + DG__BATCH_MAX;
@@ -327,7 +309,7 @@ static void take_shares(void *user, uint32_t worker)
         begin = atomic_fetch_add_explicit(&level->next, length, memory_order_relaxed);
         for (uint32_t end = DG__MIN(begin + length, level->count), taken; begin < end; begin += taken) {
             taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
-            run_ahead(&r, level->list + begin, taken);
+            run_ahead(&r, level->list + begin, taken, end - begin - taken);
         }
     }
     finish_runner(&r);
@@ -387,7 +369,7 @@ static bool run_level(runner *r, uint32_t level, bool may_share)
     for (uint32_t done = 0; done < count && !shared;) {
         uint32_t taken =
             may_share ? affordable(graph, list + done, count - done) : DG__MIN(count - done, (uint32_t)DG__BATCH_MAX);
-        run_ahead(r, list + done, taken);
+        run_ahead(r, list + done, taken, count - done - taken);
         done += taken;
         uint64_t spent = r->spent_ns - before;
         shared =

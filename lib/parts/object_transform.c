@@ -151,6 +151,10 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
     for (uint32_t i = 0; i < batch->count; i++) {
+        __builtin_prefetch(&dg__object_state_of(eval->object_parts[batch->slots[i]])->constrained);
+        __builtin_prefetch(&eval->worlds[batch->slots[i]], 1);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t object = batch->slots[i];
         const void *result = dg__object_state_of(eval->object_parts[object])->constrained.value;
         batch->changed[i] = dg__store(&eval->worlds[object], result, sizeof(dg_matrix));
