@@ -41,7 +41,7 @@ static bool comes_before(const dg__eval *eval, uint32_t a, uint32_t b)
 }
 
 /* A merge sort, which keeps unnamed children in the order of their lists. */
-static dg_status sort_by_name(const dg__eval *eval, dg__roster *roster)
+static dg_status sort_by_name(const dg__eval *eval, dg__member_list *roster)
 {
     size_t count = roster->count;
     DG__TRY(DG__RESERVE(eval->heap, roster->parts, 2 * count));
@@ -69,7 +69,7 @@ dg_status dg__children_bind(dg__eval *eval, dg__part *collection)
         if (child == NULL)
             continue;
         dg__reads_check(&reads, dg__watch(eval, collection, child));
-        dg__reads_check(&reads, dg__roster_add(eval->heap, &contents->sorted, child));
+        dg__reads_check(&reads, dg__member_list_add(eval->heap, &contents->sorted, child));
         if (child->entry.object == 0)
             dg__reads_firm(&reads, dg__contents_node(&reads, child, DG__GATHER_NODE));
         else if (!dg__hides_itself(eval, child))

@@ -45,7 +45,7 @@ static dg_status reach(dg__eval *eval, dg__part *collection, dg__part *part)
         return DG_OK;
     if (part != collection)
         DG__TRY(dg__watch(eval, collection, part));
-    DG__TRY(dg__roster_add(eval->heap, &dg__contents_of(collection)->shown, part));
+    DG__TRY(dg__member_list_add(eval->heap, &dg__contents_of(collection)->shown, part));
     part->is_visited = true;
     return DG_OK;
 }
@@ -53,7 +53,7 @@ static dg_status reach(dg__eval *eval, dg__part *collection, dg__part *part)
 /* Breadth first, so the roster is its own queue. */
 static dg_status reach_all(dg__eval *eval, dg__part *collection)
 {
-    const dg__roster *reached = &dg__contents_of(collection)->shown;
+    const dg__member_list *reached = &dg__contents_of(collection)->shown;
     DG__TRY(reach(eval, collection, collection));
     for (uint32_t i = 0; i < reached->count; i++) {
         const dg__part *holder = dg__part_at(eval, reached->parts[i]);
@@ -67,7 +67,7 @@ static dg_status reach_all(dg__eval *eval, dg__part *collection)
 
 static dg_status find_shown_objects(dg__eval *eval, dg__part *collection)
 {
-    dg__roster *shown = &dg__contents_of(collection)->shown;
+    dg__member_list *shown = &dg__contents_of(collection)->shown;
     shown->count = 0;
     dg_status status = reach_all(eval, collection);
     uint32_t reached = shown->count;

@@ -2,7 +2,7 @@
 
 #include "parts/mesh.h"
 
-dg_status dg__roster_add(dg__heap *heap, dg__roster *roster, const dg__part *part)
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part)
 {
     DG__TRY(DG__RESERVE(heap, roster->parts, roster->count + 1));
     roster->parts[roster->count++] = part->index;

@@ -27,17 +27,17 @@ struct dg__gathering {
 };
 
 /* Parts, by index, in a growable array. */
-typedef struct dg__roster {
+typedef struct dg__member_list {
     uint32_t *parts;
     uint32_t count;
-} dg__roster;
+} dg__member_list;
 
 enum { DG__GATHER_NODE, DG__FLAT_NODE, DG__CHILDREN_NODE, DG__CONTENTS_NODES };
 
 /* dg__collection_state.contents. */
 typedef struct dg__contents {
     uint32_t nodes[DG__CONTENTS_NODES];
-    dg__roster shown, sorted; /* the objects under it that are not hidden; its direct children */
+    dg__member_list shown, sorted; /* the objects under it that are not hidden; its direct children */
     dg__gathering gathering;
     dg__bundle whole;
     const dg__bundle *children;
@@ -56,7 +56,7 @@ static inline dg_vec3 dg__instance_offset(const dg__part *collection)
 
 /* gathering.c */
 
-dg_status dg__roster_add(dg__heap *heap, dg__roster *roster, const dg__part *part);
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part);
 /* What a child of a collection stands for, or NULL if it is no member. */
 dg__part *dg__member_target(const dg__eval *eval, const dg__part *child);
 /* For an object or a collection: its own "hide_viewport". */
