@@ -69,7 +69,7 @@ DG_API dg_status dg_query_watch_world(dg_scene *scene, dg_query query, dg_object
 
 /**
  * The same for an item's name and properties as written, and for which items its lists hold, but not for those items'
- * own properties. An object's include whether it is visible, and the scene's include animation time.
+ * own properties. An object's include whether it is visible; the scene's include animation time, but not its objects.
  */
 DG_API dg_status dg_query_watch_item(dg_scene *scene, dg_query query, dg_item item);
 
