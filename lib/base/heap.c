@@ -17,6 +17,7 @@
 
 enum { CACHE_LINE = 64, ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
 
+#define HUGE_PAGE ((size_t)2 << 20)
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
 struct dg__heap {
@@ -25,16 +26,16 @@ struct dg__heap {
     uv_mutex_t lock; /* guards what follows, and every call to the allocator */
     size_t bytes;
     dg__buffer_header *idle[CLASS_COUNT];
+    size_t class_totals[CLASS_COUNT]; /* bytes, idle or not */
 };
 
 /* Edits land all over a large pool, and with small pages each one also misses the address cache. */
 static void *reallocate_in_huge_pages(void *block, size_t old_size, size_t new_size)
 {
 #ifdef MADV_HUGEPAGE
-    const size_t huge_page = (size_t)2 << 20;
     void *moved;
-    if (new_size >= huge_page && posix_memalign(&moved, huge_page, new_size) == 0) {
-        (void)madvise(moved, new_size / huge_page * huge_page, MADV_HUGEPAGE);
+    if (new_size >= HUGE_PAGE && posix_memalign(&moved, HUGE_PAGE, new_size) == 0) {
+        (void)madvise(moved, new_size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
         if (block != NULL)
             memcpy(moved, block, DG__MIN(old_size, new_size));
         free(block);
@@ -182,6 +183,56 @@ static size_t class_bytes(uint32_t size_class)
     return doubling == 0 ? 16 * step : (CLASS_STEPS + step) << (doubling + 3);
 }
 
+/* A class that a scene uses in numbers is cut from slabs, so that its buffers lie together and share pages. */
+typedef struct slab {
+    _Alignas(16) size_t bytes;
+    uint32_t count, idle_count; /* the second only while trimming */
+} slab;
+
+static size_t stride_of(uint32_t size_class)
+{
+    return sizeof(dg__buffer_header) + class_bytes(size_class);
+}
+
+static slab *slab_of(dg__buffer_header *header)
+{
+    return (slab *)((char *)header - (header->slab_place - 1) * stride_of(header->size_class)) - 1;
+}
+
+/* 0 for a single buffer. */
+static size_t next_slab_bytes(size_t stride, size_t class_total)
+{
+    enum { WIDEST = 1024, FIRST_TOTAL = 32 << 10, HUGE_TOTAL = 512 << 10 };
+    if (stride > WIDEST || class_total < FIRST_TOTAL)
+        return 0;
+    return class_total < HUGE_TOTAL ? class_total / 2 : HUGE_PAGE;
+}
+
+/* Gives a new buffer, and leaves the rest of its slab idle. */
+static dg__buffer_header *grow_class(dg__heap *heap, uint32_t size_class, size_t class_total)
+{
+    size_t stride = stride_of(size_class), slab_bytes = next_slab_bytes(stride, class_total);
+    char *block = reallocate(heap, NULL, 0, slab_bytes != 0 ? slab_bytes : stride);
+    if (block == NULL)
+        return NULL;
+    uint32_t count = slab_bytes != 0 ? (uint32_t)((slab_bytes - sizeof(slab)) / stride) : 1;
+    if (slab_bytes != 0) {
+        *(slab *)block = (slab){slab_bytes, count, 0};
+        block += sizeof(slab);
+    }
+    uv_mutex_lock(&heap->lock);
+    for (uint32_t place = count; place > 1; place--) {
+        dg__buffer_header *header = (dg__buffer_header *)(block + (place - 1) * stride);
+        *header =
+            (dg__buffer_header){.size_class = size_class, .slab_place = place, .next_idle = heap->idle[size_class]};
+        heap->idle[size_class] = header;
+    }
+    heap->class_totals[size_class] += count * stride;
+    uv_mutex_unlock(&heap->lock);
+    *(dg__buffer_header *)block = (dg__buffer_header){.slab_place = slab_bytes != 0};
+    return (dg__buffer_header *)block;
+}
+
 void *dg__buffer_new(dg__heap *heap, size_t bytes)
 {
     if (bytes > LARGEST_REQUEST)
@@ -189,15 +240,15 @@ void *dg__buffer_new(dg__heap *heap, size_t bytes)
     uint32_t size_class = class_of(bytes);
     uv_mutex_lock(&heap->lock);
     dg__buffer_header *header = heap->idle[size_class];
+    size_t class_total = heap->class_totals[size_class];
     if (header != NULL)
         heap->idle[size_class] = header->next_idle;
     uv_mutex_unlock(&heap->lock);
-    if (header == NULL)
-        header = reallocate(heap, NULL, 0, sizeof *header + class_bytes(size_class));
-    if (header == NULL)
+    if (header == NULL && (header = grow_class(heap, size_class, class_total)) == NULL)
         return NULL;
 
-    *header = (dg__buffer_header){.references = 1, .size_class = size_class, .bytes = bytes, .heap = heap};
+    *header = (dg__buffer_header){
+        .references = 1, .size_class = size_class, .slab_place = header->slab_place, .bytes = bytes, .heap = heap};
     ASAN_POISON_MEMORY_REGION(header + 1, class_bytes(size_class));
     ASAN_UNPOISON_MEMORY_REGION(header + 1, bytes);
     return header + 1;
@@ -250,18 +301,42 @@ void dg__buffer_release(const void *data)
     uv_mutex_unlock(&heap->lock);
 }
 
+static void free_buffers(dg__heap *heap, uint32_t size_class, void *block, size_t bytes, uint32_t count)
+{
+    ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+    heap->allocator.reallocate(heap->allocator.user, block, bytes, 0);
+    heap->bytes -= bytes;
+    heap->class_totals[size_class] -= count * stride_of(size_class);
+}
+
+/* A slab goes only when all of it is idle. The lock is held. */
+static void trim_class(dg__heap *heap, uint32_t size_class)
+{
+    for (dg__buffer_header *header = heap->idle[size_class]; header != NULL; header = header->next_idle)
+        if (header->slab_place != 0)
+            slab_of(header)->idle_count = 0;
+    for (dg__buffer_header *header = heap->idle[size_class]; header != NULL; header = header->next_idle)
+        if (header->slab_place != 0)
+            slab_of(header)->idle_count++;
+    for (dg__buffer_header **link = &heap->idle[size_class], *header; (header = *link) != NULL;) {
+        slab *home = header->slab_place != 0 ? slab_of(header) : NULL;
+        if (home != NULL && home->idle_count < home->count) {
+            link = &header->next_idle;
+            continue;
+        }
+        *link = header->next_idle;
+        /* The count goes on past the slab's own, to tell when its last buffer has left the list. */
+        if (home == NULL)
+            free_buffers(heap, size_class, header, stride_of(size_class), 1);
+        else if (++home->idle_count == 2 * home->count)
+            free_buffers(heap, size_class, home, home->bytes, home->count);
+    }
+}
+
 void dg__heap_trim(dg__heap *heap)
 {
-    for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++) {
-        uv_mutex_lock(&heap->lock);
-        dg__buffer_header *header = heap->idle[size_class];
-        heap->idle[size_class] = NULL;
-        uv_mutex_unlock(&heap->lock);
-        while (header != NULL) {
-            dg__buffer_header *next = header->next_idle;
-            ASAN_UNPOISON_MEMORY_REGION(header + 1, class_bytes(size_class));
-            dg__block_free(heap, header, sizeof *header + class_bytes(size_class));
-            header = next;
-        }
-    }
+    uv_mutex_lock(&heap->lock);
+    for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++)
+        trim_class(heap, size_class);
+    uv_mutex_unlock(&heap->lock);
 }

@@ -58,7 +58,8 @@ static inline size_t dg__grown_capacity(size_t needed)
 /* Lies just before a buffer's data, which is aligned as malloc's is. */
 typedef struct dg__buffer_header {
     _Alignas(16) atomic_uint references;
-    uint32_t size_class;
+    uint32_t size_class : 8;
+    uint32_t slab_place : 24; /* among the buffers of its slab, from 1; 0 if it is a block of its own */
     size_t bytes;
     dg__heap *heap;
     union {

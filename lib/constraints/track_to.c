@@ -19,12 +19,13 @@ static const dg_property_info properties[] = {
 DG__INLINE void aim_axes(const settings *s, dg__solving at, int track, int up)
 {
     int side = 3 - track - up;
-    dg_vec3 scale = dg__matrix_scale(at.owner), aim = dg__normalize(dg__toward_target(at));
-    if (dg__dot(aim, aim) == 0)
-        aim = (dg_vec3){0, 0, -1};
-    aim = dg__scale(aim, dg__axis_sign(s->track_axis));
+    dg_vec3 scale = dg__matrix_scale(at.owner), toward = dg__toward_target(at);
+    if (!(dg__dot(toward, toward) > 1e-35F))
+        toward = (dg_vec3){0, 0, -1};
+    toward = dg__scale(toward, dg__axis_sign(s->track_axis));
     dg_vec3 sky = s->use_target_z ? dg__column(at.target, 2) : (dg_vec3){0, 0, 1};
-    dg_vec3 across = dg__normalize(dg__cross(sky, aim));
+    /* Neither square root waits for the other. */
+    dg_vec3 aim = dg__normalize(toward), across = dg__normalize(dg__cross(sky, toward));
     if (dg__dot(across, across) == 0)
         across = dg__normalize(dg__cross((dg_vec3){0, 1, 0}, aim));
     if (dg__dot(across, across) == 0)
