@@ -57,7 +57,10 @@ typedef struct dg_scene_stats {
  */
 DG_API dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene);
 
-/** Stops the scene's evaluator, whose handle then dangles, and frees the scene. Readers live on. NULL is ignored. */
+/**
+ * Stops the scene's evaluator, whose handle then dangles, and frees the scene. Readers live on. NULL is ignored. From
+ * a callback of the runtime (timer.h), it takes effect when the outermost one has returned.
+ */
 DG_API void dg_scene_destroy(dg_scene *scene);
 
 /**

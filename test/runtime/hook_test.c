@@ -78,8 +78,8 @@ Test(hooks, removed_during_dispatch_do_not_run_and_the_rest_do)
 
 static void add_many(actor *self)
 {
-    for (char letter = 'c'; letter <= 'z'; letter++) {
-        const char event[] = {letter, '\0'};
+    for (int letter = 'c'; letter <= 'z'; letter++) {
+        const char event[] = {(char)letter, '\0'};
         add_hooks(self->troupe, event, event);
     }
     add_hooks(self->troupe, "c", "honk");
@@ -176,8 +176,8 @@ Test(hooks, may_destroy_their_owner_or_the_scene)
     GIVES(DG_ESTALE, dg_scene_deliver(t.scene));
     LOGGED(&t, "ce");
     cr_assert_eq(actor_of(&t, 'c')->status, DG_ESTALE);
-    for (char letter = 'a'; letter <= 'f'; letter++)
-        cr_assert_eq(actor_of(&t, letter)->frees, 1);
+    for (const char *letter = "abcdef"; *letter != '\0'; letter++)
+        cr_assert_eq(actor_of(&t, *letter)->frees, 1);
     cr_assert_eq(t.memory.bytes, 0);
 }
 
