@@ -5,18 +5,32 @@
 /* Closer than this to -Y, a bone's direction no longer says which way it was turned. */
 static const double opposite_sine = 2.5e-4;
 
-/* The shortest turn from +Y to the bone, and then its roll. */
+/* The shortest turn from +Y to the bone, and then its roll. In doubles, since rounding here adds up along a chain. */
 static dg_matrix stand_bone(dg_vec3 head, dg_vec3 tail, float roll, float *length)
 {
     double x = (double)tail.x - head.x, y = (double)tail.y - head.y, z = (double)tail.z - head.z;
     double across = sqrt(x * x + z * z), whole = sqrt(across * across + y * y);
-    dg_quat swing = {0, 0, y < 0, y >= 0};
-    if (across > (y < 0 ? opposite_sine * whole : 0))
-        swing =
-            dg__quat_of_axis_angle((dg_vec3){(float)(z / across), 0, (float)(-x / across)}, (float)atan2(across, y));
+    /* The bone leans from +Y toward (lean_x, 0, lean_z). */
+    double lean_x = 1, lean_z = 0, cosine = y < 0 ? -1 : 1, sine = 0;
+    if (across > (y < 0 ? opposite_sine * whole : 0)) {
+        lean_x = x / across;
+        lean_z = z / across;
+        cosine = y / whole;
+        sine = across / whole;
+    }
+    const double side[3] = {1 + (cosine - 1) * lean_x * lean_x, -sine * lean_x, (cosine - 1) * lean_x * lean_z};
+    const double along[3] = {sine * lean_x, cosine, sine * lean_z};
+    const double up[3] = {side[2], -sine * lean_z, 1 + (cosine - 1) * lean_z * lean_z};
+    double roll_cosine = cos((double)roll), roll_sine = sin((double)roll);
+    dg_matrix stood;
+    for (int row = 0; row < 3; row++) {
+        stood.rows[row][0] = (float)(side[row] * roll_cosine - up[row] * roll_sine);
+        stood.rows[row][1] = (float)along[row];
+        stood.rows[row][2] = (float)(side[row] * roll_sine + up[row] * roll_cosine);
+    }
+    dg__set_column(&stood, 3, head);
     *length = (float)whole;
-    dg_quat turn = dg__quat_multiply(swing, dg__quat_of_axis_angle((dg_vec3){0, 1, 0}, roll));
-    return dg__matrix_compose(head, dg__quat_normalize(turn), (dg_vec3){1, 1, 1});
+    return stood;
 }
 
 static void finish_skeleton(void *data)
