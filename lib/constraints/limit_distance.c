@@ -13,7 +13,7 @@ typedef struct settings {
 static const settings defaults = {.distance = 1};
 
 static const dg_property_info properties[] = {
-    DG__PROPERTY(settings, distance, DG_FLOAT, .flags = DG_PROPERTY_REQUIRED, .max = FLT_MAX),
+    DG__PROPERTY(settings, distance, DG_FLOAT, .flags = DG_PROPERTY_REQUIRED, .min = 1e-6F, .max = FLT_MAX),
     DG__PROPERTY(settings, limit_mode, DG_ENUM,
                  .options = DG__OPTIONS("LIMITDIST_INSIDE", "LIMITDIST_OUTSIDE", "LIMITDIST_ONSURFACE")),
     {0},

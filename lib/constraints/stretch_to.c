@@ -14,7 +14,7 @@ typedef struct settings {
 static const settings defaults = {.rest_length = 1, .bulge = 1, .keep_axis = SWING_Y};
 
 static const dg_property_info properties[] = {
-    DG__PROPERTY(settings, rest_length, DG_FLOAT, .flags = DG_PROPERTY_REQUIRED, .max = FLT_MAX),
+    DG__PROPERTY(settings, rest_length, DG_FLOAT, .flags = DG_PROPERTY_REQUIRED, .min = 1e-6F, .max = FLT_MAX),
     DG__PROPERTY(settings, bulge, DG_FLOAT, .max = 100),
     DG__PROPERTY(settings, volume, DG_ENUM, .options = DG__OPTIONS("VOLUME_XZX", "VOLUME_X", "VOLUME_Z", "NO_VOLUME")),
     DG__PROPERTY(settings, keep_axis, DG_ENUM, .options = DG__OPTIONS("PLANE_X", "PLANE_Z", "SWING_Y")),
@@ -38,7 +38,7 @@ static void solve(const settings *s, dg__solving at)
     if (s->keep_axis == SWING_Y)
         *at.owner = dg__without_shear(at.owner);
     aim(s, at.owner, dg__normalize(toward));
-    if (own_length == 0 || s->rest_length == 0)
+    if (own_length == 0)
         return;
     float stretch = dg__length(toward) / own_length / s->rest_length;
     float area = stretch == 0 ? 1 : powf(stretch, -s->bulge);

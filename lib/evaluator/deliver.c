@@ -65,14 +65,28 @@ static void mark_stale(dg__flag_list *stale, const dg__eval *eval, int which, bo
     stale->count = list.count;
 }
 
+void dg__copy_worlds(dg_matrix *to, const dg_matrix *from, const uint32_t *objects, uint32_t count)
+{
+    enum { AHEAD = 24 };
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t later = objects[DG__MIN(i + AHEAD, count - 1)];
+        __builtin_prefetch(&from[later].rows[1]);
+        __builtin_prefetch(&to[later].rows[1], 1);
+        to[objects[i]] = from[objects[i]];
+    }
+}
+
 static void refresh(dg__sheet *sheet, const dg__frame *frame, int which)
 {
     const dg__ledger *ledger = &frame->eval->ledgers[which];
     const dg_matrix *worlds = frame->eval->worlds;
+    /* Where most has changed, one straight copy beats picking. */
+    if (which == DG__OBJECT_SHEET && sheet->stale.count > ledger->count / 2)
+        memcpy(sheet->worlds, worlds, ledger->count * sizeof *worlds);
+    else if (which == DG__OBJECT_SHEET)
+        dg__copy_worlds(sheet->worlds, worlds, sheet->stale.indices, sheet->stale.count);
     for (uint32_t i = 0; i < sheet->stale.count; i++) {
         uint32_t index = sheet->stale.indices[i];
-        if (which == DG__OBJECT_SHEET)
-            sheet->worlds[index] = worlds[index];
         if (sheet->stale.flags[index] == DG_CHANGE_TRANSFORM)
             continue;
         sheet->presence[index] = ledger->presence[index];

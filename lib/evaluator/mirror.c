@@ -56,16 +56,19 @@ dg_status dg__mirror_reserve(dg__mirror *mirror, const dg__eval *eval)
     return status;
 }
 
+/* With no `objects`, those with the indices below `count`. */
 static void copy_objects(dg__mirror *mirror, const dg__eval *eval, const uint32_t *objects, uint32_t count,
                          bool with_presence)
 {
-    for (uint32_t done = 0; done < count;) {
+    for (uint32_t done = 0, turn; done < count; done += turn) {
+        turn = DG__MIN(count - done, (uint32_t)COPIES_PER_TURN);
         uv_mutex_lock(&mirror->lock);
-        for (uint32_t end = DG__MIN(done + COPIES_PER_TURN, count); done < end; done++) {
-            mirror->worlds[objects[done]] = eval->worlds[objects[done]];
-            if (with_presence)
-                mirror->presence[objects[done]] = eval->ledgers[DG__OBJECT_SHEET].presence[objects[done]];
-        }
+        if (objects == NULL)
+            memcpy(mirror->worlds + done, eval->worlds + done, turn * sizeof *eval->worlds);
+        else
+            dg__copy_worlds(mirror->worlds, eval->worlds, objects + done, turn);
+        for (uint32_t i = done; objects != NULL && with_presence && i < done + turn; i++)
+            mirror->presence[objects[i]] = eval->ledgers[DG__OBJECT_SHEET].presence[objects[i]];
         uv_mutex_unlock(&mirror->lock);
     }
 }
@@ -73,8 +76,10 @@ static void copy_objects(dg__mirror *mirror, const dg__eval *eval, const uint32_
 void dg__mirror_update(dg__mirror *mirror, const dg__eval *eval)
 {
     const dg__ledger *ledger = &eval->ledgers[DG__OBJECT_SHEET];
+    bool has_most_moved = eval->moved_count > ledger->count / 2;
     copy_objects(mirror, eval, ledger->changed, ledger->changed_count, true);
-    copy_objects(mirror, eval, eval->moved, eval->moved_count, false);
+    copy_objects(mirror, eval, has_most_moved ? NULL : eval->moved, has_most_moved ? ledger->count : eval->moved_count,
+                 false);
 }
 
 bool dg__mirror_read(dg__mirror *mirror, dg_object object, dg_matrix *world)

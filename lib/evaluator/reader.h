@@ -81,6 +81,7 @@ void dg__reader_release(dg_reader *reader);
 dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record);
 
 /* deliver.c */
+void dg__copy_worlds(dg_matrix *to, const dg_matrix *from, const uint32_t *objects, uint32_t count);
 dg_status dg__reader_reserve(dg_reader *reader, const dg__frame *frame);
 void dg__reader_deliver(dg_reader *reader, const dg__frame *frame);
 

@@ -159,3 +159,33 @@ Test(constraints, an_application_adds_a_type)
     cr_assert_eq(vertices, 3);
     close_stage(&s);
 }
+
+Test(constraints, a_length_that_blender_would_measure_is_refused)
+{
+    stage s = open_pair("`type`: `STRETCH_TO`, `rest_length`: 1");
+    REFUSED(s.scene, DG_ERANGE, "rest_length",
+            dg_item_set_float(s.scene, SCENE, "objects['O'].constraints['C'].rest_length", 0));
+    GIVES(DG_ERANGE,
+          try_edit(&s, "{`add`: `objects['O'].constraints`, `value`: {`type`: `LIMIT_DISTANCE`, `distance`: 0}}"));
+    close_stage(&s);
+}
+
+Test(constraints, objects_that_target_each_other_are_deleted_and_rebuilt_without_a_trace)
+{
+    stage s = open_stage(NULL, NULL);
+    dg_scene_stats start = s.stats, warm = s.stats;
+    for (int round = 0; round < 1000; round++) {
+        edit(&s, "{`add`: `objects`, `value`: {`name`: `A`}}, {`add`: `objects`, `value`: {`name`: `B`, `parent`: `A`,"
+                 " `constraints`: [{`type`: `COPY_LOCATION`, `target`: `A`}]}},"
+                 "{`add`: `objects['A'].constraints`, `value`: {`type`: `DAMPED_TRACK`, `target`: `B`}}");
+        cr_assert_not_null(diagnostic_with(&s, "cycle"));
+        edit(&s, round % 2 ? "{`remove`: `objects['A']`}, {`remove`: `objects['B']`}"
+                           : "{`remove`: `objects['B']`}, {`remove`: `objects['A']`}");
+        if (round == 20)
+            warm = s.stats;
+    }
+    cr_assert_null(diagnostic_with(&s, "cycle"));
+    cr_assert(s.stats.objects == start.objects && s.stats.nodes == start.nodes);
+    cr_assert_eq(s.stats.bytes, warm.bytes);
+    close_stage(&s);
+}
