@@ -12,7 +12,8 @@ struct dg_evaluator {
     dg_status status; /* of the last frame */
 };
 
-static dg_status evaluate_frame(dg_evaluator *evaluator)
+/* `*last` becomes the number of the last frame that this one takes in. */
+static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
 {
     dg_scene *scene = evaluator->scene;
     dg__mailbox *leftovers = &scene->boxes[!scene->open_box];
@@ -22,6 +23,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator)
     uv_mutex_lock(&evaluator->lock);
     dg__mailbox *box = &scene->boxes[scene->open_box];
     scene->open_box = !scene->open_box;
+    *last = scene->publisher->graph_time.submitted;
     evaluator->is_pending = false;
     uv_mutex_unlock(&evaluator->lock);
 
@@ -33,6 +35,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator)
 static void serve(void *argument)
 {
     dg_evaluator *evaluator = argument;
+    dg__publisher *publisher = evaluator->scene->publisher;
     uv_mutex_lock(&evaluator->lock);
     for (;;) {
         while (!evaluator->is_pending && !evaluator->is_stopping)
@@ -41,9 +44,14 @@ static void serve(void *argument)
             break;
         evaluator->is_pending = false;
         evaluator->is_busy = true;
+        uint64_t last = publisher->graph_time.submitted;
         uv_mutex_unlock(&evaluator->lock);
-        dg_status status = evaluate_frame(evaluator);
+        uint64_t start = dg__publisher_now(publisher);
+        dg_status status = evaluate_frame(evaluator, &last);
+        uint64_t end = dg__publisher_now(publisher);
         uv_mutex_lock(&evaluator->lock);
+        publisher->graph_time.finished = last;
+        publisher->graph_time.nanoseconds += end - DG__MIN(start, end);
         evaluator->status = status;
         evaluator->is_busy = false;
         if (!evaluator->is_pending)
@@ -73,6 +81,16 @@ bool dg__evaluator_is_idle(dg_evaluator *evaluator)
     bool is_idle = !evaluator->is_pending && !evaluator->is_busy;
     uv_mutex_unlock(&evaluator->lock);
     return is_idle;
+}
+
+dg__graph_time dg__read_graph_time(dg_scene *scene)
+{
+    if (scene->evaluator == NULL)
+        return scene->publisher->graph_time;
+    uv_mutex_lock(&scene->evaluator->lock);
+    dg__graph_time time = scene->publisher->graph_time;
+    uv_mutex_unlock(&scene->evaluator->lock);
+    return time;
 }
 
 static dg_status launch(dg_evaluator *evaluator, uint32_t stack_size)
@@ -137,6 +155,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
     dg_status status = dg__scene_post(evaluator->scene);
     bool must_wake = status == DG_OK && !evaluator->is_pending && !evaluator->is_busy;
     evaluator->is_pending |= status == DG_OK;
+    evaluator->scene->publisher->graph_time.submitted += status == DG_OK;
     uv_mutex_unlock(&evaluator->lock);
     if (must_wake)
         uv_cond_signal(&evaluator->submitted);

@@ -9,6 +9,12 @@
 
 typedef struct dg__mirror dg__mirror;
 
+/* Running totals. They mean something only while the publisher has a clock. */
+typedef struct dg__graph_time {
+    uint64_t submitted, finished; /* frames; those that merged finish together */
+    uint64_t nanoseconds;         /* spent on the finished ones */
+} dg__graph_time;
+
 typedef struct dg__publisher {
     dg__frame frame; /* its records are kept only once there has been a reader */
     bool is_recording;
@@ -23,7 +29,16 @@ typedef struct dg__publisher {
     dg__mirror *mirror; /* while an evaluator runs */
 
     uint64_t tallies[DG__TALLIES], tree_steps; /* of the last frame */
+
+    uint64_t (*clock)(void *user); /* set by a budget */
+    void *clock_user;
+    dg__graph_time graph_time; /* under the lock of a running evaluator */
 } dg__publisher;
+
+static inline uint64_t dg__publisher_now(const dg__publisher *publisher)
+{
+    return publisher->clock != NULL ? publisher->clock(publisher->clock_user) : 0;
+}
 
 /* publisher.c */
 dg_status dg__publisher_create(dg_scene *scene);
@@ -48,5 +63,7 @@ bool dg__mirror_read(dg__mirror *mirror, dg_object object, dg_matrix *world);
 
 /* evaluator.c */
 bool dg__evaluator_is_idle(dg_evaluator *evaluator);
+/* For the editing thread. It does not wait for a frame. */
+dg__graph_time dg__read_graph_time(dg_scene *scene);
 
 #endif

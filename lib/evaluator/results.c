@@ -19,6 +19,23 @@ void dg_scene_destroy(dg_scene *scene)
     dg__scene_free(scene);
 }
 
+static inline dg_status evaluate_inline(dg_scene *scene)
+{
+    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
+    return dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval));
+}
+
+static dg_status evaluate_timed(dg_scene *scene)
+{
+    dg__graph_time *time = &scene->publisher->graph_time;
+    uint64_t start = dg__publisher_now(scene->publisher);
+    dg_status status = evaluate_inline(scene);
+    uint64_t end = dg__publisher_now(scene->publisher);
+    time->finished = ++time->submitted;
+    time->nanoseconds += end - DG__MIN(start, end);
+    return status;
+}
+
 dg_status dg_scene_evaluate(dg_scene *scene)
 {
     DG__REQUIRE(scene, scene);
@@ -29,8 +46,7 @@ dg_status dg_scene_evaluate(dg_scene *scene)
     if (DG__UNLIKELY(scene->eval->graph->running))
         return DG_EBUSY;
     scene->frames_begun++;
-    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
-    return dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval));
+    return DG__LIKELY(scene->publisher->clock == NULL) ? evaluate_inline(scene) : evaluate_timed(scene);
 }
 
 dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column_major[16])
