@@ -121,7 +121,7 @@ void sort_times(uint64_t *times, uint32_t count)
     qsort(times, count, sizeof *times, compare_times);
 }
 
-static void print_trial(const trial *self)
+static bool print_trial(const trial *self)
 {
     const options *given = self->state.given;
     uint64_t median = self->samples[self->count / 2], p99 = self->samples[(uint64_t)self->count * 99 / 100];
@@ -130,14 +130,19 @@ static void print_trial(const trial *self)
         printf("%-12s %9u %12.3f %12.3f %10" PRIu64 " %10.1f %17.3f\n", self->chosen->name, self->state.size,
                (double)median / 1e3, (double)p99 / 1e3, self->evaluated, (double)self->bytes / (1 << 20),
                self->checksum);
-        return;
+        return true;
     }
     printf("{\"peer\": \"depsgraph\", \"workload\": \"%s\", \"objects\": %u, \"median_ns\": %" PRIu64
            ", \"p99_ns\": %" PRIu64 ", \"min_ns\": %" PRIu64 ", \"cpu_ns\": %" PRIu64
            ", \"frames\": %u, \"threads\": %u, \"checksum\": %.3f"
-           ", \"whole_frame_ns\": %" PRIu64 ", \"evaluated\": %" PRIu64 ", \"bytes\": %" PRIu64 "}\n",
+           ", \"whole_frame_ns\": %" PRIu64 ", \"evaluated\": %" PRIu64 ", \"bytes\": %" PRIu64,
            self->chosen->name, self->state.size, median, p99, self->samples[0], self->cpu_ns, self->count, threads,
            self->checksum, self->wall_ns, self->evaluated, self->bytes);
+    dg_status status = self->chosen->print_fields != NULL ? self->chosen->print_fields(&self->state) : DG_OK;
+    puts("}");
+    if (status != DG_OK)
+        complain("%s: %s", self->chosen->name, dg_status_string(status));
+    return status == DG_OK;
 }
 
 static bool run_trial(const options *given, const workload *chosen, uint32_t size, double seconds)
@@ -148,7 +153,7 @@ static bool run_trial(const options *given, const workload *chosen, uint32_t siz
               close_trial(&self, take_checksum(&self)) == DG_OK;
     if (ok) {
         sort_times(self.samples, self.count);
-        print_trial(&self);
+        ok = print_trial(&self);
         fflush(stdout);
     }
     free(self.samples);

@@ -24,6 +24,8 @@ typedef struct workload {
     dg_status (*edit)(bench *self, int64_t frame);
     /* NULL: that of the objects' matrices. `snapshot` is of the third frame. */
     double (*checksum)(const bench *self, const dg_snapshot *snapshot);
+    /* Optional. Prints further fields of the JSON, each after a comma. */
+    dg_status (*print_fields)(const bench *self);
 } workload;
 
 /* Ends with NULL. */
