@@ -15,6 +15,7 @@
     X(skin) \
     X(constraints) \
     X(timers) \
+    X(budget) \
     X(dag)
 /* clang-format on */
 

@@ -8,6 +8,7 @@
 #include <depsgraph/animation.h>
 #include <depsgraph/armature.h>
 #include <depsgraph/base.h>
+#include <depsgraph/budget.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>

@@ -42,7 +42,7 @@ typedef struct dg__journal {
 } dg__journal;
 
 /* What the runtime and the tools keep with a scene. */
-enum { DG__RECORDER, DG__PROFILER, DG__POOLS, DG__TIMERS, DG__QUERIES, DG__HOOKS, DG__ATTACHMENT_COUNT };
+enum { DG__RECORDER, DG__PROFILER, DG__POOLS, DG__TIMERS, DG__QUERIES, DG__HOOKS, DG__BUDGET, DG__ATTACHMENT_COUNT };
 
 struct dg_scene {
     dg__object *objects;
