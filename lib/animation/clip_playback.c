@@ -1,5 +1,6 @@
 /* A player on the evaluating side: its clock, and a voice for each track that found its target. */
 #include "animation/clip_mixer.h"
+#include "parts/object.h"
 
 typedef struct playback {
     dg__playhead playhead;
@@ -148,7 +149,8 @@ static dg_status bind_player(dg__eval *eval, dg__part *player, uint32_t reasons)
         state->clip = played;
         DG__TRY(replace_voices(eval, player, clip));
     }
-    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0);
+    bool is_parked = (dg__object_flags(eval, dg__part_owner(eval, player)) & DG__OBJECT_PARKED) != 0;
+    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_parked);
     if (clip == NULL) {
         dg__eval_drop_node(eval, &state->clock);
         return DG_OK;

@@ -28,6 +28,12 @@ typedef struct dg__part dg__part;
 /* The bit of dg_item.index that marks an object. */
 #define DG__OBJECT_BIT 0x80000000U
 
+/*
+ * The serial of a reference in settings that outlasts its target's handles, as those within a pooled instance do. No
+ * handle has it.
+ */
+#define DG__ANY_LIFE UINT32_MAX
+
 /* The item that stands for the scene. */
 enum { DG__ROOT = 1 };
 

@@ -159,13 +159,16 @@ static dg_status spell(const dg__eval *eval, const char **texts, uint32_t *count
 {
     bool failed = false;
     *count = 0;
-    for (uint32_t i = 0; i < eval->graph->cycle_count; i++, ++*count) {
+    for (uint32_t i = 0; i < eval->graph->cycle_count; i++) {
         dg__text text = {.heap = eval->heap};
-        if (texts == NULL)
+        if (dg__node_is_parked(eval, eval->graph->cycles[i][0].index))
             continue;
-        describe_cycle(&text, eval, eval->graph->cycles[i]);
-        texts[*count] = text.data;
-        failed |= text.failed;
+        if (texts != NULL) {
+            describe_cycle(&text, eval, eval->graph->cycles[i]);
+            texts[*count] = text.data;
+            failed |= text.failed;
+        }
+        ++*count;
     }
     for (uint32_t i = 1; i <= eval->diagnostics->reporter_count; i++) {
         for (const struct dg__report *report = eval->diagnostics->reporters[i]->reports; report != NULL;

@@ -180,6 +180,13 @@ bool dg__has_stack(const dg__eval *eval, const dg__part *owner, uint8_t stack);
 /* Gives each of the owner's parts in `stack` the one before it, and has it bound if that is new. Returns the last. */
 dg__source dg__chain(dg__eval *eval, const dg__part *owner, uint8_t stack, dg__source first);
 
+/* NULL for a node of the application's. */
+static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_t node)
+{
+    uint16_t kind = eval->graph->nodes[node].kind;
+    return kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels ? eval->kind_kernels[kind] : NULL;
+}
+
 /* NULL for 0. */
 static inline dg__part *dg__part_at(const dg__eval *eval, uint32_t index)
 {

@@ -186,6 +186,22 @@ static void take_label(dg__eval *eval, uint32_t object, dg__label label, bool is
         dg__diagnostics_note_renaming(eval, true);
 }
 
+/* The next life of a pooled object keeps the node with the scene's links, but not the application's links or handle. */
+static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
+{
+    dg_graph *graph = eval->graph;
+    if (graph->cycle_count != 0)
+        dg__diagnostics_note_renaming(eval, (graph->nodes[node].flags & DG__NODE_ON_CYCLE) != 0);
+    if (!is_exposed)
+        return;
+    graph->wiring[node].serial += 2;
+    for (uint32_t i = graph->nodes[node].dependent_count; i-- > 0;) {
+        uint32_t reader = dg__node_dependents(&graph->nodes[node])[i], place;
+        if (dg__eval_kernel_of(eval, reader) == NULL && dg__node_find_input(graph, node, reader, &place))
+            dg__node_unlink_at(graph, reader, place);
+    }
+}
+
 void dg__intake_post(dg__eval *eval, const dg__post *post)
 {
     uint32_t index = post->index;
@@ -197,7 +213,11 @@ void dg__intake_post(dg__eval *eval, const dg__post *post)
     /* A newcomer takes over the node of its slot, unless a handle must go stale or a cycle be judged again. */
     bool is_newcomer = dg__serial_of(ledger->presence[index]) != post->serial;
     if (is_newcomer) {
-        if (!is_live || (old_flags & DG__OBJECT_EXPOSED) || (eval->graph->nodes[local->node].flags & DG__NODE_ON_CYCLE))
+        if (DG__UNLIKELY(post->flags & old_flags & DG__OBJECT_POOLED) && is_live && local->node != 0) {
+            renew_node(eval, local->node, (old_flags & DG__OBJECT_EXPOSED) != 0);
+            is_newcomer = false;
+        } else if (!is_live || (old_flags & DG__OBJECT_EXPOSED) ||
+                   (eval->graph->nodes[local->node].flags & DG__NODE_ON_CYCLE))
             dg__eval_drop_node(eval, &local->node);
         if (is_live && local->node == 0)
             (void)dg__node_create(eval->graph, eval->transform_kind, index, is_shown, &local->node);

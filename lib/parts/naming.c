@@ -113,8 +113,7 @@ typedef struct subject {
 static subject subject_of(const dg__eval *eval, uint32_t node)
 {
     const dg__node *record = &eval->graph->nodes[node];
-    bool is_known = record->kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels;
-    const dg__kernel *kernel = is_known ? eval->kind_kernels[record->kind] : NULL;
+    const dg__kernel *kernel = dg__eval_kernel_of(eval, node);
     subject found = {.is_scene_node = kernel != NULL};
     if (kernel == NULL)
         return found;
@@ -131,6 +130,12 @@ static subject subject_of(const dg__eval *eval, uint32_t node)
         item = entry->owner;
     }
     return found;
+}
+
+bool dg__node_is_parked(const dg__eval *eval, uint32_t node)
+{
+    uint32_t object = subject_of(eval, node).object;
+    return object != 0 && (eval->object_flags[object] & DG__OBJECT_PARKED);
 }
 
 void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node)

@@ -24,6 +24,8 @@ uint32_t dg__item_position(const dg__directory *directory, uint32_t item);
 dg__directory dg__eval_directory(const dg__eval *eval);
 /* The path of what a node serves. */
 void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node);
+/* Whether it serves a parked object. */
+bool dg__node_is_parked(const dg__eval *eval, uint32_t node);
 /* For dg_graph.order: by name, then id, then place in a stack. */
 int dg__order_nodes(void *eval, uint32_t a, uint32_t b);
 

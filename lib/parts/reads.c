@@ -53,7 +53,7 @@ dg__part *dg__part_of_live_object(const dg__eval *eval, dg_item object)
 {
     uint32_t index = object.index & ~DG__OBJECT_BIT;
     if (!(object.index & DG__OBJECT_BIT) || index >= eval->object_capacity ||
-        dg__object_handle(eval, index).serial != object.serial)
+        (dg__object_handle(eval, index).serial != object.serial && object.serial != DG__ANY_LIFE))
         return NULL;
     return dg__part_of_object(eval, index);
 }

@@ -105,7 +105,7 @@ static void sample_item(dg_scene *scene, dg_item handle, sample *now)
 {
     dg_object object = dg_item_object(handle);
     now->is_live = object.index != 0 ? dg__object_is_live(scene, object)
-                                     : handle.index == 0 || dg__entry_of(scene, handle.index)->serial == handle.serial;
+                                     : handle.index == 0 || dg__handle_of(scene, handle.index).serial == handle.serial;
     if (!now->is_live)
         return;
     uint32_t item = dg__index_of(scene, handle);

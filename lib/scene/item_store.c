@@ -108,7 +108,9 @@ static void free_slot(dg_scene *scene, const dg__step *step)
     dg__entry *entry = &scene->items[step->index].entry;
     dg__buffer_release(entry->name);
     dg__buffer_release(entry->settings);
-    *entry = (dg__entry){.serial = entry->serial};
+    uint32_t *lead = &scene->items[step->index].serial_lead;
+    *entry = (dg__entry){.serial = entry->serial + *lead + (*lead & 1)};
+    *lead = 0;
     if (entry->serial < DG__LAST_SERIAL) {
         entry->next = scene->first_free_item;
         scene->first_free_item = step->index;

@@ -5,9 +5,8 @@ dg_status dg__check_item(dg_scene *scene, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)
         return dg__check_object(scene, dg_item_object(item));
-    if (dg__is_none(item) ||
-        (item.index > DG__ROOT && item.index < scene->item_slots && (item.serial & 1) != 0 &&
-         dg__entry_of(scene, item.index)->serial == item.serial && dg__entry_of(scene, item.index)->object == 0))
+    if (dg__is_none(item) || (item.index > DG__ROOT && item.index < scene->item_slots && (item.serial & 1) != 0 &&
+                              dg__same_item(dg__handle_of(scene, item.index), item)))
         return DG_OK;
     return DG__FAIL(scene, DG_ESTALE, DG__SCENE, NULL, "stale handle: item %u with serial %u is not in the scene",
                     item.index, item.serial);
@@ -119,8 +118,10 @@ static dg_status store_and_tell(dg_scene *scene, uint32_t item, const void *sett
     return class_->edited != NULL ? class_->edited(scene, item, before) : DG_OK;
 }
 
-static dg_status drop_reference(dg_scene *scene, uint32_t holder, const dg_property_info *property)
+dg_status dg__item_drop_reference(dg_scene *scene, const dg__tie *tie)
 {
+    uint32_t holder = tie->holder;
+    const dg_property_info *property = &dg__entry_of(scene, holder)->type->properties[tie->tag];
     if (property->flags & DG_PROPERTY_ESSENTIAL)
         return dg__item_destroy(scene, holder);
     char *draft = dg__item_draft(scene, holder);
@@ -143,7 +144,7 @@ dg_status dg__item_destroy(dg_scene *scene, uint32_t item)
         if (scene->items[item].last_child != 0)
             DG__TRY(dg__item_destroy(scene, scene->items[item].last_child));
         else if (tie != NULL)
-            DG__TRY(drop_reference(scene, tie->holder, &dg__entry_of(scene, tie->holder)->type->properties[tie->tag]));
+            DG__TRY(dg__item_drop_reference(scene, tie));
         else
             return dg__store_destroy(scene, item);
     }
@@ -165,7 +166,7 @@ void *dg__item_draft(dg_scene *scene, uint32_t item)
     return dg__settings_copy(dg__entry_of(scene, item)->type, scene->heap, dg__settings_of(scene, item));
 }
 
-static uint32_t outermost(const dg_scene *scene, uint32_t item)
+uint32_t dg__item_outermost(const dg_scene *scene, uint32_t item)
 {
     while (item != DG__ROOT && dg__entry_of(scene, item)->owner != DG__ROOT)
         item = dg__entry_of(scene, item)->owner;
@@ -191,7 +192,7 @@ static dg_status search_containers(dg_scene *scene, uint32_t inner, uint32_t out
         DG__EACH_TIE (tie, &scene->references, scene->walk[i])
             if (status == DG_OK &&
                 (dg__entry_of(scene, tie->holder)->type->properties[tie->tag].flags & DG_PROPERTY_CONTAINS))
-                status = visit(scene, outermost(scene, tie->holder), &count);
+                status = visit(scene, dg__item_outermost(scene, tie->holder), &count);
     }
     *found = scene->items[outer].is_visited;
     for (uint32_t i = 0; i < count; i++)
@@ -225,7 +226,7 @@ static dg_status admit_references(dg_scene *scene, uint32_t item, const void *dr
             continue;
         DG__TRY(dg__item_ensure(scene, handle, &target));
         if (property->flags & DG_PROPERTY_CONTAINS)
-            DG__TRY(search_containers(scene, outermost(scene, item), target, &loops));
+            DG__TRY(search_containers(scene, dg__item_outermost(scene, item), target, &loops));
         if (loops)
             return refuse_loop(scene, item, property, handle);
     }

@@ -47,8 +47,23 @@ static inline dg_item dg__handle_of(const dg_scene *scene, uint32_t item)
     const dg__entry *entry = dg__entry_of(scene, item);
     if (entry->object != 0)
         return (dg_item){entry->object | DG__OBJECT_BIT, scene->objects[entry->object].serial};
-    return item <= DG__ROOT ? DG__SCENE : (dg_item){item, entry->serial};
+    return item <= DG__ROOT ? DG__SCENE : (dg_item){item, entry->serial + scene->items[item].serial_lead};
 }
+
+/* The item after `item` in a walk of `top` and all that it owns, or 0. */
+static inline uint32_t dg__item_after(const dg_scene *scene, uint32_t top, uint32_t item)
+{
+    if (dg__entry_of(scene, item)->first_child != 0)
+        return dg__entry_of(scene, item)->first_child;
+    while (item != top && dg__entry_of(scene, item)->next == 0)
+        item = dg__entry_of(scene, item)->owner;
+    return item == top ? 0 : dg__entry_of(scene, item)->next;
+}
+
+/* Visits an object's item, if it has one, and all that this owns. */
+#define DG__EACH_ITEM_OF(item, scene, object)                                                                          \
+    for (uint32_t top_##item = dg__item_of_object(scene, object), item = top_##item; (item) != 0;                      \
+         (item) = dg__item_after(scene, top_##item, item))
 
 /* The first item of `list` from `item` on, or 0; of any list if it is NULL. */
 static inline uint32_t dg__child_from(const dg_scene *scene, uint32_t item, const dg__list *list)
@@ -103,6 +118,10 @@ dg_status dg__item_create_channel(dg_scene *scene, uint32_t owner, const dg__lis
 /* The same for an unnamed item whose settings are one reference, which is checked already. */
 dg_status dg__item_create_reference(dg_scene *scene, uint32_t owner, const dg__list *list, dg_item target);
 dg_status dg__item_destroy(dg_scene *scene, uint32_t item);
+/* Clears the reference that `tie` stands for, or removes its holder if it is essential. */
+dg_status dg__item_drop_reference(dg_scene *scene, const dg__tie *tie);
+/* The item, or the owner of it, that is in one of the scene's lists. */
+uint32_t dg__item_outermost(const dg_scene *scene, uint32_t item);
 dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);
 /* A copy of the item's settings to change and pass to dg__item_write, or NULL for want of memory. */
 void *dg__item_draft(dg_scene *scene, uint32_t item);

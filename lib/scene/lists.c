@@ -141,7 +141,8 @@ static dg_item next_object(const dg_scene *scene, uint32_t after)
 static uint32_t next_channel(const dg_scene *scene, const dg__list *list, uint32_t after)
 {
     for (uint32_t item = after + 1; item < scene->item_slots; item++)
-        if ((dg__entry_of(scene, item)->serial & 1) && dg__entry_of(scene, item)->list == list)
+        if (dg__entry_of(scene, item)->list == list &&
+            (dg__entry_of(scene, item)->serial & ~scene->items[item].serial_lead & 1))
             return item;
     return 0;
 }

@@ -1,4 +1,4 @@
-/* Making and destroying objects. */
+/* Making, destroying and parking objects. */
 #include "scene/objects.h"
 
 void dg__fail_stale_object(dg_scene *scene, dg_object object)
@@ -67,15 +67,29 @@ void dg__object_ended(dg_scene *scene, dg_object object)
     }
 }
 
-static void free_slot(dg_scene *scene, const dg__step *step)
+static void announce_end(dg_scene *scene, uint32_t index)
 {
-    uint32_t index = step->index;
-    if (DG__UNLIKELY(scene->hears_ends))
-        dg__object_ended(scene, (dg_object){index, scene->objects[index].serial - 1});
+    dg__object *object = &scene->objects[index];
+    if (object->flags & DG__OBJECT_PARKED)
+        object->flags ^= DG__OBJECT_PARKED;
+    else
+        dg__object_ended(scene, (dg_object){index, object->serial - 1});
+}
+
+static void drop_label(dg_scene *scene, uint32_t index)
+{
     if (scene->labels != NULL) {
         dg__buffer_release(scene->labels[index].name);
         scene->labels[index] = (dg__label){0};
     }
+}
+
+static void free_slot(dg_scene *scene, const dg__step *step)
+{
+    uint32_t index = step->index;
+    if (DG__UNLIKELY(scene->hears_ends))
+        announce_end(scene, index);
+    drop_label(scene, index);
     if (scene->users != NULL)
         scene->users[index] = NULL;
     if (scene->objects[index].serial < DG__LAST_SERIAL) {
@@ -92,6 +106,11 @@ static void undo_create(dg_scene *scene, const dg__step *step)
     scene->journal.is_unmaking = false;
 }
 
+static bool is_default_id_taken(const dg_scene *scene, dg_object object)
+{
+    return scene->object_ids.count != 0 && dg__object_find_id(scene, dg__default_id(object)) != 0;
+}
+
 /* Leaves a free slot first in line, one whose next default id no object was given by hand. */
 static dg_status provide_slot(dg_scene *scene)
 {
@@ -106,8 +125,7 @@ static dg_status provide_slot(dg_scene *scene)
             scene->first_free_object = scene->object_slots++;
         }
         dg__object *slot = &scene->objects[scene->first_free_object];
-        if (scene->object_ids.count == 0 ||
-            dg__object_find_id(scene, dg__default_id((dg_object){scene->first_free_object, slot->serial + 1})) == 0)
+        if (!is_default_id_taken(scene, (dg_object){scene->first_free_object, slot->serial + 1}))
             return DG_OK;
         slot->serial += 2;
         if (slot->serial >= DG__LAST_SERIAL)
@@ -176,6 +194,51 @@ dg_status dg_object_destroy(dg_scene *scene, dg_object object)
     if (!dg__is_journaling(scene) && dg__item_of_object(scene, object.index) == 0)
         return destroy(scene, object.index);
     DG__RETURN_ATOMICALLY(scene, destroy(scene, object.index));
+}
+
+/* An item's entry keeps its serial, and so its part. Its handle is live while the lead is even. */
+static void lead_items(dg_scene *scene, uint32_t object, uint32_t parity)
+{
+    DG__EACH_ITEM_OF (item, scene, object)
+        scene->items[item].serial_lead += (scene->items[item].serial_lead ^ parity) & 1;
+}
+
+void dg__object_park(dg_scene *scene, uint32_t object)
+{
+    dg__object *held = &scene->objects[object];
+    held->flags = (uint8_t)((held->flags & ~DG__OBJECT_SHOWN) | DG__OBJECT_POOLED | DG__OBJECT_PARKED);
+    leave(scene, object);
+    drop_label(scene, object);
+    lead_items(scene, object, 1);
+}
+
+void dg__object_unpark(dg_scene *scene, uint32_t object)
+{
+    dg__object *held = &scene->objects[object];
+    /* The evaluating side has had the next odd serial. */
+    uint32_t serial = held->serial + 3;
+    while (is_default_id_taken(scene, (dg_object){object, serial}))
+        serial += 2;
+    held->serial = serial;
+    held->flags ^= DG__OBJECT_PARKED;
+    enter(scene, object);
+    dg__object_update_shown(scene, object);
+    lead_items(scene, object, 0);
+}
+
+static void undo_recall(dg_scene *scene, const dg__step *step)
+{
+    scene->objects[step->index].serial--;
+    scene->object_count--;
+}
+
+dg_status dg__object_destroy_parked(dg_scene *scene, uint32_t object)
+{
+    static const dg__step_kind recalled = {undo_recall, NULL};
+    DG__TRY(dg__journal_add(scene, (dg__step){.kind = &recalled, .index = object}));
+    scene->objects[object].serial++;
+    scene->object_count++;
+    return destroy(scene, object);
 }
 
 bool dg_object_is_live(const dg_scene *scene, dg_object object)

@@ -17,6 +17,16 @@ static inline dg_status dg__reserve_object_ends(dg_scene *scene, uint32_t count)
     return DG__LIKELY(scene->reserve_ends == NULL) ? DG_OK : dg__explain(scene, scene->reserve_ends(scene, count));
 }
 
+/*
+ * Takes an object out of the scene as destroying it would, but keeps its slot, family, items, parts and nodes. Nothing
+ * outside what is parked with it may refer to it or be its parent or child. It loses its name and id. Outside groups.
+ */
+void dg__object_park(dg_scene *scene, uint32_t object);
+/* Brings it back, with new handles for it and its items. */
+void dg__object_unpark(dg_scene *scene, uint32_t object);
+/* Inside a group. The attachments hear nothing. */
+dg_status dg__object_destroy_parked(dg_scene *scene, uint32_t object);
+
 static inline bool dg__object_is_live(const dg_scene *scene, dg_object object)
 {
     return object.index < scene->object_slots && scene->objects[object.index].serial == object.serial &&

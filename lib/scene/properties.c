@@ -214,7 +214,9 @@ dg_status dg_item_set_reference(dg_scene *scene, dg_item item, const char *path,
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), true));
     DG__TRY(dg__check_target(scene, item, path, a.row, target));
     DG__TRY(open_draft(&a, 1, &draft));
-    memcpy(locate(&a, draft), &target, sizeof target);
+    /* The same index is the same target, though the serial may be DG__ANY_LIFE. */
+    if (dg__reference_at(locate(&a, draft), 0).index != target.index)
+        memcpy(locate(&a, draft), &target, sizeof target);
     return close_draft(&a, draft, DG_OK);
 }
 
@@ -324,5 +326,7 @@ dg_status dg_item_get_reference(dg_scene *scene, dg_item item, const char *path,
     DG__REQUIRE(scene, target);
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), false));
     *target = dg__reference_at(locate(&a, dg__whole_settings(scene, a.place.item, &room)), 0);
+    if (target->serial == DG__ANY_LIFE)
+        *target = dg__handle_of(scene, dg__target_of(scene, *target));
     return DG_OK;
 }

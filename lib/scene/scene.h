@@ -25,6 +25,8 @@ typedef struct dg__object {
 typedef struct dg__item {
     dg__entry entry; /* a free slot's `next` is free too */
     uint32_t previous, last_child;
+    uint32_t serial_lead; /* how far its handle's serial is ahead of the entry's: see dg__object_park */
+    uint32_t twin;        /* its copy, while dg__duplicate runs */
     /* These outlast the item, since they say which lists its slot is in. */
     uint32_t next_unsettled;
     bool is_unsettled, is_posted;

@@ -35,11 +35,17 @@ static dg_status reserve_items(dg_scene *scene, dg__mailbox *box)
                             scene->item_slots);
 }
 
+/* To the evaluating side a parked object is a hidden one, with a serial that no handle ever has. */
+static uint32_t posted_serial(const dg__object *object)
+{
+    return object->serial + ((object->flags & DG__OBJECT_PARKED) != 0);
+}
+
 /* Its name is borrowed. */
 static dg__post post_of(const dg_scene *scene, uint32_t index)
 {
     const dg__object *object = &scene->objects[index];
-    dg__post post = {index, object->serial, object->parent, object->flags, {0}};
+    dg__post post = {index, posted_serial(object), object->parent, object->flags, {0}};
     if (scene->labels != NULL && (object->serial & 1))
         post.label = scene->labels[index];
     return post;
@@ -100,7 +106,7 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
     DG__TRY(reserve_items(scene, box));
     post_items(scene, box);
     for (uint32_t i = 0; i < scene->posted_count; i++)
-        new_objects += dg__intake_needs_node(eval, scene->posted[i], objects[scene->posted[i]].serial);
+        new_objects += dg__intake_needs_node(eval, scene->posted[i], posted_serial(&objects[scene->posted[i]]));
     DG__TRY(dg__intake_prepare(eval, box, new_objects));
 
     dg__intake_items(eval, box);
