@@ -9,6 +9,7 @@
     X(move_all) \
     X(spawn) \
     X(reparent) \
+    X(pool) \
     X(material) \
     X(subdivide) \
     X(deform) \

@@ -21,12 +21,12 @@ typedef struct dg_pool {
 
 typedef struct dg_pool_options {
     uint32_t size;
-    uint32_t prewarm; /**< Instances to make at once. */
+    uint32_t prewarm; /**< Instances to make at once, as dg_pool_prewarm does. */
     uint32_t cap;     /**< The most instances, live and idle together. 0: it grows without limit. */
     const char *name; /**< For dg_pool_find. NULL: the template's name, if it has one. */
     /**
      * Optional. Called once for each release, at its start, while the instance's handles are still live. It may edit
-     * the scene, spawn and release, but not destroy the scene.
+     * the scene, spawn and release; timer.h says what happens if it destroys the scene.
      */
     void (*released)(void *user, dg_scene *scene, dg_object root);
     void *user;
@@ -34,9 +34,13 @@ typedef struct dg_pool_options {
     void (*destroy)(void *user);
 } dg_pool_options;
 
-enum { DG_SPAWN_HIDDEN = 1 << 0 /**< Every object of the instance starts with "hide_viewport" set. */ };
+enum {
+    /** Hides every object. Otherwise each is as its original was; or all are shown, if the template's root was hidden.
+     */
+    DG_SPAWN_HIDDEN = 1 << 0
+};
 
-/** What is left out stays as the template has it, or as a release with DG_RELEASE_KEEP_STATE left it. */
+/** A transform that is left out stays as the template has it, or as DG_RELEASE_KEEP_STATE left it. */
 typedef struct dg_spawn_options {
     uint32_t size;
     uint32_t flags;
@@ -67,13 +71,15 @@ typedef struct dg_pool_info {
  */
 DG_API dg_status dg_pool_create(dg_scene *scene, dg_object source, const dg_pool_options *options, dg_pool *pool);
 
-/** Destroys a pool and its idle instances. Live ones stay, as ordinary objects with no lifetime. */
+/** Destroys a pool and its idle instances. Live ones stay, as ordinary objects with no lifetime. DG_EBUSY: from its own
+ * `released`. */
 DG_API dg_status dg_pool_destroy(dg_scene *scene, dg_pool pool);
 
 /** Finds a pool by name, in constant time. DG_ENOTFOUND: none has it. */
 DG_API dg_status dg_pool_find(dg_scene *scene, const char *name, dg_pool *pool);
 
-/** Makes instances until `count` are idle; all or none. DG_ELIMIT: that would pass the cap. */
+/** Makes instances until `count` are idle; all or none. It waits for a running evaluator, and computes their meshes
+ * ahead. DG_ELIMIT: that would pass the cap. */
 DG_API dg_status dg_pool_prewarm(dg_scene *scene, dg_pool pool, uint32_t count);
 
 /** Fills `info`, up to its `size`. */

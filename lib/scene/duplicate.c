@@ -1,0 +1,187 @@
+/*
+ * The originals have passed every check and hook, and what the hooks made is among their items. So copies are written
+ * by single steps, which run neither.
+ */
+#include "scene/duplicate.h"
+
+/* The object after `object` in a walk of the subtree of `root`, or 0. */
+static uint32_t object_after(const dg__object *objects, uint32_t root, uint32_t object)
+{
+    if (objects[object].first_child != 0)
+        return objects[object].first_child;
+    while (object != root && objects[object].next == 0)
+        object = objects[object].parent;
+    return object == root ? 0 : objects[object].next;
+}
+
+dg_status dg__list_subtree(dg_scene *scene, uint32_t root, dg__branch **branches)
+{
+    const dg__object *objects = scene->objects;
+    size_t count = 1;
+    for (uint32_t object = root; (object = object_after(objects, root, object)) != 0;)
+        count++;
+    dg__branch *list = *branches = dg__buffer_new(scene->heap, count * sizeof *list);
+    if (list == NULL)
+        return DG_ENOMEM;
+    list[0] = (dg__branch){root, 0};
+    for (uint32_t i = 1; i < count; i++) {
+        list[i] = (dg__branch){object_after(objects, root, list[i - 1].object), i - 1};
+        while (list[list[i].parent].object != objects[list[i].object].parent)
+            list[i].parent = list[list[i].parent].parent;
+    }
+    return DG_OK;
+}
+
+static bool has_same_tree(const dg__object *objects, const dg__branch *branches, const dg_object *copies)
+{
+    uint32_t root = copies[0].index, object = object_after(objects, root, root);
+    for (uint32_t i = 1; i < DG__BUFFER_COUNT(branches); i++) {
+        if (object != copies[i].index || objects[object].parent != copies[branches[i].parent].index)
+            return false;
+        object = object_after(objects, root, object);
+    }
+    return object == 0;
+}
+
+static dg_status copy_tree(dg_scene *scene, const dg__branch *branches, const dg_object *copies)
+{
+    if (has_same_tree(scene->objects, branches, copies))
+        return DG_OK;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(branches); i++)
+        while (scene->objects[copies[i].index].first_child != 0)
+            DG__TRY(dg__object_reparent(scene, scene->objects[copies[i].index].first_child, 0));
+    for (uint32_t i = 1; i < DG__BUFFER_COUNT(branches); i++)
+        DG__TRY(dg__object_reparent(scene, copies[i].index, copies[branches[i].parent].index));
+    return DG_OK;
+}
+
+static uint32_t child_after(const dg_scene *scene, uint32_t owner, uint32_t previous)
+{
+    return previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child;
+}
+
+static bool can_stand_for(const dg__entry *item, const dg__entry *original)
+{
+    return item->list == original->list && item->type == original->type && item->driven == original->driven &&
+           dg__compare_names(item->name, original->name) == 0;
+}
+
+/* Finds or makes the twin of `original` among the children of `owner`, and puts it after `previous`. */
+static dg_status place_twin(dg_scene *scene, uint32_t original, uint32_t owner, uint32_t previous)
+{
+    dg__entry wanted = *dg__entry_of(scene, original);
+    uint32_t twin = child_after(scene, owner, previous);
+    while (twin != 0 && !can_stand_for(dg__entry_of(scene, twin), &wanted))
+        twin = dg__entry_of(scene, twin)->next;
+    if (twin == 0) {
+        uint32_t namesake = dg__item_find(scene, owner, wanted.list, wanted.name);
+        if (namesake != 0)
+            DG__TRY(dg__item_destroy(scene, namesake));
+        DG__TRY(dg__store_create(scene, owner, wanted.list, wanted.type, wanted.name, 0, &twin));
+        scene->items[twin].entry.driven = wanted.driven;
+    }
+    scene->items[original].twin = twin;
+    return dg__store_move(scene, twin, previous);
+}
+
+/* `original` is 0 for an object that has no item. Recurses only as deep as lists nest. */
+static dg_status pair_children(dg_scene *scene, uint32_t original, uint32_t copy)
+{
+    uint32_t previous = 0;
+    DG__EACH_CHILD (child, scene, original, NULL) {
+        DG__TRY(place_twin(scene, child, copy, previous));
+        previous = scene->items[child].twin;
+        DG__TRY(pair_children(scene, child, previous));
+    }
+    while (scene->items[copy].last_child != previous)
+        DG__TRY(dg__item_destroy(scene, scene->items[copy].last_child));
+    return DG_OK;
+}
+
+static dg_status pair_object(dg_scene *scene, uint32_t original, dg_object *copy)
+{
+    if (!dg__object_is_live(scene, *copy))
+        DG__TRY(dg_object_create(scene, NULL, copy));
+    const dg__object *held = &scene->objects[original];
+    DG__TRY(dg__object_set_values(scene, copy->index, &held->values, held->rotation_mode, held->flags));
+    uint32_t item = dg__item_of_object(scene, original), twin = dg__item_of_object(scene, copy->index);
+    if (item != 0) {
+        DG__TRY(dg__item_ensure(scene, dg_object_item(*copy), &twin));
+        scene->items[item].twin = twin;
+    } else if (twin != 0 && dg__settings_of(scene, twin) != scene->object_type->defaults) {
+        DG__TRY(dg__store_settings(scene, twin, scene->object_type->defaults));
+    }
+    return twin != 0 ? pair_children(scene, item, twin) : DG_OK;
+}
+
+/* Gives the item's settings as its twin should have them: the same buffer, or else a draft in the scene's scratch. */
+static dg_status redirect(dg_scene *scene, uint32_t item, const void **settings)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    *settings = entry->settings;
+    for (uint32_t i = 0; entry->type->has_references && i < entry->type->property_count; i++) {
+        const dg_property_info *property = &entry->type->properties[i];
+        if (property->type != DG_REFERENCE)
+            continue;
+        uint32_t twin = scene->items[dg__target_of(scene, dg__reference_at(entry->settings, property->offset))].twin;
+        if (twin == 0)
+            continue;
+        if (*settings == entry->settings) {
+            DG__TRY(DG__RESERVE(scene->heap, scene->walk, entry->type->settings_size / sizeof *scene->walk + 1));
+            *settings = memcpy(scene->walk, entry->settings, entry->type->settings_size);
+        }
+        dg_item target = {dg__handle_of(scene, twin).index, DG__ANY_LIFE};
+        memcpy((char *)scene->walk + property->offset, &target, sizeof target);
+    }
+    return DG_OK;
+}
+
+static dg_status copy_settings(dg_scene *scene, uint32_t object)
+{
+    DG__EACH_ITEM_OF (item, scene, object) {
+        const dg__type *type = dg__entry_of(scene, item)->type;
+        uint32_t twin = scene->items[item].twin;
+        const void *settings, *held = dg__settings_of(scene, twin);
+        DG__TRY(redirect(scene, item, &settings));
+        if (settings == held || dg__settings_equal(type, settings, held))
+            continue;
+        settings =
+            settings == scene->walk ? dg__settings_copy(type, scene->heap, settings) : dg__buffer_retain(settings);
+        dg_status status = settings != NULL ? dg__store_settings(scene, twin, settings) : DG_ENOMEM;
+        dg__buffer_release(settings);
+        DG__TRY(status);
+    }
+    return DG_OK;
+}
+
+static void forget_twins(dg_scene *scene, uint32_t object)
+{
+    DG__EACH_ITEM_OF (item, scene, object)
+        scene->items[item].twin = 0;
+}
+
+dg_status dg__duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies)
+{
+    uint32_t count = DG__BUFFER_COUNT(branches);
+    dg_status status = DG_OK;
+    for (uint32_t i = 0; i < count && status == DG_OK; i++)
+        status = pair_object(scene, branches[i].object, &copies[i]);
+    for (uint32_t i = 0; i < count && status == DG_OK; i++)
+        status = copy_settings(scene, branches[i].object);
+    for (uint32_t i = 0; i < count; i++)
+        forget_twins(scene, branches[i].object);
+    return status == DG_OK ? copy_tree(scene, branches, copies) : status;
+}
+
+dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count)
+{
+    dg_status status = DG_OK;
+    for (uint32_t i = 0; i < count; i++)
+        DG__EACH_ITEM_OF (item, scene, objects[i].index)
+            scene->items[item].twin = item;
+    for (uint32_t i = 0; i < count && status == DG_OK; i++)
+        status = copy_settings(scene, objects[i].index);
+    for (uint32_t i = 0; i < count; i++)
+        forget_twins(scene, objects[i].index);
+    return status;
+}
