@@ -25,11 +25,16 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
     scene->open_box = !scene->open_box;
     *last = scene->publisher->graph_time.submitted;
     evaluator->is_pending = false;
+    if (scene->witness != NULL)
+        scene->witness->taking(scene);
     uv_mutex_unlock(&evaluator->lock);
 
     DG__TRY(dg__intake_mailbox(scene->eval, box));
     DG__TRY(dg__eval_bind(scene->eval));
-    return dg__finish_frame(scene->publisher, scene->eval);
+    DG__TRY(dg__finish_frame(scene->publisher, scene->eval));
+    if (scene->witness != NULL)
+        scene->witness->published(scene);
+    return DG_OK;
 }
 
 static void serve(void *argument)

@@ -22,7 +22,12 @@ void dg_scene_destroy(dg_scene *scene)
 static inline dg_status evaluate_inline(dg_scene *scene)
 {
     DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
-    return dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval));
+    DG__TRY(dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval)));
+    if (DG__UNLIKELY(scene->witness != NULL)) {
+        scene->witness->taking(scene);
+        scene->witness->published(scene);
+    }
+    return DG_OK;
 }
 
 static dg_status evaluate_timed(dg_scene *scene)

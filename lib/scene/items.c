@@ -233,10 +233,9 @@ static dg_status admit_references(dg_scene *scene, uint32_t item, const void *dr
     return DG_OK;
 }
 
-static dg_status write_draft(dg_scene *scene, uint32_t item, const void *draft)
+static dg_status write_draft(dg_scene *scene, uint32_t item, const dg__list *list, const void *draft)
 {
     const dg__type *type = dg__entry_of(scene, item)->type;
-    const dg__list *list = dg__entry_of(scene, item)->list;
     if (dg__settings_equal(type, draft, dg__settings_of(scene, item)))
         return DG_OK;
     if (type->has_references)
@@ -254,7 +253,14 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, const void *draft)
 
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft)
 {
-    dg_status status = draft == NULL ? DG_ENOMEM : write_draft(scene, item, draft);
+    dg_status status = draft == NULL ? DG_ENOMEM : write_draft(scene, item, dg__entry_of(scene, item)->list, draft);
+    dg__buffer_release(draft);
+    return status;
+}
+
+dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft)
+{
+    dg_status status = draft == NULL ? DG_ENOMEM : write_draft(scene, item, NULL, draft);
     dg__buffer_release(draft);
     return status;
 }

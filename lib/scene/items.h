@@ -127,6 +127,8 @@ dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);
 void *dg__item_draft(dg_scene *scene, uint32_t item);
 /* Takes over `draft`, which may be NULL to fail with DG_ENOMEM. Settings that are as they were are no edit. */
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft);
+/* The same without the list's check, which later edits of the owner need not uphold: for settings it once had. */
+dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft);
 /* The item of `list` in `owner` whose first property refers to `target`, or 0. */
 uint32_t dg__item_find_by_target(const dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t target);
 

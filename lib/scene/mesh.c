@@ -26,6 +26,19 @@ static uint32_t face_count_of(const dg__mesh_settings *mesh)
     return mesh->face_starts == NULL ? 0 : DG__BUFFER_COUNT(mesh->face_starts) - 1;
 }
 
+/* Only a recording can get these wrong: callers give sizes. */
+static dg_status check_faces(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh)
+{
+    const uint32_t *starts = mesh->face_starts;
+    uint32_t faces = face_count_of(mesh), corners = DG__BUFFER_COUNT(mesh->corners);
+    bool is_sound = starts == NULL ? corners == 0 : faces != 0 && starts[0] == 0 && starts[faces] == corners;
+    for (uint32_t face = 0; face < faces; face++)
+        is_sound &= (uint64_t)starts[face] + 3 <= starts[face + 1];
+    if (is_sound && corners <= MAX_ELEMENTS)
+        return DG_OK;
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "face_starts", "does not split the corners in faces");
+}
+
 static dg_status check_corners(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh)
 {
     uint32_t vertex_count = DG__BUFFER_COUNT(mesh->positions);
@@ -50,6 +63,8 @@ static dg_status check_length(dg_scene *scene, uint32_t item, const char *proper
 static dg_status check_mesh(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__mesh_settings *mesh = settings, *old = dg__settings_of(scene, item);
+    if (mesh->corners != old->corners || mesh->face_starts != old->face_starts)
+        DG__TRY(check_faces(scene, item, mesh));
     if (mesh->corners != old->corners || DG__BUFFER_COUNT(mesh->positions) < DG__BUFFER_COUNT(old->positions))
         DG__TRY(check_corners(scene, item, mesh));
     DG__TRY(

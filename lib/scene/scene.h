@@ -44,7 +44,24 @@ typedef struct dg__journal {
 } dg__journal;
 
 /* What the runtime and the tools keep with a scene. */
-enum { DG__RECORDER, DG__PROFILER, DG__POOLS, DG__TIMERS, DG__QUERIES, DG__HOOKS, DG__BUDGET, DG__ATTACHMENT_COUNT };
+enum {
+    DG__RECORDER,
+    DG__REPLAYER,
+    DG__PROFILER,
+    DG__POOLS,
+    DG__TIMERS,
+    DG__QUERIES,
+    DG__HOOKS,
+    DG__BUDGET,
+    DG__ATTACHMENT_COUNT
+};
+
+/* Follows edits to the frame that they end up in. None of these can fail. Set it while no evaluator is busy. */
+typedef struct dg__witness {
+    void (*sending)(dg_scene *scene); /* what is moved and posted is about to cross, or to be tried again */
+    void (*taking)(dg_scene *scene);  /* all sent so far is in the next frame; never alongside `sending` */
+    void (*published)(dg_scene *scene);
+} dg__witness;
 
 struct dg_scene {
     dg__object *objects;
@@ -103,6 +120,7 @@ struct dg_scene {
     uint64_t frames_begun;                         /* ticks, evaluations and submits */
     uint32_t callback_depth;                       /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
     bool is_doomed;
+    const dg__witness *witness;
     void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
 };
 

@@ -73,6 +73,8 @@ static void post_moves(dg_scene *scene, dg__tray *tray)
 static dg_status finish_edits(dg_scene *scene)
 {
     dg__settle_visibility(scene);
+    if (DG__UNLIKELY(scene->witness != NULL))
+        scene->witness->sending(scene);
     return scene->before_crossing != NULL ? scene->before_crossing(scene) : DG_OK;
 }
 
