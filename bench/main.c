@@ -6,8 +6,11 @@
 #include <stdlib.h>
 
 static const command commands[] = {
-    {"run", "FILE", "Play a scene file or a glTF model, and print a summary or its results.", 1, 1,
-     PLAYER_OPTIONS | OPTION_DUMP, run_command},
+    {"run", "FILE", "Play a scene file, a glTF model or a recording, and print a summary or its results.", 1, 1,
+     PLAYER_OPTIONS | OPTION_DUMP | OPTION_RECORD, run_command},
+    {"timedemo", "RECORDING", "Replay a recording as fast as possible, check every frame, and print its speed.", 1, 1,
+     OPTION_PASSES | OPTION_COMPARE | OPTION_JSON | OPTION_THREADED | OPTION_WORKERS | OPTION_PORTABLE,
+     timedemo_command},
     {"demo", "", "Play a built-in city of 100,000 objects, inline and then threaded.", 0, 0,
      OPTION_FRAMES | OPTION_WORKERS | OPTION_PORTABLE, demo_command},
     {"bench", "[WORKLOAD [N]]", "Time one workload with N objects, or print a table of all.", 0, 2,

@@ -21,6 +21,9 @@ static const option known[] = {
     {OPTION_TIMES, "--times", "T0,T1,...", "play these times, in seconds"},
     {OPTION_ANIMATION, "--animation", "INDEX", "play this animation of a glTF model, counted from 0"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
+    {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
+    {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},
+    {OPTION_COMPARE, "--compare", "OLD.json", "compare with what --json printed earlier"},
     {OPTION_JSON, "--json", "", "print the result as a line of JSON"},
     {OPTION_READER, "--reader", "", "acquire a snapshot of every frame"},
     {OPTION_SAME_OBJECTS, "--same-objects", "", "edit only the city's first 1,000 objects, whatever its size"},
@@ -84,6 +87,14 @@ static bool store_value(options *given, const option *found, const char *value)
         return parse_count(found->name, value, 0, INT32_MAX, &given->animation);
     case OPTION_WORKERS:
         return parse_count(found->name, value, 0, MAX_WORKERS, &given->workers);
+    case OPTION_PASSES:
+        return parse_count(found->name, value, 1, MAX_PASSES, &given->passes);
+    case OPTION_RECORD:
+        given->record = value;
+        return true;
+    case OPTION_COMPARE:
+        given->compare = value;
+        return true;
     case OPTION_TIMES:
         return parse_times(given, value);
     default:

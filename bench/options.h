@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2, MAX_ARGUMENTS = 2 };
+enum { EXIT_USAGE = 2, MAX_ARGUMENTS = 2, MAX_PASSES = 1000 };
 
 enum {
     OPTION_SCRIPT = 1 << 0,
@@ -19,7 +19,10 @@ enum {
     OPTION_THREADED = 1 << 7,
     OPTION_WORKERS = 1 << 8,
     OPTION_PORTABLE = 1 << 9,
-    OPTION_SAME_OBJECTS = 1 << 10
+    OPTION_SAME_OBJECTS = 1 << 10,
+    OPTION_RECORD = 1 << 13,
+    OPTION_PASSES = 1 << 14,
+    OPTION_COMPARE = 1 << 15
 };
 
 /* What was not given is zero. */
@@ -32,6 +35,8 @@ typedef struct options {
     const char *script;
     double *times; /* in seconds */
     uint32_t time_count;
+    const char *record, *compare;
+    uint32_t passes;
 } options;
 
 typedef struct command {
@@ -44,6 +49,7 @@ typedef struct command {
 } command;
 
 int run_command(const options *given);
+int timedemo_command(const options *given);
 int bench_command(const options *given);
 int demo_command(const options *given);
 

@@ -1,5 +1,6 @@
 #include "player.h"
 
+#include <inttypes.h>
 #include <uv.h>
 
 enum { DEFAULT_FRAMES = 48 };
@@ -17,6 +18,13 @@ bool scene_succeeded(const player *self, dg_status status)
         return succeeded(self, status);
     complain("%s: %s", self->file, dg_scene_error(self->scene));
     return false;
+}
+
+bool call_succeeded(const dg_scene *scene, dg_status status)
+{
+    if (status != DG_OK)
+        complain("%s", dg_scene_error(scene));
+    return status == DG_OK;
 }
 
 bool io_succeeded(dg_status status, dg_io_error **error)
@@ -110,8 +118,38 @@ static bool play_frames(player *self)
     return ok;
 }
 
+bool review_replay(dg_scene *scene, const char *file)
+{
+    dg_replay_info info = {.size = sizeof info};
+    (void)dg_replay_get_info(scene, &info);
+    if (info.frames == 0)
+        complain("%s: the recording %s", file, info.is_cut_off ? "is cut off before its first frame" : "has no frames");
+    else if (info.is_cut_off)
+        complain("warning: %s: the recording is cut off after frame %" PRIu64, file, info.frames);
+    return info.frames != 0;
+}
+
+/* A frame whose results differ is still worth a look, so only timedemo fails on one. */
+static bool play_recording(player *self)
+{
+    bool has_frame, agrees = true;
+    for (uint64_t i = 0; self->given->frames == 0 || i < self->given->frames; i++) {
+        if (!call_succeeded(self->scene, dg_replay_next_frame(self->scene, &has_frame)))
+            return false;
+        if (!has_frame)
+            break;
+        if (!play_frame(self))
+            return false;
+        if (agrees && !(agrees = dg_replay_check(self->scene) == DG_OK))
+            complain("warning: %s", dg_scene_error(self->scene));
+    }
+    return review_replay(self->scene, self->file);
+}
+
 bool player_play(player *self)
 {
+    if (self->is_replay)
+        return play_recording(self);
     if (self->script != NULL)
         return play_script(self);
     return self->given->time_count > 0 ? play_times(self) : play_frames(self);
@@ -138,8 +176,20 @@ static bool start_animation(player *self)
            scene_succeeded(self, dg_object_play(self->scene, model->root, model->clips[index], 0, NULL));
 }
 
+static bool open_recording(player *self)
+{
+    self->is_replay = true;
+    if (self->given->present & (OPTION_SCRIPT | OPTION_TIMES | OPTION_ANIMATION)) {
+        complain("%s: a recording holds its own edits, so it takes no --script, --times or --animation", self->file);
+        return false;
+    }
+    return call_succeeded(self->scene, dg_replay_start(self->scene, self->file));
+}
+
 static bool load(player *self)
 {
+    if (dg_file_is_recording(self->file))
+        return open_recording(self);
     dg_io_error *error;
     dg_load_options load_options = {.size = sizeof load_options, .warn = print_warning, .model = &self->model};
     uint64_t start = uv_hrtime();

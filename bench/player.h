@@ -24,6 +24,7 @@ typedef struct player {
     const char *file;
     dg_script *script;
     dg_model *model; /* NULL for a scene file */
+    bool is_replay;
     dg_scene *scene;
     dg_evaluator *evaluator; /* NULL when inline */
     dg_reader *reader;
@@ -44,6 +45,11 @@ bool player_open(player *self, const options *given);
 /* Plays every frame. The evaluator is idle during `after_frame`, and afterwards. */
 bool player_play(player *self);
 void player_close(player *self);
+
+/* For a call whose reason names its file itself. */
+bool call_succeeded(const dg_scene *scene, dg_status status);
+/* After a replay: warns if it was cut off. False if it had no frame at all. */
+bool review_replay(dg_scene *scene, const char *file);
 
 bool succeeded(const player *self, dg_status status);
 /* For a call that leaves its reason in the scene. */

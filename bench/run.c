@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static bool dump(player *self)
 {
@@ -45,6 +46,21 @@ static void print_summary(const player *self)
                (double)self->later.nanoseconds / 1e6 / later);
 }
 
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return second != NULL && stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static bool start_recording(const player *self, const char *out)
+{
+    if (!is_same_file(out, self->file) && !is_same_file(out, self->given->script))
+        return call_succeeded(self->scene, dg_recording_start(self->scene, out, NULL));
+    complain("%s: --record would overwrite a file that is being played", out);
+    return false;
+}
+
 int run_command(const options *given)
 {
     if (!player_check_options(given))
@@ -52,9 +68,12 @@ int run_command(const options *given)
     player self;
     bool ok = player_open(&self, given);
     self.after_frame = given->dump ? dump : NULL;
+    bool records = ok && given->record != NULL && (ok = start_recording(&self, given->record));
     ok = ok && player_play(&self);
     if (ok && !given->dump)
         print_summary(&self);
+    if (records)
+        ok &= call_succeeded(self.scene, dg_recording_stop(self.scene));
     player_close(&self);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -23,6 +23,7 @@
 #include <depsgraph/object.h>
 #include <depsgraph/pool.h>
 #include <depsgraph/query.h>
+#include <depsgraph/recording.h>
 #include <depsgraph/scene.h>
 #include <depsgraph/skin.h>
 #include <depsgraph/snapshot.h>
