@@ -72,6 +72,7 @@ static void forget_changes(dg__eval *eval)
 dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
 {
     DG__TRY(dg__eval_run(eval, 0));
+    DG__OBSERVE(eval, enter, DG__PHASE_PUBLISH);
     DG__TRY(prepare(publisher, eval));
     publisher->frame.number++;
     if (publisher->mirror != NULL)
@@ -85,5 +86,6 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
     memset(eval->tallies, 0, sizeof eval->tallies);
     publisher->tree_steps = atomic_load_explicit(&eval->tree_steps, memory_order_relaxed);
     atomic_store_explicit(&eval->tree_steps, 0, memory_order_relaxed);
+    DG__OBSERVE(eval, enter, DG__PHASE_DONE);
     return DG_OK;
 }

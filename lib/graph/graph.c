@@ -223,6 +223,8 @@ dg_status dg__node_create(dg_graph *graph, uint16_t kind, uint32_t slot, bool wa
 
 void dg__node_destroy(dg_graph *graph, uint32_t node)
 {
+    if (DG__UNLIKELY(graph->observer != NULL))
+        graph->observer->forget(graph->observer, node);
     graph->lost_cycle_node |= (graph->nodes[node].flags & DG__NODE_ON_CYCLE) != 0;
     dg__node_drop_links(graph, node);
     release_spills(graph, node);
@@ -272,7 +274,8 @@ dg_status dg_node_cause(const dg_graph *graph, dg_node node, dg_node *cause)
     DG__TRY(dg__check_edit(graph, node));
     if (cause == NULL)
         return DG_EINVAL;
-    *cause = dg__node_handle(graph, graph->nodes[node.index].cause);
+    uint32_t input = graph->nodes[node.index].cause;
+    *cause = dg__node_handle(graph, input & DG__CAUSE_EDIT ? 0 : input);
     return DG_OK;
 }
 

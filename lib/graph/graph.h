@@ -11,6 +11,9 @@
 #define DG__LINK_FIRM 0x40000000U /* inputs only: cut only if its cycle has no other kind of link */
 #define DG__LINK_NODE 0x3FFFFFFFU
 
+/* A cause with this bit is no node, but an observer's number for an edit. */
+#define DG__CAUSE_EDIT 0x80000000U
+
 enum {
     DG__NODE_DIRTY = 1 << 0,  /* must run */
     DG__NODE_ASLEEP = 1 << 1, /* nothing wanted depends on it */
@@ -35,7 +38,7 @@ typedef struct dg__node {
     uint16_t flags; /* workers use dg__node_flags and atomic updates */
     uint16_t kind;  /* 0 in a free slot */
     uint32_t slot;  /* in a free slot, the next free one */
-    uint32_t cause; /* the input that woke it, or 0 */
+    uint32_t cause; /* the input that woke it, or the graph's `tagger` when it was tagged */
     uint32_t dependent_count;
     uint32_t dependents[DG__INLINE_DEPENDENTS]; /* once spilled: the capacity, then a buffer's address */
 } dg__node;
@@ -78,6 +81,14 @@ typedef struct dg__level_set {
     uint32_t tier_count;
 } dg__level_set;
 
+struct dg__batch;
+
+typedef struct dg__graph_observer {
+    /* Calls the kind's kernel in the graph's place, on any worker. */
+    dg_status (*run)(struct dg__graph_observer *self, const dg__kind *kind, struct dg__batch *batch);
+    void (*forget)(struct dg__graph_observer *self, uint32_t node);
+} dg__graph_observer;
+
 struct dg_graph {
     dg__node *nodes;
     dg__wiring *wiring;
@@ -86,6 +97,7 @@ struct dg_graph {
     uint32_t *scratch;
     uint32_t *marks; /* one a node */
     uint32_t touched_count;
+    uint32_t tagger; /* the edit being applied: 0 without an observer */
     uint32_t used, capacity, first_free, live, retired, serial_floor;
     uint64_t link_count;
 
@@ -111,6 +123,7 @@ struct dg_graph {
     uint32_t tallies[DG__TALLIES]; /* nodes run by the last evaluation or pull */
     dg__heap *heap;
     dg__workers *workers;
+    dg__graph_observer *observer; /* or NULL */
 };
 
 /* graph.c */
@@ -245,7 +258,7 @@ static inline void dg__node_touch(dg_graph *graph, uint32_t index, uint16_t reas
 static inline void dg__node_tag(dg_graph *graph, uint32_t node)
 {
     dg__node_touch(graph, node, DG__NODE_DIRTY);
-    graph->nodes[node].cause = 0;
+    graph->nodes[node].cause = graph->tagger;
     graph->pulls_current = false;
 }
 

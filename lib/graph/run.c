@@ -210,7 +210,9 @@ static void run_members(runner *r, const dg__kind *kind, uint32_t count)
     if (r->status == DG_OK && !(r->mode == SHARED && (kind->info.flags & DG_KIND_SERIAL))) {
         r->batch.visible.count = count;
         memset(r->changed, 1, sizeof r->changed);
-        dg_status status = kind->info.kernel(kind->info.user, &r->batch.visible);
+        dg__graph_observer *observer = r->graph->observer;
+        dg_status status = DG__LIKELY(observer == NULL) ? kind->info.kernel(kind->info.user, &r->batch.visible)
+                                                        : observer->run(observer, kind, &r->batch);
         r->tallies[kind->tally] += count;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
         r->status = status;

@@ -147,11 +147,14 @@ void dg__eval_drop_node(dg__eval *eval, uint32_t *node)
 
 dg_status dg__eval_run(dg__eval *eval, uint32_t node)
 {
+    if (DG__UNLIKELY(eval->observer != NULL))
+        DG__TRY(eval->observer->enter(eval->observer, DG__PHASE_RUN));
     if (eval->names_changed)
         dg__graph_reconsider_cycles(eval->graph);
     eval->names_changed = false;
     dg_status status = node == 0 ? dg_graph_evaluate(eval->graph) : dg__node_pull(eval->graph, node);
     for (int i = 0; i < DG__TALLIES; i++)
         eval->tallies[i] += eval->graph->tallies[i];
+    DG__OBSERVE(eval, enter, DG__PHASE_PAUSE);
     return status;
 }

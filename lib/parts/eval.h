@@ -45,6 +45,7 @@ typedef struct dg__label {
 typedef struct dg__queue {
     struct dg__queue_place {
         uint32_t next;
+        uint32_t tagger; /* dg_graph.tagger, as of the first of the reasons */
         uint8_t reasons;
         bool is_listed;
     } * places;
@@ -69,6 +70,7 @@ typedef struct dg__object_extension {
 struct dg__eval {
     dg_graph *graph;
     dg__heap *heap;
+    struct dg__observer *observer; /* or NULL */
 
     /* By the index of an object. World 0 is the identity. */
     dg__local *locals;

@@ -73,6 +73,7 @@ static dg_status make_part(dg__eval *eval, dg__item_post *post)
 dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_objects)
 {
     dg__heap *heap = eval->heap;
+    DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
     if (box->object_slots > eval->object_capacity)
         DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(box->object_slots)));
     if (box->has_object_items && eval->object_parts == NULL)
@@ -135,6 +136,7 @@ static void update(dg__eval *eval, dg__part *part, const dg__entry *entry)
     uint32_t reasons = old.settings != entry->settings || old.name != entry->name ? DG__EDITED : 0;
     if (is_fresh || old.shape != entry->shape)
         reasons |= DG__RESHAPED;
+    DG__OBSERVE(eval, item, part->index, is_fresh ? NULL : &old, entry);
     if (!is_fresh && (old.name != entry->name || old.shape != entry->shape))
         dg__diagnostics_note_renaming(eval, old.name != entry->name || old.order != entry->order);
 
@@ -155,8 +157,10 @@ static void take_time(dg__eval *eval, double frame)
 {
     float fps = ((const dg__scene_settings *)dg__part_at(eval, DG__ROOT)->settings)->fps;
     bool is_new_frame = dg__store(&eval->frame, &frame, sizeof frame);
-    if (dg__store(&eval->fps, &fps, sizeof fps) || is_new_frame)
+    if (dg__store(&eval->fps, &fps, sizeof fps) || is_new_frame) {
+        DG__OBSERVE(eval, time, is_new_frame);
         dg__node_tag(eval->graph, eval->time_node);
+    }
 }
 
 void dg__intake_items(dg__eval *eval, dg__mailbox *box)
@@ -165,6 +169,7 @@ void dg__intake_items(dg__eval *eval, dg__mailbox *box)
         dg__item_post *post = (dg__item_post *)box->items.letters + i;
         dg__part *part = dg__part_at(eval, post->index);
         if (part != NULL && part->entry.serial != post->entry.serial) {
+            DG__OBSERVE(eval, item, part->index, &part->entry, NULL);
             dg__part_destroy(eval, part);
             part = NULL;
         }
@@ -223,6 +228,7 @@ void dg__intake_post(dg__eval *eval, const dg__post *post)
             (void)dg__node_create(eval->graph, eval->transform_kind, index, is_shown, &local->node);
         old_flags &= (uint8_t)~DG__OBJECT_EXPOSED;
     }
+    DG__OBSERVE(eval, post, post);
     if (is_live)
         dg__node_set_wanted(eval->graph, local->node, is_shown);
     dg__ledger_set_presence(ledger, index, is_live ? post->serial + !is_shown : 0);

@@ -3,6 +3,7 @@
 #define DG_PARTS_MAIL_H
 
 #include "parts/object.h"
+#include "parts/observer.h"
 
 /* Each letter starts with the index that it is about, and holds a reference to each buffer in it. */
 
@@ -92,6 +93,7 @@ DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object
     dg__local *local = &eval->locals[index];
     if (DG__UNLIKELY(local->node == 0))
         return;
+    DG__OBSERVE(eval, move, index, values, rotation_mode);
     local->location = dg__vec3(values->location);
     local->rotation = dg__quat_of_mode(values->rotation, rotation_mode);
     local->scale = dg__vec3(values->scale);

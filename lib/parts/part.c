@@ -1,10 +1,11 @@
 /* Decides which parts a change reaches, and binds them. */
 #include "parts/eval.h"
 
-static void enqueue(dg__queue *queue, uint32_t index, uint32_t reasons)
+static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint32_t reasons)
 {
     struct dg__queue_place *place = &queue->places[index];
     place->reasons |= (uint8_t)reasons;
+    place->tagger = place->tagger != 0 ? place->tagger : eval->graph->tagger;
     if (place->is_listed)
         return;
     place->is_listed = true;
@@ -24,10 +25,13 @@ static uint32_t dequeue(dg__queue *queue)
     return index;
 }
 
-static uint32_t take_reasons(dg__queue *queue, uint32_t index)
+/* What is tagged from here on is put down to the edit behind them. */
+static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t index)
 {
     uint32_t reasons = queue->places[index].reasons;
+    eval->graph->tagger = queue->places[index].tagger;
     queue->places[index].reasons = 0;
+    queue->places[index].tagger = 0;
     return reasons;
 }
 
@@ -65,13 +69,13 @@ void dg__part_rebind(dg__eval *eval, dg__part *part, uint32_t reasons)
 {
     part = find_host(eval, part, &reasons);
     if (part != NULL)
-        enqueue(&eval->unbound, part->index, reasons);
+        enqueue(eval, &eval->unbound, part->index, reasons);
 }
 
 void dg__part_notify(dg__eval *eval, const dg__part *part)
 {
     DG__EACH_TIE (watch, &eval->watches, part->index)
-        enqueue(&eval->unbound, watch->holder, DG__WATCHED);
+        enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
 }
 
 void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part)
@@ -82,14 +86,14 @@ void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part)
 
 void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons)
 {
-    enqueue(&eval->changed, part->index, reasons);
+    enqueue(eval, &eval->changed, part->index, reasons);
 }
 
 /* A change concerns the watchers of the part and of each owner up to the one that binds for it. */
 static void announce_changes(dg__eval *eval)
 {
     while (eval->changed.first != 0) {
-        uint32_t index = dequeue(&eval->changed), reasons = take_reasons(&eval->changed, index);
+        uint32_t index = dequeue(&eval->changed), reasons = take_reasons(eval, &eval->changed, index);
         dg__part *part = dg__part_at(eval, index);
         if (part == NULL)
             continue;
@@ -104,10 +108,10 @@ static void announce_changes(dg__eval *eval)
     }
 }
 
-dg_status dg__part_settle(dg__eval *eval, dg__part *part)
+static dg_status settle(dg__eval *eval, dg__part *part)
 {
     announce_changes(eval);
-    uint32_t reasons = take_reasons(&eval->unbound, part->index);
+    uint32_t reasons = take_reasons(eval, &eval->unbound, part->index);
     if (reasons == 0 || dg__part_class(part)->bind == NULL)
         return DG_OK;
     dg__ties_remove_all(&eval->watches, part->index);
@@ -116,7 +120,15 @@ dg_status dg__part_settle(dg__eval *eval, dg__part *part)
         dg__node_tag(eval->graph, part->node);
     dg_status status = dg__part_class(part)->bind(eval, part, reasons);
     if (status != DG_OK)
-        enqueue(&eval->unbound, part->index, reasons);
+        enqueue(eval, &eval->unbound, part->index, reasons);
+    return status;
+}
+
+dg_status dg__part_settle(dg__eval *eval, dg__part *part)
+{
+    uint32_t tagger = eval->graph->tagger;
+    dg_status status = settle(eval, part);
+    eval->graph->tagger = tagger;
     return status;
 }
 
@@ -126,7 +138,7 @@ dg_status dg__eval_bind(dg__eval *eval)
         dg__part *part = dg__part_at(eval, dequeue(&eval->unbound));
         eval->input_count = 0;
         if (part != NULL)
-            DG__TRY(dg__part_settle(eval, part));
+            DG__TRY(settle(eval, part));
     }
     return DG_OK;
 }
