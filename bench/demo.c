@@ -15,6 +15,7 @@ typedef struct show {
     dg_reader *reader;
     demo_city city;
     uint32_t frame, frames;
+    bool profiles;
     uint64_t *times; /* one a frame */
     dg_scene_stats stats;
 } show;
@@ -31,7 +32,7 @@ static dg_status play_frame(show *self, dg_evaluator *evaluator, uint64_t *time)
     return dg_scene_get_stats(self->scene, &self->stats);
 }
 
-static dg_status play(show *self, dg_evaluator *evaluator)
+static dg_status play(show *self, const char *label, dg_evaluator *evaluator)
 {
     uint64_t nodes = 0;
     for (uint32_t i = 0; i < WARM_UP; i++)
@@ -42,9 +43,18 @@ static dg_status play(show *self, dg_evaluator *evaluator)
     }
     sort_times(self->times, self->frames);
     uint64_t median = self->times[self->frames / 2], p99 = self->times[(uint64_t)self->frames * 99 / 100];
-    printf("%-10s %6" PRIu64 " of %-8" PRIu64 " %9.3f ms %9.3f ms\n", evaluator != NULL ? "threaded" : "inline",
-           nodes / self->frames, self->stats.nodes, (double)median / 1e6, (double)p99 / 1e6);
+    printf("%-10s %6" PRIu64 " of %-8" PRIu64 " %9.3f ms %9.3f ms\n", label, nodes / self->frames, self->stats.nodes,
+           (double)median / 1e6, (double)p99 / 1e6);
     return DG_OK;
+}
+
+/* Inline again, to set beside the first row. */
+static dg_status play_profiled(show *self)
+{
+    DG__TRY(dg_profile_start(self->scene, NULL));
+    DG__TRY(play(self, "profiled", NULL));
+    putchar('\n');
+    return dg_profile_write(self->scene, DG_PROFILE_TEXT, print_text, stdout);
 }
 
 static dg_status present(show *self)
@@ -60,15 +70,18 @@ static dg_status present(show *self)
            self->frames, DEMO_CARS);
     printf("%-10s %-18s %25s\n%-29s %12s %12s\n", "", "nodes run a frame", "caller's time a frame", "", "median",
            "p99");
-    DG__TRY(play(self, NULL));
+    DG__TRY(play(self, "inline", NULL));
     DG__TRY(dg_evaluator_start(self->scene, NULL, &evaluator));
-    return play(self, evaluator);
+    DG__TRY(play(self, "threaded", evaluator));
+    dg_evaluator_stop(evaluator);
+    return self->profiles ? play_profiled(self) : DG_OK;
 }
 
 int demo_command(const options *given)
 {
     show self = {.frames = given->frames != 0 ? given->frames : DEFAULT_FRAMES, .stats.size = sizeof self.stats};
     dg_scene_options scene_options = options_for_scene(given);
+    self.profiles = (given->present & OPTION_PROFILE) != 0;
     if (self.frames > MAX_FRAMES) {
         complain("the demo plays at most %d frames", MAX_FRAMES);
         return EXIT_USAGE;

@@ -24,9 +24,15 @@ static const option known[] = {
     {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
     {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},
     {OPTION_COMPARE, "--compare", "OLD.json", "compare with what --json printed earlier"},
-    {OPTION_JSON, "--json", "", "print the result as a line of JSON"},
+    {OPTION_JSON, "--json", "", "print the result as JSON"},
     {OPTION_READER, "--reader", "", "acquire a snapshot of every frame"},
     {OPTION_SAME_OBJECTS, "--same-objects", "", "edit only the city's first 1,000 objects, whatever its size"},
+    {OPTION_UNTIL, "--until", "N", "stop after the Nth frame played, counted from 1"},
+    {OPTION_AFFECTS, "--affects", "", "list what an edit of PATH would reach instead"},
+    {OPTION_TRACE, "--trace", "OUT.json", "also write a trace for Perfetto"},
+    {OPTION_HTML, "--html", "OUT.html", "also write a page with a chart of frame times"},
+    {OPTION_DEPTH, "--depth", "N", "draw only what is within N links of PATH"},
+    {OPTION_PROFILE, "--profile", "", "play once more under the profiler, and print its report"},
     {OPTION_THREADED, "--threaded", "", "evaluate on a thread of its own"},
     {OPTION_WORKERS, "--workers", "W", "share large frames among W threads, up to 64 (default, or 0: one a core)"},
     {OPTION_PORTABLE, "--portable", "", "use no optional vector instructions"},
@@ -94,6 +100,16 @@ static bool store_value(options *given, const option *found, const char *value)
         return true;
     case OPTION_COMPARE:
         given->compare = value;
+        return true;
+    case OPTION_UNTIL:
+        return parse_count(found->name, value, 1, INT32_MAX, &given->until);
+    case OPTION_DEPTH:
+        return parse_count(found->name, value, 1, INT32_MAX, &given->depth);
+    case OPTION_TRACE:
+        given->trace = value;
+        return true;
+    case OPTION_HTML:
+        given->html = value;
         return true;
     case OPTION_TIMES:
         return parse_times(given, value);

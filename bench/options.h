@@ -25,6 +25,16 @@ enum {
     OPTION_COMPARE = 1 << 15
 };
 
+/* Those of the commands that inspect. */
+enum {
+    OPTION_AFFECTS = 1 << 16,
+    OPTION_TRACE = 1 << 17,
+    OPTION_HTML = 1 << 18,
+    OPTION_DEPTH = 1 << 19,
+    OPTION_UNTIL = 1 << 20,
+    OPTION_PROFILE = 1 << 21
+};
+
 /* What was not given is zero. */
 typedef struct options {
     const char *arguments[MAX_ARGUMENTS]; /* the positional ones, after the command's name */
@@ -37,6 +47,8 @@ typedef struct options {
     uint32_t time_count;
     const char *record, *compare;
     uint32_t passes;
+    uint32_t depth, until;
+    const char *trace, *html;
 } options;
 
 typedef struct command {
@@ -48,6 +60,9 @@ typedef struct command {
     int (*run)(const options *given); /* gives the exit status */
 } command;
 
+int explain_command(const options *given);
+int profile_command(const options *given);
+int graph_command(const options *given);
 int run_command(const options *given);
 int timedemo_command(const options *given);
 int bench_command(const options *given);
@@ -64,6 +79,9 @@ dg_scene_options options_for_scene(const options *given);
 
 /* Reads a whole number from `min` to `max`. Otherwise complains about `what` and gives false. */
 bool parse_count(const char *what, const char *text, uint32_t min, uint32_t max, uint32_t *count);
+
+/* A dg_text_function for a FILE. */
+dg_status print_text(void *stream, const char *text, size_t length);
 
 /* Prints one line to stderr, after the program's name. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

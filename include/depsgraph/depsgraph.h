@@ -22,6 +22,7 @@
 #include <depsgraph/node_tree.h>
 #include <depsgraph/object.h>
 #include <depsgraph/pool.h>
+#include <depsgraph/profile.h>
 #include <depsgraph/query.h>
 #include <depsgraph/recording.h>
 #include <depsgraph/scene.h>

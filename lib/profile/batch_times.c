@@ -1,0 +1,97 @@
+/* Times kernels, on whichever worker runs them. */
+#include "profile/profiler.h"
+
+#include <uv.h>
+
+/* Beside a node that takes this long, reading the clock for it alone costs little. */
+enum { SLOW_NS = 1000 };
+
+/* Gives how many changed nothing. */
+static uint32_t note_members(dg__profiler *self, const dg__batch *batch, float each_ns)
+{
+    dg__sample *samples = self->samples;
+    const uint8_t *changed = batch->visible.changed;
+    uint32_t count = batch->visible.count, stamp = dg__frame_stamp(self) | 1, wasted = 0;
+    for (size_t i = 0; i < count; i++) {
+        dg__sample *sample = &samples[batch->members[i]];
+        sample->stamp = stamp;
+        sample->last_ns = each_ns;
+        sample->ns += each_ns;
+        sample->runs++;
+        if (DG__LIKELY(changed[i]))
+            continue;
+        sample->stamp--;
+        sample->wasted_ns += each_ns;
+        sample->wasted++;
+        wasted++;
+    }
+    uint64_t at = atomic_fetch_add_explicit(&self->ran_count, count, memory_order_relaxed);
+    if (at < self->node_capacity)
+        memcpy(self->ran + at, batch->members, DG__MIN(count, self->node_capacity - at) * sizeof *self->ran);
+    return wasted;
+}
+
+static dg_status run_timed(dg__profiler *self, const dg__kind *kind, const dg__batch *batch)
+{
+    const dg_graph *graph = self->eval->graph;
+    uint64_t start = uv_hrtime();
+    DG__TRY(kind->info.kernel(kind->info.user, &batch->visible));
+    uint64_t ns = uv_hrtime() - start;
+
+    uint32_t count = batch->visible.count, wasted = note_members(self, batch, (float)ns / (float)count);
+    dg__track *track = &self->tracks[batch->visible.worker];
+    struct dg__kind_cost *row = &track->kinds[kind - graph->kinds];
+    row->is_slow = ns >= (uint64_t)SLOW_NS * count;
+    row->cost.ns += ns;
+    row->cost.runs += count;
+    row->cost.wasted_ns += wasted == 0 ? 0 : ns * wasted / count;
+    row->cost.wasted += wasted;
+    track->tally_ns[kind->tally] += ns;
+    track->nodes += count;
+    track->wasted += wasted;
+    track->slices[track->next_slice++] =
+        (dg__slice){start - self->epoch, ns, dg__node_handle(graph, count == 1 ? batch->members[0] : 0),
+                    (uint16_t)(kind - graph->kinds), (uint16_t)count};
+    if (track->next_slice == self->options.slices) {
+        track->next_slice = 0;
+        track->has_wrapped = true;
+    }
+    return DG_OK;
+}
+
+/* The batch is narrowed where it lies, since a kernel finds its runner by the batch's address. */
+static dg_status run_one_by_one(dg__profiler *self, const dg__kind *kind, dg__batch *batch)
+{
+    dg_batch whole = batch->visible;
+    uint32_t first = batch->members[0];
+    dg_status status = DG_OK;
+    batch->visible.count = 1;
+    for (uint32_t i = 0; i < whole.count && status == DG_OK; i++) {
+        batch->members[0] = batch->members[i];
+        batch->visible.slots = whole.slots + i;
+        batch->visible.changed = whole.changed + i;
+        status = run_timed(self, kind, batch);
+    }
+    batch->visible = whole;
+    batch->members[0] = first;
+    return status;
+}
+
+dg_status dg__time_batch(dg__graph_observer *observer, const dg__kind *kind, dg__batch *batch)
+{
+    dg__profiler *self = (dg__profiler *)observer;
+    const dg_graph *graph = self->eval->graph;
+    /* What the application runs through the graph's own calls belongs to no frame. */
+    if (self->phase != DG__PHASE_RUN || graph->used > self->node_capacity || graph->kind_count > self->kind_capacity)
+        return kind->info.kernel(kind->info.user, &batch->visible);
+    bool is_slow =
+        kind->info.cost_ns >= SLOW_NS || self->tracks[batch->visible.worker].kinds[kind - graph->kinds].is_slow;
+    return is_slow ? run_one_by_one(self, kind, batch) : run_timed(self, kind, batch);
+}
+
+void dg__forget_sample(dg__graph_observer *observer, uint32_t node)
+{
+    dg__profiler *self = (dg__profiler *)observer;
+    if (node < self->node_capacity)
+        self->samples[node] = (dg__sample){0};
+}

@@ -1,0 +1,246 @@
+/* Works out a frame's edits by comparing what crosses with what was there. Nodes bear their numbers as causes. */
+#include "profile/profiler.h"
+
+static uint32_t kept_edits(const dg__profiler *self)
+{
+    return DG__MIN(self->frame.visible.edits, self->options.edits);
+}
+
+static uint32_t cause_of(const dg__profiler *self, uint32_t place)
+{
+    return (self->first_edit + place) | DG__CAUSE_EDIT;
+}
+
+static uint32_t place_of(const dg__profiler *self, uint32_t cause)
+{
+    return (cause - self->first_edit) & ~DG__CAUSE_EDIT;
+}
+
+bool dg__is_recent_cause(const dg__profiler *self, uint32_t cause)
+{
+    return (cause & DG__CAUSE_EDIT) && place_of(self, cause) < self->frame.visible.edits;
+}
+
+const dg__edit *dg__edit_of_cause(const dg__profiler *self, uint32_t cause)
+{
+    bool is_kept = (cause & DG__CAUSE_EDIT) && place_of(self, cause) < kept_edits(self);
+    return is_kept ? &self->edits[place_of(self, cause)] : NULL;
+}
+
+/* The first edit of a letter is the one that is blamed for what the letter tags. */
+DG__INLINE void note(dg__profiler *self, dg__edit edit)
+{
+    dg_graph *graph = self->eval->graph;
+    uint32_t place = self->frame.visible.edits++;
+    if (graph->tagger == 0)
+        graph->tagger = cause_of(self, place);
+    if (place >= self->options.edits)
+        return;
+    self->edits[place] = edit;
+    self->holds_names |= dg__buffer_retain(edit.name) != NULL;
+    self->has_relinks |= edit.relinks;
+}
+
+DG__INLINE dg__profiler *begin_letter(dg__observer *observer)
+{
+    dg__profiler *self = (dg__profiler *)observer;
+    self->eval->graph->tagger = 0;
+    return self;
+}
+
+static bool differs(const dg_property_info *property, const void *before, const void *after)
+{
+    if (dg__property_is_buffer(property))
+        return !dg__buffer_equal(dg__buffer_at(before, property->offset), dg__buffer_at(after, property->offset));
+    return !dg__same_bits((const char *)before + property->offset, (const char *)after + property->offset,
+                          dg__property_width(property) * dg__property_value_bytes(property));
+}
+
+static void note_settings(dg__profiler *self, dg_item item, const dg__entry *entry, const void *before)
+{
+    const char *value = entry->list->info.path[0] == '\0' ? entry->list->info.value : NULL;
+    uint32_t earlier = self->frame.visible.edits;
+    for (const dg_property_info *row = entry->type->properties; row->name != NULL; row++) {
+        if ((row->flags & DG_PROPERTY_ALIAS) || !differs(row, before, entry->settings))
+            continue;
+        /* Hidden rows come last. A custom property's own path leads to its value. */
+        bool is_hidden = (row->flags & DG__PROPERTY_HIDDEN) != 0;
+        if (!is_hidden || self->frame.visible.edits == earlier)
+            note(self, (dg__edit){.subject = item, .property = is_hidden || value != NULL ? NULL : row->name});
+    }
+}
+
+static void note_item(dg__observer *observer, uint32_t index, const dg__entry *before, const dg__entry *after)
+{
+    dg__profiler *self = begin_letter(observer);
+    dg__eval *eval = self->eval;
+    if (index == DG__ROOT || (after == NULL && before->object != 0))
+        return;
+    if (after == NULL) {
+        const dg__part *owner = dg__part_at(eval, before->owner);
+        const dg_list_info *list = &before->list->info;
+        note(self, (dg__edit){.subject = {before->owner, owner != NULL ? owner->entry.serial : 0},
+                              .property = before->name != NULL ? list->path : list->name,
+                              .name = before->name,
+                              .verb = DG__REMOVED});
+    } else if (before == NULL && after->object == 0) {
+        note(self, (dg__edit){.subject = {index, after->serial}, .verb = DG__ADDED});
+    } else {
+        dg_item item = {index, after->serial};
+        const void *settings = before != NULL ? before->settings : after->type->defaults;
+        if (settings != after->settings)
+            note_settings(self, item, after, settings);
+        if (before != NULL && before->name != after->name)
+            note(self, (dg__edit){.subject = item, .verb = DG__RENAMED});
+        if (before != NULL && before->order != after->order)
+            note(self, (dg__edit){.subject = item, .verb = DG__REORDERED});
+        return;
+    }
+    /* Its owner is bound anew, and has no edit of its own to show for it. */
+    eval->changed.places[(after != NULL ? after : before)->owner].tagger = eval->graph->tagger;
+}
+
+static void note_newcomer(dg__profiler *self, const dg__post *post, dg_item object)
+{
+    dg__eval *eval = self->eval;
+    uint32_t node = eval->locals[post->index].node;
+    const dg__part *part = dg__part_of_object(eval, post->index);
+    eval->graph->tagger = 0;
+    note(self, (dg__edit){.subject = object, .verb = DG__ADDED, .relinks = true});
+    /* It may have taken over the node of an object that is gone. */
+    dg__forget_sample(&self->observer.graph, node);
+    eval->graph->nodes[node].cause = eval->graph->tagger;
+    if (part != NULL)
+        eval->changed.places[part->index].tagger = eval->graph->tagger;
+}
+
+static void note_post(dg__observer *observer, const dg__post *post)
+{
+    dg__profiler *self = begin_letter(observer);
+    const dg__eval *eval = self->eval;
+    dg_item object = dg_object_item((dg_object){post->index, post->serial});
+    dg_object old = dg__object_handle(eval, post->index);
+    const char *old_name = eval->labels != NULL ? eval->labels[post->index].name : NULL;
+    if (old.serial != post->serial) {
+        if (old.serial != 0)
+            note(self, (dg__edit){.subject = dg_object_item(old), .name = old_name, .verb = DG__REMOVED});
+        if (post->serial & 1)
+            note_newcomer(self, post, object);
+        return;
+    }
+    uint32_t flipped = post->flags ^ eval->object_flags[post->index];
+    if (flipped & DG__OBJECT_WORLD_SPACE)
+        note(self, (dg__edit){.subject = object, .property = "world_space", .relinks = true});
+    else if (!(post->flags & DG__OBJECT_WORLD_SPACE) && post->parent != eval->locals[post->index].parent)
+        note(self, (dg__edit){.subject = object, .property = "parent", .relinks = true});
+    if (flipped & DG__OBJECT_SHOWN)
+        note(self, (dg__edit){.subject = object, .verb = post->flags & DG__OBJECT_SHOWN ? DG__SHOWN : DG__HIDDEN});
+    if (post->label.name != old_name)
+        note(self, (dg__edit){.subject = object, .verb = DG__RENAMED});
+}
+
+static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode)
+{
+    dg__profiler *self = begin_letter(observer);
+    dg_graph *graph = self->eval->graph;
+    const dg__local *local = &self->eval->locals[index];
+    uint32_t cause = graph->nodes[local->node].cause;
+    const dg__edit *earlier = dg__edit_of_cause(self, cause);
+    dg_item object = {index | DG__OBJECT_BIT, dg__object_handle(self->eval, index).serial};
+    if (earlier != NULL && earlier->verb == DG__ADDED && dg__same_item(earlier->subject, object) &&
+        place_of(self, cause) >= self->applied_edits) {
+        graph->tagger = cause;
+        return;
+    }
+    dg_quat rotation = dg__quat_of_mode(values->rotation, mode);
+    if (!dg__same_bits(&local->location, values->location, sizeof values->location))
+        note(self, (dg__edit){.subject = object, .property = "location"});
+    if (!dg__same_bits(&local->rotation, &rotation, sizeof rotation))
+        note(self, (dg__edit){.subject = object,
+                              .property = mode == DG__QUATERNION   ? "rotation_quaternion"
+                                          : mode == DG__AXIS_ANGLE ? "rotation_axis_angle"
+                                                                   : "rotation_euler"});
+    if (!dg__same_bits(&local->scale, values->scale, sizeof values->scale))
+        note(self, (dg__edit){.subject = object, .property = "scale"});
+    if (graph->tagger == 0)
+        note(self, (dg__edit){.subject = object});
+}
+
+static void note_time(dg__observer *observer, bool is_new_frame)
+{
+    note(begin_letter(observer), (dg__edit){.property = is_new_frame ? "frame" : "fps"});
+}
+
+void dg__edit_log_attach(dg__observer *observer)
+{
+    observer->item = note_item;
+    observer->post = note_post;
+    observer->move = note_move;
+    observer->time = note_time;
+}
+
+static bool is_live(const dg__eval *eval, dg_item item)
+{
+    if (item.index & DG__OBJECT_BIT)
+        return dg__object_handle(eval, item.index & ~DG__OBJECT_BIT).serial == item.serial;
+    return item.index != 0 && dg__part_at(eval, item.index) != NULL &&
+           dg__part_at(eval, item.index)->entry.serial == item.serial;
+}
+
+void dg__edit_log_settle(dg__profiler *self)
+{
+    dg__eval *eval = self->eval;
+    /* Plain objects are linked to their parents last of all, where no hook says on whose behalf. */
+    for (uint32_t i = self->applied_edits; self->has_relinks && i < kept_edits(self); i++) {
+        const dg__edit *edit = &self->edits[i];
+        uint32_t object = edit->subject.index & ~DG__OBJECT_BIT;
+        if (edit->relinks && is_live(eval, edit->subject) && dg__part_of_object(eval, object) == NULL)
+            eval->graph->nodes[eval->locals[object].node].cause = cause_of(self, i);
+    }
+    self->has_relinks = false;
+    self->applied_edits = kept_edits(self);
+    eval->graph->tagger = 0;
+}
+
+void dg__edit_log_clear(dg__profiler *self)
+{
+    for (uint32_t i = 0; self->holds_names && i < kept_edits(self); i++)
+        dg__buffer_release(self->edits[i].name);
+    self->first_edit += self->frame.visible.edits;
+    self->frame.visible.edits = self->applied_edits = 0;
+    self->holds_names = false;
+}
+
+static void add_subject(dg__text *text, const dg__eval *eval, dg_item subject)
+{
+    dg__directory directory = dg__eval_directory(eval);
+    if (subject.index == 0)
+        return;
+    if (!is_live(eval, subject))
+        dg__text_add(text, "(removed)");
+    else if (subject.index & DG__OBJECT_BIT)
+        dg__add_object_path(text, &directory, subject.index & ~DG__OBJECT_BIT);
+    else
+        dg__add_item_path(text, &directory, subject.index);
+}
+
+void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit)
+{
+    static const char *const verbs[] = {"was set",   "was added", "was removed", "was renamed", "had a list reordered",
+                                        "was shown", "was hidden"};
+    size_t start = text->length;
+    bool is_lost_object = edit->verb == DG__REMOVED && (edit->subject.index & DG__OBJECT_BIT);
+    if (is_lost_object)
+        dg__text_add(text, "objects");
+    else
+        add_subject(text, eval, edit->subject);
+    if (edit->property != NULL)
+        dg__add_path_tail(text, start, edit->property);
+    if (edit->name != NULL)
+        dg__text_add_key(text, edit->name);
+    else if (is_lost_object)
+        dg__text_add(text, "[%u]", edit->subject.index & ~DG__OBJECT_BIT);
+    else if (edit->verb == DG__REMOVED)
+        dg__text_add(text, ": an item");
+    dg__text_add(text, " %s", verbs[edit->verb]);
+}

@@ -1,0 +1,189 @@
+#include "profile/summary.h"
+
+#include "profile/selection.h"
+
+#include <stdlib.h>
+
+const char *const dg__time_names[DG__TIME_COUNT] = {"edits",       "publishing", "scheduling", "transforms",
+                                                    "constraints", "geometry",   "modifiers",  "materials",
+                                                    "animation",   "application"};
+
+static void add_cost(dg__cost *sum, dg__cost cost)
+{
+    sum->ns += cost.ns;
+    sum->runs += cost.runs;
+    sum->wasted_ns += cost.wasted_ns;
+    sum->wasted += cost.wasted;
+}
+
+static void rank(dg__ranking *ranking, uint32_t index, dg__cost cost, bool by_waste)
+{
+    if ((by_waste ? cost.wasted : cost.runs) == 0)
+        return;
+    uint32_t place = ranking->count;
+    for (; place > 0; place--) {
+        const dg__cost *above = &ranking->rows[place - 1].cost;
+        if (by_waste ? above->wasted_ns >= cost.wasted_ns : above->ns >= cost.ns)
+            break;
+        ranking->rows[place] = ranking->rows[place - 1];
+    }
+    ranking->rows[place] = (struct dg__ranked){.index = index, .cost = cost};
+    ranking->count += ranking->count < DG__RANKED;
+    ranking->total++;
+}
+
+static dg_status rank_types(dg__summary *summary)
+{
+    const dg__profiler *self = summary->profiler;
+    for (uint32_t kind = 1; kind < self->kind_capacity; kind++) {
+        dg__cost cost = {0};
+        for (uint32_t i = 0; i < self->track_count; i++)
+            add_cost(&cost, self->tracks[i].kinds[kind].cost);
+        summary->wasted_ns += cost.wasted_ns;
+        rank(&summary->types, kind, cost, false);
+    }
+    for (struct dg__ranked *row = summary->types.rows; row < summary->types.rows + summary->types.count; row++)
+        if ((row->name = dg__string_copy(self->eval->heap, dg__kind_name(self->eval->graph, row->index))) == NULL)
+            return DG_ENOMEM;
+    return DG_OK;
+}
+
+/* The object that a node works for; or else, after all the objects, the scene's item, such as a material. 0 if neither.
+ */
+static uint32_t account_of(const dg__eval *eval, uint32_t node)
+{
+    uint32_t object, item;
+    dg__node_owner(eval, node, &object, &item);
+    if (item <= DG__ROOT)
+        return object;
+    const dg__part *part = dg__part_at(eval, item);
+    while (part->entry.object == 0 && part->entry.owner > DG__ROOT)
+        part = dg__part_owner(eval, part);
+    return part->entry.object != 0 ? part->entry.object : eval->object_capacity + part->index;
+}
+
+static dg_status name_rows(const dg__eval *eval, dg__ranking *ranking, bool are_nodes)
+{
+    dg__directory directory = dg__eval_directory(eval);
+    for (struct dg__ranked *row = ranking->rows; row < ranking->rows + ranking->count; row++) {
+        dg__text name = {.heap = eval->heap};
+        if (are_nodes) {
+            dg__add_node_path(&name, eval, row->index);
+            dg__text_add(&name, " (%s)", dg__kind_name(eval->graph, eval->graph->nodes[row->index].kind));
+        } else if (row->index < eval->object_capacity) {
+            dg__add_object_path(&name, &directory, row->index);
+        } else {
+            dg__add_item_path(&name, &directory, row->index - eval->object_capacity);
+        }
+        row->name = name.data;
+        if (name.failed)
+            return DG_ENOMEM;
+    }
+    return DG_OK;
+}
+
+static dg_status rank_nodes(dg__summary *summary)
+{
+    const dg__profiler *self = summary->profiler;
+    const dg__eval *eval = self->eval;
+    uint32_t count = eval->object_capacity + (uint32_t)(dg__array_bytes(eval->parts) / sizeof(dg__part *));
+    dg__cost *accounts = NULL;
+    DG__TRY(DG__RESIZE(eval->heap, accounts, count));
+    for (uint32_t node = 1; node < DG__MIN(eval->graph->used, self->node_capacity); node++) {
+        const dg__sample *sample = &self->samples[node];
+        dg__cost cost = {(uint64_t)sample->ns, sample->runs, (uint64_t)sample->wasted_ns, sample->wasted};
+        add_cost(&accounts[account_of(eval, node)], cost);
+        rank(&summary->waste, node, cost, true);
+    }
+    for (uint32_t i = 1; i < count; i++)
+        rank(&summary->objects, i, accounts[i], false);
+    dg__array_free(eval->heap, &accounts);
+    DG__TRY(name_rows(eval, &summary->objects, false));
+    return name_rows(eval, &summary->waste, true);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static dg_status find_percentiles(dg__summary *summary)
+{
+    static const char *const names[DG__PERCENTILES] = {"median", "p90", "p99", "max"};
+    static const uint64_t percents[DG__PERCENTILES] = {50, 90, 99, 100};
+    const dg__profiler *self = summary->profiler;
+    uint32_t count = dg__kept_frames(self);
+    uint64_t *times = NULL;
+    DG__TRY(DG__RESIZE(self->eval->heap, times, count + 1));
+    for (uint32_t age = 0; age < count; age++)
+        times[age + 1] = dg__kept_frame(self, age)->visible.nanoseconds;
+    qsort(times + 1, count, sizeof *times, compare_times);
+    for (int i = 0; i < DG__PERCENTILES; i++)
+        summary->percentiles[i] = (struct dg__percentile){names[i], times[(count * percents[i] + 99) / 100]};
+    dg__array_free(self->eval->heap, &times);
+    return DG_OK;
+}
+
+static void measure_pools(dg__summary *summary, const dg_scene *scene)
+{
+    const dg_graph *graph = scene->eval->graph;
+    uint64_t items = 0;
+    for (uint32_t item = DG__ROOT + 1; item < scene->item_slots; item++)
+        items += scene->items[item].entry.serial & 1;
+    summary->pools[0] = (struct dg__pool_row){"objects", scene->object_count, scene->object_capacity - 1};
+    summary->pools[1] = (struct dg__pool_row){"items", items, dg__array_bytes(scene->items) / sizeof *scene->items - 2};
+    summary->pools[2] = (struct dg__pool_row){"nodes", graph->live, graph->capacity - 1};
+    summary->bytes = dg__heap_bytes(scene->heap);
+    summary->profiler_bytes = dg__profiler_bytes(summary->profiler);
+}
+
+static void finish_summary(void *data)
+{
+    const dg__summary *summary = data;
+    const dg__ranking *rankings[] = {&summary->types, &summary->objects, &summary->waste};
+    for (uint32_t i = 0; i < DG__LENGTH(rankings); i++)
+        for (uint32_t row = 0; row < rankings[i]->count; row++)
+            dg__buffer_release(rankings[i]->rows[row].name);
+}
+
+dg__summary *dg__summarize(const dg_scene *scene)
+{
+    dg__summary *summary = dg__buffer_new_record(scene->heap, sizeof *summary, finish_summary);
+    if (summary == NULL)
+        return NULL;
+    summary->profiler = dg__profiler_of(scene);
+    measure_pools(summary, scene);
+    for (uint32_t i = 0; i < summary->profiler->options.spikes; i++) {
+        const dg__spike *spike = dg__spike_at(summary->profiler, i);
+        if (spike != NULL &&
+            (summary->slowest == NULL || spike->frame.nanoseconds > summary->slowest->frame.nanoseconds))
+            summary->slowest = spike;
+    }
+    if (rank_types(summary) == DG_OK && rank_nodes(summary) == DG_OK && find_percentiles(summary) == DG_OK)
+        return summary;
+    dg__buffer_release(summary);
+    return NULL;
+}
+
+dg_status dg_profile_write(dg_scene *scene, uint32_t format, dg_text_function write, void *user)
+{
+    DG__REQUIRE(scene, write);
+    DG__TRY(dg__profile_wait(scene, true));
+    if (format > DG_PROFILE_HTML)
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "there is no profile format %u", format);
+    dg__text text = {.heap = scene->heap};
+    dg__summary *summary = NULL;
+    if (format == DG_PROFILE_TRACE)
+        dg__write_trace(&text, dg__profiler_of(scene));
+    else if ((summary = dg__summarize(scene)) == NULL)
+        return dg__explain(scene, DG_ENOMEM);
+    else if (format == DG_PROFILE_TEXT)
+        dg__write_report(&text, summary);
+    else if (format == DG_PROFILE_JSON)
+        dg__write_json(&text, summary);
+    else
+        dg__write_page(&text, summary);
+    dg__buffer_release(summary);
+    return dg__deliver_text(scene, &text, DG_OK, write, user);
+}
