@@ -55,7 +55,7 @@ static char *wrap(const char *before, const char *json, const char *after)
     return text;
 }
 
-stage open_stage(const char *json, const dg_scene_options *options)
+stage load_stage(const char *json, const dg_scene_options *options)
 {
     stage s = {0};
     OK(dg_scene_create(options, &s.scene));
@@ -67,6 +67,12 @@ stage open_stage(const char *json, const dg_scene_options *options)
         free(text);
         cr_assert_eq(status, DG_OK, "%s", dg_io_error_text(error));
     }
+    return s;
+}
+
+stage open_stage(const char *json, const dg_scene_options *options)
+{
+    stage s = load_stage(json, options);
     step(&s);
     return s;
 }

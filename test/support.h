@@ -42,6 +42,8 @@ typedef struct stage {
 
 /* `json` may be NULL. In it, and in `edit`, ` stands for a double quote, and the key "depsgraph" is implied. */
 stage open_stage(const char *json, const dg_scene_options *options);
+/* The same without the first frame. */
+stage load_stage(const char *json, const dg_scene_options *options);
 void close_stage(stage *s);
 /* Evaluates and acquires. */
 void step(stage *s);

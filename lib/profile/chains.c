@@ -48,6 +48,8 @@ dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_li
         dg__add_edit(origin, self->eval, edit);
     else if (dg__is_recent_cause(self, cause))
         dg__text_add(origin, "an edit past the %u that are kept of a frame", self->options.edits);
+    else if (cause == DG__CAUSE_CYCLE)
+        dg__text_add(origin, "a dependency cycle through it was closed, opened or cut at another link");
     else if (cause == 0)
         dg__text_add(origin, "it was tagged or linked directly");
     else

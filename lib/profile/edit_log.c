@@ -199,7 +199,6 @@ void dg__edit_log_settle(dg__profiler *self)
     }
     self->has_relinks = false;
     self->applied_edits = kept_edits(self);
-    eval->graph->tagger = 0;
 }
 
 void dg__edit_log_clear(dg__profiler *self)

@@ -104,6 +104,7 @@ static dg_status enter(dg__observer *observer, dg__phase phase)
         self->frame.ends[self->phase] = now;
     }
     self->phase = phase;
+    self->eval->graph->tagger = phase == DG__PHASE_RUN ? DG__CAUSE_CYCLE : 0;
     self->phase_start = now;
     if (phase == DG__PHASE_DONE)
         close_frame(self);
@@ -181,12 +182,12 @@ static dg_status read_options(dg_profile_options *chosen, const dg_profile_optio
     return DG_OK;
 }
 
-/* Sleeping nodes may still bear the numbers of an earlier profiler's edits, so they all get one that is never given. */
+/* Sleeping nodes may still bear the numbers of an earlier profiler's edits. */
 static void age_causes(dg_graph *graph)
 {
     for (uint32_t node = 1; node < graph->used; node++)
         if ((graph->nodes[node].cause & DG__CAUSE_EDIT) || graph->nodes[node].cause == 0)
-            graph->nodes[node].cause = DG__CAUSE_EDIT;
+            graph->nodes[node].cause = DG__CAUSE_EARLIER;
 }
 
 dg_status dg__profile_wait(dg_scene *scene, bool needs_profiler)
@@ -214,7 +215,6 @@ dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *options)
     self->options = chosen;
     self->frame.visible.number = scene->publisher->frame.number;
     self->phase = DG__PHASE_DONE;
-    self->first_edit = 1;
     self->epoch = uv_hrtime();
     if (allocate(self) != DG_OK) {
         free_profiler(self);
@@ -222,7 +222,7 @@ dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *options)
     }
     (void)dg_profile_stop(scene);
     age_causes(scene->eval->graph);
-    scene->attachments[DG__PROFILER] = (struct dg__attachment){self, detach};
+    scene->attachments[DG__PROFILER] = (struct dg__attachment){.state = self, .destroy = detach};
     scene->eval->observer = &self->observer;
     scene->eval->graph->observer = &self->observer.graph;
     return DG_OK;

@@ -8,6 +8,10 @@
 
 enum { DG__TIME_COUNT = DG_TIME_APPLICATION + 1, DG__TIMED_PHASES = DG__PHASE_PUBLISH + 1 };
 
+/* Two causes that stand for no one edit. Edits reach their numbers only once in 2^31, and are then misnamed. */
+#define DG__CAUSE_EARLIER (UINT32_MAX - 1) /* from before profiling started */
+#define DG__CAUSE_CYCLE UINT32_MAX         /* tagged while running, which only a change of a cycle's cut does */
+
 /* Sums of runs. */
 typedef struct dg__cost {
     uint64_t ns, runs, wasted_ns, wasted;
