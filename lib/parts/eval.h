@@ -22,6 +22,7 @@ struct dg__part {
     dg__entry entry;
     dg__channel *channels; /* those that write to it */
     uint32_t report_place; /* among the parts that have reports, from 1 */
+    uint32_t birth;        /* an observer's stamp of the frame that made it */
     bool is_visited;       /* for a search within one `bind`, which clears it again */
     _Alignas(16) unsigned char state[];
 };

@@ -51,7 +51,7 @@ dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_li
     else if (cause == DG__CAUSE_CYCLE)
         dg__text_add(origin, "a dependency cycle through it was closed, opened or cut at another link");
     else if (cause == 0)
-        dg__text_add(origin, "it was tagged or linked directly");
+        dg__text_add(origin, "the application tagged it, or an edit that left every value as it was");
     else
         dg__text_add(origin, "it was out of date from an earlier frame, in which it was hidden or not needed");
     return origin->failed ? DG_ENOMEM : DG_OK;

@@ -74,15 +74,21 @@ static void note_item(dg__observer *observer, uint32_t index, const dg__entry *b
 {
     dg__profiler *self = begin_letter(observer);
     dg__eval *eval = self->eval;
+    if (before == NULL)
+        dg__part_at(eval, index)->birth = dg__frame_stamp(self);
     if (index == DG__ROOT || (after == NULL && before->object != 0))
         return;
     if (after == NULL) {
         const dg__part *owner = dg__part_at(eval, before->owner);
+        /* Its owner may have gone before it, and even have left its slot to a newcomer. */
+        bool has_owner = owner != NULL && (owner->birth != dg__frame_stamp(self) || owner->index == DG__ROOT);
         const dg_list_info *list = &before->list->info;
-        note(self, (dg__edit){.subject = {before->owner, owner != NULL ? owner->entry.serial : 0},
+        note(self, (dg__edit){.subject = {before->owner, has_owner ? owner->entry.serial : 0},
                               .property = before->name != NULL ? list->path : list->name,
                               .name = before->name,
                               .verb = DG__REMOVED});
+        if (!has_owner)
+            return;
     } else if (before == NULL && after->object == 0) {
         note(self, (dg__edit){.subject = {index, after->serial}, .verb = DG__ADDED});
     } else {
@@ -210,6 +216,16 @@ void dg__edit_log_clear(dg__profiler *self)
     self->holds_names = false;
 }
 
+static bool is_object_removal(const dg__edit *edit)
+{
+    return edit->verb == DG__REMOVED && (edit->subject.index & DG__OBJECT_BIT);
+}
+
+bool dg__is_edit_of_removed(const dg__eval *eval, const dg__edit *edit)
+{
+    return edit->subject.index != 0 && !is_object_removal(edit) && !is_live(eval, edit->subject);
+}
+
 static void add_subject(dg__text *text, const dg__eval *eval, dg_item subject)
 {
     dg__directory directory = dg__eval_directory(eval);
@@ -228,7 +244,7 @@ void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit)
     static const char *const verbs[] = {"was set",   "was added", "was removed", "was renamed", "had a list reordered",
                                         "was shown", "was hidden"};
     size_t start = text->length;
-    bool is_lost_object = edit->verb == DG__REMOVED && (edit->subject.index & DG__OBJECT_BIT);
+    bool is_lost_object = is_object_removal(edit);
     if (is_lost_object)
         dg__text_add(text, "objects");
     else

@@ -182,6 +182,8 @@ void dg__edit_log_clear(dg__profiler *self);
 /* The edit of the last frame that a cause stands for. NULL if it is older, or past the limit. */
 const dg__edit *dg__edit_of_cause(const dg__profiler *self, uint32_t cause);
 bool dg__is_recent_cause(const dg__profiler *self, uint32_t cause);
+/* Whether it is to something that is gone, or only part of that thing's removal. */
+bool dg__is_edit_of_removed(const dg__eval *eval, const dg__edit *edit);
 /* As a sentence. */
 void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit);
 

@@ -45,11 +45,13 @@ static uint32_t find_costliest(const dg__profiler *self, uint32_t nodes[DG__SPIK
 static dg_status describe(dg__profiler *self, dg__spike *spike)
 {
     spike->frame = self->frame.visible;
-    spike->edit_count = DG__MIN(DG__MIN(spike->frame.edits, self->options.edits), (uint32_t)DG__SPIKE_EDITS);
-    for (uint32_t i = 0; i < spike->edit_count; i++) {
+    uint32_t kept = DG__MIN(spike->frame.edits, self->options.edits);
+    for (uint32_t i = 0; i < kept && spike->edit_count < DG__SPIKE_EDITS; i++) {
+        if (dg__is_edit_of_removed(self->eval, &self->edits[i]))
+            continue;
         dg__text text = {.heap = self->eval->heap};
         dg__add_edit(&text, self->eval, &self->edits[i]);
-        spike->edits[i] = text.data;
+        spike->edits[spike->edit_count++] = text.data;
         if (text.failed)
             return DG_ENOMEM;
     }

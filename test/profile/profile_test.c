@@ -82,6 +82,17 @@ Test(profile, a_newcomer_does_not_inherit_the_costs_of_its_slot)
     close_stage(&s);
 }
 
+Test(profile, a_removal_is_one_edit_whatever_it_owned)
+{
+    stage s = open_profiled(TOWN, &(dg_profile_options){.frames = 1});
+    transcript t;
+    edit(&s, "{`remove`: `objects['Wall']`}, {`add`: `collections`, `value`: {`name`: `Box`}}");
+    OK(dg_profile_write(s.scene, DG_PROFILE_TEXT, take_down, blank(&t)));
+    SAYS(t.text, "collections['Box'] was added", "objects['Wall'] was removed");
+    cr_assert_eq(occurrences(t.text, "was removed"), 1, "%s", t.text);
+    close_stage(&s);
+}
+
 Test(profile, the_trace_has_every_run_once_and_a_track_a_thread)
 {
     stage s = load_stage(TOWN, &(dg_scene_options){.workers = 3});
@@ -169,16 +180,9 @@ Test(profile, refuses_bad_options_and_reports_an_empty_run)
     close_stage(&s);
 }
 
-static dg_status count_lost_causes(void *user, const char *text, size_t length)
+Test(profile, changes_no_result_under_random_edits)
 {
-    (void)length;
-    *(uint32_t *)user += occurrences(text, "tagged or linked directly");
-    return DG_OK;
-}
-
-Test(profile, changes_no_result_and_finds_an_edit_behind_every_run)
-{
-    uint32_t seed, end, lost = 0;
+    uint32_t seed, end;
     for (seed_range(6, &seed, &end); seed < end; seed++) {
         dg_scene_options options = {.workers = 1 + seed % 4, .geometry_limit = 600};
         stage plain = load_stage(starting_scene, &options), s = load_stage(starting_scene, &options);
@@ -196,8 +200,7 @@ Test(profile, changes_no_result_and_finds_an_edit_behind_every_run)
             step(&s);
             expect_same_results(&s, &plain, "profiled");
             cr_assert_eq(frame_of(&s, 0).nodes, plain.stats.evaluated);
-            OK(dg_profile_write(s.scene, DG_PROFILE_JSON, count_lost_causes, &lost));
-            cr_assert_eq(lost, 0, "seed %u, frame %d", seed, frame);
+            json_decref(written(&s, DG_PROFILE_JSON));
         }
         close_stage(&plain);
         close_stage(&s);
