@@ -102,9 +102,13 @@ void dg__write_json(dg__text *text, const dg__summary *summary)
         dg__text_add(text, "%s\"%s\":%" PRIu64, comma(i), summary->percentiles[i].name, summary->percentiles[i].ns);
     dg__text_add(text, "},\n\"bytes\":%" PRIu64 ",\"profiler_bytes\":%" PRIu64 ",\"pools\":[", summary->bytes,
                  summary->profiler_bytes);
-    for (uint32_t i = 0; i < DG__POOL_ROWS; i++)
-        dg__text_add(text, "%s{\"name\":\"%s\",\"used\":%" PRIu64 ",\"capacity\":%" PRIu64 "}", comma(i),
-                     summary->pools[i].name, summary->pools[i].used, summary->pools[i].capacity);
+    for (uint32_t i = 0; i < summary->pool_count; i++) {
+        const struct dg__pool_row *pool = &summary->pools[i];
+        dg__text_add(text, "%s{\"used\":%" PRIu64 ",\"capacity\":%" PRIu64 ",\"spawns\":%s", comma(i), pool->used,
+                     pool->capacity, pool->spawns ? "true" : "false");
+        write_string(text, ",\"name\":", pool->name);
+        dg__text_add(text, "}");
+    }
     dg__text_add(text, "]");
     write_ranking(text, "types", &summary->types);
     write_ranking(text, "objects", &summary->objects);

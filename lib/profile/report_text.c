@@ -76,9 +76,13 @@ static void print_slowest(dg__text *text, const dg__spike *spike)
 static void print_pools(dg__text *text, const dg__summary *summary)
 {
     dg__text_add(text, "\nPools\n");
-    for (const struct dg__pool_row *pool = summary->pools; pool < summary->pools + DG__POOL_ROWS; pool++)
-        dg__text_add(text, "  %-8s %" PRIu64 " of %" PRIu64 "\n", pool->name, pool->used, pool->capacity);
-    dg__text_add(text, "  memory   %.1f MB, and %.1f MB for profiling\n",
+    for (const struct dg__pool_row *pool = summary->pools; pool < summary->pools + summary->pool_count; pool++) {
+        dg__text_add(text, "  %" PRIu64 " of %" PRIu64 " %s", pool->used, pool->capacity,
+                     pool->spawns ? "instances of '" : "");
+        dg__add_escaped(text, DG__PLAIN, pool->name);
+        dg__text_add(text, "%s\n", pool->spawns ? "'" : "");
+    }
+    dg__text_add(text, "  %.1f MB of memory, and %.1f MB for profiling\n",
                  (double)(summary->bytes - summary->profiler_bytes) / 1e6, (double)summary->profiler_bytes / 1e6);
 }
 

@@ -25,7 +25,7 @@ dg_status dg__find_target(dg_scene *scene, const char *path, dg__target *target)
 void dg__node_owner(const dg__eval *eval, uint32_t node, uint32_t *object, uint32_t *item)
 {
     const dg__node *record = &eval->graph->nodes[node];
-    const dg__kernel *kernel = dg__kernel_of_kind(eval, record->kind);
+    const dg__kernel *kernel = dg__eval_kernel_of(eval, node);
     *object = kernel != NULL && kernel->slots_are_objects ? record->slot : 0;
     *item = kernel != NULL && !kernel->slots_are_objects ? record->slot : 0;
 }

@@ -1,6 +1,7 @@
 #include "profile/summary.h"
 
 #include "profile/selection.h"
+#include "runtime/pools.h"
 
 #include <stdlib.h>
 
@@ -125,22 +126,36 @@ static dg_status find_percentiles(dg__summary *summary)
     return DG_OK;
 }
 
-static void measure_pools(dg__summary *summary, const dg_scene *scene)
+static dg_status measure_pools(dg__summary *summary, const dg_scene *scene)
 {
     const dg_graph *graph = scene->eval->graph;
-    uint64_t items = 0;
+    const dg__pools *spawners = dg__pools_of(scene);
+    uint64_t items = 0, item_room = dg__array_bytes(scene->items) / sizeof *scene->items - (DG__ROOT + 1);
     for (uint32_t item = DG__ROOT + 1; item < scene->item_slots; item++)
         items += scene->items[item].entry.serial & 1;
-    summary->pools[0] = (struct dg__pool_row){"objects", scene->object_count, scene->object_capacity - 1};
-    summary->pools[1] = (struct dg__pool_row){"items", items, dg__array_bytes(scene->items) / sizeof *scene->items - 2};
-    summary->pools[2] = (struct dg__pool_row){"nodes", graph->live, graph->capacity - 1};
+    const struct dg__pool_row own[] = {{"objects", scene->object_count, scene->object_capacity - 1, false},
+                                       {"items", items, item_room, false},
+                                       {"nodes", graph->live, graph->capacity - 1, false}};
+    size_t slots = spawners != NULL ? dg__array_bytes(spawners->slots) / sizeof *spawners->slots : 0;
+    if ((summary->pools = dg__buffer_new(scene->heap, sizeof own + slots * sizeof *own)) == NULL)
+        return DG_ENOMEM;
+    memcpy(summary->pools, own, sizeof own);
+    summary->pool_count = DG__LENGTH(own);
+    for (size_t i = 0; i < slots; i++) {
+        const dg__pool *pool = spawners->slots[i].pool;
+        if (pool != NULL)
+            summary->pools[summary->pool_count++] = (struct dg__pool_row){
+                pool->options.name != NULL ? pool->options.name : "", pool->count - pool->idle, pool->count, true};
+    }
     summary->bytes = dg__heap_bytes(scene->heap);
     summary->profiler_bytes = dg__profiler_bytes(summary->profiler);
+    return DG_OK;
 }
 
 static void finish_summary(void *data)
 {
     const dg__summary *summary = data;
+    dg__buffer_release(summary->pools);
     const dg__ranking *rankings[] = {&summary->types, &summary->objects, &summary->waste};
     for (uint32_t i = 0; i < DG__LENGTH(rankings); i++)
         for (uint32_t row = 0; row < rankings[i]->count; row++)
@@ -153,14 +168,14 @@ dg__summary *dg__summarize(const dg_scene *scene)
     if (summary == NULL)
         return NULL;
     summary->profiler = dg__profiler_of(scene);
-    measure_pools(summary, scene);
     for (uint32_t i = 0; i < summary->profiler->options.spikes; i++) {
         const dg__spike *spike = dg__spike_at(summary->profiler, i);
         if (spike != NULL &&
             (summary->slowest == NULL || spike->frame.nanoseconds > summary->slowest->frame.nanoseconds))
             summary->slowest = spike;
     }
-    if (rank_types(summary) == DG_OK && rank_nodes(summary) == DG_OK && find_percentiles(summary) == DG_OK)
+    if (measure_pools(summary, scene) == DG_OK && rank_types(summary) == DG_OK && rank_nodes(summary) == DG_OK &&
+        find_percentiles(summary) == DG_OK)
         return summary;
     dg__buffer_release(summary);
     return NULL;

@@ -5,7 +5,7 @@
 #include "profile/output.h"
 #include "profile/profiler.h"
 
-enum { DG__RANKED = 50, DG__PERCENTILES = 4, DG__POOL_ROWS = 3 };
+enum { DG__RANKED = 50, DG__PERCENTILES = 4 };
 
 /* The costliest first. */
 typedef struct dg__ranking {
@@ -29,7 +29,9 @@ typedef struct dg__summary {
     struct dg__pool_row {
         const char *name;
         uint64_t used, capacity;
-    } pools[DG__POOL_ROWS];
+        bool spawns; /* it is one of pool.h, and counts instances */
+    } * pools;       /* a buffer */
+    uint32_t pool_count;
     uint64_t bytes, profiler_bytes;
 } dg__summary;
 

@@ -93,6 +93,21 @@ Test(profile, a_removal_is_one_edit_whatever_it_owned)
     close_stage(&s);
 }
 
+Test(profile, reports_spawn_pools)
+{
+    stage s = open_profiled(TOWN, NULL);
+    transcript t;
+    dg_pool pool;
+    dg_object spawned;
+    OK(dg_pool_create(s.scene, object_named(&s, "Wall"), &(dg_pool_options){.prewarm = 3}, &pool));
+    OK(dg_pool_spawn(s.scene, pool, NULL, &spawned, NULL));
+    step(&s);
+    cr_assert_eq(frame_of(&s, 0).nodes, s.stats.evaluated);
+    OK(dg_profile_write(s.scene, DG_PROFILE_TEXT, take_down, blank(&t)));
+    SAYS(t.text, "1 of 3 instances of 'Wall'");
+    close_stage(&s);
+}
+
 Test(profile, the_trace_has_every_run_once_and_a_track_a_thread)
 {
     stage s = load_stage(TOWN, &(dg_scene_options){.workers = 3});

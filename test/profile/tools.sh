@@ -29,6 +29,10 @@ says 0 'Frames 1 to 1' profile --until 1
 says 0 '"depsgraph_profile":1' profile --json
 says 0 'TRACK_TO, ran' graph "objects['Car']" --depth 1
 
+"$DEPSGRAPH" run "$examples/street.json" --script "$examples/gusts.json" --record gusts.rec >said
+"$DEPSGRAPH" explain gusts.rec "$tidy" --until 16 | grep -qF "objects['Weather']['wind'] was set"
+"$DEPSGRAPH" profile gusts.rec | grep -qF 'Frames 2 to 24'
+
 says 1 "there is no object named 'Bus'" explain "objects['Bus']"
 says 1 'past the last frame, which is 24' explain frame --until 25
 says 1 'missing/page.html: cannot write' profile --html missing/page.html
