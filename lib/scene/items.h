@@ -62,7 +62,7 @@ static inline uint32_t dg__item_after(const dg_scene *scene, uint32_t top, uint3
 
 /* Visits an object's item, if it has one, and all that this owns. */
 #define DG__EACH_ITEM_OF(item, scene, object)                                                                          \
-    for (uint32_t top_##item = dg__item_of_object(scene, object), item = top_##item; (item) != 0;                      \
+    for (uint32_t top_##item = dg__item_of_object(scene, object), (item) = top_##item; (item) != 0;                    \
          (item) = dg__item_after(scene, top_##item, item))
 
 /* The first item of `list` from `item` on, or 0; of any list if it is NULL. */

@@ -132,22 +132,18 @@ dg_status dg_object_set_location(dg_scene *scene, dg_object object, dg_vec3 loca
     return set_vector(scene, object, false, pack_vector(location));
 }
 
-/* The origin for a bad handle, which set_vector goes on to refuse. */
-DG__INLINE dg_vec3 location_of(const dg_scene *scene, dg_object object)
-{
-    bool is_live = scene != NULL && dg__object_is_live(scene, object);
-    return DG__LIKELY(is_live) ? dg__vec3(scene->objects[object.index].values.location) : (dg_vec3){0, 0, 0};
-}
-
 dg_status dg_object_move(dg_scene *scene, dg_object object, dg_vec3 offset)
 {
-    return set_vector(scene, object, false, pack_vector(dg__add(location_of(scene, object), offset)));
+    DG__TRY(dg__check_object(scene, object));
+    dg_vec3 here = dg__vec3(scene->objects[object.index].values.location);
+    return set_vector(scene, object, false, pack_vector(dg__add(here, offset)));
 }
 
 dg_status dg_object_move_toward(dg_scene *scene, dg_object object, dg_vec3 point, float fraction)
 {
+    DG__TRY(dg__check_object(scene, object));
     /* Going from the nearer end is exact at both, and leaves an object that has arrived where it is. */
-    dg_vec3 here = location_of(scene, object), way = dg__subtract(point, here);
+    dg_vec3 here = dg__vec3(scene->objects[object.index].values.location), way = dg__subtract(point, here);
     dg_vec3 there =
         fraction < 0.5F ? dg__add(here, dg__scale(way, fraction)) : dg__subtract(point, dg__scale(way, 1 - fraction));
     return set_vector(scene, object, false, pack_vector(there));

@@ -1,4 +1,5 @@
 #include "pool_support.h"
+#include "scene/scene.h"
 
 #include <math.h>
 
@@ -275,7 +276,39 @@ Test(pools, the_next_life_has_no_old_listeners)
     close_stage(&s);
 }
 
-static dg_status run_nothing(void *user, const dg_batch *batch)
+static dg_status answer_zero(void *user, dg_scene *scene, dg_query query, void *answer)
+{
+    (void)user;
+    (void)scene;
+    (void)query;
+    *(char *)answer = 0;
+    return DG_OK;
+}
+
+Test(pools, a_release_ends_its_queries_and_is_a_change_to_others)
+{
+    stage s = open_garage(NULL);
+    dg_pool pool = pool_of_cars(&s, (dg_pool_options){0});
+    dg_object car = spawn_at(&s, pool, 0);
+    dg_query owned, outer;
+    dg_query_stats stats = {.size = sizeof stats};
+    dg_item row;
+    char answer;
+    OK(dg_item_find(s.scene, dg_object_item(copy_of(&s, car, "Body")), "modifiers", "Row", &row));
+    OK(dg_query_create(s.scene, &(dg_query_options){.owner = car, .compute = answer_zero, .answer_size = 1}, &owned));
+    OK(dg_query_create(s.scene, &(dg_query_options){.compute = answer_zero, .answer_size = 1}, &outer));
+    OK(dg_query_watch_item(s.scene, outer, row));
+    OK(dg_query_get(s.scene, outer, &answer, 1));
+    OK(dg_pool_release(s.scene, pool, car, 0));
+    (void)spawn_at(&s, pool, 0);
+    GIVES(DG_ESTALE, dg_query_get(s.scene, owned, &answer, 1));
+    OK(dg_query_get(s.scene, outer, &answer, 1));
+    OK(dg_query_get_stats(s.scene, outer, &stats));
+    cr_assert_eq(stats.misses, 2);
+    close_stage(&s);
+}
+
+static dg_status count_runs(void *user, const dg_batch *batch)
 {
     *(uint32_t *)user += batch->count;
     return DG_OK;
@@ -292,7 +325,7 @@ Test(pools, the_applications_nodes_do_not_follow_the_next_life)
     uint32_t runs = 0;
     OK(dg_object_node(s.scene, copy_of(&s, car, "Axle"), &axle));
     OK(dg_scene_graph(s.scene, &graph));
-    OK(dg_graph_add_kind(graph, &(dg_kind_info){.name = "own", .kernel = run_nothing, .user = &runs}, &kind));
+    OK(dg_graph_add_kind(graph, &(dg_kind_info){.name = "own", .kernel = count_runs, .user = &runs}, &kind));
     OK(dg_node_create(graph, kind, 0, &own));
     OK(dg_node_link(graph, axle, own));
     OK(dg_pool_release(s.scene, pool, car, 0));
@@ -413,6 +446,22 @@ Test(pools, outlive_the_template_and_leave_live_instances_behind)
     OK(dg_object_move(s.scene, car, (dg_vec3){1, 0, 0}));
     step(&s);
     AT(place_of(&s, lamp), 1, 2, 0);
+    close_stage(&s);
+}
+
+Test(pools, an_instance_whose_serials_run_out_is_destroyed)
+{
+    stage s = open_garage(NULL);
+    dg_pool pool = pool_of_cars(&s, (dg_pool_options){0});
+    dg_object car = spawn_at(&s, pool, 0);
+    OK(dg_pool_release(s.scene, pool, car, 0));
+    s.scene->objects[car.index].serial = DG__LAST_SERIAL - 64;
+    car = spawn_at(&s, pool, 0);
+    step(&s);
+    OK(dg_pool_release(s.scene, pool, car, 0));
+    step(&s);
+    expect_counts(&s, pool, 1, 0, 0);
+    cr_assert_eq(count_changes(&s, DG_CHANGE_DESTROYED), CAR_OBJECTS);
     close_stage(&s);
 }
 
