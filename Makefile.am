@@ -33,7 +33,6 @@ include lib/nodes/nodes.am
 include lib/runtime/budget.am
 include lib/runtime/events.am
 include lib/runtime/pools.am
-include lib/lua/lua.am
 include lib/profile/profile.am
 include lib/profile/recording.am
 include bench/bench.am
@@ -48,8 +47,9 @@ lib_LTLIBRARIES = libdepsgraph.la libdepsgraph-io.la
 libdepsgraph_la_SOURCES = $(core_sources) $(kernel_sources)
 libdepsgraph_la_LIBADD = $(UV_LIBS) $(LIBM)
 libdepsgraph_la_LDFLAGS = -no-undefined -version-info 0:0:0
+noinst_LTLIBRARIES =
 if HAVE_AVX2
-noinst_LTLIBRARIES = libavx2.la
+noinst_LTLIBRARIES += libavx2.la
 libavx2_la_SOURCES = $(kernel_sources)
 libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DDG_BUILDING_AVX2
 libdepsgraph_la_LIBADD += libavx2.la
@@ -101,3 +101,5 @@ installcheck-local:
 	./installed.test
 	rm -f installed.test
 	'$(DESTDIR)$(bindir)/depsgraph' demo --frames 2
+
+include lib/lua/lua.am

@@ -46,5 +46,24 @@ dnl Criterion's runner dies under TSan, so that build runs the same tests throug
 AM_CONDITIONAL([STAND_IN_RUNNER], [test "x$enable_sanitizer" = xthread])
 AM_CONDITIONAL([HAVE_RUNNER], [test "$have_criterion" = yes || test "x$enable_sanitizer" = xthread])
 
+dnl DG_FIND_LUA(NAME, PACKAGES, INTERPRETERS, PC_FILE): the module is built for each Lua that is found.
+AC_DEFUN([DG_FIND_LUA], [
+  found=no
+  AS_IF([test "x$with_lua" != xno], [for package in $2; do
+    PKG_CHECK_EXISTS([$package], [found=$package; break])
+  done])
+  AS_IF([test "$found" != no], [
+    PKG_CHECK_MODULES([$1], [$found])
+    AC_PATH_PROGS([$1_PROGRAM], [$3])
+    AC_CONFIG_FILES([$4.pc:lib/lua/$4.pc.in])])
+  AC_SUBST([$1_PACKAGE], [$found])
+  AM_CONDITIONAL([HAVE_$1], [test "$found" != no])])
+AC_ARG_WITH([lua], [AS_HELP_STRING([--without-lua], [build no Lua module, even if Lua 5.4 or LuaJIT is found])])
+DG_FIND_LUA([LUA54], [lua5.4 lua-5.4 lua54 "lua >= 5.4 lua < 5.5"], [lua5.4 lua54 lua], [depsgraph-lua5.4])
+DG_FIND_LUA([LUAJIT], [luajit], [luajit], [depsgraph-luajit])
+AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
+dnl A plain interpreter cannot load a module that needs a sanitizer's runtime.
+AM_CONDITIONAL([LOADABLE], [test "$enable_shared" = yes && test "${enable_sanitizer:-no}" = no])
+
 AC_CONFIG_FILES([Makefile depsgraph.pc:lib/depsgraph.pc.in depsgraph-io.pc:lib/io/depsgraph-io.pc.in])
 AC_OUTPUT
