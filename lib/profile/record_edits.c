@@ -22,17 +22,24 @@ static void put_name(dg__scribe *self, const char *name)
     }
 }
 
+/* 0 for an empty slot. A parked object keeps its items and children, so it is recorded as one that is hidden. */
+static uint32_t serial_of(const dg__object *object)
+{
+    return (object->serial & 1) || (object->flags & DG__OBJECT_PARKED) ? object->serial | 1 : 0;
+}
+
 static void put_object(dg__scribe *self, uint32_t index)
 {
     const dg_scene *scene = self->scene;
     const dg__object *object = &scene->objects[index];
     dg__label label = scene->labels != NULL ? scene->labels[index] : (dg__label){0};
     dg__put_number(&self->out, index);
-    dg__put_number(&self->out, object->serial & 1 ? object->serial : 0);
-    if (!(object->serial & 1))
+    dg__put_number(&self->out, serial_of(object));
+    if (serial_of(object) == 0)
         return;
     dg__put_number(&self->out, object->parent);
-    dg__put_number(&self->out, (object->flags & DG__OBJECT_HIDDEN ? DG__WIRE_HIDDEN : 0) |
+    dg__put_number(&self->out, (object->flags & (DG__OBJECT_HIDDEN | DG__OBJECT_PARKED) ? DG__WIRE_HIDDEN : 0) |
+                                   (object->flags & DG__OBJECT_POOLED ? DG__WIRE_POOLED : 0) |
                                    (object->flags & DG__OBJECT_WORLD_SPACE ? DG__WIRE_WORLD_SPACE : 0));
     dg__put_number(&self->out, label.id);
     dg__put_text(&self->out, label.name);
@@ -42,7 +49,7 @@ static void put_object(dg__scribe *self, uint32_t index)
 static void put_move(dg__scribe *self, uint32_t index, int32_t *mode)
 {
     const dg__object *object = &self->scene->objects[index];
-    if (!(object->serial & 1))
+    if (serial_of(object) == 0)
         return;
     dg__put_number(&self->out, index);
     put_name(self, object->rotation_mode != *mode ? dg__rotation_modes[object->rotation_mode] : NULL);

@@ -14,11 +14,18 @@ static dg_status take_entry(dg__replay *self, entry *next)
     next->object.serial = next->object.index == 0 ? 0 : (uint32_t)dg__take_number(&self->in, DG__LAST_SERIAL);
     if (next->object.serial != 0) {
         next->parent = dg__replay_take_index(self);
-        next->flags = (uint32_t)dg__take_number(&self->in, DG__WIRE_HIDDEN | DG__WIRE_WORLD_SPACE);
+        next->flags = (uint32_t)dg__take_number(&self->in, DG__WIRE_HIDDEN | DG__WIRE_WORLD_SPACE | DG__WIRE_POOLED);
         next->id = dg__take_number(&self->in, UINT64_MAX);
         DG__TRY(dg__take_text(&self->in, self->scene->heap, &next->name));
     }
-    return dg__replay_expect(self, next->object.serial == 0 || (next->object.serial & 1));
+    DG__TRY(dg__replay_expect(self, next->object.serial == 0 || (next->object.serial & 1)));
+    /* One object plays all the lives of a pooled one, so that spawning stays cheap. Each life has its own id. */
+    dg_object held = dg__replay_object(self->scene, next->object.index);
+    if (next->object.serial != 0 && (next->flags & DG__WIRE_POOLED) && held.index != 0) {
+        next->id = next->id != 0 ? next->id : dg__default_id(next->object);
+        next->object = held;
+    }
+    return DG_OK;
 }
 
 /* The items that go with it are reviewed, since the model may still want some. */

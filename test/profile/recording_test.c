@@ -102,6 +102,37 @@ Test(recording, lets_objects_trade_names_ids_and_parents)
     expect_replay_of(&s, &t, 2);
 }
 
+Test(recording, replays_spawn_pools)
+{
+    stage s = open_stage(starting_scene, &(dg_scene_options){.workers = 1, .geometry_limit = SMALL_GEOMETRY});
+    tape t = new_tape();
+    dg_pool pools[2];
+    dg_object roots[6] = {{0}};
+    uint64_t state = 1, frames = 0;
+    OK(dg_pool_create(s.scene, object_named(&s, "a"), &(dg_pool_options){.prewarm = 2}, &pools[0]));
+    OK(dg_recording_start(s.scene, t.path, NULL));
+    OK(dg_pool_create(s.scene, object_named(&s, "d"), &(dg_pool_options){.prewarm = 1}, &pools[1]));
+    for (; frames < 60; frames++) {
+        for (int i = 0; i < 3; i++) {
+            uint32_t which = random_below(&state, LENGTH(roots));
+            dg_spawn_options where = {.location = &(dg_vec3){(float)frames, 0, 0}};
+            if (dg_object_is_live(s.scene, roots[which]))
+                OK(dg_pool_release(s.scene, pools[which % 2], roots[which], 0));
+            else
+                OK(dg_pool_spawn(s.scene, pools[which % 2], &where, &roots[which], NULL));
+            (void)edit_randomly(s.scene, &state);
+        }
+        step(&s);
+    }
+    OK(dg_pool_destroy(s.scene, pools[0]));
+    step(&s);
+    close_stage(&s);
+    s = open_replay(&t, NULL);
+    cr_assert_eq(play_to_end(&s).frames, frames + 1);
+    close_stage(&s);
+    drop_tape(&t);
+}
+
 Test(recording, keeps_weights_that_their_mesh_has_outgrown)
 {
     stage s = open_stage("`meshes`: [{`name`: `M`}], `objects`: [{`name`: `O`, `data`: `M`}]", NULL);
