@@ -6,6 +6,13 @@
 /* Beside a node that takes this long, reading the clock for it alone costs little. */
 enum { SLOW_NS = 1000 };
 
+/* Whether a kind has proved slow. The built-in small kernels never do: a long batch of them was only interrupted. */
+static bool proves_slow(const dg__kind *kind, uint64_t ns, uint32_t count)
+{
+    bool is_small = kind->tally == DG__TALLY_TRANSFORMS || kind->tally == DG__TALLY_ANIMATION;
+    return !is_small && ns >= (uint64_t)4 * SLOW_NS * count;
+}
+
 /* Gives how many changed nothing. */
 static uint32_t note_members(dg__profiler *self, const dg__batch *batch, float each_ns)
 {
@@ -41,7 +48,7 @@ static dg_status run_timed(dg__profiler *self, const dg__kind *kind, const dg__b
     uint32_t count = batch->visible.count, wasted = note_members(self, batch, (float)ns / (float)count);
     dg__track *track = &self->tracks[batch->visible.worker];
     struct dg__kind_cost *row = &track->kinds[kind - graph->kinds];
-    row->is_slow = ns >= (uint64_t)SLOW_NS * count;
+    row->is_slow = proves_slow(kind, ns, count);
     row->cost.ns += ns;
     row->cost.runs += count;
     row->cost.wasted_ns += wasted == 0 ? 0 : ns * wasted / count;

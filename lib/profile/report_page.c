@@ -14,7 +14,7 @@ static const char *const before_data[] = {
 "#chart { display: flex; align-items: stretch; height: 180px; border: solid #999; border-width: 1px 0;",
 " border-top-color: #ddd }",
 "#chart button { flex: 1; min-width: 0; max-width: 40px; border: 0; padding: 0; background: none; cursor: pointer;",
-" display: flex; flex-direction: column-reverse }",
+" display: flex; flex-direction: column-reverse; box-shadow: inset 0 -2px #777 }",
 "#chart button:hover { background: #eee } #chart button.chosen { background: #ffe9a8 }",
 "#chart div { width: 85% } #legend span { border-left: 1em solid; padding: 0 1em 0 .3em; display: inline-block }",
 ".columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(340px, 1fr)); gap: 0 2em }",
