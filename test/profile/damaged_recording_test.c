@@ -97,6 +97,27 @@ static void put_checksums_right(const tape *t, uint8_t *bytes)
     }
 }
 
+Test(damaged_recording, refuses_faces_past_the_corners)
+{
+    tape t = record_randomly(1, 0);
+    dg_scene *scene;
+    uint8_t *bytes = malloc(t.length);
+    size_t at = 0;
+    cr_assert_not_null(bytes);
+    memcpy(bytes, t.bytes, t.length);
+    while (memcmp(bytes + at, "face_starts", strlen("face_starts")) != 0)
+        at++;
+    /* After the type, the count and the first start. */
+    bytes[at + strlen("face_starts") + 2 + sizeof(uint32_t)] = 200;
+    put_checksums_right(&t, bytes);
+    write_tape(&t, bytes, t.length);
+    OK(dg_scene_create(NULL, &scene));
+    REFUSED(scene, DG_EINVAL, "frame 1: meshes['a'].face_starts", play_what_plays(scene, &t));
+    dg_scene_destroy(scene);
+    free(bytes);
+    drop_tape(&t);
+}
+
 /* Small numbers and small steps make other indices and names, and so get past the grammar most often. */
 static void alter(const tape *t, uint8_t *bytes, uint64_t *state)
 {

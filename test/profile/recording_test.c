@@ -226,6 +226,27 @@ Test(recording, names_a_missing_type_and_the_frame_that_differs)
     drop_tape(&t);
 }
 
+Test(recording, hashes_every_sort_of_result)
+{
+    static const char *const paths[] = {
+        "objects['p'].delta_location[0]", "meshes['b'].positions[7][2]", "meshes['a'].uvs[1][0]",
+        "materials['a'].node_tree.nodes['a'].inputs['Metallic'].default_value", "armatures['e'].bones['d'].roll"};
+    tape t = record_randomly(1, 0);
+    stage s = open_replay(&t, NULL);
+    play_to_end(&s);
+    for (size_t i = 0; i < LENGTH(paths); i++) {
+        OK(dg_scene_begin(s.scene));
+        OK(dg_item_set_float(s.scene, SCENE, paths[i], 0.25F));
+        step(&s);
+        cr_assert_eq(dg_replay_check(s.scene), DG_EINVAL, "%s", paths[i]);
+        OK(dg_scene_rollback(s.scene));
+        step(&s);
+        OK(dg_replay_check(s.scene));
+    }
+    close_stage(&s);
+    drop_tape(&t);
+}
+
 Test(recording, leaves_the_scene_running_on_a_full_disk)
 {
     if (access("/dev/full", W_OK) != 0)

@@ -46,6 +46,14 @@ gives 1 'another recording' timedemo short --compare old.json
 head -c 50 tape >short
 gives 1 'cut off before its first frame' timedemo short
 
+# The first frame of another scene, without its end mark, and then the later frames of this one.
+sed 's|/ 2|/ 3|' scene.json >other.json
+gives 0 'frames       1' run other.json --frames 1 --record other
+first_frame=$(($(wc -c <other) - 32))
+{ head -c $first_frame other && tail -c +$((first_frame + 1)) tape; } >spliced
+gives 1 'spliced: frame 2: the results differ' timedemo spliced
+gives 0 'warning: spliced: frame 2: the results differ' run spliced
+
 gives 1 'scene.json: it is not a recording' timedemo scene.json
 gives 1 'missing: cannot read it' timedemo missing
 gives 1 'takes no --script' run tape --times 1
