@@ -75,8 +75,8 @@ int main(void)
 {
     static handler handlers[MOST_HANDLERS];
     dg_event batch[BATCH];
-    dg_scene *scene;
-    dg_object object;
+    dg_scene *scene = NULL;
+    dg_object object = {0, 0};
     lua_State *L = luaL_newstate();
     require(L != NULL && dg_scene_create(NULL, &scene) == DG_OK && dg_object_create(scene, NULL, &object) == DG_OK);
     luaL_openlibs(L);

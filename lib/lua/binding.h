@@ -77,7 +77,8 @@ typedef struct dg__lua_context {
     dg_lua_options host;
     uint32_t depth;          /* of callbacks */
     const dg_event *emitted; /* by a script, whose handlers get its arguments another way */
-    dg__lua_callback *callbacks, *idle_callbacks, *clock;
+    dg__lua_callback *callbacks, *idle_callbacks;
+    dg__lua_callback *clock, *ends; /* the budget's manual clock; the hook on objects' ends */
     char hook_name[32];
 } dg__lua_context;
 

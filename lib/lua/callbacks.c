@@ -88,7 +88,7 @@ void dg__lua_abandon_callbacks(dg__lua_context *context)
         else if (callback->withdraw != NULL && context->is_lent)
             callback->withdraw(context->scene, callback);
     }
-    context->callbacks = context->idle_callbacks = context->clock = NULL;
+    context->callbacks = context->idle_callbacks = context->clock = context->ends = NULL;
 }
 
 int dg__lua_add_traceback(lua_State *L)

@@ -6,48 +6,33 @@
 enum { MAX_NESTING = 32 }; /* each level takes several of the 200 C calls that Lua allows */
 
 typedef struct delivery {
+    const dg__lua_callback *callback;
     dg__lua_context *context;
-    const char *event;
     const dg_event *batch;
     uint32_t count;
 } delivery;
 
-/* The stack has the dispatcher and the event's name, and on top the object, which this leaves. */
-static void dispatch_one(lua_State *L, const delivery *self, uint64_t value)
-{
-    lua_pushvalue(L, 1);
-    lua_pushvalue(L, 2);
-    lua_pushinteger(L, self->context->depth);
-    lua_pushvalue(L, -4);
-    dg__lua_push_id(L, value);
-    lua_call(L, 4, 0);
-}
-
-static void push_dispatcher(lua_State *L, const delivery *self)
-{
-    dg__lua_push_script(L, self->context, "dispatch");
-    lua_pushstring(L, self->event);
-}
-
 static void dispatch_batch(lua_State *L, void *data)
 {
     const delivery *self = data;
-    push_dispatcher(L, self);
-    for (uint32_t i = 0; i < self->count; i++) {
-        dg__lua_push_object(L, self->context, self->batch[i].object);
-        dispatch_one(L, self, self->batch[i].value);
-        lua_pop(L, 1);
+    dg__lua_push_held(L, self->callback);
+    for (const dg_event *event = self->batch; event < self->batch + self->count; event++) {
+        lua_pushvalue(L, 1);
+        dg__lua_push_object(L, self->context, event->object);
+        dg__lua_push_id(L, event->value);
+        lua_call(L, 2, 0);
     }
 }
 
 static void dispatch_ends(lua_State *L, void *data)
 {
-    enum { FORGET = 3, IS_HEARD, OBJECT };
+    enum { DISPATCH = 1, EVENT, FORGET, IS_HEARD, OBJECT };
     const delivery *self = data;
-    push_dispatcher(L, self);
+    dg__lua_push_script(L, self->context, "dispatch");
+    lua_pushliteral(L, DG_ON_DESTROYED);
     dg__lua_push_script(L, self->context, "forget");
     dg__lua_push_script(L, self->context, "hears");
-    lua_pushvalue(L, 2);
+    lua_pushvalue(L, EVENT);
     lua_call(L, 1, 1);
     for (const dg_event *end = self->batch; end < self->batch + self->count; end++) {
         if (dg__lua_take_ended(L, self->context, end->object))
@@ -56,7 +41,11 @@ static void dispatch_ends(lua_State *L, void *data)
             dg__lua_push_object(L, self->context, end->object);
         else
             continue;
-        dispatch_one(L, self, end->value);
+        lua_pushvalue(L, DISPATCH);
+        lua_pushvalue(L, EVENT);
+        lua_pushvalue(L, OBJECT);
+        dg__lua_push_id(L, end->value);
+        lua_call(L, 3, 0);
         lua_pushvalue(L, FORGET);
         lua_insert(L, OBJECT);
         lua_call(L, 1, 0);
@@ -65,11 +54,13 @@ static void dispatch_ends(lua_State *L, void *data)
 
 static void handle(void *user, dg_scene *scene, const char *event, const dg_event *batch, uint32_t count)
 {
-    dg__lua_context *context = ((const dg__lua_callback *)user)->context;
+    const dg__lua_callback *callback = user;
+    dg__lua_context *context = callback->context;
     (void)scene;
+    (void)event;
     if (context != NULL && batch != context->emitted)
-        dg__lua_protect(context, strcmp(event, DG_ON_DESTROYED) == 0 ? dispatch_ends : dispatch_batch,
-                        &(delivery){context, event, batch, count});
+        dg__lua_protect(context, callback == context->ends ? dispatch_ends : dispatch_batch,
+                        &(delivery){callback, context, batch, count});
 }
 
 /* The event's name and then the hook's are in `callback->event`, since the context is gone by now. */
@@ -79,9 +70,9 @@ static void withdraw(dg_scene *scene, dg__lua_callback *callback)
     (void)dg_hook_remove(scene, event, event + strlen(event) + 1, (dg_object){0, 0});
 }
 
-static void add_hook(lua_State *L, dg__lua_context *context, const char *event, void (*destroy)(void *))
+static void add_hook(lua_State *L, dg__lua_callback *callback, const char *event, void (*destroy)(void *))
 {
-    dg__lua_callback *callback = dg__lua_hold(L, context, 0);
+    const dg__lua_context *context = callback->context;
     size_t bytes = strlen(event) + 1;
     if ((callback->event = malloc(bytes + sizeof context->hook_name)) == NULL) {
         dg__lua_release(callback);
@@ -119,7 +110,7 @@ static int listen(lua_State *L)
     if (strcmp(event, DG_ON_DESTROYED) == 0)
         return 0;
     if (lua_toboolean(L, 2))
-        add_hook(L, context, event, dg__lua_release);
+        add_hook(L, dg__lua_hold(L, context, 2), event, dg__lua_release);
     else
         (void)dg_hook_remove(context->scene, event, context->hook_name, (dg_object){0, 0});
     return 0;
@@ -157,7 +148,8 @@ void dg__lua_start_hooks(lua_State *L, dg__lua_context *context)
     lua_call(L, DG__LENGTH(given), 1);
     lua_rawseti(L, -2, DG__LUA_SCRIPT);
     lua_settop(L, self);
-    add_hook(L, context, DG_ON_DESTROYED, scene_ended);
+    context->ends = dg__lua_hold(L, context, 0);
+    add_hook(L, context->ends, DG_ON_DESTROYED, scene_ended);
 }
 
 /* Passes the whole stack to a function of hooks.lua. */
@@ -229,8 +221,7 @@ static int emit(lua_State *L)
     /* The scene stays at the bottom of the stack, since nothing else may be keeping it alive. */
     dg__lua_push_script(L, context, "dispatch");
     lua_insert(L, 2);
-    lua_pushinteger(L, ++context->depth);
-    lua_insert(L, 4);
+    context->depth++;
     int failure = lua_pcall(L, lua_gettop(L) - 2, 0, 0);
     context->depth--;
     return failure != 0 ? lua_error(L) : 0;

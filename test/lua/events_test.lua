@@ -70,6 +70,22 @@ test("removing hooks during dispatch calls no removed one, and skips no live one
     same({"24"}, said())
 end)
 
+test("handlers that come and go during dispatch do not pile up", function(scene)
+    local calls = 0
+    local function again()
+        calls = calls + 1
+        scene:on("e", "again", again)
+    end
+    scene:on("e", "again", again)
+    scene:on("e", "last", function() end)
+    scene:emit("e")
+    collectgarbage()
+    local before = collectgarbage("count")
+    for _ = 1, 20000 do scene:emit("e") end
+    collectgarbage()
+    assert(calls == 20001 and collectgarbage("count") - before < 200)
+end)
+
 test("a nested dispatch leaves the outer one's list alone", function(scene)
     local a, b = scene:create(), scene:create()
     a:on("hit", "1", function() say("a1 ")() scene:emit("hit", b) end)
