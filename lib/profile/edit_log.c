@@ -70,40 +70,53 @@ static void note_settings(dg__profiler *self, dg_item item, const dg__entry *ent
     }
 }
 
+/* The owner of an item that comes or goes is bound anew, and has no edit of its own to show for it. */
+static void blame_for_owner(dg__eval *eval, const dg__entry *entry)
+{
+    eval->changed.places[entry->owner].tagger = eval->graph->tagger;
+}
+
+static void note_removal(dg__profiler *self, const dg__entry *entry)
+{
+    const dg__part *owner = dg__part_at(self->eval, entry->owner);
+    /* Its owner may have gone before it, and even have left its slot to a newcomer. */
+    bool has_owner = owner != NULL && owner->birth != dg__frame_stamp(self);
+    note(self, (dg__edit){.subject = {entry->owner, has_owner ? owner->entry.serial : 0},
+                          .property = entry->name != NULL ? entry->list->info.path : entry->list->info.name,
+                          .name = entry->name,
+                          .verb = DG__REMOVED});
+    if (has_owner)
+        blame_for_owner(self->eval, entry);
+}
+
+/* An object's item comes and goes unseen: the edit is the object's. */
 static void note_item(dg__observer *observer, uint32_t index, const dg__entry *before, const dg__entry *after)
 {
     dg__profiler *self = begin_letter(observer);
-    dg__eval *eval = self->eval;
-    if (before == NULL)
-        dg__part_at(eval, index)->birth = dg__frame_stamp(self);
-    if (index == DG__ROOT || (after == NULL && before->object != 0))
+    dg__part *part = dg__part_at(self->eval, index);
+    dg_item item = {index, part->entry.serial};
+    if (index == DG__ROOT)
         return;
     if (after == NULL) {
-        const dg__part *owner = dg__part_at(eval, before->owner);
-        /* Its owner may have gone before it, and even have left its slot to a newcomer. */
-        bool has_owner = owner != NULL && (owner->birth != dg__frame_stamp(self) || owner->index == DG__ROOT);
-        const dg_list_info *list = &before->list->info;
-        note(self, (dg__edit){.subject = {before->owner, has_owner ? owner->entry.serial : 0},
-                              .property = before->name != NULL ? list->path : list->name,
-                              .name = before->name,
-                              .verb = DG__REMOVED});
-        if (!has_owner)
+        if (part->entry.object == 0)
+            note_removal(self, &part->entry);
+    } else if (before == NULL) {
+        part->birth = dg__frame_stamp(self);
+        item.serial = after->serial;
+        if (after->object != 0) {
+            note_settings(self, item, after, after->type->defaults);
             return;
-    } else if (before == NULL && after->object == 0) {
-        note(self, (dg__edit){.subject = {index, after->serial}, .verb = DG__ADDED});
+        }
+        note(self, (dg__edit){.subject = item, .verb = DG__ADDED});
+        blame_for_owner(self->eval, after);
     } else {
-        dg_item item = {index, after->serial};
-        const void *settings = before != NULL ? before->settings : after->type->defaults;
-        if (settings != after->settings)
-            note_settings(self, item, after, settings);
-        if (before != NULL && before->name != after->name)
+        if (before->settings != after->settings)
+            note_settings(self, item, after, before->settings);
+        if (before->name != after->name)
             note(self, (dg__edit){.subject = item, .verb = DG__RENAMED});
-        if (before != NULL && before->order != after->order)
+        if (before->order != after->order)
             note(self, (dg__edit){.subject = item, .verb = DG__REORDERED});
-        return;
     }
-    /* Its owner is bound anew, and has no edit of its own to show for it. */
-    eval->changed.places[(after != NULL ? after : before)->owner].tagger = eval->graph->tagger;
 }
 
 static void note_newcomer(dg__profiler *self, const dg__post *post, dg_item object)
@@ -145,16 +158,21 @@ static void note_post(dg__observer *observer, const dg__post *post)
         note(self, (dg__edit){.subject = object, .verb = DG__RENAMED});
 }
 
+static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item object)
+{
+    uint32_t place = place_of(self, cause);
+    return (cause & DG__CAUSE_EDIT) && place >= self->applied_edits && place < kept_edits(self) &&
+           self->edits[place].verb == DG__ADDED && dg__same_item(self->edits[place].subject, object);
+}
+
 static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode)
 {
     dg__profiler *self = begin_letter(observer);
     dg_graph *graph = self->eval->graph;
     const dg__local *local = &self->eval->locals[index];
     uint32_t cause = graph->nodes[local->node].cause;
-    const dg__edit *earlier = dg__edit_of_cause(self, cause);
     dg_item object = {index | DG__OBJECT_BIT, dg__object_handle(self->eval, index).serial};
-    if (earlier != NULL && earlier->verb == DG__ADDED && dg__same_item(earlier->subject, object) &&
-        place_of(self, cause) >= self->applied_edits) {
+    if (is_fresh_addition(self, cause, object)) {
         graph->tagger = cause;
         return;
     }
