@@ -20,6 +20,7 @@ static const option known[] = {
     {OPTION_FRAMES, "--frames", "N", "play N frames"},
     {OPTION_TIMES, "--times", "T0,T1,...", "play these times, in seconds"},
     {OPTION_ANIMATION, "--animation", "INDEX", "play this animation of a glTF model, counted from 0"},
+    {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
     {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
     {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},

@@ -20,6 +20,7 @@ enum {
     OPTION_WORKERS = 1 << 8,
     OPTION_PORTABLE = 1 << 9,
     OPTION_SAME_OBJECTS = 1 << 10,
+    OPTION_ANY_FOLDER = 1 << 11,
     OPTION_RECORD = 1 << 13,
     OPTION_PASSES = 1 << 14,
     OPTION_COMPARE = 1 << 15

@@ -192,6 +192,8 @@ static bool load(player *self)
         return open_recording(self);
     dg_io_error *error;
     dg_load_options load_options = {.size = sizeof load_options, .warn = print_warning, .model = &self->model};
+    if (self->given->present & OPTION_ANY_FOLDER)
+        load_options.flags = DG_LOAD_ANY_FOLDER;
     uint64_t start = uv_hrtime();
     if (!io_succeeded(dg_scene_load(self->scene, self->file, &load_options, &error), &error))
         return false;

@@ -52,6 +52,18 @@ expect 1 err 'cut.json:2:12: the file is cut off' run cut.json
 expect 1 err 'scene.json: this is a scene file, not a script' run scene.json --script scene.json
 expect 1 err "wrong.json: step 1, edit 1: " run scene.json --script wrong.json
 
+mkdir models
+printf 'AAAABBBBCCCC' >outside.bin
+cat >models/far.gltf <<'END'
+{"asset": {"version": "2.0"}, "buffers": [{"uri": "../outside.bin", "byteLength": 12}],
+ "bufferViews": [{"buffer": 0, "byteLength": 12}],
+ "accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}],
+ "meshes": [{"primitives": [{"mode": 0, "attributes": {"POSITION": 0}}]}],
+ "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}]}
+END
+expect 1 err 'any-folder' run models/far.gltf
+expect 0 out 'objects' run models/far.gltf --any-folder
+
 expect 0 out '[1,0,0,3.5]' run scene.json --script steps.json --dump
 [ "$(grep -c '' out)" = 3 ] || fail "a dump has a line for the scene and one for each step"
 tail -n 1 out | grep -qF '"changed":[],"evaluated":0' || fail "an empty step runs something"

@@ -103,8 +103,10 @@ static bool is_inside(const char *path, const char *folder)
 
 static dg_status refuse_outside(dg__gltf *gltf, const dg__gltf_value *uri)
 {
-    return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is outside the model's folder; move it there, or load with %s",
-                         json_string_value(uri->json), "DG_LOAD_ANY_FOLDER");
+    return DG__GLTF_FAIL(
+        gltf, DG_EIO, uri,
+        "%s is outside the model's folder; move it there, or load with DG_LOAD_ANY_FOLDER (--any-folder)",
+        json_string_value(uri->json));
 }
 
 /* Gives the path of a plain file, which the caller frees; or NULL if there is none of that name. */
