@@ -25,7 +25,7 @@ enum {
     DG_PROFILE_DROP_FIRST = 1 << 0
 };
 
-/** The profiler's memory is set by these limits, and 52 bytes a node. It does not grow with time. */
+/** The profiler's memory is set by these limits, and 44 bytes a node. It does not grow with time. */
 typedef struct dg_profile_options {
     uint32_t size;
     uint32_t flags;

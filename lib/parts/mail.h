@@ -93,9 +93,10 @@ DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object
     dg__local *local = &eval->locals[index];
     if (DG__UNLIKELY(local->node == 0))
         return;
-    DG__OBSERVE(eval, move, index, values, rotation_mode);
+    dg_quat rotation = dg__quat_of_mode(values->rotation, rotation_mode);
+    DG__OBSERVE(eval, move, index, values, rotation_mode, rotation);
     local->location = dg__vec3(values->location);
-    local->rotation = dg__quat_of_mode(values->rotation, rotation_mode);
+    local->rotation = rotation;
     local->scale = dg__vec3(values->scale);
     dg__part *part = dg__part_of_object(eval, index);
     if (part != NULL)

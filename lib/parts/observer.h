@@ -19,7 +19,8 @@ typedef struct dg__observer {
     void (*item)(struct dg__observer *self, uint32_t index, const dg__entry *before, const dg__entry *after);
     /* The object has its node already, if it is alive. */
     void (*post)(struct dg__observer *self, const struct dg__post *post);
-    void (*move)(struct dg__observer *self, uint32_t object, const struct dg__object_values *values, int32_t mode);
+    void (*move)(struct dg__observer *self, uint32_t object, const struct dg__object_values *values, int32_t mode,
+                 dg_quat rotation);
     void (*time)(struct dg__observer *self, bool is_new_frame);
 } dg__observer;
 

@@ -28,8 +28,8 @@ static uint32_t note_members(dg__profiler *self, const dg__batch *batch, float e
         if (DG__LIKELY(changed[i]))
             continue;
         sample->stamp--;
-        sample->wasted_ns += each_ns;
-        sample->wasted++;
+        self->waste[batch->members[i]].ns += each_ns;
+        self->waste[batch->members[i]].runs++;
         wasted++;
     }
     uint64_t at = atomic_fetch_add_explicit(&self->ran_count, count, memory_order_relaxed);
@@ -99,6 +99,8 @@ dg_status dg__time_batch(dg__graph_observer *observer, const dg__kind *kind, dg_
 void dg__forget_sample(dg__graph_observer *observer, uint32_t node)
 {
     dg__profiler *self = (dg__profiler *)observer;
-    if (node < self->node_capacity)
-        self->samples[node] = (dg__sample){0};
+    if (node >= self->node_capacity)
+        return;
+    self->samples[node] = (dg__sample){0};
+    self->waste[node] = (dg__waste){0};
 }

@@ -165,7 +165,8 @@ static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item 
            self->edits[place].verb == DG__ADDED && dg__same_item(self->edits[place].subject, object);
 }
 
-static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode)
+static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode,
+                      dg_quat rotation)
 {
     dg__profiler *self = begin_letter(observer);
     dg_graph *graph = self->eval->graph;
@@ -176,7 +177,6 @@ static void note_move(dg__observer *observer, uint32_t index, const dg__object_v
         graph->tagger = cause;
         return;
     }
-    dg_quat rotation = dg__quat_of_mode(values->rotation, mode);
     if (!dg__same_bits(&local->location, values->location, sizeof values->location))
         note(self, (dg__edit){.subject = object, .property = "location"});
     if (!dg__same_bits(&local->rotation, &rotation, sizeof rotation))

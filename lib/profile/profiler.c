@@ -12,6 +12,7 @@ static dg_status fit_graph(dg__profiler *self)
     const dg_graph *graph = self->eval->graph;
     if (graph->used > self->node_capacity) {
         DG__TRY(DG__RESIZE(graph->heap, self->samples, graph->capacity));
+        DG__TRY(DG__RESIZE(graph->heap, self->waste, graph->capacity));
         DG__TRY(DG__RESIZE(graph->heap, self->routes, graph->capacity));
         DG__TRY(DG__RESIZE(graph->heap, self->ran, graph->capacity));
         self->node_capacity = graph->capacity;
@@ -36,6 +37,7 @@ static void drop_first_frame(dg__profiler *self)
     drop_spikes(self);
     for (uint32_t node = 0; node < self->node_capacity; node++)
         self->samples[node] = (dg__sample){.stamp = self->samples[node].stamp};
+    memset(self->waste, 0, dg__array_bytes(self->waste));
     for (dg__track *track = self->tracks; track < self->tracks + self->track_count; track++) {
         for (uint32_t kind = 0; kind < self->kind_capacity; kind++)
             track->kinds[kind].cost = (dg__cost){0};
@@ -123,8 +125,8 @@ static void free_profiler(dg__profiler *self)
         dg__array_free(heap, &self->tracks[i].kinds);
         dg__array_free(heap, &self->tracks[i].slices);
     }
-    void *arrays[] = {&self->samples, &self->routes,  &self->ran,   &self->tracks,
-                      &self->edits,   &self->history, &self->spikes};
+    void *arrays[] = {&self->samples, &self->waste, &self->routes,  &self->ran,
+                      &self->tracks,  &self->edits, &self->history, &self->spikes};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
     dg__block_free(heap, self, sizeof *self);
@@ -132,8 +134,8 @@ static void free_profiler(dg__profiler *self)
 
 size_t dg__profiler_bytes(const dg__profiler *self)
 {
-    const void *arrays[] = {self->samples, self->routes,  self->ran,   self->tracks,
-                            self->edits,   self->history, self->spikes};
+    const void *arrays[] = {self->samples, self->waste, self->routes,  self->ran,
+                            self->tracks,  self->edits, self->history, self->spikes};
     size_t bytes = sizeof *self;
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         bytes += dg__array_bytes(arrays[i]);

@@ -20,10 +20,15 @@ typedef struct dg__cost {
 /* Of one node. Its times are floats, since a batch gives each member a fraction of a nanosecond too. */
 typedef struct dg__sample {
     uint32_t stamp; /* twice the number of the frame that it last ran in, and one more if it changed then */
-    float last_ns;
-    double ns, wasted_ns;
-    uint32_t runs, wasted;
+    float last_ns, ns;
+    uint32_t runs;
 } dg__sample;
+
+/* Kept apart, so that most runs touch a quarter of a cache line. */
+typedef struct dg__waste {
+    float ns;
+    uint32_t runs;
+} dg__waste;
 
 /* One call of a kernel. */
 typedef struct dg__slice {
@@ -95,6 +100,7 @@ typedef struct dg__profiler {
 
     /* By node. */
     dg__sample *samples;
+    dg__waste *waste;
     struct dg__route {
         uint64_t ns; /* of the longest route that ends here */
         uint32_t before, stamp;

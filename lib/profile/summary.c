@@ -92,7 +92,7 @@ static dg_status rank_nodes(dg__summary *summary)
     DG__TRY(DG__RESIZE(eval->heap, accounts, count));
     for (uint32_t node = 1; node < DG__MIN(eval->graph->used, self->node_capacity); node++) {
         const dg__sample *sample = &self->samples[node];
-        dg__cost cost = {(uint64_t)sample->ns, sample->runs, (uint64_t)sample->wasted_ns, sample->wasted};
+        dg__cost cost = {(uint64_t)sample->ns, sample->runs, (uint64_t)self->waste[node].ns, self->waste[node].runs};
         add_cost(&accounts[account_of(eval, node)], cost);
         rank(&summary->waste, node, cost, true);
     }
