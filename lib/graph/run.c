@@ -101,20 +101,13 @@ static bool enqueue_slowly(dg_graph *graph, uint32_t node, uint32_t level)
     return true;
 }
 
-/* Fails if the bucket is empty, and so not marked yet, or full. */
-DG__INLINE bool join_bucket(dg__bucket *bucket, uint32_t node)
-{
-    uint32_t count = bucket->count;
-    if (DG__UNLIKELY(count == 0 || count >= bucket->capacity))
-        return false;
-    bucket->many[count] = node;
-    bucket->count = count + 1;
-    return true;
-}
-
 DG__INLINE bool enqueue(dg_graph *graph, uint32_t node, uint32_t level)
 {
-    return join_bucket(&graph->buckets[level], node) || enqueue_slowly(graph, node, level);
+    dg__bucket *bucket = &graph->buckets[level];
+    if (DG__UNLIKELY(bucket->count == 0 || bucket->count >= bucket->capacity))
+        return enqueue_slowly(graph, node, level);
+    bucket->many[bucket->count++] = node;
+    return true;
 }
 
 /* Moves what is dirty and awake from `touched` to the buckets. What finds no room stays. */
@@ -152,56 +145,119 @@ static bool defer(runner *r, uint32_t index)
     return !(was & DG__NODE_DIRTY);
 }
 
-/* Gives a node that cannot run ahead a place to wait. Says whether it was clean. */
-static __attribute__((noinline)) bool wake_slowly(runner *r, uint32_t index)
+/* Gives a clean node that cannot run ahead a place to wait. */
+static __attribute__((noinline)) void wake_slowly(runner *r, uint32_t index, uint32_t cause)
 {
     dg__node *node = &r->graph->nodes[index];
-    if (r->mode != ALONE)
-        return defer(r, index);
+    if (r->mode != ALONE) {
+        if (defer(r, index))
+            node->cause = cause;
+        return;
+    }
+    node->cause = cause;
     node->flags |= DG__NODE_DIRTY;
     if (!(node->flags & DG__NODE_ASLEEP) && !enqueue(r->graph, index, node->level)) {
         r->status = DG_ENOMEM;
         (void)defer(r, index);
     }
-    return true;
 }
 
-/* Every node of every frame passes through here, so the two usual ways out are kept to a few instructions. */
-static __attribute__((noinline)) void wake_dependents(runner *r, size_t count)
+/* How far waking has got: a member of the batch, and what is left of its dependents. */
+typedef struct waking {
+    const uint32_t *member, *dependent, *end;
+} waking;
+
+/* The room left in one bucket. Dependents mostly share a level, so it stays open from one to the next. */
+typedef struct opening {
+    uint32_t *next, *end;
+    uint32_t level;
+} opening;
+
+DG__INLINE void close_bucket(const runner *r, opening room)
 {
-    enum { STATE = DG__NODE_DIRTY | DG__NODE_ASLEEP | DG__NODE_EAGER };
+    if (room.next != NULL)
+        r->graph->buckets[room.level].count = (uint32_t)(room.next - r->graph->buckets[room.level].many);
+}
+
+/* An empty bucket has yet to be marked, and one that other threads may use has no room for us. */
+DG__INLINE opening open_bucket(const runner *r, uint32_t level)
+{
+    const dg__bucket *bucket = &r->graph->buckets[level];
+    if (r->mode != ALONE || bucket->count == 0 || bucket->capacity == 0)
+        return (opening){0};
+    return (opening){bucket->many + bucket->count, bucket->many + bucket->capacity, level};
+}
+
+/*
+ * Every node of every frame passes through here. It stops at a dependent that needs wake_slowly, and says so: with no
+ * call in it, the loop keeps what it needs in registers.
+ */
+static __attribute__((noinline)) bool wake_quickly(runner *r, waking *at, const uint32_t *last)
+{
     dg__node *nodes = r->graph->nodes;
     uint32_t *ready = r->ready + r->ready_count;
-    dg__bucket *buckets = r->mode == ALONE ? r->graph->buckets : NULL;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t cause = r->batch.members[i];
-        size_t left = nodes[cause].dependent_count;
-        if (left == 0 || !r->changed[i])
-            continue;
-        const uint32_t *dependent = dg__node_dependents(&nodes[cause]);
-        do {
-            uint32_t index = *dependent++;
+    const uint32_t *member = at->member, *dependent = at->dependent, *end = at->end;
+    opening room = {0};
+    for (;;) {
+        for (uint32_t cause = *member; dependent != end; dependent++) {
+            uint32_t index = *dependent;
             if (DG__UNLIKELY(index & DG__LINK_CUT))
                 continue;
             dg__node *node = &nodes[index];
             uint32_t flags = dg__node_flags(node);
             if (flags & DG__NODE_DIRTY)
                 continue;
-            if ((flags & STATE) == DG__NODE_EAGER && DG__LIKELY(ready < r->ready_end)) {
+            if (flags & (DG__NODE_ASLEEP | DG__NODE_EAGER)) {
+                if (DG__UNLIKELY((flags & DG__NODE_ASLEEP) || ready >= r->ready_end))
+                    break;
                 *ready++ = index;
                 /* Unless it is written to, the node's line need not go back to memory. */
-                if (node->cause == cause)
-                    continue;
-            } else if (DG__LIKELY(buckets != NULL && !(flags & DG__NODE_ASLEEP) &&
-                                  join_bucket(&buckets[node->level], index))) {
-                node->flags = (uint16_t)(flags | DG__NODE_DIRTY);
-            } else if (!wake_slowly(r, index)) {
+                if (node->cause != cause)
+                    node->cause = cause;
                 continue;
             }
+            if (DG__UNLIKELY(node->level != room.level || room.next == room.end)) {
+                close_bucket(r, room);
+                room = open_bucket(r, node->level);
+                if (room.next == room.end)
+                    break;
+            }
+            *room.next++ = index;
+            node->flags = (uint16_t)(flags | DG__NODE_DIRTY);
             node->cause = cause;
-        } while (--left != 0);
+        }
+        if (DG__UNLIKELY(dependent != end || member == last))
+            break;
+        const dg__node *from = &nodes[*++member];
+        dependent = dg__node_dependents(from);
+        end = dependent + from->dependent_count;
     }
+    close_bucket(r, room);
     r->ready_count = (uint32_t)(ready - r->ready);
+    *at = (waking){member, dependent, end};
+    return dependent != end;
+}
+
+static void wake_dependents(runner *r, uint32_t count)
+{
+    /* Mostly all have changed, and the members serve as they are. */
+    uint32_t changed[DG__BATCH_MAX];
+    const uint32_t *causes = r->batch.members;
+    if (memchr(r->changed, 0, count) != NULL) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            changed[kept] = causes[i];
+            kept += r->changed[i] != 0;
+        }
+        causes = changed;
+        count = kept;
+    }
+    if (count == 0)
+        return;
+    const dg__node *first = &r->graph->nodes[causes[0]];
+    waking at = {causes, dg__node_dependents(first), dg__node_dependents(first) + first->dependent_count};
+    while (wake_quickly(r, &at, causes + count - 1))
+        wake_slowly(r, *at.dependent++, *at.member);
 }
 
 /* Runs the batch in `members`. After a failure nothing more runs, and all that comes here stays dirty. */
@@ -243,12 +299,14 @@ static void run_nodes(runner *r, const uint32_t *list, size_t count)
     while (count != 0) {
         uint16_t kind = nodes[list[0]].kind;
         size_t taken = 0, left = 0;
+#pragma GCC unroll 4
         for (; taken < count; taken++) {
             uint32_t index = list[taken];
-            if (DG__UNLIKELY(nodes[index].kind != kind))
+            dg__node *node = &nodes[index];
+            if (DG__UNLIKELY(node->kind != kind))
                 break;
-            DG__FETCH_BEYOND(&nodes[index], ahead);
-            take_member(r, taken, index, &nodes[index]);
+            DG__FETCH_BEYOND(node, ahead);
+            take_member(r, taken, index, node);
         }
         for (size_t i = taken; i < count; i++)
             if (nodes[list[i]].kind == kind)

@@ -97,6 +97,13 @@ void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *world
     const uint32_t *objects = batch->slots, count = batch->count;
     bool is_sweeping = ((const dg__batch *)batch)->is_sweeping;
     uint32_t done = 0;
+    /* Scattered records arrive side by side if they are asked for all at once. One may lie across two lines. */
+    for (uint32_t i = 0; !is_sweeping && count >= DG__LANES && i < count; i++) {
+        __builtin_prefetch(&locals[objects[i]]);
+        __builtin_prefetch(&locals[objects[i]].node);
+        __builtin_prefetch(&worlds[objects[i]], 1);
+        __builtin_prefetch(&worlds[objects[i]].rows[2][3], 1);
+    }
     for (; done + DG__LANES <= count; done += DG__LANES) {
         uint32_t same = is_sweeping ? transform_lanes(locals, worlds, objects + done, true)
                                     : transform_lanes(locals, worlds, objects + done, false);

@@ -37,7 +37,7 @@ dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__obje
     return DG_OK;
 }
 
-/* Up to four floats by their bits, two to a word, as they arrive in registers. That halves the work of a setter. */
+/* Floats by their bits, two to a word, as they arrive in registers. That halves the work of a setter. */
 typedef struct packed {
     uint64_t low, high;
 } packed;
@@ -51,16 +51,25 @@ DG__INLINE packed pack_vector(dg_vec3 v)
     return (packed){low, high};
 }
 
-/* With w first, as the property has it. */
-DG__INLINE packed pack_quat(dg_quat q)
+/* A quaternion's bits, with w first as the property has it. */
+typedef uint64_t quad __attribute__((vector_size(4 * sizeof(float))));
+
+DG__INLINE quad pack_quat(dg_quat q)
 {
-    packed words;
-    memcpy(&words, &q, sizeof words);
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    return (packed){words.low << 32 | words.high >> 32, words.high << 32 | words.low >> 32};
-#else
-    return (packed){words.high << 32 | words.low >> 32, words.low << 32 | words.high >> 32};
-#endif
+    typedef float floats __attribute__((vector_size(sizeof(quad))));
+    packed halves;
+    memcpy(&halves.low, (float[]){q.x, q.y}, sizeof halves.low);
+    memcpy(&halves.high, (float[]){q.z, q.w}, sizeof halves.high);
+    floats given = (floats)(quad){halves.low, halves.high};
+    return (quad)__builtin_shufflevector(given, given, 3, 0, 1, 2);
+}
+
+DG__INLINE bool is_finite_quat(quad bits)
+{
+    const quad exponents = {0x7F8000007F800000U, 0x7F8000007F800000U};
+    typedef uint32_t words __attribute__((vector_size(sizeof(quad))));
+    quad is_bad = (quad)((words)(bits & exponents) == (words)exponents);
+    return (is_bad[0] | is_bad[1]) == 0;
 }
 
 /* An exponent of all ones carries into the sign when one is added. */
@@ -82,10 +91,13 @@ DG__INLINE bool store_vector(float *held, packed words)
     return dg__store(held + 2, &high, sizeof high) || changed;
 }
 
-DG__INLINE bool store_quat(float *held, packed words)
+DG__INLINE bool store_quat(float *held, quad bits)
 {
-    bool changed = dg__store(held, &words.low, sizeof words.low);
-    return dg__store(held + 2, &words.high, sizeof words.high) || changed;
+    quad old;
+    memcpy(&old, held, sizeof old);
+    memcpy(held, &bits, sizeof bits);
+    old ^= bits;
+    return (old[0] | old[1]) != 0;
 }
 
 static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg_object object, bool is_scale, packed v)
@@ -102,7 +114,7 @@ static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg
 /* Callers mostly walk their objects in even steps, too long for the processor to follow by itself. */
 DG__INLINE void note_move(dg_scene *scene, uint32_t index)
 {
-    const uintptr_t steps_ahead = 8;
+    const uintptr_t steps_ahead = 16;
     dg__object *object = &scene->objects[index];
     if (object->is_moved)
         return;
@@ -121,8 +133,8 @@ DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale
 {
     if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite(v)))
         return set_vector_slowly(scene, object, is_scale, v);
-    dg__object_values *values = &scene->objects[object.index].values;
-    if (store_vector(is_scale ? values->scale : values->location, v))
+    dg__object *held = &scene->objects[object.index];
+    if (store_vector(is_scale ? held->values.scale : held->values.location, v))
         note_move(scene, object.index);
     return DG_OK;
 }
@@ -163,7 +175,7 @@ static bool can_drop_rotation(const dg__object *object)
             dg__same_bits(object->values.rotation, unturned, sizeof unturned));
 }
 
-static dg_status rotate_through_item(dg_scene *scene, uint32_t object, packed rotation)
+static dg_status rotate_through_item(dg_scene *scene, uint32_t object, quad rotation)
 {
     dg__object_settings settings = dg__object_load(scene, object);
     settings.transform.rotation_mode = DG__QUATERNION;
@@ -172,14 +184,20 @@ static dg_status rotate_through_item(dg_scene *scene, uint32_t object, packed ro
         scene, dg__object_write(scene, object, dg__settings_copy(scene->object_type, scene->heap, &settings)));
 }
 
-static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, packed rotation)
+static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, quad rotation)
 {
     DG__TRY(dg__check_object(scene, object));
-    if (!is_finite(rotation))
+    if (!is_finite_quat(rotation))
         return refuse_number(scene, object, "rotation_quaternion");
-    const dg__object *held = &scene->objects[object.index];
+    dg__object *held = &scene->objects[object.index];
     if (!can_drop_rotation(held))
         return rotate_through_item(scene, object.index, rotation);
+    if (!dg__is_journaling(scene)) {
+        (void)store_quat(held->values.rotation, rotation);
+        held->rotation_mode = DG__QUATERNION;
+        dg__mark_moved(scene, object.index);
+        return DG_OK;
+    }
     dg__object_values values = held->values;
     (void)store_quat(values.rotation, rotation);
     return dg__object_set_values(scene, object.index, &values, DG__QUATERNION, held->flags);
@@ -187,15 +205,13 @@ static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, 
 
 dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_quat rotation)
 {
-    packed words = pack_quat(rotation);
-    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite(words) ||
-                     !can_drop_rotation(&scene->objects[object.index])))
+    quad words = pack_quat(rotation);
+    if (DG__UNLIKELY(!can_store_at_once(scene, object) || !is_finite_quat(words) ||
+                     scene->objects[object.index].rotation_mode != DG__QUATERNION))
         return set_rotation_slowly(scene, object, words);
     dg__object *held = &scene->objects[object.index];
-    if (store_quat(held->values.rotation, words) || held->rotation_mode != DG__QUATERNION) {
-        held->rotation_mode = DG__QUATERNION;
+    if (store_quat(held->values.rotation, words))
         note_move(scene, object.index);
-    }
     return DG_OK;
 }
 
@@ -248,7 +264,7 @@ dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transfor
     for (uint32_t i = 0; i < bodies.count; i++) {
         body next = body_at(&bodies, i);
         DG__TRY(dg__check_object(scene, next.object));
-        if (!is_finite(pack_vector(next.location)) || !is_finite(pack_quat(next.rotation)))
+        if (!is_finite(pack_vector(next.location)) || !is_finite_quat(pack_quat(next.rotation)))
             return refuse_number(scene, next.object,
                                  is_finite(pack_vector(next.location)) ? "rotation_quaternion" : "location");
         can_fail |= bodies.rotations != NULL && !can_drop_rotation(&scene->objects[next.object.index]);

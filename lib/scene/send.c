@@ -51,22 +51,29 @@ static dg__post post_of(const dg_scene *scene, uint32_t index)
     return post;
 }
 
+DG__INLINE void write_move(dg__move *move, dg__object *object, uint32_t index)
+{
+    move->values = object->values;
+    move->index = index;
+    move->rotation_mode = object->rotation_mode;
+    object->is_moved = false;
+}
+
 static void post_moves(dg_scene *scene, dg__tray *tray)
 {
-    bool is_empty = tray->count == 0;
-    dg__move *moves = tray->letters;
-    for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
-        uint32_t index = scene->moved[i];
-        dg__object *object = &scene->objects[index];
-        uint32_t later = DG__MIN(i + DG__LOOK_AHEAD, count - 1);
-        __builtin_prefetch(&scene->objects[scene->moved[later]], 1);
-        __builtin_prefetch(&moves[later], 1);
-        dg__move *move = is_empty ? &moves[i] : dg__tray_place(tray, sizeof *move, index);
-        *move = (dg__move){index, object->rotation_mode, object->values};
-        object->is_moved = false;
+    dg__object *objects = scene->objects;
+    const uint32_t *moved = scene->moved;
+    size_t done = 0, count = scene->moved_count;
+    if (tray->count == 0) {
+        for (dg__move *moves = tray->letters; done + DG__LOOK_AHEAD < count; done++) {
+            __builtin_prefetch(&objects[moved[done + DG__LOOK_AHEAD]], 1);
+            __builtin_prefetch(&moves[done + DG__LOOK_AHEAD], 1);
+            write_move(&moves[done], &objects[moved[done]], moved[done]);
+        }
+        tray->count = (uint32_t)done;
     }
-    if (is_empty)
-        tray->count = scene->moved_count;
+    for (; done < count; done++)
+        write_move(dg__tray_place(tray, sizeof(dg__move), moved[done]), &objects[moved[done]], moved[done]);
     scene->moved_count = 0;
 }
 
