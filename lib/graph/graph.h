@@ -262,6 +262,23 @@ static inline void dg__node_tag(dg_graph *graph, uint32_t node)
     graph->pulls_current = false;
 }
 
+/* dg__node_tag in two halves. Threads may share the first, which does nothing to a node that is listed already. */
+static inline bool dg__node_tag_unlisted(const dg_graph *graph, uint32_t index)
+{
+    dg__node *node = &graph->nodes[index];
+    if (node->flags & DG__NODE_LISTED)
+        return false;
+    node->flags |= DG__NODE_DIRTY | DG__NODE_LISTED;
+    node->cause = graph->tagger;
+    return true;
+}
+
+static inline void dg__node_list(dg_graph *graph, uint32_t node)
+{
+    graph->touched[graph->touched_count++] = node;
+    graph->pulls_current = false;
+}
+
 static inline void dg__node_relevel(dg_graph *graph, uint32_t node)
 {
     dg__node_touch(graph, node, DG__NODE_RELEVEL);

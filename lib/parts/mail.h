@@ -88,6 +88,13 @@ DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32
     __builtin_prefetch(&eval->graph->nodes[eval->locals[sooner].node], 1);
 }
 
+DG__INLINE void dg__local_store(dg__local *local, const dg__object_values *values, dg_quat rotation)
+{
+    local->location = dg__vec3(values->location);
+    local->rotation = rotation;
+    local->scale = dg__vec3(values->scale);
+}
+
 DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object_values *values, int32_t rotation_mode)
 {
     dg__local *local = &eval->locals[index];
@@ -95,9 +102,7 @@ DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object
         return;
     dg_quat rotation = dg__quat_of_mode(values->rotation, rotation_mode);
     DG__OBSERVE(eval, move, index, values, rotation_mode, rotation);
-    local->location = dg__vec3(values->location);
-    local->rotation = rotation;
-    local->scale = dg__vec3(values->scale);
+    dg__local_store(local, values, rotation);
     dg__part *part = dg__part_of_object(eval, index);
     if (part != NULL)
         dg__intake_part_move(eval, part, values, rotation_mode);

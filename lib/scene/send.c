@@ -1,6 +1,8 @@
 /* Sends a frame's edits to the evaluating side: by letter, or for objects inline, directly. */
 #include "scene/objects.h"
 
+enum { MOVES_TO_SHARE = 4096, CROSSED = 1 << 30 };
+
 static dg__mailbox *open_box(dg_scene *scene)
 {
     return &scene->boxes[scene->open_box];
@@ -106,6 +108,59 @@ dg_status dg__scene_post(dg_scene *scene)
     return DG_OK;
 }
 
+DG__INLINE void fetch_moves_ahead(const dg_scene *scene, uint32_t place, uint32_t end)
+{
+    if (place + DG__LOOK_AHEAD >= end)
+        return;
+    __builtin_prefetch(&scene->objects[scene->moved[place + DG__LOOK_AHEAD]], 1);
+    dg__intake_prefetch(scene->eval, scene->moved[place + DG__LOOK_AHEAD], scene->moved[place + DG__LOOK_AHEAD / 2]);
+}
+
+/*
+ * On any worker. An object that is plain, and whose node is not listed yet, touches nothing that another does but the
+ * graph's list: its place in `moved` gets its node, with a mark, for the caller to add.
+ */
+static void cross_plain_moves(void *user, uint32_t begin, uint32_t end)
+{
+    const dg_scene *scene = user;
+    dg__eval *eval = scene->eval;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t index = scene->moved[i];
+        dg__object *object = &scene->objects[index];
+        dg__local *local = &eval->locals[index];
+        fetch_moves_ahead(scene, i, end);
+        if (local->node == 0 || dg__part_of_object(eval, index) != NULL ||
+            !dg__node_tag_unlisted(eval->graph, local->node))
+            continue;
+        dg__local_store(local, &object->values, dg__quat_of_mode(object->values.rotation, object->rotation_mode));
+        object->is_moved = false;
+        scene->moved[i] = local->node | CROSSED;
+    }
+}
+
+static void cross_moves(dg_scene *scene)
+{
+    dg__eval *eval = scene->eval;
+    uint32_t count = scene->moved_count;
+    if (count >= MOVES_TO_SHARE && eval->observer == NULL) {
+        uint32_t left = 0;
+        dg__workers_split(eval->graph->workers, count, MOVES_TO_SHARE / 8, cross_plain_moves, scene);
+        for (uint32_t i = 0; i < count; i++)
+            if (scene->moved[i] & CROSSED)
+                dg__node_list(eval->graph, scene->moved[i] & ~CROSSED);
+            else
+                scene->moved[left++] = scene->moved[i];
+        count = left;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        dg__object *object = &scene->objects[scene->moved[i]];
+        fetch_moves_ahead(scene, i, count);
+        dg__intake_move(eval, scene->moved[i], &object->values, object->rotation_mode);
+        object->is_moved = false;
+    }
+    scene->moved_count = 0;
+}
+
 static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
 {
     dg__eval *eval = scene->eval;
@@ -124,16 +179,7 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
         dg__post post = post_of(scene, scene->posted[i]);
         dg__intake_post(eval, &post);
     }
-    for (uint32_t i = 0, count = scene->moved_count; i < count; i++) {
-        uint32_t index = scene->moved[i];
-        if (i + DG__LOOK_AHEAD < count) {
-            __builtin_prefetch(&objects[scene->moved[i + DG__LOOK_AHEAD]], 1);
-            dg__intake_prefetch(eval, scene->moved[i + DG__LOOK_AHEAD], scene->moved[i + DG__LOOK_AHEAD / 2]);
-        }
-        dg__intake_move(eval, index, &objects[index].values, objects[index].rotation_mode);
-        objects[index].is_moved = false;
-    }
-    scene->moved_count = 0;
+    cross_moves(scene);
     for (uint32_t i = 0; i < scene->posted_count; i++)
         DG__TRY(dg__intake_link(eval, scene->posted[i]));
     for (uint32_t i = 0; i < scene->posted_count; i++)

@@ -28,7 +28,8 @@ static dg_status build_fan(void *user, const void *settings, dg_call *call)
     for (uint32_t face = 0; face <= sides; face++)
         made.face_starts[face] = 3 * face;
     for (uint32_t corner = 0; corner < made.corner_count; corner++) {
-        made.corner_sources[corner] = (corner / 3 + corner % 3) % sides;
+        uint32_t along = corner / 3 + corner % 3;
+        made.corner_sources[corner] = along < sides ? along : along - sides;
         made.corners[corner] = corner % 3 == 2 ? sides + own->is_faulty : made.corner_sources[corner];
         made.face_sources[corner / 3] = 0;
     }

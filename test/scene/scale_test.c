@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { GROUP = 10, OBJECTS = 30000 };
+enum { GROUP = 10, OBJECTS = 45000 };
 
 static void make_group(dg_scene *scene, dg_object *objects, uint64_t *state)
 {
