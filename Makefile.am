@@ -23,9 +23,14 @@ include lib/animation/clips.am
 include lib/animation/curves.am
 include lib/armature/armature.am
 include lib/constraints/constraints.am
+include lib/editor/editor.am
+include lib/editor/history.am
 include lib/instances/instances.am
 include lib/io/gltf.am
+include lib/io/import.am
 include lib/io/io.am
+include lib/io/save.am
+include lib/blender/blender.am
 include lib/modifiers/deformers.am
 include lib/modifiers/generators.am
 include lib/modifiers/skinning.am
@@ -38,6 +43,7 @@ include lib/profile/recording.am
 include bench/bench.am
 include bench/run.am
 include doc/doc.am
+include doc/examples/viewer/viewer.am
 
 depsgraphincludedir = $(includedir)/depsgraph
 depsgraphinclude_HEADERS = $(public_headers)
