@@ -120,7 +120,10 @@ DG_API dg_status dg_item_remove(dg_scene *scene, dg_item item);
 /** Moves an item to place `index` of its list. DG_ERANGE: past the end. DG_EINVAL: objects have no order. */
 DG_API dg_status dg_item_move(dg_scene *scene, dg_item item, uint32_t index);
 
-/** Renames an item; NULL leaves it unnamed. Errors as for dg_item_add. */
+/**
+ * Renames an item; NULL leaves it unnamed. What refers to it by name follows, as doc/editors.md lists. Errors as for
+ * dg_item_add; DG_EEXIST also if something that must follow finds the name taken, and DG_EINVAL if it needs a name.
+ */
 DG_API dg_status dg_item_rename(dg_scene *scene, dg_item item, const char *name);
 
 /** Finds an item by name, in constant time. DG_ENOTFOUND: no such list or name. */
@@ -192,6 +195,13 @@ DG_API dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *pat
 
 /** The same for a reference. */
 DG_API dg_status dg_item_get_reference(dg_scene *scene, dg_item item, const char *path, dg_item *target);
+
+/**
+ * The same for a whole array of records, or one of them, written `stride` bytes apart as the property's `fields` say.
+ * Fields past `stride` are left out, and bytes that belong to no field are left alone.
+ */
+DG_API dg_status dg_item_get_records(dg_scene *scene, dg_item item, const char *path, void *records, uint32_t count,
+                                     uint32_t stride);
 
 #ifdef __cplusplus
 }

@@ -289,6 +289,27 @@ dg_status dg_item_get_ints(dg_scene *scene, dg_item item, const char *path, int3
     return get_numbers(scene, item, path, INTS, values, count);
 }
 
+dg_status dg_item_get_records(dg_scene *scene, dg_item item, const char *path, void *records, uint32_t count,
+                              uint32_t stride)
+{
+    access a;
+    dg__object_settings room;
+    DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_RECORD), false));
+    DG__TRY(check_count(&a, count, false));
+    if (count == 0)
+        return DG_OK;
+    DG__REQUIRE(scene, records);
+    if (stride == 0)
+        return REFUSE(&a, DG_EINVAL, "the stride must not be 0");
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    for (const dg_property_info *field = a.row->fields; field->name != NULL; field++) {
+        size_t bytes = dg__property_width(field) * dg__property_value_bytes(field);
+        for (size_t i = 0; field->offset + bytes <= stride && i < count; i++)
+            memcpy((char *)records + i * stride + field->offset, held + i * a.row->record_size + field->offset, bytes);
+    }
+    return DG_OK;
+}
+
 /* The scene keeps the text, and replaces it only when the spelling changes. */
 static dg_status spell_text(dg_scene *scene, uint32_t item, const char **text)
 {
