@@ -178,6 +178,7 @@ static void release(dg__eval *eval, dg__part *bone)
 
 static const dg_property_info properties[] = {
     DG__TRANSFORM_PROPERTIES,
+    DG__IK_FREEDOM_PROPERTIES(dg__pose_bone_settings),
     DG__PROPERTY(dg__pose_bone_settings, bone, DG_REFERENCE, .flags = DG_PROPERTY_ESSENTIAL | DG__PROPERTY_HIDDEN),
     {0},
 };
@@ -185,7 +186,8 @@ static const dg_property_info properties[] = {
 const dg__class dg__pose_bone_class = {
     .noun = "pose bone",
     .settings_size = sizeof(dg__pose_bone_settings),
-    .defaults = &(const dg__pose_bone_settings){.transform = DG__TRANSFORM_DEFAULTS(DG__QUATERNION)},
+    .defaults = &(const dg__pose_bone_settings){.transform = DG__TRANSFORM_DEFAULTS(DG__QUATERNION),
+                                                .ik = DG__IK_FREEDOM_DEFAULTS},
     .properties = properties,
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 40, run_bones),

@@ -5,11 +5,13 @@
 #ifndef DG_ARMATURE_RIG_H
 #define DG_ARMATURE_RIG_H
 
+#include "armature/ik_freedom.h"
 #include "armature/pose.h"
 
 typedef struct dg__pose_bone_settings {
     dg__transform transform;
     dg_item bone;
+    dg__ik_freedom ik;
 } dg__pose_bone_settings;
 
 /* In the armature's space. */

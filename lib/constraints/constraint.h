@@ -58,4 +58,13 @@ static inline const dg__constraint_settings *dg__constraint_settings_of(const dg
     return constraint->settings;
 }
 
+/* For `bind`: whether it is not muted, or a channel decides that. Its kernel must then look at `mute`. */
+static inline bool dg__constraint_may_run(const dg__part *constraint)
+{
+    for (const dg__channel *channel = constraint->channels; channel != NULL; channel = channel->next)
+        if (channel->offset == offsetof(dg__constraint_settings, mute))
+            return true;
+    return !dg__constraint_settings_of(constraint)->mute;
+}
+
 #endif
