@@ -43,7 +43,8 @@ enum {
     DG_PROPERTY_FIXED = 1 << 3,     /**< Cannot be animated or driven. */
     DG_PROPERTY_ESSENTIAL = 1 << 4, /**< A reference whose item is removed along with its target. */
     DG_PROPERTY_CONTAINS = 1 << 5,  /**< A reference that must never lead back to its own item: DG_ECYCLE. */
-    DG_PROPERTY_REQUIRED = 1 << 6   /**< A scene file must give it. */
+    DG_PROPERTY_REQUIRED = 1 << 6,  /**< A scene file must give it. */
+    DG_PROPERTY_SWITCH = 1 << 7     /**< A lone bool that can be animated and driven: 1 or more is true. */
 };
 
 /** One row of a property table. A table ends with a row whose name is NULL. Later releases may add fields. */

@@ -52,6 +52,7 @@ typedef struct dg__object_settings {
     dg_item parent;
     bool hide_viewport, world_space;
 
+    bool keep_parent_inverse; /* it applies without a parent too */
     dg_item data;
     float delta_location[3], delta_rotation_euler[3], delta_rotation_quaternion[4], delta_scale[3];
     dg_matrix matrix_parent_inverse;
@@ -179,6 +180,13 @@ static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__part *obj
 static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
 {
     return (dg_object){object, dg__serial_of(eval->ledgers[DG__OBJECT_SHEET].presence[object])};
+}
+
+/* Whether its "matrix_parent_inverse" stands in for a parent. */
+static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__part *object)
+{
+    return ((const dg__object_settings *)object->settings)->keep_parent_inverse &&
+           dg__object_parent(eval, object) == 0 && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE);
 }
 
 /* The id that an object has until it is given another. */

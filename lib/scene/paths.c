@@ -264,8 +264,10 @@ dg_status dg__resolve_float(dg_scene *scene, dg_item start, const char *path, dg
 {
     DG__TRY(dg__resolve_property(scene, start, path, place));
     const dg_property_info *property = place->property;
-    if (property->type != DG_FLOAT || (property->flags & DG_PROPERTY_ARRAY))
-        return DG__FAIL(scene, DG_EUNSUPPORTED, start, path, "curves and drivers work only with floats outside arrays");
+    if ((property->type != DG_FLOAT && !(property->flags & DG_PROPERTY_SWITCH)) ||
+        (property->flags & DG_PROPERTY_ARRAY))
+        return DG__FAIL(scene, DG_EUNSUPPORTED, start, path,
+                        "curves and drivers work only with floats outside arrays, and with switches such as mute");
     if (dg__place_count(scene, place) != 1)
         return DG__FAIL(scene, DG_EINVAL, start, path, "holds %u floats; pick one with an index", property->width);
     *offset = property->offset + (place->component == DG__ALL ? 0 : place->component * (uint32_t)sizeof(float));

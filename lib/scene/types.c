@@ -45,6 +45,8 @@ static const char *check_row(const dg_property_info *row, const void *defaults, 
     if ((row->type == DG_RECORD) ? !is_array || row->record_size == 0 || row->fields == NULL
                                  : (is_array || row->width > 1) && !is_number)
         return "cannot have this width or be an array with its type";
+    if ((row->flags & DG_PROPERTY_SWITCH) && (row->type != DG_BOOL || is_array || row->width > 1 || is_field))
+        return "cannot be a switch";
     if (row->type == DG_ENUM && (row->options == NULL || row->options[0] == NULL))
         return "has no options";
     if (!(row->min <= row->max))
