@@ -7,6 +7,15 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+dnl C++ is for one example alone. "no" keeps libtool from probing a compiler that does not work.
+AC_PROG_CXX
+AC_MSG_CHECKING([whether the C++ example can be built])
+AC_LANG_PUSH([C++])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <memory>]], [[std::unique_ptr<int> one(new int);]])],
+  [have_cxx=yes], [have_cxx=no CXX=no])
+AC_LANG_POP([C++])
+AC_MSG_RESULT([$have_cxx])
+AM_CONDITIONAL([HAVE_CXX], [test "$have_cxx" = yes])
 AM_PROG_AR
 LT_INIT([pic-only])
 LT_LIB_M
@@ -23,14 +32,15 @@ AC_ARG_ENABLE([sanitizer],
   [AS_HELP_STRING([--enable-sanitizer=address|thread], [build with ASan and UBSan, or with TSan])])
 
 dnl Contraction would give vector and portable kernels different bits.
-DG_CFLAGS="-std=c11 -Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden"
+DG_CFLAGS="-Wall -Wextra -ffp-contract=off -fno-math-errno -fvisibility=hidden"
 AS_IF([test "x$enable_werror" = xyes], [DG_CFLAGS="$DG_CFLAGS -Werror"])
 AS_CASE([$enable_sanitizer],
   [address], [DG_CFLAGS="$DG_CFLAGS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"],
   [thread], [DG_CFLAGS="$DG_CFLAGS -fsanitize=thread"],
   [no|""], [],
   [AC_MSG_ERROR([--enable-sanitizer takes address or thread])])
-AC_SUBST([DG_CFLAGS])
+AC_SUBST([DG_CXXFLAGS], ["-std=c++11 $DG_CFLAGS"])
+AC_SUBST([DG_CFLAGS], ["-std=c11 $DG_CFLAGS"])
 
 AC_MSG_CHECKING([whether AVX2 kernels can be built])
 saved_CFLAGS=$CFLAGS
@@ -64,6 +74,14 @@ DG_FIND_LUA([LUAJIT], [luajit], [luajit], [depsgraph-luajit])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 dnl A plain interpreter cannot load a module that needs a sanitizer's runtime.
 AM_CONDITIONAL([LOADABLE], [test "$enable_shared" = yes && test "${enable_sanitizer:-no}" = no])
+
+AC_ARG_WITH([viewer],
+  [AS_HELP_STRING([--without-viewer], [do not build the example viewer, even if SDL2 and OpenGL are found])])
+have_viewer=no
+AS_IF([test "x$with_viewer" != xno], [PKG_CHECK_MODULES([VIEWER], [sdl2 >= 2.0.10 gl], [have_viewer=yes], [
+  AS_IF([test "x$with_viewer" = xyes],
+    [AC_MSG_ERROR([the viewer needs SDL2 and OpenGL (Debian: libsdl2-dev libgl-dev)])])])])
+AM_CONDITIONAL([HAVE_VIEWER], [test "$have_viewer" = yes])
 
 AC_CONFIG_FILES([Makefile depsgraph.pc:lib/depsgraph.pc.in depsgraph-io.pc:lib/io/depsgraph-io.pc.in])
 AC_OUTPUT
