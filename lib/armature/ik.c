@@ -36,7 +36,7 @@ static const dg__constraint_hooks hooks = {.passes_through = true, .check = chec
 bool dg__ik_is_active(const dg__part *part)
 {
     const dg__constraint_settings *settings = part->settings;
-    return part->entry.type->extra == &hooks && !settings->mute && !dg__is_none(settings->target);
+    return part->entry.type->extra == &hooks && dg__constraint_may_run(part) && !dg__is_none(settings->target);
 }
 
 /* A rig whose targets are its own bones is then not solved again when its object moves. */
@@ -65,6 +65,11 @@ static bool locate(dg_call *call, const dg__part *target, const char *bone_name,
     return true;
 }
 
+bool dg__ik_store_unsolved(const dg__part *pose_bone, const dg__bone_place *place)
+{
+    return dg__store(&dg__ik_of(pose_bone)->unsolved, place, sizeof *place);
+}
+
 static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal *goals)
 {
     uint32_t count = 0;
@@ -72,7 +77,7 @@ static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal
         const dg__constraint_settings *settings = aim->constraint->settings;
         const dg__ik_settings *own = dg__ik_settings_of(aim->constraint);
         /* A bone follows the first of its constraints that has any influence. */
-        if (settings->influence == 0 || (count != 0 && goals[count - 1].tip == aim->tip))
+        if (settings->mute || settings->influence == 0 || (count != 0 && goals[count - 1].tip == aim->tip))
             continue;
         dg__ik_goal goal = {.tip = aim->tip,
                             .length = aim->length,

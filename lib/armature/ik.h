@@ -51,6 +51,8 @@ static inline const dg__ik_settings *dg__ik_settings_of(const dg__part *constrai
 }
 
 /* ik.c */
+/* Keeps where a bone of a chain is before solving, and how it may move from there. Says whether either changed. */
+bool dg__ik_store_unsolved(const dg__part *pose_bone, const dg__bone_place *place);
 extern const dg__kernel dg__ik_kernel, dg__solved_bone_kernel;
 dg_status dg__add_ik(dg_scene *scene);
 /* Whether a child of a pose bone is an IK constraint that is not muted and has a target. */

@@ -60,9 +60,10 @@ void dg__eval_destroy(dg__eval *eval)
     dg__heap *heap = eval->heap;
     for (size_t i = 0; i < dg__array_bytes(eval->labels) / sizeof *eval->labels; i++)
         dg__buffer_release(eval->labels[i].name);
-    void *arrays[] = {&eval->locals, &eval->worlds,    &eval->object_flags,   &eval->object_parts,
-                      &eval->labels, &eval->parts,     &eval->changed.places, &eval->unbound.places,
-                      &eval->moved,  &eval->has_moved, &eval->inputs,         &eval->kind_kernels};
+    void *arrays[] = {&eval->locals,        &eval->worlds,    &eval->object_flags,   &eval->object_parts,
+                      &eval->labels,        &eval->parts,     &eval->changed.places, &eval->unbound.places,
+                      &eval->moved,         &eval->has_moved, &eval->inputs,         &eval->kind_kernels,
+                      &eval->retuned.places};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
     for (int sheet = 0; sheet < DG__SHEET_COUNT; sheet++)

@@ -83,7 +83,7 @@ struct dg__eval {
     uint16_t transform_kind;
 
     dg__part **parts; /* by the index of an item */
-    dg__queue changed, unbound;
+    dg__queue changed, unbound, retuned;
     dg__ties watches, value_watches;
     dg__ties memberships; /* from a collection's member part to the part that it names */
     uint32_t *inputs;     /* a stack for dg_reads */
@@ -157,6 +157,12 @@ dg__part *dg__part_find(const dg__eval *eval, const dg__part *owner, const dg__l
 void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part);
 /* Lists a part, so that it and its watchers are bound once the frame's parts are all in place. */
 void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons);
+/* The same for new floats alone: through dg__class.retune where there is one. No part may be half taken in or gone. */
+void dg__part_retune(dg__eval *eval, dg__part *part);
+/* Has that done once all is bound. */
+void dg__part_retune_later(dg__eval *eval, const dg__part *part);
+/* A `retune` for a class whose own node is all that uses floats. */
+void dg__part_tag(dg__eval *eval, dg__part *part);
 dg_status dg__eval_bind(dg__eval *eval);
 /* For a material's or a collection's `bind` and `release`: has readers told that it exists, and that it is gone. */
 dg_status dg__part_enter_sheet(dg__eval *eval, const dg__part *part, uint32_t sheet);

@@ -25,6 +25,21 @@ typedef struct dg__item_post {
     dg__part *fresh; /* made ahead, if the item is new, so that taking it in cannot fail */
 } dg__item_post;
 
+enum { DG__PATCH_BYTES = 16, DG__PATCHES_AN_ITEM = 32 };
+
+/* A stretch of an item's settings in which only floats have changed. Those of one item lie together. */
+typedef struct dg__patch {
+    uint32_t index, offset;
+    char bytes[DG__PATCH_BYTES];
+} dg__patch;
+
+/* The editing side's note of the patches that it has yet to send. */
+typedef struct dg__unsent_patches {
+    uint32_t *items;
+    uint32_t *stretches; /* by item: a bit for each patch */
+    uint32_t item_count, patch_count;
+} dg__unsent_patches;
+
 /* Letters of one sort. A later letter about the same index replaces the earlier. */
 typedef struct dg__tray {
     void *letters;
@@ -35,6 +50,8 @@ typedef struct dg__tray {
 
 typedef struct dg__mailbox {
     dg__tray moves, posts, items;
+    dg__patch *patches; /* only while it holds one frame, and about no item that has a letter */
+    uint32_t patch_count;
     uint32_t object_slots, item_slots; /* one past the highest index in use */
     bool has_labels, has_object_items;
     double frame;
@@ -47,19 +64,20 @@ dg_status dg__tray_reserve(dg__heap *heap, dg__tray *tray, size_t letter_bytes, 
 /* Where the letter about `index` goes: over an earlier one, or in a new place, which is zeroed. */
 void *dg__tray_place(dg__tray *tray, size_t letter_bytes, uint32_t index);
 void dg__item_post_release(dg__item_post *post);
+void dg__unsent_patches_free(dg__heap *heap, dg__unsent_patches *unsent);
 void dg__mailbox_clear(dg__mailbox *box);
 void dg__mailbox_free(dg__heap *heap, dg__mailbox *box);
 
 static inline bool dg__mailbox_is_empty(const dg__mailbox *box)
 {
-    return (box->moves.count | box->posts.count | box->items.count) == 0;
+    return (box->moves.count | box->posts.count | box->items.count | box->patch_count) == 0;
 }
 
 /*
  * intake.c. Taking a frame in goes through these steps in order. Only the first and the last two can fail, and all can
  * be repeated, with the same letters or later ones.
  */
-dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_objects);
+dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_objects); /* applies the patches too */
 void dg__intake_items(dg__eval *eval, dg__mailbox *box);
 void dg__intake_post(dg__eval *eval, const dg__post *post);
 void dg__intake_part_move(dg__eval *eval, dg__part *object, const dg__object_values *values, int32_t rotation_mode);

@@ -38,19 +38,26 @@ void dg__item_post_release(dg__item_post *post)
     dg__buffer_release(post->fresh);
 }
 
+void dg__unsent_patches_free(dg__heap *heap, dg__unsent_patches *unsent)
+{
+    dg__array_free(heap, &unsent->items);
+    dg__array_free(heap, &unsent->stretches);
+}
+
 void dg__mailbox_clear(dg__mailbox *box)
 {
     for (uint32_t i = 0; i < box->posts.count; i++)
         dg__buffer_release(((dg__post *)box->posts.letters)[i].label.name);
     for (uint32_t i = 0; i < box->items.count; i++)
         dg__item_post_release((dg__item_post *)box->items.letters + i);
-    box->moves.count = box->posts.count = box->items.count = 0;
+    box->moves.count = box->posts.count = box->items.count = box->patch_count = 0;
     box->moves.placed = box->posts.placed = box->items.placed = 0;
 }
 
 void dg__mailbox_free(dg__heap *heap, dg__mailbox *box)
 {
     dg__mailbox_clear(box);
+    dg__array_free(heap, &box->patches);
     dg__tray *trays[] = {&box->moves, &box->posts, &box->items};
     for (uint32_t i = 0; i < DG__LENGTH(trays); i++) {
         dg__array_free(heap, &trays[i]->letters);

@@ -84,6 +84,11 @@ void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part)
         dg__node_tag(eval->graph, dg__part_at(eval, watch->holder)->node);
 }
 
+void dg__part_tag(dg__eval *eval, dg__part *part)
+{
+    dg__node_tag(eval->graph, part->node);
+}
+
 void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons)
 {
     enqueue(eval, &eval->changed, part->index, reasons);

@@ -29,10 +29,13 @@ size_t dg__property_value_bytes(const dg_property_info *property)
 
 const dg_property_info *dg__property_at(const dg__type *type, uint32_t offset)
 {
-    for (const dg_property_info *property = type->properties; property->name != NULL; property++)
+    for (const dg_property_info *property = type->properties; property->name != NULL; property++) {
+        if ((property->flags & DG_PROPERTY_SWITCH) && offset == property->offset)
+            return property;
         if (property->type == DG_FLOAT && !(property->flags & (DG_PROPERTY_ARRAY | DG_PROPERTY_ALIAS)) &&
             offset >= property->offset && offset < property->offset + dg__property_width(property) * sizeof(float))
             return property;
+    }
     return NULL;
 }
 
