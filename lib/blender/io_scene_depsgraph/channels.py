@@ -1,0 +1,171 @@
+"""Curves and drivers."""
+
+from typing import Iterator
+
+import bpy
+
+from . import expressions
+from .paths import float_path, source_path
+from .schema import KINDS, Json, Kind, Rna, plain_kind
+from .settings import copy_rows, name_changed, plain, put
+from .state import LISTS, Export, list_of, unique
+
+ANIMATION_DEFAULTS = {"action_blend_type": "REPLACE", "action_influence": 1, "use_tweak_mode": False}
+MODIFIER_DEFAULTS = {"use_restricted_range": False, "cycles_before": 0, "cycles_after": 0,
+                     "use_additive": False, "mode": "POLYNOMIAL"}
+SIDES = ("handle_left", "handle_right")
+
+
+class NotCarried(Exception):
+    """Why a whole curve or driver is left out."""
+
+
+def keys(export: Export, path: str, curve: Rna, kind: Kind) -> list[Json]:
+    fields = kind.properties["keys"].fields
+    # Handles that the library would place otherwise are kept where Blender has put them, and so are their neighbours.
+    is_frozen = any(key.handle_left_type != key.handle_right_type or key.handle_left_type not in
+                    fields["handle_left_type"].options for key in curve.keyframe_points)
+    results = []
+    for key in curve.keyframe_points:
+        result = {"co": export.floats(path, "co", key.co),
+                  **copy_rows(export, path, key, {"interpolation": fields["interpolation"]})}
+        if is_frozen or key.handle_left_type == "FREE":
+            for side in SIDES:
+                result.update({f"{side}_type": "FREE", side: export.floats(path, side, getattr(key, side))})
+        results.append(result)
+    return results
+
+
+def does_nothing(modifier: Rna) -> bool:
+    """Blender gives a new driver a generator that passes its value on."""
+    return bool(modifier.type == "GENERATOR" and plain(modifier.coefficients) == [0, 1]
+                and all(getattr(modifier, key, value) == value for key, value in MODIFIER_DEFAULTS.items()))
+
+
+def modifiers(export: Export, path: str, curve: Rna, kind: Kind, is_driver: bool) -> list[Json]:
+    types = KINDS.get(kind.lists.get("modifiers", ""), {})
+    results: list[Json] = []
+    for modifier in curve.modifiers:
+        if modifier.mute or is_driver and len(curve.modifiers) == 1 and does_nothing(modifier):
+            continue
+        # Blender too heeds CYCLES only when it comes first.
+        if modifier.type not in types or (modifier.type == "CYCLES" and results):
+            export.lose(path, f"a modifier of type {modifier.type}")
+            continue
+        name_changed(export, path, modifier, MODIFIER_DEFAULTS, types[modifier.type])
+        if modifier.use_influence:
+            name_changed(export, path, modifier, {"influence": 1}, types[modifier.type])
+        results.append({"type": modifier.type, **copy_rows(export, path, modifier, types[modifier.type].properties)})
+    return results
+
+
+def write_curve(export: Export, path: str, curve: Rna) -> Json:
+    kind = plain_kind("curve")
+    if len(curve.sampled_points) > 0:
+        raise NotCarried("it is baked")
+    return put(copy_rows(export, path, curve, kind.properties), keys=keys(export, path, curve, kind),
+               modifiers=modifiers(export, path, curve, kind, is_driver=False))
+
+
+def write_variable(export: Export, path: str, variable: Rna) -> Json:
+    kind, target_kind = plain_kind("variable"), plain_kind("target")
+    if variable.type not in kind.properties["type"].options:
+        raise NotCarried(f"its variable '{variable.name}' is of type {variable.type}")
+    if any(target.id is None for target in variable.targets):
+        raise NotCarried(f"its variable '{variable.name}' has no target")
+    if variable.type == "SINGLE_PROP":
+        target = variable.targets[0]
+        source = source_path(export, target.id, target.data_path)
+        if source is None:
+            raise NotCarried(f"its variable '{variable.name}' reads {target.data_path} of '{target.id.name}'")
+        return {"path": source}
+    targets = []
+    for target in variable.targets:
+        unused = [] if variable.type == "TRANSFORMS" else ["transform_type", "rotation_mode"]
+        if not target.transform_type.startswith("ROT_") and target.rotation_mode not in target_kind.properties[
+                "rotation_mode"].options:
+            unused.append("rotation_mode")
+        if getattr(target.id, "type", None) != "ARMATURE":
+            unused.append("bone_target")
+        for key, row in target_kind.properties.items():
+            if row.type == "ENUM" and key not in unused and getattr(target, key) not in row.options:
+                raise NotCarried(f"its variable '{variable.name}' has {key} = {getattr(target, key)!r}")
+        targets.append(copy_rows(export, path, target, target_kind.properties, unused))
+    return {"type": variable.type, "targets": targets}
+
+
+def keys_pass_value_on(curve: Rna) -> bool:
+    """As the two keys do that Blender's editor gives a new driver."""
+    points = curve.keyframe_points
+    return len(points) == 0 or len(points) > 1 and curve.extrapolation == "LINEAR" and all(
+        key.interpolation in ("LINEAR", "BEZIER") and all(abs(x - y) < 1e-6 for x, y in
+                                                          (key.co, key.handle_left, key.handle_right))
+        for key in points)
+
+
+def write_driver(export: Export, path: str, curve: Rna) -> Json:
+    kind, driver = plain_kind("driver"), curve.driver
+    fault = expressions.fault(driver.expression, [variable.name for variable in driver.variables])
+    if fault is not None and driver.type == "SCRIPTED":
+        raise NotCarried(f"its expression {driver.expression!r} needs Python, for {fault}")
+    result = copy_rows(export, path, driver, kind.properties, ("expression",) if fault else ())
+    if not keys_pass_value_on(curve):
+        if "keys" not in kind.properties:
+            raise NotCarried("keys map its value")
+        result.update(copy_rows(export, path, curve, kind.properties), keys=keys(export, path, curve, kind))
+    # Of two variables with one name, the expression reads the later.
+    taken = {variable.name for variable in driver.variables} | {""}
+    last = {variable.name: variable for variable in driver.variables if variable.name}
+    variables = [{"name": variable.name if last.get(variable.name) == variable else unique("unnamed", taken, "{}{}"),
+                  **write_variable(export, path, variable)} for variable in driver.variables]
+    return put(result, variables=variables, modifiers=modifiers(export, path, curve, kind, is_driver=True))
+
+
+def curves_of(block: Rna, key: str) -> Rna:
+    data = getattr(block, "animation_data", None)
+    if data is None or (key == "animation" and data.action is None):
+        return ()
+    return data.drivers if key == "drivers" else data.action.fcurves
+
+
+def owner_of(block: Rna) -> Rna:
+    return block.user if isinstance(block, bpy.types.Key) else block
+
+
+def blocks_read_by(block: Rna) -> Iterator[Rna]:
+    """The data-blocks that its drivers read, which must be written too."""
+    for curve in curves_of(block, "drivers"):
+        for variable in curve.driver.variables:
+            for target in variable.targets:
+                owner = owner_of(target.id)
+                if list_of(owner) in LISTS and getattr(owner, "bl_idname", "ShaderNodeTree") in KINDS["node group"]:
+                    yield owner
+
+
+def name_lacking_animation(export: Export, path: str, block: Rna) -> None:
+    data = getattr(block, "animation_data", None)
+    if data is not None:
+        name_changed(export, f"{path}.animation_data", data, ANIMATION_DEFAULTS)
+        for track in data.nla_tracks:
+            export.lose(path, f"the NLA track '{track.name}'")
+
+
+def write_channels(export: Export, key: str) -> list[Json]:
+    """The list "animation" or "drivers", once all else is written."""
+    noun, write = ("driver", write_driver) if key == "drivers" else ("curve", write_curve)
+    results: dict[str, Json] = {}
+    for block, block_path in export.animated:
+        for curve in curves_of(block, key):
+            path = float_path(export, block, curve.data_path, curve.array_index)
+            if path is None:
+                export.lose(block_path, f"the {noun} on {curve.data_path}[{curve.array_index}]")
+                continue
+            try:
+                if curve.mute or (curve.group is not None and curve.group.mute):
+                    raise NotCarried("it is muted")
+                if path in results:
+                    raise NotCarried("another has the same path")
+                results[path] = {"path": path, **write(export, f'{key}["{path}"]', curve)}
+            except NotCarried as reason:
+                export.lose(path, f"its {noun}, since {reason}")
+    return [results[path] for path in sorted(results)]

@@ -1,0 +1,42 @@
+"""From one of Blender's data paths to the library's path of one float."""
+
+import re
+
+from .schema import Rna
+from .state import Export
+
+LAST_STEP = re.compile(r'(.*?)(?:\.?(\w+)|\["((?:[^"\\]|\\.)*)"\])', re.DOTALL)
+ELEMENT = re.compile(r"(.+?)(?:\[(\d+)\]|\.([wxyz]))", re.DOTALL)
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: {"n": "\n", "t": "\t", "r": "\r"}.get(found[1], found[1]), text)
+
+
+def float_path(export: Export, block: Rna, data_path: str, index: int | str | None) -> str | None:
+    """None if the library has no such float. `index` may be the letter of an axis."""
+    found = LAST_STEP.fullmatch(data_path)
+    if found is None:
+        return None
+    try:
+        owner = block.path_resolve(found[1]) if found[1] else block
+        written = export.written.get(owner) if found[2] else export.values.get((owner, unescaped(found[3])))
+    except (ValueError, TypeError):  # it leads nowhere, or to no struct
+        return None
+    key = found[2] or ""
+    row = written and written.kind.properties.get(key)
+    if written is None or not row or not row.can_be_driven:
+        return None
+    path, width = f"{written.path}.{key}" if key else written.path, len(row.default)
+    if width == 1:
+        return path
+    if isinstance(index, str):
+        index = ("wxyz" if key.endswith("quaternion") else "xyzw").index(index)
+    return f"{path}[{index}]" if index is not None and 0 <= index < width else None
+
+
+def source_path(export: Export, block: Rna, data_path: str) -> str | None:
+    """The same for what a driver's variable reads, whose path holds any index."""
+    if found := ELEMENT.fullmatch(data_path):
+        return float_path(export, block, found[1], found[3] or int(found[2]))
+    return float_path(export, block, data_path, None)

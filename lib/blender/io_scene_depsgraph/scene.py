@@ -1,0 +1,84 @@
+"""The whole file: the scene's objects, all that they refer to, and data-blocks with a fake user."""
+
+import os
+
+import bpy
+
+from .armatures import write_armature
+from .channels import blocks_read_by, name_lacking_animation, write_channels
+from .meshes import write_mesh
+from .objects import write_object
+from .schema import KINDS, Json, Rna, plain_kind
+from .settings import carry, custom_properties, put
+from .state import LISTS, Export, list_of, subscript
+from .trees import write_material, write_node_group
+from .visibility import arrange
+
+
+def write_collection(export: Export, path: str, collection: Rna) -> Json:
+    kind = plain_kind("collection")
+    return put(carry(export, path, collection, kind), properties=custom_properties(export, path, collection, kind),
+               objects=[export.name(member) for member in collection.objects],
+               children=[export.name(child) for child in collection.children])
+
+
+WRITERS = {"meshes": write_mesh, "armatures": write_armature, "node_groups": write_node_group,
+           "materials": write_material, "collections": write_collection, "objects": write_object}
+
+
+def roots(scene: Rna) -> list[Rna]:
+    kept = [block for key in LISTS for block in getattr(bpy.data, key)
+            if block.use_fake_user and block.library is None
+            and (key != "node_groups" or block.bl_idname in KINDS["node group"])]
+    return [*scene.collection.objects, *scene.collection.children, *kept]
+
+
+def is_missing(library: Rna) -> bool:
+    return library.packed_file is None and not os.path.exists(bpy.path.abspath(library.filepath))
+
+
+def write_blocks(export: Export) -> dict[Rna, Json]:
+    for block in roots(export.scene):
+        export.name(block)
+    items = {}
+    while export.waiting:
+        block, known = export.waiting.popleft(), len(export.animated)
+        path = export.path(block)
+        if block.library is not None and is_missing(block.library):
+            export.lose(path, f"all of it, since the library '{block.library.filepath}' is missing")
+        export.animated.append((block, path))
+        items[block] = {"name": export.name(block), **WRITERS[str(list_of(block))](export, path, block)}
+        for animated, _ in export.animated[known:]:
+            for source in blocks_read_by(animated):
+                export.name(source)
+    return items
+
+
+def scene_settings(export: Export, path: str) -> Json:
+    scene = export.scene
+    frame = scene.frame_current + scene.frame_subframe
+    result = {"depsgraph": 1, "fps": export.floats(path, "fps", [scene.render.fps / scene.render.fps_base])[0],
+              "frame": frame}
+    if scene.render.frame_map_old != scene.render.frame_map_new:
+        export.lose(path, "time stretching")
+    if scene.background_set is not None:
+        export.lose(path, f"the background scene '{scene.background_set.name}'")
+    for other in bpy.data.scenes:
+        if other != scene:
+            export.lose(f"scenes{subscript(other.name)}", "a scene that is not the active one")
+    custom_properties(export, path, scene, plain_kind("scene"))
+    return put(result, use_negative_frames=frame < 0)
+
+
+def write_scene(export: Export, view_layer: Rna) -> Json:
+    path = f"scenes{subscript(export.scene.name)}"
+    result = scene_settings(export, path)
+    export.animated.append((export.scene, path))
+    items = write_blocks(export)
+    wrappers = arrange(export, view_layer, items)
+    for key, sort in LISTS.items():
+        listed = [item for block, item in items.items() if isinstance(block, sort)]
+        put(result, **{key: sorted(listed + (wrappers if key == "collections" else []), key=lambda item: item["name"])})
+    for block, block_path in export.animated:
+        name_lacking_animation(export, block_path, block)
+    return put(result, animation=write_channels(export, "animation"), drivers=write_channels(export, "drivers"))

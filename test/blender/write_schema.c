@@ -1,0 +1,169 @@
+/* Prints the exporter's schema.json: every built-in type's properties and lists, and every node's sockets. */
+#include "scene/scene.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void require(bool holds)
+{
+    if (!holds) {
+        (void)fputs("cannot describe the types\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+    require(json_object_set_new(object, key, value) == 0);
+}
+
+static json_t *member(json_t *object, const char *key)
+{
+    if (json_object_get(object, key) == NULL)
+        put(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+static json_t *describe_default(const dg_property_info *row, const char *settings)
+{
+    json_t *values = json_array();
+    uint32_t count = row->type == DG_MATRIX ? 12 : DG__MAX(row->width, 1U);
+    for (uint32_t i = 0; i < count; i++) {
+        char held[sizeof(int32_t)] = {0};
+        size_t bytes = row->type == DG_BOOL ? sizeof(bool) : sizeof held;
+        if (settings != NULL)
+            memcpy(held, settings + row->offset + i * bytes, bytes);
+        int32_t whole;
+        float real;
+        memcpy(&whole, held, sizeof whole);
+        memcpy(&real, held, sizeof real);
+        require(json_array_append_new(values, row->type == DG_BOOL   ? json_boolean(held[0])
+                                              : row->type == DG_ENUM ? json_string(row->options[whole])
+                                              : row->type == DG_INT  ? json_integer(whole)
+                                                                     : json_real(real)) == 0);
+    }
+    return values;
+}
+
+static json_t *describe_rows(const dg_property_info *rows, const void *defaults);
+
+static json_t *describe_row(const dg_property_info *row, const void *defaults)
+{
+    static const char *const types[] = {"FLOAT", "INT", "BOOL", "ENUM", "TEXT", "REFERENCE", "MATRIX", "RECORD"};
+    static const struct {
+        uint32_t bit;
+        const char *key;
+    } flags[] = {{DG_PROPERTY_ARRAY, "array"},
+                 {DG_PROPERTY_ALIAS, "alias"},
+                 {DG_PROPERTY_FIXED, "fixed"},
+                 {DG_PROPERTY_REQUIRED, "required"},
+                 {DG_PROPERTY_SWITCH, "switch"}};
+    json_t *json = json_pack("{ss}", "type", types[row->type - DG_FLOAT]);
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (row->flags & flags[i].bit)
+            put(json, flags[i].key, json_true());
+    if (!(row->flags & DG_PROPERTY_ARRAY) && row->type != DG_TEXT && row->type != DG_REFERENCE)
+        put(json, "default", describe_default(row, defaults));
+    if (row->min != 0 || row->max != 0)
+        put(json, "range", json_pack("[ff]", (double)row->min, (double)row->max));
+    if (row->options != NULL) {
+        put(json, "options", json_array());
+        for (const char *const *option = row->options; *option != NULL; option++)
+            require(json_array_append_new(json_object_get(json, "options"), json_string(*option)) == 0);
+    }
+    if (row->type == DG_RECORD)
+        put(json, "fields", describe_rows(row->fields, row->record_defaults));
+    return json;
+}
+
+static json_t *describe_rows(const dg_property_info *rows, const void *defaults)
+{
+    json_t *json = json_object();
+    for (; rows->name != NULL; rows++)
+        if (!(rows->flags & (DG__PROPERTY_HIDDEN | DG_PROPERTY_READ_ONLY)))
+            put(json, rows->name, describe_row(rows, defaults));
+    return json;
+}
+
+static void describe_type(const dg_scene *scene, const dg__type *type, json_t *schema)
+{
+    json_t *json = member(member(schema, type->class_->noun), type->info.name != NULL ? type->info.name : "");
+    put(json, "properties", describe_rows(type->properties, type->defaults));
+    for (uint32_t i = 0; i < scene->list_count; i++) {
+        const dg__list *list = scene->lists[i];
+        if (list->owner != NULL && dg__type_has_list(type, list))
+            put(member(json, "lists"), list->info.name, json_string(list->items->noun));
+    }
+}
+
+static void note_sockets(dg_scene *scene, dg_item node, const char *side, json_t *json)
+{
+    dg_item socket = {0};
+    while (dg_item_next(scene, node, side, socket, &socket) == DG_OK && !dg__is_none(socket)) {
+        dg_item_info info = {.size = sizeof info};
+        require(dg_item_describe(scene, socket, &info) == DG_OK);
+        put(member(member(json, side), info.name), info.type, json_true());
+    }
+}
+
+/* Notes whether the tree takes this type of node, and the sockets that it has under any choice of one setting. */
+static void try_node(dg_scene *scene, dg_item tree, const char *sort, const char *type, json_t *json)
+{
+    dg_item node;
+    if (dg_item_add(scene, tree, "nodes", type, NULL, &node) != DG_OK)
+        return;
+    put(member(json, "trees"), sort, json_true());
+    note_sockets(scene, node, "inputs", json);
+    note_sockets(scene, node, "outputs", json);
+    const dg_property_info *row;
+    for (uint32_t i = 0; (row = dg_item_property(scene, node, i)) != NULL; i++)
+        for (uint32_t k = 0; row->type == DG_ENUM && row->options[k] != NULL; k++) {
+            require(dg_item_set_text(scene, node, row->name, row->options[k]) == DG_OK);
+            note_sockets(scene, node, "inputs", json);
+            note_sockets(scene, node, "outputs", json);
+        }
+}
+
+static void try_nodes(dg_scene *scene, const char *list, const char *tree_type, json_t *nodes)
+{
+    dg_item tree;
+    require(dg_item_add(scene, DG__SCENE, list, tree_type, NULL, &tree) == DG_OK);
+    const char *type;
+    json_t *json;
+    json_object_foreach (nodes, type, json)
+        try_node(scene, tree, tree_type != NULL ? tree_type : "material", type, json);
+}
+
+/* A line for each property, so that a change reads well. */
+static void print(json_t *json, int depth, bool is_expanded)
+{
+    if (!is_expanded || json_object_size(json) == 0) {
+        require(json_dumpf(json, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9)) == 0);
+        return;
+    }
+    const char *key, *separator = "{";
+    json_t *value;
+    json_object_foreach (json, key, value) {
+        printf("%s\n%*s\"%s\": ", separator, depth + 1, "", key);
+        print(value, depth + 1, depth < 2 || (depth == 2 && strcmp(key, "properties") == 0));
+        separator = ",";
+    }
+    putchar('}');
+}
+
+int main(void)
+{
+    dg_scene *scene;
+    json_t *schema = json_object();
+    require(dg_scene_create(NULL, &scene) == DG_OK);
+    for (uint32_t i = 0; i < scene->type_count; i++)
+        describe_type(scene, scene->types[i], schema);
+    try_nodes(scene, "materials", NULL, member(schema, "node"));
+    try_nodes(scene, "node_groups", "ShaderNodeTree", member(schema, "node"));
+    try_nodes(scene, "node_groups", "GeometryNodeTree", member(schema, "node"));
+    print(schema, 0, true);
+    json_decref(schema);
+    dg_scene_destroy(scene);
+    return puts("") >= 0 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
