@@ -13,7 +13,9 @@
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>
 #include <depsgraph/evaluator.h>
+#include <depsgraph/feed.h>
 #include <depsgraph/graph.h>
+#include <depsgraph/history.h>
 #include <depsgraph/hook.h>
 #include <depsgraph/item.h>
 #include <depsgraph/material.h>

@@ -20,7 +20,7 @@ extern "C" {
  * give the net change since the last delivery, and a new object is listed only as created.
  * @{
  */
-#define DG_ON_DESTROYED "object_destroyed" /**< Or released to its pool. The handle is stale. */
+#define DG_ON_DESTROYED "object_destroyed" /**< Or released to its pool. The handle is stale, unless undone since. */
 #define DG_ON_CREATED "object_created"
 #define DG_ON_REPARENTED "object_reparented"
 #define DG_ON_MOVED "object_moved"           /**< Its own location, rotation or scale was set to something new. */

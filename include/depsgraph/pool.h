@@ -3,7 +3,7 @@
  * Spawn pools: copies of an object and all below it, which are used again rather than destroyed.
  *
  * An instance is known by its root object. Calls are for the editing thread. Those that change a pool cannot be rolled
- * back, so inside a group of edits they give DG_EBUSY.
+ * back or undone, so inside a group of edits, and while the scene keeps a history, they give DG_EBUSY.
  */
 #ifndef DEPSGRAPH_POOL_H
 #define DEPSGRAPH_POOL_H

@@ -103,9 +103,11 @@ dg_status dg_replay_next_frame(dg_scene *scene, bool *has_frame)
     DG__REQUIRE(scene, has_frame);
     *has_frame = false;
     DG__TRY(find(scene, &self));
-    if (self->has_failed || dg__is_journaling(scene))
+    if (self->has_failed || dg__is_in_group(scene))
         return DG__REFUSE(self, DG_EBUSY, "%s: a replay cannot go on %s", self->path,
                           self->has_failed ? "after a frame that failed" : "inside a group of edits");
+    if (scene->journal.keeper != NULL)
+        return DG__REFUSE(self, DG_EBUSY, "%s: a replay cannot go on while the scene keeps a history", self->path);
     dg_status status = self->info.has_ended ? DG_OK : apply_frame(self);
     if ((self->has_failed = status != DG_OK))
         return DG__REFUSE(self, status, "%s: frame %llu: %s", self->path, (unsigned long long)self->info.frames + 1,

@@ -55,6 +55,7 @@ static dg_status loosen(dg__replay *self, const entry *wanted)
     if (scene->labels == NULL)
         return DG_OK;
     if (scene->labels[held.index].id != wanted->id) {
+        DG__TRY(dg__will_change(scene, DG__OF_OBJECT, held.index));
         dg__object_list_label(scene, held.index, false);
         scene->labels[held.index].id = 0;
         dg__object_list_label(scene, held.index, true);

@@ -36,7 +36,12 @@ dg_status dg__check_at_rest(dg_scene *scene, const char *call)
 {
     if (scene->callback_depth != 0)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "%s: not allowed from a callback", call);
-    if (dg__is_journaling(scene))
+    return dg__check_no_group(scene, call);
+}
+
+dg_status dg__check_no_group(dg_scene *scene, const char *call)
+{
+    if (dg__is_in_group(scene))
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "%s: not allowed while a group of edits is open", call);
     return DG_OK;
 }

@@ -31,5 +31,7 @@ dg_status dg__leave_callbacks(dg_scene *scene, dg_status status);
 dg_status dg__check_nesting(dg_scene *scene);
 /* DG_EBUSY from a callback, or inside a group of edits. */
 dg_status dg__check_at_rest(dg_scene *scene, const char *call);
+/* Only the latter. */
+dg_status dg__check_no_group(dg_scene *scene, const char *call);
 
 #endif

@@ -47,6 +47,10 @@ static dg_status reserve_ends(dg_scene *scene, uint32_t count)
 
 bool dg__queue_end(dg_scene *scene, dg_object object)
 {
+    /* An undo may bring it back before the next delivery, and it is then created anew. */
+    dg__seen_object *seen = changes_of(scene)->seen;
+    if (object.index < dg__array_bytes(seen) / sizeof *seen)
+        seen[object.index].serial = 0;
     if (scene->reserve_ends == NULL || scene->journal.is_unmaking)
         return false;
     /* The room was made before the object was destroyed. */

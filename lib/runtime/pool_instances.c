@@ -8,6 +8,24 @@ dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object)
     return is_listed ? pools->instance_of[object] : NULL;
 }
 
+bool dg__instance_has(const dg_scene *scene, const dg__pool_instance *instance, uint32_t member)
+{
+    dg_object object = instance->members[member];
+    return dg__object_is_live(scene, object) && dg__instance_of(scene, object.index) == instance;
+}
+
+dg_status dg__instance_will_change(dg_scene *scene, const dg__pool_instance *instance)
+{
+    for (uint32_t i = 0; scene->journal.follower != NULL && i < dg__member_count(instance->pool); i++) {
+        uint32_t object = instance->members[i].index;
+        if (object != 0)
+            DG__TRY(dg__will_change(scene, DG__OF_OBJECT, object));
+        DG__EACH_ITEM_OF (item, scene, object)
+            DG__TRY(dg__will_change(scene, DG__OF_ITEM, item));
+    }
+    return DG_OK;
+}
+
 dg_status dg__instance_reset(dg_scene *scene, dg__pool_instance *instance)
 {
     uint32_t highest = 0;

@@ -1,10 +1,12 @@
 /* A scene's pools: making, finding and destroying them. */
 #include "runtime/pools.h"
 
-static dg_status check_no_group(dg_scene *scene)
+static dg_status check_nothing_to_undo(dg_scene *scene)
 {
-    if (dg__is_journaling(scene))
+    if (dg__is_in_group(scene))
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "a pool cannot change while a group of edits is open");
+    if (scene->journal.keeper != NULL)
+        return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "a pool cannot change while the scene keeps a history");
     return DG_OK;
 }
 
@@ -22,7 +24,7 @@ dg_status dg__check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool)
 dg_status dg__check_pool_edit(dg_scene *scene, dg_pool handle, dg__pool **pool)
 {
     DG__TRY(dg__check_pool(scene, handle, pool));
-    return check_no_group(scene);
+    return check_nothing_to_undo(scene);
 }
 
 dg_status dg__check_instance(dg_scene *scene, dg_object root, dg__pool_instance **instance)
@@ -138,7 +140,7 @@ dg_status dg_pool_create(dg_scene *scene, dg_object source, const dg_pool_option
     dg_pool_options chosen;
     DG__REQUIRE(scene, pool);
     DG__TRY(dg__check_object(scene, source));
-    DG__TRY(check_no_group(scene));
+    DG__TRY(check_nothing_to_undo(scene));
     DG__TRY(
         dg__explain(scene, dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_pool_options, destroy))));
     if (chosen.name == NULL && scene->labels != NULL)
@@ -232,7 +234,7 @@ dg_status dg_pool_find_copy(dg_scene *scene, dg_object root, const char *name, d
     DG__REQUIRE(scene, object);
     DG__TRY(dg__check_instance(scene, root, &instance));
     for (uint32_t i = 0; i < dg__member_count(instance->pool); i++) {
-        if (dg__compare_names(instance->pool->names[i], name) == 0 && dg__object_is_live(scene, instance->members[i])) {
+        if (dg__compare_names(instance->pool->names[i], name) == 0 && dg__instance_has(scene, instance, i)) {
             *object = instance->members[i];
             return DG_OK;
         }

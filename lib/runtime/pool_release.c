@@ -49,6 +49,7 @@ static dg_status prepare(dg_scene *scene, dg__pool_instance *instance, bool keep
         if (instance->members[i].index != 0)
             DG__TRY(isolate(scene, instance, instance->members[i].index));
     DG__TRY(keeps_state ? dg__pin_references(scene, instance->members, count) : dg__instance_reset(scene, instance));
+    DG__TRY(dg__instance_will_change(scene, instance));
     return dg__reserve_object_ends(scene, count);
 }
 
@@ -65,7 +66,7 @@ static dg_status retire(dg_scene *scene, dg__pool_instance *instance, bool keeps
     uint32_t count = dg__member_count(instance->pool);
     bool has_worn_member = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!dg__object_is_live(scene, instance->members[i]))
+        if (!dg__instance_has(scene, instance, i))
             instance->members[i] = (dg_object){0};
         has_worn_member |= is_worn(scene, instance->members[i].index);
     }

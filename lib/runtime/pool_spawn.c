@@ -44,7 +44,7 @@ static dg_status read_placement(dg_scene *scene, const dg_spawn_options *options
     return DG_OK;
 }
 
-/* Outside a group, setting an object's values cannot fail. */
+/* Outside a group, and after dg__instance_will_change, setting an object's values cannot fail. */
 static void place_root(dg_scene *scene, uint32_t root, const placement *place)
 {
     const dg__object *held = &scene->objects[root];
@@ -106,6 +106,7 @@ dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *o
     DG__TRY(read_placement(scene, &chosen, &place));
     if (found->idle == 0)
         DG__TRY(dg__pool_grow(scene, found, 1));
+    DG__TRY(dg__explain(scene, dg__instance_will_change(scene, found->first_idle)));
 
     dg__pool_instance *instance = dg__pool_unpark(scene, found);
     dg_status status = chosen.lifetime != 0 ? start_lifetime(scene, instance, chosen.lifetime) : DG_OK;

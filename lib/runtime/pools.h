@@ -55,7 +55,7 @@ static inline uint32_t dg__member_count(const dg__pool *pool)
 
 /* pool_list.c */
 dg_status dg__check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool);
-/* The same, and that no group of edits is open. */
+/* The same, and that there is neither an open group of edits nor a history. */
 dg_status dg__check_pool_edit(dg_scene *scene, dg_pool handle, dg__pool **pool);
 /* Gives the instance that a handle is the root of. */
 dg_status dg__check_instance(dg_scene *scene, dg_object root, dg__pool_instance **instance);
@@ -63,6 +63,10 @@ dg_status dg__check_instance(dg_scene *scene, dg_object root, dg__pool_instance 
 /* pool_instances.c */
 /* NULL if the object is in none. */
 dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object);
+/* Whether the member is in this life still. One that was destroyed is not, even if that was undone. */
+bool dg__instance_has(const dg_scene *scene, const dg__pool_instance *instance, uint32_t member);
+/* Call it before parking or unparking, which make no steps. */
+dg_status dg__instance_will_change(dg_scene *scene, const dg__pool_instance *instance);
 /* Adds idle instances, all or none. If `model` is the template still, it is replaced by a copy. */
 dg_status dg__pool_grow(dg_scene *scene, dg__pool *pool, uint32_t count);
 /* Computes the meshes of the `count` newest instances. It only saves later work, so it may give up. */

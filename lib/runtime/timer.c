@@ -197,7 +197,7 @@ dg_status dg_scene_tick(dg_scene *scene, double seconds)
     for (uint32_t i = 0, count = advance(timers, seconds); i < count && !scene->is_doomed; i++)
         fire(scene, timers, timers->due[i]);
     /* Time has moved, so the tick cannot fail now. What is not delivered stays queued. */
-    if (!dg__is_journaling(scene))
+    if (!dg__is_in_group(scene))
         (void)dg__deliver_events(scene);
     return dg__leave_callbacks(scene, DG_OK);
 }

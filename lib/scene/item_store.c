@@ -103,8 +103,10 @@ static void detach(dg_scene *scene, uint32_t item)
     follow_change(scene, item, entry->settings, NULL);
 }
 
-static void free_slot(dg_scene *scene, const dg__step *step)
+static void release_life(dg_scene *scene, const dg__step *step)
 {
+    if (!step->is_absent)
+        return;
     dg__entry *entry = &scene->items[step->index].entry;
     dg__buffer_release(entry->name);
     dg__buffer_release(entry->settings);
@@ -117,11 +119,19 @@ static void free_slot(dg_scene *scene, const dg__step *step)
     }
 }
 
-static void undo_create(dg_scene *scene, const dg__step *step)
+static void swap_life(dg_scene *scene, dg__step *step)
 {
-    detach(scene, step->index);
-    free_slot(scene, step);
+    if (step->is_absent) {
+        scene->items[step->index].entry.serial--;
+        attach(scene, step->index, step->was.place.previous);
+    } else {
+        step->was.place.previous = scene->items[step->index].previous;
+        detach(scene, step->index);
+    }
+    step->is_absent = !step->is_absent;
 }
+
+static const dg__step_kind life = {DG__OF_ITEM, DG__LIFE, .swap = swap_life, .release = release_life};
 
 static dg_status find_slot(dg_scene *scene, uint32_t *item)
 {
@@ -162,11 +172,10 @@ static void occupy(dg_scene *scene, uint32_t item, dg__entry entry)
 dg_status dg__store_create(dg_scene *scene, uint32_t owner, const dg__list *list, const dg__type *type,
                            const char *name, uint32_t object, uint32_t *item)
 {
-    static const dg__step_kind created = {undo_create, NULL};
     const char *copy;
     DG__TRY(find_slot(scene, item));
     DG__TRY(copy_name(scene, name, &copy));
-    dg_status status = dg__journal_add(scene, (dg__step){.kind = &created, .index = *item});
+    dg_status status = dg__journal_add(scene, (dg__step){.kind = &life, .index = *item});
     if (status == DG_OK)
         occupy(scene, *item, (dg__entry){.type = type, .list = list, .name = copy, .owner = owner, .object = object});
     else
@@ -183,36 +192,54 @@ dg_status dg__store_create_root(dg_scene *scene)
     return DG_OK;
 }
 
-static void undo_destroy(dg_scene *scene, const dg__step *step)
-{
-    scene->items[step->index].entry.serial--;
-    attach(scene, step->index, step->was.place.previous);
-}
-
 dg_status dg__store_destroy(dg_scene *scene, uint32_t item)
 {
-    static const dg__step_kind destroyed = {undo_destroy, free_slot};
-    DG__TRY(dg__journal_add(scene, (dg__step){&destroyed, item, .was.place.previous = scene->items[item].previous}));
+    DG__TRY(dg__journal_add(
+        scene, (dg__step){&life, item, .is_absent = true, .was.place.previous = scene->items[item].previous}));
     detach(scene, item);
     return DG_OK;
 }
 
-static void undo_settings(dg_scene *scene, const dg__step *step)
+static void swap_settings(dg_scene *scene, dg__step *step)
 {
     const void *newer = dg__settings_of(scene, step->index);
     scene->items[step->index].entry.settings = step->was.buffer;
     follow_change(scene, step->index, newer, step->was.buffer);
-    dg__buffer_release(newer);
+    step->was.buffer = newer;
+}
+
+static bool holds_same_settings(const dg_scene *scene, const dg__step *step)
+{
+    const dg__entry *entry = dg__entry_of(scene, step->index);
+    return dg__settings_equal(entry->type, entry->settings, step->was.buffer);
+}
+
+static bool have_same_references(const dg__type *type, const void *a, const void *b)
+{
+    for (const dg_property_info *row = type->properties; type->has_references && row->name != NULL; row++)
+        if (row->type == DG_REFERENCE &&
+            !dg__same_item(dg__reference_at(a, row->offset), dg__reference_at(b, row->offset)))
+            return false;
+    return true;
 }
 
 dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *settings)
 {
-    static const dg__step_kind written = {undo_settings, dg__step_release_buffer};
+    static const dg__step_kind written = {DG__OF_ITEM, DG__VALUES, .swap = swap_settings,
+                                          .release = dg__step_release_buffer, .is_idle = holds_same_settings};
+    static const dg__step_kind tuned = {DG__OF_ITEM,
+                                        DG__VALUES,
+                                        .is_plain = true,
+                                        .swap = swap_settings,
+                                        .release = dg__step_release_buffer,
+                                        .is_idle = holds_same_settings};
     const dg__entry *entry = dg__entry_of(scene, item);
     const void *before = entry->settings;
     if (entry->type->has_references)
         DG__TRY(dg__ties_reserve_many(scene->heap, &scene->references, scene->item_slots, entry->type->property_count));
-    DG__TRY(dg__journal_add(scene, (dg__step){&written, item, .was.buffer = before}));
+    /* Only a history cares which it is. */
+    bool is_plain = scene->journal.keeper != NULL && have_same_references(entry->type, before, settings);
+    DG__TRY(dg__journal_add(scene, (dg__step){is_plain ? &tuned : &written, item, .was.buffer = before}));
     scene->items[item].entry.settings = dg__buffer_retain(settings);
     follow_change(scene, item, before, settings);
     return DG_OK;
@@ -226,16 +253,22 @@ static void replace_name(dg_scene *scene, uint32_t item, const char *name)
     mark_posted(scene, item);
 }
 
-static void undo_name(dg_scene *scene, const dg__step *step)
+static void swap_name(dg_scene *scene, dg__step *step)
 {
     const char *newer = dg__entry_of(scene, step->index)->name;
     replace_name(scene, step->index, step->was.buffer);
-    dg__buffer_release(newer);
+    step->was.buffer = newer;
+}
+
+static bool holds_same_name(const dg_scene *scene, const dg__step *step)
+{
+    return dg__buffer_equal(dg__entry_of(scene, step->index)->name, step->was.buffer);
 }
 
 dg_status dg__store_name(dg_scene *scene, uint32_t item, const char *name)
 {
-    static const dg__step_kind renamed = {undo_name, dg__step_release_buffer};
+    static const dg__step_kind renamed = {DG__OF_ITEM, DG__NAME, .swap = swap_name, .release = dg__step_release_buffer,
+                                          .is_idle = holds_same_name};
     const char *copy;
     DG__TRY(copy_name(scene, name, &copy));
     dg_status status =
@@ -254,14 +287,21 @@ static void move_after(dg_scene *scene, uint32_t item, uint32_t previous)
     scene->items[dg__entry_of(scene, item)->owner].entry.order++;
 }
 
-static void undo_move(dg_scene *scene, const dg__step *step)
+static void swap_place(dg_scene *scene, dg__step *step)
 {
+    uint32_t previous = scene->items[step->index].previous;
     move_after(scene, step->index, step->was.place.previous);
+    step->was.place.previous = previous;
+}
+
+static bool holds_same_place(const dg_scene *scene, const dg__step *step)
+{
+    return scene->items[step->index].previous == step->was.place.previous;
 }
 
 dg_status dg__store_move(dg_scene *scene, uint32_t item, uint32_t previous)
 {
-    static const dg__step_kind moved = {undo_move, NULL};
+    static const dg__step_kind moved = {DG__OF_ITEM, DG__PLACE, .swap = swap_place, .is_idle = holds_same_place};
     if (previous == scene->items[item].previous)
         return DG_OK;
     DG__TRY(dg__journal_add(scene, (dg__step){&moved, item, .was.place.previous = scene->items[item].previous}));

@@ -3,14 +3,62 @@
 /* A group of more steps than this is usually a load, which does not come again. */
 enum { MANY_STEPS = 1 << 16 };
 
+static void keep(dg_scene *scene, const dg__step *step)
+{
+    if (step->kind->settle != NULL)
+        step->kind->settle(scene, step);
+    dg__step_tell_move(scene, step);
+    if (scene->journal.keeper != NULL && step->kind->subject != DG__NO_SUBJECT)
+        scene->journal.keeper->take(scene, step);
+    else
+        dg__step_release(scene, step);
+}
+
+static void take_back(dg_scene *scene, dg__step *step)
+{
+    step->kind->swap(scene, step);
+    if (step->kind->settle != NULL) {
+        scene->journal.is_unmaking = true;
+        step->kind->settle(scene, step);
+        scene->journal.is_unmaking = false;
+    }
+    dg__step_release(scene, step);
+}
+
+/* So that closing a group never allocates. */
+static dg_status warn_listeners(dg_scene *scene, const dg__step *step)
+{
+    const dg__journal *journal = &scene->journal;
+    if (journal->keeper != NULL)
+        DG__TRY(journal->keeper->reserve(scene, journal->count + 1));
+    return dg__will_change(scene, step->kind->subject, step->index);
+}
+
 dg_status dg__journal_add(dg_scene *scene, dg__step step)
 {
     dg__journal *journal = &scene->journal;
     if (journal->count == UINT32_MAX)
         return dg__explain(scene, DG_ELIMIT);
+    if (DG__UNLIKELY(journal->floor != 0)) {
+        DG__TRY(dg__explain(scene, warn_listeners(scene, &step)));
+        if (!dg__is_in_group(scene)) {
+            keep(scene, &step);
+            return DG_OK;
+        }
+    }
     DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, journal->steps, journal->count + 1)));
     journal->steps[journal->count++] = step;
     return DG_OK;
+}
+
+void dg__journal_listen(dg_scene *scene, const dg__keeper *keeper, const dg__follower *follower)
+{
+    dg__journal *journal = &scene->journal;
+    journal->depth -= journal->floor;
+    journal->floor = keeper != NULL || follower != NULL;
+    journal->depth += journal->floor;
+    journal->keeper = keeper;
+    journal->follower = follower;
 }
 
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
@@ -22,15 +70,12 @@ void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
 static void close_group(dg_scene *scene, uint32_t mark, bool is_kept)
 {
     dg__journal *journal = &scene->journal;
-    while (!is_kept && journal->count > mark) {
-        const dg__step *step = &journal->steps[--journal->count];
-        step->kind->undo(scene, step);
-    }
-    if (--journal->depth != 0)
+    while (!is_kept && journal->count > mark)
+        take_back(scene, &journal->steps[--journal->count]);
+    if (--journal->depth != journal->floor)
         return;
     for (uint32_t i = 0; i < journal->count; i++)
-        if (journal->steps[i].kind->keep != NULL)
-            journal->steps[i].kind->keep(scene, &journal->steps[i]);
+        keep(scene, &journal->steps[i]);
     if (journal->count > MANY_STEPS && !journal->was_large) {
         dg__array_free(scene->heap, &journal->steps);
         journal->was_large = true;
@@ -46,7 +91,7 @@ dg_status dg__end(dg_scene *scene, uint32_t mark, dg_status status)
 
 void dg__journal_free(dg_scene *scene)
 {
-    while (dg__is_journaling(scene))
+    while (dg__is_in_group(scene))
         close_group(scene, 0, true);
     dg__array_free(scene->heap, &scene->journal.steps);
     dg__array_free(scene->heap, &scene->journal.groups);

@@ -6,15 +6,30 @@
 
 typedef struct dg__step dg__step;
 
-/* What one sort of step does when its group is taken back, and when the outermost one is kept. `keep` may be NULL. */
+/* What a step's index is of. A step that has no subject changes nothing authored, and is in no history or feed. */
+enum { DG__NO_SUBJECT, DG__OF_OBJECT, DG__OF_ITEM };
+/* What it changes of that. */
+enum { DG__VALUES, DG__LIFE, DG__NAME, DG__PLACE };
+
+/* One sort of step. No function can fail, and all but `swap` may be NULL. */
 typedef struct dg__step_kind {
-    void (*undo)(dg_scene *scene, const dg__step *step);
-    void (*keep)(dg_scene *scene, const dg__step *step);
+    uint8_t subject, aspect;
+    bool is_plain; /* no step but those of its subject's life and values depends on it, nor it on them */
+    /* Trades what the step holds for what the scene has, so the same call undoes and redoes. */
+    void (*swap)(dg_scene *scene, dg__step *step);
+    /* Tells the runtime of an end, once no rollback can take it back. */
+    void (*settle)(dg_scene *scene, const dg__step *step);
+    /* Frees what the step holds. */
+    void (*release)(dg_scene *scene, const dg__step *step);
+    /* Whether a swap would change nothing. */
+    bool (*is_idle)(const dg_scene *scene, const dg__step *step);
 } dg__step_kind;
 
 struct dg__step {
     const dg__step_kind *kind;
     uint32_t index; /* of the object or the item */
+    bool is_absent; /* DG__LIFE: the subject is out of the scene, and this step holds its slot */
+    bool was_live;  /* DG__LIFE: the keeper's scratch */
     union {
         struct {
             uint32_t parent, previous;
@@ -30,15 +45,60 @@ struct dg__step {
     } was;
 };
 
-/* Notes a step that is about to be made, and that can no longer fail. Call it only inside a group. */
+/* Takes over the steps that are kept. */
+typedef struct dg__keeper {
+    dg_status (*reserve)(dg_scene *scene, uint32_t count);
+    void (*take)(dg_scene *scene, const dg__step *step);
+} dg__keeper;
+
+/* Sees what is authored before it changes. */
+typedef struct dg__follower {
+    /* Cannot fail for a subject that it has seen since a caller last had control. */
+    dg_status (*will_change)(dg_scene *scene, uint8_t subject, uint32_t index);
+    /* A step of DG__PLACE was kept, undone or redone. */
+    void (*moved)(dg_scene *scene, const dg__step *step);
+} dg__follower;
+
+/*
+ * Notes a step that is about to be made, and that can no longer fail. Call it inside a group; or while journaling, for
+ * a step that is a whole edit and holds nothing.
+ */
 dg_status dg__journal_add(dg_scene *scene, dg__step step);
+/* Sets both, outside any group. Either may be NULL. */
+void dg__journal_listen(dg_scene *scene, const dg__keeper *keeper, const dg__follower *follower);
 /* For a step that holds a reference in `was.buffer`. */
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step);
+/* Keeps any open groups. */
 void dg__journal_free(dg_scene *scene);
 
+/* Whether every edit must be made by steps. */
 static inline bool dg__is_journaling(const dg_scene *scene)
 {
     return scene->journal.depth != 0;
+}
+
+static inline bool dg__is_in_group(const dg_scene *scene)
+{
+    return scene->journal.depth != scene->journal.floor;
+}
+
+/* For a change that is made by no step. */
+static inline dg_status dg__will_change(dg_scene *scene, uint8_t subject, uint32_t index)
+{
+    const dg__follower *follower = scene->journal.follower;
+    return follower == NULL || subject == DG__NO_SUBJECT ? DG_OK : follower->will_change(scene, subject, index);
+}
+
+static inline void dg__step_tell_move(dg_scene *scene, const dg__step *step)
+{
+    if (scene->journal.follower != NULL && step->kind->aspect == DG__PLACE)
+        scene->journal.follower->moved(scene, step);
+}
+
+static inline void dg__step_release(dg_scene *scene, const dg__step *step)
+{
+    if (step->kind->release != NULL)
+        step->kind->release(scene, step);
 }
 
 /* Opens a group of our own. */

@@ -89,17 +89,24 @@ dg_status dg__add_object_lists(dg_scene *scene)
 /* dg__settings_copy reads a type's whole size from what dg__object_load gives. */
 _Static_assert(sizeof(dg__object_settings) % 16 == 0, "an object's settings need no padding");
 
+dg__object_settings dg__object_compose(const void *rest, const dg__object_values *values, int32_t rotation_mode,
+                                       uint8_t flags, dg_item parent)
+{
+    dg__object_settings settings;
+    memcpy(&settings, rest, sizeof settings);
+    dg__transform_overlay(&settings.transform, values, rotation_mode);
+    settings.parent = parent;
+    settings.hide_viewport = (flags & DG__OBJECT_HIDDEN) != 0;
+    settings.world_space = (flags & DG__OBJECT_WORLD_SPACE) != 0;
+    return settings;
+}
+
 dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object)
 {
     const dg__object *held = &scene->objects[object];
     uint32_t item = dg__item_of_object(scene, object);
-    dg__object_settings settings;
-    memcpy(&settings, item != 0 ? dg__settings_of(scene, item) : scene->object_type->defaults, sizeof settings);
-    dg__transform_overlay(&settings.transform, &held->values, held->rotation_mode);
-    settings.parent = dg_object_item(dg__object_at(scene, held->parent));
-    settings.hide_viewport = (held->flags & DG__OBJECT_HIDDEN) != 0;
-    settings.world_space = (held->flags & DG__OBJECT_WORLD_SPACE) != 0;
-    return settings;
+    return dg__object_compose(item != 0 ? dg__settings_of(scene, item) : scene->object_type->defaults, &held->values,
+                              held->rotation_mode, held->flags, dg_object_item(dg__object_at(scene, held->parent)));
 }
 
 static dg__object_values values_of(const dg__transform *transform, int32_t mode)

@@ -66,14 +66,20 @@ static void replace_label(dg_scene *scene, uint32_t object, dg__label label)
     dg__mark_posted(scene, object);
 }
 
-static void undo_label(dg_scene *scene, const dg__step *step)
+static void swap_label(dg_scene *scene, dg__step *step)
 {
-    const char *newer = scene->labels[step->index].name;
+    dg__label newer = scene->labels[step->index];
     replace_label(scene, step->index, step->was.label);
-    dg__buffer_release(newer);
+    step->was.label = newer;
 }
 
-static void keep_label(dg_scene *scene, const dg__step *step)
+static bool holds_same_label(const dg_scene *scene, const dg__step *step)
+{
+    dg__label label = scene->labels[step->index];
+    return label.id == step->was.label.id && dg__buffer_equal(label.name, step->was.label.name);
+}
+
+static void release_label(dg_scene *scene, const dg__step *step)
 {
     (void)scene;
     dg__buffer_release(step->was.label.name);
@@ -82,7 +88,8 @@ static void keep_label(dg_scene *scene, const dg__step *step)
 /* Takes over the reference to the name. */
 static dg_status relabel(dg_scene *scene, uint32_t object, dg__label label)
 {
-    static const dg__step_kind relabelled = {undo_label, keep_label};
+    static const dg__step_kind relabelled = {DG__OF_OBJECT, DG__NAME, .swap = swap_label, .release = release_label,
+                                             .is_idle = holds_same_label};
     dg_status status = dg__journal_add(scene, (dg__step){&relabelled, object, .was.label = scene->labels[object]});
     if (status == DG_OK)
         replace_label(scene, object, label);
@@ -136,18 +143,20 @@ dg_status dg_object_find_id(dg_scene *scene, uint64_t id, dg_object *object)
     return DG_OK;
 }
 
-static void undo_user(dg_scene *scene, const dg__step *step)
+static void swap_user(dg_scene *scene, dg__step *step)
 {
+    void *newer = scene->users[step->index];
     scene->users[step->index] = step->was.user;
+    step->was.user = newer;
 }
 
 dg_status dg_object_set_user(dg_scene *scene, dg_object object, void *user)
 {
-    static const dg__step_kind set = {undo_user, NULL};
+    static const dg__step_kind set = {.swap = swap_user};
     DG__TRY(dg__check_object(scene, object));
     if (scene->users == NULL)
         DG__TRY(dg__explain(scene, DG__RESIZE(scene->heap, scene->users, scene->object_capacity)));
-    if (dg__is_journaling(scene))
+    if (dg__is_in_group(scene))
         DG__TRY(dg__journal_add(scene, (dg__step){&set, object.index, .was.user = scene->users[object.index]}));
     scene->users[object.index] = user;
     return DG_OK;

@@ -84,27 +84,49 @@ static void drop_label(dg_scene *scene, uint32_t index)
     }
 }
 
-static void free_slot(dg_scene *scene, const dg__step *step)
+/* The host hears of the end, and may free what the user pointer leads to: so no undo brings that back. */
+static void end_life(dg_scene *scene, uint32_t index)
 {
-    uint32_t index = step->index;
     if (DG__UNLIKELY(scene->hears_ends))
         announce_end(scene, index);
-    drop_label(scene, index);
     if (scene->users != NULL)
         scene->users[index] = NULL;
+}
+
+static void free_slot(dg_scene *scene, uint32_t index)
+{
+    drop_label(scene, index);
     if (scene->objects[index].serial < DG__LAST_SERIAL) {
         scene->objects[index].next = scene->first_free_object;
         scene->first_free_object = index;
     }
 }
 
-static void undo_create(dg_scene *scene, const dg__step *step)
+static void swap_life(dg_scene *scene, dg__step *step)
 {
-    leave(scene, step->index);
-    scene->journal.is_unmaking = true;
-    free_slot(scene, step);
-    scene->journal.is_unmaking = false;
+    if (step->is_absent) {
+        scene->objects[step->index].serial--;
+        enter(scene, step->index);
+    } else {
+        leave(scene, step->index);
+    }
+    step->is_absent = !step->is_absent;
 }
+
+static void settle_life(dg_scene *scene, const dg__step *step)
+{
+    if (step->is_absent)
+        end_life(scene, step->index);
+}
+
+static void release_life(dg_scene *scene, const dg__step *step)
+{
+    if (step->is_absent)
+        free_slot(scene, step->index);
+}
+
+static const dg__step_kind life = {DG__OF_OBJECT, DG__LIFE, .swap = swap_life, .settle = settle_life,
+                                   .release = release_life};
 
 static bool is_default_id_taken(const dg_scene *scene, dg_object object)
 {
@@ -135,7 +157,6 @@ static dg_status provide_slot(dg_scene *scene)
 
 dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
 {
-    static const dg__step_kind created = {undo_create, NULL};
     DG__REQUIRE(scene, object);
     const char *copy = NULL;
     DG__TRY(provide_slot(scene));
@@ -143,7 +164,7 @@ dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
     if (name != NULL)
         DG__TRY(dg__object_prepare_name(scene, name, &copy));
     dg_status status =
-        dg__is_journaling(scene) ? dg__journal_add(scene, (dg__step){.kind = &created, .index = index}) : DG_OK;
+        dg__is_journaling(scene) ? dg__journal_add(scene, (dg__step){.kind = &life, .index = index}) : DG_OK;
     if (status != DG_OK) {
         dg__buffer_release(copy);
         return status;
@@ -163,16 +184,8 @@ dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
     return DG_OK;
 }
 
-static void undo_destroy(dg_scene *scene, const dg__step *step)
-{
-    scene->objects[step->index].serial--;
-    enter(scene, step->index);
-}
-
 static dg_status destroy(dg_scene *scene, uint32_t index)
 {
-    static const dg__step_kind destroyed = {undo_destroy, free_slot};
-    dg__step step = {.kind = &destroyed, .index = index};
     DG__TRY(dg__reserve_object_ends(scene, 1));
     while (scene->objects[index].first_child != 0)
         DG__TRY(dg__object_reparent(scene, scene->objects[index].first_child, 0));
@@ -180,10 +193,12 @@ static dg_status destroy(dg_scene *scene, uint32_t index)
     if (dg__item_of_object(scene, index) != 0)
         DG__TRY(dg__item_destroy(scene, dg__item_of_object(scene, index)));
     if (dg__is_journaling(scene))
-        DG__TRY(dg__journal_add(scene, step));
+        DG__TRY(dg__journal_add(scene, (dg__step){.kind = &life, .index = index, .is_absent = true}));
     leave(scene, index);
-    if (!dg__is_journaling(scene))
-        free_slot(scene, &step);
+    if (!dg__is_journaling(scene)) {
+        end_life(scene, index);
+        free_slot(scene, index);
+    }
     return DG_OK;
 }
 
@@ -226,7 +241,8 @@ void dg__object_unpark(dg_scene *scene, uint32_t object)
     lead_items(scene, object, 0);
 }
 
-static void undo_recall(dg_scene *scene, const dg__step *step)
+/* Only ever taken back: no pool changes while there is a history. */
+static void undo_recall(dg_scene *scene, dg__step *step)
 {
     scene->objects[step->index].serial--;
     scene->object_count--;
@@ -234,7 +250,7 @@ static void undo_recall(dg_scene *scene, const dg__step *step)
 
 dg_status dg__object_destroy_parked(dg_scene *scene, uint32_t object)
 {
-    static const dg__step_kind recalled = {undo_recall, NULL};
+    static const dg__step_kind recalled = {DG__OF_OBJECT, DG__LIFE, .swap = undo_recall};
     DG__TRY(dg__journal_add(scene, (dg__step){.kind = &recalled, .index = object}));
     scene->objects[object].serial++;
     scene->object_count++;

@@ -63,16 +63,27 @@ static dg_status refuse_loop(dg_scene *scene, uint32_t child, uint32_t parent)
     return DG_ECYCLE;
 }
 
-static void undo_reparent(dg_scene *scene, const dg__step *step)
+static void swap_parent(dg_scene *scene, dg__step *step)
 {
+    uint32_t parent = scene->objects[step->index].parent, elder = elder_of(scene->objects, step->index);
     unlink_child(scene->objects, step->index);
     link_child(scene->objects, step->index, step->was.place.parent, step->was.place.previous);
     dg__mark_posted(scene, step->index);
+    step->was.place.parent = parent;
+    step->was.place.previous = elder;
+}
+
+static bool holds_same_parent(const dg_scene *scene, const dg__step *step)
+{
+    uint32_t parent = scene->objects[step->index].parent;
+    return parent == step->was.place.parent &&
+           (parent == 0 || elder_of(scene->objects, step->index) == step->was.place.previous);
 }
 
 dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent)
 {
-    static const dg__step_kind reparented = {undo_reparent, NULL};
+    static const dg__step_kind reparented = {DG__OF_OBJECT, DG__PLACE, .swap = swap_parent,
+                                             .is_idle = holds_same_parent};
     dg__object *objects = scene->objects;
     if (objects[child].parent == parent)
         return DG_OK;

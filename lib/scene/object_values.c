@@ -17,18 +17,34 @@ static void store_values(dg_scene *scene, uint32_t index, const dg__object_value
         dg__object_update_shown(scene, index);
 }
 
-static void undo_values(dg_scene *scene, const dg__step *step)
+static bool has_values(const dg__object *object, const dg__object_values *values, int32_t mode, uint8_t flags)
 {
+    return dg__same_bits(&object->values, values, sizeof *values) && object->rotation_mode == mode &&
+           ((object->flags ^ flags) & OWN_FLAGS) == 0;
+}
+
+static void swap_values(dg_scene *scene, dg__step *step)
+{
+    dg__object newer = scene->objects[step->index];
     store_values(scene, step->index, &step->was.object.values, step->was.object.rotation_mode, step->was.object.flags);
+    step->was.object.values = newer.values;
+    step->was.object.flags = newer.flags;
+    step->was.object.rotation_mode = newer.rotation_mode;
+}
+
+static bool holds_same_values(const dg_scene *scene, const dg__step *step)
+{
+    return has_values(&scene->objects[step->index], &step->was.object.values, step->was.object.rotation_mode,
+                      step->was.object.flags);
 }
 
 dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
                                 int32_t rotation_mode, uint8_t flags)
 {
-    static const dg__step_kind set = {undo_values, NULL};
+    static const dg__step_kind set = {DG__OF_OBJECT, DG__VALUES, .is_plain = true, .swap = swap_values,
+                                      .is_idle = holds_same_values};
     const dg__object *old = &scene->objects[object];
-    if (dg__same_bits(&old->values, values, sizeof *values) && old->rotation_mode == rotation_mode &&
-        ((old->flags ^ flags) & OWN_FLAGS) == 0)
+    if (has_values(old, values, rotation_mode, flags))
         return DG_OK;
     if (dg__is_journaling(scene))
         DG__TRY(dg__journal_add(scene,

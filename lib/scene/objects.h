@@ -90,6 +90,9 @@ extern const dg__list dg__objects_list;
 dg_status dg__add_object_lists(dg_scene *scene);
 /* All of an object's settings. The texts in them are borrowed. */
 dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object);
+/* The same from its item's settings, or the defaults, and what the object keeps. */
+dg__object_settings dg__object_compose(const void *rest, const dg__object_values *values, int32_t rotation_mode,
+                                       uint8_t flags, dg_item parent);
 /* As dg__item_write, for a draft of those. */
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft);
 /* An object that hangs on a bone or on vertices needs its parent to have an item. */

@@ -66,18 +66,20 @@ void dg__scene_free(dg_scene *scene)
     dg__heap_release(heap);
 }
 
-static void undo_frame(dg_scene *scene, const dg__step *step)
+static void swap_frame(dg_scene *scene, dg__step *step)
 {
+    double frame = scene->frame;
     scene->frame = step->was.frame;
+    step->was.frame = frame;
 }
 
 dg_status dg_scene_set_frame(dg_scene *scene, double frame)
 {
-    static const dg__step_kind set = {undo_frame, NULL};
+    static const dg__step_kind set = {.swap = swap_frame};
     DG__REQUIRE(scene, scene);
     if (!(fabs(frame) <= FLT_MAX))
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, "frame", "NaN and infinity are not allowed");
-    if (dg__is_journaling(scene))
+    if (dg__is_in_group(scene))
         DG__TRY(dg__journal_add(scene, (dg__step){.kind = &set, .was.frame = scene->frame}));
     scene->frame = frame;
     return DG_OK;
@@ -118,7 +120,7 @@ dg_status dg_scene_trim(dg_scene *scene)
     for (int i = 0; i < 2; i++)
         if (dg__mailbox_is_empty(&scene->boxes[i]))
             dg__mailbox_free(scene->heap, &scene->boxes[i]);
-    if (!dg__is_journaling(scene))
+    if (!dg__is_in_group(scene))
         dg__journal_free(scene);
     return dg__explain(scene, dg_graph_trim(scene->eval->graph));
 }

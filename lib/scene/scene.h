@@ -36,11 +36,14 @@ typedef struct dg__item {
 typedef struct dg__journal {
     struct dg__step *steps;
     uint32_t count;
-    uint32_t depth;   /* open groups, the caller's and our own; steps are kept only inside one */
+    uint32_t depth;   /* open groups, the caller's and our own, plus `floor`; steps are made only while it is not 0 */
     uint32_t *groups; /* where each of the caller's starts */
     uint32_t group_count;
     bool was_large;   /* so room for the next large group is kept */
     bool is_unmaking; /* the object that is ending is one whose creation is being taken back */
+    uint8_t floor;    /* 1 while either of the next two is set, so that setters test one number */
+    const struct dg__keeper *keeper;
+    const struct dg__follower *follower;
 } dg__journal;
 
 /* What the runtime and the tools keep with a scene. */
@@ -53,6 +56,8 @@ enum {
     DG__QUERIES,
     DG__HOOKS,
     DG__BUDGET,
+    DG__HISTORY,
+    DG__FEEDS,
     DG__ATTACHMENT_COUNT
 };
 
