@@ -12,6 +12,7 @@
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>
+#include <depsgraph/editor.h>
 #include <depsgraph/evaluator.h>
 #include <depsgraph/feed.h>
 #include <depsgraph/graph.h>

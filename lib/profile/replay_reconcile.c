@@ -151,7 +151,7 @@ static dg_status provide(dg__replay *self, uint32_t number)
         if (dg__buffer_equal(dg__entry_of(scene, twin)->name, item->name))
             return DG_OK;
         DG__TRY(free_name(self, item, owner));
-        return dg_item_rename(scene, item->twin, item->name);
+        return dg__item_rename(scene, twin, item->name);
     }
     dg_item made;
     if (twin != 0)

@@ -321,6 +321,7 @@ void dg__store_free(dg_scene *scene)
     dg__array_free(scene->heap, &scene->items);
     dg__array_free(scene->heap, &scene->posted_items);
     dg__array_free(scene->heap, &scene->walk);
+    dg__unsent_patches_free(scene->heap, &scene->patches);
     dg__table_free(scene->heap, &scene->item_names);
     dg__ties_free(scene->heap, &scene->references);
 }

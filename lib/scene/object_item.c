@@ -13,6 +13,7 @@ static const dg_property_info object_properties[] = {
     ROW(delta_scale, DG_FLOAT, .width = 3),
     ROW(parent, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     ROW(matrix_parent_inverse, DG_MATRIX, .flags = DG_PROPERTY_FIXED),
+    ROW(keep_parent_inverse, DG_BOOL),
     ROW(parent_type, DG_ENUM, .options = DG__OPTIONS("OBJECT", "BONE", "VERTEX", "VERTEX_3")),
     ROW(parent_bone, DG_TEXT),
     ROW(parent_vertices, DG_INT, .width = 3, .max = (float)INT32_MAX),

@@ -86,6 +86,7 @@ struct dg_scene {
     uint32_t item_slots, first_free_item;
     uint32_t *posted_items;
     uint32_t posted_item_count;
+    dg__unsent_patches patches; /* floats written in place: see dg__item_patch */
     dg__table item_names;
     dg__ties references;      /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled; /* collections whose visibility may have changed */
@@ -207,6 +208,11 @@ enum {
 
 /* send.c */
 
+/* Whether floats may be written by dg__item_patch: nothing needs the old ones. */
+bool dg__can_patch(const dg_scene *scene);
+/* Writes checked floats at `offset` of an item's settings with no step and no hook. Not for objects. Explains a
+ * failure. */
+dg_status dg__item_patch(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count);
 /* Puts every edit so far in the open mailbox, or on failure none. */
 dg_status dg__scene_post(dg_scene *scene);
 /* Takes every edit so far straight to the evaluating side, which must be idle, and binds it. */
