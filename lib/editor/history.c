@@ -1,8 +1,8 @@
 /*
- * A line of batches, of which the first so many are done. Each is swapped only in the state that it left or found, so
- * nothing is checked again; and what it destroyed keeps its slot until the batch is forgotten.
+ * A line of bundles, of which the first so many are done. Each is swapped only in the state that it left or found, so
+ * nothing is checked again; and what it destroyed keeps its slot until the bundle is forgotten.
  */
-#include "editor/history_batch.h"
+#include "editor/history_bundle.h"
 #include "runtime/events.h"
 
 #include <depsgraph/history.h>
@@ -10,14 +10,14 @@
 enum { DEFAULT_STEPS = 1000 };
 
 typedef struct closed_step {
-    dg__batch batch;
+    dg__bundle bundle;
     const char *label; /* a buffer, or NULL */
     uint64_t bytes;
     uint64_t revision; /* of the state that it leads to */
 } closed_step;
 
 typedef struct history {
-    dg__batch open;
+    dg__bundle open;
     closed_step *steps;
     uint32_t first, done, end; /* places in `steps` */
     uint64_t merge;            /* if not 0, the last step is done and can grow */
@@ -33,17 +33,17 @@ static history *history_of(const dg_scene *scene)
 
 static dg_status reserve(dg_scene *scene, uint32_t count)
 {
-    return dg__batch_reserve(scene, &history_of(scene)->open, count);
+    return dg__bundle_reserve(scene, &history_of(scene)->open, count);
 }
 
 static void take(dg_scene *scene, const dg__step *step)
 {
-    (void)dg__batch_add(scene, &history_of(scene)->open, step);
+    (void)dg__bundle_add(scene, &history_of(scene)->open, step);
 }
 
 static void forget(dg_scene *scene, history *self, closed_step *step)
 {
-    dg__batch_free(scene, &step->batch);
+    dg__bundle_free(scene, &step->bundle);
     dg__buffer_release(step->label);
     self->bytes -= step->bytes;
 }
@@ -54,7 +54,7 @@ static void destroy(dg_scene *scene, void *state)
     dg__journal_listen(scene, NULL, scene->journal.follower);
     for (uint32_t i = self->first; i < self->end; i++)
         forget(scene, self, &self->steps[i]);
-    dg__batch_free(scene, &self->open);
+    dg__bundle_free(scene, &self->open);
     dg__array_free(scene->heap, &self->steps);
     dg__block_free(scene->heap, self, sizeof *self);
 }
@@ -84,41 +84,41 @@ static void apply_limits(dg_scene *scene, history *self)
 static void stop_merging(dg_scene *scene, history *self)
 {
     if (self->merge != 0)
-        dg__table_free(scene->heap, &self->steps[self->end - 1].batch.places);
+        dg__table_free(scene->heap, &self->steps[self->end - 1].bundle.places);
     self->merge = 0;
 }
 
-/* Even an idle batch is undone, since the steps before it expect the very slots and items that they left. */
+/* Even an idle bundle is undone, since the steps before it expect the very slots and items that they left. */
 static dg_status take_back_open(dg_scene *scene, history *self)
 {
-    DG__TRY(dg__batch_prepare(scene, &self->open));
-    dg__batch_swap(scene, &self->open, true);
-    dg__batch_release(scene, &self->open);
+    DG__TRY(dg__bundle_prepare(scene, &self->open));
+    dg__bundle_swap(scene, &self->open, true);
+    dg__bundle_release(scene, &self->open);
     return DG_OK;
 }
 
 static void weigh(const dg_scene *scene, history *self, closed_step *step, uint32_t from)
 {
     self->bytes -= step->bytes;
-    for (uint32_t i = from; i < step->batch.count; i++)
-        step->bytes += dg__step_weight(scene, &step->batch.steps[i]);
+    for (uint32_t i = from; i < step->bundle.count; i++)
+        step->bytes += dg__step_weight(scene, &step->bundle.steps[i]);
     self->bytes += step->bytes;
 }
 
 static dg_status append_open(dg_scene *scene, history *self, const char *label, uint64_t merge)
 {
-    closed_step step = {.batch = self->open};
+    closed_step step = {.bundle = self->open};
     DG__TRY(DG__RESERVE(scene->heap, self->steps, self->done + 1));
     if (label != NULL && (step.label = dg__string_copy(scene->heap, label)) == NULL)
         return DG_ENOMEM;
     stop_merging(scene, self);
     while (self->end > self->done)
         forget(scene, self, &self->steps[--self->end]);
-    self->open = (dg__batch){0};
+    self->open = (dg__bundle){0};
     /* It only gives back slack. */
-    (void)DG__RESIZE(scene->heap, step.batch.steps, step.batch.count);
+    (void)DG__RESIZE(scene->heap, step.bundle.steps, step.bundle.count);
     if ((self->merge = merge) == 0)
-        dg__table_free(scene->heap, &step.batch.places);
+        dg__table_free(scene->heap, &step.bundle.places);
     step.revision = ++self->last_revision;
     weigh(scene, self, &step, 0);
     self->steps[self->done++] = step;
@@ -130,16 +130,16 @@ static dg_status append_open(dg_scene *scene, history *self, const char *label, 
 static dg_status merge_open(dg_scene *scene, history *self)
 {
     closed_step *last = &self->steps[self->end - 1];
-    uint32_t count = last->batch.count;
-    DG__TRY(dg__batch_reserve(scene, &last->batch, self->open.count));
+    uint32_t count = last->bundle.count;
+    DG__TRY(dg__bundle_reserve(scene, &last->bundle, self->open.count));
     for (uint32_t i = 0; i < self->open.count; i++)
-        (void)dg__batch_add(scene, &last->batch, &self->open.steps[i]);
-    dg__batch_clear(scene, &self->open);
+        (void)dg__bundle_add(scene, &last->bundle, &self->open.steps[i]);
+    dg__bundle_clear(scene, &self->open);
     last->revision = ++self->last_revision;
     weigh(scene, self, last, count);
     /* A drag that is back where it began. With no memory to drop it, it stays as a step that does no harm. */
-    if (dg__batch_is_idle(scene, &last->batch) && dg__batch_prepare(scene, &last->batch) == DG_OK) {
-        dg__batch_swap(scene, &last->batch, true);
+    if (dg__bundle_is_idle(scene, &last->bundle) && dg__bundle_prepare(scene, &last->bundle) == DG_OK) {
+        dg__bundle_swap(scene, &last->bundle, true);
         forget(scene, self, last);
         self->done = --self->end;
         self->merge = 0;
@@ -150,7 +150,7 @@ static dg_status merge_open(dg_scene *scene, history *self)
 
 static dg_status close_open(dg_scene *scene, history *self, const char *label, uint64_t merge)
 {
-    if (dg__batch_is_idle(scene, &self->open))
+    if (dg__bundle_is_idle(scene, &self->open))
         return take_back_open(scene, self);
     return dg__explain(scene, merge != 0 && merge == self->merge ? merge_open(scene, self)
                                                                  : append_open(scene, self, label, merge));
@@ -236,13 +236,13 @@ dg_status dg_history_undo(dg_scene *scene)
 {
     history *self;
     DG__TRY(find_to_change(scene, __func__, &self));
-    bool has_open_step = !dg__batch_is_idle(scene, &self->open);
+    bool has_open_step = !dg__bundle_is_idle(scene, &self->open);
     if (!has_open_step && self->done == self->first)
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "there is nothing to undo");
-    DG__TRY(dg__batch_prepare(scene, has_open_step ? &self->open : &self->steps[self->done - 1].batch));
+    DG__TRY(dg__bundle_prepare(scene, has_open_step ? &self->open : &self->steps[self->done - 1].bundle));
     DG__TRY(close_open(scene, self, NULL, 0));
     stop_merging(scene, self);
-    dg__batch_swap(scene, &self->steps[--self->done].batch, true);
+    dg__bundle_swap(scene, &self->steps[--self->done].bundle, true);
     return DG_OK;
 }
 
@@ -250,17 +250,17 @@ dg_status dg_history_redo(dg_scene *scene)
 {
     history *self;
     DG__TRY(find_to_change(scene, __func__, &self));
-    if (self->done == self->end || !dg__batch_is_idle(scene, &self->open))
+    if (self->done == self->end || !dg__bundle_is_idle(scene, &self->open))
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "there is nothing to redo");
     DG__TRY(take_back_open(scene, self));
-    DG__TRY(dg__batch_prepare(scene, &self->steps[self->done].batch));
-    dg__batch_swap(scene, &self->steps[self->done++].batch, false);
+    DG__TRY(dg__bundle_prepare(scene, &self->steps[self->done].bundle));
+    dg__bundle_swap(scene, &self->steps[self->done++].bundle, false);
     return DG_OK;
 }
 
 static dg_history_info describe(const dg_scene *scene, const history *self)
 {
-    bool has_open_step = !dg__batch_is_idle(scene, &self->open);
+    bool has_open_step = !dg__bundle_is_idle(scene, &self->open);
     return (dg_history_info){.undo_steps = self->done - self->first,
                              .redo_steps = has_open_step ? 0 : self->end - self->done,
                              .has_open_step = has_open_step,
