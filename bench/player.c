@@ -1,5 +1,7 @@
 #include "player.h"
 
+#include "blend_file.h"
+
 #include <inttypes.h>
 #include <uv.h>
 
@@ -186,6 +188,14 @@ static bool open_recording(player *self)
     return call_succeeded(self->scene, dg_replay_start(self->scene, self->file));
 }
 
+bool load_file(dg_scene *scene, const char *file, const dg_load_options *how)
+{
+    dg_io_error *error;
+    if (is_blend_file(file))
+        return load_blend_file(scene, file, how);
+    return io_succeeded(dg_scene_load(scene, file, how, &error), &error);
+}
+
 static bool load(player *self)
 {
     if (dg_file_is_recording(self->file))
@@ -195,7 +205,7 @@ static bool load(player *self)
     if (self->given->present & OPTION_ANY_FOLDER)
         load_options.flags = DG_LOAD_ANY_FOLDER;
     uint64_t start = uv_hrtime();
-    if (!io_succeeded(dg_scene_load(self->scene, self->file, &load_options, &error), &error))
+    if (!load_file(self->scene, self->file, &load_options))
         return false;
     self->load_nanoseconds = uv_hrtime() - start;
     if (!start_animation(self))

@@ -46,6 +46,9 @@ bool player_open(player *self, const options *given);
 bool player_play(player *self);
 void player_close(player *self);
 
+/* A scene file, a glTF model or a .blend file. */
+bool load_file(dg_scene *scene, const char *file, const dg_load_options *how);
+
 /* For a call whose reason names its file itself. */
 bool call_succeeded(const dg_scene *scene, dg_status status);
 /* After a replay: warns if it was cut off. False if it had no frame at all. */

@@ -1,9 +1,13 @@
-/* Prints the exporter's schema.json: every built-in type's properties and lists, and every node's sockets. */
+/*
+ * Checks that the exporter's schema.json has every built-in type's properties and lists, and every node's sockets, as
+ * they are today. With an argument, prints them instead.
+ */
 #include "scene/scene.h"
 
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void require(bool holds)
 {
@@ -136,23 +140,23 @@ static void try_nodes(dg_scene *scene, const char *list, const char *tree_type, 
 }
 
 /* A line for each property, so that a change reads well. */
-static void print(json_t *json, int depth, bool is_expanded)
+static void print(FILE *stream, json_t *json, int depth, bool is_expanded)
 {
     if (!is_expanded || json_object_size(json) == 0) {
-        require(json_dumpf(json, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9)) == 0);
+        require(json_dumpf(json, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9)) == 0);
         return;
     }
     const char *key, *separator = "{";
     json_t *value;
     json_object_foreach (json, key, value) {
-        printf("%s\n%*s\"%s\": ", separator, depth + 1, "", key);
-        print(value, depth + 1, depth < 2 || (depth == 2 && strcmp(key, "properties") == 0));
+        require(fprintf(stream, "%s\n%*s\"%s\": ", separator, depth + 1, "", key) > 0);
+        print(stream, value, depth + 1, depth < 2 || (depth == 2 && strcmp(key, "properties") == 0));
         separator = ",";
     }
-    putchar('}');
+    require(fputs(depth == 0 ? "}\n" : "}", stream) >= 0);
 }
 
-int main(void)
+static void print_schema(FILE *stream)
 {
     dg_scene *scene;
     json_t *schema = json_object();
@@ -162,8 +166,37 @@ int main(void)
     try_nodes(scene, "materials", NULL, member(schema, "node"));
     try_nodes(scene, "node_groups", "ShaderNodeTree", member(schema, "node"));
     try_nodes(scene, "node_groups", "GeometryNodeTree", member(schema, "node"));
-    print(schema, 0, true);
+    print(stream, schema, 0, true);
+    require(fflush(stream) == 0);
     json_decref(schema);
     dg_scene_destroy(scene);
-    return puts("") >= 0 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool is_up_to_date(void)
+{
+    const char *folder = getenv("srcdir");
+    require(folder == NULL || chdir(folder) == 0);
+    FILE *kept = fopen("lib/blender/io_scene_depsgraph/schema.json", "rb"), *fresh = tmpfile();
+    require(kept != NULL && fresh != NULL);
+    print_schema(fresh);
+    require(fseek(fresh, 0, SEEK_SET) == 0);
+    int byte;
+    bool is_same;
+    do
+        is_same = (byte = getc(fresh)) == getc(kept);
+    while (is_same && byte != EOF);
+    require(fclose(kept) == 0 && fclose(fresh) == 0);
+    return is_same;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    if (argc > 1) {
+        print_schema(stdout);
+    } else if (!is_up_to_date()) {
+        (void)fputs("The types have changed since schema.json was written: run make blender-schema.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
 }
