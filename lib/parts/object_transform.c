@@ -122,6 +122,8 @@ static dg_matrix unconstrained(dg_call *call)
     uint32_t parent = dg__object_parent(call->eval, call->part);
     dg_matrix local = dg__object_local_matrix(call->eval, call->part);
     dg_matrix frame = parent != 0 ? parent_frame(call, parent) : dg__identity;
+    if (dg__object_keeps_frame(call->eval, call->part))
+        frame = ((const dg__object_settings *)call->part->settings)->matrix_parent_inverse;
     return dg__matrix_multiply(&frame, &local);
 }
 
@@ -196,7 +198,7 @@ static bool is_plain(const dg__eval *eval, const dg__part *object)
     const dg__object_settings *settings = object->settings;
     bool hangs_plainly = dg__object_parent(eval, object) == 0 ||
                          (settings->parent_type == DG__PARENT_OBJECT && !has_parent_inverse(settings));
-    return object->channels == NULL && hangs_plainly && !has_deltas(settings);
+    return object->channels == NULL && hangs_plainly && !has_deltas(settings) && !dg__object_keeps_frame(eval, object);
 }
 
 dg_status dg__object_bind_transform(dg__eval *eval, dg__part *object, uint32_t reasons)
