@@ -5,7 +5,7 @@
 
 static const char *const aspect_names[] = {"transform", "positions", "topology", "materials", "pose", "instances"};
 
-static void mix(uint64_t *hash, const void *data, size_t bytes)
+void mix_bytes(uint64_t *hash, const void *data, size_t bytes)
 {
     for (size_t i = 0; data != NULL && i < bytes; i++)
         *hash = (*hash ^ ((const unsigned char *)data)[i]) * 0x100000001B3U + 1;
@@ -21,20 +21,20 @@ static const char *name_of(dg_scene *scene, dg_item item)
 static void mix_item(uint64_t *hash, dg_scene *scene, dg_item item)
 {
     if (scene == NULL)
-        mix(hash, &item, sizeof item);
+        mix_bytes(hash, &item, sizeof item);
     else
-        mix(hash, name_of(scene, item), strlen(name_of(scene, item)) + 1);
+        mix_bytes(hash, name_of(scene, item), strlen(name_of(scene, item)) + 1);
 }
 
 static void mix_mesh(digest *sums, dg_scene *scene, const dg_mesh_view *view)
 {
     uint64_t *topology = &sums->aspects[TOPOLOGY];
-    mix(&sums->aspects[POSITIONS], view->positions, view->vertex_count * sizeof *view->positions);
-    mix(topology, view->face_starts, (view->face_count + 1) * sizeof *view->face_starts);
-    mix(topology, view->corners, view->corner_count * sizeof *view->corners);
-    mix(topology, view->uvs, view->corner_count * sizeof(float[2]));
-    mix(topology, view->material_indices, view->face_count * sizeof *view->material_indices);
-    mix(topology, view->smooth, view->face_count * sizeof *view->smooth);
+    mix_bytes(&sums->aspects[POSITIONS], view->positions, view->vertex_count * sizeof *view->positions);
+    mix_bytes(topology, view->face_starts, (view->face_count + 1) * sizeof *view->face_starts);
+    mix_bytes(topology, view->corners, view->corner_count * sizeof *view->corners);
+    mix_bytes(topology, view->uvs, view->corner_count * sizeof(float[2]));
+    mix_bytes(topology, view->material_indices, view->face_count * sizeof *view->material_indices);
+    mix_bytes(topology, view->smooth, view->face_count * sizeof *view->smooth);
     for (uint32_t i = 0; i < view->material_count; i++)
         mix_item(&sums->aspects[MATERIALS], scene, dg_material_item(view->materials[i]));
 }
@@ -47,21 +47,21 @@ digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object obj
     dg_bone_pose bone = {.size = sizeof bone};
     dg_instance instance = {.size = sizeof instance};
     OK(dg_snapshot_world_matrix(snapshot, object, matrix));
-    mix(&sums.aspects[TRANSFORM], matrix, sizeof matrix);
+    mix_bytes(&sums.aspects[TRANSFORM], matrix, sizeof matrix);
     if (dg_snapshot_mesh(snapshot, object, &view) == DG_OK)
         mix_mesh(&sums, scene, &view);
     for (uint32_t i = 0; dg_snapshot_bone(snapshot, object, i, &bone) == DG_OK; i++) {
-        mix(&sums.aspects[POSE], bone.matrix, sizeof bone.matrix);
-        mix(&sums.aspects[POSE], &bone.tail, sizeof bone.tail);
-        mix(&sums.aspects[POSE], bone.name, bone.name != NULL ? strlen(bone.name) : 0);
+        mix_bytes(&sums.aspects[POSE], bone.matrix, sizeof bone.matrix);
+        mix_bytes(&sums.aspects[POSE], &bone.tail, sizeof bone.tail);
+        mix_bytes(&sums.aspects[POSE], bone.name, bone.name != NULL ? strlen(bone.name) : 0);
     }
     for (uint32_t i = 0; dg_snapshot_instance(snapshot, object, i, &instance, &view) == DG_OK; i++) {
-        mix(&instanced.aspects[TRANSFORM], instance.world_matrix, sizeof instance.world_matrix);
+        mix_bytes(&instanced.aspects[TRANSFORM], instance.world_matrix, sizeof instance.world_matrix);
         mix_item(&instanced.aspects[INSTANCES], scene, dg_object_item(instance.source));
         mix_mesh(&instanced, scene, &view);
     }
     if (instanced.aspects[TRANSFORM] != 0)
-        mix(&sums.aspects[INSTANCES], &instanced, sizeof instanced);
+        mix_bytes(&sums.aspects[INSTANCES], &instanced, sizeof instanced);
     return sums;
 }
 
@@ -81,7 +81,7 @@ static void compare_objects(const stage *found, const stage *expected, const cha
         uint64_t boxes[2] = {0};
         OK(dg_snapshot_world_bounds(found->snapshot, object, &bounds[0]));
         for (int i = 0; i < 2; i++)
-            mix(&boxes[i], &bounds[i], sizeof bounds[i]);
+            mix_bytes(&boxes[i], &bounds[i], sizeof bounds[i]);
         cr_assert_eq(boxes[0], boxes[1], "%s: %s differs in its bounds", context, name);
     }
 }
@@ -91,7 +91,29 @@ static uint64_t digest_material(const stage *s, dg_item material)
     uint64_t hash = 0;
     dg_material_values values = {.size = sizeof values};
     OK(dg_snapshot_material(s->snapshot, dg_item_material(material), &values));
-    mix(&hash, &values, sizeof values);
+    mix_bytes(&hash, &values, sizeof values);
+    return hash;
+}
+
+uint64_t digest_results(const stage *s)
+{
+    uint64_t hash = 0;
+    const char *text;
+    for (dg_object object = {0}; (object = dg_snapshot_next_object(s->snapshot, object)).index != 0;) {
+        digest sums = digest_object(NULL, s->snapshot, object);
+        dg_bounds bounds;
+        OK(dg_snapshot_world_bounds(s->snapshot, object, &bounds));
+        mix_bytes(&hash, &object, sizeof object);
+        mix_bytes(&hash, &sums, sizeof sums);
+        mix_bytes(&hash, &bounds, sizeof bounds);
+    }
+    for (dg_item material = SCENE;
+         dg_item_next(s->scene, SCENE, "materials", material, &material) == DG_OK && material.index != 0;) {
+        uint64_t sum = digest_material(s, material);
+        mix_bytes(&hash, &sum, sizeof sum);
+    }
+    for (uint32_t i = 0; (text = dg_snapshot_diagnostic(s->snapshot, i)) != NULL; i++)
+        mix_bytes(&hash, text, strlen(text));
     return hash;
 }
 

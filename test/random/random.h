@@ -9,6 +9,10 @@ dg_status edit_randomly(dg_scene *scene, uint64_t *state);
 
 /* random_test.c. The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
 void seed_range(uint32_t usual, uint32_t *first, uint32_t *end);
+/* The seeds go through 1 to 8 workers, with vector kernels on and off. */
+dg_scene_options options_for(uint32_t seed);
+/* If the variable DG_TEST_CASES is a pattern of conformance cases' files, hands over a stage with each one's scene. */
+void play_cases(uint32_t seed, void (*play_case)(stage s, const char *title, uint32_t seed));
 /* Gives random objects and trees one in `shares` of the types, with random settings. All shares together have each. */
 void add_share_of_types(dg_scene *scene, uint32_t share, uint32_t shares);
 
@@ -24,6 +28,9 @@ typedef struct digest {
 
 /* Hashes of what the snapshot holds. They go by names, so they compare between scenes. */
 digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object object);
+/* One hash of all that the stage's snapshot holds. It goes by handles. */
+uint64_t digest_results(const stage *s);
+void mix_bytes(uint64_t *hash, const void *data, size_t bytes);
 /* Asserts that two stages' snapshots hold the same, bit for bit. `context` goes in the message. */
 void expect_same_results(const stage *found, const stage *expected, const char *context);
 

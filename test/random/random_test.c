@@ -25,8 +25,7 @@ static void expect_like_fresh(const stage *s, const char *context)
     close_stage(&fresh);
 }
 
-/* The seeds go through 1 to 8 workers, with vector kernels on and off. */
-static dg_scene_options options_for(uint32_t seed)
+dg_scene_options options_for(uint32_t seed)
 {
     return (dg_scene_options){sizeof(dg_scene_options), 1 + seed % 8, NULL, seed / 8 % 2 ? DG_SCENE_PORTABLE : 0,
                               GEOMETRY_LIMIT};
@@ -72,8 +71,7 @@ static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
     return openings;
 }
 
-/* The variable DG_TEST_CASES, a pattern of conformance cases' files, adds each one's scene as a start. */
-static void play_cases(uint32_t seed)
+void play_cases(uint32_t seed, void (*play_case)(stage s, const char *title, uint32_t seed))
 {
     const char *pattern = getenv("DG_TEST_CASES");
     glob_t files;
@@ -89,16 +87,21 @@ static void play_cases(uint32_t seed)
         OK(dg_scene_load_memory(s.scene, text, strlen(text), NULL, NULL, NULL));
         free(text);
         json_decref(whole);
-        (void)play(s, files.gl_pathv[i], seed + i, 15);
+        play_case(s, files.gl_pathv[i], seed + i);
     }
     globfree(&files);
+}
+
+static void play_briefly(stage s, const char *title, uint32_t seed)
+{
+    (void)play(s, title, seed, 15);
 }
 
 Test(random_edits, equal_a_fresh_scene)
 {
     uint32_t seed, end, openings = 0;
     seed_range(24, &seed, &end);
-    play_cases(seed);
+    play_cases(seed, play_briefly);
     for (; seed < end; seed++) {
         dg_scene_options options = options_for(seed);
         stage s = open_stage(starting_scene, &options);
