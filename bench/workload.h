@@ -19,6 +19,7 @@ typedef struct workload {
     uint32_t default_size, smallest_size;
     uint32_t table_size; /* in the table of all; 0: the default */
     bool has_one_size;
+    bool needs_file; /* it builds from the third argument, and is left out of the table */
     dg_status (*build)(bench *self);
     /* Makes the edits of a frame, counted from 1. The caller evaluates. */
     dg_status (*edit)(bench *self, int64_t frame);
