@@ -23,6 +23,7 @@ static const option known[] = {
     {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
     {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
+    {OPTION_NO_IDS, "--no-ids", "", "leave the objects' ids out"},
     {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},
     {OPTION_COMPARE, "--compare", "OLD.json", "compare with what --json printed earlier"},
     {OPTION_JSON, "--json", "", "print the result as JSON"},

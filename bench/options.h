@@ -21,6 +21,7 @@ enum {
     OPTION_PORTABLE = 1 << 9,
     OPTION_SAME_OBJECTS = 1 << 10,
     OPTION_ANY_FOLDER = 1 << 11,
+    OPTION_NO_IDS = 1 << 12,
     OPTION_RECORD = 1 << 13,
     OPTION_PASSES = 1 << 14,
     OPTION_COMPARE = 1 << 15
@@ -61,6 +62,7 @@ typedef struct command {
     int (*run)(const options *given); /* gives the exit status */
 } command;
 
+int convert_command(const options *given);
 int explain_command(const options *given);
 int profile_command(const options *given);
 int graph_command(const options *given);

@@ -14,5 +14,6 @@ dg_status dg__add_instancing(dg_scene *scene);
 dg_status dg__add_node_trees(dg_scene *scene);
 dg_status dg__add_curves(dg_scene *scene);
 dg_status dg__add_clips(dg_scene *scene);
+dg_status dg__add_placeholders(dg_scene *scene);
 
 #endif

@@ -1,6 +1,7 @@
 #include "io/edit.h"
 
 #include "io/entry.h"
+#include "io/identity.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -49,30 +50,6 @@ static dg_status clear_list(dg__io *io, const dg__io_at *at, dg_item owner, cons
     }
 }
 
-/* If `path` ends with ['name'], cuts that off and gives the name, unescaped in place. Otherwise NULL. */
-static char *cut_last_name(char *path)
-{
-    char *open = NULL, *close = NULL;
-    for (char *c = path; *c != '\0'; c++) {
-        if (c[0] != '[' || (c[1] != '\'' && c[1] != '"'))
-            continue;
-        open = c;
-        for (c += 2; *c != open[1]; c++)
-            if (*c == '\0' || (*c == '\\' && *++c == '\0'))
-                return NULL;
-        close = c;
-    }
-    if (close == NULL || strcmp(close + 1, "]") != 0)
-        return NULL;
-    char *name = open + 2, *to = name;
-    for (const char *from = name; from < close; from++) {
-        from += *from == '\\';
-        *to++ = *from;
-    }
-    *open = *to = '\0';
-    return name;
-}
-
 /* The list that takes a new value when a name follows the path to `place`, or NULL. */
 static const dg_list_info *list_for_new_value(dg_scene *scene, const dg_place *place)
 {
@@ -91,7 +68,7 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const json_t *va
     char *head = strdup(at->key);
     if (head == NULL)
         return DG__IO_NO_MEMORY(io);
-    const char *name = cut_last_name(head);
+    const char *name = dg__io_cut_last_name(head);
     const dg_list_info *list = NULL;
     dg_place place = {.size = sizeof place};
     if (name != NULL && dg_item_resolve(io->scene, scene_item, head, &place) == DG_OK)

@@ -1,15 +1,28 @@
 #include "io/entry.h"
 
+#include "io/kept.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 /* An item, and the JSON object that describes it. */
-typedef struct entry {
-    dg_item item;
+typedef struct dg__io_entry {
+    dg_item item, owner;
     const dg_list_info *list; /* the one it is in; NULL for the scene */
     const json_t *json;
     dg__io_at at;
     bool has_lists; /* its keys name some; known once they are checked */
+    bool is_kept; /* its type is not registered */
 } entry;
+
+/* One of the scene's lists, as a file gives it. The last has no `list`. */
+typedef struct dg__io_section {
+    const dg_list_info *list;
+    const json_t *json;
+    dg__io_at at;
+    entry *entries; /* set if they were opened ahead */
+    uint32_t earlier; /* how many items the scene had in it, unless they are objects */
+} section;
 
 static const dg__io_at *place_of(const entry *self)
 {
@@ -29,8 +42,13 @@ static bool is_mesh(const entry *self)
     return self->list != NULL && self->at.outer->outer == NULL && strcmp(self->list->name, "meshes") == 0;
 }
 
+static bool is_object(const entry *self)
+{
+    return dg_item_object(self->item).serial != 0;
+}
+
 /* Whether `key` is read apart from the item's tables. */
-static bool is_reserved(const entry *self, const char *key)
+static bool is_reserved(dg_scene *scene, const entry *self, const char *key)
 {
     if (self->list == NULL)
         return strcmp(key, "depsgraph") == 0 || strcmp(key, "frame") == 0 || strcmp(key, DG__NEGATIVE_FRAMES) == 0;
@@ -39,6 +57,12 @@ static bool is_reserved(const entry *self, const char *key)
         return true;
     if ((self->list->flags & DG_LIST_TYPED) && strcmp(key, "type") == 0)
         return true;
+    if (is_object(self))
+        return strcmp(key, "id") == 0 || strcmp(key, "children") == 0;
+    if (strcmp(key, DG__STALE_KEY) == 0)
+        return dg__io_vertex_array(scene, self->owner, self->item) != NULL;
+    if (strcmp(key, DG__INDEX_KEY) == 0)
+        return (self->list->flags & DG_LIST_MANAGED) && json_object_get(self->json, "name") == NULL;
     return is_mesh(self) && (strcmp(key, "positions") == 0 || strcmp(key, "faces") == 0);
 }
 
@@ -89,7 +113,7 @@ static dg_status check_keys(dg__io *io, const dg__io_at *at, entry *self, prefix
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)json, key, value) {
-        if (outer.length == 0 && is_reserved(self, key))
+        if (outer.length == 0 && is_reserved(io->scene, self, key))
             continue;
         const char *name = find_name(io->scene, self, outer, key);
         if (name == NULL)
@@ -103,6 +127,18 @@ static dg_status check_keys(dg__io *io, const dg__io_at *at, entry *self, prefix
     return DG_OK;
 }
 
+static dg_status set_property(dg__io *io, const entry *self, const dg_property_info *property, const json_t *json)
+{
+    const dg__io_at *at = DG__AT_KEY(place_of(self), property->name);
+    if (self->list == NULL || !dg__io_holds_path(self->list->name, property) || !json_is_string(json))
+        return dg__io_set_value(io, at, self->item, property->name, property, 0, json);
+    char *path;
+    DG__TRY(dg__io_take_path(io, at, json_string_value(json), &path));
+    dg_status status = dg__io_check(io, at, dg_item_set_text(io->scene, self->item, property->name, path));
+    free(path);
+    return status;
+}
+
 static dg_status set_properties(dg__io *io, entry *self)
 {
     const dg__io_at *at = place_of(self);
@@ -114,13 +150,30 @@ static dg_status set_properties(dg__io *io, entry *self)
         const json_t *value = dg__io_member(self->json, property->name);
         if (value == NULL && missing == NULL && (property->flags & DG_PROPERTY_REQUIRED))
             missing = property->name;
-        if (value != NULL && !(property->flags & DG_PROPERTY_READ_ONLY) && !is_reserved(self, property->name))
-            DG__TRY(
-                dg__io_set_value(io, DG__AT_KEY(at, property->name), self->item, property->name, property, 0, value));
+        if (value != NULL && !(property->flags & DG_PROPERTY_READ_ONLY) && !is_reserved(io->scene, self, property->name))
+            DG__TRY(set_property(io, self, property, value));
     }
     /* After the settings, which can decide what keys there are; before `missing`, which is often only misspelt. */
     DG__TRY(check_keys(io, at, self, (prefix){"", 0}, self->json));
     return missing == NULL ? DG_OK : DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", missing);
+}
+
+/* The scene takes a stale entry's array only from a mesh that it fits, so the mesh is made to fit for that while. */
+static dg_status fill_entry(dg__io *io, entry *self)
+{
+    if (self->is_kept)
+        return dg__io_keep(io, &self->at, self->item, self->json);
+    const json_t *mark = json_object_get(self->json, DG__STALE_KEY);
+    const dg_property_info *array = mark != NULL ? dg__io_vertex_array(io->scene, self->owner, self->item) : NULL;
+    bool is_stale = false;
+    if (array != NULL)
+        DG__TRY(dg__io_bool(io, DG__AT_KEY(&self->at, DG__STALE_KEY), mark, &is_stale));
+    if (!is_stale || io->owner == NULL)
+        return set_properties(io, self);
+    entry mesh = *io->owner;
+    DG__TRY(dg__io_set_blank_geometry(io, &self->at, mesh.item, json_array_size(json_object_get(self->json, array->name))));
+    DG__TRY(set_properties(io, self));
+    return set_properties(io, &mesh);
 }
 
 /* Fills the entry's list number `index`. Clears `has_lists` once none is left. */
@@ -131,7 +184,11 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
     const json_t *json = list != NULL && is_in_file(self, list) ? dg__io_member(self->json, list->name) : NULL;
     if (json == NULL)
         return DG_OK;
-    return dg__io_fill_list(io, DG__AT_KEY(&self->at, list->path), self->item, list, json);
+    const entry *outer = io->owner;
+    io->owner = self;
+    dg_status status = dg__io_fill_list(io, DG__AT_KEY(&self->at, list->path), self->item, list, json);
+    io->owner = outer;
+    return status;
 }
 
 /*
@@ -141,7 +198,12 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
 static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        DG__TRY(set_properties(io, &entries[i]));
+        DG__TRY(fill_entry(io, &entries[i]));
+    for (size_t i = 0; i < count; i++) {
+        const json_t *children = is_object(&entries[i]) ? json_object_get(entries[i].json, "children") : NULL;
+        if (children != NULL)
+            DG__TRY(dg__io_order_children(io, DG__AT_KEY(&entries[i].at, "children"), dg_item_object(entries[i].item), children));
+    }
     bool more = true;
     for (uint32_t list = 0; more; list++) {
         more = false;
@@ -154,14 +216,47 @@ static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
     return DG_OK;
 }
 
-/* Adds or finds the item of an entry whose `list`, `json` and `at` are set. From here on its place goes by name. */
-static dg_status open_entry(dg__io *io, dg_item owner, entry *self)
+static dg_status find_by_number(dg__io *io, const dg__io_at *at, dg_item owner, const char *list, uint32_t number, dg_item *item)
 {
+    char path[128];
+    dg_place place = {.size = sizeof place};
+    snprintf(path, sizeof path, "%s[%u]", list, number);
+    DG__TRY(dg__io_check(io, at, dg_item_resolve(io->scene, owner, path, &place)));
+    *item = place.item;
+    return DG_OK;
+}
+
+static dg_status add_item(dg__io *io, entry *self, const char *type, const char *name)
+{
+    char *path = NULL;
+    if (self->list->flags & DG_LIST_CHANNELS)
+        DG__TRY(dg__io_take_path(io, &self->at, name, &path));
+    self->is_kept = type != NULL && type[0] != '\0' && !dg__io_takes_type(io->scene, self->list, type) &&
+                    dg__io_takes_type(io->scene, self->list, DG__PLACEHOLDER);
+    dg_status status = dg_item_add(io->scene, self->owner, self->list->name, self->is_kept ? DG__PLACEHOLDER : type,
+                                   path != NULL ? path : name, &self->item);
+    free(path);
+    return dg__io_check(io, &self->at, status);
+}
+
+/*
+ * Adds or finds the item of an entry whose `list`, `json` and `at` are set. From here on its place goes by name.
+ * `implied_id` is for an object, and may be 0.
+ */
+static dg_status open_entry(dg__io *io, dg_item owner, entry *self, uint64_t implied_id)
+{
+    int32_t index;
+    self->owner = owner;
     const dg_list_info *list = self->list;
     const char *naming = naming_key(list), *name = NULL, *type = NULL;
     DG__TRY(dg__io_expect_object(io, &self->at, self->json));
     if (naming != NULL)
         DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, naming), json_object_get(self->json, naming), &name));
+    const json_t *given = json_object_get(self->json, DG__INDEX_KEY);
+    if (name == NULL && given != NULL && (list->flags & DG_LIST_MANAGED)) {
+        DG__TRY(dg__io_int(io, DG__AT_KEY(&self->at, DG__INDEX_KEY), given, 0, INT32_MAX, &index));
+        return find_by_number(io, &self->at, owner, list->path, (uint32_t)index, &self->item);
+    }
     if (name == NULL && (list->flags & (DG_LIST_CHANNELS | DG_LIST_MANAGED)))
         return DG__IO_FAIL(io, DG_EINVAL, &self->at, "the key \"%s\" is missing", naming != NULL ? naming : "name");
     if (name != NULL && name[0] != '\0')
@@ -170,18 +265,21 @@ static dg_status open_entry(dg__io *io, dg_item owner, entry *self)
         return dg__io_check(io, &self->at, dg_item_find(io->scene, owner, list->name, name, &self->item));
     if (list->flags & DG_LIST_TYPED)
         DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), json_object_get(self->json, "type"), &type));
-    return dg__io_check(io, &self->at, dg_item_add(io->scene, owner, list->name, type, name, &self->item));
+    DG__TRY(add_item(io, self, type, name));
+    if (!is_object(self))
+        return DG_OK;
+    return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), json_object_get(self->json, "id"), implied_id);
 }
 
 static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner, const dg_list_info *list,
                            const json_t *json)
 {
     entry self = {.list = list, .json = json, .at = *entry_at};
-    if (list->value != NULL) {
+    if (list->value != NULL && !(list->flags & DG_LIST_NAMED)) {
         DG__TRY(dg__io_check(io, entry_at, dg_item_add(io->scene, owner, list->name, NULL, NULL, &self.item)));
         return dg__io_set_item_value(io, entry_at, self.item, list, json);
     }
-    DG__TRY(open_entry(io, owner, &self));
+    DG__TRY(open_entry(io, owner, &self, 0));
     return fill_entries(io, &self, 1);
 }
 
@@ -193,9 +291,10 @@ static dg_status open_entries(dg__io *io, const dg__io_at *at, const dg_list_inf
     *entries = calloc(json_array_size(json) + 1, sizeof **entries);
     if (*entries == NULL)
         return DG__IO_NO_MEMORY(io);
+    bool was_empty = dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, list->name, (dg_item){0}));
     for (size_t i = 0; i < json_array_size(json); i++) {
         (*entries)[i] = (entry){.list = list, .json = json_array_get(json, i), .at = {.outer = at, .index = i}};
-        DG__TRY(open_entry(io, (dg_item){0}, &(*entries)[i]));
+        DG__TRY(open_entry(io, (dg_item){0}, &(*entries)[i], was_empty && io->sections != NULL ? dg__io_implied_id(i) : 0));
     }
     return DG_OK;
 }
@@ -240,7 +339,9 @@ dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const
     }
     /* A list that paths leave out is still named when the fault is its own. */
     const dg__io_at *list_at = at->key[0] != '\0' ? at : DG__AT_KEY(at->outer, list->name);
-    if (list->value != NULL && (list->flags & DG_LIST_NAMED)) {
+    /* Values that lack names come as entries. */
+    bool has_entries = !(list->flags & DG_LIST_MANAGED) && json_is_object(json_array_get(json, 0));
+    if (list->value != NULL && (list->flags & DG_LIST_NAMED) && !has_entries) {
         DG__TRY(dg__io_expect_object(io, list_at, json));
         const char *name;
         json_t *value;
@@ -264,13 +365,22 @@ dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg
     return add_entry(io, DG__AT_KEY(at, ""), owner, list, json);
 }
 
-/* One of the scene's lists, as a file gives it. */
-typedef struct section {
-    const dg_list_info *list;
-    const json_t *json;
-    dg__io_at at;
-    entry *entries; /* set if they were opened ahead */
-} section;
+dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uint32_t position, dg_item *item,
+                          uint32_t *number)
+{
+    const section *part = io->sections;
+    if (part == NULL)
+        return find_by_number(io, at, (dg_item){0}, list, position, item);
+    while (part->list != NULL && strcmp(part->list->name, list) != 0)
+        part++;
+    size_t count = part->entries != NULL ? json_array_size(part->json) : 0;
+    if (position >= count)
+        return DG__IO_FAIL(io, DG_ERANGE, at, "there is no %s[%u]: the file has %zu, counted from 0", list, position, count);
+    *item = part->entries[position].item;
+    if (number != NULL)
+        *number = is_object(&part->entries[position]) ? dg_item_object(*item).index : part->earlier + position;
+    return DG_OK;
+}
 
 static dg_status fill_sections(dg__io *io, const json_t *json, section *sections, uint32_t count)
 {
@@ -278,8 +388,12 @@ static dg_status fill_sections(dg__io *io, const json_t *json, section *sections
         const dg_list_info *list = dg_item_list(io->scene, (dg_item){0}, i);
         section *part = &sections[i];
         *part = (section){.list = list, .json = dg__io_member(json, list->name), .at = {.key = list->path}};
-        if (part->json != NULL && can_be_referred_to((dg_item){0}, list))
-            DG__TRY(open_entries(io, &part->at, list, part->json, &part->entries));
+        if (part->json == NULL || !can_be_referred_to((dg_item){0}, list))
+            continue;
+        if (strcmp(list->name, "objects") != 0)
+            DG__IO_EACH (item, io->scene, (dg_item){0}, list->name)
+                part->earlier++;
+        DG__TRY(open_entries(io, &part->at, list, part->json, &part->entries));
     }
     for (uint32_t i = 0; i < count; i++)
         if (sections[i].entries != NULL)
@@ -301,7 +415,9 @@ dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
     section *sections = calloc(count + 1, sizeof *sections);
     if (sections == NULL)
         return DG__IO_NO_MEMORY(io);
+    io->sections = sections;
     dg_status status = fill_sections(io, json, sections, count);
+    io->sections = NULL;
     for (uint32_t i = 0; i < count; i++)
         free(sections[i].entries);
     free(sections);

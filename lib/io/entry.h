@@ -12,6 +12,18 @@ static inline bool dg__io_is_none(dg_item item)
     return item.index == 0 && item.serial == 0;
 }
 
+/* None follows the last. A live item of the list cannot fail to have a next. */
+static inline dg_item dg__io_next(dg_scene *scene, dg_item owner, const char *list, dg_item after)
+{
+    dg_item next = {0};
+    (void)dg_item_next(scene, owner, list, after, &next);
+    return next;
+}
+
+#define DG__IO_EACH(item, scene, owner, list)                                                                          \
+    for (dg_item item = dg__io_next(scene, owner, list, (dg_item){0}); !dg__io_is_none(item);                          \
+         (item) = dg__io_next(scene, owner, list, item))
+
 /* Below, `at` is the place of the list, unless the function is given an item. */
 
 /* Sets the scene's properties and fills its lists, from the whole of a scene file. */
@@ -31,5 +43,12 @@ dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner,
 /* Sets the property that `item`, of a list of values, stands for. */
 dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
                                 const json_t *json);
+
+/*
+ * The item of the scene file's entry at `position` of `list`, and unless `number` is NULL what a path of the scene's
+ * numbers it. In a script, the item that the scene numbers so.
+ */
+dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uint32_t position, dg_item *item,
+                          uint32_t *number);
 
 #endif

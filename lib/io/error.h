@@ -13,6 +13,8 @@ typedef struct dg__io {
     dg_io_error **error; /* may be NULL */
     dg_load_options options;
     uint32_t line, column, step, edit; /* go into the next error */
+    const struct dg__io_section *sections; /* the lists of the scene file being loaded, or NULL */
+    const struct dg__io_entry *owner; /* the entry whose list is being filled, or NULL */
 } dg__io;
 
 /*

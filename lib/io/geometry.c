@@ -74,3 +74,26 @@ dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, con
     free(sizes);
     return status;
 }
+
+dg_status dg__io_set_blank_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, size_t vertex_count)
+{
+    dg_vec3 *positions = calloc(vertex_count + 1, sizeof *positions);
+    if (positions == NULL)
+        return DG__IO_NO_MEMORY(io);
+    dg_mesh_data data = {.size = sizeof data, .vertex_count = (uint32_t)vertex_count, .positions = positions};
+    dg_status status = dg__io_check(io, at, dg_mesh_set_geometry(io->scene, dg_item_mesh(mesh), &data));
+    free(positions);
+    return status;
+}
+
+const dg_property_info *dg__io_vertex_array(dg_scene *scene, dg_item owner, dg_item item)
+{
+    dg_item_info info = {.size = sizeof info};
+    const dg_property_info *property;
+    if (dg_item_describe(scene, owner, &info) != DG_OK || strcmp(info.list, "meshes") != 0)
+        return NULL;
+    for (uint32_t i = 0; (property = dg_item_property(scene, item, i)) != NULL; i++)
+        if (property->flags & DG_PROPERTY_ARRAY)
+            break;
+    return property;
+}

@@ -1,12 +1,13 @@
 #include "io/value.h"
 
+#include "io/identity.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MATRIX_FLOATS = 12 };
 
-/* Joins names with `separator`, as far as they fit. */
-static const char *join(const char *const *names, const char *separator, char *text, size_t size)
+const char *dg__io_list_names(const char *const *names, const char *separator, char *text, size_t size)
 {
     size_t used = 0;
     text[0] = '\0';
@@ -24,7 +25,7 @@ static dg_status read_enum(dg__io *io, const dg__io_at *at, const dg_property_in
             return DG_OK;
     char known[512];
     return DG__IO_FAIL(io, DG_ENOTFOUND, at, "'%s' is not one of %s", json_string_value(json),
-                       join(property->options, ", ", known, sizeof known));
+                       dg__io_list_names(property->options, ", ", known, sizeof known));
 }
 
 /* Reads one value into four bytes: a float, or else an int32_t, which is also how the setters take a bool. */
@@ -173,23 +174,6 @@ static dg_status set_span(dg__io *io, const dg__io_at *at, dg_item item, const c
     return status;
 }
 
-static dg_status find_target(dg__io *io, const dg__io_at *at, const dg_property_info *property, const json_t *json,
-                             dg_item *target)
-{
-    *target = (dg_item){0};
-    if (json_is_null(json))
-        return DG_OK;
-    DG__TRY(dg__io_expect(io, at, json, json_is_string(json), "a name or null"));
-    for (const char *const *list = property->options; list != NULL && *list != NULL; list++) {
-        dg_status status = dg_item_find(io->scene, (dg_item){0}, *list, json_string_value(json), target);
-        if (status != DG_ENOTFOUND)
-            return dg__io_check(io, at, status);
-    }
-    char lists[256];
-    return DG__IO_FAIL(io, DG_ENOTFOUND, at, "nothing in %s is named '%s'",
-                       join(property->options, " or ", lists, sizeof lists), json_string_value(json));
-}
-
 dg_status dg__io_set_value(dg__io *io, const dg__io_at *at, dg_item item, const char *path,
                            const dg_property_info *property, uint32_t indices, const json_t *json)
 {
@@ -203,7 +187,7 @@ dg_status dg__io_set_value(dg__io *io, const dg__io_at *at, dg_item item, const 
         DG__TRY(dg__io_text(io, at, json, &text));
         return dg__io_check(io, at, dg_item_set_text(io->scene, item, path, text));
     case DG_REFERENCE:
-        DG__TRY(find_target(io, at, property, json, &target));
+        DG__TRY(dg__io_find_target(io, at, property->options, json, &target));
         return dg__io_check(io, at, dg_item_set_reference(io->scene, item, path, target));
     default:
         return set_span(io, at, item, path, property, indices, json);

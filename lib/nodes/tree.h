@@ -84,7 +84,7 @@ enum { DG__FROM, DG__TO };
 typedef struct dg__link_settings {
     struct dg__link_end {
         const char *node, *socket;
-        dg_item target; /* the socket; its node while only that is named; or none */
+        dg_item target; /* the socket; its node while only that is named, or if it is a placeholder; or none */
     } ends[2];
 } dg__link_settings;
 
@@ -120,6 +120,14 @@ uint32_t dg__node_unused(const dg__type *type, const void *settings);
 static inline const dg__node_spec *dg__node_spec_of(const dg__type *type)
 {
     return type->extra;
+}
+
+/* It stands for a node whose type is not registered. It has no sockets, so its links end at the node itself. */
+extern const dg__node_spec dg__placeholder_node;
+
+static inline bool dg__is_placeholder_node(const dg__type *type)
+{
+    return type->extra == &dg__placeholder_node;
 }
 
 /* tree_socket.c */

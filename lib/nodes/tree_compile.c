@@ -5,6 +5,9 @@
 
 enum { UNSEEN, ENTERED, DONE };
 
+/* It ends a loop of them. */
+enum { MAX_PLACEHOLDERS_IN_A_ROW = 64 };
+
 /* A node, a socket or a link, in one use of its tree. A node's inputs follow it, and then its outputs. */
 typedef struct slot {
     const dg__part *part;
@@ -105,9 +108,43 @@ static uint32_t end_of(const compiler *c, const dg__part *link, int side, uint32
     return row < DG_MAX_SOCKETS && (dg__node_unused(node->entry.type, node->settings) >> row & 1) ? 0 : at;
 }
 
+static uint32_t type_at(const compiler *c, uint32_t socket)
+{
+    return dg__socket_type(c->slots[socket].part->entry.type);
+}
+
+/* The placeholder at one end of a link, or NULL. */
+static const dg__part *placeholder_at(const compiler *c, const dg__part *link, int side)
+{
+    const struct dg__link_end *end = &((const dg__link_settings *)link->settings)->ends[side];
+    const dg__part *node = dg__part_of(c->eval, end->target);
+    return node != NULL && end->socket != NULL && dg__is_placeholder_node(node->entry.type) ? node : NULL;
+}
+
+/* A placeholder hands on the first geometry that is linked to it, or else what the first placeholder does. Or 0. */
+static uint32_t geometry_through(const compiler *c, const dg__part *node, uint32_t base)
+{
+    for (int hops = 0; node != NULL && hops < MAX_PLACEHOLDERS_IN_A_ROW; hops++) {
+        const dg__part *before = NULL;
+        DG__EACH_PART (link, c->eval, dg__part_owner(c->eval, node), NULL) {
+            if (dg__part_class(link) != &dg__link_class || placeholder_at(c, link, DG__TO) != node)
+                continue;
+            uint32_t from = end_of(c, link, DG__FROM, base);
+            if (from != 0 && type_at(c, from) == DG_SOCKET_GEOMETRY)
+                return from;
+            if (before == NULL)
+                before = placeholder_at(c, link, DG__FROM);
+        }
+        node = before;
+    }
+    return 0;
+}
+
 static dg_status lay_out_link(compiler *c, const dg__part *link, uint32_t base)
 {
     uint32_t from = end_of(c, link, DG__FROM, base), to = end_of(c, link, DG__TO, base);
+    if (from == 0 && to != 0 && type_at(c, to) == DG_SOCKET_GEOMETRY)
+        from = geometry_through(c, placeholder_at(c, link, DG__FROM), base);
     if (from == 0 || to == 0)
         return DG_OK;
     DG__TRY(add_slot(c, (slot){.part = link, .node = from, .link = c->slots[to].link}));
@@ -136,11 +173,6 @@ static dg_status lay_out_tree(compiler *c, const dg__part *tree, uint32_t user)
         if (dg__part_class(link) == &dg__link_class)
             DG__TRY(lay_out_link(c, link, base));
     return DG_OK;
-}
-
-static uint32_t type_at(const compiler *c, uint32_t socket)
-{
-    return dg__socket_type(c->slots[socket].part->entry.type);
 }
 
 static dg_status add_value(compiler *c, dg__value value, uint32_t *index)

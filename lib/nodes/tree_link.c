@@ -13,10 +13,15 @@ static bool is_socket(const dg_scene *scene, dg_item target)
     return target.index != 0 && dg__class_of(scene, target.index) == &dg__socket_class;
 }
 
+static bool is_attached(const dg_scene *scene, const link_end *end)
+{
+    return is_socket(scene, end->target) ||
+           (end->socket != NULL && dg__is_placeholder_node(dg__type_of(scene, end->target)));
+}
+
 static bool is_whole(const dg_scene *scene, uint32_t link)
 {
-    return is_socket(scene, ends_of(scene, link)[DG__FROM].target) &&
-           is_socket(scene, ends_of(scene, link)[DG__TO].target);
+    return is_attached(scene, &ends_of(scene, link)[DG__FROM]) && is_attached(scene, &ends_of(scene, link)[DG__TO]);
 }
 
 static dg_status count_link(dg_scene *scene, dg_item target, int32_t change)
@@ -38,7 +43,7 @@ static dg_status find_end(dg_scene *scene, uint32_t link, int side, dg_item *tar
     if (found == 0 && end->node != NULL)
         return DG__FAIL(scene, DG_ENOTFOUND, dg__handle_of(scene, link), side == DG__FROM ? "from_node" : "to_node",
                         "there is no node '%s'", end->node);
-    if (found != 0 && end->socket != NULL &&
+    if (found != 0 && end->socket != NULL && !dg__is_placeholder_node(dg__entry_of(scene, found)->type) &&
         (found = dg__item_find(scene, found, side == DG__FROM ? &dg__node_outputs_list : &dg__node_inputs_list,
                                end->socket)) == 0)
         return DG__FAIL(scene, DG_ENOTFOUND, dg__handle_of(scene, link), side == DG__FROM ? "from_socket" : "to_socket",
@@ -64,6 +69,8 @@ static dg_status attach_end(dg_scene *scene, uint32_t link, int side)
 static dg_status check_types(dg_scene *scene, uint32_t link)
 {
     const link_end *ends = ends_of(scene, link);
+    if (!is_socket(scene, ends[DG__FROM].target) || !is_socket(scene, ends[DG__TO].target))
+        return DG_OK;
     const dg__type *from = dg__type_of(scene, ends[DG__FROM].target), *to = dg__type_of(scene, ends[DG__TO].target);
     bool takes_numbers = dg__is_numeric(dg__socket_type(to)) || dg__socket_type(to) == DG_SOCKET_SHADER;
     if (from == to || (takes_numbers && dg__is_numeric(dg__socket_type(from))))
@@ -76,6 +83,8 @@ static dg_status check_types(dg_scene *scene, uint32_t link)
 static dg_status replace_rival(dg_scene *scene, uint32_t link)
 {
     uint32_t input = ends_of(scene, link)[DG__TO].target.index;
+    if (!is_socket(scene, ends_of(scene, link)[DG__TO].target))
+        return DG_OK; /* a placeholder's input may be one that takes many */
     const dg_socket_info *first =
         dg__node_spec_of(dg__entry_of(scene, dg__entry_of(scene, input)->owner)->type)->sockets;
     if (first != NULL && (first->flags & DG__SOCKET_MANY))
