@@ -1,7 +1,7 @@
 /**
  * @file
  * libdepsgraph-io: reads scene files and glTF models into a scene, and plays scripts of edits on one. The formats are
- * in doc/files.md and doc/gltf.md.
+ * in doc/files.md and doc/gltf.md. To write a scene file, see save.h.
  *
  * Every call that can fail takes `error`, which may be NULL. Otherwise it is set to NULL on success, and on failure to
  * a value that the caller destroys. Parsed text and errors are held in memory from malloc, not the scene's allocator.
@@ -81,8 +81,9 @@ typedef struct dg_load_options {
 
 /**
  * Adds what a file holds to `scene`, all of it or nothing. The content decides the format, not the file's name. The
- * file may use the types that the application has registered, and refer to items that the scene already has. `options`
- * may be NULL. Editing thread.
+ * file may use the types that the application has registered, and refer to items that the scene already has. A
+ * constraint, modifier or node of any other type is kept idle, with a warning and a diagnostic. `options` may be NULL.
+ * Editing thread.
  *
  * DG_EIO: the file, or a buffer, cannot or may not be read. DG_ESYNTAX: it is neither UTF-8 JSON nor GLB, or is cut
  * off. DG_EUNSUPPORTED: a format, a version or a required extension that this release lacks. DG_ENOTFOUND: an unknown

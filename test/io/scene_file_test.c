@@ -145,7 +145,7 @@ Test(scene_files, with_bad_content_give_the_place_and_cause)
         {OBJECT("`parent`: `A`"), DG_ECYCLE, "objects['A']"},
         {OBJECT("`properties`: {`p`: true}"), DG_EINVAL, "objects['A']['p']: expected a number"},
         {OBJECT("`matrix_parent_inverse`: [[1,0,0,0], [0,1,0,0], [0,0,1,0], [5,0,0,1]]"), DG_EINVAL, "last column"},
-        {OBJECT("`modifiers`: [{`name`: `M`, `type`: `OCEAN`}]"), DG_ENOTFOUND, "modifiers['M']: the modifier type"},
+        {FILE_OF("`node_groups`: [{`name`: `G`, `type`: `Tree`}]"), DG_ENOTFOUND, "['G']: the node group type"},
         {OBJECT("`modifiers`: [{`name`: `M`, `type`: `ARRAY`, `count`: 2.5}]"), DG_EINVAL, "count: expected a whole"},
         {OBJECT("`modifiers`: [{`name`: `M`, `type`: `ARRAY`, `count`: -1}]"), DG_ERANGE, "['M'].count: -1 is out of"},
         {FILE_OF("`objects`: [{`name`: `B`}, {`name`: `Kept`}]"), DG_EEXIST, "objects['Kept']"},
