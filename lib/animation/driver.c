@@ -1,6 +1,7 @@
 /* The list "drivers": each is a node that reads its variables and writes one float. */
 #include "animation/driver.h"
 
+#include "animation/curve_shape.h"
 #include "animation/expression.h"
 
 #include <float.h>
@@ -9,6 +10,7 @@
 enum { SCRIPTED, SUM, AVERAGE, MINIMUM, MAXIMUM };
 
 typedef struct driver_settings {
+    dg__curve_settings curve;
     const char *expression;
     const dg__instruction *program; /* of the expression; NULL if that is blank */
     int32_t type;
@@ -20,12 +22,14 @@ typedef struct driver_state {
     const dg__instruction *unknown; /* in it: the first name that stands for nothing */
     dg__variable *variables;        /* a buffer; `part` is NULL in those that are not used */
     double *inputs;                 /* a buffer: a value for each variable, and then the frame */
+    dg__curve_shape shape;
     bool reads_frame;
 } driver_state;
 
 static const dg_property_info driver_properties[] = {
     DG__PROPERTY(driver_settings, type, DG_ENUM, .options = DG__OPTIONS("SCRIPTED", "SUM", "AVERAGE", "MIN", "MAX")),
     DG__PROPERTY(driver_settings, expression, DG_TEXT),
+    DG__CURVE_PROPERTIES,
     DG__PROPERTY(driver_settings, program, DG_INT, .flags = DG_PROPERTY_ARRAY | DG__PROPERTY_HIDDEN),
     {0},
 };
@@ -105,8 +109,10 @@ static dg_status choose_variables(dg__eval *eval, const dg__part *part)
 static dg_status bind_driver(dg__eval *eval, dg__part *part, uint32_t reasons)
 {
     driver_state *state = dg__part_state(part);
-    if (reasons != DG__WATCHED)
+    if (reasons != DG__WATCHED) {
         DG__TRY(choose_variables(eval, part));
+        DG__TRY(dg__curve_shape_build(eval, part, &state->shape));
+    }
     DG__TRY(dg__attach_to_driven(eval, part, &state->channel, DG__DRIVER_RANK));
     dg_reads reads = dg__reads_begin(eval, part);
     if (state->reads_frame)
@@ -121,6 +127,7 @@ static void release_driver(dg__eval *eval, dg__part *part)
 {
     driver_state *state = dg__part_state(part);
     dg__channel_detach(eval, &state->channel);
+    dg__curve_shape_release(&state->shape);
     dg__buffer_release(state->program);
     dg__buffer_release(state->variables);
     dg__buffer_release(state->inputs);
@@ -168,7 +175,10 @@ static dg_status run_driver(dg_call *call, bool *changed)
         dg__call_report(call, "its result overflows a float, so it gives 0");
         result = 0;
     }
-    *changed = dg__channel_write(&state->channel, &(float){(float)result});
+    float value = (float)result;
+    if (state->shape.spline != NULL || state->shape.modifiers != NULL)
+        value = dg__curve_shape_sample(&state->shape, value, value);
+    *changed = dg__channel_write(&state->channel, &value);
     return DG_OK;
 }
 
@@ -187,8 +197,12 @@ const dg__list dg__driver_list = {
 
 dg_status dg__add_drivers(dg_scene *scene)
 {
+    static const dg__list modifiers = {.info = {"modifiers", "modifiers", NULL, DG_LIST_TYPED},
+                                       .owner = &dg__driver_class,
+                                       .items = &dg__curve_modifier_class};
     DG__TRY(dg__scene_add_list(scene, &dg__driver_list));
     DG__TRY(dg__scene_add_list(scene, &dg__variable_list));
+    DG__TRY(dg__scene_add_list(scene, &modifiers));
     return dg__scene_add_list(scene, &dg__target_list);
 }
 

@@ -10,7 +10,8 @@ typedef struct variable_settings {
     const char *path; /* always NULL */
     dg_item source;   /* none for the scene, and once the item is removed */
     uint32_t offset, is_on_scene;
-    int32_t type, padding;
+    int32_t type;
+    uint32_t is_switch;
 } variable_settings;
 
 static const dg_property_info variable_properties[] = {
@@ -25,6 +26,7 @@ static dg_status aim(dg_scene *scene, dg_item start, const char *path, variable_
     dg__place place;
     DG__TRY(dg__resolve_float(scene, start, path, &place, &draft->offset));
     draft->source = place.item;
+    draft->is_switch = place.property->type == DG_BOOL;
     draft->is_on_scene = dg__is_none(place.item);
     return DG_OK;
 }
@@ -35,6 +37,7 @@ static dg_status parse_path(dg_scene *scene, uint32_t item, const char *text, vo
     settings->source = DG__SCENE;
     settings->offset = 0;
     settings->is_on_scene = false;
+    settings->is_switch = false;
     dg_status status = text[0] == '\0' ? DG_OK : aim(scene, DG__SCENE, text, settings);
     return status == DG_OK ? DG_OK
                            : DG__FAIL(scene, status, dg__handle_of(scene, item), "path", "%s", dg_scene_error(scene));
@@ -102,7 +105,8 @@ static bool measure(const dg_call *call, const dg__variable *variable, double *v
     if (settings->type == SINGLE_PROP) {
         if (!dg__call_can_read_floats(call, variable->source, settings->offset, 1))
             return false;
-        *value = *dg__floats_at(variable->source, settings->offset);
+        const bool *flag = (const bool *)((const char *)variable->source->settings + settings->offset);
+        *value = settings->is_switch ? (float)*flag : *dg__floats_at(variable->source, settings->offset);
         return true;
     }
     if (!dg__target_matrix(call, &variable->targets[0], &first) ||

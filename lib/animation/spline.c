@@ -1,8 +1,5 @@
 #include "animation/spline.h"
 
-#include <float.h>
-#include <math.h>
-
 static dg__knot knot_of(const dg_key *key, uint32_t place)
 {
     double frame = key->co[0], value = key->co[1];
@@ -138,22 +135,29 @@ static double sample_once(const dg__spline *spline, double frame)
     return sample_segment(from, frame);
 }
 
-static double sample_with_cycles(const dg__spline *spline, double frame)
+/* The frame of the first lap that stands for `frame`. `lift` is how far its own lap lies above that. */
+DG__INLINE double fold(const dg__spline *spline, double frame, double *lift)
 {
     const dg__knot *first = spline->knots, *last = first + spline->count - 1;
     int side = frame < first->frame ? DG__BEFORE : DG__AFTER;
     uint8_t mode = spline->options.cycles[side];
     dg__reach period = dg__knot_span(first, last);
     if (mode == DG__CYCLE_NONE || period.frames == 0 || (side == DG__AFTER && frame <= last->frame))
-        return sample_once(spline, frame);
+        return frame;
     double laps = side == DG__BEFORE ? floor((frame - first->frame) / period.frames)
                                      : ceil((frame - last->frame) / period.frames);
     laps = DG__MAX(-0x1p62, DG__MIN(laps, 0x1p62));
     double within = frame - laps * period.frames;
     if (mode == DG__CYCLE_MIRROR && (int64_t)laps % 2 != 0)
         within = first->frame + (last->frame - within);
-    within = DG__MAX((double)first->frame, DG__MIN(within, (double)last->frame));
-    return sample_once(spline, within) + (mode == DG__CYCLE_REPEAT_OFFSET ? laps * period.rise : 0);
+    *lift = mode == DG__CYCLE_REPEAT_OFFSET ? laps * period.rise : 0;
+    return DG__MAX((double)first->frame, DG__MIN(within, (double)last->frame));
+}
+
+double dg__spline_fold(const dg__spline *spline, double frame)
+{
+    double lift;
+    return fold(spline, frame, &lift);
 }
 
 float dg__spline_sample(const dg__spline *spline, double frame)
@@ -161,6 +165,6 @@ float dg__spline_sample(const dg__spline *spline, double frame)
     /* A flat curve is not run again when time moves, so not even the sign of its zero may rest on the frame. */
     if (spline->is_flat)
         return spline->knots[0].value;
-    double value = sample_with_cycles(spline, frame);
-    return fabs(value) <= FLT_MAX ? (float)value : value < 0 ? -FLT_MAX : FLT_MAX;
+    double lift = -0.0, within = fold(spline, frame, &lift);
+    return dg__finite_float(sample_once(spline, within) + lift);
 }

@@ -6,6 +6,9 @@
 
 #include <depsgraph/animation.h>
 
+#include <float.h>
+#include <math.h>
+
 enum { DG__BEFORE, DG__AFTER };
 enum { DG__CYCLE_REPEAT, DG__CYCLE_REPEAT_OFFSET, DG__CYCLE_MIRROR, DG__CYCLE_NONE };
 
@@ -43,9 +46,16 @@ typedef struct dg__spline {
 dg__spline *dg__spline_new(dg__heap *heap, const dg_key *keys, uint32_t count, dg__spline_options options);
 /* Always finite. */
 float dg__spline_sample(const dg__spline *spline, double frame);
+/* Takes a frame of any cycle to its place among the keys. */
+double dg__spline_fold(const dg__spline *spline, double frame);
 
 /* spline_handles.c */
 void dg__spline_place_handles(dg__spline *spline);
+
+static inline float dg__finite_float(double value)
+{
+    return fabs(value) <= FLT_MAX ? (float)value : value < 0 ? -FLT_MAX : FLT_MAX;
+}
 
 /* 0 for a run of no frames. */
 static inline double dg__slope(dg__reach reach)

@@ -1,6 +1,7 @@
 /* Armatures and their bones, as the caller edits them. */
 #include "armature/armature.h"
 
+#include "armature/bendy.h"
 #include "armature/ik.h"
 #include "builtin.h"
 #include "constraints/constraint.h"
@@ -42,15 +43,19 @@ static dg_status store_text(dg_scene *scene, uint32_t bone, size_t offset, const
     return status;
 }
 
-/* Has the bone's children call it `name`, which is NULL to let go of them. */
-static dg_status tell_children(dg_scene *scene, uint32_t bone, const char *name)
+/* Has the bones that name it, as their parent or a handle, call it `name`, which is NULL to let go of them. */
+static dg_status tell_others(dg_scene *scene, uint32_t bone, const char *name)
 {
+    static const uint32_t offsets[] = {offsetof(dg__bone_settings, parent),
+                                       offsetof(dg__bone_settings, custom_handles[DG__START]),
+                                       offsetof(dg__bone_settings, custom_handles[DG__END])};
     const char *old = settings_of(scene, bone)->known_as;
     if (old == NULL)
         return DG_OK;
     DG__EACH_CHILD (other, scene, dg__entry_of(scene, bone)->owner, &dg__bones_list)
-        if (dg__buffer_equal(settings_of(scene, other)->parent, old))
-            DG__TRY(store_text(scene, other, offsetof(dg__bone_settings, parent), name));
+        for (uint32_t i = 0; i < DG__LENGTH(offsets); i++)
+            if (dg__buffer_equal(dg__buffer_at(settings_of(scene, other), offsets[i]), old))
+                DG__TRY(store_text(scene, other, offsets[i], name));
     return DG_OK;
 }
 
@@ -73,7 +78,7 @@ static dg_status bone_edited(dg_scene *scene, uint32_t bone, const void *before)
     if (!dg__buffer_equal(name, settings_of(scene, bone)->known_as)) {
         /* The new name may be one that an ancestor was waiting for. */
         DG__TRY(refuse_loop(scene, bone, settings_of(scene, bone)->parent));
-        DG__TRY(tell_children(scene, bone, name));
+        DG__TRY(tell_others(scene, bone, name));
         DG__TRY(remember_name(scene, bone));
     }
     return dg__poses_follow_bone(scene, bone);
@@ -81,7 +86,7 @@ static dg_status bone_edited(dg_scene *scene, uint32_t bone, const void *before)
 
 static dg_status bone_removing(dg_scene *scene, uint32_t bone)
 {
-    return tell_children(scene, bone, NULL);
+    return tell_others(scene, bone, NULL);
 }
 
 #define ROW(...) DG__PROPERTY(dg__bone_settings, __VA_ARGS__)
@@ -89,6 +94,14 @@ static dg_status bone_removing(dg_scene *scene, uint32_t bone)
     {                                                                                                                  \
         .name = #member, .offset = offsetof(dg__bone_settings, options.member), .type = __VA_ARGS__                    \
     }
+#define NAMED(text, member, ...) {.name = (text), .offset = offsetof(dg__bone_settings, member), .type = __VA_ARGS__}
+#define HANDLE_ROWS(word, end) \
+    NAMED("bbone_handle_type_" word, bendy.handle_types[end], DG_ENUM, .options = handle_types), \
+    NAMED("bbone_custom_handle_" word, custom_handles[end], DG_TEXT), \
+    NAMED("bbone_handle_use_scale_" word, bendy.use_handle_scale[end], DG_BOOL, .width = 3), \
+    NAMED("bbone_handle_use_ease_" word, bendy.use_handle_ease[end], DG_BOOL)
+
+static const char *const handle_types[] = {"AUTO", "ABSOLUTE", "RELATIVE", "TANGENT", NULL};
 
 static const dg_property_info bone_properties[] = {
     ROW(head, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_FIXED),
@@ -101,12 +114,19 @@ static const dg_property_info bone_properties[] = {
     OPTION(use_local_location, DG_BOOL),
     OPTION(inherit_scale, DG_ENUM,
            .options = DG__OPTIONS("FULL", "FIX_SHEAR", "ALIGNED", "AVERAGE", "NONE", "NONE_LEGACY")),
+    ROW(hide, DG_BOOL, .flags = DG_PROPERTY_SWITCH),
+    NAMED("bbone_segments", bendy.segments, DG_INT, .min = 1, .max = DG__MAX_SEGMENTS),
+    DG__BEND_PROPERTIES(dg__bone_settings),
+    HANDLE_ROWS("start", DG__START),
+    HANDLE_ROWS("end", DG__END),
+    NAMED("use_endroll_as_inroll", bendy.use_endroll_as_inroll, DG_BOOL),
+    NAMED("use_scale_easing", bendy.use_scale_easing, DG_BOOL),
     ROW(known_as, DG_TEXT, .flags = DG__PROPERTY_HIDDEN),
     {0},
 };
 
 static const dg__bone_settings bone_defaults = {.options = {.use_inherit_rotation = true, .use_local_location = true},
-                                                .use_deform = true};
+                                                .use_deform = true, .bendy.segments = 1, .bend = DG__BEND_DEFAULTS(1)};
 
 static const dg__class bone_class = {.noun = "bone",
                                      .settings_size = sizeof(dg__bone_settings),
@@ -139,7 +159,7 @@ dg_status dg__add_armatures(dg_scene *scene)
                                          .items = &dg__constraint_class};
     static const dg__list *const lists[] = {&dg__armatures_list, &dg__bones_list, &dg__pose_bones_list, &properties,
                                             &constraints};
-    static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel, &dg__constrained_bone_kernel};
+    static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel, &dg__constrained_bone_kernel, &dg__bendy_kernel, &dg__end_roll_kernel};
     static const dg__object_extension extension = {
         .edited = dg__pose_follow_data, .bind = dg__rig_bind, .release = dg__rig_release, .find_bone = dg__rig_find};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)

@@ -1,5 +1,7 @@
 /* A pose bone as the owner or the target of a constraint. */
+#include "armature/bendy.h"
 #include "armature/rig.h"
+#include "constraints/decompose.h"
 
 static const dg_matrix *object_world(const dg__eval *eval, const dg__part *bone)
 {
@@ -58,20 +60,50 @@ static bool is_left_out(const dg_call *call, uint32_t node)
     return dg__link_is_cut(call->eval->graph, node, call->node);
 }
 
-static bool target_matrix(const dg_call *call, const dg__part *bone, int32_t space, float head_tail, dg_matrix *matrix)
+DG__INLINE bool can_read(const dg_call *call, const dg__part *bone, int32_t space)
 {
     const dg__eval *eval = call->eval;
+    if (DG__LIKELY(!dg__node_has_cut_input(eval->graph, call->node)))
+        return true;
+    const dg__part *parent = space == DG__LOCAL_SPACE ? dg__bone_state_of(bone)->parent : NULL;
+    return !is_left_out(call, bone->node) && !(parent != NULL && is_left_out(call, parent->node)) &&
+           !(space == DG__WORLD_SPACE && is_left_out(call, dg__object_node(eval, dg__part_owner(eval, bone))));
+}
+
+DG__INLINE dg_matrix target_in_space(const dg__eval *eval, const dg__part *bone, int32_t space, const dg_matrix *pose)
+{
     const dg__bone_state *state = dg__bone_state_of(bone);
-    const dg__part *parent = space == DG__LOCAL_SPACE ? state->parent : NULL;
-    if (is_left_out(call, bone->node) || (parent != NULL && is_left_out(call, parent->node)) ||
-        (space == DG__WORLD_SPACE && is_left_out(call, dg__object_node(eval, dg__part_owner(eval, bone)))))
+    if (space == DG__WORLD_SPACE)
+        return dg__matrix_multiply(object_world(eval, bone), pose);
+    const dg_matrix *above = state->parent != NULL ? &dg__bone_state_of(state->parent)->place.matrix : &dg__identity;
+    return pose_to_space(state->rest, above, space, pose);
+}
+
+static bool target_matrix(const dg_call *call, const dg__part *bone, int32_t space, float head_tail, dg_matrix *matrix)
+{
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    if (!can_read(call, bone, space))
         return false;
     dg_matrix pose = state->place.matrix;
     if (head_tail != 0)
         dg__set_column(&pose, 3, dg__mix(dg__column(&pose, 3), state->place.tail, head_tail));
-    const dg_matrix *above = parent != NULL ? &dg__bone_state_of(parent)->place.matrix : &dg__identity;
-    *matrix = space == DG__WORLD_SPACE ? dg__matrix_multiply(object_world(eval, bone), &pose)
-                                       : pose_to_space(state->rest, above, space, &pose);
+    *matrix = target_in_space(call->eval, bone, space, &pose);
+    return true;
+}
+
+bool dg__bone_bent_matrix(const dg_call *call, const dg__part *pose_bone, int32_t space, float head_tail, bool is_whole,
+                          dg_matrix *matrix)
+{
+    const dg__bendy_bone *bendy = dg__call_bend(call, pose_bone);
+    if (bendy == NULL || !can_read(call, pose_bone, space))
+        return false;
+    uint32_t first;
+    float share = dg__span_share(bendy->ruler.spans, head_tail * (float)bendy->ruler.spans, &first);
+    const dg_matrix *from = &bendy->joints[first].frame, *to = &bendy->joints[first + 1].frame;
+    dg_matrix frame = is_whole ? dg__matrix_blend(from, to, share) : dg__identity;
+    dg__set_column(&frame, 3, dg__mix(dg__column(from, 3), dg__column(to, 3), share));
+    dg_matrix pose = dg__matrix_multiply(&dg__bone_state_of(pose_bone)->place.matrix, &frame);
+    *matrix = target_in_space(call->eval, pose_bone, space, &pose);
     return true;
 }
 

@@ -72,6 +72,6 @@ bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose)
     const dg__rig *rig = object != NULL ? dg__rig_of(object) : NULL;
     if (rig == NULL || rig->skeleton == NULL || !dg__call_can_read(call, rig->node))
         return false;
-    *pose = (dg__pose){DG__BUFFER_COUNT(rig->skeleton), rig->skeleton, record_of(object)};
+    *pose = (dg__pose){DG__BUFFER_COUNT(rig->skeleton), rig->skeleton, record_of(object), rig->bones};
     return true;
 }

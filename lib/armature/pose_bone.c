@@ -1,10 +1,16 @@
 /* The class of pose bones, and the kernels that place one. */
+#include "armature/bendy.h"
 #include "armature/ik.h"
 
 bool dg__bone_is_connected(const dg__part *pose_bone)
 {
     const dg__rest_bone *rest = dg__bone_state_of(pose_bone)->rest;
     return rest != NULL && rest->options.use_connect;
+}
+
+const dg__rest_bone *dg__bone_rest(const dg__part *pose_bone)
+{
+    return dg__bone_state_of(pose_bone)->rest;
 }
 
 static dg_matrix local_matrix(const dg__part *pose_bone)
@@ -114,8 +120,12 @@ static uint32_t placing_node(const dg__part *bone)
 
 void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone)
 {
-    uint32_t base = dg__bone_state_of(pose_bone)->base_node;
-    dg__node_tag(eval->graph, base != 0 ? base : placing_node(pose_bone));
+    const dg__bone_state *state = dg__bone_state_of(pose_bone);
+    dg__node_tag(eval->graph, state->base_node != 0 ? state->base_node : placing_node(pose_bone));
+    if (state->bendy != NULL && state->bendy->node != 0)
+        dg__node_tag(eval->graph, state->bendy->node);
+    if (state->roll_node != 0)
+        dg__node_tag(eval->graph, state->roll_node);
 }
 
 /* Within an IK chain, a bone hangs on its parent as that is before solving. */
@@ -148,7 +158,7 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
     state->above = above.value;
     dg_reads reads = dg__reads_begin(eval, pose_bone);
     dg__reads_firm(&reads, above.node);
-    dg__reads_channels(&reads, pose_bone);
+    dg__reads_channels_in(&reads, pose_bone, 0, offsetof(dg__pose_bone_settings, bend));
     if (has_stack)
         dg__reads_firm(&reads, dg__object_node(eval, dg__part_owner(eval, pose_bone)));
     return dg__reads_end(&reads, has_stack ? state->base_node : node);
@@ -174,11 +184,13 @@ static void release(dg__eval *eval, dg__part *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
     dg__ik_release(eval, bone);
+    dg__bendy_release(eval, bone);
 }
 
 static const dg_property_info properties[] = {
     DG__TRANSFORM_PROPERTIES,
     DG__IK_FREEDOM_PROPERTIES(dg__pose_bone_settings),
+    DG__BEND_PROPERTIES(dg__pose_bone_settings),
     DG__PROPERTY(dg__pose_bone_settings, bone, DG_REFERENCE, .flags = DG_PROPERTY_ESSENTIAL | DG__PROPERTY_HIDDEN),
     {0},
 };
@@ -187,7 +199,7 @@ const dg__class dg__pose_bone_class = {
     .noun = "pose bone",
     .settings_size = sizeof(dg__pose_bone_settings),
     .defaults = &(const dg__pose_bone_settings){.transform = DG__TRANSFORM_DEFAULTS(DG__QUATERNION),
-                                                .ik = DG__IK_FREEDOM_DEFAULTS},
+                                                .ik = DG__IK_FREEDOM_DEFAULTS, .bend = DG__BEND_DEFAULTS(0)},
     .properties = properties,
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 40, run_bones),

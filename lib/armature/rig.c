@@ -2,6 +2,7 @@
 #include "armature/rig.h"
 
 #include "armature/armature.h"
+#include "armature/bendy.h"
 #include "armature/ik.h"
 
 static void finish_rig(void *data)
@@ -56,6 +57,7 @@ static dg_status link_bones(dg__eval *eval, dg__part *object)
     DG__TRY(dg__ik_bind(eval, object));
     for (uint32_t i = 0; i < count; i++)
         DG__TRY(dg__pose_bone_link(eval, rig->bones[i]));
+    DG__TRY(dg__bendy_bind(eval, object));
     dg_reads reads = dg__reads_begin(eval, object);
     for (uint32_t i = 0; i < count; i++)
         dg__reads_firm(&reads, rig->bones[i]->node);

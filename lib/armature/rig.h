@@ -12,6 +12,7 @@ typedef struct dg__pose_bone_settings {
     dg__transform transform;
     dg_item bone;
     dg__ik_freedom ik;
+    dg__bend bend; /* last: the bone's matrix rests only on what comes before */
 } dg__pose_bone_settings;
 
 /* In the armature's space. */
@@ -24,7 +25,9 @@ typedef struct dg__bone_state {
     const dg__rest_bone *rest; /* in the rig's skeleton */
     const dg_matrix *above;    /* the matrix that it hangs on, or the identity */
     struct dg__ik_bone *ik;    /* NULL unless it is in an IK chain */
+    struct dg__bendy_bone *bendy; /* NULL unless it has several segments */
     uint32_t base_node;
+    uint32_t roll_node; /* changes with its settings, once a bendy bone has taken its end roll */
     dg__bone_place place;
     bool has_new_aim; /* one of its IK constraints changed since the object was bound */
     dg__part *parent;
@@ -47,6 +50,12 @@ static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const 
 static inline dg__bone_state *dg__bone_state_of(const dg__part *pose_bone)
 {
     return dg__part_state(pose_bone);
+}
+
+/* The armature's bone. */
+static inline const dg__part *dg__resting_bone_of(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return dg__part_of(eval, ((const dg__pose_bone_settings *)pose_bone->settings)->bone);
 }
 
 static inline void dg__bone_prefetch_place(const dg__part *pose_bone)

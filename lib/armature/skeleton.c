@@ -62,7 +62,7 @@ static dg_status list_bones(dg__eval *eval, const dg__part *armature, builder *b
     return DG_OK;
 }
 
-static uint32_t find_parent(const builder *b, const char *name)
+static uint32_t find_bone(const builder *b, const char *name)
 {
     uint32_t hash = name == NULL ? 0 : dg__hash_string(name, 0), probe = 0, found;
     while (name != NULL && (found = dg__table_next(&b->names, hash, &probe)) != 0)
@@ -76,7 +76,7 @@ static void place_bone(const builder *b, uint32_t index)
     const dg__bone_settings *settings = b->settings[index];
     dg__rest_bone *bone = &b->skeleton[index];
     dg__bone_options *options = &bone->options;
-    bone->parent = find_parent(b, settings->parent);
+    bone->parent = find_bone(b, settings->parent);
     bool is_root = bone->parent == 0;
     bone->missing_parent = is_root ? dg__buffer_retain(settings->parent) : NULL;
     bone->use_deform = settings->use_deform;
@@ -90,6 +90,26 @@ static void place_bone(const builder *b, uint32_t index)
     const float *head = options->use_connect ? b->settings[bone->parent - 1]->tail : settings->head;
     bone->matrix = stand_bone(dg__vec3(head), dg__vec3(settings->tail), settings->roll, &bone->length);
     bone->inverse = dg__matrix_inverse(&bone->matrix);
+}
+
+/* By itself, a bendy bone follows the bone that it is connected to, and the first that is connected to it. */
+static void find_handles(const builder *b, uint32_t index)
+{
+    const dg__bone_settings *settings = b->settings[index];
+    dg__rest_bone *bone = &b->skeleton[index];
+    bone->bendy = settings->bendy;
+    if (bone->options.use_connect) {
+        uint32_t *next = &b->skeleton[bone->parent - 1].handles[DG__END];
+        if (*next == 0 && b->settings[bone->parent - 1]->bendy.handle_types[DG__END] == DG__HANDLE_AUTO)
+            *next = index + 1;
+        bone->handles[DG__START] = bone->parent;
+    }
+    for (int end = DG__START; end <= DG__END; end++) {
+        if (settings->bendy.handle_types[end] == DG__HANDLE_AUTO)
+            continue;
+        bone->handles[end] = find_bone(b, settings->custom_handles[end]);
+        bone->lacks_handle |= bone->handles[end] == 0 && settings->custom_handles[end] != NULL;
+    }
 }
 
 static void hang_bone(dg__rest_bone *skeleton, dg__rest_bone *bone)
@@ -115,8 +135,10 @@ dg_status dg__armature_bind(dg__eval *eval, dg__part *armature, uint32_t reasons
     if (status == DG_OK) {
         for (uint32_t i = 0; i < count; i++)
             place_bone(&b, i);
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
             hang_bone(b.skeleton, &b.skeleton[i]);
+            find_handles(&b, i);
+        }
         if (state->skeleton == NULL || !dg__buffer_equal(state->skeleton, b.skeleton))
             dg__buffer_assign(&state->skeleton, b.skeleton);
     }

@@ -2,7 +2,7 @@
 #ifndef DG_ARMATURE_SKELETON_H
 #define DG_ARMATURE_SKELETON_H
 
-#include "base/matrix.h"
+#include "armature/bend.h"
 #include "base/table.h"
 #include "parts/eval.h"
 
@@ -24,9 +24,11 @@ typedef struct dg__bone_options {
 typedef struct dg__bone_settings {
     float head[3], tail[3], roll;
     dg__bone_options options;
-    bool use_deform;
-    const char *parent;
-    const char *known_as; /* its name before the latest edit, so that children can follow a new one */
+    bool use_deform, hide;
+    dg__bendy_options bendy;
+    dg__bend bend; /* channels may write these, so the skeleton has no copy */
+    const char *parent, *custom_handles[2];
+    const char *known_as; /* its name before the latest edit, so that other bones can follow a new one */
 } dg__bone_settings;
 
 /* A skeleton is a buffer of these, in the armature's order. It holds its texts, and never changes. */
@@ -42,7 +44,9 @@ typedef struct dg__rest_bone {
     const char *name;  /* NULL if it has none */
     const char *missing_parent;
     uint32_t parent; /* its index plus 1, or 0 */
-    bool use_deform;
+    bool use_deform, lacks_handle;
+    dg__bendy_options bendy;
+    uint32_t handles[2]; /* the bones that steer its ends, as `parent` */
 } dg__rest_bone;
 
 typedef struct dg__armature_state {

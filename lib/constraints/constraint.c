@@ -5,13 +5,17 @@
 
 #define ROW(...) DG__PROPERTY(dg__constraint_settings, __VA_ARGS__)
 
-const char *const dg__space_names[] = {"WORLD", "LOCAL", "POSE", "LOCAL_WITH_PARENT", NULL};
+#define SPACES "WORLD", "LOCAL", "POSE", "LOCAL_WITH_PARENT"
+
+const char *const dg__space_names[] = {SPACES, NULL};
 
 static const dg_property_info shared_properties[] = {
-    ROW(mute, DG_BOOL),
+    ROW(mute, DG_BOOL, .flags = DG_PROPERTY_SWITCH),
     ROW(influence, DG_FLOAT, .max = 1),
-    ROW(owner_space, DG_ENUM, .options = dg__space_names),
-    ROW(target_space, DG_ENUM, .options = dg__space_names),
+    ROW(owner_space, DG_ENUM, .options = DG__OPTIONS(SPACES, "CUSTOM")),
+    ROW(target_space, DG_ENUM, .options = DG__OPTIONS(SPACES, "CUSTOM", "LOCAL_OWNER_ORIENT")),
+    ROW(space_object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    ROW(space_subtarget, DG_TEXT),
     {0},
 };
 
@@ -19,6 +23,7 @@ static const dg_property_info target_properties[] = {
     ROW(target, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     ROW(subtarget, DG_TEXT),
     ROW(head_tail, DG_FLOAT, .max = 1),
+    ROW(use_bbone_shape, DG_BOOL),
     {0},
 };
 
@@ -27,6 +32,9 @@ static const dg__constraint_hooks no_hooks;
 static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__constraint_hooks *hooks = dg__entry_of(scene, item)->type->extra;
+    if (hooks->passes_through && ((const dg__constraint_settings *)settings)->use_bbone_shape)
+        return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, item), "use_bbone_shape",
+                        "this type of constraint does not follow bendy bones");
     return hooks->check != NULL ? hooks->check(scene, item, settings) : DG_OK;
 }
 
@@ -37,43 +45,34 @@ static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
 }
 
 /* A bone that is not there leaves the object in its place, as in Blender. */
-static dg__part *find_target(dg_reads *reads, dg__constraint_state *state)
+dg__part *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone)
 {
-    const dg__constraint_settings *settings = reads->part->settings;
-    dg__part *object = dg__part_of(reads->eval, settings->target);
-    if (object == NULL || settings->subtarget == NULL)
-        return object;
-    dg__reads_check(reads, dg__part_settle(reads->eval, object));
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, object));
-    dg__part *bone = dg__object_find_bone(reads->eval, object, settings->subtarget);
-    state->lacks_bone = bone == NULL;
-    return bone != NULL ? bone : object;
-}
-
-static void declare_target(dg_reads *reads, dg__constraint_state *state)
-{
-    const dg__constraint_settings *settings = reads->part->settings;
-    const dg__spaces *spaces = dg__part_class(state->target)->spaces;
-    spaces->declare_target(reads, state->target, settings->target_space);
-    if (settings->target_space == DG__WORLD_SPACE)
-        state->plain_target = state->target->entry.object;
-    if (reads->part->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
-        dg_reads_mesh(reads, settings->target);
+    dg__part *whole = dg__part_of(reads->eval, object);
+    if (whole == NULL || bone == NULL)
+        return whole;
+    dg__reads_check(reads, dg__part_settle(reads->eval, whole));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->part, whole));
+    dg__part *found = dg__object_find_bone(reads->eval, whole, bone);
+    *lacks_bone = found == NULL;
+    return found != NULL ? found : whole;
 }
 
 static void declare_work(dg_reads *reads, uint32_t reasons)
 {
-    dg__part *part = reads->part, *owner = dg__part_owner(reads->eval, part);
+    dg__part *part = reads->part;
+    const dg__constraint_settings *settings = part->settings;
     const dg__constraint_hooks *hooks = part->entry.type->extra;
     dg__constraint_state *state = dg__constraint_state_of(part);
     if (part->entry.type->info.flags & DG_CONSTRAINT_TARGETED) {
-        if ((state->target = find_target(reads, state)) == NULL)
+        state->target = dg__reads_object_or_bone(reads, settings->target, settings->subtarget, &state->lacks_bone);
+        if (state->target == NULL)
             return;
-        declare_target(reads, state);
+        if (part->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
+            dg_reads_mesh(reads, settings->target);
     }
     state->is_idle = false;
     dg__reads_channels(reads, part);
-    dg__part_class(owner)->spaces->declare_owner(reads, owner, dg__constraint_settings_of(part)->owner_space);
+    dg__constraint_declare_spaces(reads);
     if (hooks->bind != NULL)
         hooks->bind(reads, reasons);
     else
@@ -91,7 +90,7 @@ static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
     dg__reads_firm(&reads, state->stage.before.node);
     if (hooks->passes_through && hooks->bind != NULL)
         hooks->bind(&reads, reasons);
-    else if (!hooks->passes_through && !dg__constraint_settings_of(part)->mute)
+    else if (!hooks->passes_through && dg__constraint_may_run(part))
         declare_work(&reads, reasons);
     return dg__reads_end(&reads, part->node);
 }

@@ -84,21 +84,17 @@ static bool gather(group *g, dg_call *call)
 {
     const dg__constraint_state *state = dg__constraint_state_of(call->part);
     const dg__constraint_settings *settings = call->part->settings;
-    const dg__part *target = state->target;
-    if (state->is_idle || settings->influence == 0)
+    if (state->is_idle || settings->mute || settings->influence == 0)
         return false;
     if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
         g->targets[g->count] = call->eval->worlds[state->plain_target];
-    else if (target != NULL && !dg__part_class(target)->spaces->matrix(call, target, settings->target_space,
-                                                                       settings->head_tail, &g->targets[g->count]))
+    else if (state->target != NULL && !dg__constraint_target_matrix(call, &g->targets[g->count]))
+        return false;
+    g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;
+    if (settings->owner_space != DG__WORLD_SPACE && !dg__constraint_enter_space(call, &g->owners[g->count]))
         return false;
     if (state->lacks_bone)
         dg__call_report(call, "its target has no bone '%s', so the target itself is used", settings->subtarget);
-    g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;
-    if (settings->owner_space != DG__WORLD_SPACE) {
-        const dg__part *owner = dg__part_owner(call->eval, call->part);
-        dg__part_class(owner)->spaces->to_space(call->eval, owner, settings->owner_space, &g->owners[g->count]);
-    }
     return true;
 }
 
@@ -114,10 +110,8 @@ static dg_status finish(dg_call *call, uint32_t place, dg_matrix *solved)
 {
     const dg__constraint_settings *settings = call->part->settings;
     const dg_matrix *before = dg__constraint_state_of(call->part)->stage.before.value;
-    if (settings->owner_space != DG__WORLD_SPACE) {
-        const dg__part *owner = dg__part_owner(call->eval, call->part);
-        dg__part_class(owner)->spaces->from_space(call->eval, owner, settings->owner_space, solved);
-    }
+    if (settings->owner_space != DG__WORLD_SPACE)
+        dg__constraint_leave_space(call, solved);
     if (settings->influence < 1)
         blend(before, solved, settings->influence);
     if (DG__LIKELY(is_finite(solved)))

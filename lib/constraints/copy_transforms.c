@@ -5,6 +5,7 @@ enum { REPLACE, BEFORE_FULL, BEFORE, BEFORE_SPLIT, AFTER_FULL, AFTER, AFTER_SPLI
 
 typedef struct settings {
     int32_t mix_mode;
+    bool remove_target_shear;
 } settings;
 
 static const settings defaults;
@@ -13,6 +14,7 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(settings, mix_mode, DG_ENUM,
                  .options = DG__OPTIONS("REPLACE", "BEFORE_FULL", "BEFORE", "BEFORE_SPLIT", "AFTER_FULL", "AFTER",
                                         "AFTER_SPLIT")),
+    DG__PROPERTY(settings, remove_target_shear, DG_BOOL),
     {0},
 };
 
@@ -28,6 +30,11 @@ static dg_matrix join_factors(const dg_matrix *outer, const dg_matrix *inner, bo
 static void solve(const settings *s, dg__solving at)
 {
     int32_t mode = s->mix_mode;
+    dg_matrix square;
+    if (s->remove_target_shear) {
+        square = dg__without_shear(at.target);
+        at.target = &square;
+    }
     const dg_matrix *outer = mode < AFTER_FULL ? at.target : at.owner,
                     *inner = mode < AFTER_FULL ? at.owner : at.target;
     if (mode == REPLACE)
@@ -41,4 +48,4 @@ static void solve(const settings *s, dg__solving at)
 DG__CONSTRAINT_KERNEL(run, solve)
 
 const dg__constraint_type dg__copy_transforms = {
-    .info = DG__CONSTRAINT_INFO("COPY_TRANSFORMS", DG_CONSTRAINT_TARGETED, 40), .kernel = run};
+    .info = DG__CONSTRAINT_INFO("COPY_TRANSFORMS", DG_CONSTRAINT_TARGETED, 40), .kernel = run, .hooks = &(const dg__constraint_hooks){.takes_whole_bend = true}};

@@ -111,3 +111,42 @@ dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t ve
     dg__buffer_release(counts);
     return made;
 }
+
+/* Gives the number of a vertex's new weights, and writes them unless `made` is NULL. */
+static uint32_t share_out(const dg__influences *whole, const dg__joint_row *rows, size_t vertex, dg_vec3 position,
+                          dg__influences *made)
+{
+    uint32_t count = 0;
+    for (size_t i = vertex * whole->width; i < (vertex + 1) * whole->width; i++) {
+        const dg__joint_row *row = &rows[whole->joints[i]];
+        uint32_t span = 0;
+        float share = row->ruler.spans != 0 ? dg__ruler_share(&row->ruler, position, &span) : 0;
+        for (uint32_t end = 0; end < 2; end++) {
+            float weight = whole->weights[i] * (end == 0 ? 1 - share : share);
+            if (weight > 0 && made != NULL) {
+                made->joints[vertex * made->width + count] = (uint16_t)(row->first + span + end);
+                made->weights[vertex * made->width + count] = weight;
+                made->joint_count = DG__MAX(made->joint_count, row->first + span + end + 1);
+            }
+            count += weight > 0;
+        }
+    }
+    return count;
+}
+
+dg__influences *dg__influences_along_rows(const dg__context *context, const dg__influences *whole,
+                                          const dg__joint_row *rows, const dg_vec3 *positions)
+{
+    uint32_t widest = 1;
+    for (uint32_t vertex = 0; vertex < whole->vertex_count; vertex++) {
+        uint32_t count = share_out(whole, rows, vertex, positions[vertex], NULL);
+        widest = DG__MAX(widest, count);
+    }
+    dg__influences *made = influences_new(context, whole->vertex_count, widest);
+    for (uint32_t vertex = 0; made != NULL && vertex < whole->vertex_count; vertex++) {
+        uint16_t *block_width = &made->block_widths[vertex / DG__INFLUENCE_BLOCK];
+        uint32_t count = share_out(whole, rows, vertex, positions[vertex], made);
+        *block_width = (uint16_t)DG__MAX(*block_width, count);
+    }
+    return made;
+}

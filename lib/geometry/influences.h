@@ -33,4 +33,34 @@ typedef struct dg__influence_mask {
 dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t vertex_count, uint32_t group_count,
                                          const float *const *groups, dg__influence_mask mask);
 
+/* Says where a point lies along a row of `spans` + 1 joints. */
+typedef struct dg__ruler {
+    float row[4]; /* of a matrix: it gives 0 at the first joint, and `spans` at the last */
+    uint32_t spans;
+} dg__ruler;
+
+/* Finds the span that holds `place`, or is nearest to it, and gives the share of the joint at its far end. */
+static inline float dg__span_share(uint32_t spans, float place, uint32_t *span)
+{
+    place = place > 0 ? DG__MIN(place, (float)spans) : 0;
+    *span = DG__MIN((uint32_t)place, spans - 1);
+    return place - (float)*span;
+}
+
+static inline float dg__ruler_share(const dg__ruler *ruler, dg_vec3 point, uint32_t *span)
+{
+    const float *row = ruler->row;
+    return dg__span_share(ruler->spans, row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3], span);
+}
+
+/* What one joint becomes: the joint `first` if the ruler has no spans, and otherwise a row that starts there. */
+typedef struct dg__joint_row {
+    uint32_t first;
+    dg__ruler ruler;
+} dg__joint_row;
+
+/* Shares each weight between the two joints of its row that the vertex lies between. Row 0 is joint 0 alone. */
+dg__influences *dg__influences_along_rows(const dg__context *context, const dg__influences *whole,
+                                          const dg__joint_row *rows, const dg_vec3 *positions);
+
 #endif

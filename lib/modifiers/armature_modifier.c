@@ -1,6 +1,7 @@
 /* ARMATURE: each vertex group follows the bone of its name. */
+#include "armature/bendy.h"
 #include "armature/pose.h"
-#include "geometry/screw_kernel.h"
+#include "armature/screw.h"
 #include "modifiers/deferrable.h"
 
 typedef struct armature_settings {
@@ -16,15 +17,26 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-/* The modifier's cache: which groups have a bone. Joint i + 1 is pair i. */
+/* The modifier's cache: which groups have a bone. The pairs take joints in turn, from 1: see joints_of. */
 typedef struct binding {
     const dg__group *groups;
     const dg__rest_bone *skeleton;
     dg__influence_mask mask; /* the weights are held through `groups` */
     const float **weights;   /* a buffer: those of each pair */
     uint32_t *bones;         /* likewise */
-    const dg__influences *influences;
+    const dg__influences *influences; /* with one joint a pair */
+    uint32_t joint_count;             /* without joint 0 */
+
+    /* With bendy bones: the influences shared out among their joints, and the two buffers that this rests on. */
+    const dg__influences *shared_out;
+    const dg__joint_row *rows;
+    const dg_vec3 *positions;
 } binding;
+
+static uint32_t joints_of(const dg__rest_bone *bone)
+{
+    return bone->bendy.segments > 1 ? (uint32_t)bone->bendy.segments + 1 : 1;
+}
 
 static const armature_settings *settings_of(const dg__part *modifier)
 {
@@ -44,12 +56,13 @@ static void declare(dg_reads *reads, const dg__part *modifier)
     dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
     dg_reads_matrix(reads, object);
     dg__reads_pose(reads, dg__part_of(reads->eval, object));
+    dg__reads_bends(reads, dg__part_of(reads->eval, object));
 }
 
 static void finish_binding(void *data)
 {
     const binding *held = data;
-    const void *buffers[] = {held->groups, held->skeleton, held->weights, held->bones, held->influences};
+    const void *buffers[] = {held->groups, held->skeleton, held->weights, held->bones, held->influences, held->shared_out, held->rows, held->positions};
     for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
         dg__buffer_release(buffers[i]);
 }
@@ -58,13 +71,17 @@ static void finish_binding(void *data)
 static uint32_t pair_up(binding *made)
 {
     uint32_t count = 0;
-    for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups) && count < DG__MAX_JOINTS; group++) {
+    made->joint_count = 0;
+    for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups); group++) {
         const char *name = made->groups[group].name;
         uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;
         while (bone < bone_count && dg__compare_names(made->skeleton[bone].name, name) != 0)
             bone++;
         if (bone == bone_count || !made->skeleton[bone].use_deform)
             continue;
+        if (made->joint_count + joints_of(&made->skeleton[bone]) > DG__MAX_JOINTS)
+            break;
+        made->joint_count += joints_of(&made->skeleton[bone]);
         if (made->bones != NULL) {
             made->weights[count] = made->groups[group].weights;
             made->bones[count] = bone;
@@ -120,9 +137,66 @@ static dg_status update_binding(dg_call *call, const dg__part *modifier, const d
 /* All that one run works from. */
 typedef struct rig {
     const binding *pairs; /* NULL if nothing moves */
+    const dg__influences *influences;
     dg__pose pose;
     dg_matrix there, back; /* from the mesh's space to the armature's, and from that */
 } rig;
+
+/* NULL if the bone is straight, or if its segments are left out to break a cycle. */
+static const dg__bendy_bone *bend_of(const dg_call *call, const rig *found, uint32_t bone)
+{
+    return joints_of(&found->pose.rest[bone]) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+}
+
+/* Rounds off the noise of a mesh and an armature that move together, which would else make new weights each frame. */
+static dg_matrix steadied(dg_matrix m)
+{
+    dg_vec3 scale = dg__matrix_scale(&m);
+    int exponent = 0;
+    (void)frexpf(dg__clamp(DG__MAX(scale.x, DG__MAX(scale.y, scale.z)) * 0.7F, 1e-20F, 1e20F), &exponent);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++) {
+            float grain = ldexpf(1, column < 3 ? exponent - 16 : -14);
+            m.rows[row][column] = floorf(m.rows[row][column] / grain + 0.5F) * grain;
+        }
+    return m;
+}
+
+static void lay_rows(const dg_call *call, const rig *found, dg__joint_row *rows)
+{
+    dg_matrix there = steadied(found->there);
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found->pairs->bones); i++) {
+        uint32_t bone = found->pairs->bones[i];
+        const dg__bendy_bone *bendy = bend_of(call, found, bone);
+        rows[i + 1].first = joint;
+        joint += joints_of(&found->pose.rest[bone]);
+        if (bendy == NULL)
+            continue;
+        dg_matrix measure = {0};
+        memcpy(measure.rows[0], bendy->ruler.row, sizeof bendy->ruler.row);
+        measure = dg__matrix_multiply(&measure, &there);
+        memcpy(rows[i + 1].ruler.row, measure.rows[0], sizeof bendy->ruler.row);
+        rows[i + 1].ruler.spans = bendy->ruler.spans;
+    }
+}
+
+static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
+{
+    dg__context context = dg__call_context(call);
+    dg__joint_row *rows = dg__buffer_new_record(context.heap, (DG__BUFFER_COUNT(pairs->bones) + 1) * sizeof *rows, NULL);
+    if (rows == NULL)
+        return DG_ENOMEM;
+    lay_rows(call, found, rows);
+    if (pairs->shared_out == NULL || pairs->positions != mesh->positions || !dg__buffer_equal(pairs->rows, rows)) {
+        dg__buffer_release(pairs->shared_out);
+        pairs->shared_out = dg__influences_along_rows(&context, pairs->influences, rows, mesh->positions);
+        dg__buffer_assign(&pairs->rows, rows);
+        dg__buffer_assign(&pairs->positions, mesh->positions);
+    }
+    dg__buffer_release(rows);
+    found->influences = pairs->shared_out;
+    return found->influences != NULL ? DG_OK : DG_ENOMEM;
+}
 
 static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache, rig *found)
 {
@@ -133,13 +207,22 @@ static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mes
     if (armature == NULL || !dg__call_pose(call, dg__part_of(eval, object), &found->pose))
         return DG_OK;
     DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
-    const binding *pairs = *cache;
-    if (pairs != NULL && pairs->influences != NULL)
-        found->pairs = pairs;
+    binding *pairs = *cache;
+    if (pairs == NULL || pairs->influences == NULL)
+        return DG_OK;
+    found->pairs = pairs;
+    found->influences = pairs->influences;
     dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
     found->back = dg__matrix_multiply(&to_mesh, armature);
     found->there = dg__matrix_inverse(&found->back);
-    return DG_OK;
+    return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
+}
+
+/* Where one of a bone's joints is posed. */
+static const dg_matrix *carrier_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
+{
+    const dg__bendy_bone *bendy = bend_of(call, found, bone);
+    return bendy != NULL ? &bendy->joints[joint].carrier : &found->pose.posed[bone].matrix;
 }
 
 /* Writes the matrix that takes a vertex into a bone's space at rest, and then through `posed`. */
@@ -157,39 +240,24 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
     DG__TRY(find_rig(call, modifier, mesh, cache, &found));
     if (found.pairs == NULL)
         return DG_OK;
-    uint32_t count = DG__BUFFER_COUNT(found.pairs->bones);
-    DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.pairs->influences, count + 1));
-    for (uint32_t i = 0; i < count; i++) {
+    DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.influences, found.pairs->joint_count + 1));
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
-        dg_matrix posed = dg__matrix_multiply(&found.back, &found.pose.posed[bone].matrix);
-        carry_through(&found, bone, &posed, &deformation->matrices[i + 1]);
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++) {
+            dg_matrix posed = dg__matrix_multiply(&found.back, carrier_of(call, &found, bone, k));
+            carry_through(&found, bone, &posed, &deformation->matrices[joint++]);
+        }
     }
     return DG_OK;
 }
 
-/* The turn and move that keep a posed bone's head, its direction, and the plane of that and its X axis. */
-static dg_matrix rigid_part(const dg_matrix *posed)
-{
-    dg_vec3 y = dg__normalize(dg__column(posed, 1));
-    if (dg__dot(y, y) == 0)
-        y = (dg_vec3){0, 1, 0};
-    dg_vec3 z = dg__normalize(dg__cross(dg__column(posed, 0), y));
-    if (dg__dot(z, z) == 0)
-        z = dg__perpendicular(y);
-    return dg__matrix_of_columns(dg__cross(y, z), y, z, dg__column(posed, 3));
-}
-
 /* Splits a bone's motion into a stretch, and a screw that follows it. */
-static void split_motion(const rig *found, uint32_t bone, dg__joint_matrix *stretch, dg__screw *screw)
+static dg__screw split_motion(const rig *found, uint32_t bone, const dg_matrix *posed, dg__joint_matrix *stretch)
 {
-    const dg_matrix *posed = &found->pose.posed[bone].matrix;
-    dg_matrix frame = rigid_part(posed), motion = dg__matrix_multiply(&frame, &found->pose.rest[bone].inverse);
+    dg_matrix frame = dg__rigid_frame(posed), motion = dg__matrix_multiply(&frame, &found->pose.rest[bone].inverse);
     dg_matrix undo = dg__matrix_inverse(&motion), stretched = dg__matrix_multiply(&undo, posed);
     carry_through(found, bone, &stretched, stretch);
-    dg_quat turn = dg__quat_of_matrix(&motion);
-    dg_vec3 half = dg__scale(dg__column(&motion, 3), 0.5F), axis = {turn.x, turn.y, turn.z};
-    dg_vec3 moment = dg__add(dg__scale(half, turn.w), dg__cross(half, axis));
-    *screw = (dg__screw){turn, {moment.x, moment.y, moment.z, -dg__dot(half, axis)}};
+    return dg__screw_of_motion(&motion);
 }
 
 static dg_status run_screws(dg_call *call)
@@ -199,17 +267,20 @@ static dg_status run_screws(dg_call *call)
     DG__TRY(find_rig(call, call->part, mesh, dg__modifier_cache(call), &found));
     if (found.pairs == NULL)
         return DG_OK;
-    dg__screw_job job = {.stretch = {.influences = found.pairs->influences, .in = mesh->positions}, .back = found.back};
+    dg__screw_job job = {.stretch = {.influences = found.influences, .in = mesh->positions}, .back = found.back};
     DG__TRY(dg_call_mask(call, &job.mask));
     DG__TRY(dg_call_deform(call, &job.stretch.out));
-    uint32_t count = DG__BUFFER_COUNT(found.pairs->bones) + 1;
+    uint32_t count = found.pairs->joint_count + 1;
     dg__joint_matrix *stretches =
         dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__screw)), NULL);
     if (stretches == NULL)
         return DG_ENOMEM;
     dg__screw *screws = (dg__screw *)(stretches + count);
-    for (uint32_t joint = 1; joint < count; joint++)
-        split_motion(&found, found.pairs->bones[joint - 1], &stretches[joint], &screws[joint]);
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
+        uint32_t bone = found.pairs->bones[i];
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
+            screws[joint] = split_motion(&found, bone, carrier_of(call, &found, bone, k), &stretches[joint]);
+    }
     job.stretch.matrices = stretches;
     job.screws = screws;
     dg_call_parallel(call, mesh->topology->vertex_count, DG__SKIN_GRAIN,

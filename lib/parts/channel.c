@@ -1,5 +1,7 @@
 #include "parts/object.h"
 
+#include <float.h>
+
 static float *floats_of(const dg__channel *channel)
 {
     return (float *)((char *)channel->target->settings + channel->offset);
@@ -11,7 +13,9 @@ static uint8_t overlap(const dg__channel *channel, uint32_t offset, uint32_t wid
     uint8_t bits = 0;
     for (uint32_t i = 0; i < channel->width; i++) {
         size_t at = channel->offset + i * sizeof(float);
-        bits |= (uint8_t)((at >= offset && at < offset + width * sizeof(float)) << i);
+        /* A switch is shorter than a float, so its neighbours start between the floats' places. */
+        bool is_among = at >= offset && at < offset + width * sizeof(float) && (at - offset) % sizeof(float) == 0;
+        bits |= (uint8_t)(is_among << i);
     }
     return bits;
 }
@@ -19,6 +23,9 @@ static uint8_t overlap(const dg__channel *channel, uint32_t offset, uint32_t wid
 static bool store_values(const dg__channel *channel)
 {
     bool changed = false;
+    if (DG__UNLIKELY(channel->is_switch))
+        return !channel->outranked && dg__store((char *)channel->target->settings + channel->offset,
+                                                &(bool){channel->values[0] > 1 - FLT_EPSILON}, sizeof(bool));
     for (uint32_t i = 0; i < channel->width; i++)
         if (!(channel->outranked >> i & 1))
             changed |= dg__store(floats_of(channel) + i, &channel->values[i], sizeof(float));
@@ -82,6 +89,7 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__part *tar
                              .offset = offset,
                              .width = width,
                              .rank = rank,
+                             .is_switch = property->type == DG_BOOL,
                              .min = has_range ? property->min : -INFINITY,
                              .max = has_range ? property->max : INFINITY};
     target->channels = channel;
@@ -115,4 +123,11 @@ bool dg__call_can_read_floats(const dg_call *call, const dg__part *part, uint32_
         if ((overlap(channel, offset, width) & ~channel->outranked) && !dg__call_can_read(call, channel->node))
             return false;
     return true;
+}
+
+void dg__reads_channels_in(dg_reads *reads, const dg__part *part, size_t offset, size_t bytes)
+{
+    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+        if (channel->offset >= offset && channel->offset < offset + bytes)
+            dg__reads_firm(reads, channel->node);
 }

@@ -1,4 +1,4 @@
-/* Channels: how a curve, a driver or a clip writes floats into another part's settings. */
+/* Channels: how a curve, a driver or a clip writes floats, or a switch, into another part's settings. */
 #ifndef DG_PARTS_CHANNEL_H
 #define DG_PARTS_CHANNEL_H
 
@@ -15,6 +15,7 @@ struct dg__channel {
     uint8_t width, rank;
     uint8_t outranked; /* a bit a float */
     bool has_values;
+    bool is_switch; /* it writes one bool */
     float min, max, values[4];
 };
 
@@ -33,6 +34,8 @@ bool dg__channel_write(dg__channel *channel, const float *values);
 void dg__reads_floats(dg_reads *reads, const dg__part *part, uint32_t offset, uint32_t width);
 /* Whether none of those was. */
 bool dg__call_can_read_floats(const dg_call *call, const dg__part *part, uint32_t offset, uint32_t width);
+/* As dg__reads_channels, for those that start in a stretch of the settings. */
+void dg__reads_channels_in(dg_reads *reads, const dg__part *part, size_t offset, size_t bytes);
 
 /* Makes a part's own copy of its settings anew: the entry's, an object's transform, and then the channels. */
 void dg__part_refresh_settings(dg__part *part);

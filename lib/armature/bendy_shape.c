@@ -1,0 +1,180 @@
+/* Works out a bendy bone's curve from its settings and its handles, at rest and posed. */
+#include "armature/bendy.h"
+#include "armature/rig.h"
+#include "constraints/decompose.h"
+
+/* The bone, or one of its handles, as it stands in the armature. */
+typedef struct stance {
+    const dg_matrix *matrix;
+    dg_vec3 head, tail;
+} stance;
+
+static stance stance_of(const dg__part *pose_bone, bool is_posed)
+{
+    const dg__bone_state *state = dg__bone_state_of(pose_bone);
+    const dg_matrix *matrix = is_posed ? &state->place.matrix : &state->rest->matrix;
+    return (stance){matrix, dg__column(matrix, 3), dg__bone_place_at(state->rest, matrix).tail};
+}
+
+/* The direction, in the armature, that a handle gives one end of the curve. */
+static dg_vec3 handle_direction(const dg__part *bone, int end, bool is_posed)
+{
+    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
+    stance own = stance_of(bone, is_posed), other = stance_of(handle, is_posed);
+    if (type == DG__HANDLE_TANGENT)
+        return dg__subtract(other.tail, other.head);
+    if (type == DG__HANDLE_RELATIVE) {
+        dg_vec3 move = dg__subtract(other.head, dg__column(&dg__bone_rest(handle)->matrix, 3));
+        return is_posed ? move : dg__subtract(own.tail, own.head);
+    }
+    /* Two bendy bones agree on the line from the first's head to the second's tail, so that they join smoothly. */
+    bool is_shared = dg__bone_rest(handle)->bendy.segments > 1;
+    return end == DG__START ? dg__subtract(is_shared ? own.tail : own.head, other.head)
+                            : dg__subtract(other.tail, is_shared ? own.head : own.tail);
+}
+
+/* `inverse` leads from the armature into the curve's space. */
+static void follow_handle(const dg__part *bone, int end, bool is_posed, const dg_matrix *inverse, dg__bone_curve *curve)
+{
+    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
+    curve->tangents[end] = (dg_vec3){0, 1, 0};
+    if (handle == NULL || (type == DG__HANDLE_RELATIVE && !is_posed))
+        return;
+    dg_vec3 tangent = dg__normalize(dg__transform_direction(inverse, handle_direction(bone, end, is_posed)));
+    if (dg__dot(tangent, tangent) > 0)
+        curve->tangents[end] = tangent;
+    /* A bendy bone before this one does the rolling between them. */
+    if (end == DG__START && type <= DG__HANDLE_ABSOLUTE && dg__bone_rest(handle)->bendy.segments > 1)
+        return;
+    dg_matrix unrolled = dg__curve_frame(curve->tangents[end], 0);
+    dg_vec3 up = dg__transform_direction(inverse, dg__column(stance_of(handle, is_posed).matrix, 2));
+    curve->bend.ends[end].roll += atan2f(dg__dot(up, dg__column(&unrolled, 0)), dg__dot(up, dg__column(&unrolled, 2)));
+}
+
+static const dg__bend *resting_bend(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return &((const dg__bone_settings *)dg__resting_bone_of(eval, pose_bone)->settings)->bend;
+}
+
+static const dg__bend *posed_bend(const dg__part *pose_bone)
+{
+    return &((const dg__pose_bone_settings *)pose_bone->settings)->bend;
+}
+
+static void take_handle_scale(const dg__bendy_options *options, int end, const dg__part *handle,
+                              struct dg__bend_end *bend)
+{
+    const dg__bone_state *state = dg__bone_state_of(handle);
+    const dg_matrix *above = state->parent != NULL ? &dg__bone_state_of(state->parent)->place.matrix : &dg__identity;
+    dg_matrix local = dg__bone_pose_to_local(state->rest, above, &state->place.matrix);
+    dg_vec3 scale = dg__matrix_scale(&local);
+    for (int axis = 0; axis < 3; axis++)
+        if (options->use_handle_scale[end][axis])
+            bend->scale[axis] *= dg__component(scale, axis);
+    if (options->use_handle_ease[end]) {
+        bend->ease *= scale.y;
+        bend->curve_x *= scale.y;
+        bend->curve_z *= scale.y;
+    }
+}
+
+static void add_pose(const dg__part *bone, dg__bend *bend)
+{
+    const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
+    const dg__part *const *handles = dg__bone_state_of(bone)->bendy->handles;
+    for (int end = DG__START; end <= DG__END; end++) {
+        const struct dg__bend_end *posed = &posed_bend(bone)->ends[end];
+        struct dg__bend_end *sum = &bend->ends[end];
+        sum->curve_x += posed->curve_x;
+        sum->curve_z += posed->curve_z;
+        sum->roll += posed->roll;
+        sum->ease += posed->ease;
+        for (int axis = 0; axis < 3; axis++)
+            sum->scale[axis] *= posed->scale[axis];
+        if (handles[end] != NULL && dg__takes_handle_scale(options, end))
+            take_handle_scale(options, end, handles[end], sum);
+    }
+    if (options->use_endroll_as_inroll && handles[DG__START] != NULL)
+        bend->ends[DG__START].roll += posed_bend(handles[DG__START])->ends[DG__END].roll;
+}
+
+static float reciprocal(float value)
+{
+    return value > 1e-20F ? 1 / value : 0;
+}
+
+/* The curve is laid out with the bone's scale taken off, so that stretching a bone does not distort its arc. */
+static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames)
+{
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
+    dg_vec3 scale = dg__matrix_scale(&unscaled), shrink = {reciprocal(scale.x), reciprocal(scale.y), reciprocal(scale.z)};
+    for (int axis = 0; axis < 3; axis++)
+        dg__scale_axis(&unscaled, axis, dg__component(shrink, axis));
+    dg_matrix inverse = dg__matrix_inverse(&unscaled);
+    dg__bone_curve curve = {.segments = (uint32_t)rest->bendy.segments, .length = rest->length * scale.y, .bend = *bend};
+    for (int end = DG__START; end <= DG__END; end++) {
+        struct dg__bend_end *own = &curve.bend.ends[end];
+        float easing = rest->bendy.use_scale_easing && is_posed ? own->scale[1] : 1;
+        own->ease *= easing;
+        own->curve_x *= easing * scale.x;
+        own->curve_z *= easing * scale.z;
+        follow_handle(bone, end, is_posed, &inverse, &curve);
+    }
+    dg__bone_curve_frames(&curve, frames);
+    const float sizes[4] = {scale.x, scale.y, scale.z, 1};
+    for (uint32_t i = 0; i <= curve.segments; i++)
+        for (int row = 0; row < 3; row++)
+            for (int column = 0; column < 4; column++)
+                frames[i].rows[row][column] *= dg__component(shrink, row) * sizes[column];
+}
+
+/* Says whether the ruler changed. */
+static bool update_rest(const dg__part *bone, dg__bendy_bone *bendy)
+{
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    dg__ruler ruler = {.spans = (uint32_t)rest->bendy.segments};
+    find_frames(bone, false, &bendy->resting, bendy->unbend);
+    for (uint32_t i = 0; i <= ruler.spans; i++)
+        bendy->unbend[i] = dg__matrix_inverse(&bendy->unbend[i]);
+    /* Points are measured along the direction in which the curve starts. */
+    dg_matrix to_start = dg__matrix_multiply(&bendy->unbend[0], &rest->inverse);
+    for (int i = 0; i < 4; i++)
+        ruler.row[i] = to_start.rows[1][i] * reciprocal(rest->length) * (float)ruler.spans;
+    bendy->is_rest_known = true;
+    return dg__store(&bendy->ruler, &ruler, sizeof ruler);
+}
+
+bool dg__bendy_update(dg_call *call)
+{
+    const dg__part *bone = call->part;
+    const dg__bone_state *state = dg__bone_state_of(bone);
+    dg__bendy_bone *bendy = state->bendy;
+    dg__bend bend = *resting_bend(call->eval, bone);
+    bool changed = false, is_finite = true;
+    if (state->rest->bendy.use_endroll_as_inroll && bendy->handles[DG__START] != NULL)
+        bend.ends[DG__START].roll += resting_bend(call->eval, bendy->handles[DG__START])->ends[DG__END].roll;
+    if (dg__store(&bendy->resting, &bend, sizeof bend) || !bendy->is_rest_known)
+        changed = update_rest(bone, bendy);
+
+    dg_matrix frames[DG__MAX_SEGMENTS + 1];
+    add_pose(bone, &bend);
+    find_frames(bone, true, &bend, frames);
+    for (uint32_t i = 0; i <= bendy->ruler.spans; i++) {
+        dg_matrix bent = dg__matrix_multiply(&frames[i], &bendy->unbend[i]);
+        dg__bendy_joint joint = {frames[i], dg__matrix_multiply(&state->place.matrix, &bent)};
+        if (!dg__all_finite((const float *)&joint, sizeof joint / sizeof(float))) {
+            joint = (dg__bendy_joint){dg__identity, state->place.matrix};
+            joint.frame.rows[1][3] = state->rest->length * (float)i / (float)bendy->ruler.spans;
+            is_finite = false;
+        }
+        changed |= dg__store(&bendy->joints[i], &joint, sizeof joint);
+    }
+    if (!is_finite)
+        dg__call_report(call, "some of its segments are not finite, so they do not bend");
+    else if (state->rest->lacks_handle)
+        dg__call_report(call, "its armature has no bone of the name in its bbone_custom_handle_start or _end");
+    return changed;
+}
