@@ -190,6 +190,7 @@ const dg__class dg__driver_class = {
     .state_size = sizeof(driver_state),
     .kernel = {.name = "driver", .tally = DG__TALLY_ANIMATION, .cost_ns = 80, .run = run_driver},
     .bind = bind_driver,
+    .retune = dg__part_tag,
     .release = release_driver};
 
 const dg__list dg__driver_list = {

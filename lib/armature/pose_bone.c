@@ -29,10 +29,11 @@ static dg_matrix unconstrained(const dg__part *bone)
     return dg__bone_local_to_pose(state->rest, state->above, &local);
 }
 
-static bool store_place(dg__bone_state *state, const dg_matrix *matrix)
+static bool store_place(const dg__part *bone, const dg_matrix *matrix)
 {
+    dg__bone_state *state = dg__bone_state_of(bone);
     dg__bone_place place = dg__bone_place_at(state->rest, matrix);
-    return dg__store(state->ik != NULL ? &state->ik->unsolved : &state->place, &place, sizeof place);
+    return state->ik != NULL ? dg__ik_store_unsolved(bone, &place) : dg__store(&state->place, &place, sizeof place);
 }
 
 /* A crowd's bones lie all over memory. Asking for a whole batch first lets the waits overlap. */
@@ -60,7 +61,7 @@ static dg_status run_bones(void *user, const dg_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
         dg_matrix matrix = unconstrained(bone);
-        batch->changed[i] = store_place(dg__bone_state_of(bone), &matrix);
+        batch->changed[i] = store_place(bone, &matrix);
     }
     return DG_OK;
 }
@@ -98,7 +99,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
         dg_matrix matrix = constrained(eval, bone);
-        batch->changed[i] = store_place(dg__bone_state_of(bone), &matrix);
+        batch->changed[i] = store_place(bone, &matrix);
     }
     return DG_OK;
 }
@@ -180,6 +181,11 @@ static dg_status bind(dg__eval *eval, dg__part *bone, uint32_t reasons)
     return DG_OK;
 }
 
+static void retune(dg__eval *eval, dg__part *bone)
+{
+    dg__pose_bone_tag(eval, bone);
+}
+
 static void release(dg__eval *eval, dg__part *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
@@ -204,5 +210,6 @@ const dg__class dg__pose_bone_class = {
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 40, run_bones),
     .bind = bind,
+    .retune = retune,
     .release = release,
     .spaces = &dg__bone_spaces};

@@ -95,6 +95,12 @@ static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
     return dg__reads_end(&reads, part->node);
 }
 
+static void retune(dg__eval *eval, dg__part *part)
+{
+    const dg__constraint_hooks *hooks = part->entry.type->extra;
+    (hooks->retune != NULL ? hooks->retune : dg__part_tag)(eval, part);
+}
+
 const dg__class dg__constraint_class = {
     .noun = "constraint",
     .settings_size = sizeof(dg__constraint_settings),
@@ -105,7 +111,8 @@ const dg__class dg__constraint_class = {
     .state_size = sizeof(dg__constraint_state),
     .stack = DG__CONSTRAINT_STACK,
     .kernel = {.name = "constraint", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 100, .run_batch = dg__run_constraints},
-    .bind = bind};
+    .bind = bind,
+    .retune = retune};
 
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks)

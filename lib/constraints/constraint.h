@@ -39,6 +39,7 @@ typedef struct dg__constraint_hooks {
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, unless the constraint is idle; always if it passes through. */
     void (*bind)(dg_reads *reads, uint32_t reasons);
+    void (*retune)(dg__eval *eval, dg__part *part);
 } dg__constraint_hooks;
 
 /* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them.

@@ -109,6 +109,8 @@ typedef struct dg__class {
      * anything runs. Edits of a part whose class has no `bind` go to its nearest owner that has one.
      */
     dg_status (*bind)(dg__eval *eval, dg__part *part, uint32_t reasons);
+    /* In place of `bind` when only floats changed, its own or those of a part that it watches: tags what uses them. */
+    void (*retune)(dg__eval *eval, dg__part *part);
     /* Frees what the state holds, and any nodes but the part's own. Other parts may be gone already. */
     void (*release)(dg__eval *eval, dg__part *part);
     /* Set if constraints can own or target it. */
