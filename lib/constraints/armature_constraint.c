@@ -34,7 +34,7 @@ static const dg_property_info target_properties[] = {
     {0},
 };
 
-static const dg__class target_class = {.noun = "target",
+static const dg__class target_class = {.noun = "bone target",
                                        .settings_size = sizeof(target_settings),
                                        .defaults = &(const target_settings){.weight = 1},
                                        .properties = target_properties,

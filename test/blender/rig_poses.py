@@ -69,7 +69,7 @@ def main(program, count="20"):
     print("rig: %d bones, %d constraints and %d drivers exported" % sizes)
     for loss in losses:
         print("rig: not carried:", loss)
-    failed = sizes != (222, 209, 81)
+    failed = sizes != (222, 209, 81 + 32)  # drivers: the object's and the armature's
 
     modes = [True] * int(count) + [False] * int(count)
     steps, expected = [], []
