@@ -49,14 +49,11 @@ DG__INLINE dg_status set(dg_scene *scene, dg_pose_bone bone, const change *c)
     if (!dg__all_finite(c->values, c->count))
         return DG__FAIL(scene, DG_EINVAL, item, c->name, "NaN and infinity are not allowed");
     const dg__transform *held = dg__settings_of(scene, bone.index);
-    /* Settings that nothing else holds have yet to cross, so they are on their way already. */
-    if (!dg__is_journaling(scene) && !dg__buffer_is_shared(held)) {
-        apply(c, (dg__transform *)held);
+    bool keeps_mode = !is_rotation(c) || held->rotation_mode == DG__QUATERNION;
+    if (keeps_mode && dg__same_bits((const char *)held + c->offset, c->values, c->count * sizeof(float)))
         return DG_OK;
-    }
-    if (dg__same_bits((const char *)held + c->offset, c->values, c->count * sizeof(float)) &&
-        (!is_rotation(c) || held->rotation_mode == DG__QUATERNION))
-        return DG_OK;
+    if (keeps_mode && dg__can_patch(scene))
+        return dg__item_patch(scene, bone.index, (uint32_t)c->offset, c->values, (uint32_t)c->count);
     dg__transform *draft = dg__item_draft(scene, bone.index);
     if (draft == NULL)
         return dg__explain(scene, DG_ENOMEM);

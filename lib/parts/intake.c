@@ -70,10 +70,115 @@ static dg_status make_part(dg__eval *eval, dg__item_post *post)
     return DG_OK;
 }
 
+/* Gives how many words differ, or -1 if any of them is no float. */
+static int count_new_floats(const dg__type *type, const char *before, const char *after)
+{
+    int count = 0;
+    for (uint32_t offset = 0; offset < type->settings_size; offset += sizeof(float)) {
+        if (dg__same_bits(before + offset, after + offset, DG__MIN(sizeof(float), type->settings_size - offset)))
+            continue;
+        const dg_property_info *property = dg__property_at(type, offset);
+        if (property == NULL || property->type != DG_FLOAT)
+            return -1;
+        count++;
+    }
+    return count;
+}
+
+static void update(dg__eval *eval, dg__part *part, const dg__entry *entry)
+{
+    dg__entry old = part->entry;
+    bool is_fresh = old.type == NULL, copies = dg__part_copies_settings(part);
+    uint32_t reasons = old.settings != entry->settings || old.name != entry->name ? DG__EDITED : 0;
+    if (is_fresh || old.shape != entry->shape)
+        reasons |= DG__RESHAPED;
+    DG__OBSERVE(eval, item, part->index, is_fresh ? NULL : &old, entry);
+    if (reasons == DG__EDITED && old.name == entry->name && old.type->class_->retune != NULL) {
+        int new_floats = count_new_floats(old.type, old.settings, entry->settings);
+        reasons = new_floats < 0 ? reasons : 0;
+        if (new_floats > 0)
+            dg__part_retune_later(eval, part);
+    }
+    if (!is_fresh && (old.name != entry->name || old.shape != entry->shape))
+        dg__diagnostics_note_renaming(eval, old.name != entry->name || old.order != entry->order);
+
+    part->entry = *entry;
+    dg__buffer_retain(entry->name);
+    dg__buffer_retain(entry->settings);
+    if (copies)
+        dg__part_refresh_settings(part);
+    else
+        part->settings = (void *)entry->settings;
+    dg__buffer_release(old.name);
+    dg__buffer_release(old.settings);
+    if (reasons != 0)
+        dg__part_note_change(eval, part, reasons);
+}
+
+DG__INLINE void write_patches(const dg__type *type, char *settings, const dg__patch *first, const dg__patch *end)
+{
+    for (const dg__patch *patch = first; patch < end; patch++)
+        if (DG__LIKELY(patch->offset + DG__PATCH_BYTES <= type->settings_size))
+            memcpy(settings + patch->offset, patch->bytes, DG__PATCH_BYTES);
+        else
+            memcpy(settings + patch->offset, patch->bytes, type->settings_size - patch->offset);
+}
+
+/* For when the old settings are still wanted, or parts are waiting to be bound. */
+static dg_status patch_a_copy(dg__eval *eval, dg__part *part, const dg__patch *first, const dg__patch *end)
+{
+    dg__entry entry = part->entry;
+    char *copy = dg__settings_copy(entry.type, eval->heap, entry.settings);
+    if (copy == NULL)
+        return DG_ENOMEM;
+    write_patches(entry.type, copy, first, end);
+    entry.settings = copy;
+    update(eval, part, &entry);
+    dg__buffer_release(copy);
+    return DG_OK;
+}
+
+/* A part's settings are known only once the part has arrived, so they are asked for later. */
+DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__patch *patch)
+{
+    const dg__part *later = dg__part_at(eval, patch[DG__LOOK_AHEAD].index);
+    const char *settings = dg__part_at(eval, patch[DG__LOOK_AHEAD / 2].index)->entry.settings;
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->channels);
+    __builtin_prefetch(later->state);
+    __builtin_prefetch(dg__buffer_header_of(settings));
+    __builtin_prefetch(settings + patch[DG__LOOK_AHEAD / 2].offset, 1);
+}
+
+static dg_status apply_patches(dg__eval *eval, const dg__mailbox *box)
+{
+    if (box->patch_count == 0)
+        return DG_OK;
+    bool in_place = eval->observer == NULL && (eval->changed.first | eval->unbound.first) == 0;
+    for (const dg__patch *first = box->patches, *last = first + box->patch_count, *end; first < last; first = end) {
+        dg__part *part = dg__part_at(eval, first->index);
+        for (end = first + 1; end < last && end->index == first->index;)
+            end++;
+        if (last - first > DG__LOOK_AHEAD)
+            fetch_for_patch(eval, first);
+        if (!in_place || dg__buffer_is_shared(part->entry.settings)) {
+            DG__TRY(patch_a_copy(eval, part, first, end));
+            continue;
+        }
+        write_patches(part->entry.type, (char *)part->entry.settings, first, end);
+        if (dg__part_copies_settings(part))
+            dg__part_refresh_settings(part);
+        dg__part_retune(eval, part);
+    }
+    return DG_OK;
+}
+
 dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_objects)
 {
     dg__heap *heap = eval->heap;
     DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
+    DG__TRY(apply_patches(eval, box));
+    box->patch_count = 0;
     if (box->object_slots > eval->object_capacity)
         DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(box->object_slots)));
     if (box->has_object_items && eval->object_parts == NULL)
@@ -85,6 +190,7 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_obje
     if (box->items.count != 0) {
         DG__TRY(DG__RESERVE(heap, eval->changed.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->unbound.places, box->item_slots));
+        DG__TRY(DG__RESERVE(heap, eval->retuned.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->parts, box->item_slots));
     }
     for (uint32_t i = 0; i < box->items.count; i++) {
@@ -127,30 +233,6 @@ static dg__part *install(dg__eval *eval, dg__item_post *post)
     if (post->entry.object != 0)
         eval->object_parts[post->entry.object] = part;
     return part;
-}
-
-static void update(dg__eval *eval, dg__part *part, const dg__entry *entry)
-{
-    dg__entry old = part->entry;
-    bool is_fresh = old.type == NULL, copies = dg__part_copies_settings(part);
-    uint32_t reasons = old.settings != entry->settings || old.name != entry->name ? DG__EDITED : 0;
-    if (is_fresh || old.shape != entry->shape)
-        reasons |= DG__RESHAPED;
-    DG__OBSERVE(eval, item, part->index, is_fresh ? NULL : &old, entry);
-    if (!is_fresh && (old.name != entry->name || old.shape != entry->shape))
-        dg__diagnostics_note_renaming(eval, old.name != entry->name || old.order != entry->order);
-
-    part->entry = *entry;
-    dg__buffer_retain(entry->name);
-    dg__buffer_retain(entry->settings);
-    if (copies)
-        dg__part_refresh_settings(part);
-    else
-        part->settings = (void *)entry->settings;
-    dg__buffer_release(old.name);
-    dg__buffer_release(old.settings);
-    if (reasons != 0)
-        dg__part_note_change(eval, part, reasons);
 }
 
 static void take_time(dg__eval *eval, double frame)

@@ -94,6 +94,28 @@ void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons)
     enqueue(eval, &eval->changed, part->index, reasons);
 }
 
+void dg__part_retune(dg__eval *eval, dg__part *part)
+{
+    if (dg__part_class(part)->retune == NULL) {
+        dg__part_note_change(eval, part, DG__EDITED);
+        return;
+    }
+    dg__part_class(part)->retune(eval, part);
+    dg__part_tag_value_watchers(eval, part);
+    DG__EACH_TIE (watch, &eval->watches, part->index) {
+        dg__part *watcher = dg__part_at(eval, watch->holder);
+        if (dg__part_class(watcher)->retune != NULL)
+            dg__part_class(watcher)->retune(eval, watcher);
+        else
+            enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+    }
+}
+
+void dg__part_retune_later(dg__eval *eval, const dg__part *part)
+{
+    enqueue(eval, &eval->retuned, part->index, DG__EDITED);
+}
+
 /* A change concerns the watchers of the part and of each owner up to the one that binds for it. */
 static void announce_changes(dg__eval *eval)
 {
@@ -137,7 +159,7 @@ dg_status dg__part_settle(dg__eval *eval, dg__part *part)
     return status;
 }
 
-dg_status dg__eval_bind(dg__eval *eval)
+static dg_status bind_all(dg__eval *eval)
 {
     for (announce_changes(eval); eval->unbound.first != 0; announce_changes(eval)) {
         dg__part *part = dg__part_at(eval, dequeue(&eval->unbound));
@@ -146,6 +168,18 @@ dg_status dg__eval_bind(dg__eval *eval)
             DG__TRY(settle(eval, part));
     }
     return DG_OK;
+}
+
+dg_status dg__eval_bind(dg__eval *eval)
+{
+    DG__TRY(bind_all(eval));
+    while (eval->retuned.first != 0) {
+        uint32_t index = dequeue(&eval->retuned);
+        (void)take_reasons(eval, &eval->retuned, index);
+        if (dg__part_at(eval, index) != NULL)
+            dg__part_retune(eval, dg__part_at(eval, index));
+    }
+    return bind_all(eval);
 }
 
 dg__part *dg__part_find(const dg__eval *eval, const dg__part *owner, const dg__list *list, const char *name)

@@ -8,9 +8,99 @@ static dg__mailbox *open_box(dg_scene *scene)
     return &scene->boxes[scene->open_box];
 }
 
+bool dg__can_patch(const dg_scene *scene)
+{
+    return !dg__is_journaling(scene);
+}
+
+static void mark_posted(dg_scene *scene, uint32_t item)
+{
+    if (!scene->items[item].is_posted)
+        scene->posted_items[scene->posted_item_count++] = item;
+    scene->items[item].is_posted = true;
+}
+
+/* After an item's first patch each side has settings of its own, so later ones allocate and count nothing. */
+static dg_status prepare_patch(dg_scene *scene, uint32_t item)
+{
+    dg__entry *entry = &scene->items[item].entry;
+    DG__TRY(DG__RESERVE(scene->heap, scene->patches.items, scene->patches.item_count + 1));
+    DG__TRY(DG__RESERVE(scene->heap, scene->patches.stretches, item + 1));
+    if (DG__LIKELY(!dg__buffer_is_shared(entry->settings)))
+        return DG_OK;
+    void *own = dg__settings_copy(entry->type, scene->heap, entry->settings);
+    if (own == NULL)
+        return DG_ENOMEM;
+    dg__buffer_release(entry->settings);
+    entry->settings = own;
+    return DG_OK;
+}
+
+dg_status dg__item_patch(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count)
+{
+    dg__unsent_patches *unsent = &scene->patches;
+    uint32_t bytes = count * (uint32_t)sizeof(float), last = (offset + bytes - 1) / DG__PATCH_BYTES;
+    DG__TRY(dg__explain(scene, prepare_patch(scene, item)));
+    for (uint32_t i = 0; i < count; i++)
+        memcpy((char *)scene->items[item].entry.settings + offset + i * sizeof(float), &values[i], sizeof(float));
+    if (last >= DG__PATCHES_AN_ITEM) {
+        mark_posted(scene, item);
+        return DG_OK;
+    }
+    uint32_t *stretches = &unsent->stretches[item];
+    if (*stretches == 0)
+        unsent->items[unsent->item_count++] = item;
+    for (uint32_t stretch = offset / DG__PATCH_BYTES; stretch <= last; stretch++) {
+        unsent->patch_count += !(*stretches >> stretch & 1);
+        *stretches |= 1U << stretch;
+    }
+    return DG_OK;
+}
+
+/* Only whole letters merge when frames pile up, and a witness follows only those. */
+static void replace_patches_by_letters(dg_scene *scene, dg__mailbox *box)
+{
+    dg__unsent_patches *unsent = &scene->patches;
+    for (uint32_t i = 0; i < unsent->item_count; i++) {
+        mark_posted(scene, unsent->items[i]);
+        unsent->stretches[unsent->items[i]] = 0;
+    }
+    for (uint32_t i = 0; i < box->patch_count; i++)
+        mark_posted(scene, box->patches[i].index);
+    unsent->item_count = unsent->patch_count = box->patch_count = 0;
+}
+
+/* The box has room. */
+static void post_patches(dg_scene *scene, dg__mailbox *box)
+{
+    dg__unsent_patches *unsent = &scene->patches;
+    for (uint32_t i = 0; i < unsent->item_count; i++) {
+        uint32_t index = unsent->items[i], stretches = unsent->stretches[index];
+        const dg__item *item = &scene->items[index];
+        if (i + DG__LOOK_AHEAD < unsent->item_count) {
+            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].entry.settings);
+            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].is_posted);
+            __builtin_prefetch(scene->items[unsent->items[i + DG__LOOK_AHEAD / 2]].entry.settings);
+        }
+        unsent->stretches[index] = 0;
+        for (; stretches != 0 && !item->is_posted; stretches &= stretches - 1) {
+            dg__patch *patch = &box->patches[box->patch_count++];
+            patch->index = index;
+            patch->offset = (uint32_t)__builtin_ctz(stretches) * DG__PATCH_BYTES;
+            const char *from = (const char *)item->entry.settings + patch->offset;
+            if (DG__LIKELY(patch->offset + DG__PATCH_BYTES <= item->entry.type->settings_size))
+                memcpy(patch->bytes, from, DG__PATCH_BYTES);
+            else
+                memcpy(patch->bytes, from, item->entry.type->settings_size - patch->offset);
+        }
+    }
+    unsent->item_count = unsent->patch_count = 0;
+}
+
 /* The tray has room. */
 static void post_items(dg_scene *scene, dg__mailbox *box)
 {
+    post_patches(scene, box);
     for (uint32_t i = 0; i < scene->posted_item_count; i++) {
         uint32_t index = scene->posted_items[i];
         const dg__entry *entry = dg__entry_of(scene, index);
@@ -33,6 +123,7 @@ static void post_items(dg_scene *scene, dg__mailbox *box)
 
 static dg_status reserve_items(dg_scene *scene, dg__mailbox *box)
 {
+    DG__TRY(DG__RESERVE(scene->heap, box->patches, scene->patches.patch_count));
     return dg__tray_reserve(scene->heap, &box->items, sizeof(dg__item_post), scene->posted_item_count,
                             scene->item_slots);
 }
@@ -82,6 +173,8 @@ static void post_moves(dg_scene *scene, dg__tray *tray)
 static dg_status finish_edits(dg_scene *scene)
 {
     dg__settle_visibility(scene);
+    if (scene->witness != NULL || !dg__mailbox_is_empty(open_box(scene)))
+        replace_patches_by_letters(scene, open_box(scene));
     if (DG__UNLIKELY(scene->witness != NULL))
         scene->witness->sending(scene);
     return scene->before_crossing != NULL ? scene->before_crossing(scene) : DG_OK;
