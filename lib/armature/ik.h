@@ -8,8 +8,9 @@
 #include "armature/rig.h"
 
 typedef struct dg__ik_settings {
-    int32_t chain_count;
-    float pole_angle;
+    int32_t chain_count, iterations;
+    float pole_angle, weight, orient_weight;
+    bool use_tail, use_stretch, use_location, use_rotation;
     dg_item pole_target;
     const char *pole_subtarget;
 } dg__ik_settings;
@@ -25,6 +26,9 @@ typedef struct dg__ik_aim {
 typedef struct dg__ik_bone {
     dg__bone_place unsolved, solved;
     uint32_t unsolved_node;
+    dg__ik_freedom freedom;
+    bool is_restricted; /* by a lock, a limit or stiffness */
+    dg_quat rest;       /* if so: how it would be turned without a rotation of its own */
 
     /* Found anew whenever the object is bound. */
     struct dg__ik_layout {
@@ -57,6 +61,8 @@ extern const dg__kernel dg__ik_kernel, dg__solved_bone_kernel;
 dg_status dg__add_ik(dg_scene *scene);
 /* Whether a child of a pose bone is an IK constraint that is not muted and has a target. */
 bool dg__ik_is_active(const dg__part *part);
+/* The last bone of its chain, or NULL. The bones have their `parent`. */
+dg__part *dg__ik_tip(const dg__eval *eval, const dg__part *constraint);
 /* The space in which the solver of `object` reads a target. */
 int32_t dg__ik_target_space(const dg__part *object, const dg__part *target);
 

@@ -118,9 +118,9 @@ static dg_status list_aim(dg__eval *eval, dg__part *tip, const dg__part *constra
     dg__ik_aim aim = {constraint, find_target(eval, settings->target, settings->subtarget),
                       find_target(eval, own->pole_target, own->pole_subtarget), dg__ik_of(tip)->layout.index,
                       chain_length(tip, constraint)};
-    if (dg__store(&root->aims[root->layout.aims_listed++], &aim, sizeof aim) || dg__bone_state_of(tip)->has_new_aim)
+    if (dg__store(&root->aims[root->layout.aims_listed++], &aim, sizeof aim) ||
+        dg__bone_state_of(dg__part_owner(eval, constraint))->has_new_aim)
         dg__node_tag(eval->graph, root->solver_node);
-    dg__bone_state_of(tip)->has_new_aim = false;
     return DG_OK;
 }
 
@@ -170,8 +170,8 @@ static dg_status each_constraint(dg__eval *eval, const dg__rig *rig,
 {
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
         DG__EACH_PART (child, eval, rig->bones[i], NULL)
-            if (dg__ik_is_active(child))
-                DG__TRY(visit(eval, rig->bones[i], child));
+            if (dg__ik_is_active(child) && dg__ik_tip(eval, child) != NULL)
+                DG__TRY(visit(eval, dg__ik_tip(eval, child), child));
     return DG_OK;
 }
 
@@ -184,5 +184,7 @@ dg_status dg__ik_bind(dg__eval *eval, dg__part *object)
     DG__TRY(each_chained_bone(eval, rig, equip));
     DG__TRY(each_chained_bone(eval, rig, list_bone));
     DG__TRY(each_constraint(eval, rig, list_aim));
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
+        dg__bone_state_of(rig->bones[i])->has_new_aim = false;
     return each_chained_bone(eval, rig, link_solver);
 }
