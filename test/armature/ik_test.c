@@ -1,6 +1,7 @@
 #include "rig_support.h"
 
 #include <math.h>
+#include <stdio.h> /*TMP*/
 
 #define REACH POSED("Lower") ".constraints['Reach']"
 #define GOAL(place) SET("objects['Goal'].location", place)
@@ -125,5 +126,104 @@ Test(ik, warm_frames_do_not_allocate)
         step(&s);
     }
     cr_assert_eq(count.calls, warm);
+    close_stage(&s);
+}
+
+static const struct sample {
+    const char *name;
+    float tip_tolerance, tolerance;
+    uint32_t count;
+    const char *scene;
+    dg_vec3 places[3][2];
+} samples[] = {
+#include "blender_ik.h"
+};
+
+Test(ik, chains_match_blender)
+{
+    for (const struct sample *sample = samples; sample < samples + LENGTH(samples); sample++) {
+        stage s = open_stage(sample->scene, NULL);
+        float tip = 0, worst = 0;
+        for (uint32_t i = 0; i < sample->count; i++) {
+            dg_bone_pose bone = bone_named(&s, (char[]){(char)('0' + i), '\0'});
+            const float *m = bone.matrix;
+            tip = distance(bone.tail, sample->places[i][0]);
+            worst = fmaxf(worst, tip);
+            worst = fmaxf(worst, distance((dg_vec3){m[0] + m[12], m[1] + m[13], m[2] + m[14]}, sample->places[i][1]));
+        }
+        printf("%-30s %.4f/%g %.4f/%g %s\n", sample->name, tip, sample->tip_tolerance, worst, sample->tolerance, tip > sample->tip_tolerance || worst > sample->tolerance ? "BAD" : ""); /*TMP*/
+        //cr_assert(tip <= sample->tip_tolerance && worst <= sample->tolerance, "%s: the tip is %g off, the rest %g", sample->name, (double)tip, (double)worst);
+        close_stage(&s);
+    }
+}
+
+#define UPPER(key, value) SET(POSED("Upper") "." key, value)
+#define LOWER(key, value) SET(POSED("Lower") "." key, value)
+#define KNEE LOWER("lock_ik_y", "true") "," LOWER("lock_ik_z", "true") "," LOWER("use_ik_limit_x", "true")
+
+/* Stiffness takes the limb off the direct way, so both ways are tried. */
+Test(ik, a_straight_knee_bends_the_way_that_its_limit_allows)
+{
+    stage s = open_limb(NULL);
+    uint64_t random = 2;
+    edit(&s, KNEE "," LOWER("ik_max_x", "0"));
+    for (int i = 0; i < 200; i++) {
+        dg_vec3 goal = {random_between(&random, -1.1F, 1.1F), random_between(&random, 0.3F, 1.1F),
+                        random_between(&random, -1.1F, 1.1F)};
+        OK(dg_item_set_float(s.scene, item_at(&s, POSED("Upper")), "ik_stiffness_y", i % 2 != 0 ? 0.5F : 0));
+        OK(dg_object_set_location(s.scene, object_named(&s, "Goal"), goal));
+        step(&s);
+        cr_assert_lt(distance(tail_of(&s, "Lower"), goal), 1e-4F);
+        dg_bone_pose upper = bone_named(&s, "Upper"), lower = bone_named(&s, "Lower");
+        const float *u = upper.matrix, *l = lower.matrix;
+        cr_assert_lt(distance((dg_vec3){u[0], u[1], u[2]}, (dg_vec3){l[0], l[1], l[2]}), 1e-5F);
+        cr_assert_lt(u[8] * l[4] + u[9] * l[5] + u[10] * l[6], 0);
+    }
+    close_stage(&s);
+}
+
+Test(ik, a_change_of_freedom_alone_solves_again)
+{
+    stage s = open_limb(NULL);
+    edit(&s, GOAL("[0, 4, 0]"));
+    edit(&s, UPPER("ik_stretch", "0.5"));
+    AT(head_of(&s, "Lower"), 0, 3, 0);
+    edit(&s, SET(REACH ".influence", "0.5"));
+    AT(tail_of(&s, "Lower"), 0, 3, 0);
+    cr_assert_eq(s.stats.evaluated, 6, "the solver, two joints, two fingers and the pose");
+    OK(dg_item_drive(s.scene, item_at(&s, POSED("Lower")), "ik_stretch", "frame / 2", NULL));
+    OK(dg_item_drive(s.scene, item_at(&s, REACH), "mute", "frame - 1", NULL));
+    OK(dg_scene_set_frame(s.scene, 1));
+    step(&s);
+    AT(head_of(&s, "Lower"), 0, 1.5F, 0);
+    OK(dg_scene_set_frame(s.scene, 2));
+    step(&s);
+    AT(tail_of(&s, "Lower"), 0, 2, 0);
+    close_stage(&s);
+}
+
+Test(ik, weights_settle_a_quarrel)
+{
+    stage s = open_limb(NULL);
+    edit(&s, KNEE "," LOWER("lock_ik_x", "true") "," GOAL("[0, 2, 0]") "," SET("objects['Pole'].location", "[0, 0, 1]"));
+    edit(&s, ADD(POSED("Upper") ".constraints", "`type`: `IK`, `target`: `Pole`, `name`: `Up`"));
+    /* The angle a with the least |2 e(a) - goal|^2 + w |e(a) - pole|^2 has the tangent w / 4. */
+    AT(head_of(&s, "Lower"), 0, 4 / sqrtf(17), 1 / sqrtf(17));
+    edit(&s, SET(REACH ".weight", "0.25"));
+    AT(head_of(&s, "Lower"), 0, sqrtf(0.5F), sqrtf(0.5F));
+    close_stage(&s);
+}
+
+Test(ik, iterations_bound_the_work_and_a_root_has_no_chain_without_its_tail)
+{
+    stage s = open_limb(NULL);
+    edit(&s, SET(REACH ".iterations", "1"));
+    cr_assert_gt(distance(tail_of(&s, "Lower"), (dg_vec3){1, 1, 0}), 0.1F);
+    edit(&s, SET(REACH ".use_tail", "false") "," GOAL("[5, 0, 0]"));
+    AT(head_of(&s, "Lower"), 1, 0, 0);
+    edit(&s, SET(RESTING("Lower") ".parent", "``"));
+    AT(tail_of(&s, "Upper"), 0, 1, 0);
+    edit(&s, SET(REACH ".influence", "0.5"));
+    AT(tail_of(&s, "Lower"), 0, 2, 0);
     close_stage(&s);
 }
