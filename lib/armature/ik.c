@@ -224,8 +224,12 @@ static const dg_property_info properties[] = {
 
 dg_status dg__add_ik(dg_scene *scene)
 {
-    static const dg__ik_settings defaults = {
-        .iterations = 500, .weight = 1, .orient_weight = 1, .use_tail = true, .use_stretch = true, .use_location = true};
+    static const dg__ik_settings defaults = {.iterations = 500,
+                                             .weight = 1,
+                                             .orient_weight = 1,
+                                             .use_tail = true,
+                                             .use_stretch = true,
+                                             .use_location = true};
     static const dg_type_info info = {.size = sizeof info,
                                       .defaults = &defaults,
                                       .flags = DG_CONSTRAINT_TARGETED,

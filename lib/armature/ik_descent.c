@@ -37,8 +37,7 @@ static float measure(group *g)
         g->tree->joints[i].goals = 0;
     for (uint32_t i = 0; i < g->goal_count; i++) {
         dg__ik_chain c = dg__ik_open_chain(g->tree, &g->goals[i]);
-        DG__EACH_JOINT(joint, &c)
-        {
+        DG__EACH_JOINT (joint, &c) {
             joint->goals |= 1U << i;
             g->most_give = DG__MAX(g->most_give, joint->give);
             if (g->stretches)

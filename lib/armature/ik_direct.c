@@ -49,15 +49,15 @@ void dg__ik_stretch(dg__ik_chain *c)
     /* Both are fitted to what Blender gives. */
     static const float give_factor = 10, least_folding_give = 0.037F;
     float total = 0;
-    DG__EACH_JOINT(joint, c)
-    total += joint->give;
+    DG__EACH_JOINT (joint, c)
+        total += joint->give;
     if (!(total > 0 && c->reach > 0))
         return;
-    float from = dg__length(way_to(c, dg__ik_end(c))) / c->reach, to = dg__length(way_to(c, c->goal->target)) / c->reach;
+    float from = dg__length(way_to(c, dg__ik_end(c))) / c->reach,
+          to = dg__length(way_to(c, c->goal->target)) / c->reach;
     float give = DG__MAX(give_factor * total, to < from ? least_folding_give : 0);
     float growth = (stretched_length(from, to, give) - 1) * c->reach / total;
-    DG__EACH_JOINT(joint, c)
-    {
+    DG__EACH_JOINT (joint, c) {
         float length = dg__length(dg__ik_first_span(c, joint));
         if (length > 0)
             joint->scale = DG__MAX(1 + growth * joint->give / length, DG__IK_SMALLEST_SCALE);
@@ -69,9 +69,9 @@ void dg__ik_stretch(dg__ik_chain *c)
 static void straighten(const dg__ik_chain *c)
 {
     dg_quat carried = DG__NO_TURN;
-    DG__EACH_JOINT(joint, c)
-    {
-        dg_quat step = dg__ik_swing(dg__ik_span(c, joint), dg__ik_rotate(dg__ik_reverse(carried), way_to(c, c->goal->target)));
+    DG__EACH_JOINT (joint, c) {
+        dg_quat step =
+            dg__ik_swing(dg__ik_span(c, joint), dg__ik_rotate(dg__ik_reverse(carried), way_to(c, c->goal->target)));
         dg__ik_turn_joint(joint, step);
         carried = dg__quat_multiply(carried, step);
     }
@@ -116,7 +116,8 @@ static void bend_hinge(const dg__ik_chain *c, int about)
         lean = c->goal->has_pole ? dg__dot(axis, dg__cross(dg__ik_pole_side(c), dg__ik_span(c, c->first))) : 0;
     float fold = lean < 0 ? -e.fold : e.fold;
     if (f->is_limited[about]) {
-        float least = f->min[about] - hinge->angles[about] - e.flat, most = f->max[about] - hinge->angles[about] - e.flat;
+        float least = f->min[about] - hinge->angles[about] - e.flat,
+              most = f->max[about] - hinge->angles[about] - e.flat;
         float near = dg__clamp(fold, least, most), far = dg__clamp(-fold, least, most);
         fold = fabsf(fabsf(far) - e.fold) < fabsf(fabsf(near) - e.fold) ? far : near;
     }
@@ -136,9 +137,10 @@ static void bend_ball(const dg__ik_chain *c)
 bool dg__ik_turn_directly(const dg__ik_chain *c)
 {
     bool is_free = true, is_limb = c->goal->length == 2 && !c->first->is_restricted;
-    DG__EACH_JOINT(joint, c)
-    is_free &= !joint->is_restricted;
-    if (is_free && (c->first == c->last || dg__length(way_to(c, c->goal->target)) >= c->reach * (1 - DG__IK_CLOSE_ENOUGH))) {
+    DG__EACH_JOINT (joint, c)
+        is_free &= !joint->is_restricted;
+    if (is_free &&
+        (c->first == c->last || dg__length(way_to(c, c->goal->target)) >= c->reach * (1 - DG__IK_CLOSE_ENOUGH))) {
         straighten(c);
         return true;
     }

@@ -83,8 +83,7 @@ static bool unlock(const dg__ik_chain *c, float tolerance)
     if (c->goal->weight == 0 || dg__length(error) <= DG__IK_CLOSE_ENOUGH * c->reach)
         return false;
     bool points_there = true;
-    DG__EACH_JOINT(joint, c)
-    {
+    DG__EACH_JOINT (joint, c) {
         if (dg__length(dg__cross(dg__ik_span(c, joint), line)) > tolerance * c->reach)
             return false;
         points_there &= dg__dot(dg__ik_span(c, joint), line) >= 0;
@@ -92,11 +91,11 @@ static bool unlock(const dg__ik_chain *c, float tolerance)
     if (points_there)
         return false;
     dg_vec3 axis = dg__cross(dg__ik_pole_side(c), dg__ik_span(c, c->first));
-    DG__EACH_JOINT(joint, c)
-    if (joint->is_restricted)
-        bend_restricted(joint);
-    else
-        dg__ik_turn_joint(joint, dg__quat_of_axis_angle(axis, joint == c->first ? -first_bend : 2 * first_bend));
+    DG__EACH_JOINT (joint, c)
+        if (joint->is_restricted)
+            bend_restricted(joint);
+        else
+            dg__ik_turn_joint(joint, dg__quat_of_axis_angle(axis, joint == c->first ? -first_bend : 2 * first_bend));
     dg__ik_place(c->tree);
     return true;
 }
@@ -129,8 +128,7 @@ static bool turn_joints(const dg__ik_tree *t, const dg__ik_goal *goals, uint32_t
 /* Takes back the part of each joint's own movement that the influence does not cover. */
 static void weaken(const dg__ik_chain *c)
 {
-    DG__EACH_JOINT(joint, c)
-    {
+    DG__EACH_JOINT (joint, c) {
         joint->own = part_of_turn(dg__quat_multiply(joint->tilt, joint->own), c->goal->influence);
         joint->tilt = DG__NO_TURN;
         joint->scale = 1 + (joint->scale - 1) * c->goal->influence;

@@ -1,7 +1,6 @@
 #include "rig_support.h"
 
 #include <math.h>
-#include <stdio.h> /*TMP*/
 
 #define REACH POSED("Lower") ".constraints['Reach']"
 #define GOAL(place) SET("objects['Goal'].location", place)
@@ -151,8 +150,8 @@ Test(ik, chains_match_blender)
             worst = fmaxf(worst, tip);
             worst = fmaxf(worst, distance((dg_vec3){m[0] + m[12], m[1] + m[13], m[2] + m[14]}, sample->places[i][1]));
         }
-        printf("%-30s %.4f/%g %.4f/%g %s\n", sample->name, tip, sample->tip_tolerance, worst, sample->tolerance, tip > sample->tip_tolerance || worst > sample->tolerance ? "BAD" : ""); /*TMP*/
-        //cr_assert(tip <= sample->tip_tolerance && worst <= sample->tolerance, "%s: the tip is %g off, the rest %g", sample->name, (double)tip, (double)worst);
+        cr_assert(tip <= sample->tip_tolerance && worst <= sample->tolerance, "%s: the tip is %g off, the rest %g",
+                  sample->name, (double)tip, (double)worst);
         close_stage(&s);
     }
 }
@@ -205,7 +204,8 @@ Test(ik, a_change_of_freedom_alone_solves_again)
 Test(ik, weights_settle_a_quarrel)
 {
     stage s = open_limb(NULL);
-    edit(&s, KNEE "," LOWER("lock_ik_x", "true") "," GOAL("[0, 2, 0]") "," SET("objects['Pole'].location", "[0, 0, 1]"));
+    edit(&s,
+         KNEE "," LOWER("lock_ik_x", "true") "," GOAL("[0, 2, 0]") "," SET("objects['Pole'].location", "[0, 0, 1]"));
     edit(&s, ADD(POSED("Upper") ".constraints", "`type`: `IK`, `target`: `Pole`, `name`: `Up`"));
     /* The angle a with the least |2 e(a) - goal|^2 + w |e(a) - pole|^2 has the tangent w / 4. */
     AT(head_of(&s, "Lower"), 0, 4 / sqrtf(17), 1 / sqrtf(17));
