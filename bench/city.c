@@ -68,6 +68,30 @@ static dg_status build_with_spawned(bench *self)
     return DG_OK;
 }
 
+/* Fills the pools and empties them in a shuffled order, so that no two relatives of the city lie together. */
+static dg_status churn(dg_scene *scene, dg_object *objects, uint32_t count)
+{
+    uint64_t random = 1;
+    for (uint32_t i = 0; i < count; i++)
+        DG__TRY(dg_object_create(scene, NULL, &objects[i]));
+    DG__TRY(dg_scene_evaluate(scene));
+    for (; count != 0; count--) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        dg_object *chosen = &objects[(random >> 33) % count];
+        DG__TRY(dg_object_destroy(scene, *chosen));
+        *chosen = objects[count - 1];
+    }
+    return dg_scene_evaluate(scene);
+}
+
+static dg_status build_scattered(bench *self)
+{
+    dg_object *objects = malloc(self->size * sizeof *objects);
+    dg_status status = objects != NULL ? churn(self->scene, objects, self->size) : DG_ENOMEM;
+    free(objects);
+    return status == DG_OK ? build_city(self) : status;
+}
+
 static uint32_t pick(const city *town, int64_t number)
 {
     return (uint32_t)(number * 7919 % town->pickable);
@@ -139,5 +163,6 @@ const workload idle_workload = CITY_WORKLOAD("idle", build_city, idle);
 const workload move_one_workload = CITY_WORKLOAD("move-one", build_city, move_one);
 const workload move_1pct_workload = CITY_WORKLOAD("move-1pct", build_city, move_1pct);
 const workload move_all_workload = CITY_WORKLOAD("move-all", build_city, move_all);
+const workload scattered_workload = CITY_WORKLOAD("scattered", build_scattered, move_all);
 const workload spawn_workload = CITY_WORKLOAD("spawn", build_with_spawned, spawn);
 const workload reparent_workload = CITY_WORKLOAD("reparent", build_city, reparent);

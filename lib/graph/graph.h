@@ -81,6 +81,15 @@ typedef struct dg__level_set {
     uint32_t tier_count;
 } dg__level_set;
 
+/* A frame's batches, kept to be run again without scheduling: see routine.c. */
+typedef struct dg__routine {
+    enum { DG__NO_ROUTINE, DG__ROUTINE_HOPED_FOR, DG__ROUTINE_LEARNT } state;
+    uint32_t seed_count, first_seed, last_seed; /* of the last frame: its tagged nodes */
+    uint32_t rest, next_rest;                   /* frames to wait before learning again */
+    struct dg__beat *beats;
+    uint32_t beat_count, beat_capacity, member_count;
+} dg__routine;
+
 struct dg__batch;
 
 typedef struct dg__graph_observer {
@@ -107,6 +116,7 @@ struct dg_graph {
     dg__bucket *buckets; /* empty between evaluations */
     uint32_t level_capacity;
     dg__level_set dirty_levels;
+    dg__routine routine;
 
     bool needs_relevel, needs_resleep, running;
     bool lost_cycle_node; /* one was destroyed, so a record in `cycles` may be dead */
@@ -167,6 +177,9 @@ void dg__graph_settle_sleep(dg_graph *graph);
 /* pull.c */
 dg_status dg__node_pull(dg_graph *graph, uint32_t node);
 
+/* routine.c */
+dg_status dg__routine_resize(dg_graph *graph, uint32_t node_capacity);
+
 /* run.c */
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
 /* The workers that a kernel may split its work over: NULL while they share its level. */
@@ -180,19 +193,29 @@ typedef struct dg__batch {
     /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data while it works. */
     uint32_t upcoming_count;
     const uint32_t *upcoming;
+    /* In a routine: DG__BATCH_MAX slots, of any kind, from those of the next batch on. Otherwise NULL. */
+    const uint32_t *next_slots;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
 
 enum { DG__SWEEP_AHEAD = 768 };
 
-/* Fetches into the second cache. The place may lie past the end of the array, which does no harm. */
-#define DG__FETCH_BEYOND(element, bytes)                                                                               \
-    __builtin_prefetch((const void *)((uintptr_t)(element) + (bytes)), 0, 2) /* NOLINT(performance-no-int-to-ptr) */
+/* The place may lie past the end of the array, which does no harm. */
+#define DG__FETCH_AT(element, bytes, locality)                                                                         \
+    __builtin_prefetch((const void *)((uintptr_t)(element) + (bytes)), 0, locality) /* NOLINT(*-no-int-to-ptr) */
+/* Into the second cache. */
+#define DG__FETCH_BEYOND(element, bytes) DG__FETCH_AT(element, bytes, 2)
 #define DG__FETCH_AHEAD(element) DG__FETCH_BEYOND(element, DG__SWEEP_AHEAD * sizeof *(element))
 
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {
     return ((const dg__batch *)batch)->members;
+}
+
+/* Call before changing any link, kind or sleep, and before using `scratch` or `marks`, where a routine is kept. */
+static inline void dg__forget_routine(dg_graph *graph)
+{
+    graph->routine.state = DG__NO_ROUTINE;
 }
 
 static inline bool dg__node_is_live(const dg_graph *graph, dg_node node)

@@ -92,19 +92,30 @@ DG__INLINE bool transform_one(const dg__local *local, const dg_matrix *worlds, d
     return (differences[0] | differences[1]) != 0;
 }
 
+/* A record may lie across two lines. The slots may be those of another kind, and so lead anywhere. */
+DG__INLINE void fetch_records(const dg__local *locals, const dg_matrix *worlds, const uint32_t *slots, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t local = slots[i] * sizeof *locals, world = slots[i] * sizeof *worlds;
+        DG__FETCH_AT(locals, local, 3);
+        DG__FETCH_AT(locals, local + sizeof *locals - 1, 3);
+        DG__FETCH_AT(worlds, world, 3);
+        DG__FETCH_AT(worlds, world + sizeof *worlds - 1, 3);
+    }
+}
+
 void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *worlds, const dg_batch *batch)
 {
     const uint32_t *objects = batch->slots, count = batch->count;
     bool is_sweeping = ((const dg__batch *)batch)->is_sweeping;
     uint32_t done = 0;
-    /* Scattered records arrive side by side if they are asked for all at once. One may lie across two lines. */
-    for (uint32_t i = 0; !is_sweeping && count >= DG__LANES && i < count; i++) {
-        __builtin_prefetch(&locals[objects[i]]);
-        __builtin_prefetch(&locals[objects[i]].node);
-        __builtin_prefetch(&worlds[objects[i]], 1);
-        __builtin_prefetch(&worlds[objects[i]].rows[2][3], 1);
-    }
+    /* Scattered records arrive side by side if they are asked for all at once, and best a batch ahead. */
+    const uint32_t *next = is_sweeping ? NULL : ((const dg__batch *)batch)->next_slots;
+    if (!is_sweeping && next == NULL && count >= DG__LANES)
+        fetch_records(locals, worlds, objects, count);
     for (; done + DG__LANES <= count; done += DG__LANES) {
+        if (next != NULL)
+            fetch_records(locals, worlds, next + done, DG__LANES);
         uint32_t same = is_sweeping ? transform_lanes(locals, worlds, objects + done, true)
                                     : transform_lanes(locals, worlds, objects + done, false);
         for (; same != 0; same &= same - 1)

@@ -1,0 +1,90 @@
+/* One thread's part in an evaluation. */
+#ifndef DG_GRAPH_RUNNER_H
+#define DG_GRAPH_RUNNER_H
+
+#include "graph/buckets.h"
+
+enum { DG__READY_MAX = 512, DG__DEFERRED_MAX = 256 };
+
+/* Where woken nodes go. */
+typedef enum dg__mode {
+    DG__ALONE,  /* to the buckets */
+    DG__SHARED, /* to `touched`, claimed atomically, since other threads work on this level too */
+    DG__PULLING /* to `touched`, for a later evaluation */
+} dg__mode;
+
+typedef struct dg__runner {
+    dg__batch batch; /* first, so that a kernel's batch leads back here */
+    dg_graph *graph;
+    dg__mode mode;
+    dg_status status;
+    uint64_t spent_ns;
+    uint32_t ready_count, deferred_count;
+    const uint32_t *ready_end;
+    bool is_learning;
+    struct dg__beat *last_beat; /* learnt since this thread last took nodes of the level */
+    uint32_t tallies[DG__TALLIES];
+    uint32_t slots[DG__BATCH_MAX];
+    uint8_t changed[DG__BATCH_MAX];
+    uint32_t ready[DG__READY_MAX], deferred[DG__DEFERRED_MAX];
+} dg__runner;
+
+/* wake.c */
+/* Marks a node dirty and lists it in `touched`, from any thread. Says whether it was clean. */
+bool dg__defer(dg__runner *r, uint32_t index);
+void dg__flush_deferred(dg__runner *r);
+/* Those of the members of the batch that changed. */
+void dg__wake_dependents(dg__runner *r, uint32_t count);
+
+/* routine.c */
+/* Runs the frame, or as much of it as goes as the routine has it. What is left is then in `touched`. */
+void dg__routine_follow(dg__runner *r);
+/* Says whether this frame should be learnt, and if so starts on that. */
+bool dg__routine_begin(dg_graph *graph);
+void dg__routine_add_batch(dg__runner *r, const dg__kind *kind, uint32_t count);
+/* The batches added between these two were shared among the workers. */
+struct dg__beat *dg__routine_begin_sharing(dg_graph *graph, uint32_t helpers);
+void dg__routine_end_sharing(dg_graph *graph, struct dg__beat *start);
+/* After a frame that was scheduled. */
+void dg__routine_end(const dg__runner *r);
+
+static inline void dg__runner_start(dg__runner *r, dg_graph *graph, dg__mode how, uint32_t worker)
+{
+    r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
+    r->batch.is_sweeping = false;
+    r->batch.upcoming_count = 0;
+    r->batch.next_slots = NULL;
+    r->graph = graph;
+    r->mode = how;
+    r->status = DG_OK;
+    r->spent_ns = 0;
+    r->is_learning = false;
+    r->ready_count = r->deferred_count = 0;
+    r->ready_end = r->ready + (how == DG__PULLING ? 0 : DG__READY_MAX);
+    memset(r->tallies, 0, sizeof r->tallies);
+}
+
+static inline void dg__runner_finish(dg__runner *r)
+{
+    if (r->deferred_count != 0)
+        dg__flush_deferred(r);
+    for (int i = 0; i < DG__TALLIES; i++) {
+        if (r->mode != DG__SHARED)
+            r->graph->tallies[i] += r->tallies[i];
+        else if (r->tallies[i] != 0)
+            __atomic_fetch_add(&r->graph->tallies[i], r->tallies[i], __ATOMIC_RELAXED);
+    }
+}
+
+/* Has the kernel run the batch, whose members and slots are in place. */
+DG__INLINE void dg__runner_call(dg__runner *r, const dg__kind *kind, uint32_t count)
+{
+    dg__graph_observer *observer = r->graph->observer;
+    r->batch.visible.count = count;
+    memset(r->changed, 1, sizeof r->changed);
+    r->status = DG__LIKELY(observer == NULL) ? kind->info.kernel(kind->info.user, &r->batch.visible)
+                                             : observer->run(observer, kind, &r->batch);
+    r->tallies[kind->tally] += count;
+}
+
+#endif
