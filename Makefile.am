@@ -62,7 +62,7 @@ libdepsgraph_la_LIBADD += libavx2.la
 endif
 
 libdepsgraph_io_la_SOURCES = $(io_sources)
-libdepsgraph_io_la_LIBADD = libdepsgraph.la $(JANSSON_LIBS) $(LIBM)
+libdepsgraph_io_la_LIBADD = libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) $(LIBM)
 libdepsgraph_io_la_LDFLAGS = -no-undefined -version-info 0:0:0
 
 bin_PROGRAMS = depsgraph

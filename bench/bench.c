@@ -194,13 +194,18 @@ int bench_command(const options *given)
         (chosen != NULL && given->argument_count > 1 &&
          !parse_count("N", given->arguments[1], DG__MAX(chosen->smallest_size, 1U), MAX_SIZE, &size)))
         return EXIT_USAGE;
+    if (chosen != NULL && chosen->needs_file != (given->argument_count == 3)) {
+        complain(chosen->needs_file ? "%s needs N and then a scene file" : "%s takes no file", chosen->name);
+        return EXIT_USAGE;
+    }
     if (!given->json)
         printf("%-12s %9s %12s %12s %10s %10s %17s\n", "workload", "N", "median us", "p99 us", "nodes run", "MiB",
                "checksum");
     if (chosen != NULL)
         return run_trial(given, chosen, size, seconds) ? EXIT_SUCCESS : EXIT_FAILURE;
     for (const workload *const *each = workloads; *each != NULL; each++)
-        if (!run_trial(given, *each, (*each)->table_size != 0 ? (*each)->table_size : (*each)->default_size, seconds))
+        if (!(*each)->needs_file &&
+            !run_trial(given, *each, (*each)->table_size != 0 ? (*each)->table_size : (*each)->default_size, seconds))
             return EXIT_FAILURE;
     return EXIT_SUCCESS;
 }
