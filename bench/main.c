@@ -8,8 +8,9 @@
 static const command commands[] = {
     {"run", "FILE", "Play a scene file, a glTF model or a recording, and print a summary or its results.", 1, 1,
      PLAYER_OPTIONS | OPTION_DUMP | OPTION_RECORD, run_command},
-    {"convert", "IN OUT.json", "Save any file that run reads as a scene file: as loaded, or after what is played.", 2, 2,
-     OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_ANY_FOLDER | OPTION_NO_IDS, convert_command},
+    {"convert", "IN OUT.json", "Save any file that run reads as a scene file: as loaded, or after what is played.", 2,
+     2, OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_ANY_FOLDER | OPTION_NO_IDS,
+     convert_command},
     {"timedemo", "RECORDING", "Replay a recording as fast as possible, check every frame, and print its speed.", 1, 1,
      OPTION_PASSES | OPTION_COMPARE | OPTION_JSON | OPTION_THREADED | OPTION_WORKERS | OPTION_PORTABLE,
      timedemo_command},

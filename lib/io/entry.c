@@ -1,162 +1,21 @@
 #include "io/entry.h"
 
+#include "io/entry_keys.h"
 #include "io/kept.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* An item, and the JSON object that describes it. */
-typedef struct dg__io_entry {
-    dg_item item, owner;
-    const dg_list_info *list; /* the one it is in; NULL for the scene */
-    const json_t *json;
-    dg__io_at at;
-    bool has_lists; /* its keys name some; known once they are checked */
-    bool is_kept; /* its type is not registered */
-} entry;
+typedef dg__io_entry entry;
 
 /* One of the scene's lists, as a file gives it. The last has no `list`. */
 typedef struct dg__io_section {
     const dg_list_info *list;
     const json_t *json;
     dg__io_at at;
-    entry *entries; /* set if they were opened ahead */
+    entry *entries;   /* set if they were opened ahead */
     uint32_t earlier; /* how many items the scene had in it, unless they are objects */
 } section;
-
-static const dg__io_at *place_of(const entry *self)
-{
-    return self->list != NULL ? &self->at : NULL;
-}
-
-/* The key that holds an entry's name, or NULL. */
-static const char *naming_key(const dg_list_info *list)
-{
-    if (list->flags & DG_LIST_CHANNELS)
-        return "path";
-    return list->flags & DG_LIST_NAMED ? "name" : NULL;
-}
-
-static bool is_mesh(const entry *self)
-{
-    return self->list != NULL && self->at.outer->outer == NULL && strcmp(self->list->name, "meshes") == 0;
-}
-
-static bool is_object(const entry *self)
-{
-    return dg_item_object(self->item).serial != 0;
-}
-
-/* Whether `key` is read apart from the item's tables. */
-static bool is_reserved(dg_scene *scene, const entry *self, const char *key)
-{
-    if (self->list == NULL)
-        return strcmp(key, "depsgraph") == 0 || strcmp(key, "frame") == 0 || strcmp(key, DG__NEGATIVE_FRAMES) == 0;
-    const char *naming = naming_key(self->list);
-    if (naming != NULL && strcmp(key, naming) == 0)
-        return true;
-    if ((self->list->flags & DG_LIST_TYPED) && strcmp(key, "type") == 0)
-        return true;
-    if (is_object(self))
-        return strcmp(key, "id") == 0 || strcmp(key, "children") == 0;
-    if (strcmp(key, DG__STALE_KEY) == 0)
-        return dg__io_vertex_array(scene, self->owner, self->item) != NULL;
-    if (strcmp(key, DG__INDEX_KEY) == 0)
-        return (self->list->flags & DG_LIST_MANAGED) && json_object_get(self->json, "name") == NULL;
-    return is_mesh(self) && (strcmp(key, "positions") == 0 || strcmp(key, "faces") == 0);
-}
-
-/* A file gives curves and drivers in the scene's lists alone. */
-static bool is_in_file(const entry *self, const dg_list_info *list)
-{
-    return self->list == NULL || !(list->flags & DG_LIST_CHANNELS);
-}
-
-/* The start of a dotted name, up to and with a dot: the keys of the objects that a nested key lies in. */
-typedef struct prefix {
-    const char *text;
-    size_t length;
-} prefix;
-
-static bool continues_with(const char *name, prefix outer, const char *key, size_t length)
-{
-    if (strncmp(name, outer.text, outer.length) != 0)
-        return false;
-    name += outer.length;
-    return name[0] == key[0] && strncmp(name, key, length) == 0 && (name[length] == '\0' || name[length] == '.');
-}
-
-/* The name of a property or a list that goes on from `outer` with `key`, or NULL. */
-static const char *find_name(dg_scene *scene, entry *self, prefix outer, const char *key)
-{
-    size_t length = strcspn(key, ".");
-    if (key[length] != '\0')
-        return NULL;
-    const dg_property_info *property;
-    for (uint32_t i = 0; (property = dg_item_property(scene, self->item, i)) != NULL; i++)
-        if (!(property->flags & DG_PROPERTY_READ_ONLY) && continues_with(property->name, outer, key, length)) {
-            self->has_lists |= property->name[outer.length + length] == '.';
-            return property->name;
-        }
-    const dg_list_info *list;
-    for (uint32_t i = 0; (list = dg_item_list(scene, self->item, i)) != NULL; i++)
-        if (is_in_file(self, list) && continues_with(list->name, outer, key, length)) {
-            self->has_lists = true;
-            return list->name;
-        }
-    return NULL;
-}
-
-/* Goes only as deep as the names in the tables have dots. */
-static dg_status check_keys(dg__io *io, const dg__io_at *at, entry *self, prefix outer, const json_t *json)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)json, key, value) {
-        if (outer.length == 0 && is_reserved(io->scene, self, key))
-            continue;
-        const char *name = find_name(io->scene, self, outer, key);
-        if (name == NULL)
-            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\"", key);
-        size_t end = outer.length + strlen(key);
-        if (name[end] == '.') {
-            DG__TRY(dg__io_expect_object(io, DG__AT_KEY(at, key), value));
-            DG__TRY(check_keys(io, DG__AT_KEY(at, key), self, (prefix){name, end + 1}, value));
-        }
-    }
-    return DG_OK;
-}
-
-static dg_status set_property(dg__io *io, const entry *self, const dg_property_info *property, const json_t *json)
-{
-    const dg__io_at *at = DG__AT_KEY(place_of(self), property->name);
-    if (self->list == NULL || !dg__io_holds_path(self->list->name, property) || !json_is_string(json))
-        return dg__io_set_value(io, at, self->item, property->name, property, 0, json);
-    char *path;
-    DG__TRY(dg__io_take_path(io, at, json_string_value(json), &path));
-    dg_status status = dg__io_check(io, at, dg_item_set_text(io->scene, self->item, property->name, path));
-    free(path);
-    return status;
-}
-
-static dg_status set_properties(dg__io *io, entry *self)
-{
-    const dg__io_at *at = place_of(self);
-    if (is_mesh(self))
-        DG__TRY(dg__io_set_geometry(io, at, self->item, self->json));
-    const char *missing = NULL;
-    const dg_property_info *property;
-    for (uint32_t i = 0; (property = dg_item_property(io->scene, self->item, i)) != NULL; i++) {
-        const json_t *value = dg__io_member(self->json, property->name);
-        if (value == NULL && missing == NULL && (property->flags & DG_PROPERTY_REQUIRED))
-            missing = property->name;
-        if (value != NULL && !(property->flags & DG_PROPERTY_READ_ONLY) && !is_reserved(io->scene, self, property->name))
-            DG__TRY(set_property(io, self, property, value));
-    }
-    /* After the settings, which can decide what keys there are; before `missing`, which is often only misspelt. */
-    DG__TRY(check_keys(io, at, self, (prefix){"", 0}, self->json));
-    return missing == NULL ? DG_OK : DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", missing);
-}
 
 /* The scene takes a stale entry's array only from a mesh that it fits, so the mesh is made to fit for that while. */
 static dg_status fill_entry(dg__io *io, entry *self)
@@ -169,11 +28,12 @@ static dg_status fill_entry(dg__io *io, entry *self)
     if (array != NULL)
         DG__TRY(dg__io_bool(io, DG__AT_KEY(&self->at, DG__STALE_KEY), mark, &is_stale));
     if (!is_stale || io->owner == NULL)
-        return set_properties(io, self);
+        return dg__entry_set_properties(io, self);
     entry mesh = *io->owner;
-    DG__TRY(dg__io_set_blank_geometry(io, &self->at, mesh.item, json_array_size(json_object_get(self->json, array->name))));
-    DG__TRY(set_properties(io, self));
-    return set_properties(io, &mesh);
+    DG__TRY(
+        dg__io_set_blank_geometry(io, &self->at, mesh.item, json_array_size(json_object_get(self->json, array->name))));
+    DG__TRY(dg__entry_set_properties(io, self));
+    return dg__entry_set_properties(io, &mesh);
 }
 
 /* Fills the entry's list number `index`. Clears `has_lists` once none is left. */
@@ -181,7 +41,8 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
 {
     const dg_list_info *list = dg_item_list(io->scene, self->item, index);
     self->has_lists = list != NULL;
-    const json_t *json = list != NULL && is_in_file(self, list) ? dg__io_member(self->json, list->name) : NULL;
+    const json_t *json =
+        list != NULL && dg__entry_gives_list(self, list) ? dg__io_member(self->json, list->name) : NULL;
     if (json == NULL)
         return DG_OK;
     const entry *outer = io->owner;
@@ -200,9 +61,10 @@ static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
     for (size_t i = 0; i < count; i++)
         DG__TRY(fill_entry(io, &entries[i]));
     for (size_t i = 0; i < count; i++) {
-        const json_t *children = is_object(&entries[i]) ? json_object_get(entries[i].json, "children") : NULL;
+        const json_t *children = dg__entry_is_object(&entries[i]) ? json_object_get(entries[i].json, "children") : NULL;
         if (children != NULL)
-            DG__TRY(dg__io_order_children(io, DG__AT_KEY(&entries[i].at, "children"), dg_item_object(entries[i].item), children));
+            DG__TRY(dg__io_order_children(io, DG__AT_KEY(&entries[i].at, "children"), dg_item_object(entries[i].item),
+                                          children));
     }
     bool more = true;
     for (uint32_t list = 0; more; list++) {
@@ -216,7 +78,8 @@ static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
     return DG_OK;
 }
 
-static dg_status find_by_number(dg__io *io, const dg__io_at *at, dg_item owner, const char *list, uint32_t number, dg_item *item)
+static dg_status find_by_number(dg__io *io, const dg__io_at *at, dg_item owner, const char *list, uint32_t number,
+                                dg_item *item)
 {
     char path[128];
     dg_place place = {.size = sizeof place};
@@ -248,7 +111,7 @@ static dg_status open_entry(dg__io *io, dg_item owner, entry *self, uint64_t imp
     int32_t index;
     self->owner = owner;
     const dg_list_info *list = self->list;
-    const char *naming = naming_key(list), *name = NULL, *type = NULL;
+    const char *naming = dg__naming_key(list), *name = NULL, *type = NULL;
     DG__TRY(dg__io_expect_object(io, &self->at, self->json));
     if (naming != NULL)
         DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, naming), json_object_get(self->json, naming), &name));
@@ -266,9 +129,10 @@ static dg_status open_entry(dg__io *io, dg_item owner, entry *self, uint64_t imp
     if (list->flags & DG_LIST_TYPED)
         DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), json_object_get(self->json, "type"), &type));
     DG__TRY(add_item(io, self, type, name));
-    if (!is_object(self))
+    if (!dg__entry_is_object(self))
         return DG_OK;
-    return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), json_object_get(self->json, "id"), implied_id);
+    return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), json_object_get(self->json, "id"),
+                         implied_id);
 }
 
 static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner, const dg_list_info *list,
@@ -294,7 +158,8 @@ static dg_status open_entries(dg__io *io, const dg__io_at *at, const dg_list_inf
     bool was_empty = dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, list->name, (dg_item){0}));
     for (size_t i = 0; i < json_array_size(json); i++) {
         (*entries)[i] = (entry){.list = list, .json = json_array_get(json, i), .at = {.outer = at, .index = i}};
-        DG__TRY(open_entry(io, (dg_item){0}, &(*entries)[i], was_empty && io->sections != NULL ? dg__io_implied_id(i) : 0));
+        DG__TRY(
+            open_entry(io, (dg_item){0}, &(*entries)[i], was_empty && io->sections != NULL ? dg__io_implied_id(i) : 0));
     }
     return DG_OK;
 }
@@ -375,10 +240,12 @@ dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uin
         part++;
     size_t count = part->entries != NULL ? json_array_size(part->json) : 0;
     if (position >= count)
-        return DG__IO_FAIL(io, DG_ERANGE, at, "there is no %s[%u]: the file has %zu, counted from 0", list, position, count);
+        return DG__IO_FAIL(io, DG_ERANGE, at, "there is no %s[%u]: the file has %zu, counted from 0", list, position,
+                           count);
     *item = part->entries[position].item;
     if (number != NULL)
-        *number = is_object(&part->entries[position]) ? dg_item_object(*item).index : part->earlier + position;
+        *number =
+            dg__entry_is_object(&part->entries[position]) ? dg_item_object(*item).index : part->earlier + position;
     return DG_OK;
 }
 
@@ -408,7 +275,7 @@ static dg_status fill_sections(dg__io *io, const json_t *json, section *sections
 dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
 {
     entry scene = {.json = json};
-    DG__TRY(set_properties(io, &scene));
+    DG__TRY(dg__entry_set_properties(io, &scene));
     uint32_t count = 0;
     while (dg_item_list(io->scene, scene.item, count) != NULL)
         count++;

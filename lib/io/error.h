@@ -12,9 +12,9 @@ typedef struct dg__io {
     const char *file;
     dg_io_error **error; /* may be NULL */
     dg_load_options options;
-    uint32_t line, column, step, edit; /* go into the next error */
+    uint32_t line, column, step, edit;     /* go into the next error */
     const struct dg__io_section *sections; /* the lists of the scene file being loaded, or NULL */
-    const struct dg__io_entry *owner; /* the entry whose list is being filled, or NULL */
+    const struct dg__io_entry *owner;      /* the entry whose list is being filled, or NULL */
 } dg__io;
 
 /*

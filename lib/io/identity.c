@@ -34,8 +34,9 @@ dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const
     dg_status status = id != 0 ? dg_object_set_id(io->scene, object, id) : DG_OK;
     if (status != DG_EEXIST)
         return dg__io_check(io, at, status);
-    return json == NULL ? DG_OK
-                        : dg__io_warn(io, status, at, "%" PRIu64 " is another object's id, so this one gets a new id", id);
+    return json == NULL
+               ? DG_OK
+               : dg__io_warn(io, status, at, "%" PRIu64 " is another object's id, so this one gets a new id", id);
 }
 
 dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const json_t *json)
@@ -48,7 +49,8 @@ dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object paren
         dg_object found = {0};
         DG__TRY(dg__io_find_target(io, child_at, objects, json_array_get(json, i), &child));
         if (dg_object_parent(io->scene, dg_item_object(child), &found) != DG_OK || found.index != parent.index)
-            return DG__IO_FAIL(io, DG_EINVAL, child_at, "this only orders children, and its \"parent\" is not this object");
+            return DG__IO_FAIL(io, DG_EINVAL, child_at,
+                               "this only orders children, and its \"parent\" is not this object");
         DG__TRY(dg__io_check(io, child_at, dg_object_set_parent(io->scene, dg_item_object(child), (dg_object){0})));
         DG__TRY(dg__io_check(io, child_at, dg_object_set_parent(io->scene, dg_item_object(child), parent)));
     }

@@ -8,7 +8,8 @@
 static dg_status refuse_other_encodings(dg__io *io, const char *bytes, size_t size)
 {
     if (dg__io_starts_with(bytes, size, "BLENDER"))
-        return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "this is a .blend file, not JSON; export it with export_depsgraph.py");
+        return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL,
+                           "this is a .blend file, not JSON; export it with export_depsgraph.py");
     if (dg__io_starts_with(bytes, size, "\x1f\x8b") || dg__io_starts_with(bytes, size, "\x28\xb5\x2f\xfd") ||
         dg__io_starts_with(bytes, size, "PK\x03\x04"))
         return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "the file is compressed; unpack it first");

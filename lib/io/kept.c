@@ -133,9 +133,9 @@ static dg_status provide_float(dg__io *io, const dg__io_at *at, dg_item original
     DG__TRY(dg__io_check(io, at, dg_item_add(io->scene, original, "properties", NULL, tail, value)));
     DG__TRY(dg__io_kept_settings(io, original, &settings));
     char *parts = strdup(tail);
-    dg_status status = parts != NULL
-                           ? dg__io_check(io, at, dg_item_set_float(io->scene, *value, "value", number_at(settings, parts)))
-                           : DG__IO_NO_MEMORY(io);
+    dg_status status =
+        parts != NULL ? dg__io_check(io, at, dg_item_set_float(io->scene, *value, "value", number_at(settings, parts)))
+                      : DG__IO_NO_MEMORY(io);
     free(parts);
     json_decref(settings);
     return status;
@@ -147,13 +147,16 @@ dg_status dg__io_divert_path(dg__io *io, const dg__io_at *at, char **path)
     dg_item original = {0}, value;
     const char *diverted;
     char *tail = *path;
-    if (dg_item_resolve(io->scene, (dg_item){0}, *path, &place) == DG_OK)
-        return DG_OK;
+    dg_status status = dg_item_resolve(io->scene, (dg_item){0}, *path, &place);
+    if (status != DG_ENOTFOUND)
+        return status == DG_ENOMEM ? DG__IO_NO_MEMORY(io) : DG_OK;
     while (original.index == 0 && (tail = strchr(tail, ']')) != NULL) {
         char next = *++tail;
         *tail = '\0';
-        dg_status status = dg_item_resolve(io->scene, (dg_item){0}, *path, &place);
+        status = dg_item_resolve(io->scene, (dg_item){0}, *path, &place);
         *tail = next;
+        if (status == DG_ENOMEM)
+            return DG__IO_NO_MEMORY(io);
         if (status == DG_OK && (next == '.' || next == '['))
             original = dg__io_original(io->scene, place.item);
     }

@@ -148,7 +148,7 @@ static dg_object next_child(dg_scene *scene, dg_object parent, dg_object after)
 }
 
 /* A load parents objects in the order of the file, which is that of their indices. */
-static dg_status save_child_order(const entry *e)
+static void save_child_order(const entry *e)
 {
     static const char *const objects[] = {"objects", NULL};
     dg_scene *scene = e->saver->scene;
@@ -157,13 +157,12 @@ static dg_status save_child_order(const entry *e)
     for (uint32_t last = 0; child.index > last; child = next_child(scene, parent, child))
         last = child.index;
     if (child.index == 0)
-        return DG_OK;
+        return;
     dg__print_key(&e->saver->out, "children");
     dg__print_open(&e->saver->out, &level, DG__PRINT_ARRAY);
     for (child = first; child.index != 0; child = next_child(scene, parent, child))
-        DG__TRY(dg__save_target(e->saver, dg_object_item(child), objects));
+        dg__save_target(e->saver, dg_object_item(child), objects);
     dg__print_close(&e->saver->out);
-    return DG_OK;
 }
 
 /* A vertex group or a shape key keeps its length when its mesh is given another, but a load would refuse that. */
@@ -196,7 +195,8 @@ static dg_status print_entry(entry *e)
 {
     dg__level level;
     bool is_managed = (e->list->flags & DG_LIST_MANAGED) != 0, is_object = is_in(e, "objects");
-    dg__print_open(&e->saver->out, &level, (is_managed ? DG__PRINT_OPTIONAL : 0) | (fits_a_line(e) ? DG__PRINT_INLINE : 0));
+    dg__print_open(&e->saver->out, &level,
+                   (is_managed ? DG__PRINT_OPTIONAL : 0) | (fits_a_line(e) ? DG__PRINT_INLINE : 0));
     level.introduce = introduce;
     level.user = e;
     if (!is_managed)
@@ -204,7 +204,7 @@ static dg_status print_entry(entry *e)
     DG__TRY(is_object ? save_id(e) : mark_if_stale(e));
     DG__TRY(save_all_keys(e));
     if (is_object)
-        DG__TRY(save_child_order(e));
+        save_child_order(e);
     if (e->kept.settings != NULL)
         DG__TRY(dg__save_kept(e->saver, e->item, &e->kept));
     dg__print_close(&e->saver->out);

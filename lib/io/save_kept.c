@@ -5,7 +5,8 @@
 dg_status dg__save_open_kept(dg__saver *self, dg_item item, dg__kept *kept)
 {
     *kept = (dg__kept){.original = dg__io_original(self->scene, item)};
-    if (dg__io_is_none(kept->original) || !dg__io_is_none(dg__io_next(self->scene, item, DG__ORIGINALS, kept->original)))
+    if (dg__io_is_none(kept->original) ||
+        !dg__io_is_none(dg__io_next(self->scene, item, DG__ORIGINALS, kept->original)))
         return DG_OK;
     kept->type = dg__io_describe(self->scene, kept->original).name;
     if (kept->type == NULL || strcmp(kept->type, DG__PLACEHOLDER) == 0)
@@ -46,7 +47,9 @@ static dg_status walk(cursor *c, const json_t *json, bool prints)
     json_t *value;
     if (dg__io_is_explicit_reference(c->saver->scene, json)) {
         DG__TRY(next_target(c, &target));
-        return prints ? dg__save_target(c->saver, target, NULL) : DG_OK;
+        if (prints)
+            dg__save_target(c->saver, target, NULL);
+        return DG_OK;
     }
     if (json_is_object(json) || json_is_array(json)) {
         uint32_t style = json_is_array(json) ? DG__PRINT_ARRAY | (is_flat(json) ? DG__PRINT_INLINE : 0) : 0;

@@ -52,7 +52,7 @@ static bool is_found_by_name(dg_scene *scene, const dg_item_info *target, const 
     return false;
 }
 
-dg_status dg__save_target(dg__saver *self, dg_item target, const char *const *lists)
+void dg__save_target(dg__saver *self, dg_item target, const char *const *lists)
 {
     dg_item_info info = dg__io_describe(self->scene, target);
     dg__level level;
@@ -69,7 +69,6 @@ dg_status dg__save_target(dg__saver *self, dg_item target, const char *const *li
             dg__print_int(&self->out, *position_of(self, target));
         dg__print_close(&self->out);
     }
-    return DG_OK;
 }
 
 static const dg_list_info *list_named(dg_scene *scene, dg_item owner, const char *name)
@@ -111,15 +110,17 @@ dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_in
     if (!dg__io_is_none(target) && (strcmp(property->name, "target") != 0 || !is_object(target) ||
                                     strcmp(dg__io_describe(self->scene, item).list, "constraints") != 0))
         DG__TRY(is_of_plug_in(self, item, &must_stand_out));
-    return dg__save_target(self, target, must_stand_out ? NULL : property->options);
+    dg__save_target(self, target, must_stand_out ? NULL : property->options);
+    return DG_OK;
 }
 
 /* If `path` leads to a float that stands in for one of an unregistered type, gives the path that it stands for. */
 static dg_status spell_kept_path(dg__saver *self, const char *path, char **spelled)
 {
     dg_place place = {.size = sizeof place};
-    if (strstr(path, "." DG__ORIGINALS "[") == NULL || dg_item_resolve(self->scene, scene_item, path, &place) != DG_OK)
+    if (strstr(path, "." DG__ORIGINALS "[") == NULL)
         return DG_OK;
+    DG__ASK(self, dg_item_resolve(self->scene, scene_item, path, &place));
     dg_item_info value = dg__io_describe(self->scene, place.item), original = dg__io_describe(self->scene, value.owner);
     dg__kept kept;
     const char *head;

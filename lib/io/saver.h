@@ -39,7 +39,7 @@ dg_status dg__save_faces(dg__saver *self, dg_item mesh);
 /* Fills the positions. */
 dg_status dg__save_number_items(dg__saver *self);
 /* By name alone if that leads to it in `lists`, which may be NULL; otherwise with its list. */
-dg_status dg__save_target(dg__saver *self, dg_item target, const char *const *lists);
+void dg__save_target(dg__saver *self, dg_item target, const char *const *lists);
 dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property);
 /* A path from the scene as the file has it. The caller frees `*spelled`. */
 dg_status dg__save_spell_path(dg__saver *self, const char *path, char **spelled);

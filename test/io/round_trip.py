@@ -31,6 +31,13 @@ def results(line):
     return frame["objects"], frame["materials"]
 
 
+def sorted_changes(line):
+    """The order of a change list is not content."""
+    head, tail = line.rsplit(b',"changed":', 1)
+    rest = json.loads(b'{"changed":' + tail)
+    return head, sorted(rest["changed"]), rest["evaluated"]
+
+
 def require(holds, complaint):
     if not holds:
         raise Failure(complaint)
@@ -53,7 +60,8 @@ def check_case(path, folder):
     require(len(expected) == len(case["steps"]) + 1, "frames are missing")
     saved = convert(scene, folder)
     require(not re.search(rb'"(id": "?[0-9]|stale"|index")', saved.read_bytes()), "it needs keys beyond the format's")
-    require(dump(saved, "--script", steps) == expected, "the dumps differ")
+    found = dump(saved, "--script", steps)
+    require(list(map(sorted_changes, found)) == list(map(sorted_changes, expected)), "the dumps differ")
     played = convert(scene, folder, "--script", steps)
     require(results(dump(played)[0]) == results(expected[-1]), "the results differ when saved after the script")
 

@@ -21,9 +21,17 @@ static void expect_spellings(void)
     static const struct {
         float value;
         const char *text;
-    } cases[] = {{0, "0"},          {-0.0F, "-0.0"},      {0.1F, "0.1"},       {-1200, "-1200"},
-                 {1e-5F, "0.00001"}, {1.5e-7F, "1.5e-7"}, {3e20F, "3e20"},     {1e10F, "10000000000"},
-                 {1.0F / 3, "0.33333334"}, {FLT_MAX, "3.4028235e38"}, {FLT_TRUE_MIN, "1e-45"}};
+    } cases[] = {{0, "0"},
+                 {-0.0F, "-0.0"},
+                 {0.1F, "0.1"},
+                 {-1200, "-1200"},
+                 {1e-5F, "0.00001"},
+                 {1.5e-7F, "1.5e-7"},
+                 {3e20F, "3e20"},
+                 {1e10F, "10000000000"},
+                 {1.0F / 3, "0.33333334"},
+                 {FLT_MAX, "3.4028235e38"},
+                 {FLT_TRUE_MIN, "1e-45"}};
     char text[DG__DECIMAL_SIZE];
     for (size_t i = 0; i < LENGTH(cases); i++) {
         cr_assert_eq(dg__spell_float(cases[i].value, text), strlen(cases[i].text), "%s", text);
@@ -43,7 +51,8 @@ Test(saving, spells_numbers_shortly_in_any_locale)
         return;
     expect_spellings();
     stage s = open_stage("`frame`: 2.5, `objects`: [{`scale`: [0.5, 1.5e-30, 2],"
-                         " `modifiers`: [{`type`: `OCEAN`, `depth`: 0.25}]}]", NULL);
+                         " `modifiers`: [{`type`: `OCEAN`, `depth`: 0.25}]}]",
+                         NULL);
     cr_assert(is_saved_with(s.scene, "[0.5, 1.5e-30, 2]") && is_saved_with(s.scene, "`depth`: 0.25"));
     expect_reload(&s);
     close_stage(&s);
@@ -75,7 +84,8 @@ Test(saving, leaves_out_defaults_and_gives_each_key_a_line)
 {
     stage s = open_stage("`fps`: 24, `objects`: [{`name`: `\\`\\\\\\né`, `scale`: [1,1,1], `location`: [0,-0.0,0],"
                          " `data`: `A`}], `armatures`: [{`name`: `A`, `bones`: [{`name`: `B`}]}],"
-                         "`materials`: [{`nodes`: [{`type`: `ShaderNodeMath`, `inputs`: {`Value_001`: 0}}]}]", NULL);
+                         "`materials`: [{`nodes`: [{`type`: `ShaderNodeMath`, `inputs`: {`Value_001`: 0}}]}]",
+                         NULL);
     char *text = saved_text(s.scene);
     cr_assert_not_null(strstr(text, "\n  \"objects\": [\n"
                                     "    {\n"
@@ -84,7 +94,8 @@ Test(saving, leaves_out_defaults_and_gives_each_key_a_line)
                                     "      \"location\": [0, -0.0, 0]\n"
                                     "    }\n"
                                     "  ]\n"
-                                    "}\n"), "%s", text);
+                                    "}\n"),
+                       "%s", text);
     free(text);
     cr_assert(is_saved_with(s.scene, "{`depsgraph`: 1, `armatures`"));
     cr_assert(is_saved_with(s.scene, "{`type`: `ShaderNodeMath`, `inputs`: {`Value_001`: 0}}"));
@@ -94,8 +105,10 @@ Test(saving, leaves_out_defaults_and_gives_each_key_a_line)
 
 Test(saving, keeps_ids_and_the_order_of_children)
 {
-    stage s = open_stage("`objects`: [{`name`: `Gone`}, {`name`: `P`}, {`name`: `A`, `id`: 7}, {`name`: `B`, `parent`: `P`},"
-                         " {`name`: `C`, `id`: `18446744073709551615`}]", NULL);
+    stage s =
+        open_stage("`objects`: [{`name`: `Gone`}, {`name`: `P`}, {`name`: `A`, `id`: 7}, {`name`: `B`, `parent`: `P`},"
+                   " {`name`: `C`, `id`: `18446744073709551615`}]",
+                   NULL);
     edit(&s, "{`remove`: `objects['Gone']`}, {`set`: `objects['A'].parent`, `to`: `P`}");
     cr_assert(is_saved_with(s.scene, "`id`: `9223372036854775810`, `children`: [`B`, `A`]"));
     cr_assert(is_saved_with(s.scene, "`id`: 7,") && is_saved_with(s.scene, "`id`: `18446744073709551615`"));
@@ -126,11 +139,13 @@ Test(saving, gives_a_file_whose_numbers_are_its_own_when_added_to_another_scene)
                          "`materials`: [{`nodes`: [{`type`: `ShaderNodeValue`, `outputs`: {`Value`: 2}}]}],"
                          "`drivers`: [{`path`: `objects[1].location[1]`, `expression`: `a + b`, `variables`: ["
                          " {`name`: `a`, `path`: `objects[0].location[0]`},"
-                         " {`name`: `b`, `path`: `materials[0].node_tree.nodes[0].outputs['Value'].default_value`}]}]", NULL);
+                         " {`name`: `b`, `path`: `materials[0].node_tree.nodes[0].outputs['Value'].default_value`}]}]",
+                         NULL);
     stage other = open_stage("`meshes`: [{}], `materials`: [{}], `objects`: [{`id`: 5}]", NULL);
     char *text = saved_text(s.scene);
     int warnings = 0;
-    OK(dg_scene_load_memory(other.scene, text, strlen(text), NULL, &(dg_load_options){.warn = count_warning, .user = &warnings}, NULL));
+    OK(dg_scene_load_memory(other.scene, text, strlen(text), NULL,
+                            &(dg_load_options){.warn = count_warning, .user = &warnings}, NULL));
     free(text);
     step(&other);
     dg_object added = dg_item_object(item_at(&other, "objects[3]"));
@@ -145,7 +160,8 @@ Test(saving, tells_a_mesh_from_an_armature_of_the_same_name)
 {
     stage s = open_stage("`meshes`: [{`name`: `X`}], `armatures`: [{`name`: `X`, `bones`: [{`tail`: [0,1,0]}]}],"
                          "`objects`: [{`name`: `A`, `data`: `X`}, {`name`: `B`, `data`: {`armatures`: `X`},"
-                         " `pose`: {`bones`: [{`index`: 0, `location`: [1,2,3]}]}}]", NULL);
+                         " `pose`: {`bones`: [{`index`: 0, `location`: [1,2,3]}]}}]",
+                         NULL);
     cr_assert(is_saved_with(s.scene, "`A`, `data`: `X`") && is_saved_with(s.scene, "`data`: {`armatures`: `X`}"));
     cr_assert(is_saved_with(s.scene, "{`index`: 0, `location`: [1,2,3]}"));
     expect_reload(&s);
@@ -154,8 +170,10 @@ Test(saving, tells_a_mesh_from_an_armature_of_the_same_name)
 
 Test(saving, keeps_groups_and_keys_that_their_mesh_has_outgrown)
 {
-    stage s = open_stage("`meshes`: [{`name`: `M`, " TRIANGLE ", `smooth`: [true], `vertex_groups`: [{`weights`: [1,0,1]}],"
-                         " `shape_keys`: [{`positions`: [[0,0,1], [1,0,1], [0,1,1]]}]}]", NULL);
+    stage s =
+        open_stage("`meshes`: [{`name`: `M`, " TRIANGLE ", `smooth`: [true], `vertex_groups`: [{`weights`: [1,0,1]}],"
+                   " `shape_keys`: [{`positions`: [[0,0,1], [1,0,1], [0,1,1]]}]}]",
+                   NULL);
     cr_assert_not(is_saved_with(s.scene, "stale"));
     edit(&s, "{`set`: `meshes['M'].positions`, `to`: [[0,0,0], [1,0,0], [0,1,0], [1,1,0]]}");
     cr_assert(is_saved_with(s.scene, "{`stale`: true, `weights`: [1,0,1]}"));
@@ -167,7 +185,8 @@ Test(saving, has_the_live_instances_of_a_pool_and_not_the_idle_ones)
 {
     stage s = open_stage("`objects`: [{`name`: `Car`}, {`name`: `Wheel`, `parent`: `Car`}],"
                          "`drivers`: [{`path`: `objects['Wheel'].scale[0]`, `expression`: `x`,"
-                         " `variables`: [{`name`: `x`, `path`: `objects['Car'].location[0]`}]}]", NULL);
+                         " `variables`: [{`name`: `x`, `path`: `objects['Car'].location[0]`}]}]",
+                         NULL);
     dg_pool pool;
     dg_object first, second;
     OK(dg_pool_create(s.scene, object_named(&s, "Car"), &(dg_pool_options){.prewarm = 4}, &pool));
@@ -208,6 +227,36 @@ Test(saving, has_keys_that_a_load_checks)
     }
     cr_assert(is_saved_with(s.scene, "{`depsgraph`: 1}"));
     close_stage(&s);
+}
+
+static const char *check_span(void *user, const void *settings)
+{
+    (void)user;
+    return ((const float *)settings)[0] <= ((const float *)settings)[1] ? NULL : "low is above high";
+}
+
+static dg_status do_nothing(void *user, const dg_constraint_batch *batch)
+{
+    (void)user;
+    (void)batch;
+    return DG_OK;
+}
+
+Test(saving, keeps_settings_that_their_type_takes_only_in_another_order)
+{
+    static const dg_property_info rows[] = {
+        {.name = "low", .type = DG_FLOAT}, {.name = "high", .type = DG_FLOAT, .offset = sizeof(float)}, {0}};
+    dg_type_info info = {.name = "SPAN", .settings_size = 2 * sizeof(float), .properties = rows, .check = check_span};
+    stage s = open_stage("`objects`: [{`name`: `A`}]", NULL), copy = open_stage(NULL, NULL);
+    OK(dg_scene_add_constraint_type(s.scene, &info, do_nothing));
+    OK(dg_scene_add_constraint_type(copy.scene, &info, do_nothing));
+    GIVES(DG_EINVAL,
+          try_edit(&s, "{`add`: `objects['A'].constraints`, `value`: {`type`: `SPAN`, `low`: 5, `high`: 4}}"));
+    edit(&s, "{`add`: `objects['A'].constraints`, `value`: {`type`: `SPAN`, `high`: 9}},"
+             "{`set`: `objects['A'].constraints[0].low`, `to`: 5}");
+    expect_survival(&s, &copy, "a span");
+    close_stage(&s);
+    close_stage(&copy);
 }
 
 static dg_status refuse(void *calls, const char *text, size_t length)

@@ -43,7 +43,8 @@ static void register_plug_in(dg_scene *scene)
         {.name = "anchor", .type = DG_REFERENCE, .offset = offsetof(settings, anchor), .options = objects},
         {.name = "more.note", .type = DG_TEXT, .offset = offsetof(settings, note)},
         {0}};
-    static const dg_socket_info sockets[] = {{"In", DG_SOCKET_FLOAT, 0, {0}}, {"Out", DG_SOCKET_FLOAT, DG_SOCKET_OUTPUT, {0}}, {0}};
+    static const dg_socket_info sockets[] = {
+        {"In", DG_SOCKET_FLOAT, 0, {0}}, {"Out", DG_SOCKET_FLOAT, DG_SOCKET_OUTPUT, {0}}, {0}};
     dg_type_info info = {.name = "PLUG", .settings_size = sizeof(settings), .properties = rows};
     OK(dg_scene_add_modifier_type(scene, &info, empty));
     OK(dg_scene_add_tree_function(scene, &info, sockets, halve));
@@ -56,19 +57,26 @@ static void register_plug_in(dg_scene *scene)
 
 static stage with_plug_in(void)
 {
-    stage s = open_stage("`meshes`: [{`name`: `M`, `positions`: [[0,0,0]]}], `objects`: [{`name`: `Spare`}, {`name`: `Post`}]", NULL);
+    stage s = open_stage(
+        "`meshes`: [{`name`: `M`, `positions`: [[0,0,0]]}], `objects`: [{`name`: `Spare`}, {`name`: `Post`}]", NULL);
     register_plug_in(s.scene);
-    edit(&s,
-         "{`add`: `objects`, `value`: {`name`: `A`, `data`: `M`,"
-         " `constraints`: [{`name`: `C`, `type`: `PLUG`, `target`: `Post`, `influence`: 0.5, `offset`: [4, 0.1, -0.0]}],"
-         " `modifiers`: [{`name`: `P`, `type`: `PLUG`, `anchor`: `Post`, `more`: {`note`: `Post`}}]}},"
-         "{`add`: `materials`, `value`: {`name`: `Paint`, `nodes`: [{`name`: `S`, `type`: `ShaderNodeBsdfPrincipled`},"
-         " {`name`: `N`, `type`: `PLUG`, `inputs`: {`In`: 3}}, {`name`: `V`, `type`: `ShaderNodeValue`, `outputs`: {`Value`: 0.5}}],"
-         " `links`: [" LINK("V", "Value", "N", "In") ", " LINK("N", "Out", "S", "Alpha") "]}},"
-         "{`add`: `animation`, `value`: {`path`: `objects['A'].modifiers['P'].offset[1]`, `keys`: [{`co`: [1, 2]}]}},"
-         "{`add`: `drivers`, `value`: {`path`: `objects['A'].location[1]`, `expression`: `a + b`, `variables`: ["
-         " {`name`: `a`, `path`: `objects['A'].constraints['C'].offset[0]`},"
-         " {`name`: `b`, `path`: `materials['Paint'].node_tree.nodes['N'].inputs['In'].default_value`}]}}");
+    edit(
+        &s,
+        "{`add`: `objects`, `value`: {`name`: `A`, `data`: `M`,"
+        " `constraints`: [{`name`: `C`, `type`: `PLUG`, `target`: `Post`, `influence`: 0.5, `offset`: [4, 0.1, -0.0]}],"
+        " `modifiers`: [{`name`: `P`, `type`: `PLUG`, `anchor`: `Post`, `more`: {`note`: `Post`}}]}},"
+        "{`add`: `materials`, `value`: {`name`: `Paint`, `nodes`: [{`name`: `S`, `type`: `ShaderNodeBsdfPrincipled`},"
+        " {`name`: `N`, `type`: `PLUG`, `inputs`: {`In`: 3}}, {`name`: `V`, `type`: `ShaderNodeValue`, `outputs`: "
+        "{`Value`: 0.5}}],"
+        " `links`: [" LINK("V", "Value", "N", "In") ", " LINK(
+            "N", "Out", "S",
+            "Alpha") "]}},"
+                     "{`add`: `animation`, `value`: {`path`: `objects['A'].modifiers['P'].offset[1]`, `keys`: [{`co`: "
+                     "[1, 2]}]}},"
+                     "{`add`: `drivers`, `value`: {`path`: `objects['A'].location[1]`, `expression`: `a + b`, "
+                     "`variables`: ["
+                     " {`name`: `a`, `path`: `objects['A'].constraints['C'].offset[0]`},"
+                     " {`name`: `b`, `path`: `materials['Paint'].node_tree.nodes['N'].inputs['In'].default_value`}]}}");
     return s;
 }
 
@@ -88,7 +96,8 @@ static stage pass_on(stage from, bool has_plug_in, int expected_warnings)
     if (has_plug_in)
         register_plug_in(s.scene);
     dg_load_options options = {.warn = count_warning, .user = &warnings};
-    cr_assert_eq(dg_scene_load_memory(s.scene, text, strlen(text), NULL, &options, &error), DG_OK, "%s", dg_io_error_text(error));
+    cr_assert_eq(dg_scene_load_memory(s.scene, text, strlen(text), NULL, &options, &error), DG_OK, "%s",
+                 dg_io_error_text(error));
     cr_assert_eq(warnings, expected_warnings);
     free(text);
     close_stage(&from);
@@ -156,7 +165,8 @@ Test(unregistered_types, lose_what_is_removed_or_replaced)
 Test(unregistered_types, keep_any_json_even_under_a_key_that_others_share)
 {
     stage s = open_stage("`objects`: [{`constraints`: [{`type`: `X`, `mute`: false, `target`: 2.5,"
-                         " `b`: [{}, [], null, true, 1e300, 9007199254740991], `a`: ``}]}]", NULL);
+                         " `b`: [{}, [], null, true, 1e300, 9007199254740991], `a`: ``}]}]",
+                         NULL);
     cr_assert(is_saved_with(s.scene, "{`type`: `X`, `mute`: false, `target`: 2.5,"
                                      " `b`: [{}, [], null, true, 1e300, 9007199254740991], `a`: ``}"));
     close_stage(&s);
@@ -164,18 +174,57 @@ Test(unregistered_types, keep_any_json_even_under_a_key_that_others_share)
 
 Test(unregistered_types, hand_geometry_on_through_their_nodes)
 {
-    stage s = open_stage(
-        "`meshes`: [{`name`: `M`, `positions`: [[0,0,0], [1,0,0]]}],"
-        "`objects`: [{`name`: `A`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}],"
-        "`node_groups`: [{`name`: `G`, `type`: `GeometryNodeTree`, `inputs`: [{`name`: `g`, `type`: `NodeSocketGeometry`}],"
-        " `outputs`: [{`name`: `g`, `type`: `NodeSocketGeometry`}],"
-        " `nodes`: [{`name`: `I`, `type`: `NodeGroupInput`}, {`name`: `O`, `type`: `NodeGroupOutput`},"
-        "  {`name`: `X`, `type`: `X`}, {`name`: `Y`, `type`: `Y`}],"
-        " `links`: [" LINK("Y", "out", "X", "loop") ", " LINK("I", "g", "X", "in") ", " LINK("X", "out", "Y", "in") ", " LINK("Y", "out", "O", "g") "]}]",
-        NULL);
+    stage s = open_stage("`meshes`: [{`name`: `M`, `positions`: [[0,0,0], [1,0,0]]}],"
+                         "`objects`: [{`name`: `A`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}],"
+                         "`node_groups`: [{`name`: `G`, `type`: `GeometryNodeTree`, `inputs`: [{`name`: `g`, `type`: "
+                         "`NodeSocketGeometry`}],"
+                         " `outputs`: [{`name`: `g`, `type`: `NodeSocketGeometry`}],"
+                         " `nodes`: [{`name`: `I`, `type`: `NodeGroupInput`}, {`name`: `O`, `type`: `NodeGroupOutput`},"
+                         "  {`name`: `X`, `type`: `X`}, {`name`: `Y`, `type`: `Y`}],"
+                         " `links`: [" LINK("Y", "out", "X", "loop") ", " LINK("I", "g", "X", "in") ", " LINK(
+                             "X", "out", "Y", "in") ", " LINK("Y", "out", "O", "g") "]}]",
+                         NULL);
     cr_assert_eq(mesh_of(&s, object_named(&s, "A")).vertex_count, 2);
     edit(&s, "{`remove`: `node_groups['G'].links[1]`}");
     cr_assert_eq(mesh_of(&s, object_named(&s, "A")).vertex_count, 0);
+    close_stage(&s);
+}
+
+static dg_status expect_piece(void *user, const char *text, size_t length)
+{
+    const char **rest = (const char **)user;
+    cr_assert_eq(strncmp(*rest, text, length), 0);
+    *rest += length;
+    return DG_OK;
+}
+
+Test(unregistered_types, load_and_save_whichever_allocation_is_refused)
+{
+    stage source = with_plug_in();
+    char *text = saved_text(source.scene);
+    counter count = {0};
+    stage s = open_stage(NULL, &(dg_scene_options){.workers = 1, .allocator = counting(&count)});
+    for (size_t nth = 1;; nth++) {
+        OK(dg_scene_trim(s.scene));
+        count.refuse_at = count.calls + nth;
+        dg_status status = dg_scene_load_memory(s.scene, text, strlen(text), NULL, NULL, NULL);
+        count.refuse_at = 0;
+        if (status == DG_OK)
+            break;
+        GIVES(DG_ENOMEM, status);
+        cr_assert(is_saved_with(s.scene, "{`depsgraph`: 1}"));
+    }
+    for (size_t nth = 1, was_refused = 1; was_refused; nth++) {
+        const char *rest = text;
+        OK(dg_scene_trim(s.scene));
+        count.refuse_at = count.calls + nth;
+        dg_status status = dg_scene_write(s.scene, expect_piece, (void *)&rest, NULL, NULL);
+        was_refused = count.calls >= count.refuse_at;
+        count.refuse_at = 0;
+        cr_assert(status == DG_OK ? *rest == '\0' : status == DG_ENOMEM && was_refused);
+    }
+    free(text);
+    close_stage(&source);
     close_stage(&s);
 }
 
