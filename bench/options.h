@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2, MAX_ARGUMENTS = 2, MAX_PASSES = 1000 };
+enum { EXIT_USAGE = 2, MAX_ARGUMENTS = 3, MAX_PASSES = 1000 };
 
 enum {
     OPTION_SCRIPT = 1 << 0,

@@ -14,6 +14,7 @@ typedef struct dg__io_section {
     const json_t *json;
     dg__io_at at;
     entry *entries;   /* set if they were opened ahead */
+    entry *channels;  /* in their place, for curves and drivers */
     uint32_t earlier; /* how many items the scene had in it, unless they are objects */
 } section;
 
@@ -43,7 +44,7 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
     self->has_lists = list != NULL;
     const json_t *json =
         list != NULL && dg__entry_gives_list(self, list) ? dg__io_member(self->json, list->name) : NULL;
-    if (json == NULL)
+    if (json == NULL || (self->defers_variables && strcmp(list->name, "variables") == 0))
         return DG_OK;
     const entry *outer = io->owner;
     io->owner = self;
@@ -249,6 +250,44 @@ dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uin
     return DG_OK;
 }
 
+static dg_status add_channels(dg__io *io, section *part)
+{
+    DG__TRY(dg__io_expect_array(io, &part->at, part->json));
+    if ((part->channels = calloc(json_array_size(part->json) + 1, sizeof *part->channels)) == NULL)
+        return DG__IO_NO_MEMORY(io);
+    for (size_t i = 0; i < json_array_size(part->json); i++) {
+        part->channels[i] = (entry){.list = part->list,
+                                    .json = json_array_get(part->json, i),
+                                    .at = {.outer = &part->at, .index = i},
+                                    .defers_variables = true};
+        DG__TRY(open_entry(io, (dg_item){0}, &part->channels[i], 0));
+        DG__TRY(fill_entries(io, &part->channels[i], 1));
+    }
+    return DG_OK;
+}
+
+static dg_status add_variables(dg__io *io, entry *channel)
+{
+    const dg_list_info *list;
+    channel->defers_variables = false;
+    for (uint32_t i = 0; (list = dg_item_list(io->scene, channel->item, i)) != NULL; i++)
+        if (strcmp(list->name, "variables") == 0)
+            return fill_inner_list(io, channel, i);
+    return DG_OK;
+}
+
+/* Variables come last, since one may read the modifier of any curve or driver. */
+static dg_status fill_channels(dg__io *io, section *sections)
+{
+    for (section *part = sections; part->list != NULL; part++)
+        if (part->json != NULL && part->entries == NULL)
+            DG__TRY(add_channels(io, part));
+    for (section *part = sections; part->list != NULL; part++)
+        for (size_t i = 0; part->channels != NULL && i < json_array_size(part->json); i++)
+            DG__TRY(add_variables(io, &part->channels[i]));
+    return DG_OK;
+}
+
 static dg_status fill_sections(dg__io *io, const json_t *json, section *sections, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -266,10 +305,7 @@ static dg_status fill_sections(dg__io *io, const json_t *json, section *sections
         if (sections[i].entries != NULL)
             DG__TRY(fill_entries(io, sections[i].entries, json_array_size(sections[i].json)));
     /* Curves and drivers come last, when all that their paths lead to is there. */
-    for (uint32_t i = 0; i < count; i++)
-        if (sections[i].json != NULL && sections[i].entries == NULL)
-            DG__TRY(dg__io_fill_list(io, &sections[i].at, (dg_item){0}, sections[i].list, sections[i].json));
-    return DG_OK;
+    return fill_channels(io, sections);
 }
 
 dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
@@ -285,8 +321,10 @@ dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
     io->sections = sections;
     dg_status status = fill_sections(io, json, sections, count);
     io->sections = NULL;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         free(sections[i].entries);
+        free(sections[i].channels);
+    }
     free(sections);
     return status;
 }

@@ -14,6 +14,7 @@ typedef struct dg__io_entry {
     dg__io_at at;
     bool has_lists; /* its keys name some; known once they are checked */
     bool is_kept;   /* its type is not registered */
+    bool defers_variables;
 } dg__io_entry;
 
 /* The key that holds an entry's name, or NULL. */

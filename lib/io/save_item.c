@@ -46,6 +46,17 @@ static dg_status is_default(dg__saver *self, dg_item item, const dg_property_inf
     return DG_OK;
 }
 
+/* Even at its default. Other readers of the format expect the keys in the table. */
+static bool is_always_given(const entry *e, const dg_property_info *property)
+{
+    static const char *const expected[][2] = {
+        {"bones", "head"}, {"bones", "tail"}, {"targets", "id"}, {"vertex_groups", "weights"}};
+    for (uint32_t i = 0; e->list != NULL && i < DG__LENGTH(expected); i++)
+        if (strcmp(e->list->name, expected[i][0]) == 0 && strcmp(property->name, expected[i][1]) == 0)
+            return true;
+    return (property->flags & DG_PROPERTY_REQUIRED) || json_is_null(json_object_get(e->kept.settings, property->name));
+}
+
 static dg_status save_property(const entry *e, const dg_property_info *property, const char *key)
 {
     bool is_implied = false;
@@ -53,7 +64,7 @@ static dg_status save_property(const entry *e, const dg_property_info *property,
         return dg__save_faces(e->saver, e->item);
     if (property->flags & (DG_PROPERTY_READ_ONLY | DG_PROPERTY_ALIAS))
         return DG_OK;
-    if (!(property->flags & DG_PROPERTY_REQUIRED) && !json_is_null(json_object_get(e->kept.settings, property->name)))
+    if (!is_always_given(e, property))
         DG__TRY(is_default(e->saver, e->item, property, &is_implied));
     dg__print_key(&e->saver->out, key);
     return is_implied ? DG_OK : dg__save_value(e->saver, e->item, property);

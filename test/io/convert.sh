@@ -32,6 +32,7 @@ old=$here/version1.json
 cmp dump "$here/version1.dump" || fail "version 1 gives other results"
 grep -qF "unregistered['WOBBLE']: this type is not registered" err || fail "run does not name an unregistered type"
 expect 0 "the type 'WOBBLE'" "$old" new.json
+"$DEPSGRAPH" run new.json --frames 3 --dump 2>err | sed 's/,"changed".*/}/' | cmp - dump || fail "a save changes results"
 cmp "$old" new.json || fail "version 1 is saved in another way"
 
 echo '{"depsgraph": 1, "objects": [{"name": "A", "id": 5}]}' >small.json

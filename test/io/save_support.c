@@ -76,8 +76,10 @@ static void describe_property(FILE *stream, dg_scene *scene, dg_item item, const
     if (property->type == DG_TEXT || property->type == DG_ENUM) {
         OK(dg_item_get_text(scene, item, name, &text));
         /* An unnamed object's number is not content. */
-        if (strcmp(name, "path") == 0 && strncmp(text, "objects[", strlen("objects[")) == 0)
-            text += strspn(text, "objects[0123456789");
+        if (strcmp(name, "path") == 0 && strstr(text, "objects[") != NULL) {
+            text = strstr(text, "objects[") + strlen("objects[");
+            text += strspn(text, "0123456789");
+        }
         fprintf(stream, "%s;", text);
     } else if (property->type == DG_REFERENCE) {
         OK(dg_item_get_reference(scene, item, name, &target));

@@ -181,6 +181,20 @@ Test(saving, keeps_groups_and_keys_that_their_mesh_has_outgrown)
     close_stage(&s);
 }
 
+Test(saving, keeps_paths_that_lead_into_curves_and_drivers)
+{
+    stage s = open_stage(
+        "`objects`: [{`name`: `A`}], `animation`: [{`path`: `objects[0].scale[0]`, `modifiers`: [{`type`: "
+        "`STEPPED`}]}],"
+        "`drivers`: [{`path`: `objects['A'].location[0]`, `expression`: `v`,"
+        " `variables`: [{`name`: `v`, `path`: `animation['objects[0].scale[0]'].modifiers[0].frame_step`}]}]",
+        NULL);
+    expect_reload(&s);
+    OK(dg_item_rename(s.scene, item_at(&s, "objects['A']"), NULL));
+    expect_reload(&s);
+    close_stage(&s);
+}
+
 Test(saving, has_the_live_instances_of_a_pool_and_not_the_idle_ones)
 {
     stage s = open_stage("`objects`: [{`name`: `Car`}, {`name`: `Wheel`, `parent`: `Car`}],"
