@@ -38,7 +38,8 @@ static void keep_warning(void *user, const dg_io_error *warning)
 static dg_status load(dg_import *import, dg__io *io)
 {
     float fps;
-    dg_status status = import->options.prepare != NULL ? import->options.prepare(import->options.user, io->scene) : DG_OK;
+    dg_status status =
+        import->options.prepare != NULL ? import->options.prepare(import->options.user, io->scene) : DG_OK;
     if (status != DG_OK)
         return DG__IO_FAIL(io, status, NULL, "the application could not prepare for it: %s",
                            dg_scene_error(io->scene)[0] != '\0' ? dg_scene_error(io->scene) : dg_status_string(status));
@@ -74,7 +75,8 @@ static void drop_tape(dg__plan *plan)
 static void read_on_thread(void *user)
 {
     dg_import *import = user;
-    reading self = {.planner = {.plan = &import->plan, .prefix = import->prefix, .is_cancelled = &import->is_cancelled}};
+    reading self = {
+        .planner = {.plan = &import->plan, .prefix = import->prefix, .is_cancelled = &import->is_cancelled}};
     dg_scene_options options = {.size = sizeof options, .workers = 1, .geometry_limit = import->options.geometry_limit};
     dg__io io = dg__io_start(NULL, import->name, &import->failure);
     io.options = (dg_load_options){.size = sizeof io.options,

@@ -82,11 +82,11 @@ static dg_status set_path(dg_scene *scene, dg_item item, dg_item source, const d
 
 static dg_status set_reference(dg_scene *scene, dg_item item, dg_item target, const dg__op *op)
 {
-    dg_status status = target.index != 0 ? dg_item_set_reference(scene, item, dg__op_text(op, 0), target) : DG_ESTALE;
+    dg_status status = dg_item_set_reference(scene, item, dg__op_text(op, 0), target);
     /* DG_EEXIST: the caller has made this member already. */
     if (op->kind == DG__OP_ESSENTIAL && (status == DG_ESTALE || status == DG_EEXIST))
         return dg_item_remove(scene, item);
-    return status;
+    return status == DG_ESTALE ? dg_item_set_reference(scene, item, dg__op_text(op, 0), (dg_item){0}) : status;
 }
 
 static void note_handle(dg_item copy, const dg__op *op)
@@ -158,7 +158,8 @@ static dg_status refuse_needless_placeholder(dg__io *io, dg_item placeholder, co
             continue;
         (void)dg_item_path(io->scene, placeholder, &path);
         return DG__IO_FAIL(io, DG_ENOTFOUND, DG__AT_KEY(NULL, path),
-                           "the scene has the type '%s', but the import's option \"prepare\" did not register it", type);
+                           "the scene has the type '%s', but the import's option \"prepare\" did not register it",
+                           type);
     }
     return DG_OK;
 }

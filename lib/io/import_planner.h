@@ -60,7 +60,8 @@ static inline bool dg__original_is_object(const dg__original *original)
     return dg_item_object(original->item).index != 0;
 }
 
-#define DG__VECTOR_RESERVE(vector, needed) dg__vector_reserve(&(vector).at, &(vector).capacity, sizeof *(vector).at, needed)
+#define DG__VECTOR_RESERVE(vector, needed)                                                                             \
+    dg__vector_reserve(&(vector).at, &(vector).capacity, sizeof *(vector).at, needed)
 #define DG__TEXTS(...) ((const char *const[DG__OP_TEXTS]){__VA_ARGS__})
 
 /* import_planner.c */
@@ -78,7 +79,8 @@ uint32_t dg__planner_number(const dg__planner *self, dg_item item);
 dg__op *dg__planner_emit(dg__planner *self, bool starts_piece, dg__op op, const char *const texts[DG__OP_TEXTS],
                          size_t data_bytes);
 /* The same without data. */
-dg_status dg__planner_emit_plain(dg__planner *self, bool starts_piece, dg__op op, const char *const texts[DG__OP_TEXTS]);
+dg_status dg__planner_emit_plain(dg__planner *self, bool starts_piece, dg__op op,
+                                 const char *const texts[DG__OP_TEXTS]);
 void dg__planner_free(dg__planner *self);
 
 /* import_settings.c */

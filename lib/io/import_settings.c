@@ -70,7 +70,8 @@ static dg_status refer(dg__planner *self, dg__op op, const dg_property_info *pro
         return DG_OK;
     }
     dg__original *user = &self->originals.at[op.item], *used = &self->originals.at[op.other];
-    used->is_collected |= op.kind == DG__OP_ESSENTIAL && dg__original_is_in(&self->originals.at[user->top], "collections");
+    used->is_collected |=
+        op.kind == DG__OP_ESSENTIAL && dg__original_is_in(&self->originals.at[user->top], "collections");
     /* A player moves what fills its roles, and reads nothing of it. */
     if (!dg__original_is_in(user, "roles")) {
         DG__TRY(DG__VECTOR_RESERVE(self->needs, self->needs.count + 1));
@@ -86,10 +87,11 @@ static dg_status copy_reference(dg__planner *self, uint32_t number, const dg_pro
 {
     dg_item target;
     DG__TRY(dg_item_get_reference(self->scene, self->originals.at[number].item, property->name, &target));
+    dg__op op = {.kind = property->flags & DG_PROPERTY_ESSENTIAL ? DG__OP_ESSENTIAL : DG__OP_REFERENCE, number};
+    /* A socket can start with a target, from its group. */
     if (target.index == 0)
-        return DG_OK;
-    uint32_t kind = property->flags & DG_PROPERTY_ESSENTIAL ? DG__OP_ESSENTIAL : DG__OP_REFERENCE;
-    return refer(self, (dg__op){.kind = kind, number}, property, target, NULL);
+        return emit_setting(self, op, DG__TEXTS(property->name), 0) != NULL ? DG_OK : DG_ENOMEM;
+    return refer(self, op, property, target, NULL);
 }
 
 static dg_status copy_text(dg__planner *self, uint32_t number, const dg_property_info *property)

@@ -21,7 +21,8 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
     if (op.kind == DG__OP_FIND) {
         char path[PATH_ROOM];
         snprintf(path, sizeof path, "%s[%u]", list->path, position);
-        return dg__planner_emit_plain(self, true, op, DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name));
+        return dg__planner_emit_plain(self, true, op,
+                                      DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name));
     }
     char *prefixed = NULL;
     if (op.other == 0 && info.name != NULL) {
@@ -30,7 +31,8 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
             return DG_ENOMEM;
         snprintf(prefixed, size, "%s%s", self->prefix, info.name);
     }
-    dg_status status = dg__planner_emit_plain(self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name));
+    dg_status status = dg__planner_emit_plain(
+        self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name));
     free(prefixed);
     if (status != DG_OK || dg_item_object(item).index == 0)
         return status;
@@ -105,8 +107,8 @@ static dg_status note_handles(dg__planner *self, const void *handles, uint32_t c
             continue;
         if (are_objects)
             item = dg_object_item((dg_object){item.index, item.serial});
-        dg__op *op =
-            dg__planner_emit(self, true, (dg__op){.kind = DG__OP_NOTE, dg__planner_number(self, item)}, NULL, sizeof handle);
+        dg__op *op = dg__planner_emit(self, true, (dg__op){.kind = DG__OP_NOTE, dg__planner_number(self, item)}, NULL,
+                                      sizeof handle);
         if (op == NULL)
             return DG_ENOMEM;
         memcpy(dg__op_data(op), &handle, sizeof handle);

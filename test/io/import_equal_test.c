@@ -63,7 +63,8 @@ static void expect_same_content(dg_scene *found, dg_scene *expected, const char 
     size_t same = 0;
     while (ours[same] != '\0' && ours[same] == theirs[same])
         same++;
-    cr_assert_eq(ours[same], theirs[same], "%s: it is saved with %.80s, not %.80s", context, ours + same, theirs + same);
+    cr_assert_eq(ours[same], theirs[same], "%s: it is saved with %.80s, not %.80s", context, ours + same,
+                 theirs + same);
     free(ours);
     free(theirs);
 }
@@ -140,9 +141,20 @@ Test(import, carries_what_only_a_saved_file_has)
         "`meshes`: [{`positions`: [[0,0,0], [1,0,0], [0,1,0]], `faces`: [[0,1,2]], `smooth`: [true],"
         "  `vertex_groups`: [{`name`: `G`, `weights`: [1, 0.5], `stale`: true}]}],"
         "`armatures`: [{`name`: `R`, `bones`: [{`tail`: [0,1,0]}, {`tail`: [0,0,1]}]}],"
-        "`objects`: [{`name`: `A`, `id`: 7, `children`: [`C`, `B`]}, {`name`: `B`, `parent`: `A`, `data`: {`meshes`: 0}},"
+        "`objects`: [{`name`: `A`, `id`: 7, `children`: [`C`, `B`]}, {`name`: `B`, `parent`: `A`, `data`: {`meshes`: "
+        "0}},"
         "  {`name`: `C`, `parent`: `A`, `data`: `R`, `pose`: {`bones`: [{`index`: 1, `location`: [1,2,3]}]}}]");
     compare_with_load(text, "a saved file");
+    free(text);
+}
+
+Test(import, clears_a_socket_that_its_group_would_fill)
+{
+    char *text = scene_text(
+        "`node_groups`: [{`name`: `G`, `type`: `GeometryNodeTree`,"
+        "  `inputs`: [{`name`: `O`, `type`: `NodeSocketObject`, `default_value`: `A`}]}],"
+        "`objects`: [{`name`: `A`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`, `inputs`: {`O`: null}}]}]");
+    compare_with_load(text, "a cleared socket");
     free(text);
 }
 
@@ -173,7 +185,9 @@ Test(import, equals_a_random_scene)
             (void)edit_randomly(original.scene, &state);
         char *text = saved(original.scene);
         stage loaded = open_stage(NULL, &options);
-        OK(dg_scene_load_memory(loaded.scene, text, strlen(text), NULL, NULL, NULL));
+        dg_io_error *error;
+        dg_status status = dg_scene_load_memory(loaded.scene, text, strlen(text), context, NULL, &error);
+        cr_assert_eq(status, DG_OK, "%s", dg_io_error_text(error));
         dg_import_options limited = {.size = sizeof limited, .geometry_limit = GEOMETRY_LIMIT};
         compare(&loaded, text, limited, 1 + seed % 4 * 13, context);
         free(text);

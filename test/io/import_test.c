@@ -71,13 +71,15 @@ Test(import, adds_one_file_twice_under_prefixes)
 
 Test(import, hangs_its_roots_from_a_parent_and_in_a_collection)
 {
-    stage s = open_stage("`objects`: [{`name`: `Tile`, `location`: [10, 0, 0]}], `collections`: [{`name`: `Zone`}]", NULL);
-    dg_import *import = read_members(
-        s.scene,
-        "`collections`: [{`name`: `C`, `children`: [`D`]}, {`name`: `D`, `objects`: [`B`]}], `objects`: ["
-        "{`name`: `B`, `parent`: `A`, `location`: [0, 0, 1]}, {`name`: `A`, `location`: [0, 1, 0],"
-        " `parent_type`: `BONE`, `matrix_parent_inverse`: [[1,0,0,5], [0,1,0,0], [0,0,1,0], [0,0,0,1]]}]",
-        OPTIONS(.parent = object_named(&s, "Tile"), .collection = dg_item_collection(item_at(&s, "collections['Zone']"))));
+    stage s =
+        open_stage("`objects`: [{`name`: `Tile`, `location`: [10, 0, 0]}], `collections`: [{`name`: `Zone`}]", NULL);
+    dg_import *import =
+        read_members(s.scene,
+                     "`collections`: [{`name`: `C`, `children`: [`D`]}, {`name`: `D`, `objects`: [`B`]}], `objects`: ["
+                     "{`name`: `B`, `parent`: `A`, `location`: [0, 0, 1]}, {`name`: `A`, `location`: [0, 1, 0],"
+                     " `parent_type`: `BONE`, `matrix_parent_inverse`: [[1,0,0,5], [0,1,0,0], [0,0,1,0], [0,0,0,1]]}]",
+                     OPTIONS(.parent = object_named(&s, "Tile"),
+                             .collection = dg_item_collection(item_at(&s, "collections['Zone']"))));
     run_import(&s, import, 3);
     AT(place_of(&s, object_named(&s, "B")), 10, 1, 1);
     cr_assert_null(diagnostic_with(&s, ""));
@@ -203,8 +205,9 @@ Test(import, never_waits_for_the_file, .timeout = 60)
 /* Removing an item at any step gives what removing it afterwards does. */
 Test(import, goes_on_without_what_the_caller_removes)
 {
-    static const char *const paths[] = {"objects['a']",   "objects['d']",     "armatures['e']",
-                                        "meshes['a']",    "collections['b']", "materials['a'].node_tree.nodes['b']",
+    static const char *const paths[] = {"objects['a']",     "objects['d']",
+                                        "armatures['e']",   "meshes['a']",
+                                        "collections['b']", "materials['a'].node_tree.nodes['b']",
                                         "node_groups['a']", "armatures['e'].bones['c']"};
     for (uint32_t i = 0; i < LENGTH(paths); i++) {
         stage expected = open_stage(starting_scene, &alone);
@@ -227,6 +230,23 @@ Test(import, goes_on_without_what_the_caller_removes)
         }
         close_stage(&expected);
     }
+}
+
+Test(import, follows_an_object_that_is_renamed_meanwhile)
+{
+    stage s = open_stage(NULL, &alone);
+    dg_import *import = read_members(s.scene, starting_scene, NULL);
+    dg_item object;
+    const char *path;
+    while (dg_item_find(s.scene, SCENE, "objects", "d", &object) != DG_OK)
+        OK(dg_import_step(import, 1, NULL));
+    OK(dg_item_rename(s.scene, object, "new"));
+    run_import(&s, import, 50);
+    OK(dg_item_get_text(s.scene, object, "drivers['rotation_euler[2]'].variables['a'].path", &path));
+    cr_assert_str_eq(path, "objects['new'].location[0]");
+    unload_import(&s, import, 50);
+    cr_assert_eq(count_all_items(s.scene, SCENE), 0);
+    close_stage(&s);
 }
 
 static dg_status refuse_to_prepare(void *user, dg_scene *scene)
