@@ -19,7 +19,7 @@ static uint32_t hash_of(uint8_t subject, uint32_t index)
     return dg__hash_number((uint64_t)index << 8 | subject);
 }
 
-static dg__sight *find_sight(const dg__feed *feed, uint8_t subject, uint32_t index)
+dg__sight *dg__find_sight(const dg__feed *feed, uint8_t subject, uint32_t index)
 {
     uint32_t hash = hash_of(subject, index), probe = 0, place;
     while ((place = dg__table_next(&feed->places, hash, &probe)) != 0)
@@ -48,7 +48,7 @@ static dg_status will_change(dg_scene *scene, uint8_t subject, uint32_t index)
         index = dg__entry_of(scene, index)->object;
     }
     for (uint32_t i = 1; i < set->slots; i++)
-        if ((set->feeds[i].serial & 1) && find_sight(&set->feeds[i], subject, index) == NULL)
+        if ((set->feeds[i].serial & 1) && dg__find_sight(&set->feeds[i], subject, index) == NULL)
             DG__TRY(add_sight(scene, &set->feeds[i], subject, index));
     return DG_OK;
 }
@@ -58,7 +58,7 @@ static void moved(dg_scene *scene, const dg__step *step)
 {
     const feed_set *set = feeds_of(scene);
     for (uint32_t i = 1; i < set->slots; i++) {
-        dg__sight *sight = find_sight(&set->feeds[i], step->kind->subject, step->index);
+        dg__sight *sight = dg__find_sight(&set->feeds[i], step->kind->subject, step->index);
         if (sight != NULL)
             sight->is_moved = true;
     }

@@ -29,6 +29,9 @@ typedef struct dg__feed {
     uint32_t edit_count;
 } dg__feed;
 
+/* feed.c. NULL if the slot is as it was at the last poll. */
+dg__sight *dg__find_sight(const dg__feed *feed, uint8_t subject, uint32_t index);
+
 /* feed_compare.c */
 /* Its name and settings are borrowed. */
 dg__sight dg__look_at(const dg_scene *scene, uint8_t subject, uint32_t index);

@@ -66,14 +66,34 @@ static bool is_same_life(const dg__sight *was, const dg__sight *now)
     return was->type != NULL && now->type != NULL && dg__same_item(was->item, now->item);
 }
 
+/* The handle that a reference stands for, or stood for at the last poll. */
+static dg_item target_of(const lister *self, dg_item reference, bool is_old)
+{
+    if (reference.serial != DG__ANY_LIFE)
+        return reference;
+    uint8_t subject = reference.index & DG__OBJECT_BIT ? DG__OF_OBJECT : DG__OF_ITEM;
+    uint32_t index = reference.index & ~DG__OBJECT_BIT;
+    const dg__sight *sight = is_old ? dg__find_sight(self->feed, subject, index) : NULL;
+    return sight != NULL ? sight->item : dg__look_at(self->scene, subject, index).item;
+}
+
+static bool is_same_row(const lister *self, const dg_property_info *row, const void *was, const void *now)
+{
+    if (row->type != DG_REFERENCE)
+        return dg__same_row(row, was, now);
+    return dg__same_item(target_of(self, dg__reference_at(was, row->offset), true),
+                         target_of(self, dg__reference_at(now, row->offset), false));
+}
+
 /* A class that spells its text keeps what that stands for in hidden rows. */
-static bool has_changed(const dg__type *type, const dg_property_info *row, const void *was, const void *now)
+static bool has_changed(const lister *self, const dg__type *type, const dg_property_info *row, const void *was,
+                        const void *now)
 {
     bool is_spelled = row->type == DG_TEXT && type->class_->spell_text != NULL;
     for (uint32_t i = type->visible_count; is_spelled && i < type->property_count; i++)
-        if (!dg__same_row(&type->properties[i], was, now))
+        if (!is_same_row(self, &type->properties[i], was, now))
             return true;
-    return !dg__same_row(row, was, now);
+    return !is_same_row(self, row, was, now);
 }
 
 static dg_status list_properties(lister *self, const dg__sight *sight, const void *was, const void *now)
@@ -81,7 +101,7 @@ static dg_status list_properties(lister *self, const dg__sight *sight, const voi
     const dg__type *type = sight->type;
     for (uint32_t i = 0; was != now && i < type->visible_count; i++) {
         const dg_property_info *row = &type->properties[i];
-        if (!(row->flags & DG_PROPERTY_ALIAS) && has_changed(type, row, was, now))
+        if (!(row->flags & DG_PROPERTY_ALIAS) && has_changed(self, type, row, was, now))
             DG__TRY(list_edit(self, DG_EDIT_SET, sight, row));
     }
     return DG_OK;

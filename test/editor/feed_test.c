@@ -79,6 +79,27 @@ Test(feeds, show_undo_and_redo_but_no_rollback)
     close_stage(&s);
 }
 
+/* The references within an instance are held in another form, which outlasts its handles. */
+Test(feeds, list_no_reference_of_an_instance_that_was_set_back)
+{
+    stage s = open_stage("`objects`: [{`name`: `Car`}, {`name`: `Lamp`, `parent`: `Car`,"
+                         "  `constraints`: [{`name`: `A`, `type`: `FLOOR`, `target`: `Car`}]}]",
+                         NULL);
+    dg_feed feed;
+    dg_pool pool;
+    dg_object car, lamp;
+    OK(dg_pool_create(s.scene, object_named(&s, "Car"), NULL, &pool));
+    OK(dg_pool_spawn(s.scene, pool, NULL, &car, NULL));
+    OK(dg_pool_find_copy(s.scene, car, "Lamp", &lamp));
+    OK(dg_feed_open(s.scene, &feed));
+    OK(dg_item_set_reference(s.scene, dg_object_item(lamp), "constraints['A'].target", SCENE));
+    OK(dg_item_set_reference(s.scene, dg_object_item(lamp), "constraints['A'].target", dg_object_item(car)));
+    expect_poll(s.scene, feed, "");
+    OK(dg_pool_release(s.scene, pool, car, 0));
+    expect_poll(s.scene, feed, "removed constraints .; removed objects .; removed objects .; ");
+    close_stage(&s);
+}
+
 Test(feeds, refuse_calls_out_of_turn)
 {
     stage s = open_stage(garage, NULL);
