@@ -31,7 +31,11 @@ static void look_at_object(const dg_scene *scene, dg__sight *sight)
 static void look_at_item(const dg_scene *scene, dg__sight *sight)
 {
     const dg__entry *entry = dg__entry_of(scene, sight->index);
-    if (!(entry->serial & ~scene->items[sight->index].serial_lead & 1) || entry->object != 0)
+    if (!(entry->serial & 1) || entry->object != 0)
+        return;
+    /* Its own handle would not tell: an idle instance gains pose bones when its armature does. */
+    uint32_t object = dg__entry_of(scene, dg__item_outermost(scene, sight->index))->object;
+    if (scene->objects[object].flags & DG__OBJECT_PARKED)
         return;
     sight->type = entry->type;
     sight->list = entry->list;

@@ -100,6 +100,21 @@ Test(feeds, list_no_reference_of_an_instance_that_was_set_back)
     close_stage(&s);
 }
 
+Test(feeds, list_nothing_of_an_idle_instance)
+{
+    stage s = open_stage("`armatures`: [{`name`: `Frame`}], `objects`: [{`name`: `Rig`, `data`: `Frame`}]", NULL);
+    dg_feed feed;
+    dg_pool pool;
+    dg_object root;
+    OK(dg_feed_open(s.scene, &feed));
+    OK(dg_pool_create(s.scene, object_named(&s, "Rig"), &(dg_pool_options){.prewarm = 2}, &pool));
+    OK(dg_item_add(s.scene, item_at(&s, "armatures['Frame']"), "bones", NULL, "Arm", NULL));
+    expect_poll(s.scene, feed, "added bones Arm.; added pose.bones Arm.; ");
+    OK(dg_pool_spawn(s.scene, pool, NULL, &root, NULL));
+    expect_poll(s.scene, feed, "added objects .; added pose.bones Arm.; ");
+    close_stage(&s);
+}
+
 Test(feeds, refuse_calls_out_of_turn)
 {
     stage s = open_stage(garage, NULL);

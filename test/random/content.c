@@ -113,7 +113,8 @@ typedef struct audit {
     dg_scene *scene;
     const content *was, *now;
     dg_edit *edits;
-    uint32_t count, explained;
+    bool *is_explained; /* by place in the feed, from 1 */
+    uint32_t count;
     const char *context;
 } audit;
 
@@ -134,7 +135,7 @@ static uint32_t expect_listed(audit *self, uint32_t kind, const authored *record
     const dg_edit *edit = &self->edits[place - 1];
     cr_assert(is_same(edit->owner, record->owner), "%s", self->context);
     cr_assert_eq(hash_text(edit->list != NULL ? edit->list->name : ""), record->list, "%s", self->context);
-    self->explained++;
+    self->is_explained[place] = true;
     return place;
 }
 
@@ -172,11 +173,11 @@ static void check_survivor(audit *self, const authored *was, const authored *now
     if (unmoved(self, now->item) != NULL)
         check_order(self, was, now);
     else
-        self->explained++;
+        (void)expect_listed(self, DG_EDIT_MOVED, now, NULL);
     for (uint32_t i = 0; (row = dg_item_property(self->scene, now->item, i)) != NULL; i++) {
         /* A driver variable's path is spelled by today's names, so it can change without being set. */
         if (now->list == hash_text("variables") && strcmp(row->name, "path") == 0)
-            self->explained += listed(self, DG_EDIT_SET, now->item, row) != 0;
+            self->is_explained[listed(self, DG_EDIT_SET, now->item, row)] = true;
         else if (was->values[i] != now->values[i])
             (void)expect_listed(self, DG_EDIT_SET, now, row);
     }
@@ -188,7 +189,8 @@ void follow_feed(content *known, dg_scene *scene, dg_feed feed, const char *cont
     audit self = {scene, known, &now, .context = context};
     OK(dg_feed_poll(scene, feed, &self.count));
     self.edits = calloc(self.count + 1, sizeof *self.edits);
-    cr_assert_not_null(self.edits);
+    self.is_explained = calloc(self.count + 1, sizeof *self.is_explained);
+    cr_assert(self.edits != NULL && self.is_explained != NULL);
     for (uint32_t i = 0; i < self.count; i++) {
         OK(dg_feed_edit(scene, feed, i, &self.edits[i]));
         cr_assert(i == 0 || self.edits[i].kind > DG_EDIT_ADDED || self.edits[i].kind >= self.edits[i - 1].kind);
@@ -205,7 +207,10 @@ void follow_feed(content *known, dg_scene *scene, dg_feed feed, const char *cont
         uint32_t place = expect_listed(&self, DG_EDIT_ADDED, record, NULL);
         cr_assert_gt(place, listed(&self, DG_EDIT_ADDED, record->owner, NULL), "%s", context);
     }
-    cr_assert_eq(self.explained, self.count, "%s: the feed lists what did not happen", context);
+    for (const dg_edit *edit = self.edits; edit < self.edits + self.count; edit++)
+        cr_assert(self.is_explained[edit - self.edits + 1], "%s: item %x had no edit of kind %u %s", context,
+                  edit->item.index, edit->kind, edit->property != NULL ? edit->property->name : "");
+    free(self.is_explained);
     free(self.edits);
     free(known->items);
     *known = now;
