@@ -80,8 +80,8 @@ bool dg__ik_block_ways(dg__ik_joint *joint);
 /* ik_direct.c: what needs no iterating, for a chain that is alone in its tree. Each leaves the joints placed. */
 /* The direction that the pole angle picks: the first joint's X, turned towards Z. */
 dg_vec3 dg__ik_pole_side(const dg__ik_chain *c);
-/* Gives the joints the lengths with which to reach for the target. */
-void dg__ik_stretch(dg__ik_chain *c);
+/* Gives the joints the lengths with which to reach for `target`, the goal's own, which it may move slightly. */
+void dg__ik_stretch(dg__ik_chain *c, dg_vec3 *target);
 /* Brings the end as near to the target as turning can. False, with nothing done, if it is not that simple. */
 bool dg__ik_turn_directly(const dg__ik_chain *c);
 

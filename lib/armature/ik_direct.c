@@ -44,7 +44,18 @@ static float stretched_length(float from, float to, float give)
     return bend < 0.5F ? to / sqrtf(1 - bend) : sqrtf(DG__MAX(1 - give * u, wanted));
 }
 
-void dg__ik_stretch(dg__ik_chain *c)
+/*
+ * Where a slight stretch has to do the work, Blender's tip stays a little behind. A short bone that is aimed from the
+ * tip, such as Rigify's foot, magnifies that, so the same part of the chain's length is left here.
+ */
+static float shortfall(float from, float to, float length, float give)
+{
+    float bend = 1 - to * to / (length * length), share = dg__clamp((0.17F - bend) / 0.11F, 0, 1);
+    float most = 2.1e-4F * share * DG__MIN(0.002F / give, 1.0F);
+    return dg__clamp(to - from, -most, most);
+}
+
+void dg__ik_stretch(dg__ik_chain *c, dg_vec3 *target)
 {
     /* Both are fitted to what Blender gives. */
     static const float give_factor = 10, least_folding_give = 0.037F;
@@ -56,11 +67,13 @@ void dg__ik_stretch(dg__ik_chain *c)
     float from = dg__length(way_to(c, dg__ik_end(c))) / c->reach,
           to = dg__length(way_to(c, c->goal->target)) / c->reach;
     float give = DG__MAX(give_factor * total, to < from ? least_folding_give : 0);
-    float growth = (stretched_length(from, to, give) - 1) * c->reach / total;
+    float length = stretched_length(from, to, give), kept = to > 0 ? 1 - shortfall(from, to, length, total) / to : 1;
+    float growth = (length * kept - 1) * c->reach / total;
+    *target = dg__mix(c->first->head, *target, kept);
     DG__EACH_JOINT (joint, c) {
-        float length = dg__length(dg__ik_first_span(c, joint));
-        if (length > 0)
-            joint->scale = DG__MAX(1 + growth * joint->give / length, DG__IK_SMALLEST_SCALE);
+        float own = dg__length(dg__ik_first_span(c, joint));
+        if (own > 0)
+            joint->scale = DG__MAX(1 + growth * joint->give / own, DG__IK_SMALLEST_SCALE);
     }
     dg__ik_place(c->tree);
     *c = dg__ik_open_chain(c->tree, c->goal);

@@ -111,11 +111,11 @@ static bool unlock_all(const dg__ik_tree *t, const dg__ik_goal *goals, uint32_t 
 }
 
 /* Stretches only as far as that can be told beforehand. Says whether every goal is reached. */
-static bool turn_joints(const dg__ik_tree *t, const dg__ik_goal *goals, uint32_t goal_count)
+static bool turn_joints(const dg__ik_tree *t, dg__ik_goal *goals, uint32_t goal_count)
 {
     if (goal_count == 1 && goals->turn_weight == 0) {
         dg__ik_chain c = dg__ik_open_chain(t, goals);
-        dg__ik_stretch(&c);
+        dg__ik_stretch(&c, &goals->target);
         if (dg__ik_turn_directly(&c))
             return dg__length(dg__subtract(goals->target, dg__ik_end(&c))) <= 2 * DG__IK_CLOSE_ENOUGH * c.reach;
     }
