@@ -20,6 +20,15 @@ typedef struct dg_evaluator_options {
     uint32_t stack_size; /**< In bytes. Default: libuv's. The library never recurses to the depth of a scene. */
 } dg_evaluator_options;
 
+/** All count from the evaluator's start. */
+typedef struct dg_evaluator_stats {
+    uint32_t size;
+    uint64_t submitted;   /**< Frames handed over. */
+    uint64_t finished;    /**< Those done with, failed ones too. While this is less, the evaluator is busy. */
+    uint64_t evaluations; /**< Fewer than `finished` if frames merged. */
+    double seconds;       /**< That those evaluations took, publishing included. */
+} dg_evaluator_stats;
+
 /**
  * Starts the scene's evaluator thread. The scene owns it: it lasts until dg_evaluator_stop or dg_scene_destroy.
  * `options` may be NULL. Editing thread. DG_EBUSY: one is running. DG_ESYSTEM: no thread could be made.
@@ -37,6 +46,9 @@ DG_API dg_status dg_evaluator_submit(dg_evaluator *evaluator);
  * submit again to retry. Editing thread.
  */
 DG_API dg_status dg_evaluator_wait(dg_evaluator *evaluator);
+
+/** Fills `stats`, up to its `size`. It does not wait for a frame, and sets no error text. Editing thread. */
+DG_API dg_status dg_evaluator_get_stats(dg_evaluator *evaluator, dg_evaluator_stats *stats);
 
 /** Finishes what was submitted, and frees the evaluator. The scene goes on inline. NULL is ignored. Editing thread. */
 DG_API void dg_evaluator_stop(dg_evaluator *evaluator);

@@ -10,6 +10,8 @@ struct dg_evaluator {
     uv_cond_t submitted, finished;
     bool is_pending, is_busy, is_stopping;
     dg_status status; /* of the last frame */
+    dg_evaluator_stats stats;
+    uint64_t taken; /* stats.submitted when the present evaluation took its edits */
 };
 
 /* `*last` becomes the number of the last frame that this one takes in. */
@@ -24,6 +26,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
     dg__mailbox *box = &scene->boxes[scene->open_box];
     scene->open_box = !scene->open_box;
     *last = scene->publisher->graph_time.submitted;
+    evaluator->taken = evaluator->stats.submitted;
     evaluator->is_pending = false;
     if (scene->witness != NULL)
         scene->witness->taking(scene);
@@ -49,12 +52,17 @@ static void serve(void *argument)
             break;
         evaluator->is_pending = false;
         evaluator->is_busy = true;
+        evaluator->taken = evaluator->stats.submitted;
         uint64_t last = publisher->graph_time.submitted;
         uv_mutex_unlock(&evaluator->lock);
-        uint64_t start = dg__publisher_now(publisher);
+        /* The publisher's clock is the budget's, which may be absent or simulated. */
+        uint64_t start = dg__publisher_now(publisher), real_start = uv_hrtime();
         dg_status status = evaluate_frame(evaluator, &last);
-        uint64_t end = dg__publisher_now(publisher);
+        uint64_t end = dg__publisher_now(publisher), real_end = uv_hrtime();
         uv_mutex_lock(&evaluator->lock);
+        evaluator->stats.finished = evaluator->taken;
+        evaluator->stats.evaluations++;
+        evaluator->stats.seconds += (double)(real_end - real_start) / 1e9;
         publisher->graph_time.finished = last;
         publisher->graph_time.nanoseconds += end - DG__MIN(start, end);
         evaluator->status = status;
@@ -161,6 +169,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
     bool must_wake = status == DG_OK && !evaluator->is_pending && !evaluator->is_busy;
     evaluator->is_pending |= status == DG_OK;
     evaluator->scene->publisher->graph_time.submitted += status == DG_OK;
+    evaluator->stats.submitted += status == DG_OK;
     uv_mutex_unlock(&evaluator->lock);
     if (must_wake)
         uv_cond_signal(&evaluator->submitted);
@@ -170,6 +179,16 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
 dg_status dg_evaluator_wait(dg_evaluator *evaluator)
 {
     return evaluator == NULL ? DG_EINVAL : dg__explain(evaluator->scene, wait_for(evaluator));
+}
+
+dg_status dg_evaluator_get_stats(dg_evaluator *evaluator, dg_evaluator_stats *stats)
+{
+    if (evaluator == NULL)
+        return DG_EINVAL;
+    uv_mutex_lock(&evaluator->lock);
+    dg_evaluator_stats found = evaluator->stats;
+    uv_mutex_unlock(&evaluator->lock);
+    return dg__write_sized(stats, &found, sizeof found, DG__FIRST_SIZE(dg_evaluator_stats, seconds));
 }
 
 void dg_evaluator_stop(dg_evaluator *evaluator)

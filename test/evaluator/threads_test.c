@@ -107,9 +107,17 @@ Test(evaluator, a_busy_one_holds_nobody_up_and_frames_merge_behind_it)
     AT(place_of(&s, held.object), 100, 0, 0);
     OK(dg_object_last_world_matrix(s.scene, held.object, last));
     cr_assert_eq(last[12], 100);
+    dg_evaluator_stats stats = {.size = sizeof stats};
+    OK(dg_evaluator_get_stats(evaluator, &stats));
+    cr_assert(stats.submitted == 5 && stats.finished == 0 && stats.evaluations == 0 && stats.seconds == 0);
 
     uv_sem_post(&held.opened);
     uv_sem_post(&held.opened);
+    OK(dg_evaluator_wait(evaluator));
+    OK(dg_evaluator_get_stats(evaluator, &stats));
+    cr_assert(stats.submitted == 5 && stats.finished == 5 && stats.evaluations == 2 && stats.seconds > 0);
+    GIVES(DG_EINVAL, dg_evaluator_get_stats(evaluator, NULL));
+    GIVES(DG_EINVAL, dg_evaluator_get_stats(NULL, &stats));
     dg_evaluator_stop(evaluator);
     cr_assert(held.runs == 2 && held.seen[0] == 1 && held.seen[1] == 5);
     s.snapshot = dg_reader_acquire(s.reader);
