@@ -1,0 +1,29 @@
+/* The renderer's copy of a scene, kept up to date from change lists alone. */
+#ifndef VIEWER_CHANGES_H
+#define VIEWER_CHANGES_H
+
+#include "batches.h"
+
+typedef struct drawn_object {
+    placement own;
+    placement *instances;
+    uint32_t instance_count;
+} drawn_object;
+
+typedef struct drawn_scene {
+    batch_set batches;
+    /* By the index of a handle. NULL or zero for what is not in the frame. */
+    drawn_object **objects;
+    dg_material_values *materials;
+    uint32_t object_capacity, material_capacity;
+} drawn_scene;
+
+/* Call it once for every snapshot that is acquired, since each lists only what changed after the one before. */
+upload_counts drawn_scene_update(drawn_scene *self, const dg_snapshot *snapshot);
+
+/* A box around all that is drawn. False if nothing is. */
+bool drawn_scene_bounds(const drawn_scene *self, const dg_snapshot *snapshot, dg_bounds *bounds);
+
+void drawn_scene_free(drawn_scene *self);
+
+#endif

@@ -1,0 +1,30 @@
+/* Small helpers that every file uses. */
+#ifndef VIEWER_COMMON_H
+#define VIEWER_COMMON_H
+
+#include <depsgraph/depsgraph.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define PI 3.14159265F
+
+/* Returns the status of a call that fails. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        dg_status try_status = (call);                                                                                 \
+        if (try_status != DG_OK)                                                                                       \
+            return try_status;                                                                                         \
+    } while (0)
+
+/* Prints a line on stderr, and returns false. */
+bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* In seconds, from any start. */
+double now(void);
+
+/* As realloc, for `count` elements. It ends the program if there is no memory. */
+void *resize(void *array, size_t count, size_t element_size);
+
+/* Makes room for `count` elements; new ones are zero. */
+void *reserve(void *array, uint32_t *capacity, uint32_t count, size_t element_size);
+
+#endif
