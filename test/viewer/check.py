@@ -19,7 +19,7 @@ BACKGROUND = (41, 43, 51)
 CUBE = {"name": "Cube", "materials": ["Red"],
         "positions": [[(i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2) - 0.5] for i in range(8)],
         "faces": [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]]}
-RED_INPUT = "materials['Red'].nodes['BSDF'].inputs['Base Color'].default_value"
+RED_INPUT = "materials['Red'].node_tree.nodes['BSDF'].inputs['Base Color'].default_value"
 
 
 def material(name, color):
@@ -141,11 +141,12 @@ class Files(Case):
         collections = [{"name": "Kit", "objects": ["A"]},
                        {"name": "Library", "children": ["Kit"], "hide_viewport": True}]
         script = [[{"set": "objects['P'].location[0]", "to": 0}], [{"set": "objects['A'].location[2]", "to": 0.5}],
-                  [{"set": "meshes['Cube'].positions[0][0]", "to": -0.7}]]
-        log, picture = self.play(scene([cube("A", 0)] + spots, collections=collections), 4, script=script)
-        self.assertEqual(uploads(log), [(1, 2, 3), (0, 1, 0), (0, 2, 0), (1, 0, 0)])
+                  [{"set": "meshes['Cube'].positions[0][0]", "to": -0.7}],
+                  [{"set": "objects['A'].material_slots", "to": ["Blue"]}]]
+        log, picture = self.play(scene([cube("A", 0)] + spots, collections=collections), 5, script=script)
+        self.assertEqual(uploads(log), [(1, 2, 3), (0, 1, 0), (0, 2, 0), (1, 0, 0), (0, 2, 0)])
         _, fresh = self.play(scene([cube("P", -2), cube("Q", 2)]), 1)
-        self.assertAlmostEqual(len(picture.pure(0)) / len(fresh.pure(0)), 1, delta=0.25)
+        self.assertAlmostEqual(len(picture.pure(2)) / len(fresh.pure(0)), 1, delta=0.25)
 
     def test_a_driver_plays_and_threaded_is_one_frame_behind(self):
         moving = row(drivers=[{"path": "objects['D'].location[2]", "expression": "(frame - 1) / 2"}])
@@ -175,7 +176,8 @@ class Files(Case):
     def test_bones_are_drawn_and_posed(self):
         bones = [{"name": "Low", "head": [0, 0, 0], "tail": [0, 0, 1]},
                  {"name": "High", "head": [0, 0, 1], "tail": [0, 0, 2], "parent": "Low"}]
-        rig = {"depsgraph": 1, "armatures": [{"name": "Arm", "bones": bones}], "objects": [{"name": "R", "data": "Arm"}]}
+        rig = {"depsgraph": 1, "armatures": [{"name": "Arm", "bones": bones}],
+               "objects": [{"name": "R", "data": "Arm"}]}
         log, picture = self.play(rig, 2, script=[[{"set": "objects['R'].pose.bones['High'].location[0]", "to": 1}]])
         self.assertEqual(uploads(log), [(1, 2, 0), (0, 1, 0)])
         high, low = ([(x, y) for x, y in picture.drawn() if (y < HEIGHT / 2) == is_high] for is_high in (True, False))

@@ -100,7 +100,7 @@ static void write_overlay(const app *self, overlay_text *text)
     for (int i = 0; i < TIME_FRAME; i++)
         overlay_print(text, times[i] / times[TIME_FRAME], "%-14s %11.2f ms", time_names[i], 1e3 * times[i]);
     overlay_print(text, 0, "%u objects, %u draws", report->snapshot.objects, report->draw_calls);
-    overlay_print(text, 0, "sent %u meshes, %u matrices", report->uploads.meshes, report->uploads.matrices);
+    overlay_print(text, 0, "new meshes %u, matrices %u", report->uploads.meshes, report->uploads.matrices);
     if (self->given.file != NULL)
         return;
     overlay_print(text, 0, "%u cars: %s", self->game.car_count, dg_verdict_string(self->game.verdict));
