@@ -14,6 +14,7 @@ ANIMATION_DEFAULTS = {"action_blend_type": "REPLACE", "action_influence": 1, "us
 MODIFIER_DEFAULTS = {"use_restricted_range": False, "cycles_before": 0, "cycles_after": 0,
                      "use_additive": False, "mode": "POLYNOMIAL"}
 SIDES = ("handle_left", "handle_right")
+UNLIMITED = 2**31 - 1
 
 
 class NotCarried(Exception):
@@ -121,6 +122,16 @@ def write_driver(export: Export, path: str, curve: Rna) -> Json:
     return put(result, variables=variables, modifiers=modifiers(export, path, curve, kind, is_driver=True))
 
 
+def name_lacking_limits(export: Export, path: str, curve: Rna) -> None:
+    """Blender keeps a custom property whole and in its range. Here it is any float."""
+    low, high = export.limits[path]
+    is_driven, points = curve.driver is not None, curve.keyframe_points
+    if isinstance(low, int) and (is_driven or any(key.interpolation != "CONSTANT" for key in points[:-1])):
+        export.lose(path, "being a whole number")
+    if min(-low, high) < UNLIMITED and (is_driven or any(not low <= key.co.y <= high for key in points)):
+        export.lose(path, f"being kept within {low:g} to {high:g}")
+
+
 def curves_of(block: Rna, key: str) -> Rna:
     data = getattr(block, "animation_data", None)
     if data is None or (key == "animation" and data.action is None):
@@ -166,6 +177,8 @@ def write_channels(export: Export, key: str) -> list[Json]:
                 if path in results:
                     raise NotCarried("another has the same path")
                 results[path] = {"path": path, **write(export, f'{key}["{path}"]', curve)}
+                if path in export.limits:
+                    name_lacking_limits(export, path, curve)
             except NotCarried as reason:
                 export.lose(path, f"its {noun}, since {reason}")
     return [results[path] for path in sorted(results)]

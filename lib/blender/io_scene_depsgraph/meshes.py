@@ -52,12 +52,19 @@ def faces(export: Export, path: str, mesh: Rna) -> Json:
     return result
 
 
-def vertex_groups(export: Export, path: str, mesh: Rna) -> list[Json]:
-    holder = bpy.data.objects.new(".depsgraph", mesh)  # only an object tells their names
+def group_names(export: Export, mesh: Rna) -> list[str]:
+    """Only an object of the mesh tells them."""
+    if mesh in export.users:
+        return [group.name for group in export.users[mesh].vertex_groups]
+    holder = bpy.data.objects.new(".depsgraph", mesh)
     try:
-        names = [group.name for group in holder.vertex_groups]
+        return [group.name for group in holder.vertex_groups]
     finally:
         bpy.data.objects.remove(holder)
+
+
+def vertex_groups(export: Export, path: str, mesh: Rna) -> list[Json]:
+    names = group_names(export, mesh)
     weights = [[0.0] * len(mesh.vertices) for _ in names]
     for vertex in mesh.vertices if names else ():
         for member in vertex.groups:

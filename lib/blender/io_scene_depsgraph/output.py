@@ -52,7 +52,7 @@ def write_atomically(path: str, scene: Json) -> None:
 
 def export_scene(context: Rna, path: str) -> list[str]:
     """Writes the context's scene, wholly or not at all, and gives a line for each thing that it could not carry."""
-    for member in context.view_layer.objects:
+    for member in context.scene.objects:
         if member.mode == "EDIT":
             member.update_from_editmode()
     context.view_layer.update()  # Blender measures some settings, such as a rest length, when it first evaluates

@@ -30,6 +30,7 @@ def shown(value: Json) -> str:
 def numbers(export: Export, path: str, key: str, row: Property, values: list[Json]) -> list[Json]:
     if row.type == "BOOL":
         return [bool(value) for value in values]
+    values = [int(value) for value in values] if row.type == "INT" else export.floats(path, key, values)
     if row.range:
         low, high = row.range
         if any(value < low and bits([value]) != bits([low]) or value > high and bits([value]) != bits([high])
@@ -37,7 +38,8 @@ def numbers(export: Export, path: str, key: str, row: Property, values: list[Jso
             export.lose(path, f"{key} = {shown(values[0] if len(values) == 1 else values)}, which is brought within "
                               f"{low:g} to {high:g}")
             values = [max(low, min(value, high)) for value in values]
-    return [int(value) for value in values] if row.type == "INT" else export.floats(path, key, values)
+            return numbers(export, path, key, row, values)
+    return values
 
 
 def reference(export: Export, path: str, key: str, row: Property, target: Rna) -> str | None:
@@ -135,6 +137,8 @@ def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Jso
         if key and "properties" in kind.lists and isinstance(value, (int, float)):
             result[key] = export.floats(path, key, [value])[0]
             export.values[source, key] = Written(path + subscript(key), Kind({"": Property("FLOAT", default=[0])}))
+            limits = source.id_properties_ui(key).as_dict()
+            export.limits[path + subscript(key)] = (limits["min"], limits["max"])
         else:
             lost.append(repr(key))
     if lost:

@@ -1,9 +1,14 @@
 """Constraints and modifiers."""
 
+import bpy
+
 from .schema import KINDS, Json, Kind, Rna, plain_kind
-from .settings import carry, name_lacking, put, scratch_object
+from .settings import carry, name_changed, name_lacking, put, scratch_object
 from .state import Export, subscript, unique
 from .trees import modifier_inputs
+
+# Settings of constraints that only repeat "mute" and COPY_ROTATION's "mix_mode".
+SECOND_NAMES = ("enabled", "use_offset")
 
 
 def fresh(export: Export, stack: str, type_: str) -> Rna:
@@ -38,11 +43,19 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
             continue
         result = {"name": name, "type": constraint.type, **carry(export, path, constraint, kind)}
         constraint_details(export, path, constraint, kind, result)
-        # "enabled" is another name for "mute".
+        if constraint.type == "CHILD_OF" and is_bone:
+            # Blender gives it this space for its own ends, and shows no choice. The library's default does the same.
+            name_changed(export, path, constraint, {"owner_space": "POSE"})
+            result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     ("enabled", "set_inverse_pending"))
+                     SECOND_NAMES)
         results.append(result)
     return results
+
+
+def has_sided_groups(owner: Rna) -> bool:
+    names = {group.name for group in owner.vertex_groups}
+    return any(bpy.utils.flip_name(name) in names - {name} for name in names)
 
 
 def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
@@ -56,11 +69,17 @@ def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
         if kind is None:
             export.lose(path, f"a modifier of type {modifier.type}")
             continue
+        group = getattr(modifier, "node_group", None)
+        if group is not None and group.bl_idname != "GeometryNodeTree":
+            export.lose(path, f"a modifier that runs a {group.bl_idname}")
+            continue
         result = {"name": name, "type": modifier.type, **carry(export, path, modifier, kind)}
-        if modifier.type == "NODES" and modifier.node_group is not None:
+        if group is not None:
             put(result, inputs=modifier_inputs(export, path, modifier))
+        if modifier.type == "MIRROR" and modifier.use_mirror_vertex_groups and has_sided_groups(owner):
+            export.lose(path, "use_mirror_vertex_groups: the copy keeps its groups, and gets none of the other side")
         # The library gives what the viewport shows.
         name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind,
-                     ("show_render", "render_levels"))
+                     ("show_render", "render_levels", "use_mirror_vertex_groups"))
         results.append(result)
     return results

@@ -49,8 +49,10 @@ class Export:
         self.waiting: deque[Rna] = deque()  # data-blocks that have a name and are still to be written
         self.written: dict[Rna, Written] = {}
         self.values: dict[tuple[Rna, str], Written] = {}  # custom properties and modifiers' inputs, by Blender's key
+        self.limits: dict[str, tuple[float, float]] = {}  # of custom properties, by path; ints for a whole number
         self.animated: list[tuple[Rna, str]] = []  # data-blocks that may have curves and drivers, with their paths
         self.instanced: set[Rna] = set()  # collections that an object, a node or a modifier refers to
+        self.users = {user.data: user for user in bpy.data.objects}  # one for each mesh that has any
         self.scratch: dict[str, Rna] = {}
         self.fresh: dict[tuple[str, ...], Rna] = {}
         self.taken = {key: {block.name for block in getattr(bpy.data, key) if block.library is None} for key in LISTS}

@@ -26,8 +26,9 @@ def socket_names(sockets: Rna) -> dict[Rna, str]:
 
 
 def is_port(socket: Rna) -> bool:
-    """Whether a group can have a socket of this type."""
-    return SOCKET_TYPES.get(socket.type) in KINDS["group socket"]
+    """Whether a group of its tree's sort can have a socket of this type."""
+    is_geometric = socket.id_data.bl_idname == "GeometryNodeTree"
+    return SOCKET_TYPES.get(socket.type) in KINDS["group socket"] and (is_geometric or socket.type in NUMERIC)
 
 
 def socket_value(export: Export, path: str, socket: Rna, value: Rna) -> Json:
@@ -71,7 +72,8 @@ class Tree:
         takes_ports = node.type in ("GROUP", "GROUP_INPUT", "GROUP_OUTPUT")
         for socket, name in socket_names(getattr(node, side)).items():
             path = f"{self.node_path(node)}.{side}{subscript(name)}"
-            if not (is_port(socket) if takes_ports else SOCKET_TYPES.get(socket.type) in getattr(kind, side).get(name, ())):
+            types = getattr(kind, side).get(name, ())
+            if not (is_port(socket) if takes_ports else SOCKET_TYPES.get(socket.type) in types):
                 if side == "inputs" and not takes_ports:
                     self.name_lacking_input(path, node, socket)
                 continue
@@ -94,6 +96,9 @@ class Tree:
         if kind is None or self.sort not in kind.trees:
             self.export.lose(path, f"a node of type {node.bl_idname}")
             return None
+        if node.type == "GROUP" and node.node_tree is not None and node.node_tree.bl_idname != self.source.bl_idname:
+            self.export.lose(path, f"a node that runs a {node.node_tree.bl_idname}")
+            return None
         result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind)}
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
                      [*EDITOR_KEYS, "is_active_output", "target"])
@@ -113,8 +118,11 @@ class Tree:
             if node.type == "REROUTE":
                 pending += self.incoming.get(node.inputs[0], [])
             elif node.mute:
-                pending += [earlier for link in node.internal_links if link.to_socket == socket
-                            for earlier in self.incoming.get(link.from_socket, [])[-1:]]
+                passed = [earlier for link in node.internal_links if link.to_socket == socket
+                          for earlier in self.incoming.get(link.from_socket, [])[:1]]
+                if not passed and has_value(socket):
+                    self.export.lose(self.node_path(node), f"the value of '{socket.name}' while the node is muted")
+                pending += passed
             else:
                 yield socket
 
