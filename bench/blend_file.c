@@ -79,14 +79,23 @@ static bool start_blender(child *blender, const char *file, const char *whole_pa
     if (program == NULL || program[0] == '\0')
         program = "blender";
     /* Blender obeys its arguments in order: scripts must be off before it opens the file. */
-    const char *words[] = {program,    "--background", "--factory-startup", "--disable-autoexec",
-                           "-noaudio", whole_path,     "--python",          exporter,
-                           "--",       scene,          NULL};
+    const char *words[] = {program,
+                           "--background",
+                           "--factory-startup",
+                           "--disable-autoexec",
+                           "-noaudio",
+                           whole_path,
+                           "--python",
+                           exporter,
+                           "--",
+                           scene,
+                           NULL};
     int error = join_path(scene, blender->folder, SCENE) ? child_run(blender, words) : UV_ENAMETOOLONG;
     if (error != 0)
-        complain("%s: a .blend file needs Blender, and '%s' cannot be run: %s. Install Blender 3.4 (Debian: apt install "
-                 "blender), or set DEPSGRAPH_BLENDER to its program",
-                 file, program, uv_strerror(error));
+        complain(
+            "%s: a .blend file needs Blender, and '%s' cannot be run: %s. Install Blender 3.4 (Debian: apt install "
+            "blender), or set DEPSGRAPH_BLENDER to its program",
+            file, program, uv_strerror(error));
     return error == 0;
 }
 

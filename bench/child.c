@@ -45,7 +45,8 @@ int child_open(child *self)
     self->has_loop = error == 0;
     self->loop.data = self;
     char parent[CHILD_PATH_SIZE], pattern[CHILD_PATH_SIZE];
-    if (error != 0 || (error = watch_signals(self)) != 0 || (error = uv_os_tmpdir(parent, &(size_t){sizeof parent})) != 0)
+    if (error != 0 || (error = watch_signals(self)) != 0 ||
+        (error = uv_os_tmpdir(parent, &(size_t){sizeof parent})) != 0)
         return error;
     if (!join_path(pattern, parent[0] != '\0' ? parent : "/tmp", "depsgraph-XXXXXX"))
         return UV_ENAMETOOLONG;
@@ -133,7 +134,8 @@ static void remove_tree(const char *path)
     }
     char inner[CHILD_PATH_SIZE];
     for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 && join_path(inner, path, entry->d_name))
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            join_path(inner, path, entry->d_name))
             remove_tree(inner);
     (void)closedir(folder);
     (void)rmdir(path);

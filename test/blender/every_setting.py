@@ -22,8 +22,8 @@ NUMBERS = [0, -0.0, 1, -1, 0.3, 2.5, 1e-40, -7, 40, 1e30, float("inf"), float("n
 PATHS = ["location.x", "scale[2]", "scale[5]", "scale", '["A"]', "name", "["]
 WORDS = ["v", "w", "frame", "pi", "self", "True", "None", "1", "2.5", "1e3", "0x1", "00", "1_0", "1j", "'a'"]
 FORMS = ["{} + {}", "{}*{}", "({})", "-{}", "not {}", "{} if {} else {}", "{} < {} <= {}", "{} and {}", "min({}, {})",
-         "sin({})", "log({}, {})", "clamp({}, {})", "round({}, {})", "max({},)", "{} ** {}", "{} % {}", "{}if {}else {}",
-         "{} # {}", "{} in {}", "({}).real", "(abs)({})", "{} {}", " {}\n", "({}\n)"]
+         "sin({})", "log({}, {})", "clamp({}, {})", "round({}, {})", "max({},)", "{} ** {}", "{} % {}",
+         "{}if {}else {}", "{} # {}", "{} in {}", "({}).real", "(abs)({})", "{} {}", " {}\n", "({}\n)"]
 REFUSED = contextlib.suppress(TypeError, ValueError, RuntimeError, AttributeError, OverflowError)
 
 

@@ -150,7 +150,7 @@ class Carried(Case):
         for bone in rig.pose.bones:
             self.assert_close(flat(bones[bone.name]["matrix"]), flat(bone.matrix))
 
-    def test_curves_with_every_sort_of_handle(self):
+    def test_every_sort_of_handle_and_drivers_with_keys(self):
         for sort in "AUTO", "VECTOR", "ALIGNED", "AUTO_CLAMPED":
             owner = add_object(sort)
             for frame, owner.location.x in (1, 0), (4, 3), (6, 3.5), (12, -2):
@@ -158,7 +158,12 @@ class Carried(Case):
             curve = owner.animation_data.action.fcurves[0]
             curve.keyframe_points[1].handle_left_type = curve.keyframe_points[2].handle_right_type = sort
             curve.update()
-        drive(add_object("Follower"), 1, "2 * v", owner, "location.x")
+        follower = add_object("Follower")
+        drivers = [drive(follower, axis, "2 * v", owner, "location.x") for axis in range(3)]
+        for curve in drivers[1:]:
+            for value, result in (0, 1), (3, 2), (5, -1):
+                curve.keyframe_points.insert(value, result)
+        drivers[2].modifiers[0].use_additive = True
         self.assertEqual(self.export(), [])
         for frame, dump in enumerate(self.dumps("--frames", "12"), 1):
             bpy.context.scene.frame_set(frame)

@@ -6,13 +6,12 @@ import bpy
 
 from . import expressions
 from .paths import float_path, source_path
-from .schema import KINDS, Json, Kind, Rna, plain_kind
-from .settings import copy_rows, name_changed, plain, put
+from .schema import KINDS, Json, Rna, plain_kind
+from .settings import copy_rows, name_changed, put
 from .state import LISTS, Export, list_of, unique
 
 ANIMATION_DEFAULTS = {"action_blend_type": "REPLACE", "action_influence": 1, "use_tweak_mode": False}
-MODIFIER_DEFAULTS = {"use_restricted_range": False, "cycles_before": 0, "cycles_after": 0,
-                     "use_additive": False, "mode": "POLYNOMIAL"}
+MODIFIER_DEFAULTS = {"use_restricted_range": False, "cycles_before": 0, "cycles_after": 0}
 SIDES = ("handle_left", "handle_right")
 UNLIMITED = 2**31 - 1
 
@@ -21,15 +20,15 @@ class NotCarried(Exception):
     """Why a whole curve or driver is left out."""
 
 
-def keys(export: Export, path: str, curve: Rna, kind: Kind) -> list[Json]:
-    fields = kind.properties["keys"].fields
+def keys(export: Export, path: str, curve: Rna) -> list[Json]:
+    fields = plain_kind("curve").properties["keys"].fields
     # Handles that the library would place otherwise are kept where Blender has put them, and so are their neighbours.
     is_frozen = any(key.handle_left_type != key.handle_right_type or key.handle_left_type not in
                     fields["handle_left_type"].options for key in curve.keyframe_points)
     results = []
     for key in curve.keyframe_points:
-        result = {"co": export.floats(path, "co", key.co),
-                  **copy_rows(export, path, key, {"interpolation": fields["interpolation"]})}
+        result: Json = {"co": export.floats(path, "co", key.co),
+                        **copy_rows(export, path, key, {"interpolation": fields["interpolation"]})}
         if is_frozen or key.handle_left_type == "FREE":
             for side in SIDES:
                 result.update({f"{side}_type": "FREE", side: export.floats(path, side, getattr(key, side))})
@@ -37,17 +36,11 @@ def keys(export: Export, path: str, curve: Rna, kind: Kind) -> list[Json]:
     return results
 
 
-def does_nothing(modifier: Rna) -> bool:
-    """Blender gives a new driver a generator that passes its value on."""
-    return bool(modifier.type == "GENERATOR" and plain(modifier.coefficients) == [0, 1]
-                and all(getattr(modifier, key, value) == value for key, value in MODIFIER_DEFAULTS.items()))
-
-
-def modifiers(export: Export, path: str, curve: Rna, kind: Kind, is_driver: bool) -> list[Json]:
-    types = KINDS.get(kind.lists.get("modifiers", ""), {})
+def modifiers(export: Export, path: str, curve: Rna) -> list[Json]:
+    types = KINDS["curve modifier"]
     results: list[Json] = []
     for modifier in curve.modifiers:
-        if modifier.mute or is_driver and len(curve.modifiers) == 1 and does_nothing(modifier):
+        if modifier.mute:
             continue
         # Blender too heeds CYCLES only when it comes first.
         if modifier.type not in types or (modifier.type == "CYCLES" and results):
@@ -61,11 +54,10 @@ def modifiers(export: Export, path: str, curve: Rna, kind: Kind, is_driver: bool
 
 
 def write_curve(export: Export, path: str, curve: Rna) -> Json:
-    kind = plain_kind("curve")
     if len(curve.sampled_points) > 0:
         raise NotCarried("it is baked")
-    return put(copy_rows(export, path, curve, kind.properties), keys=keys(export, path, curve, kind),
-               modifiers=modifiers(export, path, curve, kind, is_driver=False))
+    return put(copy_rows(export, path, curve, plain_kind("curve").properties, ("keys",)),
+               keys=keys(export, path, curve), modifiers=modifiers(export, path, curve))
 
 
 def write_variable(export: Export, path: str, variable: Rna) -> Json:
@@ -95,13 +87,9 @@ def write_variable(export: Export, path: str, variable: Rna) -> Json:
     return {"type": variable.type, "targets": targets}
 
 
-def keys_pass_value_on(curve: Rna) -> bool:
-    """As the two keys do that Blender's editor gives a new driver."""
-    points = curve.keyframe_points
-    return len(points) == 0 or len(points) > 1 and curve.extrapolation == "LINEAR" and all(
-        key.interpolation in ("LINEAR", "BEZIER") and all(abs(x - y) < 1e-6 for x, y in
-                                                          (key.co, key.handle_left, key.handle_right))
-        for key in points)
+def passes_value_on(curve: Json) -> bool:
+    """As the generator does that Blender gives a new driver."""
+    return "keys" not in curve and curve.get("modifiers") in (None, [{"type": "GENERATOR", "coefficients": [0, 1]}])
 
 
 def write_driver(export: Export, path: str, curve: Rna) -> Json:
@@ -110,16 +98,14 @@ def write_driver(export: Export, path: str, curve: Rna) -> Json:
     if fault is not None and driver.type == "SCRIPTED":
         raise NotCarried(f"its expression {driver.expression!r} needs Python, for {fault}")
     result = copy_rows(export, path, driver, kind.properties, ("expression",) if fault else ())
-    if not keys_pass_value_on(curve):
-        if "keys" not in kind.properties:
-            raise NotCarried("keys map its value")
-        result.update(copy_rows(export, path, curve, kind.properties), keys=keys(export, path, curve, kind))
+    if not passes_value_on(mapping := write_curve(export, path, curve)):
+        result.update(mapping)
     # Of two variables with one name, the expression reads the later.
     taken = {variable.name for variable in driver.variables} | {""}
     last = {variable.name: variable for variable in driver.variables if variable.name}
     variables = [{"name": variable.name if last.get(variable.name) == variable else unique("unnamed", taken, "{}{}"),
                   **write_variable(export, path, variable)} for variable in driver.variables]
-    return put(result, variables=variables, modifiers=modifiers(export, path, curve, kind, is_driver=True))
+    return put(result, variables=variables)
 
 
 def name_lacking_limits(export: Export, path: str, curve: Rna) -> None:

@@ -15,7 +15,7 @@ SYNTAX = (ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.UnaryOp, ast.UAdd,
           ast.Or, ast.IfExp, ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq, ast.Load)
 MAX_NESTING = 20  # of brackets; with the operators between them, it stays within the library's limit
 # What Python's tree no longer shows: comments, line joins, other bases, a comma before a bracket, and `1if`.
-HIDDEN_SYNTAX = re.compile(r"[#\\\f]|\b0[xXoObB]\w*|,\s*\)|(?<![\w.])[\d.]+(?:if|else|and|or)|\(\s*\w+\s*\)\s*\(")
+HIDDEN_SYNTAX = re.compile(r"[#\\\f]|\b0[xXoObB]\w*|,\s*\)|\b\d[\w.]*(?:if|else|and|or)|\(\s*\w+\s*\)\s*\(")
 
 
 def fault_in(node: ast.AST, variables: Container[str]) -> str | None:

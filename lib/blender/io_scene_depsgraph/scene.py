@@ -1,6 +1,7 @@
 """The whole file: the scene's objects, all that they refer to, and data-blocks with a fake user."""
 
 import os
+from operator import itemgetter
 
 import bpy
 
@@ -78,7 +79,8 @@ def write_scene(export: Export, view_layer: Rna) -> Json:
     wrappers = arrange(export, view_layer, items)
     for key, sort in LISTS.items():
         listed = [item for block, item in items.items() if isinstance(block, sort)]
-        put(result, **{key: sorted(listed + (wrappers if key == "collections" else []), key=lambda item: item["name"])})
+        listed += wrappers if key == "collections" else []
+        put(result, **{key: sorted(listed, key=itemgetter("name"))})
     for block, block_path in export.animated:
         name_lacking_animation(export, block_path, block)
     return put(result, animation=write_channels(export, "animation"), drivers=write_channels(export, "drivers"))

@@ -40,13 +40,18 @@ class Kind:
 
 
 def read_properties(rows: Json) -> dict[str, Property]:
-    return {name: Property(**{**row, "fields": read_properties(row.get("fields", {}))}) for name, row in rows.items()}
+    for row in rows.values():
+        row["fields"] = read_properties(row.get("fields", {}))
+    return {name: Property(**row) for name, row in rows.items()}
+
+
+def read_kind(kind: Json) -> Kind:
+    return Kind(read_properties(kind.pop("properties")), **kind)
 
 
 def read_kinds() -> dict[str, dict[str, Kind]]:
     nouns = json.loads(Path(__file__).with_name("schema.json").read_text(encoding="utf-8"))
-    return {noun: {name: Kind(**{**kind, "properties": read_properties(kind["properties"])})
-                   for name, kind in types.items()} for noun, types in nouns.items()}
+    return {noun: {name: read_kind(kind) for name, kind in types.items()} for noun, types in nouns.items()}
 
 
 # By noun, and then by type.
