@@ -48,7 +48,8 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
             name_changed(export, path, constraint, {"owner_space": "POSE"})
             result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     SECOND_NAMES)
+                     (*SECOND_NAMES, "set_inverse_pending"))
+        name_changed(export, path, constraint, {"set_inverse_pending": False})  # which a fresh one has on
         results.append(result)
     return results
 
