@@ -1,6 +1,6 @@
 /**
  * @file
- * What an editor needs beyond item.h. All calls are for the editing thread.
+ * What an editor needs beyond item.h. See doc/editors.md. All calls are for the editing thread.
  */
 #ifndef DEPSGRAPH_EDITOR_H
 #define DEPSGRAPH_EDITOR_H
@@ -35,6 +35,30 @@ DG_API const dg_list_info *dg_type_list(dg_scene *scene, const dg_list_info *lis
  * empty, so no number in one is at its default. Errors as for any path.
  */
 DG_API dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bool *is_default);
+
+/**
+ * As dg_item_get_floats, but gives what curves, clips and drivers make of the property at the scene's frame, for hidden
+ * items too. A switch (DG_PROPERTY_SWITCH) reads as 0 or 1. Parents and constraints change no property: for their
+ * result see dg_object_world_matrix, as which this waits, evaluates and may fail.
+ */
+DG_API dg_status dg_item_get_evaluated(dg_scene *scene, dg_item item, const char *path, float *values, uint32_t count);
+
+/**
+ * Copies an object and all below it, with everything that they own, as the last child of the same parent and into the
+ * same collections. References within the subtree lead to the copies; the rest stay, so meshes, armatures, materials
+ * and clips are shared. A copy of "Car" is named "Car.001", and has a new id and no user pointer. `copy`, the copy of
+ * `object`, may be NULL. DG_ELIMIT: too many objects or items.
+ */
+DG_API dg_status dg_object_duplicate(dg_scene *scene, dg_object object, dg_object *copy);
+
+/**
+ * Gives `child` a new parent, or none, and keeps its world matrix, with any shear or mirroring. It hangs on the tail of
+ * the parent's `bone`, unless that is NULL. Its "matrix_parent_inverse" makes up the difference, so its transform and
+ * animation stay as they are; without a parent the transform does, where it can. Waits, evaluates and may fail as
+ * dg_object_world_matrix. DG_ECYCLE: `child` is `parent` or above it. DG_ENOTFOUND: no such bone. DG_EINVAL: the parent
+ * is scaled to nothing along some direction, or constraints would move the child all the same.
+ */
+DG_API dg_status dg_object_reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone);
 
 #ifdef __cplusplus
 }

@@ -115,7 +115,7 @@ static dg_status pair_object(dg_scene *scene, uint32_t original, dg_object *copy
 }
 
 /* Gives the item's settings as its twin should have them: the same buffer, or else a draft in the scene's scratch. */
-static dg_status redirect(dg_scene *scene, uint32_t item, const void **settings)
+static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void **settings)
 {
     const dg__entry *entry = dg__entry_of(scene, item);
     *settings = entry->settings;
@@ -130,19 +130,21 @@ static dg_status redirect(dg_scene *scene, uint32_t item, const void **settings)
             DG__TRY(DG__RESERVE(scene->heap, scene->walk, entry->type->settings_size / sizeof *scene->walk + 1));
             *settings = memcpy(scene->walk, entry->settings, entry->type->settings_size);
         }
-        dg_item target = {dg__handle_of(scene, twin).index, DG__ANY_LIFE};
+        dg_item target = dg__handle_of(scene, twin);
+        if (pins)
+            target.serial = DG__ANY_LIFE;
         memcpy((char *)scene->walk + property->offset, &target, sizeof target);
     }
     return DG_OK;
 }
 
-static dg_status copy_settings(dg_scene *scene, uint32_t object)
+static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
 {
     DG__EACH_ITEM_OF (item, scene, object) {
         const dg__type *type = dg__entry_of(scene, item)->type;
         uint32_t twin = scene->items[item].twin;
         const void *settings, *held = dg__settings_of(scene, twin);
-        DG__TRY(redirect(scene, item, &settings));
+        DG__TRY(redirect(scene, item, pins, &settings));
         if (settings == held || dg__settings_equal(type, settings, held))
             continue;
         settings =
@@ -160,17 +162,27 @@ static void forget_twins(dg_scene *scene, uint32_t object)
         scene->items[item].twin = 0;
 }
 
-dg_status dg__duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies)
+static dg_status duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies, bool pins)
 {
     uint32_t count = DG__BUFFER_COUNT(branches);
     dg_status status = DG_OK;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = pair_object(scene, branches[i].object, &copies[i]);
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
-        status = copy_settings(scene, branches[i].object);
+        status = copy_settings(scene, branches[i].object, pins);
     for (uint32_t i = 0; i < count; i++)
         forget_twins(scene, branches[i].object);
     return status == DG_OK ? copy_tree(scene, branches, copies) : status;
+}
+
+dg_status dg__duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies)
+{
+    return duplicate(scene, branches, copies, true);
+}
+
+dg_status dg__duplicate_unpinned(dg_scene *scene, const dg__branch *branches, dg_object *copies)
+{
+    return duplicate(scene, branches, copies, false);
 }
 
 dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count)
@@ -180,7 +192,7 @@ dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t
         DG__EACH_ITEM_OF (item, scene, objects[i].index)
             scene->items[item].twin = item;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
-        status = copy_settings(scene, objects[i].index);
+        status = copy_settings(scene, objects[i].index, true);
     for (uint32_t i = 0; i < count; i++)
         forget_twins(scene, objects[i].index);
     return status;

@@ -18,6 +18,8 @@ dg_status dg__list_subtree(dg_scene *scene, uint32_t root, dg__branch **branches
  * not copies are let go. The first copy must have no parent, and gets none. The originals may be parked.
  */
 dg_status dg__duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies);
+/* The same for copies that no pool will park: references among them are plain handles. */
+dg_status dg__duplicate_unpinned(dg_scene *scene, const dg__branch *branches, dg_object *copies);
 
 /* Gives the references among these objects the serial DG__ANY_LIFE, as dg__duplicate does. Each is live or none. */
 dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count);

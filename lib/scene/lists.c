@@ -68,8 +68,7 @@ dg_status dg_item_add(dg_scene *scene, dg_item owner, const char *list, const ch
     DG__RETURN_ATOMICALLY(scene, add(scene, owner, found, type, name, item != NULL ? item : &unwanted));
 }
 
-/* The checks of the calls that take an item out of its place. */
-static dg_status check_movable(dg_scene *scene, dg_item item)
+dg_status dg__check_movable(dg_scene *scene, dg_item item)
 {
     DG__REQUIRE(scene, scene);
     DG__TRY(dg__check_item(scene, item));
@@ -80,7 +79,7 @@ static dg_status check_movable(dg_scene *scene, dg_item item)
 
 dg_status dg_item_remove(dg_scene *scene, dg_item item)
 {
-    DG__TRY(check_movable(scene, item));
+    DG__TRY(dg__check_movable(scene, item));
     if (item.index & DG__OBJECT_BIT)
         return dg_object_destroy(scene, dg_item_object(item));
     DG__RETURN_ATOMICALLY(scene, dg__item_destroy(scene, item.index));
@@ -95,7 +94,7 @@ static dg_status move(dg_scene *scene, uint32_t item, uint32_t previous)
 
 dg_status dg_item_move(dg_scene *scene, dg_item item, uint32_t index)
 {
-    DG__TRY(check_movable(scene, item));
+    DG__TRY(dg__check_movable(scene, item));
     const dg__list *list = dg__list_of(scene, item);
     if (list == &dg__objects_list || (list->info.flags & DG_LIST_CHANNELS))
         return DG__FAIL(scene, DG_EINVAL, item, NULL, "\"%s\" has no order", list->info.name);
@@ -109,16 +108,6 @@ dg_status dg_item_move(dg_scene *scene, dg_item item, uint32_t index)
     if (index > others)
         return DG__FAIL(scene, DG_ERANGE, item, NULL, "the index %u is out of range: there are %u", index, others + 1);
     DG__RETURN_ATOMICALLY(scene, move(scene, item.index, previous));
-}
-
-dg_status dg_item_rename(dg_scene *scene, dg_item item, const char *name)
-{
-    DG__TRY(check_movable(scene, item));
-    if (dg__list_of(scene, item)->info.flags & DG_LIST_CHANNELS)
-        return DG__FAIL(scene, DG_EINVAL, item, NULL, "goes by the path that it drives, and cannot be renamed");
-    if (item.index & DG__OBJECT_BIT)
-        DG__RETURN_ATOMICALLY(scene, dg__object_rename(scene, dg_item_object(item).index, name));
-    DG__RETURN_ATOMICALLY(scene, dg__item_rename(scene, item.index, name));
 }
 
 dg_status dg_item_find(dg_scene *scene, dg_item owner, const char *list, const char *name, dg_item *item)

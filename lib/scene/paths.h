@@ -31,4 +31,7 @@ const void *dg__whole_settings(const dg_scene *scene, dg_item item, dg__object_s
 /* How many values, or records, a place covers. */
 uint32_t dg__place_count(const dg_scene *scene, const dg__place *place);
 
+/* lists.c. The checks of the calls that remove, move or rename an item. */
+dg_status dg__check_movable(dg_scene *scene, dg_item item);
+
 #endif

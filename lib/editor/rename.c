@@ -1,0 +1,235 @@
+/* Renames an item, together with what must keep the same name, and the texts that spell it. */
+#include "editor/rename.h"
+
+#include "animation/driver.h"
+#include "armature/armature.h"
+#include "modifiers/modifier.h"
+#include "nodes/tree.h"
+#include "parts/mesh.h"
+#include "parts/shape_keys.h"
+#include "scene/paths.h"
+
+/* Ignores 0. */
+static dg_status add_item(dg__renaming *r, uint32_t item)
+{
+    dg_scene *scene = r->scene;
+    if (item == 0 || scene->items[item].is_visited)
+        return DG_OK;
+    if (r->count == DG__BUFFER_COUNT(r->items)) {
+        uint32_t *larger = dg__buffer_new(scene->heap, dg__grown_capacity(r->count) * sizeof *larger);
+        if (larger == NULL)
+            return DG_ENOMEM;
+        if (r->count != 0)
+            memcpy(larger, r->items, r->count * sizeof *larger);
+        dg__buffer_release(r->items);
+        r->items = larger;
+    }
+    scene->items[item].is_visited = true;
+    r->items[r->count++] = item;
+    return DG_OK;
+}
+
+dg_status dg__check_follower(const dg__renaming *r, uint32_t user)
+{
+    if (r->name != NULL)
+        return DG_OK;
+    return DG__FAIL(r->scene, DG_EINVAL, dg__handle_of(r->scene, user), NULL, "refers to '%s', so that needs a name",
+                    r->old);
+}
+
+dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text)
+{
+    char *draft = dg__item_draft(scene, item);
+    if (draft != NULL)
+        dg__buffer_assign(draft + offset, text);
+    return dg__store_draft(scene, item, draft);
+}
+
+static bool ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text), tail = strlen(end);
+    return length >= tail && strcmp(text + length - tail, end) == 0;
+}
+
+static dg_status follow_row(const dg__renaming *r, uint32_t item, const dg_property_info *row, const char *key_end)
+{
+    if (row->type != DG_TEXT || !ends_with(row->name, key_end) ||
+        dg__compare_names(dg__buffer_at(dg__settings_of(r->scene, item), row->offset), r->old) != 0)
+        return DG_OK;
+    DG__TRY(dg__check_follower(r, item));
+    return dg__store_text(r->scene, item, row->offset, r->name);
+}
+
+/* Rewrites those of the item's texts that are the old name, and whose keys end so. */
+static dg_status follow(const dg__renaming *r, uint32_t item, const char *key_end)
+{
+    const dg__type *type = dg__entry_of(r->scene, item)->type;
+    for (uint32_t i = 0; i < type->visible_count; i++)
+        DG__TRY(follow_row(r, item, &type->properties[i], key_end));
+    return DG_OK;
+}
+
+static dg_status follow_in_children(const dg__renaming *r, uint32_t owner, const dg__class *class_, const char *key_end)
+{
+    DG__EACH_CHILD (child, r->scene, owner, NULL)
+        if (dg__class_of(r->scene, child) == class_)
+            DG__TRY(follow(r, child, key_end));
+    return DG_OK;
+}
+
+/* The name of a bone comes after the reference to its object, and before the next reference. */
+static dg_status follow_subtargets(const dg__renaming *r, uint32_t user, uint32_t object)
+{
+    const dg__type *type = dg__entry_of(r->scene, user)->type;
+    uint32_t target = 0;
+    for (const dg_property_info *row = type->properties; row < type->properties + type->visible_count; row++) {
+        if (row->type == DG_REFERENCE)
+            target = dg__target_of(r->scene, dg__reference_at(dg__settings_of(r->scene, user), row->offset));
+        else if (target == object)
+            DG__TRY(follow_row(r, user, row, type->class_ == &dg__target_class ? "bone_target" : "subtarget"));
+    }
+    return DG_OK;
+}
+
+/* Adds the item of the old name in this list of the object's data, if there is one. */
+static dg_status add_namesake(dg__renaming *r, uint32_t modifier, uint32_t object, const char *list_name)
+{
+    dg_scene *scene = r->scene;
+    uint32_t data = object != 0 ? ((const dg__object_settings *)dg__settings_of(scene, object))->data.index : 0;
+    const dg__list *list = data != 0 ? dg__find_list(scene, dg__entry_of(scene, data)->type, list_name) : NULL;
+    uint32_t namesake = list != NULL ? dg__item_find(scene, data, list, r->old) : 0;
+    if (namesake != 0)
+        DG__TRY(dg__check_follower(r, modifier));
+    return add_item(r, namesake);
+}
+
+/* The object whose bones move vertex groups through this item, or 0. */
+static uint32_t deformer_of(const dg_scene *scene, uint32_t item)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    if (entry->type->class_ != &dg__modifier_class || strcmp(entry->type->info.name, "ARMATURE") != 0)
+        return 0;
+    const dg_property_info *row = entry->type->properties;
+    while (strcmp(row->name, "object") != 0)
+        row++;
+    return dg__target_of(scene, dg__reference_at(entry->settings, row->offset));
+}
+
+static dg_status follow_pose_bone(dg__renaming *r, uint32_t object)
+{
+    dg_scene *scene = r->scene;
+    DG__EACH_USER (user, scene, object) {
+        DG__TRY(follow_subtargets(r, user, object));
+        if (deformer_of(scene, user) == object)
+            DG__TRY(add_namesake(r, user, dg__entry_of(scene, user)->owner, "vertex_groups"));
+    }
+    for (uint32_t child = scene->objects[dg__entry_of(scene, object)->object].first_child; child != 0;
+         child = scene->objects[child].next)
+        if (dg__item_of_object(scene, child) != 0)
+            DG__TRY(follow(r, dg__item_of_object(scene, child), "parent_bone"));
+    return DG_OK;
+}
+
+static dg_status follow_vertex_group(dg__renaming *r, uint32_t mesh)
+{
+    dg_scene *scene = r->scene;
+    DG__TRY(follow_in_children(r, mesh, &dg__shape_key_class, "vertex_group"));
+    DG__EACH_USER (object, scene, mesh) {
+        DG__TRY(follow_in_children(r, object, &dg__modifier_class, "vertex_group"));
+        DG__EACH_CHILD (modifier, scene, object, NULL)
+            DG__TRY(add_namesake(r, modifier, deformer_of(scene, modifier), "bones"));
+    }
+    return DG_OK;
+}
+
+static dg_status follow_shape_key(const dg__renaming *r, uint32_t key)
+{
+    dg_scene *scene = r->scene;
+    const dg__entry entry = *dg__entry_of(scene, key);
+    /* Until a key takes this name it means the mesh's own shape, as no name does. */
+    if (dg__compare_names(r->name, "Basis") == 0) {
+        DG__EACH_CHILD (other, scene, entry.owner, entry.list)
+            if (dg__compare_names(((const dg__shape_key_settings *)dg__settings_of(scene, other))->relative_key,
+                                  r->name) == 0)
+                DG__TRY(dg__store_text(scene, other, offsetof(dg__shape_key_settings, relative_key), NULL));
+    }
+    return follow_in_children(r, entry.owner, &dg__shape_key_class, "relative_key");
+}
+
+/* A bone's pose bones and a port's sockets, which the hooks of those rename. */
+static dg_status add_stand_ins(dg__renaming *r, uint32_t item)
+{
+    DG__EACH_USER (user, r->scene, item) {
+        const dg__entry *entry = dg__entry_of(r->scene, user);
+        if (entry->type->class_ == &dg__socket_class)
+            DG__TRY(dg__check_follower(r, user));
+        if (entry->list->info.flags & DG_LIST_MANAGED)
+            DG__TRY(add_item(r, user));
+    }
+    return DG_OK;
+}
+
+static dg_status follow_item(dg__renaming *r, uint32_t item)
+{
+    const dg__entry entry = *dg__entry_of(r->scene, item);
+    if (entry.list == &dg__bones_list) {
+        /* Every text of a bone names another of its armature. */
+        DG__TRY(follow_in_children(r, entry.owner, entry.type->class_, ""));
+        return add_stand_ins(r, item);
+    }
+    if (entry.list == &dg__input_ports || entry.list == &dg__output_ports)
+        return add_stand_ins(r, item);
+    if (entry.list == &dg__pose_bones_list)
+        return follow_pose_bone(r, entry.owner);
+    if (entry.type->class_ == &dg__group_class)
+        return follow_vertex_group(r, entry.owner);
+    return entry.type->class_ == &dg__shape_key_class ? follow_shape_key(r, item) : DG_OK;
+}
+
+static dg_status follow_all(dg__renaming *r, uint32_t item)
+{
+    DG__TRY(add_item(r, item));
+    for (uint32_t i = 0; i < r->count; i++)
+        DG__TRY(follow_item(r, r->items[i]));
+    return dg__rename_in_tracks(r);
+}
+
+static dg_status rename_all(dg__renaming *r, uint32_t item)
+{
+    dg_scene *scene = r->scene;
+    dg_status status = follow_all(r, item);
+    for (uint32_t i = 0; i < r->count; i++)
+        scene->items[r->items[i]].is_visited = false;
+    DG__TRY(status);
+    for (uint32_t i = 0; i < r->count; i++)
+        if (!(dg__entry_of(scene, r->items[i])->list->info.flags & DG_LIST_MANAGED))
+            DG__TRY(dg__item_rename(scene, r->items[i], r->name));
+    const dg__entry *entry = dg__entry_of(scene, item);
+    return entry->list == &dg__variable_list ? dg__rename_in_expression(r, entry->owner) : DG_OK;
+}
+
+static dg_status rename_item(dg_scene *scene, uint32_t item, const char *name)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    /* No text can spell an unnamed item, and those in the scene's own lists are only held by reference. */
+    if (entry->name == NULL || entry->owner == DG__ROOT || dg__compare_names(entry->name, name) == 0)
+        return dg__item_rename(scene, item, name);
+    DG__TRY(dg__check_name(scene, dg__handle_of(scene, entry->owner), entry->list, name));
+    dg__renaming r = {.scene = scene, .old = entry->name}; /* the journal keeps it */
+    if (name != NULL && (r.name = dg__string_copy(scene->heap, name)) == NULL)
+        return DG_ENOMEM;
+    dg_status status = rename_all(&r, item);
+    dg__buffer_release(r.name);
+    dg__buffer_release(r.items);
+    return status;
+}
+
+dg_status dg_item_rename(dg_scene *scene, dg_item item, const char *name)
+{
+    DG__TRY(dg__check_movable(scene, item));
+    if (dg__list_of(scene, item)->info.flags & DG_LIST_CHANNELS)
+        return DG__FAIL(scene, DG_EINVAL, item, NULL, "goes by the path that it drives, and cannot be renamed");
+    if (item.index & DG__OBJECT_BIT)
+        DG__RETURN_ATOMICALLY(scene, dg__object_rename(scene, dg_item_object(item).index, name));
+    DG__RETURN_ATOMICALLY(scene, rename_item(scene, item.index, name));
+}

@@ -1,0 +1,29 @@
+/* One call of dg_item_rename. What spells the old name is rewritten first, while it still leads somewhere. */
+#ifndef DG_EDITOR_RENAME_H
+#define DG_EDITOR_RENAME_H
+
+#include "editor/editing.h"
+
+typedef struct dg__renaming {
+    dg_scene *scene;
+    const char *old, *name; /* buffers; `name` is NULL to take the name away */
+    /*
+     * A buffer: the caller's item, and then all that must keep the same name as it. They have `is_visited` set while
+     * texts are rewritten, so no hook may run then.
+     */
+    uint32_t *items;
+    uint32_t count;
+} dg__renaming;
+
+/* DG_EINVAL if the name is being taken away, which `user` needs. */
+dg_status dg__check_follower(const dg__renaming *r, uint32_t user);
+/* Stores `text`, a buffer, at `offset` of the item's settings. No hook runs. */
+dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text);
+
+/* rename_tracks.c */
+dg_status dg__rename_in_tracks(const dg__renaming *r);
+
+/* rename_variable.c. Runs hooks. */
+dg_status dg__rename_in_expression(const dg__renaming *r, uint32_t driver);
+
+#endif

@@ -1,0 +1,224 @@
+/*
+ * Follows a renaming in the tracks of clips. A track leads somewhere only from an object that plays it, and players of
+ * one clip may disagree on whether it leads through what is renamed. Those for which it does then get a copy.
+ */
+#include "animation/clips.h"
+#include "editor/rename.h"
+
+/* What the renaming does to one track for one player. */
+typedef struct fate {
+    enum { LOST, STAYS, ROLE_FOLLOWS, PATH_FOLLOWS } sort;
+    const char *start, *end; /* the brackets in the path that hold the old name */
+} fate;
+
+/* The rest of the path if it starts with this name in brackets, and otherwise NULL. */
+static const char *skip_name(const char *path, const char *name)
+{
+    char quote = path[1];
+    if (name == NULL || (quote != '\'' && quote != '"'))
+        return NULL;
+    for (path += 2; *path != quote; path++, name++) {
+        path += *path == '\\';
+        if (*name == '\0' || *path != *name)
+            return NULL;
+    }
+    return *name == '\0' && path[1] == ']' ? path + 2 : NULL;
+}
+
+/* The same for a number. */
+static const char *skip_index(const char *path, uint32_t index)
+{
+    uint64_t number = 0;
+    const char *at = path + 1;
+    for (; *at >= '0' && *at <= '9' && number <= index; at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    return at != path + 1 && *at == ']' && number == index ? at + 1 : NULL;
+}
+
+static bool mentions(const dg__track_settings *track, const char *name)
+{
+    for (const char *at = track->path; at != NULL && (at = strchr(at, '[')) != NULL; at++)
+        if (skip_name(at, name) != NULL)
+            return true;
+    return dg__compare_names(track->role, name) == 0;
+}
+
+static const dg__list *list_spelled(const dg_scene *scene, uint32_t owner, const char *path, size_t length)
+{
+    for (uint32_t i = 0; i < scene->list_count; i++) {
+        const dg__list *list = scene->lists[i];
+        if (dg__type_has_list(dg__entry_of(scene, owner)->type, list) && strlen(list->info.path) == length &&
+            memcmp(list->info.path, path, length) == 0)
+            return list;
+    }
+    return NULL;
+}
+
+static fate trace_path(const dg_scene *scene, uint32_t item, const char *path)
+{
+    for (const char *key; path != NULL && (key = strchr(path, '[')) != NULL; path += path[0] == '.') {
+        const dg__list *list = list_spelled(scene, item, path, (size_t)(key - path));
+        if (list == NULL)
+            break;
+        uint32_t owner = item, index = 0;
+        item = 0;
+        DG__EACH_CHILD (child, scene, owner, list) {
+            if ((path = skip_name(key, dg__entry_of(scene, child)->name)) != NULL && scene->items[child].is_visited)
+                return (fate){PATH_FOLLOWS, key, path};
+            if (path != NULL || (path = skip_index(key, index++)) != NULL) {
+                item = child;
+                break;
+            }
+        }
+        if (item == 0)
+            return (fate){.sort = LOST};
+    }
+    return (fate){.sort = STAYS};
+}
+
+static fate trace(const dg__renaming *r, uint32_t player, uint32_t track)
+{
+    const dg_scene *scene = r->scene;
+    const dg__track_settings *settings = dg__settings_of(scene, track);
+    uint32_t start = dg__entry_of(scene, player)->owner;
+    if (!mentions(settings, r->old))
+        return (fate){.sort = STAYS};
+    if (settings->role == NULL)
+        return trace_path(scene, start, settings->path);
+    uint32_t role = dg__item_find(scene, start, &dg__roles_list, settings->role);
+    if (role == 0 || scene->items[role].is_visited)
+        return (fate){.sort = role == 0 ? LOST : ROLE_FOLLOWS};
+    if ((start = dg__target_of(scene, dg__reference_at(dg__settings_of(scene, role), 0))) == 0)
+        return (fate){.sort = strcmp(settings->role, r->old) == 0 ? STAYS : LOST};
+    return trace_path(scene, start, settings->path);
+}
+
+static uint32_t clip_of(const dg_scene *scene, uint32_t player)
+{
+    return ((const dg__player_settings *)dg__settings_of(scene, player))->clip.index;
+}
+
+static bool is_player(const dg_scene *scene, uint32_t item)
+{
+    return dg__entry_of(scene, item)->list == &dg__players_list;
+}
+
+static bool is_affected(const dg__renaming *r, uint32_t player)
+{
+    DG__EACH_CHILD (track, r->scene, clip_of(r->scene, player), &dg__tracks_list)
+        if (trace(r, player, track).sort >= ROLE_FOLLOWS)
+            return true;
+    return false;
+}
+
+/* Whether rewriting the clip for `lead` leaves it right for `other`, which plays it too. */
+static bool agrees(const dg__renaming *r, uint32_t lead, uint32_t other)
+{
+    DG__EACH_CHILD (track, r->scene, clip_of(r->scene, other), &dg__tracks_list)
+        if (trace(r, lead, track).sort >= ROLE_FOLLOWS && trace(r, other, track).sort == STAYS)
+            return false;
+    return true;
+}
+
+static dg_status rewrite_path(const dg__renaming *r, uint32_t track, fate found)
+{
+    const char *path = ((const dg__track_settings *)dg__settings_of(r->scene, track))->path;
+    dg__text text = {.heap = r->scene->heap};
+    dg__text_add(&text, "%.*s", (int)(found.start - path), path);
+    dg__text_add_key(&text, r->name);
+    dg__text_add(&text, "%s", found.end);
+    /* Texts are compared as whole buffers, so it must have no room to spare. */
+    const char *exact = text.failed ? NULL : dg__string_copy(r->scene->heap, text.data);
+    dg_status status =
+        exact == NULL ? DG_ENOMEM : dg__store_text(r->scene, track, offsetof(dg__track_settings, path), exact);
+    dg__buffer_release(exact);
+    dg__text_free(&text);
+    return status;
+}
+
+static dg_status rewrite_clip(const dg__renaming *r, uint32_t lead)
+{
+    DG__EACH_CHILD (track, r->scene, clip_of(r->scene, lead), &dg__tracks_list) {
+        fate found = trace(r, lead, track);
+        if (found.sort == ROLE_FOLLOWS)
+            DG__TRY(dg__store_text(r->scene, track, offsetof(dg__track_settings, role), r->name));
+        else if (found.sort == PATH_FOLLOWS)
+            DG__TRY(rewrite_path(r, track, found));
+    }
+    return DG_OK;
+}
+
+/* The copy shares the original's settings, and so its keys. */
+static dg_status copy_item(dg_scene *scene, uint32_t original, uint32_t owner, const char *name, uint32_t *copy)
+{
+    dg__entry entry = *dg__entry_of(scene, original);
+    DG__TRY(dg__store_create(scene, owner, entry.list, entry.type, name, 0, copy));
+    return dg__store_settings(scene, *copy, entry.settings);
+}
+
+static dg_status copy_clip(dg_scene *scene, uint32_t clip, uint32_t *copy)
+{
+    const char *name = dg__entry_of(scene, clip)->name;
+    dg__text text = {.heap = scene->heap};
+    dg_status status = name != NULL ? dg__spell_free_name(&text, scene, &dg__clips_list, name) : DG_OK;
+    if (status == DG_OK)
+        status = copy_item(scene, clip, DG__ROOT, text.data, copy);
+    dg__text_free(&text);
+    DG__TRY(status);
+    uint32_t made;
+    DG__EACH_CHILD (track, scene, clip, &dg__tracks_list)
+        DG__TRY(copy_item(scene, track, *copy, NULL, &made));
+    return DG_OK;
+}
+
+/* Moves `lead` to a copy of its clip, with the other players that need the same. */
+static dg_status split_off(const dg__renaming *r, uint32_t lead)
+{
+    dg_scene *scene = r->scene;
+    uint32_t clip = clip_of(scene, lead), copy;
+    DG__TRY(copy_clip(scene, clip, &copy));
+    for (uint32_t tie = dg__first_tie_to(scene, clip), next; tie != 0; tie = next) {
+        uint32_t player = scene->references.ties[tie].holder;
+        next = scene->references.ties[tie].next_of_target;
+        if (!is_player(scene, player) || !is_affected(r, player) || !agrees(r, lead, player))
+            continue;
+        dg__player_settings *draft = dg__item_draft(scene, player);
+        if (draft == NULL)
+            return DG_ENOMEM;
+        draft->clip = dg__handle_of(scene, copy);
+        dg_status status = dg__store_settings(scene, player, draft);
+        dg__buffer_release(draft);
+        DG__TRY(status);
+    }
+    return DG_OK;
+}
+
+static dg_status follow_players_of(const dg__renaming *r, uint32_t object)
+{
+    dg_scene *scene = r->scene;
+    DG__EACH_CHILD (lead, scene, object, &dg__players_list) {
+        if (clip_of(scene, lead) == 0 || !is_affected(r, lead))
+            continue;
+        DG__TRY(dg__check_follower(r, lead));
+        bool is_agreed = true;
+        DG__EACH_USER (other, scene, clip_of(scene, lead))
+            is_agreed = is_agreed && (!is_player(scene, other) || agrees(r, lead, other));
+        if (!is_agreed)
+            DG__TRY(split_off(r, lead));
+        DG__TRY(rewrite_clip(r, lead));
+    }
+    return DG_OK;
+}
+
+dg_status dg__rename_in_tracks(const dg__renaming *r)
+{
+    dg_scene *scene = r->scene;
+    for (uint32_t i = 0; i < r->count; i++) {
+        uint32_t start = dg__item_outermost(scene, r->items[i]);
+        DG__TRY(follow_players_of(r, start));
+        DG__EACH_USER (role, scene, start)
+            if (dg__entry_of(scene, role)->list == &dg__roles_list)
+                DG__TRY(follow_players_of(r, dg__entry_of(scene, role)->owner));
+    }
+    return DG_OK;
+}

@@ -1,0 +1,231 @@
+/*
+ * Changes a parent and keeps the world matrix. An object's transform sits in a frame: its parent's, times its parent
+ * inverse. Keeping that frame keeps all that the transform, its animation and its constraints make of it.
+ */
+#include "animation/clips.h"
+#include "constraints/constraint.h"
+#include "scene/objects.h"
+
+#include <depsgraph/editor.h>
+
+/* Parts of the size of what is compared: what rounding may add, and what counts as having moved. */
+#define NOISE 1e-5F
+#define MOVED 1e-3F
+
+static dg_status read_world(dg_scene *scene, uint32_t object, dg_matrix *world)
+{
+    float column_major[16];
+    DG__TRY(dg_object_world_matrix(scene, dg__object_at(scene, object), column_major));
+    *world = scene->eval->worlds[object];
+    return DG_OK;
+}
+
+/* What a child of `parent` hangs on: the tail of the bone, if there is one, and otherwise the parent itself. */
+static dg_status read_hook(dg_scene *scene, uint32_t parent, const char *bone_name, dg_matrix *hook)
+{
+    dg__eval *eval = scene->eval;
+    *hook = dg__identity;
+    if (parent == 0)
+        return DG_OK;
+    DG__TRY(read_world(scene, parent, hook));
+    const dg__part *bone = dg__object_find_bone(eval, dg__part_of_object(eval, parent), bone_name);
+    if (bone == NULL)
+        return DG_OK;
+    DG__TRY(dg__explain(scene, dg__eval_run(eval, bone->node)));
+    /* Node 0 has no inputs, so none is left out. */
+    (void)dg__part_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, hook);
+    return DG_OK;
+}
+
+/* The object has been evaluated. */
+static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_settings *settings, dg_matrix *frame)
+{
+    uint32_t parent = scene->objects[object].parent;
+    dg_matrix hook;
+    if (parent == 0) {
+        *frame = settings->keep_parent_inverse ? settings->matrix_parent_inverse : dg__identity;
+    } else if (settings->parent_type == DG__PARENT_OBJECT || settings->parent_type == DG__PARENT_BONE) {
+        DG__TRY(read_hook(scene, parent, settings->parent_type == DG__PARENT_BONE ? settings->parent_bone : NULL, &hook));
+        *frame = dg__matrix_multiply(&hook, &settings->matrix_parent_inverse);
+    } else {
+        /* Where its vertices are shows in where they have put it. */
+        const dg__part *part = dg__part_of_object(scene->eval, object);
+        const dg__object_state *state = dg__object_state_of(part);
+        dg_matrix local = dg__object_local_matrix(scene->eval, part), inverse = dg__matrix_inverse(&local);
+        *frame = dg__matrix_multiply(state->base_node != 0 ? &state->base : &scene->eval->worlds[object], &inverse);
+    }
+    return DG_OK;
+}
+
+/* False if either is not finite. */
+static bool are_near(dg_vec3 a, dg_vec3 b, float margin)
+{
+    return dg__length(dg__subtract(a, b)) <= margin;
+}
+
+static bool have_same_axes(const dg_matrix *a, const dg_matrix *b, float part)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (!are_near(dg__column(a, axis), dg__column(b, axis), part * dg__length(dg__column(a, axis))))
+            return false;
+    return true;
+}
+
+static bool is_flat(const dg_matrix *m)
+{
+    dg_vec3 x = dg__normalize(dg__column(m, 0)), y = dg__normalize(dg__column(m, 1));
+    return !(fabsf(dg__dot(dg__cross(x, y), dg__normalize(dg__column(m, 2)))) > NOISE) || dg__determinant(m) == 0;
+}
+
+/* Whether anything of the object's own gives its transform's numbers a meaning that other numbers would not have. */
+static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__object_settings *settings)
+{
+    uint32_t item = dg__item_of_object(scene, object);
+    size_t deltas = offsetof(dg__object_settings, delta_location);
+    if (item == 0)
+        return false;
+    DG__EACH_CHILD (child, scene, item, NULL) {
+        const dg__entry *entry = dg__entry_of(scene, child);
+        if (entry->list == &dg__players_list ||
+            (entry->type->class_ == &dg__constraint_class &&
+             ((const dg__constraint_settings *)entry->settings)->owner_space != DG__WORLD_SPACE))
+            return true;
+    }
+    return dg__part_of_object(scene->eval, object)->channels != NULL ||
+           !dg__same_bits((const char *)settings + deltas, (const char *)&dg__object_defaults + deltas,
+                          offsetof(dg__object_settings, matrix_parent_inverse) - deltas);
+}
+
+static dg_matrix matrix_of(const dg__transform *transform)
+{
+    return dg__matrix_compose(dg__vec3(transform->location),
+                              dg__quat_of_mode(dg__transform_rotation(transform), transform->rotation_mode),
+                              dg__vec3(transform->scale));
+}
+
+/* `turn` has axes of unit length, and does not mirror. */
+static void set_rotation(dg__transform *transform, const dg_matrix *turn)
+{
+    float *values = dg__transform_rotation(transform);
+    if (transform->rotation_mode < DG__QUATERNION) {
+        dg__euler_of_matrix(turn, transform->rotation_mode, values);
+        return;
+    }
+    dg_quat q = dg__quat_of_matrix(turn);
+    dg_vec3 axis = {q.x, q.y, q.z};
+    values[0] = q.w;
+    if (transform->rotation_mode == DG__AXIS_ANGLE) {
+        values[0] = 2 * atan2f(dg__length(axis), q.w);
+        axis = dg__length(dg__normalize(axis)) != 0 ? dg__normalize(axis) : (dg_vec3){0, 1, 0};
+    }
+    memcpy(values + 1, &axis, sizeof axis);
+}
+
+/* Each scale keeps its sign, but for that of X if the frame mirrors. */
+static void set_axes(dg__transform *transform, const dg_matrix *world, bool frame_mirrors)
+{
+    dg_matrix turn = dg__identity;
+    for (int axis = 0; axis < 3; axis++) {
+        float sign = (transform->scale[axis] < 0) != (axis == 0 && frame_mirrors) ? -1 : 1;
+        transform->scale[axis] = sign * dg__length(dg__column(world, axis));
+        dg__set_column(&turn, axis, dg__scale(dg__normalize(dg__column(world, axis)), sign));
+    }
+    set_rotation(transform, &turn);
+}
+
+/* Takes the frame into the transform. False, with nothing changed, if no transform can hold the result. */
+static bool absorb(dg__transform *transform, const dg_matrix *frame)
+{
+    dg__transform merged = *transform;
+    dg_matrix local = matrix_of(transform), world = dg__matrix_multiply(frame, &local);
+    for (int axis = 0; axis < 3; axis++)
+        merged.location[axis] = world.rows[axis][3];
+    if (!have_same_axes(&dg__identity, frame, NOISE))
+        set_axes(&merged, &world, dg__determinant(frame) < 0);
+    dg_matrix made = matrix_of(&merged);
+    if (!dg__all_finite(merged.location, 3) || !have_same_axes(&world, &made, NOISE))
+        return false;
+    *transform = merged;
+    return true;
+}
+
+static dg_status keep_frame(dg_scene *scene, dg_object child, const dg_matrix *frame, const dg_matrix *hook,
+                            dg__object_settings *draft)
+{
+    dg_matrix inverse = dg__matrix_inverse(hook);
+    draft->matrix_parent_inverse = dg__matrix_multiply(&inverse, frame);
+    draft->keep_parent_inverse = false;
+    if (!dg__all_finite((const float *)&draft->matrix_parent_inverse, sizeof(dg_matrix) / sizeof(float)))
+        return DG__FAIL(scene, DG_EINVAL, dg_object_item(child), "parent", "its place there would overflow a float");
+    if (!dg__is_none(draft->parent))
+        return DG_OK;
+    if (!needs_its_frame(scene, child.index, draft) && absorb(&draft->transform, frame))
+        draft->matrix_parent_inverse = dg__identity;
+    else
+        draft->keep_parent_inverse = true;
+    return DG_OK;
+}
+
+static dg_status refuse_flat(dg_scene *scene, dg_object parent, const char *bone)
+{
+    return DG__FAIL(scene, DG_EINVAL, dg_object_item(parent), NULL,
+                    "%s%s%sis scaled to nothing along some direction, so no child can keep its place on it",
+                    bone != NULL ? "its bone '" : "", bone != NULL ? bone : "", bone != NULL ? "' " : "");
+}
+
+/* Constraints in local space follow the parent, and so does a child that its new parent depends on. */
+static dg_status check_kept(dg_scene *scene, dg_object child, const dg_matrix *before, const dg_matrix *hook)
+{
+    dg_matrix after;
+    DG__TRY(read_world(scene, child.index, &after));
+    dg_vec3 scale = dg__matrix_scale(before);
+    float size = dg__length(scale), reach = dg__length(dg__column(before, 3)) + dg__length(dg__column(hook, 3));
+    for (int column = 0; column < 4; column++)
+        if (!are_near(dg__column(before, column), dg__column(&after, column),
+                      MOVED * (column < 3 ? size : 1 + size + reach)))
+            return DG__FAIL(scene, DG_EINVAL, dg_object_item(child), "parent",
+                            "it cannot keep its place there: a constraint in local space, or a cycle, would move it");
+    return DG_OK;
+}
+
+static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
+{
+    dg_matrix before, frame, hook;
+    dg__object_settings settings = dg__object_load(scene, child.index);
+    int32_t type = bone != NULL ? DG__PARENT_BONE : DG__PARENT_OBJECT;
+    if (scene->objects[child.index].parent == parent.index && settings.parent_type == type &&
+        (bone == NULL || dg__compare_names(settings.parent_bone, bone) == 0))
+        return DG_OK;
+    DG__TRY(read_world(scene, child.index, &before));
+    DG__TRY(read_frame(scene, child.index, &settings, &frame));
+    DG__TRY(read_hook(scene, parent.index, bone, &hook));
+    DG__TRY(dg__object_reparent(scene, child.index, parent.index));
+    settings.parent = dg_object_item(parent);
+    settings.parent_type = type;
+    /* No parent moves an object that is placed in world space. */
+    if (!settings.world_space && is_flat(&hook))
+        return refuse_flat(scene, parent, bone);
+    if (!settings.world_space)
+        DG__TRY(keep_frame(scene, child, &frame, &hook, &settings));
+    dg__object_settings *draft = dg__settings_copy(scene->object_type, scene->heap, &settings);
+    if (draft != NULL &&
+        dg__buffer_replace(scene->heap, &draft->parent_bone, bone, bone != NULL ? strlen(bone) + 1 : 0) != DG_OK) {
+        dg__buffer_release(draft);
+        return DG_ENOMEM;
+    }
+    DG__TRY(dg__object_write(scene, child.index, draft));
+    return check_kept(scene, child, &before, &hook);
+}
+
+dg_status dg_object_reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
+{
+    dg_item found;
+    DG__TRY(dg__check_object(scene, child));
+    if (parent.index != 0 || parent.serial != 0)
+        DG__TRY(dg__check_object(scene, parent));
+    else if (bone != NULL)
+        return DG__FAIL(scene, DG_EINVAL, dg_object_item(child), "parent", "a bone was named, but no parent");
+    if (bone != NULL)
+        DG__TRY(dg_item_find(scene, dg_object_item(parent), "pose.bones", bone, &found));
+    DG__RETURN_ATOMICALLY(scene, reparent(scene, child, parent, bone));
+}
