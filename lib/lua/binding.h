@@ -28,6 +28,7 @@ typedef enum dg__lua_kind {
     DG__LUA_TIMER,
     DG__LUA_QUERY,
     DG__LUA_BUDGET,
+    DG__LUA_FEED,
     DG__LUA_KIND_END
 } dg__lua_kind;
 
@@ -43,9 +44,11 @@ typedef struct dg__lua_handle {
         dg_pool pool;
         dg_timer timer;
         dg_query query;
+        dg_feed feed;
     };
     uint64_t listed_id; /* an object's place in DG__LUA_IDS */
     bool has_table;
+    bool was_let_go; /* it no longer waits at its index */
 } dg__lua_handle;
 
 /* The user pointer of one of the scene's callbacks. It is from malloc, since it may outlive the Lua state. */
@@ -110,7 +113,7 @@ typedef struct dg__lua_method {
 
 extern const dg__lua_method dg__lua_scene_methods[], dg__lua_object_methods[], dg__lua_item_methods[],
     dg__lua_value_methods[], dg__lua_pool_methods[], dg__lua_timer_methods[], dg__lua_hook_methods[],
-    dg__lua_query_methods[], dg__lua_budget_methods[];
+    dg__lua_query_methods[], dg__lua_budget_methods[], dg__lua_editor_methods[], dg__lua_history_methods[];
 
 /* context.c */
 /* Pushes a context that has no scene yet. */
@@ -154,7 +157,10 @@ void dg__lua_push_kept(lua_State *L, dg__lua_context *context, dg__lua_kind kind
 /* Nil for none. */
 void dg__lua_push_object(lua_State *L, dg__lua_context *context, dg_object object);
 void dg__lua_push_item(lua_State *L, dg__lua_context *context, dg_item item);
-/* Pushes the userdata of an object that has ended, and lets go of it. False, with nothing pushed, if it had none. */
+/*
+ * Pushes the userdata of an object that has ended, and lets go of it unless an undo has brought the object back. False,
+ * with nothing pushed, if it had none.
+ */
 bool dg__lua_take_ended(lua_State *L, dg__lua_context *context, dg_object object);
 extern const char *const dg__lua_kind_names[];
 

@@ -5,7 +5,7 @@
 
 static const dg__lua_method *const method_lists[] = {
     dg__lua_scene_methods, dg__lua_object_methods, dg__lua_item_methods,  dg__lua_value_methods, dg__lua_pool_methods,
-    dg__lua_timer_methods, dg__lua_hook_methods,   dg__lua_query_methods, dg__lua_budget_methods};
+    dg__lua_timer_methods, dg__lua_hook_methods,   dg__lua_query_methods, dg__lua_budget_methods, dg__lua_editor_methods, dg__lua_history_methods};
 
 void dg__lua_forget_host(dg__lua_context *context)
 {
@@ -38,6 +38,16 @@ static int describe(lua_State *L)
     return 1;
 }
 
+/* An undo can bring back what a script still holds an older userdata of. */
+static int compare(lua_State *L)
+{
+    dg__lua_kind kind = (dg__lua_kind)lua_tointeger(L, lua_upvalueindex(1));
+    const dg__lua_handle *a = dg__lua_test(L, 1, kind), *b = dg__lua_test(L, 2, kind);
+    lua_pushboolean(L, a != NULL && b != NULL && a->context == b->context && a->item.index == b->item.index &&
+                           a->item.serial == b->item.serial);
+    return 1;
+}
+
 /* Each scene has its own, so that any of its userdata keeps the anchors, and through them the scene, alive. */
 static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
 {
@@ -49,6 +59,9 @@ static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
     lua_pushinteger(L, kind);
     lua_pushcclosure(L, describe, 1);
     lua_setfield(L, -2, "__tostring");
+    lua_pushinteger(L, kind);
+    lua_pushcclosure(L, compare, 1);
+    lua_setfield(L, -2, "__eq");
     lua_newtable(L);
     for (uint32_t i = 0; i < DG__LENGTH(method_lists); i++)
         for (const dg__lua_method *method = method_lists[i]; method->name != NULL; method++)

@@ -1,7 +1,7 @@
 /* Makes userdata. That of an object waits at the object's index, so reaching it again makes no garbage. */
 #include "lua/binding.h"
 
-const char *const dg__lua_kind_names[] = {NULL, "scene", "object", "item", "pool", "timer", "query", "budget"};
+const char *const dg__lua_kind_names[] = {NULL, "scene", "object", "item", "pool", "timer", "query", "budget", "feed"};
 
 dg__lua_handle *dg__lua_new_handle(lua_State *L, dg__lua_context *context, dg__lua_kind kind)
 {
@@ -104,6 +104,11 @@ bool dg__lua_take_ended(lua_State *L, dg__lua_context *context, dg_object object
         lua_pop(L, 2);
         return false;
     }
+    if (is_in_slot && dg_object_is_live(context->scene, object)) {
+        lua_replace(L, -2);
+        return true;
+    }
+    ((dg__lua_handle *)lua_touserdata(L, -1))->was_let_go = true;
     if (is_in_slot)
         lua_pushinteger(L, (lua_Integer)handle.index);
     else

@@ -70,6 +70,12 @@ bool dg__lua_inherit_table(lua_State *L, int index)
 
 bool dg__lua_push_table(lua_State *L, int index)
 {
+    /* A userdata from before an undo stands for the one that its object has now. */
+    const dg__lua_handle *self = lua_touserdata(L, index);
+    if (self->was_let_go && dg_object_is_live(self->context->scene, self->object)) {
+        dg__lua_push_object(L, self->context, self->object);
+        lua_replace(L, index);
+    }
     if (push_own_table(L, index) || (dg__lua_inherit_table(L, index) && push_own_table(L, index)))
         return false;
     lua_newtable(L);
@@ -97,7 +103,7 @@ void dg__lua_bequeath_table(lua_State *L, int index, uint64_t id)
 {
     const dg__lua_handle *self = lua_touserdata(L, index);
     dg_object heir;
-    if (!self->has_table)
+    if (!self->has_table || !self->was_let_go)
         return;
     unlist(L, index);
     if (dg_object_find_id(self->context->scene, id, &heir) != DG_OK)

@@ -1,4 +1,4 @@
-/* get and set: any property by its path, converted as its row of the property table says. */
+/* get, evaluated and set: any property by its path, converted as its row of the property table says. */
 #include "lua/binding.h"
 
 enum { FEW = 16 }; /* numbers that fit on the C stack */
@@ -9,6 +9,7 @@ typedef struct access {
     dg_item item;
     const char *path;
     dg_place place;
+    bool is_evaluated;
 } access;
 
 typedef union number {
@@ -71,7 +72,10 @@ static int push_numbers(const access *a, bool is_table)
     const dg_property_info *property = a->place.property;
     uint32_t count = a->place.count;
     number few[FEW] = {{0}}, *values = push_room(L, count, few);
-    if (is_real(property))
+    bool is_evaluated = a->is_evaluated && (is_real(property) || (property->flags & DG_PROPERTY_SWITCH));
+    if (is_evaluated)
+        DG__LUA_CALL(L, a->context, dg_item_get_evaluated, a->item, a->path, &values->real, count);
+    else if (is_real(property))
         DG__LUA_CALL(L, a->context, dg_item_get_floats, a->item, a->path, &values->real, count);
     else
         DG__LUA_CALL(L, a->context, dg_item_get_ints, a->item, a->path, &values->whole, count);
@@ -83,7 +87,7 @@ static int push_numbers(const access *a, bool is_table)
         if (is_real(property))
             lua_pushnumber(L, values[i].real);
         else if (property->type == DG_BOOL)
-            lua_pushboolean(L, values[i].whole);
+            lua_pushboolean(L, is_evaluated ? values[i].real != 0 : values[i].whole);
         else
             lua_pushinteger(L, values[i].whole);
         if (is_table)
@@ -147,9 +151,10 @@ static void push_list(const access *a)
     }
 }
 
-static int get(lua_State *L)
+static int push_value(lua_State *L, bool is_evaluated)
 {
     access a = open_access(L);
+    a.is_evaluated = is_evaluated;
     if (a.place.list != NULL)
         push_list(&a);
     else if (a.place.property == NULL)
@@ -161,6 +166,16 @@ static int get(lua_State *L)
     else
         push_record(&a, a.path);
     return 1;
+}
+
+static int get(lua_State *L)
+{
+    return push_value(L, false);
+}
+
+static int evaluated(lua_State *L)
+{
+    return push_value(L, true);
 }
 
 static number read_number(const access *a, const dg_property_info *property, int index)
@@ -306,4 +321,4 @@ static int set(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_value_methods[] = {DG__LUA_ON_ANY_ITEM("get", get), DG__LUA_ON_ANY_ITEM("set", set), {0}};
+const dg__lua_method dg__lua_value_methods[] = {DG__LUA_ON_ANY_ITEM("get", get), DG__LUA_ON_ANY_ITEM("evaluated", evaluated), DG__LUA_ON_ANY_ITEM("set", set), {0}};

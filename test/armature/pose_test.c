@@ -62,6 +62,8 @@ Test(pose, a_new_attachment_is_at_its_bone_at_once)
     AT(place_of(&s, ring), 0, 4, 0);
     OK(dg_item_rename(s.scene, item_at(&s, RESTING("Finger")), "Toe"));
     step(&s);
+    AT(place_of(&s, ring), 0, 4, 0);
+    edit(&s, SET("objects['Ring'].parent_bone", "`Finger`"));
     AT(place_of(&s, ring), 0, 0, 0);
     cr_assert_not_null(diagnostic_with(&s, "no bone 'Finger'"));
     OK(dg_item_rename(s.scene, item_at(&s, RESTING("Thumb")), "Finger"));

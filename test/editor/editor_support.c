@@ -32,7 +32,7 @@ const char character_scene[] =
         TRACK("tree", "nodes['Move'].inputs['Scale'].default_value[0]") "]}],"
     "`objects`: ["
     "  {`name`: `Rig`, `data`: `Arm`, `location`: [1, 2, 3], `properties`: {`dial`: 0},"
-    "   `roles`: {`face`: `meshes['Skin']`, `body`: `objects['Body']`, `tree`: `node_groups['Push']`},"
+    "   `roles`: {`face`: `Skin`, `body`: `Body`, `tree`: `Push`},"
     "   `players`: [{`name`: `Now`, `clip`: `Wave`}],"
     "   `pose`: {`bones`: [{`name`: `Lower`, `constraints`: [{`name`: `Reach`, `type`: `IK`, `target`: `Rig`,"
     "     `subtarget`: `Goal`, `pole_target`: `Rig`, `pole_subtarget`: `Pole`}]}]}},"

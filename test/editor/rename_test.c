@@ -214,7 +214,7 @@ static dg_status rename_bone(const stage *s)
 
 static dg_status rename_variable(const stage *s)
 {
-    return rename_at(s, DRIVER ".variables[1]", "a_name_that_is_a_good_deal_longer");
+    return rename_at(s, "objects['Sword'].drivers[0].variables[1]", "a_name_that_is_a_good_deal_longer");
 }
 
 Test(rename, is_all_or_nothing)
