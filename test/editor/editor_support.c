@@ -129,6 +129,17 @@ void expect_atomic(dg_status (*change)(const stage *s))
     cr_assert_neq(after, before);
     OK(dg_scene_rollback(s.scene));
     cr_assert_eq(content_hash(s.scene), before);
+    OK(dg_history_start(s.scene, NULL));
+    OK(change(&s));
+    step(&s);
+    OK(dg_history_undo(s.scene));
+    step(&s);
+    cr_assert_eq(content_hash(s.scene), before);
+    cr_assert_null(diagnostic_with(&s, ""));
+    OK(dg_history_redo(s.scene));
+    step(&s);
+    cr_assert_eq(content_hash(s.scene), after);
+    cr_assert_null(diagnostic_with(&s, ""));
     close_stage(&s);
 
     size_t refusals = 0;

@@ -16,8 +16,8 @@ uint64_t content_hash(dg_scene *scene);
 const char *text_at(const stage *s, const char *path);
 
 /*
- * Makes an edit of the character, and checks that a rollback takes it back, and that a refusal of any one allocation
- * leaves nothing of it.
+ * Makes an edit of the character, and checks that a rollback and an undo take it back, and that a refusal of any one
+ * allocation leaves nothing of it.
  */
 void expect_atomic(dg_status (*change)(const stage *s));
 

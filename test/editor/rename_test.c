@@ -83,6 +83,43 @@ Test(rename, a_bone_takes_along_all_that_names_it)
     close_stage(&s);
 }
 
+Test(rename, custom_spaces_listed_targets_and_bendy_handles_follow_a_bone)
+{
+    static const char *const paths[] = {"objects['Camera'].constraints['Skin'].space_subtarget",
+                                        "objects['Camera'].constraints['Skin'].targets[0].subtarget",
+                                        BONE("Upper") ".bbone_custom_handle_end"};
+    stage s = open_stage(character_scene, NULL);
+    edit(&s, "{`add`: `objects['Camera'].constraints`, `value`: {`name`: `Skin`, `type`: `ARMATURE`,"
+             " `space_object`: `Rig`, `targets`: [{`target`: `Rig`}]}}");
+    for (size_t i = 0; i < LENGTH(paths); i++)
+        OK(dg_item_set_text(s.scene, SCENE, paths[i], "Pole"));
+    OK(rename_at(&s, BONE("Pole"), "Elbow"));
+    for (size_t i = 0; i < LENGTH(paths); i++)
+        cr_assert_str_eq(text_at(&s, paths[i]), "Elbow");
+    close_stage(&s);
+}
+
+Test(rename, a_pools_template_and_idle_instances_follow_a_bone)
+{
+    stage s = open_stage(character_scene, NULL);
+    dg_pool pool;
+    dg_object root, sword;
+    OK(dg_scene_set_frame(s.scene, 6));
+    step(&s);
+    dg_vec3 place = place_of(&s, object_named(&s, "Sword"));
+    OK(dg_pool_create(s.scene, object_named(&s, "Rig"), &(dg_pool_options){.size = sizeof(dg_pool_options), .prewarm = 1},
+                      &pool));
+    OK(rename_at(&s, BONE("Lower"), "Forearm"));
+    OK(rename_at(&s, BONE("Goal"), "Hand"));
+    for (int i = 0; i < 2; i++) {
+        OK(dg_pool_spawn(s.scene, pool, NULL, &root, NULL));
+        OK(dg_pool_find_copy(s.scene, root, "Sword", &sword));
+        step(&s);
+        AT(place_of(&s, sword), place.x, place.y, place.z);
+    }
+    close_stage(&s);
+}
+
 Test(rename, bones_and_groups_that_are_tied_go_together)
 {
     stage s = open_stage(character_scene, NULL);
@@ -178,7 +215,7 @@ static void expect_known_texts(dg_scene *scene, const dg_list_info *list, const 
 {
     /* Those that a rename follows by their keys, and then those that name no item. */
     static const char known[] = " parent_bone bone_target vertex_group relative_key role path expression from_node"
-                                " from_socket to_node to_socket image ";
+                                " from_socket to_node to_socket image settings ";
     const dg_property_info *row;
     const dg_list_info *inner;
     bool has_object = false;
