@@ -86,9 +86,9 @@ DG_API const dg_model *dg_import_model(const dg_import *import);
 DG_API void dg_import_unload(dg_import *import);
 
 /**
- * Frees the import and leaves the scene as it is, so it may come after dg_scene_destroy. In the states ADDED and
- * REMOVED it is quick. In others it may wait for the reading thread, and leaves behind what was added so far, some of
- * it hidden. NULL is ignored.
+ * Frees the import and leaves the scene as it is, so it may come after dg_scene_destroy. It waits for the import's
+ * thread, which ends soon after the state ADDED or REMOVED is reached. In other states it leaves behind what is in the
+ * scene so far, some of it hidden. NULL is ignored.
  */
 DG_API void dg_import_destroy(dg_import *import);
 

@@ -13,6 +13,7 @@ struct dg_import {
     float fps;
     uint32_t state;
     uv_thread_t thread;
+    uv_sem_t tape_is_spent; /* once posted, the tape is the thread's again */
     atomic_bool is_cancelled, is_read;
 
     /* These are the thread's until `is_read`. */
@@ -66,12 +67,6 @@ static dg_status make_plan(dg_import *import, dg__io *io, reading *self)
     return status == DG_ENOMEM ? DG__IO_NO_MEMORY(io) : dg__io_check(io, NULL, status);
 }
 
-static void drop_tape(dg__plan *plan)
-{
-    while (dg__tape_drop_block(&plan->tape))
-        continue;
-}
-
 static void read_on_thread(void *user)
 {
     dg_import *import = user;
@@ -89,16 +84,18 @@ static void read_on_thread(void *user)
     self.planner.scene = io.scene;
     if (status != DG_OK)
         dg__io_set_error(&io, status, NULL, "no private scene can be made: %s", dg_status_string(status));
-    else if (make_plan(import, &io, &self) != DG_OK || import->is_cancelled)
-        drop_tape(&import->plan);
+    else
+        (void)make_plan(import, &io, &self);
     dg__planner_free(&self.planner);
     dg_scene_destroy(io.scene);
     import->is_read = true;
+    /* The tape lies among what the private scene held, so freeing it can return all of that to the system at once. */
+    uv_sem_wait(&import->tape_is_spent);
+    dg__tape_free(&import->plan.tape);
 }
 
 static void free_import(dg_import *import)
 {
-    drop_tape(&import->plan);
     free(import->plan.removals);
     free(import->plan.copies);
     dg_model_destroy(import->plan.model);
@@ -142,7 +139,9 @@ static dg_status set_up(dg_import *self, dg__io *io, const void *source, const d
     if (self->name == NULL || self->prefix == NULL ||
         (taken->folder != NULL && (self->options.folder = self->folder = strdup(taken->folder)) == NULL))
         return DG__IO_NO_MEMORY(io);
-    int fault = uv_thread_create(&self->thread, read_on_thread, self);
+    int fault = uv_sem_init(&self->tape_is_spent, 0);
+    if (fault == 0 && (fault = uv_thread_create(&self->thread, read_on_thread, self)) != 0)
+        uv_sem_destroy(&self->tape_is_spent);
     return fault == 0 ? DG_OK : DG__IO_FAIL(io, DG_ESYSTEM, NULL, "no thread can be started: %s", uv_strerror(fault));
 }
 
@@ -178,14 +177,22 @@ dg_status dg_import_start_memory(dg_scene *scene, const void *bytes, size_t size
     return start(dg__io_start(scene, name, error), bytes, bytes, size, options, import);
 }
 
+/* To ADDED or REMOVING. */
+static void move_on(dg_import *import, uint32_t state)
+{
+    if (import->state < DG_IMPORT_ADDED)
+        uv_sem_post(&import->tape_is_spent);
+    import->state = state;
+}
+
 static void add_slice(dg_import *import, dg__slice *slice)
 {
     dg__io io = dg__io_start(import->scene, import->name, &import->failure);
     io.options = (dg_load_options){.warn = import->options.warn, .user = import->options.user};
     if (dg__plan_add(&import->plan, &io, slice) != DG_OK)
-        import->state = DG_IMPORT_REMOVING;
+        move_on(import, DG_IMPORT_REMOVING);
     else if (dg__tape_peek(&import->plan.tape) == NULL)
-        import->state = DG_IMPORT_ADDED;
+        move_on(import, DG_IMPORT_ADDED);
     import->plan.added_work += slice->spent;
 }
 
@@ -209,13 +216,15 @@ dg_status dg_import_step(dg_import *import, uint32_t work, dg_io_error **error)
     if (!import->is_read)
         return DG_OK;
     io.scene = import->scene;
-    if (import->state == DG_IMPORT_READING)
-        import->state = import->failure == NULL ? DG_IMPORT_ADDING : DG_IMPORT_REMOVING;
+    if (import->state == DG_IMPORT_READING && import->failure != NULL)
+        move_on(import, DG_IMPORT_REMOVING);
+    else if (import->state == DG_IMPORT_READING)
+        import->state = DG_IMPORT_ADDING;
     if (import->state == DG_IMPORT_ADDING && work != 0) {
         add_slice(import, &slice);
     } else if (import->state == DG_IMPORT_REMOVING) {
         DG__TRY(dg__plan_remove(&import->plan, &io, &slice));
-        if (dg__plan_is_removed(&import->plan))
+        if (import->plan.held == 0)
             import->state = DG_IMPORT_REMOVED;
     }
     return import->state == DG_IMPORT_REMOVED ? tell_failure(&io, import->failure) : DG_OK;
@@ -247,14 +256,15 @@ void dg_import_unload(dg_import *import)
     if (import == NULL || import->state == DG_IMPORT_REMOVED)
         return;
     import->is_cancelled = true;
-    import->state = DG_IMPORT_REMOVING;
+    move_on(import, DG_IMPORT_REMOVING);
 }
 
 void dg_import_destroy(dg_import *import)
 {
     if (import == NULL)
         return;
-    import->is_cancelled = true;
+    dg_import_unload(import);
     (void)uv_thread_join(&import->thread);
+    uv_sem_destroy(&import->tape_is_spent);
     free_import(import);
 }

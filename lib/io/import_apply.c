@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Passing over an item that was never added, and freeing a block of the tape, in terms of a unit of work. */
-enum { SKIPS_A_UNIT = 32, BLOCK_WORK = 16 };
+/* Passing over this many items that were never added counts as a unit of work. */
+enum { SKIPS_A_UNIT = 32 };
 
 /* A piece that is larger than a whole slice has one to itself. */
 static bool afford(dg__slice *slice, uint32_t work)
@@ -217,7 +217,5 @@ dg_status dg__plan_remove(dg__plan *plan, dg__io *io, dg__slice *slice)
         plan->held -= copy->index != 0 && !removal->only_hides;
         plan->removed_work += removal->work;
     }
-    while (dg__tape_peek(&plan->tape) != NULL && afford(slice, BLOCK_WORK))
-        (void)dg__tape_drop_block(&plan->tape);
     return DG_OK;
 }

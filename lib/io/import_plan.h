@@ -37,12 +37,7 @@ typedef struct dg__slice {
 
 /* Plays the tape as one group of edits. After a failure only dg__plan_remove may follow. */
 dg_status dg__plan_add(dg__plan *plan, dg__io *io, dg__slice *slice);
-/* Can be repeated after a failure. */
+/* It is over when nothing is `held`. It leaves the tape alone, and can be repeated after a failure. */
 dg_status dg__plan_remove(dg__plan *plan, dg__io *io, dg__slice *slice);
-
-static inline bool dg__plan_is_removed(const dg__plan *plan)
-{
-    return plan->held == 0 && dg__tape_peek(&plan->tape) == NULL;
-}
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { BLOCK_BYTES = 64 * 1024 };
+
 typedef struct dg__tape_block {
     struct dg__tape_block *next;
     size_t used, capacity;
@@ -17,12 +19,13 @@ static dg__op *take_room(dg__tape *tape, size_t bytes)
 {
     block *last = tape->last;
     if (last == NULL || last->capacity - last->used < bytes) {
-        size_t capacity = DG__MAX(bytes, (size_t)DG__TAPE_BLOCK);
+        size_t capacity = DG__MAX(bytes, (size_t)BLOCK_BYTES);
         if ((last = calloc(1, sizeof *last + capacity)) == NULL)
             return NULL;
         last->capacity = capacity;
         *(tape->last != NULL ? &tape->last->next : &tape->first) = last;
         tape->last = last;
+        tape->playing = tape->first;
     }
     dg__op *room = (dg__op *)((char *)last->ops + last->used);
     last->used += bytes;
@@ -51,24 +54,25 @@ dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__O
 
 const dg__op *dg__tape_peek(const dg__tape *tape)
 {
-    return tape->first != NULL ? (const dg__op *)((const char *)tape->first->ops + tape->played) : NULL;
+    return tape->playing != NULL ? (const dg__op *)((const char *)tape->playing->ops + tape->played) : NULL;
 }
 
 void dg__tape_advance(dg__tape *tape)
 {
     tape->played += dg__tape_peek(tape)->bytes;
-    if (tape->played == tape->first->used)
-        (void)dg__tape_drop_block(tape);
+    if (tape->played == tape->playing->used) {
+        tape->playing = tape->playing->next;
+        tape->played = 0;
+    }
 }
 
-bool dg__tape_drop_block(dg__tape *tape)
+void dg__tape_free(dg__tape *tape)
 {
-    block *first = tape->first;
-    if (first == NULL)
-        return false;
-    *tape = (dg__tape){first->next, first->next != NULL ? tape->last : NULL, 0};
-    free(first);
-    return true;
+    for (block *each = tape->first, *next; each != NULL; each = next) {
+        next = each->next;
+        free(each);
+    }
+    *tape = (dg__tape){0};
 }
 
 const char *dg__op_text(const dg__op *op, uint32_t index)

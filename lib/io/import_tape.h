@@ -1,4 +1,4 @@
-/* A queue of edits that one thread writes and then another plays. It is freed a block at a time as it is played. */
+/* A queue of edits that one thread writes and then another plays. */
 #ifndef DG_IO_IMPORT_TAPE_H
 #define DG_IO_IMPORT_TAPE_H
 
@@ -25,7 +25,7 @@ enum {
     DG__OP_WARN     /* count: the status, negated. Texts: place, cause. */
 };
 
-enum { DG__OP_TEXTS = 3, DG__TAPE_BLOCK = 64 * 1024 };
+enum { DG__OP_TEXTS = 3 };
 
 /* Its texts follow it, and then its data. */
 typedef struct dg__op {
@@ -37,8 +37,8 @@ typedef struct dg__op {
 
 /* Start from zero. */
 typedef struct dg__tape {
-    struct dg__tape_block *first, *last;
-    size_t played; /* bytes of the first block */
+    struct dg__tape_block *first, *last, *playing;
+    size_t played; /* bytes of the block that is playing */
 } dg__tape;
 
 /* Appends a copy of `op` with zeroed data, and gives it, or NULL for want of memory. A NULL text is empty. */
@@ -46,8 +46,7 @@ dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__O
 /* The next to play, or NULL. */
 const dg__op *dg__tape_peek(const dg__tape *tape);
 void dg__tape_advance(dg__tape *tape);
-/* Frees the next block unplayed. False if there is none. */
-bool dg__tape_drop_block(dg__tape *tape);
+void dg__tape_free(dg__tape *tape);
 
 const char *dg__op_text(const dg__op *op, uint32_t index);
 
