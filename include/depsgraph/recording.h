@@ -64,7 +64,8 @@ DG_API dg_status dg_replay_start(dg_scene *scene, const char *path);
  * Makes the next frame's edits, for the caller to evaluate; or sets `*has_frame` to false at the end, also of a file
  * that was cut off. Objects get the handles that they had, unless they were pooled. The file is not trusted: every edit
  * is checked as a caller's is, and can fail as one does. DG_ESYNTAX: the frame is damaged. DG_ENOTFOUND: it uses a type
- * that is not registered, or the scene has no replay. DG_EBUSY: a group of edits is open, or an earlier frame failed.
+ * that is not registered, or the scene has no replay. DG_EBUSY: a group of edits is open, the scene keeps a history, or
+ * an earlier frame failed.
  *
  * The error names the frame. Unlike other failures this may leave part of the frame applied, in a scene that is sound.
  */
