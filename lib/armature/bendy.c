@@ -45,12 +45,11 @@ static dg_status equip(dg__eval *eval, dg__part *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     size_t count = (size_t)state->rest->bendy.segments + 1;
-    size_t bytes = sizeof(dg__bendy_bone) + count * (sizeof(dg__bendy_joint) + sizeof(dg_matrix));
+    size_t bytes = sizeof(dg__bendy_bone) + count * sizeof(dg__bendy_joint);
     if (dg__buffer_bytes(state->bendy) != bytes) {
         uint32_t node = state->bendy != NULL ? state->bendy->node : 0;
         DG__TRY(dg__buffer_replace(eval->heap, &state->bendy, NULL, bytes));
         state->bendy->node = node;
-        state->bendy->unbend = (dg_matrix *)(state->bendy->joints + count);
     }
     state->bendy->is_rest_known = false;
     return dg__eval_ensure_node(eval, &dg__bendy_kernel, pose_bone->index, &state->bendy->node);

@@ -97,8 +97,8 @@ bool dg__bone_bent_matrix(const dg_call *call, const dg__part *pose_bone, int32_
     const dg__bendy_bone *bendy = dg__call_bend(call, pose_bone);
     if (bendy == NULL || !can_read(call, pose_bone, space))
         return false;
-    uint32_t first;
-    float share = dg__span_share(bendy->ruler.spans, head_tail * (float)bendy->ruler.spans, &first);
+    uint32_t segments = (uint32_t)dg__bone_rest(pose_bone)->bendy.segments, first;
+    float share = dg__span_share(segments, head_tail * (float)segments, &first);
     const dg_matrix *from = &bendy->joints[first].frame, *to = &bendy->joints[first + 1].frame;
     dg_matrix frame = is_whole ? dg__matrix_blend(from, to, share) : dg__identity;
     dg__set_column(&frame, 3, dg__mix(dg__column(from, 3), dg__column(to, 3), share));

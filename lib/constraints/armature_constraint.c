@@ -116,9 +116,11 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
     if (bendy == NULL)
         return false;
     uint32_t first;
-    float share = dg__ruler_share(&bendy->ruler, dg__transform_point(&to_armature, point), &first);
+    dg__ruler ruler = dg__bone_ruler(dg__bone_rest(target->bone), &to_bone);
+    float share = dg__ruler_share(&ruler, point, &first);
     for (uint32_t i = 0; i < 2; i++) {
-        posed = dg__matrix_multiply(world, &bendy->joints[first + i].carrier);
+        posed = dg__matrix_multiply(world, &bendy->joints[first + i].posed);
+        to_bone = dg__matrix_multiply(&bendy->joints[first + i].inverse, &to_armature);
         add_motion(sum, &posed, &to_bone, weight * (i == 0 ? 1 - share : share));
     }
     return true;

@@ -142,41 +142,32 @@ typedef struct rig {
     dg_matrix there, back; /* from the mesh's space to the armature's, and from that */
 } rig;
 
-/* NULL if the bone is straight, or if its segments are left out to break a cycle. */
-static const dg__bendy_bone *bend_of(const dg_call *call, const rig *found, uint32_t bone)
-{
-    return joints_of(&found->pose.rest[bone]) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
-}
-
-/* Rounds off the noise of a mesh and an armature that move together, which would else make new weights each frame. */
+/*
+ * A mesh mostly lies square in its armature's space. When the two move together, rounding hides that, and would make
+ * new weights each frame. So numbers that are nearly round are made so.
+ */
 static dg_matrix steadied(dg_matrix m)
 {
-    dg_vec3 scale = dg__matrix_scale(&m);
-    int exponent = 0;
-    (void)frexpf(dg__clamp(DG__MAX(scale.x, DG__MAX(scale.y, scale.z)) * 0.7F, 1e-20F, 1e20F), &exponent);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++) {
-            float grain = ldexpf(1, column < 3 ? exponent - 16 : -14);
-            m.rows[row][column] = floorf(m.rows[row][column] / grain + 0.5F) * grain;
+            float *value = &m.rows[row][column], whole = floorf(*value * 64 + 0.5F) / 64;
+            if (fabsf(*value - whole) < (column < 3 ? 2e-6F : 1e-4F))
+                *value = whole;
         }
     return m;
 }
 
-static void lay_rows(const dg_call *call, const rig *found, dg__joint_row *rows)
+static void lay_rows(const rig *found, dg__joint_row *rows)
 {
     dg_matrix there = steadied(found->there);
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found->pairs->bones); i++) {
-        uint32_t bone = found->pairs->bones[i];
-        const dg__bendy_bone *bendy = bend_of(call, found, bone);
+        const dg__rest_bone *rest = &found->pose.rest[found->pairs->bones[i]];
         rows[i + 1].first = joint;
-        joint += joints_of(&found->pose.rest[bone]);
-        if (bendy == NULL)
-            continue;
-        dg_matrix measure = {0};
-        memcpy(measure.rows[0], bendy->ruler.row, sizeof bendy->ruler.row);
-        measure = dg__matrix_multiply(&measure, &there);
-        memcpy(rows[i + 1].ruler.row, measure.rows[0], sizeof bendy->ruler.row);
-        rows[i + 1].ruler.spans = bendy->ruler.spans;
+        joint += joints_of(rest);
+        if (joints_of(rest) > 1) {
+            dg_matrix to_bone = dg__matrix_multiply(&rest->inverse, &there);
+            rows[i + 1].ruler = dg__bone_ruler(rest, &to_bone);
+        }
     }
 }
 
@@ -186,7 +177,7 @@ static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, bindi
     dg__joint_row *rows = dg__buffer_new_record(context.heap, (DG__BUFFER_COUNT(pairs->bones) + 1) * sizeof *rows, NULL);
     if (rows == NULL)
         return DG_ENOMEM;
-    lay_rows(call, found, rows);
+    lay_rows(found, rows);
     if (pairs->shared_out == NULL || pairs->positions != mesh->positions || !dg__buffer_equal(pairs->rows, rows)) {
         dg__buffer_release(pairs->shared_out);
         pairs->shared_out = dg__influences_along_rows(&context, pairs->influences, rows, mesh->positions);
@@ -218,18 +209,25 @@ static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mes
     return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
 }
 
-/* Where one of a bone's joints is posed. */
-static const dg_matrix *carrier_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
+/* A bone, or an end of one of its segments, in the armature's space. */
+typedef struct joint_pose {
+    const dg_matrix *posed, *inverse; /* the inverse is of its matrix at rest */
+} joint_pose;
+
+/* Segments that are left out to break a cycle move as their bone does. */
+static joint_pose joint_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
 {
-    const dg__bendy_bone *bendy = bend_of(call, found, bone);
-    return bendy != NULL ? &bendy->joints[joint].carrier : &found->pose.posed[bone].matrix;
+    const dg__rest_bone *rest = &found->pose.rest[bone];
+    const dg__bendy_bone *bendy = joints_of(rest) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+    return bendy != NULL ? (joint_pose){&bendy->joints[joint].posed, &bendy->joints[joint].inverse}
+                         : (joint_pose){&found->pose.posed[bone].matrix, &rest->inverse};
 }
 
-/* Writes the matrix that takes a vertex into a bone's space at rest, and then through `posed`. */
-static void carry_through(const rig *found, uint32_t bone, const dg_matrix *posed, dg__joint_matrix *matrix)
+/* Writes the matrix that takes a vertex into a joint's space at rest, through its pose, and then through `after`. */
+static void carry_through(const rig *found, joint_pose joint, const dg_matrix *after, dg__joint_matrix *matrix)
 {
-    dg_matrix to_bone = dg__matrix_multiply(&found->pose.rest[bone].inverse, &found->there);
-    dg_matrix whole = dg__matrix_multiply(posed, &to_bone);
+    dg_matrix to_joint = dg__matrix_multiply(joint.inverse, &found->there);
+    dg_matrix posed = dg__matrix_multiply(after, joint.posed), whole = dg__matrix_multiply(&posed, &to_joint);
     dg__matrix_to_column_major(&whole, matrix->column_major);
 }
 
@@ -243,20 +241,24 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
     DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.influences, found.pairs->joint_count + 1));
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
-        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++) {
-            dg_matrix posed = dg__matrix_multiply(&found.back, carrier_of(call, &found, bone, k));
-            carry_through(&found, bone, &posed, &deformation->matrices[joint++]);
-        }
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++)
+            carry_through(&found, joint_of(call, &found, bone, k), &found.back, &deformation->matrices[joint++]);
     }
     return DG_OK;
 }
 
-/* Splits a bone's motion into a stretch, and a screw that follows it. */
-static dg__screw split_motion(const rig *found, uint32_t bone, const dg_matrix *posed, dg__joint_matrix *stretch)
+/* Splits a joint's motion into a stretch, and a screw that follows it. */
+static dg__screw split_motion(const rig *found, joint_pose joint, dg__joint_matrix *stretch)
 {
-    dg_matrix frame = dg__rigid_frame(posed), motion = dg__matrix_multiply(&frame, &found->pose.rest[bone].inverse);
-    dg_matrix undo = dg__matrix_inverse(&motion), stretched = dg__matrix_multiply(&undo, posed);
-    carry_through(found, bone, &stretched, stretch);
+    dg_matrix frame = dg__rigid_frame(joint.posed), unscaled = *joint.inverse;
+    /* At rest, a segment may be scaled along its own axes. */
+    for (int row = 0; row < 3; row++) {
+        float length = dg__length(dg__vec3(unscaled.rows[row]));
+        for (int column = 0; column < 4 && length > 0; column++)
+            unscaled.rows[row][column] /= length;
+    }
+    dg_matrix motion = dg__matrix_multiply(&frame, &unscaled), undo = dg__matrix_inverse(&motion);
+    carry_through(found, joint, &undo, stretch);
     return dg__screw_of_motion(&motion);
 }
 
@@ -279,7 +281,7 @@ static dg_status run_screws(dg_call *call)
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
-            screws[joint] = split_motion(&found, bone, carrier_of(call, &found, bone, k), &stretches[joint]);
+            screws[joint] = split_motion(&found, joint_of(call, &found, bone, k), &stretches[joint]);
     }
     job.stretch.matrices = stretches;
     job.screws = screws;
