@@ -51,19 +51,24 @@ static float twist_of(const dg_matrix *m)
     return 2 * atan2f(w_and_y[0] < 0 ? -w_and_y[1] : w_and_y[1], fabsf(w_and_y[0]));
 }
 
+/* Where a bone carries on from a bendy one, that one does the rolling and the scaling between them. */
+static bool continues_curve(const dg__part *bone, int end)
+{
+    return end == DG__START && dg__bone_rest(bone)->bendy.handle_types[end] <= DG__HANDLE_ABSOLUTE &&
+           dg__bone_rest(dg__bone_state_of(bone)->bendy->handles[end])->bendy.segments > 1;
+}
+
 /* `inverse` leads from the armature into the curve's space. */
 static void follow_handle(const dg__part *bone, int end, bool is_posed, const dg_matrix *inverse, dg__bone_curve *curve)
 {
     const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
-    int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
     curve->tangents[end] = (dg_vec3){0, 1, 0};
     if (handle == NULL)
         return;
     dg_vec3 tangent = dg__transform_direction(inverse, handle_direction(bone, end, is_posed));
     if (dg__length(tangent) > least_direction)
         curve->tangents[end] = dg__normalize(tangent);
-    /* A bendy bone before this one does the rolling between them. */
-    if (end == DG__START && type <= DG__HANDLE_ABSOLUTE && dg__bone_rest(handle)->bendy.segments > 1)
+    if (continues_curve(bone, end))
         return;
     /* The roll is the twist of the handle about the tangent. */
     dg_matrix unrolled = dg__curve_frame(curve->tangents[end], 0), to_end = dg__matrix_inverse(&unrolled);
@@ -118,7 +123,7 @@ static void add_pose(const dg__part *bone, dg__bend *bend)
             sum->scale[axis] *= posed->scale[axis];
         if (options->use_scale_easing)
             scale_handle(sum, sum->scale[1]);
-        if (handles[end] != NULL && dg__takes_handle_scale(options, end))
+        if (handles[end] != NULL && dg__takes_handle_scale(options, end) && !continues_curve(bone, end))
             take_handle_scale(options, end, handles[end], sum);
     }
     if (options->use_endroll_as_inroll && handles[DG__START] != NULL)

@@ -57,6 +57,9 @@ static void solve(const settings *s, dg__solving at)
     for (int axis = 0; axis < 3; axis++)
         if (!s->use_location[axis])
             at.owner->rows[axis][3] = own.rows[axis][3];
+    /* Blender gives a bone's CHILD_OF the space POSE, and means the same by it. */
+    if (owner->entry.object == 0 && dg__constraint_settings_of(at.call->part)->owner_space == DG__POSE_SPACE)
+        dg__part_class(owner)->spaces->to_space(at.call->eval, owner, DG__POSE_SPACE, at.owner);
 }
 
 DG__CONSTRAINT_KERNEL(run, solve)

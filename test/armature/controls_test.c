@@ -180,3 +180,14 @@ Test(rig_controls, a_generator_follows_edits_and_refuses_half_a_factor)
     AT(head_of(&s, "Apart"), 5, 0, 16);
     close_stage(&s);
 }
+
+Test(rig_controls, child_of_means_the_same_in_pose_space)
+{
+    stage s = open_arm();
+    edit(&s, SET("objects['Rig'].location", "[0, 0, 1]") "," ADD("objects", "`name`: `Cart`, `location`: [0, 2, 0]") "," ADD(
+                 POSED("Apart") ".constraints", "`name`: `C`, `type`: `CHILD_OF`, `target`: `Cart`"));
+    AT(head_of(&s, "Apart"), 5, 2, -1);
+    edit(&s, SET(POSED("Apart") ".constraints['C'].owner_space", "`POSE`"));
+    AT(head_of(&s, "Apart"), 5, 2, -1);
+    close_stage(&s);
+}

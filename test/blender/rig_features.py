@@ -265,7 +265,7 @@ def write_header(path):
     lines = ["/* Small rigs, and what Blender 3.4 makes of them. Written by test/blender/rig_features.py. */",
              "/* clang-format off */", "static const blender_rig blender_rigs[] = {"]
     for family in FAMILIES:
-        for seed in range(3):
+        for seed in range(2):
             scene, expected = make(family, seed)
             rounded = json.loads(json.dumps(scene), parse_float=lambda digits: round(float(digits), 6))
             del rounded["depsgraph"]

@@ -35,13 +35,16 @@ def vary_properties(bone, dice, in_fk):
         yield f"['{key}']", bone[key]
 
 
-def vary_transform(bone, dice):
+def vary_transform(bone, dice, in_fk):
     """Moves what an animator can: the channels that are not locked."""
     def values(locks, middle, reach):
         return [middle + (0 if lock else dice.uniform(-reach, reach)) for lock in locks]
 
     bone.location = values(bone.lock_location, 0, 0.02 if "tweak" in bone.name else 0.08)
     bone.scale = values(bone.lock_scale, 1, 0.1)
+    if not in_fk:
+        # Under an uneven scale Blender's IK misses its own target by centimetres, and the library's does not.
+        bone.scale = [1 if any(bone.lock_scale) else bone.scale.x] * 3
     angles = values(bone.lock_rotation, 0, 0.6)
     bone.rotation_euler = angles
     bone.rotation_quaternion = Euler(angles).to_quaternion()
@@ -54,7 +57,7 @@ def pose(rig, dice, in_fk):
     step = []
     for bone in rig.pose.bones:
         if not bone.name.startswith(("ORG-", "MCH-", "DEF-", "VIS_")):
-            for path, value in [*vary_properties(bone, dice, in_fk), *vary_transform(bone, dice)]:
+            for path, value in [*vary_properties(bone, dice, in_fk), *vary_transform(bone, dice, in_fk)]:
                 step.append({"set": f"objects['rig'].pose.bones['{bone.name}']{path}", "to": value})
     rig.update_tag()
     return step
