@@ -63,6 +63,15 @@ def pose(rig, dice, in_fk):
     return step
 
 
+def measure(rig, results, name, in_fk):
+    """The bone's matrix. In IK a DEF-foot is aimed from the ankle, so its axes would magnify the 2e-4 by which
+    Blender's solver stops short: it gives its head and tail instead."""
+    matrix = results["rig", name]
+    if in_fk or not name.startswith("DEF-foot"):
+        return matrix
+    return matrix[3::4] + [head + y * rig.data.bones[name].length for head, y in zip(matrix[3::4], matrix[1::4])]
+
+
 def main(program, count="20"):
     rig = rigify_human.generate()
     scene, losses = rig_compare.export()
@@ -83,7 +92,8 @@ def main(program, count="20"):
 
     outside = sorted({bone.name for bone in rig.pose.bones} - chain_bones(rig))
     for label, mode, names in (("FK", True, outside), ("IK", False, ENDS)):
-        gaps = sorted(((rig_compare.gap(found[seed]["rig", name], expected[seed]["rig", name]), name, seed)
+        gaps = sorted(((rig_compare.gap(*(measure(rig, side[seed], name, mode) for side in (found, expected))),
+                        name, seed)
                        for seed, in_fk in enumerate(modes) if in_fk == mode for name in names), reverse=True)
         print(f"rig: {label}: {len(names)} bones in {count} poses, largest difference {gaps[0][0]:.1e} ({gaps[0][1]})")
         for size, name, seed in [each for each in gaps if each[0] > TOLERANCE][:20]:
