@@ -42,6 +42,8 @@ include lib/profile/profile.am
 include lib/profile/recording.am
 include bench/bench.am
 include bench/run.am
+include test/faults/faults.am
+include test/fuzz/fuzz.am
 include doc/doc.am
 include doc/examples/viewer/viewer.am
 
