@@ -7,6 +7,7 @@
     X(move_one) \
     X(move_1pct) \
     X(move_all) \
+    X(scattered) \
     X(spawn) \
     X(reparent) \
     X(pool) \
@@ -17,6 +18,7 @@
     X(constraints) \
     X(timers) \
     X(budget) \
+    X(crowd) \
     X(dag)
 /* clang-format on */
 
