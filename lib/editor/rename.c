@@ -15,11 +15,11 @@ static dg_status add_item(dg__renaming *r, uint32_t item)
     dg_scene *scene = r->scene;
     if (item == 0 || scene->items[item].is_visited)
         return DG_OK;
-    if (r->count == DG__BUFFER_COUNT(r->items)) {
+    if (r->items == NULL || r->count == DG__BUFFER_COUNT(r->items)) {
         uint32_t *larger = dg__buffer_new(scene->heap, dg__grown_capacity(r->count) * sizeof *larger);
         if (larger == NULL)
             return DG_ENOMEM;
-        if (r->count != 0)
+        if (r->items != NULL)
             memcpy(larger, r->items, r->count * sizeof *larger);
         dg__buffer_release(r->items);
         r->items = larger;

@@ -40,7 +40,8 @@ dg_status dg__rename_in_expression(const dg__renaming *r, uint32_t driver)
         return DG__FAIL(scene, DG_EEXIST, handle, "expression", "uses '%s' already", r->name);
     if (!can_be_spelled(r->old) || find_use(at, r->old) == NULL)
         return DG_OK;
-    DG__TRY(dg__check_follower(r, driver));
+    if (r->name == NULL)
+        return dg__check_follower(r, driver);
     if (!can_be_spelled(r->name))
         return DG__FAIL(scene, DG_EINVAL, handle, "expression", "uses '%s', and cannot spell '%s'", r->old, r->name);
     dg__text text = {.heap = scene->heap};

@@ -45,7 +45,8 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
     if (parent == 0) {
         *frame = settings->keep_parent_inverse ? settings->matrix_parent_inverse : dg__identity;
     } else if (settings->parent_type == DG__PARENT_OBJECT || settings->parent_type == DG__PARENT_BONE) {
-        DG__TRY(read_hook(scene, parent, settings->parent_type == DG__PARENT_BONE ? settings->parent_bone : NULL, &hook));
+        DG__TRY(
+            read_hook(scene, parent, settings->parent_type == DG__PARENT_BONE ? settings->parent_bone : NULL, &hook));
         *frame = dg__matrix_multiply(&hook, &settings->matrix_parent_inverse);
     } else {
         /* Where its vertices are shows in where they have put it. */

@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 static const dg__lua_method *const method_lists[] = {
-    dg__lua_scene_methods, dg__lua_object_methods, dg__lua_item_methods,  dg__lua_value_methods, dg__lua_pool_methods,
-    dg__lua_timer_methods, dg__lua_hook_methods,   dg__lua_query_methods, dg__lua_budget_methods, dg__lua_editor_methods, dg__lua_history_methods};
+    dg__lua_scene_methods,  dg__lua_object_methods, dg__lua_item_methods,   dg__lua_value_methods,
+    dg__lua_pool_methods,   dg__lua_timer_methods,  dg__lua_hook_methods,   dg__lua_query_methods,
+    dg__lua_budget_methods, dg__lua_editor_methods, dg__lua_history_methods};
 
 void dg__lua_forget_host(dg__lua_context *context)
 {

@@ -31,8 +31,8 @@ static int is_default(lua_State *L)
 static void push_one_default(lua_State *L, const dg_property_info *row, const char *values, uint32_t index)
 {
     static const int32_t zeros[1];
-    const void *value = values != NULL ? values + index * (row->type == DG_BOOL ? sizeof(bool) : sizeof(float))
-                                       : (const void *)zeros;
+    const void *value =
+        values != NULL ? values + index * (row->type == DG_BOOL ? sizeof(bool) : sizeof(float)) : (const void *)zeros;
     if (row->type == DG_BOOL)
         lua_pushboolean(L, *(const bool *)value);
     else if (row->type == DG_INT)
@@ -181,7 +181,8 @@ static int schema(lua_State *L)
     const dg_list_info *list;
     const void *values;
     lua_newtable(L);
-    for (int i = 0; (row = dg_type_property(context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL; i++) {
+    for (int i = 0; (row = dg_type_property(context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL;
+         i++) {
         push_property(L, row, values);
         lua_rawseti(L, -2, i + 1);
     }

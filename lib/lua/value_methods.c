@@ -321,4 +321,5 @@ static int set(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_value_methods[] = {DG__LUA_ON_ANY_ITEM("get", get), DG__LUA_ON_ANY_ITEM("evaluated", evaluated), DG__LUA_ON_ANY_ITEM("set", set), {0}};
+const dg__lua_method dg__lua_value_methods[] = {
+    DG__LUA_ON_ANY_ITEM("get", get), DG__LUA_ON_ANY_ITEM("evaluated", evaluated), DG__LUA_ON_ANY_ITEM("set", set), {0}};

@@ -74,6 +74,23 @@ Test(duplicate, the_copy_is_the_last_child_and_has_its_own_identity)
     close_stage(&s);
 }
 
+Test(duplicate, an_edit_of_one_leaves_the_other_alone)
+{
+    stage s = open_stage("`objects`: [{`name`: `A`, `constraints`: [{`type`: `LIMIT_LOCATION`, `use_min_x`: true,"
+                         " `min_x`: 1}]}]",
+                         NULL);
+    (void)name_of_copy(&s, "A");
+    step(&s);
+    OK(dg_item_set_float(s.scene, SCENE, "objects['A'].constraints[0].min_x", 2));
+    (void)name_of_copy(&s, "A");
+    OK(dg_item_set_float(s.scene, SCENE, "objects['A'].constraints[0].min_x", 3));
+    step(&s);
+    AT(place_of(&s, object_named(&s, "A.001")), 1, 0, 0);
+    AT(place_of(&s, object_named(&s, "A.002")), 2, 0, 0);
+    AT(place_of(&s, object_named(&s, "A")), 3, 0, 0);
+    close_stage(&s);
+}
+
 Test(duplicate, names_take_the_lowest_free_number)
 {
     stage s = open_stage("`objects`: [{`name`: `Car`}, {`name`: `Car.002`}, {`name`: `v1.x`}, {`name`: `End.`}]", NULL);

@@ -86,8 +86,9 @@ static void mix_property(uint64_t *hash, dg_scene *scene, dg_item item, const dg
         size_t each = row->type == DG_RECORD ? row->record_size : sizeof(float);
         void *values = calloc(place.count + 1, each);
         OK(row->type == DG_RECORD ? dg_item_get_records(scene, item, row->name, values, place.count, row->record_size)
-           : row->type == DG_INT || row->type == DG_BOOL ? dg_item_get_ints(scene, item, row->name, values, place.count)
-                                                         : dg_item_get_floats(scene, item, row->name, values, place.count));
+           : row->type == DG_INT || row->type == DG_BOOL
+               ? dg_item_get_ints(scene, item, row->name, values, place.count)
+               : dg_item_get_floats(scene, item, row->name, values, place.count));
         mix(hash, values, place.count * each);
         free(values);
         return;

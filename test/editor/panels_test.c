@@ -129,7 +129,8 @@ Test(panels, evaluated_values_come_from_curves_clips_and_drivers_even_if_hidden)
     cr_assert_eq(evaluated(&s, "objects['Sword'].scale[1]"), 1);
     cr_assert_eq(evaluated(&s, "meshes['Skin'].positions[1][1]"), 1.5F);
     cr_assert_eq(evaluated(&s, "fps"), 24);
-    REFUSED(s.scene, DG_EINVAL, "holds 3 values", dg_item_get_evaluated(s.scene, SCENE, "objects[1].scale", location, 2));
+    REFUSED(s.scene, DG_EINVAL, "holds 3 values",
+            dg_item_get_evaluated(s.scene, SCENE, "objects[1].scale", location, 2));
     OK(dg_item_remove(s.scene, item_at(&s, "objects['Sword'].drivers[0]")));
     cr_assert_eq(evaluated(&s, "objects['Sword'].location[0]"), 0);
     close_stage(&s);

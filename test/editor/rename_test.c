@@ -72,14 +72,16 @@ Test(rename, a_bone_takes_along_all_that_names_it)
              "{`add`: `objects`, `value`: {`name`: `Stranger`, `data`: `Other`}},"
              "{`add`: `objects['Camera'].constraints`, `value`: {`name`: `Away`, `type`: `DAMPED_TRACK`,"
              " `target`: `Stranger`, `subtarget`: `Lower`}}");
-    dg_item group = item_at(&s, GROUP("Lower")), reach = item_at(&s, "objects['Rig'].pose.bones['Lower'].constraints[0]");
+    dg_item group = item_at(&s, GROUP("Lower")),
+            reach = item_at(&s, "objects['Rig'].pose.bones['Lower'].constraints[0]");
     OK(rename_at(&s, BONE("Lower"), "Forearm"));
     cr_assert_eq(item_at(&s, GROUP("Forearm")).index, group.index);
     cr_assert_eq(item_at(&s, "objects['Rig'].pose.bones['Forearm'].constraints[0]").index, reach.index);
     cr_assert_str_eq(text_at(&s, "objects['Sword'].parent_bone"), "Forearm");
     cr_assert_str_eq(text_at(&s, "objects['Camera'].constraints['Aim'].subtarget"), "Forearm");
     cr_assert_str_eq(text_at(&s, "objects['Camera'].constraints['Away'].subtarget"), "Lower");
-    cr_assert_str_eq(text_at(&s, "clips['Wave'].tracks[2].path"), "pose.bones['Forearm'].constraints['Reach'].influence");
+    cr_assert_str_eq(text_at(&s, "clips['Wave'].tracks[2].path"),
+                     "pose.bones['Forearm'].constraints['Reach'].influence");
     close_stage(&s);
 }
 
@@ -107,8 +109,8 @@ Test(rename, a_pools_template_and_idle_instances_follow_a_bone)
     OK(dg_scene_set_frame(s.scene, 6));
     step(&s);
     dg_vec3 place = place_of(&s, object_named(&s, "Sword"));
-    OK(dg_pool_create(s.scene, object_named(&s, "Rig"), &(dg_pool_options){.size = sizeof(dg_pool_options), .prewarm = 1},
-                      &pool));
+    OK(dg_pool_create(s.scene, object_named(&s, "Rig"),
+                      &(dg_pool_options){.size = sizeof(dg_pool_options), .prewarm = 1}, &pool));
     OK(rename_at(&s, BONE("Lower"), "Forearm"));
     OK(rename_at(&s, BONE("Goal"), "Hand"));
     for (int i = 0; i < 2; i++) {
@@ -191,12 +193,11 @@ Test(rename, a_key_that_becomes_basis_does_not_become_the_base_of_others)
 
 Test(rename, a_shared_clip_is_copied_only_if_its_players_disagree)
 {
-    static const char dancers[] =
-        "`armatures`: [{`name`: `Arm`, `bones`: [{`name`: `Hip`, `tail`: [0, 1, 0]}]}],"
-        "`clips`: [{`name`: `Step`, `duration`: 1, `tracks`: ["
-        " {`path`: `constraints['Stay'].influence`, `times`: [0, 1], `values`: [0, 1]},"
-        " {`path`: `pose.bones['Hip'].location[0]`, `times`: [0, 1], `values`: [0, 1]}]}],"
-        "`objects`: [" DANCER("A") "," DANCER("B") "," DANCER("C") "]";
+    static const char dancers[] = "`armatures`: [{`name`: `Arm`, `bones`: [{`name`: `Hip`, `tail`: [0, 1, 0]}]}],"
+                                  "`clips`: [{`name`: `Step`, `duration`: 1, `tracks`: ["
+                                  " {`path`: `constraints['Stay'].influence`, `times`: [0, 1], `values`: [0, 1]},"
+                                  " {`path`: `pose.bones['Hip'].location[0]`, `times`: [0, 1], `values`: [0, 1]}]}],"
+                                  "`objects`: [" DANCER("A") "," DANCER("B") "," DANCER("C") "]";
     stage s = open_stage(dancers, NULL), untouched = open_stage(dancers, NULL);
     dg_item clip;
     OK(rename_at(&s, BONE("Hip"), "Pelvis"));
@@ -222,7 +223,7 @@ static void expect_known_texts(dg_scene *scene, const dg_list_info *list, const 
     for (uint32_t i = 0; (row = dg_type_property(scene, list, type, i, NULL)) != NULL; i++) {
         char key[64];
         snprintf(key, sizeof key, " %s ", row->name);
-        if (row->type == DG_TEXT && strcmp(list->name, "bones") != 0)
+        if (row->type == DG_TEXT && list != NULL && strcmp(list->name, "bones") != 0)
             cr_assert(strstr(key, "subtarget ") != NULL ? has_object : strstr(known, key) != NULL,
                       "if %s of %s names an item, a rename must follow it", row->name, list->name);
         has_object = row->type == DG_REFERENCE && row->options != NULL && strcmp(row->options[0], "objects") == 0;

@@ -59,7 +59,8 @@ Test(reparent, a_negative_scale_stays_as_it_is_there_and_back)
         move_in_place(&s, "C", NULL, NULL);
         OK(dg_object_scale(s.scene, object_named(&s, "C"), &scale));
         cr_assert(scale.x == -1 && scale.y == 1 && scale.z == 1);
-        cr_assert(is_default(&s, "objects['C'].rotation_euler") && is_default(&s, "objects['C'].matrix_parent_inverse"));
+        cr_assert(is_default(&s, "objects['C'].rotation_euler") &&
+                  is_default(&s, "objects['C'].matrix_parent_inverse"));
     }
     close_stage(&s);
 }
@@ -68,7 +69,8 @@ Test(reparent, the_child_follows_its_new_parent_alone)
 {
     stage s = open_stage("`objects`: [" PARENTS ", {`name`: `C`, `parent`: `Turned`}]", NULL);
     move_in_place(&s, "C", "Squashed", NULL);
-    edit(&s, "{`set`: `objects['Turned'].location[0]`, `to`: 50}, {`set`: `objects['Squashed'].location[2]`, `to`: 11}");
+    edit(&s,
+         "{`set`: `objects['Turned'].location[0]`, `to`: 50}, {`set`: `objects['Squashed'].location[2]`, `to`: 11}");
     AT(place_of(&s, object_named(&s, "C")), 1, 2, 13);
     close_stage(&s);
 }
