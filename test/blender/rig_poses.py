@@ -4,7 +4,6 @@ import os
 import random
 import sys
 
-import bpy
 from mathutils import Euler
 
 sys.dont_write_bytecode = True
