@@ -94,12 +94,15 @@ static dg_status bone_removing(dg_scene *scene, uint32_t bone)
     {                                                                                                                  \
         .name = #member, .offset = offsetof(dg__bone_settings, options.member), .type = __VA_ARGS__                    \
     }
-#define NAMED(text, member, ...) {.name = (text), .offset = offsetof(dg__bone_settings, member), .type = __VA_ARGS__}
-#define HANDLE_ROWS(word, end) \
-    NAMED("bbone_handle_type_" word, bendy.handle_types[end], DG_ENUM, .options = handle_types), \
-    NAMED("bbone_custom_handle_" word, custom_handles[end], DG_TEXT), \
-    NAMED("bbone_handle_use_scale_" word, bendy.use_handle_scale[end], DG_BOOL, .width = 3), \
-    NAMED("bbone_handle_use_ease_" word, bendy.use_handle_ease[end], DG_BOOL)
+#define NAMED(text, member, ...)                                                                                       \
+    {                                                                                                                  \
+        .name = (text), .offset = offsetof(dg__bone_settings, member), .type = __VA_ARGS__                             \
+    }
+#define HANDLE_ROWS(word, end)                                                                                         \
+    NAMED("bbone_handle_type_" word, bendy.handle_types[end], DG_ENUM, .options = handle_types),                       \
+        NAMED("bbone_custom_handle_" word, custom_handles[end], DG_TEXT),                                              \
+        NAMED("bbone_handle_use_scale_" word, bendy.use_handle_scale[end], DG_BOOL, .width = 3),                       \
+        NAMED("bbone_handle_use_ease_" word, bendy.use_handle_ease[end], DG_BOOL)
 
 static const char *const handle_types[] = {"AUTO", "ABSOLUTE", "RELATIVE", "TANGENT", NULL};
 
@@ -126,7 +129,9 @@ static const dg_property_info bone_properties[] = {
 };
 
 static const dg__bone_settings bone_defaults = {.options = {.use_inherit_rotation = true, .use_local_location = true},
-                                                .use_deform = true, .bendy.segments = 1, .bend = DG__BEND_DEFAULTS(1)};
+                                                .use_deform = true,
+                                                .bendy.segments = 1,
+                                                .bend = DG__BEND_DEFAULTS(1)};
 
 static const dg__class bone_class = {.noun = "bone",
                                      .settings_size = sizeof(dg__bone_settings),
@@ -159,7 +164,9 @@ dg_status dg__add_armatures(dg_scene *scene)
                                          .items = &dg__constraint_class};
     static const dg__list *const lists[] = {&dg__armatures_list, &dg__bones_list, &dg__pose_bones_list, &properties,
                                             &constraints};
-    static const dg__kernel *const kernels[] = {&dg__pose_kernel, &dg__bone_base_kernel, &dg__constrained_bone_kernel, &dg__bendy_kernel, &dg__end_roll_kernel};
+    static const dg__kernel *const kernels[] = {&dg__pose_kernel,      &dg__armature_space_kernel,
+                                                &dg__bone_base_kernel, &dg__constrained_bone_kernel,
+                                                &dg__bendy_kernel,     &dg__end_roll_kernel};
     static const dg__object_extension extension = {
         .edited = dg__pose_follow_data, .bind = dg__rig_bind, .release = dg__rig_release, .find_bone = dg__rig_find};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)

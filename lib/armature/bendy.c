@@ -118,7 +118,8 @@ bool dg__reads_bend(dg_reads *reads, const dg__part *pose_bone)
 
 void dg__reads_bends(dg_reads *reads, const dg__part *object)
 {
-    const dg__part *first = object != NULL ? dg__part_from(reads->eval, object->entry.first_child, &dg__pose_bones_list) : NULL;
+    const dg__part *first =
+        object != NULL ? dg__part_from(reads->eval, object->entry.first_child, &dg__pose_bones_list) : NULL;
     if (first == NULL)
         return;
     dg__reads_bone_rest(reads, first);

@@ -140,11 +140,13 @@ static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *ben
 {
     const dg__rest_bone *rest = dg__bone_rest(bone);
     dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
-    dg_vec3 scale = dg__matrix_scale(&unscaled), shrink = {reciprocal(scale.x), reciprocal(scale.y), reciprocal(scale.z)};
+    dg_vec3 scale = dg__matrix_scale(&unscaled),
+            shrink = {reciprocal(scale.x), reciprocal(scale.y), reciprocal(scale.z)};
     for (int axis = 0; axis < 3; axis++)
         dg__scale_axis(&unscaled, axis, dg__component(shrink, axis));
     dg_matrix inverse = dg__matrix_inverse(&unscaled);
-    dg__bone_curve curve = {.segments = (uint32_t)rest->bendy.segments, .length = rest->length * scale.y, .bend = *bend};
+    dg__bone_curve curve = {
+        .segments = (uint32_t)rest->bendy.segments, .length = rest->length * scale.y, .bend = *bend};
     for (int end = DG__START; end <= DG__END; end++) {
         struct dg__bend_end *own = &curve.bend.ends[end];
         own->curve_x *= scale.x;
@@ -160,7 +162,8 @@ static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *ben
 }
 
 /* Gives the joints' matrices in the armature's space too. False if it had to straighten any to keep them finite. */
-static bool place_joints(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames, dg_matrix *placed)
+static bool place_joints(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames,
+                         dg_matrix *placed)
 {
     const dg__rest_bone *rest = dg__bone_rest(bone);
     const dg_matrix *matrix = stance_of(bone, is_posed).matrix;

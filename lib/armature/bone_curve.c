@@ -96,8 +96,8 @@ void dg__bone_curve_frames(const dg__bone_curve *curve, dg_matrix *frames)
     for (uint32_t i = 0; i <= curve->segments; i++) {
         bool is_last = i == curve->segments;
         float share = (float)i / (float)curve->segments;
-        dg_vec3 tangent =
-            dg__normalize(i == 0 || is_last ? end_direction(legs[is_last ? 2 : 0], legs[1]) : velocity_at(&c, starts[i]));
+        dg_vec3 tangent = dg__normalize(i == 0 || is_last ? end_direction(legs[is_last ? 2 : 0], legs[1])
+                                                          : velocity_at(&c, starts[i]));
         dg_vec3 scale = dg__mix(dg__vec3(in->scale), dg__vec3(out->scale), share);
         dg_matrix axes = dg__curve_frame(dg__dot(tangent, tangent) > 0 ? tangent : (dg_vec3){0, 1, 0},
                                          in->roll + (out->roll - in->roll) * share);

@@ -21,7 +21,7 @@ static void to_space(const dg__eval *eval, const dg__part *bone, int32_t space, 
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (space == DG__WORLD_SPACE)
         return;
-    dg_matrix inverse = dg__matrix_inverse(object_world(eval, bone)), pose = dg__matrix_multiply(&inverse, matrix);
+    dg_matrix pose = dg__matrix_multiply(dg__world_to_armature(eval, bone), matrix);
     *matrix = pose_to_space(state->rest, state->above, space, &pose);
 }
 

@@ -66,6 +66,17 @@ static dg_status run_bones(void *user, const dg_batch *batch)
     return DG_OK;
 }
 
+/* Always counts as changed: it stands for the object's world matrix too. */
+static dg_status run_spaces(void *user, const dg_batch *batch)
+{
+    const dg__eval *eval = user;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *object = dg__part_of_object(eval, batch->slots[i]);
+        dg__rig_of(object)->to_armature = dg__matrix_inverse(dg__object_world(eval, object));
+    }
+    return DG_OK;
+}
+
 /* Always counts as changed: it also stands for the spaces in which the bone's constraints work. */
 static dg_status run_bases(void *user, const dg_batch *batch)
 {
@@ -86,8 +97,7 @@ static dg_matrix constrained(const dg__eval *eval, const dg__part *bone)
     /* The way through the world's space would add rounding to a bone that its constraints left alone. */
     if (dg__same_bits(result, &state->base, sizeof *result))
         return unconstrained(bone);
-    dg_matrix inverse = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, bone)));
-    dg_matrix matrix = dg__matrix_multiply(&inverse, result);
+    dg_matrix matrix = dg__matrix_multiply(dg__world_to_armature(eval, bone), result);
     if (state->rest->options.use_connect)
         dg__set_column(&matrix, 3, dg__transform_point(state->above, dg__column(&state->rest->offset, 3)));
     return matrix;
@@ -109,6 +119,11 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
         .name = (text), .tally = DG__TALLY_TRANSFORMS, .cost_ns = (cost), .run_batch = (function)                      \
     }
 
+const dg__kernel dg__armature_space_kernel = {.name = "armature space",
+                                              .tally = DG__TALLY_TRANSFORMS,
+                                              .slots_are_objects = true,
+                                              .cost_ns = 30,
+                                              .run_batch = run_spaces};
 const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 50, run_bases);
 const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 50, run_constrained);
 
@@ -140,6 +155,16 @@ static dg__source parent_source(const dg__bone_state *state)
     return (dg__source){state->parent->node, &parent->place.matrix};
 }
 
+static void declare_space(dg_reads *reads, const dg__part *object)
+{
+    dg__eval *eval = reads->eval;
+    uint32_t *node = &dg__rig_of(object)->space_node;
+    dg__reads_check(reads, dg__eval_ensure_node(eval, &dg__armature_space_kernel, object->entry.object, node));
+    if (*node != 0)
+        dg__reads_check(reads, dg__node_set_input(eval->graph, *node, dg__object_node(eval, object)));
+    dg__reads_firm(reads, *node);
+}
+
 dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
@@ -161,7 +186,7 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
     dg__reads_firm(&reads, above.node);
     dg__reads_channels_in(&reads, pose_bone, 0, offsetof(dg__pose_bone_settings, bend));
     if (has_stack)
-        dg__reads_firm(&reads, dg__object_node(eval, dg__part_owner(eval, pose_bone)));
+        declare_space(&reads, dg__part_owner(eval, pose_bone));
     return dg__reads_end(&reads, has_stack ? state->base_node : node);
 }
 
@@ -205,7 +230,8 @@ const dg__class dg__pose_bone_class = {
     .noun = "pose bone",
     .settings_size = sizeof(dg__pose_bone_settings),
     .defaults = &(const dg__pose_bone_settings){.transform = DG__TRANSFORM_DEFAULTS(DG__QUATERNION),
-                                                .ik = DG__IK_FREEDOM_DEFAULTS, .bend = DG__BEND_DEFAULTS(0)},
+                                                .ik = DG__IK_FREEDOM_DEFAULTS,
+                                                .bend = DG__BEND_DEFAULTS(0)},
     .properties = properties,
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 40, run_bones),

@@ -99,8 +99,10 @@ dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
 
 void dg__rig_release(dg__eval *eval, dg__part *object)
 {
-    if (dg__rig_of(object) != NULL)
-        dg__eval_drop_node(eval, &dg__rig_of(object)->node);
+    if (dg__rig_of(object) == NULL)
+        return;
+    dg__eval_drop_node(eval, &dg__rig_of(object)->node);
+    dg__eval_drop_node(eval, &dg__rig_of(object)->space_node);
 }
 
 dg__part *dg__rig_find(dg__eval *eval, const dg__part *object, const char *name)

@@ -22,9 +22,9 @@ typedef struct dg__bone_place {
 } dg__bone_place;
 
 typedef struct dg__bone_state {
-    const dg__rest_bone *rest; /* in the rig's skeleton */
-    const dg_matrix *above;    /* the matrix that it hangs on, or the identity */
-    struct dg__ik_bone *ik;    /* NULL unless it is in an IK chain */
+    const dg__rest_bone *rest;    /* in the rig's skeleton */
+    const dg_matrix *above;       /* the matrix that it hangs on, or the identity */
+    struct dg__ik_bone *ik;       /* NULL unless it is in an IK chain */
     struct dg__bendy_bone *bendy; /* NULL unless it has several segments */
     uint32_t base_node;
     uint32_t roll_node; /* changes with its settings, once a bendy bone has taken its end roll */
@@ -40,6 +40,8 @@ typedef struct dg__rig {
     uint32_t node;
     const dg__rest_bone *skeleton; /* NULL while the object is no armature */
     dg__part **bones;              /* a buffer, in the skeleton's order */
+    uint32_t space_node;           /* works out `to_armature`, once any bone has constraints */
+    dg_matrix to_armature;         /* from the world */
 } dg__rig;
 
 static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const dg_matrix *matrix)
@@ -69,6 +71,12 @@ static inline dg__rig *dg__rig_of(const dg__part *object)
     return dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
 }
 
+/* For a bone that has constraints, once its base has run. */
+static inline const dg_matrix *dg__world_to_armature(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return &dg__rig_of(dg__part_owner(eval, pose_bone))->to_armature;
+}
+
 /* rig.c: the hooks of dg__object_extension. */
 dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons);
 void dg__rig_release(dg__eval *eval, dg__part *object);
@@ -79,7 +87,7 @@ extern const dg__kernel dg__pose_kernel;
 
 /* pose_bone.c */
 extern const dg__class dg__pose_bone_class;
-extern const dg__kernel dg__bone_base_kernel, dg__constrained_bone_kernel;
+extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__constrained_bone_kernel;
 /* Links the nodes of a bone that has its `rest` and `parent`. */
 dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone);
 /* Has it worked out anew. */

@@ -37,8 +37,8 @@ void dg__constraint_declare_spaces(dg_reads *reads)
     dg__part_class(owner)->spaces->declare_owner(reads, owner, plain_space(settings->owner_space));
     if (settings->owner_space == DG__CUSTOM_SPACE ||
         (state->target != NULL && settings->target_space == DG__CUSTOM_SPACE))
-        state->space =
-            dg__reads_object_or_bone(reads, settings->space_object, settings->space_subtarget, &state->lacks_space_bone);
+        state->space = dg__reads_object_or_bone(reads, settings->space_object, settings->space_subtarget,
+                                                &state->lacks_space_bone);
     if (state->space != NULL)
         dg__part_class(state->space)->spaces->declare_target(reads, state->space, DG__WORLD_SPACE);
 }
@@ -79,7 +79,8 @@ bool dg__constraint_target_matrix(dg_call *call, dg_matrix *matrix)
     const dg__constraint_hooks *hooks = call->part->entry.type->extra;
     const dg__part *target = state->target;
     if (DG__LIKELY(settings->target_space < DG__CUSTOM_SPACE && !state->follows_bend))
-        return dg__part_class(target)->spaces->matrix(call, target, settings->target_space, settings->head_tail, matrix);
+        return dg__part_class(target)->spaces->matrix(call, target, settings->target_space, settings->head_tail,
+                                                      matrix);
     int32_t space = plain_space(settings->target_space);
     if (!(state->follows_bend
               ? dg__bone_bent_matrix(call, target, space, settings->head_tail, hooks->takes_whole_bend, matrix)

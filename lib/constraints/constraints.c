@@ -24,7 +24,7 @@ static const dg__constraint_type *const types[] = {
     &dg__copy_transforms, &dg__damped_track,          &dg__floor,         &dg__limit_distance,
     &dg__limit_location,  &dg__limit_rotation,        &dg__limit_scale,   &dg__locked_track,
     &dg__maintain_volume, &dg__shrinkwrap_constraint, &dg__stretch_to,    &dg__track_to,
-    &dg__transform_map, &dg__armature_constraint};
+    &dg__transform_map,   &dg__armature_constraint};
 
 dg_status dg__add_constraints(dg_scene *scene)
 {

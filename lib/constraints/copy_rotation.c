@@ -34,10 +34,22 @@ static float distance_between(const float a[3], const float b[3])
     return sum;
 }
 
+static bool takes_it_whole(const settings *s)
+{
+    return s->mix_mode == DG__TURN_REPLACE && s->use[0] && s->use[1] && s->use[2] && !s->invert[0] && !s->invert[1] &&
+           !s->invert[2];
+}
+
 static void solve(const settings *s, dg__solving at)
 {
     int32_t order = dg__chosen_order(at.call, s->euler_order);
     dg_matrix target = dg__without_shear(at.target);
+    if (takes_it_whole(s) && dg__determinant(&target) > 1e-12F) {
+        dg__factors factors = dg__factors_of(at.owner);
+        factors.rotation = dg__factors_of(&target).rotation;
+        *at.owner = dg__factors_product(&factors);
+        return;
+    }
     float own[3], choices[2][3];
     dg__euler_of_matrix(at.owner, order, own);
     dg__euler_solutions(&target, order, choices);

@@ -35,7 +35,9 @@ static void solve(const settings *s, dg__solving at)
         if (!s->use[axis] && !s->use_make_uniform)
             continue;
         float own = dg__length(dg__column(at.owner, axis));
-        float length = powf(s->use_make_uniform ? side : dg__length(dg__column(at.target, axis)), s->power);
+        float length = s->use_make_uniform ? side : dg__length(dg__column(at.target, axis));
+        if (s->power != 1)
+            length = powf(length, s->power);
         if (s->use_offset)
             length = s->use_add ? length + own - 1 : length * own;
         dg__set_axis_length(at.owner, axis, length);

@@ -47,5 +47,7 @@ static void solve(const settings *s, dg__solving at)
 
 DG__CONSTRAINT_KERNEL(run, solve)
 
-const dg__constraint_type dg__copy_transforms = {
-    .info = DG__CONSTRAINT_INFO("COPY_TRANSFORMS", DG_CONSTRAINT_TARGETED, 40), .kernel = run, .hooks = &(const dg__constraint_hooks){.takes_whole_bend = true}};
+const dg__constraint_type dg__copy_transforms = {.info =
+                                                     DG__CONSTRAINT_INFO("COPY_TRANSFORMS", DG_CONSTRAINT_TARGETED, 40),
+                                                 .kernel = run,
+                                                 .hooks = &(const dg__constraint_hooks){.takes_whole_bend = true}};

@@ -146,6 +146,11 @@ void dg__swing_toward(dg_matrix *m, int axis, float sign, dg_vec3 direction)
         if (dg__dot(pivot, pivot) == 0)
             pivot = dg__perpendicular(from);
     }
-    *m = turned(dg__quat_of_axis_angle(pivot, atan2f(sine, cosine)), m);
+    /* Up to a right angle, the half angle's sine and cosine are in this ratio with no loss of digits. */
+    dg_quat turn = {pivot.x, pivot.y, pivot.z, 1 + cosine};
+    float factor = 1 / sqrtf(sine * sine + turn.w * turn.w);
+    turn = cosine > 0 ? (dg_quat){turn.x * factor, turn.y * factor, turn.z * factor, turn.w * factor}
+                      : dg__quat_of_axis_angle(pivot, atan2f(sine, cosine));
+    *m = turned(turn, m);
     dg__set_column(m, 3, place);
 }

@@ -41,7 +41,7 @@ static void solve(const settings *s, dg__solving at)
     if (own_length == 0)
         return;
     float stretch = dg__length(toward) / own_length / s->rest_length;
-    float area = stretch == 0 ? 1 : powf(stretch, -s->bulge);
+    float area = stretch == 0 ? 1 : s->bulge == 1 ? 1 / stretch : powf(stretch, -s->bulge);
     dg__scale_axis(at.owner, 1, stretch);
     if (s->volume == VOLUME_XZX) {
         dg__scale_axis(at.owner, 0, sqrtf(area));

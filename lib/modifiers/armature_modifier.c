@@ -21,9 +21,9 @@ static const dg_property_info properties[] = {
 typedef struct binding {
     const dg__group *groups;
     const dg__rest_bone *skeleton;
-    dg__influence_mask mask; /* the weights are held through `groups` */
-    const float **weights;   /* a buffer: those of each pair */
-    uint32_t *bones;         /* likewise */
+    dg__influence_mask mask;          /* the weights are held through `groups` */
+    const float **weights;            /* a buffer: those of each pair */
+    uint32_t *bones;                  /* likewise */
     const dg__influences *influences; /* with one joint a pair */
     uint32_t joint_count;             /* without joint 0 */
 
@@ -62,7 +62,8 @@ static void declare(dg_reads *reads, const dg__part *modifier)
 static void finish_binding(void *data)
 {
     const binding *held = data;
-    const void *buffers[] = {held->groups, held->skeleton, held->weights, held->bones, held->influences, held->shared_out, held->rows, held->positions};
+    const void *buffers[] = {held->groups,     held->skeleton,   held->weights, held->bones,
+                             held->influences, held->shared_out, held->rows,    held->positions};
     for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
         dg__buffer_release(buffers[i]);
 }
@@ -174,7 +175,8 @@ static void lay_rows(const rig *found, dg__joint_row *rows)
 static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
 {
     dg__context context = dg__call_context(call);
-    dg__joint_row *rows = dg__buffer_new_record(context.heap, (DG__BUFFER_COUNT(pairs->bones) + 1) * sizeof *rows, NULL);
+    dg__joint_row *rows =
+        dg__buffer_new_record(context.heap, (DG__BUFFER_COUNT(pairs->bones) + 1) * sizeof *rows, NULL);
     if (rows == NULL)
         return DG_ENOMEM;
     lay_rows(found, rows);

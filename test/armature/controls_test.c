@@ -5,10 +5,8 @@
 #define RIDER                                                                                                          \
     ADD("objects", "`name`: `Rider`, `constraints`: [{`name`: `On`, `type`: `COPY_LOCATION`, `target`: `Rig`,"         \
                    "`subtarget`: `Lower`, `head_tail`: 0.5, `use_bbone_shape`: true}]")
-#define BOW(amount)                                                                                                    \
-    SET(POSED("Lower") ".bbone_curveinx", amount) "," SET(POSED("Lower") ".bbone_curveoutx", amount)
-#define FOLLOW(keys)                                                                                                   \
-    ADD(POSED("Apart") ".constraints", "`name`: `Follow`, `type`: `ARMATURE`, `targets`: [" keys "]")
+#define BOW(amount) SET(POSED("Lower") ".bbone_curveinx", amount) "," SET(POSED("Lower") ".bbone_curveoutx", amount)
+#define FOLLOW(keys) ADD(POSED("Apart") ".constraints", "`name`: `Follow`, `type`: `ARMATURE`, `targets`: [" keys "]")
 #define SKIN(keys)                                                                                                     \
     ADD("meshes", "`name`: `Mesh`, `positions`: [[0, 1.5, 0], [0, 1.125, 0], [9, 9, 9]],"                              \
                   "`vertex_groups`: [{`name`: `Lower`, `weights`: [1, 1, 0]}]")                                        \
@@ -71,9 +69,11 @@ Test(rig_controls, a_curve_may_be_driven_from_its_own_bone)
 {
     stage s = open_arm();
     edit(&s, BENDY "," RIDER "," SET(POSED("Lower") ".bbone_curveinx", "0.4") "," ADD(
-                 "drivers", "`path`: `" POSED("Lower") ".bbone_curveoutx`, `expression`: `y * 0.4`, `variables`: ["
-                            "{`name`: `y`, `type`: `TRANSFORMS`, `targets`: [{`id`: `Rig`, `bone_target`: `Lower`,"
-                            "`transform_type`: `LOC_Y`}]}]"));
+                 "drivers",
+                 "`path`: `" POSED(
+                     "Lower") ".bbone_curveoutx`, `expression`: `y * 0.4`, `variables`: ["
+                              "{`name`: `y`, `type`: `TRANSFORMS`, `targets`: [{`id`: `Rig`, `bone_target`: `Lower`,"
+                              "`transform_type`: `LOC_Y`}]}]"));
     cr_assert_null(diagnostic_with(&s, ""));
     AT(rider(&s), 0.3F, 1.5F, 0);
     close_stage(&s);
@@ -85,8 +85,8 @@ Test(rig_controls, a_handle_that_rides_its_own_curve_is_a_cycle)
     edit(&s, BENDY "," ADD(POSED("Apart") ".constraints", "`type`: `COPY_LOCATION`, `target`: `Rig`,"
                                                           "`subtarget`: `Lower`, `use_bbone_shape`: true"));
     AT(head_of(&s, "Apart"), 0, 1, 0);
-    edit(&s, SET(RESTING("Lower") ".bbone_handle_type_end", "`ABSOLUTE`") "," SET(
-                 RESTING("Lower") ".bbone_custom_handle_end", "`Apart`"));
+    edit(&s, SET(RESTING("Lower") ".bbone_handle_type_end",
+                 "`ABSOLUTE`") "," SET(RESTING("Lower") ".bbone_custom_handle_end", "`Apart`"));
     cr_assert_not_null(diagnostic_with(&s, "cycle"));
     AT(head_of(&s, "Apart"), 5, 0, 0);
     edit(&s, SET(RESTING("Lower") ".bbone_custom_handle_end", "`Nobody`"));
@@ -120,9 +120,11 @@ Test(rig_controls, a_property_of_a_bone_switches_a_constraint)
 {
     stage s = open_arm();
     OK(dg_item_add(s.scene, item_at(&s, POSED("Upper")), "properties", NULL, "off", NULL));
-    edit(&s, ADD(POSED("Apart") ".constraints", "`name`: `C`, `type`: `COPY_LOCATION`, `target`: `Rig`, `mute`: true") "," ADD(
-                 "drivers", "`path`: `" POSED("Apart") ".constraints['C'].mute`, `type`: `SUM`,"
-                            "`variables`: [{`name`: `v`, `path`: `" POSED("Upper") "['off']`}]"));
+    edit(
+        &s,
+        ADD(POSED("Apart") ".constraints", "`name`: `C`, `type`: `COPY_LOCATION`, `target`: `Rig`, `mute`: true") "," ADD(
+            "drivers", "`path`: `" POSED("Apart") ".constraints['C'].mute`, `type`: `SUM`,"
+                                                  "`variables`: [{`name`: `v`, `path`: `" POSED("Upper") "['off']`}]"));
     AT(head_of(&s, "Apart"), 0, 0, 0);
     edit(&s, SET(POSED("Upper") "['off']", "0.9"));
     cr_assert_eq(s.stats.evaluated, 1, "the driver alone");
@@ -170,8 +172,9 @@ Test(rig_controls, a_custom_space_follows_its_bone)
 Test(rig_controls, a_generator_follows_edits_and_refuses_half_a_factor)
 {
     stage s = open_arm();
-    edit(&s, ADD("drivers", "`path`: `" POSED("Apart") ".location[2]`, `expression`: `3`,"
-                            "`modifiers`: [{`type`: `GENERATOR`, `coefficients`: [1, 0, 2]}]"));
+    edit(&s,
+         ADD("drivers", "`path`: `" POSED("Apart") ".location[2]`, `expression`: `3`,"
+                                                   "`modifiers`: [{`type`: `GENERATOR`, `coefficients`: [1, 0, 2]}]"));
     AT(head_of(&s, "Apart"), 5, 0, 19);
     dg_item generator = item_at(&s, POSED("Apart") ".drivers['location[2]'].modifiers[0]");
     REFUSED(s.scene, DG_EINVAL, "two for each", dg_item_set_text(s.scene, generator, "mode", "POLYNOMIAL_FACTORISED"));
@@ -184,8 +187,10 @@ Test(rig_controls, a_generator_follows_edits_and_refuses_half_a_factor)
 Test(rig_controls, child_of_means_the_same_in_pose_space)
 {
     stage s = open_arm();
-    edit(&s, SET("objects['Rig'].location", "[0, 0, 1]") "," ADD("objects", "`name`: `Cart`, `location`: [0, 2, 0]") "," ADD(
-                 POSED("Apart") ".constraints", "`name`: `C`, `type`: `CHILD_OF`, `target`: `Cart`"));
+    edit(
+        &s,
+        SET("objects['Rig'].location", "[0, 0, 1]") "," ADD("objects", "`name`: `Cart`, `location`: [0, 2, 0]") "," ADD(
+            POSED("Apart") ".constraints", "`name`: `C`, `type`: `CHILD_OF`, `target`: `Cart`"));
     AT(head_of(&s, "Apart"), 5, 2, -1);
     edit(&s, SET(POSED("Apart") ".constraints['C'].owner_space", "`POSE`"));
     AT(head_of(&s, "Apart"), 5, 2, -1);

@@ -34,11 +34,13 @@ static const char *const edits[] = {
     SET(RESTING("%s") ".bbone_segments", "3") "," SET(POSED("%s") ".bbone_curveinx", "0.5"),
     SET(RESTING("%s") ".bbone_segments", "5") "," SET(RESTING("%s") ".use_endroll_as_inroll", "true"),
     SET(RESTING("%s") ".bbone_segments", "1"),
-    SET(RESTING("Lower") ".bbone_handle_type_end", "`TANGENT`") "," SET(RESTING("Lower") ".bbone_custom_handle_end", "`%s`"),
+    SET(RESTING("Lower") ".bbone_handle_type_end", "`TANGENT`") "," SET(RESTING("Lower") ".bbone_custom_handle_end",
+                                                                        "`%s`"),
     SET(RESTING("%s") ".bbone_curveoutz", "0.3") "," SET(POSED("%s") ".bbone_rollout", "1"),
     ADD("animation", "`path`: `" RESTING("%s") ".bbone_rollout`, `keys`: [{`co`: [1, 2]}]"),
     ADD("animation", "`path`: `" POSED("%s") ".constraints['B'].mute`, `keys`: [{`co`: [1, 0]}]"),
-    ADD(POSED("%s") ".constraints", "`name`: `A`, `type`: `ARMATURE`, `targets`: [{`target`: `Rig`, `subtarget`: `%s`}]"),
+    ADD(POSED("%s") ".constraints",
+        "`name`: `A`, `type`: `ARMATURE`, `targets`: [{`target`: `Rig`, `subtarget`: `%s`}]"),
     ADD(POSED("%s") ".constraints", "`name`: `B`, `type`: `COPY_TRANSFORMS`, `target`: `Rig`, `subtarget`: `%s`,"
                                     "`head_tail`: 0.4, `use_bbone_shape`: true, `owner_space`: `CUSTOM`,"
                                     "`space_object`: `Rig`, `space_subtarget`: `%s`"),
@@ -64,7 +66,8 @@ static stage open_rig(counter *count)
     return open_stage(
         ARM "`meshes`: [{`name`: `Mesh`, `positions`: [[0, 0.4, 1], [1, 1.7, 0]], `vertex_groups`: ["
             "{`name`: `Upper`, `weights`: [1, 0.2]}, {`name`: `Lower`, `weights`: [0.3, 1]}]}],"
-            "`objects`: [" RIG ", {`name`: `Skin`, `data`: `Mesh`, `modifiers`: [{`type`: `ARMATURE`, `object`: `Rig`}]},"
+            "`objects`: [" RIG
+            ", {`name`: `Skin`, `data`: `Mesh`, `modifiers`: [{`type`: `ARMATURE`, `object`: `Rig`}]},"
             "{`name`: `Goal`, `location`: [1, 0, 1], `parent`: `Rig`,"
             "`parent_type`: `BONE`, `parent_bone`: `Apart`}]",
         &(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1, .allocator = counting(count)});
@@ -72,7 +75,8 @@ static stage open_rig(counter *count)
 
 static void expect_same_pose(const stage *a, const stage *b)
 {
-    const void *skins[] = {mesh_of(a, object_named(a, "Skin")).positions, mesh_of(b, object_named(b, "Skin")).positions};
+    const void *skins[] = {mesh_of(a, object_named(a, "Skin")).positions,
+                           mesh_of(b, object_named(b, "Skin")).positions};
     cr_assert_eq(memcmp(skins[0], skins[1], 2 * sizeof(dg_vec3)), 0);
     dg_bone_pose x = {.size = sizeof x}, y = x;
     for (uint32_t i = 0; dg_snapshot_bone(a->snapshot, object_named(a, "Rig"), i, &x) == DG_OK; i++) {
