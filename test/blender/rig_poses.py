@@ -4,7 +4,8 @@ import os
 import random
 import sys
 
-from mathutils import Euler
+import bpy
+from mathutils import Euler, Vector
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
@@ -19,6 +20,26 @@ def chain_bones(rig):
     """The bones that IK solves."""
     return {member.name for bone in rig.pose.bones for constraint in bone.constraints if constraint.type == "IK"
             for member in [bone, *bone.parent_recursive][:constraint.chain_count]}
+
+
+def add_skin(rig):
+    """A vertex beside each deforming bone, so that the segments of the bendy ones count."""
+    bones = [bone for bone in rig.data.bones if bone.use_deform]
+    skin = bpy.data.objects.new("skin", bpy.data.meshes.new("skin"))
+    skin.data.from_pydata([bone.matrix_local @ Vector((0.05, bone.length * 0.43, 0.05)) for bone in bones], [], [])
+    for index, bone in enumerate(bones):
+        skin.vertex_groups.new(name=bone.name).add([index], 1, "REPLACE")
+    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    bpy.context.scene.collection.objects.link(skin)
+
+
+def wakes_little(program, scene):
+    """Whether moving a hand or a toe runs only a small part of what moving the root does."""
+    names = ["root", "hand_ik.L", "toe.R"]
+    steps = [[{"set": f"objects['rig'].pose.bones['{name}'].scale", "to": [1.1] * 3}] for name in names]
+    root, hand, toe = (dump["evaluated"] for dump in rig_compare.run(program, scene, steps)[1:])
+    print(f"rig: nodes run: {root} for the root, {hand} for a hand, {toe} for a toe")
+    return 0 < hand < root / 5 and 0 < toe < root / 20
 
 
 def vary_properties(bone, dice, in_fk):
@@ -73,14 +94,16 @@ def measure(rig, results, name, in_fk):
 
 def main(program, count="20"):
     rig = rigify_human.generate()
+    add_skin(rig)
     scene, losses = rig_compare.export()
-    bones = scene["objects"][0]["pose"]["bones"]
+    bones = next(each for each in scene["objects"] if each["name"] == "rig")["pose"]["bones"]
     sizes = (len(scene["armatures"][0]["bones"]), sum(len(bone.get("constraints", ())) for bone in bones),
              len(scene["drivers"]))
     print("rig: %d bones, %d constraints and %d drivers exported" % sizes)
     for loss in losses:
         print("rig: not carried:", loss)
     failed = sizes != (222, 209, 81 + 32)  # drivers: the object's and the armature's
+    failed |= not wakes_little(program, scene)
 
     modes = [True] * int(count) + [False] * int(count)
     steps, expected = [], []
@@ -98,7 +121,9 @@ def main(program, count="20"):
         for size, name, seed in [each for each in gaps if each[0] > TOLERANCE][:20]:
             print(f"rig: FAIL: {name} is off by {size:.1e} in pose {seed}")
             failed = True
-    sys.exit(int(failed))
+    skin = max(rig_compare.gap(found[seed]["skin", None], expected[seed]["skin", None]) for seed in range(int(count)))
+    print(f"rig: FK: the skin's largest difference is {skin:.1e}")
+    sys.exit(int(failed or skin > TOLERANCE))
 
 
 main(*sys.argv[sys.argv.index("--") + 1:])
