@@ -35,7 +35,7 @@ def add_skin(rig):
 
 def wakes_little(program, scene):
     """Whether moving a hand or a toe runs only a small part of what moving the root does."""
-    names = ["root", "hand_ik.L", "toe.R"]
+    names = ["root", "hand_ik.L", "toe_ik.R"]
     steps = [[{"set": f"objects['rig'].pose.bones['{name}'].scale", "to": [1.1] * 3}] for name in names]
     root, hand, toe = (dump["evaluated"] for dump in rig_compare.run(program, scene, steps)[1:])
     print(f"rig: nodes run: {root} for the root, {hand} for a hand, {toe} for a toe")
