@@ -94,13 +94,24 @@ static void end_walk(walker *w)
     free(w);
 }
 
-/* There are so few ids that they pass from one object to another. */
-static void set_some_id(walker *w)
+static dg_object early_object(walker *w)
 {
     dg_item object = SCENE;
     for (uint32_t skips = 1 + roll(w, 6); skips > 0; skips--)
         OK(dg_item_next(w->s.scene, SCENE, "objects", object, &object));
-    cr_assert_neq(dg_object_set_id(w->s.scene, dg_item_object(object), 1 + roll(w, 3)), DG_ENOMEM);
+    return dg_item_object(object);
+}
+
+/* There are so few ids that they pass from one object to another. */
+static dg_status use_editors_call(walker *w)
+{
+    uint32_t choice = roll(w, 8);
+    dg_object object = early_object(w);
+    if (choice == 0)
+        return dg_object_duplicate(w->s.scene, object, &object);
+    if (choice < 4)
+        return dg_object_reparent(w->s.scene, object, early_object(w), NULL);
+    return dg_object_set_id(w->s.scene, object, 1 + roll(w, 3));
 }
 
 static void edit_some(walker *w)
@@ -108,7 +119,7 @@ static void edit_some(walker *w)
     for (uint32_t edits = 1 + roll(w, roll(w, 4) == 0 ? 40 : 6); edits > 0; edits--) {
         cr_assert_neq(edit_randomly(w->s.scene, &w->state), DG_ENOMEM);
         if (roll(w, 8) == 0)
-            set_some_id(w);
+            cr_assert_neq(use_editors_call(w), DG_ENOMEM);
         if (w->evaluator != NULL && roll(w, 6) == 0)
             OK(dg_evaluator_submit(w->evaluator));
     }
