@@ -74,6 +74,9 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
         dg__ties_remove(&scene->references, item, i);
         if (!dg__is_none(target))
             dg__ties_add(&scene->references, item, dg__target_of(scene, target), i);
+        /* It must be bound even if it last crossed with this very handle, since the object may have a new item. */
+        if (before != NULL && (target.index & DG__OBJECT_BIT))
+            scene->items[item].entry.shape++;
     }
     mark_posted(scene, item);
     if (type->class_->touched != NULL)

@@ -203,6 +203,29 @@ Test(history, redoes_a_step_whose_edits_depend_on_their_order)
     close_stage(&s);
 }
 
+/* The reference has the same bits as at the last frame, but the plain object that it names has another item. */
+Test(history, follows_a_target_that_was_undone_and_set_again)
+{
+    stage s = open_street();
+    dg_object plain, other;
+    dg_item follow = item_at(&s, "objects['Camera'].constraints['Follow']");
+    OK(dg_object_create(s.scene, "Plain", &plain));
+    OK(dg_item_set_text(s.scene, follow, "target_space", "LOCAL"));
+    OK(dg_history_commit(s.scene, "Add", 0));
+    OK(dg_item_set_reference(s.scene, follow, "target", dg_object_item(plain)));
+    step(&s);
+    OK(dg_history_undo(s.scene));
+    OK(dg_item_set_reference(s.scene, follow, "target", dg_object_item(plain)));
+    step(&s);
+    /* Another object's part takes the memory of the one that is gone. */
+    OK(dg_object_create(s.scene, "Other", &other));
+    OK(dg_item_set_float(s.scene, dg_object_item(other), "delta_location[1]", 9));
+    OK(dg_object_set_location(s.scene, plain, (dg_vec3){4, 0, 0}));
+    step(&s);
+    AT(place_of(&s, object_named(&s, "Camera")), 4, 0, 0);
+    close_stage(&s);
+}
+
 Test(history, forgets_what_is_past_its_limits)
 {
     enum { VERTICES = 1000 };
