@@ -296,8 +296,9 @@ Test(random_history, survives_every_refused_allocation)
         counter memory = {0};
         walker *w = start_walk(open_start(seed, counting(&memory)), "the starting scene", seed, 0);
         OK(dg_hook_add(w->s.scene, &(dg_hook_options){.event = DG_ON_DESTROYED, .name = "a", .handle = ignore}));
-        for (int i = 0; i < 100; i++) {
-            uint32_t choice = roll(w, 13);
+        for (uint32_t i = 0, choice = 0; i < 100; i++) {
+            /* A redo has work only straight after an undo. */
+            choice = choice == 2 && roll(w, 2) == 0 ? 3 : roll(w, 13);
             refusals[choice < 6 ? choice : 6] += refuse_each_allocation(w, &memory, choice);
             if (choice == 5) {
                 free(w->known[1].items);

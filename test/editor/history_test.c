@@ -210,13 +210,13 @@ Test(history, follows_a_target_that_was_undone_and_set_again)
     dg_object plain, other;
     dg_item follow = item_at(&s, "objects['Camera'].constraints['Follow']");
     OK(dg_object_create(s.scene, "Plain", &plain));
-    OK(dg_item_set_text(s.scene, follow, "target_space", "LOCAL"));
     OK(dg_history_commit(s.scene, "Add", 0));
     OK(dg_item_set_reference(s.scene, follow, "target", dg_object_item(plain)));
     step(&s);
     OK(dg_history_undo(s.scene));
     OK(dg_item_set_reference(s.scene, follow, "target", dg_object_item(plain)));
     step(&s);
+    cr_assert_eq(s.stats.constraints, 1, "the constraint was not bound to the new part");
     /* Another object's part takes the memory of the one that is gone. */
     OK(dg_object_create(s.scene, "Other", &other));
     OK(dg_item_set_float(s.scene, dg_object_item(other), "delta_location[1]", 9));
