@@ -1,5 +1,6 @@
 /* What a bone inherits from its parent. */
 #include "armature/rig.h"
+#include "constraints/decompose.h"
 
 /* Where a bone's own transform acts. */
 typedef struct frame {
@@ -8,20 +9,26 @@ typedef struct frame {
     dg_vec3 stretch;   /* along its own axes, after those */
 } frame;
 
-static void scale_axes(dg_matrix *m, dg_vec3 factors)
+DG__INLINE void scale_axes(dg_matrix *m, dg_vec3 factors)
 {
-    for (int axis = 0; axis < 3; axis++)
-        dg__set_column(m, axis, dg__scale(dg__column(m, axis), dg__component(factors, axis)));
+    typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
+    for (int i = 0; i < 3; i++)
+        ((row *)m)[i] *= (row){factors.x, factors.y, factors.z, 1};
 }
 
 /* Makes the axes unit ones at right angles. Y keeps its direction; X and Z give way equally. Gives sizes of the same
  * volume. */
 static dg_vec3 remove_shear(dg_matrix *m)
 {
+    dg_vec3 sizes;
+    if (dg__is_square(m, &sizes)) {
+        scale_axes(m, (dg_vec3){1 / sizes.x, 1 / sizes.y, 1 / sizes.z});
+        return sizes;
+    }
     dg_vec3 y = dg__normalize(dg__column(m, 1)), x = dg__column(m, 0), z = dg__column(m, 2);
     x = dg__subtract(x, dg__scale(y, dg__dot(x, y)));
     z = dg__subtract(z, dg__scale(y, dg__dot(z, y)));
-    dg_vec3 sizes = {dg__length(x), dg__length(dg__column(m, 1)), dg__length(z)};
+    sizes = (dg_vec3){dg__length(x), dg__length(dg__column(m, 1)), dg__length(z)};
     x = dg__normalize(x);
     z = dg__normalize(z);
     float sine = dg__length(dg__cross(x, z));
@@ -57,7 +64,7 @@ static dg_matrix inherited(const dg__rest_bone *rest, const dg_matrix *above, dg
             dg__set_column(&parent, axis, dg__normalize(dg__column(&parent, axis)));
     } else {
         dg_vec3 sizes = turns ? remove_shear(&parent) : sizes_without_shear(above);
-        float mean = cbrtf(fabsf(dg__determinant(above)));
+        float mean = mode == DG__INHERIT_AVERAGE ? cbrtf(fabsf(dg__determinant(above))) : 1;
         if (mode == DG__INHERIT_ALIGNED)
             *stretch = sizes;
         else if (mode == DG__INHERIT_AVERAGE)

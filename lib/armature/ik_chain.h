@@ -28,6 +28,14 @@ static inline dg_vec3 dg__ik_rotate(dg_quat q, dg_vec3 v)
     return dg__add(dg__add(v, dg__scale(twice, q.w)), dg__cross(axis, twice));
 }
 
+/* As dg__quat_multiply, whose call costs more than its work. */
+static inline dg_quat dg__ik_product(dg_quat a, dg_quat b)
+{
+    return (dg_quat){
+        (a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y), (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
+        (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x), (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+}
+
 static inline dg_quat dg__ik_reverse(dg_quat q)
 {
     return (dg_quat){-q.x, -q.y, -q.z, q.w};

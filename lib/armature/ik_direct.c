@@ -86,7 +86,7 @@ static void straighten(const dg__ik_chain *c)
         dg_quat step =
             dg__ik_swing(dg__ik_span(c, joint), dg__ik_rotate(dg__ik_reverse(carried), way_to(c, c->goal->target)));
         dg__ik_turn_joint(joint, step);
-        carried = dg__quat_multiply(carried, step);
+        carried = dg__ik_product(carried, step);
     }
     dg__ik_place(c->tree);
 }
@@ -163,7 +163,7 @@ bool dg__ik_turn_directly(const dg__ik_chain *c)
         bend_ball(c);
     else
         return false;
-    c->last->turn = dg__quat_multiply(c->last->above, c->last->own);
+    c->last->turn = dg__ik_product(c->last->above, c->last->own);
     dg__ik_turn_joint(c->first, dg__ik_swing(way_to(c, dg__ik_end(c)), way_to(c, c->goal->target)));
     dg__ik_place(c->tree);
     return true;

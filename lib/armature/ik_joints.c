@@ -22,10 +22,10 @@ void dg__ik_place(const dg__ik_tree *t)
         const dg__ik_joint *parent = &t->joints[joint->parent];
         joint->above = joint->tilt;
         if (joint != t->joints) {
-            joint->above = dg__quat_multiply(parent->turn, joint->tilt);
+            joint->above = dg__ik_product(parent->turn, joint->tilt);
             joint->head = dg__add(parent->head, dg__ik_rotate(parent->turn, dg__scale(joint->arm, parent->scale)));
         }
-        joint->turn = dg__quat_multiply(joint->above, joint->own);
+        joint->turn = dg__ik_product(joint->above, joint->own);
     }
 }
 
@@ -58,7 +58,7 @@ dg_quat dg__ik_under(dg_quat above, dg_quat turn)
 
 void dg__ik_turn_joint(dg__ik_joint *joint, dg_quat turn)
 {
-    joint->own = dg__quat_normalize(dg__quat_multiply(dg__ik_under(joint->above, turn), joint->own));
+    joint->own = dg__quat_normalize(dg__ik_product(dg__ik_under(joint->above, turn), joint->own));
 }
 
 /* With both X and Z limited, each quarter of the swing lies in an ellipse. Gives 0 where there is none. */
@@ -90,18 +90,18 @@ void dg__ik_add_angles(dg__ik_joint *joint, dg_vec3 step)
     float swing = sqrtf(angles[X] * angles[X] + angles[Z] * angles[Z]), part = swing > 0 ? sinf(swing / 2) / swing : 0;
     dg_quat local = {angles[X] * part, 0, angles[Z] * part, cosf(swing / 2)};
     if (angles[Y] != 0)
-        local = dg__quat_multiply(local, (dg_quat){0, sinf(angles[Y] / 2), 0, cosf(angles[Y] / 2)});
-    joint->own = dg__quat_multiply(dg__quat_multiply(joint->rest, local), joint->unposed);
+        local = dg__ik_product(local, (dg_quat){0, sinf(angles[Y] / 2), 0, cosf(angles[Y] / 2)});
+    joint->own = dg__ik_product(dg__ik_product(joint->rest, local), joint->unposed);
 }
 
 void dg__ik_start_angles(dg__ik_joint *joint)
 {
     joint->unposed = dg__ik_reverse(dg__quat_of_matrix(&joint->matrix));
-    dg_quat local = dg__ik_reverse(dg__quat_multiply(joint->unposed, joint->rest)), twist = DG__NO_TURN;
+    dg_quat local = dg__ik_reverse(dg__ik_product(joint->unposed, joint->rest)), twist = DG__NO_TURN;
     float size = sqrtf(local.y * local.y + local.w * local.w);
     if (size > 1e-6F)
         twist = (dg_quat){0, local.y / size, 0, local.w / size};
-    dg_vec3 swing = dg__ik_turn_vector(dg__quat_multiply(local, dg__ik_reverse(twist)));
+    dg_vec3 swing = dg__ik_turn_vector(dg__ik_product(local, dg__ik_reverse(twist)));
     memset(joint->angles, 0, sizeof joint->angles);
     dg__ik_add_angles(joint,
                       (dg_vec3){swing.x, joint->freedom->is_locked[Y] ? 0 : dg__ik_turn_vector(twist).y, swing.z});
@@ -121,7 +121,7 @@ dg_vec3 dg__ik_axis_of(const dg__ik_joint *joint, dg_vec3 change)
     } else {
         axis.y = change.y;
     }
-    return dg__ik_rotate(dg__quat_multiply(joint->above, joint->rest), axis);
+    return dg__ik_rotate(dg__ik_product(joint->above, joint->rest), axis);
 }
 
 static bool block(dg__ik_joint *joint, dg_vec3 outwards)

@@ -40,7 +40,7 @@ static bool start_goal(const dg__ik_tree *t, dg_vec3 origin, dg__ik_goal *goal, 
     goal->pole = dg__subtract(goal->pole, origin);
     goal->end = dg__subtract(goal->end, dg__column(tip, 3));
     if (goal->turn_weight > 0)
-        goal->rotation = part_of_turn(dg__quat_multiply(goal->rotation, dg__ik_reverse(dg__quat_of_matrix(tip))),
+        goal->rotation = part_of_turn(dg__ik_product(goal->rotation, dg__ik_reverse(dg__quat_of_matrix(tip))),
                                       goal->has_pole ? 1 : goal->influence);
     goal->weight = sqrtf(goal->weight / heaviest);
     goal->turn_weight = sqrtf(goal->turn_weight / heaviest);
@@ -62,8 +62,8 @@ static void face_pole(const dg__ik_chain *c)
     dg_vec3 from = dg__cross(line, dg__ik_rotate(aim, dg__ik_pole_side(c)));
     dg_vec3 to = dg__cross(line, dg__subtract(c->goal->pole, first->head));
     float roll = atan2f(dg__dot(line, dg__cross(from, to)), dg__dot(from, to));
-    dg_quat turn = dg__quat_multiply(dg__quat_of_axis_angle(line, roll), aim);
-    first->tilt = dg__quat_multiply(first->tilt, dg__ik_under(first->above, turn));
+    dg_quat turn = dg__ik_product(dg__quat_of_axis_angle(line, roll), aim);
+    first->tilt = dg__ik_product(first->tilt, dg__ik_under(first->above, turn));
     dg__ik_place(c->tree);
 }
 
@@ -129,7 +129,7 @@ static bool turn_joints(const dg__ik_tree *t, dg__ik_goal *goals, uint32_t goal_
 static void weaken(const dg__ik_chain *c)
 {
     DG__EACH_JOINT (joint, c) {
-        joint->own = part_of_turn(dg__quat_multiply(joint->tilt, joint->own), c->goal->influence);
+        joint->own = part_of_turn(dg__ik_product(joint->tilt, joint->own), c->goal->influence);
         joint->tilt = DG__NO_TURN;
         joint->scale = 1 + (joint->scale - 1) * c->goal->influence;
     }

@@ -65,7 +65,7 @@ static dg_status gather(dg_call *call, bool *changed)
 }
 
 const dg__kernel dg__pose_kernel = {
-    .name = "pose", .tally = DG__TALLY_TRANSFORMS, .slots_are_objects = true, .cost_ns = 1000, .run = gather};
+    .name = "pose", .tally = DG__TALLY_TRANSFORMS, .slots_are_objects = true, .cost_ns = 3000, .run = gather};
 
 bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose)
 {

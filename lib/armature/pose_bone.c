@@ -1,6 +1,7 @@
 /* The class of pose bones, and the kernels that place one. */
 #include "armature/bendy.h"
 #include "armature/ik.h"
+#include "constraints/look_ahead.h"
 
 bool dg__bone_is_connected(const dg__part *pose_bone)
 {
@@ -22,46 +23,67 @@ static dg_matrix local_matrix(const dg__part *pose_bone)
                               dg__vec3(transform->scale));
 }
 
-static dg_matrix unconstrained(const dg__part *bone)
+DG__INLINE dg_matrix unconstrained(const dg__part *bone)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
-    dg_matrix local = local_matrix(bone);
+    if (state->is_unposed && state->rest->is_plain)
+        return dg__matrix_multiply(state->above, &state->rest->offset);
+    dg_matrix local = state->is_unposed ? dg__identity : local_matrix(bone);
     return dg__bone_local_to_pose(state->rest, state->above, &local);
 }
 
-static bool store_place(const dg__part *bone, const dg_matrix *matrix)
+/* Whole rows: a processor stalls on reading one that was just written float by float. */
+typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* `head` is NULL to take the matrix's own. */
+DG__INLINE bool store_place(const dg__part *bone, const dg_matrix *matrix, const dg_vec3 *head)
 {
     dg__bone_state *state = dg__bone_state_of(bone);
-    dg__bone_place place = dg__bone_place_at(state->rest, matrix);
-    return state->ik != NULL ? dg__ik_store_unsolved(bone, &place) : dg__store(&state->place, &place, sizeof place);
+    dg__bone_place unsolved, *place = state->ik != NULL ? &unsolved : &state->place;
+    const row_bits *old = (const row_bits *)&state->place.matrix;
+    row_bits differences = {0};
+    float tail[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        row fresh = ((const row *)matrix)[i];
+        if (head != NULL)
+            fresh = (row){fresh[0], fresh[1], fresh[2], dg__component(*head, i)};
+        differences |= old[i] ^ (row_bits)fresh;
+        ((row *)&place->matrix)[i] = fresh;
+        tail[i] = fresh[3] + fresh[1] * state->rest->length;
+    }
+    bool changed = (differences[0] | differences[1] | differences[2] | differences[3]) != 0 ||
+                   !dg__same_bits(&state->place.tail, tail, sizeof tail);
+    place->tail = dg__vec3(tail);
+    return state->ik != NULL ? dg__ik_store_unsolved(bone, place) : changed;
 }
 
-/* A crowd's bones lie all over memory. Asking for a whole batch first lets the waits overlap. */
-static void prefetch(const dg__eval *eval, const dg_batch *batch)
+/* Asking for a whole batch first lets the waits overlap. */
+DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch, bool is_constrained)
 {
+    for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
+        dg__fetch_part(dg__part_at(eval, batch->slots[i]));
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
-        __builtin_prefetch(bone);
-        dg__bone_prefetch_place(bone);
-        __builtin_prefetch(&dg__bone_state_of(bone)->rest);
-    }
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
-        const dg__transform *transform = bone->settings;
-        __builtin_prefetch(transform);
-        __builtin_prefetch(&transform->rotation_mode);
-        __builtin_prefetch(dg__bone_state_of(bone)->above);
+        const dg__bone_state *state = dg__bone_state_of(bone);
+        if (is_constrained)
+            dg__fetch(state->constrained.value, sizeof(dg_matrix));
+        else if (!state->is_unposed && !dg__can_look_ahead(batch))
+            dg__fetch(bone->settings, sizeof(dg__transform));
+        dg__fetch(state->above, sizeof(dg_matrix));
     }
 }
 
 static dg_status run_bones(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = ((const dg__type *)user)->eval;
-    prefetch(eval, batch);
+    prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
-        batch->changed[i] = store_place(bone, &matrix);
+        batch->changed[i] = store_place(bone, &matrix, NULL);
     }
     return DG_OK;
 }
@@ -81,8 +103,10 @@ static dg_status run_spaces(void *user, const dg_batch *batch)
 static dg_status run_bases(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = user;
+    prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
         dg__bone_state_of(bone)->base =
             dg__matrix_multiply(dg__object_world(eval, dg__part_owner(eval, bone)), &matrix);
@@ -90,26 +114,29 @@ static dg_status run_bases(void *user, const dg_batch *batch)
     return DG_OK;
 }
 
-static dg_matrix constrained(const dg__eval *eval, const dg__part *bone)
+static bool place_constrained(const dg__eval *eval, const dg__part *bone)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     const dg_matrix *result = state->constrained.value;
     /* The way through the world's space would add rounding to a bone that its constraints left alone. */
-    if (dg__same_bits(result, &state->base, sizeof *result))
-        return unconstrained(bone);
+    if (dg__same_bits(result, &state->base, sizeof *result)) {
+        dg_matrix matrix = unconstrained(bone);
+        return store_place(bone, &matrix, NULL);
+    }
     dg_matrix matrix = dg__matrix_multiply(dg__world_to_armature(eval, bone), result);
-    if (state->rest->options.use_connect)
-        dg__set_column(&matrix, 3, dg__transform_point(state->above, dg__column(&state->rest->offset, 3)));
-    return matrix;
+    if (!state->rest->options.use_connect)
+        return store_place(bone, &matrix, NULL);
+    dg_vec3 head = dg__transform_point(state->above, dg__column(&state->rest->offset, 3));
+    return store_place(bone, &matrix, &head);
 }
 
 static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = user;
+    prefetch(eval, batch, true);
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
-        dg_matrix matrix = constrained(eval, bone);
-        batch->changed[i] = store_place(bone, &matrix);
+        dg__look_ahead(eval, batch, i);
+        batch->changed[i] = place_constrained(eval, dg__part_at(eval, batch->slots[i]));
     }
     return DG_OK;
 }
@@ -124,8 +151,8 @@ const dg__kernel dg__armature_space_kernel = {.name = "armature space",
                                               .slots_are_objects = true,
                                               .cost_ns = 30,
                                               .run_batch = run_spaces};
-const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 50, run_bases);
-const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 50, run_constrained);
+const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 130, run_bases);
+const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 130, run_constrained);
 
 /* The node that places it, leaving IK aside. */
 static uint32_t placing_node(const dg__part *bone)
@@ -134,9 +161,20 @@ static uint32_t placing_node(const dg__part *bone)
     return ik != NULL && ik->unsolved_node != 0 ? ik->unsolved_node : bone->node;
 }
 
+/* Most bones of a production rig are, so their settings need not even be read. */
+static bool is_unposed(const dg__part *bone)
+{
+    static const dg__transform unposed = DG__TRANSFORM_DEFAULTS(DG__QUATERNION);
+    for (const dg__channel *channel = bone->channels; channel != NULL; channel = channel->next)
+        if (channel->offset < sizeof unposed)
+            return false;
+    return dg__same_bits(bone->settings, &unposed, offsetof(dg__transform, rotation_mode));
+}
+
 void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone)
 {
-    const dg__bone_state *state = dg__bone_state_of(pose_bone);
+    dg__bone_state *state = dg__bone_state_of(pose_bone);
+    state->is_unposed = is_unposed(pose_bone);
     dg__node_tag(eval->graph, state->base_node != 0 ? state->base_node : placing_node(pose_bone));
     if (state->bendy != NULL && state->bendy->node != 0)
         dg__node_tag(eval->graph, state->bendy->node);
@@ -234,7 +272,7 @@ const dg__class dg__pose_bone_class = {
                                                 .bend = DG__BEND_DEFAULTS(0)},
     .properties = properties,
     .state_size = sizeof(dg__bone_state),
-    .kernel = BONE_KERNEL("bone", 40, run_bones),
+    .kernel = BONE_KERNEL("bone", 90, run_bones),
     .bind = bind,
     .retune = retune,
     .release = release,

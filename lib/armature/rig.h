@@ -29,6 +29,7 @@ typedef struct dg__bone_state {
     uint32_t base_node;
     uint32_t roll_node; /* changes with its settings, once a bendy bone has taken its end roll */
     dg__bone_place place;
+    bool is_unposed;  /* its transform is the default, and no channel writes to it */
     bool has_new_aim; /* one of its IK constraints changed since the object was bound */
     dg__part *parent;
     dg__source constrained; /* the last constraint's result */

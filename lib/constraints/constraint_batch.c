@@ -1,9 +1,12 @@
 /* Runs constraints of one type: gathers their matrices in their spaces, calls the kernel, and blends what it gives. */
 #include "constraints/constraint.h"
 #include "constraints/decompose.h"
+#include "constraints/look_ahead.h"
 
 /* Few enough that what the gathering touched is still in the first cache for the blending. */
 enum { GROUP_SIZE = 32 };
+/* Cache lines from a bone's entry to the end of its matrix. */
+enum { TARGET_LINES = 4 };
 
 typedef struct group {
     dg_matrix owners[GROUP_SIZE], targets[GROUP_SIZE];
@@ -79,6 +82,21 @@ DG__INLINE void fetch_inputs(const dg__part *part)
     __builtin_prefetch(before + sizeof(dg_matrix) - 1);
 }
 
+/* A rig's constraints come in short batches of many types, and read other parts. */
+static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
+{
+    for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
+        dg__fetch_part(dg__part_at(eval, batch->slots[i]));
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *part = dg__part_at(eval, batch->slots[i]), *target = dg__constraint_state_of(part)->target;
+        fetch_inputs(part);
+        if (target == NULL)
+            continue;
+        for (size_t line = 0; line < TARGET_LINES; line++)
+            __builtin_prefetch((const char *)&target->entry + 64 * line);
+    }
+}
+
 /* Fills the group's next entry. False if the constraint does nothing. */
 static bool gather(group *g, dg_call *call)
 {
@@ -142,10 +160,18 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     dg_status status = DG_OK;
     group g;
     g.count = 0;
+    bool reads_objects = dg__constraint_state_of(dg__part_at(type->eval, batch->slots[0]))->plain_target != 0;
+    if (!reads_objects)
+        fetch_batch(type->eval, batch);
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
-        *call = dg__call_begin(type->eval, batch, place);
-        fetch_part(g.successors[g.count] = upcoming(type, batch, place));
+        /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
+        *call = (dg_call){.eval = type->eval, .batch = batch};
+        call->part = dg__part_at(type->eval, batch->slots[place]);
+        call->node = dg__batch_nodes(batch)[place];
+        fetch_part(g.successors[g.count] = reads_objects ? upcoming(type, batch, place) : NULL);
+        if (!reads_objects)
+            dg__look_ahead(type->eval, batch, place);
         if (!gather(&g, call)) {
             status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);
             continue;

@@ -44,8 +44,20 @@ void dg__join_rotation(dg_matrix *m, const float angles[3], int32_t order, int32
     *m = dg__factors_product(&own);
 }
 
+bool dg__is_square(const dg_matrix *m, dg_vec3 *sizes)
+{
+    dg_vec3 x = dg__column(m, 0), y = dg__column(m, 1), z = dg__column(m, 2);
+    float xx = dg__dot(x, x), yy = dg__dot(y, y), zz = dg__dot(z, z);
+    float xy = dg__dot(x, y), yz = dg__dot(y, z), zx = dg__dot(z, x), rounding = 4e-12F;
+    if (sizes != NULL)
+        *sizes = (dg_vec3){sqrtf(xx), sqrtf(yy), sqrtf(zz)};
+    return xy * xy < rounding * xx * yy && yz * yz < rounding * yy * zz && zx * zx < rounding * zz * xx;
+}
+
 dg_matrix dg__without_shear(const dg_matrix *m)
 {
+    if (dg__is_square(m, NULL))
+        return *m;
     dg_vec3 y = dg__column(m, 1), unit_y = dg__normalize(y);
     dg_vec3 x = dg__reject(dg__column(m, 0), unit_y), z = dg__reject(dg__column(m, 2), unit_y);
     dg_vec3 unit_x = dg__normalize(x), unit_z = dg__normalize(z);

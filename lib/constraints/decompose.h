@@ -24,6 +24,8 @@ void dg__join_rotation(dg_matrix *m, const float angles[3], int32_t order, int32
 
 /* Sets X and Z at right angles to Y and to each other, moving both alike. It keeps Y and the volume. */
 dg_matrix dg__without_shear(const dg_matrix *m);
+/* Whether its axes have lengths, which go to `sizes` unless that is NULL, and are at right angles but for rounding. */
+bool dg__is_square(const dg_matrix *m, dg_vec3 *sizes);
 
 /* Moves `t` of the way from `a` to `b`: the rotation by the shortest arc, and the rest, shear included, in a line. */
 dg_matrix dg__matrix_blend(const dg_matrix *a, const dg_matrix *b, float t);
