@@ -23,67 +23,6 @@ static dg_status refuse_other_encodings(dg__io *io, const char *bytes, size_t si
     return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "the file is in UTF-%d; save it as UTF-8", utf32 ? 32 : 16);
 }
 
-static bool is_one_of(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c) != NULL;
-}
-
-/* The last character before `end` that is not white space, or 0. */
-static char last_before(const char *bytes, size_t end)
-{
-    while (end > 0 && is_one_of(bytes[end - 1], " \t\r\n"))
-        end--;
-    return end > 0 ? bytes[end - 1] : '\0';
-}
-
-/* jansson sees a cut only between tokens and in plain text, not inside a number, a word or a character. */
-static bool is_cut_off(const json_error_t *problem, const char *bytes, size_t size)
-{
-    enum json_error_code code = json_error_code(problem);
-    size_t slack = code == json_error_invalid_utf8 ? 3 : 0;
-    return code == json_error_premature_end_of_input ||
-           ((size_t)problem->position + slack >= size && code != json_error_end_of_input_expected &&
-            !is_one_of(last_before(bytes, size), "]}") && is_one_of(bytes[0], "[{ \t\r\n"));
-}
-
-/* Names what other dialects of JSON allow, if that is what ends at `end`; or gives NULL. */
-static const char *name_dialect(const char *bytes, size_t end)
-{
-    char last = end > 0 ? bytes[end - 1] : '\0';
-    if (is_one_of(last, "]}") && last_before(bytes, end - 1) == ',')
-        return "JSON allows no comma after the last element";
-    if (is_one_of(last, "/#"))
-        return "JSON allows no comments";
-    if (last == '\'')
-        return "JSON puts text in double quotes";
-    bool is_nan = end >= 3 && memcmp(bytes + end - 3, "NaN", 3) == 0;
-    return is_nan || (end >= 8 && memcmp(bytes + end - 8, "Infinity", 8) == 0) ? "NaN and infinity are not allowed"
-                                                                               : NULL;
-}
-
-/* jansson's own words for these name its flags, or leave the fix unsaid. */
-static dg_status refuse_syntax(dg__io *io, const json_error_t *problem, const char *bytes, size_t size)
-{
-    /* When an allocation fails inside the parser, it may set no error at all. */
-    if (problem->text[0] == '\0' || json_error_code(problem) == json_error_out_of_memory)
-        return DG__IO_NO_MEMORY(io);
-    io->line = (uint32_t)DG__MAX(problem->line, 1);
-    io->column = (uint32_t)DG__MAX(problem->column, 1);
-    if (is_cut_off(problem, bytes, size))
-        return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "the file is cut off");
-    const char *dialect = name_dialect(bytes, DG__MIN((size_t)problem->position, size));
-    switch (json_error_code(problem)) {
-    case json_error_invalid_utf8:
-        return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "the text is not UTF-8; save it as UTF-8");
-    case json_error_null_character:
-    case json_error_null_byte_in_key:
-        return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "text cannot hold \\u0000");
-    default:
-        return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "%s%s%s", problem->text, dialect != NULL ? "; " : "",
-                           dialect != NULL ? dialect : "");
-    }
-}
-
 dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, json_t **root)
 {
     static const char mark[] = "\xef\xbb\xbf";
@@ -95,9 +34,7 @@ dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, json_t **root
     if (size == 0)
         return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "the file is empty");
     DG__TRY(refuse_other_encodings(io, bytes, size));
-    json_error_t problem;
-    *root = json_loadb(bytes, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
-    return *root != NULL ? DG_OK : refuse_syntax(io, &problem, bytes, size);
+    return dg__io_parse_text(io, bytes, size, root);
 }
 
 const char *dg__io_sort(const json_t *json)

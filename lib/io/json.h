@@ -8,6 +8,8 @@
 
 /* Parses UTF-8, with or without a byte order mark. Every number comes back as a real. The caller frees `*root`. */
 dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, json_t **root);
+/* json_parser.c. The same, past the checks of its encoding. */
+dg_status dg__io_parse_text(dg__io *io, const char *bytes, size_t size, json_t **root);
 
 /* The sort of a value, as in "a number". */
 const char *dg__io_sort(const json_t *json);

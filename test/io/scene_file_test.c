@@ -124,7 +124,7 @@ Test(scene_files, with_bad_syntax_give_the_line_and_column)
         {FILE_OF("`fps`: NaN"), DG_ESYNTAX, "NaN and infinity are not allowed"},
         {FILE_OF("`caf\xe9`: 1"), DG_ESYNTAX, "not UTF-8"},
         {OBJECT("`parent`: `\\u0000`"), DG_ESYNTAX, "\\u0000"},
-        {"{} x", DG_ESYNTAX, "end of file expected"},
+        {"{} x", DG_ESYNTAX, "expected the end of the file"},
         {"BLENDER-v304", DG_EUNSUPPORTED, ".blend"},
         {"[[]]", DG_EINVAL, "is it a script?"},
         {"{`depsgraph`: 2}", DG_EUNSUPPORTED, "version 1, not 2"},
