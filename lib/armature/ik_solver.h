@@ -11,8 +11,8 @@ enum { DG__IK_GROUP = 5 };
 /* The root is first, and every other joint comes after its parent. */
 typedef struct dg__ik_joint {
     dg_matrix matrix; /* before solving, and then after */
-    uint32_t parent;
     const dg__ik_freedom *freedom;
+    uint32_t parent;
     bool is_restricted;
     dg_quat rest; /* if restricted: how it would be turned without a rotation of its own */
 
