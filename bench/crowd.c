@@ -72,7 +72,7 @@ static double tail_checksum(const bench *self, const dg_snapshot *snapshot)
     dg_bone_pose bone = {.size = sizeof bone};
     double sum = 0;
     for (uint32_t i = 0; i < self->size; i++)
-        for (uint32_t index = 0; dg_snapshot_bone(snapshot, members[i].object, index, &bone) == DG_OK; index++) {
+        for (uint32_t index = 0; dg_snapshot_get_bone(snapshot, members[i].object, index, &bone) == DG_OK; index++) {
             const char *name = bone.name != NULL ? bone.name : "";
             if (strstr(name, "arm") == NULL && strstr(name, "thigh") == NULL && strstr(name, "shin") == NULL)
                 sum += fabsf(bone.tail.x) + fabsf(bone.tail.y) + fabsf(bone.tail.z);

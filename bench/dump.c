@@ -110,7 +110,7 @@ static dg_status print_path(dg_scene *scene, dg_item item)
 static dg_status print_name(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
-    DG__TRY(dg_item_describe(scene, item, &info));
+    DG__TRY(dg_item_get_info(scene, item, &info));
     if (info.name == NULL)
         return print_path(scene, item);
     print_string(info.name);
@@ -120,10 +120,10 @@ static dg_status print_name(dg_scene *scene, dg_item item)
 static void print_bones(const dg_snapshot *snapshot, dg_object object)
 {
     dg_bone_pose bone = {.size = sizeof bone};
-    if (dg_snapshot_bone(snapshot, object, 0, &bone) == DG_ENOTFOUND)
+    if (dg_snapshot_get_bone(snapshot, object, 0, &bone) == DG_ENOTFOUND)
         return;
     print(",\"bones\":{");
-    for (uint32_t i = 0; dg_snapshot_bone(snapshot, object, i, &bone) == DG_OK; i++) {
+    for (uint32_t i = 0; dg_snapshot_get_bone(snapshot, object, i, &bone) == DG_OK; i++) {
         separate(i);
         if (bone.name != NULL && bone.name[0] != '\0')
             print_string(bone.name);
@@ -143,7 +143,7 @@ static dg_status print_instances(dg_scene *scene, const dg_snapshot *snapshot, d
     dg_instance instance = {.size = sizeof instance};
     dg_mesh_view mesh = {.size = sizeof mesh};
     uint32_t count = 0;
-    for (; dg_snapshot_instance(snapshot, object, count, &instance, &mesh) == DG_OK; count++) {
+    for (; dg_snapshot_get_instance(snapshot, object, count, &instance, &mesh) == DG_OK; count++) {
         print(count == 0 ? ",\"instances\":[{" : ",{");
         if (instance.source.serial == 0) {
             print_mesh(&mesh);
@@ -169,7 +169,7 @@ static dg_status print_object(dg_scene *scene, const dg_snapshot *snapshot, dg_o
     DG__TRY(print_name(scene, dg_object_item(object)));
     print(":{\"matrix_world\":");
     print_matrix(matrix);
-    if (dg_snapshot_mesh(snapshot, object, &mesh) == DG_OK) {
+    if (dg_snapshot_get_mesh(snapshot, object, &mesh) == DG_OK) {
         putchar(',');
         print_mesh(&mesh);
     }
@@ -216,7 +216,7 @@ static dg_status print_materials(dg_scene *scene, const dg_snapshot *snapshot)
         if (item.serial == 0)
             return DG_OK;
         dg_material_values values = {.size = sizeof values};
-        DG__TRY(dg_snapshot_material(snapshot, dg_item_material(item), &values));
+        DG__TRY(dg_snapshot_get_material(snapshot, dg_item_material(item), &values));
         separate(i);
         DG__TRY(print_name(scene, item));
         print(":{\"Base Color\":");
@@ -237,7 +237,7 @@ static dg_status print_materials(dg_scene *scene, const dg_snapshot *snapshot)
 static dg_status print_changed(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model)
 {
     dg_change change = {.size = sizeof change};
-    for (uint32_t i = 0, listed = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++) {
+    for (uint32_t i = 0, listed = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++) {
         bool is_object = change.object.serial != 0 && change.flags != DG_CHANGE_MATERIAL;
         is_object &= model == NULL || change.object.index != model->root.index;
         if ((change.flags & DG_CHANGE_DESTROYED) || !(is_object || change.material.serial != 0))

@@ -23,7 +23,7 @@ static void print_model(const player *self)
     dg_item clip = dg_clip_item(model->clips[self->given->animation]);
     dg_item_info info = {.size = sizeof info};
     float duration;
-    if (dg_item_describe(self->scene, clip, &info) == DG_OK &&
+    if (dg_item_get_info(self->scene, clip, &info) == DG_OK &&
         dg_item_get_floats(self->scene, clip, "duration", &duration, 1) == DG_OK)
         printf("animation    %u, '%s', %.3f s long\n", self->given->animation, info.name, duration);
 }

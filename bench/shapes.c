@@ -48,7 +48,7 @@ double vertex_checksum(const bench *self, const dg_snapshot *snapshot)
     double sum = 0;
     for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;) {
         dg_mesh_view view = {.size = sizeof view};
-        for (uint32_t i = dg_snapshot_mesh(snapshot, object, &view) == DG_OK ? view.vertex_count : 0; i-- > 0;)
+        for (uint32_t i = dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK ? view.vertex_count : 0; i-- > 0;)
             sum += (double)fabsf(view.positions[i].x) + fabsf(view.positions[i].y) + fabsf(view.positions[i].z);
     }
     return sum;

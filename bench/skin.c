@@ -31,7 +31,7 @@ static dg_status add_bones(bench *self, dg_armature armature, dg_object rig, dg_
     for (int bone = 0; bone < BONES && status == DG_OK; bone++) {
         (void)snprintf(names[bone], sizeof names[bone], "Bone%d", bone);
         float x = 0.0625F * (float)bone - 2;
-        dg_bone_info info = {.size = sizeof info,
+        dg_bone_data info = {.size = sizeof info,
                              .name = names[bone],
                              .parent = bone != 0 ? names[bone - 1] : NULL,
                              .head = {x, 0, 0},

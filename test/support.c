@@ -120,7 +120,7 @@ void edit(stage *s, const char *edits)
 dg_item item_at(const stage *s, const char *path)
 {
     dg_place place = {.size = sizeof place};
-    dg_status status = dg_item_resolve(s->scene, SCENE, path, &place);
+    dg_status status = dg_item_get_place(s->scene, SCENE, path, &place);
     cr_assert_eq(status, DG_OK, "%s", dg_scene_error(s->scene));
     return place.item;
 }
@@ -143,14 +143,14 @@ dg_vec3 place_of(const stage *s, dg_object object)
 dg_mesh_view mesh_of(const stage *s, dg_object object)
 {
     dg_mesh_view view = {.size = sizeof view};
-    OK(dg_snapshot_mesh(s->snapshot, object, &view));
+    OK(dg_snapshot_get_mesh(s->snapshot, object, &view));
     return view;
 }
 
 uint32_t changes_of(const stage *s, dg_object object)
 {
     dg_change change = {.size = sizeof change};
-    for (uint32_t i = 0; dg_snapshot_change(s->snapshot, i, &change) == DG_OK; i++)
+    for (uint32_t i = 0; dg_snapshot_get_change(s->snapshot, i, &change) == DG_OK; i++)
         if (change.object.index == object.index && change.object.serial == object.serial)
             return change.flags;
     return 0;

@@ -18,7 +18,7 @@ static dg_status drive(dg_scene *scene, dg_reader *reader)
     const dg_snapshot *snapshot = dg_reader_acquire(reader);
     dg_change change = {.size = sizeof change};
     float m[16];
-    for (uint32_t i = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++)
+    for (uint32_t i = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++)
         if (dg_snapshot_world_matrix(snapshot, change.object, m) == DG_OK)
             printf("object %u is at %g %g %g\n", change.object.index, m[12], m[13], m[14]);
     return DG_OK;

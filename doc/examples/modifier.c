@@ -70,7 +70,7 @@ static dg_status build(dg_scene *scene, dg_object *slope, dg_object *water)
 static bool has_heights(dg_scene *scene, dg_reader *reader, dg_object slope, dg_vec3 expected)
 {
     dg_mesh_view view = {.size = sizeof view};
-    if (dg_scene_evaluate(scene) != DG_OK || dg_snapshot_mesh(dg_reader_acquire(reader), slope, &view) != DG_OK)
+    if (dg_scene_evaluate(scene) != DG_OK || dg_snapshot_get_mesh(dg_reader_acquire(reader), slope, &view) != DG_OK)
         return false;
     const dg_vec3 *at = view.positions;
     printf("the heights are %g, %g and %g\n", at[0].z, at[1].z, at[2].z);

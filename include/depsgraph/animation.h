@@ -22,7 +22,7 @@ enum {
     DG_HANDLE_FREE          /**< Where the key says. */
 };
 
-/** A record of a curve's "keys". Zero is the default in every field. Later releases may add fields. */
+/** A record of a curve's "keys". Zero is the default in every field. Later releases may add fields: hence `stride`. */
 typedef struct dg_key {
     float co[2]; /**< The frame and the value. */
     int32_t interpolation;

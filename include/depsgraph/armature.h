@@ -23,13 +23,13 @@ typedef struct dg_pose_bone {
 } dg_pose_bone;
 
 /** A bone at rest, in the armature's space. Its other properties are set through its item. */
-typedef struct dg_bone_info {
+typedef struct dg_bone_data {
     uint32_t size;
     float roll;         /**< About the line from head to tail, in radians. */
     const char *name;   /**< Copied. A bone without one can be no parent and no target. */
     const char *parent; /**< Copied. A bone's name, which may be added later; or NULL. */
     dg_vec3 head, tail;
-} dg_bone_info;
+} dg_bone_data;
 
 /** Makes an armature with no bones. `name` may be NULL. Errors as for dg_item_add; dg_item_remove removes it. */
 DG_API dg_status dg_armature_create(dg_scene *scene, const char *name, dg_armature *armature);
@@ -44,7 +44,7 @@ DG_API dg_armature dg_item_armature(dg_item item);
  * Appends a bone. `bone` may be NULL. DG_EEXIST: the name is taken. DG_ECYCLE: the bone would be its own ancestor.
  * DG_EINVAL: NaN, infinity, or a name that is not UTF-8.
  */
-DG_API dg_status dg_armature_add_bone(dg_scene *scene, dg_armature armature, const dg_bone_info *info, dg_item *bone);
+DG_API dg_status dg_armature_add_bone(dg_scene *scene, dg_armature armature, const dg_bone_data *data, dg_item *bone);
 
 /**
  * Makes the armature the object's "data", or clears that with none. Pose bones whose names the new armature has are

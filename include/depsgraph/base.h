@@ -8,7 +8,10 @@
  *   edits may give DG_ENOMEM. The comment of a call lists only its other errors.
  * - Arguments are copied, and stay the caller's, unless a comment says otherwise.
  * - A struct that starts with `size` can grow. Set `size` to its sizeof and leave unused fields zero. A `size` of
- *   zero stands for the struct's first released layout.
+ *   zero stands for the struct as it was in release 1.0. A call named _get_ that takes one fills it up to its `size`.
+ *   A field that is set, and that the running library lacks, gives DG_EUNSUPPORTED.
+ * - Any other struct is final, as handles are, unless its comment says that later releases may add fields.
+ * - A callback must return: no longjmp or throw. Its `destroy` is not called if the call that was given it fails.
  */
 #ifndef DEPSGRAPH_BASE_H
 #define DEPSGRAPH_BASE_H
@@ -69,6 +72,7 @@ typedef struct dg_allocator {
     void (*destroy)(void *user);
 } dg_allocator;
 
+/** A point, an offset or a scale. */
 typedef struct dg_vec3 {
     float x, y, z;
 } dg_vec3;
@@ -90,6 +94,12 @@ typedef struct dg_bounds {
 
 /** Does the elements from `begin` up to, but not including, `end`. */
 typedef void (*dg_range_function)(void *user, uint32_t begin, uint32_t end);
+
+/**
+ * Takes `length` bytes of UTF-8, which last for the call. It may be called several times for one text, always on the
+ * calling thread, and must not use the scene. Any status but DG_OK ends the writing, and is passed on.
+ */
+typedef dg_status (*dg_text_function)(void *user, const char *text, size_t length);
 
 #ifdef __cplusplus
 }

@@ -52,8 +52,9 @@ typedef struct dg_budget_options {
 } dg_budget_options;
 
 /**
- * Sets the options, and starts the warm-up and the cool-downs anew. Learned costs stay. `options` may be NULL. Waits
- * for a running evaluator, as does whichever call makes the budget. DG_ERANGE: an option is out of range.
+ * Sets the options, and starts the warm-up and the cool-downs anew, unless it changes `flags` and nothing else. Learned
+ * costs stay. `options` may be NULL. Waits for a running evaluator, as does whichever call makes the budget. DG_ERANGE:
+ * an option is out of range. DG_EUNSUPPORTED: an unknown flag.
  */
 DG_API dg_status dg_budget_configure(dg_scene *scene, const dg_budget_options *options);
 
@@ -81,6 +82,12 @@ DG_API dg_status dg_budget_end_frame(dg_scene *scene);
 
 /** The average frame rate that recent times allow, over the target: above 1 there is time to spare. 1 at first. */
 DG_API dg_status dg_budget_headroom(dg_scene *scene, double *headroom);
+
+/**
+ * The average time of recent frames in `category`, or in all if that is NULL. It is 0 until a frame has ended, and for
+ * a category that was never reported.
+ */
+DG_API dg_status dg_budget_recent_time(dg_scene *scene, const char *category, double *seconds);
 
 /**
  * The learned cost of one run of `action` in `category`, or in all if that is NULL. Never negative.

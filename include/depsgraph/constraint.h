@@ -16,11 +16,14 @@ extern "C" {
 enum {
     /** The type has "target", "subtarget" and "head_tail". Without a target its kernel does not run. */
     DG_CONSTRAINT_TARGETED = 1 << 8,
-    /** The kernel reads its target's mesh, through dg_call_mesh and dg_call_target. */
+    /** The kernel reads its target's mesh, through dg_call_get_mesh and dg_call_target. */
     DG_CONSTRAINT_READS_MESH = 1 << 9
 };
 
-/** Constraints of one type. Each array has `count` entries. The library owns it, for one call of the kernel. */
+/**
+ * Constraints of one type. Each array has `count` entries. The library owns it, for one call of the kernel. Later
+ * releases may add fields.
+ */
 typedef struct dg_constraint_batch {
     uint32_t count;
     const void *const *settings;

@@ -1,6 +1,7 @@
 /**
  * @file
- * All of the core library. Files are read by libdepsgraph-io, through <depsgraph/io.h>.
+ * All of the core library. The conventions of every call are in base.h. Files are the job of libdepsgraph-io: see io.h,
+ * import.h and save.h.
  */
 #ifndef DEPSGRAPH_DEPSGRAPH_H
 #define DEPSGRAPH_DEPSGRAPH_H

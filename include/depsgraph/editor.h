@@ -13,7 +13,7 @@ extern "C" {
 
 /**
  * The name of one of the types that `list` takes, the application's own included, or NULL past the last. A list that
- * is not typed has none. `list` comes from dg_item_list, dg_type_list or dg_item_resolve. The scene owns the name.
+ * is not typed has none. `list` comes from dg_item_list, dg_type_list or dg_item_get_place. The scene owns the name.
  */
 DG_API const char *dg_list_type(dg_scene *scene, const dg_list_info *list, uint32_t index);
 
@@ -58,7 +58,7 @@ DG_API dg_status dg_object_duplicate(dg_scene *scene, dg_object object, dg_objec
  * dg_object_world_matrix. DG_ECYCLE: `child` is `parent` or above it. DG_ENOTFOUND: no such bone. DG_EINVAL: the parent
  * is scaled to nothing along some direction, or constraints would move the child all the same.
  */
-DG_API dg_status dg_object_reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone);
+DG_API dg_status dg_object_set_parent_keep_world(dg_scene *scene, dg_object child, dg_object parent, const char *bone);
 
 #ifdef __cplusplus
 }

@@ -11,8 +11,12 @@
 extern "C" {
 #endif
 
+/** The thread on which a scene is evaluated. */
 typedef struct dg_evaluator dg_evaluator;
+
+/** Tells a libuv loop of new frames. */
 typedef struct dg_notifier dg_notifier;
+
 struct uv_loop_s;
 
 typedef struct dg_evaluator_options {

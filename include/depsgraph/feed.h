@@ -4,7 +4,7 @@
  *
  * A feed gives the net change, so its cost follows the items edited, and edits that were rolled back are not in it.
  * Undo, redo and pools are. What evaluation makes of the edits is in a snapshot's change list instead. Calls are for
- * the editing thread; all but dg_feed_edit give DG_EBUSY inside a group of edits.
+ * the editing thread; all but dg_feed_get_edit give DG_EBUSY inside a group of edits.
  */
 #ifndef DEPSGRAPH_FEED_H
 #define DEPSGRAPH_FEED_H
@@ -50,7 +50,7 @@ DG_API dg_status dg_feed_close(dg_scene *scene, dg_feed feed);
 DG_API dg_status dg_feed_poll(dg_scene *scene, dg_feed feed, uint32_t *count);
 
 /** Fills `edit`, up to its `size`, with one change of the last poll. DG_ERANGE: past the last. */
-DG_API dg_status dg_feed_edit(dg_scene *scene, dg_feed feed, uint32_t index, dg_edit *edit);
+DG_API dg_status dg_feed_get_edit(dg_scene *scene, dg_feed feed, uint32_t index, dg_edit *edit);
 
 #ifdef __cplusplus
 }

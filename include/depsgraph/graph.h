@@ -26,7 +26,10 @@ typedef struct dg_kind {
     uint32_t index;
 } dg_kind;
 
-/** Nodes of one kind whose inputs are all current. The graph owns it; it lasts for one call of a kernel. */
+/**
+ * Nodes of one kind whose inputs are all current. The graph owns it; it lasts for one call of a kernel. Later releases
+ * may add fields.
+ */
 typedef struct dg_batch {
     uint32_t count;
     uint32_t worker;       /**< 0 on the evaluating thread, otherwise below the graph's number of workers. */
@@ -134,7 +137,7 @@ DG_API dg_status dg_node_pull(dg_graph *graph, dg_node node);
 DG_API dg_status dg_node_cause(const dg_graph *graph, dg_node node, dg_node *cause);
 
 /** The kind and the slot of a node. Either result may be NULL. Kernels may call it. */
-DG_API dg_status dg_node_describe(const dg_graph *graph, dg_node node, dg_kind *kind, uint32_t *slot);
+DG_API dg_status dg_node_kind(const dg_graph *graph, dg_node node, dg_kind *kind, uint32_t *slot);
 
 /**
  * Whether the link from `input` to `reader` is left out to break a cycle. If so, the kernel of `reader` must use a

@@ -4,8 +4,8 @@
  *
  * While a scene keeps a history, every edit joins the *open step*, which dg_history_commit closes. Time, the frame tag
  * and user pointers are no edits. Calls are for the editing thread, and none waits for an evaluator. All but
- * dg_history_start give DG_ENOTFOUND if the scene keeps no history, and those that change it give DG_EBUSY inside a
- * group of edits.
+ * dg_history_start and dg_history_stop give DG_ENOTFOUND if the scene keeps no history, and those that change it give
+ * DG_EBUSY inside a group of edits.
  */
 #ifndef DEPSGRAPH_HISTORY_H
 #define DEPSGRAPH_HISTORY_H
@@ -35,11 +35,11 @@ typedef struct dg_history_info {
 
 /**
  * Starts a history, from the scene as it is. `limits` may be NULL. Until it stops, pools cannot change and a replay
- * cannot go on. DG_EEXIST: the scene keeps one already.
+ * cannot go on. DG_EBUSY: the scene keeps one already.
  */
 DG_API dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits);
 
-/** Forgets the history and leaves the scene as it is. Destroying the scene does this too. Never allocates. */
+/** Forgets the history, if any, and leaves the scene as it is. Destroying the scene does so too. Never allocates. */
 DG_API dg_status dg_history_stop(dg_scene *scene);
 
 /** Replaces the limits, and applies them at once. NULL gives the defaults. */

@@ -37,7 +37,7 @@ typedef struct dg_io_error_info {
 DG_API const char *dg_io_error_text(const dg_io_error *error);
 
 /** Fills `info`, up to its `size`. Any thread. */
-DG_API dg_status dg_io_error_describe(const dg_io_error *error, dg_io_error_info *info);
+DG_API dg_status dg_io_error_get_info(const dg_io_error *error, dg_io_error_info *info);
 
 /** Frees an error. NULL is ignored. Any thread. */
 DG_API void dg_io_error_destroy(dg_io_error *error);
@@ -66,13 +66,13 @@ enum {
 
 typedef struct dg_load_options {
     uint32_t size;
+    uint32_t flags;
     /**
      * Optional. Told of something in the file that was left out or mended. `warning` lasts for the call, which comes on
      * the loading thread before the load returns and must not edit the scene.
      */
     void (*warn)(void *user, const dg_io_error *warning);
     void *user;
-    uint32_t flags;
     /** Where a model's buffers are. NULL: beside its file; a model in memory can then use no other file. */
     const char *folder;
     /** Optional. Set to a record that the caller destroys if a glTF model was loaded, and otherwise to NULL. */

@@ -19,6 +19,7 @@
 extern "C" {
 #endif
 
+/** All zero is the scene itself, or "none". */
 typedef struct dg_item {
     uint32_t index, serial;
 } dg_item;
@@ -47,7 +48,10 @@ enum {
     DG_PROPERTY_SWITCH = 1 << 7     /**< A lone bool that can be animated and driven: 1 or more is true. */
 };
 
-/** One row of a property table. A table ends with a row whose name is NULL. Later releases may add fields. */
+/**
+ * One row of a property table. A table ends with a row whose name is NULL. Later releases may add fields, so a type
+ * states the size of its rows: see dg_type_info.
+ */
 typedef struct dg_property_info {
     const char *name; /**< May hold dots, as "color_ramp.elements" does; a scene file nests at each. */
     uint32_t type;
@@ -134,13 +138,13 @@ DG_API dg_status dg_item_find(dg_scene *scene, dg_item owner, const char *list, 
 DG_API dg_status dg_item_next(dg_scene *scene, dg_item owner, const char *list, dg_item after, dg_item *next);
 
 /** Fills `info`, up to its `size`. */
-DG_API dg_status dg_item_describe(dg_scene *scene, dg_item item, dg_item_info *info);
+DG_API dg_status dg_item_get_info(dg_scene *scene, dg_item item, dg_item_info *info);
 
 /** The item's path from the scene. The scene owns `*path` until this is next called. Unnamed items go by number. */
 DG_API dg_status dg_item_path(dg_scene *scene, dg_item item, const char **path);
 
 /** Follows a path, and fills `place` up to its `size`. */
-DG_API dg_status dg_item_resolve(dg_scene *scene, dg_item item, const char *path, dg_place *place);
+DG_API dg_status dg_item_get_place(dg_scene *scene, dg_item item, const char *path, dg_place *place);
 
 /**
  * One of an item's properties, in the order in which to set them, or NULL past the last or for a stale handle. The

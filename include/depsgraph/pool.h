@@ -35,7 +35,8 @@ typedef struct dg_pool_options {
 } dg_pool_options;
 
 enum {
-    /** Hides every object. Otherwise each is as its original was; or all are shown, if the template's root was hidden.
+    /**
+     * Hides every object. Otherwise each is as its original was; or all are shown, if the template's root was hidden.
      */
     DG_SPAWN_HIDDEN = 1 << 0
 };
@@ -71,19 +72,23 @@ typedef struct dg_pool_info {
  */
 DG_API dg_status dg_pool_create(dg_scene *scene, dg_object source, const dg_pool_options *options, dg_pool *pool);
 
-/** Destroys a pool and its idle instances. Live ones stay, as ordinary objects with no lifetime. DG_EBUSY: from its own
- * `released`. */
+/**
+ * Destroys a pool and its idle instances. Live ones stay, as ordinary objects with no lifetime. DG_EBUSY: from its own
+ * `released`.
+ */
 DG_API dg_status dg_pool_destroy(dg_scene *scene, dg_pool pool);
 
 /** Finds a pool by name, in constant time. DG_ENOTFOUND: none has it. */
 DG_API dg_status dg_pool_find(dg_scene *scene, const char *name, dg_pool *pool);
 
-/** Makes instances until `count` are idle; all or none. It waits for a running evaluator, and computes their meshes
- * ahead. DG_ELIMIT: that would pass the cap. */
+/**
+ * Makes instances until `count` are idle; all or none. It waits for a running evaluator, and computes their meshes
+ * ahead. DG_ELIMIT: that would pass the cap.
+ */
 DG_API dg_status dg_pool_prewarm(dg_scene *scene, dg_pool pool, uint32_t count);
 
 /** Fills `info`, up to its `size`. */
-DG_API dg_status dg_pool_describe(dg_scene *scene, dg_pool pool, dg_pool_info *info);
+DG_API dg_status dg_pool_get_info(dg_scene *scene, dg_pool pool, dg_pool_info *info);
 
 /**
  * Brings an idle instance to life, or a new one if none is idle. Its objects have no names. `*is_new` says that this is
@@ -101,8 +106,7 @@ DG_API dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_opt
  */
 DG_API dg_status dg_pool_release(dg_scene *scene, dg_pool pool, dg_object root, uint32_t flags);
 
-/** The pool and the root of the instance that `object` was made for. Either may be NULL. DG_ENOTFOUND: there is none.
- */
+/** The pool and the root of the instance that `object` was made for. Either may be NULL. DG_ENOTFOUND: it has none. */
 DG_API dg_status dg_object_pool(dg_scene *scene, dg_object object, dg_pool *pool, dg_object *root);
 
 /**

@@ -14,12 +14,6 @@
 extern "C" {
 #endif
 
-/**
- * Takes `length` bytes of UTF-8, which last for the call. It may be called several times for one text, always on the
- * calling thread, and must not use the scene. Any status but DG_OK ends the writing, and is passed on.
- */
-typedef dg_status (*dg_text_function)(void *user, const char *text, size_t length);
-
 enum {
     /** Forget the first frame, which usually builds the whole scene, as soon as a second begins. */
     DG_PROFILE_DROP_FIRST = 1 << 0
@@ -75,18 +69,18 @@ DG_API dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *opt
 DG_API dg_status dg_profile_stop(dg_scene *scene);
 
 /**
- * Fills `frame`, up to its `size`, for the frame that is `age` before the last one published. DG_EINVAL: profiling is
- * off. DG_ERANGE: no such frame is kept.
+ * Fills `frame`, up to its `size`, for the frame that is `age` before the last one published. DG_ENOTFOUND: profiling
+ * is off. DG_ERANGE: no such frame is kept.
  */
 DG_API dg_status dg_profile_get_frame(dg_scene *scene, uint32_t age, dg_frame_profile *frame);
 
-/** Writes what was gathered, in a DG_PROFILE_ format. DG_EINVAL: profiling is off. DG_EUNSUPPORTED: no such format. */
+/** Writes what was gathered, in a DG_PROFILE_ format. DG_ENOTFOUND: profiling is off. DG_EUNSUPPORTED: no such one. */
 DG_API dg_status dg_profile_write(dg_scene *scene, uint32_t format, dg_text_function write, void *user);
 
 /**
  * Writes why each node of the item at `path` ran in the last frame, as the chain from the edit; or why it did not.
- * DG_EINVAL: profiling is off or has seen no frame, or the path ends at a list. DG_ENOTFOUND: the item is newer than
- * the last evaluation. Other errors as for any path (item.h).
+ * DG_EINVAL: profiling has seen no frame, or the path ends at a list. DG_ENOTFOUND: profiling is off, or the item is
+ * newer than the last evaluation. Other errors as for any path (item.h).
  */
 DG_API dg_status dg_scene_explain(dg_scene *scene, const char *path, dg_text_function write, void *user);
 

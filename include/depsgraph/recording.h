@@ -46,7 +46,8 @@ DG_API dg_status dg_recording_check(dg_scene *scene);
 
 /**
  * Waits until every frame submitted is written, and closes the file, as dg_scene_destroy also does. Edits that no frame
- * has published are left out. It stops whatever it returns, which is as for dg_recording_check.
+ * has published are left out. It stops whatever it returns: a failure as for dg_recording_check, or DG_OK, also if the
+ * scene was not being recorded.
  */
 DG_API dg_status dg_recording_stop(dg_scene *scene);
 
@@ -80,8 +81,8 @@ DG_API dg_status dg_replay_check(dg_scene *scene);
 /** Fills `info`, up to its `size`. DG_ENOTFOUND: the scene has no replay. */
 DG_API dg_status dg_replay_get_info(dg_scene *scene, dg_replay_info *info);
 
-/** Closes the file, as dg_scene_destroy also does. The scene keeps its content. NULL, or no replay, is ignored. */
-DG_API void dg_replay_stop(dg_scene *scene);
+/** Closes the file, as dg_scene_destroy also does. The scene keeps its content. Does nothing without a replay. */
+DG_API dg_status dg_replay_stop(dg_scene *scene);
 
 #ifdef __cplusplus
 }

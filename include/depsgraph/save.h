@@ -11,7 +11,6 @@
 #define DEPSGRAPH_SAVE_H
 
 #include <depsgraph/io.h>
-#include <depsgraph/profile.h>
 
 #ifdef __cplusplus
 extern "C" {

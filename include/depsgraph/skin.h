@@ -17,8 +17,8 @@
  * **The ARMATURE modifier** moves each vertex group with the bone of the same name in its "object".
  *
  * Each of the three has "defer_to_renderer". With that set, the modifiers that end a stack (a MORPH, then a SKIN or an
- * ARMATURE) touch no vertex: dg_snapshot_mesh gives the mesh as it was before them, and the calls below give what is
- * left to do. DG_CHANGE_POSE says when that changes, and dg_snapshot_world_bounds covers its outcome.
+ * ARMATURE) touch no vertex: dg_snapshot_get_mesh gives the mesh as it was before them, and the calls below give what
+ * is left to do. DG_CHANGE_POSE says when that changes, and dg_snapshot_world_bounds covers its outcome.
  */
 #ifndef DEPSGRAPH_SKIN_H
 #define DEPSGRAPH_SKIN_H
@@ -56,11 +56,11 @@ typedef struct dg_morph_view {
 } dg_morph_view;
 
 /** Fills `view`, up to its `size`. DG_ENOTFOUND: the object's mesh is final as it is. Any thread. */
-DG_API dg_status dg_snapshot_skin(const dg_snapshot *snapshot, dg_object object, dg_skin_view *view);
+DG_API dg_status dg_snapshot_get_skin(const dg_snapshot *snapshot, dg_object object, dg_skin_view *view);
 
 /** The same for one morph target. DG_ERANGE: `index` is not below `morph_count`. */
-DG_API dg_status dg_snapshot_morph_target(const dg_snapshot *snapshot, dg_object object, uint32_t index,
-                                          dg_morph_view *view);
+DG_API dg_status dg_snapshot_get_morph_target(const dg_snapshot *snapshot, dg_object object, uint32_t index,
+                                              dg_morph_view *view);
 
 #ifdef __cplusplus
 }

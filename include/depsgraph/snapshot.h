@@ -98,7 +98,7 @@ DG_API void dg_reader_destroy(dg_reader *reader);
 DG_API dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info);
 
 /** One entry of the change list. A value that changed and changed back may be listed. DG_ERANGE: past the end. */
-DG_API dg_status dg_snapshot_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change);
+DG_API dg_status dg_snapshot_get_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change);
 
 /** One of the frame's diagnostics, such as a cycle, or NULL past the last. Each stays while its cause does. */
 DG_API const char *dg_snapshot_diagnostic(const dg_snapshot *snapshot, uint32_t index);
@@ -113,20 +113,28 @@ DG_API dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object
 DG_API dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds);
 
 /** The object's mesh after shape keys and modifiers. DG_ENOTFOUND: it is no mesh object. */
-DG_API dg_status dg_snapshot_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view);
+DG_API dg_status dg_snapshot_get_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view);
 
 /** A material's values. */
-DG_API dg_status dg_snapshot_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values);
+DG_API dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material material,
+                                          dg_material_values *values);
+
+/** How many bones an object has; 0 if it is no armature, or is not in the frame. Constant time. */
+DG_API uint32_t dg_snapshot_bone_count(const dg_snapshot *snapshot, dg_object object);
 
 /** One bone, in the armature's order. DG_ERANGE: past the last. DG_ENOTFOUND: the object is no armature. */
-DG_API dg_status dg_snapshot_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone);
+DG_API dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index,
+                                      dg_bone_pose *bone);
+
+/** How many instances an object has; 0 if it is not in the frame. Constant time. */
+DG_API uint32_t dg_snapshot_instance_count(const dg_snapshot *snapshot, dg_object object);
 
 /**
  * One of the object's instances, and its mesh if `view` is not NULL; a source without one gives an empty view with the
  * id 0. DG_ERANGE: past the last.
  */
-DG_API dg_status dg_snapshot_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index,
-                                      dg_instance *instance, dg_mesh_view *view);
+DG_API dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index,
+                                          dg_instance *instance, dg_mesh_view *view);
 
 #ifdef __cplusplus
 }

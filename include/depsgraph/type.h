@@ -1,7 +1,8 @@
 /**
  * @file
  * What constraint and modifier types have in common: settings, a statement of what they read, and the calls that
- * their kernels make. The built-in types use the same interface.
+ * their kernels make. The built-in types use the same interface. A dg_reads_ function is for `declare` alone, and a
+ * dg_call_ function for the kernel, each on the thread that it was called on.
  */
 #ifndef DEPSGRAPH_TYPE_H
 #define DEPSGRAPH_TYPE_H
@@ -47,7 +48,7 @@ typedef struct dg_type_info {
 /** The size of an array in a struct of settings; 0 for NULL. Any thread. */
 DG_API size_t dg_array_bytes(const void *array);
 
-/** The kernel reads the world matrix of `object`. None is ignored, here and below. */
+/** For `declare`: the kernel reads the world matrix of `object`. None is ignored, here and below. */
 DG_API void dg_reads_matrix(dg_reads *reads, dg_item object);
 
 /** The kernel reads the evaluated mesh of `object`. */
@@ -60,13 +61,13 @@ DG_API void dg_reads_own_matrix(dg_reads *reads);
 DG_API void dg_reads_time(dg_reads *reads);
 
 /**
- * The world matrix of a declared object. NULL if `object` is none, was not declared, or is left out to break a cycle:
- * the kernel then acts as if it were not set.
+ * The world matrix of a declared object, which lasts as long as the call. NULL if `object` is none, was not declared,
+ * or is left out to break a cycle: the kernel then acts as if it were not set.
  */
 DG_API const dg_matrix *dg_call_matrix(dg_call *call, dg_item object);
 
 /** Fills `view` with the mesh of a declared object. False where dg_call_matrix gives NULL, or if it has no mesh. */
-DG_API bool dg_call_mesh(dg_call *call, dg_item object, dg_mesh_view *view);
+DG_API bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view);
 
 /** The world matrix of the modifier's own object; the identity unless it was declared. */
 DG_API const dg_matrix *dg_call_own_matrix(dg_call *call);

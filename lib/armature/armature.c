@@ -196,25 +196,25 @@ dg_armature dg_item_armature(dg_item item)
     return (dg_armature){item.index, item.serial};
 }
 
-static dg_status add_bone(dg_scene *scene, dg_item armature, const dg_bone_info *info, dg_item *added)
+static dg_status add_bone(dg_scene *scene, dg_item armature, const dg_bone_data *data, dg_item *added)
 {
     dg_item bone;
-    DG__TRY(dg_item_add(scene, armature, "bones", NULL, info->name, &bone));
-    DG__TRY(dg_item_set_floats(scene, bone, "head", (float[]){info->head.x, info->head.y, info->head.z}, 3));
-    DG__TRY(dg_item_set_floats(scene, bone, "tail", (float[]){info->tail.x, info->tail.y, info->tail.z}, 3));
-    DG__TRY(dg_item_set_float(scene, bone, "roll", info->roll));
-    DG__TRY(dg_item_set_text(scene, bone, "parent", info->parent));
+    DG__TRY(dg_item_add(scene, armature, "bones", NULL, data->name, &bone));
+    DG__TRY(dg_item_set_floats(scene, bone, "head", (float[]){data->head.x, data->head.y, data->head.z}, 3));
+    DG__TRY(dg_item_set_floats(scene, bone, "tail", (float[]){data->tail.x, data->tail.y, data->tail.z}, 3));
+    DG__TRY(dg_item_set_float(scene, bone, "roll", data->roll));
+    DG__TRY(dg_item_set_text(scene, bone, "parent", data->parent));
     if (added != NULL)
         *added = bone;
     return DG_OK;
 }
 
-dg_status dg_armature_add_bone(dg_scene *scene, dg_armature armature, const dg_bone_info *info, dg_item *bone)
+dg_status dg_armature_add_bone(dg_scene *scene, dg_armature armature, const dg_bone_data *data, dg_item *bone)
 {
-    dg_bone_info ours;
-    DG__REQUIRE(scene, info);
+    dg_bone_data ours;
+    DG__REQUIRE(scene, data);
     DG__TRY(dg__check_item_in(scene, dg_armature_item(armature), &dg__armatures_list));
-    DG__TRY(dg__explain(scene, dg__read_sized(&ours, sizeof ours, info, DG__FIRST_SIZE(dg_bone_info, tail))));
+    DG__TRY(dg__explain(scene, dg__read_sized(&ours, sizeof ours, data, DG__FIRST_SIZE(dg_bone_data, tail))));
     DG__RETURN_ATOMICALLY(scene, add_bone(scene, dg_armature_item(armature), &ours, bone));
 }
 

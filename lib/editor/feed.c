@@ -147,7 +147,7 @@ dg_status dg_feed_poll(dg_scene *scene, dg_feed feed, uint32_t *count)
     return DG_OK;
 }
 
-dg_status dg_feed_edit(dg_scene *scene, dg_feed feed, uint32_t index, dg_edit *edit)
+dg_status dg_feed_get_edit(dg_scene *scene, dg_feed feed, uint32_t index, dg_edit *edit)
 {
     dg__feed *found;
     DG__REQUIRE(scene, edit);

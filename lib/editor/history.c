@@ -187,7 +187,7 @@ dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
     DG__TRY(dg__check_no_group(scene, __func__));
     DG__TRY(read_limits(scene, limits, &chosen));
     if (history_of(scene) != NULL)
-        return DG__FAIL(scene, DG_EEXIST, DG__SCENE, NULL, "the scene keeps a history already");
+        return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "the scene keeps a history already");
     history *self = dg__attach(scene, DG__HISTORY, sizeof *self, destroy, NULL);
     if (self == NULL)
         return DG_ENOMEM;
@@ -199,6 +199,9 @@ dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
 dg_status dg_history_stop(dg_scene *scene)
 {
     history *self;
+    DG__REQUIRE(scene, scene);
+    if (history_of(scene) == NULL)
+        return DG_OK;
     DG__TRY(find_to_change(scene, __func__, &self));
     destroy(scene, self);
     scene->attachments[DG__HISTORY].state = NULL;

@@ -218,7 +218,7 @@ static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, co
     return check_kept(scene, child, &before, &hook);
 }
 
-dg_status dg_object_reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
+dg_status dg_object_set_parent_keep_world(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
 {
     dg_item found;
     DG__TRY(dg__check_object(scene, child));

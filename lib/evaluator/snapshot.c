@@ -49,7 +49,7 @@ static dg_status give_change(int which, dg_object handle, uint32_t flags, dg_cha
     return dg__write_sized(change, &found, sizeof found, DG__FIRST_SIZE(dg_change, collection));
 }
 
-dg_status dg_snapshot_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change)
+dg_status dg_snapshot_get_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change)
 {
     if (snapshot == NULL)
         return DG_EINVAL;
@@ -115,7 +115,7 @@ static dg_status give_view(const dg_snapshot *snapshot, const dg__mesh *mesh, dg
     return dg__write_sized(view, &whole, sizeof whole, DG__MESH_VIEW_FIRST_SIZE);
 }
 
-dg_status dg_snapshot_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view)
+dg_status dg_snapshot_get_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view)
 {
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
@@ -123,7 +123,7 @@ dg_status dg_snapshot_mesh(const dg_snapshot *snapshot, dg_object object, dg_mes
                                                            : give_view(snapshot, record->geometry.mesh, view);
 }
 
-dg_status dg_snapshot_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values)
+dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values)
 {
     if (snapshot == NULL)
         return DG_EINVAL;
@@ -133,7 +133,7 @@ dg_status dg_snapshot_material(const dg_snapshot *snapshot, dg_material material
                            DG__FIRST_SIZE(dg_material_values, varying));
 }
 
-dg_status dg_snapshot_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone)
+dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone)
 {
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
@@ -147,8 +147,8 @@ dg_status dg_snapshot_bone(const dg_snapshot *snapshot, dg_object object, uint32
     return dg__write_sized(bone, &found, sizeof found, DG__FIRST_SIZE(dg_bone_pose, name));
 }
 
-dg_status dg_snapshot_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
-                               dg_mesh_view *view)
+dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
+                                   dg_mesh_view *view)
 {
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));

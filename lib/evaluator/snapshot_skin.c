@@ -12,7 +12,7 @@ static dg_status find_deformation(const dg_snapshot *snapshot, dg_object object,
     return *deformation != NULL ? DG_OK : DG_ENOTFOUND;
 }
 
-dg_status dg_snapshot_skin(const dg_snapshot *snapshot, dg_object object, dg_skin_view *view)
+dg_status dg_snapshot_get_skin(const dg_snapshot *snapshot, dg_object object, dg_skin_view *view)
 {
     const dg__deformation *deformation;
     DG__TRY(find_deformation(snapshot, object, &deformation));
@@ -29,7 +29,8 @@ dg_status dg_snapshot_skin(const dg_snapshot *snapshot, dg_object object, dg_ski
     return dg__write_sized(view, &found, sizeof found, DG__FIRST_SIZE(dg_skin_view, joint_weights));
 }
 
-dg_status dg_snapshot_morph_target(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_morph_view *view)
+dg_status dg_snapshot_get_morph_target(const dg_snapshot *snapshot, dg_object object, uint32_t index,
+                                       dg_morph_view *view)
 {
     const dg__deformation *deformation;
     DG__TRY(find_deformation(snapshot, object, &deformation));

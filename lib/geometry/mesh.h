@@ -98,7 +98,7 @@ bool dg__geometry_assign(dg__geometry *holder, dg__geometry value);
 /* NULL if there is no such group. */
 const float *dg__mesh_weights(const dg__mesh *mesh, const char *group);
 
-#define DG__MESH_VIEW_FIRST_SIZE DG__FIRST_SIZE(dg_mesh_view, material_count)
+#define DG__MESH_VIEW_FIRST_SIZE DG__FIRST_SIZE(dg_mesh_view, normals)
 
 /* NULL gives an empty view. */
 dg_mesh_view dg__mesh_view(const dg__mesh *mesh);

@@ -283,7 +283,7 @@ dg_status dg_node_cause(const dg_graph *graph, dg_node node, dg_node *cause)
     return DG_OK;
 }
 
-dg_status dg_node_describe(const dg_graph *graph, dg_node node, dg_kind *kind, uint32_t *slot)
+dg_status dg_node_kind(const dg_graph *graph, dg_node node, dg_kind *kind, uint32_t *slot)
 {
     if (graph == NULL)
         return DG_EINVAL;

@@ -11,7 +11,7 @@ static const dg_item scene_item;
 static dg_status resolve(dg__io *io, const dg__io_at *at, dg_place *place)
 {
     *place = (dg_place){.size = sizeof *place};
-    return dg__io_check(io, at, dg_item_resolve(io->scene, scene_item, at->key, place));
+    return dg__io_check(io, at, dg_item_get_place(io->scene, scene_item, at->key, place));
 }
 
 static const char *sort_of_place(const dg_place *place)
@@ -25,7 +25,7 @@ static const char *sort_of_place(const dg_place *place)
 static const dg_list_info *list_of(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
-    if (dg__io_is_none(item) || dg_item_describe(scene, item, &info) != DG_OK)
+    if (dg__io_is_none(item) || dg_item_get_info(scene, item, &info) != DG_OK)
         return NULL;
     const dg_list_info *list;
     for (uint32_t i = 0; (list = dg_item_list(scene, info.owner, i)) != NULL; i++)
@@ -40,7 +40,7 @@ static dg_status clear_list(dg__io *io, const dg__io_at *at, dg_item owner, cons
     for (;;) {
         /* Starting over each time would be quadratic, so that is done only when a removal took `item` with it. */
         dg_item_info info = {.size = sizeof info};
-        if (dg__io_is_none(item) || dg_item_describe(io->scene, item, &info) == DG_ESTALE)
+        if (dg__io_is_none(item) || dg_item_get_info(io->scene, item, &info) == DG_ESTALE)
             DG__TRY(dg__io_check(io, at, dg_item_next(io->scene, owner, list->name, (dg_item){0}, &item)));
         if (dg__io_is_none(item))
             return DG_OK;
@@ -71,7 +71,7 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const json_t *va
     const char *name = dg__io_cut_last_name(head);
     const dg_list_info *list = NULL;
     dg_place place = {.size = sizeof place};
-    if (name != NULL && dg_item_resolve(io->scene, scene_item, head, &place) == DG_OK)
+    if (name != NULL && dg_item_get_place(io->scene, scene_item, head, &place) == DG_OK)
         list = list_for_new_value(io->scene, &place);
     dg_status status = list != NULL ? dg__io_set_named_value(io, DG__AT_KEY(NULL, head), place.item, list, name, value)
                                     : resolve(io, at, &place);
@@ -82,7 +82,7 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const json_t *va
 static dg_status apply_set(dg__io *io, const dg__io_at *at, const json_t *value)
 {
     dg_place place = {.size = sizeof place};
-    dg_status status = dg_item_resolve(io->scene, scene_item, at->key, &place);
+    dg_status status = dg_item_get_place(io->scene, scene_item, at->key, &place);
     if (status == DG_ENOTFOUND)
         return set_new_value(io, at, value);
     DG__TRY(dg__io_check(io, at, status));

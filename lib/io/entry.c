@@ -85,7 +85,7 @@ static dg_status find_by_number(dg__io *io, const dg__io_at *at, dg_item owner, 
     char path[128];
     dg_place place = {.size = sizeof place};
     snprintf(path, sizeof path, "%s[%u]", list, number);
-    DG__TRY(dg__io_check(io, at, dg_item_resolve(io->scene, owner, path, &place)));
+    DG__TRY(dg__io_check(io, at, dg_item_get_place(io->scene, owner, path, &place)));
     *item = place.item;
     return DG_OK;
 }
@@ -174,7 +174,7 @@ dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, c
                                 const json_t *json)
 {
     dg_place place = {.size = sizeof place};
-    dg_status status = dg_item_resolve(io->scene, item, list->value, &place);
+    dg_status status = dg_item_get_place(io->scene, item, list->value, &place);
     if (status == DG_ENOTFOUND || (status == DG_OK && place.property == NULL))
         return DG__IO_FAIL(io, DG_EINVAL, at, "takes no value");
     DG__TRY(dg__io_check(io, at, status));

@@ -206,7 +206,7 @@ const char *dg_io_error_text(const dg_io_error *error)
     return error != NULL ? error->text : "";
 }
 
-dg_status dg_io_error_describe(const dg_io_error *error, dg_io_error_info *info)
+dg_status dg_io_error_get_info(const dg_io_error *error, dg_io_error_info *info)
 {
     if (error == NULL)
         return DG_EINVAL;

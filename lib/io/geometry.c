@@ -90,7 +90,7 @@ const dg_property_info *dg__io_vertex_array(dg_scene *scene, dg_item owner, dg_i
 {
     dg_item_info info = {.size = sizeof info};
     const dg_property_info *property;
-    if (dg_item_describe(scene, owner, &info) != DG_OK || strcmp(info.list, "meshes") != 0)
+    if (dg_item_get_info(scene, owner, &info) != DG_OK || strcmp(info.list, "meshes") != 0)
         return NULL;
     for (uint32_t i = 0; (property = dg_item_property(scene, item, i)) != NULL; i++)
         if (property->flags & DG_PROPERTY_ARRAY)

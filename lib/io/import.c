@@ -30,7 +30,7 @@ static void keep_warning(void *user, const dg_io_error *warning)
 {
     reading *self = user;
     dg_io_error_info info = {.size = sizeof info};
-    (void)dg_io_error_describe(warning, &info);
+    (void)dg_io_error_get_info(warning, &info);
     dg__op op = {.kind = DG__OP_WARN, .count = (uint32_t)-info.status};
     const char *const texts[DG__OP_TEXTS] = {info.place, info.cause};
     self->lost_warning |= dg__planner_emit(&self->planner, true, op, texts, 0) == NULL;
@@ -116,7 +116,7 @@ static dg_status take_options(dg__io *io, dg_import_options *taken, const dg_imp
         return DG__IO_FAIL(io, DG_ESTALE, NULL, "the parent is not in the scene");
     if (taken->collection.index == 0)
         return DG_OK;
-    if (dg_item_describe(io->scene, dg_collection_item(taken->collection), &info) != DG_OK)
+    if (dg_item_get_info(io->scene, dg_collection_item(taken->collection), &info) != DG_OK)
         return DG__IO_FAIL(io, DG_ESTALE, NULL, "the collection is not in the scene");
     return strcmp(info.list, "collections") == 0
                ? DG_OK
@@ -200,7 +200,7 @@ static void add_slice(dg_import *import, dg__slice *slice)
 static dg_status tell_failure(dg__io *io, const dg_io_error *failure)
 {
     dg_io_error_info info = {.size = sizeof info};
-    if (dg_io_error_describe(failure, &info) != DG_OK)
+    if (dg_io_error_get_info(failure, &info) != DG_OK)
         return DG_OK;
     io->line = info.line;
     io->column = info.column;

@@ -35,7 +35,7 @@ static dg_status add_copy(dg__plan *plan, dg_scene *scene, const dg__op *op)
         dg_place place = {.size = sizeof place};
         dg_status status = text_or_null(op, 2) != NULL
                                ? dg_item_find(scene, owner, dg__op_text(op, 0), dg__op_text(op, 2), &place.item)
-                               : dg_item_resolve(scene, owner, dg__op_text(op, 1), &place);
+                               : dg_item_get_place(scene, owner, dg__op_text(op, 1), &place);
         DG__TRY(status == DG_ENOTFOUND || status == DG_ERANGE ? DG_ESTALE : status);
         copy = place.item;
     } else {
@@ -57,7 +57,7 @@ static dg_status set_geometry(dg_scene *scene, dg_item mesh, const dg__op *op)
 static dg_status set_text(dg_scene *scene, dg_item item, const dg__op *op)
 {
     dg_place place = {.size = sizeof place};
-    DG__TRY(dg_item_resolve(scene, item, dg__op_text(op, 0), &place));
+    DG__TRY(dg_item_get_place(scene, item, dg__op_text(op, 0), &place));
     dg_status status = dg_item_set_text(scene, item, dg__op_text(op, 0), dg__op_text(op, 1));
     /* A link whose node is gone would have gone with it. */
     if (status == DG_ENOTFOUND && (place.property->flags & DG_PROPERTY_REQUIRED))
@@ -151,7 +151,7 @@ static dg_status refuse_needless_placeholder(dg__io *io, dg_item placeholder, co
     dg_item_info info = {.size = sizeof info};
     const dg_list_info *list;
     const char *path = "";
-    if (dg_item_describe(io->scene, placeholder, &info) != DG_OK)
+    if (dg_item_get_info(io->scene, placeholder, &info) != DG_OK)
         return DG_OK;
     for (uint32_t i = 0; (list = dg_item_list(io->scene, info.owner, i)) != NULL; i++) {
         if (strcmp(list->name, info.list) != 0 || !dg__io_takes_type(io->scene, list, type))

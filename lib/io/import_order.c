@@ -47,10 +47,10 @@ static void weigh_results(dg_scene *scene, const dg_snapshot *snapshot, dg__orig
     dg_mesh_view view = {.size = sizeof view};
     dg_instance instance = {.size = sizeof instance};
     uint32_t instances = 0;
-    if (dg_snapshot_mesh(snapshot, object, &view) == DG_OK)
+    if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
         original->weight +=
             (uint64_t)view.vertex_count * 3 * count_modifiers(scene, original->item) / DG__VALUES_A_UNIT;
-    while (dg_snapshot_instance(snapshot, object, instances, &instance, &view) == DG_OK)
+    while (dg_snapshot_get_instance(snapshot, object, instances, &instance, &view) == DG_OK)
         instances++;
     original->weight += instances / INSTANCES_A_UNIT;
 }

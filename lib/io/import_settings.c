@@ -20,7 +20,7 @@ static dg__op *emit_setting(dg__planner *self, dg__op op, const char *const text
 static dg_status count_at(const dg__planner *self, dg_item item, const char *path, uint32_t *count)
 {
     dg_place place = {.size = sizeof place};
-    DG__TRY(dg_item_resolve(self->scene, item, path, &place));
+    DG__TRY(dg_item_get_place(self->scene, item, path, &place));
     *count = place.count;
     return DG_OK;
 }
@@ -104,7 +104,7 @@ static dg_status copy_text(dg__planner *self, uint32_t number, const dg_property
         return DG_OK;
     /* The one text that holds a name from the scene's own lists. */
     if (dg__io_holds_path(original->list->name, property))
-        DG__TRY(dg_item_resolve(self->scene, (dg_item){0}, text, &place));
+        DG__TRY(dg_item_get_place(self->scene, (dg_item){0}, text, &place));
     if (place.item.index != 0) {
         DG__TRY(dg_item_path(self->scene, place.item, &start));
         return refer(self, (dg__op){.kind = DG__OP_PATH, number}, property, place.item, text + strlen(start));

@@ -13,7 +13,7 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
     dg_item_info info = {.size = sizeof info};
     if (atomic_load_explicit(self->is_cancelled, memory_order_relaxed))
         return DG_EBUSY;
-    DG__TRY(dg_item_describe(self->scene, item, &info));
+    DG__TRY(dg_item_get_info(self->scene, item, &info));
     dg__op op = {.kind = list->flags & DG_LIST_MANAGED ? DG__OP_FIND : DG__OP_ADD,
                  (uint32_t)self->originals.count,
                  dg__planner_number(self, info.owner)};

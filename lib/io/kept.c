@@ -94,7 +94,7 @@ dg_item dg__io_original(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
     dg_item original = {0};
-    if (dg_item_describe(scene, item, &info) == DG_OK && info.type != NULL && strcmp(info.type, DG__PLACEHOLDER) == 0)
+    if (dg_item_get_info(scene, item, &info) == DG_OK && info.type != NULL && strcmp(info.type, DG__PLACEHOLDER) == 0)
         (void)dg_item_next(scene, item, DG__ORIGINALS, (dg_item){0}, &original);
     return original;
 }
@@ -147,13 +147,13 @@ dg_status dg__io_divert_path(dg__io *io, const dg__io_at *at, char **path)
     dg_item original = {0}, value;
     const char *diverted;
     char *tail = *path;
-    dg_status status = dg_item_resolve(io->scene, (dg_item){0}, *path, &place);
+    dg_status status = dg_item_get_place(io->scene, (dg_item){0}, *path, &place);
     if (status != DG_ENOTFOUND)
         return status == DG_ENOMEM ? DG__IO_NO_MEMORY(io) : DG_OK;
     while (original.index == 0 && (tail = strchr(tail, ']')) != NULL) {
         char next = *++tail;
         *tail = '\0';
-        status = dg_item_resolve(io->scene, (dg_item){0}, *path, &place);
+        status = dg_item_get_place(io->scene, (dg_item){0}, *path, &place);
         *tail = next;
         if (status == DG_ENOMEM)
             return DG__IO_NO_MEMORY(io);

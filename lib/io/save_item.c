@@ -184,8 +184,8 @@ static dg_status mark_if_stale(const entry *e)
     dg_place own = {.size = sizeof own}, mesh = {.size = sizeof mesh};
     if (array == NULL)
         return DG_OK;
-    DG__ASK(e->saver, dg_item_resolve(scene, e->item, array->name, &own));
-    DG__ASK(e->saver, dg_item_resolve(scene, e->info.owner, "positions", &mesh));
+    DG__ASK(e->saver, dg_item_get_place(scene, e->item, array->name, &own));
+    DG__ASK(e->saver, dg_item_get_place(scene, e->info.owner, "positions", &mesh));
     dg__print_key(&e->saver->out, DG__STALE_KEY);
     if (own.count != 0 && own.count / array->width != mesh.count / 3)
         dg__print_word(&e->saver->out, "true");

@@ -120,7 +120,7 @@ static dg_status spell_kept_path(dg__saver *self, const char *path, char **spell
     dg_place place = {.size = sizeof place};
     if (strstr(path, "." DG__ORIGINALS "[") == NULL)
         return DG_OK;
-    DG__ASK(self, dg_item_resolve(self->scene, scene_item, path, &place));
+    DG__ASK(self, dg_item_get_place(self->scene, scene_item, path, &place));
     dg_item_info value = dg__io_describe(self->scene, place.item), original = dg__io_describe(self->scene, value.owner);
     dg__kept kept;
     const char *head;

@@ -101,7 +101,7 @@ static void print_array(dg__printer *out, const dg_property_info *property, cons
 static dg_status read_values(dg__saver *self, dg_item item, const char *name, void **values, uint32_t *count)
 {
     dg_place place = {.size = sizeof place};
-    DG__ASK(self, dg_item_resolve(self->scene, item, name, &place));
+    DG__ASK(self, dg_item_get_place(self->scene, item, name, &place));
     uint32_t type = place.property->type, bytes = type == DG_RECORD ? place.property->record_size : sizeof(float);
     if ((*values = calloc((size_t)place.count + 1, bytes)) == NULL)
         return DG__IO_NO_MEMORY(self->io);

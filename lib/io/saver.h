@@ -24,7 +24,7 @@ typedef struct dg__saver {
 static inline dg_item_info dg__io_describe(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info, .list = ""};
-    (void)dg_item_describe(scene, item, &info);
+    (void)dg_item_get_info(scene, item, &info);
     return info;
 }
 

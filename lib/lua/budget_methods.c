@@ -121,6 +121,15 @@ static int headroom(lua_State *L)
     return 1;
 }
 
+static int recent_time(lua_State *L)
+{
+    const dg__lua_context *context = get_self(L);
+    double seconds = 0;
+    DG__LUA_CALL(L, context, dg_budget_recent_time, dg__lua_get_text_or_null(L, 2), &seconds);
+    lua_pushnumber(L, seconds);
+    return 1;
+}
+
 static int cost(lua_State *L)
 {
     const dg__lua_context *context = get_self(L);
@@ -160,6 +169,7 @@ const dg__lua_method dg__lua_budget_methods[] = {{DG__LUA_SCENE, "budget", budge
                                                  {DG__LUA_BUDGET, "set_cool_down", set_cool_down},
                                                  {DG__LUA_BUDGET, "end_frame", end_frame},
                                                  {DG__LUA_BUDGET, "headroom", headroom},
+                                                 {DG__LUA_BUDGET, "recent_time", recent_time},
                                                  {DG__LUA_BUDGET, "cost", cost},
                                                  {DG__LUA_BUDGET, "save", save},
                                                  {DG__LUA_BUDGET, "load", load},

@@ -10,11 +10,12 @@ static int duplicate(lua_State *L)
     return 1;
 }
 
-static int reparent(lua_State *L)
+static int set_parent_keep_world(lua_State *L)
 {
     const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_OBJECT);
     dg_object parent = dg__lua_get_object_or_none(L, 2, self->context);
-    DG__LUA_CALL(L, self->context, dg_object_reparent, self->object, parent, dg__lua_get_text_or_null(L, 3));
+    DG__LUA_CALL(L, self->context, dg_object_set_parent_keep_world, self->object, parent,
+                 dg__lua_get_text_or_null(L, 3));
     return 0;
 }
 
@@ -145,7 +146,7 @@ static sort sort_of(lua_State *L, const dg__lua_context *context, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
     const dg_list_info *list = NULL;
-    DG__LUA_CALL(L, context, dg_item_describe, item, &info);
+    DG__LUA_CALL(L, context, dg_item_get_info, item, &info);
     for (uint32_t i = 0; item.index != 0 && (list = dg_item_list(context->scene, info.owner, i)) != NULL; i++)
         if (strcmp(list->name, info.list) == 0)
             break;
@@ -195,7 +196,7 @@ static int schema(lua_State *L)
 }
 
 const dg__lua_method dg__lua_editor_methods[] = {{DG__LUA_OBJECT, "duplicate", duplicate},
-                                                 {DG__LUA_OBJECT, "reparent", reparent},
+                                                 {DG__LUA_OBJECT, "set_parent_keep_world", set_parent_keep_world},
                                                  DG__LUA_ON_ANY_ITEM("is_default", is_default),
                                                  DG__LUA_ON_ANY_ITEM("schema", schema),
                                                  {0}};

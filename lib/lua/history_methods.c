@@ -160,7 +160,7 @@ static int poll_feed(lua_State *L)
     lua_createtable(L, (int)count, 0);
     for (uint32_t i = 0; i < count; i++) {
         dg_edit edit = {.size = sizeof edit};
-        DG__LUA_CALL(L, self->context, dg_feed_edit, self->feed, i, &edit);
+        DG__LUA_CALL(L, self->context, dg_feed_get_edit, self->feed, i, &edit);
         push_edit(L, self->context, &edit);
         lua_rawseti(L, -2, (int)i + 1);
     }

@@ -47,7 +47,7 @@ static int is_valid(lua_State *L)
 {
     const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_ITEM);
     dg_item_info info = {.size = sizeof info};
-    lua_pushboolean(L, dg_item_describe(self->context->scene, self->item, &info) == DG_OK);
+    lua_pushboolean(L, dg_item_get_info(self->context->scene, self->item, &info) == DG_OK);
     return 1;
 }
 
@@ -56,7 +56,7 @@ static dg_item_info describe(lua_State *L)
     dg__lua_context *context = NULL;
     dg_item self = dg__lua_get_item(L, 1, &context);
     dg_item_info info = {.size = sizeof info};
-    DG__LUA_CALL(L, context, dg_item_describe, self, &info);
+    DG__LUA_CALL(L, context, dg_item_get_info, self, &info);
     return info;
 }
 

@@ -125,7 +125,7 @@ static int counts(lua_State *L)
 {
     const dg__lua_handle *self = SELF(L);
     dg_pool_info info = {.size = sizeof info};
-    DG__LUA_CALL(L, self->context, dg_pool_describe, self->pool, &info);
+    DG__LUA_CALL(L, self->context, dg_pool_get_info, self->pool, &info);
     lua_pushinteger(L, (lua_Integer)info.made);
     lua_pushinteger(L, info.live);
     lua_pushinteger(L, info.idle);

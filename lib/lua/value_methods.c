@@ -22,7 +22,7 @@ static const char *value_name(const access *a, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
     const dg_list_info *list;
-    DG__LUA_CALL(a->L, a->context, dg_item_describe, item, &info);
+    DG__LUA_CALL(a->L, a->context, dg_item_get_info, item, &info);
     for (uint32_t i = 0; item.index != 0 && (list = dg_item_list(a->context->scene, info.owner, i)) != NULL; i++)
         if (strcmp(list->name, info.list) == 0)
             return list->value;
@@ -33,10 +33,10 @@ static access follow(access a, const char *path)
 {
     a.path = path;
     a.place = (dg_place){.size = sizeof a.place};
-    DG__LUA_CALL(a.L, a.context, dg_item_resolve, a.item, path, &a.place);
+    DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.item, path, &a.place);
     const char *value = a.place.property == NULL && a.place.list == NULL ? value_name(&a, a.place.item) : NULL;
     if (value != NULL)
-        DG__LUA_CALL(a.L, a.context, dg_item_resolve, a.place.item, value, &a.place);
+        DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.place.item, value, &a.place);
     return a;
 }
 

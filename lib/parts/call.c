@@ -70,7 +70,7 @@ const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object)
     return &dg__object_state_of(part)->geometry;
 }
 
-bool dg_call_mesh(dg_call *call, dg_item object, dg_mesh_view *view)
+bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)
 {
     const dg__geometry *geometry = call == NULL ? NULL : dg__call_geometry(call, object);
     if (geometry == NULL || geometry->mesh == NULL)

@@ -10,7 +10,7 @@
 
 /* For `bind` and `declare`, as dg_reads_mesh. The object's matrix is a separate read. */
 void dg__reads_surface(dg_reads *reads, dg_item object, uint32_t kind);
-/* For kernels. NULL where dg_call_mesh gives false. */
+/* For kernels. NULL where dg_call_get_mesh gives false. */
 const dg__bvh *dg__call_surface(const dg_call *call, dg_item object, uint32_t kind);
 
 typedef struct dg__surface {

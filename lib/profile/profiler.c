@@ -199,7 +199,7 @@ dg_status dg__profile_wait(dg_scene *scene, bool needs_profiler)
     if (scene->eval->graph->running)
         return DG_EBUSY;
     if (needs_profiler && dg__profiler_of(scene) == NULL)
-        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "profiling is off: call dg_profile_start first");
+        return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "profiling is off: call dg_profile_start first");
     return DG_OK;
 }
 

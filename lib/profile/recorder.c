@@ -158,8 +158,10 @@ dg_status dg_recording_check(dg_scene *scene)
 
 dg_status dg_recording_stop(dg_scene *scene)
 {
-    recorder *self;
-    DG__TRY(find(scene, &self));
+    DG__REQUIRE(scene, scene);
+    recorder *self = recorder_of(scene);
+    if (self == NULL)
+        return DG_OK;
     dg__scene_quiesce(scene);
     scene->witness = NULL;
     scene->attachments[DG__RECORDER].state = NULL;

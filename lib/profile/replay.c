@@ -53,12 +53,13 @@ dg_status dg_replay_start(dg_scene *scene, const char *path)
     return DG_OK;
 }
 
-void dg_replay_stop(dg_scene *scene)
+dg_status dg_replay_stop(dg_scene *scene)
 {
-    if (scene == NULL || scene->attachments[DG__REPLAYER].state == NULL)
-        return;
-    destroy(scene, scene->attachments[DG__REPLAYER].state);
+    DG__REQUIRE(scene, scene);
+    if (scene->attachments[DG__REPLAYER].state != NULL)
+        destroy(scene, scene->attachments[DG__REPLAYER].state);
     scene->attachments[DG__REPLAYER].state = NULL;
+    return DG_OK;
 }
 
 static dg_status find(dg_scene *scene, dg__replay **self)

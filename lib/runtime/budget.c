@@ -48,6 +48,13 @@ static void destroy(dg_scene *scene, void *state)
     dg__block_free(scene->heap, budget, sizeof *budget);
 }
 
+static bool differ_in_flags_alone(const dg_budget_options *a, const dg_budget_options *b)
+{
+    return a->flags != b->flags && a->frame_rate == b->frame_rate && a->warm_up == b->warm_up &&
+           a->cool_down == b->cool_down && a->aggressiveness == b->aggressiveness && a->seed == b->seed &&
+           a->clock == b->clock && a->user == b->user;
+}
+
 static void apply_options(dg_scene *scene, dg__budget *budget, dg_budget_options options)
 {
     options.frame_rate = options.frame_rate != 0 ? options.frame_rate : 60;
@@ -56,8 +63,11 @@ static void apply_options(dg_scene *scene, dg__budget *budget, dg_budget_options
     dg__scene_quiesce(scene);
     scene->publisher->clock = options.clock;
     scene->publisher->clock_user = options.user;
+    bool goes_on = differ_in_flags_alone(&budget->options, &options);
     release_clock(&budget->options);
     budget->options = options;
+    if (goes_on)
+        return;
     budget->started_at = options.clock(options.user);
     budget->random = options.seed;
     for (uint32_t i = 1; i <= budget->action_count; i++) {
@@ -215,6 +225,24 @@ dg_status dg_budget_headroom(dg_scene *scene, double *headroom)
     return DG_OK;
 }
 
+static double time_in(const dg__budget *budget, const double *times, const char *category)
+{
+    double seconds = 0;
+    for (uint32_t i = 0; i < budget->category_count; i++)
+        if (category == NULL || strcmp(category, budget->categories[i]) == 0)
+            seconds += times[i];
+    return seconds;
+}
+
+dg_status dg_budget_recent_time(dg_scene *scene, const char *category, double *seconds)
+{
+    dg__budget *budget;
+    DG__REQUIRE(scene, seconds);
+    DG__TRY(dg__budget_of(scene, &budget));
+    *seconds = time_in(budget, budget->recent, category);
+    return DG_OK;
+}
+
 dg_status dg_budget_cost(dg_scene *scene, const char *action, const char *category, double *seconds)
 {
     dg__budget *budget;
@@ -224,9 +252,6 @@ dg_status dg_budget_cost(dg_scene *scene, const char *action, const char *catego
     uint32_t index = find_action(budget, action, strlen(action));
     if (index == 0 || !budget->actions[index].is_known)
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, "budget", "the cost of '%s' is not known yet", action);
-    *seconds = 0;
-    for (uint32_t i = 0; i < budget->category_count; i++)
-        if (category == NULL || strcmp(category, budget->categories[i]) == 0)
-            *seconds += budget->actions[index].cost.times[i];
+    *seconds = time_in(budget, budget->actions[index].cost.times, category);
     return DG_OK;
 }

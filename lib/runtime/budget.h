@@ -44,11 +44,10 @@ typedef struct dg__admission {
 typedef struct dg__lessons {
     dg__admission *admissions;
     uint32_t count;
-    uint32_t frames;    /* ended since the last lesson */
-    uint32_t taken;     /* lessons so far, up to the length of the average */
-    int surprise;       /* the sign of the last error, if noise could not explain it */
-    double noise;       /* the mean square of the errors */
-    double recent_time; /* the average of a frame */
+    uint32_t frames; /* ended since the last lesson */
+    uint32_t taken;  /* lessons so far, up to the length of the average */
+    int surprise;    /* the sign of the last error, if noise could not explain it */
+    double noise;    /* the mean square of the errors */
 } dg__lessons;
 
 typedef struct dg__budget {
@@ -67,7 +66,8 @@ typedef struct dg__budget {
 
     uint64_t frame; /* from 1 */
     double reported[DG__MAX_CATEGORIES], admitted[DG__MAX_CATEGORIES];
-    uint32_t on_trial, claimant; /* actions, or 0 */
+    double recent[DG__MAX_CATEGORIES]; /* the average of a frame */
+    uint32_t on_trial, claimant;       /* actions, or 0 */
     dg__text saved;
 } dg__budget;
 

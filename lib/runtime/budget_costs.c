@@ -76,8 +76,10 @@ static void take_lesson(dg__budget *budget, dg__lane lane, uint32_t count, doubl
 {
     dg__lessons *lessons = &budget->lessons[lane];
     double frames = lessons->frames;
-    lessons->recent_time +=
-        (sum(times) / frames - lessons->recent_time) / DG__MIN(lessons->taken + 1, (uint32_t)RECENT_FRAMES);
+    uint32_t span = DG__MIN(lessons->taken + 1, (uint32_t)RECENT_FRAMES);
+    for (uint32_t i = 0; i < DG__MAX_CATEGORIES; i++)
+        if (is_in_lane(i, lane))
+            budget->recent[i] += (times[i] / frames - budget->recent[i]) / span;
     budget->base.doubts[lane] += BASE_DRIFT * frames;
     for (uint32_t i = 0; i < count; i++)
         budget->actions[lessons->admissions[i].action].runs++;
@@ -143,7 +145,7 @@ double dg__budget_safe_length(const dg__budget *budget, const double *times)
 
 double dg__budget_headroom(const dg__budget *budget)
 {
-    double graph = budget->lessons[DG__GRAPH_LANE].recent_time, host = budget->lessons[DG__HOST_LANE].recent_time;
+    double graph = budget->recent[DG__GRAPH_CATEGORY], host = sum(budget->recent) - graph;
     double length = budget->options.flags & DG_BUDGET_GRAPH_OVERLAPS ? fmax(graph, host) : graph + host;
     return budget->frame == 1 ? 1 : 1 / (budget->options.frame_rate * fmax(length, 1e-9));
 }

@@ -201,7 +201,7 @@ dg_status dg_pool_prewarm(dg_scene *scene, dg_pool pool, uint32_t count)
     return DG_OK;
 }
 
-dg_status dg_pool_describe(dg_scene *scene, dg_pool pool, dg_pool_info *info)
+dg_status dg_pool_get_info(dg_scene *scene, dg_pool pool, dg_pool_info *info)
 {
     dg__pool *found;
     DG__REQUIRE(scene, info);

@@ -160,7 +160,7 @@ dg_status dg_item_next(dg_scene *scene, dg_item owner, const char *list, dg_item
     return DG_OK;
 }
 
-dg_status dg_item_describe(dg_scene *scene, dg_item item, dg_item_info *info)
+dg_status dg_item_get_info(dg_scene *scene, dg_item item, dg_item_info *info)
 {
     DG__REQUIRE(scene, info);
     DG__TRY(dg__check_item(scene, item));
@@ -187,7 +187,7 @@ dg_status dg_item_path(dg_scene *scene, dg_item item, const char **path)
     return DG_OK;
 }
 
-dg_status dg_item_resolve(dg_scene *scene, dg_item item, const char *path, dg_place *place)
+dg_status dg_item_get_place(dg_scene *scene, dg_item item, const char *path, dg_place *place)
 {
     dg__place found;
     DG__REQUIRE(scene, path);

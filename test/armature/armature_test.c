@@ -18,19 +18,19 @@ static void expect_order(const stage *s, const char *name, const char *initials)
     for (uint32_t i = 0; i < count; i++) {
         dg_item_info info = {.size = sizeof info};
         OK(dg_item_next(s->scene, dg_object_item(object), "pose.bones", item, &item));
-        OK(dg_item_describe(s->scene, item, &info));
-        OK(dg_snapshot_bone(s->snapshot, object, i, &bone));
+        OK(dg_item_get_info(s->scene, item, &info));
+        OK(dg_snapshot_get_bone(s->snapshot, object, i, &bone));
         cr_assert_str_eq(info.name, bone.name);
         cr_assert_eq(bone.name[0], initials[i]);
     }
     OK(dg_item_next(s->scene, dg_object_item(object), "pose.bones", item, &item));
     cr_assert_eq(item.serial, 0);
-    GIVES(DG_ERANGE, dg_snapshot_bone(s->snapshot, object, count, &bone));
+    GIVES(DG_ERANGE, dg_snapshot_get_bone(s->snapshot, object, count, &bone));
 }
 
 static dg_status add_bone(const stage *s, dg_armature armature, const char *name, const char *parent, float y)
 {
-    dg_bone_info info = {.size = sizeof info, .name = name, .parent = parent, .head = {0, y, 0}, .tail = {0, y + 1, 0}};
+    dg_bone_data info = {.size = sizeof info, .name = name, .parent = parent, .head = {0, y, 0}, .tail = {0, y + 1, 0}};
     return dg_armature_add_bone(s->scene, armature, &info, NULL);
 }
 
@@ -132,7 +132,7 @@ Test(armature, new_data_keeps_the_poses_of_shared_names)
     expect_order(&s, "Rig", "HUF");
     AT(tail_of(&s, "Upper"), -7, 0, 0);
     edit(&s, REMOVE("armatures['Leg']"));
-    GIVES(DG_ENOTFOUND, dg_snapshot_bone(s.snapshot, object_named(&s, "Rig"), 0, &bone));
+    GIVES(DG_ENOTFOUND, dg_snapshot_get_bone(s.snapshot, object_named(&s, "Rig"), 0, &bone));
     cr_assert_eq(changes_of(&s, object_named(&s, "Rig")), DG_CHANGE_POSE);
     close_stage(&s);
 }
@@ -143,7 +143,7 @@ Test(armature, a_snapshot_keeps_its_names)
     dg_object rig = object_named(&s, "Rig");
     dg_bone_pose bone = {.size = sizeof bone};
     dg_scene_destroy(s.scene);
-    OK(dg_snapshot_bone(s.snapshot, rig, 0, &bone));
+    OK(dg_snapshot_get_bone(s.snapshot, rig, 0, &bone));
     cr_assert_str_eq(bone.name, "Thumb");
     dg_reader_destroy(s.reader);
 }

@@ -100,7 +100,7 @@ Test(rig_controls, a_renderer_gets_a_joint_for_each_end_of_a_segment)
     stage s = open_arm();
     dg_skin_view view = {.size = sizeof view};
     edit(&s, BENDY "," BOW("0.4") "," SKIN(", `defer_to_renderer`: true"));
-    OK(dg_snapshot_skin(s.snapshot, object_named(&s, "Skin"), &view));
+    OK(dg_snapshot_get_skin(s.snapshot, object_named(&s, "Skin"), &view));
     cr_assert_eq(view.joint_count, 6);
     cr_assert_eq(view.joints_per_vertex, 2);
     cr_assert(view.joint_indices[0] == 3 && view.joint_weights[0] == 1);
@@ -110,7 +110,7 @@ Test(rig_controls, a_renderer_gets_a_joint_for_each_end_of_a_segment)
     uint64_t version = view.weights_version;
     edit(&s, BOW("0.8") "," SET("objects['Rig'].rotation_euler", "[0.3, 1.1, 2]") "," SET("objects['Rig'].location",
                                                                                           "[3.3, -7.1, 2]"));
-    OK(dg_snapshot_skin(s.snapshot, object_named(&s, "Skin"), &view));
+    OK(dg_snapshot_get_skin(s.snapshot, object_named(&s, "Skin"), &view));
     cr_assert_eq(view.weights_version, version);
     cr_assert_float_eq(view.joint_matrices[3 * 16 + 12], 0.6F, 1e-4F);
     close_stage(&s);

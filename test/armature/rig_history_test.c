@@ -79,8 +79,8 @@ static void expect_same_pose(const stage *a, const stage *b)
                            mesh_of(b, object_named(b, "Skin")).positions};
     cr_assert_eq(memcmp(skins[0], skins[1], 2 * sizeof(dg_vec3)), 0);
     dg_bone_pose x = {.size = sizeof x}, y = x;
-    for (uint32_t i = 0; dg_snapshot_bone(a->snapshot, object_named(a, "Rig"), i, &x) == DG_OK; i++) {
-        OK(dg_snapshot_bone(b->snapshot, object_named(b, "Rig"), i, &y));
+    for (uint32_t i = 0; dg_snapshot_get_bone(a->snapshot, object_named(a, "Rig"), i, &x) == DG_OK; i++) {
+        OK(dg_snapshot_get_bone(b->snapshot, object_named(b, "Rig"), i, &y));
         cr_assert_str_eq(x.name, y.name);
         cr_assert_eq(memcmp((void *)x.matrix, (void *)y.matrix, sizeof x.matrix), 0, "%s", x.name);
         cr_assert_eq(memcmp((void *)&x.tail, (void *)&y.tail, sizeof x.tail), 0, "%s", x.name);

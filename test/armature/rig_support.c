@@ -4,7 +4,7 @@ dg_bone_pose bone_named(const stage *s, const char *name)
 {
     dg_bone_pose bone = {.size = sizeof bone};
     for (uint32_t i = 0; bone.name == NULL || strcmp(bone.name, name) != 0; i++)
-        OK(dg_snapshot_bone(s->snapshot, object_named(s, "Rig"), i, &bone));
+        OK(dg_snapshot_get_bone(s->snapshot, object_named(s, "Rig"), i, &bone));
     return bone;
 }
 

@@ -106,7 +106,7 @@ static void note_sockets(dg_scene *scene, dg_item node, const char *side, json_t
     dg_item socket = {0};
     while (dg_item_next(scene, node, side, socket, &socket) == DG_OK && !dg__is_none(socket)) {
         dg_item_info info = {.size = sizeof info};
-        require(dg_item_describe(scene, socket, &info) == DG_OK);
+        require(dg_item_get_info(scene, socket, &info) == DG_OK);
         put(member(member(json, side), info.name), info.type, json_true());
     }
 }

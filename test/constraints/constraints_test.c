@@ -131,7 +131,7 @@ static dg_status hover(void *user, const dg_constraint_batch *batch)
 {
     for (uint32_t i = 0; i < batch->count; i++) {
         dg_mesh_view view = {.size = sizeof view};
-        if (dg_call_mesh(batch->calls[i], dg_call_target(batch->calls[i]), &view))
+        if (dg_call_get_mesh(batch->calls[i], dg_call_target(batch->calls[i]), &view))
             *(uint32_t *)user = view.vertex_count;
         batch->owners[i].rows[2][3] = batch->targets[i].rows[2][3] + *(const float *)batch->settings[i];
     }

@@ -12,7 +12,7 @@ static const char *name_of_copy(const stage *s, const char *name)
     dg_object copy;
     dg_item_info info = {.size = sizeof info};
     OK(dg_object_duplicate(s->scene, object_named(s, name), &copy));
-    OK(dg_item_describe(s->scene, dg_object_item(copy), &info));
+    OK(dg_item_get_info(s->scene, dg_object_item(copy), &info));
     return info.name;
 }
 

@@ -82,7 +82,7 @@ static void mix_property(uint64_t *hash, dg_scene *scene, dg_item item, const dg
     } else if (row->type == DG_TEXT || row->type == DG_ENUM) {
         OK(dg_item_get_text(scene, item, row->name, &text));
     } else {
-        OK(dg_item_resolve(scene, item, row->name, &place));
+        OK(dg_item_get_place(scene, item, row->name, &place));
         size_t each = row->type == DG_RECORD ? row->record_size : sizeof(float);
         void *values = calloc(place.count + 1, each);
         OK(row->type == DG_RECORD ? dg_item_get_records(scene, item, row->name, values, place.count, row->record_size)

@@ -19,8 +19,8 @@ static void expect_poll(dg_scene *scene, dg_feed feed, const char *expected)
     for (uint32_t i = 0; i < count; i++) {
         dg_edit edit = {.size = sizeof edit};
         dg_item_info info = {.size = sizeof info};
-        OK(dg_feed_edit(scene, feed, i, &edit));
-        GIVES(edit.kind == DG_EDIT_REMOVED ? DG_ESTALE : DG_OK, dg_item_describe(scene, edit.item, &info));
+        OK(dg_feed_get_edit(scene, feed, i, &edit));
+        GIVES(edit.kind == DG_EDIT_REMOVED ? DG_ESTALE : DG_OK, dg_item_get_info(scene, edit.item, &info));
         snprintf(text + strlen(text), sizeof text - strlen(text), "%s %s %s.%s; ", kinds[edit.kind],
                  edit.list != NULL ? edit.list->name : "", info.name != NULL ? info.name : "",
                  edit.property != NULL ? edit.property->name : "");
@@ -124,7 +124,7 @@ Test(feeds, refuse_calls_out_of_turn)
     REFUSED(s.scene, DG_ESTALE, "stale handle", dg_feed_poll(s.scene, (dg_feed){0}, &count));
     OK(dg_feed_open(s.scene, &feed));
     GIVES(DG_EINVAL, dg_feed_poll(s.scene, feed, NULL));
-    GIVES(DG_ERANGE, dg_feed_edit(s.scene, feed, 0, &edit));
+    GIVES(DG_ERANGE, dg_feed_get_edit(s.scene, feed, 0, &edit));
     OK(dg_scene_begin(s.scene));
     REFUSED(s.scene, DG_EBUSY, "group of edits", dg_feed_poll(s.scene, feed, &count));
     GIVES(DG_EBUSY, dg_feed_open(s.scene, &next));

@@ -110,7 +110,7 @@ static dg_status use_editors_call(walker *w)
     if (choice == 0)
         return dg_object_duplicate(w->s.scene, object, &object);
     if (choice < 4)
-        return dg_object_reparent(w->s.scene, object, early_object(w), NULL);
+        return dg_object_set_parent_keep_world(w->s.scene, object, early_object(w), NULL);
     return dg_object_set_id(w->s.scene, object, 1 + roll(w, 3));
 }
 

@@ -358,7 +358,7 @@ Test(history, refuses_calls_out_of_turn)
     memory.refuse_at = memory.calls + 1;
     GIVES(DG_ENOMEM, dg_history_start(s.scene, NULL));
     OK(dg_history_start(s.scene, NULL));
-    GIVES(DG_EEXIST, dg_history_start(s.scene, NULL));
+    GIVES(DG_EBUSY, dg_history_start(s.scene, NULL));
     GIVES(DG_EINVAL, dg_scene_commit(s.scene));
     slide(&s, 1);
     OK(dg_scene_begin(s.scene));

@@ -155,7 +155,7 @@ static void expect_order(const stage *s, dg_item owner, const char *list, const 
     dg_item_info info = {.size = sizeof info};
     for (; *letters != '\0'; letters++) {
         OK(dg_item_next(s->scene, owner, list, item, &item));
-        OK(dg_item_describe(s->scene, item, &info));
+        OK(dg_item_get_info(s->scene, item, &info));
         cr_assert_eq(info.name[0], *letters);
     }
     OK(dg_item_next(s->scene, owner, list, item, &item));
@@ -206,8 +206,8 @@ Test(panels, children_keep_their_order_through_renames_and_rollbacks)
     OK(dg_item_rename(s.scene, item_at(&s, "objects['C']"), "Z"));
     OK(dg_scene_begin(s.scene));
     OK(dg_object_destroy(s.scene, object_named(&s, "A")));
-    OK(dg_object_reparent(s.scene, object_named(&s, "Z"), NO_OBJECT, NULL));
-    OK(dg_object_reparent(s.scene, object_named(&s, "Z"), object_named(&s, "P"), NULL));
+    OK(dg_object_set_parent_keep_world(s.scene, object_named(&s, "Z"), NO_OBJECT, NULL));
+    OK(dg_object_set_parent_keep_world(s.scene, object_named(&s, "Z"), object_named(&s, "P"), NULL));
     expect_children(&s, "BZ");
     OK(dg_scene_rollback(s.scene));
     expect_children(&s, "ZAB");

@@ -25,7 +25,7 @@ static void expect_alike(stage *found, stage *expected, double frame, const char
         dg_mesh_view meshes[2] = {{.size = sizeof *meshes}, {.size = sizeof *meshes}};
         for (size_t i = 0; i < LENGTH(both); i++) {
             OK(dg_snapshot_world_matrix(both[i]->snapshot, dg_item_object(item), (float *)matrices[i]));
-            (void)dg_snapshot_mesh(both[i]->snapshot, dg_item_object(item), &meshes[i]);
+            (void)dg_snapshot_get_mesh(both[i]->snapshot, dg_item_object(item), &meshes[i]);
         }
         cr_assert(memcmp(matrices[0], matrices[1], sizeof *matrices) == 0, "%s", context);
         cr_assert_eq(meshes[0].vertex_count, meshes[1].vertex_count, "%s", context);
@@ -46,7 +46,7 @@ static void rename_and_compare(dg_scene *scene, dg_item item, void *user)
     dg_item_info info = {.size = sizeof info};
     dg_place list = {.size = sizeof list};
     char name[64];
-    OK(dg_item_describe(scene, item, &info));
+    OK(dg_item_get_info(scene, item, &info));
     for (uint32_t i = 0; strcmp((list.list = dg_item_list(scene, info.owner, i))->name, info.list) != 0;)
         i++;
     if (info.name == NULL || (list.list->flags & (DG_LIST_MANAGED | DG_LIST_CHANNELS)))

@@ -28,8 +28,8 @@ static void expect_world(const stage *s, const char *name, matrix expected)
 
 static dg_status reparent(const stage *s, const char *child, const char *parent, const char *bone)
 {
-    return dg_object_reparent(s->scene, object_named(s, child), parent != NULL ? object_named(s, parent) : NO_OBJECT,
-                              bone);
+    return dg_object_set_parent_keep_world(s->scene, object_named(s, child),
+                                           parent != NULL ? object_named(s, parent) : NO_OBJECT, bone);
 }
 
 static void move_in_place(const stage *s, const char *child, const char *parent, const char *bone)
@@ -169,7 +169,7 @@ Test(reparent, what_cannot_keep_its_place_is_refused_and_changes_nothing)
     REFUSED(s.scene, DG_EINVAL, "no parent", reparent(&s, "C", NULL, "Hand"));
     GIVES(DG_ECYCLE, reparent(&s, "C", "Below", NULL));
     GIVES(DG_ECYCLE, reparent(&s, "C", "C", NULL));
-    GIVES(DG_ESTALE, dg_object_reparent(s.scene, NO_OBJECT, NO_OBJECT, NULL));
+    GIVES(DG_ESTALE, dg_object_set_parent_keep_world(s.scene, NO_OBJECT, NO_OBJECT, NULL));
     OK(reparent(&s, "C", "Turned", NULL));
     cr_assert_eq(content_hash(s.scene), before);
     expect_world(&s, "Loose", loose);

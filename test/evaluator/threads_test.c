@@ -51,7 +51,7 @@ Test(readers, that_fall_behind_get_the_net_change)
     step(&s);
     cr_assert_eq(heir.index, child.index);
     cr_assert_eq(change_count(&s), 2);
-    OK(dg_snapshot_change(s.snapshot, 0, &first));
+    OK(dg_snapshot_get_change(s.snapshot, 0, &first));
     cr_assert(first.flags == DG_CHANGE_DESTROYED && first.object.serial == child.serial);
     cr_assert_eq(changes_of(&s, heir), DG_CHANGE_CREATED | DG_CHANGE_TRANSFORM);
     close_stage(&s);
@@ -143,7 +143,7 @@ static void render(void *argument)
     for (uint32_t known = 0; info.tag != self->last_tag;) {
         const dg_snapshot *snapshot = dg_reader_acquire(self->reader);
         self->faults += dg_snapshot_get_info(snapshot, &info) != DG_OK;
-        for (uint32_t i = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++)
+        for (uint32_t i = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++)
             known += ((change.flags & DG_CHANGE_CREATED) != 0) - ((change.flags & DG_CHANGE_DESTROYED) != 0);
         self->faults += known != info.objects;
         for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;)

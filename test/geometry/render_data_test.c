@@ -65,7 +65,7 @@ Test(render_data, is_only_for_readers_that_ask)
     OK(dg_reader_create(s.scene, &plain));
     step(&s);
     dg_mesh_view view = {.size = sizeof view};
-    OK(dg_snapshot_mesh(dg_reader_acquire(plain), object_named(&s, "A"), &view));
+    OK(dg_snapshot_get_mesh(dg_reader_acquire(plain), object_named(&s, "A"), &view));
     cr_assert(view.triangles == NULL && view.normals == NULL && view.ranges == NULL);
     dg_reader_destroy(plain);
     close_stage(&s);
@@ -124,7 +124,7 @@ Test(render_data, a_reader_may_join_while_the_evaluator_runs)
     dg_object a = object_named(&s, "A");
     OK(dg_evaluator_submit(evaluator));
     dg_mesh_view view = {.size = sizeof view};
-    OK(dg_snapshot_mesh(held, a, &view));
+    OK(dg_snapshot_get_mesh(held, a, &view));
     cr_assert_null(view.normals);
     OK(dg_evaluator_wait(evaluator));
     s.snapshot = dg_reader_acquire(s.reader);

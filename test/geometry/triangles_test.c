@@ -31,7 +31,7 @@ Test(triangles, cover_a_concave_face_exactly_for_objects_and_instances)
     dg_mesh_view view = mesh_of(&s, object_named(&s, "O"));
     cr_assert_eq(view.triangle_count, 6);
     cr_assert_eq(covered(&view), 10);
-    OK(dg_snapshot_instance(s.snapshot, object_named(&s, "I"), 0, &instance, &view));
+    OK(dg_snapshot_get_instance(s.snapshot, object_named(&s, "I"), 0, &instance, &view));
     cr_assert_eq(covered(&view), 10);
     close_stage(&s);
 }

@@ -14,7 +14,7 @@ static uint32_t instances_of(const stage *s, const char *name, dg_vec3 *place)
 {
     dg_instance instance = {.size = sizeof instance};
     uint32_t count = 0;
-    while (dg_snapshot_instance(s->snapshot, object_named(s, name), count, &instance, NULL) == DG_OK)
+    while (dg_snapshot_get_instance(s->snapshot, object_named(s, name), count, &instance, NULL) == DG_OK)
         count++;
     *place = (dg_vec3){instance.world_matrix[12], instance.world_matrix[13], instance.world_matrix[14]};
     return count;

@@ -91,7 +91,7 @@ Test(gltf_animation, pointers_reach_nodes_weights_and_materials)
     WARNED(&m, "channels[4]: animating /cameras/0/perspective/yfov");
     play_to(&m, 1);
     AT(world_vertex(&m, 0, 1), 2.5F, 0, 0);
-    OK(dg_snapshot_material(m.s.snapshot, m.model->materials[0], &values));
+    OK(dg_snapshot_get_material(m.s.snapshot, m.model->materials[0], &values));
     cr_assert(values.base_color[0] == 0.5F && values.base_color[1] == 0.25F && values.alpha == 0.25F);
     cr_assert_eq(values.roughness, 1);
     close_sample(&m);

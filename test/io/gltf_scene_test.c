@@ -106,10 +106,10 @@ Test(gltf_scene, materials_are_factors_times_textures)
                     "{`alphaMode`: `BLEND`, `normalTexture`: {`index`: 0}, `pbrMetallicRoughness`: {"
                     " `baseColorFactor`: [1, 0.25, 0, 0.5], `baseColorTexture`: {`index`: 0},"
                     " `roughnessFactor`: 0.75, `metallicRoughnessTexture`: {`index`: 0}}}]");
-    OK(dg_snapshot_material(m.s.snapshot, m.model->materials[0], &plain));
+    OK(dg_snapshot_get_material(m.s.snapshot, m.model->materials[0], &plain));
     cr_assert(plain.base_color[1] == 0.5F && plain.alpha == 1 && plain.metallic == 1 && plain.emission[2] == 1);
     cr_assert_eq(plain.varying, 0);
-    OK(dg_snapshot_material(m.s.snapshot, m.model->materials[1], &textured));
+    OK(dg_snapshot_get_material(m.s.snapshot, m.model->materials[1], &textured));
     cr_assert(textured.base_color[1] == 0.25F && textured.alpha == 0.5F && textured.roughness == 0.75F);
     cr_assert_eq(textured.varying, DG_INPUT_BASE_COLOR | DG_INPUT_ALPHA | DG_INPUT_METALLIC | DG_INPUT_ROUGHNESS);
     OK(dg_item_get_text(m.s.scene, SCENE, "materials[1].node_tree.nodes['baseColorTexture'].image", &image));

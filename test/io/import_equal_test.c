@@ -14,7 +14,7 @@ static void expect_only_whole_objects(const stage *s, const stage *loaded, const
 {
     for (dg_object object = {0}; (object = dg_snapshot_next_object(s->snapshot, object)).index != 0;) {
         dg_item_info info = {.size = sizeof info};
-        OK(dg_item_describe(s->scene, dg_object_item(object), &info));
+        OK(dg_item_get_info(s->scene, dg_object_item(object), &info));
         digest ours = digest_object(s->scene, s->snapshot, object);
         digest theirs = digest_object(loaded->scene, loaded->snapshot, object_named(loaded, info.name));
         for (int i = 0; i < ASPECTS; i++)

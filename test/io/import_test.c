@@ -217,7 +217,7 @@ Test(import, goes_on_without_what_the_caller_removes)
             stage s = open_stage(NULL, &alone);
             dg_import *import = read_members(s.scene, starting_scene, NULL);
             dg_place place = {.size = sizeof place};
-            for (uint32_t k = 0; k < steps || dg_item_resolve(s.scene, SCENE, paths[i], &place) != DG_OK; k++)
+            for (uint32_t k = 0; k < steps || dg_item_get_place(s.scene, SCENE, paths[i], &place) != DG_OK; k++)
                 OK(dg_import_step(import, 45, NULL));
             is_whole = is_at_rest(import);
             OK(dg_item_remove(s.scene, place.item));

@@ -58,7 +58,7 @@ static void describe_target(FILE *stream, dg_scene *scene, dg_item target)
 {
     dg_item_info info = {.size = sizeof info};
     uint32_t position = 0;
-    OK(dg_item_describe(scene, target, &info));
+    OK(dg_item_get_info(scene, target, &info));
     for (dg_item item = SCENE; item.index != target.index; position++)
         item = next_in(scene, SCENE, info.list, item);
     fprintf(stream, "%s %u;", info.list, position);
@@ -69,7 +69,7 @@ static void describe_property(FILE *stream, dg_scene *scene, dg_item item, const
     dg_place place = {.size = sizeof place};
     const char *name = property->name, *text;
     dg_item target;
-    OK(dg_item_resolve(scene, item, name, &place));
+    OK(dg_item_get_place(scene, item, name, &place));
     size_t each = property->type == DG_RECORD ? property->record_size : sizeof(float);
     void *values = calloc(place.count + 1, each);
     cr_assert_not_null(values);
@@ -114,7 +114,7 @@ static char *describe(dg_scene *scene, dg_item item, size_t *size)
     dg_item_info info = {.size = sizeof info};
     const dg_property_info *property;
     cr_assert_not_null(stream);
-    OK(dg_item_describe(scene, item, &info));
+    OK(dg_item_get_info(scene, item, &info));
     fprintf(stream, "%s;%s;", info.name != NULL ? info.name : "", info.type != NULL ? info.type : "");
     for (uint32_t i = 0; (property = dg_item_property(scene, item, i)) != NULL; i++)
         describe_property(stream, scene, item, property);
@@ -137,7 +137,7 @@ static void compare_lists(const pair *p, dg_item ours, dg_item theirs, const dg_
             return;
         dg_item_info info = {.size = sizeof info};
         dg_item twin = b;
-        OK(dg_item_describe(p->scenes[0], a, &info));
+        OK(dg_item_get_info(p->scenes[0], a, &info));
         /* Channels have no order, and are compared where they are owned. */
         if ((list->flags & DG_LIST_CHANNELS) && ours.index == 0)
             continue;

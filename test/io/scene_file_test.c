@@ -170,7 +170,7 @@ Test(scene_files, give_the_parts_of_an_error)
     dg_io_error *error;
     dg_io_error_info info = {.size = sizeof info};
     GIVES(DG_EINVAL, load(&s, OBJECT("`scale`: 2"), strlen(OBJECT("`scale`: 2")), &error));
-    OK(dg_io_error_describe(error, &info));
+    OK(dg_io_error_get_info(error, &info));
     cr_assert_eq(info.status, DG_EINVAL);
     cr_assert_str_eq(info.file, "a.json");
     cr_assert_str_eq(info.place, "objects['A'].scale");

@@ -108,7 +108,7 @@ static stage pass_on(stage from, bool has_plug_in, int expected_warnings)
 static float alpha_of(const stage *s)
 {
     dg_material_values values = {.size = sizeof values};
-    OK(dg_snapshot_material(s->snapshot, dg_item_material(item_at(s, "materials['Paint']")), &values));
+    OK(dg_snapshot_get_material(s->snapshot, dg_item_material(item_at(s, "materials['Paint']")), &values));
     return values.alpha;
 }
 

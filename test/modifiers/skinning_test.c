@@ -69,10 +69,10 @@ Test(skinning, a_deferred_skin_touches_no_vertex)
     dg_morph_view target = {.size = sizeof target};
     dg_bounds bounds;
     step(&s);
-    GIVES(DG_ENOTFOUND, dg_snapshot_skin(s.snapshot, body, &skin));
+    GIVES(DG_ENOTFOUND, dg_snapshot_get_skin(s.snapshot, body, &skin));
     edit(&s, defer);
     edit(&s, "{`set`: `objects['Body'].modifiers['Morph'].weights[0]`, `to`: 0.5}");
-    OK(dg_snapshot_skin(s.snapshot, body, &skin));
+    OK(dg_snapshot_get_skin(s.snapshot, body, &skin));
     uint64_t version = skin.weights_version;
 
     edit(&s, "{`set`: `objects['K'].location[0]`, `to`: 10}");
@@ -80,25 +80,25 @@ Test(skinning, a_deferred_skin_touches_no_vertex)
     cr_assert_eq(s.stats.modifiers, 0);
     cr_assert_eq(changes_of(&s, body), DG_CHANGE_POSE);
     cr_assert_eq(view_of(&s, "Body").positions, view_of(&s, "Twin").positions);
-    OK(dg_snapshot_skin(s.snapshot, body, &skin));
+    OK(dg_snapshot_get_skin(s.snapshot, body, &skin));
     cr_assert_eq(skin.weights_version, version);
     cr_assert_eq(skin.joints_per_vertex, 2);
     cr_assert_eq(skin.joint_weights[0], 0.5F);
     cr_assert_eq(skin.joint_matrices[16 * skin.joint_indices[2] + 12], 10);
     cr_assert_eq(skin.morph_weights[0], 0.5F);
-    OK(dg_snapshot_morph_target(s.snapshot, body, 0, &target));
+    OK(dg_snapshot_get_morph_target(s.snapshot, body, 0, &target));
     cr_assert(target.first_vertex == 1 && target.vertex_count == 1);
     AT(target.offsets[0], 0, 0, 2);
-    GIVES(DG_ERANGE, dg_snapshot_morph_target(s.snapshot, body, 1, &target));
+    GIVES(DG_ERANGE, dg_snapshot_get_morph_target(s.snapshot, body, 1, &target));
     OK(dg_snapshot_world_bounds(s.snapshot, body, &bounds));
     AT(bounds.max, 11, 1, 1);
 
     edit(&s, "{`add`: `objects['Body'].modifiers`, `value`: {`name`: `Last`, `type`: `MORPH`}}");
-    GIVES(DG_ENOTFOUND, dg_snapshot_skin(s.snapshot, body, &skin));
+    GIVES(DG_ENOTFOUND, dg_snapshot_get_skin(s.snapshot, body, &skin));
     AT(view_of(&s, "Body").positions[1], 11, 0, 1);
     cr_assert_not_null(diagnostic_with(&s, "runs here"));
     edit(&s, "{`set`: `objects['Body'].modifiers['Last'].show_viewport`, `to`: false}");
-    OK(dg_snapshot_skin(s.snapshot, body, &skin));
+    OK(dg_snapshot_get_skin(s.snapshot, body, &skin));
     AT(view_of(&s, "Body").positions[1], 1, 0, 0);
     close_stage(&s);
 }
@@ -120,7 +120,7 @@ static stage open_cloud(uint32_t count, const dg_scene_options *options)
     OK(dg_item_set_floats(s.scene, SCENE, "meshes['M'].shape_keys.key_blocks['K'].positions", values + 1, 3 * count));
     for (int i = 0; i < BONES; i++) {
         char name[] = {(char)('a' + i), 0};
-        dg_bone_info info = {.size = sizeof info, .name = name, .tail = {0, 1, 0}};
+        dg_bone_data info = {.size = sizeof info, .name = name, .tail = {0, 1, 0}};
         dg_pose_bone bone;
         dg_item group;
         OK(dg_armature_add_bone(s.scene, dg_item_armature(item_at(&s, "armatures['A']")), &info, NULL));
@@ -164,13 +164,13 @@ Test(skinning, an_armatures_weights_are_packed_again_only_with_its_groups)
     stage s = open_cloud(9, NULL);
     dg_skin_view before = {.size = sizeof before}, after = before;
     edit(&s, "{`set`: `objects['Body'].modifiers['A'].defer_to_renderer`, `to`: true}");
-    OK(dg_snapshot_skin(s.snapshot, object_named(&s, "Body"), &before));
+    OK(dg_snapshot_get_skin(s.snapshot, object_named(&s, "Body"), &before));
     cr_assert_eq(before.joints_per_vertex, BONES);
     edit(&s, "{`set`: `armatures['A'].bones['a'].roll`, `to`: 1}, {`set`: `meshes['M'].positions[0]`, `to`: [1,2,3]}");
-    OK(dg_snapshot_skin(s.snapshot, object_named(&s, "Body"), &after));
+    OK(dg_snapshot_get_skin(s.snapshot, object_named(&s, "Body"), &after));
     cr_assert_eq(after.weights_version, before.weights_version);
     edit(&s, "{`set`: `meshes['M'].vertex_groups['a'].weights[0]`, `to`: 1}");
-    OK(dg_snapshot_skin(s.snapshot, object_named(&s, "Body"), &after));
+    OK(dg_snapshot_get_skin(s.snapshot, object_named(&s, "Body"), &after));
     cr_assert_neq(after.weights_version, before.weights_version);
     close_stage(&s);
 }

@@ -86,7 +86,7 @@ static dg_status run_perch(void *user, const void *settings, dg_call *call)
     dg_item target = ((const perch *)settings)->target;
     const dg_matrix *world = dg_call_matrix(call, target);
     dg_mesh_view other = {.size = sizeof other};
-    if (world == NULL || !dg_call_mesh(call, target, &other) || other.vertex_count == 0)
+    if (world == NULL || !dg_call_get_mesh(call, target, &other) || other.vertex_count == 0)
         return DG_OK;
     const dg_mesh_view *input = dg_call_input(call);
     dg_vec3 *positions;

@@ -125,7 +125,7 @@ Test(geometry_trees, a_curve_drives_an_input)
 static uint32_t count_instances(const stage *s, dg_instance *last, dg_mesh_view *view)
 {
     uint32_t count = 0;
-    while (dg_snapshot_instance(s->snapshot, object_named(s, "O"), count, last, view) == DG_OK)
+    while (dg_snapshot_get_instance(s->snapshot, object_named(s, "O"), count, last, view) == DG_OK)
         count++;
     return count;
 }
@@ -135,7 +135,7 @@ Test(geometry_trees, instances_share_their_mesh_until_realized)
     stage s = open_stage(scattered, NULL);
     dg_instance last = {.size = sizeof last};
     dg_mesh_view first = {.size = sizeof first}, view = first;
-    OK(dg_snapshot_instance(s.snapshot, object_named(&s, "O"), 0, &last, &first));
+    OK(dg_snapshot_get_instance(s.snapshot, object_named(&s, "O"), 0, &last, &first));
     cr_assert_eq(count_instances(&s, &last, &view), 3);
     cr_assert_eq(view.positions, first.positions);
     cr_assert_eq(last.world_matrix[14], 2);

@@ -47,7 +47,7 @@ Test(material_trees, a_colour_reaches_users_and_their_collections_and_runs_no_ge
     cr_assert_eq(changes_of(&s, object_named(&s, "User")), DG_CHANGE_MATERIAL);
     uint32_t material = 0, collection = 0;
     dg_change change = {.size = sizeof change};
-    for (uint32_t i = 0; dg_snapshot_change(s.snapshot, i, &change) == DG_OK; i++) {
+    for (uint32_t i = 0; dg_snapshot_get_change(s.snapshot, i, &change) == DG_OK; i++) {
         material |= change.material.index;
         collection |= change.collection.index;
     }

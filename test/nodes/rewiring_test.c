@@ -41,7 +41,7 @@ static dg_item pick(rewirer *r, dg_item owner, const char *list, const char **na
     for (uint32_t count = 0; dg_item_next(r->scene, owner, list, item, &item) == DG_OK && item.index != 0;)
         if (roll(r, ++count) == 0)
             picked = item;
-    OK(dg_item_describe(r->scene, picked, &info));
+    OK(dg_item_get_info(r->scene, picked, &info));
     *name = info.name != NULL ? info.name : "";
     return picked;
 }

@@ -41,7 +41,7 @@ static inline dg_mesh_view result_of(const stage *s)
 static inline dg_material_values values_of(const stage *s, const char *path)
 {
     dg_material_values values = {.size = sizeof values};
-    OK(dg_snapshot_material(s->snapshot, dg_item_material(item_at(s, path)), &values));
+    OK(dg_snapshot_get_material(s->snapshot, dg_item_material(item_at(s, path)), &values));
     return values;
 }
 

@@ -120,7 +120,7 @@ Test(explain, refuses_what_it_cannot_answer)
 {
     stage s = load_stage(TOWN, NULL);
     transcript t = {0};
-    REFUSED(s.scene, DG_EINVAL, "profiling is off", dg_scene_explain(s.scene, "frame", take_down, &t));
+    REFUSED(s.scene, DG_ENOTFOUND, "profiling is off", dg_scene_explain(s.scene, "frame", take_down, &t));
     REFUSED(s.scene, DG_ENOTFOUND, "not been evaluated", dg_scene_affects(s.scene, "meshes['Tile']", take_down, &t));
     OK(dg_profile_start(s.scene, NULL));
     REFUSED(s.scene, DG_EINVAL, "no frame", dg_scene_explain(s.scene, "frame", take_down, &t));

@@ -183,7 +183,7 @@ Test(profile, refuses_bad_options_and_reports_an_empty_run)
     stage s = load_stage(NULL, NULL);
     transcript t;
     OK(dg_profile_stop(s.scene));
-    REFUSED(s.scene, DG_EINVAL, "is off", dg_profile_write(s.scene, DG_PROFILE_TEXT, take_down, &t));
+    REFUSED(s.scene, DG_ENOTFOUND, "is off", dg_profile_write(s.scene, DG_PROFILE_TEXT, take_down, &t));
     GIVES(DG_ERANGE, dg_profile_start(s.scene, &(dg_profile_options){.frames = UINT32_MAX}));
     GIVES(DG_EUNSUPPORTED, dg_profile_start(s.scene, &(dg_profile_options){.flags = 2}));
     OK(dg_profile_start(s.scene, NULL));

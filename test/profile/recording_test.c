@@ -304,7 +304,7 @@ Test(recording, refuses_misuse)
     stage s = open_stage(street, &(dg_scene_options){.geometry_limit = 1000});
     dg_scene *small;
     GIVES(DG_EINVAL, dg_recording_start(NULL, t.path, NULL));
-    GIVES(DG_ENOTFOUND, dg_recording_stop(s.scene));
+    OK(dg_recording_stop(s.scene));
     GIVES(DG_ENOTFOUND, dg_replay_next_frame(s.scene, &has_frame));
     REFUSED(s.scene, DG_EIO, "no such file", dg_recording_start(s.scene, "/no/such/folder/out", NULL));
     cr_assert_not(dg_file_is_recording(t.path));

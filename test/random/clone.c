@@ -22,14 +22,14 @@ static dg_item twin_of(const cloner *c, dg_item item)
     const char *path;
     dg_place place = {.size = sizeof place};
     OK(dg_item_path(c->scene, item, &path));
-    COPIED(c, item, dg_item_resolve(c->copy, SCENE, path, &place));
+    COPIED(c, item, dg_item_get_place(c->copy, SCENE, path, &place));
     return place.item;
 }
 
 static uint32_t count_at(dg_scene *scene, dg_item item, const char *path)
 {
     dg_place place = {.size = sizeof place};
-    OK(dg_item_resolve(scene, item, path, &place));
+    OK(dg_item_get_place(scene, item, path, &place));
     return place.count;
 }
 
@@ -145,7 +145,7 @@ static dg_item add_twin(const cloner *c, dg_item item, const dg_list_info *list)
 {
     dg_item_info info = {.size = sizeof info};
     dg_item twin;
-    OK(dg_item_describe(c->scene, item, &info));
+    OK(dg_item_get_info(c->scene, item, &info));
     if (list->flags & DG_LIST_MANAGED)
         return twin_of(c, item);
     COPIED(c, item, dg_item_add(c->copy, twin_of(c, info.owner), list->name, info.type, info.name, &twin));

@@ -17,7 +17,7 @@ static uint64_t hash_property(dg_scene *scene, dg_item item, const dg_property_i
         OK(dg_item_get_text(scene, item, row->name, &text));
         return hash_text(text);
     }
-    OK(dg_item_resolve(scene, item, row->name, &place));
+    OK(dg_item_get_place(scene, item, row->name, &place));
     size_t each = row->type == DG_RECORD ? row->record_size : sizeof(dg_item);
     void *values = calloc(place.count + 1, each);
     cr_assert_not_null(values);
@@ -53,7 +53,7 @@ static void read_item(dg_scene *scene, dg_item item, content *all)
     const dg_property_info *row;
     const dg_list_info *list;
     dg_item_info info = {.size = sizeof info};
-    OK(dg_item_describe(scene, item, &info));
+    OK(dg_item_get_info(scene, item, &info));
     if ((all->count & (all->count + 1)) == 0) {
         authored *larger = realloc(all->items, 2 * ((size_t)all->count + 1) * sizeof *larger);
         cr_assert_not_null(larger);
@@ -192,7 +192,7 @@ void follow_feed(content *known, dg_scene *scene, dg_feed feed, const char *cont
     self.is_explained = calloc(self.count + 1, sizeof *self.is_explained);
     cr_assert(self.edits != NULL && self.is_explained != NULL);
     for (uint32_t i = 0; i < self.count; i++) {
-        OK(dg_feed_edit(scene, feed, i, &self.edits[i]));
+        OK(dg_feed_get_edit(scene, feed, i, &self.edits[i]));
         cr_assert(i == 0 || self.edits[i].kind > DG_EDIT_ADDED || self.edits[i].kind >= self.edits[i - 1].kind);
     }
     for (uint32_t i = 0; i < known->count; i++)

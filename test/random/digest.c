@@ -14,7 +14,7 @@ void mix_bytes(uint64_t *hash, const void *data, size_t bytes)
 static const char *name_of(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
-    return dg_item_describe(scene, item, &info) == DG_OK && info.name != NULL ? info.name : "";
+    return dg_item_get_info(scene, item, &info) == DG_OK && info.name != NULL ? info.name : "";
 }
 
 /* With no scene, it goes by the handle. */
@@ -48,14 +48,14 @@ digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object obj
     dg_instance instance = {.size = sizeof instance};
     OK(dg_snapshot_world_matrix(snapshot, object, matrix));
     mix_bytes(&sums.aspects[TRANSFORM], matrix, sizeof matrix);
-    if (dg_snapshot_mesh(snapshot, object, &view) == DG_OK)
+    if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
         mix_mesh(&sums, scene, &view);
-    for (uint32_t i = 0; dg_snapshot_bone(snapshot, object, i, &bone) == DG_OK; i++) {
+    for (uint32_t i = 0; dg_snapshot_get_bone(snapshot, object, i, &bone) == DG_OK; i++) {
         mix_bytes(&sums.aspects[POSE], bone.matrix, sizeof bone.matrix);
         mix_bytes(&sums.aspects[POSE], &bone.tail, sizeof bone.tail);
         mix_bytes(&sums.aspects[POSE], bone.name, bone.name != NULL ? strlen(bone.name) : 0);
     }
-    for (uint32_t i = 0; dg_snapshot_instance(snapshot, object, i, &instance, &view) == DG_OK; i++) {
+    for (uint32_t i = 0; dg_snapshot_get_instance(snapshot, object, i, &instance, &view) == DG_OK; i++) {
         mix_bytes(&instanced.aspects[TRANSFORM], instance.world_matrix, sizeof instance.world_matrix);
         mix_item(&instanced.aspects[INSTANCES], scene, dg_object_item(instance.source));
         mix_mesh(&instanced, scene, &view);
@@ -90,7 +90,7 @@ static uint64_t digest_material(const stage *s, dg_item material)
 {
     uint64_t hash = 0;
     dg_material_values values = {.size = sizeof values};
-    OK(dg_snapshot_material(s->snapshot, dg_item_material(material), &values));
+    OK(dg_snapshot_get_material(s->snapshot, dg_item_material(material), &values));
     mix_bytes(&hash, &values, sizeof values);
     return hash;
 }
@@ -175,7 +175,7 @@ void follow(follower *self, dg_scene *scene, const dg_snapshot *snapshot, const 
     dg_change change = {.size = sizeof change};
     dg_snapshot_info info = {.size = sizeof info};
     uint32_t known_count = 0;
-    for (uint32_t i = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++)
+    for (uint32_t i = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++)
         if (change.object.index != 0)
             apply_change(self, snapshot, &change, context);
     for (uint32_t index = 0; index < self->capacity; index++) {

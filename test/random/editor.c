@@ -58,7 +58,7 @@ static dg_item pick_item(const editor *e)
 static const char *name_of(const editor *e, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
-    return dg_item_describe(e->scene, item, &info) == DG_OK ? info.name : NULL;
+    return dg_item_get_info(e->scene, item, &info) == DG_OK ? info.name : NULL;
 }
 
 static const char *pick_name(const editor *e, char *room)
@@ -147,7 +147,7 @@ static dg_status set_numbers(const editor *e, dg_item item, const dg_property_in
         float floats[MAX_VALUES];
     } values;
     dg_place place = {.size = sizeof place};
-    DG__TRY(dg_item_resolve(e->scene, item, property->name, &place));
+    DG__TRY(dg_item_get_place(e->scene, item, property->name, &place));
     uint32_t count =
         place.count != 0 ? DG__MIN(place.count, (uint32_t)MAX_VALUES) : 4 * (1 + roll(e, 2)) * property->width;
     for (uint32_t i = 0; i < count; i++)

@@ -54,7 +54,7 @@ dg_object copy_of(const stage *s, dg_object root, const char *name)
 void expect_counts(const stage *s, dg_pool pool, uint32_t made, uint32_t live, uint32_t idle)
 {
     dg_pool_info info = {.size = sizeof info};
-    OK(dg_pool_describe(s->scene, pool, &info));
+    OK(dg_pool_get_info(s->scene, pool, &info));
     cr_assert_eq(info.made, made);
     cr_assert_eq(info.live, live);
     cr_assert_eq(info.idle, idle);

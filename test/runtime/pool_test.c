@@ -22,7 +22,7 @@ static uint32_t count_changes(const stage *s, uint32_t flag)
     uint32_t count = 0;
     for (uint32_t i = 0; i < change_count(s); i++) {
         dg_change change = {.size = sizeof change};
-        OK(dg_snapshot_change(s->snapshot, i, &change));
+        OK(dg_snapshot_get_change(s->snapshot, i, &change));
         cr_assert_not(change.flags & DG_CHANGE_VISIBILITY);
         count += (change.flags & flag) != 0;
     }

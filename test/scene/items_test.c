@@ -81,7 +81,7 @@ Test(items, move_and_rename_within_their_list)
     for (int i = 0; i < 3; i++) {
         dg_item_info info = {.size = sizeof info};
         OK(dg_item_next(s.scene, mesh, "vertex_groups", item, &item));
-        OK(dg_item_describe(s.scene, item, &info));
+        OK(dg_item_get_info(s.scene, item, &info));
         order[i] = info.name[0];
     }
     cr_assert_str_eq(order, "CBZ");
@@ -98,7 +98,7 @@ Test(items, removing_one_clears_the_references_to_it)
     cr_assert_eq(changes_of(&s, car), DG_CHANGE_MATERIAL);
     cr_assert_eq(mesh_of(&s, car).materials[0].index, 0);
     edit(&s, "{`remove`: `meshes['M']`}, {`add`: `meshes`, `value`: {`name`: `M`}}");
-    GIVES(DG_ENOTFOUND, dg_snapshot_mesh(s.snapshot, car, &view));
+    GIVES(DG_ENOTFOUND, dg_snapshot_get_mesh(s.snapshot, car, &view));
     close_stage(&s);
 }
 

@@ -18,7 +18,7 @@ uint32_t count_bones(const dg_snapshot *snapshot, dg_object object)
 {
     dg_bone_pose bone = {.size = sizeof bone};
     uint32_t count = 0;
-    while (dg_snapshot_bone(snapshot, object, count, &bone) == DG_OK)
+    while (dg_snapshot_get_bone(snapshot, object, count, &bone) == DG_OK)
         count++;
     return count;
 }
@@ -28,7 +28,7 @@ void place_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, f
     dg_bone_pose bone = {.size = sizeof bone};
     float world[16], *m = bone.matrix;
     (void)dg_snapshot_world_matrix(snapshot, object, world);
-    (void)dg_snapshot_bone(snapshot, object, index, &bone);
+    (void)dg_snapshot_get_bone(snapshot, object, index, &bone);
     float posed_length = hypotf(hypotf(bone.tail.x - m[12], bone.tail.y - m[13]), bone.tail.z - m[14]);
     float rest_length = posed_length > 0 ? posed_length / hypotf(hypotf(m[4], m[5]), m[6]) : 0;
     for (int i = 0; i < 12; i++)

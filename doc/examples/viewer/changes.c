@@ -34,10 +34,10 @@ static void update_instances(drawn_scene *self, drawn_object *drawn, const dg_sn
     dg_instance instance = {.size = sizeof instance};
     dg_mesh_view view = {.size = sizeof view};
     uint32_t count = 0, bones = count_bones(snapshot, object);
-    while (dg_snapshot_instance(snapshot, object, count, &instance, NULL) == DG_OK)
+    while (dg_snapshot_get_instance(snapshot, object, count, &instance, NULL) == DG_OK)
         count++;
     resize_instances(drawn, count + bones);
-    for (uint32_t i = 0; i < count && dg_snapshot_instance(snapshot, object, i, &instance, &view) == DG_OK; i++)
+    for (uint32_t i = 0; i < count && dg_snapshot_get_instance(snapshot, object, i, &instance, &view) == DG_OK; i++)
         placement_set(&self->batches, &drawn->instances[i], &view, instance.world_matrix);
     for (uint32_t i = 0; i < bones; i++) {
         float matrix[16];
@@ -59,7 +59,7 @@ static void update_object(drawn_scene *self, const dg_snapshot *snapshot, dg_obj
     (void)dg_snapshot_world_matrix(snapshot, object, matrix); /* a listed object is in the frame */
     if (!(flags & (DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_MATERIAL)))
         placement_move(&drawn->own, matrix);
-    else if (dg_snapshot_mesh(snapshot, object, &view) == DG_OK)
+    else if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
         placement_set(&self->batches, &drawn->own, &view, matrix);
     else
         placement_remove(&drawn->own);
@@ -73,7 +73,7 @@ static void update_material(drawn_scene *self, const dg_snapshot *snapshot, dg_m
     self->materials = reserve(self->materials, &self->material_capacity, material.index + 1, sizeof *self->materials);
     dg_material_values *values = &self->materials[material.index];
     values->size = sizeof *values;
-    if (dg_snapshot_material(snapshot, material, values) == DG_OK)
+    if (dg_snapshot_get_material(snapshot, material, values) == DG_OK)
         self->batches.uploads.materials++;
     else
         *values = (dg_material_values){0};
@@ -83,7 +83,7 @@ upload_counts drawn_scene_update(drawn_scene *self, const dg_snapshot *snapshot)
 {
     self->batches.uploads = (upload_counts){0};
     dg_change change = {.size = sizeof change};
-    for (uint32_t i = 0; dg_snapshot_change(snapshot, i, &change) == DG_OK; i++) {
+    for (uint32_t i = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++) {
         if (change.material.index != 0)
             update_material(self, snapshot, change.material);
         else if (change.object.index != 0 && (change.flags & DG_CHANGE_DESTROYED))

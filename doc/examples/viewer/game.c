@@ -92,7 +92,7 @@ static dg_status offer_car(game *self, dg_scene *scene)
     made.location =
         direction % 2 == 0 ? (dg_vec3){along, street - LANE * x, 0} : (dg_vec3){street + LANE * y, along, 0};
     dg_pool_info pool = {.size = sizeof pool};
-    TRY(dg_pool_describe(scene, made.pool, &pool));
+    TRY(dg_pool_get_info(scene, made.pool, &pool));
     if (pool.idle == 0 || !is_clear(self, made.location))
         return DG_OK;
     if (!self->ignores_budget)

@@ -69,7 +69,7 @@ static dg_status ensure_role(dg__gltf *gltf, const dg__gltf_value *entry, const 
         return DG_OK;
     DG__TRY(dg__gltf_add_item(gltf, dg_object_item(gltf->holder), "roles", entry, noun, &role));
     DG__TRY(DG__GLTF_CHECK(gltf, entry, dg_item_set_reference(gltf->scene, role, "target", target)));
-    DG__TRY(DG__GLTF_CHECK(gltf, entry, dg_item_describe(gltf->scene, role, &info)));
+    DG__TRY(DG__GLTF_CHECK(gltf, entry, dg_item_get_info(gltf->scene, role, &info)));
     *name = info.name;
     return DG_OK;
 }
