@@ -126,7 +126,7 @@ static bool print_trial(const trial *self)
     const options *given = self->state.given;
     uint64_t median = self->samples[self->count / 2], p99 = self->samples[(uint64_t)self->count * 99 / 100];
     uint32_t threads = given->workers != 0 ? given->workers : DG__MIN(uv_available_parallelism(), 64U);
-    if (!given->json) {
+    if (!given->json && !self->chosen->is_json_only) {
         printf("%-12s %9u %12.3f %12.3f %10" PRIu64 " %10.1f %17.3f\n", self->chosen->name, self->state.size,
                (double)median / 1e3, (double)p99 / 1e3, self->evaluated, (double)self->bytes / (1 << 20),
                self->checksum);
@@ -198,13 +198,13 @@ int bench_command(const options *given)
         complain(chosen->needs_file ? "%s needs N and then a scene file" : "%s takes no file", chosen->name);
         return EXIT_USAGE;
     }
-    if (!given->json)
+    if (!given->json && (chosen == NULL || !chosen->is_json_only))
         printf("%-12s %9s %12s %12s %10s %10s %17s\n", "workload", "N", "median us", "p99 us", "nodes run", "MiB",
                "checksum");
     if (chosen != NULL)
         return run_trial(given, chosen, size, seconds) ? EXIT_SUCCESS : EXIT_FAILURE;
     for (const workload *const *each = workloads; *each != NULL; each++)
-        if (!(*each)->needs_file &&
+        if (!(*each)->needs_file && !(*each)->is_json_only &&
             !run_trial(given, *each, (*each)->table_size != 0 ? (*each)->table_size : (*each)->default_size, seconds))
             return EXIT_FAILURE;
     return EXIT_SUCCESS;

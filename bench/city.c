@@ -102,7 +102,7 @@ static dg_status lift(const bench *self, uint32_t group, float height)
     return dg_object_set_location(self->scene, ((const city *)self->data)->roots[group], root_location(group, height));
 }
 
-static dg_status idle(bench *self, int64_t frame)
+dg_status edit_nothing(bench *self, int64_t frame)
 {
     (void)self;
     (void)frame;
@@ -159,7 +159,7 @@ static dg_status reparent(bench *self, int64_t frame)
         .build = (builder), .edit = (editor)                                                                           \
     }
 
-const workload idle_workload = CITY_WORKLOAD("idle", build_city, idle);
+const workload idle_workload = CITY_WORKLOAD("idle", build_city, edit_nothing);
 const workload move_one_workload = CITY_WORKLOAD("move-one", build_city, move_one);
 const workload move_1pct_workload = CITY_WORKLOAD("move-1pct", build_city, move_1pct);
 const workload move_all_workload = CITY_WORKLOAD("move-all", build_city, move_all);

@@ -19,7 +19,8 @@ typedef struct workload {
     uint32_t default_size, smallest_size;
     uint32_t table_size; /* in the table of all; 0: the default */
     bool has_one_size;
-    bool needs_file; /* it builds from the third argument, and is left out of the table */
+    bool needs_file;   /* it builds from the third argument, and is left out of the table */
+    bool is_json_only; /* its results are all in `print_fields`; it is left out of the table too */
     dg_status (*build)(bench *self);
     /* Makes the edits of a frame, counted from 1. The caller evaluates. */
     dg_status (*edit)(bench *self, int64_t frame);
@@ -43,6 +44,7 @@ void sort_times(uint64_t *times, uint32_t count);
 
 /* city.c */
 enum { GROUP_SIZE = 10 };
+dg_status edit_nothing(bench *self, int64_t frame);
 dg_vec3 root_location(uint32_t group, float height);
 /* Fills `objects` with the group's GROUP_SIZE objects, its root first. */
 dg_status make_group(dg_scene *scene, uint32_t group, dg_object *objects);

@@ -19,6 +19,7 @@
     X(timers) \
     X(budget) \
     X(crowd) \
+    X(lifetime) \
     X(dag)
 /* clang-format on */
 
