@@ -2,17 +2,20 @@
 
 const dg_matrix dg__identity = DG__IDENTITY;
 
+/* A row of a matrix. */
+typedef float row4 __attribute__((vector_size(16), aligned(4), may_alias));
+
+DG__INLINE row4 row_product(const float *left, const row4 *right)
+{
+    /* Adding -0 changes no bit. */
+    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2] + (row4){-0.0F, -0.0F, -0.0F, left[3]};
+}
+
 dg_matrix dg__matrix_multiply(const dg_matrix *a, const dg_matrix *b)
 {
-    dg_matrix product;
-    for (int row = 0; row < 3; row++) {
-        const float *left = a->rows[row];
-        for (int column = 0; column < 4; column++)
-            product.rows[row][column] =
-                left[0] * b->rows[0][column] + left[1] * b->rows[1][column] + left[2] * b->rows[2][column];
-        product.rows[row][3] += left[3];
-    }
-    return product;
+    const row4 *right = (const row4 *)b;
+    row4 x = row_product(a->rows[0], right), y = row_product(a->rows[1], right), z = row_product(a->rows[2], right);
+    return (dg_matrix){{{x[0], x[1], x[2], x[3]}, {y[0], y[1], y[2], y[3]}, {z[0], z[1], z[2], z[3]}}};
 }
 
 dg_vec3 dg__perpendicular(dg_vec3 v)
@@ -22,19 +25,30 @@ dg_vec3 dg__perpendicular(dg_vec3 v)
     return dg__dot(across, across) > 0 ? across : (dg_vec3){0, 0, 1};
 }
 
-static bool invert(const dg_vec3 axes[3], dg_vec3 translation, dg_matrix *inverse)
+DG__INLINE row4 cross_rows(row4 a, row4 b)
 {
-    float determinant = dg__dot(axes[0], dg__cross(axes[1], axes[2]));
+    row4 turned = a * (row4){b[1], b[2], b[0], b[3]} - (row4){a[1], a[2], a[0], a[3]} * b;
+    return (row4){turned[1], turned[2], turned[0], turned[3]};
+}
+
+DG__INLINE bool invert(const dg_matrix *m, dg_matrix *inverse)
+{
+    const row4 *rows = (const row4 *)m;
+    row4 x = cross_rows(rows[1], rows[2]), y = cross_rows(rows[2], rows[0]), z = cross_rows(rows[0], rows[1]);
+    float determinant = rows[0][0] * x[0] + rows[1][0] * y[0] + rows[2][0] * z[0];
     if (determinant == 0)
         return false;
-    for (int i = 0; i < 3; i++) {
-        dg_vec3 row = dg__scale(dg__cross(axes[(i + 1) % 3], axes[(i + 2) % 3]), 1 / determinant);
-        memcpy(inverse->rows[i], &row, sizeof row);
-        inverse->rows[i][3] = 0 - dg__dot(row, translation);
-        if (!dg__all_finite(inverse->rows[i], 4))
-            return false;
-    }
-    return true;
+    float factor = 1 / determinant;
+    x *= factor;
+    y *= factor;
+    z *= factor;
+    row4 place = 0 - (x * rows[0][3] + y * rows[1][3] + z * rows[2][3]), zeros = place * 0;
+    row4 *result = (row4 *)inverse;
+    result[0] = (row4){x[0], y[0], z[0], place[0]};
+    result[1] = (row4){x[1], y[1], z[1], place[1]};
+    result[2] = (row4){x[2], y[2], z[2], place[2]};
+    /* Whatever is not finite in a row spoils its translation too. */
+    return zeros[0] + zeros[1] + zeros[2] == 0;
 }
 
 static bool has_length(dg_vec3 v)
@@ -42,12 +56,9 @@ static bool has_length(dg_vec3 v)
     return dg__dot(v, v) > 1e-24F;
 }
 
-dg_matrix dg__matrix_inverse(const dg_matrix *m)
+static __attribute__((noinline)) dg_matrix invert_flat(const dg_matrix *m)
 {
     dg_vec3 axes[3] = {dg__column(m, 0), dg__column(m, 1), dg__column(m, 2)}, translation = dg__column(m, 3);
-    dg_matrix inverse;
-    if (invert(axes, translation, &inverse))
-        return inverse;
     for (int i = 0; i < 3; i++) {
         dg_vec3 next = axes[(i + 1) % 3], last = axes[(i + 2) % 3];
         if (has_length(axes[i]))
@@ -59,11 +70,18 @@ dg_matrix dg__matrix_inverse(const dg_matrix *m)
         else
             break;
     }
-    if (!invert(axes, translation, &inverse)) {
+    dg_matrix inverse, filled = dg__matrix_of_columns(axes[0], axes[1], axes[2], translation);
+    if (!invert(&filled, &inverse)) {
         inverse = dg__identity;
         dg__set_column(&inverse, 3, dg__scale(translation, -1));
     }
     return inverse;
+}
+
+dg_matrix dg__matrix_inverse(const dg_matrix *m)
+{
+    dg_matrix inverse;
+    return DG__LIKELY(invert(m, &inverse)) ? inverse : invert_flat(m);
 }
 
 void dg__matrix_to_column_major(const dg_matrix *m, float column_major[16])
