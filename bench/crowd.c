@@ -1,4 +1,4 @@
-/* A crowd of Rigify's basic humans, whose main controls all move. doc/ik.md defines it; crowd.py is Blender's. */
+/* A crowd of Rigify's basic humans, whose main controls all move: see doc/types/ik.md. crowd.py is Blender's. */
 #include "workload.h"
 
 #include "base/common.h"

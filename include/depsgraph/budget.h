@@ -1,6 +1,6 @@
 /**
  * @file
- * The frame budget: ask, by name, whether optional work fits this frame. See doc/budget.md.
+ * The frame budget: ask, by name, whether optional work fits this frame. See doc/runtime.md.
  *
  * A scene has one budget, made with the default options by the first of these calls. All are for the editing thread,
  * and none is taken back by dg_scene_rollback. Times are in seconds. The name of an action or a category is UTF-8 with

@@ -1,6 +1,6 @@
 /**
  * @file
- * Clips: keyed animation that objects play, alone or blended. See doc/clips.md. Calls are for the editing thread.
+ * Clips: keyed animation that objects play, alone or blended (doc/types/clips.md). Calls are for the editing thread.
  *
  * A clip names no object. Each of its tracks has a role and a path, and the object that plays the clip says which item
  * fills each role. So one clip serves any number of characters, each at its own time.

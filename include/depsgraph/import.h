@@ -1,7 +1,7 @@
 /**
  * @file
  * libdepsgraph-io: reads a file on a thread of its own, adds it to a live scene a slice at a time, and takes it out
- * again. See doc/streaming.md. Calls are for the scene's editing thread. `error` is as in io.h.
+ * again. See doc/editors.md. Calls are for the scene's editing thread. `error` is as in io.h.
  */
 #ifndef DEPSGRAPH_IMPORT_H
 #define DEPSGRAPH_IMPORT_H

@@ -1,7 +1,7 @@
 /**
  * @file
  * libdepsgraph-io: reads scene files and glTF models into a scene, and plays scripts of edits on one. The formats are
- * in doc/files.md and doc/gltf.md. To write a scene file, see save.h.
+ * in doc/formats.md and doc/gltf.md. To write a scene file, see save.h.
  *
  * Every call that can fail takes `error`, which may be NULL. Otherwise it is set to NULL on success, and on failure to
  * a value that the caller destroys. Parsed text and errors are held in memory from malloc, not the scene's allocator.

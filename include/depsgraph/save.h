@@ -1,6 +1,6 @@
 /**
  * @file
- * libdepsgraph-io: writes a scene as a scene file (doc/files.md). Loading that into an empty scene with the same types
+ * libdepsgraph-io: writes a scene file (doc/formats.md). Loading that into an empty scene with the same types
  * gives the same results, bit for bit, and saving that scene gives the same bytes.
  *
  * The calls are for the editing thread. They write what the caller last wrote, so they neither evaluate nor wait for

@@ -1,4 +1,4 @@
-/* Keeps an entry whose type is not registered, in a placeholder of the scene's: see doc/files.md. */
+/* Keeps an entry whose type is not registered, in a placeholder of the scene's: see doc/formats.md. */
 #ifndef DG_IO_KEPT_H
 #define DG_IO_KEPT_H
 

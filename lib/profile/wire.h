@@ -1,4 +1,4 @@
-/* The bytes of a recording. doc/recording.md gives the format. */
+/* The bytes of a recording. doc/formats.md gives the format. */
 #ifndef DG_PROFILE_WIRE_H
 #define DG_PROFILE_WIRE_H
 

@@ -1,4 +1,4 @@
-/* Saves and loads learned costs. The format is in doc/budget.md; it has only whole numbers, so no locale changes it. */
+/* Saves and loads learned costs. The format (doc/formats.md) has only whole numbers, so no locale changes it. */
 #include "runtime/budget.h"
 
 #include <math.h>
