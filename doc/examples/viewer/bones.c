@@ -14,15 +14,6 @@ const dg_mesh_view bone_mesh = {
     .range_count = 1,
     .ranges = (const dg_material_range[]){{.triangle_count = 8}}};
 
-uint32_t count_bones(const dg_snapshot *snapshot, dg_object object)
-{
-    dg_bone_pose bone = {.size = sizeof bone};
-    uint32_t count = 0;
-    while (dg_snapshot_get_bone(snapshot, object, count, &bone) == DG_OK)
-        count++;
-    return count;
-}
-
 void place_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, float matrix[16])
 {
     dg_bone_pose bone = {.size = sizeof bone};

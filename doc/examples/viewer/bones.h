@@ -7,9 +7,6 @@
 /* A spike from the origin to 1 on Y. */
 extern const dg_mesh_view bone_mesh;
 
-/* 0 for an object that is no armature. */
-uint32_t count_bones(const dg_snapshot *snapshot, dg_object object);
-
 /* The world matrix that lays bone_mesh from a bone's head to its tail. */
 void place_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, float matrix[16]);
 

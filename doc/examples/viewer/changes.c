@@ -33,9 +33,7 @@ static void update_instances(drawn_scene *self, drawn_object *drawn, const dg_sn
 {
     dg_instance instance = {.size = sizeof instance};
     dg_mesh_view view = {.size = sizeof view};
-    uint32_t count = 0, bones = count_bones(snapshot, object);
-    while (dg_snapshot_get_instance(snapshot, object, count, &instance, NULL) == DG_OK)
-        count++;
+    uint32_t count = dg_snapshot_instance_count(snapshot, object), bones = dg_snapshot_bone_count(snapshot, object);
     resize_instances(drawn, count + bones);
     for (uint32_t i = 0; i < count && dg_snapshot_get_instance(snapshot, object, i, &instance, &view) == DG_OK; i++)
         placement_set(&self->batches, &drawn->instances[i], &view, instance.world_matrix);
@@ -112,7 +110,7 @@ bool drawn_scene_bounds(const drawn_scene *self, const dg_snapshot *snapshot, dg
             continue;
         include(bounds, box.min);
         include(bounds, box.max);
-        for (uint32_t i = count_bones(snapshot, object); i-- > 0;) {
+        for (uint32_t i = dg_snapshot_bone_count(snapshot, object); i-- > 0;) {
             float m[16];
             place_bone(snapshot, object, i, m);
             include(bounds, (dg_vec3){m[12], m[13], m[14]});
