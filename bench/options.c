@@ -21,6 +21,7 @@ static const option known[] = {
     {OPTION_TIMES, "--times", "T0,T1,...", "play these times, in seconds"},
     {OPTION_ANIMATION, "--animation", "INDEX", "play this animation of a glTF model, counted from 0"},
     {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
+    {OPTION_MEMORY, "--memory", "MIB", "let the scene take this much (default 1024, and 100 times its files)"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
     {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
     {OPTION_NO_IDS, "--no-ids", "", "leave the objects' ids out"},
@@ -95,6 +96,8 @@ static bool store_value(options *given, const option *found, const char *value)
         return parse_count(found->name, value, 0, INT32_MAX, &given->animation);
     case OPTION_WORKERS:
         return parse_count(found->name, value, 0, MAX_WORKERS, &given->workers);
+    case OPTION_MEMORY:
+        return parse_count(found->name, value, 1, INT32_MAX, &given->memory);
     case OPTION_PASSES:
         return parse_count(found->name, value, 1, MAX_PASSES, &given->passes);
     case OPTION_RECORD:

@@ -24,7 +24,8 @@ enum {
     OPTION_NO_IDS = 1 << 12,
     OPTION_RECORD = 1 << 13,
     OPTION_PASSES = 1 << 14,
-    OPTION_COMPARE = 1 << 15
+    OPTION_COMPARE = 1 << 15,
+    OPTION_MEMORY = 1 << 22
 };
 
 /* Those of the commands that inspect. */
@@ -44,6 +45,7 @@ typedef struct options {
     uint32_t present; /* the OPTION_ bits of those given */
     bool help, dump, json, reader, threaded, portable, same_objects;
     uint32_t workers, frames, animation;
+    uint32_t memory; /* in MiB */
     const char *script;
     double *times; /* in seconds */
     uint32_t time_count;

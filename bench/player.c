@@ -225,8 +225,7 @@ bool player_check_options(const options *given)
 bool player_open(player *self, const options *given)
 {
     *self = (player){.given = given, .file = given->arguments[0], .stats = {.size = sizeof self->stats}};
-    dg_scene_options scene_options = options_for_scene(self->given);
-    if (!succeeded(self, dg_scene_create(&scene_options, &self->scene)) || !load(self))
+    if (!succeeded(self, create_capped_scene(given, &self->cap, &self->scene)) || !load(self))
         return false;
     if (self->given->threaded && !scene_succeeded(self, dg_evaluator_start(self->scene, NULL, &self->evaluator)))
         return false;

@@ -2,6 +2,7 @@
 #ifndef DG_BENCH_PLAYER_H
 #define DG_BENCH_PLAYER_H
 
+#include "memory_cap.h"
 #include "options.h"
 
 #include <depsgraph/depsgraph.h>
@@ -12,7 +13,7 @@
 /* What every command that plays a file accepts. */
 enum {
     PLAYER_OPTIONS = OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_THREADED |
-                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER
+                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER | OPTION_MEMORY
 };
 
 typedef struct tally {
@@ -25,6 +26,7 @@ typedef struct player {
     dg_script *script;
     dg_model *model; /* NULL for a scene file */
     bool is_replay;
+    memory_cap cap;
     dg_scene *scene;
     dg_evaluator *evaluator; /* NULL when inline */
     dg_reader *reader;

@@ -1,6 +1,7 @@
 /* depsgraph timedemo: replays a recording several times, checks every frame, and says how fast it was. */
 #include "player.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -113,8 +114,8 @@ static bool play_passes(timedemo *self)
     bool ok = true;
     for (; ok && self->pass < self->passes; self->pass++) {
         dg_scene *scene;
-        dg_scene_options chosen = options_for_scene(self->given);
-        dg_status status = dg_scene_create(&chosen, &scene);
+        memory_cap cap;
+        dg_status status = create_capped_scene(self->given, &cap, &scene);
         if (status != DG_OK) {
             complain("%s", dg_status_string(status));
             return false;
@@ -165,10 +166,32 @@ static json_t *summarize(timedemo *self)
         "edits_percent", sum > 0 ? json_real(100 * self->editing / sum) : json_null());
 }
 
+/* A result is a few hundred bytes, so whatever is cut off here is none. Gives what is wrong, or NULL. */
+static const char *read_text(const char *path, char *text, size_t *size)
+{
+    FILE *stream = fopen(path, "rb");
+    if (stream == NULL)
+        return strerror(errno);
+    *size = fread(text, 1, *size, stream);
+    const char *fault = ferror(stream) ? strerror(errno) : NULL;
+    (void)fclose(stream);
+    if (fault == NULL && memchr(text, 0, *size < 4 ? *size : 4) != NULL)
+        return "the file is in UTF-16 or UTF-32; save it as UTF-8";
+    return fault;
+}
+
 static json_t *load_earlier(const char *path)
 {
+    char text[1 << 16] = "";
+    size_t size = sizeof text;
+    const char *fault = read_text(path, text, &size);
+    if (fault != NULL) {
+        complain("%s: %s", path, fault);
+        return NULL;
+    }
+    size_t mark = memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t error;
-    json_t *earlier = json_load_file(path, 0, &error);
+    json_t *earlier = json_loadb(text + mark, size - mark, 0, &error);
     if (json_is_string(json_object_get(earlier, "signature")) && number_in(earlier, "mean_ms") > 0)
         return earlier;
     complain("%s: %s", path, earlier == NULL ? error.text : "it is not a result of timedemo --json");

@@ -47,7 +47,7 @@ static double squared_distance(dg_vec3 a, dg_vec3 b)
     return x * x + y * y + z * z;
 }
 
-uint32_t dg__point_grid_nearest(const dg__point_grid *grid, dg_vec3 point)
+uint32_t dg__point_grid_nearest(dg__point_grid *grid, dg_vec3 point)
 {
     uint64_t cells[3][2];
     uint32_t straddled = 0, nearest = DG__NO_INDEX;
@@ -62,6 +62,7 @@ uint32_t dg__point_grid_nearest(const dg__point_grid *grid, dg_vec3 point)
             continue;
         uint32_t index = *head_of(grid, cells[0][sides & 1], cells[1][sides >> 1 & 1], cells[2][sides >> 2 & 1]);
         for (; index != DG__NO_INDEX; index = grid->next[index]) {
+            grid->visits++;
             double distance = squared_distance(grid->points[index], point);
             if (distance < least || (distance == least && index < nearest)) {
                 least = distance;

@@ -9,6 +9,7 @@ typedef struct dg__point_grid {
     double reach, cells_per_unit;
     dg__slots heads; /* cells that collide share a chain */
     uint32_t *next;
+    uint64_t visits; /* of points, by all searches so far */
 } dg__point_grid;
 
 /* For at most `capacity` points. The arrays are the scratch's. Reset it before use. */
@@ -19,6 +20,6 @@ void dg__point_grid_reset(dg__point_grid *grid, const dg_vec3 *points);
 void dg__point_grid_add(dg__point_grid *grid, uint32_t index);
 
 /* The nearest point within reach, and the lowest index among equals; or DG__NO_INDEX. */
-uint32_t dg__point_grid_nearest(const dg__point_grid *grid, dg_vec3 point);
+uint32_t dg__point_grid_nearest(dg__point_grid *grid, dg_vec3 point);
 
 #endif

@@ -4,8 +4,13 @@
 
 #include "io/error.h"
 
-/* Reads a file or a pipe to its end. The caller frees `*bytes`. `at` is where another file names `path`, or NULL. */
-dg_status dg__io_read_file(dg__io *io, const dg__io_at *at, const char *path, char **bytes, size_t *size);
+enum { DG__IO_MAX_FILE_BYTES = INT32_MAX };
+
+/* Reads a file or a pipe to its end. The caller frees `*bytes`. */
+dg_status dg__io_read_file(dg__io *io, const char *path, char **bytes, size_t *size);
+
+/* Fails, with the words for an errno. */
+dg_status dg__io_refuse_file(dg__io *io, const dg__io_at *at, const char *name, int code);
 
 static inline bool dg__io_starts_with(const void *bytes, size_t size, const char *magic)
 {

@@ -32,7 +32,7 @@ static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes fi
         DG__TRY(dg__glb_split(io, file, &text, &binary));
     DG__TRY(dg__io_parse(io, text.data, text.size, &root));
     bool is_gltf = is_glb || (json_object_get(root, "asset") != NULL && json_object_get(root, "depsgraph") == NULL);
-    dg_status status = is_gltf ? dg__gltf_load(io, path, root, binary) : load_scene_file(io, root);
+    dg_status status = is_gltf ? dg__gltf_load(io, path, file.size, root, binary) : load_scene_file(io, root);
     json_decref(root);
     return status;
 }
@@ -64,7 +64,7 @@ dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options
     char *bytes;
     size_t size;
     DG__TRY(dg__io_take_options(&io, path, options));
-    DG__TRY(dg__io_read_file(&io, NULL, path, &bytes, &size));
+    DG__TRY(dg__io_read_file(&io, path, &bytes, &size));
     dg_status status = load(&io, path, bytes, size);
     free(bytes);
     return status;

@@ -55,7 +55,7 @@ dg_status dg_script_load(const char *path, dg_script **script, dg_io_error **err
         return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the path or the script is NULL");
     char *bytes;
     size_t size;
-    DG__TRY(dg__io_read_file(&io, NULL, path, &bytes, &size));
+    DG__TRY(dg__io_read_file(&io, path, &bytes, &size));
     dg_status status = make_script(&io, bytes, size, script);
     free(bytes);
     return status;

@@ -3,6 +3,7 @@
 #include "geometry/copies.h"
 #include "geometry/point_grid.h"
 #include "modifiers/generators.h"
+#include "modifiers/work.h"
 
 #include <float.h>
 
@@ -77,10 +78,11 @@ static void place_copies(const dg__copies *copies, const dg__mesh *input, const 
 }
 
 /* Each vertex joins the nearest one of the copy before, and then stands where that does. */
-static dg_status find_merges(dg__scratch *scratch, const dg__copies *copies, uint32_t size, float threshold)
+static dg_status find_merges(dg__generation *run, const dg__copies *copies, float threshold, bool *has_given_up)
 {
-    dg__point_grid grid = dg__point_grid_new(scratch, size, threshold);
-    if (scratch->failed)
+    uint32_t size = run->input->topology->vertex_count;
+    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
+    if (run->scratch.failed)
         return DG_ENOMEM;
     for (uint32_t before = 0; before < (copies->count - 1) * size; before += size) {
         dg__point_grid_reset(&grid, copies->positions + before);
@@ -88,6 +90,9 @@ static dg_status find_merges(dg__scratch *scratch, const dg__copies *copies, uin
             dg__point_grid_add(&grid, i);
         for (uint32_t i = before + size; i < before + 2 * size; i++) {
             uint32_t nearest = dg__point_grid_nearest(&grid, copies->positions[i]);
+            /* Where all vertices are within reach of each other, every search meets them all. */
+            if ((*has_given_up = dg__is_too_much_work(run->call, grid.visits)))
+                return DG_OK;
             if (nearest != DG__NO_INDEX) {
                 copies->merges[i] = copies->merges[before + nearest];
                 copies->positions[i] = copies->positions[before + nearest];
@@ -103,13 +108,14 @@ static dg_status generate(dg__generation *run, const void *settings)
     dg_matrix step = step_of(run, self);
     uint64_t count = count_of(self, &step);
     dg__copies copies;
+    bool has_given_up = false;
     if (count <= 1)
         return DG_OK;
     DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input, count, self->use_merge_vertices, &copies));
     place_copies(&copies, run->input, &step);
     if (self->use_merge_vertices)
-        DG__TRY(find_merges(&run->scratch, &copies, run->input->topology->vertex_count, self->merge_threshold));
-    return dg__copies_finish(&run->context, run->cache, run->input, &copies, &run->made);
+        DG__TRY(find_merges(run, &copies, self->merge_threshold, &has_given_up));
+    return has_given_up ? DG_OK : dg__copies_finish(&run->context, run->cache, run->input, &copies, &run->made);
 }
 
 static const array defaults = {.count = 2,

@@ -1,6 +1,7 @@
 /* SMOOTH: moves each vertex towards the mean of the midpoints of its edges. */
 #include "geometry/edges.h"
 #include "modifiers/deform.h"
+#include "modifiers/work.h"
 
 typedef struct settings {
     float factor;
@@ -83,7 +84,8 @@ static dg_status run(void *user, const void *data, dg_call *call)
 {
     (void)user;
     const settings *smooth = data;
-    if (smooth->iterations == 0)
+    uint64_t vertices = dg__modifier_input(call)->topology->vertex_count;
+    if (smooth->iterations == 0 || dg__is_too_much_work(call, vertices * (uint64_t)smooth->iterations))
         return DG_OK;
     smoothing job = {.approach = DG__DEFORM_KERNEL(call, dg__approach_vertices),
                      .factors = dg__on_axes(smooth->use_x, smooth->use_y, smooth->use_z, smooth->factor)};

@@ -57,9 +57,21 @@ static bool skip(span *text, const char *prefix)
     return true;
 }
 
+static span without_final(span text, const char *characters)
+{
+    while (text.length != 0 && text.at[text.length - 1] != '\0' && strchr(characters, text.at[text.length - 1]) != NULL)
+        text.length--;
+    return text;
+}
+
+/* A spreadsheet may have added ".0" or ".00". With three zeros it could be a thousand. */
 static bool read_number(span text, uint64_t *number)
 {
+    span fraction = text;
     *number = 0;
+    text = take(&fraction, '.');
+    if (fraction.length > 2 || without_final(fraction, "0").length != 0)
+        return false;
     for (size_t i = 0; i < text.length; i++) {
         if (text.at[i] < '0' || text.at[i] > '9')
             return false;
@@ -107,7 +119,12 @@ static dg_status read_profile(dg_scene *scene, dg__budget *budget, span rest, pa
 {
     uint64_t version;
     size_t number = 2;
-    span line = take_line(&rest);
+    if (skip(&rest, "\xff\xfe") || skip(&rest, "\xfe\xff") ||
+        memchr(rest.at, 0, DG__MIN(rest.length, (size_t)2)) != NULL)
+        return refuse(scene, DG_ESYNTAX, 1, "it is in UTF-16; save it as UTF-8");
+    (void)skip(&rest, "\xef\xbb\xbf");
+    rest = without_final(rest, " \t\r\n");
+    span line = without_final(take_line(&rest), " \t");
     if (!skip(&line, MAGIC) || !read_number(line, &version) || version == 0)
         return refuse(scene, DG_ESYNTAX, 1, "expected \"" MAGIC "\" and a version");
     if (version > FORMAT_VERSION)

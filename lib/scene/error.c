@@ -51,6 +51,8 @@ const char *dg_scene_error(const dg_scene *scene)
     return scene->error.failed ? dg_status_string(scene->failure) : dg__text_string(&scene->error);
 }
 
+enum { MAX_NAME_BYTES = 1024 };
+
 dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name)
 {
     if (name == NULL)
@@ -60,5 +62,8 @@ dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, c
     if (name[0] == '\0' || !dg__is_utf8(name))
         return DG__FAIL(scene, DG_EINVAL, owner, list->info.name, "a name must %s",
                         name[0] == '\0' ? "not be empty" : "be UTF-8");
+    /* Every path and diagnostic of what an item owns repeats its name. A channel's name is itself a path. */
+    if (!(list->info.flags & DG_LIST_CHANNELS) && strlen(name) > MAX_NAME_BYTES)
+        return DG__FAIL(scene, DG_ELIMIT, owner, list->info.name, "a name has at most %d bytes", MAX_NAME_BYTES);
     return DG_OK;
 }

@@ -36,7 +36,7 @@ Test(gltf_faults, errors_name_the_place_and_change_nothing)
         {MESH("`attributes`: {`POSITION`: 1}"), DG_EINVAL, "attributes.POSITION: needs an accessor of VEC3"},
         {MESH("`attributes`: {`POSITION`: 3}"), DG_EINVAL, "accessors[3]: element 0 is NaN"},
         {MESH("`attributes`: {`POSITION`: 6}"), DG_ERANGE, "accessors[6]: 4000000000 elements"},
-        {MESH("`attributes`: {`POSITION`: 7}"), DG_ELIMIT, "accessors[7]: with no view"},
+        {MESH("`attributes`: {`POSITION`: 7}"), DG_ELIMIT, "accessors[7]: the model unfolds to more"},
         {MESH(TRIANGLE ", `targets`: [{`POSITION`: 3}]"), DG_EINVAL, "targets[0].POSITION: needs 3 elements"},
         {"`nodes`: [{`mesh`: 0, `skin`: 0}], `skins`: [{`joints`: [0]}],"
          "`meshes`: [{`primitives`: [{`attributes`: {`POSITION`: 0, `JOINTS_0`: 4, `WEIGHTS_0`: 4}}]}]",

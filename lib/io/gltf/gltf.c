@@ -98,12 +98,19 @@ static dg_status read_model(dg__gltf *gltf, dg_model **model)
     return dg__gltf_add_animations(gltf);
 }
 
-dg_status dg__gltf_load(dg__io *io, const char *path, const json_t *root, dg__gltf_bytes binary)
+dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const json_t *root, dg__gltf_bytes binary)
 {
-    dg__gltf gltf = {
-        .io = io, .scene = io->scene, .path = path, .root = root, .binary = binary, .warned = json_object()};
+    dg__gltf gltf = {.io = io,
+                     .scene = io->scene,
+                     .path = path,
+                     .root = root,
+                     .binary = binary,
+                     .warned = json_object(),
+                     .files_read = json_object(),
+                     .given = file_size};
     dg_model *model = NULL;
-    dg_status status = gltf.warned != NULL ? read_model(&gltf, &model) : DG__IO_NO_MEMORY(io);
+    dg_status status =
+        gltf.warned != NULL && gltf.files_read != NULL ? read_model(&gltf, &model) : DG__IO_NO_MEMORY(io);
     if (status == DG_OK && io->options.model != NULL)
         *io->options.model = model;
     else
@@ -112,5 +119,6 @@ dg_status dg__gltf_load(dg__io *io, const char *path, const json_t *root, dg__gl
         free(gltf.buffer_memory[i]);
     dg__gltf_release(&gltf, NULL);
     json_decref(gltf.warned);
+    json_decref(gltf.files_read);
     return status;
 }

@@ -44,6 +44,8 @@ typedef struct dg__gltf {
     struct dg__gltf_block *scratch; /* the newest */
     dg__gltf_bytes *buffers;        /* each is read when first needed */
     char **buffer_memory;
+    json_t *files_read;    /* as keys, by device and inode */
+    uint64_t given, spent; /* bytes: of the model's files, and of what it has unfolded to */
     struct dg__gltf_mesh_needs {
         uint32_t morph_weights, joints;
     } * mesh_needs; /* what a node must bring to each mesh that was made */
@@ -66,7 +68,7 @@ static inline uint32_t dg__gltf_little_endian(const void *bytes, size_t size)
 }
 
 /* gltf.c */
-dg_status dg__gltf_load(dg__io *io, const char *path, const json_t *root, dg__gltf_bytes binary);
+dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const json_t *root, dg__gltf_bytes binary);
 
 /* gltf_common.c */
 
@@ -122,13 +124,28 @@ dg_status dg__gltf_floats(dg__gltf *gltf, const dg__gltf_value *object, const ch
 /* Says that `what` is left out, the first time only. */
 dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const char *what);
 
-/* Zero-filled memory that lasts until the load ends, or until a release to an earlier `gltf->scratch`. */
+/*
+ * An accessor needs no data, and anything can be used many times, so a few bytes can ask for any amount of memory and
+ * time. What the reader makes counts against an allowance that follows the size of the files. `value` may be NULL.
+ */
+dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes);
+/* About what the scene takes for an item. */
+enum { DG__GLTF_ITEM_BYTES = 1024 };
+
+/* Zero-filled memory that lasts until the load ends, or until a release to an earlier `gltf->scratch`. It is spent. */
 void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size);
 void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark);
+
+static inline bool dg__gltf_has_overspent(const dg__gltf *gltf)
+{
+    const uint64_t least = 64 << 20, for_each_byte = 256;
+    return gltf->spent > least + for_each_byte * gltf->given;
+}
+
 #define DG__GLTF_NEW(gltf, pointer, count)                                                                             \
-    (((pointer) = dg__gltf_allocate(gltf, count, sizeof(__typeof__(*(pointer))))) != NULL                              \
-         ? DG_OK                                                                                                       \
-         : DG__IO_NO_MEMORY((gltf)->io))
+    (((pointer) = dg__gltf_allocate(gltf, count, sizeof(__typeof__(*(pointer))))) != NULL ? DG_OK                      \
+     : dg__gltf_has_overspent(gltf)                                                       ? DG_ELIMIT                  \
+                                    : DG__IO_NO_MEMORY((gltf)->io))
 
 /* Adds an item named as `entry` is, which may be just text; or `noun`. Numbers are added until the name is free. */
 dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,

@@ -6,9 +6,6 @@
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
-/* With no view, nothing else bounds the memory that a few bytes of text can ask for. */
-enum { MAX_ELEMENTS_WITHOUT_VIEW = 1 << 24 };
-
 typedef struct format {
     uint32_t type, bytes; /* of one number */
     uint32_t width;
@@ -111,6 +108,7 @@ static dg_status apply_sparse(dg__gltf *gltf, const dg__gltf_value *sparse, cons
     DG__TRY(read_component_type(gltf, &indices, &index_form));
     DG__TRY(find_span(gltf, &indices, &index_form, count, &places));
     DG__TRY(find_span(gltf, &values, form, count, &elements));
+    DG__TRY(dg__gltf_spend(gltf, sparse, (uint64_t)count * form->width * sizeof(float)));
     for (size_t i = 0; i < count; i++) {
         uint32_t index = dg__gltf_little_endian(places.first + i * places.stride, index_form.bytes);
         if (index >= numbers->count)
@@ -134,10 +132,9 @@ static dg_status read_accessor(dg__gltf *gltf, const dg__gltf_value *object, con
                              accessor.at.index, numbers->count);
     if (json_object_get(accessor.json, "bufferView") != NULL)
         DG__TRY(find_span(gltf, &accessor, &form, numbers->count, &elements));
-    else if (numbers->count > MAX_ELEMENTS_WITHOUT_VIEW)
-        return DG__GLTF_FAIL(gltf, DG_ELIMIT, &accessor, "with no view, an accessor has at most %d elements",
-                             MAX_ELEMENTS_WITHOUT_VIEW);
 
+    /* Spent here too, for the time that converting takes and so that a refusal names its place. */
+    DG__TRY(dg__gltf_spend(gltf, &accessor, (uint64_t)numbers->count * form.width));
     size_t total = (size_t)numbers->count * form.width;
     DG__TRY(DG__GLTF_NEW(gltf, numbers->floats, total));
     for (size_t i = 0; elements.first != NULL && i < numbers->count; i++)

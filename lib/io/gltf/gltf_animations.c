@@ -49,6 +49,9 @@ static dg_status add_track(animator *self, const char *role, const char *path, u
     const struct dg__gltf_block *mark = gltf->scratch;
     uint32_t stride = self->floats_in_value;
     float *values;
+    /* Each track has a copy of the times, and of its role's name. */
+    DG__TRY(
+        dg__gltf_spend(gltf, &self->channel, DG__GLTF_ITEM_BYTES + strlen(role) + self->times.count * sizeof(float)));
     DG__TRY(DG__GLTF_NEW(gltf, values, value_count(self) * width));
     for (size_t value = 0; value < value_count(self); value++)
         for (uint32_t i = 0; i < width; i++)

@@ -5,10 +5,13 @@
 #include "io/file.h"
 #include "io/gltf/gltf.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
@@ -149,6 +152,47 @@ static dg_status find_folder(dg__gltf *gltf, const dg__gltf_value *uri, const ch
     return DG_OK;
 }
 
+/* A file adds to the model's allowance once, under whatever names it is read. */
+static dg_status count_file(dg__gltf *gltf, const dg__gltf_value *uri, const struct stat *file, size_t size)
+{
+    char key[48];
+    snprintf(key, sizeof key, "%jx:%jx", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
+    if (json_object_get(gltf->files_read, key) == NULL)
+        gltf->given += (uint64_t)file->st_size;
+    if (json_object_set_new_nocheck(gltf->files_read, key, json_null()) != 0)
+        return DG__IO_NO_MEMORY(gltf->io);
+    return dg__gltf_spend(gltf, uri, size);
+}
+
+static dg_status read_open_file(dg__gltf *gltf, const dg__gltf_value *uri, int descriptor, char **bytes, size_t *size)
+{
+    const char *name = json_string_value(uri->json);
+    struct stat file;
+    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is not a plain file", name);
+    size_t wanted = (size_t)DG__MIN((uint64_t)file.st_size, (uint64_t)*size);
+    DG__TRY(count_file(gltf, uri, &file, wanted));
+    if ((*bytes = malloc(DG__MAX(wanted, (size_t)1))) == NULL)
+        return DG__IO_NO_MEMORY(gltf->io);
+    ssize_t got = 1;
+    for (*size = 0; *size < wanted && got != 0; *size += (size_t)DG__MAX(got, (ssize_t)0))
+        if ((got = read(descriptor, *bytes + *size, wanted - *size)) < 0 && errno != EINTR)
+            return dg__io_refuse_file(gltf->io, &uri->at, name, errno);
+    return DG_OK;
+}
+
+/* The flags are for a link or a pipe that has taken the file's place since it was located. */
+static dg_status read_located(dg__gltf *gltf, const dg__gltf_value *uri, const char *path, char **bytes, size_t *size)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0)
+        return dg__io_refuse_file(gltf->io, &uri->at, path, errno);
+    dg_status status = read_open_file(gltf, uri, descriptor, bytes, size);
+    close(descriptor);
+    return status;
+}
+
+/* Reads no more than `*size` bytes. */
 static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
 {
     const char *text = json_string_value(uri->json), *folder;
@@ -169,7 +213,7 @@ static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char *
     if (status == DG_OK && found == NULL && strcmp(name, text) != 0)
         status = locate(gltf, uri, folder, text, &found);
     if (status == DG_OK)
-        status = found != NULL ? dg__io_read_file(gltf->io, &uri->at, found, bytes, size)
+        status = found != NULL ? read_located(gltf, uri, found, bytes, size)
                                : DG__GLTF_FAIL(gltf, DG_EIO, uri, "cannot find %s in the folder %s", name, folder);
     free(found);
     return status;
@@ -185,6 +229,7 @@ static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
     if (uri.json != NULL || index != 0 || bytes.data == NULL) {
         DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, json_is_string(uri.json), "text"));
         bool is_data = dg__gltf_is_data_uri(json_string_value(uri.json));
+        bytes.size = length;
         DG__TRY((is_data ? read_data_uri : read_file_uri)(gltf, &uri, &gltf->buffer_memory[index], &bytes.size));
         bytes.data = gltf->buffer_memory[index];
     }

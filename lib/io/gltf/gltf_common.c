@@ -1,6 +1,7 @@
 /* Checked values, scratch memory, names and warnings, for the rest of the reader. */
 #include "io/gltf/gltf.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +91,17 @@ dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const 
     return dg__io_warn(gltf->io, DG_EUNSUPPORTED, &value->at, "%s is not supported, and is left out", what);
 }
 
+dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes)
+{
+    gltf->spent += DG__MIN(bytes, UINT64_MAX - gltf->spent);
+    if (!dg__gltf_has_overspent(gltf))
+        return DG_OK;
+    return DG__IO_FAIL(gltf->io, DG_ELIMIT, value != NULL ? &value->at : NULL,
+                       "the model unfolds to more than the limit: 64 MiB, and 256 times the %" PRIu64
+                       " bytes of its files",
+                       gltf->given);
+}
+
 struct dg__gltf_block {
     struct dg__gltf_block *older;
     max_align_t data[];
@@ -97,7 +109,9 @@ struct dg__gltf_block {
 
 void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size)
 {
-    struct dg__gltf_block *block = count > SIZE_MAX / 2 / size ? NULL : calloc(1, sizeof *block + count * size);
+    if (count > SIZE_MAX / 2 / size || dg__gltf_spend(gltf, NULL, count * size) != DG_OK)
+        return NULL;
+    struct dg__gltf_block *block = calloc(1, sizeof *block + count * size);
     if (block == NULL)
         return NULL;
     block->older = gltf->scratch;
@@ -124,11 +138,13 @@ dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, con
     const struct dg__gltf_block *mark = gltf->scratch;
     size_t size = strlen(stem) + ROOM_FOR_NUMBERS;
     char *name;
+    DG__TRY(dg__gltf_spend(gltf, entry, DG__GLTF_ITEM_BYTES));
     DG__TRY(DG__GLTF_NEW(gltf, name, size));
     dg_status status = stem == given ? dg_item_add(gltf->scene, owner, list, NULL, given, item) : DG_EEXIST;
     /* The holder's index keeps the search short however often a model is loaded. A role must not rest on it. */
     uint32_t copy = owner.serial == 0 ? gltf->holder.index : 1;
     for (uint32_t attempt = 0; status == DG_EEXIST; attempt++) {
+        DG__TRY(dg__gltf_spend(gltf, entry, size));
         if (attempt == 0)
             snprintf(name, size, "%s.%zu", stem, entry->at.index);
         else

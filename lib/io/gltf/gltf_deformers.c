@@ -11,6 +11,8 @@ static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry
     dg__gltf_value name = dg__gltf_element(&names, index);
     float *positions;
     dg_item key;
+    /* Looking for the target in every primitive. */
+    DG__TRY(dg__gltf_spend(gltf, geometry->value, geometry->primitive_count * sizeof(dg__gltf_value)));
     DG__TRY(DG__GLTF_NEW(gltf, positions, 3 * (size_t)geometry->vertex_count));
     memcpy(positions, geometry->positions, geometry->vertex_count * sizeof(dg_vec3));
     for (uint32_t i = 0; i < geometry->primitive_count; i++) {
@@ -134,6 +136,7 @@ static dg_status add_morph(dg__gltf *gltf, const dg__gltf_value *node, uint32_t 
     float *weights;
     if (count == 0)
         return DG_OK;
+    DG__TRY(dg__gltf_spend(gltf, node, (uint64_t)count * DG__GLTF_ITEM_BYTES));
     DG__TRY(DG__GLTF_NEW(gltf, weights, count));
     DG__TRY(dg__gltf_floats(gltf, &entry, "weights", weights, count));
     DG__TRY(dg__gltf_floats(gltf, node, "weights", weights, count));

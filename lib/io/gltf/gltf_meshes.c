@@ -133,6 +133,7 @@ static dg_status join_faces(dg__gltf *gltf, const dg__gltf_geometry *geometry, f
         uint32_t material = geometry->primitives[i].material, slot = 0;
         while (slot < slot_count && slots[slot] != material)
             slot++;
+        DG__TRY(dg__gltf_spend(gltf, geometry->value, slot / 8)); /* the search */
         slots[slot] = material;
         slot_count += slot == slot_count;
         DG__TRY(add_faces(gltf, &geometry->primitives[i], (int32_t)slot, made));

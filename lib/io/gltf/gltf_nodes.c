@@ -82,6 +82,7 @@ static dg_status use_joints(dg__gltf *gltf, const dg__gltf_value *node, node_lin
     DG__TRY(dg__gltf_follow(gltf, node, "skin", DG__GLTF_SKINS, &skin));
     dg__gltf_value joints = dg__gltf_key(&skin, "joints");
     DG__TRY(dg__io_expect_array(gltf->io, &joints.at, joints.json));
+    DG__TRY(dg__gltf_spend(gltf, node, (uint64_t)dg__gltf_length(&joints) * DG__GLTF_ITEM_BYTES));
     for (uint32_t i = 0, at; i < dg__gltf_length(&joints); i++) {
         dg__gltf_value joint = dg__gltf_element(&joints, i);
         DG__TRY(dg__gltf_index(gltf, &joint, &gltf->arrays[DG__GLTF_NODES], &at));
