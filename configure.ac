@@ -52,9 +52,11 @@ AC_MSG_RESULT([$have_avx2])
 AS_IF([test "$have_avx2" = yes], [AC_DEFINE([DG_HAVE_AVX2], [1], [AVX2 kernels are built.])])
 
 AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
-dnl Criterion's runner dies under TSan, so that build runs the same tests through test/stand-in.
-AM_CONDITIONAL([STAND_IN_RUNNER], [test "x$enable_sanitizer" = xthread])
-AM_CONDITIONAL([HAVE_RUNNER], [test "$have_criterion" = yes || test "x$enable_sanitizer" = xthread])
+dnl Criterion's runner dies under TSan, and a cross build seldom has it: those run the tests through test/stand-in.
+stand_in=no
+AS_IF([test "x$enable_sanitizer" = xthread || test "$cross_compiling,$have_criterion" = yes,no], [stand_in=yes])
+AM_CONDITIONAL([STAND_IN_RUNNER], [test "$stand_in" = yes])
+AM_CONDITIONAL([HAVE_RUNNER], [test "$have_criterion" = yes || test "$stand_in" = yes])
 
 dnl DG_FIND_LUA(NAME, PACKAGES, INTERPRETERS, PC_FILE): the module is built for each Lua that is found.
 AC_DEFUN([DG_FIND_LUA], [

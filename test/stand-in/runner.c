@@ -1,4 +1,7 @@
-/* Runs each test in a process of its own, as Criterion does. An argument picks the tests whose names hold it. */
+/*
+ * Runs each test in a process of its own, as Criterion does. An argument picks the tests whose names hold it.
+ * The variable DG_TEST_JOBS says how many run at once.
+ */
 #include "criterion/criterion.h"
 
 #include <stdarg.h>
@@ -27,31 +30,48 @@ void stand_in_fail(const char *file, int line, const char *check, const char *fo
     _exit(EXIT_FAILURE);
 }
 
-static bool passes(const stand_in_test *test)
+static bool start(stand_in_test *test)
 {
-    int status;
     fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
+    test->process = fork();
+    if (test->process == 0) {
         alarm(TIME_LIMIT_S);
         test->run();
         exit(EXIT_SUCCESS);
     }
-    return child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    if (test->process < 0)
+        perror(test->name);
+    return test->process > 0;
+}
+
+static bool next_to_end_passes(void)
+{
+    int status;
+    pid_t child = wait(&status);
+    if (child > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0)
+        return true;
+    for (const stand_in_test *test = tests; test != NULL; test = test->next)
+        if (test->process == child)
+            fprintf(stderr, "\nFAIL %s\n", test->name);
+    return false;
 }
 
 int main(int argc, char **argv)
 {
-    int ran = 0, failed = 0;
-    for (const stand_in_test *test = tests; test != NULL; test = test->next) {
+    const char *asked = getenv("DG_TEST_JOBS");
+    long jobs = asked != NULL ? strtol(asked, NULL, 10) : 1;
+    int picked = 0, running = 0, passed = 0;
+    for (stand_in_test *test = tests; test != NULL; test = test->next) {
         if (argc > 1 && strstr(test->name, argv[1]) == NULL)
             continue;
-        ran++;
-        if (!passes(test)) {
-            fprintf(stderr, "\nFAIL %s\n", test->name);
-            failed++;
+        picked++;
+        if (start(test) && ++running >= jobs) {
+            passed += next_to_end_passes();
+            running--;
         }
     }
-    printf("%d tests, %d failed\n", ran, failed);
-    return ran > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (; running > 0; running--)
+        passed += next_to_end_passes();
+    printf("%d passed, %d failed\n", passed, picked - passed);
+    return picked > 0 && passed == picked ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,4 +1,4 @@
-/* Just enough of Criterion to run the tests under ThreadSanitizer, where Criterion's own runner dies. */
+/* Just enough of Criterion to run the tests under ThreadSanitizer, where its own runner dies, and in cross builds. */
 #ifndef DG_TEST_STAND_IN_CRITERION_H
 #define DG_TEST_STAND_IN_CRITERION_H
 
@@ -10,6 +10,7 @@ typedef struct stand_in_test {
     const char *name;
     void (*run)(void);
     double timeout;
+    int process;
     struct stand_in_test *next;
 } stand_in_test;
 
