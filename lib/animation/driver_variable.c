@@ -3,6 +3,8 @@
 
 #include "base/matrix.h"
 
+#include <depsgraph/animation.h>
+
 enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF };
 
 /* The path is kept as where it led, and spelled afresh when it is read, so renaming cannot make it lie. */
