@@ -13,8 +13,7 @@ static void destroy(dg_scene *scene, void *state)
     void *arrays[] = {&self->frame.data, &self->names, &self->items, &self->numbers, &self->round};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(scene->heap, arrays[i]);
-    if (self->file != NULL)
-        (void)fclose(self->file);
+    dg__replay_close_file(self);
     dg__results_hash_free(&self->results);
     dg__buffer_release(self->path);
     dg__block_free(scene->heap, self, sizeof *self);

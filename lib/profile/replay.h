@@ -29,7 +29,8 @@ typedef struct dg__wanted {
 
 typedef struct dg__replay {
     dg_scene *scene;
-    FILE *file;
+    int file; /* a uv_file, if has_file */
+    bool has_file;
     const char *path;
     dg_replay_info info;
     bool has_failed, has_lost_hash;
@@ -50,6 +51,7 @@ typedef struct dg__replay {
 
 /* replay_file.c. A failure here and below has set the scene's error, except for DG_ENOMEM. */
 dg_status dg__replay_open_file(dg__replay *self);
+void dg__replay_close_file(dg__replay *self);
 /* Sets `in` to the next frame's batches, or else `info.has_ended`. */
 dg_status dg__replay_read_frame(dg__replay *self);
 

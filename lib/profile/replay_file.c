@@ -1,8 +1,42 @@
 /* Reads a recording's heads and frames, and checks their sums. */
 #include "profile/replay.h"
 
-#include <errno.h>
 #include <uv.h>
+
+/* Not stdio, whose paths are not UTF-8 on Windows. A result below zero is one of libuv's errors. */
+static int open_file(const char *path)
+{
+    uv_fs_t request;
+    int file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    return file;
+}
+
+static void close_file(uv_file file)
+{
+    uv_fs_t request;
+    (void)uv_fs_close(NULL, &request, file, NULL);
+    uv_fs_req_cleanup(&request);
+}
+
+/* Gives fewer bytes than `wanted` only at the end of the file. */
+static int64_t read_file(uv_file file, void *place, size_t wanted)
+{
+    const size_t most_at_once = 1 << 30;
+    size_t done = 0;
+    while (done < wanted) {
+        uv_fs_t request;
+        uv_buf_t piece = uv_buf_init((char *)place + done, (unsigned)DG__MIN(wanted - done, most_at_once));
+        int got = uv_fs_read(NULL, &request, file, &piece, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        if (got == 0)
+            break;
+        if (got < 0 && got != UV_EINTR)
+            return got;
+        done += (size_t)DG__MAX(got, 0);
+    }
+    return (int64_t)done;
+}
 
 bool dg_file_is_recording(const char *path)
 {
@@ -13,18 +47,18 @@ bool dg_file_is_recording(const char *path)
     /* Looking into a pipe would take the bytes from whoever reads it next. */
     bool is_regular = uv_fs_stat(NULL, &request, path, NULL) == 0 && S_ISREG(request.statbuf.st_mode);
     uv_fs_req_cleanup(&request);
-    FILE *file = is_regular ? fopen(path, "rb") : NULL;
-    if (file == NULL)
+    uv_file file = is_regular ? open_file(path) : -1;
+    if (file < 0)
         return false;
-    size_t length = fread(magic, 1, sizeof magic, file);
-    (void)fclose(file);
-    return length != 0 && dg__same_bits(magic, DG__RECORDING_MAGIC, length);
+    int64_t length = read_file(file, magic, sizeof magic);
+    close_file(file);
+    return length > 0 && dg__same_bits(magic, DG__RECORDING_MAGIC, (size_t)length);
 }
 
-static dg_status refuse_file(dg__replay *self)
+static dg_status refuse_file(dg__replay *self, int error)
 {
     char cause[128];
-    uv_strerror_r(uv_translate_sys_error(errno), cause, sizeof cause);
+    uv_strerror_r(error, cause, sizeof cause);
     return DG__REFUSE(self, DG_EIO, "cannot read it: %s", cause);
 }
 
@@ -38,9 +72,10 @@ static dg_status read_bytes(dg__replay *self, uint64_t length)
         uint8_t *place = dg__bytes_extend(frame, wanted);
         if (place == NULL)
             return DG_ENOMEM;
-        size_t missing = wanted - fread(place, 1, wanted, self->file);
-        if (ferror(self->file))
-            return refuse_file(self);
+        int64_t got = read_file(self->file, place, wanted);
+        if (got < 0)
+            return refuse_file(self, (int)got);
+        size_t missing = wanted - (size_t)got;
         frame->length -= missing;
         self->info.has_ended = self->info.is_cut_off = missing != 0;
     }
@@ -55,8 +90,9 @@ static dg_status check_sum(dg__replay *self, const uint8_t *stored, uint64_t sum
 dg_status dg__replay_open_file(dg__replay *self)
 {
     dg__eval *eval = self->scene->eval;
-    if ((self->file = fopen(self->path, "rb")) == NULL)
-        return refuse_file(self);
+    if ((self->file = open_file(self->path)) < 0)
+        return refuse_file(self, self->file);
+    self->has_file = true;
     DG__TRY(read_bytes(self, DG__FILE_HEAD_BYTES));
     const uint8_t *head = self->frame.data;
     if (!dg__same_bits(head, DG__RECORDING_MAGIC, DG__MIN(self->frame.length, (size_t)DG__MAGIC_BYTES)))
@@ -73,6 +109,12 @@ dg_status dg__replay_open_file(dg__replay *self)
     eval->geometry_limit = (uint32_t)limit;
     self->info.bytes = DG__FILE_HEAD_BYTES;
     return DG_OK;
+}
+
+void dg__replay_close_file(dg__replay *self)
+{
+    if (self->has_file)
+        close_file(self->file);
 }
 
 dg_status dg__replay_read_frame(dg__replay *self)
