@@ -39,17 +39,26 @@ AS_CASE([$enable_sanitizer],
   [thread], [DG_CFLAGS="$DG_CFLAGS -fsanitize=thread"],
   [no|""], [],
   [AC_MSG_ERROR([--enable-sanitizer takes address or thread])])
+AS_CASE([$host_os], [mingw*], [
+  AC_DEFINE([__USE_MINGW_ANSI_STDIO], [1], [printf is that of C99.])
+  AS_IF([test "$enable_shared" = yes], [AC_DEFINE([DG_BUILDING_DLL], [1], [DG_API exports.])])])
 AC_SUBST([DG_CXXFLAGS], ["-std=c++11 $DG_CFLAGS"])
 AC_SUBST([DG_CFLAGS], ["-std=c11 $DG_CFLAGS"])
 
 AC_MSG_CHECKING([whether AVX2 kernels can be built])
+dnl GCC for Windows spills AVX registers with aligned moves to a stack that it does not align. Clang does align it.
+avx2_safety=
+AS_CASE([$host_os], [mingw*|cygwin*],
+  [AC_EGREP_CPP([__clang__], [__clang__], [avx2_safety=-Wa,-muse-unaligned-vector-move])])
 saved_CFLAGS=$CFLAGS
-CFLAGS="$CFLAGS -mavx2"
+CFLAGS="$CFLAGS -mavx2 $avx2_safety"
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]], [[return __builtin_cpu_supports("avx2");]])],
   [have_avx2=yes], [have_avx2=no])
 CFLAGS=$saved_CFLAGS
 AC_MSG_RESULT([$have_avx2])
-AS_IF([test "$have_avx2" = yes], [AC_DEFINE([DG_HAVE_AVX2], [1], [AVX2 kernels are built.])])
+AS_IF([test "$have_avx2" = yes], [
+  AC_DEFINE([DG_HAVE_AVX2], [1], [AVX2 kernels are built.])
+  DG_CFLAGS="$DG_CFLAGS $avx2_safety"])
 
 AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
 dnl Criterion's runner dies under TSan, and a cross build seldom has it: those run the tests through test/stand-in.

@@ -20,7 +20,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32)
+/* Only functions are exported, so a program on Windows needs no dllimport, and no flag to choose DLL or archive. */
+#if defined(_WIN32) && defined(DG_BUILDING_DLL)
+#define DG_API __declspec(dllexport)
+#elif defined(_WIN32)
 #define DG_API
 #else
 #define DG_API __attribute__((visibility("default")))

@@ -12,7 +12,11 @@
 #define DG__LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define DG__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define DG__INLINE static inline __attribute__((always_inline))
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's, which lacks %zu */
+#define DG__PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define DG__PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 
 /* Returns from the enclosing function if `call` fails. */
 #define DG__TRY(call)                                                                                                  \
