@@ -85,9 +85,11 @@ static dg_status is_of_plug_in(dg__saver *self, dg_item item, bool *answer)
 {
     for (*answer = false; !*answer && !dg__io_is_none(item);) {
         dg_item_info info = dg__io_describe(self->scene, item);
-        if (info.type != NULL && self->plain == NULL &&
-            dg_scene_create(&(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1}, &self->plain) != DG_OK)
-            return DG__IO_NO_MEMORY(self->io);
+        dg_status status = DG_OK;
+        if (info.type != NULL && self->plain == NULL)
+            status = dg_scene_create(&(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1}, &self->plain);
+        if (status != DG_OK)
+            return DG__IO_FAIL(self->io, status, NULL, "%s", dg_status_string(status));
         *answer = info.type != NULL &&
                   !dg__io_takes_type(self->plain, list_named(self->scene, info.owner, info.list), info.type);
         item = info.owner;
