@@ -32,7 +32,7 @@ static void make_typed_calls(trial *t)
     ATTEMPT(t, dg_object_set_mesh(scene, body, mesh));
     ATTEMPT(t, dg_armature_create(scene, "bones", &armature));
     ATTEMPT(t, dg_object_set_armature(scene, rig, armature));
-    ATTEMPT(t, dg_armature_add_bone(scene, armature, &(dg_bone_info){.name = "a", .tail = {0, 1, 0}}, NULL));
+    ATTEMPT(t, dg_armature_add_bone(scene, armature, &(dg_bone_data){.name = "a", .tail = {0, 1, 0}}, NULL));
     ATTEMPT(t, dg_clip_create(scene, "walk", &clip));
     ATTEMPT(t, dg_clip_add_track(scene, clip, &track, NULL));
     ATTEMPT(t, dg_object_set_role(scene, rig, "lead", dg_object_item(body)));
@@ -86,7 +86,7 @@ static void edit_with_history(trial *t)
     ATTEMPT(t, dg_item_rename(scene, bone, "tip"));
     ATTEMPT(t, dg_item_rename(scene, dg_object_item(rig), "rig"));
     ATTEMPT(t, dg_history_commit(scene, "Rename", 1));
-    ATTEMPT(t, dg_object_reparent(scene, object_named(&t->s, "p"), copy, "b"));
+    ATTEMPT(t, dg_object_set_parent_keep_world(scene, object_named(&t->s, "p"), copy, "b"));
     ATTEMPT(t, dg_history_commit(scene, "Reparent", 1));
     ATTEMPT(t, dg_item_path(scene, bone, &path));
     ATTEMPT(t, dg_item_is_default(scene, bone, "tail", &is_default));

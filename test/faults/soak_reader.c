@@ -19,7 +19,7 @@ static void check_render_data(const dg_snapshot *snapshot)
 {
     for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;) {
         dg_mesh_view mesh = {.size = sizeof mesh};
-        if (dg_snapshot_mesh(snapshot, object, &mesh) != DG_OK)
+        if (dg_snapshot_get_mesh(snapshot, object, &mesh) != DG_OK)
             continue;
         for (uint32_t i = 0; i < 3 * mesh.triangle_count; i++)
             cr_assert(mesh.triangles[i] < mesh.corner_count && mesh.corners[mesh.triangles[i]] < mesh.vertex_count);

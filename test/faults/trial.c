@@ -120,12 +120,12 @@ static uint64_t digest_shown(const stage *s, dg_object object)
     OK(dg_snapshot_world_bounds(s->snapshot, object, &bounds));
     mix_bytes(&hash, &sums, sizeof sums);
     mix_bytes(&hash, &bounds, sizeof bounds);
-    if (dg_snapshot_mesh(s->snapshot, object, &mesh) == DG_OK) {
+    if (dg_snapshot_get_mesh(s->snapshot, object, &mesh) == DG_OK) {
         mix_bytes(&hash, mesh.triangles, mesh.triangle_count * sizeof(uint32_t[3]));
         mix_bytes(&hash, mesh.ranges, mesh.range_count * sizeof *mesh.ranges);
         mix_bytes(&hash, mesh.normals, mesh.corner_count * sizeof *mesh.normals);
     }
-    if (dg_snapshot_skin(s->snapshot, object, &skin) == DG_OK) {
+    if (dg_snapshot_get_skin(s->snapshot, object, &skin) == DG_OK) {
         mix_bytes(&hash, skin.morph_weights, skin.morph_count * sizeof(float));
         mix_bytes(&hash, skin.joint_matrices, skin.joint_count * sizeof(float[16]));
         mix_bytes(&hash, skin.joint_weights, sizeof(float) * skin.joints_per_vertex * mesh.vertex_count);
@@ -143,7 +143,7 @@ static uint64_t measure_results(trial *t)
         hash += digest_shown(s, object);
     for (dg_item item = SCENE; dg_item_next(s->scene, SCENE, "materials", item, &item) == DG_OK && item.index != 0;) {
         dg_material_values values = {.size = sizeof values};
-        OK(dg_snapshot_material(s->snapshot, dg_item_material(item), &values));
+        OK(dg_snapshot_get_material(s->snapshot, dg_item_material(item), &values));
         mix_bytes(&hash, &values, sizeof values);
     }
     for (uint32_t i = 0; (text = dg_snapshot_diagnostic(s->snapshot, i)) != NULL; i++)

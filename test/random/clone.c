@@ -160,10 +160,21 @@ static bool copy_list(const cloner *c, dg_item owner, uint32_t place, bool are_c
         return list != NULL;
     EACH_ITEM (item, c, owner, list) {
         copy_properties(c, item, add_twin(c, item, list));
-        for (uint32_t inner = 0; copy_list(c, item, inner, false); inner++)
-            continue;
+        const dg_list_info *owned;
+        for (uint32_t inner = 0; (owned = dg_item_list(c->scene, item, inner)) != NULL; inner++)
+            if (strcmp(owned->name, "variables") != 0)
+                (void)copy_list(c, item, inner, false);
     }
     return true;
+}
+
+/* These come last, since one may read a property of any curve or driver. */
+static void copy_variables(const cloner *c, dg_item channel)
+{
+    const dg_list_info *list;
+    for (uint32_t i = 0; (list = dg_item_list(c->scene, channel, i)) != NULL; i++)
+        if (strcmp(list->name, "variables") == 0)
+            (void)copy_list(c, channel, i, false);
 }
 
 /* In the order of a scene file: what can be referred to, then each list's contents, then curves and drivers. */
@@ -190,4 +201,8 @@ void clone_scene(dg_scene *scene, dg_scene *copy)
     }
     for (uint32_t i = 0; copy_list(c, SCENE, i, true); i++)
         continue;
+    for (uint32_t i = 0; (list = dg_item_list(scene, SCENE, i)) != NULL; i++)
+        if (list->flags & DG_LIST_CHANNELS)
+            EACH_ITEM (channel, c, SCENE, list)
+                copy_variables(c, channel);
 }
