@@ -99,15 +99,10 @@ TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 AM_TESTS_ENVIRONMENT = export DEPSGRAPH=$(abs_builddir)/depsgraph ASAN_OPTIONS=abort_on_error=1 \
 	TSAN_OPTIONS=halt_on_error=1;
 
-# What a program outside the tree would do, against the shared library and then the static one.
-installed_flags = PKG_CONFIG_PATH='$(DESTDIR)$(pkgconfigdir)':$$PKG_CONFIG_PATH $(PKG_CONFIG) --cflags --libs
 installcheck-local:
-	$(CC) $(srcdir)/doc/examples/first.c -o installed.test `$(installed_flags) depsgraph`
-	LD_LIBRARY_PATH='$(DESTDIR)$(libdir)' ./installed.test
-	$(CC) $(srcdir)/doc/examples/first.c -o installed.test \
-		`$(installed_flags) --static depsgraph | sed 's/-ldepsgraph/-l:libdepsgraph.a/'`
-	./installed.test
-	rm -f installed.test
-	'$(DESTDIR)$(bindir)/depsgraph' demo --frames 2
+	BINDIR='$(DESTDIR)$(bindir)' LIBDIR='$(DESTDIR)$(libdir)' PKGCONFIGDIR='$(DESTDIR)$(pkgconfigdir)' \
+		PKGDATADIR='$(DESTDIR)$(pkgdatadir)' CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' LUAS='$(installed_luas)' \
+		LIBRARIES="`$(LIBTOOL) --features | sed -n 's/^enable \(.*\) libraries/\1/p'`" \
+		$(srcdir)/test/release/installed.sh
 
 include lib/lua/lua.am
