@@ -4,7 +4,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-KEPT = ('name', 'size-in-bits', 'layout-offset-in-bits', 'is-struct', 'const', 'volatile', 'restrict', 'length')
+KEPT = ('name', 'size-in-bits', 'layout-offset-in-bits', 'is-struct', 'const', 'volatile', 'restrict', 'length',
+        'dimensions')
 # Growable without a `size`: the library alone makes them, or the caller states a stride.
 ALSO_GROWABLE = {'dg_batch', 'dg_constraint_batch', 'dg_key', 'dg_list_info', 'dg_model', 'dg_property_info'}
 

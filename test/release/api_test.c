@@ -40,23 +40,23 @@ Test(api, a_size_of_zero_fills_the_whole_mesh_view)
 
 Test(api, a_snapshot_counts_bones_and_instances_from_both_sources)
 {
-    stage s = open_stage(
-        "{`armatures`: [{`name`: `A`, `bones`: [{`name`: `1`, `head`: [0,0,0], `tail`: [0,1,0]},"
-        "                                       {`name`: `2`, `head`: [0,1,0], `tail`: [0,2,0]}]}],"
-        "`meshes`: [{`name`: `M`, `positions`: [[0,0,0],[1,0,0],[0,1,0]], `faces`: [[0,1,2]]}],"
-        "`collections`: [{`name`: `C`, `objects`: [`Plain`]}],"
-        "`node_groups`: [{`name`: `G`, `type`: `GeometryNodeTree`,"
-        "  `inputs`: [{`name`: `G`, `type`: `NodeSocketGeometry`}],"
-        "  `outputs`: [{`name`: `G`, `type`: `NodeSocketGeometry`}],"
-        "  `nodes`: [{`name`: `I`, `type`: `NodeGroupInput`}, {`name`: `O`, `type`: `NodeGroupOutput`},"
-        "            {`name`: `P`, `type`: `GeometryNodeInstanceOnPoints`}],"
-        "  `links`: [{`from_node`: `I`, `from_socket`: `G`, `to_node`: `P`, `to_socket`: `Points`},"
-        "            {`from_node`: `I`, `from_socket`: `G`, `to_node`: `P`, `to_socket`: `Instance`},"
-        "            {`from_node`: `P`, `from_socket`: `Instances`, `to_node`: `O`, `to_socket`: `G`}]}],"
-        "`objects`: [{`name`: `Rig`, `data`: `A`}, {`name`: `Plain`},"
-        "  {`name`: `Copy`, `instance_type`: `COLLECTION`, `instance_collection`: `C`},"
-        "  {`name`: `Points`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}]}",
-        NULL);
+    stage s =
+        open_stage("{`armatures`: [{`name`: `A`, `bones`: [{`name`: `1`, `head`: [0,0,0], `tail`: [0,1,0]},"
+                   "                                       {`name`: `2`, `head`: [0,1,0], `tail`: [0,2,0]}]}],"
+                   "`meshes`: [{`name`: `M`, `positions`: [[0,0,0],[1,0,0],[0,1,0]], `faces`: [[0,1,2]]}],"
+                   "`collections`: [{`name`: `C`, `objects`: [`Plain`]}],"
+                   "`node_groups`: [{`name`: `G`, `type`: `GeometryNodeTree`,"
+                   "  `inputs`: [{`name`: `G`, `type`: `NodeSocketGeometry`}],"
+                   "  `outputs`: [{`name`: `G`, `type`: `NodeSocketGeometry`}],"
+                   "  `nodes`: [{`name`: `I`, `type`: `NodeGroupInput`}, {`name`: `O`, `type`: `NodeGroupOutput`},"
+                   "            {`name`: `P`, `type`: `GeometryNodeInstanceOnPoints`}],"
+                   "  `links`: [{`from_node`: `I`, `from_socket`: `G`, `to_node`: `P`, `to_socket`: `Points`},"
+                   "            {`from_node`: `I`, `from_socket`: `G`, `to_node`: `P`, `to_socket`: `Instance`},"
+                   "            {`from_node`: `P`, `from_socket`: `Instances`, `to_node`: `O`, `to_socket`: `G`}]}],"
+                   "`objects`: [{`name`: `Rig`, `data`: `A`}, {`name`: `Plain`},"
+                   "  {`name`: `Copy`, `instance_type`: `COLLECTION`, `instance_collection`: `C`},"
+                   "  {`name`: `Points`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}]}",
+                   NULL);
     static const struct {
         const char *name;
         uint32_t bones, instances;

@@ -19,29 +19,23 @@ local function ok(status)
     assert(status == dg.DG_OK, ffi.string(dg.dg_scene_error(scene)))
 end
 
+-- Calls a function whose last argument is its result.
 local function result(ctype, call, ...)
-    local arguments, value = {...}, ffi.new(ctype .. "[1]")
-    local count = select("#", ...) + 1
+    local arguments, value, count = {...}, ffi.new(ctype .. "[1]"), select("#", ...) + 1
     arguments[count] = value
-    ok(call((rawget(_G, "unpack"))(arguments, 1, count)))
-    return value[0], value
+    ok(call(rawget(_G, "unpack")(arguments, 1, count)))
+    return ffi.new(ctype, value[0]) -- a copy, since value[0] does not keep its array alive
 end
 
--- A struct that `result` gives lies in its array, so copy it out.
-local function handle(ctype, ...)
-    local value, array = result(ctype, ...)
-    return ffi.new(ctype, value), array
-end
-
-local text = [[{"depsgraph": 1, "meshes": [{"name": "Tile", "positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]],
-    "faces": [[0, 1, 2]]}], "objects": [{"name": "Floor", "data": "Tile"}]}]]
+local text = [=[{"depsgraph": 1, "meshes": [{"name": "Tile", "positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]],
+    "faces": [[0, 1, 2]]}], "objects": [{"name": "Floor", "data": "Tile"}]}]=]
 ok(files.dg_scene_load_memory(scene, text, #text, nil, nil, nil))
 local none = ffi.new("dg_item")
-local floor = dg.dg_item_object((handle("dg_item", dg.dg_item_find, scene, none, "objects", "Floor")))
-local row = handle("dg_item", dg.dg_item_add, scene, dg.dg_object_item(floor), "modifiers", "ARRAY", "Row")
+local floor = dg.dg_item_object(result("dg_item", dg.dg_item_find, scene, none, "objects", "Floor"))
+local row = result("dg_item", dg.dg_item_add, scene, dg.dg_object_item(floor), "modifiers", "ARRAY", "Row")
 ok(dg.dg_item_set_int(scene, row, "count", 3))
 
-local car = handle("dg_object", dg.dg_object_create, scene, "Car")
+local car = result("dg_object", dg.dg_object_create, scene, "Car")
 ok(dg.dg_object_set_parent(scene, floor, car))
 ok(dg.dg_object_set_location(scene, car, {1, 2, 3}))
 assert(dg.dg_object_set_parent(scene, car, floor) == dg.DG_ECYCLE)
@@ -56,7 +50,7 @@ dg.dg_evaluator_stop(evaluator)
 local snapshot, matrix = dg.dg_reader_acquire(reader), ffi.new("float[16]")
 ok(dg.dg_snapshot_world_matrix(snapshot, floor, matrix))
 assert(matrix[12] == 1 and matrix[13] == 2 and matrix[14] == 3)
-local view = handle("dg_mesh_view", dg.dg_snapshot_get_mesh, snapshot, floor) -- with a size of 0
+local view = result("dg_mesh_view", dg.dg_snapshot_get_mesh, snapshot, floor) -- with a size of 0
 assert(view.vertex_count == 9 and view.triangle_count == 3 and view.normals[8].z == 1)
 
 -- The FFI cannot make a callback that takes a struct by value, but a hook's and a writer's take none.
