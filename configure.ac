@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libdepsgraph], [0.1.0])
+AC_INIT([libdepsgraph], [1.0.0])
 AC_CONFIG_SRCDIR([include/depsgraph/depsgraph.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux])

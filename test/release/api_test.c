@@ -24,8 +24,8 @@ Test(api, stopping_what_does_not_run_does_nothing)
 
 Test(api, a_size_of_zero_fills_the_whole_mesh_view)
 {
-    stage s = load_stage("{`meshes`: [{`name`: `M`, `positions`: [[0,0,0],[1,0,0],[0,1,0]], `faces`: [[0,1,2]]}],"
-                         "`objects`: [{`name`: `O`, `data`: `M`}]}",
+    stage s = load_stage("`meshes`: [{`name`: `M`, `positions`: [[0,0,0],[1,0,0],[0,1,0]], `faces`: [[0,1,2]]}],"
+                         "`objects`: [{`name`: `O`, `data`: `M`}]",
                          NULL);
     dg_reader *reader;
     dg_mesh_view view = {0};
@@ -41,7 +41,7 @@ Test(api, a_size_of_zero_fills_the_whole_mesh_view)
 Test(api, a_snapshot_counts_bones_and_instances_from_both_sources)
 {
     stage s =
-        open_stage("{`armatures`: [{`name`: `A`, `bones`: [{`name`: `1`, `head`: [0,0,0], `tail`: [0,1,0]},"
+        open_stage("`armatures`: [{`name`: `A`, `bones`: [{`name`: `1`, `head`: [0,0,0], `tail`: [0,1,0]},"
                    "                                       {`name`: `2`, `head`: [0,1,0], `tail`: [0,2,0]}]}],"
                    "`meshes`: [{`name`: `M`, `positions`: [[0,0,0],[1,0,0],[0,1,0]], `faces`: [[0,1,2]]}],"
                    "`collections`: [{`name`: `C`, `objects`: [`Plain`]}],"
@@ -55,7 +55,7 @@ Test(api, a_snapshot_counts_bones_and_instances_from_both_sources)
                    "            {`from_node`: `P`, `from_socket`: `Instances`, `to_node`: `O`, `to_socket`: `G`}]}],"
                    "`objects`: [{`name`: `Rig`, `data`: `A`}, {`name`: `Plain`},"
                    "  {`name`: `Copy`, `instance_type`: `COLLECTION`, `instance_collection`: `C`},"
-                   "  {`name`: `Points`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}]}",
+                   "  {`name`: `Points`, `data`: `M`, `modifiers`: [{`type`: `NODES`, `node_group`: `G`}]}]",
                    NULL);
     static const struct {
         const char *name;
