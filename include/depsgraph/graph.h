@@ -71,7 +71,7 @@ typedef struct dg_graph_stats {
     uint64_t bytes;     /**< Held from the allocator now. */
 } dg_graph_stats;
 
-/** Makes an empty graph, which the caller destroys. `options` may be NULL. Any thread. DG_ERANGE: too many workers. */
+/** Makes a graph, which the caller destroys. `options` may be NULL. Any thread. Errors as for dg_scene_create. */
 DG_API dg_status dg_graph_create(const dg_graph_options *options, dg_graph **graph);
 
 /** Stops the workers and frees everything. NULL is ignored. Never pass a scene's graph. */

@@ -32,7 +32,7 @@ typedef struct dg_save_options {
  * NULL.
  *
  * DG_EIO: the file or its folder cannot or may not be written. DG_EUNSUPPORTED: an unknown flag, or a reference of the
- * application's own type to something that is in none of the scene's lists.
+ * application's own type to something that is in none of the scene's lists. DG_ESYSTEM: no lock could be made.
  */
 DG_API dg_status dg_scene_save(dg_scene *scene, const char *path, const dg_save_options *options, dg_io_error **error);
 

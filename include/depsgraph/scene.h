@@ -53,7 +53,7 @@ typedef struct dg_scene_stats {
 
 /**
  * Makes an empty scene with the built-in types, which the caller destroys. `options` may be NULL. Any thread.
- * DG_ERANGE: an option is out of range.
+ * DG_ERANGE: an option is out of range. DG_ESYSTEM: no lock could be made.
  */
 DG_API dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene);
 

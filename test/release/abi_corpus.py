@@ -24,6 +24,9 @@ class Corpus:
         read = ElementTree.fromstring(subprocess.check_output(['abidw', '--no-show-locs', str(library)]))
         self.root.attrib = {key: read.attrib[key] for key in ('version', 'architecture')}
         self.found = {node.attrib['id']: node for node in read.iter() if 'id' in node.attrib}
+        # lua.h says `struct lua_State`, and the definitions use Lua's typedef of it.
+        self.found.update((node.attrib['id'], self.found[node.attrib['type-id']])
+                          for node in read.iter('typedef-decl') if node.attrib['name'] == 'lua_State')
         for function in read.iter('function-decl'):
             name = function.attrib['name']
             if name in names and name not in self.functions:
