@@ -69,8 +69,9 @@ for file in "$root"/lib/blender/*.py "$root"/lib/blender/io_scene_depsgraph/*.*;
 done
 if command -v blender >/dev/null; then
     export PYTHONDONTWRITEBYTECODE=1
-    prints '' blender -b --factory-startup -P "$PKGDATADIR/export_depsgraph.py" -- cube.json
-    prints '"Cube"' "$BINDIR/depsgraph" run cube.json --frames 1 --dump
+    prints cube.blend blender -b --factory-startup \
+        --python-expr "import bpy, os; bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath('cube.blend'))"
+    prints '"Cube"' "$BINDIR/depsgraph" run cube.blend --frames 1 --dump
     echo "installed: the exporter, run in Blender"
 else
     echo "installed: the exporter's files; there is no Blender to run it"
