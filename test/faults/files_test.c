@@ -10,6 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef DG_TEST_FOLDER
+#define DG_TEST_FOLDER "test"
+#endif
 #define VERSION_1 DG_TEST_FOLDER "/io/version1.json"
 
 static char folder[] = "refusals-XXXXXX", path[64];

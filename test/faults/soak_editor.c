@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+#ifndef DG_TEST_FOLDER
+#define DG_TEST_FOLDER "test"
+#endif
+
 enum { WORKERS = 4, GEOMETRY_LIMIT = 600, WALKERS = 1500, EDITED_FRAMES = 30, STEADY_FRAMES = 24 };
 
 static uint32_t roll(soak *self, uint32_t bound)
