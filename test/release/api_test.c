@@ -130,10 +130,14 @@ Test(api, a_budget_gives_the_recent_time_of_each_category)
 Test(api, the_first_version_of_a_budget_profile_loads)
 {
     char path[4096], text[256];
-    const char *folder = getenv("srcdir");
-    (void)snprintf(path, sizeof path, "%s/test/release/version1/costs.txt", folder != NULL ? folder : ".");
-    FILE *file = fopen(path, "rb");
-    cr_assert(file != NULL, "cannot read %s: set srcdir to the source tree", path);
+    /* make check sets srcdir. Otherwise this is the source tree, or a build folder in it. */
+    const char *const folders[] = {getenv("srcdir"), ".", ".."};
+    FILE *file = NULL;
+    for (size_t i = folders[0] == NULL; file == NULL && i < LENGTH(folders); i++) {
+        (void)snprintf(path, sizeof path, "%s/test/release/version1/costs.txt", folders[i]);
+        file = fopen(path, "rb");
+    }
+    cr_assert(file != NULL, "cannot find costs.txt: set srcdir to the source tree");
     size_t size = fread(text, 1, sizeof text, file);
     (void)fclose(file);
 
