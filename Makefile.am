@@ -44,6 +44,7 @@ include bench/bench.am
 include bench/run.am
 include test/faults/faults.am
 include test/fuzz/fuzz.am
+include test/portability/portability.am
 include doc/doc.am
 include doc/examples/viewer/viewer.am
 
@@ -96,7 +97,7 @@ endif
 
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 # Without abort_on_error, Criterion prints a leak and still exits with 0.
-AM_TESTS_ENVIRONMENT = export DEPSGRAPH=$(abs_builddir)/depsgraph ASAN_OPTIONS=abort_on_error=1 \
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' DEPSGRAPH=$(abs_builddir)/depsgraph ASAN_OPTIONS=abort_on_error=1 \
 	TSAN_OPTIONS=halt_on_error=1;
 
 installcheck-local:

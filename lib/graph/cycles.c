@@ -4,6 +4,9 @@
  */
 #include "graph/graph.h"
 
+/* Each cut searches its group again, so past this many in one tangle, links are cut wholesale. */
+enum { MOST_SINGLE_CUTS = 64 };
+
 /* A node in the search, numbered from 1. The node's mark holds that number. */
 typedef struct vertex {
     uint32_t node;
@@ -13,6 +16,7 @@ typedef struct vertex {
 
 typedef struct group {
     uint32_t begin, end; /* its range of `members` */
+    uint32_t cuts;       /* made in the groups that it came from */
 } group;
 
 typedef struct search {
@@ -20,7 +24,7 @@ typedef struct search {
     vertex *vertices;
     uint32_t *members, *sorted, *stack;
     group *pending;
-    uint32_t pending_count, last_group;
+    uint32_t pending_count, last_group, cuts;
     uint32_t stack_count, sorted_count, clock;
 } search;
 
@@ -53,7 +57,7 @@ static void emit_component(search *s, uint32_t root)
             s->graph->nodes[s->vertices[member].node].flags |= DG__NODE_ON_CYCLE;
     } while (member != root);
     if (cyclic)
-        s->pending[s->pending_count++] = (group){begin, s->sorted_count};
+        s->pending[s->pending_count++] = (group){begin, s->sorted_count, s->cuts};
 }
 
 static void enter(search *s, uint32_t at, uint32_t from)
@@ -132,9 +136,10 @@ static bool comes_first(const dg_graph *graph, candidate a, candidate b)
     return (order != 0 ? order : compare_nodes(graph, a.input, b.input)) < 0;
 }
 
-static candidate choose_link(const search *s, group range)
+/* Calls `visit` with each uncut link inside the group. */
+static void visit_links(const search *s, group range, void (*visit)(dg_graph *, candidate, candidate *),
+                        candidate *best)
 {
-    candidate best = {0};
     for (uint32_t i = range.begin; i < range.end; i++) {
         const vertex *v = &s->vertices[s->members[i]];
         const dg__node *node = &s->graph->nodes[v->node];
@@ -145,11 +150,22 @@ static candidate choose_link(const search *s, group range)
                 !dg__node_find_input(s->graph, link.input, link.reader, &link.place))
                 continue;
             link.firm = dg__node_inputs(s->graph, link.reader)[link.place].node & DG__LINK_FIRM;
-            if (best.reader == 0 || comes_first(s->graph, link, best))
-                best = link;
+            visit(s->graph, link, best);
         }
     }
-    return best;
+}
+
+static void keep_first(dg_graph *graph, candidate link, candidate *best)
+{
+    if (best->reader == 0 || comes_first(graph, link, *best))
+        *best = link;
+}
+
+/* Firm links go only once no others are left, and then just those that lead back in the order, as every cycle has. */
+static void cut_alike(dg_graph *graph, candidate link, candidate *best)
+{
+    if (!link.firm || (best->firm && compare_nodes(graph, link.reader, link.input) <= 0))
+        dg__link_set_cut(graph, link.reader, link.place, true);
 }
 
 /* Records the shortest way from the link's reader round to its input. */
@@ -208,12 +224,16 @@ dg_status dg__graph_cut_cycles(dg_graph *graph, const uint32_t *nodes, uint32_t 
     }
 
     dg_status status = DG_OK;
-    split_into_components(&s, (group){0, count});
+    split_into_components(&s, (group){0, count, 0});
     while (s.pending_count != 0 && status == DG_OK) {
         group range = s.pending[--s.pending_count];
-        candidate link = choose_link(&s, range);
+        candidate link = {0};
+        visit_links(&s, range, keep_first, &link);
         status = record_path(&s, range, link);
         dg__link_set_cut(graph, link.reader, link.place, true);
+        if (range.cuts >= MOST_SINGLE_CUTS)
+            visit_links(&s, range, cut_alike, &link);
+        s.cuts = range.cuts + 1;
         split_into_components(&s, range);
     }
     dg__buffer_release(memory);

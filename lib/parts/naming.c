@@ -159,14 +159,26 @@ static int compare_numbers(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+/* Walks on from both siblings in step, so the cost is that of the shorter walk. */
+static int compare_places(const dg__eval *eval, uint32_t a, uint32_t b)
+{
+    for (uint32_t after_a = a, after_b = b;;) {
+        after_a = part_entry(eval, after_a)->next;
+        after_b = part_entry(eval, after_b)->next;
+        if (after_a == b || after_b == 0)
+            return -1;
+        if (after_b == a || after_a == 0)
+            return 1;
+    }
+}
+
 static int compare_items(const dg__eval *eval, uint32_t a, uint32_t b)
 {
     const dg__entry *x = part_entry(eval, a), *y = part_entry(eval, b);
-    dg__directory directory = dg__eval_directory(eval);
     int order = strcmp(x->list->info.name, y->list->info.name);
     if (order == 0)
         order = dg__compare_names(x->name, y->name);
-    return order != 0 ? order : compare_numbers(dg__item_position(&directory, a), dg__item_position(&directory, b));
+    return order != 0 ? order : compare_places(eval, a, b);
 }
 
 int dg__order_nodes(void *eval, uint32_t a, uint32_t b)

@@ -172,6 +172,29 @@ Test(graph, names_a_whole_cycle_and_cuts_it_whatever_the_order_of_links)
     }
 }
 
+Test(graph, names_only_the_first_cycles_of_a_large_tangle_and_recovers_from_it)
+{
+    enum { COUNT = 5000 };
+    sums *ways[2];
+    for (uint32_t way = 0; way < 2; way++) {
+        sums *g = ways[way] = open_sums(COUNT, NULL, 0);
+        for (uint32_t i = 1; i < COUNT; i++)
+            join(g, i - 1, i);
+        for (uint32_t i = 1; i < COUNT; i++)
+            join(g, way == 0 ? i : COUNT - i, (way == 0 ? i : COUNT - i) - 1);
+        cr_assert_eq(evaluate(g), COUNT);
+        cr_assert_eq(dg_graph_cycle_count(g->graph), 65);
+    }
+    cr_assert_eq(memcmp(ways[0]->values, ways[1]->values, sizeof ways[0]->values), 0);
+    for (uint32_t i = 0; i < COUNT - 1; i++)
+        part(ways[0], i);
+    evaluate(ways[0]);
+    cr_assert_eq(dg_graph_cycle_count(ways[0]->graph), 0);
+    cr_assert_eq(ways[0]->values[COUNT - 1], COUNT);
+    dg_graph_destroy(ways[0]->graph);
+    dg_graph_destroy(ways[1]->graph);
+}
+
 Test(graph, refuses_stale_handles_and_repeated_links)
 {
     sums *g = open_sums(2, NULL, 0);
