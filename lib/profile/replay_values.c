@@ -84,12 +84,13 @@ static dg_status take_records(dg__replay *self, const dg_property_info *row, cha
 {
     for (size_t i = 0; row->record_defaults != NULL && i < count; i++)
         memcpy(records + i * row->record_size, row->record_defaults, row->record_size);
-    for (;;) {
+    for (bool has_field = false;; has_field = true) {
         const dg_property_info *field;
         size_t width;
         DG__TRY(take_row_head(self, row->fields, &field, &width));
+        /* Records that took no bytes would let every row of a file ask for as many as the file is long. */
         if (field == NULL)
-            return DG_OK;
+            return dg__replay_expect(self, has_field || count == 0);
         for (size_t i = 0; i < count; i++)
             DG__TRY(take_values(self, field, records + i * row->record_size + field->offset, width));
     }

@@ -138,9 +138,9 @@ size_t mutate_json(const bytes *text, const bytes *donor, char *out, size_t room
     else if (at.value != NULL)
         change(root, &at, &seed);
     char *made = json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(10));
-    size_t size = made != NULL && strlen(made) <= room ? strlen(made) : 0;
+    size_t size = made != NULL && strlen(made) < room ? strlen(made) : 0;
     if (size != 0)
-        memcpy(out, made, size);
+        memcpy(out, made, size + 1);
     free(made);
     json_decref(root);
     json_decref(other);

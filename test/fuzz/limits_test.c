@@ -227,6 +227,8 @@ Test(limits, collections_reached_many_ways_count_once)
 
 #define ASSET "{`asset`: {`version`: `2.0`},"
 #define NO_DATA(type, count) "{`type`: `" type "`, `componentType`: 5126, `count`: " #count "}"
+#define DIGITS_100                                                                                                     \
+    "0123456789012345678901234567890123456789012345678901234567890123456789012345678901234567890123456789"
 #define POINTS "`mode`: 0, `attributes`: {`POSITION`: 0"
 
 Test(limits, a_model_unfolds_no_further_than_its_size_allows)
@@ -243,10 +245,13 @@ Test(limits, a_model_unfolds_no_further_than_its_size_allows)
          "{}", "]}]}]}", NULL, ""},
         {"`accessors`: [" NO_DATA("VEC3", 1) "], `meshes`: [{`primitives`: [{" POINTS "}, `targets`: [", "{}",
          "]}]}], `nodes`: [", "{`mesh`: 0}", "]}"},
+        {"`images`: [{`uri`: `", DIGITS_100, "`}], `textures`: [{`source`: 0}], `materials`: [",
+         "{`emissiveTexture`: {`index`: 0}}", "]}"},
+        {"`materials`: [", "{},{},{},{},{},{},{},{},{},{}", "]}", NULL, ""},
         {"`skins`: [{`joints`: [", "0", "]}], `nodes`: [", "{`skin`: 0}", "]}"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        stage s = open_capped(96, 0);
+        stage s = open_capped(192, 0);
         add(ASSET "%s", cases[i].start);
         repeat(cases[i].piece, ",", 1000);
         add("%s", cases[i].middle);

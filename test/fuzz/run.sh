@@ -38,7 +38,7 @@ length=-max_total_time=$seconds
 status=0
 for target in "$@"; do
     mkdir -p "$corpus/$target"
-    if DG_FUZZ_TARGET=$target "${fuzzer[@]}" "$length" -dict=seeds/dictionary -max_len=16384 -timeout=30 \
+    if DG_FUZZ_TARGET=$target "${fuzzer[@]}" "$length" -dict=seeds/dictionary -max_len=16384 -timeout=30 -print_funcs=0 \
         -malloc_limit_mb=256 -artifact_prefix="findings/$target-" "$corpus/$target" "seeds/$target" 2>"$target.log"; then
         echo "$target: $(grep DONE "$target.log")"
     else

@@ -118,6 +118,40 @@ Test(damaged_recording, refuses_faces_past_the_corners)
     drop_tape(&t);
 }
 
+/* Plays a file of one frame, whose head claims `length` bytes. */
+static dg_status play_edits(const char *edits, size_t size, uint64_t length)
+{
+    tape t = record_briefly();
+    counter count = {0};
+    dg_scene *scene;
+    uint8_t *head = t.bytes + DG__FILE_HEAD_BYTES;
+    cr_assert_geq(t.length, DG__FILE_HEAD_BYTES + DG__FRAME_HEAD_BYTES + size);
+    memcpy(head + DG__FRAME_HEAD_BYTES, edits, size);
+    dg__store_64(head, length);
+    dg__store_64(head + 16, dg__mix_bytes(0, edits, size));
+    dg__store_64(head + 24, dg__head_check(head));
+    write_tape(&t, t.bytes, DG__FILE_HEAD_BYTES + DG__FRAME_HEAD_BYTES + size);
+    OK(dg_scene_create(&(dg_scene_options){.workers = 1, .allocator = counting(&count)}, &scene));
+    dg_status status = play_what_plays(scene, &t);
+    cr_assert_lt(count.bytes, 1 << 20);
+    dg_scene_destroy(scene);
+    drop_tape(&t);
+    return status;
+}
+
+Test(damaged_recording, asks_for_no_more_than_its_bytes_can_fill)
+{
+    static const char far_object[] = "\0\0\377\377\377\177\1\0\0\0\0\0\0\0";
+    /* An object, the scene's item, the object's, and a curve whose keys have a count and no fields. */
+    char keys[] = "\0\0\1\1\0\0\0\0\0\0\1\2\0\2\2\1\0\3\12\0\2\1\11animation\0\13location[0]\2\4keys\10\0\0\0\0";
+    const size_t size = sizeof keys - 1;
+    OK(play_edits(keys, size, size));
+    OK(play_edits(keys, size, UINT64_C(1) << 60)); /* as one that was cut off */
+    GIVES(DG_ESYNTAX, play_edits(far_object, sizeof far_object - 1, sizeof far_object - 1));
+    keys[size - 4] = 3;
+    GIVES(DG_ESYNTAX, play_edits(keys, size, size));
+}
+
 /* Small numbers and small steps make other indices and names, and so get past the grammar most often. */
 static void alter(const tape *t, uint8_t *bytes, uint64_t *state)
 {

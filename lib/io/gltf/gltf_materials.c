@@ -149,6 +149,7 @@ static dg_status set_input(dg__gltf *gltf, const dg__gltf_value *material, tree 
     DG__TRY(dg__gltf_floats(gltf, &group, row->factor, factor, row->factor_width == 1 ? 0 : row->factor_width));
     if (texture.json != NULL) {
         DG__TRY(name_image(gltf, &texture, &image));
+        DG__TRY(dg__gltf_spend(gltf, &texture, image != NULL ? strlen(image) : 0));
         DG__TRY(DG__GLTF_CHECK(gltf, &texture, add_texture(self, row, image)));
     }
     const float value[4] = {factor[row->first], factor[1], factor[2], 1};
@@ -167,7 +168,9 @@ static dg_status start_tree(tree self)
 static dg_status add_material(dg__gltf *gltf, const dg__gltf_value *material)
 {
     static const char *const lacking[] = {"normalTexture", "occlusionTexture"};
+    const uint64_t nodes_and_sockets = 16;
     tree self = {.scene = gltf->scene};
+    DG__TRY(dg__gltf_spend(gltf, material, nodes_and_sockets * DG__GLTF_ITEM_BYTES));
     DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "materials", material, "Material", &self.material));
     gltf->materials[material->at.index] = dg_item_material(self.material);
     DG__TRY(DG__GLTF_CHECK(gltf, material, start_tree(self)));
