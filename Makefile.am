@@ -107,3 +107,4 @@ installcheck-local:
 		$(srcdir)/test/release/installed.sh
 
 include lib/lua/lua.am
+include test/release/release.am

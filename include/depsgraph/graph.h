@@ -99,7 +99,8 @@ DG_API dg_status dg_graph_get_stats(const dg_graph *graph, dg_graph_stats *stats
  * The number of cycles as of the last evaluation or pull; 0 for NULL.
  *
  * A cycle is no error. One of its links is left out until the cycle is opened: the one whose reader, and then whose
- * input, has the lowest kind and then slot. So the choice never depends on the order of edits.
+ * input, has the lowest kind and then slot. So the choice never depends on the order of edits. Past 64 cuts in one
+ * tangle of cycles, its other links are left out wholesale, and those cycles are not counted.
  */
 DG_API uint32_t dg_graph_cycle_count(const dg_graph *graph);
 
