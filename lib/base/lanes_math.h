@@ -146,6 +146,21 @@ DG__INLINE dg__lanes3 dg__lanes3_mix(dg__lanes3 a, dg__lanes3 b, dg__lanes t)
     return dg__lanes3_add_scaled(a, dg__lanes3_subtract(b, a), t);
 }
 
+DG__INLINE dg__lanes3 dg__lanes3_scale(dg__lanes3 v, dg__lanes factor)
+{
+    return (dg__lanes3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+DG__INLINE dg__lanes dg__lanes3_dot(dg__lanes3 a, dg__lanes3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+DG__INLINE dg__lanes3 dg__lanes3_cross(dg__lanes3 a, dg__lanes3 b)
+{
+    return (dg__lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 DG__INLINE dg__lanes dg__lanes3_length(dg__lanes3 v)
 {
     return dg__lanes_sqrt(v.x * v.x + v.y * v.y + v.z * v.z);

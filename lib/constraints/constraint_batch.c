@@ -14,6 +14,7 @@ typedef struct group {
     dg_call calls[GROUP_SIZE], *call_pointers[GROUP_SIZE];
     const dg__part *successors[GROUP_SIZE];
     uint32_t places[GROUP_SIZE], count;
+    bool has_successors;
 } group;
 
 /* A row of a matrix. */
@@ -119,8 +120,9 @@ static bool gather(group *g, dg_call *call)
 DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
 {
     dg_matrix *kept = &dg__constraint_state_of(call->part)->stage.result;
-    call->batch->changed[place] = has_bits(differences(kept, result));
+    bool is_changed = has_bits(differences(kept, result));
     *kept = *result;
+    call->batch->changed[place] = is_changed;
     return dg__call_end(call);
 }
 
@@ -144,7 +146,8 @@ static dg_status solve(const dg__type *type, group *g)
     dg_constraint_batch batch = {g->count, g->settings, g->owners, is_targeted ? g->targets : NULL, g->call_pointers};
     dg_status status = g->count == 0 ? DG_OK : ((dg_constraint_kernel)type->kernel)(type->info.user, &batch);
     for (uint32_t i = 0; i < g->count; i++) {
-        fetch_inputs(g->successors[i]);
+        if (g->has_successors)
+            fetch_inputs(g->successors[i]);
         if (status == DG_OK)
             status = finish(&g->calls[i], g->places[i], &g->owners[i]);
         else
@@ -163,14 +166,17 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     bool reads_objects = dg__constraint_state_of(dg__part_at(type->eval, batch->slots[0]))->plain_target != 0;
     if (!reads_objects)
         fetch_batch(type->eval, batch);
+    /* In a routine the next batch is seldom of this type. */
+    g.has_successors = reads_objects && !dg__can_look_ahead(batch);
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
         /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
         *call = (dg_call){.eval = type->eval, .batch = batch};
         call->part = dg__part_at(type->eval, batch->slots[place]);
         call->node = dg__batch_nodes(batch)[place];
-        fetch_part(g.successors[g.count] = reads_objects ? upcoming(type, batch, place) : NULL);
-        if (!reads_objects)
+        if (g.has_successors)
+            fetch_part(g.successors[g.count] = upcoming(type, batch, place));
+        else if (!reads_objects)
             dg__look_ahead(type->eval, batch, place);
         if (!gather(&g, call)) {
             status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);

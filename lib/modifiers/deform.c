@@ -2,8 +2,8 @@
 
 #include "geometry/normals.h"
 
-/* A range is worth waking a worker for, and a multiple of any width of lanes. */
-enum { SMALLEST_RANGE = 8192, MOST_RANGES = 64 };
+/* Ranges are multiples of any width of lanes, and short, so that the workers finish together. */
+enum { FEWEST_TO_SHARE = 8192, SMALLEST_RANGE = 2048, MOST_RANGES = 64 };
 
 typedef struct split {
     const dg__deform_pass *pass;
@@ -33,7 +33,8 @@ static dg_bounds run_pass(dg_call *call, const dg__deform_pass *pass, dg__deform
     work.pass = pass;
     work.kernel = kernel;
     work.job = job;
-    work.grain = (count / (SMALLEST_RANGE * MOST_RANGES) + 1) * SMALLEST_RANGE;
+    work.grain =
+        count <= FEWEST_TO_SHARE ? FEWEST_TO_SHARE : (count / (SMALLEST_RANGE * MOST_RANGES) + 1) * SMALLEST_RANGE;
     dg_call_parallel(call, count, work.grain, run_ranges, &work);
     return dg__bounds_of_points(work.corners, 2 * ((count - 1) / work.grain + 1));
 }

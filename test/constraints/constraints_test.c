@@ -189,3 +189,40 @@ Test(constraints, objects_that_target_each_other_are_deleted_and_rebuilt_without
     cr_assert_eq(s.stats.bytes, warm.bytes);
     close_stage(&s);
 }
+
+/* Four neighbours of a batch with the same settings are aimed together, and one edited alone is not. */
+Test(constraints, track_to_gives_the_same_bits_in_a_batch_and_alone)
+{
+    enum { OWNERS = 9 };
+    static const char *const tracks[] = {"TRACK_X",          "TRACK_Y",          "TRACK_Z",
+                                         "TRACK_NEGATIVE_X", "TRACK_NEGATIVE_Y", "TRACK_NEGATIVE_Z"};
+    static const char *const ups[] = {"UP_X", "UP_Y", "UP_Z"};
+    uint64_t random = 1;
+    for (uint32_t choice = 0; choice < LENGTH(tracks) * LENGTH(ups) * 2; choice++) {
+        stage s = open_stage("`objects`: [{`name`: `T`, `location`: [1,2,3], `rotation_euler`: [0.3,0.2,0.1]}]", NULL);
+        dg_object owners[OWNERS];
+        dg_item aims[OWNERS];
+        float together[OWNERS][16], alone[16];
+        for (int i = 0; i < OWNERS; i++) {
+            dg_vec3 place = {random_between(&random, -5, 5), random_between(&random, -5, 5), (float)i};
+            OK(dg_object_create(s.scene, NULL, &owners[i]));
+            OK(dg_object_set_location(s.scene, owners[i], i == 6 ? (dg_vec3){1, 2, 0} : place));
+            OK(dg_object_set_scale(s.scene, owners[i], (dg_vec3){place.y, 2, place.x}));
+            OK(dg_item_add(s.scene, dg_object_item(owners[i]), "constraints", "TRACK_TO", NULL, &aims[i]));
+            OK(dg_item_set_reference(s.scene, aims[i], "target", item_at(&s, "objects['T']")));
+            OK(dg_item_set_text(s.scene, aims[i], "track_axis", tracks[choice % 6]));
+            OK(dg_item_set_text(s.scene, aims[i], "up_axis", ups[choice / 6 % 3]));
+            OK(dg_item_set_int(s.scene, aims[i], "use_target_z", choice >= 18));
+        }
+        for (int i = 0; i < OWNERS; i++)
+            OK(dg_object_world_matrix(s.scene, owners[i], together[i]));
+        for (int i = 0; i < OWNERS; i++) {
+            for (int32_t mute = 1; mute >= 0; mute--) {
+                OK(dg_item_set_int(s.scene, aims[i], "mute", mute));
+                OK(dg_object_world_matrix(s.scene, owners[i], alone));
+            }
+            cr_assert_eq(memcmp((const void *)alone, (const void *)together[i], sizeof alone), 0, "%u, %d", choice, i);
+        }
+        close_stage(&s);
+    }
+}
