@@ -98,7 +98,7 @@ endif
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 # Without abort_on_error, Criterion prints a leak and still exits with 0.
 AM_TESTS_ENVIRONMENT = export CC='$(CC)' DEPSGRAPH=$(abs_builddir)/depsgraph ASAN_OPTIONS=abort_on_error=1 \
-	TSAN_OPTIONS=halt_on_error=1;
+	TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0;
 
 installcheck-local:
 	BINDIR='$(DESTDIR)$(bindir)' LIBDIR='$(DESTDIR)$(libdir)' PKGCONFIGDIR='$(DESTDIR)$(pkgconfigdir)' \

@@ -1,9 +1,10 @@
 /*
- * Runs each test in a process of its own, as Criterion does. An argument picks the tests whose names hold it.
+ * Runs each test in a process of its own, as Criterion does. `--filter GLOB` picks tests by name.
  * The variable DG_TEST_JOBS says how many run at once.
  */
 #include "criterion/criterion.h"
 
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,11 +59,15 @@ static bool next_to_end_passes(void)
 
 int main(int argc, char **argv)
 {
+    if (argc != 1 && (argc != 3 || strcmp(argv[1], "--filter") != 0)) {
+        fprintf(stderr, "usage: %s [--filter GLOB]\n", argv[0]);
+        return EXIT_FAILURE;
+    }
     const char *asked = getenv("DG_TEST_JOBS");
     long jobs = asked != NULL ? strtol(asked, NULL, 10) : 1;
     int picked = 0, running = 0, passed = 0;
     for (stand_in_test *test = tests; test != NULL; test = test->next) {
-        if (argc > 1 && strstr(test->name, argv[1]) == NULL)
+        if (argc == 3 && fnmatch(argv[2], test->name, 0) != 0)
             continue;
         picked++;
         if (start(test) && ++running >= jobs) {
