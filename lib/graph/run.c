@@ -13,10 +13,23 @@ enum {
     RUN_AHEAD = 4096, /* nodes to run ahead of one batch before wide fronts go to the buckets, to be shared */
 };
 
+/* Scattered dependents then arrive while the kernel works. */
+static void fetch_dependents(const dg__runner *r, uint32_t count)
+{
+    const dg__node *nodes = r->graph->nodes;
+    for (uint32_t i = 0; i < count; i++) {
+        const dg__node *node = &nodes[r->batch.members[i]];
+        for (uint32_t k = 0; node->dependent_count <= DG__INLINE_DEPENDENTS && k < node->dependent_count; k++)
+            DG__FETCH_AT(nodes, (node->dependents[k] & DG__LINK_NODE) * sizeof *nodes, 3);
+    }
+}
+
 /* Runs the batch in `members`. After a failure nothing more runs, and all that comes here stays dirty. */
 static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
 {
     if (r->status == DG_OK && !(r->mode == DG__SHARED && (kind->info.flags & DG_KIND_SERIAL))) {
+        if (!r->batch.is_sweeping)
+            fetch_dependents(r, count);
         dg__runner_call(r, kind, count);
         dg_status status = r->status;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;

@@ -1,7 +1,7 @@
 /* Sends a frame's edits to the evaluating side: by letter, or for objects inline, directly. */
 #include "scene/objects.h"
 
-enum { MOVES_TO_SHARE = 4096, CROSSED = 1 << 30 };
+enum { FEW_POSTS = 4, MOVES_TO_SHARE = 4096, CROSSED = 1 << 30 };
 
 static dg__mailbox *open_box(dg_scene *scene)
 {
@@ -254,6 +254,36 @@ static void cross_moves(dg_scene *scene)
     scene->moved_count = 0;
 }
 
+DG__INLINE void fetch_rows(const dg__eval *eval, uint32_t object)
+{
+    __builtin_prefetch(&eval->locals[object], 1);
+    __builtin_prefetch(&eval->locals[object].node, 1);
+    __builtin_prefetch(&eval->worlds[object], 1);
+    __builtin_prefetch(&eval->worlds[object].rows[2][3], 1);
+}
+
+DG__INLINE void fetch_node(const dg__eval *eval, uint32_t object)
+{
+    __builtin_prefetch(&eval->graph->nodes[eval->locals[object].node], 1);
+    __builtin_prefetch(&eval->graph->wiring[eval->locals[object].node], 1);
+}
+
+/* A change of parent is a chain of cache misses. Asked for together, they come in two rounds. */
+static void fetch_family(const dg_scene *scene, uint32_t index)
+{
+    const dg__eval *eval = scene->eval;
+    const dg__object *object = &scene->objects[index];
+    __builtin_prefetch(&eval->object_flags[index], 1);
+    __builtin_prefetch(&eval->ledgers[DG__OBJECT_SHEET].presence[index], 1);
+    fetch_rows(eval, index);
+    fetch_rows(eval, object->parent);
+    fetch_rows(eval, object->first_child);
+    fetch_node(eval, index);
+    fetch_node(eval, object->parent);
+    fetch_node(eval, object->first_child);
+    fetch_node(eval, eval->locals[index].parent);
+}
+
 static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
 {
     dg__eval *eval = scene->eval;
@@ -262,6 +292,9 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
     DG__TRY(finish_edits(scene));
     DG__TRY(reserve_items(scene, box));
     post_items(scene, box);
+    if (scene->posted_count <= FEW_POSTS && scene->object_slots <= eval->object_capacity)
+        for (uint32_t i = 0; i < scene->posted_count; i++)
+            fetch_family(scene, scene->posted[i]);
     for (uint32_t i = 0; i < scene->posted_count; i++)
         new_objects += dg__intake_needs_node(eval, scene->posted[i], posted_serial(&objects[scene->posted[i]]));
     DG__TRY(dg__intake_prepare(eval, box, new_objects));
