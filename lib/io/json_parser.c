@@ -180,7 +180,7 @@ static dg_status read_escape(parser *p)
 {
     static const char names[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
-    const char *name = memchr(names, peek(p), strlen(names));
+    const char *name = peek(p) > 0 ? strchr(names, peek(p)) : NULL;
     uint32_t code;
     if (name != NULL) {
         p->next++;
