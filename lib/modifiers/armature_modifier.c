@@ -73,6 +73,8 @@ static uint32_t pair_up(binding *made)
 {
     uint32_t count = 0;
     made->joint_count = 0;
+    if (made->groups == NULL || made->skeleton == NULL)
+        return 0;
     for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups); group++) {
         const char *name = made->groups[group].name;
         uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;

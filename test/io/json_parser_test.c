@@ -46,7 +46,7 @@ Test(json_parser, agrees_with_jansson_whatever_byte_is_changed)
             text[place] = (char)byte;
             accepted += expect_as_jansson(text, strlen(sample));
         }
-        memmove(text + place, sample + place + 1, strlen(sample) - place);
+        memmove(text + place, sample + place + 1, sizeof sample - place - 1);
         accepted += expect_as_jansson(text, strlen(text));
     }
     cr_assert_gt(accepted, 1000);
