@@ -163,7 +163,7 @@ DG__INLINE dg__lanes3 dg__lanes3_cross(dg__lanes3 a, dg__lanes3 b)
 
 DG__INLINE dg__lanes dg__lanes3_length(dg__lanes3 v)
 {
-    return dg__lanes_sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    return dg__lanes_sqrt(dg__lanes3_dot(v, v));
 }
 
 DG__INLINE dg__lanes3 dg__lanes3_select(dg__int_lanes condition, dg__lanes3 yes, dg__lanes3 no)

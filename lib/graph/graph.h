@@ -190,7 +190,7 @@ typedef struct dg__batch {
     dg_batch visible;
     /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
     bool is_sweeping;
-    /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data while it works. */
+    /* Outside a routine: nodes, of any kind, that this thread runs next. A kernel may fetch their data meanwhile. */
     uint32_t upcoming_count;
     const uint32_t *upcoming;
     /* In a routine: DG__BATCH_MAX slots, of any kind, from those of the next batch on. Otherwise NULL. */

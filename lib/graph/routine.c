@@ -186,8 +186,6 @@ static bool run_beat(dg__runner *r, dg__beat *beat)
     r->batch.visible.slots = graph->scratch + beat->first;
     r->batch.is_sweeping = (beat->flags & SWEEPS) != 0;
     uint32_t next = beat->next != 0 ? graph->routine.beats[beat->next].first : beat->first + count;
-    r->batch.upcoming = graph->marks + next;
-    r->batch.upcoming_count = DG__MIN(count, graph->routine.member_count - next);
     r->batch.next_slots = next + DG__BATCH_MAX <= graph->routine.member_count ? graph->scratch + next : NULL;
     dg__runner_call(r, &graph->kinds[beat->kind], count);
     uint64_t changed = changes_of(r, count);
