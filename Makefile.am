@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I build-aux
-AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/test \
+AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/test -I$(srcdir)/bench \
 	$(UV_CFLAGS) $(CGLM_CFLAGS) $(JANSSON_CFLAGS)
 AM_CFLAGS = $(DG_CFLAGS)
 
@@ -19,27 +19,27 @@ EXTRA_DIST = LICENSE README.md bootstrap
 dist_check_SCRIPTS =
 
 include lib/core.am
-include lib/animation/clips.am
-include lib/animation/curves.am
-include lib/armature/armature.am
-include lib/constraints/constraints.am
+include lib/types/animation/clips.am
+include lib/types/animation/curves.am
+include lib/types/armature/armature.am
+include lib/types/constraints/constraints.am
 include lib/editor/editor.am
 include lib/editor/history.am
-include lib/instances/instances.am
-include lib/io/gltf.am
-include lib/io/import.am
+include lib/types/instances/instances.am
+include lib/io/gltf/gltf.am
+include lib/io/streaming/import.am
 include lib/io/io.am
-include lib/io/save.am
+include lib/io/scene_file/save.am
 include lib/blender/blender.am
-include lib/modifiers/deformers.am
-include lib/modifiers/generators.am
-include lib/modifiers/skinning.am
-include lib/nodes/nodes.am
+include lib/types/modifiers/deformers.am
+include lib/types/modifiers/generators.am
+include lib/types/modifiers/skinning.am
+include lib/types/nodes/nodes.am
 include lib/runtime/budget.am
 include lib/runtime/events.am
 include lib/runtime/pools.am
 include lib/profile/profile.am
-include lib/profile/recording.am
+include lib/recording/recording.am
 include bench/bench.am
 include bench/run.am
 include test/faults/faults.am
@@ -106,5 +106,5 @@ installcheck-local:
 		LIBRARIES="`$(LIBTOOL) --features | sed -n 's/^enable \(.*\) libraries/\1/p'`" \
 		$(srcdir)/test/release/installed.sh
 
-include lib/lua/lua.am
+include lib/bindings/lua/lua.am
 include test/release/release.am

@@ -76,7 +76,7 @@ AC_DEFUN([DG_FIND_LUA], [
   AS_IF([test "$found" != no], [
     PKG_CHECK_MODULES([$1], [$found])
     AC_PATH_PROGS([$1_PROGRAM], [$3])
-    AC_CONFIG_FILES([$4.pc:lib/lua/$4.pc.in])])
+    AC_CONFIG_FILES([$4.pc:lib/bindings/lua/$4.pc.in])])
   AC_SUBST([$1_PACKAGE], [$found])
   AM_CONDITIONAL([HAVE_$1], [test "$found" != no])])
 AC_ARG_WITH([lua], [AS_HELP_STRING([--without-lua], [build no Lua module, even if Lua 5.4 or LuaJIT is found])])

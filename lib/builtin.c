@@ -1,7 +1,7 @@
 /* A scene with the built-in types. */
 #include "builtin.h"
 
-#include "evaluator/publisher.h"
+#include "snapshot/publisher.h"
 
 static dg_status (*const additions[])(dg_scene *scene) = {
     dg__publisher_create, dg__add_constraints, dg__add_modifier_list, dg__add_deformers,

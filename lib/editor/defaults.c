@@ -1,6 +1,6 @@
 /* Tells whether a property is at its default. */
-#include "nodes/program.h"
 #include "scene/paths.h"
+#include "types/nodes/program.h"
 
 #include <depsgraph/editor.h>
 

@@ -1,6 +1,6 @@
 /* Turns a feed's sights into its list of edits. */
 #include "editor/feed.h"
-#include "profile/wire.h"
+#include "recording/wire.h"
 
 /* New edits go after the last poll's, which a failure must leave. */
 typedef struct lister {

@@ -3,11 +3,11 @@
  * nothing. The item in its list "unregistered" is named for that type, and holds what a file said of it.
  */
 #include "builtin.h"
-#include "constraints/constraint.h"
-#include "modifiers/modifier.h"
-#include "nodes/tree.h"
-#include "parts/call.h"
+#include "eval/call.h"
 #include "scene/objects.h"
+#include "types/constraints/constraint.h"
+#include "types/modifiers/modifier.h"
+#include "types/nodes/tree.h"
 
 #define TYPE_NAME "UNREGISTERED"
 

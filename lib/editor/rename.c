@@ -1,13 +1,13 @@
 /* Renames an item, together with what must keep the same name, and the texts that spell it. */
 #include "editor/rename.h"
 
-#include "animation/driver.h"
-#include "armature/armature.h"
-#include "modifiers/modifier.h"
-#include "nodes/tree.h"
-#include "parts/mesh.h"
-#include "parts/shape_keys.h"
+#include "eval/mesh.h"
+#include "eval/shape_keys.h"
 #include "scene/paths.h"
+#include "types/animation/driver.h"
+#include "types/armature/armature.h"
+#include "types/modifiers/modifier.h"
+#include "types/nodes/tree.h"
 
 /* Ignores 0. */
 static dg_status add_item(dg__renaming *r, uint32_t item)

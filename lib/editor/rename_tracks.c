@@ -2,8 +2,8 @@
  * Follows a renaming in the tracks of clips. A track leads somewhere only from an object that plays it, and players of
  * one clip may disagree on whether it leads through what is renamed. Those for which it does then get a copy.
  */
-#include "animation/clips.h"
 #include "editor/rename.h"
+#include "types/animation/clips.h"
 
 /* What the renaming does to one track for one player. */
 typedef struct fate {

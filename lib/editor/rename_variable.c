@@ -1,6 +1,6 @@
 /* Follows the renaming of a driver's variable in its expression. */
-#include "animation/expression_tokens.h"
 #include "editor/rename.h"
+#include "types/animation/expression_tokens.h"
 
 static const char *const keywords[] = {"and", "or", "not", "if", "else", NULL};
 static const char *const constants[] = {"frame", "pi", "True", "False", NULL};

@@ -2,9 +2,9 @@
  * Changes a parent and keeps the world matrix. An object's transform sits in a frame: its parent's, times its parent
  * inverse. Keeping that frame keeps all that the transform, its animation and its constraints make of it.
  */
-#include "animation/clips.h"
-#include "constraints/constraint.h"
 #include "scene/objects.h"
+#include "types/animation/clips.h"
+#include "types/constraints/constraint.h"
 
 #include <depsgraph/editor.h>
 

@@ -1,5 +1,5 @@
 /* Writes a frame into a reader's back snapshot, and hands it over. */
-#include "evaluator/reader.h"
+#include "snapshot/reader.h"
 
 static dg_status reserve_list(dg__heap *heap, dg__flag_list *list, uint32_t count)
 {

@@ -1,5 +1,5 @@
 /* The thread that evaluates a scene while its editor goes on. */
-#include "evaluator/publisher.h"
+#include "snapshot/publisher.h"
 
 #include <uv.h>
 

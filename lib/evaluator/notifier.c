@@ -1,5 +1,5 @@
 /* Wakes a host's loop when a frame is published. */
-#include "evaluator/publisher.h"
+#include "snapshot/publisher.h"
 
 #include <uv.h>
 

@@ -1,4 +1,4 @@
-/* What an edit may reach. It follows the rules by which lib/parts/part.c spreads a real one. */
+/* What an edit may reach. It follows the rules by which lib/eval/part.c spreads a real one. */
 #include "profile/output.h"
 #include "profile/profiler.h"
 #include "profile/selection.h"

@@ -1,7 +1,7 @@
 /* The profiler's life, and its clock of frames. */
 #include "profile/profiler.h"
 
-#include "evaluator/publisher.h"
+#include "snapshot/publisher.h"
 
 #include <uv.h>
 

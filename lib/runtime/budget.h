@@ -2,7 +2,7 @@
 #ifndef DG_RUNTIME_BUDGET_H
 #define DG_RUNTIME_BUDGET_H
 
-#include "evaluator/publisher.h"
+#include "snapshot/publisher.h"
 
 #include <depsgraph/budget.h>
 

@@ -1,5 +1,5 @@
 /* Collections, and the visibility that they give their members. */
-#include "parts/collection.h"
+#include "eval/collection.h"
 #include "scene/objects.h"
 
 #include <depsgraph/collection.h>

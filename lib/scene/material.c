@@ -1,4 +1,4 @@
-/* Handles of materials. The list itself, and the node trees in it, are in lib/nodes. */
+/* Handles of materials. The list itself, and the node trees in it, are in lib/types/nodes. */
 #include "scene/scene.h"
 
 dg_status dg_material_create(dg_scene *scene, const char *name, dg_material *material)

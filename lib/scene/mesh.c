@@ -1,5 +1,5 @@
 /* Meshes as the caller writes them. */
-#include "parts/mesh.h"
+#include "eval/mesh.h"
 #include "scene/objects.h"
 
 #include <float.h>

@@ -1,5 +1,5 @@
 /* An object as an item: its property table, and the split between what the object keeps and what its item does. */
-#include "parts/mesh.h"
+#include "eval/mesh.h"
 #include "scene/objects.h"
 
 #define ROW(...) DG__PROPERTY(dg__object_settings, __VA_ARGS__)

@@ -3,8 +3,8 @@
 #define DG_SCENE_SCENE_H
 
 #include "base/table.h"
-#include "parts/mail.h"
-#include "parts/naming.h"
+#include "eval/mail.h"
+#include "eval/naming.h"
 
 enum { DG__MAX_OBJECTS = 1 << 29 };
 

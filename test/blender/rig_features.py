@@ -1,7 +1,7 @@
 """Compares small random scenes with Blender, a family for each feature of rigs.
 
 blender -b --factory-startup -P rig_features.py -- PROGRAM COUNT [FAMILY]
-blender -b --factory-startup -P rig_features.py -- --header test/armature/blender_rigs.h
+blender -b --factory-startup -P rig_features.py -- --header test/types/armature/blender_rigs.h
 """
 
 import json

@@ -1,6 +1,6 @@
 /* Wherever undo and redo lead, the content and the results are those that the scene had there before. */
-#include "profile/recording_support.h"
 #include "random/content.h"
+#include "recording/recording_support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

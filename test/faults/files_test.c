@@ -1,6 +1,6 @@
 /* Refusals while files are loaded, imported, saved, recorded and replayed. */
 #include "faults/trial.h"
-#include "io/gltf_model.h"
+#include "io/gltf/gltf_model.h"
 
 #include <depsgraph/import.h>
 #include <depsgraph/save.h>

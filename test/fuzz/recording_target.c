@@ -6,7 +6,7 @@
 #define _GNU_SOURCE
 
 #include "fuzz/fuzz.h"
-#include "profile/wire.h"
+#include "recording/wire.h"
 
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 /* Text as editors and other programs save it, where the program cannot show it. program.sh has the rest. */
-#include "io/save_support.h"
+#include "io/scene_file/save_support.h"
 
 #include <locale.h>
 #include <stdlib.h>

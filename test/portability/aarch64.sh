@@ -50,7 +50,7 @@ replay_across() {
 exec qemu-aarch64 -E LD_PRELOAD=${3:-} ./depsgraph "\$@"
 END
     chmod +x "$1"
-    "$root/test/profile/replay_cases.sh" "./$1" sample
+    "$root/test/recording/replay_cases.sh" "./$1" sample
 }
 
 compare_hashes() {

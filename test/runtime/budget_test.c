@@ -1,6 +1,6 @@
 /* The frame budget, on a simulated clock. Times here are in milliseconds, and the target is 10. */
-#include "../../bench/budget_game.h"
 #include "support.h"
+#include "workloads/budget_game.h"
 
 #include <stdio.h>
 #include <uv.h>

@@ -2,7 +2,7 @@
  * Runs each test in a process of its own, as Criterion does. `--filter GLOB` picks tests by name.
  * The variable DG_TEST_JOBS says how many run at once.
  */
-#include "criterion/criterion.h"
+#include "stand-in/criterion/criterion.h"
 
 #include <fnmatch.h>
 #include <stdarg.h>

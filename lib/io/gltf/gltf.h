@@ -2,7 +2,7 @@
 #ifndef DG_IO_GLTF_H
 #define DG_IO_GLTF_H
 
-#include "io/json.h"
+#include "io/json/json.h"
 
 #define DG__GLTF_NONE UINT32_MAX
 

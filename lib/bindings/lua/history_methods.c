@@ -1,0 +1,183 @@
+/* The methods of transactions, undo and feeds. */
+#include "bindings/lua/binding.h"
+
+#define LARGEST_EXACT 0x1p53
+
+static int transaction(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    dg__lua_check(L, context, dg_scene_begin(context->scene));
+    if (lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) != 0) {
+        (void)dg_scene_rollback(context->scene);
+        return lua_error(L);
+    }
+    dg_status status = dg_scene_commit(context->scene);
+    if (status != DG_OK)
+        lua_settop(L, 1); /* the results may fill the stack */
+    dg__lua_check(L, context, status);
+    return lua_gettop(L) - 1;
+}
+
+static int apply_limits(lua_State *L, dg_status (*apply)(dg_scene *, const dg_history_limits *))
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    dg__lua_unpack_options(L, 2, (const char *const[]){"steps", "bytes", NULL});
+    dg_history_limits limits = {.size = sizeof limits, .steps = dg__lua_get_count(L, 3, "steps")};
+    if (!lua_isnil(L, 4))
+        limits.bytes = (uint64_t)dg__lua_get_whole(L, 4, "bytes", 0, LARGEST_EXACT);
+    DG__LUA_CALL(L, context, apply, &limits);
+    return 0;
+}
+
+static int start_history(lua_State *L)
+{
+    return apply_limits(L, dg_history_start);
+}
+
+static int limit_history(lua_State *L)
+{
+    return apply_limits(L, dg_history_set_limits);
+}
+
+static int stop_history(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    dg__lua_check(L, context, dg_history_stop(context->scene));
+    return 0;
+}
+
+static int commit_step(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    const char *label = dg__lua_get_text_or_null(L, 2);
+    uint64_t merge = lua_isnoneornil(L, 3) ? 0 : (uint64_t)dg__lua_get_whole(L, 3, "merge", 0, LARGEST_EXACT);
+    DG__LUA_CALL(L, context, dg_history_commit, label, merge);
+    return 0;
+}
+
+static int cancel_step(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    dg__lua_check(L, context, dg_history_cancel(context->scene));
+    return 0;
+}
+
+static int travel(lua_State *L, dg_status (*move)(dg_scene *))
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    dg_status status = move(context->scene);
+    /* Having no step to take is false, but having no history is a mistake. */
+    if (status == DG_ENOTFOUND)
+        DG__LUA_CALL(L, context, dg_history_get_info, &(dg_history_info){.size = sizeof(dg_history_info)});
+    else
+        dg__lua_check(L, context, status);
+    lua_pushboolean(L, status == DG_OK);
+    return 1;
+}
+
+static int undo(lua_State *L)
+{
+    return travel(L, dg_history_undo);
+}
+
+static int redo(lua_State *L)
+{
+    return travel(L, dg_history_redo);
+}
+
+static int history(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    dg_history_info info = {.size = sizeof info};
+    DG__LUA_CALL(L, context, dg_history_get_info, &info);
+    const uint64_t counts[] = {info.undo_steps, info.redo_steps, info.bytes, info.revision};
+    static const char *const names[] = {"undo_steps", "redo_steps", "bytes", "revision"};
+    lua_createtable(L, 0, DG__LENGTH(names) + 1);
+    for (uint32_t i = 0; i < DG__LENGTH(names); i++) {
+        lua_pushinteger(L, (lua_Integer)counts[i]);
+        lua_setfield(L, -2, names[i]);
+    }
+    lua_pushboolean(L, info.has_open_step);
+    lua_setfield(L, -2, "has_open_step");
+    return 1;
+}
+
+static int step_label(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    const char *label = NULL;
+    DG__LUA_CALL(L, context, dg_history_label, (uint32_t)dg__lua_get_whole(L, 2, "step", 0, UINT32_MAX), &label);
+    lua_pushstring(L, label);
+    return 1;
+}
+
+static int open_feed(lua_State *L)
+{
+    dg__lua_context *context = dg__lua_get_scene(L);
+    dg__lua_handle *made = dg__lua_new_handle(L, context, DG__LUA_FEED);
+    DG__LUA_CALL(L, context, dg_feed_open, &made->feed);
+    return 1;
+}
+
+static int close_feed(lua_State *L)
+{
+    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_FEED);
+    DG__LUA_CALL(L, self->context, dg_feed_close, self->feed);
+    return 0;
+}
+
+static void set_item(lua_State *L, dg__lua_context *context, const char *key, dg_item item)
+{
+    if (item.index == 0)
+        dg__lua_push_anchor(L, context, DG__LUA_SELF);
+    else
+        dg__lua_push_item(L, context, item);
+    lua_setfield(L, -2, key);
+}
+
+static void push_edit(lua_State *L, dg__lua_context *context, const dg_edit *edit)
+{
+    static const char *const kinds[] = {NULL, "removed", "added", "renamed", "moved", "set"};
+    lua_createtable(L, 0, 5);
+    lua_pushstring(L, edit->kind < DG__LENGTH(kinds) ? kinds[edit->kind] : "other");
+    lua_setfield(L, -2, "kind");
+    set_item(L, context, "item", edit->item);
+    if (edit->list != NULL) {
+        set_item(L, context, "owner", edit->owner);
+        lua_pushstring(L, edit->list->name);
+        lua_setfield(L, -2, "list");
+    }
+    lua_pushstring(L, edit->property != NULL ? edit->property->name : NULL);
+    lua_setfield(L, -2, "property");
+}
+
+static int poll_feed(lua_State *L)
+{
+    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_FEED);
+    uint32_t count = 0;
+    DG__LUA_CALL(L, self->context, dg_feed_poll, self->feed, &count);
+    lua_createtable(L, (int)count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        dg_edit edit = {.size = sizeof edit};
+        DG__LUA_CALL(L, self->context, dg_feed_get_edit, self->feed, i, &edit);
+        push_edit(L, self->context, &edit);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    return 1;
+}
+
+const dg__lua_method dg__lua_history_methods[] = {{DG__LUA_SCENE, "transaction", transaction},
+                                                  {DG__LUA_SCENE, "start_history", start_history},
+                                                  {DG__LUA_SCENE, "limit_history", limit_history},
+                                                  {DG__LUA_SCENE, "stop_history", stop_history},
+                                                  {DG__LUA_SCENE, "commit_step", commit_step},
+                                                  {DG__LUA_SCENE, "cancel_step", cancel_step},
+                                                  {DG__LUA_SCENE, "undo", undo},
+                                                  {DG__LUA_SCENE, "redo", redo},
+                                                  {DG__LUA_SCENE, "history", history},
+                                                  {DG__LUA_SCENE, "step_label", step_label},
+                                                  {DG__LUA_SCENE, "feed", open_feed},
+                                                  {DG__LUA_FEED, "poll", poll_feed},
+                                                  {DG__LUA_FEED, "close", close_feed},
+                                                  {0}};

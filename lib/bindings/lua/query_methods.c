@@ -1,0 +1,148 @@
+/* Cached queries. The scene decides when to compute, and the answer, any Lua value, stays in the query's user value. */
+#include "bindings/lua/binding.h"
+
+#define SELF(L) dg__lua_get(L, 1, DG__LUA_QUERY)
+
+enum { FUNCTION = 1, ANSWER, PROBLEM }; /* places in the user value */
+
+static const char *const scopes[] = {"scene", "frame", "view", NULL};
+
+typedef struct computation {
+    const dg__lua_callback *callback;
+    dg_status status;
+} computation;
+
+static void call_query(lua_State *L, void *data)
+{
+    computation *self = data;
+    dg__lua_push_held(L, self->callback);
+    lua_getuservalue(L, 1);
+    lua_rawgeti(L, 2, FUNCTION);
+    lua_pushvalue(L, 1);
+    self->status = lua_pcall(L, 1, 1, 0) == 0 ? DG_OK : DG_EINVAL;
+    lua_rawseti(L, 2, self->status == DG_OK ? ANSWER : PROBLEM);
+}
+
+static dg_status compute(void *user, dg_scene *scene, dg_query query, void *answer)
+{
+    computation self = {user, DG_ENOMEM};
+    (void)scene;
+    (void)query;
+    (void)answer;
+    return dg__lua_protect(self.callback->context, call_query, &self) ? self.status : DG_ENOMEM;
+}
+
+static void withdraw(dg_scene *scene, dg__lua_callback *callback)
+{
+    (void)dg_query_destroy(scene, callback->query);
+}
+
+static int create(lua_State *L)
+{
+    enum { SCOPE = 4, OWNER, MADE };
+    dg__lua_context *context = dg__lua_get_scene(L);
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    dg__lua_unpack_options(L, 3, (const char *const[]){"scope", "owner", NULL});
+    dg_query_options options = {.size = sizeof options,
+                                .scope = (uint32_t)luaL_checkoption(L, SCOPE, "scene", scopes),
+                                .owner = dg__lua_get_object_or_none(L, OWNER, context),
+                                .compute = compute,
+                                .destroy = dg__lua_release};
+    dg__lua_handle *made = dg__lua_new_handle(L, context, DG__LUA_QUERY);
+    lua_createtable(L, PROBLEM, 0);
+    lua_pushvalue(L, 2);
+    lua_rawseti(L, -2, FUNCTION);
+    lua_setuservalue(L, MADE);
+    dg__lua_callback *callback = options.user = dg__lua_hold(L, context, MADE);
+    dg__lua_check_taken(L, callback, dg_query_create(context->scene, &options, &made->query));
+    callback->query = made->query;
+    callback->withdraw = withdraw;
+    return 1;
+}
+
+static int get(lua_State *L)
+{
+    const dg__lua_handle *self = SELF(L);
+    lua_settop(L, 1);
+    lua_getuservalue(L, 1);
+    dg_status status = dg_query_get(self->context->scene, self->query, NULL, 0);
+    lua_rawgeti(L, 2, status == DG_OK ? ANSWER : PROBLEM);
+    if (status == DG_OK)
+        return 1;
+    if (status != DG_EINVAL || lua_isnil(L, -1))
+        return dg__lua_fail(L, self->context, status);
+    lua_pushnil(L);
+    lua_rawseti(L, 2, PROBLEM);
+    return lua_error(L);
+}
+
+static int watch(lua_State *L)
+{
+    dg__lua_handle *self = SELF(L);
+    if (dg__lua_test(L, 2, DG__LUA_QUERY) != NULL) {
+        dg_query input = dg__lua_get_in(L, 2, DG__LUA_QUERY, self->context)->query;
+        DG__LUA_CALL(L, self->context, dg_query_watch_query, self->query, input);
+    } else {
+        dg_item item = dg__lua_get_item(L, 2, &self->context);
+        DG__LUA_CALL(L, self->context, dg_query_watch_item, self->query, item);
+    }
+    return 0;
+}
+
+static int watch_world(lua_State *L)
+{
+    const dg__lua_handle *self = SELF(L);
+    dg_object object = dg__lua_get_in(L, 2, DG__LUA_OBJECT, self->context)->object;
+    DG__LUA_CALL(L, self->context, dg_query_watch_world, self->query, object);
+    return 0;
+}
+
+static int apply(lua_State *L, dg_status (*call)(dg_scene *, dg_query))
+{
+    const dg__lua_handle *self = SELF(L);
+    DG__LUA_CALL(L, self->context, call, self->query);
+    return 0;
+}
+
+static int unwatch_all(lua_State *L)
+{
+    return apply(L, dg_query_unwatch_all);
+}
+
+static int invalidate(lua_State *L)
+{
+    return apply(L, dg_query_invalidate);
+}
+
+static int destroy(lua_State *L)
+{
+    return apply(L, dg_query_destroy);
+}
+
+static int counts(lua_State *L)
+{
+    const dg__lua_handle *self = SELF(L);
+    dg_query_stats stats = {.size = sizeof stats};
+    DG__LUA_CALL(L, self->context, dg_query_get_stats, self->query, &stats);
+    lua_pushinteger(L, (lua_Integer)stats.hits);
+    lua_pushinteger(L, (lua_Integer)stats.misses);
+    return 2;
+}
+
+static int begin_scope(lua_State *L)
+{
+    const dg__lua_context *context = dg__lua_get_scene(L);
+    DG__LUA_CALL(L, context, dg_scene_begin_scope, (uint32_t)luaL_checkoption(L, 2, NULL, scopes));
+    return 0;
+}
+
+const dg__lua_method dg__lua_query_methods[] = {{DG__LUA_SCENE, "query", create},
+                                                {DG__LUA_SCENE, "begin_scope", begin_scope},
+                                                {DG__LUA_QUERY, "get", get},
+                                                {DG__LUA_QUERY, "watch", watch},
+                                                {DG__LUA_QUERY, "watch_world", watch_world},
+                                                {DG__LUA_QUERY, "unwatch_all", unwatch_all},
+                                                {DG__LUA_QUERY, "invalidate", invalidate},
+                                                {DG__LUA_QUERY, "destroy", destroy},
+                                                {DG__LUA_QUERY, "counts", counts},
+                                                {0}};

@@ -1,0 +1,100 @@
+/* What a running kernel may ask for. */
+#include "eval/object.h"
+
+dg_status dg__call_each(dg__eval *eval, const dg__kernel *kernel, const dg_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        dg_call call = {.eval = eval, .batch = batch, .node = dg__batch_nodes(batch)[i]};
+        call.part = (kernel->slots_are_objects ? eval->object_parts : eval->parts)[batch->slots[i]];
+        bool changed = true;
+        dg_status status = kernel->run(&call, &changed), filed = dg__call_end(&call);
+        DG__TRY(status);
+        DG__TRY(filed);
+        batch->changed[i] = changed;
+    }
+    return DG_OK;
+}
+
+bool dg__call_can_read(const dg_call *call, uint32_t node)
+{
+    const dg_graph *graph = call->eval->graph;
+    uint32_t place;
+    return node != 0 && dg__node_find_input(graph, node, call->node, &place) &&
+           !(dg__node_inputs(graph, call->node)[place].node & DG__LINK_CUT);
+}
+
+dg__context dg__call_context(const dg_call *call)
+{
+    dg__eval *eval = call->eval;
+    return (dg__context){eval->heap, dg__batch_workers(call->batch), &eval->versions, eval->geometry_limit, eval->avx2};
+}
+
+uint64_t dg__call_mesh_id(const dg_call *call)
+{
+    return (uint64_t)call->part->entry.serial << 32 | call->part->index;
+}
+
+void dg__call_report(dg_call *call, const char *format, ...)
+{
+    if (call->report != NULL)
+        return;
+    dg__text text = {.heap = call->eval->heap};
+    va_list arguments;
+    va_start(arguments, format);
+    dg__text_add_list(&text, format, arguments);
+    va_end(arguments);
+    call->report = text.data;
+    if (text.failed)
+        call->status = DG_ENOMEM;
+}
+
+void dg_call_report(dg_call *call, const char *text)
+{
+    if (call != NULL && text != NULL)
+        dg__call_report(call, "%s", text);
+}
+
+const dg_matrix *dg_call_matrix(dg_call *call, dg_item object)
+{
+    const dg__part *part = call == NULL ? NULL : dg__part_of_live_object(call->eval, object);
+    if (part == NULL || !dg__call_can_read(call, dg__object_node(call->eval, part)))
+        return NULL;
+    return dg__object_world(call->eval, part);
+}
+
+const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object)
+{
+    const dg__part *part = dg__part_of_live_object(call->eval, object);
+    if (part == NULL || !dg__call_can_read(call, dg__object_state_of(part)->geometry_node))
+        return NULL;
+    return &dg__object_state_of(part)->geometry;
+}
+
+bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)
+{
+    const dg__geometry *geometry = call == NULL ? NULL : dg__call_geometry(call, object);
+    if (geometry == NULL || geometry->mesh == NULL)
+        return false;
+    dg_mesh_view whole = dg__mesh_view(geometry->mesh);
+    return dg__write_sized(view, &whole, sizeof whole, DG__MESH_VIEW_FIRST_SIZE) == DG_OK;
+}
+
+const dg_matrix *dg_call_own_matrix(dg_call *call)
+{
+    if (call == NULL || dg__part_class(call->part)->stack != DG__MODIFIER_STACK)
+        return &dg__identity;
+    const dg__part *object = dg__part_owner(call->eval, call->part);
+    bool is_declared = dg__call_can_read(call, dg__object_node(call->eval, object));
+    return is_declared ? dg__object_world(call->eval, object) : &dg__identity;
+}
+
+double dg_call_frame(dg_call *call)
+{
+    return call != NULL && dg__call_can_read(call, call->eval->time_node) ? call->eval->frame : 0;
+}
+
+void dg_call_parallel(dg_call *call, uint32_t count, uint32_t grain, dg_range_function function, void *user)
+{
+    if (call != NULL)
+        dg_batch_parallel(call->batch, count, grain, function, user);
+}

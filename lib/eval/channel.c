@@ -1,0 +1,133 @@
+#include "eval/object.h"
+
+#include <float.h>
+
+static float *floats_of(const dg__channel *channel)
+{
+    return (float *)((char *)channel->target->settings + channel->offset);
+}
+
+/* A bit for each of the channel's floats that lies among `width` at `offset`. */
+static uint8_t overlap(const dg__channel *channel, uint32_t offset, uint32_t width)
+{
+    uint8_t bits = 0;
+    for (uint32_t i = 0; i < channel->width; i++) {
+        size_t at = channel->offset + i * sizeof(float);
+        /* A switch is shorter than a float, so its neighbours start between the floats' places. */
+        bool is_among = at >= offset && at < offset + width * sizeof(float) && (at - offset) % sizeof(float) == 0;
+        bits |= (uint8_t)(is_among << i);
+    }
+    return bits;
+}
+
+static bool store_values(const dg__channel *channel)
+{
+    bool changed = false;
+    if (DG__UNLIKELY(channel->is_switch))
+        return !channel->outranked && dg__store((char *)channel->target->settings + channel->offset,
+                                                &(bool){channel->values[0] > 1 - FLT_EPSILON}, sizeof(bool));
+    for (uint32_t i = 0; i < channel->width; i++)
+        if (!(channel->outranked >> i & 1))
+            changed |= dg__store(floats_of(channel) + i, &channel->values[i], sizeof(float));
+    return changed;
+}
+
+void dg__part_refresh_settings(dg__part *part)
+{
+    memcpy(part->settings, part->entry.settings, part->entry.type->settings_size);
+    if (part->entry.object != 0) {
+        const dg__object_state *state = dg__object_state_of(part);
+        dg__transform_overlay(part->settings, &state->values, state->rotation_mode);
+    }
+    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+        if (channel->has_values)
+            (void)store_values(channel);
+}
+
+static void rearrange(dg__eval *eval, dg__part *target)
+{
+    for (dg__channel *channel = target->channels; channel != NULL; channel = channel->next) {
+        channel->outranked = 0;
+        for (const dg__channel *other = target->channels; other != NULL; other = other->next)
+            if (other->rank > channel->rank)
+                channel->outranked |= overlap(channel, other->offset, other->width);
+    }
+    dg__part_refresh_settings(target);
+    dg__part_note_change(eval, target, DG__EDITED | DG__RESHAPED);
+}
+
+void dg__channel_detach(dg__eval *eval, dg__channel *channel)
+{
+    dg__part *target = channel->target;
+    if (target == NULL)
+        return;
+    dg__channel **link = &target->channels;
+    while (*link != channel)
+        link = &(*link)->next;
+    *link = channel->next;
+    channel->target = NULL;
+    rearrange(eval, target);
+}
+
+dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__part *target, uint32_t offset, uint8_t width,
+                             uint8_t rank, uint32_t node)
+{
+    if (channel->target == target && channel->offset == offset && channel->width == width && channel->node == node)
+        return DG_OK;
+    if (!dg__part_copies_settings(target)) {
+        void *copy = dg__buffer_new(eval->heap, target->entry.type->settings_size);
+        if (copy == NULL)
+            return DG_ENOMEM;
+        target->settings = copy;
+    }
+    dg__channel_detach(eval, channel);
+    const dg_property_info *property = dg__property_at(target->entry.type, offset);
+    bool has_range = dg__property_has_range(property);
+    *channel = (dg__channel){.next = target->channels,
+                             .target = target,
+                             .node = node,
+                             .offset = offset,
+                             .width = width,
+                             .rank = rank,
+                             .is_switch = property->type == DG_BOOL,
+                             .min = has_range ? property->min : -INFINITY,
+                             .max = has_range ? property->max : INFINITY};
+    target->channels = channel;
+    rearrange(eval, target);
+    dg__node_tag(eval->graph, node);
+    return DG_OK;
+}
+
+bool dg__channel_write(dg__channel *channel, const float *values)
+{
+    if (channel->target == NULL)
+        return false;
+    for (uint32_t i = 0; i < channel->width; i++)
+        channel->values[i] = dg__clamp(values[i], channel->min, channel->max);
+    channel->has_values = true;
+    return store_values(channel);
+}
+
+void dg__reads_floats(dg_reads *reads, const dg__part *part, uint32_t offset, uint32_t width)
+{
+    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+        if (overlap(channel, offset, width) & ~channel->outranked)
+            dg__reads_node(reads, channel->node);
+}
+
+bool dg__call_can_read_floats(const dg_call *call, const dg__part *part, uint32_t offset, uint32_t width)
+{
+    if (!dg__node_has_cut_input(call->eval->graph, call->node))
+        return true;
+    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+        if ((overlap(channel, offset, width) & ~channel->outranked) && !dg__call_can_read(call, channel->node))
+            return false;
+    return true;
+}
+
+void dg__reads_channels_in(dg_reads *reads, const dg__part *part, size_t offset, size_t bytes)
+{
+    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+        if (channel->offset >= offset && channel->offset < offset + bytes)
+            dg__reads_firm(reads, channel->node);
+}

@@ -1,0 +1,213 @@
+/*
+ * How a sort of item is described.
+ *
+ * Everything that a caller writes is an *item* (lib/scene). Once a frame, changed items cross to their *parts*, which
+ * belong to the evaluating thread and own the graph's nodes. A *class* says how both behave; a *list* says where its
+ * items go; a *type* is a class as one scene registered it, with any settings of its own, as TRACK_TO has.
+ */
+#ifndef DG_EVAL_CLASS_H
+#define DG_EVAL_CLASS_H
+
+#include "base/text.h"
+
+#include <depsgraph/type.h>
+
+typedef struct dg__eval dg__eval;
+typedef struct dg__part dg__part;
+
+/* A row for a member of a struct: DG__PROPERTY(settings, location, DG_FLOAT, .width = 3). */
+#define DG__PROPERTY(owner, member, ...)                                                                               \
+    {                                                                                                                  \
+        .name = #member, .offset = offsetof(owner, member), .type = __VA_ARGS__                                        \
+    }
+#define DG__OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The row only has its buffer or reference kept. Callers never see it. */
+#define DG__PROPERTY_HIDDEN 0x80000000U
+
+/* The bit of dg_item.index that marks an object. */
+#define DG__OBJECT_BIT 0x80000000U
+
+/*
+ * The serial of a reference in settings that outlasts its target's handles, as those within a pooled instance do. No
+ * handle has it.
+ */
+#define DG__ANY_LIFE UINT32_MAX
+
+/* The item that stands for the scene. */
+enum { DG__ROOT = 1 };
+
+/* Which field of dg_scene_stats counts a kind's runs. */
+enum {
+    DG__TALLY_APPLICATION,
+    DG__TALLY_TRANSFORMS,
+    DG__TALLY_CONSTRAINTS,
+    DG__TALLY_GEOMETRY,
+    DG__TALLY_MODIFIERS,
+    DG__TALLY_MATERIALS,
+    DG__TALLY_ANIMATION
+};
+
+/* A kind of node. A node's slot is the index of the part that it serves, unless `slots_are_objects`. */
+typedef struct dg__kernel {
+    const char *name;
+    uint8_t tally;
+    bool slots_are_objects;
+    uint32_t cost_ns;
+    /* Give one. `run` sets `*changed`, which starts true, as dg_batch says. */
+    dg_status (*run)(dg_call *call, bool *changed);
+    /* `user` is the dg__type for a class's own kernel, and otherwise the dg__eval. */
+    dg_kernel run_batch;
+} dg__kernel;
+
+/* Why a part is bound. */
+enum {
+    DG__EDITED = 1 << 0,       /* it is new, or its settings or its name changed */
+    DG__CHILD_EDITED = 1 << 1, /* the same for a descendant that has no `bind` of its own */
+    DG__RESHAPED = 1 << 2,     /* it, or such a descendant, gained, lost or reordered children or channels */
+    DG__WATCHED = 1 << 3       /* something that it watches changed */
+};
+
+/* Items of these run in the order of their list, each on the result of the one before: see dg__chain. */
+enum { DG__NO_STACK, DG__CONSTRAINT_STACK, DG__MODIFIER_STACK };
+
+/* Every hook is optional. */
+typedef struct dg__class {
+    const char *noun; /* for messages: "mesh" */
+    uint32_t settings_size;
+    const void *defaults;
+    const dg_property_info *properties;
+
+    /* On the editing thread. All but `touched` may fail, which takes the whole edit back. */
+
+    /* Sees a draft of the settings before it is stored. */
+    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
+    /* These three may make more edits. */
+    dg_status (*added)(dg_scene *scene, uint32_t item);
+    /* After a change of settings, of name or of place in its list; `before` is the settings as they were. */
+    dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
+    dg_status (*removing)(dg_scene *scene, uint32_t item);
+    /* Keeps derived state: runs on every change, rollbacks too, with NULL for the side where the item is absent. */
+    void (*touched)(dg_scene *scene, uint32_t item, const void *before, const void *after);
+
+    /*
+     * For a class whose one text property is only a spelling of hidden rows, as a path is of what it leads to. The
+     * first fills a draft from the text; the second spells the settings by today's names.
+     */
+    dg_status (*parse_text)(dg_scene *scene, uint32_t item, const char *text, void *draft);
+    void (*spell_text)(dg__text *text, const dg_scene *scene, const void *settings);
+
+    /* On the evaluating thread. */
+
+    uint32_t state_size; /* of dg__part.state, which starts zeroed */
+    uint8_t stack;
+    bool always_wanted; /* its node runs even if nothing shown depends on it */
+    /* If it has a function, each part has a node of this kind, which is tagged whenever the part is bound. */
+    dg__kernel kernel;
+    /*
+     * Links the part's nodes, after all of the frame's edits have crossed. If it fails it is called again before
+     * anything runs. Edits of a part whose class has no `bind` go to its nearest owner that has one.
+     */
+    dg_status (*bind)(dg__eval *eval, dg__part *part, uint32_t reasons);
+    /* In place of `bind` when only floats changed, its own or those of a part that it watches: tags what uses them. */
+    void (*retune)(dg__eval *eval, dg__part *part);
+    /* Frees what the state holds, and any nodes but the part's own. Other parts may be gone already. */
+    void (*release)(dg__eval *eval, dg__part *part);
+    /* Set if constraints can own or target it. */
+    const struct dg__spaces *spaces;
+} dg__class;
+
+typedef struct dg__list {
+    dg_list_info info;        /* first, so that the public pointer leads back here */
+    const dg__class *owner;   /* NULL in a list of channels, which any item can own */
+    const char *owner_type;   /* if set, only owners of this type have the list */
+    const dg__class *items;   /* its types are those registered for this class */
+    const char *default_type; /* for a typed list, when the caller names none */
+    uint8_t rank;             /* lists of one owner are in order of this, and then of registration */
+    /* Its items have no names, and go by that of the item that their first property refers to. */
+    bool named_by_target;
+    /* As the class's, and after it: for a rule that holds only in this list. */
+    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
+} dg__list;
+
+typedef struct dg__type {
+    const dg__class *class_;
+    dg_type_info info;    /* `name` is NULL for a class's plain type */
+    void (*kernel)(void); /* the type's own, which the class casts back */
+    const void *extra;    /* whatever else the class wants to know of the type */
+    uint32_t own_offset;  /* where the type's settings start, after the class's */
+    uint32_t settings_size;
+    uint32_t property_count, visible_count; /* hidden rows come last */
+    dg_property_info *properties;           /* the class's and then the type's, with offsets in the whole */
+    const void *defaults;                   /* settings, shared by every new item */
+    bool holds_buffers, has_references, holds_extra;
+    uint16_t kind;
+    dg__eval *eval;
+} dg__type;
+
+/* An item as both threads know it. Links are indices of items. */
+typedef struct dg__entry {
+    const dg__type *type;
+    const dg__list *list;
+    const char *name;                  /* a buffer, or NULL. An object's is kept with the object. */
+    const void *settings;              /* a buffer that never changes */
+    uint32_t serial;                   /* odd while alive */
+    uint32_t owner, first_child, next; /* children of all lists share one order */
+    uint32_t object;                   /* the index of the object that it extends, or 0 */
+    uint32_t shape, order;             /* both count its children's moves; `shape` also their coming and going */
+    uint32_t driven;                   /* for a channel: the offset of its float in the owner's settings */
+} dg__entry;
+
+static inline bool dg__is_none(dg_item item)
+{
+    return item.index == 0 && item.serial == 0;
+}
+
+static inline bool dg__same_item(dg_item a, dg_item b)
+{
+    return a.index == b.index && a.serial == b.serial;
+}
+
+/* settings.c */
+
+/* A copy that the caller may change until it is shared, or NULL. Replace buffers in it with dg__buffer_assign. */
+void *dg__settings_copy(const dg__type *type, dg__heap *heap, const void *settings);
+/* Compares texts and arrays by content. */
+bool dg__settings_equal(const dg__type *type, const void *a, const void *b);
+/* Values in one element. */
+uint32_t dg__property_width(const dg_property_info *property);
+size_t dg__property_value_bytes(const dg_property_info *property);
+/* The float property that holds `offset`, or NULL. */
+const dg_property_info *dg__property_at(const dg__type *type, uint32_t offset);
+
+static inline bool dg__property_is_buffer(const dg_property_info *property)
+{
+    return property->type == DG_TEXT || (property->flags & DG_PROPERTY_ARRAY) != 0;
+}
+
+static inline bool dg__property_has_range(const dg_property_info *property)
+{
+    return property->min != 0 || property->max != 0;
+}
+
+static inline const void *dg__buffer_at(const void *settings, uint32_t offset)
+{
+    const void *buffer;
+    memcpy(&buffer, (const char *)settings + offset, sizeof buffer);
+    return buffer;
+}
+
+static inline dg_item dg__reference_at(const void *settings, uint32_t offset)
+{
+    dg_item target;
+    memcpy(&target, (const char *)settings + offset, sizeof target);
+    return target;
+}
+
+/* The part of some settings that belongs to the type. */
+static inline const void *dg__own_settings(const dg__type *type, const void *settings)
+{
+    return (const char *)settings + type->own_offset;
+}
+
+#endif

@@ -1,0 +1,161 @@
+/* The life of the evaluating side, and its kinds of node. */
+#include "eval/diagnostics.h"
+#include "eval/mail.h"
+#include "eval/naming.h"
+
+enum { DEFAULT_GEOMETRY_LIMIT = 1 << 24, MAX_GEOMETRY_LIMIT = 1 << 29 };
+
+/* Time is tagged only when it changes, so there is nothing to compute. */
+static dg_status pass_time_on(void *user, const dg_batch *batch)
+{
+    (void)user;
+    (void)batch;
+    return DG_OK;
+}
+
+static const dg__kernel time_kernel = {.name = "time", .tally = DG__TALLY_ANIMATION, .run_batch = pass_time_on};
+
+static dg_status set_up(dg__eval *eval, uint32_t workers)
+{
+    DG__TRY(dg__graph_create(eval->heap, workers, &eval->graph));
+    eval->graph->order = dg__order_nodes;
+    eval->graph->order_user = eval;
+    DG__TRY(dg__diagnostics_create(eval));
+    DG__TRY(dg__eval_reserve_objects(eval, 8));
+    eval->worlds[0] = dg__identity;
+    DG__TRY(dg__objects_add_kernels(eval));
+    DG__TRY(dg__eval_add_kernel(eval, &time_kernel));
+    return dg__eval_ensure_node(eval, &time_kernel, DG__ROOT, &eval->time_node);
+}
+
+dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__eval **eval)
+{
+    if (options->geometry_limit > MAX_GEOMETRY_LIMIT)
+        return DG_ERANGE;
+    dg__eval *made = dg__block_new(heap, sizeof *made);
+    if (made == NULL)
+        return DG_ENOMEM;
+    made->heap = heap;
+    made->geometry_limit = options->geometry_limit != 0 ? options->geometry_limit : DEFAULT_GEOMETRY_LIMIT;
+    made->avx2 = !(options->flags & DG_SCENE_PORTABLE) && dg__cpu_has_avx2();
+    dg_status status = set_up(made, options->workers);
+    if (status == DG_OK)
+        *eval = made;
+    else
+        dg__eval_destroy(made);
+    return status;
+}
+
+void dg__eval_clear(dg__eval *eval)
+{
+    for (size_t i = dg__array_bytes(eval->parts) / sizeof *eval->parts; i-- > 0;)
+        if (eval->parts[i] != NULL)
+            dg__part_destroy(eval, eval->parts[i]);
+}
+
+void dg__eval_destroy(dg__eval *eval)
+{
+    if (eval == NULL)
+        return;
+    dg__heap *heap = eval->heap;
+    for (size_t i = 0; i < dg__array_bytes(eval->labels) / sizeof *eval->labels; i++)
+        dg__buffer_release(eval->labels[i].name);
+    void *arrays[] = {&eval->locals,        &eval->worlds,    &eval->object_flags,   &eval->object_parts,
+                      &eval->labels,        &eval->parts,     &eval->changed.places, &eval->unbound.places,
+                      &eval->moved,         &eval->has_moved, &eval->inputs,         &eval->kind_kernels,
+                      &eval->retuned.places};
+    for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
+        dg__array_free(heap, arrays[i]);
+    for (int sheet = 0; sheet < DG__SHEET_COUNT; sheet++)
+        dg__ledger_free(heap, &eval->ledgers[sheet]);
+    dg__ties_free(heap, &eval->watches);
+    dg__ties_free(heap, &eval->value_watches);
+    dg__ties_free(heap, &eval->memberships);
+    dg__diagnostics_destroy(eval);
+    dg_graph_destroy(eval->graph);
+    dg__block_free(heap, eval, sizeof *eval);
+}
+
+static dg_status add_kind(dg__eval *eval, const dg__kernel *kernel, const dg_kind_info *info, uint16_t *kind)
+{
+    DG__TRY(DG__RESERVE(eval->heap, eval->kind_kernels, eval->graph->kind_count + 1));
+    DG__TRY(dg__graph_add_kind(eval->graph, info, kernel->tally, kind));
+    eval->kind_kernels[*kind] = kernel;
+    return DG_OK;
+}
+
+static dg_status run_type(void *user, const dg_batch *batch)
+{
+    const dg__type *type = user;
+    return dg__call_each(type->eval, &type->class_->kernel, batch);
+}
+
+dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type)
+{
+    const dg__kernel *kernel = &type->class_->kernel;
+    type->eval = eval;
+    if (kernel->run == NULL && kernel->run_batch == NULL)
+        return DG_OK;
+    dg_kind_info info = {.flags = type->info.flags & DG_TYPE_SERIAL ? DG_KIND_SERIAL : 0,
+                         .name = type->info.name != NULL ? type->info.name : kernel->name,
+                         .kernel = kernel->run_batch != NULL ? kernel->run_batch : run_type,
+                         .user = type,
+                         .cost_ns = type->info.cost_ns != 0 ? type->info.cost_ns : kernel->cost_ns};
+    return add_kind(eval, kernel, &info, &type->kind);
+}
+
+static dg_status run_extra(void *user, const dg_batch *batch)
+{
+    const struct dg__extra_kind *extra = user;
+    return dg__call_each(extra->eval, extra->kernel, batch);
+}
+
+dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel)
+{
+    if (eval->extra_kind_count == DG__MAX_KERNELS)
+        return DG_ELIMIT;
+    struct dg__extra_kind *extra = &eval->extra_kinds[eval->extra_kind_count];
+    dg_kind_info info = {.name = kernel->name, .kernel = run_extra, .user = extra, .cost_ns = kernel->cost_ns};
+    if (kernel->run_batch != NULL) {
+        info.kernel = kernel->run_batch;
+        info.user = eval;
+    }
+    *extra = (struct dg__extra_kind){.kernel = kernel, .eval = eval};
+    DG__TRY(add_kind(eval, kernel, &info, &extra->kind));
+    eval->extra_kind_count++;
+    return DG_OK;
+}
+
+uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel)
+{
+    for (uint32_t i = 0; i < eval->extra_kind_count; i++)
+        if (eval->extra_kinds[i].kernel == kernel)
+            return eval->extra_kinds[i].kind;
+    return 0;
+}
+
+dg_status dg__eval_ensure_node(dg__eval *eval, const dg__kernel *kernel, uint32_t slot, uint32_t *node)
+{
+    return *node != 0 ? DG_OK : dg__node_create(eval->graph, dg__eval_kind(eval, kernel), slot, false, node);
+}
+
+void dg__eval_drop_node(dg__eval *eval, uint32_t *node)
+{
+    if (*node != 0)
+        dg__node_destroy(eval->graph, *node);
+    *node = 0;
+}
+
+dg_status dg__eval_run(dg__eval *eval, uint32_t node)
+{
+    if (DG__UNLIKELY(eval->observer != NULL))
+        DG__TRY(eval->observer->enter(eval->observer, DG__PHASE_RUN));
+    if (eval->names_changed)
+        dg__graph_reconsider_cycles(eval->graph);
+    eval->names_changed = false;
+    dg_status status = node == 0 ? dg_graph_evaluate(eval->graph) : dg__node_pull(eval->graph, node);
+    for (int i = 0; i < DG__TALLIES; i++)
+        eval->tallies[i] += eval->graph->tallies[i];
+    DG__OBSERVE(eval, enter, DG__PHASE_PAUSE);
+    return status;
+}

@@ -1,0 +1,247 @@
+/*
+ * The evaluating side of a scene. One thread at a time uses it: the editing one inline, or the evaluator's. Kernels
+ * read it from the workers, and write only the results of their own nodes.
+ */
+#ifndef DG_EVAL_EVAL_H
+#define DG_EVAL_EVAL_H
+
+#include "base/text.h"
+#include "base/ties.h"
+#include "eval/class.h"
+#include "eval/ledger.h"
+#include "geometry/mesh.h"
+#include "graph/graph.h"
+
+typedef struct dg__channel dg__channel;
+
+struct dg__part {
+    void *settings; /* what kernels read: the entry's, or a copy if channels write to it */
+    uint32_t node;  /* 0 if the class has no kernel */
+    uint32_t index;
+    struct dg__report *reports;
+    dg__entry entry;
+    dg__channel *channels; /* those that write to it */
+    uint32_t report_place; /* among the parts that have reports, from 1 */
+    uint32_t birth;        /* an observer's stamp of the frame that made it */
+    bool is_visited;       /* for a search within one `bind`, which clears it again */
+    _Alignas(16) unsigned char state[];
+};
+
+/* All that the transform kernel reads of a plain object. */
+typedef struct dg__local {
+    dg_vec3 location;
+    uint32_t parent;  /* 0 if none moves it */
+    dg_quat rotation; /* of unit length */
+    dg_vec3 scale;
+    uint32_t node;
+} dg__local;
+
+/* What the evaluating side calls an object. */
+typedef struct dg__label {
+    const char *name;
+    uint64_t id; /* 0: the default */
+} dg__label;
+
+/* Parts that wait for something, each once, with the reasons. It has a place for every part, so adding cannot fail. */
+typedef struct dg__queue {
+    struct dg__queue_place {
+        uint32_t next;
+        uint32_t tagger; /* dg_graph.tagger, as of the first of the reasons */
+        uint8_t reasons;
+        bool is_listed;
+    } * places;
+    uint32_t first, last;
+} dg__queue;
+
+enum { DG__MAX_KERNELS = 32 };
+
+/* Slots for the features that add to objects: see dg__object_extension. */
+enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__EXTENSION_COUNT };
+
+/* Lets a later layer take part in every object that has an item. Each hook is optional. */
+typedef struct dg__object_extension {
+    /* After the object's own, and as in dg__class. */
+    dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
+    dg_status (*bind)(dg__eval *eval, dg__part *object, uint32_t reasons);
+    void (*release)(dg__eval *eval, dg__part *object);
+    /* The pose's slot alone: the pose bone of that name, or NULL. Its class has `spaces`. */
+    dg__part *(*find_bone)(dg__eval *eval, const dg__part *object, const char *name);
+} dg__object_extension;
+
+struct dg__eval {
+    dg_graph *graph;
+    dg__heap *heap;
+    struct dg__observer *observer; /* or NULL */
+
+    /* By the index of an object. World 0 is the identity. */
+    dg__local *locals;
+    dg_matrix *worlds;
+    uint8_t *object_flags;
+    dg__part **object_parts; /* NULL until an object has an item; so are `labels` until one is named */
+    dg__label *labels;
+    uint32_t object_capacity;
+    uint16_t transform_kind;
+
+    dg__part **parts; /* by the index of an item */
+    dg__queue changed, unbound, retuned;
+    dg__ties watches, value_watches;
+    dg__ties memberships; /* from a collection's member part to the part that it names */
+    uint32_t *inputs;     /* a stack for dg_reads */
+    uint32_t input_count;
+
+    double frame;
+    float fps;
+    uint32_t time_node;
+    uint64_t tag;
+
+    dg__ledger ledgers[DG__SHEET_COUNT];
+    /* Objects whose world matrix changed since the last frame was published, while `is_tracking`. */
+    uint32_t *moved, moved_count;
+    uint8_t *has_moved;
+    bool is_tracking;
+
+    struct dg__diagnostics *diagnostics;
+    bool names_changed; /* so cycles must be cut anew */
+    uint64_t tallies[DG__TALLIES];
+    atomic_uint_least64_t tree_steps, versions;
+    uint32_t geometry_limit;
+    bool avx2;
+
+    const dg__object_extension *extensions[DG__EXTENSION_COUNT];
+    const dg__kernel **kind_kernels; /* by kind; NULL for the application's own */
+    struct dg__extra_kind {
+        const dg__kernel *kernel;
+        dg__eval *eval;
+        uint16_t kind;
+    } extra_kinds[DG__MAX_KERNELS];
+    uint32_t extra_kind_count;
+};
+
+/* The settings of the scene's own item. */
+typedef struct dg__scene_settings {
+    float fps;
+} dg__scene_settings;
+
+/* eval.c */
+dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__eval **eval);
+/* Frees the parts, which must go before their types do. */
+void dg__eval_clear(dg__eval *eval);
+void dg__eval_destroy(dg__eval *eval);
+/* Gives a type the kind of its class's kernel. */
+dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type);
+/* Registers a kernel for nodes that parts make besides their own. Do it when the scene is made. */
+dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel);
+uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel);
+/* Makes `*node` a node of that kernel, unless it is one already. It runs only if something needs it. */
+dg_status dg__eval_ensure_node(dg__eval *eval, const dg__kernel *kernel, uint32_t slot, uint32_t *node);
+/* Destroys `*node`, if any, and clears it. */
+void dg__eval_drop_node(dg__eval *eval, uint32_t *node);
+/* Runs all that is dirty; or only what `node` needs, if it is not 0. */
+dg_status dg__eval_run(dg__eval *eval, uint32_t node);
+
+/* part.c. These are for `bind` hooks. */
+
+/* Has `part` bound again, with DG__WATCHED, whenever `target` is edited, reshaped or removed. Lasts until then. */
+dg_status dg__watch(dg__eval *eval, dg__part *part, const dg__part *target);
+/* Has the node of `part` tagged whenever a setting of `target` is written. Lasts until `part` is next bound. */
+dg_status dg__watch_values(dg__eval *eval, dg__part *part, const dg__part *target);
+/* Has a part, or the owner that binds for it, bound before anything runs. */
+void dg__part_rebind(dg__eval *eval, dg__part *part, uint32_t reasons);
+/* Has its watchers bound again. */
+void dg__part_notify(dg__eval *eval, const dg__part *part);
+/* Binds a part now if it waits for that, so that the caller can use what binding it sets up. */
+dg_status dg__part_settle(dg__eval *eval, dg__part *part);
+/* Searches a list, in time that follows the owner's children. NULL if `name` is NULL or not there. */
+dg__part *dg__part_find(const dg__eval *eval, const dg__part *owner, const dg__list *list, const char *name);
+/* Notes an edit of its settings that did not come through its entry. */
+void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part);
+/* Lists a part, so that it and its watchers are bound once the frame's parts are all in place. */
+void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons);
+/* The same for new floats alone: through dg__class.retune where there is one. No part may be half taken in or gone. */
+void dg__part_retune(dg__eval *eval, dg__part *part);
+/* Has that done once all is bound. */
+void dg__part_retune_later(dg__eval *eval, const dg__part *part);
+/* A `retune` for a class whose own node is all that uses floats. */
+void dg__part_tag(dg__eval *eval, dg__part *part);
+dg_status dg__eval_bind(dg__eval *eval);
+/* For a material's or a collection's `bind` and `release`: has readers told that it exists, and that it is gone. */
+dg_status dg__part_enter_sheet(dg__eval *eval, const dg__part *part, uint32_t sheet);
+void dg__part_leave_sheet(dg__eval *eval, const dg__part *part, uint32_t sheet);
+
+/* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */
+typedef struct dg__source {
+    uint32_t node;
+    const void *value;
+} dg__source;
+
+/* The state of a part in a stack starts with one of these. */
+typedef struct dg__matrix_stage {
+    dg__source before;
+    dg_matrix result;
+} dg__matrix_stage;
+
+typedef struct dg__geometry_stage {
+    dg__source before;
+    dg__geometry result;
+} dg__geometry_stage;
+
+bool dg__has_stack(const dg__eval *eval, const dg__part *owner, uint8_t stack);
+/* Gives each of the owner's parts in `stack` the one before it, and has it bound if that is new. Returns the last. */
+dg__source dg__chain(dg__eval *eval, const dg__part *owner, uint8_t stack, dg__source first);
+
+/* NULL for a node of the application's. */
+static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_t node)
+{
+    uint16_t kind = eval->graph->nodes[node].kind;
+    return kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels ? eval->kind_kernels[kind] : NULL;
+}
+
+/* NULL for 0. */
+static inline dg__part *dg__part_at(const dg__eval *eval, uint32_t index)
+{
+    return eval->parts[index];
+}
+
+/* NULL if the object has no item. */
+static inline dg__part *dg__part_of_object(const dg__eval *eval, uint32_t object)
+{
+    return eval->object_parts == NULL ? NULL : eval->object_parts[object];
+}
+
+/* The part of a reference in some settings; NULL for none. */
+static inline dg__part *dg__part_of(const dg__eval *eval, dg_item item)
+{
+    if (item.index & DG__OBJECT_BIT)
+        return dg__part_of_object(eval, item.index & ~DG__OBJECT_BIT);
+    return dg__part_at(eval, item.index);
+}
+
+static inline dg__part *dg__part_owner(const dg__eval *eval, const dg__part *part)
+{
+    return dg__part_at(eval, part->entry.owner);
+}
+
+static inline const dg__class *dg__part_class(const dg__part *part)
+{
+    return part->entry.type->class_;
+}
+
+static inline void *dg__part_state(const dg__part *part)
+{
+    return (void *)part->state;
+}
+
+/* The first part of `list` from `index` on; of any list if it is NULL. */
+static inline dg__part *dg__part_from(const dg__eval *eval, uint32_t index, const dg__list *list)
+{
+    dg__part *part = dg__part_at(eval, index);
+    while (part != NULL && list != NULL && part->entry.list != list)
+        part = dg__part_at(eval, part->entry.next);
+    return part;
+}
+
+#define DG__EACH_PART(child, eval, owner, list)                                                                        \
+    for (dg__part * (child) = dg__part_from(eval, (owner)->entry.first_child, list); (child) != NULL;                  \
+         (child) = dg__part_from(eval, (child)->entry.next, list))
+
+#endif

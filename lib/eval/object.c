@@ -1,0 +1,66 @@
+/* Binds the part of an object, and its extensions. */
+#include "eval/object.h"
+
+const dg__object_settings dg__object_defaults = {
+    .transform = DG__TRANSFORM_DEFAULTS(DG__XYZ),
+    .delta_rotation_quaternion = {1, 0, 0, 0},
+    .delta_scale = {1, 1, 1},
+    .matrix_parent_inverse = DG__IDENTITY,
+};
+
+void dg__transform_overlay(dg__transform *transform, const dg__object_values *values, int32_t mode)
+{
+    transform->rotation_mode = mode;
+    memcpy(transform->location, values->location, sizeof values->location);
+    memcpy(transform->scale, values->scale, sizeof values->scale);
+    memcpy(dg__transform_rotation(transform), values->rotation, dg__rotation_bytes(mode));
+}
+
+dg_status dg__objects_add_kernels(dg__eval *eval)
+{
+    static const dg__kernel *const kernels[] = {&dg__plain_kernel, &dg__general_kernel, &dg__base_kernel,
+                                                &dg__constrained_kernel, &dg__object_geometry_kernel};
+    for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
+        DG__TRY(dg__eval_add_kernel(eval, kernels[i]));
+    eval->transform_kind = dg__eval_kind(eval, &dg__plain_kernel);
+    return dg__surfaces_add_kernels(eval);
+}
+
+dg_status dg__object_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
+{
+    for (int i = 0; i < DG__EXTENSION_COUNT; i++)
+        if (eval->extensions[i] != NULL && eval->extensions[i]->bind != NULL)
+            DG__TRY(eval->extensions[i]->bind(eval, object, reasons));
+    DG__TRY(dg__object_bind_transform(eval, object, reasons));
+    return dg__object_bind_geometry(eval, object, reasons);
+}
+
+void dg__object_release(dg__eval *eval, dg__part *object)
+{
+    dg__object_state *state = dg__object_state_of(object);
+    for (int i = 0; i < DG__EXTENSION_COUNT; i++) {
+        if (eval->extensions[i] != NULL && eval->extensions[i]->release != NULL)
+            eval->extensions[i]->release(eval, object);
+        dg__buffer_release(state->extensions[i]);
+        dg__object_show(eval, object, i, NULL, i == DG__INSTANCE_EXTENSION ? DG_CHANGE_INSTANCES : DG_CHANGE_POSE);
+    }
+    dg__object_release_surfaces(eval, object);
+    dg__eval_drop_node(eval, &state->base_node);
+    dg__eval_drop_node(eval, &state->geometry_node);
+    (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
+}
+
+void dg__object_show(dg__eval *eval, const dg__part *object, uint32_t extension, const void *shown, uint32_t changes)
+{
+    const void **held = &dg__object_state_of(object)->shown[extension];
+    if (*held != shown)
+        dg__ledger_note(&eval->ledgers[DG__OBJECT_SHEET], object->entry.object, changes);
+    dg__buffer_release(*held);
+    *held = shown;
+}
+
+dg__part *dg__object_find_bone(dg__eval *eval, const dg__part *object, const char *name)
+{
+    const dg__object_extension *pose = eval->extensions[DG__POSE_EXTENSION];
+    return pose == NULL || object == NULL || name == NULL ? NULL : pose->find_bone(eval, object, name);
+}

@@ -1,0 +1,198 @@
+/* Objects on the evaluating side. A plain one is a node and a row of dg__eval's arrays; any other has a part too. */
+#ifndef DG_EVAL_OBJECT_H
+#define DG_EVAL_OBJECT_H
+
+#include "base/rotation.h"
+#include "eval/channel.h"
+#include "eval/surface.h"
+
+/* The properties that objects and pose bones share. */
+typedef struct dg__transform {
+    float location[3], scale[3];
+    float rotation_euler[3], rotation_quaternion[4], rotation_axis_angle[4];
+    int32_t rotation_mode;
+} dg__transform;
+
+/* clang-format off */
+#define DG__TRANSFORM_DEFAULTS(mode) {{0, 0, 0}, {1, 1, 1}, {0, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}, mode}
+/* The rows for settings that start with a dg__transform. */
+#define DG__TRANSFORM_PROPERTIES                                                        \
+    DG__PROPERTY(dg__transform, location, DG_FLOAT, .width = 3),                        \
+    DG__PROPERTY(dg__transform, rotation_mode, DG_ENUM, .options = dg__rotation_modes), \
+    DG__PROPERTY(dg__transform, rotation_euler, DG_FLOAT, .width = 3),                  \
+    DG__PROPERTY(dg__transform, rotation_quaternion, DG_FLOAT, .width = 4),             \
+    DG__PROPERTY(dg__transform, rotation_axis_angle, DG_FLOAT, .width = 4),             \
+    DG__PROPERTY(dg__transform, scale, DG_FLOAT, .width = 3)
+/* clang-format on */
+
+/* The rotation that the mode picks. */
+static inline float *dg__transform_rotation(const dg__transform *transform)
+{
+    int32_t mode = transform->rotation_mode;
+    return (float *)(mode == DG__QUATERNION   ? transform->rotation_quaternion
+                     : mode == DG__AXIS_ANGLE ? transform->rotation_axis_angle
+                                              : transform->rotation_euler);
+}
+
+static inline size_t dg__rotation_bytes(int32_t mode)
+{
+    return (mode < DG__QUATERNION ? 3 : 4) * sizeof(float);
+}
+
+enum { DG__PARENT_OBJECT, DG__PARENT_BONE, DG__PARENT_VERTEX, DG__PARENT_VERTEX_3 };
+enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
+
+typedef struct dg__object_settings {
+    /*
+     * Every object has a location, a scale, one rotation with its mode, and the next three, so they are kept with the
+     * object and its item holds their defaults. A part's settings have the real transform; see dg__object_state for
+     * the rest.
+     */
+    _Alignas(16) dg__transform transform;
+    dg_item parent;
+    bool hide_viewport, world_space;
+
+    bool keep_parent_inverse; /* it applies without a parent too */
+    dg_item data;
+    float delta_location[3], delta_rotation_euler[3], delta_rotation_quaternion[4], delta_scale[3];
+    dg_matrix matrix_parent_inverse;
+    int32_t parent_type, parent_vertices[3];
+    const char *parent_bone;
+    int32_t instance_type;
+    dg_item instance_collection;
+} dg__object_settings;
+
+extern const dg__object_settings dg__object_defaults;
+
+/* The transform that is kept with an object. An Euler rotation ends with 0. */
+typedef struct dg__object_values {
+    float location[3], rotation[4], scale[3];
+} dg__object_values;
+
+/* Puts `values` in their properties. */
+void dg__transform_overlay(dg__transform *transform, const dg__object_values *values, int32_t mode);
+
+/* Flags of an object, on both sides. */
+enum {
+    DG__OBJECT_HIDDEN = 1 << 0, /* its own "hide_viewport" */
+    DG__OBJECT_SHOWN = 1 << 1,  /* neither it nor its collections hide it */
+    DG__OBJECT_WORLD_SPACE = 1 << 2,
+    DG__OBJECT_EXPOSED = 1 << 3, /* evaluating side only: the application has its node */
+    DG__OBJECT_POOLED = 1 << 4,  /* it has been parked, so its parts and nodes may outlast its serial */
+    DG__OBJECT_PARKED = 1 << 5   /* see dg__object_park */
+};
+
+typedef struct dg__object_state {
+    dg__source constrained; /* the last constraint's result */
+    dg_matrix base;         /* the world matrix before constraints, if there are any */
+    uint32_t base_node;
+    dg__part *parent_bone; /* if it hangs on one */
+    dg__object_values values;
+    int32_t rotation_mode;
+
+    dg__source shaped; /* the last modifier's result, or the mesh's; none if it has no mesh */
+    uint32_t geometry_node;
+    dg__geometry geometry; /* what it shows, and what others read */
+    dg__surface surfaces[DG__BVH_KINDS];
+
+    /* An extension's own state: a buffer, released with the part. */
+    void *extensions[DG__EXTENSION_COUNT];
+    /* What each extension shows: a buffer that never changes, or NULL. Set it with dg__object_show. */
+    const void *shown[DG__EXTENSION_COUNT];
+} dg__object_state;
+
+/* What the pose's extension shows: an array of these. The instancer's shows an array of dg__instance. */
+typedef struct dg__posed_bone {
+    dg_matrix matrix;
+    dg_vec3 tail;
+    const char *name;
+} dg__posed_bone;
+
+enum { DG__WORLD_SPACE, DG__LOCAL_SPACE, DG__POSE_SPACE, DG__LOCAL_WITH_PARENT_SPACE };
+
+/* How constraints and drivers see something that has a transform. */
+typedef struct dg__spaces {
+    /* Adds the reads that `matrix` needs, which may be left out to break a cycle. */
+    void (*declare_target)(dg_reads *reads, dg__part *target, int32_t space);
+    /* Its final matrix, moved `head_tail` of the way along a bone. False if a read was left out. */
+    bool (*matrix)(const dg_call *call, const dg__part *target, int32_t space, float head_tail, dg_matrix *matrix);
+    /* Adds the firm links that the next two need. */
+    void (*declare_owner)(dg_reads *reads, dg__part *owner, int32_t space);
+    /* Convert the matrix in a constraint stack, which is in world space, to `space` and back. */
+    void (*to_space)(const dg__eval *eval, const dg__part *owner, int32_t space, dg_matrix *matrix);
+    void (*from_space)(const dg__eval *eval, const dg__part *owner, int32_t space, dg_matrix *matrix);
+} dg__spaces;
+
+/* object_spaces.c */
+extern const dg__spaces dg__object_spaces;
+
+/* object.c */
+dg_status dg__objects_add_kernels(dg__eval *eval);
+dg_status dg__object_bind(dg__eval *eval, dg__part *object, uint32_t reasons);
+void dg__object_release(dg__eval *eval, dg__part *object);
+/* For an extension's kernel or `bind`. Takes over the reference to `shown`, and tells readers of `changes`. */
+void dg__object_show(dg__eval *eval, const dg__part *object, uint32_t extension, const void *shown, uint32_t changes);
+/* The pose bone of that name, or NULL. The caller watches `object`, which is reshaped when bones come and go. */
+dg__part *dg__object_find_bone(dg__eval *eval, const dg__part *object, const char *name);
+
+/* object_transform.c */
+extern const dg__kernel dg__plain_kernel, dg__general_kernel, dg__base_kernel, dg__constrained_kernel;
+dg_status dg__object_bind_transform(dg__eval *eval, dg__part *object, uint32_t reasons);
+dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation);
+/* From its transform and delta transform. */
+dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object);
+
+/* object_geometry.c */
+extern const dg__kernel dg__object_geometry_kernel;
+dg_status dg__object_bind_geometry(dg__eval *eval, dg__part *object, uint32_t reasons);
+/* Tells readers what differs, and says whether anything does. */
+bool dg__object_set_geometry(dg__eval *eval, dg__part *object, dg__geometry geometry);
+/* The node that changes with dg__object_state.geometry. It is made when first asked for, and then stays. */
+dg_status dg__object_geometry_node(dg__eval *eval, dg__part *object, uint32_t *node);
+
+static inline dg__object_state *dg__object_state_of(const dg__part *object)
+{
+    return dg__part_state(object);
+}
+
+/* The node that changes with the world matrix. It lasts as long as the object. */
+static inline uint32_t dg__object_node(const dg__eval *eval, const dg__part *object)
+{
+    return eval->locals[object->entry.object].node;
+}
+
+static inline const dg_matrix *dg__object_world(const dg__eval *eval, const dg__part *object)
+{
+    return &eval->worlds[object->entry.object];
+}
+
+/* The object that moves it, or 0. */
+static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__part *object)
+{
+    return eval->locals[object->entry.object].parent;
+}
+
+static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__part *object)
+{
+    return eval->object_flags[object->entry.object];
+}
+
+static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
+{
+    return (dg_object){object, dg__serial_of(eval->ledgers[DG__OBJECT_SHEET].presence[object])};
+}
+
+/* Whether its "matrix_parent_inverse" stands in for a parent. */
+static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__part *object)
+{
+    return ((const dg__object_settings *)object->settings)->keep_parent_inverse &&
+           dg__object_parent(eval, object) == 0 && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE);
+}
+
+/* The id that an object has until it is given another. */
+static inline uint64_t dg__default_id(dg_object object)
+{
+    return UINT64_C(1) << 63 | (uint64_t)(object.serial >> 1) << 32 | object.index;
+}
+
+#endif

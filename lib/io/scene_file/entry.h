@@ -1,0 +1,54 @@
+/* Makes items from JSON. It knows no type: the scene's own tables say which keys there are and what they hold. */
+#ifndef DG_IO_SCENE_FILE_ENTRY_H
+#define DG_IO_SCENE_FILE_ENTRY_H
+
+#include "io/scene_file/value.h"
+
+/* An optional key beside "frame". */
+#define DG__NEGATIVE_FRAMES "use_negative_frames"
+
+static inline bool dg__io_is_none(dg_item item)
+{
+    return item.index == 0 && item.serial == 0;
+}
+
+/* None follows the last. A live item of the list cannot fail to have a next. */
+static inline dg_item dg__io_next(dg_scene *scene, dg_item owner, const char *list, dg_item after)
+{
+    dg_item next = {0};
+    (void)dg_item_next(scene, owner, list, after, &next);
+    return next;
+}
+
+#define DG__IO_EACH(item, scene, owner, list)                                                                          \
+    for (dg_item item = dg__io_next(scene, owner, list, (dg_item){0}); !dg__io_is_none(item);                          \
+         (item) = dg__io_next(scene, owner, list, item))
+
+/* Below, `at` is the place of the list, unless the function is given an item. */
+
+/* Sets the scene's properties and fills its lists, from the whole of a scene file. */
+dg_status dg__io_fill_scene(dg__io *io, const json_t *json);
+
+/* Adds the entries of `json` to a list; in a managed list, finds and fills them. */
+dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                           const json_t *json);
+
+/* Appends one entry: an object, or the bare value for a list of values. */
+dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json);
+
+/* Sets the value called `name` in a list of values, adding it if it is new and the list allows that. */
+dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                                 const char *name, const json_t *json);
+
+/* Sets the property that `item`, of a list of values, stands for. */
+dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
+                                const json_t *json);
+
+/*
+ * The item of the scene file's entry at `position` of `list`, and unless `number` is NULL what a path of the scene's
+ * numbers it. In a script, the item that the scene numbers so.
+ */
+dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uint32_t position, dg_item *item,
+                          uint32_t *number);
+
+#endif

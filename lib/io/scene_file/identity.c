@@ -1,0 +1,180 @@
+#include "io/scene_file/identity.h"
+
+#include "io/scene_file/entry.h"
+#include "io/scene_file/kept.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const dg_item scene_item;
+
+static dg_status read_id(dg__io *io, const dg__io_at *at, const json_t *json, uint64_t *id)
+{
+    const char *digits = json_string_value(json);
+    double number = json_number_value(json);
+    *id = 0;
+    errno = 0;
+    if (digits != NULL && digits[strspn(digits, "0123456789")] == '\0')
+        *id = strtoull(digits, NULL, 10);
+    else if (number >= 1 && number <= (double)DG__LARGEST_PLAIN_ID && number == floor(number))
+        *id = (uint64_t)number;
+    if (*id != 0 && errno == 0)
+        return DG_OK;
+    return DG__IO_FAIL(io, DG_EINVAL, at, "an id is a whole number from 1 to 2^64 - 1, in quotes from 2^53 on");
+}
+
+dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const json_t *json, uint64_t implied)
+{
+    uint64_t id = implied;
+    if (json != NULL)
+        DG__TRY(read_id(io, at, json, &id));
+    dg_status status = id != 0 ? dg_object_set_id(io->scene, object, id) : DG_OK;
+    if (status != DG_EEXIST)
+        return dg__io_check(io, at, status);
+    return json == NULL
+               ? DG_OK
+               : dg__io_warn(io, status, at, "%" PRIu64 " is another object's id, so this one gets a new id", id);
+}
+
+dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const json_t *json)
+{
+    static const char *const objects[] = {"objects", NULL};
+    DG__TRY(dg__io_expect_array(io, at, json));
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const dg__io_at *child_at = DG__AT_INDEX(at, i);
+        dg_item child;
+        dg_object found = {0};
+        DG__TRY(dg__io_find_target(io, child_at, objects, json_array_get(json, i), &child));
+        if (dg_object_parent(io->scene, dg_item_object(child), &found) != DG_OK || found.index != parent.index)
+            return DG__IO_FAIL(io, DG_EINVAL, child_at,
+                               "this only orders children, and its \"parent\" is not this object");
+        DG__TRY(dg__io_check(io, child_at, dg_object_set_parent(io->scene, dg_item_object(child), (dg_object){0})));
+        DG__TRY(dg__io_check(io, child_at, dg_object_set_parent(io->scene, dg_item_object(child), parent)));
+    }
+    return DG_OK;
+}
+
+bool dg__io_is_explicit_reference(dg_scene *scene, const json_t *json)
+{
+    const dg_list_info *list;
+    for (uint32_t i = 0; json_object_size(json) == 1 && (list = dg_item_list(scene, scene_item, i)) != NULL; i++) {
+        const json_t *which = json_object_get(json, list->name);
+        if (!(list->flags & DG_LIST_CHANNELS) && (json_is_string(which) || json_is_number(which)))
+            return true;
+    }
+    return false;
+}
+
+static dg_status find_by_name(dg__io *io, const dg__io_at *at, const char *const *lists, const char *name,
+                              dg_item *target)
+{
+    char known[256];
+    for (const char *const *list = lists; list != NULL && *list != NULL; list++) {
+        dg_status status = dg_item_find(io->scene, scene_item, *list, name, target);
+        if (status != DG_ENOTFOUND)
+            return dg__io_check(io, at, status);
+    }
+    return DG__IO_FAIL(io, DG_ENOTFOUND, at, "nothing in %s is named '%s'",
+                       dg__io_list_names(lists, " or ", known, sizeof known), name);
+}
+
+dg_status dg__io_find_target(dg__io *io, const dg__io_at *at, const char *const *lists, const json_t *json,
+                             dg_item *target)
+{
+    int32_t position;
+    *target = (dg_item){0};
+    if (json_is_null(json))
+        return DG_OK;
+    if (json_is_string(json))
+        return find_by_name(io, at, lists, json_string_value(json), target);
+    DG__TRY(dg__io_expect(io, at, json, dg__io_is_explicit_reference(io->scene, json), "a name or null"));
+    const char *list = json_object_iter_key(json_object_iter((json_t *)json));
+    const json_t *which = json_object_get(json, list);
+    if (json_is_string(which))
+        return find_by_name(io, at, (const char *const[]){list, NULL}, json_string_value(which), target);
+    DG__TRY(dg__io_int(io, at, which, 0, INT32_MAX, &position));
+    return dg__io_entry_at(io, at, list, (uint32_t)position, target, NULL);
+}
+
+bool dg__io_find_path_number(const char *path, dg__path_number *number)
+{
+    /* The name of a curve or a driver is a path in its turn. */
+    const char *at = path;
+    while (strncmp(at, "drivers[", strlen("drivers[")) == 0 || strncmp(at, "animation[", strlen("animation[")) == 0) {
+        at = strchr(at, '[') + 1;
+        at += strspn(at, "\\'\"");
+    }
+    size_t length = strcspn(at, "[.");
+    if (length >= sizeof number->list || at[length] != '[')
+        return false;
+    *number = (dg__path_number){.start = (size_t)(at - path) + length + 1};
+    number->end = number->start + strspn(path + number->start, "0123456789");
+    number->value = (uint32_t)DG__MIN(strtoull(path + number->start, NULL, 10), UINT32_MAX);
+    memcpy(number->list, at, length);
+    return number->end > number->start;
+}
+
+char *dg__io_join(const char *head, size_t head_length, const char *middle, const char *tail)
+{
+    size_t bytes = strlen(middle) + strlen(tail) + 1;
+    char *joined = malloc(head_length + bytes);
+    if (joined != NULL) {
+        memcpy(joined, head, head_length);
+        snprintf(joined + head_length, bytes, "%s%s", middle, tail);
+    }
+    return joined;
+}
+
+char *dg__io_renumber_path(const char *path, const dg__path_number *number, uint32_t value)
+{
+    char digits[sizeof "4294967295"];
+    snprintf(digits, sizeof digits, "%u", value);
+    return dg__io_join(path, number->start, digits, path + number->end);
+}
+
+char *dg__io_cut_last_name(char *path)
+{
+    char *open = NULL, *close = NULL;
+    for (char *c = path; *c != '\0'; c++) {
+        if (c[0] != '[' || (c[1] != '\'' && c[1] != '"'))
+            continue;
+        open = c;
+        for (c += 2; *c != open[1]; c++)
+            if (*c == '\0' || (*c == '\\' && *++c == '\0'))
+                return NULL;
+        close = c;
+    }
+    if (close == NULL || strcmp(close + 1, "]") != 0)
+        return NULL;
+    char *name = open + 2, *to = name;
+    for (const char *from = name; from < close; from++) {
+        from += *from == '\\';
+        *to++ = *from;
+    }
+    *open = *to = '\0';
+    return name;
+}
+
+dg_status dg__io_take_path(dg__io *io, const dg__io_at *at, const char *path, char **taken)
+{
+    dg__path_number number;
+    dg_item item;
+    uint32_t value;
+    *taken = NULL;
+    /* A script has no entries of its own, so its numbers are the scene's. */
+    if (io->sections != NULL && dg__io_find_path_number(path, &number)) {
+        DG__TRY(dg__io_entry_at(io, at, number.list, number.value, &item, &value));
+        *taken = dg__io_renumber_path(path, &number, value);
+    } else {
+        *taken = strdup(path);
+    }
+    dg_status status = *taken != NULL ? dg__io_divert_path(io, at, taken) : DG__IO_NO_MEMORY(io);
+    if (status != DG_OK) {
+        free(*taken);
+        *taken = NULL;
+    }
+    return status;
+}

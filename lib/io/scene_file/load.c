@@ -1,0 +1,79 @@
+/* Chooses a file's format, and loads it as one group of edits. */
+#include "io/file.h"
+#include "io/gltf/gltf.h"
+#include "io/scene_file/edit.h"
+#include "io/scene_file/entry.h"
+
+#include <stdlib.h>
+
+static dg_status load_scene_file(dg__io *io, const json_t *root)
+{
+    if (!json_is_object(root))
+        return DG__IO_FAIL(io, DG_EINVAL, NULL, "expected a scene, which is an object, not an array; is it a script?");
+    const json_t *given = json_object_get(root, "depsgraph");
+    if (given == NULL)
+        return DG__IO_FAIL(io, DG_EINVAL, NULL, "neither a scene file (\"depsgraph\": 1) nor glTF (\"asset\")");
+    double version;
+    DG__TRY(dg__io_double(io, DG__AT_KEY(NULL, "depsgraph"), given, &version));
+    if (version != 1)
+        return DG__IO_FAIL(io, DG_EUNSUPPORTED, DG__AT_KEY(NULL, "depsgraph"),
+                           "this release reads version 1, not %.15g", version);
+    DG__TRY(dg__io_set_frame(io, root));
+    return dg__io_fill_scene(io, root);
+}
+
+/* `path` is NULL for bytes that came from no file. */
+static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes file)
+{
+    dg__gltf_bytes text = file, binary = {0};
+    bool is_glb = dg__io_starts_with(file.data, file.size, "glTF");
+    json_t *root;
+    if (is_glb)
+        DG__TRY(dg__glb_split(io, file, &text, &binary));
+    DG__TRY(dg__io_parse(io, text.data, text.size, &root));
+    bool is_gltf = is_glb || (json_object_get(root, "asset") != NULL && json_object_get(root, "depsgraph") == NULL);
+    dg_status status = is_gltf ? dg__gltf_load(io, path, file.size, root, binary) : load_scene_file(io, root);
+    json_decref(root);
+    return status;
+}
+
+dg_status dg__io_take_options(dg__io *io, const void *source, const dg_load_options *options)
+{
+    dg_status status =
+        dg__read_sized(&io->options, sizeof io->options, options, DG__FIRST_SIZE(dg_load_options, model));
+    if (status != DG_OK)
+        return DG__IO_FAIL(io, status, NULL, "the options have a wrong size, or fields that this release lacks");
+    if (io->options.model != NULL)
+        *io->options.model = NULL;
+    if (io->options.flags & ~(uint32_t)DG_LOAD_ANY_FOLDER)
+        return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "the options have flags that this release lacks");
+    if (io->scene == NULL || source == NULL)
+        return DG__IO_FAIL(io, DG_EINVAL, NULL, "the scene, or what to load, is NULL");
+    return DG_OK;
+}
+
+static dg_status load(dg__io *io, const char *path, const char *bytes, size_t size)
+{
+    DG__TRY(dg__io_check(io, NULL, dg_scene_begin(io->scene)));
+    return dg__io_end_group(io, load_by_content(io, path, (dg__gltf_bytes){bytes, size}));
+}
+
+dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error)
+{
+    dg__io io = dg__io_start(scene, path, error);
+    char *bytes;
+    size_t size;
+    DG__TRY(dg__io_take_options(&io, path, options));
+    DG__TRY(dg__io_read_file(&io, path, &bytes, &size));
+    dg_status status = load(&io, path, bytes, size);
+    free(bytes);
+    return status;
+}
+
+dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, const char *name,
+                               const dg_load_options *options, dg_io_error **error)
+{
+    dg__io io = dg__io_start(scene, name, error);
+    DG__TRY(dg__io_take_options(&io, bytes, options));
+    return load(&io, NULL, bytes, size);
+}

@@ -1,0 +1,201 @@
+/* The edits that give a copy the properties of its original. */
+#include "io/scene_file/identity.h"
+#include "io/scene_file/value.h"
+#include "io/streaming/import_planner.h"
+
+#include <depsgraph/editor.h>
+
+/* An array of more work than this need not share a step with the rest of its item. */
+enum { SMALL_ARRAY_WORK = 8 };
+
+/* An edit of one of the item's properties. */
+static dg__op *emit_setting(dg__planner *self, dg__op op, const char *const texts[DG__OP_TEXTS], size_t data_bytes)
+{
+    op.work += 1 + (uint32_t)(data_bytes / sizeof(float) / DG__VALUES_A_UNIT);
+    self->originals.at[self->originals.at[op.item].top].weight += op.work - 1;
+    bool starts_piece = op.work > SMALL_ARRAY_WORK || self->piece->item != op.item;
+    return dg__planner_emit(self, starts_piece, op, texts, data_bytes);
+}
+
+static dg_status count_at(const dg__planner *self, dg_item item, const char *path, uint32_t *count)
+{
+    dg_place place = {.size = sizeof place};
+    DG__TRY(dg_item_get_place(self->scene, item, path, &place));
+    *count = place.count;
+    return DG_OK;
+}
+
+static dg_status copy_geometry(dg__planner *self, uint32_t number)
+{
+    dg_item mesh = self->originals.at[number].item;
+    uint32_t floats, starts, corners;
+    DG__TRY(count_at(self, mesh, "positions", &floats));
+    DG__TRY(count_at(self, mesh, "face_starts", &starts));
+    DG__TRY(count_at(self, mesh, "corners", &corners));
+    uint32_t faces = starts != 0 ? starts - 1 : 0;
+    dg__op *op = emit_setting(self, (dg__op){.kind = DG__OP_GEOMETRY, number, faces, floats / 3}, NULL,
+                              ((size_t)floats + faces + 1 + corners) * sizeof(float));
+    if (op == NULL)
+        return DG_ENOMEM;
+    int32_t *sizes = (int32_t *)dg__op_data(op) + floats;
+    DG__TRY(dg_item_get_floats(self->scene, mesh, "positions", dg__op_data(op), floats));
+    DG__TRY(dg_item_get_ints(self->scene, mesh, "face_starts", sizes, starts));
+    for (uint32_t face = 0; face < faces; face++)
+        sizes[face] = sizes[face + 1] - sizes[face];
+    return dg_item_get_ints(self->scene, mesh, "corners", sizes + faces + 1, corners);
+}
+
+static dg_status copy_values(dg__planner *self, uint32_t number, const dg_property_info *property)
+{
+    dg_item item = self->originals.at[number].item;
+    bool are_ints = property->type == DG_INT || property->type == DG_BOOL, are_records = property->type == DG_RECORD;
+    dg__op op = {.item = number, .other = are_records ? property->record_size : sizeof(float)};
+    op.kind = are_records ? DG__OP_RECORDS : are_ints ? DG__OP_INTS : DG__OP_FLOATS;
+    DG__TRY(count_at(self, item, property->name, &op.count));
+    const dg__op *kept = emit_setting(self, op, DG__TEXTS(property->name), (size_t)op.count * op.other);
+    if (kept == NULL)
+        return DG_ENOMEM;
+    if (are_records)
+        return dg_item_get_records(self->scene, item, property->name, dg__op_data(kept), op.count, op.other);
+    return are_ints ? dg_item_get_ints(self->scene, item, property->name, dg__op_data(kept), op.count)
+                    : dg_item_get_floats(self->scene, item, property->name, dg__op_data(kept), op.count);
+}
+
+/* Emits `op`, whose property names `target`; or leaves that until the target has been met. */
+static dg_status refer(dg__planner *self, dg__op op, const dg_property_info *property, dg_item target, const char *rest)
+{
+    if ((op.other = dg__planner_number(self, target)) == 0) {
+        DG__TRY(DG__VECTOR_RESERVE(self->postponed, self->postponed.count + 1));
+        self->postponed.at[self->postponed.count++] = (dg__postponed){op.item, property};
+        return DG_OK;
+    }
+    dg__original *user = &self->originals.at[op.item], *used = &self->originals.at[op.other];
+    used->is_collected |=
+        op.kind == DG__OP_ESSENTIAL && dg__original_is_in(&self->originals.at[user->top], "collections");
+    /* A player moves what fills its roles, and reads nothing of it. */
+    if (!dg__original_is_in(user, "roles")) {
+        DG__TRY(DG__VECTOR_RESERVE(self->needs, self->needs.count + 1));
+        self->needs.at[self->needs.count++] = (dg__need){user->top, used->top};
+    }
+    /* An armature gives its object a pose bone for each bone. */
+    if (dg__original_is_object(user) && dg__original_is_in(used, "armatures"))
+        op.work = (uint32_t)used->weight;
+    return emit_setting(self, op, DG__TEXTS(property->name, rest), 0) != NULL ? DG_OK : DG_ENOMEM;
+}
+
+static dg_status copy_reference(dg__planner *self, uint32_t number, const dg_property_info *property)
+{
+    dg_item target;
+    DG__TRY(dg_item_get_reference(self->scene, self->originals.at[number].item, property->name, &target));
+    dg__op op = {.kind = property->flags & DG_PROPERTY_ESSENTIAL ? DG__OP_ESSENTIAL : DG__OP_REFERENCE, number};
+    /* A socket can start with a target, from its group. */
+    if (target.index == 0)
+        return emit_setting(self, op, DG__TEXTS(property->name), 0) != NULL ? DG_OK : DG_ENOMEM;
+    return refer(self, op, property, target, NULL);
+}
+
+static dg_status copy_text(dg__planner *self, uint32_t number, const dg_property_info *property)
+{
+    const dg__original *original = &self->originals.at[number];
+    dg_place place = {.size = sizeof place};
+    const char *text, *start;
+    DG__TRY(dg_item_get_text(self->scene, original->item, property->name, &text));
+    if (property->type == DG_TEXT && text[0] == '\0')
+        return DG_OK;
+    /* The one text that holds a name from the scene's own lists. */
+    if (dg__io_holds_path(original->list->name, property))
+        DG__TRY(dg_item_get_place(self->scene, (dg_item){0}, text, &place));
+    if (place.item.index != 0) {
+        DG__TRY(dg_item_path(self->scene, place.item, &start));
+        return refer(self, (dg__op){.kind = DG__OP_PATH, number}, property, place.item, text + strlen(start));
+    }
+    dg__op op = {.kind = property->type == DG_ENUM ? DG__OP_ENUM : DG__OP_TEXT, number};
+    return emit_setting(self, op, DG__TEXTS(property->name, text), 0) != NULL ? DG_OK : DG_ENOMEM;
+}
+
+dg_status dg__planner_copy_property(dg__planner *self, uint32_t number, const dg_property_info *property)
+{
+    if (property->type == DG_REFERENCE)
+        return copy_reference(self, number, property);
+    if (property->type == DG_TEXT || property->type == DG_ENUM)
+        return copy_text(self, number, property);
+    return copy_values(self, number, property);
+}
+
+/* Whether the object is to hang from the caller's parent. */
+static bool is_adopted(const dg__planner *self, const dg__original *original)
+{
+    dg_object parent;
+    return self->plan->parent.index != 0 && dg__original_is_object(original) &&
+           dg_object_parent(self->scene, dg_item_object(original->item), &parent) == DG_OK && parent.index == 0;
+}
+
+static bool is_set_apart(const dg__planner *self, const dg__original *original, const char *name)
+{
+    if (!dg__original_is_object(original))
+        return dg__original_is_in(original, "meshes") && strcmp(name, "positions") == 0;
+    /* These do nothing in the file, and would start to once the object had a parent. */
+    int32_t is_kept = 0;
+    if (strcmp(name, "matrix_parent_inverse") == 0)
+        return is_adopted(self, original) &&
+               dg_item_get_ints(self->scene, original->item, "keep_parent_inverse", &is_kept, 1) == DG_OK && !is_kept;
+    if (strcmp(name, "parent_type") == 0)
+        return is_adopted(self, original);
+    return strcmp(name, "hide_viewport") == 0 || strcmp(name, "parent") == 0;
+}
+
+/* From the parent's side, which keeps the children's order. */
+static dg_status copy_family(dg__planner *self, uint32_t number)
+{
+    static const dg_property_info parent = {.name = "parent", .type = DG_REFERENCE};
+    const dg__original *original = &self->originals.at[number];
+    if (is_adopted(self, original))
+        DG__TRY(dg__planner_emit_plain(self, true, (dg__op){.kind = DG__OP_ADOPT, number}, NULL));
+    for (dg_object child = {0};;) {
+        DG__TRY(dg_object_next_child(self->scene, dg_item_object(original->item), child, &child));
+        if (child.index == 0)
+            return DG_OK;
+        DG__TRY(copy_reference(self, dg__planner_number(self, dg_object_item(child)), &parent));
+    }
+}
+
+dg_status dg__planner_copy_properties(dg__planner *self, uint32_t number)
+{
+    const dg__original *original = &self->originals.at[number];
+    /* What a socket starts with depends on the order in which its node got its settings. */
+    bool is_socket = (original->list->flags & DG_LIST_MANAGED) && original->list->value != NULL;
+    const dg_property_info *property;
+    if (dg__original_is_in(original, "meshes"))
+        DG__TRY(copy_geometry(self, number));
+    for (uint32_t i = 0; (property = dg_item_property(self->scene, original->item, i)) != NULL; i++) {
+        bool is_default = false;
+        if ((property->flags & (DG_PROPERTY_READ_ONLY | DG_PROPERTY_ALIAS)) ||
+            is_set_apart(self, original, property->name))
+            continue;
+        if (!is_socket && property->type != DG_TEXT)
+            DG__TRY(dg_item_is_default(self->scene, original->item, property->name, &is_default));
+        if (!is_default)
+            DG__TRY(dg__planner_copy_property(self, number, property));
+    }
+    return dg__original_is_object(original) ? copy_family(self, number) : DG_OK;
+}
+
+/* A vertex group may have outlived its mesh's length. The scene takes one only from a mesh that it fits. */
+dg_status dg__planner_copy_inner(dg__planner *self, dg_item owner, uint32_t number)
+{
+    const dg__original *original = &self->originals.at[number];
+    const dg_property_info *array = dg__io_vertex_array(self->scene, owner, original->item);
+    uint32_t values = 0, floats = 0;
+    if (array != NULL) {
+        DG__TRY(count_at(self, original->item, array->name, &values));
+        DG__TRY(count_at(self, owner, "positions", &floats));
+        values /= DG__MAX(array->width, 1U);
+    }
+    if (values == 0 || values == floats / 3)
+        return dg__planner_copy_properties(self, number);
+    dg__op blank = {.kind = DG__OP_GEOMETRY, .item = original->top, .count = values};
+    if (emit_setting(self, blank, NULL, values * sizeof(dg_vec3) + sizeof(uint32_t)) == NULL)
+        return DG_ENOMEM;
+    DG__TRY(dg__planner_copy_properties(self, number));
+    return dg__planner_copy_properties(self, original->top);
+}

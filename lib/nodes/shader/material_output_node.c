@@ -1,7 +1,0 @@
-/* Says which surface counts, if a material has several. */
-#include "nodes/shader/shader.h"
-
-const dg__node_spec dg__material_output_node = {.info.name = "ShaderNodeOutputMaterial",
-                                                .sockets = DG__SOCKETS(DG__IN("Surface", SHADER)),
-                                                .role = DG__MATERIAL_OUTPUT_NODE,
-                                                .trees = DG__MATERIAL_TREE};

@@ -1,0 +1,174 @@
+/* Joins a scene's batches of edits to the frames that publish them, and hands those to the file. */
+#include "recording/record_edits.h"
+#include "recording/record_file.h"
+#include "recording/results_hash.h"
+
+#include <depsgraph/recording.h>
+
+enum { DEFAULT_BACKLOG = 64 << 20 };
+
+typedef struct recorder {
+    dg__scribe scribe;
+    dg__bytes taken; /* the batches of the frame that is being evaluated */
+    dg__results_hash results;
+    dg__record_file file;
+    const char *path;
+    uint64_t limit, scene_bytes;
+    atomic_int failure;
+} recorder;
+
+static recorder *recorder_of(const dg_scene *scene)
+{
+    return scene->attachments[DG__RECORDER].state;
+}
+
+static dg_status status_of(recorder *self)
+{
+    return self->file.error != 0 ? DG_EIO : self->failure;
+}
+
+static void note(recorder *self, dg_status status)
+{
+    if (status != DG_OK)
+        self->failure = status;
+}
+
+/* Each of the three places where bytes wait takes more only while it is within the limit. */
+static bool has_room(recorder *self, size_t waiting)
+{
+    if (status_of(self) == DG_OK && waiting > self->scene_bytes && waiting - self->scene_bytes > self->limit)
+        note(self, DG_ELIMIT);
+    return status_of(self) == DG_OK;
+}
+
+static void sending(dg_scene *scene)
+{
+    recorder *self = recorder_of(scene);
+    bool is_first = !self->scribe.knows_scene;
+    if (!has_room(self, self->scribe.out.length))
+        return;
+    dg__scribe_add_batch(&self->scribe);
+    note(self, self->scribe.out.failed ? DG_ENOMEM : DG_OK);
+    if (is_first)
+        self->scene_bytes = self->scribe.out.length + DG__FRAME_HEAD_BYTES;
+}
+
+static void taking(dg_scene *scene)
+{
+    recorder *self = recorder_of(scene);
+    dg__bytes *sent = &self->scribe.out, emptied = self->taken;
+    if (!has_room(self, self->taken.length))
+        return;
+    if (self->taken.length == 0) {
+        self->taken = *sent;
+        *sent = emptied;
+        return;
+    }
+    /* The frame before failed, so its edits are this one's too. */
+    dg__put_bytes(&self->taken, sent->data, sent->length);
+    note(self, self->taken.failed ? DG_ENOMEM : DG_OK);
+    sent->length = 0;
+}
+
+static void published(dg_scene *scene)
+{
+    recorder *self = recorder_of(scene);
+    if (self->taken.length == 0 || !has_room(self, self->file.backlog))
+        return;
+    dg_status status = dg__results_hash_update(&self->results);
+    note(self, status == DG_OK ? dg__record_file_add(&self->file, &self->taken, self->results.sum) : status);
+}
+
+static dg_status explain(dg_scene *scene, recorder *self, dg_status status)
+{
+    char cause[128];
+    if (status == DG_EIO)
+        return DG__FAIL(scene, status, DG__SCENE, NULL, "%s: cannot write the recording: %s", self->path,
+                        uv_strerror_r(self->file.error, cause, sizeof cause));
+    if (status == DG_ELIMIT)
+        return DG__FAIL(scene, status, DG__SCENE, NULL,
+                        "%s: the recording stopped, as more than %llu bytes of edits were waiting to be written",
+                        self->path, (unsigned long long)self->limit);
+    return dg__explain(scene, status);
+}
+
+static void discard(dg_scene *scene, recorder *self)
+{
+    dg__scribe_free(&self->scribe);
+    dg__results_hash_free(&self->results);
+    dg__array_free(scene->heap, &self->taken.data);
+    dg__buffer_release(self->path);
+    dg__block_free(scene->heap, self, sizeof *self);
+}
+
+static void destroy(dg_scene *scene, void *state)
+{
+    (void)state;
+    (void)dg_recording_stop(scene);
+}
+
+static dg_status set_up(dg_scene *scene, recorder *self, const char *path)
+{
+    self->scribe.scene = scene;
+    self->scribe.out.heap = self->taken.heap = scene->heap;
+    if ((self->path = dg__string_copy(scene->heap, path)) == NULL)
+        return DG_ENOMEM;
+    DG__TRY(dg_reader_create(scene, &self->results.reader));
+    return dg__record_file_open(&self->file, scene->heap, path, scene->eval->geometry_limit);
+}
+
+dg_status dg_recording_start(dg_scene *scene, const char *path, const dg_recording_options *options)
+{
+    static const dg__witness witness = {sending, taking, published};
+    dg_recording_options chosen;
+    DG__REQUIRE(scene, path);
+    DG__TRY(dg__explain(
+        scene, dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_recording_options, backlog_limit))));
+    if (recorder_of(scene) != NULL)
+        return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "the scene is being recorded already");
+    dg__scene_quiesce(scene);
+    recorder *self = dg__block_new(scene->heap, sizeof *self);
+    if (self == NULL)
+        return dg__explain(scene, DG_ENOMEM);
+    self->limit = chosen.backlog_limit != 0 ? chosen.backlog_limit : DEFAULT_BACKLOG;
+    dg_status status = explain(scene, self, set_up(scene, self, path));
+    if (status != DG_OK) {
+        discard(scene, self);
+        return status;
+    }
+    scene->attachments[DG__RECORDER] = (struct dg__attachment){.state = self, .destroy = destroy};
+    scene->witness = &witness;
+    return DG_OK;
+}
+
+static dg_status find(dg_scene *scene, recorder **self)
+{
+    DG__REQUIRE(scene, scene);
+    if ((*self = recorder_of(scene)) == NULL)
+        return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "the scene is not being recorded");
+    return DG_OK;
+}
+
+dg_status dg_recording_check(dg_scene *scene)
+{
+    recorder *self;
+    DG__TRY(find(scene, &self));
+    return explain(scene, self, status_of(self));
+}
+
+dg_status dg_recording_stop(dg_scene *scene)
+{
+    DG__REQUIRE(scene, scene);
+    recorder *self = recorder_of(scene);
+    if (self == NULL)
+        return DG_OK;
+    dg__scene_quiesce(scene);
+    scene->witness = NULL;
+    scene->attachments[DG__RECORDER].state = NULL;
+    if (status_of(self) == DG_OK)
+        note(self, dg__record_file_add(&self->file, &(dg__bytes){0}, 0));
+    dg__record_file_close(&self->file);
+    dg_status status = explain(scene, self, status_of(self));
+    discard(scene, self);
+    return status;
+}

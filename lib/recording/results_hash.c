@@ -1,0 +1,123 @@
+#include "recording/results_hash.h"
+
+#include "geometry/deformation.h"
+#include "recording/wire.h"
+
+enum { MATRIX_WORDS = 12, MATERIAL_WORDS = 12 };
+
+static uint64_t mix_buffer(uint64_t hash, const void *words)
+{
+    return dg__mix_words(hash, words, dg__buffer_bytes(words) / sizeof(uint32_t));
+}
+
+static uint64_t hash_positions(dg__results_hash *self, const dg__mesh *mesh)
+{
+    struct dg__known_hash *known = &self->positions[mesh->positions_version % DG__KNOWN_MESHES];
+    if (known->version != mesh->positions_version || known->version == 0)
+        *known = (struct dg__known_hash){mesh->positions_version,
+                                         dg__mix_words(0, mesh->positions, 3 * (size_t)mesh->topology->vertex_count)};
+    return known->hash;
+}
+
+static uint64_t hash_topology(dg__results_hash *self, const dg__topology *topology)
+{
+    struct dg__known_hash *known = &self->topologies[topology->version % DG__KNOWN_MESHES];
+    if (known->version == topology->version && known->version != 0)
+        return known->hash;
+    size_t faces = topology->face_count, corners = topology->corner_count;
+    uint64_t hash = dg__mix_words(0, topology->face_starts, faces + 1);
+    hash = dg__mix_words(hash, topology->corners, corners);
+    hash = dg__mix_words(hash, topology->uvs, topology->uvs != NULL ? 2 * corners : 0);
+    hash = dg__mix_words(hash, topology->material_indices, topology->material_indices != NULL ? faces : 0);
+    hash = dg__mix_bytes(hash, topology->smooth, topology->smooth != NULL ? faces : 0);
+    *known = (struct dg__known_hash){topology->version, hash};
+    return hash;
+}
+
+static uint64_t mix_mesh(dg__results_hash *self, uint64_t hash, const dg__mesh *mesh)
+{
+    if (mesh == NULL)
+        return dg__mix_number(hash, 0);
+    return dg__mix_number(dg__mix_number(hash, hash_positions(self, mesh)), hash_topology(self, mesh->topology));
+}
+
+static uint64_t mix_instances(dg__results_hash *self, uint64_t hash, const dg__instance *instances)
+{
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances); i < count; i++) {
+        hash = dg__mix_number(dg__mix_words(hash, &instances[i].matrix, MATRIX_WORDS), instances[i].source.index);
+        hash = mix_mesh(self, hash, instances[i].mesh);
+    }
+    return hash;
+}
+
+static uint64_t hash_content(dg__results_hash *self, const dg__object_record *record)
+{
+    if (record == NULL)
+        return 0;
+    const dg__mesh *mesh = record->geometry.mesh;
+    const dg__posed_bone *bones = record->shown[DG__POSE_EXTENSION];
+    const dg__deformation *deferred = record->shown[DG__SKIN_EXTENSION];
+    uint64_t hash = mesh != NULL ? mix_mesh(self, 0, mesh) : 0;
+    size_t materials = dg__array_bytes(self->materials) / sizeof *self->materials;
+    for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++)
+        hash =
+            dg__mix_number(hash, mesh->materials[i].index < materials ? self->materials[mesh->materials[i].index] : 0);
+    hash = mix_instances(self, hash, record->geometry.instances);
+    hash = mix_instances(self, hash, record->shown[DG__INSTANCE_EXTENSION]);
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(bones); i++)
+        hash = dg__mix_words(dg__mix_words(hash, &bones[i].matrix, MATRIX_WORDS), &bones[i].tail, 3);
+    return deferred == NULL ? hash : mix_buffer(mix_buffer(hash, deferred->weights), deferred->matrices);
+}
+
+static void replace_term(dg__results_hash *self, uint64_t *term, uint64_t hash)
+{
+    self->sum += hash - *term;
+    *term = hash;
+}
+
+static void update_materials(dg__results_hash *self, const dg__sheet *sheet)
+{
+    for (uint32_t i = 0; i < sheet->gone_count; i++)
+        replace_term(self, &self->materials[sheet->gone[i].index], 0);
+    for (uint32_t i = 0; i < sheet->changes.count; i++) {
+        uint32_t index = sheet->changes.indices[i];
+        const char *values = sheet->records[index];
+        replace_term(self, &self->materials[index],
+                     dg__mix_words(0, values + offsetof(dg_material_values, base_color), MATERIAL_WORDS));
+    }
+}
+
+static void update_objects(dg__results_hash *self, const dg__sheet *sheet)
+{
+    for (uint32_t i = 0; i < sheet->gone_count; i++)
+        replace_term(self, &self->objects[sheet->gone[i].index].whole, 0);
+    for (uint32_t i = 0; i < sheet->changes.count; i++) {
+        uint32_t index = sheet->changes.indices[i];
+        struct dg__hashed_object *object = &self->objects[index];
+        if (sheet->changes.flags[index] != DG_CHANGE_TRANSFORM)
+            object->content = dg__mix_number(hash_content(self, dg__record_at(sheet->records, index)), index);
+        replace_term(self, &object->whole, dg__mix_words(object->content, &sheet->worlds[index], MATRIX_WORDS));
+    }
+}
+
+dg_status dg__results_hash_update(dg__results_hash *self)
+{
+    const dg_snapshot *snapshot = dg_reader_acquire(self->reader);
+    if (snapshot->is_repeat)
+        return DG_OK;
+    DG__TRY(DG__RESERVE(self->reader->heap, self->objects, snapshot->sheets[DG__OBJECT_SHEET].count));
+    DG__TRY(DG__RESERVE(self->reader->heap, self->materials, snapshot->sheets[DG__MATERIAL_SHEET].count));
+    update_materials(self, &snapshot->sheets[DG__MATERIAL_SHEET]);
+    update_objects(self, &snapshot->sheets[DG__OBJECT_SHEET]);
+    return DG_OK;
+}
+
+void dg__results_hash_free(dg__results_hash *self)
+{
+    if (self->reader == NULL)
+        return;
+    dg__array_free(self->reader->heap, &self->objects);
+    dg__array_free(self->reader->heap, &self->materials);
+    dg_reader_destroy(self->reader);
+    self->reader = NULL;
+}

@@ -1,0 +1,132 @@
+/* The editing thread's calls that evaluate, or read what was evaluated. */
+#include "scene/objects.h"
+#include "snapshot/publisher.h"
+
+void dg_scene_destroy(dg_scene *scene)
+{
+    if (scene == NULL)
+        return;
+    scene->is_doomed = true;
+    if (scene->callback_depth != 0)
+        return;
+    dg_evaluator_stop(scene->evaluator);
+    for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
+        if (scene->attachments[i].state != NULL)
+            scene->attachments[i].destroy(scene, scene->attachments[i].state);
+        scene->attachments[i].state = NULL;
+    }
+    dg__publisher_destroy(scene);
+    dg__scene_free(scene);
+}
+
+static inline dg_status evaluate_inline(dg_scene *scene)
+{
+    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
+    DG__TRY(dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval)));
+    if (DG__UNLIKELY(scene->witness != NULL)) {
+        scene->witness->taking(scene);
+        scene->witness->published(scene);
+    }
+    return DG_OK;
+}
+
+static dg_status evaluate_timed(dg_scene *scene)
+{
+    dg__graph_time *time = &scene->publisher->graph_time;
+    uint64_t start = dg__publisher_now(scene->publisher);
+    dg_status status = evaluate_inline(scene);
+    uint64_t end = dg__publisher_now(scene->publisher);
+    time->finished = ++time->submitted;
+    time->nanoseconds += end - DG__MIN(start, end);
+    return status;
+}
+
+dg_status dg_scene_evaluate(dg_scene *scene)
+{
+    DG__REQUIRE(scene, scene);
+    if (scene->evaluator != NULL) {
+        DG__TRY(dg_evaluator_submit(scene->evaluator));
+        return dg_evaluator_wait(scene->evaluator);
+    }
+    if (DG__UNLIKELY(scene->eval->graph->running))
+        return DG_EBUSY;
+    scene->frames_begun++;
+    return DG__LIKELY(scene->publisher->clock == NULL) ? evaluate_inline(scene) : evaluate_timed(scene);
+}
+
+dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column_major[16])
+{
+    DG__REQUIRE(scene, column_major);
+    DG__TRY(dg__check_object(scene, object));
+    DG__TRY(dg__scene_catch_up(scene));
+    dg__eval *eval = scene->eval;
+    if (!(eval->object_flags[object.index] & DG__OBJECT_SHOWN))
+        DG__TRY(dg__explain(scene, dg__eval_run(eval, eval->locals[object.index].node)));
+    dg__matrix_to_column_major(&eval->worlds[object.index], column_major);
+    return DG_OK;
+}
+
+static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
+{
+    if (scene->evaluator != NULL && !dg__evaluator_is_idle(scene->evaluator))
+        return dg__mirror_read(scene->publisher->mirror, object, world);
+    const dg__ledger *ledger = &scene->eval->ledgers[DG__OBJECT_SHEET];
+    if (object.index >= ledger->count || ledger->presence[object.index] != object.serial)
+        return false;
+    *world = scene->eval->worlds[object.index];
+    return true;
+}
+
+dg_status dg_object_last_world_matrix(dg_scene *scene, dg_object object, float column_major[16])
+{
+    dg_matrix world;
+    DG__REQUIRE(scene, column_major);
+    DG__TRY(dg__check_object(scene, object));
+    if (!read_last_world(scene, object, &world))
+        return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(object), NULL,
+                        "has not been evaluated, or was hidden then");
+    dg__matrix_to_column_major(&world, column_major);
+    return DG_OK;
+}
+
+dg_status dg_object_node(dg_scene *scene, dg_object object, dg_node *node)
+{
+    DG__REQUIRE(scene, node);
+    DG__TRY(dg__check_object(scene, object));
+    DG__TRY(dg__scene_catch_up(scene));
+    scene->eval->object_flags[object.index] |= DG__OBJECT_EXPOSED;
+    *node = dg__node_handle(scene->eval->graph, scene->eval->locals[object.index].node);
+    return DG_OK;
+}
+
+dg_status dg_object_node_matrix(const dg_scene *scene, dg_object object, dg_matrix *matrix)
+{
+    if (scene == NULL || matrix == NULL)
+        return DG_EINVAL;
+    const dg__eval *eval = scene->eval;
+    if (object.index >= eval->object_capacity || object.serial == 0 ||
+        dg__object_handle(eval, object.index).serial != object.serial)
+        return DG_ESTALE;
+    *matrix = eval->worlds[object.index];
+    return DG_OK;
+}
+
+dg_status dg_scene_get_stats(dg_scene *scene, dg_scene_stats *stats)
+{
+    DG__REQUIRE(scene, stats);
+    dg__scene_quiesce(scene);
+    const uint64_t *tallies = scene->publisher->tallies;
+    dg_scene_stats now = {.objects = scene->object_count,
+                          .nodes = scene->eval->graph->live,
+                          .bytes = dg__heap_bytes(scene->heap),
+                          .transforms = tallies[DG__TALLY_TRANSFORMS],
+                          .constraints = tallies[DG__TALLY_CONSTRAINTS],
+                          .geometry = tallies[DG__TALLY_GEOMETRY],
+                          .modifiers = tallies[DG__TALLY_MODIFIERS],
+                          .materials = tallies[DG__TALLY_MATERIALS],
+                          .animation = tallies[DG__TALLY_ANIMATION],
+                          .tree_nodes = scene->publisher->tree_steps};
+    for (int i = 0; i < DG__TALLIES; i++)
+        now.evaluated += tallies[i];
+    return dg__explain(scene, dg__write_sized(stats, &now, sizeof now, DG__FIRST_SIZE(dg_scene_stats, tree_nodes)));
+}

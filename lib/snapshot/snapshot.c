@@ -1,0 +1,169 @@
+/* Reading a snapshot. */
+#include "geometry/drawing.h"
+#include "snapshot/reader.h"
+
+static bool holds(const dg_snapshot *snapshot, int which, uint32_t index, uint32_t serial)
+{
+    const dg__sheet *sheet = &snapshot->sheets[which];
+    return index < sheet->count && sheet->presence[index] == serial && dg__is_shown(serial);
+}
+
+dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record)
+{
+    if (snapshot == NULL)
+        return DG_EINVAL;
+    if (!holds(snapshot, DG__OBJECT_SHEET, object.index, object.serial))
+        return DG_ESTALE;
+    *record = dg__record_at(snapshot->sheets[DG__OBJECT_SHEET].records, object.index);
+    return DG_OK;
+}
+
+static const dg_matrix *world_of(const dg_snapshot *snapshot, dg_object object)
+{
+    return &snapshot->sheets[DG__OBJECT_SHEET].worlds[object.index];
+}
+
+dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info)
+{
+    if (snapshot == NULL)
+        return DG_EINVAL;
+    dg_snapshot_info found = {.objects = snapshot->shown,
+                              .diagnostics = DG__BUFFER_COUNT(snapshot->diagnostics),
+                              .number = snapshot->number,
+                              .tag = snapshot->tag,
+                              .frame = snapshot->frame};
+    for (int which = 0; !snapshot->is_repeat && which < DG__SHEET_COUNT; which++)
+        found.changes += snapshot->sheets[which].gone_count + snapshot->sheets[which].changes.count;
+    return dg__write_sized(info, &found, sizeof found, DG__FIRST_SIZE(dg_snapshot_info, frame));
+}
+
+static dg_status give_change(int which, dg_object handle, uint32_t flags, dg_change *change)
+{
+    dg_change found = {.flags = flags};
+    if (which == DG__OBJECT_SHEET)
+        found.object = handle;
+    else if (which == DG__MATERIAL_SHEET)
+        found.material = (dg_material){handle.index, handle.serial};
+    else
+        found.collection = (dg_collection){handle.index, handle.serial};
+    return dg__write_sized(change, &found, sizeof found, DG__FIRST_SIZE(dg_change, collection));
+}
+
+dg_status dg_snapshot_get_change(const dg_snapshot *snapshot, uint32_t index, dg_change *change)
+{
+    if (snapshot == NULL)
+        return DG_EINVAL;
+    if (snapshot->is_repeat)
+        return DG_ERANGE;
+    for (int which = 0; which < DG__SHEET_COUNT; index -= snapshot->sheets[which++].gone_count) {
+        const dg__sheet *sheet = &snapshot->sheets[which];
+        if (index >= sheet->gone_count)
+            continue;
+        dg_object gone = sheet->gone[index];
+        bool is_hidden = sheet->presence[gone.index] == gone.serial + 1;
+        return give_change(which, gone, DG_CHANGE_DESTROYED | (is_hidden ? DG_CHANGE_VISIBILITY : 0), change);
+    }
+    for (int which = 0; which < DG__SHEET_COUNT; index -= snapshot->sheets[which++].changes.count) {
+        const dg__sheet *sheet = &snapshot->sheets[which];
+        if (index >= sheet->changes.count)
+            continue;
+        uint32_t changed = sheet->changes.indices[index];
+        return give_change(which, (dg_object){changed, sheet->presence[changed]}, sheet->changes.flags[changed],
+                           change);
+    }
+    return DG_ERANGE;
+}
+
+const char *dg_snapshot_diagnostic(const dg_snapshot *snapshot, uint32_t index)
+{
+    return snapshot != NULL && index < DG__BUFFER_COUNT(snapshot->diagnostics) ? snapshot->diagnostics[index] : NULL;
+}
+
+dg_object dg_snapshot_next_object(const dg_snapshot *snapshot, dg_object after)
+{
+    const dg__sheet *sheet = snapshot != NULL ? &snapshot->sheets[DG__OBJECT_SHEET] : NULL;
+    for (uint64_t index = (uint64_t)after.index + 1; sheet != NULL && index < sheet->count; index++)
+        if (dg__is_shown(sheet->presence[index]))
+            return (dg_object){(uint32_t)index, sheet->presence[index]};
+    return (dg_object){0, 0};
+}
+
+dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object, float column_major[16])
+{
+    if (snapshot == NULL || column_major == NULL)
+        return DG_EINVAL;
+    if (!holds(snapshot, DG__OBJECT_SHEET, object.index, object.serial))
+        return DG_ESTALE;
+    dg__matrix_to_column_major(world_of(snapshot, object), column_major);
+    return DG_OK;
+}
+
+dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds)
+{
+    const dg__object_record *record;
+    if (bounds == NULL)
+        return DG_EINVAL;
+    DG__TRY(dg__snapshot_find(snapshot, object, &record));
+    bool has_bounds = record != NULL && record->has_bounds;
+    *bounds = dg__bounds_transform(world_of(snapshot, object), has_bounds ? record->bounds : (dg_bounds){0});
+    return DG_OK;
+}
+
+static dg_status give_view(const dg_snapshot *snapshot, const dg__mesh *mesh, dg_mesh_view *view)
+{
+    dg_mesh_view whole = dg__drawing_view(mesh, snapshot->mesh_data);
+    return dg__write_sized(view, &whole, sizeof whole, DG__MESH_VIEW_FIRST_SIZE);
+}
+
+dg_status dg_snapshot_get_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view)
+{
+    const dg__object_record *record;
+    DG__TRY(dg__snapshot_find(snapshot, object, &record));
+    return record == NULL || record->geometry.mesh == NULL ? DG_ENOTFOUND
+                                                           : give_view(snapshot, record->geometry.mesh, view);
+}
+
+dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material material, dg_material_values *values)
+{
+    if (snapshot == NULL)
+        return DG_EINVAL;
+    if (!holds(snapshot, DG__MATERIAL_SHEET, material.index, material.serial))
+        return DG_ESTALE;
+    return dg__write_sized(values, snapshot->sheets[DG__MATERIAL_SHEET].records[material.index], sizeof *values,
+                           DG__FIRST_SIZE(dg_material_values, varying));
+}
+
+dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone)
+{
+    const dg__object_record *record;
+    DG__TRY(dg__snapshot_find(snapshot, object, &record));
+    const dg__posed_bone *bones = record != NULL ? record->shown[DG__POSE_EXTENSION] : NULL;
+    if (bones == NULL)
+        return DG_ENOTFOUND;
+    if (index >= DG__BUFFER_COUNT(bones))
+        return DG_ERANGE;
+    dg_bone_pose found = {.tail = bones[index].tail, .name = bones[index].name};
+    dg__matrix_to_column_major(&bones[index].matrix, found.matrix);
+    return dg__write_sized(bone, &found, sizeof found, DG__FIRST_SIZE(dg_bone_pose, name));
+}
+
+dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
+                                   dg_mesh_view *view)
+{
+    const dg__object_record *record;
+    DG__TRY(dg__snapshot_find(snapshot, object, &record));
+    if (record == NULL)
+        return DG_ERANGE;
+    const dg__instance *instances = record->geometry.instances;
+    if (index >= DG__BUFFER_COUNT(instances)) {
+        index -= DG__BUFFER_COUNT(instances);
+        instances = record->shown[DG__INSTANCE_EXTENSION];
+    }
+    if (index >= DG__BUFFER_COUNT(instances))
+        return DG_ERANGE;
+    dg_instance found = {.source = instances[index].source};
+    dg_matrix world = dg__matrix_multiply(world_of(snapshot, object), &instances[index].matrix);
+    dg__matrix_to_column_major(&world, found.world_matrix);
+    DG__TRY(dg__write_sized(instance, &found, sizeof found, DG__FIRST_SIZE(dg_instance, world_matrix)));
+    return view != NULL ? give_view(snapshot, instances[index].mesh, view) : DG_OK;
+}

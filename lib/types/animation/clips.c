@@ -1,0 +1,114 @@
+/* Clips and their tracks, as the caller writes them. They have no nodes, so one that nothing plays costs no time. */
+#include "types/animation/clips.h"
+
+#include "builtin.h"
+#include "scene/objects.h"
+#include "types/animation/clip_mixer.h"
+
+#include <float.h>
+
+static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
+
+static const dg_property_info track_properties[] = {
+    DG__PROPERTY(dg__track_settings, role, DG_TEXT),
+    DG__PROPERTY(dg__track_settings, path, DG_TEXT),
+    DG__PROPERTY(dg__track_settings, interpolation, DG_ENUM, .options = interpolations),
+    DG__PROPERTY(dg__track_settings, times, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
+    DG__PROPERTY(dg__track_settings, values, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
+    {0},
+};
+
+static dg_status check_track(dg_scene *scene, uint32_t item, const void *settings)
+{
+    const float *times = ((const dg__track_settings *)settings)->times;
+    for (uint32_t key = 1; key < DG__BUFFER_COUNT(times); key++)
+        if (times[key] < times[key - 1])
+            return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "times",
+                            "key %u is at %g, before the one that it follows", key, times[key]);
+    return DG_OK;
+}
+
+static const dg__class track_class = {
+    .noun = "track", .settings_size = sizeof(dg__track_settings), .properties = track_properties, .check = check_track};
+
+static const dg_property_info clip_properties[] = {
+    DG__PROPERTY(dg__clip_settings, duration, DG_FLOAT, .flags = DG_PROPERTY_FIXED | DG_PROPERTY_REQUIRED,
+                 .max = FLT_MAX),
+    {0},
+};
+
+static const dg__class clip_class = {
+    .noun = "clip", .settings_size = sizeof(dg__clip_settings), .properties = clip_properties};
+
+const dg__list dg__clips_list = {.info = {"clips", "clips", NULL, DG_LIST_NAMED},
+                                 .owner = &dg__scene_class,
+                                 .items = &clip_class,
+                                 .rank = DG__CLIPS_RANK};
+const dg__list dg__tracks_list = {.info = {"tracks", "tracks", NULL, 0}, .owner = &clip_class, .items = &track_class};
+
+dg_status dg__add_clips(dg_scene *scene)
+{
+    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &dg__roles_list, &dg__players_list};
+    for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
+        DG__TRY(dg__scene_add_list(scene, lists[i]));
+    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__clock_kernel));
+    return dg__eval_add_kernel(scene->eval, &dg__mixer_kernel);
+}
+
+dg_status dg_clip_create(dg_scene *scene, const char *name, dg_clip *clip)
+{
+    dg_item item;
+    DG__REQUIRE(scene, clip);
+    DG__TRY(dg_item_add(scene, DG__SCENE, dg__clips_list.info.name, NULL, name, &item));
+    *clip = dg_item_clip(item);
+    return DG_OK;
+}
+
+dg_item dg_clip_item(dg_clip clip)
+{
+    return (dg_item){clip.index, clip.serial};
+}
+
+dg_clip dg_item_clip(dg_item item)
+{
+    return (dg_clip){item.index, item.serial};
+}
+
+static dg_status add_track(dg_scene *scene, dg_item clip, const dg_track_data *data, dg_item *added)
+{
+    dg_item track;
+    uint32_t value_count = data->key_count * data->width * dg__values_in_key((int32_t)data->interpolation);
+    DG__TRY(dg_item_add(scene, clip, dg__tracks_list.info.name, NULL, NULL, &track));
+    DG__TRY(dg_item_set_text(scene, track, "role", data->role));
+    DG__TRY(dg_item_set_text(scene, track, "path", data->path));
+    DG__TRY(dg_item_set_text(scene, track, "interpolation", interpolations[data->interpolation]));
+    DG__TRY(dg_item_set_floats(scene, track, "times", data->times, data->key_count));
+    DG__TRY(dg_item_set_floats(scene, track, "values", data->values, value_count));
+    float end = data->times[data->key_count - 1];
+    if (end > ((const dg__clip_settings *)dg__settings_of(scene, clip.index))->duration)
+        DG__TRY(dg_item_set_float(scene, clip, "duration", end));
+    if (added != NULL)
+        *added = track;
+    return DG_OK;
+}
+
+dg_status dg_clip_add_track(dg_scene *scene, dg_clip clip, const dg_track_data *data, dg_item *track)
+{
+    enum { MAX_KEYS = 1 << 27 };
+    dg_track_data given;
+    dg_item item = dg_clip_item(clip);
+    DG__REQUIRE(scene, data);
+    DG__TRY(dg__check_item_in(scene, item, &dg__clips_list));
+    DG__TRY(dg__explain(scene, dg__read_sized(&given, sizeof given, data, DG__FIRST_SIZE(dg_track_data, values))));
+    DG__REQUIRE(scene, given.path);
+    DG__REQUIRE(scene, given.times);
+    if (given.key_count == 0 || given.key_count > MAX_KEYS)
+        return DG__FAIL(scene, given.key_count == 0 ? DG_EINVAL : DG_ELIMIT, item, "tracks",
+                        "a track has from 1 to %d keys", MAX_KEYS);
+    if (given.width == 0 || given.width > DG__MAX_TRACK_WIDTH)
+        return DG__FAIL(scene, DG_ERANGE, item, "tracks", "the width is from 1 to %d, not %u", DG__MAX_TRACK_WIDTH,
+                        given.width);
+    if (given.interpolation > DG_TRACK_CUBICSPLINE)
+        return DG__FAIL(scene, DG_ERANGE, item, "tracks", "there is no interpolation %u", given.interpolation);
+    DG__RETURN_ATOMICALLY(scene, add_track(scene, item, &given, track));
+}

@@ -1,0 +1,98 @@
+/* The list "animation": each curve is a node that samples its keys when time moves. */
+#include "builtin.h"
+#include "types/animation/curve_shape.h"
+
+typedef struct curve_state {
+    dg__curve_shape shape;
+    dg__channel channel;
+} curve_state;
+
+static const dg_property_info curve_properties[] = {DG__CURVE_PROPERTIES, {0}};
+
+static void release_curve(dg__eval *eval, dg__part *part)
+{
+    curve_state *state = dg__part_state(part);
+    dg__channel_detach(eval, &state->channel);
+    dg__curve_shape_release(&state->shape);
+}
+
+static dg_status bind_curve(dg__eval *eval, dg__part *part, uint32_t reasons)
+{
+    (void)reasons;
+    curve_state *state = dg__part_state(part);
+    DG__TRY(dg__curve_shape_build(eval, part, &state->shape));
+    if (!state->shape.makes_values) {
+        release_curve(eval, part);
+        return dg__node_set_input(eval->graph, part->node, 0);
+    }
+    DG__TRY(dg__attach_to_driven(eval, part, &state->channel, DG__CURVE_RANK));
+    bool is_flat = state->shape.modifiers == NULL && state->shape.spline->is_flat;
+    return dg__node_set_input(eval->graph, part->node, is_flat ? 0 : eval->time_node);
+}
+
+static dg_status run_curves(void *user, const dg_batch *batch)
+{
+    const dg__eval *eval = ((const dg__type *)user)->eval;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        curve_state *state = dg__part_state(dg__part_at(eval, batch->slots[i]));
+        const dg__curve_shape *shape = &state->shape;
+        float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
+                          ? dg__spline_sample(shape->spline, eval->frame)
+                          : dg__curve_shape_sample(shape, eval->frame, 0);
+        batch->changed[i] = dg__channel_write(&state->channel, &value);
+    }
+    return DG_OK;
+}
+
+static const dg__class curve_class = {
+    .noun = "curve",
+    .settings_size = sizeof(dg__curve_settings),
+    .properties = curve_properties,
+    .state_size = sizeof(curve_state),
+    .kernel = {.name = "curve", .tally = DG__TALLY_ANIMATION, .cost_ns = 25, .run_batch = run_curves},
+    .bind = bind_curve,
+    .release = release_curve};
+
+static const dg__list curve_list = {
+    .info = {"animation", "animation", NULL, DG_LIST_CHANNELS}, .items = &curve_class, .rank = DG__ANIMATION_RANK};
+
+static const dg__list modifier_list = {
+    .info = {"modifiers", "modifiers", NULL, DG_LIST_TYPED}, .owner = &curve_class, .items = &dg__curve_modifier_class};
+
+dg_status dg__add_curves(dg_scene *scene)
+{
+    DG__TRY(dg__scene_add_list(scene, &curve_list));
+    DG__TRY(dg__scene_add_list(scene, &modifier_list));
+    DG__TRY(dg__add_curve_modifiers(scene));
+    return dg__add_drivers(scene);
+}
+
+dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel)
+{
+    dg__place place;
+    uint32_t offset;
+    DG__TRY(dg__check_item(scene, start));
+    DG__TRY(dg__resolve_float(scene, start, path, &place, &offset));
+    uint32_t owner = dg__target_of(scene, place.item);
+    for (uint32_t item = owner == 0 ? 0 : dg__entry_of(scene, owner)->first_child;
+         (item = dg__child_from(scene, item, list)) != 0; item = dg__entry_of(scene, item)->next)
+        if (dg__entry_of(scene, item)->driven == offset) {
+            *channel = dg__handle_of(scene, item);
+            return DG_OK;
+        }
+    return dg_item_add(scene, start, list->info.name, NULL, path, channel);
+}
+
+dg_status dg_item_animate(dg_scene *scene, dg_item item, const char *path, const dg_key *keys, uint32_t count,
+                          uint32_t stride, dg_item *curve)
+{
+    DG__REQUIRE(scene, path);
+    dg_item found;
+    uint32_t mark = dg__begin(scene);
+    dg_status status = dg__ensure_channel(scene, item, &curve_list, path, &found);
+    if (status == DG_OK)
+        status = dg_item_set_records(scene, found, "keys", keys, count, stride);
+    if (status == DG_OK && curve != NULL)
+        *curve = found;
+    return dg__end(scene, mark, status);
+}

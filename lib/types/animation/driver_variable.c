@@ -1,0 +1,159 @@
+/* A driver's variable: one float of any item, or a measure of one or two targets. */
+#include "types/animation/driver.h"
+
+#include "base/matrix.h"
+
+#include <depsgraph/animation.h>
+
+enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF };
+
+/* The path is kept as where it led, and spelled afresh when it is read, so renaming cannot make it lie. */
+typedef struct variable_settings {
+    const char *path; /* always NULL */
+    dg_item source;   /* none for the scene, and once the item is removed */
+    uint32_t offset, is_on_scene;
+    int32_t type;
+    uint32_t is_switch;
+} variable_settings;
+
+static const dg_property_info variable_properties[] = {
+    DG__PROPERTY(variable_settings, type, DG_ENUM, .options = DG__OPTIONS("SINGLE_PROP", "TRANSFORMS", "LOC_DIFF")),
+    DG__PROPERTY(variable_settings, path, DG_TEXT),
+    DG__PROPERTY(variable_settings, source, DG_REFERENCE, .flags = DG__PROPERTY_HIDDEN),
+    {0},
+};
+
+static dg_status aim(dg_scene *scene, dg_item start, const char *path, variable_settings *draft)
+{
+    dg__place place;
+    DG__TRY(dg__resolve_float(scene, start, path, &place, &draft->offset));
+    draft->source = place.item;
+    draft->is_switch = place.property->type == DG_BOOL;
+    draft->is_on_scene = dg__is_none(place.item);
+    return DG_OK;
+}
+
+static dg_status parse_path(dg_scene *scene, uint32_t item, const char *text, void *draft)
+{
+    variable_settings *settings = draft;
+    settings->source = DG__SCENE;
+    settings->offset = 0;
+    settings->is_on_scene = false;
+    settings->is_switch = false;
+    dg_status status = text[0] == '\0' ? DG_OK : aim(scene, DG__SCENE, text, settings);
+    return status == DG_OK ? DG_OK
+                           : DG__FAIL(scene, status, dg__handle_of(scene, item), "path", "%s", dg_scene_error(scene));
+}
+
+static void spell_path(dg__text *text, const dg_scene *scene, const void *settings)
+{
+    const variable_settings *variable = settings;
+    dg__directory directory = dg__scene_directory(scene);
+    if (variable->is_on_scene || !dg__is_none(variable->source))
+        dg__add_float_path(text, &directory, dg__index_of(scene, variable->source), variable->offset);
+}
+
+static const dg__class variable_class = {.noun = "variable",
+                                         .settings_size = sizeof(variable_settings),
+                                         .properties = variable_properties,
+                                         .parse_text = parse_path,
+                                         .spell_text = spell_path};
+
+const dg__list dg__variable_list = {
+    .info = {"variables", "variables", NULL, DG_LIST_NAMED}, .owner = &dg__driver_class, .items = &variable_class};
+
+const dg__list dg__target_list = {
+    .info = {"targets", "targets", NULL, 0}, .owner = &variable_class, .items = &dg__target_class};
+
+static const char *bind_source(dg_reads *reads, dg__variable *variable)
+{
+    const variable_settings *settings = variable->part->settings;
+    variable->source =
+        settings->is_on_scene ? dg__part_at(reads->eval, DG__ROOT) : dg__part_of(reads->eval, settings->source);
+    if (variable->source == NULL)
+        return "has no source";
+    dg__reads_check(reads, dg__watch(reads->eval, reads->part, variable->source));
+    dg__reads_property(reads, variable->source, settings->offset, 1);
+    return NULL;
+}
+
+static const char *bind_targets(dg_reads *reads, dg__variable *variable, uint32_t needed)
+{
+    const char *fault = NULL;
+    uint32_t count = 0;
+    DG__EACH_PART (target, reads->eval, variable->part, &dg__target_list)
+        count++;
+    if (count != needed)
+        return needed == 1 ? "needs exactly one target" : "needs exactly two targets";
+    DG__EACH_PART (target, reads->eval, variable->part, &dg__target_list) {
+        variable->targets[--count] = dg__target_bind(reads, target, needed == 2);
+        if (variable->targets[count].part == NULL)
+            fault = "has a target whose object or bone is missing";
+    }
+    return fault;
+}
+
+void dg__variable_bind(dg_reads *reads, dg__variable *variable)
+{
+    int32_t type = ((const variable_settings *)variable->part->settings)->type;
+    variable->fault =
+        type == SINGLE_PROP ? bind_source(reads, variable) : bind_targets(reads, variable, type == LOC_DIFF ? 2 : 1);
+}
+
+static bool measure(const dg_call *call, const dg__variable *variable, double *value)
+{
+    const variable_settings *settings = variable->part->settings;
+    dg_matrix first, second;
+    if (settings->type == SINGLE_PROP) {
+        if (!dg__call_can_read_floats(call, variable->source, settings->offset, 1))
+            return false;
+        const bool *flag = (const bool *)((const char *)variable->source->settings + settings->offset);
+        *value = settings->is_switch ? (float)*flag : *dg__floats_at(variable->source, settings->offset);
+        return true;
+    }
+    if (!dg__target_matrix(call, &variable->targets[0], &first) ||
+        (settings->type == LOC_DIFF && !dg__target_matrix(call, &variable->targets[1], &second)))
+        return false;
+    *value = settings->type == LOC_DIFF ? dg__length(dg__subtract(dg__column(&first, 3), dg__column(&second, 3)))
+                                        : dg__target_measure(&variable->targets[0], &first);
+    return true;
+}
+
+double dg__variable_read(dg_call *call, const dg__variable *variable)
+{
+    const char *fault = variable->fault, *name = variable->part->entry.name;
+    double value = 0;
+    if (fault == NULL && !measure(call, variable, &value))
+        fault = "is left out to break a cycle";
+    if (fault == NULL && isfinite(value))
+        return value;
+    dg__call_report(call, "its variable '%s' %s, so it reads 0", name != NULL ? name : "",
+                    fault != NULL ? fault : "overflows");
+    return 0;
+}
+
+static dg_status add_variable(dg_scene *scene, dg_item driver, const char *name, dg_item source, const char *path,
+                              dg_item *variable)
+{
+    variable_settings aimed = {0};
+    uint32_t item;
+    DG__TRY(aim(scene, source, path, &aimed));
+    DG__TRY(dg__item_create(scene, driver.index, &dg__variable_list, NULL, name, &item));
+    variable_settings *draft = dg__item_draft(scene, item);
+    if (draft != NULL)
+        *draft = aimed;
+    DG__TRY(dg__item_write(scene, item, draft));
+    if (variable != NULL)
+        *variable = dg__handle_of(scene, item);
+    return DG_OK;
+}
+
+dg_status dg_driver_add_variable(dg_scene *scene, dg_item driver, const char *name, dg_item source, const char *path,
+                                 dg_item *variable)
+{
+    DG__REQUIRE(scene, name);
+    DG__REQUIRE(scene, path);
+    DG__TRY(dg__check_item_in(scene, driver, &dg__driver_list));
+    DG__TRY(dg__check_item(scene, source));
+    DG__RETURN_ATOMICALLY(scene, add_variable(scene, driver, name, source, path, variable));
+}

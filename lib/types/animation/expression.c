@@ -1,0 +1,188 @@
+/* Runs a compiled expression. */
+#include "types/animation/expression.h"
+
+#include <math.h>
+
+static double radians(double angle)
+{
+    return angle * (DG__PI_DOUBLE / 180);
+}
+
+static double degrees(double angle)
+{
+    return angle * (180 / DG__PI_DOUBLE);
+}
+
+static double least_of(const double *x, uint32_t count)
+{
+    double least = x[0];
+    for (uint32_t i = 1; i < count; i++)
+        least = x[i] < least ? x[i] : least;
+    return least;
+}
+
+static double most_of(const double *x, uint32_t count)
+{
+    double most = x[0];
+    for (uint32_t i = 1; i < count; i++)
+        most = x[i] > most ? x[i] : most;
+    return most;
+}
+
+static double logarithm(const double *x, uint32_t count)
+{
+    if (x[0] <= 0 || x[count - 1] <= 0 || (count == 2 && x[1] == 1))
+        return NAN;
+    return count == 1 ? log(x[0]) : log(x[0]) / log(x[1]);
+}
+
+static double angle_of(const double *x, uint32_t count)
+{
+    (void)count;
+    return atan2(x[0], x[1]);
+}
+
+static double power(const double *x, uint32_t count)
+{
+    (void)count;
+    return x[0] == 0 && x[1] < 0 ? NAN : pow(x[0], x[1]);
+}
+
+static double remainder_of(const double *x, uint32_t count)
+{
+    (void)count;
+    return fmod(x[0], x[1]);
+}
+
+static double lerp(const double *x, uint32_t count)
+{
+    (void)count;
+    return x[0] * (1 - x[2]) + x[1] * x[2];
+}
+
+/* The bounds default to 0 and 1. */
+static double clamp(const double *x, uint32_t count)
+{
+    double low = count > 1 ? x[1] : 0, high = count > 2 ? x[2] : 1;
+    return x[0] < low ? low : DG__MIN(x[0], high);
+}
+
+static double smoothstep(const double *x, uint32_t count)
+{
+    (void)count;
+    double along = x[0] == x[1] ? NAN : (x[2] - x[0]) / (x[1] - x[0]);
+    along = along < 0 ? 0 : along > 1 ? 1 : along;
+    return along * along * (3 - 2 * along);
+}
+
+const dg__function dg__functions[] = {
+    {"min", 1, UINT32_MAX, NULL, least_of},
+    {"max", 1, UINT32_MAX, NULL, most_of},
+    {"abs", 1, 1, fabs, NULL},
+    {"fabs", 1, 1, fabs, NULL},
+    {"floor", 1, 1, floor, NULL},
+    {"ceil", 1, 1, ceil, NULL},
+    {"trunc", 1, 1, trunc, NULL},
+    {"round", 1, 1, round, NULL},
+    {"int", 1, 1, trunc, NULL},
+    {"sin", 1, 1, sin, NULL},
+    {"cos", 1, 1, cos, NULL},
+    {"tan", 1, 1, tan, NULL},
+    {"asin", 1, 1, asin, NULL},
+    {"acos", 1, 1, acos, NULL},
+    {"atan", 1, 1, atan, NULL},
+    {"atan2", 2, 2, NULL, angle_of},
+    {"exp", 1, 1, exp, NULL},
+    {"log", 1, 2, NULL, logarithm},
+    {"sqrt", 1, 1, sqrt, NULL},
+    {"pow", 2, 2, NULL, power},
+    {"fmod", 2, 2, NULL, remainder_of},
+    {"radians", 1, 1, radians, NULL},
+    {"degrees", 1, 1, degrees, NULL},
+    {"lerp", 3, 3, NULL, lerp},
+    {"clamp", 1, 3, NULL, clamp},
+    {"smoothstep", 3, 3, NULL, smoothstep},
+    {0},
+};
+
+static bool holds(uint16_t outcomes, double left, double right)
+{
+    return (outcomes & (left < right ? DG__LESS : left > right ? DG__GREATER : DG__EQUAL)) != 0;
+}
+
+static double call(const dg__instruction *step, const double *arguments)
+{
+    const dg__function *function = &dg__functions[step->which];
+    return function->of_one != NULL ? function->of_one(arguments[0]) : function->of_many(arguments, step->count);
+}
+
+const char *dg__expression_run(const dg__instruction *program, uint32_t count, const double *inputs, double *result)
+{
+    /* The newest value is kept apart, and the first push saves a dummy. */
+    double stack[DG__EXPRESSION_STACK + 1], *below = stack, top = 0;
+    for (uint32_t next = 0; next < count;) {
+        const dg__instruction *step = &program[next++];
+        bool jumps = false;
+        /* NOLINTBEGIN(clang-analyzer-core.*,clang-analyzer-security.*): the compiler balances the stack. */
+        switch (step->operation) {
+        case DG__PUSH_NUMBER:
+        case DG__PUSH_INPUT:
+            *below++ = top;
+            top = step->operation == DG__PUSH_NUMBER ? step->number : inputs[step->count];
+            break;
+        case DG__NEGATE:
+            top = -top;
+            break;
+        case DG__NOT:
+            top = top == 0;
+            break;
+        case DG__ADD:
+            top = *--below + top;
+            break;
+        case DG__SUBTRACT:
+            top = *--below - top;
+            break;
+        case DG__MULTIPLY:
+            top = *--below * top;
+            break;
+        case DG__DIVIDE:
+            if (top == 0)
+                return "divides by zero";
+            top = *--below / top;
+            break;
+        case DG__COMPARE:
+            top = holds(step->which, *--below, top);
+            break;
+        case DG__COMPARE_ON:
+            jumps = !holds(step->which, *--below, top);
+            top = jumps ? 0 : top;
+            break;
+        case DG__CALL:
+            *below = top;
+            below -= step->count - 1;
+            top = call(step, below);
+            break;
+        case DG__JUMP:
+            jumps = true;
+            break;
+        case DG__JUMP_IF:
+            jumps = top != 0;
+            top = *--below;
+            break;
+        case DG__AND:
+        case DG__OR:
+            jumps = (top != 0) == (step->operation == DG__OR);
+            top = jumps ? top : *--below;
+            break;
+        default:
+            break;
+        }
+        /* NOLINTEND(clang-analyzer-core.*,clang-analyzer-security.*) */
+        if (!isfinite(top))
+            return isnan(top) ? "calls a function outside its domain" : "overflows";
+        if (jumps)
+            next = step->count;
+    }
+    *result = top;
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* Armatures and pose bones on the editing side. */
+#ifndef DG_TYPES_ARMATURE_ARMATURE_H
+#define DG_TYPES_ARMATURE_ARMATURE_H
+
+#include "scene/objects.h"
+
+/* armature.c */
+extern const dg__list dg__armatures_list, dg__bones_list;
+
+/* pose_list.c: keeps every object's pose bones in step with the bones of its armature. */
+extern const dg__list dg__pose_bones_list;
+dg_status dg__poses_add_bone(dg_scene *scene, uint32_t bone);
+/* Gives its pose bones the bone's name and place. */
+dg_status dg__poses_follow_bone(dg_scene *scene, uint32_t bone);
+dg_status dg__pose_follow_data(dg_scene *scene, uint32_t object, const void *before);
+
+#endif

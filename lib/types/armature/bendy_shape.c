@@ -1,0 +1,225 @@
+/* Works out a bendy bone's curve from its settings and its handles, at rest and posed. */
+#include "types/armature/bendy.h"
+#include "types/armature/rig.h"
+#include "types/constraints/decompose.h"
+
+/* Less than this is the rounding of a handle that has not moved. */
+static const float least_direction = 1e-5F;
+
+/* The bone, or one of its handles, as it stands in the armature. */
+typedef struct stance {
+    const dg_matrix *matrix;
+    dg_vec3 head, tail;
+} stance;
+
+static stance stance_of(const dg__part *pose_bone, bool is_posed)
+{
+    const dg__bone_state *state = dg__bone_state_of(pose_bone);
+    const dg_matrix *matrix = is_posed ? &state->place.matrix : &state->rest->matrix;
+    return (stance){matrix, dg__column(matrix, 3), dg__bone_place_at(state->rest, matrix).tail};
+}
+
+/* The direction, in the armature, that a handle gives one end of the curve. */
+static dg_vec3 handle_direction(const dg__part *bone, int end, bool is_posed)
+{
+    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
+    stance own = stance_of(bone, is_posed), other = stance_of(handle, is_posed);
+    if (type == DG__HANDLE_TANGENT)
+        return dg__subtract(other.tail, other.head);
+    if (type == DG__HANDLE_RELATIVE)
+        return dg__subtract(other.head, dg__column(&dg__bone_rest(handle)->matrix, 3));
+    /* Two bendy bones agree on the line from the first's head to the second's tail, so that they join smoothly. */
+    bool is_shared = dg__bone_rest(handle)->bendy.segments > 1;
+    return end == DG__START ? dg__subtract(is_shared ? own.tail : own.head, other.head)
+                            : dg__subtract(other.tail, is_shared ? own.head : own.tail);
+}
+
+/*
+ * The turn about Y. A row of the products of a quaternion's parts gives all four, times the one on the diagonal. With
+ * shear the rows disagree, so this takes the row that Blender was seen to take.
+ */
+static float twist_of(const dg_matrix *m)
+{
+    dg_matrix axes = dg__factors_of(m).rotation;
+    float(*r)[4] = axes.rows, x = r[0][0], y = r[1][1], z = r[2][2], wy = r[0][2] - r[2][0];
+    const float rows[4][2] = {{1 + x + y + z, wy},
+                              {r[2][1] - r[1][2], r[0][1] + r[1][0]},
+                              {wy, 1 - x + y - z},
+                              {r[1][0] - r[0][1], r[1][2] + r[2][1]}};
+    const float *w_and_y = rows[z < 0 ? 2 - (x > y) : 3 * (x < -y)];
+    return 2 * atan2f(w_and_y[0] < 0 ? -w_and_y[1] : w_and_y[1], fabsf(w_and_y[0]));
+}
+
+/* Where a bone carries on from a bendy one, that one does the rolling and the scaling between them. */
+static bool continues_curve(const dg__part *bone, int end)
+{
+    return end == DG__START && dg__bone_rest(bone)->bendy.handle_types[end] <= DG__HANDLE_ABSOLUTE &&
+           dg__bone_rest(dg__bone_state_of(bone)->bendy->handles[end])->bendy.segments > 1;
+}
+
+/* `inverse` leads from the armature into the curve's space. */
+static void follow_handle(const dg__part *bone, int end, bool is_posed, const dg_matrix *inverse, dg__bone_curve *curve)
+{
+    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    curve->tangents[end] = (dg_vec3){0, 1, 0};
+    if (handle == NULL)
+        return;
+    dg_vec3 tangent = dg__transform_direction(inverse, handle_direction(bone, end, is_posed));
+    if (dg__length(tangent) > least_direction)
+        curve->tangents[end] = dg__normalize(tangent);
+    if (continues_curve(bone, end))
+        return;
+    /* The roll is the twist of the handle about the tangent. */
+    dg_matrix unrolled = dg__curve_frame(curve->tangents[end], 0), to_end = dg__matrix_inverse(&unrolled);
+    dg_matrix other = dg__matrix_multiply(inverse, stance_of(handle, is_posed).matrix);
+    other = dg__matrix_multiply(&to_end, &other);
+    curve->bend.ends[end].roll += twist_of(&other);
+}
+
+static const dg__bend *resting_bend(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return &((const dg__bone_settings *)dg__resting_bone_of(eval, pose_bone)->settings)->bend;
+}
+
+static const dg__bend *posed_bend(const dg__part *pose_bone)
+{
+    return &((const dg__pose_bone_settings *)pose_bone->settings)->bend;
+}
+
+static void scale_handle(struct dg__bend_end *bend, float factor)
+{
+    bend->ease *= factor;
+    bend->curve_x *= factor;
+    bend->curve_z *= factor;
+}
+
+static void take_handle_scale(const dg__bendy_options *options, int end, const dg__part *handle,
+                              struct dg__bend_end *bend)
+{
+    const dg__bone_state *state = dg__bone_state_of(handle);
+    const dg_matrix *above = state->parent != NULL ? &dg__bone_state_of(state->parent)->place.matrix : &dg__identity;
+    dg_matrix local = dg__bone_pose_to_local(state->rest, above, &state->place.matrix);
+    dg_vec3 scale = dg__matrix_scale(&local);
+    for (int axis = 0; axis < 3; axis++)
+        if (options->use_handle_scale[end][axis])
+            bend->scale[axis] *= dg__component(scale, axis);
+    if (options->use_handle_ease[end])
+        scale_handle(bend, scale.y);
+}
+
+static void add_pose(const dg__part *bone, dg__bend *bend)
+{
+    const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
+    const dg__part *const *handles = dg__bone_state_of(bone)->bendy->handles;
+    for (int end = DG__START; end <= DG__END; end++) {
+        const struct dg__bend_end *posed = &posed_bend(bone)->ends[end];
+        struct dg__bend_end *sum = &bend->ends[end];
+        sum->curve_x += posed->curve_x;
+        sum->curve_z += posed->curve_z;
+        sum->roll += posed->roll;
+        sum->ease += posed->ease;
+        for (int axis = 0; axis < 3; axis++)
+            sum->scale[axis] *= posed->scale[axis];
+        if (options->use_scale_easing)
+            scale_handle(sum, sum->scale[1]);
+        if (handles[end] != NULL && dg__takes_handle_scale(options, end) && !continues_curve(bone, end))
+            take_handle_scale(options, end, handles[end], sum);
+    }
+    if (options->use_endroll_as_inroll && handles[DG__START] != NULL)
+        bend->ends[DG__START].roll += posed_bend(handles[DG__START])->ends[DG__END].roll;
+}
+
+static float reciprocal(float value)
+{
+    return value > 1e-20F ? 1 / value : 0;
+}
+
+/* The curve is laid out with the bone's scale taken off, so that stretching a bone does not distort its arc. */
+static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames)
+{
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
+    dg_vec3 scale = dg__matrix_scale(&unscaled),
+            shrink = {reciprocal(scale.x), reciprocal(scale.y), reciprocal(scale.z)};
+    for (int axis = 0; axis < 3; axis++)
+        dg__scale_axis(&unscaled, axis, dg__component(shrink, axis));
+    dg_matrix inverse = dg__matrix_inverse(&unscaled);
+    dg__bone_curve curve = {
+        .segments = (uint32_t)rest->bendy.segments, .length = rest->length * scale.y, .bend = *bend};
+    for (int end = DG__START; end <= DG__END; end++) {
+        struct dg__bend_end *own = &curve.bend.ends[end];
+        own->curve_x *= scale.x;
+        own->curve_z *= scale.z;
+        follow_handle(bone, end, is_posed, &inverse, &curve);
+    }
+    dg__bone_curve_frames(&curve, frames);
+    const float sizes[4] = {scale.x, scale.y, scale.z, 1};
+    for (uint32_t i = 0; i <= curve.segments; i++)
+        for (int row = 0; row < 3; row++)
+            for (int column = 0; column < 4; column++)
+                frames[i].rows[row][column] *= dg__component(shrink, row) * sizes[column];
+}
+
+/* Gives the joints' matrices in the armature's space too. False if it had to straighten any to keep them finite. */
+static bool place_joints(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames,
+                         dg_matrix *placed)
+{
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    const dg_matrix *matrix = stance_of(bone, is_posed).matrix;
+    bool is_finite = true;
+    find_frames(bone, is_posed, bend, frames);
+    for (int32_t i = 0; i <= rest->bendy.segments; i++) {
+        placed[i] = dg__matrix_multiply(matrix, &frames[i]);
+        if (dg__all_finite((const float *)&placed[i], sizeof *placed / sizeof(float)))
+            continue;
+        frames[i] = dg__identity;
+        frames[i].rows[1][3] = rest->length * (float)i / (float)rest->bendy.segments;
+        placed[i] = dg__matrix_multiply(matrix, &frames[i]);
+        is_finite = false;
+    }
+    return is_finite;
+}
+
+/* Says whether that changed anything. */
+static bool update_rest(const dg__part *bone, dg__bendy_bone *bendy)
+{
+    const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
+    dg_matrix frames[DG__MAX_SEGMENTS + 1], placed[DG__MAX_SEGMENTS + 1];
+    dg__bend bend = bendy->resting;
+    bool changed = false;
+    for (int end = DG__START; end <= DG__END && options->use_scale_easing; end++)
+        scale_handle(&bend.ends[end], bend.ends[end].scale[1]);
+    (void)place_joints(bone, false, &bend, frames, placed);
+    for (int32_t i = 0; i <= options->segments; i++) {
+        dg_matrix inverse = dg__matrix_inverse(&placed[i]);
+        changed |= dg__store(&bendy->joints[i].inverse, &inverse, sizeof inverse);
+    }
+    bendy->is_rest_known = true;
+    return changed;
+}
+
+bool dg__bendy_update(dg_call *call)
+{
+    const dg__part *bone = call->part;
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    dg__bendy_bone *bendy = dg__bone_state_of(bone)->bendy;
+    dg__bend bend = *resting_bend(call->eval, bone);
+    bool changed = false;
+    if (rest->bendy.use_endroll_as_inroll && bendy->handles[DG__START] != NULL)
+        bend.ends[DG__START].roll += resting_bend(call->eval, bendy->handles[DG__START])->ends[DG__END].roll;
+    if (dg__store(&bendy->resting, &bend, sizeof bend) || !bendy->is_rest_known)
+        changed = update_rest(bone, bendy);
+
+    dg_matrix frames[DG__MAX_SEGMENTS + 1], placed[DG__MAX_SEGMENTS + 1];
+    add_pose(bone, &bend);
+    if (!place_joints(bone, true, &bend, frames, placed))
+        dg__call_report(call, "some of its segments are not finite, so they do not bend");
+    else if (rest->lacks_handle)
+        dg__call_report(call, "its armature has no bone of the name in its bbone_custom_handle_start or _end");
+    for (int32_t i = 0; i <= rest->bendy.segments; i++) {
+        changed |= dg__store(&bendy->joints[i].frame, &frames[i], sizeof *frames);
+        changed |= dg__store(&bendy->joints[i].posed, &placed[i], sizeof *placed);
+    }
+    return changed;
+}

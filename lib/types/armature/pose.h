@@ -1,0 +1,45 @@
+/* What modifiers and drivers may know of a pose. All of it is for the evaluating side. */
+#ifndef DG_TYPES_ARMATURE_POSE_H
+#define DG_TYPES_ARMATURE_POSE_H
+
+#include "eval/object.h"
+#include "types/armature/skeleton.h"
+
+/* A whole pose, in its object's space. Each array has `count` bones, in the armature's order. */
+typedef struct dg__pose {
+    uint32_t count;
+    /*
+     * Each bone's `name`, `use_deform`, rest `matrix` and its `inverse`. It is a buffer, and a new one after any edit
+     * of the armature: retain it to key a cache by its address.
+     */
+    const dg__rest_bone *rest;
+    const dg__posed_bone *posed;
+    dg__part *const *bones;
+} dg__pose;
+
+/*
+ * For `bind`: reads the whole pose of `object`, which may be NULL or no armature, and watches the object. The read may
+ * be left out to break a cycle.
+ */
+void dg__reads_pose(dg_reads *reads, dg__part *object);
+/* For the kernel. False if `object` is NULL or no armature, or if the read was left out. */
+bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose);
+
+/*
+ * A pose bone (see dg__object_find_bone) has settings that start with a dg__transform, and its class has `spaces`.
+ * For `bind`: has the reader bound again when the bones at rest change, as the next two need.
+ */
+void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone);
+/* If so, its location counts as zero. */
+bool dg__bone_is_connected(const dg__part *pose_bone);
+const dg__rest_bone *dg__bone_rest(const dg__part *pose_bone);
+
+/* For `bind`: does dg__reads_bone_rest, and reads the bone's segments if it is bendy. Says whether it is. */
+bool dg__reads_bend(dg_reads *reads, const dg__part *pose_bone);
+/* The same for all the deforming bones of `object`, which is as for dg__reads_pose. */
+void dg__reads_bends(dg_reads *reads, const dg__part *object);
+/* As dg__spaces.matrix, at a place along a bendy bone's curve; with the axes that it has there if `is_whole`. */
+bool dg__bone_bent_matrix(const dg_call *call, const dg__part *pose_bone, int32_t space, float head_tail, bool is_whole,
+                          dg_matrix *matrix);
+
+#endif

@@ -1,0 +1,104 @@
+/*
+ * The nodes of one armature object. A bone is one node, below its parent's. With constraints it is a base, the stack,
+ * and a node that takes the result back to the armature's space. One more node gathers the whole pose.
+ */
+#ifndef DG_TYPES_ARMATURE_RIG_H
+#define DG_TYPES_ARMATURE_RIG_H
+
+#include "types/armature/ik_freedom.h"
+#include "types/armature/pose.h"
+
+typedef struct dg__pose_bone_settings {
+    dg__transform transform;
+    dg_item bone;
+    dg__ik_freedom ik;
+    dg__bend bend; /* last: the bone's matrix rests only on what comes before */
+} dg__pose_bone_settings;
+
+/* In the armature's space. */
+typedef struct dg__bone_place {
+    dg_matrix matrix;
+    dg_vec3 tail;
+} dg__bone_place;
+
+typedef struct dg__bone_state {
+    const dg__rest_bone *rest;    /* in the rig's skeleton */
+    const dg_matrix *above;       /* the matrix that it hangs on, or the identity */
+    struct dg__ik_bone *ik;       /* NULL unless it is in an IK chain */
+    struct dg__bendy_bone *bendy; /* NULL unless it has several segments */
+    uint32_t base_node;
+    uint32_t roll_node; /* changes with its settings, once a bendy bone has taken its end roll */
+    dg__bone_place place;
+    bool is_unposed;  /* its transform is the default, and no channel writes to it */
+    bool has_new_aim; /* one of its IK constraints changed since the object was bound */
+    dg__part *parent;
+    dg__source constrained; /* the last constraint's result */
+    dg_matrix base;         /* the world matrix before constraints, if there are any */
+} dg__bone_state;
+
+/* An object's state in the slot DG__POSE_EXTENSION. Once made, it lasts as long as the object. */
+typedef struct dg__rig {
+    uint32_t node;
+    const dg__rest_bone *skeleton; /* NULL while the object is no armature */
+    dg__part **bones;              /* a buffer, in the skeleton's order */
+    uint32_t space_node;           /* works out `to_armature`, once any bone has constraints */
+    dg_matrix to_armature;         /* from the world */
+} dg__rig;
+
+static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const dg_matrix *matrix)
+{
+    return (dg__bone_place){*matrix, dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), rest->length))};
+}
+
+static inline dg__bone_state *dg__bone_state_of(const dg__part *pose_bone)
+{
+    return dg__part_state(pose_bone);
+}
+
+/* The armature's bone. */
+static inline const dg__part *dg__resting_bone_of(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return dg__part_of(eval, ((const dg__pose_bone_settings *)pose_bone->settings)->bone);
+}
+
+static inline void dg__bone_prefetch_place(const dg__part *pose_bone)
+{
+    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place);
+    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place.tail.z);
+}
+
+static inline dg__rig *dg__rig_of(const dg__part *object)
+{
+    return dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
+}
+
+/* For a bone that has constraints, once its base has run. */
+static inline const dg_matrix *dg__world_to_armature(const dg__eval *eval, const dg__part *pose_bone)
+{
+    return &dg__rig_of(dg__part_owner(eval, pose_bone))->to_armature;
+}
+
+/* rig.c: the hooks of dg__object_extension. */
+dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons);
+void dg__rig_release(dg__eval *eval, dg__part *object);
+dg__part *dg__rig_find(dg__eval *eval, const dg__part *object, const char *name);
+
+/* pose.c */
+extern const dg__kernel dg__pose_kernel;
+
+/* pose_bone.c */
+extern const dg__class dg__pose_bone_class;
+extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__constrained_bone_kernel;
+/* Links the nodes of a bone that has its `rest` and `parent`. */
+dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone);
+/* Has it worked out anew. */
+void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone);
+
+/* bone_frame.c: what a bone inherits. `above` is its parent's matrix, or the identity. */
+dg_matrix dg__bone_local_to_pose(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *local);
+dg_matrix dg__bone_pose_to_local(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *pose);
+
+/* bone_spaces.c */
+extern const dg__spaces dg__bone_spaces;
+
+#endif

@@ -1,0 +1,173 @@
+/* ARMATURE: moves the owner as the ARMATURE modifier would move a vertex that has weights for these bones. */
+#include "types/armature/bendy.h"
+#include "types/armature/pose.h"
+#include "types/armature/screw.h"
+#include "types/constraints/types.h"
+
+typedef struct settings {
+    bool use_deform_preserve_volume, use_current_location;
+} settings;
+
+static const settings defaults;
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(settings, use_deform_preserve_volume, DG_BOOL),
+    DG__PROPERTY(settings, use_current_location, DG_BOOL),
+    {0},
+};
+
+typedef struct target_settings {
+    dg_item target;
+    const char *subtarget;
+    float weight;
+} target_settings;
+
+typedef struct target_state {
+    const dg__part *bone; /* NULL if it is missing */
+    bool is_bendy;
+} target_state;
+
+static const dg_property_info target_properties[] = {
+    DG__PROPERTY(target_settings, target, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(target_settings, subtarget, DG_TEXT),
+    DG__PROPERTY(target_settings, weight, DG_FLOAT, .max = 1),
+    {0},
+};
+
+static const dg__class target_class = {.noun = "bone target",
+                                       .settings_size = sizeof(target_settings),
+                                       .defaults = &(const target_settings){.weight = 1},
+                                       .properties = target_properties,
+                                       .state_size = sizeof(target_state)};
+
+const dg__list dg__armature_targets_list = {.info = {"targets", "targets", NULL, 0},
+                                            .owner = &dg__constraint_class,
+                                            .owner_type = "ARMATURE",
+                                            .items = &target_class};
+
+static void bind_target(dg_reads *reads, const dg__part *target)
+{
+    const target_settings *named = target->settings;
+    target_state *state = dg__part_state(target);
+    bool lacks_bone = false;
+    dg__part *found = dg__reads_object_or_bone(reads, named->target, named->subtarget, &lacks_bone);
+    *state = (target_state){0};
+    dg__reads_channels(reads, target);
+    if (found == NULL || found->entry.object != 0)
+        return;
+    dg__part_class(found)->spaces->declare_target(reads, found, DG__WORLD_SPACE);
+    *state = (target_state){found, dg__reads_bend(reads, found)};
+}
+
+static void bind(dg_reads *reads, uint32_t reasons)
+{
+    (void)reasons;
+    dg__part *owner = dg__part_owner(reads->eval, reads->part);
+    DG__EACH_PART (target, reads->eval, reads->part, &dg__armature_targets_list)
+        bind_target(reads, target);
+    if (owner->entry.object != 0)
+        return;
+    /* For where its head is at rest, in the world. */
+    dg__reads_bone_rest(reads, owner);
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, owner)));
+}
+
+/* The weighted sum of the bones' motions, in the world. */
+typedef struct blend {
+    bool preserves_volume;
+    float weight;
+    dg_matrix matrix; /* with `preserves_volume`, only what is not rigid */
+    dg__screw screw;
+} blend;
+
+/* `posed` is in the world, and `to_bone` leads from the world into the bone at rest. */
+static void add_motion(blend *sum, const dg_matrix *posed, const dg_matrix *to_bone, float weight)
+{
+    dg_matrix motion = dg__matrix_multiply(posed, to_bone);
+    if (sum->preserves_volume) {
+        dg_matrix at_rest = dg__matrix_inverse(to_bone), square = dg__without_shear(&at_rest);
+        dg_matrix moved = dg__matrix_multiply(&motion, &square), from = dg__rigid_frame(&square);
+        dg_matrix to = dg__rigid_frame(&moved), undo = dg__matrix_inverse(&from);
+        dg_matrix rigid = dg__matrix_multiply(&to, &undo);
+        undo = dg__matrix_inverse(&rigid);
+        motion = dg__matrix_multiply(&undo, &motion);
+        dg__screw_add(&sum->screw, dg__screw_of_motion(&rigid), weight);
+    }
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            sum->matrix.rows[row][column] += motion.rows[row][column] * weight;
+    sum->weight += weight;
+}
+
+/* False if the bone is left out to break a cycle. */
+static bool add_bone(const dg_call *call, const target_state *target, float weight, dg_vec3 point, blend *sum)
+{
+    dg_matrix posed;
+    if (!dg__part_class(target->bone)->spaces->matrix(call, target->bone, DG__WORLD_SPACE, 0, &posed))
+        return false;
+    const dg_matrix *world = dg__object_world(call->eval, dg__part_owner(call->eval, target->bone));
+    dg_matrix to_armature = dg__matrix_inverse(world);
+    dg_matrix to_bone = dg__matrix_multiply(&dg__bone_rest(target->bone)->inverse, &to_armature);
+    if (!target->is_bendy) {
+        add_motion(sum, &posed, &to_bone, weight);
+        return true;
+    }
+    const dg__bendy_bone *bendy = dg__call_bend(call, target->bone);
+    if (bendy == NULL)
+        return false;
+    uint32_t first;
+    dg__ruler ruler = dg__bone_ruler(dg__bone_rest(target->bone), &to_bone);
+    float share = dg__ruler_share(&ruler, point, &first);
+    for (uint32_t i = 0; i < 2; i++) {
+        posed = dg__matrix_multiply(world, &bendy->joints[first + i].posed);
+        to_bone = dg__matrix_multiply(&bendy->joints[first + i].inverse, &to_armature);
+        add_motion(sum, &posed, &to_bone, weight * (i == 0 ? 1 - share : share));
+    }
+    return true;
+}
+
+/* The point that picks among a bendy bone's segments. */
+static dg_vec3 binding_point(const settings *s, dg__solving at)
+{
+    const dg__eval *eval = at.call->eval;
+    const dg__part *owner = dg__part_owner(eval, at.call->part);
+    if (owner->entry.object != 0 || s->use_current_location)
+        return dg__column(at.owner, 3);
+    return dg__transform_point(dg__object_world(eval, dg__part_owner(eval, owner)),
+                               dg__column(&dg__bone_rest(owner)->matrix, 3));
+}
+
+static void solve(const settings *s, dg__solving at)
+{
+    blend sum = {.preserves_volume = s->use_deform_preserve_volume};
+    dg_vec3 point = binding_point(s, at);
+    uint32_t index = 0;
+    DG__EACH_PART (target, at.call->eval, at.call->part, &dg__armature_targets_list) {
+        const target_settings *named = target->settings;
+        const target_state *state = dg__part_state(target);
+        if (state->bone == NULL) {
+            dg__call_report(at.call, "its targets[%u] has no bone '%s', so it does nothing", index,
+                            named->subtarget != NULL ? named->subtarget : "");
+            return;
+        }
+        if (named->weight > 0 && !add_bone(at.call, state, named->weight, point, &sum))
+            return;
+        index++;
+    }
+    if (sum.weight == 0)
+        return;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            sum.matrix.rows[row][column] /= sum.weight;
+    *at.owner = dg__matrix_multiply(&sum.matrix, at.owner);
+    if (sum.preserves_volume) {
+        dg_matrix rigid = dg__motion_of_screw(sum.screw);
+        *at.owner = dg__matrix_multiply(&rigid, at.owner);
+    }
+}
+
+DG__CONSTRAINT_KERNEL(run, solve)
+
+const dg__constraint_type dg__armature_constraint = {.info = DG__CONSTRAINT_INFO("ARMATURE", 0, 120),
+                                                     .kernel = run,
+                                                     .hooks = &(const dg__constraint_hooks){.bind = bind}};

@@ -1,0 +1,144 @@
+/* The class of constraints: each is a node that keeps its stage's matrix. */
+#include "types/constraints/constraint.h"
+
+#include "scene/objects.h"
+
+#define ROW(...) DG__PROPERTY(dg__constraint_settings, __VA_ARGS__)
+
+#define SPACES "WORLD", "LOCAL", "POSE", "LOCAL_WITH_PARENT"
+
+const char *const dg__space_names[] = {SPACES, NULL};
+
+static const dg_property_info shared_properties[] = {
+    ROW(mute, DG_BOOL, .flags = DG_PROPERTY_SWITCH),
+    ROW(influence, DG_FLOAT, .max = 1),
+    ROW(owner_space, DG_ENUM, .options = DG__OPTIONS(SPACES, "CUSTOM")),
+    ROW(target_space, DG_ENUM, .options = DG__OPTIONS(SPACES, "CUSTOM", "LOCAL_OWNER_ORIENT")),
+    ROW(space_object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    ROW(space_subtarget, DG_TEXT),
+    {0},
+};
+
+static const dg_property_info target_properties[] = {
+    ROW(target, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    ROW(subtarget, DG_TEXT),
+    ROW(head_tail, DG_FLOAT, .max = 1),
+    ROW(use_bbone_shape, DG_BOOL),
+    {0},
+};
+
+static const dg__constraint_hooks no_hooks;
+
+static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
+{
+    const dg__constraint_hooks *hooks = dg__entry_of(scene, item)->type->extra;
+    if (hooks->passes_through && ((const dg__constraint_settings *)settings)->use_bbone_shape)
+        return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, item), "use_bbone_shape",
+                        "this type of constraint does not follow bendy bones");
+    return hooks->check != NULL ? hooks->check(scene, item, settings) : DG_OK;
+}
+
+static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
+{
+    const dg__constraint_hooks *hooks = dg__entry_of(scene, item)->type->extra;
+    return hooks->edited != NULL ? hooks->edited(scene, item, before) : DG_OK;
+}
+
+/* A bone that is not there leaves the object in its place, as in Blender. */
+dg__part *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone)
+{
+    dg__part *whole = dg__part_of(reads->eval, object);
+    if (whole == NULL || bone == NULL)
+        return whole;
+    dg__reads_check(reads, dg__part_settle(reads->eval, whole));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->part, whole));
+    dg__part *found = dg__object_find_bone(reads->eval, whole, bone);
+    *lacks_bone = found == NULL;
+    return found != NULL ? found : whole;
+}
+
+static void declare_work(dg_reads *reads, uint32_t reasons)
+{
+    dg__part *part = reads->part;
+    const dg__constraint_settings *settings = part->settings;
+    const dg__constraint_hooks *hooks = part->entry.type->extra;
+    dg__constraint_state *state = dg__constraint_state_of(part);
+    if (part->entry.type->info.flags & DG_CONSTRAINT_TARGETED) {
+        state->target = dg__reads_object_or_bone(reads, settings->target, settings->subtarget, &state->lacks_bone);
+        if (state->target == NULL)
+            return;
+        if (part->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
+            dg_reads_mesh(reads, settings->target);
+    }
+    state->is_idle = false;
+    dg__reads_channels(reads, part);
+    dg__constraint_declare_spaces(reads);
+    if (hooks->bind != NULL)
+        hooks->bind(reads, reasons);
+    else
+        dg__reads_declared(reads);
+}
+
+static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
+{
+    dg__constraint_state *state = dg__constraint_state_of(part);
+    const dg__constraint_hooks *hooks = part->entry.type->extra;
+    /* The owner says which stage comes before. */
+    DG__TRY(dg__part_settle(eval, dg__part_owner(eval, part)));
+    *state = (dg__constraint_state){.stage = state->stage, .is_idle = true};
+    dg_reads reads = dg__reads_begin(eval, part);
+    dg__reads_firm(&reads, state->stage.before.node);
+    if (hooks->passes_through && hooks->bind != NULL)
+        hooks->bind(&reads, reasons);
+    else if (!hooks->passes_through && dg__constraint_may_run(part))
+        declare_work(&reads, reasons);
+    return dg__reads_end(&reads, part->node);
+}
+
+static void retune(dg__eval *eval, dg__part *part)
+{
+    const dg__constraint_hooks *hooks = part->entry.type->extra;
+    (hooks->retune != NULL ? hooks->retune : dg__part_tag)(eval, part);
+}
+
+const dg__class dg__constraint_class = {
+    .noun = "constraint",
+    .settings_size = sizeof(dg__constraint_settings),
+    .defaults = &(const dg__constraint_settings){.influence = 1},
+    .properties = shared_properties,
+    .check = check,
+    .edited = edited,
+    .state_size = sizeof(dg__constraint_state),
+    .stack = DG__CONSTRAINT_STACK,
+    .kernel = {.name = "constraint", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 100, .run_batch = dg__run_constraints},
+    .bind = bind,
+    .retune = retune};
+
+dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
+                                  const dg__constraint_hooks *hooks)
+{
+    DG__REQUIRE(scene, info);
+    if (info->flags & ~(uint32_t)(DG_TYPE_SERIAL | DG_CONSTRAINT_TARGETED | DG_CONSTRAINT_READS_MESH))
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a constraint type has flags that this release lacks");
+    bool is_targeted = (info->flags & DG_CONSTRAINT_TARGETED) != 0;
+    if ((info->flags & DG_CONSTRAINT_READS_MESH) && !is_targeted)
+        return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "a constraint type needs a target to read a mesh");
+    return dg__scene_add_type(scene, &(dg__type_spec){.class_ = &dg__constraint_class,
+                                                      .info = info,
+                                                      .class_rows = is_targeted ? target_properties : NULL,
+                                                      .kernel = (void (*)(void))kernel,
+                                                      .extra = hooks != NULL ? hooks : &no_hooks});
+}
+
+dg_status dg_scene_add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel)
+{
+    DG__REQUIRE(scene, kernel);
+    return dg__add_constraint_type(scene, info, kernel, NULL);
+}
+
+dg_item dg_call_target(dg_call *call)
+{
+    if (call == NULL || dg__part_class(call->part) != &dg__constraint_class)
+        return DG__SCENE;
+    return dg__constraint_settings_of(call->part)->target;
+}

@@ -1,0 +1,89 @@
+/* The stack of constraints, and what built-in types may use beyond <depsgraph/constraint.h>. */
+#ifndef DG_TYPES_CONSTRAINTS_CONSTRAINT_H
+#define DG_TYPES_CONSTRAINTS_CONSTRAINT_H
+
+#include "eval/object.h"
+
+#include <depsgraph/constraint.h>
+
+/* Spaces that only constraints have. The second is only for a target. */
+enum { DG__CUSTOM_SPACE = DG__LOCAL_WITH_PARENT_SPACE + 1, DG__LOCAL_OWNER_ORIENT_SPACE };
+
+/* What every constraint has. Only targeted types show what concerns the target. */
+typedef struct dg__constraint_settings {
+    float influence;
+    bool mute, use_bbone_shape;
+    int32_t owner_space, target_space;
+    float head_tail;
+    dg_item target, space_object;
+    const char *subtarget, *space_subtarget;
+} dg__constraint_settings;
+
+typedef struct dg__constraint_state {
+    dg__matrix_stage stage;
+    dg__part *target;      /* the object or the bone; NULL if there is none */
+    uint32_t plain_target; /* the index of that object, if its world matrix is what is read; else 0 */
+    bool is_idle;          /* it passes its input on */
+    bool lacks_bone, lacks_space_bone;
+    bool follows_bend; /* its target is a point along a bendy bone */
+    dg__part *space;   /* the object or the bone that is its custom space, if it uses one */
+} dg__constraint_state;
+
+/* A built-in type's own hooks, as in dg__class. Each is optional. */
+typedef struct dg__constraint_hooks {
+    /* The class neither links its target nor runs its kernel, which may be NULL: its owner does the work. */
+    bool passes_through;
+    /* Along a bendy bone its target turns and scales as the segments do. Others only take the place. */
+    bool takes_whole_bend;
+    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
+    dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
+    /* Runs in place of the type's `declare`, unless the constraint is idle; always if it passes through. */
+    void (*bind)(dg_reads *reads, uint32_t reasons);
+    void (*retune)(dg__eval *eval, dg__part *part);
+} dg__constraint_hooks;
+
+/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them.
+ */
+extern const dg__class dg__constraint_class;
+
+/* In the order of DG__WORLD_SPACE and the rest. */
+extern const char *const dg__space_names[];
+
+/* As dg_scene_add_constraint_type. `hooks` may be NULL. */
+dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
+                                  const dg__constraint_hooks *hooks);
+
+/* For `bind`: the bone of that name, or else the object, which may be NULL. `*lacks_bone`: a name led nowhere. */
+dg__part *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone);
+
+/* constraint_spaces.c */
+/* Adds the reads for the spaces of the owner, and of the target if there is one. */
+void dg__constraint_declare_spaces(dg_reads *reads);
+/* These two are false if a read was left out to break a cycle. */
+bool dg__constraint_target_matrix(dg_call *call, dg_matrix *matrix);
+bool dg__constraint_enter_space(dg_call *call, dg_matrix *owner);
+void dg__constraint_leave_space(dg_call *call, dg_matrix *owner);
+
+/* constraint_batch.c */
+dg_status dg__run_constraints(void *user, const dg_batch *batch);
+
+static inline dg__constraint_state *dg__constraint_state_of(const dg__part *constraint)
+{
+    return dg__part_state(constraint);
+}
+
+static inline const dg__constraint_settings *dg__constraint_settings_of(const dg__part *constraint)
+{
+    return constraint->settings;
+}
+
+/* For `bind`: whether it is not muted, or a channel decides that. Its kernel must then look at `mute`. */
+static inline bool dg__constraint_may_run(const dg__part *constraint)
+{
+    for (const dg__channel *channel = constraint->channels; channel != NULL; channel = channel->next)
+        if (channel->offset == offsetof(dg__constraint_settings, mute))
+            return true;
+    return !dg__constraint_settings_of(constraint)->mute;
+}
+
+#endif

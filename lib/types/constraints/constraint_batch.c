@@ -1,0 +1,193 @@
+/* Runs constraints of one type: gathers their matrices in their spaces, calls the kernel, and blends what it gives. */
+#include "types/constraints/constraint.h"
+#include "types/constraints/decompose.h"
+#include "types/constraints/look_ahead.h"
+
+/* Few enough that what the gathering touched is still in the first cache for the blending. */
+enum { GROUP_SIZE = 32 };
+/* Cache lines from a bone's entry to the end of its matrix. */
+enum { TARGET_LINES = 4 };
+
+typedef struct group {
+    dg_matrix owners[GROUP_SIZE], targets[GROUP_SIZE];
+    const void *settings[GROUP_SIZE];
+    dg_call calls[GROUP_SIZE], *call_pointers[GROUP_SIZE];
+    const dg__part *successors[GROUP_SIZE];
+    uint32_t places[GROUP_SIZE], count;
+    bool has_successors;
+} group;
+
+/* A row of a matrix. */
+typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
+
+DG__INLINE bool has_bits(row_bits bits)
+{
+    uint64_t halves[2];
+    memcpy(halves, &bits, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+/* For each column, the bits in which any row differs. */
+DG__INLINE row_bits differences(const dg_matrix *a, const dg_matrix *b)
+{
+    const row_bits *x = (const row_bits *)a, *y = (const row_bits *)b;
+    return (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]);
+}
+
+DG__INLINE bool is_finite(const dg_matrix *m)
+{
+    const row *rows = (const row *)m;
+    return !has_bits(rows[0] * 0 + rows[1] * 0 + rows[2] * 0 != 0);
+}
+
+/* Where only the translation differs, nothing needs taking apart. */
+DG__INLINE void blend(const dg_matrix *before, dg_matrix *solved, float influence)
+{
+    if (has_bits(differences(before, solved) & (row_bits){-1, -1, -1, 0})) {
+        *solved = dg__matrix_blend(before, solved, influence);
+        return;
+    }
+    row own = {1, 1, 1, 1 - influence}, other = {0, 0, 0, influence}, *rows = (row *)solved;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        rows[i] = ((const row *)before)[i] * own + rows[i] * other;
+}
+
+/* The constraint that will be at `place` of this thread's next batch, or NULL. */
+DG__INLINE const dg__part *upcoming(const dg__type *type, const dg_batch *batch, uint32_t place)
+{
+    const dg__batch *whole = (const dg__batch *)batch;
+    const dg__node *node = place < whole->upcoming_count ? &type->eval->graph->nodes[whole->upcoming[place]] : NULL;
+    return node != NULL && node->kind == type->kind ? dg__part_at(type->eval, node->slot) : NULL;
+}
+
+/* Parts and their settings lie scattered, so each is fetched a batch ahead: first the part, then what it points to. */
+DG__INLINE void fetch_part(const dg__part *part)
+{
+    if (part == NULL)
+        return;
+    __builtin_prefetch(part);
+    __builtin_prefetch(&dg__constraint_state_of(part)->stage);
+    __builtin_prefetch(&dg__constraint_state_of(part)->is_idle);
+}
+
+DG__INLINE void fetch_inputs(const dg__part *part)
+{
+    if (part == NULL)
+        return;
+    const char *before = dg__constraint_state_of(part)->stage.before.value;
+    __builtin_prefetch(part->settings);
+    __builtin_prefetch((const char *)part->settings + sizeof(dg__constraint_settings));
+    __builtin_prefetch(before);
+    __builtin_prefetch(before + sizeof(dg_matrix) - 1);
+}
+
+/* A rig's constraints come in short batches of many types, and read other parts. */
+static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
+{
+    for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
+        dg__fetch_part(dg__part_at(eval, batch->slots[i]));
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__part *part = dg__part_at(eval, batch->slots[i]), *target = dg__constraint_state_of(part)->target;
+        fetch_inputs(part);
+        if (target == NULL)
+            continue;
+        for (size_t line = 0; line < TARGET_LINES; line++)
+            __builtin_prefetch((const char *)&target->entry + 64 * line);
+    }
+}
+
+/* Fills the group's next entry. False if the constraint does nothing. */
+static bool gather(group *g, dg_call *call)
+{
+    const dg__constraint_state *state = dg__constraint_state_of(call->part);
+    const dg__constraint_settings *settings = call->part->settings;
+    if (state->is_idle || settings->mute || settings->influence == 0)
+        return false;
+    if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
+        g->targets[g->count] = call->eval->worlds[state->plain_target];
+    else if (state->target != NULL && !dg__constraint_target_matrix(call, &g->targets[g->count]))
+        return false;
+    g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;
+    if (settings->owner_space != DG__WORLD_SPACE && !dg__constraint_enter_space(call, &g->owners[g->count]))
+        return false;
+    if (state->lacks_bone)
+        dg__call_report(call, "its target has no bone '%s', so the target itself is used", settings->subtarget);
+    return true;
+}
+
+DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
+{
+    dg_matrix *kept = &dg__constraint_state_of(call->part)->stage.result;
+    bool is_changed = has_bits(differences(kept, result));
+    *kept = *result;
+    call->batch->changed[place] = is_changed;
+    return dg__call_end(call);
+}
+
+static dg_status finish(dg_call *call, uint32_t place, dg_matrix *solved)
+{
+    const dg__constraint_settings *settings = call->part->settings;
+    const dg_matrix *before = dg__constraint_state_of(call->part)->stage.before.value;
+    if (settings->owner_space != DG__WORLD_SPACE)
+        dg__constraint_leave_space(call, solved);
+    if (settings->influence < 1)
+        blend(before, solved, settings->influence);
+    if (DG__LIKELY(is_finite(solved)))
+        return keep(call, place, solved);
+    dg__call_report(call, "its result is not finite, so it does nothing");
+    return keep(call, place, before);
+}
+
+static dg_status solve(const dg__type *type, group *g)
+{
+    bool is_targeted = (type->info.flags & DG_CONSTRAINT_TARGETED) != 0;
+    dg_constraint_batch batch = {g->count, g->settings, g->owners, is_targeted ? g->targets : NULL, g->call_pointers};
+    dg_status status = g->count == 0 ? DG_OK : ((dg_constraint_kernel)type->kernel)(type->info.user, &batch);
+    for (uint32_t i = 0; i < g->count; i++) {
+        if (g->has_successors)
+            fetch_inputs(g->successors[i]);
+        if (status == DG_OK)
+            status = finish(&g->calls[i], g->places[i], &g->owners[i]);
+        else
+            dg__buffer_release(g->calls[i].report);
+    }
+    g->count = 0;
+    return status;
+}
+
+dg_status dg__run_constraints(void *user, const dg_batch *batch)
+{
+    const dg__type *type = user;
+    dg_status status = DG_OK;
+    group g;
+    g.count = 0;
+    bool reads_objects = dg__constraint_state_of(dg__part_at(type->eval, batch->slots[0]))->plain_target != 0;
+    if (!reads_objects)
+        fetch_batch(type->eval, batch);
+    /* In a routine the next batch is seldom of this type. */
+    g.has_successors = reads_objects && !dg__can_look_ahead(batch);
+    for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
+        dg_call *call = &g.calls[g.count];
+        /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
+        *call = (dg_call){.eval = type->eval, .batch = batch};
+        call->part = dg__part_at(type->eval, batch->slots[place]);
+        call->node = dg__batch_nodes(batch)[place];
+        if (g.has_successors)
+            fetch_part(g.successors[g.count] = upcoming(type, batch, place));
+        else if (!reads_objects)
+            dg__look_ahead(type->eval, batch, place);
+        if (!gather(&g, call)) {
+            status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);
+            continue;
+        }
+        g.settings[g.count] = dg__own_settings(type, call->part->settings);
+        g.call_pointers[g.count] = call;
+        g.places[g.count] = place;
+        if (++g.count == GROUP_SIZE)
+            status = solve(type, &g);
+    }
+    dg_status last = solve(type, &g);
+    return status != DG_OK ? status : last;
+}

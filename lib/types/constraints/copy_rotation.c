@@ -1,0 +1,73 @@
+/* COPY_ROTATION: takes the target's Euler angles, axis by axis. */
+#include "types/constraints/types.h"
+
+typedef struct settings {
+    bool use[3], invert[3];
+    int32_t euler_order, mix_mode;
+} settings;
+
+static const settings defaults = {.use = {true, true, true}};
+
+static const dg_property_info properties[] = {
+    DG__XYZ_ROWS("use_", "", use, DG_BOOL),
+    DG__XYZ_ROWS("invert_", "", invert, DG_BOOL),
+    DG__PROPERTY(settings, euler_order, DG_ENUM, .options = dg__euler_orders),
+    DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__turn_modes),
+    {0},
+};
+
+/*
+ * How far apart two sets of angles are. Blender, as measured, counts a gap the short way round only if it is most of a
+ * turn, or over half a turn while the other two are small.
+ */
+static float distance_between(const float a[3], const float b[3])
+{
+    float gaps[3], sum = 0;
+    int small = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float gap = fabsf(a[axis] - b[axis]);
+        gaps[axis] = gap > 5.1F ? 2 * DG__PI - gap : gap;
+        small += gaps[axis] < 1.6F;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        sum += small == 2 && gaps[axis] > 3.2F ? 2 * DG__PI - gaps[axis] : gaps[axis];
+    return sum;
+}
+
+static bool takes_it_whole(const settings *s)
+{
+    return s->mix_mode == DG__TURN_REPLACE && s->use[0] && s->use[1] && s->use[2] && !s->invert[0] && !s->invert[1] &&
+           !s->invert[2];
+}
+
+static void solve(const settings *s, dg__solving at)
+{
+    int32_t order = dg__chosen_order(at.call, s->euler_order);
+    dg_matrix target = dg__without_shear(at.target);
+    if (takes_it_whole(s) && dg__determinant(&target) > 1e-12F) {
+        dg__factors factors = dg__factors_of(at.owner);
+        factors.rotation = dg__factors_of(&target).rotation;
+        *at.owner = dg__factors_product(&factors);
+        return;
+    }
+    float own[3], choices[2][3];
+    dg__euler_of_matrix(at.owner, order, own);
+    dg__euler_solutions(&target, order, choices);
+    float *angles = choices[distance_between(choices[1], own) < distance_between(choices[0], own)];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!s->use[axis])
+            angles[axis] = s->mix_mode == DG__TURN_REPLACE ? own[axis] : 0;
+        else if (s->invert[axis])
+            angles[axis] = -angles[axis];
+        if (s->mix_mode == DG__TURN_ADD)
+            angles[axis] += own[axis];
+    }
+    dg__join_rotation(at.owner, angles, order, s->mix_mode);
+}
+
+DG__CONSTRAINT_KERNEL(run, solve)
+
+const dg__constraint_type dg__copy_rotation = {.info =
+                                                   DG__CONSTRAINT_INFO("COPY_ROTATION", DG_CONSTRAINT_TARGETED, 500),
+                                               .kernel = run,
+                                               .hooks = &dg__euler_hooks};

@@ -1,0 +1,35 @@
+/*
+ * Reading a collection from a kernel. Each form is worked out once for all of its readers, in a node that exists only
+ * while it has some. The reads may be left out to break a cycle, and none is ignored.
+ */
+#ifndef DG_TYPES_INSTANCES_COLLECTIONS_H
+#define DG_TYPES_INSTANCES_COLLECTIONS_H
+
+#include "eval/call.h"
+
+/* A collection or an object, as instances in a space of its own. */
+typedef struct dg__bundle {
+    /* From that space to the world: an object's world matrix, or the move by a collection's "instance_offset". */
+    dg_matrix matrix;
+    /*
+     * A buffer that readers may retain; NULL if it is hidden, empty or past the geometry limit. An object gives
+     * itself and all that it instances. A collection gives that for each object under it, once, unless the object or
+     * every collection on the way to it is hidden.
+     */
+    const dg__instance *instances;
+} dg__bundle;
+
+/* Declares the collection as one bundle. */
+void dg__reads_collection(dg_reads *reads, dg_item collection);
+/* NULL if `collection` is none, was not declared, or is left out. */
+const dg__bundle *dg__call_collection(const dg_call *call, dg_item collection);
+
+/* Declares a bundle for each direct child, and the collection's own offset. */
+void dg__reads_collection_children(dg_reads *reads, dg_item collection);
+/*
+ * A buffer (see DG__BUFFER_COUNT) of its collections and objects together, sorted by name: without regard to ASCII
+ * case, and with runs of digits as numbers. Hidden ones keep their place. NULL if there are none, and as above.
+ */
+const dg__bundle *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
+
+#endif

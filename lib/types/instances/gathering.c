@@ -1,0 +1,125 @@
+#include "types/instances/gathering.h"
+
+#include "eval/mesh.h"
+
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part)
+{
+    DG__TRY(DG__RESERVE(heap, roster->parts, roster->count + 1));
+    roster->parts[roster->count++] = part->index;
+    return DG_OK;
+}
+
+dg__part *dg__member_target(const dg__eval *eval, const dg__part *child)
+{
+    bool is_member = dg__part_class(child)->bind == dg__member_bind;
+    return is_member ? dg__part_of(eval, dg__reference_at(child->settings, 0)) : NULL;
+}
+
+bool dg__hides_itself(const dg__eval *eval, const dg__part *part)
+{
+    if (part->entry.object != 0)
+        return (dg__object_flags(eval, part) & DG__OBJECT_HIDDEN) != 0;
+    return ((const dg__collection_settings *)part->settings)->hide_viewport;
+}
+
+dg__part *dg__instanced_collection(const dg__eval *eval, const dg__part *object)
+{
+    const dg__object_settings *settings = object->settings;
+    return settings->instance_type == DG__INSTANCE_COLLECTION ? dg__part_of(eval, settings->instance_collection) : NULL;
+}
+
+static bool has_mesh(const dg__eval *eval, const dg__part *object)
+{
+    return dg__mesh_source(dg__part_of(eval, ((const dg__object_settings *)object->settings)->data)).node != 0;
+}
+
+void dg__reads_gathered(dg_reads *reads, dg__part *object)
+{
+    dg__eval *eval = reads->eval;
+    uint32_t geometry = 0;
+    if (has_mesh(eval, object))
+        dg__reads_check(reads, dg__object_geometry_node(eval, object, &geometry));
+    dg__reads_node(reads, geometry);
+    dg__reads_node(reads, dg__object_node(eval, object));
+    /* No collection can contain itself, so these links form no cycle. */
+    dg__reads_firm(reads, dg__contents_node(reads, dg__instanced_collection(eval, object), DG__GATHER_NODE));
+}
+
+bool dg__gather(const dg_call *call, const dg__part *object, dg__gathering *gathering)
+{
+    const dg__eval *eval = call->eval;
+    const dg__object_state *state = dg__object_state_of(object);
+    const dg__part *instanced = dg__instanced_collection(eval, object);
+    if (dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
+        return false;
+    dg__gathered *added = &gathering->objects[gathering->count++];
+    *added = (dg__gathered){.matrix = *dg__object_world(eval, object),
+                            .source = dg__object_handle(eval, object->entry.object)};
+    if (has_mesh(eval, object) && !dg__link_is_cut(eval->graph, state->geometry_node, call->node))
+        added->geometry = state->geometry;
+    uint64_t flat_count = gathering->flat_count + 1 + DG__BUFFER_COUNT(added->geometry.instances);
+    if (instanced != NULL) {
+        added->nested = &dg__contents_of(instanced)->gathering;
+        flat_count += added->nested->flat_count;
+        gathering->depth = DG__MAX(gathering->depth, added->nested->depth + 1);
+    }
+    gathering->flat_count = DG__MIN(flat_count, (uint64_t)UINT32_MAX);
+    return true;
+}
+
+static dg__instance *list_object(dg__instance *out, const dg__gathered *object, const dg_matrix *matrix)
+{
+    const dg__instance *inner = object->geometry.instances;
+    *out++ = (dg__instance){*matrix, object->source, dg__buffer_retain(object->geometry.mesh)};
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(inner); i < count; i++)
+        *out++ = (dg__instance){dg__matrix_multiply(matrix, &inner[i].matrix), inner[i].source,
+                                dg__buffer_retain(inner[i].mesh)};
+    return out;
+}
+
+/* A gathering that is being listed. */
+typedef struct visit {
+    const dg__gathering *gathering;
+    uint32_t next;
+    dg_matrix matrix;
+} visit;
+
+static dg_status list_all(dg__heap *heap, const dg__gathering *gathering, dg__instance *out)
+{
+    visit *path = dg__buffer_new(heap, (gathering->depth + (size_t)1) * sizeof *path);
+    if (path == NULL)
+        return DG_ENOMEM;
+    path[0] = (visit){.gathering = gathering};
+    for (uint32_t length = 1; length > 0;) {
+        visit *top = &path[length - 1];
+        if (top->next == top->gathering->count) {
+            length--;
+            continue;
+        }
+        const dg__gathered *object = &top->gathering->objects[top->next++];
+        dg_matrix matrix = length == 1 ? object->matrix : dg__matrix_multiply(&top->matrix, &object->matrix);
+        out = list_object(out, object, &matrix);
+        if (object->nested != NULL)
+            path[length++] = (visit){object->nested, 0, matrix};
+    }
+    dg__buffer_release(path);
+    return DG_OK;
+}
+
+dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__instance **instances, bool *changed)
+{
+    dg__context context = dg__call_context(call);
+    dg__instance *made = NULL;
+    dg_status status = DG_OK;
+    if (gathering->flat_count > context.limit) {
+        dg__call_report(call, "it would give more than the limit of %u instances, so it gives none", context.limit);
+    } else if (gathering->flat_count != 0) {
+        made = dg__instances_new(&context, (uint32_t)gathering->flat_count);
+        status = made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, made);
+    }
+    *changed = status == DG_OK && !dg__instances_equal(made, *instances);
+    if (*changed)
+        dg__buffer_assign(instances, made);
+    dg__buffer_release(made);
+    return status;
+}

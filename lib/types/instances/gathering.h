@@ -1,0 +1,88 @@
+/*
+ * What the forms of a collection are made from. Its members are gathered with nested collections left as they are, so
+ * that the size of a flat list is known before any of it is made, and only lists that someone reads are made.
+ */
+#ifndef DG_TYPES_INSTANCES_GATHERING_H
+#define DG_TYPES_INSTANCES_GATHERING_H
+
+#include "eval/collection.h"
+#include "eval/object.h"
+#include "types/instances/collections.h"
+
+typedef struct dg__gathering dg__gathering;
+
+/* One object, with all that it instances. */
+typedef struct dg__gathered {
+    dg_matrix matrix;
+    dg_object source;
+    dg__geometry geometry; /* borrowed from the object */
+    const dg__gathering *nested;
+} dg__gathered;
+
+struct dg__gathering {
+    dg__gathered *objects;
+    uint32_t count;
+    uint32_t depth;      /* of the gatherings nested in it */
+    uint64_t flat_count; /* stops growing once it is past any limit */
+};
+
+/* Parts, by index, in a growable array. */
+typedef struct dg__member_list {
+    uint32_t *parts;
+    uint32_t count;
+} dg__member_list;
+
+enum { DG__GATHER_NODE, DG__FLAT_NODE, DG__CHILDREN_NODE, DG__CONTENTS_NODES };
+
+/* dg__collection_state.contents. */
+typedef struct dg__contents {
+    uint32_t nodes[DG__CONTENTS_NODES];
+    dg__member_list shown, sorted; /* the objects under it that are not hidden; its direct children */
+    dg__gathering gathering;
+    dg__bundle whole;
+    const dg__bundle *children;
+    dg_vec3 children_offset;
+} dg__contents;
+
+static inline dg__contents *dg__contents_of(const dg__part *collection)
+{
+    return ((const dg__collection_state *)dg__part_state(collection))->contents;
+}
+
+static inline dg_vec3 dg__instance_offset(const dg__part *collection)
+{
+    return dg__vec3(((const dg__collection_settings *)collection->settings)->instance_offset);
+}
+
+/* gathering.c */
+
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part);
+/* What a child of a collection stands for, or NULL if it is no member. */
+dg__part *dg__member_target(const dg__eval *eval, const dg__part *child);
+/* For an object or a collection: its own "hide_viewport". */
+bool dg__hides_itself(const dg__eval *eval, const dg__part *part);
+/* NULL unless the object instances one. */
+dg__part *dg__instanced_collection(const dg__eval *eval, const dg__part *object);
+/* The reads that dg__gather needs. */
+void dg__reads_gathered(dg_reads *reads, dg__part *object);
+/* Appends an object, at its world matrix, unless that is left out to break a cycle. There is room for it. */
+bool dg__gather(const dg_call *call, const dg__part *object, dg__gathering *gathering);
+/* Makes `*instances` the flat list, unless it is that already, and says which. Reports one past the limit. */
+dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__instance **instances, bool *changed);
+
+/* collection_contents.c */
+
+extern const dg__kernel dg__gather_kernel, dg__flat_kernel;
+/* One of the collection's nodes, which is made if need be. 0 on failure, and for NULL. */
+uint32_t dg__contents_node(dg_reads *reads, dg__part *collection, int which);
+/* NULL unless the call can read that node of the collection. */
+const dg__contents *dg__call_contents(const dg_call *call, dg_item collection, int which);
+/* The move by its offset. */
+dg_matrix dg__collection_space(const dg__part *collection);
+
+/* collection_children.c */
+
+extern const dg__kernel dg__children_kernel;
+dg_status dg__children_bind(dg__eval *eval, dg__part *collection);
+
+#endif

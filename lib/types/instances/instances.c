@@ -1,0 +1,55 @@
+/* Objects that instance a collection. All that instance one show the same list, which is in their own space. */
+#include "builtin.h"
+#include "scene/scene.h"
+#include "types/instances/gathering.h"
+
+static dg_status show_instances(dg_call *call, bool *changed)
+{
+    const dg__part *collection = dg__instanced_collection(call->eval, call->part);
+    const dg__instance *instances = dg__contents_of(collection)->whole.instances;
+    const dg__instance *shown = dg__object_state_of(call->part)->shown[DG__INSTANCE_EXTENSION];
+    *changed = instances != shown;
+    dg__object_show(call->eval, call->part, DG__INSTANCE_EXTENSION, dg__buffer_retain(instances), DG_CHANGE_INSTANCES);
+    return DG_OK;
+}
+
+static const dg__kernel instancer_kernel = {
+    .name = "instancer", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 30, .run = show_instances};
+
+static void release_instancer(dg__eval *eval, dg__part *object)
+{
+    uint32_t *node = dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
+    if (node != NULL)
+        dg__eval_drop_node(eval, node);
+}
+
+static dg_status bind_instancer(dg__eval *eval, dg__part *object, uint32_t reasons)
+{
+    (void)reasons;
+    dg__part *collection = dg__instanced_collection(eval, object);
+    void **held = &dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
+    if (collection == NULL) {
+        release_instancer(eval, object);
+        dg__object_show(eval, object, DG__INSTANCE_EXTENSION, NULL, DG_CHANGE_INSTANCES);
+        return DG_OK;
+    }
+    if (*held == NULL)
+        DG__TRY(dg__buffer_replace(eval->heap, held, NULL, sizeof(uint32_t)));
+    uint32_t *node = *held;
+    DG__TRY(dg__eval_ensure_node(eval, &instancer_kernel, object->entry.object, node));
+    dg__node_set_wanted(eval->graph, *node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg_reads reads = dg__reads_begin(eval, object);
+    dg__reads_firm(&reads, dg__contents_node(&reads, collection, DG__FLAT_NODE));
+    return dg__reads_end(&reads, *node);
+}
+
+dg_status dg__add_instancing(dg_scene *scene)
+{
+    static const dg__object_extension extension = {.bind = bind_instancer, .release = release_instancer};
+    static const dg__kernel *const kernels[] = {&dg__gather_kernel, &dg__flat_kernel, &dg__children_kernel,
+                                                &instancer_kernel};
+    for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
+        DG__TRY(dg__eval_add_kernel(scene->eval, kernels[i]));
+    scene->eval->extensions[DG__INSTANCE_EXTENSION] = &extension;
+    return DG_OK;
+}

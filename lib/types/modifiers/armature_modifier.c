@@ -1,0 +1,319 @@
+/* ARMATURE: each vertex group follows the bone of its name. */
+#include "types/armature/bendy.h"
+#include "types/armature/pose.h"
+#include "types/armature/screw.h"
+#include "types/modifiers/deferrable.h"
+
+typedef struct armature_settings {
+    dg__deferrable_settings shared;
+    bool use_deform_preserve_volume;
+    dg_item object;
+} armature_settings;
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(armature_settings, object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(armature_settings, use_deform_preserve_volume, DG_BOOL),
+    DG__DEFERRABLE_PROPERTY,
+    {0},
+};
+
+/* The modifier's cache: which groups have a bone. The pairs take joints in turn, from 1: see joints_of. */
+typedef struct binding {
+    const dg__group *groups;
+    const dg__rest_bone *skeleton;
+    dg__influence_mask mask;          /* the weights are held through `groups` */
+    const float **weights;            /* a buffer: those of each pair */
+    uint32_t *bones;                  /* likewise */
+    const dg__influences *influences; /* with one joint a pair */
+    uint32_t joint_count;             /* without joint 0 */
+
+    /* With bendy bones: the influences shared out among their joints, and the two buffers that this rests on. */
+    const dg__influences *shared_out;
+    const dg__joint_row *rows;
+    const dg_vec3 *positions;
+} binding;
+
+static uint32_t joints_of(const dg__rest_bone *bone)
+{
+    return bone->bendy.segments > 1 ? (uint32_t)bone->bendy.segments + 1 : 1;
+}
+
+static const armature_settings *settings_of(const dg__part *modifier)
+{
+    return dg__own_settings(modifier->entry.type, modifier->settings);
+}
+
+static bool preserves_volume(const dg__part *modifier)
+{
+    return settings_of(modifier)->use_deform_preserve_volume;
+}
+
+static void declare(dg_reads *reads, const dg__part *modifier)
+{
+    dg_item object = settings_of(modifier)->object;
+    if (dg__is_none(object))
+        return;
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
+    dg_reads_matrix(reads, object);
+    dg__reads_pose(reads, dg__part_of(reads->eval, object));
+    dg__reads_bends(reads, dg__part_of(reads->eval, object));
+}
+
+static void finish_binding(void *data)
+{
+    const binding *held = data;
+    const void *buffers[] = {held->groups,     held->skeleton,   held->weights, held->bones,
+                             held->influences, held->shared_out, held->rows,    held->positions};
+    for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
+        dg__buffer_release(buffers[i]);
+}
+
+/* Gives the number of pairs, and lists them if the binding has its arrays. */
+static uint32_t pair_up(binding *made)
+{
+    uint32_t count = 0;
+    made->joint_count = 0;
+    if (made->groups == NULL || made->skeleton == NULL)
+        return 0;
+    for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups); group++) {
+        const char *name = made->groups[group].name;
+        uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;
+        while (bone < bone_count && dg__compare_names(made->skeleton[bone].name, name) != 0)
+            bone++;
+        if (bone == bone_count || !made->skeleton[bone].use_deform)
+            continue;
+        if (made->joint_count + joints_of(&made->skeleton[bone]) > DG__MAX_JOINTS)
+            break;
+        made->joint_count += joints_of(&made->skeleton[bone]);
+        if (made->bones != NULL) {
+            made->weights[count] = made->groups[group].weights;
+            made->bones[count] = bone;
+        }
+        count++;
+    }
+    return count;
+}
+
+static bool has_mask(const binding *held, dg__influence_mask mask)
+{
+    return held->mask.weights == mask.weights && held->mask.is_inverted == mask.is_inverted;
+}
+
+static dg_status fill_binding(const dg__context *context, binding *made, const binding *old, uint32_t vertex_count)
+{
+    uint32_t count = pair_up(made);
+    if (count == 0)
+        return DG_OK;
+    DG__TRY(dg__buffer_replace(context->heap, &made->weights, NULL, count * sizeof *made->weights));
+    DG__TRY(dg__buffer_replace(context->heap, &made->bones, NULL, count * sizeof *made->bones));
+    (void)pair_up(made);
+    if (old != NULL && has_mask(old, made->mask) && dg__buffer_equal(old->weights, made->weights))
+        made->influences = dg__buffer_retain(old->influences);
+    else
+        made->influences = dg__influences_of_groups(context, vertex_count, count, made->weights, made->mask);
+    return made->influences != NULL ? DG_OK : DG_ENOMEM;
+}
+
+static dg_status update_binding(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, const dg__pose *pose,
+                                void **cache)
+{
+    const dg__modifier_settings *shared = modifier->settings;
+    const binding *old = *cache;
+    /* A linear blend takes its mask as one more weight. */
+    dg__influence_mask mask = {preserves_volume(modifier) ? NULL : dg__mesh_weights(mesh, shared->vertex_group),
+                               shared->invert_vertex_group};
+    if (old != NULL && old->groups == mesh->groups && old->skeleton == pose->rest && has_mask(old, mask))
+        return DG_OK;
+    dg__context context = dg__call_context(call);
+    binding *made = dg__buffer_new_record(context.heap, sizeof *made, finish_binding);
+    if (made == NULL)
+        return DG_ENOMEM;
+    *made =
+        (binding){.groups = dg__buffer_retain(mesh->groups), .skeleton = dg__buffer_retain(pose->rest), .mask = mask};
+    dg_status status = fill_binding(&context, made, old, mesh->topology->vertex_count);
+    if (status == DG_OK)
+        dg__buffer_assign(cache, made);
+    dg__buffer_release(made);
+    return status;
+}
+
+/* All that one run works from. */
+typedef struct rig {
+    const binding *pairs; /* NULL if nothing moves */
+    const dg__influences *influences;
+    dg__pose pose;
+    dg_matrix there, back; /* from the mesh's space to the armature's, and from that */
+} rig;
+
+/*
+ * A mesh mostly lies square in its armature's space. When the two move together, rounding hides that, and would make
+ * new weights each frame. So numbers that are nearly round are made so.
+ */
+static dg_matrix steadied(dg_matrix m)
+{
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++) {
+            float *value = &m.rows[row][column], whole = floorf(*value * 64 + 0.5F) / 64;
+            if (fabsf(*value - whole) < (column < 3 ? 2e-6F : 1e-4F))
+                *value = whole;
+        }
+    return m;
+}
+
+static void lay_rows(const rig *found, dg__joint_row *rows)
+{
+    dg_matrix there = steadied(found->there);
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found->pairs->bones); i++) {
+        const dg__rest_bone *rest = &found->pose.rest[found->pairs->bones[i]];
+        rows[i + 1].first = joint;
+        joint += joints_of(rest);
+        if (joints_of(rest) > 1) {
+            dg_matrix to_bone = dg__matrix_multiply(&rest->inverse, &there);
+            rows[i + 1].ruler = dg__bone_ruler(rest, &to_bone);
+        }
+    }
+}
+
+static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
+{
+    dg__context context = dg__call_context(call);
+    dg__joint_row *rows =
+        dg__buffer_new_record(context.heap, (DG__BUFFER_COUNT(pairs->bones) + 1) * sizeof *rows, NULL);
+    if (rows == NULL)
+        return DG_ENOMEM;
+    lay_rows(found, rows);
+    if (pairs->shared_out == NULL || pairs->positions != mesh->positions || !dg__buffer_equal(pairs->rows, rows)) {
+        dg__buffer_release(pairs->shared_out);
+        pairs->shared_out = dg__influences_along_rows(&context, pairs->influences, rows, mesh->positions);
+        dg__buffer_assign(&pairs->rows, rows);
+        dg__buffer_assign(&pairs->positions, mesh->positions);
+    }
+    dg__buffer_release(rows);
+    found->influences = pairs->shared_out;
+    return found->influences != NULL ? DG_OK : DG_ENOMEM;
+}
+
+static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache, rig *found)
+{
+    const dg__eval *eval = call->eval;
+    dg_item object = settings_of(modifier)->object;
+    const dg_matrix *armature = dg_call_matrix(call, object);
+    found->pairs = NULL;
+    if (armature == NULL || !dg__call_pose(call, dg__part_of(eval, object), &found->pose))
+        return DG_OK;
+    DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
+    binding *pairs = *cache;
+    if (pairs == NULL || pairs->influences == NULL)
+        return DG_OK;
+    found->pairs = pairs;
+    found->influences = pairs->influences;
+    dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
+    found->back = dg__matrix_multiply(&to_mesh, armature);
+    found->there = dg__matrix_inverse(&found->back);
+    return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
+}
+
+/* A bone, or an end of one of its segments, in the armature's space. */
+typedef struct joint_pose {
+    const dg_matrix *posed, *inverse; /* the inverse is of its matrix at rest */
+} joint_pose;
+
+/* Segments that are left out to break a cycle move as their bone does. */
+static joint_pose joint_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
+{
+    const dg__rest_bone *rest = &found->pose.rest[bone];
+    const dg__bendy_bone *bendy = joints_of(rest) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+    return bendy != NULL ? (joint_pose){&bendy->joints[joint].posed, &bendy->joints[joint].inverse}
+                         : (joint_pose){&found->pose.posed[bone].matrix, &rest->inverse};
+}
+
+/* Writes the matrix that takes a vertex into a joint's space at rest, through its pose, and then through `after`. */
+static void carry_through(const rig *found, joint_pose joint, const dg_matrix *after, dg__joint_matrix *matrix)
+{
+    dg_matrix to_joint = dg__matrix_multiply(joint.inverse, &found->there);
+    dg_matrix posed = dg__matrix_multiply(after, joint.posed), whole = dg__matrix_multiply(&posed, &to_joint);
+    dg__matrix_to_column_major(&whole, matrix->column_major);
+}
+
+static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+                          dg__deformation *deformation)
+{
+    rig found;
+    DG__TRY(find_rig(call, modifier, mesh, cache, &found));
+    if (found.pairs == NULL)
+        return DG_OK;
+    DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.influences, found.pairs->joint_count + 1));
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
+        uint32_t bone = found.pairs->bones[i];
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++)
+            carry_through(&found, joint_of(call, &found, bone, k), &found.back, &deformation->matrices[joint++]);
+    }
+    return DG_OK;
+}
+
+/* Splits a joint's motion into a stretch, and a screw that follows it. */
+static dg__screw split_motion(const rig *found, joint_pose joint, dg__joint_matrix *stretch)
+{
+    dg_matrix frame = dg__rigid_frame(joint.posed), unscaled = *joint.inverse;
+    /* At rest, a segment may be scaled along its own axes. */
+    for (int row = 0; row < 3; row++) {
+        float length = dg__length(dg__vec3(unscaled.rows[row]));
+        for (int column = 0; column < 4 && length > 0; column++)
+            unscaled.rows[row][column] /= length;
+    }
+    dg_matrix motion = dg__matrix_multiply(&frame, &unscaled), undo = dg__matrix_inverse(&motion);
+    carry_through(found, joint, &undo, stretch);
+    return dg__screw_of_motion(&motion);
+}
+
+static dg_status run_screws(dg_call *call)
+{
+    const dg__mesh *mesh = dg__modifier_input(call);
+    rig found;
+    DG__TRY(find_rig(call, call->part, mesh, dg__modifier_cache(call), &found));
+    if (found.pairs == NULL)
+        return DG_OK;
+    dg__screw_job job = {.stretch = {.influences = found.influences, .in = mesh->positions}, .back = found.back};
+    DG__TRY(dg_call_mask(call, &job.mask));
+    DG__TRY(dg_call_deform(call, &job.stretch.out));
+    uint32_t count = found.pairs->joint_count + 1;
+    dg__joint_matrix *stretches =
+        dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__screw)), NULL);
+    if (stretches == NULL)
+        return DG_ENOMEM;
+    dg__screw *screws = (dg__screw *)(stretches + count);
+    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
+        uint32_t bone = found.pairs->bones[i];
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
+            screws[joint] = split_motion(&found, joint_of(call, &found, bone, k), &stretches[joint]);
+    }
+    job.stretch.matrices = stretches;
+    job.screws = screws;
+    dg_call_parallel(call, mesh->topology->vertex_count, DG__SKIN_GRAIN,
+                     DG__PICK_KERNEL(call->eval->avx2, dg__screw_range), &job);
+    dg__buffer_release(stretches);
+    return DG_OK;
+}
+
+static dg_status run(void *user, const void *settings, dg_call *call)
+{
+    if (!preserves_volume(call->part))
+        return dg__deferrable_run(user, settings, call);
+    return dg__call_is_deferred(call) || dg_call_input(call)->vertex_count == 0 ? DG_OK : run_screws(call);
+}
+
+dg_status dg__add_armature_modifier(dg_scene *scene)
+{
+    static const dg__deferrable armature = {.hooks.bind = dg__deferrable_bind,
+                                            .step = DG__SKIN_STEP,
+                                            .must_run_here = preserves_volume,
+                                            .declare = declare,
+                                            .describe = describe};
+    static const dg_type_info info = {.size = sizeof info,
+                                      .flags = DG_MODIFIER_MASKED,
+                                      .name = "ARMATURE",
+                                      .settings_size = sizeof(armature_settings),
+                                      .property_size = sizeof *properties,
+                                      .properties = properties};
+    return dg__add_modifier_type(scene, &info, run, &armature.hooks);
+}

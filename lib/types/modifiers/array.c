@@ -1,0 +1,132 @@
+/* ARRAY: copies of the mesh, each one step on from the last. */
+#include "base/matrix.h"
+#include "geometry/copies.h"
+#include "geometry/point_grid.h"
+#include "types/modifiers/generators.h"
+#include "types/modifiers/work.h"
+
+#include <float.h>
+
+enum { FIXED_COUNT, FIT_LENGTH };
+
+typedef struct array {
+    int32_t fit_type, count;
+    float fit_length, merge_threshold;
+    dg_vec3 relative_offset_displace, constant_offset_displace;
+    dg_item offset_object;
+    bool use_relative_offset, use_constant_offset, use_object_offset, use_merge_vertices;
+} array;
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(array, fit_type, DG_ENUM, .options = DG__OPTIONS("FIXED_COUNT", "FIT_LENGTH")),
+    DG__PROPERTY(array, count, DG_INT, .min = 1, .max = (float)INT32_MAX),
+    DG__PROPERTY(array, fit_length, DG_FLOAT, .max = FLT_MAX),
+    DG__PROPERTY(array, use_relative_offset, DG_BOOL),
+    DG__PROPERTY(array, relative_offset_displace, DG_FLOAT, .width = 3),
+    DG__PROPERTY(array, use_constant_offset, DG_BOOL),
+    DG__PROPERTY(array, constant_offset_displace, DG_FLOAT, .width = 3),
+    DG__PROPERTY(array, use_object_offset, DG_BOOL),
+    DG__PROPERTY(array, offset_object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(array, use_merge_vertices, DG_BOOL),
+    DG__PROPERTY(array, merge_threshold, DG_FLOAT, .max = FLT_MAX),
+    {0},
+};
+
+static void declare(void *user, const void *settings, dg_reads *reads)
+{
+    (void)user;
+    const array *self = settings;
+    if (self->use_object_offset)
+        dg__generator_reads_placement(reads, self->offset_object);
+}
+
+static dg_matrix step_of(const dg__generation *run, const array *self)
+{
+    dg_vec3 shift = self->use_constant_offset ? self->constant_offset_displace : (dg_vec3){0, 0, 0};
+    if (self->use_relative_offset) {
+        dg_bounds box = dg__bounds_of_points(run->input->positions, run->input->topology->vertex_count);
+        shift = dg__add(shift, dg__multiply(self->relative_offset_displace, dg__subtract(box.max, box.min)));
+    }
+    dg_matrix step = dg__identity;
+    if (self->use_object_offset)
+        (void)dg__generation_placement(run, self->offset_object, &step);
+    dg__set_column(&step, 3, dg__add(dg__column(&step, 3), shift));
+    return step;
+}
+
+static uint64_t count_of(const array *self, const dg_matrix *step)
+{
+    /* Lets a length that is a whole number of steps hold its last copy in spite of rounding. */
+    const float slack = 1e-6F;
+    if (self->fit_type == FIXED_COUNT)
+        return (uint64_t)self->count;
+    float stride = dg__length(dg__column(step, 3));
+    return stride > slack ? (uint64_t)fminf((self->fit_length + slack) / stride + 1, (float)UINT32_MAX) : 1;
+}
+
+static void place_copies(const dg__copies *copies, const dg__mesh *input, const dg_matrix *step)
+{
+    uint32_t size = input->topology->vertex_count;
+    dg_matrix placement = dg__identity;
+    memcpy(copies->positions, input->positions, size * sizeof(dg_vec3));
+    for (size_t copy = 1; copy < copies->count; copy++) {
+        const dg_matrix moved = placement = dg__matrix_multiply(&placement, step);
+        dg_vec3 *positions = copies->positions + copy * size;
+        for (uint32_t i = 0; i < size; i++)
+            positions[i] = dg__transform_point(&moved, input->positions[i]);
+    }
+}
+
+/* Each vertex joins the nearest one of the copy before, and then stands where that does. */
+static dg_status find_merges(dg__generation *run, const dg__copies *copies, float threshold, bool *has_given_up)
+{
+    uint32_t size = run->input->topology->vertex_count;
+    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
+    if (run->scratch.failed)
+        return DG_ENOMEM;
+    for (uint32_t before = 0; before < (copies->count - 1) * size; before += size) {
+        dg__point_grid_reset(&grid, copies->positions + before);
+        for (uint32_t i = 0; i < size; i++)
+            dg__point_grid_add(&grid, i);
+        for (uint32_t i = before + size; i < before + 2 * size; i++) {
+            uint32_t nearest = dg__point_grid_nearest(&grid, copies->positions[i]);
+            /* Where all vertices are within reach of each other, every search meets them all. */
+            if ((*has_given_up = dg__is_too_much_work(run->call, grid.visits)))
+                return DG_OK;
+            if (nearest != DG__NO_INDEX) {
+                copies->merges[i] = copies->merges[before + nearest];
+                copies->positions[i] = copies->positions[before + nearest];
+            }
+        }
+    }
+    return DG_OK;
+}
+
+static dg_status generate(dg__generation *run, const void *settings)
+{
+    const array *self = settings;
+    dg_matrix step = step_of(run, self);
+    uint64_t count = count_of(self, &step);
+    dg__copies copies;
+    bool has_given_up = false;
+    if (count <= 1)
+        return DG_OK;
+    DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input, count, self->use_merge_vertices, &copies));
+    place_copies(&copies, run->input, &step);
+    if (self->use_merge_vertices)
+        DG__TRY(find_merges(run, &copies, self->merge_threshold, &has_given_up));
+    return has_given_up ? DG_OK : dg__copies_finish(&run->context, run->cache, run->input, &copies, &run->made);
+}
+
+static const array defaults = {.count = 2,
+                               .merge_threshold = 0.01F,
+                               .relative_offset_displace = {1, 0, 0},
+                               .constant_offset_displace = {1, 0, 0},
+                               .use_relative_offset = true};
+
+const dg__generator dg__array_generator = {{.name = "ARRAY",
+                                            .settings_size = sizeof defaults,
+                                            .defaults = &defaults,
+                                            .properties = properties,
+                                            .declare = declare},
+                                           generate};

@@ -1,0 +1,61 @@
+/*
+ * Modifiers whose work a renderer can take over. Each only describes a dg__deformation. Its own node applies that; or,
+ * if it is deferred, passes its input through while a node of its object shows the description to readers.
+ */
+#ifndef DG_TYPES_MODIFIERS_DEFERRABLE_H
+#define DG_TYPES_MODIFIERS_DEFERRABLE_H
+
+#include "eval/mesh.h"
+#include "geometry/deformation.h"
+#include "types/modifiers/modifier.h"
+
+/* The type's settings start with this. */
+typedef struct dg__deferrable_settings {
+    bool defer_to_renderer;
+} dg__deferrable_settings;
+
+#define DG__DEFERRABLE_PROPERTY DG__PROPERTY(dg__deferrable_settings, defer_to_renderer, DG_BOOL)
+
+/* In the order in which a renderer works. */
+enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
+
+/* The reads and the call may be the object's, so the modifier is given apart. */
+typedef struct dg__deferrable {
+    dg__modifier_hooks hooks; /* its `bind` is dg__deferrable_bind */
+    int step;
+    /* Optional. True while the modifier does what a deformation cannot describe. */
+    bool (*must_run_here)(const dg__part *modifier);
+    void (*declare)(dg_reads *reads, const dg__part *modifier);
+    /* Fills its step of `deformation`, unless it has nothing to do. `*cache` is a buffer of its own, or NULL. */
+    dg_status (*describe)(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+                          dg__deformation *deformation);
+} dg__deferrable;
+
+void dg__deferrable_bind(dg_reads *reads, uint32_t reasons);
+/* The type's dg_modifier_kernel. */
+dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call);
+/* Whether the running modifier is deferred. Reports one that asks for it in vain. */
+bool dg__call_is_deferred(dg_call *call);
+
+/* For the morph targets and influences of the mesh that the modifier's object has. */
+void dg__reads_object_data(dg_reads *reads, const dg__part *modifier);
+/* NULL, with a report, if the stages before changed the number of vertices. */
+const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__part *modifier, const dg__mesh *mesh);
+
+/* Finds the object's deferred modifier for each step, or NULL. Says whether there is any. */
+bool dg__find_deferred(const dg__eval *eval, const dg__part *object, const dg__part *modifiers[DG__DEFERRED_STEPS]);
+/* Has `watcher` bound again when that may change, as long as a modifier of the object asks to be deferred. */
+dg_status dg__watch_deferred(dg__eval *eval, dg__part *watcher, const dg__part *object);
+
+static inline const dg__deferrable *dg__deferrable_of(const dg__part *modifier)
+{
+    return modifier->entry.type->extra;
+}
+
+/* Each is in the file of its name, and is part of dg__add_skinning. */
+dg_status dg__add_armature_modifier(dg_scene *scene);
+dg_status dg__add_deferred_deformation(dg_scene *scene);
+dg_status dg__add_morph_modifier(dg_scene *scene);
+dg_status dg__add_skin_modifier(dg_scene *scene);
+
+#endif

@@ -1,0 +1,84 @@
+/* The vector kernels of the deformers, and the job that each takes. */
+#ifndef DG_TYPES_MODIFIERS_DEFORM_KERNELS_H
+#define DG_TYPES_MODIFIERS_DEFORM_KERNELS_H
+
+#include "base/lanes.h"
+
+/* Arrays with an element for each vertex. */
+typedef struct dg__deform_pass {
+    const dg_vec3 *from;
+    dg_vec3 *to;            /* NULL to find only the bounds */
+    const float *weights;   /* or NULL for all 1 */
+    const dg_vec3 *vectors; /* for the kernel's use, or NULL; may be `to` */
+} dg__deform_pass;
+
+/* Does some vertices, and gives the box around where they went. */
+typedef dg_bounds (*dg__deform_kernel)(const dg__deform_pass *pass, const void *job, uint32_t begin, uint32_t end);
+
+#define DG__DECLARE_DEFORM_KERNEL(name)                                                                                \
+    DG__DECLARE_KERNEL(dg_bounds, name, (const dg__deform_pass *pass, const void *job, uint32_t begin, uint32_t end))
+
+/* The job is a dg_matrix to apply. */
+DG__DECLARE_DEFORM_KERNEL(dg__transform_vertices);
+/* The job is a dg_vec3: the share of the way to go, on each axis, to the vectors. */
+DG__DECLARE_DEFORM_KERNEL(dg__approach_vertices);
+/* The job is a dg_vec3 to add, which the vectors multiply if there are any. */
+DG__DECLARE_DEFORM_KERNEL(dg__shift_vertices);
+
+typedef struct dg__wave_job {
+    float start_x, start_y;
+    bool use_x, use_y, is_cyclic;
+    float travelled, width, narrowness;
+    float rim;     /* the bell curve's value at `width`, which is taken off so that the wave ends at 0 */
+    float fading;  /* the share of the height lost in a unit of distance */
+    dg_vec3 crest; /* the move at full height, which the vectors multiply if there are any */
+} dg__wave_job;
+
+DG__DECLARE_DEFORM_KERNEL(dg__wave_vertices);
+
+enum { DG__TWIST, DG__BEND, DG__TAPER, DG__STRETCH };
+
+typedef struct dg__simple_deform_job {
+    int32_t method;
+    int axes[3];       /* the two across the deformation, and then the one along it */
+    bool is_locked[2]; /* of the two across */
+    bool has_origin;
+    dg_matrix to_origin, from_origin;
+    float low, high; /* the stretch of the axis that deforms */
+    float rate;      /* the angle or factor for a unit of it */
+} dg__simple_deform_job;
+
+DG__DECLARE_DEFORM_KERNEL(dg__simple_deform_vertices);
+
+enum { DG__CAST_SPHERE, DG__CAST_CYLINDER, DG__CAST_CUBOID };
+
+typedef struct dg__cast_job {
+    int32_t shape;
+    dg_vec3 centre, factors;
+    dg_vec3 size; /* from the centre to the surface, on each axis */
+    float reach;
+} dg__cast_job;
+
+DG__DECLARE_DEFORM_KERNEL(dg__cast_vertices);
+
+enum {
+    DG__FALLOFF_NONE,
+    DG__FALLOFF_SMOOTH,
+    DG__FALLOFF_SPHERE,
+    DG__FALLOFF_ROOT,
+    DG__FALLOFF_INVERSE_SQUARE,
+    DG__FALLOFF_SHARP,
+    DG__FALLOFF_LINEAR,
+    DG__FALLOFF_CONSTANT
+};
+
+typedef struct dg__hook_job {
+    dg_matrix matrix;
+    dg_vec3 centre;
+    float strength, radius;
+    int32_t falloff;
+} dg__hook_job;
+
+DG__DECLARE_DEFORM_KERNEL(dg__hook_vertices);
+
+#endif

@@ -1,0 +1,90 @@
+/* What all generators do before and after their own work. */
+#include "types/modifiers/generators.h"
+
+#include "base/matrix.h"
+#include "builtin.h"
+
+void dg__generator_reads_placement(dg_reads *reads, dg_item object)
+{
+    if (!dg__is_none(object)) {
+        dg_reads_matrix(reads, object);
+        dg_reads_own_matrix(reads);
+    }
+}
+
+bool dg__generation_placement(const dg__generation *run, dg_item object, dg_matrix *placement)
+{
+    const dg_matrix *world = dg_call_matrix(run->call, object);
+    if (world != NULL) {
+        dg_matrix to_own = dg__matrix_inverse(dg_call_own_matrix(run->call));
+        *placement = dg__matrix_multiply(&to_own, world);
+    }
+    return world != NULL;
+}
+
+/* As dg__all_finite, but four at a time and with no chain of additions. */
+static bool are_finite(const dg_vec3 *points, size_t count)
+{
+    typedef float floats __attribute__((vector_size(16)));
+    typedef uint32_t bits __attribute__((vector_size(16)));
+    const float *values = (const float *)points;
+    bits found = {0};
+    size_t i = 0;
+    for (floats some; i + 4 <= 3 * count; i += 4) {
+        memcpy(&some, values + i, sizeof some);
+        found |= (bits)(some * 0);
+    }
+    bool found_only_zeros = (found[0] | found[1] | found[2] | found[3]) << 1 == 0;
+    return found_only_zeros && dg__all_finite(values + i, 3 * count - i);
+}
+
+/* A new layout with the faces of the last result takes that topology over, or the two would be compared in every run.
+ */
+static void adopt_equal_topology(dg__generation *run)
+{
+    const dg__mesh *last = ((const dg__geometry_stage *)dg__part_state(run->call->part))->result.mesh;
+    if (last == NULL || !dg__topology_equal(last->topology, run->made->topology))
+        return;
+    for (dg__layout *layout = *run->cache; layout != NULL; layout = layout->next)
+        if (layout->topology == run->made->topology)
+            dg__buffer_assign(&layout->topology, last->topology);
+    dg__buffer_assign(&run->made->topology, last->topology);
+}
+
+static dg_status run_generator(void *user, const void *settings, dg_call *call)
+{
+    const dg__generator *generator = user;
+    dg__generation run = {.call = call,
+                          .context = dg__call_context(call),
+                          .scratch = {.heap = call->eval->heap},
+                          .cache = (dg__layout **)dg__modifier_cache(call),
+                          .input = dg__modifier_input(call)};
+    if (run.input->topology->vertex_count == 0)
+        return DG_OK;
+    DG__TRY(dg__scratch_end(&run.scratch, generator->generate(&run, settings)));
+    if (run.made == NULL)
+        return DG_OK;
+    if (are_finite(run.made->positions, run.made->topology->vertex_count)) {
+        adopt_equal_topology(&run);
+        dg__modifier_make(call, run.made);
+    } else {
+        dg_call_report(call, "its result would have coordinates too large for a float, so it does nothing");
+        dg__buffer_release(run.made);
+    }
+    return DG_OK;
+}
+
+dg_status dg__add_generators(dg_scene *scene)
+{
+    static const dg__generator *const generators[] = {&dg__array_generator,       &dg__mirror_generator,
+                                                      &dg__solidify_generator,    &dg__subsurf_generator,
+                                                      &dg__triangulate_generator, &dg__weld_generator};
+    for (uint32_t i = 0; i < DG__LENGTH(generators); i++) {
+        dg_type_info info = generators[i]->info;
+        info.size = sizeof info;
+        info.property_size = sizeof(dg_property_info);
+        info.user = (void *)generators[i];
+        DG__TRY(dg_scene_add_modifier_type(scene, &info, run_generator));
+    }
+    return DG_OK;
+}

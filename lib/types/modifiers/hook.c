@@ -1,0 +1,74 @@
+/* HOOK: has some vertices follow another object. */
+#include "types/modifiers/deform.h"
+
+typedef struct settings {
+    dg_item object;
+    const int32_t *vertex_indices;
+    float center[3], strength, falloff_radius;
+    int32_t falloff_type;
+    dg_matrix matrix_inverse;
+} settings;
+
+static const settings defaults = {.strength = 1, .falloff_type = DG__FALLOFF_SMOOTH, .matrix_inverse = DG__IDENTITY};
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(settings, object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(settings, vertex_indices, DG_INT, .flags = DG_PROPERTY_ARRAY, .min = 0, .max = 0x1p30F),
+    DG__PROPERTY(settings, center, DG_FLOAT, .width = 3),
+    DG__PROPERTY(settings, matrix_inverse, DG_MATRIX),
+    DG__PROPERTY(settings, strength, DG_FLOAT, .min = 0, .max = 1),
+    DG__PROPERTY(settings, falloff_type, DG_ENUM,
+                 .options =
+                     DG__OPTIONS("NONE", "SMOOTH", "SPHERE", "ROOT", "INVERSE_SQUARE", "SHARP", "LINEAR", "CONSTANT")),
+    DG__PROPERTY(settings, falloff_radius, DG_FLOAT, DG__NOT_NEGATIVE),
+    {0},
+};
+
+static void declare(void *user, const void *data, dg_reads *reads)
+{
+    (void)user;
+    dg__reads_relative_matrix(reads, ((const settings *)data)->object);
+}
+
+/* A buffer with the weights of the listed vertices, and 0 for the rest; or NULL. */
+static float *weigh_listed(dg_call *call, const int32_t *indices, const float *mask)
+{
+    uint32_t count = dg_call_input(call)->vertex_count;
+    float *weights = dg__buffer_new_record(call->eval->heap, count * sizeof *weights, NULL);
+    for (uint32_t i = 0; weights != NULL && i < DG__BUFFER_COUNT(indices); i++)
+        if ((uint32_t)indices[i] < count)
+            weights[indices[i]] = mask != NULL ? mask[indices[i]] : 1;
+    return weights;
+}
+
+static dg_status run(void *user, const void *data, dg_call *call)
+{
+    (void)user;
+    const settings *hook = data;
+    const float *mask;
+    dg_matrix control;
+    DG__TRY(dg_call_mask(call, &mask));
+    if (!dg__matrix_from_object(call, hook->object, &control) || (hook->vertex_indices == NULL && mask == NULL))
+        return DG_OK;
+    dg__hook_job job = {.matrix = dg__matrix_multiply(&control, &hook->matrix_inverse),
+                        .centre = dg__vec3(hook->center),
+                        .strength = hook->strength,
+                        .radius = hook->falloff_radius,
+                        .falloff = hook->falloff_radius > 0 ? hook->falloff_type : DG__FALLOFF_NONE};
+    dg__deform_pass pass;
+    const float *listed = NULL;
+    DG__TRY(dg__deform_begin(call, &pass));
+    if (hook->vertex_indices != NULL)
+        pass.weights = listed = weigh_listed(call, hook->vertex_indices, mask);
+    if (pass.weights == NULL)
+        return DG_ENOMEM;
+    dg__deform_run(call, &pass, DG__DEFORM_KERNEL(call, dg__hook_vertices), &job);
+    dg__buffer_release(listed);
+    return DG_OK;
+}
+
+dg_status dg__add_hook(dg_scene *scene)
+{
+    static const dg_type_info info = DG__DEFORMER("HOOK", declare);
+    return dg_scene_add_modifier_type(scene, &info, run);
+}

@@ -1,0 +1,137 @@
+/* The class of modifiers: each is a node that keeps its stage's result. */
+#include "types/modifiers/modifier.h"
+
+#include "builtin.h"
+#include "scene/objects.h"
+
+static const dg_property_info shared_properties[] = {DG__PROPERTY(dg__modifier_settings, show_viewport, DG_BOOL), {0}};
+
+static const dg_property_info mask_properties[] = {
+    DG__PROPERTY(dg__modifier_settings, vertex_group, DG_TEXT),
+    DG__PROPERTY(dg__modifier_settings, invert_vertex_group, DG_BOOL),
+    {0},
+};
+
+static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
+{
+    const dg__modifier_hooks *hooks = dg__entry_of(scene, item)->type->extra;
+    return hooks != NULL && hooks->edited != NULL ? hooks->edited(scene, item, before) : DG_OK;
+}
+
+static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
+{
+    const dg__modifier_state *state = dg__part_state(part);
+    const dg__modifier_hooks *hooks = part->entry.type->extra;
+    /* The object says which stage comes before. */
+    DG__TRY(dg__part_settle(eval, dg__part_owner(eval, part)));
+    dg_reads reads = dg__reads_begin(eval, part);
+    dg__reads_firm(&reads, state->stage.before.node);
+    if (((const dg__modifier_settings *)part->settings)->show_viewport) {
+        dg__reads_channels(&reads, part);
+        DG__EACH_PART (child, eval, part, NULL)
+            dg__reads_channels(&reads, child);
+        if (hooks != NULL && hooks->bind != NULL)
+            hooks->bind(&reads, reasons);
+        else
+            dg__reads_declared(&reads);
+    }
+    return dg__reads_end(&reads, part->node);
+}
+
+static void release(dg__eval *eval, dg__part *part)
+{
+    (void)eval;
+    dg__modifier_state *state = dg__part_state(part);
+    (void)dg__geometry_assign(&state->stage.result, (dg__geometry){0});
+    dg__buffer_release(state->cache);
+}
+
+static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
+{
+    const dg__type *type = call->part->entry.type;
+    dg_status status =
+        ((dg_modifier_kernel)type->kernel)(type->info.user, dg__own_settings(type, call->part->settings), call);
+    if (status == DG_OK && run->sources != NULL)
+        status = dg__modifier_finish_build(call);
+    if (status != DG_ELIMIT)
+        return status;
+    dg__call_report(call, "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
+                    call->eval->geometry_limit);
+    dg__modifier_make(call, NULL);
+    dg__buffer_assign(&run->instances, run->input->instances);
+    return DG_OK;
+}
+
+static bool keep_result(dg_call *call, dg__modifier_run *run, dg__geometry *result)
+{
+    dg__context context = dg__call_context(call);
+    if (dg__instances_equal(run->instances, result->instances))
+        dg__buffer_assign(&run->instances, result->instances);
+    if (run->made == NULL)
+        return dg__geometry_assign(result, (dg__geometry){run->input->mesh, run->instances});
+    run->made->id = dg__call_mesh_id(call);
+    bool changed = dg__mesh_replace(&context, &result->mesh, run->made);
+    run->made = NULL;
+    return dg__geometry_assign(result, (dg__geometry){result->mesh, run->instances}) || changed;
+}
+
+static dg_status run_modifier(dg_call *call, bool *changed)
+{
+    static const dg__geometry nothing;
+    dg__geometry_stage *stage = dg__part_state(call->part);
+    dg__modifier_run run = {.input = stage->before.value != NULL ? stage->before.value : &nothing};
+    dg_status status = DG_OK;
+    call->frame = &run;
+    run.instances = dg__buffer_retain(run.input->instances);
+    if (run.input->mesh != NULL && ((const dg__modifier_settings *)call->part->settings)->show_viewport) {
+        run.view = dg__mesh_view(run.input->mesh);
+        status = run_kernel(call, &run);
+    }
+    if (status == DG_OK)
+        *changed = keep_result(call, &run, &stage->result);
+    dg__modifier_make(call, NULL);
+    dg__buffer_release(run.mask);
+    dg__buffer_release(run.instances);
+    call->frame = NULL;
+    return status;
+}
+
+const dg__class dg__modifier_class = {
+    .noun = "modifier",
+    .settings_size = sizeof(dg__modifier_settings),
+    .defaults = &(const dg__modifier_settings){.show_viewport = true},
+    .properties = shared_properties,
+    .edited = edited,
+    .state_size = sizeof(dg__modifier_state),
+    .stack = DG__MODIFIER_STACK,
+    .kernel = {.name = "modifier", .tally = DG__TALLY_MODIFIERS, .cost_ns = 5000, .run = run_modifier},
+    .bind = bind,
+    .release = release};
+
+dg_status dg__add_modifier_list(dg_scene *scene)
+{
+    static const dg__list list = {.info = {"modifiers", "modifiers", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
+                                  .owner = &dg__object_class,
+                                  .items = &dg__modifier_class};
+    return dg__scene_add_list(scene, &list);
+}
+
+dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_modifier_kernel kernel,
+                                const dg__modifier_hooks *hooks)
+{
+    DG__REQUIRE(scene, info);
+    DG__REQUIRE(scene, kernel);
+    if (info->flags & ~(uint32_t)(DG_TYPE_SERIAL | DG_MODIFIER_MASKED))
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a modifier type has flags that this release lacks");
+    return dg__scene_add_type(scene,
+                              &(dg__type_spec){.class_ = &dg__modifier_class,
+                                               .info = info,
+                                               .class_rows = info->flags & DG_MODIFIER_MASKED ? mask_properties : NULL,
+                                               .kernel = (void (*)(void))kernel,
+                                               .extra = hooks});
+}
+
+dg_status dg_scene_add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_modifier_kernel kernel)
+{
+    return dg__add_modifier_type(scene, info, kernel, NULL);
+}

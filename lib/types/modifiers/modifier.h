@@ -1,0 +1,65 @@
+/* The stack of modifiers, and what built-in types may use beyond <depsgraph/modifier.h>. */
+#ifndef DG_TYPES_MODIFIERS_MODIFIER_H
+#define DG_TYPES_MODIFIERS_MODIFIER_H
+
+#include "eval/object.h"
+
+#include <depsgraph/modifier.h>
+
+/* What every modifier has. */
+typedef struct dg__modifier_settings {
+    bool show_viewport, invert_vertex_group;
+    const char *vertex_group;
+} dg__modifier_settings;
+
+typedef struct dg__modifier_state {
+    dg__geometry_stage stage;
+    void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the part */
+} dg__modifier_state;
+
+/* A built-in type's own hooks, as in dg__class. Each is optional. */
+typedef struct dg__modifier_hooks {
+    dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
+    /* Runs in place of the type's `declare`, while the modifier is shown. */
+    void (*bind)(dg_reads *reads, uint32_t reasons);
+} dg__modifier_hooks;
+
+/* A run in progress: dg_call.frame. */
+typedef struct dg__modifier_run {
+    const dg__geometry *input;
+    dg_mesh_view view;
+    dg__mesh *made;                /* from dg_call_deform, dg_call_build or dg__modifier_make */
+    uint32_t *sources;             /* from dg_call_build: of vertices, then faces, then corners */
+    const float *mask;             /* a buffer */
+    const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
+} dg__modifier_run;
+
+extern const dg__class dg__modifier_class;
+
+/* As dg_scene_add_modifier_type. `hooks` may be NULL. */
+dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_modifier_kernel kernel,
+                                const dg__modifier_hooks *hooks);
+
+/* Makes `mesh`, which is whole and not shared, the running modifier's result, and takes over its reference. */
+void dg__modifier_make(dg_call *call, dg__mesh *mesh);
+
+/* Checks what a kernel put in the arrays of dg_call_build, and carries the input's attributes over. */
+dg_status dg__modifier_finish_build(dg_call *call);
+
+static inline dg__modifier_run *dg__modifier_run_of(const dg_call *call)
+{
+    return call->frame;
+}
+
+/* Never NULL. */
+static inline const dg__mesh *dg__modifier_input(const dg_call *call)
+{
+    return dg__modifier_run_of(call)->input->mesh;
+}
+
+static inline void **dg__modifier_cache(const dg_call *call)
+{
+    return &((dg__modifier_state *)dg__part_state(call->part))->cache;
+}
+
+#endif

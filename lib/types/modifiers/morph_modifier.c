@@ -1,0 +1,52 @@
+/* MORPH: an object's own weights for the shape keys of its mesh. */
+#include "scene/scene.h"
+#include "types/modifiers/deferrable.h"
+
+static const dg_property_info weight_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};
+
+static const dg__class weight_class = {
+    .noun = "morph weight", .settings_size = sizeof(float), .properties = weight_properties};
+
+static const dg__list weights_list = {.info = {"weights", "weights", "value", 0},
+                                      .owner = &dg__modifier_class,
+                                      .owner_type = "MORPH",
+                                      .items = &weight_class};
+
+static void declare(dg_reads *reads, const dg__part *modifier)
+{
+    dg__reads_object_data(reads, modifier);
+    DG__EACH_PART (weight, reads->eval, modifier, &weights_list)
+        dg__reads_channels(reads, weight);
+}
+
+static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+                          dg__deformation *deformation)
+{
+    (void)cache;
+    const dg__mesh_state *data = dg__call_object_data(call, modifier, mesh);
+    if (data == NULL)
+        return DG_OK;
+    uint32_t keys = DG__BUFFER_COUNT(data->targets), count = 0;
+    DG__TRY(dg__buffer_replace(call->eval->heap, &deformation->weights, NULL, keys * sizeof(float)));
+    deformation->targets = dg__buffer_retain(data->targets);
+    DG__EACH_PART (weight, call->eval, modifier, &weights_list)
+        if (count++ < keys)
+            deformation->weights[count - 1] = *(const float *)weight->settings;
+    if (count > keys)
+        dg__call_report(call, "MORPH has %u weights, and the mesh only %u shape keys", count, keys);
+    return DG_OK;
+}
+
+dg_status dg__add_morph_modifier(dg_scene *scene)
+{
+    static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
+    static const dg__deferrable morph = {
+        .hooks.bind = dg__deferrable_bind, .step = DG__MORPH_STEP, .declare = declare, .describe = describe};
+    static const dg_type_info info = {.size = sizeof info,
+                                      .name = "MORPH",
+                                      .settings_size = sizeof(dg__deferrable_settings),
+                                      .property_size = sizeof *properties,
+                                      .properties = properties};
+    DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &morph.hooks));
+    return dg__scene_add_list(scene, &weights_list);
+}

@@ -1,0 +1,118 @@
+/* SHRINKWRAP: moves vertices onto the mesh of another object. */
+#include "eval/surface.h"
+#include "types/modifiers/deform.h"
+
+enum { NEAREST_SURFACEPOINT, NEAREST_VERTEX, PROJECT };
+
+typedef struct settings {
+    dg_item target;
+    int32_t wrap_method;
+    float offset;
+    bool use_project_x, use_project_y, use_project_z, use_negative_direction;
+} settings;
+
+static const settings defaults = {.wrap_method = NEAREST_SURFACEPOINT};
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(settings, target, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(settings, wrap_method, DG_ENUM,
+                 .options = DG__OPTIONS("NEAREST_SURFACEPOINT", "NEAREST_VERTEX", "PROJECT")),
+    DG__PROPERTY(settings, offset, DG_FLOAT),
+    DG__PROPERTY(settings, use_project_x, DG_BOOL),
+    DG__PROPERTY(settings, use_project_y, DG_BOOL),
+    DG__PROPERTY(settings, use_project_z, DG_BOOL),
+    DG__PROPERTY(settings, use_negative_direction, DG_BOOL),
+    {0},
+};
+
+typedef struct wrapping {
+    const settings *wrap;
+    const dg__bvh *tree;
+    dg_matrix to_target, from_target;
+    dg_vec3 axis; /* to project along, if the pass has no normals */
+    dg__deform_kernel approach;
+} wrapping;
+
+static uint32_t tree_kind(const settings *wrap)
+{
+    return wrap->wrap_method == NEAREST_VERTEX ? DG__BVH_VERTICES : DG__BVH_FACES;
+}
+
+static void declare(void *user, const void *data, dg_reads *reads)
+{
+    (void)user;
+    const settings *wrap = data;
+    dg__reads_relative_matrix(reads, wrap->target);
+    dg__reads_surface(reads, wrap->target, tree_kind(wrap));
+}
+
+/* Back from the hit towards `point`; or, where that is too close to tell a direction, along the normal. */
+static dg_vec3 stand_off(const dg__hit *hit, dg_vec3 point, float offset)
+{
+    dg_vec3 away = dg__subtract(point, hit->point);
+    float noise = 4 * FLT_EPSILON * DG__MAX(dg__length(point), 1);
+    return dg__add(hit->point, dg__scale(dg__length(away) > noise ? dg__normalize(away) : hit->normal, offset));
+}
+
+/* Distances, the offset among them, are in the target's space. */
+static dg_vec3 nearest(const wrapping *job, dg_vec3 vertex)
+{
+    dg_vec3 point = dg__transform_point(&job->to_target, vertex);
+    dg__hit hit;
+    if (!dg__bvh_nearest(job->tree, point, &hit))
+        return vertex;
+    return dg__transform_point(&job->from_target, stand_off(&hit, point, job->wrap->offset));
+}
+
+/* Here the offset is in the space of the modifier's own object. */
+static dg_vec3 project(const wrapping *job, dg_vec3 vertex, dg_vec3 axis)
+{
+    dg_vec3 origin = dg__transform_point(&job->to_target, vertex);
+    dg_vec3 direction = dg__normalize(dg__transform_direction(&job->to_target, axis));
+    dg__hit hit, behind;
+    bool is_hit = dg__bvh_cast(job->tree, origin, direction, INFINITY, &hit);
+    float reach = is_hit ? hit.distance : INFINITY;
+    if (job->wrap->use_negative_direction &&
+        dg__bvh_cast(job->tree, origin, dg__scale(direction, -1), reach, &behind) && behind.distance < reach)
+        hit = behind;
+    else if (!is_hit)
+        return vertex;
+    hit.point = dg__transform_point(&job->from_target, hit.point);
+    hit.normal = dg__normalize(dg__transform_direction(&job->from_target, hit.normal));
+    return stand_off(&hit, vertex, job->wrap->offset);
+}
+
+static dg_bounds wrap_vertices(const dg__deform_pass *pass, const void *data, uint32_t begin, uint32_t end)
+{
+    const wrapping *job = data;
+    for (uint32_t i = begin; i < end; i++) {
+        if (pass->weights != NULL && pass->weights[i] == 0)
+            pass->to[i] = pass->from[i];
+        else if (job->wrap->wrap_method == PROJECT)
+            pass->to[i] = project(job, pass->from[i], pass->vectors != NULL ? pass->vectors[i] : job->axis);
+        else
+            pass->to[i] = nearest(job, pass->from[i]);
+    }
+    return job->approach(&(dg__deform_pass){pass->from, pass->to, pass->weights, pass->to}, &(dg_vec3){1, 1, 1}, begin,
+                         end);
+}
+
+static dg_status run(void *user, const void *data, dg_call *call)
+{
+    (void)user;
+    const settings *wrap = data;
+    wrapping job = {.wrap = wrap,
+                    .tree = dg__call_surface(call, wrap->target, tree_kind(wrap)),
+                    .axis = dg__on_axes(wrap->use_project_x, wrap->use_project_y, wrap->use_project_z, 1),
+                    .approach = DG__DEFORM_KERNEL(call, dg__approach_vertices)};
+    if (job.tree == NULL || !dg__matrix_to_object(call, wrap->target, &job.to_target))
+        return DG_OK;
+    job.from_target = dg__matrix_inverse(&job.to_target);
+    return dg__deform(call, wrap->wrap_method == PROJECT && dg__length(job.axis) == 0, wrap_vertices, &job);
+}
+
+dg_status dg__add_shrinkwrap_modifier(dg_scene *scene)
+{
+    static const dg_type_info info = DG__DEFORMER("SHRINKWRAP", declare);
+    return dg_scene_add_modifier_type(scene, &info, run);
+}

@@ -1,0 +1,77 @@
+/* SKIN: vertices follow objects, as in glTF. */
+#include "scene/scene.h"
+#include "types/modifiers/deferrable.h"
+
+typedef struct joint_settings {
+    dg_item object;
+    dg_matrix inverse_bind_matrix;
+} joint_settings;
+
+static const dg_property_info joint_properties[] = {
+    DG__PROPERTY(joint_settings, object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
+    DG__PROPERTY(joint_settings, inverse_bind_matrix, DG_MATRIX, .flags = DG_PROPERTY_FIXED),
+    {0},
+};
+
+static const dg__class joint_class = {.noun = "joint",
+                                      .settings_size = sizeof(joint_settings),
+                                      .defaults = &(const joint_settings){.inverse_bind_matrix = DG__IDENTITY},
+                                      .properties = joint_properties};
+
+static const dg__list joints_list = {
+    .info = {"joints", "joints", NULL, 0}, .owner = &dg__modifier_class, .owner_type = "SKIN", .items = &joint_class};
+
+static void declare(dg_reads *reads, const dg__part *modifier)
+{
+    dg__reads_object_data(reads, modifier);
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
+    DG__EACH_PART (joint, reads->eval, modifier, &joints_list)
+        dg_reads_matrix(reads, ((const joint_settings *)joint->settings)->object);
+}
+
+static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+                          dg__deformation *deformation)
+{
+    (void)cache;
+    const dg__eval *eval = call->eval;
+    const dg__mesh_state *data = dg__call_object_data(call, modifier, mesh);
+    if (data == NULL || data->influences == NULL) {
+        dg__call_report(call, "SKIN does nothing without the mesh's joint indices and joint weights");
+        return DG_OK;
+    }
+    uint32_t count = 1;
+    DG__EACH_PART (joint, eval, modifier, &joints_list)
+        count++;
+    if (data->influences->joint_count > count)
+        dg__call_report(call, "the mesh uses joint %u, and SKIN has only %u joints", data->influences->joint_count - 2,
+                        count - 1);
+    DG__TRY(dg__deformation_add_skin(eval->heap, deformation, data->influences, count));
+
+    dg_matrix to_local = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
+    dg__joint_matrix *next = deformation->matrices;
+    DG__EACH_PART (joint, eval, modifier, &joints_list) {
+        const joint_settings *settings = joint->settings;
+        const dg__part *object = dg__part_of(eval, settings->object);
+        next++;
+        if (object == NULL || dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
+            continue;
+        dg_matrix local = dg__matrix_multiply(&to_local, dg__object_world(eval, object));
+        dg_matrix whole = dg__matrix_multiply(&local, &settings->inverse_bind_matrix);
+        dg__matrix_to_column_major(&whole, next->column_major);
+    }
+    return DG_OK;
+}
+
+dg_status dg__add_skin_modifier(dg_scene *scene)
+{
+    static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
+    static const dg__deferrable skin = {
+        .hooks.bind = dg__deferrable_bind, .step = DG__SKIN_STEP, .declare = declare, .describe = describe};
+    static const dg_type_info info = {.size = sizeof info,
+                                      .name = "SKIN",
+                                      .settings_size = sizeof(dg__deferrable_settings),
+                                      .property_size = sizeof *properties,
+                                      .properties = properties};
+    DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &skin.hooks));
+    return dg__scene_add_list(scene, &joints_list);
+}

@@ -1,0 +1,30 @@
+/* Adds shape keys, and the modifiers that morph and skin. */
+#include "builtin.h"
+#include "eval/shape_keys.h"
+#include "scene/objects.h"
+#include "types/modifiers/deferrable.h"
+
+static dg_status check_key(dg_scene *scene, uint32_t item, const void *settings)
+{
+    const dg__shape_key_settings *key = settings, *old = dg__settings_of(scene, item);
+    const dg__mesh_settings *mesh = dg__settings_of(scene, dg__entry_of(scene, item)->owner);
+    uint32_t count = DG__BUFFER_COUNT(key->positions), expected = DG__BUFFER_COUNT(mesh->positions);
+    if (key->positions == old->positions || count == 0 || count == expected)
+        return DG_OK;
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "positions", "has %u, and the mesh %u vertices",
+                    count, expected);
+}
+
+dg_status dg__add_skinning(dg_scene *scene)
+{
+    static const dg__list keys_list = {.info = {"shape_keys", "shape_keys.key_blocks", NULL, DG_LIST_NAMED},
+                                       .owner = &dg__mesh_class,
+                                       .items = &dg__shape_key_class,
+                                       .check = check_key};
+    DG__TRY(dg__scene_add_list(scene, &keys_list));
+    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__rest_mesh_kernel));
+    DG__TRY(dg__add_deferred_deformation(scene));
+    DG__TRY(dg__add_armature_modifier(scene));
+    DG__TRY(dg__add_morph_modifier(scene));
+    return dg__add_skin_modifier(scene);
+}

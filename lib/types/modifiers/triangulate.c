@@ -1,0 +1,81 @@
+/* TRIANGULATE: every face becomes triangles. */
+#include "base/matrix.h"
+#include "geometry/draft.h"
+#include "geometry/triangles.h"
+#include "types/modifiers/generators.h"
+
+enum { SHORTEST_DIAGONAL, FIXED, FIXED_ALTERNATE };
+
+typedef struct triangulate {
+    int32_t quad_method;
+} triangulate;
+
+static const dg_property_info properties[] = {
+    DG__PROPERTY(triangulate, quad_method, DG_ENUM,
+                 .options = DG__OPTIONS("SHORTEST_DIAGONAL", "FIXED", "FIXED_ALTERNATE")),
+    {0},
+};
+
+/* Which of a quad's first two corners its diagonal starts at. */
+static uint32_t diagonal_of(const dg__mesh *mesh, uint32_t first, int32_t method)
+{
+    if (method != SHORTEST_DIAGONAL)
+        return method == FIXED_ALTERNATE;
+    const uint32_t *quad = mesh->topology->corners + first;
+    dg_vec3 even = dg__subtract(mesh->positions[quad[0]], mesh->positions[quad[2]]);
+    dg_vec3 odd = dg__subtract(mesh->positions[quad[1]], mesh->positions[quad[3]]);
+    return dg__dot(odd, odd) <= dg__dot(even, even);
+}
+
+static void cut_quads(const dg__mesh *mesh, int32_t method, uint32_t *triangles)
+{
+    static const uint32_t cuts[2][6] = {{0, 1, 2, 0, 2, 3}, {1, 2, 3, 1, 3, 0}};
+    const dg__topology *topology = mesh->topology;
+    for (uint32_t face = 0; face < topology->face_count; face++) {
+        uint32_t first = topology->face_starts[face];
+        if (topology->face_starts[face + 1] - first != 4)
+            continue;
+        const uint32_t *cut = cuts[diagonal_of(mesh, first, method)];
+        for (size_t i = 0; i < 6; i++)
+            triangles[3 * (size_t)dg__first_triangle(topology, face) + i] = first + cut[i];
+    }
+}
+
+static dg_status lay_out(dg__generation *run, dg__layout *layout)
+{
+    const dg__topology *from = layout->key.from;
+    const uint32_t *corners = layout->key.choices;
+    size_t count = dg__triangle_count(from);
+    dg__draft draft;
+    DG__TRY(dg__draft_begin(&draft, &run->scratch, from, count, 3 * count, dg__loose_edge_count(from)));
+    for (uint32_t face = 0; face < from->face_count; face++)
+        while (draft.face_count < dg__first_triangle(from, face + 1)) {
+            for (int i = 0; i < 3; i++, corners++)
+                dg__draft_corner(&draft, from->corners[*corners], *corners);
+            dg__draft_face(&draft, face);
+        }
+    dg__draft_copy_loose_edges(&draft, 0);
+    return dg__draft_finish(&run->context, &draft, from->vertex_count, &layout->topology);
+}
+
+static dg_status generate(dg__generation *run, const void *settings)
+{
+    const dg__topology *from = run->input->topology;
+    uint64_t count = dg__triangle_count(from);
+    uint32_t *triangles;
+    if (count == from->face_count)
+        return DG_OK;
+    if (!dg__fits_limit(&run->context, from->vertex_count, count, 3 * count))
+        return DG_ELIMIT;
+    DG__TRY(dg__triangulate(&run->context, run->input, &triangles));
+    cut_quads(run->input, ((const triangulate *)settings)->quad_method, triangles);
+    dg_status status = dg__layout_find(run->context.heap, run->cache, (dg__layout_key){from, 0, triangles});
+    dg__buffer_release(triangles);
+    DG__TRY(status);
+    if ((*run->cache)->topology == NULL)
+        DG__TRY(lay_out(run, *run->cache));
+    return dg__layout_mesh(&run->context, *run->cache, run->input, run->input->positions, &run->made);
+}
+
+const dg__generator dg__triangulate_generator = {
+    {.name = "TRIANGULATE", .settings_size = sizeof(triangulate), .properties = properties}, generate};

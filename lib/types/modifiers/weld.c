@@ -1,0 +1,39 @@
+/* WELD: vertices that lie close together become one, at their mean. */
+#include "geometry/copies.h"
+#include "geometry/point_grid.h"
+#include "types/modifiers/generators.h"
+
+#include <float.h>
+
+typedef struct weld {
+    float merge_threshold;
+} weld;
+
+static const dg_property_info properties[] = {DG__PROPERTY(weld, merge_threshold, DG_FLOAT, .max = FLT_MAX), {0}};
+
+static dg_status generate(dg__generation *run, const void *settings)
+{
+    uint32_t size = run->input->topology->vertex_count;
+    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, ((const weld *)settings)->merge_threshold);
+    dg__copies copy;
+    DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input, 1, true, &copy));
+    copy.blends = true;
+    memcpy(copy.positions, run->input->positions, size * sizeof(dg_vec3));
+    /* Only the first vertex of each cluster enters the grid, so no cell is ever crowded. */
+    dg__point_grid_reset(&grid, copy.positions);
+    bool has_merged = false;
+    for (uint32_t i = 0; i < size; i++) {
+        uint32_t nearest = dg__point_grid_nearest(&grid, copy.positions[i]);
+        if (nearest == DG__NO_INDEX)
+            dg__point_grid_add(&grid, i);
+        else
+            copy.merges[i] = nearest;
+        has_merged |= nearest != DG__NO_INDEX;
+    }
+    return has_merged ? dg__copies_finish(&run->context, run->cache, run->input, &copy, &run->made) : DG_OK;
+}
+
+static const weld defaults = {0.001F};
+
+const dg__generator dg__weld_generator = {
+    {.name = "WELD", .settings_size = sizeof defaults, .defaults = &defaults, .properties = properties}, generate};

@@ -1,0 +1,26 @@
+/* The box around a mesh. Each instance gets a box of its own, and is not counted in Min and Max. */
+#include "types/nodes/shape.h"
+
+DG__TREE_KERNEL(make_box)
+{
+    const dg__mesh *mesh = dg__modifier_input(call);
+    if (!dg__has_vertices(mesh))
+        return DG_OK;
+    dg_bounds bounds = dg__bounds_of_points(mesh->positions, mesh->topology->vertex_count);
+    *(dg_vec3 *)outputs[1] = bounds.min;
+    *(dg_vec3 *)outputs[2] = bounds.max;
+    DG__TRY(dg__node_box(call, (dg_vec3){1, 1, 1}, (const int32_t[]){2, 2, 2}));
+    dg_vec3 *corners = (dg_vec3 *)dg__modifier_run_of(call)->made->positions;
+    for (dg_vec3 *c = corners; c < corners + 8; c++)
+        *c = (dg_vec3){c->x < 0 ? bounds.min.x : bounds.max.x, c->y < 0 ? bounds.min.y : bounds.max.y,
+                       c->z < 0 ? bounds.min.z : bounds.max.z};
+    return DG_OK;
+}
+
+const dg__node_spec dg__bound_box_node = {.info.name = "GeometryNodeBoundBox",
+                                          .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY),
+                                                                 DG__OUT("Bounding Box", GEOMETRY),
+                                                                 DG__OUT("Min", VECTOR), DG__OUT("Max", VECTOR)),
+                                          .kernel = make_box,
+                                          .trees = DG__GEOMETRY_GROUP,
+                                          .enters_instances = true};

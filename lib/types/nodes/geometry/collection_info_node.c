@@ -1,0 +1,60 @@
+/* A collection as one instance, or as one for each of its children. */
+#include "types/instances/collections.h"
+#include "types/nodes/shape.h"
+
+enum { COLLECTION, SEPARATE_CHILDREN, RESET_CHILDREN };
+
+static void bind(dg_reads *reads, const dg__program *program, const dg__tree_step *step, const void *settings)
+{
+    dg_item collection = dg__bound_reference(reads->eval, dg__step_input(program, step, COLLECTION));
+    const dg__part *socket = dg__part_at(reads->eval, dg__step_input(program, step, SEPARATE_CHILDREN)->socket);
+    /* If a node decides, either form may be needed. */
+    const bool *separates = socket != NULL ? dg__own_settings(socket->entry.type, socket->settings) : NULL;
+    if (separates == NULL || *separates)
+        dg__reads_collection_children(reads, collection);
+    if (separates == NULL || !*separates)
+        dg__reads_collection(reads, collection);
+    if (dg__is_relative(settings))
+        dg_reads_own_matrix(reads);
+}
+
+/* `space` leads from the world to the result. If it is NULL, each bundle stays in its own space. */
+static dg_status place_bundles(dg_call *call, const dg__bundle *bundles, uint32_t count, const dg_matrix *space)
+{
+    uint64_t total = 0;
+    dg__placer placer;
+    for (uint32_t i = 0; i < count; i++)
+        total += DG__BUFFER_COUNT(bundles[i].instances);
+    DG__TRY(dg__placer_begin(call, total, count, &placer));
+    for (uint32_t i = 0; i < count; i++) {
+        dg_matrix matrix = space != NULL ? dg__matrix_multiply(space, &bundles[i].matrix) : dg__identity;
+        dg__place_range(&placer, space != NULL ? &matrix : NULL, bundles[i].instances, 0,
+                        DG__BUFFER_COUNT(bundles[i].instances));
+        dg__end_root(&placer, dg__column(&matrix, 3));
+    }
+    return DG_OK;
+}
+
+DG__TREE_KERNEL(read_collection)
+{
+    dg_item collection = DG__INPUT(dg_item, COLLECTION);
+    dg_matrix space = dg__is_relative(settings) ? dg__world_to_own(call) : dg__identity;
+    if (!DG__INPUT(int32_t, SEPARATE_CHILDREN)) {
+        const dg__bundle *whole = dg__call_collection(call, collection);
+        return whole != NULL ? place_bundles(call, whole, 1, dg__is_relative(settings) ? &space : NULL) : DG_OK;
+    }
+    dg_vec3 offset = {0, 0, 0};
+    const dg__bundle *children = dg__call_collection_children(call, collection, &offset);
+    if (!dg__is_relative(settings))
+        dg__set_column(&space, 3, dg__scale(offset, -1));
+    return place_bundles(call, children, DG__BUFFER_COUNT(children),
+                         DG__INPUT(int32_t, RESET_CHILDREN) ? NULL : &space);
+}
+
+const dg__node_spec dg__collection_info_node = {
+    .info = {.name = "GeometryNodeCollectionInfo", DG__NODE_SETTINGS(int32_t, dg__transform_space_properties, 0)},
+    .sockets = DG__SOCKETS(DG__IN("Collection", COLLECTION), DG__IN("Separate Children", BOOL),
+                           DG__IN("Reset Children", BOOL), DG__OUT("Geometry", GEOMETRY)),
+    .kernel = read_collection,
+    .trees = DG__GEOMETRY_GROUP,
+    .bind = bind};

@@ -1,0 +1,51 @@
+/* The nearest point of a mesh, and how far it is. Both are 0 if it has no element of that sort. */
+#include "geometry/bvh.h"
+#include "types/nodes/shader/shader.h"
+#include "types/nodes/shape.h"
+
+/* In the order of the DG__BVH_ kinds. */
+static const dg_property_info properties[] = {
+    {.name = "target_element", .type = DG_ENUM, .options = DG__OPTIONS("POINTS", "EDGES", "FACES")}, {0}};
+
+typedef struct search {
+    dg__bvh *tree;
+    int32_t kind;
+} search;
+
+static void finish_search(void *data)
+{
+    dg__buffer_release(((search *)data)->tree);
+}
+
+DG__TREE_KERNEL(prepare)
+{
+    dg__context context = dg__call_context(call);
+    const void **cache = dg__node_cache(call);
+    if (*cache == NULL && (*cache = dg__buffer_new_record(context.heap, sizeof(search), finish_search)) == NULL)
+        return DG_ENOMEM;
+    search *kept = (search *)*cache;
+    if (dg__store(&kept->kind, settings, sizeof kept->kind))
+        dg__buffer_assign(&kept->tree, NULL);
+    if (dg__instance_count(inputs[0]) != 0)
+        dg__call_report(call, "the instances in its target are ignored unless they are realized");
+    return dg__bvh_update(&context, dg__modifier_input(call), (uint32_t)kept->kind, &kept->tree, NULL);
+}
+
+DG__TREE_FUNCTION(find_nearest)
+{
+    const dg_vec3 *points = inputs[1];
+    for (uint32_t i = 0; i < count; i++) {
+        dg__hit hit;
+        bool is_found = dg__bvh_nearest(((const search *)user)->tree, points[i], &hit);
+        ((dg_vec3 *)outputs[0])[i] = is_found ? hit.point : (dg_vec3){0, 0, 0};
+        ((float *)outputs[1])[i] = is_found ? hit.distance : 0;
+    }
+}
+
+const dg__node_spec dg__proximity_node = {
+    .info = {.name = "GeometryNodeProximity", DG__NODE_SETTINGS(int32_t, properties, DG__BVH_FACES)},
+    .sockets = DG__SOCKETS(DG__IN("Target", GEOMETRY), DG__IN("Source Position", VECTOR, .flags = DG__SOCKET_POSITION),
+                           DG__OUT("Position", VECTOR), DG__OUT("Distance", FLOAT)),
+    .function = find_nearest,
+    .kernel = prepare,
+    .trees = DG__GEOMETRY_GROUP};

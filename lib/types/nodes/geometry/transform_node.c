@@ -1,0 +1,45 @@
+/* Moves, turns and scales a mesh and its instances. */
+#include "types/nodes/shape.h"
+
+typedef struct transforming {
+    dg_matrix matrix;
+    const dg_vec3 *from;
+    dg_vec3 *to;
+} transforming;
+
+static void transform_range(void *user, uint32_t begin, uint32_t end)
+{
+    const transforming job = *(const transforming *)user;
+    for (uint32_t i = begin; i < end; i++)
+        job.to[i] = dg__transform_point(&job.matrix, job.from[i]);
+}
+
+dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix)
+{
+    enum { GRAIN = 16384 };
+    dg__placer placer;
+    dg__node_pass(call, source);
+    if (dg__same_bits(matrix, &dg__identity, sizeof *matrix))
+        return DG_OK;
+    if (dg__has_vertices(source.geometry.mesh)) {
+        transforming job = {*matrix, source.geometry.mesh->positions, NULL};
+        DG__TRY(dg_call_deform(call, &job.to));
+        dg_call_parallel(call, source.geometry.mesh->topology->vertex_count, GRAIN, transform_range, &job);
+    }
+    DG__TRY(dg__placer_begin(call, dg__instance_count(&source), dg__root_count(&source), &placer));
+    dg__place_roots(&placer, matrix, &source);
+    return DG_OK;
+}
+
+DG__TREE_KERNEL(transform)
+{
+    dg_matrix matrix = dg__placement(DG__INPUT(dg_vec3, 1), DG__INPUT(dg_vec3, 2), DG__INPUT(dg_vec3, 3));
+    return dg__node_transform(call, DG__INPUT(dg__shape, 0), &matrix);
+}
+
+const dg__node_spec dg__transform_node = {
+    .info.name = "GeometryNodeTransform",
+    .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__IN("Translation", VECTOR), DG__IN("Rotation", VECTOR),
+                           DG__IN("Scale", VECTOR, .value = {1, 1, 1}), DG__OUT("Geometry", GEOMETRY)),
+    .kernel = transform,
+    .trees = DG__GEOMETRY_GROUP};

@@ -1,0 +1,64 @@
+/* Registers node trees with their built-in types. */
+#include "builtin.h"
+#include "types/nodes/tree.h"
+
+/* Each is defined in the file of its name. */
+/* clang-format off */
+#define EACH_NODE(X) \
+    X(clamp) \
+    X(color_ramp) \
+    X(combine_color) \
+    X(combine_xyz) \
+    X(compare) \
+    X(image_texture) \
+    X(map_range) \
+    X(material_output) \
+    X(math) \
+    X(mix) \
+    X(principled) \
+    X(rgb) \
+    X(separate_color) \
+    X(separate_xyz) \
+    X(value) \
+    X(vector_math) \
+    X(bound_box) \
+    X(collection_info) \
+    X(cube) \
+    X(delete) \
+    X(grid) \
+    X(index) \
+    X(instance_on_points) \
+    X(join) \
+    X(line) \
+    X(normal) \
+    X(object_info) \
+    X(position) \
+    X(proximity) \
+    X(realize) \
+    X(scene_time) \
+    X(set_position) \
+    X(switch) \
+    X(transform)
+/* clang-format on */
+
+#define DECLARE(name) extern const dg__node_spec dg__##name##_node;
+#define ADDRESS(name) &dg__##name##_node,
+
+EACH_NODE(DECLARE)
+
+dg_status dg__add_node_trees(dg_scene *scene)
+{
+    static const dg__node_spec *const nodes[] = {EACH_NODE(ADDRESS)};
+    /* A group's ports come before its nodes, and those before its links, as they must be filled. */
+    static const dg__list *const lists[] = {&dg__node_group_list,   &dg__input_ports,    &dg__output_ports,
+                                            &dg__group_nodes,       &dg__group_links,    &dg__material_list,
+                                            &dg__material_nodes,    &dg__material_links, &dg__node_inputs_list,
+                                            &dg__node_outputs_list, &dg__modifier_inputs};
+    for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
+        DG__TRY(dg__scene_add_list(scene, lists[i]));
+    for (uint32_t i = 0; i < DG__LENGTH(nodes); i++)
+        DG__TRY(dg__add_node_type(scene, nodes[i]));
+    DG__TRY(dg__add_socket_types(scene, &dg__socket_class, DG_SOCKET_SHADER));
+    DG__TRY(dg__add_group_types(scene));
+    return dg__add_nodes_modifier(scene);
+}

@@ -1,0 +1,167 @@
+/*
+ * A tree as one material or one modifier runs it: groups are written out, nodes that reach no output are left out, and
+ * the rest are steps in an order in which each follows its inputs. Every value is kept from run to run.
+ *
+ * A *field* is a value that differs from element to element. It has no content: a step that needs it has the steps
+ * behind it run over arrays (tree_field.c).
+ */
+#ifndef DG_TYPES_NODES_PROGRAM_H
+#define DG_TYPES_NODES_PROGRAM_H
+
+#include "types/modifiers/modifier.h"
+#include "types/nodes/tree.h"
+
+/* One of a geometry's outermost instances: those of its flat list from the one before's `end` up to its own. */
+typedef struct dg__root {
+    dg_vec3 position;
+    uint32_t end;
+} dg__root;
+
+/* Geometry inside a tree. Its mesh is never NULL. */
+typedef struct dg__shape {
+    dg__geometry geometry;
+    const dg__root *roots; /* a buffer; NULL if every instance is its own */
+} dg__shape;
+
+typedef union dg__datum {
+    dg__shape shape;
+    float numbers[4];
+    int32_t integer;
+    dg_item item;
+} dg__datum;
+
+typedef struct dg__value {
+    dg__datum as;
+    uint64_t changed; /* the clock when it last did */
+    uint32_t socket;  /* the part that it is read from, or 0 */
+    uint32_t step;    /* the one that makes it, from 1; or 0 */
+    uint32_t lane;    /* while a field is worked out: one more than its place in a row of scratch; otherwise 0 */
+    uint8_t type;
+    uint8_t attribute; /* DG__POSITION_NODE and the like, or 0 */
+    bool is_field : 1, varies_per_pixel : 1, is_used : 1;
+} dg__value;
+
+struct dg__tree_step {
+    const dg__node_spec *spec;  /* NULL if it converts its one input */
+    const void *settings;       /* the node's when it last ran, held so that their address is not used again */
+    const void *cache, *report; /* buffers */
+    uint64_t ran;               /* the clock when it last did; 0 for never */
+    uint64_t mesh_id;           /* of the meshes that it makes; 0 until the first */
+    uint32_t node;
+    uint32_t key; /* a hash of its node, or its socket, and of the group nodes around it */
+    uint32_t first_operand, input_count;
+    uint32_t first_output; /* its outputs are consecutive values */
+    uint8_t output_count;
+    bool is_field;
+    bool is_idle;       /* it leads only to the side of a switch that is off */
+    bool looks_outside; /* it reads what is not among its inputs, so it runs whenever the program does */
+};
+
+/* What was wrong with a tree. */
+enum { DG__SOUND_TREE, DG__TREE_LOOPS, DG__FIELD_MISPLACED, DG__TREE_TOO_LARGE, DG__NO_GEOMETRY_OUTPUT };
+
+enum { DG__MAX_TREE_SIZE = 1 << 21, DG__MAX_RESULTS = 5 };
+
+/* A buffer, as its arrays are. Value 0 is a modifier's input. */
+struct dg__program {
+    dg__value *values;
+    dg__tree_step *steps;
+    uint32_t *operands; /* values */
+    struct dg__compiled_tree {
+        uint32_t part;
+        const void *settings;
+    } * trees; /* the first is the outermost */
+    uint32_t value_count, step_count, operand_count, tree_count;
+    uint32_t results[DG__MAX_RESULTS], result_count; /* the surface's inputs, or the geometry that comes out */
+    uint32_t host_shape;
+    bool has_switch;
+    uint32_t fault, faulty_node;
+    uint64_t clock;
+    const dg__mesh *empty; /* made at first need */
+};
+
+/* tree_bind.c */
+
+/*
+ * For the `bind` of a material or a modifier: compiles `tree` if `*program` is out of date, and declares what it reads.
+ * Failures go to `reads`.
+ */
+void dg__program_bind(dg_reads *reads, const dg__part *tree, dg__program **program);
+/* For a node's `bind`: the object or collection that a value will be. */
+dg_item dg__bound_reference(const dg__eval *eval, const dg__value *value);
+
+/* tree_compile.c */
+dg_status dg__compile_tree(dg__eval *eval, const dg__part *host, const dg__part *tree, dg__program *program);
+
+/* tree_carry.c. `old` may be NULL, and cannot run again after a success. */
+dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh);
+
+/* tree_run.c */
+
+/* Runs the steps whose inputs changed. `input` is a modifier's, or NULL. */
+dg_status dg__program_run(dg_call *call, dg__program *program, const dg__geometry *input);
+/* Runs a step's function, or its conversion. Any thread. */
+void dg__step_apply(const dg__eval *eval, const dg__program *program, const dg__tree_step *step, uint32_t count,
+                    const void *const *inputs, void *const *outputs);
+
+static inline dg__value *dg__step_input(const dg__program *program, const dg__tree_step *step, uint32_t input)
+{
+    return &program->values[program->operands[step->first_operand + input]];
+}
+
+static inline dg__value *dg__step_output(const dg__program *program, const dg__tree_step *step, uint32_t output)
+{
+    return &program->values[step->first_output + output];
+}
+
+/* tree_stage.c */
+
+/* A kernel's run in progress: dg_call.frame. */
+typedef struct dg__node_run {
+    dg__modifier_run stage; /* first, so that a modifier's calls work */
+    const dg__root *roots;  /* go with `stage.instances` */
+    bool keeps_result;      /* the geometry is as it was last time */
+    dg__program *program;
+    dg__tree_step *step;
+    const void *fields[DG_MAX_SOCKETS]; /* from dg_call_field */
+    dg__geometry passed;                /* `stage.input` */
+} dg__node_run;
+
+/* Fills `outputs`, which start zeroed. Geometry among them comes with its references. */
+dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs);
+/* Retains the new and releases the old. Says whether they differ. */
+bool dg__shape_assign(dg__shape *holder, dg__shape value);
+
+static inline dg__node_run *dg__node_run_of(const dg_call *call)
+{
+    return call->frame;
+}
+
+/* Where a kernel may keep a buffer from run to run. */
+static inline const void **dg__node_cache(const dg_call *call)
+{
+    return &dg__node_run_of(call)->step->cache;
+}
+
+/* Makes `shape` the running node's geometry, as it is. */
+void dg__node_pass(dg_call *call, dg__shape shape);
+
+/* tree_convert.c */
+
+/* Four-byte words in one value of a numeric type. */
+static inline uint32_t dg__socket_width(uint32_t type)
+{
+    return type == DG_SOCKET_COLOR ? 4 : type == DG_SOCKET_VECTOR ? 3 : 1;
+}
+
+/* Rounds toward zero, and stops at the ends of the range. */
+static inline int32_t dg__to_integer(float value)
+{
+    return (int32_t)dg__clamp(value, -2147483648.0F, 2147483520.0F);
+}
+
+void dg__convert_values(uint32_t from_type, uint32_t to_type, uint32_t count, const void *from, void *to);
+/* Makes NaN and infinity 0. */
+void dg__make_finite(float *values, size_t count);
+
+#endif

@@ -1,0 +1,18 @@
+/* A colour's three numbers in some model. */
+#include "types/nodes/shader/shader.h"
+
+DG__TREE_FUNCTION(separate)
+{
+    const dg__color *colors = inputs[0];
+    for (uint32_t i = 0; i < count; i++) {
+        dg_vec3 parts = dg__color_from_rgb(*(const int32_t *)settings, colors[i].rgb);
+        for (int k = 0; k < 3; k++)
+            ((float *)outputs[k])[i] = dg__component(parts, k);
+    }
+}
+
+const dg__node_spec dg__separate_color_node = {
+    .info = {.name = "ShaderNodeSeparateColor", DG__NODE_SETTINGS(int32_t, dg__color_model_properties, DG__RGB)},
+    .sockets = DG__SOCKETS(DG__IN("Color", COLOR, .value = {0.8F, 0.8F, 0.8F, 1}), DG__OUT("Red", FLOAT),
+                           DG__OUT("Green", FLOAT), DG__OUT("Blue", FLOAT)),
+    .function = separate};

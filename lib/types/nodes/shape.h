@@ -1,0 +1,129 @@
+/* What the nodes that work on geometry share. */
+#ifndef DG_TYPES_NODES_SHAPE_H
+#define DG_TYPES_NODES_SHAPE_H
+
+#include "types/nodes/program.h"
+
+/* Starts the definition of a dg_tree_kernel, which need not use every parameter. */
+#define DG__TREE_KERNEL(name)                                                                                          \
+    static dg_status name(DG__SPARE void *user, DG__SPARE const void *settings, dg_call *call,                         \
+                          DG__SPARE const void *const *inputs, DG__SPARE void *const *outputs)
+
+/* The value of input number `place`, in a kernel. */
+#define DG__INPUT(type, place) (*(const type *)inputs[place])
+
+/* tree_shape.c */
+
+typedef struct dg__mesh_size {
+    uint64_t vertices, faces, corners, loose_edges;
+} dg__mesh_size;
+
+/* A mesh whose positions, faces and loose edges are yet to be written. DG_ELIMIT if it is too large. */
+dg_status dg__blank_mesh(const dg__context *context, dg__mesh_size size, dg__mesh **mesh);
+/* The same as the running node's mesh, which owns it. */
+dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
+
+static inline bool dg__has_vertices(const dg__mesh *mesh)
+{
+    return mesh != NULL && mesh->topology->vertex_count != 0;
+}
+
+static inline uint32_t dg__instance_count(const dg__shape *shape)
+{
+    return DG__BUFFER_COUNT(shape->geometry.instances);
+}
+
+uint32_t dg__root_count(const dg__shape *shape);
+dg__root dg__root_at(const dg__shape *shape, uint32_t root);
+
+static inline uint32_t dg__root_start(const dg__shape *shape, uint32_t root)
+{
+    return root == 0 ? 0 : dg__root_at(shape, root - 1).end;
+}
+
+/* Fills the running node's instances in order. Each root is ended after its instances are added. */
+typedef struct dg__placer {
+    dg__instance *instances;
+    dg__root *roots;
+    uint32_t count, root_count;
+} dg__placer;
+
+/* Drops the node's instances for exactly this many new ones. DG_ELIMIT if they are too many. */
+dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);
+void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh);
+/* Adds those from `begin` up to `end`, transformed by `matrix` unless that is NULL. */
+void dg__place_range(dg__placer *placer, const dg_matrix *matrix, const dg__instance *instances, uint32_t begin,
+                     uint32_t end);
+/* Adds all of a shape's instances, with its roots. */
+void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shape *shape);
+/* Adds a geometry's mesh, unless it is empty, and its instances: dg__placed_count in all. */
+void dg__place_geometry(dg__placer *placer, const dg_matrix *matrix, const dg__geometry *geometry);
+uint32_t dg__placed_count(const dg__geometry *geometry);
+
+static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
+{
+    placer->roots[placer->root_count++] = (dg__root){position, placer->count};
+}
+
+/* Translation x XYZ Euler rotation x scale. */
+dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale);
+
+/* transform_node.c */
+
+/* Gives the running node `source` with every position transformed, and instances and roots likewise. */
+dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *matrix);
+
+/* tree_merge.c */
+
+/* A mesh, which may be NULL, and where to put it: NULL for where it is. */
+typedef struct dg__piece {
+    const dg__mesh *mesh;
+    const dg_matrix *matrix;
+} dg__piece;
+
+/* Makes the running node's mesh of all the pieces in order. It uses dg__node_cache. */
+dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count);
+
+/* tree_shape.c, for the nodes that read outside the tree. */
+
+/* The settings of the nodes that read an object or a collection: one int32_t. */
+extern const dg_property_info dg__transform_space_properties[];
+
+static inline bool dg__is_relative(const void *settings)
+{
+    return *(const int32_t *)settings != 0;
+}
+
+/* From the world to the space of the modifier's object. */
+dg_matrix dg__world_to_own(dg_call *call);
+
+/* tree_lattice.c */
+
+/* These make the running node's mesh around the origin. A count is of vertices along a side; below 1 gives nothing. */
+dg_status dg__node_grid(dg_call *call, dg_vec3 across, dg_vec3 along, int32_t across_count, int32_t along_count);
+dg_status dg__node_box(dg_call *call, dg_vec3 size, const int32_t counts[3]);
+
+/* tree_field.c */
+
+/* The elements that fields are worked out for. */
+typedef struct dg__domain {
+    uint32_t count;
+    const dg_vec3 *positions; /* NULL for the centres of the mesh's faces */
+    const dg__mesh *mesh;     /* NULL for instances, which have no normals */
+} dg__domain;
+
+static inline dg__domain dg__vertex_domain(const dg__mesh *mesh)
+{
+    return (dg__domain){mesh->topology->vertex_count, mesh->positions, mesh};
+}
+
+/* Gets an array for each field, of `count` elements from `first` on. Runs on any worker. */
+typedef void (*dg__field_sink)(void *user, uint32_t first, uint32_t count, const void *const *fields);
+
+/* Works out `count` of the running node's inputs, from `first_input` on. Those that are no fields repeat. */
+dg_status dg__run_fields(dg_call *call, dg__domain domain, uint32_t first_input, uint32_t count, dg__field_sink sink,
+                         void *user);
+/* The same for one input, as a whole array that the call owns until it asks for that input again. */
+dg_status dg__field_array(dg_call *call, dg__domain domain, uint32_t input, const void **values);
+
+#endif

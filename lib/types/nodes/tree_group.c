@@ -1,0 +1,117 @@
+/* Node groups, and their ports: the inputs and outputs that their users have as sockets. */
+#include "types/nodes/tree.h"
+
+static const struct group_sort {
+    const char *name;
+    uint32_t sort;
+} sorts[] = {{"ShaderNodeTree", DG__SHADER_GROUP}, {"GeometryNodeTree", DG__GEOMETRY_GROUP}};
+
+uint32_t dg__tree_sort(const dg__type *type)
+{
+    return type->class_ == &dg__node_group_class ? ((const struct group_sort *)type->extra)->sort : DG__MATERIAL_TREE;
+}
+
+dg_status dg__tree_rewire(dg_scene *scene, uint32_t tree)
+{
+    dg__tree_settings *draft = dg__item_draft(scene, tree);
+    if (draft != NULL)
+        draft->revision++;
+    return dg__store_draft(scene, tree, draft);
+}
+
+dg_status dg__check_group(dg_scene *scene, uint32_t user, dg_item group, uint32_t sort)
+{
+    if (dg__is_none(group) || dg__tree_sort(dg__type_of(scene, group)) == sort)
+        return DG_OK;
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, user), NULL, "needs a %s, not a %s",
+                    sorts[sort == DG__GEOMETRY_GROUP].name, dg__type_of(scene, group)->info.name);
+}
+
+static bool has_role(const dg_scene *scene, uint32_t item, uint32_t role)
+{
+    return dg__class_of(scene, item) == &dg__tree_node_class &&
+           dg__node_spec_of(dg__entry_of(scene, item)->type)->role == role;
+}
+
+static dg_status port_removing(dg_scene *scene, uint32_t port)
+{
+    return dg__tree_rewire(scene, dg__entry_of(scene, port)->owner);
+}
+
+static dg_status refit_users(dg_scene *scene, uint32_t port)
+{
+    uint32_t group = dg__entry_of(scene, port)->owner;
+    DG__EACH_CHILD (node, scene, group, &dg__group_nodes)
+        if (has_role(scene, node, DG__GROUP_INPUT_NODE) || has_role(scene, node, DG__GROUP_OUTPUT_NODE))
+            DG__TRY(dg__fit_sockets(scene, node));
+    DG__EACH_HOLDER(user, scene, group)
+    if (has_role(scene, user, DG__GROUP_NODE) ||
+        dg__type_has_list(dg__entry_of(scene, user)->type, &dg__modifier_inputs))
+        DG__TRY(dg__fit_sockets(scene, user));
+    return dg__tree_rewire(scene, group);
+}
+
+static dg_status port_added(dg_scene *scene, uint32_t port)
+{
+    const dg__entry *entry = dg__entry_of(scene, port);
+    if (!dg__is_numeric(dg__socket_type(entry->type)) &&
+        dg__tree_sort(dg__entry_of(scene, entry->owner)->type) != DG__GEOMETRY_GROUP)
+        return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, port), NULL, "a ShaderNodeTree cannot have a %s",
+                        entry->type->info.name);
+    return refit_users(scene, port);
+}
+
+static dg_status port_edited(dg_scene *scene, uint32_t port, const void *before)
+{
+    const char *name = dg__entry_of(scene, port)->name;
+    if (before != dg__settings_of(scene, port))
+        return DG_OK; /* a default is only for sockets that are made later */
+    DG__EACH_HOLDER(socket, scene, port)
+    if (name != NULL && dg__class_of(scene, socket) == &dg__socket_class) {
+        DG__TRY(dg__item_rename(scene, socket, name));
+        DG__TRY(dg__rename_in_links(scene, socket));
+    }
+    return refit_users(scene, port);
+}
+
+static const dg__class port_class = {
+    .noun = "group socket", .added = port_added, .edited = port_edited, .removing = port_removing};
+
+const dg__class dg__node_group_class = {.noun = "node group", .settings_size = sizeof(dg__tree_settings)};
+
+const dg__list dg__node_group_list = {.info = {"node_groups", "node_groups", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
+                                      .owner = &dg__scene_class,
+                                      .items = &dg__node_group_class,
+                                      .rank = DG__NODE_GROUPS_RANK};
+const dg__list dg__input_ports = {.info = {"inputs", "inputs", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
+                                  .owner = &dg__node_group_class,
+                                  .items = &port_class};
+const dg__list dg__output_ports = {.info = {"outputs", "outputs", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
+                                   .owner = &dg__node_group_class,
+                                   .items = &port_class};
+
+static const dg_property_info use_properties[] = {
+    {.name = "node_tree", .type = DG_REFERENCE, .flags = DG_PROPERTY_CONTAINS, .options = DG__OPTIONS("node_groups")},
+    {0}};
+
+static const dg__node_spec group_nodes[] = {
+    {.info = {.name = "ShaderNodeGroup", .settings_size = sizeof(dg__group_use), .properties = use_properties},
+     .role = DG__GROUP_NODE,
+     .trees = DG__SHADER_TREES},
+    {.info = {.name = "GeometryNodeGroup", .settings_size = sizeof(dg__group_use), .properties = use_properties},
+     .role = DG__GROUP_NODE,
+     .trees = DG__GEOMETRY_GROUP},
+    {.info.name = "NodeGroupInput", .role = DG__GROUP_INPUT_NODE, .trees = DG__SHADER_GROUP | DG__GEOMETRY_GROUP},
+    {.info.name = "NodeGroupOutput", .role = DG__GROUP_OUTPUT_NODE, .trees = DG__SHADER_GROUP | DG__GEOMETRY_GROUP},
+};
+
+dg_status dg__add_group_types(dg_scene *scene)
+{
+    for (uint32_t i = 0; i < DG__LENGTH(sorts); i++)
+        DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = &dg__node_group_class,
+                                                           .info = &(dg_type_info){.name = sorts[i].name},
+                                                           .extra = &sorts[i]}));
+    for (uint32_t i = 0; i < DG__LENGTH(group_nodes); i++)
+        DG__TRY(dg__add_node_type(scene, &group_nodes[i]));
+    return dg__add_socket_types(scene, &port_class, DG_SOCKET_COLLECTION);
+}

@@ -1,0 +1,174 @@
+/* Runs the kernel of one node as a stage like a modifier's, and keeps whatever came out as it was. */
+#include "types/nodes/shape.h"
+
+void dg__node_pass(dg_call *call, dg__shape shape)
+{
+    dg__node_run *run = dg__node_run_of(call);
+    run->passed = (dg__geometry){shape.geometry.mesh != NULL ? shape.geometry.mesh : run->program->empty,
+                                 shape.geometry.instances};
+    run->stage.view = dg__mesh_view(run->passed.mesh);
+    dg__modifier_make(call, NULL);
+    dg__buffer_assign(&run->stage.instances, shape.geometry.instances);
+    dg__buffer_assign(&run->roots, shape.roots);
+}
+
+/* The place of the first input or output that carries geometry; `count` if none does. */
+static uint32_t find_geometry(const dg__node_run *run, bool among_outputs)
+{
+    uint32_t place = 0, count = among_outputs ? run->step->output_count : run->step->input_count;
+    while (place < count && (among_outputs ? dg__step_output : dg__step_input)(run->program, run->step, place)->type !=
+                                DG_SOCKET_GEOMETRY)
+        place++;
+    return place;
+}
+
+/* Runs the kernel with `input` as its first geometry. */
+static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *made)
+{
+    dg__node_run *run = dg__node_run_of(call);
+    const dg__tree_step *step = run->step;
+    const dg__part *node = dg__part_at(call->eval, step->node);
+    const void *inputs[DG_MAX_SOCKETS];
+    void *outputs[DG_MAX_SOCKETS];
+    for (uint32_t i = 0, first = find_geometry(run, false); i < DG__MIN(step->input_count, DG_MAX_SOCKETS); i++)
+        inputs[i] = i == first ? (const void *)input : &dg__step_input(run->program, step, i)->as;
+    for (uint32_t i = 0; i < step->output_count; i++)
+        outputs[i] = &made[i];
+    dg__node_pass(call, *input);
+    DG__TRY(step->spec->kernel(node->entry.type->info.user, dg__own_settings(node->entry.type, node->settings), call,
+                               inputs, outputs));
+    DG__TRY(run->stage.sources != NULL ? dg__modifier_finish_build(call) : DG_OK);
+    dg__mesh *mesh = run->stage.made;
+    if (mesh != NULL && run->passed.mesh != NULL && mesh->positions != run->passed.mesh->positions)
+        dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
+    return DG_OK;
+}
+
+/* No part has an index with this bit, so no other mesh has such an id. */
+static uint64_t id_of(const dg__context *context)
+{
+    return dg__next_version(context) << 32 | DG__OBJECT_BIT;
+}
+
+/* Moves the node's geometry to `result`, which holds what it gave last time, or nothing. */
+static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
+{
+    dg__node_run *run = dg__node_run_of(call);
+    dg__context context = dg__call_context(call);
+    if (run->stage.made != NULL) {
+        run->stage.made->id = *id = *id != 0 ? *id : id_of(&context);
+        (void)dg__mesh_replace(&context, &result->geometry.mesh, run->stage.made);
+        run->stage.made = NULL;
+    } else {
+        dg__buffer_assign(&result->geometry.mesh, run->passed.mesh);
+    }
+    dg__instance *instances = (dg__instance *)run->stage.instances;
+    for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
+        dg__make_finite((float *)&instances[i].matrix, sizeof(dg_matrix) / sizeof(float));
+    if (!dg__instances_equal(result->geometry.instances, instances))
+        dg__buffer_assign(&result->geometry.instances, instances);
+    if (!dg__buffer_equal(result->roots, run->roots))
+        dg__buffer_assign(&result->roots, run->roots);
+}
+
+static void finish_shapes(void *data)
+{
+    dg__shape *shapes = data;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(shapes); i++)
+        (void)dg__shape_assign(&shapes[i], (dg__shape){0});
+}
+
+/* Gives what the kernel makes of each instance's mesh. It runs once for a mesh, unless many others lie between. */
+static dg_status run_on_meshes(dg_call *call, const dg__shape *input, dg__shape *results, uint64_t *total)
+{
+    enum { REMEMBERED = 16 };
+    const dg__instance *instances = input->geometry.instances;
+    uint32_t recent[REMEMBERED], distinct = 0;
+    for (uint32_t i = 0; i < dg__instance_count(input) && *total <= call->eval->geometry_limit; i++) {
+        uint32_t k = 0, known = DG__MIN(distinct, REMEMBERED);
+        while (k < known && instances[recent[k]].mesh != instances[i].mesh)
+            k++;
+        if (k < known) {
+            (void)dg__shape_assign(&results[i], results[recent[k]]);
+        } else if (instances[i].mesh != NULL) {
+            dg__datum ignored[DG_MAX_SOCKETS];
+            DG__TRY(call_kernel(call, &(dg__shape){.geometry.mesh = instances[i].mesh}, ignored));
+            take_shape(call, &results[i], &(uint64_t){0});
+            recent[distinct++ % REMEMBERED] = i;
+        }
+        *total += dg__placed_count(&results[i].geometry);
+    }
+    return DG_OK;
+}
+
+static dg_status run_on_all(dg_call *call, const dg__shape *input, dg__shape *results, dg__datum *made)
+{
+    dg__node_run *run = dg__node_run_of(call);
+    dg__shape *own = &results[dg__instance_count(input)];
+    dg__placer placer;
+    uint64_t total = 0;
+    DG__TRY(run_on_meshes(call, input, results, &total));
+    DG__TRY(call_kernel(call, &(dg__shape){.geometry.mesh = input->geometry.mesh}, made));
+    (void)dg__shape_assign(own, (dg__shape){{NULL, run->stage.instances}, run->roots});
+    DG__TRY(dg__placer_begin(call, total + dg__instance_count(own),
+                             (uint64_t)dg__root_count(input) + dg__root_count(own), &placer));
+    for (uint32_t root = 0, i = 0; root < dg__root_count(input); root++) {
+        for (; i < dg__root_at(input, root).end; i++)
+            dg__place_geometry(&placer, &input->geometry.instances[i].matrix, &results[i].geometry);
+        dg__end_root(&placer, dg__root_at(input, root).position);
+    }
+    dg__place_roots(&placer, NULL, own);
+    return DG_OK;
+}
+
+static dg_status run_stage(dg_call *call, const dg__shape *input, dg__datum *made)
+{
+    if (!dg__node_run_of(call)->step->spec->enters_instances || dg__instance_count(input) == 0)
+        return call_kernel(call, input, made);
+    dg__shape *results = dg__buffer_new_record(
+        call->eval->heap, (dg__instance_count(input) + (size_t)1) * sizeof *results, finish_shapes);
+    dg_status status = results != NULL ? run_on_all(call, input, results, made) : DG_ENOMEM;
+    dg__buffer_release(results);
+    return status;
+}
+
+static dg_status run_within_limit(dg_call *call, dg__datum *made)
+{
+    static const dg__shape nothing;
+    dg__node_run *run = dg__node_run_of(call);
+    dg__tree_step *step = run->step;
+    uint32_t in = find_geometry(run, false), out = find_geometry(run, true);
+    const dg__shape *input = in < step->input_count ? &dg__step_input(run->program, step, in)->as.shape : &nothing;
+    dg_status status = run_stage(call, input, made);
+    if (status == DG_ELIMIT) {
+        dg__call_report(call,
+                        "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
+                        call->eval->geometry_limit);
+        dg__node_pass(call, *input);
+        status = DG_OK;
+    }
+    DG__TRY(status != DG_OK ? status : call->status);
+    if (out < step->output_count) {
+        made[out].shape = nothing;
+        (void)dg__shape_assign(&made[out].shape, dg__step_output(run->program, step, out)->as.shape);
+        if (!run->keeps_result)
+            take_shape(call, &made[out].shape, &step->mesh_id);
+    }
+    return DG_OK;
+}
+
+dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs)
+{
+    dg__node_run run = {.program = program, .step = step};
+    dg_call inner = *call;
+    run.stage.input = &run.passed;
+    inner.frame = &run;
+    inner.report = NULL;
+    dg_status status = run_within_limit(&inner, outputs);
+    dg__buffer_release(step->report);
+    step->report = inner.report;
+    dg__node_pass(&inner, (dg__shape){0});
+    for (uint32_t i = 0; i < DG_MAX_SOCKETS; i++)
+        dg__buffer_release(run.fields[i]);
+    return status;
+}
