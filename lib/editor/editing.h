@@ -7,16 +7,16 @@
 /* free_name.c. Spells into the empty `text` a name like `name`, as "Car.001", that one of the scene's lists lacks. */
 dg_status dg__spell_free_name(dg__text *text, const dg_scene *scene, const dg__list *list, const char *name);
 
-static inline uint32_t dg__first_tie_to(const dg_scene *scene, uint32_t target)
+static inline uint32_t dg__first_relation_to(const dg_scene *scene, uint32_t target)
 {
-    const dg__tie *tie = dg__ties_to(&scene->references, target);
-    return tie != NULL ? (uint32_t)(tie - scene->references.ties) : 0;
+    const dg__relation *relation = dg__relations_to(&scene->references, target);
+    return relation != NULL ? (uint32_t)(relation - scene->references.relations) : 0;
 }
 
 /* Visits the items that refer to `target`. The body may edit, so long as it adds and removes no reference to that. */
 #define DG__EACH_USER(user, scene, target)                                                                             \
-    for (uint32_t tie_##user = dg__first_tie_to(scene, target), (user) = 0;                                            \
-         tie_##user != 0 && ((user) = (scene)->references.ties[tie_##user].holder) != 0;                               \
-         tie_##user = (scene)->references.ties[tie_##user].next_of_target)
+    for (uint32_t relation_##user = dg__first_relation_to(scene, target), (user) = 0;                                  \
+         relation_##user != 0 && ((user) = (scene)->references.relations[relation_##user].holder) != 0;                \
+         relation_##user = (scene)->references.relations[relation_##user].next_of_target)
 
 #endif

@@ -8,13 +8,14 @@ static dg_status catch_up(dg_scene *scene, dg_item item, size_t start, size_t by
 {
     *settings = NULL;
     DG__TRY(dg__scene_catch_up(scene));
-    const dg__part *part = dg__part_of(scene->eval, item);
-    for (const dg__channel *channel = part != NULL ? part->channels : NULL; channel != NULL; channel = channel->next) {
+    const dg__evaluated *evaluated = dg__evaluated_of(scene->eval, item);
+    for (const dg__channel *channel = evaluated != NULL ? evaluated->channels : NULL; channel != NULL;
+         channel = channel->next) {
         if (channel->offset >= start + bytes || channel->offset + channel->width * sizeof(float) <= start)
             continue;
         /* It sleeps if nothing shown depends on it. */
         DG__TRY(dg__explain(scene, dg__eval_run(scene->eval, channel->node)));
-        *settings = part->settings;
+        *settings = evaluated->settings;
     }
     return DG_OK;
 }

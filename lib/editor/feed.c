@@ -19,24 +19,24 @@ static uint32_t hash_of(uint8_t subject, uint32_t index)
     return dg__hash_number((uint64_t)index << 8 | subject);
 }
 
-dg__sight *dg__find_sight(const dg__feed *feed, uint8_t subject, uint32_t index)
+dg__observed_state *dg__find_observed_state(const dg__feed *feed, uint8_t subject, uint32_t index)
 {
     uint32_t hash = hash_of(subject, index), probe = 0, place;
     while ((place = dg__table_next(&feed->places, hash, &probe)) != 0)
-        if (feed->sights[place - 1].index == index && feed->sights[place - 1].subject == subject)
-            return &feed->sights[place - 1];
+        if (feed->observed_states[place - 1].index == index && feed->observed_states[place - 1].subject == subject)
+            return &feed->observed_states[place - 1];
     return NULL;
 }
 
-static dg_status add_sight(dg_scene *scene, dg__feed *feed, uint8_t subject, uint32_t index)
+static dg_status add_observed_state(dg_scene *scene, dg__feed *feed, uint8_t subject, uint32_t index)
 {
-    DG__TRY(DG__RESERVE(scene->heap, feed->sights, feed->sight_count + 1));
+    DG__TRY(DG__RESERVE(scene->heap, feed->observed_states, feed->observed_state_count + 1));
     DG__TRY(dg__table_reserve(scene->heap, &feed->places));
-    dg__sight *sight = &feed->sights[feed->sight_count++];
-    *sight = dg__look_at(scene, subject, index);
-    dg__buffer_retain(sight->label.name);
-    dg__buffer_retain(sight->settings);
-    dg__table_insert(&feed->places, hash_of(subject, index), feed->sight_count);
+    dg__observed_state *observed_state = &feed->observed_states[feed->observed_state_count++];
+    *observed_state = dg__look_at(scene, subject, index);
+    dg__buffer_retain(observed_state->label.name);
+    dg__buffer_retain(observed_state->settings);
+    dg__table_insert(&feed->places, hash_of(subject, index), feed->observed_state_count);
     return DG_OK;
 }
 
@@ -48,8 +48,8 @@ static dg_status will_change(dg_scene *scene, uint8_t subject, uint32_t index)
         index = dg__entry_of(scene, index)->object;
     }
     for (uint32_t i = 1; i < set->slots; i++)
-        if ((set->feeds[i].serial & 1) && dg__find_sight(&set->feeds[i], subject, index) == NULL)
-            DG__TRY(add_sight(scene, &set->feeds[i], subject, index));
+        if ((set->feeds[i].serial & 1) && dg__find_observed_state(&set->feeds[i], subject, index) == NULL)
+            DG__TRY(add_observed_state(scene, &set->feeds[i], subject, index));
     return DG_OK;
 }
 
@@ -58,26 +58,26 @@ static void moved(dg_scene *scene, const dg__step *step)
 {
     const feed_set *set = feeds_of(scene);
     for (uint32_t i = 1; i < set->slots; i++) {
-        dg__sight *sight = dg__find_sight(&set->feeds[i], step->kind->subject, step->index);
-        if (sight != NULL)
-            sight->is_moved = true;
+        dg__observed_state *observed_state = dg__find_observed_state(&set->feeds[i], step->kind->subject, step->index);
+        if (observed_state != NULL)
+            observed_state->is_moved = true;
     }
 }
 
-static void drop_sights(dg_scene *scene, dg__feed *feed)
+static void drop_observed_states(dg_scene *scene, dg__feed *feed)
 {
-    for (uint32_t i = 0; i < feed->sight_count; i++) {
-        dg__buffer_release(feed->sights[i].label.name);
-        dg__buffer_release(feed->sights[i].settings);
+    for (uint32_t i = 0; i < feed->observed_state_count; i++) {
+        dg__buffer_release(feed->observed_states[i].label.name);
+        dg__buffer_release(feed->observed_states[i].settings);
     }
-    feed->sight_count = 0;
+    feed->observed_state_count = 0;
     dg__table_clear(scene->heap, &feed->places);
 }
 
 static void close_feed(dg_scene *scene, feed_set *set, dg__feed *feed)
 {
-    drop_sights(scene, feed);
-    dg__array_free(scene->heap, &feed->sights);
+    drop_observed_states(scene, feed);
+    dg__array_free(scene->heap, &feed->observed_states);
     dg__array_free(scene->heap, &feed->edits);
     dg__table_free(scene->heap, &feed->places);
     *feed = (dg__feed){.serial = feed->serial + 1};
@@ -142,7 +142,7 @@ dg_status dg_feed_poll(dg_scene *scene, dg_feed feed, uint32_t *count)
     DG__TRY(find(scene, feed, &found));
     DG__TRY(dg__check_no_group(scene, __func__));
     DG__TRY(dg__explain(scene, dg__feed_compare(scene, found)));
-    drop_sights(scene, found);
+    drop_observed_states(scene, found);
     *count = found->edit_count;
     return DG_OK;
 }

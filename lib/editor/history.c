@@ -1,8 +1,8 @@
 /*
- * A line of bundles, of which the first so many are done. Each is swapped only in the state that it left or found, so
- * nothing is checked again; and what it destroyed keeps its slot until the bundle is forgotten.
+ * A line of undo steps, of which the first so many are done. Each is swapped only in the state that it left or found,
+ * so nothing is checked again; and what it destroyed keeps its slot until the undo step is forgotten.
  */
-#include "editor/history_bundle.h"
+#include "editor/undo_step.h"
 #include "runtime/events.h"
 
 #include <depsgraph/history.h>
@@ -10,14 +10,14 @@
 enum { DEFAULT_STEPS = 1000 };
 
 typedef struct closed_step {
-    dg__bundle bundle;
+    dg__undo_step undo_step;
     const char *label; /* a buffer, or NULL */
     uint64_t bytes;
     uint64_t revision; /* of the state that it leads to */
 } closed_step;
 
 typedef struct history {
-    dg__bundle open;
+    dg__undo_step open;
     closed_step *steps;
     uint32_t first, done, end; /* places in `steps` */
     uint64_t merge;            /* if not 0, the last step is done and can grow */
@@ -33,17 +33,17 @@ static history *history_of(const dg_scene *scene)
 
 static dg_status reserve(dg_scene *scene, uint32_t count)
 {
-    return dg__bundle_reserve(scene, &history_of(scene)->open, count);
+    return dg__undo_step_reserve(scene, &history_of(scene)->open, count);
 }
 
 static void take(dg_scene *scene, const dg__step *step)
 {
-    (void)dg__bundle_add(scene, &history_of(scene)->open, step);
+    (void)dg__undo_step_add(scene, &history_of(scene)->open, step);
 }
 
 static void forget(dg_scene *scene, history *self, closed_step *step)
 {
-    dg__bundle_free(scene, &step->bundle);
+    dg__undo_step_free(scene, &step->undo_step);
     dg__buffer_release(step->label);
     self->bytes -= step->bytes;
 }
@@ -54,7 +54,7 @@ static void destroy(dg_scene *scene, void *state)
     dg__journal_listen(scene, NULL, scene->journal.follower);
     for (uint32_t i = self->first; i < self->end; i++)
         forget(scene, self, &self->steps[i]);
-    dg__bundle_free(scene, &self->open);
+    dg__undo_step_free(scene, &self->open);
     dg__array_free(scene->heap, &self->steps);
     dg__block_free(scene->heap, self, sizeof *self);
 }
@@ -84,41 +84,41 @@ static void apply_limits(dg_scene *scene, history *self)
 static void stop_merging(dg_scene *scene, history *self)
 {
     if (self->merge != 0)
-        dg__table_free(scene->heap, &self->steps[self->end - 1].bundle.places);
+        dg__table_free(scene->heap, &self->steps[self->end - 1].undo_step.places);
     self->merge = 0;
 }
 
-/* Even an idle bundle is undone, since the steps before it expect the very slots and items that they left. */
+/* Even an idle undo step is undone, since the steps before it expect the very slots and items that they left. */
 static dg_status take_back_open(dg_scene *scene, history *self)
 {
-    DG__TRY(dg__bundle_prepare(scene, &self->open));
-    dg__bundle_swap(scene, &self->open, true);
-    dg__bundle_release(scene, &self->open);
+    DG__TRY(dg__undo_step_prepare(scene, &self->open));
+    dg__undo_step_swap(scene, &self->open, true);
+    dg__undo_step_release(scene, &self->open);
     return DG_OK;
 }
 
 static void weigh(const dg_scene *scene, history *self, closed_step *step, uint32_t from)
 {
     self->bytes -= step->bytes;
-    for (uint32_t i = from; i < step->bundle.count; i++)
-        step->bytes += dg__step_weight(scene, &step->bundle.steps[i]);
+    for (uint32_t i = from; i < step->undo_step.count; i++)
+        step->bytes += dg__step_weight(scene, &step->undo_step.steps[i]);
     self->bytes += step->bytes;
 }
 
 static dg_status append_open(dg_scene *scene, history *self, const char *label, uint64_t merge)
 {
-    closed_step step = {.bundle = self->open};
+    closed_step step = {.undo_step = self->open};
     DG__TRY(DG__RESERVE(scene->heap, self->steps, self->done + 1));
     if (label != NULL && (step.label = dg__string_copy(scene->heap, label)) == NULL)
         return DG_ENOMEM;
     stop_merging(scene, self);
     while (self->end > self->done)
         forget(scene, self, &self->steps[--self->end]);
-    self->open = (dg__bundle){0};
+    self->open = (dg__undo_step){0};
     /* It only gives back slack. */
-    (void)DG__RESIZE(scene->heap, step.bundle.steps, step.bundle.count);
+    (void)DG__RESIZE(scene->heap, step.undo_step.steps, step.undo_step.count);
     if ((self->merge = merge) == 0)
-        dg__table_free(scene->heap, &step.bundle.places);
+        dg__table_free(scene->heap, &step.undo_step.places);
     step.revision = ++self->last_revision;
     weigh(scene, self, &step, 0);
     self->steps[self->done++] = step;
@@ -130,16 +130,16 @@ static dg_status append_open(dg_scene *scene, history *self, const char *label, 
 static dg_status merge_open(dg_scene *scene, history *self)
 {
     closed_step *last = &self->steps[self->end - 1];
-    uint32_t count = last->bundle.count;
-    DG__TRY(dg__bundle_reserve(scene, &last->bundle, self->open.count));
+    uint32_t count = last->undo_step.count;
+    DG__TRY(dg__undo_step_reserve(scene, &last->undo_step, self->open.count));
     for (uint32_t i = 0; i < self->open.count; i++)
-        (void)dg__bundle_add(scene, &last->bundle, &self->open.steps[i]);
-    dg__bundle_clear(scene, &self->open);
+        (void)dg__undo_step_add(scene, &last->undo_step, &self->open.steps[i]);
+    dg__undo_step_clear(scene, &self->open);
     last->revision = ++self->last_revision;
     weigh(scene, self, last, count);
     /* A drag that is back where it began. With no memory to drop it, it stays as a step that does no harm. */
-    if (dg__bundle_is_idle(scene, &last->bundle) && dg__bundle_prepare(scene, &last->bundle) == DG_OK) {
-        dg__bundle_swap(scene, &last->bundle, true);
+    if (dg__undo_step_is_idle(scene, &last->undo_step) && dg__undo_step_prepare(scene, &last->undo_step) == DG_OK) {
+        dg__undo_step_swap(scene, &last->undo_step, true);
         forget(scene, self, last);
         self->done = --self->end;
         self->merge = 0;
@@ -150,7 +150,7 @@ static dg_status merge_open(dg_scene *scene, history *self)
 
 static dg_status close_open(dg_scene *scene, history *self, const char *label, uint64_t merge)
 {
-    if (dg__bundle_is_idle(scene, &self->open))
+    if (dg__undo_step_is_idle(scene, &self->open))
         return take_back_open(scene, self);
     return dg__explain(scene, merge != 0 && merge == self->merge ? merge_open(scene, self)
                                                                  : append_open(scene, self, label, merge));
@@ -239,13 +239,13 @@ dg_status dg_history_undo(dg_scene *scene)
 {
     history *self;
     DG__TRY(find_to_change(scene, __func__, &self));
-    bool has_open_step = !dg__bundle_is_idle(scene, &self->open);
+    bool has_open_step = !dg__undo_step_is_idle(scene, &self->open);
     if (!has_open_step && self->done == self->first)
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "there is nothing to undo");
-    DG__TRY(dg__bundle_prepare(scene, has_open_step ? &self->open : &self->steps[self->done - 1].bundle));
+    DG__TRY(dg__undo_step_prepare(scene, has_open_step ? &self->open : &self->steps[self->done - 1].undo_step));
     DG__TRY(close_open(scene, self, NULL, 0));
     stop_merging(scene, self);
-    dg__bundle_swap(scene, &self->steps[--self->done].bundle, true);
+    dg__undo_step_swap(scene, &self->steps[--self->done].undo_step, true);
     return DG_OK;
 }
 
@@ -253,17 +253,17 @@ dg_status dg_history_redo(dg_scene *scene)
 {
     history *self;
     DG__TRY(find_to_change(scene, __func__, &self));
-    if (self->done == self->end || !dg__bundle_is_idle(scene, &self->open))
+    if (self->done == self->end || !dg__undo_step_is_idle(scene, &self->open))
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "there is nothing to redo");
     DG__TRY(take_back_open(scene, self));
-    DG__TRY(dg__bundle_prepare(scene, &self->steps[self->done].bundle));
-    dg__bundle_swap(scene, &self->steps[self->done++].bundle, false);
+    DG__TRY(dg__undo_step_prepare(scene, &self->steps[self->done].undo_step));
+    dg__undo_step_swap(scene, &self->steps[self->done++].undo_step, false);
     return DG_OK;
 }
 
 static dg_history_info describe(const dg_scene *scene, const history *self)
 {
-    bool has_open_step = !dg__bundle_is_idle(scene, &self->open);
+    bool has_open_step = !dg__undo_step_is_idle(scene, &self->open);
     return (dg_history_info){.undo_steps = self->done - self->first,
                              .redo_steps = has_open_step ? 0 : self->end - self->done,
                              .has_open_step = has_open_step,

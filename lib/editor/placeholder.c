@@ -15,10 +15,10 @@ typedef struct original_settings {
     const char *settings;
 } original_settings;
 
-static dg_status bind_nothing(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     (void)eval;
-    (void)part;
+    (void)evaluated;
     (void)reasons;
     return DG_OK;
 }
@@ -27,7 +27,7 @@ static dg_status report(dg_call *call, bool *changed)
 {
     *changed = false;
     dg__call_report(call, "this type is not registered, so the %s is kept but does nothing",
-                    dg__part_class(dg__part_owner(call->eval, call->part))->noun);
+                    dg__evaluated_class(dg__evaluated_owner(call->eval, call->evaluated))->noun);
     return DG_OK;
 }
 
@@ -39,7 +39,7 @@ static const dg__class original_class = {.noun = "unregistered type",
                                          .properties = original_properties,
                                          .always_wanted = true,
                                          .kernel = {.name = "unregistered type", .cost_ns = 100, .run = report},
-                                         .bind = bind_nothing};
+                                         .build_relations = relate_nothing};
 
 static const dg_property_info reference_properties[] = {
     {.name = "target",
@@ -48,8 +48,10 @@ static const dg_property_info reference_properties[] = {
     {0},
 };
 
-static const dg__class reference_class = {
-    .noun = "reference", .settings_size = sizeof(dg_item), .properties = reference_properties, .bind = bind_nothing};
+static const dg__class reference_class = {.noun = "reference",
+                                          .settings_size = sizeof(dg_item),
+                                          .properties = reference_properties,
+                                          .build_relations = relate_nothing};
 
 #define ORIGINALS(class_)                                                                                              \
     {                                                                                                                  \

@@ -177,9 +177,9 @@ static dg_status split_off(const dg__renaming *r, uint32_t lead)
     dg_scene *scene = r->scene;
     uint32_t clip = clip_of(scene, lead), copy;
     DG__TRY(copy_clip(scene, clip, &copy));
-    for (uint32_t tie = dg__first_tie_to(scene, clip), next; tie != 0; tie = next) {
-        uint32_t player = scene->references.ties[tie].holder;
-        next = scene->references.ties[tie].next_of_target;
+    for (uint32_t relation = dg__first_relation_to(scene, clip), next; relation != 0; relation = next) {
+        uint32_t player = scene->references.relations[relation].holder;
+        next = scene->references.relations[relation].next_of_target;
         if (!is_player(scene, player) || !is_affected(r, player) || !agrees(r, lead, player))
             continue;
         dg__player_settings *draft = dg__item_draft(scene, player);

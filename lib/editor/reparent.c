@@ -8,7 +8,7 @@
 
 #include <depsgraph/editor.h>
 
-/* Parts of the size of what is compared: what rounding may add, and what counts as having moved. */
+/* Evaluated copies of the size of what is compared: what rounding may add, and what counts as having moved. */
 #define NOISE 1e-5F
 #define MOVED 1e-3F
 
@@ -28,12 +28,12 @@ static dg_status read_hook(dg_scene *scene, uint32_t parent, const char *bone_na
     if (parent == 0)
         return DG_OK;
     DG__TRY(read_world(scene, parent, hook));
-    const dg__part *bone = dg__object_find_bone(eval, dg__part_of_object(eval, parent), bone_name);
+    const dg__evaluated *bone = dg__object_find_bone(eval, dg__evaluated_of_object(eval, parent), bone_name);
     if (bone == NULL)
         return DG_OK;
     DG__TRY(dg__explain(scene, dg__eval_run(eval, bone->node)));
     /* Node 0 has no inputs, so none is left out. */
-    (void)dg__part_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, hook);
+    (void)dg__evaluated_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, hook);
     return DG_OK;
 }
 
@@ -50,9 +50,9 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
         *frame = dg__matrix_multiply(&hook, &settings->matrix_parent_inverse);
     } else {
         /* Where its vertices are shows in where they have put it. */
-        const dg__part *part = dg__part_of_object(scene->eval, object);
-        const dg__object_state *state = dg__object_state_of(part);
-        dg_matrix local = dg__object_local_matrix(scene->eval, part), inverse = dg__matrix_inverse(&local);
+        const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
+        const dg__object_state *state = dg__object_state_of(evaluated);
+        dg_matrix local = dg__object_local_matrix(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
         *frame = dg__matrix_multiply(state->base_node != 0 ? &state->base : &scene->eval->worlds[object], &inverse);
     }
     return DG_OK;
@@ -64,10 +64,10 @@ static bool are_near(dg_vec3 a, dg_vec3 b, float margin)
     return dg__length(dg__subtract(a, b)) <= margin;
 }
 
-static bool have_same_axes(const dg_matrix *a, const dg_matrix *b, float part)
+static bool have_same_axes(const dg_matrix *a, const dg_matrix *b, float evaluated)
 {
     for (int axis = 0; axis < 3; axis++)
-        if (!are_near(dg__column(a, axis), dg__column(b, axis), part * dg__length(dg__column(a, axis))))
+        if (!are_near(dg__column(a, axis), dg__column(b, axis), evaluated * dg__length(dg__column(a, axis))))
             return false;
     return true;
 }
@@ -92,7 +92,7 @@ static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__ob
              ((const dg__constraint_settings *)entry->settings)->owner_space != DG__WORLD_SPACE))
             return true;
     }
-    return dg__part_of_object(scene->eval, object)->channels != NULL ||
+    return dg__evaluated_of_object(scene->eval, object)->channels != NULL ||
            !dg__same_bits((const char *)settings + deltas, (const char *)&dg__object_defaults + deltas,
                           offsetof(dg__object_settings, matrix_parent_inverse) - deltas);
 }

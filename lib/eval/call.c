@@ -5,7 +5,7 @@ dg_status dg__call_each(dg__eval *eval, const dg__kernel *kernel, const dg_batch
 {
     for (uint32_t i = 0; i < batch->count; i++) {
         dg_call call = {.eval = eval, .batch = batch, .node = dg__batch_nodes(batch)[i]};
-        call.part = (kernel->slots_are_objects ? eval->object_parts : eval->parts)[batch->slots[i]];
+        call.evaluated = (kernel->slots_are_objects ? eval->evaluated_objects : eval->copies)[batch->slots[i]];
         bool changed = true;
         dg_status status = kernel->run(&call, &changed), filed = dg__call_end(&call);
         DG__TRY(status);
@@ -31,7 +31,7 @@ dg__context dg__call_context(const dg_call *call)
 
 uint64_t dg__call_mesh_id(const dg_call *call)
 {
-    return (uint64_t)call->part->entry.serial << 32 | call->part->index;
+    return (uint64_t)call->evaluated->entry.serial << 32 | call->evaluated->index;
 }
 
 void dg__call_report(dg_call *call, const char *format, ...)
@@ -56,18 +56,18 @@ void dg_call_report(dg_call *call, const char *text)
 
 const dg_matrix *dg_call_matrix(dg_call *call, dg_item object)
 {
-    const dg__part *part = call == NULL ? NULL : dg__part_of_live_object(call->eval, object);
-    if (part == NULL || !dg__call_can_read(call, dg__object_node(call->eval, part)))
+    const dg__evaluated *evaluated = call == NULL ? NULL : dg__evaluated_of_live_object(call->eval, object);
+    if (evaluated == NULL || !dg__call_can_read(call, dg__object_node(call->eval, evaluated)))
         return NULL;
-    return dg__object_world(call->eval, part);
+    return dg__object_world(call->eval, evaluated);
 }
 
 const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object)
 {
-    const dg__part *part = dg__part_of_live_object(call->eval, object);
-    if (part == NULL || !dg__call_can_read(call, dg__object_state_of(part)->geometry_node))
+    const dg__evaluated *evaluated = dg__evaluated_of_live_object(call->eval, object);
+    if (evaluated == NULL || !dg__call_can_read(call, dg__object_state_of(evaluated)->geometry_node))
         return NULL;
-    return &dg__object_state_of(part)->geometry;
+    return &dg__object_state_of(evaluated)->geometry;
 }
 
 bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)
@@ -81,9 +81,9 @@ bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)
 
 const dg_matrix *dg_call_own_matrix(dg_call *call)
 {
-    if (call == NULL || dg__part_class(call->part)->stack != DG__MODIFIER_STACK)
+    if (call == NULL || dg__evaluated_class(call->evaluated)->stack != DG__MODIFIER_STACK)
         return &dg__identity;
-    const dg__part *object = dg__part_owner(call->eval, call->part);
+    const dg__evaluated *object = dg__evaluated_owner(call->eval, call->evaluated);
     bool is_declared = dg__call_can_read(call, dg__object_node(call->eval, object));
     return is_declared ? dg__object_world(call->eval, object) : &dg__identity;
 }

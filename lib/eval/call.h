@@ -1,4 +1,4 @@
-/* What a part declares when it is bound, and what it uses when it runs. */
+/* What an evaluated copy declares when it is bound, and what it uses when it runs. */
 #ifndef DG_EVAL_CALL_H
 #define DG_EVAL_CALL_H
 
@@ -6,14 +6,14 @@
 
 struct dg_reads {
     dg__eval *eval;
-    dg__part *part;
+    dg__evaluated *evaluated;
     uint32_t first;   /* in dg__eval.inputs */
     dg_status status; /* the first failure, which dg__reads_end returns */
 };
 
 struct dg_call {
     dg__eval *eval;
-    dg__part *part;
+    dg__evaluated *evaluated;
     const dg_batch *batch;
     uint32_t node;
     dg_status status;   /* DG_ENOMEM if a report found no memory */
@@ -23,41 +23,43 @@ struct dg_call {
 
 /* reads.c. Node 0 is ignored. Collections nest: end the later one first. */
 
-static inline dg_reads dg__reads_begin(dg__eval *eval, dg__part *part)
+static inline dg_reads dg__reads_begin(dg__eval *eval, dg__evaluated *evaluated)
 {
-    return (dg_reads){eval, part, eval->input_count, DG_OK};
+    return (dg_reads){eval, evaluated, eval->input_count, DG_OK};
 }
 
 /* A read that the user set up, and that may be left out to break a cycle: ask dg__call_can_read. */
 void dg__reads_node(dg_reads *reads, uint32_t node);
 /* A link that is never left out. Firm links alone must be unable to form a cycle. */
 void dg__reads_firm(dg_reads *reads, uint32_t node);
-/* Firm links to the channels that write to `part`. Whoever uses its floats needs these. */
-void dg__reads_channels(dg_reads *reads, const dg__part *part);
-/* Calls the `declare` of the part's type. */
+/* Firm links to the channels that write to `evaluated`. Whoever uses its floats needs these. */
+void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated);
+/* Calls the `declare` of the evaluated copy's type. */
 void dg__reads_declared(dg_reads *reads);
 /* Keeps the first failure. */
 void dg__reads_check(dg_reads *reads, dg_status status);
 /* Makes what was collected the inputs of `node`. */
 dg_status dg__reads_end(dg_reads *reads, uint32_t node);
 
-/* As dg__part_of, for a handle that an application passed. NULL unless it is a live object with an item. */
-dg__part *dg__part_of_live_object(const dg__eval *eval, dg_item object);
+/* As dg__evaluated_of, for a handle that an application passed. NULL unless it is a live object with an item. */
+dg__evaluated *dg__evaluated_of_live_object(const dg__eval *eval, dg_item object);
 
 /* call.c */
 
 /* For a `run_batch` kernel: the call of the node at `place` in the batch. End each. */
 static inline dg_call dg__call_begin(dg__eval *eval, const dg_batch *batch, uint32_t place)
 {
-    return (dg_call){
-        .eval = eval, .part = eval->parts[batch->slots[place]], .batch = batch, .node = dg__batch_nodes(batch)[place]};
+    return (dg_call){.eval = eval,
+                     .evaluated = eval->copies[batch->slots[place]],
+                     .batch = batch,
+                     .node = dg__batch_nodes(batch)[place]};
 }
 
 dg_status dg__call_file_report(dg_call *call);
 
 static inline dg_status dg__call_end(dg_call *call)
 {
-    if (DG__LIKELY(call->report == NULL && __atomic_load_n(&call->part->reports, __ATOMIC_RELAXED) == NULL))
+    if (DG__LIKELY(call->report == NULL && __atomic_load_n(&call->evaluated->reports, __ATOMIC_RELAXED) == NULL))
         return call->status;
     return dg__call_file_report(call);
 }
@@ -72,7 +74,7 @@ dg__context dg__call_context(const dg_call *call);
 void dg__call_report(dg_call *call, const char *format, ...) DG__PRINTF(2, 3);
 /* The mesh and instances of an object declared with dg_reads_mesh, or NULL as for dg_call_matrix. */
 const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object);
-/* The id for a mesh that the running part makes. */
+/* The id for a mesh that the running evaluated copy makes. */
 uint64_t dg__call_mesh_id(const dg_call *call);
 
 #endif

@@ -32,19 +32,19 @@ static bool store_values(const dg__channel *channel)
     return changed;
 }
 
-void dg__part_refresh_settings(dg__part *part)
+void dg__evaluated_refresh_settings(dg__evaluated *evaluated)
 {
-    memcpy(part->settings, part->entry.settings, part->entry.type->settings_size);
-    if (part->entry.object != 0) {
-        const dg__object_state *state = dg__object_state_of(part);
-        dg__transform_overlay(part->settings, &state->values, state->rotation_mode);
+    memcpy(evaluated->settings, evaluated->entry.settings, evaluated->entry.type->settings_size);
+    if (evaluated->entry.object != 0) {
+        const dg__object_state *state = dg__object_state_of(evaluated);
+        dg__transform_overlay(evaluated->settings, &state->values, state->rotation_mode);
     }
-    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if (channel->has_values)
             (void)store_values(channel);
 }
 
-static void rearrange(dg__eval *eval, dg__part *target)
+static void rearrange(dg__eval *eval, dg__evaluated *target)
 {
     for (dg__channel *channel = target->channels; channel != NULL; channel = channel->next) {
         channel->outranked = 0;
@@ -52,13 +52,13 @@ static void rearrange(dg__eval *eval, dg__part *target)
             if (other->rank > channel->rank)
                 channel->outranked |= overlap(channel, other->offset, other->width);
     }
-    dg__part_refresh_settings(target);
-    dg__part_note_change(eval, target, DG__EDITED | DG__RESHAPED);
+    dg__evaluated_refresh_settings(target);
+    dg__evaluated_note_change(eval, target, DG__EDITED | DG__RESHAPED);
 }
 
 void dg__channel_detach(dg__eval *eval, dg__channel *channel)
 {
-    dg__part *target = channel->target;
+    dg__evaluated *target = channel->target;
     if (target == NULL)
         return;
     dg__channel **link = &target->channels;
@@ -69,12 +69,12 @@ void dg__channel_detach(dg__eval *eval, dg__channel *channel)
     rearrange(eval, target);
 }
 
-dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__part *target, uint32_t offset, uint8_t width,
-                             uint8_t rank, uint32_t node)
+dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated *target, uint32_t offset,
+                             uint8_t width, uint8_t rank, uint32_t node)
 {
     if (channel->target == target && channel->offset == offset && channel->width == width && channel->node == node)
         return DG_OK;
-    if (!dg__part_copies_settings(target)) {
+    if (!dg__evaluated_copies_settings(target)) {
         void *copy = dg__buffer_new(eval->heap, target->entry.type->settings_size);
         if (copy == NULL)
             return DG_ENOMEM;
@@ -108,26 +108,26 @@ bool dg__channel_write(dg__channel *channel, const float *values)
     return store_values(channel);
 }
 
-void dg__reads_floats(dg_reads *reads, const dg__part *part, uint32_t offset, uint32_t width)
+void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)
 {
-    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if (overlap(channel, offset, width) & ~channel->outranked)
             dg__reads_node(reads, channel->node);
 }
 
-bool dg__call_can_read_floats(const dg_call *call, const dg__part *part, uint32_t offset, uint32_t width)
+bool dg__call_can_read_floats(const dg_call *call, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)
 {
     if (!dg__node_has_cut_input(call->eval->graph, call->node))
         return true;
-    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if ((overlap(channel, offset, width) & ~channel->outranked) && !dg__call_can_read(call, channel->node))
             return false;
     return true;
 }
 
-void dg__reads_channels_in(dg_reads *reads, const dg__part *part, size_t offset, size_t bytes)
+void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size_t offset, size_t bytes)
 {
-    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if (channel->offset >= offset && channel->offset < offset + bytes)
             dg__reads_firm(reads, channel->node);
 }

@@ -1,4 +1,4 @@
-/* Channels: how a curve, a driver or a clip writes floats, or a switch, into another part's settings. */
+/* Channels: how a curve, a driver or a clip writes floats, or a switch, into another evaluated copy's settings. */
 #ifndef DG_EVAL_CHANNEL_H
 #define DG_EVAL_CHANNEL_H
 
@@ -10,7 +10,7 @@ enum { DG__CURVE_RANK = 1, DG__CLIP_RANK, DG__DRIVER_RANK };
 /* Kept in the writer's state, where it starts zeroed and must not move while attached. */
 struct dg__channel {
     dg__channel *next;
-    dg__part *target; /* NULL while detached, as it is once the target is gone */
+    dg__evaluated *target; /* NULL while detached, as it is once the target is gone */
     uint32_t node, offset;
     uint8_t width, rank;
     uint8_t outranked; /* a bit a float */
@@ -20,29 +20,30 @@ struct dg__channel {
 };
 
 /*
- * For `bind`: from now on `node` writes `width` floats, up to 4, at `offset` of the target's settings. They lie in one
- * property. Attaching as before does nothing.
+ * For `build_relations`: from now on `node` writes `width` floats, up to 4, at `offset` of the target's settings. They
+ * lie in one property. Attaching as before does nothing.
  */
-dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__part *target, uint32_t offset, uint8_t width,
-                             uint8_t rank, uint32_t node);
-/* For `bind` and `release`. The floats return to what the caller wrote. */
+dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated *target, uint32_t offset,
+                             uint8_t width, uint8_t rank, uint32_t node);
+/* For `build_relations` and `release`. The floats return to what the caller wrote. */
 void dg__channel_detach(dg__eval *eval, dg__channel *channel);
 /* For the kernel. The values are finite, and are clamped to the property's range. Says whether the target changed. */
 bool dg__channel_write(dg__channel *channel, const float *values);
 
 /* Reads of the channels that write any of `width` floats at `offset`; they may be left out to break a cycle. */
-void dg__reads_floats(dg_reads *reads, const dg__part *part, uint32_t offset, uint32_t width);
+void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);
 /* Whether none of those was. */
-bool dg__call_can_read_floats(const dg_call *call, const dg__part *part, uint32_t offset, uint32_t width);
+bool dg__call_can_read_floats(const dg_call *call, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);
 /* As dg__reads_channels, for those that start in a stretch of the settings. */
-void dg__reads_channels_in(dg_reads *reads, const dg__part *part, size_t offset, size_t bytes);
+void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size_t offset, size_t bytes);
 
-/* Makes a part's own copy of its settings anew: the entry's, an object's transform, and then the channels. */
-void dg__part_refresh_settings(dg__part *part);
+/* Makes an evaluated copy's own copy of its settings anew: the entry's, an object's transform, and then the channels.
+ */
+void dg__evaluated_refresh_settings(dg__evaluated *evaluated);
 
-static inline bool dg__part_copies_settings(const dg__part *part)
+static inline bool dg__evaluated_copies_settings(const dg__evaluated *evaluated)
 {
-    return part->settings != part->entry.settings;
+    return evaluated->settings != evaluated->entry.settings;
 }
 
 #endif

@@ -1,9 +1,10 @@
 /*
  * How a sort of item is described.
  *
- * Everything that a caller writes is an *item* (lib/scene). Once a frame, changed items cross to their *parts*, which
- * belong to the evaluating thread and own the graph's nodes. A *class* says how both behave; a *list* says where its
- * items go; a *type* is a class as one scene registered it, with any settings of its own, as TRACK_TO has.
+ * Everything that a caller writes is an *item* (lib/scene). Once a frame, changed items cross to their *evaluated
+ * copies*, which belong to the evaluating thread and own the graph's nodes. A *class* says how both behave; a *list*
+ * says where its items go; a *type* is a class as one scene registered it, with any settings of its own, as TRACK_TO
+ * has.
  */
 #ifndef DG_EVAL_CLASS_H
 #define DG_EVAL_CLASS_H
@@ -13,7 +14,7 @@
 #include <depsgraph/type.h>
 
 typedef struct dg__eval dg__eval;
-typedef struct dg__part dg__part;
+typedef struct dg__evaluated dg__evaluated;
 
 /* A row for a member of a struct: DG__PROPERTY(settings, location, DG_FLOAT, .width = 3). */
 #define DG__PROPERTY(owner, member, ...)                                                                               \
@@ -48,7 +49,7 @@ enum {
     DG__TALLY_ANIMATION
 };
 
-/* A kind of node. A node's slot is the index of the part that it serves, unless `slots_are_objects`. */
+/* A kind of node. A node's slot is the index of the evaluated copy that it serves, unless `slots_are_objects`. */
 typedef struct dg__kernel {
     const char *name;
     uint8_t tally;
@@ -60,10 +61,10 @@ typedef struct dg__kernel {
     dg_kernel run_batch;
 } dg__kernel;
 
-/* Why a part is bound. */
+/* Why an evaluated copy is bound. */
 enum {
     DG__EDITED = 1 << 0,       /* it is new, or its settings or its name changed */
-    DG__CHILD_EDITED = 1 << 1, /* the same for a descendant that has no `bind` of its own */
+    DG__CHILD_EDITED = 1 << 1, /* the same for a descendant that has no `build_relations` of its own */
     DG__RESHAPED = 1 << 2,     /* it, or such a descendant, gained, lost or reordered children or channels */
     DG__WATCHED = 1 << 3       /* something that it watches changed */
 };
@@ -99,20 +100,24 @@ typedef struct dg__class {
 
     /* On the evaluating thread. */
 
-    uint32_t state_size; /* of dg__part.state, which starts zeroed */
+    uint32_t state_size; /* of dg__evaluated.state, which starts zeroed */
     uint8_t stack;
     bool always_wanted; /* its node runs even if nothing shown depends on it */
-    /* If it has a function, each part has a node of this kind, which is tagged whenever the part is bound. */
+    /* If it has a function, each evaluated copy has a node of this kind, which is tagged whenever the evaluated copy is
+     * bound. */
     dg__kernel kernel;
     /*
-     * Links the part's nodes, after all of the frame's edits have crossed. If it fails it is called again before
-     * anything runs. Edits of a part whose class has no `bind` go to its nearest owner that has one.
+     * Links the evaluated copy's nodes, after all of the frame's edits have crossed. If it fails it is called again
+     * before anything runs. Edits of an evaluated copy whose class has no `build_relations` go to its nearest owner
+     * that has one.
      */
-    dg_status (*bind)(dg__eval *eval, dg__part *part, uint32_t reasons);
-    /* In place of `bind` when only floats changed, its own or those of a part that it watches: tags what uses them. */
-    void (*retune)(dg__eval *eval, dg__part *part);
-    /* Frees what the state holds, and any nodes but the part's own. Other parts may be gone already. */
-    void (*release)(dg__eval *eval, dg__part *part);
+    dg_status (*build_relations)(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
+    /* In place of `build_relations` when only floats changed, its own or those of an evaluated copy that it watches:
+     * tags what uses them. */
+    void (*tag_values)(dg__eval *eval, dg__evaluated *evaluated);
+    /* Frees what the state holds, and any nodes but the evaluated copy's own. Other evaluated copies may be gone
+     * already. */
+    void (*release)(dg__eval *eval, dg__evaluated *evaluated);
     /* Set if constraints can own or target it. */
     const struct dg__spaces *spaces;
 } dg__class;

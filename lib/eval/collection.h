@@ -11,14 +11,14 @@ typedef struct dg__collection_settings {
 
 /* Empty until something asks for the collection's contents: see instances/collections.h. */
 typedef struct dg__collection_state {
-    void *contents; /* a buffer, released with the part */
-    dg_status (*bind_contents)(dg__eval *eval, dg__part *collection);
-    void (*release_contents)(dg__eval *eval, dg__part *collection);
+    void *contents; /* a buffer, released with the evaluated copy */
+    dg_status (*relate_contents)(dg__eval *eval, dg__evaluated *collection);
+    void (*release_contents)(dg__eval *eval, dg__evaluated *collection);
 } dg__collection_state;
 
-dg_status dg__collection_bind(dg__eval *eval, dg__part *collection, uint32_t reasons);
-void dg__collection_release(dg__eval *eval, dg__part *collection);
-dg_status dg__member_bind(dg__eval *eval, dg__part *member, uint32_t reasons);
-void dg__member_release(dg__eval *eval, dg__part *member);
+dg_status dg__collection_build_relations(dg__eval *eval, dg__evaluated *collection, uint32_t reasons);
+void dg__collection_release(dg__eval *eval, dg__evaluated *collection);
+dg_status dg__member_build_relations(dg__eval *eval, dg__evaluated *member, uint32_t reasons);
+void dg__member_release(dg__eval *eval, dg__evaluated *member);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-/* What one node of a part said when it last ran. */
+/* What one node of an evaluated copy said when it last ran. */
 struct dg__report {
     struct dg__report *next;
     dg_node node;
@@ -14,8 +14,8 @@ struct dg__report {
 };
 
 struct dg__diagnostics {
-    uv_mutex_t lock;      /* kernels file reports from any worker */
-    dg__part **reporters; /* from 1 */
+    uv_mutex_t lock;           /* kernels file reports from any worker */
+    dg__evaluated **reporters; /* from 1 */
     uint32_t reporter_count;
     bool is_stale;
     uint32_t shape_revision;
@@ -52,45 +52,45 @@ void dg__diagnostics_note_renaming(dg__eval *eval, bool moves_cuts)
     eval->names_changed |= moves_cuts;
 }
 
-static void unlink_report(struct dg__diagnostics *diagnostics, dg__part *part, struct dg__report **link)
+static void unlink_report(struct dg__diagnostics *diagnostics, dg__evaluated *evaluated, struct dg__report **link)
 {
     struct dg__report *report = *link;
     __atomic_store_n(link, report->next, __ATOMIC_RELAXED);
     dg__buffer_release(report->text);
     dg__buffer_release(report);
     diagnostics->is_stale = true;
-    if (part->reports != NULL)
+    if (evaluated->reports != NULL)
         return;
-    dg__part *last = diagnostics->reporters[diagnostics->reporter_count--];
-    diagnostics->reporters[last->report_place = part->report_place] = last;
+    dg__evaluated *last = diagnostics->reporters[diagnostics->reporter_count--];
+    diagnostics->reporters[last->report_place = evaluated->report_place] = last;
 }
 
-void dg__diagnostics_forget_node(dg__eval *eval, dg__part *part, uint32_t node)
+void dg__diagnostics_forget_node(dg__eval *eval, dg__evaluated *evaluated, uint32_t node)
 {
-    for (struct dg__report **link = &part->reports; *link != NULL;)
+    for (struct dg__report **link = &evaluated->reports; *link != NULL;)
         if ((*link)->node.index == node || !dg__node_is_live(eval->graph, (*link)->node))
-            unlink_report(eval->diagnostics, part, link);
+            unlink_report(eval->diagnostics, evaluated, link);
         else
             link = &(*link)->next;
 }
 
-void dg__diagnostics_forget_part(dg__eval *eval, dg__part *part)
+void dg__diagnostics_forget_evaluated(dg__eval *eval, dg__evaluated *evaluated)
 {
-    while (part->reports != NULL)
-        unlink_report(eval->diagnostics, part, &part->reports);
+    while (evaluated->reports != NULL)
+        unlink_report(eval->diagnostics, evaluated, &evaluated->reports);
 }
 
-static dg_status add_report(dg__eval *eval, dg__part *part, dg_node node, const char *text)
+static dg_status add_report(dg__eval *eval, dg__evaluated *evaluated, dg_node node, const char *text)
 {
     struct dg__diagnostics *diagnostics = eval->diagnostics;
     DG__TRY(DG__RESERVE(eval->heap, diagnostics->reporters, diagnostics->reporter_count + 2));
     struct dg__report *report = dg__buffer_new(eval->heap, sizeof *report);
     if (report == NULL)
         return DG_ENOMEM;
-    *report = (struct dg__report){part->reports, node, dg__buffer_retain(text)};
-    if (part->reports == NULL)
-        diagnostics->reporters[part->report_place = ++diagnostics->reporter_count] = part;
-    __atomic_store_n(&part->reports, report, __ATOMIC_RELAXED);
+    *report = (struct dg__report){evaluated->reports, node, dg__buffer_retain(text)};
+    if (evaluated->reports == NULL)
+        diagnostics->reporters[evaluated->report_place = ++diagnostics->reporter_count] = evaluated;
+    __atomic_store_n(&evaluated->reports, report, __ATOMIC_RELAXED);
     diagnostics->is_stale = true;
     return DG_OK;
 }
@@ -101,14 +101,14 @@ dg_status dg__call_file_report(dg_call *call)
     dg_node node = dg__node_handle(call->eval->graph, call->node);
     dg_status status = call->status;
     uv_mutex_lock(&diagnostics->lock);
-    struct dg__report **link = &call->part->reports;
+    struct dg__report **link = &call->evaluated->reports;
     while (*link != NULL && !dg__same_bits(&(*link)->node, &node, sizeof node))
         link = &(*link)->next;
     if (*link == NULL || call->report == NULL || strcmp((*link)->text, call->report) != 0) {
         if (*link != NULL)
-            unlink_report(diagnostics, call->part, link);
+            unlink_report(diagnostics, call->evaluated, link);
         if (call->report != NULL && status == DG_OK)
-            status = add_report(call->eval, call->part, node, call->report);
+            status = add_report(call->eval, call->evaluated, node, call->report);
     }
     uv_mutex_unlock(&diagnostics->lock);
     dg__buffer_release(call->report);

@@ -1,7 +1,7 @@
 /* The life of the evaluating side, and its kinds of node. */
 #include "eval/diagnostics.h"
-#include "eval/mail.h"
 #include "eval/naming.h"
+#include "eval/updates.h"
 
 enum { DEFAULT_GEOMETRY_LIMIT = 1 << 24, MAX_GEOMETRY_LIMIT = 1 << 29 };
 
@@ -48,9 +48,9 @@ dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__e
 
 void dg__eval_clear(dg__eval *eval)
 {
-    for (size_t i = dg__array_bytes(eval->parts) / sizeof *eval->parts; i-- > 0;)
-        if (eval->parts[i] != NULL)
-            dg__part_destroy(eval, eval->parts[i]);
+    for (size_t i = dg__array_bytes(eval->copies) / sizeof *eval->copies; i-- > 0;)
+        if (eval->copies[i] != NULL)
+            dg__evaluated_destroy(eval, eval->copies[i]);
 }
 
 void dg__eval_destroy(dg__eval *eval)
@@ -60,17 +60,17 @@ void dg__eval_destroy(dg__eval *eval)
     dg__heap *heap = eval->heap;
     for (size_t i = 0; i < dg__array_bytes(eval->labels) / sizeof *eval->labels; i++)
         dg__buffer_release(eval->labels[i].name);
-    void *arrays[] = {&eval->locals,        &eval->worlds,    &eval->object_flags,   &eval->object_parts,
-                      &eval->labels,        &eval->parts,     &eval->changed.places, &eval->unbound.places,
-                      &eval->moved,         &eval->has_moved, &eval->inputs,         &eval->kind_kernels,
-                      &eval->retuned.places};
+    void *arrays[] = {&eval->locals,         &eval->worlds,    &eval->object_flags,   &eval->evaluated_objects,
+                      &eval->labels,         &eval->copies,    &eval->changed.places, &eval->unbound.places,
+                      &eval->moved,          &eval->has_moved, &eval->inputs,         &eval->kind_kernels,
+                      &eval->retagged.places};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
-    for (int sheet = 0; sheet < DG__SHEET_COUNT; sheet++)
-        dg__ledger_free(heap, &eval->ledgers[sheet]);
-    dg__ties_free(heap, &eval->watches);
-    dg__ties_free(heap, &eval->value_watches);
-    dg__ties_free(heap, &eval->memberships);
+    for (int table = 0; table < DG__TABLE_COUNT; table++)
+        dg__change_set_free(heap, &eval->change_sets[table]);
+    dg__relations_free(heap, &eval->watches);
+    dg__relations_free(heap, &eval->value_watches);
+    dg__relations_free(heap, &eval->memberships);
     dg__diagnostics_destroy(eval);
     dg_graph_destroy(eval->graph);
     dg__block_free(heap, eval, sizeof *eval);

@@ -5,25 +5,25 @@
 #ifndef DG_EVAL_EVAL_H
 #define DG_EVAL_EVAL_H
 
+#include "base/relation_index.h"
 #include "base/text.h"
-#include "base/ties.h"
+#include "eval/change_set.h"
 #include "eval/class.h"
-#include "eval/ledger.h"
 #include "geometry/mesh.h"
 #include "graph/graph.h"
 
 typedef struct dg__channel dg__channel;
 
-struct dg__part {
+struct dg__evaluated {
     void *settings; /* what kernels read: the entry's, or a copy if channels write to it */
     uint32_t node;  /* 0 if the class has no kernel */
     uint32_t index;
     struct dg__report *reports;
     dg__entry entry;
     dg__channel *channels; /* those that write to it */
-    uint32_t report_place; /* among the parts that have reports, from 1 */
+    uint32_t report_place; /* among the evaluated copies that have reports, from 1 */
     uint32_t birth;        /* an observer's stamp of the frame that made it */
-    bool is_visited;       /* for a search within one `bind`, which clears it again */
+    bool is_visited;       /* for a search within one `build_relations`, which clears it again */
     _Alignas(16) unsigned char state[];
 };
 
@@ -42,7 +42,8 @@ typedef struct dg__label {
     uint64_t id; /* 0: the default */
 } dg__label;
 
-/* Parts that wait for something, each once, with the reasons. It has a place for every part, so adding cannot fail. */
+/* Evaluated copies that wait for something, each once, with the reasons. It has a place for every evaluated copy, so
+ * adding cannot fail. */
 typedef struct dg__queue {
     struct dg__queue_place {
         uint32_t next;
@@ -62,10 +63,10 @@ enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__EXTEN
 typedef struct dg__object_extension {
     /* After the object's own, and as in dg__class. */
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
-    dg_status (*bind)(dg__eval *eval, dg__part *object, uint32_t reasons);
-    void (*release)(dg__eval *eval, dg__part *object);
+    dg_status (*build_relations)(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
+    void (*release)(dg__eval *eval, dg__evaluated *object);
     /* The pose's slot alone: the pose bone of that name, or NULL. Its class has `spaces`. */
-    dg__part *(*find_bone)(dg__eval *eval, const dg__part *object, const char *name);
+    dg__evaluated *(*find_bone)(dg__eval *eval, const dg__evaluated *object, const char *name);
 } dg__object_extension;
 
 struct dg__eval {
@@ -77,16 +78,16 @@ struct dg__eval {
     dg__local *locals;
     dg_matrix *worlds;
     uint8_t *object_flags;
-    dg__part **object_parts; /* NULL until an object has an item; so are `labels` until one is named */
+    dg__evaluated **evaluated_objects; /* NULL until an object has an item; so are `labels` until one is named */
     dg__label *labels;
     uint32_t object_capacity;
     uint16_t transform_kind;
 
-    dg__part **parts; /* by the index of an item */
-    dg__queue changed, unbound, retuned;
-    dg__ties watches, value_watches;
-    dg__ties memberships; /* from a collection's member part to the part that it names */
-    uint32_t *inputs;     /* a stack for dg_reads */
+    dg__evaluated **copies; /* by the index of an item */
+    dg__queue changed, unbound, retagged;
+    dg__relation_index watches, value_watches;
+    dg__relation_index memberships; /* from a collection's member evaluated copy to the evaluated copy that it names */
+    uint32_t *inputs;               /* a stack for dg_reads */
     uint32_t input_count;
 
     double frame;
@@ -94,7 +95,7 @@ struct dg__eval {
     uint32_t time_node;
     uint64_t tag;
 
-    dg__ledger ledgers[DG__SHEET_COUNT];
+    dg__change_set change_sets[DG__TABLE_COUNT];
     /* Objects whose world matrix changed since the last frame was published, while `is_tracking`. */
     uint32_t *moved, moved_count;
     uint8_t *has_moved;
@@ -124,12 +125,12 @@ typedef struct dg__scene_settings {
 
 /* eval.c */
 dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__eval **eval);
-/* Frees the parts, which must go before their types do. */
+/* Frees the evaluated copies, which must go before their types do. */
 void dg__eval_clear(dg__eval *eval);
 void dg__eval_destroy(dg__eval *eval);
 /* Gives a type the kind of its class's kernel. */
 dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type);
-/* Registers a kernel for nodes that parts make besides their own. Do it when the scene is made. */
+/* Registers a kernel for nodes that evaluated copies make besides their own. Do it when the scene is made. */
 dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel);
 uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel);
 /* Makes `*node` a node of that kernel, unless it is one already. It runs only if something needs it. */
@@ -139,34 +140,38 @@ void dg__eval_drop_node(dg__eval *eval, uint32_t *node);
 /* Runs all that is dirty; or only what `node` needs, if it is not 0. */
 dg_status dg__eval_run(dg__eval *eval, uint32_t node);
 
-/* part.c. These are for `bind` hooks. */
+/* evaluated.c. These are for `build_relations` hooks. */
 
-/* Has `part` bound again, with DG__WATCHED, whenever `target` is edited, reshaped or removed. Lasts until then. */
-dg_status dg__watch(dg__eval *eval, dg__part *part, const dg__part *target);
-/* Has the node of `part` tagged whenever a setting of `target` is written. Lasts until `part` is next bound. */
-dg_status dg__watch_values(dg__eval *eval, dg__part *part, const dg__part *target);
-/* Has a part, or the owner that binds for it, bound before anything runs. */
-void dg__part_rebind(dg__eval *eval, dg__part *part, uint32_t reasons);
+/* Has `evaluated` bound again, with DG__WATCHED, whenever `target` is edited, reshaped or removed. Lasts until then. */
+dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
+/* Has the node of `evaluated` tagged whenever a setting of `target` is written. Lasts until `evaluated` is next bound.
+ */
+dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
+/* Has an evaluated copy, or the owner that binds for it, bound before anything runs. */
+void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
 /* Has its watchers bound again. */
-void dg__part_notify(dg__eval *eval, const dg__part *part);
-/* Binds a part now if it waits for that, so that the caller can use what binding it sets up. */
-dg_status dg__part_settle(dg__eval *eval, dg__part *part);
+void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated);
+/* Binds an evaluated copy now if it waits for that, so that the caller can use what binding it sets up. */
+dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated);
 /* Searches a list, in time that follows the owner's children. NULL if `name` is NULL or not there. */
-dg__part *dg__part_find(const dg__eval *eval, const dg__part *owner, const dg__list *list, const char *name);
+dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
+                                  const char *name);
 /* Notes an edit of its settings that did not come through its entry. */
-void dg__part_tag_value_watchers(dg__eval *eval, const dg__part *part);
-/* Lists a part, so that it and its watchers are bound once the frame's parts are all in place. */
-void dg__part_note_change(dg__eval *eval, dg__part *part, uint32_t reasons);
-/* The same for new floats alone: through dg__class.retune where there is one. No part may be half taken in or gone. */
-void dg__part_retune(dg__eval *eval, dg__part *part);
+void dg__evaluated_tag_value_watchers(dg__eval *eval, const dg__evaluated *evaluated);
+/* Lists an evaluated copy, so that it and its watchers are bound once the frame's evaluated copies are all in place. */
+void dg__evaluated_note_change(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
+/* The same for new floats alone: through dg__class.retune where there is one. No evaluated copy may be half taken in or
+ * gone. */
+void dg__evaluated_tag_values(dg__eval *eval, dg__evaluated *evaluated);
 /* Has that done once all is bound. */
-void dg__part_retune_later(dg__eval *eval, const dg__part *part);
-/* A `retune` for a class whose own node is all that uses floats. */
-void dg__part_tag(dg__eval *eval, dg__part *part);
-dg_status dg__eval_bind(dg__eval *eval);
-/* For a material's or a collection's `bind` and `release`: has readers told that it exists, and that it is gone. */
-dg_status dg__part_enter_sheet(dg__eval *eval, const dg__part *part, uint32_t sheet);
-void dg__part_leave_sheet(dg__eval *eval, const dg__part *part, uint32_t sheet);
+void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluated);
+/* A `tag_values` for a class whose own node is all that uses floats. */
+void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
+dg_status dg__eval_build_relations(dg__eval *eval);
+/* For a material's or a collection's `build_relations` and `release`: has readers told that it exists, and that it is
+ * gone. */
+dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table);
+void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table);
 
 /* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */
 typedef struct dg__source {
@@ -174,7 +179,7 @@ typedef struct dg__source {
     const void *value;
 } dg__source;
 
-/* The state of a part in a stack starts with one of these. */
+/* The state of an evaluated copy in a stack starts with one of these. */
 typedef struct dg__matrix_stage {
     dg__source before;
     dg_matrix result;
@@ -185,9 +190,10 @@ typedef struct dg__geometry_stage {
     dg__geometry result;
 } dg__geometry_stage;
 
-bool dg__has_stack(const dg__eval *eval, const dg__part *owner, uint8_t stack);
-/* Gives each of the owner's parts in `stack` the one before it, and has it bound if that is new. Returns the last. */
-dg__source dg__chain(dg__eval *eval, const dg__part *owner, uint8_t stack, dg__source first);
+bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack);
+/* Gives each of the owner's evaluated copies in `stack` the one before it, and has it bound if that is new. Returns the
+ * last. */
+dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, dg__source first);
 
 /* NULL for a node of the application's. */
 static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_t node)
@@ -197,51 +203,51 @@ static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_
 }
 
 /* NULL for 0. */
-static inline dg__part *dg__part_at(const dg__eval *eval, uint32_t index)
+static inline dg__evaluated *dg__evaluated_at(const dg__eval *eval, uint32_t index)
 {
-    return eval->parts[index];
+    return eval->copies[index];
 }
 
 /* NULL if the object has no item. */
-static inline dg__part *dg__part_of_object(const dg__eval *eval, uint32_t object)
+static inline dg__evaluated *dg__evaluated_of_object(const dg__eval *eval, uint32_t object)
 {
-    return eval->object_parts == NULL ? NULL : eval->object_parts[object];
+    return eval->evaluated_objects == NULL ? NULL : eval->evaluated_objects[object];
 }
 
-/* The part of a reference in some settings; NULL for none. */
-static inline dg__part *dg__part_of(const dg__eval *eval, dg_item item)
+/* The evaluated copy of a reference in some settings; NULL for none. */
+static inline dg__evaluated *dg__evaluated_of(const dg__eval *eval, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)
-        return dg__part_of_object(eval, item.index & ~DG__OBJECT_BIT);
-    return dg__part_at(eval, item.index);
+        return dg__evaluated_of_object(eval, item.index & ~DG__OBJECT_BIT);
+    return dg__evaluated_at(eval, item.index);
 }
 
-static inline dg__part *dg__part_owner(const dg__eval *eval, const dg__part *part)
+static inline dg__evaluated *dg__evaluated_owner(const dg__eval *eval, const dg__evaluated *evaluated)
 {
-    return dg__part_at(eval, part->entry.owner);
+    return dg__evaluated_at(eval, evaluated->entry.owner);
 }
 
-static inline const dg__class *dg__part_class(const dg__part *part)
+static inline const dg__class *dg__evaluated_class(const dg__evaluated *evaluated)
 {
-    return part->entry.type->class_;
+    return evaluated->entry.type->class_;
 }
 
-static inline void *dg__part_state(const dg__part *part)
+static inline void *dg__evaluated_state(const dg__evaluated *evaluated)
 {
-    return (void *)part->state;
+    return (void *)evaluated->state;
 }
 
-/* The first part of `list` from `index` on; of any list if it is NULL. */
-static inline dg__part *dg__part_from(const dg__eval *eval, uint32_t index, const dg__list *list)
+/* The first evaluated copy of `list` from `index` on; of any list if it is NULL. */
+static inline dg__evaluated *dg__evaluated_from(const dg__eval *eval, uint32_t index, const dg__list *list)
 {
-    dg__part *part = dg__part_at(eval, index);
-    while (part != NULL && list != NULL && part->entry.list != list)
-        part = dg__part_at(eval, part->entry.next);
-    return part;
+    dg__evaluated *evaluated = dg__evaluated_at(eval, index);
+    while (evaluated != NULL && list != NULL && evaluated->entry.list != list)
+        evaluated = dg__evaluated_at(eval, evaluated->entry.next);
+    return evaluated;
 }
 
-#define DG__EACH_PART(child, eval, owner, list)                                                                        \
-    for (dg__part * (child) = dg__part_from(eval, (owner)->entry.first_child, list); (child) != NULL;                  \
-         (child) = dg__part_from(eval, (child)->entry.next, list))
+#define DG__EACH_EVALUATED(child, eval, owner, list)                                                                   \
+    for (dg__evaluated * (child) = dg__evaluated_from(eval, (owner)->entry.first_child, list); (child) != NULL;        \
+         (child) = dg__evaluated_from(eval, (child)->entry.next, list))
 
 #endif

@@ -1,6 +1,6 @@
-/* Takes a frame's letters in: makes, updates and frees parts and objects' rows. */
+/* Takes a frame's updates in: makes, updates and frees evaluated copies and objects' rows. */
 #include "eval/diagnostics.h"
-#include "eval/mail.h"
+#include "eval/updates.h"
 
 static dg_status size_tracking(dg__eval *eval, uint32_t capacity)
 {
@@ -16,9 +16,9 @@ dg_status dg__eval_reserve_objects(dg__eval *eval, uint32_t capacity)
     DG__TRY(DG__RESIZE(heap, eval->locals, capacity));
     DG__TRY(DG__RESIZE(heap, eval->worlds, capacity));
     DG__TRY(DG__RESIZE(heap, eval->object_flags, capacity));
-    DG__TRY(dg__ledger_reserve(heap, &eval->ledgers[DG__OBJECT_SHEET], capacity, eval->is_tracking));
-    if (eval->object_parts != NULL)
-        DG__TRY(DG__RESIZE(heap, eval->object_parts, capacity));
+    DG__TRY(dg__change_set_reserve(heap, &eval->change_sets[DG__OBJECT_TABLE], capacity, eval->is_tracking));
+    if (eval->evaluated_objects != NULL)
+        DG__TRY(DG__RESIZE(heap, eval->evaluated_objects, capacity));
     if (eval->labels != NULL)
         DG__TRY(DG__RESIZE(heap, eval->labels, capacity));
     if (eval->is_tracking)
@@ -32,41 +32,42 @@ dg_status dg__eval_start_tracking(dg__eval *eval)
     if (eval->is_tracking)
         return DG_OK;
     dg_status status = size_tracking(eval, eval->object_capacity);
-    for (int sheet = 0; sheet < DG__SHEET_COUNT && status == DG_OK; sheet++)
-        status = dg__ledger_reserve(eval->heap, &eval->ledgers[sheet], 0, true);
+    for (int table = 0; table < DG__TABLE_COUNT && status == DG_OK; table++)
+        status = dg__change_set_reserve(eval->heap, &eval->change_sets[table], 0, true);
     eval->is_tracking = status == DG_OK;
-    /* A ledger with flags notes changes, and one that is not kept growing must not. */
-    for (int sheet = 0; sheet < DG__SHEET_COUNT && status != DG_OK; sheet++)
-        dg__array_free(eval->heap, &eval->ledgers[sheet].flags);
+    /* A change set with flags notes changes, and one that is not kept growing must not. */
+    for (int table = 0; table < DG__TABLE_COUNT && status != DG_OK; table++)
+        dg__array_free(eval->heap, &eval->change_sets[table].flags);
     return status;
 }
 
-static void finish_part(void *data)
+static void finish_evaluated(void *data)
 {
-    dg__part *part = data;
-    if (dg__part_copies_settings(part))
-        dg__buffer_release(part->settings);
-    dg__buffer_release(part->entry.settings);
-    dg__buffer_release(part->entry.name);
+    dg__evaluated *evaluated = data;
+    if (dg__evaluated_copies_settings(evaluated))
+        dg__buffer_release(evaluated->settings);
+    dg__buffer_release(evaluated->entry.settings);
+    dg__buffer_release(evaluated->entry.name);
 }
 
-static bool is_new(const dg__eval *eval, const dg__item_post *post)
+static bool is_new(const dg__eval *eval, const dg__item_update *post)
 {
-    const dg__part *part = dg__part_at(eval, post->index);
-    return (post->entry.serial & 1) != 0 && (part == NULL || part->entry.serial != post->entry.serial);
+    const dg__evaluated *evaluated = dg__evaluated_at(eval, post->index);
+    return (post->entry.serial & 1) != 0 && (evaluated == NULL || evaluated->entry.serial != post->entry.serial);
 }
 
-static dg_status make_part(dg__eval *eval, dg__item_post *post)
+static dg_status make_evaluated(dg__eval *eval, dg__item_update *post)
 {
     const dg__type *type = post->entry.type;
-    dg__part *part = dg__buffer_new_record(eval->heap, sizeof *part + type->class_->state_size, finish_part);
-    if (part == NULL)
+    dg__evaluated *evaluated =
+        dg__buffer_new_record(eval->heap, sizeof *evaluated + type->class_->state_size, finish_evaluated);
+    if (evaluated == NULL)
         return DG_ENOMEM;
-    if (post->entry.object != 0 && (part->settings = dg__buffer_new(eval->heap, type->settings_size)) == NULL) {
-        dg__buffer_release(part);
+    if (post->entry.object != 0 && (evaluated->settings = dg__buffer_new(eval->heap, type->settings_size)) == NULL) {
+        dg__buffer_release(evaluated);
         return DG_ENOMEM;
     }
-    post->fresh = part;
+    post->fresh = evaluated;
     return DG_OK;
 }
 
@@ -85,64 +86,66 @@ static int count_new_floats(const dg__type *type, const char *before, const char
     return count;
 }
 
-static void update(dg__eval *eval, dg__part *part, const dg__entry *entry)
+static void update(dg__eval *eval, dg__evaluated *evaluated, const dg__entry *entry)
 {
-    dg__entry old = part->entry;
-    bool is_fresh = old.type == NULL, copies = dg__part_copies_settings(part);
+    dg__entry old = evaluated->entry;
+    bool is_fresh = old.type == NULL, has_own_settings = dg__evaluated_copies_settings(evaluated);
     uint32_t reasons = old.settings != entry->settings || old.name != entry->name ? DG__EDITED : 0;
     if (is_fresh || old.shape != entry->shape)
         reasons |= DG__RESHAPED;
-    DG__OBSERVE(eval, item, part->index, is_fresh ? NULL : &old, entry);
-    if (reasons == DG__EDITED && old.name == entry->name && old.type->class_->retune != NULL) {
+    DG__OBSERVE(eval, item, evaluated->index, is_fresh ? NULL : &old, entry);
+    if (reasons == DG__EDITED && old.name == entry->name && old.type->class_->tag_values != NULL) {
         int new_floats = count_new_floats(old.type, old.settings, entry->settings);
         reasons = new_floats < 0 ? reasons : 0;
         if (new_floats > 0)
-            dg__part_retune_later(eval, part);
+            dg__evaluated_tag_values_later(eval, evaluated);
     }
     if (!is_fresh && (old.name != entry->name || old.shape != entry->shape))
         dg__diagnostics_note_renaming(eval, old.name != entry->name || old.order != entry->order);
 
-    part->entry = *entry;
+    evaluated->entry = *entry;
     dg__buffer_retain(entry->name);
     dg__buffer_retain(entry->settings);
-    if (copies)
-        dg__part_refresh_settings(part);
+    if (has_own_settings)
+        dg__evaluated_refresh_settings(evaluated);
     else
-        part->settings = (void *)entry->settings;
+        evaluated->settings = (void *)entry->settings;
     dg__buffer_release(old.name);
     dg__buffer_release(old.settings);
     if (reasons != 0)
-        dg__part_note_change(eval, part, reasons);
+        dg__evaluated_note_change(eval, evaluated, reasons);
 }
 
-DG__INLINE void write_patches(const dg__type *type, char *settings, const dg__patch *first, const dg__patch *end)
+DG__INLINE void write_patches(const dg__type *type, char *settings, const dg__float_update *first,
+                              const dg__float_update *end)
 {
-    for (const dg__patch *patch = first; patch < end; patch++)
-        if (DG__LIKELY(patch->offset + DG__PATCH_BYTES <= type->settings_size))
-            memcpy(settings + patch->offset, patch->bytes, DG__PATCH_BYTES);
+    for (const dg__float_update *patch = first; patch < end; patch++)
+        if (DG__LIKELY(patch->offset + DG__FLOAT_UPDATE_BYTES <= type->settings_size))
+            memcpy(settings + patch->offset, patch->bytes, DG__FLOAT_UPDATE_BYTES);
         else
             memcpy(settings + patch->offset, patch->bytes, type->settings_size - patch->offset);
 }
 
-/* For when the old settings are still wanted, or parts are waiting to be bound. */
-static dg_status patch_a_copy(dg__eval *eval, dg__part *part, const dg__patch *first, const dg__patch *end)
+/* For when the old settings are still wanted, or evaluated copies are waiting to be bound. */
+static dg_status patch_a_copy(dg__eval *eval, dg__evaluated *evaluated, const dg__float_update *first,
+                              const dg__float_update *end)
 {
-    dg__entry entry = part->entry;
+    dg__entry entry = evaluated->entry;
     char *copy = dg__settings_copy(entry.type, eval->heap, entry.settings);
     if (copy == NULL)
         return DG_ENOMEM;
     write_patches(entry.type, copy, first, end);
     entry.settings = copy;
-    update(eval, part, &entry);
+    update(eval, evaluated, &entry);
     dg__buffer_release(copy);
     return DG_OK;
 }
 
-/* A part's settings are known only once the part has arrived, so they are asked for later. */
-DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__patch *patch)
+/* An evaluated copy's settings are known only once the evaluated copy has arrived, so they are asked for later. */
+DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__float_update *patch)
 {
-    const dg__part *later = dg__part_at(eval, patch[DG__LOOK_AHEAD].index);
-    const char *settings = dg__part_at(eval, patch[DG__LOOK_AHEAD / 2].index)->entry.settings;
+    const dg__evaluated *later = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD].index);
+    const char *settings = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD / 2].index)->entry.settings;
     __builtin_prefetch(later);
     __builtin_prefetch(&later->channels);
     __builtin_prefetch(later->state);
@@ -150,30 +153,31 @@ DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__patch *patch)
     __builtin_prefetch(settings + patch[DG__LOOK_AHEAD / 2].offset, 1);
 }
 
-static dg_status apply_patches(dg__eval *eval, const dg__mailbox *box)
+static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
 {
     if (box->patch_count == 0)
         return DG_OK;
     bool in_place = eval->observer == NULL && (eval->changed.first | eval->unbound.first) == 0;
-    for (const dg__patch *first = box->patches, *last = first + box->patch_count, *end; first < last; first = end) {
-        dg__part *part = dg__part_at(eval, first->index);
+    for (const dg__float_update *first = box->patches, *last = first + box->patch_count, *end; first < last;
+         first = end) {
+        dg__evaluated *evaluated = dg__evaluated_at(eval, first->index);
         for (end = first + 1; end < last && end->index == first->index;)
             end++;
         if (last - first > DG__LOOK_AHEAD)
             fetch_for_patch(eval, first);
-        if (!in_place || dg__buffer_is_shared(part->entry.settings)) {
-            DG__TRY(patch_a_copy(eval, part, first, end));
+        if (!in_place || dg__buffer_is_shared(evaluated->entry.settings)) {
+            DG__TRY(patch_a_copy(eval, evaluated, first, end));
             continue;
         }
-        write_patches(part->entry.type, (char *)part->entry.settings, first, end);
-        if (dg__part_copies_settings(part))
-            dg__part_refresh_settings(part);
-        dg__part_retune(eval, part);
+        write_patches(evaluated->entry.type, (char *)evaluated->entry.settings, first, end);
+        if (dg__evaluated_copies_settings(evaluated))
+            dg__evaluated_refresh_settings(evaluated);
+        dg__evaluated_tag_values(eval, evaluated);
     }
     return DG_OK;
 }
 
-dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_objects)
+dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t new_objects)
 {
     dg__heap *heap = eval->heap;
     DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
@@ -181,8 +185,8 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_obje
     box->patch_count = 0;
     if (box->object_slots > eval->object_capacity)
         DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(box->object_slots)));
-    if (box->has_object_items && eval->object_parts == NULL)
-        DG__TRY(DG__RESIZE(heap, eval->object_parts, eval->object_capacity));
+    if (box->has_object_items && eval->evaluated_objects == NULL)
+        DG__TRY(DG__RESIZE(heap, eval->evaluated_objects, eval->object_capacity));
     if (box->has_labels && eval->labels == NULL)
         DG__TRY(DG__RESIZE(heap, eval->labels, eval->object_capacity));
 
@@ -190,54 +194,54 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__mailbox *box, uint32_t new_obje
     if (box->items.count != 0) {
         DG__TRY(DG__RESERVE(heap, eval->changed.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->unbound.places, box->item_slots));
-        DG__TRY(DG__RESERVE(heap, eval->retuned.places, box->item_slots));
-        DG__TRY(DG__RESERVE(heap, eval->parts, box->item_slots));
+        DG__TRY(DG__RESERVE(heap, eval->retagged.places, box->item_slots));
+        DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
     for (uint32_t i = 0; i < box->items.count; i++) {
-        dg__item_post *post = (dg__item_post *)box->items.letters + i;
+        dg__item_update *post = (dg__item_update *)box->items.updates + i;
         if (!is_new(eval, post))
             continue;
         new_nodes += post->entry.type->kind != 0;
         if (post->fresh == NULL)
-            DG__TRY(make_part(eval, post));
+            DG__TRY(make_evaluated(eval, post));
     }
     return new_nodes == 0 ? DG_OK : dg__graph_make_room(eval->graph, new_nodes);
 }
 
-void dg__part_destroy(dg__eval *eval, dg__part *part)
+void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
 {
-    dg__part_notify(eval, part);
-    for (dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    dg__evaluated_notify(eval, evaluated);
+    for (dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         channel->target = NULL;
-    part->channels = NULL;
-    dg__ties_remove_all(&eval->watches, part->index);
-    dg__ties_remove_all(&eval->value_watches, part->index);
-    if (dg__part_class(part)->release != NULL)
-        dg__part_class(part)->release(eval, part);
-    dg__diagnostics_forget_part(eval, part);
-    dg__eval_drop_node(eval, &part->node);
-    if (part->entry.object != 0 && eval->object_parts[part->entry.object] == part)
-        eval->object_parts[part->entry.object] = NULL;
-    eval->parts[part->index] = NULL;
-    dg__buffer_release(part);
+    evaluated->channels = NULL;
+    dg__relations_remove_all(&eval->watches, evaluated->index);
+    dg__relations_remove_all(&eval->value_watches, evaluated->index);
+    if (dg__evaluated_class(evaluated)->release != NULL)
+        dg__evaluated_class(evaluated)->release(eval, evaluated);
+    dg__diagnostics_forget_evaluated(eval, evaluated);
+    dg__eval_drop_node(eval, &evaluated->node);
+    if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
+        eval->evaluated_objects[evaluated->entry.object] = NULL;
+    eval->copies[evaluated->index] = NULL;
+    dg__buffer_release(evaluated);
 }
 
-static dg__part *install(dg__eval *eval, dg__item_post *post)
+static dg__evaluated *install(dg__eval *eval, dg__item_update *post)
 {
     const dg__type *type = post->entry.type;
-    dg__part *part = eval->parts[post->index] = post->fresh;
+    dg__evaluated *evaluated = eval->copies[post->index] = post->fresh;
     post->fresh = NULL;
-    part->index = post->index;
+    evaluated->index = post->index;
     if (type->kind != 0)
-        (void)dg__node_create(eval->graph, type->kind, part->index, type->class_->always_wanted, &part->node);
+        (void)dg__node_create(eval->graph, type->kind, evaluated->index, type->class_->always_wanted, &evaluated->node);
     if (post->entry.object != 0)
-        eval->object_parts[post->entry.object] = part;
-    return part;
+        eval->evaluated_objects[post->entry.object] = evaluated;
+    return evaluated;
 }
 
 static void take_time(dg__eval *eval, double frame)
 {
-    float fps = ((const dg__scene_settings *)dg__part_at(eval, DG__ROOT)->settings)->fps;
+    float fps = ((const dg__scene_settings *)dg__evaluated_at(eval, DG__ROOT)->settings)->fps;
     bool is_new_frame = dg__store(&eval->frame, &frame, sizeof frame);
     if (dg__store(&eval->fps, &fps, sizeof fps) || is_new_frame) {
         DG__OBSERVE(eval, time, is_new_frame);
@@ -245,18 +249,18 @@ static void take_time(dg__eval *eval, double frame)
     }
 }
 
-void dg__intake_items(dg__eval *eval, dg__mailbox *box)
+void dg__intake_items(dg__eval *eval, dg__update_queue *box)
 {
     for (uint32_t i = 0; i < box->items.count; i++) {
-        dg__item_post *post = (dg__item_post *)box->items.letters + i;
-        dg__part *part = dg__part_at(eval, post->index);
-        if (part != NULL && part->entry.serial != post->entry.serial) {
-            DG__OBSERVE(eval, item, part->index, &part->entry, NULL);
-            dg__part_destroy(eval, part);
-            part = NULL;
+        dg__item_update *post = (dg__item_update *)box->items.updates + i;
+        dg__evaluated *evaluated = dg__evaluated_at(eval, post->index);
+        if (evaluated != NULL && evaluated->entry.serial != post->entry.serial) {
+            DG__OBSERVE(eval, item, evaluated->index, &evaluated->entry, NULL);
+            dg__evaluated_destroy(eval, evaluated);
+            evaluated = NULL;
         }
         if (post->entry.serial & 1)
-            update(eval, part != NULL ? part : install(eval, post), &post->entry);
+            update(eval, evaluated != NULL ? evaluated : install(eval, post), &post->entry);
     }
     take_time(eval, box->frame);
     eval->tag = box->tag;
@@ -289,16 +293,16 @@ static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
     }
 }
 
-void dg__intake_post(dg__eval *eval, const dg__post *post)
+void dg__intake_object(dg__eval *eval, const dg__object_update *post)
 {
     uint32_t index = post->index;
-    dg__ledger *ledger = &eval->ledgers[DG__OBJECT_SHEET];
+    dg__change_set *change_set = &eval->change_sets[DG__OBJECT_TABLE];
     dg__local *local = &eval->locals[index];
     uint8_t old_flags = eval->object_flags[index];
     bool is_live = (post->serial & 1) != 0, is_shown = (post->flags & DG__OBJECT_SHOWN) != 0;
 
     /* A newcomer takes over the node of its slot, unless a handle must go stale or a cycle be judged again. */
-    bool is_newcomer = dg__serial_of(ledger->presence[index]) != post->serial;
+    bool is_newcomer = dg__serial_of(change_set->presence[index]) != post->serial;
     if (is_newcomer) {
         if (DG__UNLIKELY(post->flags & old_flags & DG__OBJECT_POOLED) && is_live && local->node != 0) {
             renew_node(eval, local->node, (old_flags & DG__OBJECT_EXPOSED) != 0);
@@ -313,16 +317,16 @@ void dg__intake_post(dg__eval *eval, const dg__post *post)
     DG__OBSERVE(eval, post, post);
     if (is_live)
         dg__node_set_wanted(eval->graph, local->node, is_shown);
-    dg__ledger_set_presence(ledger, index, is_live ? post->serial + !is_shown : 0);
+    dg__change_set_set_presence(change_set, index, is_live ? post->serial + !is_shown : 0);
     if (eval->labels != NULL)
         take_label(eval, index, post->label, is_newcomer);
 
     uint32_t parent = post->flags & DG__OBJECT_WORLD_SPACE ? 0 : post->parent;
     uint8_t flags = (uint8_t)(post->flags | (old_flags & DG__OBJECT_EXPOSED));
-    dg__part *part = dg__part_of_object(eval, index);
-    if (part != NULL) {
+    dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
+    if (evaluated != NULL) {
         bool moves = parent != local->parent || ((flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
-        dg__part_note_change(eval, part, moves ? DG__EDITED : DG__WATCHED);
+        dg__evaluated_note_change(eval, evaluated, moves ? DG__EDITED : DG__WATCHED);
     } else if (is_live && parent != local->parent) {
         /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
         dg__node_clear_inputs(eval->graph, local->node);
@@ -331,7 +335,8 @@ void dg__intake_post(dg__eval *eval, const dg__post *post)
     eval->object_flags[index] = flags;
 }
 
-void dg__intake_part_move(dg__eval *eval, dg__part *object, const dg__object_values *values, int32_t rotation_mode)
+void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__object_values *values,
+                               int32_t rotation_mode)
 {
     dg__object_state *state = dg__object_state_of(object);
     bool same_mode = state->rotation_mode == rotation_mode;
@@ -340,33 +345,33 @@ void dg__intake_part_move(dg__eval *eval, dg__part *object, const dg__object_val
     if (same_mode && object->channels == NULL)
         dg__transform_overlay(object->settings, values, rotation_mode);
     else
-        dg__part_refresh_settings(object);
+        dg__evaluated_refresh_settings(object);
     if (!same_mode)
-        dg__part_note_change(eval, object, DG__EDITED);
+        dg__evaluated_note_change(eval, object, DG__EDITED);
     dg__node_tag(eval->graph, state->base_node != 0 ? state->base_node : dg__object_node(eval, object));
-    dg__part_tag_value_watchers(eval, object);
+    dg__evaluated_tag_value_watchers(eval, object);
 }
 
 dg_status dg__intake_link(dg__eval *eval, uint32_t object)
 {
     const dg__local *local = &eval->locals[object];
-    if (local->node == 0 || dg__part_of_object(eval, object) != NULL)
+    if (local->node == 0 || dg__evaluated_of_object(eval, object) != NULL)
         return DG_OK;
     dg__node_set_kind(eval->graph, local->node, eval->transform_kind);
     return dg__node_set_input(eval->graph, local->node, eval->locals[local->parent].node);
 }
 
-dg_status dg__intake_mailbox(dg__eval *eval, dg__mailbox *box)
+dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box)
 {
-    const dg__post *posts = box->posts.letters;
-    const dg__move *moves = box->moves.letters;
+    const dg__object_update *posts = box->posts.updates;
+    const dg__transform_update *moves = box->moves.updates;
     uint32_t new_objects = 0;
     for (uint32_t i = 0; i < box->posts.count; i++)
         new_objects += dg__intake_needs_node(eval, posts[i].index, posts[i].serial);
     DG__TRY(dg__intake_prepare(eval, box, new_objects));
     dg__intake_items(eval, box);
     for (uint32_t i = 0; i < box->posts.count; i++)
-        dg__intake_post(eval, &posts[i]);
+        dg__intake_object(eval, &posts[i]);
     for (uint32_t i = 0, count = box->moves.count; i < count; i++) {
         if (i + DG__LOOK_AHEAD < count)
             dg__intake_prefetch(eval, moves[i + DG__LOOK_AHEAD].index, moves[i + DG__LOOK_AHEAD / 2].index);
@@ -374,6 +379,6 @@ dg_status dg__intake_mailbox(dg__eval *eval, dg__mailbox *box)
     }
     for (uint32_t i = 0; i < box->posts.count; i++)
         DG__TRY(dg__intake_link(eval, posts[i].index));
-    dg__mailbox_clear(box);
+    dg__update_queue_clear(box);
     return DG_OK;
 }

@@ -14,15 +14,15 @@ static const dg_property_info slot_properties[] = {
 const dg__class dg__slot_class = {
     .noun = "material slot", .settings_size = sizeof(dg_item), .properties = slot_properties};
 
-static uint32_t count_children(const dg__eval *eval, const dg__part *owner, const dg__class *class_)
+static uint32_t count_children(const dg__eval *eval, const dg__evaluated *owner, const dg__class *class_)
 {
     uint32_t count = 0;
-    DG__EACH_PART (child, eval, owner, NULL)
-        count += dg__part_class(child) == class_;
+    DG__EACH_EVALUATED (child, eval, owner, NULL)
+        count += dg__evaluated_class(child) == class_;
     return count;
 }
 
-dg_status dg__gather_materials(const dg__eval *eval, const dg__part *owner, const dg_material *under,
+dg_status dg__gather_materials(const dg__eval *eval, const dg__evaluated *owner, const dg_material *under,
                                const dg_material **materials)
 {
     uint32_t slots = count_children(eval, owner, &dg__slot_class), at = 0;
@@ -34,8 +34,8 @@ dg_status dg__gather_materials(const dg__eval *eval, const dg__part *owner, cons
         return DG_ENOMEM;
     if (under != NULL)
         memcpy(made, under, dg__buffer_bytes(under));
-    DG__EACH_PART (child, eval, owner, NULL) {
-        if (dg__part_class(child) != &dg__slot_class)
+    DG__EACH_EVALUATED (child, eval, owner, NULL) {
+        if (dg__evaluated_class(child) != &dg__slot_class)
             continue;
         dg_item material = dg__reference_at(child->settings, 0);
         if (!dg__is_none(material))
@@ -60,14 +60,14 @@ static const float *fit_weights(dg__heap *heap, const float *weights, uint32_t v
 
 static dg_status gather_groups(const dg_call *call, const dg__context *context, dg__mesh *mesh)
 {
-    uint32_t count = count_children(call->eval, call->part, &dg__group_class);
+    uint32_t count = count_children(call->eval, call->evaluated, &dg__group_class);
     if (count == 0)
         return DG_OK;
     dg__group *group = dg__groups_new(context, count);
     if ((mesh->groups = group) == NULL)
         return DG_ENOMEM;
-    DG__EACH_PART (child, call->eval, call->part, NULL) {
-        if (dg__part_class(child) != &dg__group_class)
+    DG__EACH_EVALUATED (child, call->eval, call->evaluated, NULL) {
+        if (dg__evaluated_class(child) != &dg__group_class)
             continue;
         const dg__group_settings *settings = child->settings;
         group->name = dg__buffer_retain(child->entry.name);
@@ -80,7 +80,7 @@ static dg_status gather_groups(const dg_call *call, const dg__context *context, 
 
 static dg_status fill_mesh(const dg_call *call, const dg__context *context, dg__mesh *mesh)
 {
-    const dg__mesh_settings *settings = call->part->settings;
+    const dg__mesh_settings *settings = call->evaluated->settings;
     uint32_t face_count = settings->face_starts == NULL ? 0 : DG__BUFFER_COUNT(settings->face_starts) - 1;
     dg__topology *topology = dg__topology_new(context, DG__BUFFER_COUNT(settings->positions), face_count,
                                               DG__BUFFER_COUNT(settings->corners));
@@ -97,12 +97,12 @@ static dg_status fill_mesh(const dg_call *call, const dg__context *context, dg__
     if (topology->face_starts == NULL)
         return DG_ENOMEM;
     DG__TRY(gather_groups(call, context, mesh));
-    return dg__gather_materials(call->eval, call->part, NULL, &mesh->materials);
+    return dg__gather_materials(call->eval, call->evaluated, NULL, &mesh->materials);
 }
 
 static dg_status make_rest(dg_call *call, bool *changed)
 {
-    dg__mesh_state *state = dg__part_state(call->part);
+    dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     dg__context context = dg__call_context(call);
     dg__mesh *mesh = dg__mesh_new(&context, NULL);
     dg_status status = mesh == NULL ? DG_ENOMEM : fill_mesh(call, &context, mesh);
@@ -118,7 +118,7 @@ const dg__kernel dg__rest_mesh_kernel = {
 
 static dg_status pack_influences(dg_call *call, dg__mesh_state *state)
 {
-    const dg__mesh_settings *settings = call->part->settings;
+    const dg__mesh_settings *settings = call->evaluated->settings;
     uint32_t vertices = state->rest->topology->vertex_count, count = DG__BUFFER_COUNT(settings->joint_weights);
     uint32_t width = vertices != 0 ? count / vertices : 0;
     bool fits = count == DG__BUFFER_COUNT(settings->joint_indices) && count == width * vertices;
@@ -158,7 +158,7 @@ static dg_status update_result(dg_call *call, dg__mesh_state *state, bool *chang
 
 dg_status dg__mesh_run(dg_call *call, bool *changed)
 {
-    dg__mesh_state *state = dg__part_state(call->part);
+    dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     /* A replacement is made while the old one lives, so it has another address. */
     uintptr_t targets = (uintptr_t)state->targets, influences = (uintptr_t)state->influences;
     dg_status status = update_result(call, state, changed);
@@ -167,9 +167,9 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
     return status;
 }
 
-dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons)
+dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t reasons)
 {
-    dg__mesh_state *state = dg__part_state(mesh);
+    dg__mesh_state *state = dg__evaluated_state(mesh);
     state->key_count = count_children(eval, mesh, &dg__shape_key_class);
     if (state->key_count == 0)
         dg__eval_drop_node(eval, &state->rest_node);
@@ -179,14 +179,14 @@ dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons)
         dg__node_tag(eval->graph, state->rest_node);
     dg_reads reads = dg__reads_begin(eval, mesh);
     dg__reads_firm(&reads, state->rest_node);
-    DG__EACH_PART (child, eval, mesh, NULL)
+    DG__EACH_EVALUATED (child, eval, mesh, NULL)
         dg__reads_channels(&reads, child);
     return dg__reads_end(&reads, mesh->node);
 }
 
-void dg__mesh_release(dg__eval *eval, dg__part *mesh)
+void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
 {
-    dg__mesh_state *state = dg__part_state(mesh);
+    dg__mesh_state *state = dg__evaluated_state(mesh);
     const void *held[] = {state->result.mesh, state->rest,           state->targets,
                           state->influences,  state->packed_indices, state->packed_weights};
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
@@ -194,9 +194,9 @@ void dg__mesh_release(dg__eval *eval, dg__part *mesh)
     dg__eval_drop_node(eval, &state->rest_node);
 }
 
-dg__source dg__mesh_source(const dg__part *data)
+dg__source dg__mesh_source(const dg__evaluated *data)
 {
-    if (data == NULL || dg__part_class(data)->bind != dg__mesh_bind)
+    if (data == NULL || dg__evaluated_class(data)->build_relations != dg__mesh_build_relations)
         return (dg__source){0};
-    return (dg__source){data->node, &((const dg__mesh_state *)dg__part_state(data))->result};
+    return (dg__source){data->node, &((const dg__mesh_state *)dg__evaluated_state(data))->result};
 }

@@ -38,15 +38,15 @@ extern const dg__class dg__group_class, dg__slot_class;
 
 extern const dg__kernel dg__rest_mesh_kernel;
 
-dg_status dg__mesh_bind(dg__eval *eval, dg__part *mesh, uint32_t reasons);
+dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t reasons);
 dg_status dg__mesh_run(dg_call *call, bool *changed);
-void dg__mesh_release(dg__eval *eval, dg__part *mesh);
+void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh);
 
 /* What an object's stack starts from: a dg__geometry, or none if `data` is NULL or no mesh. */
-dg__source dg__mesh_source(const dg__part *data);
+dg__source dg__mesh_source(const dg__evaluated *data);
 
 /* The owner's slots laid over `under`, which shows through empty ones: a new buffer, or NULL if it has no slots. */
-dg_status dg__gather_materials(const dg__eval *eval, const dg__part *owner, const dg_material *under,
+dg_status dg__gather_materials(const dg__eval *eval, const dg__evaluated *owner, const dg_material *under,
                                const dg_material **materials);
 
 #endif

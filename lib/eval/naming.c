@@ -78,9 +78,9 @@ void dg__add_item_path(dg__text *text, const dg__directory *directory, uint32_t 
     }
 }
 
-static const dg__entry *part_entry(const void *eval, uint32_t item)
+static const dg__entry *evaluated_entry(const void *eval, uint32_t item)
 {
-    return &dg__part_at(eval, item)->entry;
+    return &dg__evaluated_at(eval, item)->entry;
 }
 
 static dg__label label_of(const dg__eval *eval, uint32_t object)
@@ -98,7 +98,7 @@ static const char *label_name(const void *eval, uint32_t object)
 
 dg__directory dg__eval_directory(const dg__eval *eval)
 {
-    return (dg__directory){eval, part_entry, label_name};
+    return (dg__directory){eval, evaluated_entry, label_name};
 }
 
 enum { MAX_DEPTH = 8 };
@@ -122,7 +122,7 @@ static subject subject_of(const dg__eval *eval, uint32_t node)
         return found;
     }
     for (uint32_t item = record->slot; item != DG__ROOT && found.depth < MAX_DEPTH;) {
-        const dg__entry *entry = part_entry(eval, item);
+        const dg__entry *entry = evaluated_entry(eval, item);
         if ((found.object = entry->object) != 0)
             break;
         memmove(found.items + 1, found.items, found.depth++ * sizeof *found.items);
@@ -163,8 +163,8 @@ static int compare_numbers(uint64_t a, uint64_t b)
 static int compare_places(const dg__eval *eval, uint32_t a, uint32_t b)
 {
     for (uint32_t after_a = a, after_b = b;;) {
-        after_a = part_entry(eval, after_a)->next;
-        after_b = part_entry(eval, after_b)->next;
+        after_a = evaluated_entry(eval, after_a)->next;
+        after_b = evaluated_entry(eval, after_b)->next;
         if (after_a == b || after_b == 0)
             return -1;
         if (after_b == a || after_a == 0)
@@ -174,7 +174,7 @@ static int compare_places(const dg__eval *eval, uint32_t a, uint32_t b)
 
 static int compare_items(const dg__eval *eval, uint32_t a, uint32_t b)
 {
-    const dg__entry *x = part_entry(eval, a), *y = part_entry(eval, b);
+    const dg__entry *x = evaluated_entry(eval, a), *y = evaluated_entry(eval, b);
     int order = strcmp(x->list->info.name, y->list->info.name);
     if (order == 0)
         order = dg__compare_names(x->name, y->name);

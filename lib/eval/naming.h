@@ -1,4 +1,4 @@
-/* Paths by names, spelled the same way from items and from parts. */
+/* Paths by names, spelled the same way from items and from evaluated copies. */
 #ifndef DG_EVAL_NAMING_H
 #define DG_EVAL_NAMING_H
 

@@ -1,4 +1,4 @@
-/* Binds the part of an object, and its extensions. */
+/* Binds the evaluated copy of an object, and its extensions. */
 #include "eval/object.h"
 
 const dg__object_settings dg__object_defaults = {
@@ -26,16 +26,16 @@ dg_status dg__objects_add_kernels(dg__eval *eval)
     return dg__surfaces_add_kernels(eval);
 }
 
-dg_status dg__object_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
+dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
-        if (eval->extensions[i] != NULL && eval->extensions[i]->bind != NULL)
-            DG__TRY(eval->extensions[i]->bind(eval, object, reasons));
-    DG__TRY(dg__object_bind_transform(eval, object, reasons));
-    return dg__object_bind_geometry(eval, object, reasons);
+        if (eval->extensions[i] != NULL && eval->extensions[i]->build_relations != NULL)
+            DG__TRY(eval->extensions[i]->build_relations(eval, object, reasons));
+    DG__TRY(dg__object_relate_transform(eval, object, reasons));
+    return dg__object_relate_geometry(eval, object, reasons);
 }
 
-void dg__object_release(dg__eval *eval, dg__part *object)
+void dg__object_release(dg__eval *eval, dg__evaluated *object)
 {
     dg__object_state *state = dg__object_state_of(object);
     for (int i = 0; i < DG__EXTENSION_COUNT; i++) {
@@ -50,16 +50,17 @@ void dg__object_release(dg__eval *eval, dg__part *object)
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
 }
 
-void dg__object_show(dg__eval *eval, const dg__part *object, uint32_t extension, const void *shown, uint32_t changes)
+void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t extension, const void *shown,
+                     uint32_t changes)
 {
     const void **held = &dg__object_state_of(object)->shown[extension];
     if (*held != shown)
-        dg__ledger_note(&eval->ledgers[DG__OBJECT_SHEET], object->entry.object, changes);
+        dg__change_set_note(&eval->change_sets[DG__OBJECT_TABLE], object->entry.object, changes);
     dg__buffer_release(*held);
     *held = shown;
 }
 
-dg__part *dg__object_find_bone(dg__eval *eval, const dg__part *object, const char *name)
+dg__evaluated *dg__object_find_bone(dg__eval *eval, const dg__evaluated *object, const char *name)
 {
     const dg__object_extension *pose = eval->extensions[DG__POSE_EXTENSION];
     return pose == NULL || object == NULL || name == NULL ? NULL : pose->find_bone(eval, object, name);

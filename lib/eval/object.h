@@ -1,4 +1,5 @@
-/* Objects on the evaluating side. A plain one is a node and a row of dg__eval's arrays; any other has a part too. */
+/* Objects on the evaluating side. A plain one is a node and a row of dg__eval's arrays; any other has an evaluated copy
+ * too. */
 #ifndef DG_EVAL_OBJECT_H
 #define DG_EVAL_OBJECT_H
 
@@ -45,8 +46,8 @@ enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
 typedef struct dg__object_settings {
     /*
      * Every object has a location, a scale, one rotation with its mode, and the next three, so they are kept with the
-     * object and its item holds their defaults. A part's settings have the real transform; see dg__object_state for
-     * the rest.
+     * object and its item holds their defaults. An evaluated copy's settings have the real transform; see
+     * dg__object_state for the rest.
      */
     _Alignas(16) dg__transform transform;
     dg_item parent;
@@ -78,7 +79,7 @@ enum {
     DG__OBJECT_SHOWN = 1 << 1,  /* neither it nor its collections hide it */
     DG__OBJECT_WORLD_SPACE = 1 << 2,
     DG__OBJECT_EXPOSED = 1 << 3, /* evaluating side only: the application has its node */
-    DG__OBJECT_POOLED = 1 << 4,  /* it has been parked, so its parts and nodes may outlast its serial */
+    DG__OBJECT_POOLED = 1 << 4,  /* it has been parked, so its evaluated copies and nodes may outlast its serial */
     DG__OBJECT_PARKED = 1 << 5   /* see dg__object_park */
 };
 
@@ -86,7 +87,7 @@ typedef struct dg__object_state {
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
     uint32_t base_node;
-    dg__part *parent_bone; /* if it hangs on one */
+    dg__evaluated *parent_bone; /* if it hangs on one */
     dg__object_values values;
     int32_t rotation_mode;
 
@@ -95,7 +96,7 @@ typedef struct dg__object_state {
     dg__geometry geometry; /* what it shows, and what others read */
     dg__surface surfaces[DG__BVH_KINDS];
 
-    /* An extension's own state: a buffer, released with the part. */
+    /* An extension's own state: a buffer, released with the evaluated copy. */
     void *extensions[DG__EXTENSION_COUNT];
     /* What each extension shows: a buffer that never changes, or NULL. Set it with dg__object_show. */
     const void *shown[DG__EXTENSION_COUNT];
@@ -113,14 +114,14 @@ enum { DG__WORLD_SPACE, DG__LOCAL_SPACE, DG__POSE_SPACE, DG__LOCAL_WITH_PARENT_S
 /* How constraints and drivers see something that has a transform. */
 typedef struct dg__spaces {
     /* Adds the reads that `matrix` needs, which may be left out to break a cycle. */
-    void (*declare_target)(dg_reads *reads, dg__part *target, int32_t space);
+    void (*declare_target)(dg_reads *reads, dg__evaluated *target, int32_t space);
     /* Its final matrix, moved `head_tail` of the way along a bone. False if a read was left out. */
-    bool (*matrix)(const dg_call *call, const dg__part *target, int32_t space, float head_tail, dg_matrix *matrix);
+    bool (*matrix)(const dg_call *call, const dg__evaluated *target, int32_t space, float head_tail, dg_matrix *matrix);
     /* Adds the firm links that the next two need. */
-    void (*declare_owner)(dg_reads *reads, dg__part *owner, int32_t space);
+    void (*declare_owner)(dg_reads *reads, dg__evaluated *owner, int32_t space);
     /* Convert the matrix in a constraint stack, which is in world space, to `space` and back. */
-    void (*to_space)(const dg__eval *eval, const dg__part *owner, int32_t space, dg_matrix *matrix);
-    void (*from_space)(const dg__eval *eval, const dg__part *owner, int32_t space, dg_matrix *matrix);
+    void (*to_space)(const dg__eval *eval, const dg__evaluated *owner, int32_t space, dg_matrix *matrix);
+    void (*from_space)(const dg__eval *eval, const dg__evaluated *owner, int32_t space, dg_matrix *matrix);
 } dg__spaces;
 
 /* object_spaces.c */
@@ -128,62 +129,64 @@ extern const dg__spaces dg__object_spaces;
 
 /* object.c */
 dg_status dg__objects_add_kernels(dg__eval *eval);
-dg_status dg__object_bind(dg__eval *eval, dg__part *object, uint32_t reasons);
-void dg__object_release(dg__eval *eval, dg__part *object);
-/* For an extension's kernel or `bind`. Takes over the reference to `shown`, and tells readers of `changes`. */
-void dg__object_show(dg__eval *eval, const dg__part *object, uint32_t extension, const void *shown, uint32_t changes);
+dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
+void dg__object_release(dg__eval *eval, dg__evaluated *object);
+/* For an extension's kernel or `build_relations`. Takes over the reference to `shown`, and tells readers of `changes`.
+ */
+void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t extension, const void *shown,
+                     uint32_t changes);
 /* The pose bone of that name, or NULL. The caller watches `object`, which is reshaped when bones come and go. */
-dg__part *dg__object_find_bone(dg__eval *eval, const dg__part *object, const char *name);
+dg__evaluated *dg__object_find_bone(dg__eval *eval, const dg__evaluated *object, const char *name);
 
 /* object_transform.c */
 extern const dg__kernel dg__plain_kernel, dg__general_kernel, dg__base_kernel, dg__constrained_kernel;
-dg_status dg__object_bind_transform(dg__eval *eval, dg__part *object, uint32_t reasons);
+dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation);
 /* From its transform and delta transform. */
-dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object);
+dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object);
 
 /* object_geometry.c */
 extern const dg__kernel dg__object_geometry_kernel;
-dg_status dg__object_bind_geometry(dg__eval *eval, dg__part *object, uint32_t reasons);
+dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 /* Tells readers what differs, and says whether anything does. */
-bool dg__object_set_geometry(dg__eval *eval, dg__part *object, dg__geometry geometry);
+bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry);
 /* The node that changes with dg__object_state.geometry. It is made when first asked for, and then stays. */
-dg_status dg__object_geometry_node(dg__eval *eval, dg__part *object, uint32_t *node);
+dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node);
 
-static inline dg__object_state *dg__object_state_of(const dg__part *object)
+static inline dg__object_state *dg__object_state_of(const dg__evaluated *object)
 {
-    return dg__part_state(object);
+    return dg__evaluated_state(object);
 }
 
 /* The node that changes with the world matrix. It lasts as long as the object. */
-static inline uint32_t dg__object_node(const dg__eval *eval, const dg__part *object)
+static inline uint32_t dg__object_node(const dg__eval *eval, const dg__evaluated *object)
 {
     return eval->locals[object->entry.object].node;
 }
 
-static inline const dg_matrix *dg__object_world(const dg__eval *eval, const dg__part *object)
+static inline const dg_matrix *dg__object_world(const dg__eval *eval, const dg__evaluated *object)
 {
     return &eval->worlds[object->entry.object];
 }
 
 /* The object that moves it, or 0. */
-static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__part *object)
+static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__evaluated *object)
 {
     return eval->locals[object->entry.object].parent;
 }
 
-static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__part *object)
+static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
 {
     return eval->object_flags[object->entry.object];
 }
 
 static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
 {
-    return (dg_object){object, dg__serial_of(eval->ledgers[DG__OBJECT_SHEET].presence[object])};
+    return (dg_object){object, dg__serial_of(eval->change_sets[DG__OBJECT_TABLE].presence[object])};
 }
 
 /* Whether its "matrix_parent_inverse" stands in for a parent. */
-static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__part *object)
+static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__evaluated *object)
 {
     return ((const dg__object_settings *)object->settings)->keep_parent_inverse &&
            dg__object_parent(eval, object) == 0 && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE);

@@ -14,7 +14,7 @@ static uint32_t mesh_changes(const dg__mesh *before, const dg__mesh *after)
            (dg__buffer_equal(before->materials, after->materials) ? 0 : DG_CHANGE_MATERIAL);
 }
 
-bool dg__object_set_geometry(dg__eval *eval, dg__part *object, dg__geometry geometry)
+bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry)
 {
     dg__geometry *held = &dg__object_state_of(object)->geometry;
     uint32_t changes = mesh_changes(held->mesh, geometry.mesh);
@@ -23,18 +23,18 @@ bool dg__object_set_geometry(dg__eval *eval, dg__part *object, dg__geometry geom
     if (changes == 0 && (held->mesh == NULL || held->mesh->groups == geometry.mesh->groups))
         return false;
     if (changes != 0)
-        dg__ledger_note(&eval->ledgers[DG__OBJECT_SHEET], object->entry.object, changes);
+        dg__change_set_note(&eval->change_sets[DG__OBJECT_TABLE], object->entry.object, changes);
     return dg__geometry_assign(held, geometry);
 }
 
 static dg_status hand_over(dg_call *call, bool *changed)
 {
-    const dg__geometry *shaped = dg__object_state_of(call->part)->shaped.value;
+    const dg__geometry *shaped = dg__object_state_of(call->evaluated)->shaped.value;
     dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
     const dg_material *materials = NULL;
     dg__mesh *repainted = NULL;
     if (geometry.mesh != NULL)
-        DG__TRY(dg__gather_materials(call->eval, call->part, geometry.mesh->materials, &materials));
+        DG__TRY(dg__gather_materials(call->eval, call->evaluated, geometry.mesh->materials, &materials));
     if (materials != NULL) {
         dg__context context = dg__call_context(call);
         repainted = dg__mesh_new(&context, geometry.mesh);
@@ -48,7 +48,7 @@ static dg_status hand_over(dg_call *call, bool *changed)
         if (repainted == NULL)
             return DG_ENOMEM;
     }
-    *changed = dg__object_set_geometry(call->eval, call->part, geometry);
+    *changed = dg__object_set_geometry(call->eval, call->evaluated, geometry);
     dg__buffer_release(repainted);
     return DG_OK;
 }
@@ -56,7 +56,7 @@ static dg_status hand_over(dg_call *call, bool *changed)
 const dg__kernel dg__object_geometry_kernel = {
     .name = "object geometry", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 40, .run = hand_over};
 
-dg_status dg__object_geometry_node(dg__eval *eval, dg__part *object, uint32_t *node)
+dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node)
 {
     uint32_t *held = &dg__object_state_of(object)->geometry_node;
     DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, held));
@@ -64,10 +64,10 @@ dg_status dg__object_geometry_node(dg__eval *eval, dg__part *object, uint32_t *n
     return DG_OK;
 }
 
-dg_status dg__object_bind_geometry(dg__eval *eval, dg__part *object, uint32_t reasons)
+dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     dg__object_state *state = dg__object_state_of(object);
-    const dg__part *data = dg__part_of(eval, ((const dg__object_settings *)object->settings)->data);
+    const dg__evaluated *data = dg__evaluated_of(eval, ((const dg__object_settings *)object->settings)->data);
     dg__source mesh = dg__mesh_source(data), last = dg__chain(eval, object, DG__MODIFIER_STACK, mesh);
     uint32_t node = state->geometry_node;
     if (mesh.node == 0 && node == 0)

@@ -5,13 +5,13 @@
 #include "eval/object.h"
 
 /* The node that changes with the object's local space. The object has been bound. */
-static uint32_t frame_node(const dg__eval *eval, const dg__part *object)
+static uint32_t frame_node(const dg__eval *eval, const dg__evaluated *object)
 {
     uint32_t parent = dg__object_parent(eval, object), base = dg__object_state_of(object)->base_node;
     return parent != 0 ? eval->locals[parent].node : base != 0 ? base : dg__object_node(eval, object);
 }
 
-static dg_matrix local_space(const dg__eval *eval, const dg__part *object)
+static dg_matrix local_space(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;
     const dg__object_state *state = dg__object_state_of(object);
@@ -25,7 +25,7 @@ static dg_matrix local_space(const dg__eval *eval, const dg__part *object)
                                  dg__normalize(dg__column(own, 2)), (dg_vec3){0});
 }
 
-static void to_space(const dg__eval *eval, const dg__part *object, int32_t space, dg_matrix *matrix)
+static void to_space(const dg__eval *eval, const dg__evaluated *object, int32_t space, dg_matrix *matrix)
 {
     if (space == DG__WORLD_SPACE)
         return;
@@ -33,7 +33,7 @@ static void to_space(const dg__eval *eval, const dg__part *object, int32_t space
     *matrix = dg__matrix_multiply(&inverse, matrix);
 }
 
-static void from_space(const dg__eval *eval, const dg__part *object, int32_t space, dg_matrix *matrix)
+static void from_space(const dg__eval *eval, const dg__evaluated *object, int32_t space, dg_matrix *matrix)
 {
     if (space == DG__WORLD_SPACE)
         return;
@@ -41,25 +41,25 @@ static void from_space(const dg__eval *eval, const dg__part *object, int32_t spa
     *matrix = dg__matrix_multiply(&frame, matrix);
 }
 
-static void declare_owner(dg_reads *reads, dg__part *object, int32_t space)
+static void declare_owner(dg_reads *reads, dg__evaluated *object, int32_t space)
 {
     if (space == DG__WORLD_SPACE)
         return;
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, object));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, object));
     dg__reads_firm(reads, frame_node(reads->eval, object));
 }
 
-static void declare_target(dg_reads *reads, dg__part *object, int32_t space)
+static void declare_target(dg_reads *reads, dg__evaluated *object, int32_t space)
 {
     dg__reads_node(reads, dg__object_node(reads->eval, object));
     if (space == DG__WORLD_SPACE)
         return;
-    dg__reads_check(reads, dg__part_settle(reads->eval, object));
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, object));
+    dg__reads_check(reads, dg__evaluated_settle(reads->eval, object));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, object));
     dg__reads_node(reads, frame_node(reads->eval, object));
 }
 
-static bool target_matrix(const dg_call *call, const dg__part *object, int32_t space, float head_tail,
+static bool target_matrix(const dg_call *call, const dg__evaluated *object, int32_t space, float head_tail,
                           dg_matrix *matrix)
 {
     (void)head_tail;

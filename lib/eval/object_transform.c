@@ -53,7 +53,7 @@ dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_qu
     return mode == DG__AXIS_ANGLE ? rotation : dg__quat_multiply(dg__quat_of_mode(delta, mode), rotation);
 }
 
-dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__part *object)
+dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;
     const dg__transform *transform = &settings->transform;
@@ -104,12 +104,12 @@ static dg_matrix vertex_frame(dg_call *call, uint32_t parent, const dg__object_s
 
 static dg_matrix parent_frame(dg_call *call, uint32_t parent)
 {
-    const dg__object_settings *settings = call->part->settings;
-    const dg__part *bone = dg__object_state_of(call->part)->parent_bone;
+    const dg__object_settings *settings = call->evaluated->settings;
+    const dg__evaluated *bone = dg__object_state_of(call->evaluated)->parent_bone;
     dg_matrix frame = call->eval->worlds[parent], on_bone;
     if (settings->parent_type == DG__PARENT_VERTEX || settings->parent_type == DG__PARENT_VERTEX_3)
         frame = vertex_frame(call, parent, settings);
-    else if (bone != NULL && dg__part_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 1, &on_bone))
+    else if (bone != NULL && dg__evaluated_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 1, &on_bone))
         frame = on_bone;
     else if (bone == NULL && settings->parent_type == DG__PARENT_BONE)
         dg__call_report(call, "its parent has no bone '%s', so the parent's origin is used",
@@ -119,18 +119,18 @@ static dg_matrix parent_frame(dg_call *call, uint32_t parent)
 
 static dg_matrix unconstrained(dg_call *call)
 {
-    uint32_t parent = dg__object_parent(call->eval, call->part);
-    dg_matrix local = dg__object_local_matrix(call->eval, call->part);
+    uint32_t parent = dg__object_parent(call->eval, call->evaluated);
+    dg_matrix local = dg__object_local_matrix(call->eval, call->evaluated);
     dg_matrix frame = parent != 0 ? parent_frame(call, parent) : dg__identity;
-    if (dg__object_keeps_frame(call->eval, call->part))
-        frame = ((const dg__object_settings *)call->part->settings)->matrix_parent_inverse;
+    if (dg__object_keeps_frame(call->eval, call->evaluated))
+        frame = ((const dg__object_settings *)call->evaluated->settings)->matrix_parent_inverse;
     return dg__matrix_multiply(&frame, &local);
 }
 
 static dg_status run_one_general(dg_call *call, bool *changed)
 {
     dg_matrix world = unconstrained(call);
-    *changed = dg__store(&call->eval->worlds[call->part->entry.object], &world, sizeof world);
+    *changed = dg__store(&call->eval->worlds[call->evaluated->entry.object], &world, sizeof world);
     return DG_OK;
 }
 
@@ -145,7 +145,7 @@ static dg_status run_general(void *user, const dg_batch *batch)
 static dg_status run_base(dg_call *call, bool *changed)
 {
     dg_matrix base = unconstrained(call);
-    *changed = dg__store(&dg__object_state_of(call->part)->base, &base, sizeof base);
+    *changed = dg__store(&dg__object_state_of(call->evaluated)->base, &base, sizeof base);
     return DG_OK;
 }
 
@@ -153,12 +153,12 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
     for (uint32_t i = 0; i < batch->count; i++) {
-        __builtin_prefetch(&dg__object_state_of(eval->object_parts[batch->slots[i]])->constrained);
+        __builtin_prefetch(&dg__object_state_of(eval->evaluated_objects[batch->slots[i]])->constrained);
         __builtin_prefetch(&eval->worlds[batch->slots[i]], 1);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t object = batch->slots[i];
-        const void *result = dg__object_state_of(eval->object_parts[object])->constrained.value;
+        const void *result = dg__object_state_of(eval->evaluated_objects[object])->constrained.value;
         batch->changed[i] = dg__store(&eval->worlds[object], result, sizeof(dg_matrix));
     }
     note_moves(eval, batch);
@@ -175,13 +175,13 @@ const dg__kernel dg__general_kernel = TRANSFORM_KERNEL("general transform", 60, 
 const dg__kernel dg__base_kernel = TRANSFORM_KERNEL("transform before constraints", 60, .run = run_base);
 const dg__kernel dg__constrained_kernel = TRANSFORM_KERNEL("constrained transform", 10, .run_batch = run_constrained);
 
-static void declare_parent(dg_reads *reads, dg__part *object)
+static void declare_parent(dg_reads *reads, dg__evaluated *object)
 {
     dg__eval *eval = reads->eval;
     const dg__object_settings *settings = object->settings;
     dg__object_state *state = dg__object_state_of(object);
     uint32_t parent = dg__object_parent(eval, object);
-    dg__part *holder = settings->parent_type == DG__PARENT_OBJECT ? NULL : dg__part_of_object(eval, parent);
+    dg__evaluated *holder = settings->parent_type == DG__PARENT_OBJECT ? NULL : dg__evaluated_of_object(eval, parent);
     dg__reads_firm(reads, eval->locals[parent].node);
     state->parent_bone = NULL;
     if (holder == NULL)
@@ -190,10 +190,10 @@ static void declare_parent(dg_reads *reads, dg__part *object)
     if (settings->parent_type != DG__PARENT_BONE)
         dg_reads_mesh(reads, dg_object_item(dg__object_handle(eval, parent)));
     else if ((state->parent_bone = dg__object_find_bone(eval, holder, settings->parent_bone)) != NULL)
-        dg__part_class(state->parent_bone)->spaces->declare_target(reads, state->parent_bone, DG__WORLD_SPACE);
+        dg__evaluated_class(state->parent_bone)->spaces->declare_target(reads, state->parent_bone, DG__WORLD_SPACE);
 }
 
-static bool is_plain(const dg__eval *eval, const dg__part *object)
+static bool is_plain(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;
     bool hangs_plainly = dg__object_parent(eval, object) == 0 ||
@@ -201,7 +201,7 @@ static bool is_plain(const dg__eval *eval, const dg__part *object)
     return object->channels == NULL && hangs_plainly && !has_deltas(settings) && !dg__object_keeps_frame(eval, object);
 }
 
-dg_status dg__object_bind_transform(dg__eval *eval, dg__part *object, uint32_t reasons)
+dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     dg__object_state *state = dg__object_state_of(object);
     uint32_t node = dg__object_node(eval, object), first = node;

@@ -4,7 +4,7 @@
 
 #include "eval/eval.h"
 
-struct dg__post;
+struct dg__object_update;
 struct dg__object_values;
 
 /* A frame may take edits in and run several times before it is published. */
@@ -18,7 +18,7 @@ typedef struct dg__observer {
     /* NULL for the side where the item is absent. */
     void (*item)(struct dg__observer *self, uint32_t index, const dg__entry *before, const dg__entry *after);
     /* The object has its node already, if it is alive. */
-    void (*post)(struct dg__observer *self, const struct dg__post *post);
+    void (*post)(struct dg__observer *self, const struct dg__object_update *post);
     void (*move)(struct dg__observer *self, uint32_t object, const struct dg__object_values *values, int32_t mode,
                  dg_quat rotation);
     void (*time)(struct dg__observer *self, bool is_new_frame);

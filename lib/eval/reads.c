@@ -1,4 +1,4 @@
-/* Collects the inputs of a node while its part is bound. */
+/* Collects the inputs of a node while its evaluated copy is bound. */
 #include "eval/object.h"
 
 void dg__reads_check(dg_reads *reads, dg_status status)
@@ -27,17 +27,17 @@ void dg__reads_firm(dg_reads *reads, uint32_t node)
     add(reads, node, DG__LINK_FIRM);
 }
 
-void dg__reads_channels(dg_reads *reads, const dg__part *part)
+void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated)
 {
-    for (const dg__channel *channel = part->channels; channel != NULL; channel = channel->next)
+    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         dg__reads_firm(reads, channel->node);
 }
 
 void dg__reads_declared(dg_reads *reads)
 {
-    const dg__type *type = reads->part->entry.type;
+    const dg__type *type = reads->evaluated->entry.type;
     if (type->info.declare != NULL)
-        type->info.declare(type->info.user, dg__own_settings(type, reads->part->settings), reads);
+        type->info.declare(type->info.user, dg__own_settings(type, reads->evaluated->settings), reads);
 }
 
 dg_status dg__reads_end(dg_reads *reads, uint32_t node)
@@ -49,36 +49,36 @@ dg_status dg__reads_end(dg_reads *reads, uint32_t node)
     return dg__node_set_inputs(eval->graph, node, count == 0 ? NULL : eval->inputs + reads->first, count);
 }
 
-dg__part *dg__part_of_live_object(const dg__eval *eval, dg_item object)
+dg__evaluated *dg__evaluated_of_live_object(const dg__eval *eval, dg_item object)
 {
     uint32_t index = object.index & ~DG__OBJECT_BIT;
     if (!(object.index & DG__OBJECT_BIT) || index >= eval->object_capacity ||
         (dg__object_handle(eval, index).serial != object.serial && object.serial != DG__ANY_LIFE))
         return NULL;
-    return dg__part_of_object(eval, index);
+    return dg__evaluated_of_object(eval, index);
 }
 
 void dg_reads_matrix(dg_reads *reads, dg_item object)
 {
-    const dg__part *part = reads == NULL ? NULL : dg__part_of_live_object(reads->eval, object);
-    if (part != NULL)
-        dg__reads_node(reads, dg__object_node(reads->eval, part));
+    const dg__evaluated *evaluated = reads == NULL ? NULL : dg__evaluated_of_live_object(reads->eval, object);
+    if (evaluated != NULL)
+        dg__reads_node(reads, dg__object_node(reads->eval, evaluated));
 }
 
 void dg_reads_mesh(dg_reads *reads, dg_item object)
 {
-    dg__part *part = reads == NULL ? NULL : dg__part_of_live_object(reads->eval, object);
+    dg__evaluated *evaluated = reads == NULL ? NULL : dg__evaluated_of_live_object(reads->eval, object);
     uint32_t node = 0;
-    if (part == NULL)
+    if (evaluated == NULL)
         return;
-    dg__reads_check(reads, dg__object_geometry_node(reads->eval, part, &node));
+    dg__reads_check(reads, dg__object_geometry_node(reads->eval, evaluated, &node));
     dg__reads_node(reads, node);
 }
 
 void dg_reads_own_matrix(dg_reads *reads)
 {
-    if (reads != NULL && dg__part_class(reads->part)->stack == DG__MODIFIER_STACK)
-        dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, reads->part)));
+    if (reads != NULL && dg__evaluated_class(reads->evaluated)->stack == DG__MODIFIER_STACK)
+        dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, reads->evaluated)));
 }
 
 void dg_reads_time(dg_reads *reads)

@@ -16,12 +16,12 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-/* With a `bind` of its own, a key's edits do not count as its mesh's. */
-static dg_status bind_key(dg__eval *eval, dg__part *key, uint32_t reasons)
+/* With a `build_relations` of its own, a key's edits do not count as its mesh's. */
+static dg_status relate_key(dg__eval *eval, dg__evaluated *key, uint32_t reasons)
 {
-    dg__part *mesh = dg__part_owner(eval, key);
+    dg__evaluated *mesh = dg__evaluated_owner(eval, key);
     if (reasons & DG__RESHAPED)
-        dg__part_rebind(eval, mesh, DG__WATCHED);
+        dg__evaluated_tag_relations(eval, mesh, DG__WATCHED);
     dg__node_tag(eval->graph, mesh->node);
     return DG_OK;
 }
@@ -30,10 +30,10 @@ const dg__class dg__shape_key_class = {.noun = "shape key",
                                        .settings_size = sizeof(dg__shape_key_settings),
                                        .defaults = &(const dg__shape_key_settings){.slider_max = 1},
                                        .properties = properties,
-                                       .bind = bind_key};
+                                       .build_relations = relate_key};
 
 /* A key without positions that fit has those of its mesh. */
-static const dg_vec3 *positions_of(dg_call *call, const dg__part *key, const dg__mesh *rest)
+static const dg_vec3 *positions_of(dg_call *call, const dg__evaluated *key, const dg__mesh *rest)
 {
     const dg_vec3 *positions = ((const dg__shape_key_settings *)key->settings)->positions;
     if (DG__BUFFER_COUNT(positions) == rest->topology->vertex_count)
@@ -45,12 +45,13 @@ static const dg_vec3 *positions_of(dg_call *call, const dg__part *key, const dg_
     return rest->positions;
 }
 
-static dg__morph_source source_of(dg_call *call, const dg__part *key, const dg__mesh *rest)
+static dg__morph_source source_of(dg_call *call, const dg__evaluated *key, const dg__mesh *rest)
 {
     const dg__shape_key_settings *settings = key->settings;
     if (settings->mute)
         return (dg__morph_source){0};
-    const dg__part *relative = dg__part_find(call->eval, call->part, key->entry.list, settings->relative_key);
+    const dg__evaluated *relative =
+        dg__evaluated_find(call->eval, call->evaluated, key->entry.list, settings->relative_key);
     if (relative == NULL && settings->relative_key != NULL && strcmp(settings->relative_key, "Basis") != 0)
         dg__call_report(call, "there is no shape key '%s' to be relative to, so Basis stands in",
                         settings->relative_key);
@@ -80,15 +81,15 @@ static dg_status blend(const dg__context *context, dg__mesh_state *state, const 
 
 dg_status dg__blend_shape_keys(dg_call *call, uint32_t key_count, bool *changed)
 {
-    dg__mesh_state *state = dg__part_state(call->part);
+    dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     dg__context context = dg__call_context(call);
     dg__morph_source *sources = dg__buffer_new(context.heap, key_count * (sizeof *sources + sizeof(float)));
     if (sources == NULL)
         return DG_ENOMEM;
     float *weights = (float *)(sources + key_count);
     uint32_t count = 0;
-    DG__EACH_PART (key, call->eval, call->part, NULL) {
-        if (dg__part_class(key) != &dg__shape_key_class)
+    DG__EACH_EVALUATED (key, call->eval, call->evaluated, NULL) {
+        if (dg__evaluated_class(key) != &dg__shape_key_class)
             continue;
         const dg__shape_key_settings *settings = key->settings;
         weights[count] = dg__clamp(settings->value, settings->slider_min, settings->slider_max);

@@ -4,7 +4,7 @@
 
 static dg_status update(dg_call *call, uint32_t kind, bool *changed)
 {
-    dg__object_state *state = dg__object_state_of(call->part);
+    dg__object_state *state = dg__object_state_of(call->evaluated);
     dg__context context = dg__call_context(call);
     return dg__bvh_update(&context, state->geometry.mesh, kind, &state->surfaces[kind].tree, changed);
 }
@@ -39,7 +39,7 @@ dg_status dg__surfaces_add_kernels(dg__eval *eval)
     return DG_OK;
 }
 
-static dg_status ensure_node(dg__eval *eval, dg__part *object, uint32_t kind)
+static dg_status ensure_node(dg__eval *eval, dg__evaluated *object, uint32_t kind)
 {
     uint32_t geometry, *node = &dg__object_state_of(object)->surfaces[kind].node;
     DG__TRY(dg__object_geometry_node(eval, object, &geometry));
@@ -49,21 +49,21 @@ static dg_status ensure_node(dg__eval *eval, dg__part *object, uint32_t kind)
 
 void dg__reads_surface(dg_reads *reads, dg_item object, uint32_t kind)
 {
-    dg__part *part = dg__part_of_live_object(reads->eval, object);
-    if (part == NULL)
+    dg__evaluated *evaluated = dg__evaluated_of_live_object(reads->eval, object);
+    if (evaluated == NULL)
         return;
-    dg__reads_check(reads, ensure_node(reads->eval, part, kind));
-    dg__reads_node(reads, dg__object_state_of(part)->surfaces[kind].node);
+    dg__reads_check(reads, ensure_node(reads->eval, evaluated, kind));
+    dg__reads_node(reads, dg__object_state_of(evaluated)->surfaces[kind].node);
 }
 
 const dg__bvh *dg__call_surface(const dg_call *call, dg_item object, uint32_t kind)
 {
-    const dg__part *part = dg__part_of_live_object(call->eval, object);
-    const dg__surface *surface = part == NULL ? NULL : &dg__object_state_of(part)->surfaces[kind];
+    const dg__evaluated *evaluated = dg__evaluated_of_live_object(call->eval, object);
+    const dg__surface *surface = evaluated == NULL ? NULL : &dg__object_state_of(evaluated)->surfaces[kind];
     return surface != NULL && dg__call_can_read(call, surface->node) ? surface->tree : NULL;
 }
 
-void dg__object_release_surfaces(dg__eval *eval, dg__part *object)
+void dg__object_release_surfaces(dg__eval *eval, dg__evaluated *object)
 {
     dg__surface *surfaces = dg__object_state_of(object)->surfaces;
     for (uint32_t kind = 0; kind < DG__BVH_KINDS; kind++) {

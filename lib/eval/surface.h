@@ -8,7 +8,7 @@
 #include "eval/call.h"
 #include "geometry/bvh.h"
 
-/* For `bind` and `declare`, as dg_reads_mesh. The object's matrix is a separate read. */
+/* For `build_relations` and `declare`, as dg_reads_mesh. The object's matrix is a separate read. */
 void dg__reads_surface(dg_reads *reads, dg_item object, uint32_t kind);
 /* For kernels. NULL where dg_call_get_mesh gives false. */
 const dg__bvh *dg__call_surface(const dg_call *call, dg_item object, uint32_t kind);
@@ -19,6 +19,6 @@ typedef struct dg__surface {
 } dg__surface;
 
 dg_status dg__surfaces_add_kernels(dg__eval *eval);
-void dg__object_release_surfaces(dg__eval *eval, dg__part *object);
+void dg__object_release_surfaces(dg__eval *eval, dg__evaluated *object);
 
 #endif

@@ -6,7 +6,7 @@
 struct dg_evaluator {
     dg_scene *scene;
     uv_thread_t thread;
-    uv_mutex_t lock; /* guards what follows, and the scene's open mailbox */
+    uv_mutex_t lock; /* guards what follows, and the scene's open update queue */
     uv_cond_t submitted, finished;
     bool is_pending, is_busy, is_stopping;
     dg_status status; /* of the last frame */
@@ -18,12 +18,12 @@ struct dg_evaluator {
 static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
 {
     dg_scene *scene = evaluator->scene;
-    dg__mailbox *leftovers = &scene->boxes[!scene->open_box];
-    if (!dg__mailbox_is_empty(leftovers))
-        DG__TRY(dg__intake_mailbox(scene->eval, leftovers));
+    dg__update_queue *leftovers = &scene->boxes[!scene->open_box];
+    if (!dg__update_queue_is_empty(leftovers))
+        DG__TRY(dg__intake_update_queue(scene->eval, leftovers));
 
     uv_mutex_lock(&evaluator->lock);
-    dg__mailbox *box = &scene->boxes[scene->open_box];
+    dg__update_queue *box = &scene->boxes[scene->open_box];
     scene->open_box = !scene->open_box;
     *last = scene->publisher->graph_time.submitted;
     evaluator->taken = evaluator->stats.submitted;
@@ -32,8 +32,8 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
         scene->witness->taking(scene);
     uv_mutex_unlock(&evaluator->lock);
 
-    DG__TRY(dg__intake_mailbox(scene->eval, box));
-    DG__TRY(dg__eval_bind(scene->eval));
+    DG__TRY(dg__intake_update_queue(scene->eval, box));
+    DG__TRY(dg__eval_build_relations(scene->eval));
     DG__TRY(dg__finish_frame(scene->publisher, scene->eval));
     if (scene->witness != NULL)
         scene->witness->published(scene);

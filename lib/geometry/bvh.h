@@ -1,6 +1,6 @@
 /*
  * A tree of boxes over a mesh's vertices, edges or faces. A search gives exactly what trying every element would, with
- * ties going to the lowest index, so results never depend on the tree's shape. Any number of threads may search.
+ * relations going to the lowest index, so results never depend on the tree's shape. Any number of threads may search.
  */
 #ifndef DG_GEOMETRY_BVH_H
 #define DG_GEOMETRY_BVH_H

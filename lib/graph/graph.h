@@ -81,14 +81,14 @@ typedef struct dg__level_set {
     uint32_t tier_count;
 } dg__level_set;
 
-/* A frame's batches, kept to be run again without scheduling: see routine.c. */
-typedef struct dg__routine {
-    enum { DG__NO_ROUTINE, DG__ROUTINE_HOPED_FOR, DG__ROUTINE_LEARNT } state;
+/* A frame's batches, kept to be run again without scheduling: see cached_schedule.c. */
+typedef struct dg__cached_schedule {
+    enum { DG__NO_CACHED_SCHEDULE, DG__CACHED_SCHEDULE_HOPED_FOR, DG__CACHED_SCHEDULE_LEARNT } state;
     uint32_t seed_count, first_seed, last_seed; /* of the last frame: its tagged nodes */
     uint32_t rest, next_rest;                   /* frames to wait before learning again */
-    struct dg__beat *beats;
-    uint32_t beat_count, beat_capacity, member_count;
-} dg__routine;
+    struct dg__cached_batch *cached_batches;
+    uint32_t cached_batch_count, cached_batch_capacity, member_count;
+} dg__cached_schedule;
 
 struct dg__batch;
 
@@ -116,7 +116,7 @@ struct dg_graph {
     dg__bucket *buckets; /* empty between evaluations */
     uint32_t level_capacity;
     dg__level_set dirty_levels;
-    dg__routine routine;
+    dg__cached_schedule cached_schedule;
 
     bool needs_relevel, needs_resleep, running;
     bool lost_cycle_node; /* one was destroyed, so a record in `cycles` may be dead */
@@ -177,8 +177,8 @@ void dg__graph_settle_sleep(dg_graph *graph);
 /* pull.c */
 dg_status dg__node_pull(dg_graph *graph, uint32_t node);
 
-/* routine.c */
-dg_status dg__routine_resize(dg_graph *graph, uint32_t node_capacity);
+/* cached_schedule.c */
+dg_status dg__cached_schedule_resize(dg_graph *graph, uint32_t node_capacity);
 
 /* run.c */
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
@@ -190,10 +190,11 @@ typedef struct dg__batch {
     dg_batch visible;
     /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
     bool is_sweeping;
-    /* Outside a routine: nodes, of any kind, that this thread runs next. A kernel may fetch their data meanwhile. */
+    /* Outside a cached schedule: nodes, of any kind, that this thread runs next. A kernel may fetch their data
+     * meanwhile. */
     uint32_t upcoming_count;
     const uint32_t *upcoming;
-    /* In a routine: DG__BATCH_MAX slots, of any kind, from those of the next batch on. Otherwise NULL. */
+    /* In a cached schedule: DG__BATCH_MAX slots, of any kind, from those of the next batch on. Otherwise NULL. */
     const uint32_t *next_slots;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
@@ -212,10 +213,11 @@ static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
     return ((const dg__batch *)batch)->members;
 }
 
-/* Call before changing any link, kind or sleep, and before using `scratch` or `marks`, where a routine is kept. */
-static inline void dg__forget_routine(dg_graph *graph)
+/* Call before changing any link, kind or sleep, and before using `scratch` or `marks`, where a cached schedule is kept.
+ */
+static inline void dg__forget_cached_schedule(dg_graph *graph)
 {
-    graph->routine.state = DG__NO_ROUTINE;
+    graph->cached_schedule.state = DG__NO_CACHED_SCHEDULE;
 }
 
 static inline bool dg__node_is_live(const dg_graph *graph, dg_node node)

@@ -34,7 +34,7 @@ static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
         dg_status status = r->status;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
         if (DG__UNLIKELY(r->is_learning))
-            dg__routine_add_batch(r, kind, count);
+            dg__cached_schedule_add_batch(r, kind, count);
         /* A failed kernel may have stored some results. They will look unchanged next time, so wake readers now. */
         dg__wake_dependents(r, count);
         if (status == DG_OK)
@@ -86,7 +86,7 @@ static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
 static void run_ahead(dg__runner *r, const uint32_t *list, uint32_t count, uint32_t following)
 {
     r->ready_end = r->ready + DG__READY_MAX;
-    r->last_beat = NULL;
+    r->last_cached_batch = NULL;
     r->batch.upcoming = list + count;
     r->batch.upcoming_count = DG__MIN(following, count);
     run_nodes(r, list, count);
@@ -143,10 +143,11 @@ static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t 
                           .is_sweeping = r->batch.is_sweeping,
                           .is_learning = r->is_learning};
     uint64_t helpers = DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
-    struct dg__beat *start = r->is_learning ? dg__routine_begin_sharing(r->graph, (uint32_t)helpers) : NULL;
+    struct dg__cached_batch *start =
+        r->is_learning ? dg__cached_schedule_begin_sharing(r->graph, (uint32_t)helpers) : NULL;
     dg__workers_run(r->graph->workers, (uint32_t)helpers, take_shares, &level);
     if (start != NULL)
-        dg__routine_end_sharing(r->graph, start);
+        dg__cached_schedule_end_sharing(r->graph, start);
     r->status = level.status;
 }
 
@@ -203,7 +204,7 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
 static void schedule(dg__runner *r)
 {
     dg_graph *graph = r->graph;
-    r->is_learning = dg__routine_begin(graph);
+    r->is_learning = dg__cached_schedule_begin(graph);
     r->status = dg__enqueue_touched(graph);
     bool has_workers = dg__workers_count(graph->workers) > 1;
     for (uint32_t level, shared_last = UINT32_MAX; dg__take_lowest_level(&graph->dirty_levels, &level);)
@@ -228,14 +229,14 @@ dg_status dg_graph_evaluate(dg_graph *graph)
     dg__runner r;
     dg__runner_start(&r, graph, DG__ALONE, 0);
     graph->running = true;
-    if (graph->routine.state == DG__ROUTINE_LEARNT)
-        dg__routine_follow(&r);
-    bool is_done = graph->routine.state == DG__ROUTINE_LEARNT || r.status != DG_OK;
+    if (graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT)
+        dg__cached_schedule_follow(&r);
+    bool is_done = graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT || r.status != DG_OK;
     if (!is_done)
         schedule(&r);
     dg__runner_finish(&r);
     if (!is_done)
-        dg__routine_end(&r);
+        dg__cached_schedule_end(&r);
     graph->running = false;
     return r.status;
 }

@@ -22,7 +22,7 @@ typedef struct dg__runner {
     uint32_t ready_count, deferred_count;
     const uint32_t *ready_end;
     bool is_learning;
-    struct dg__beat *last_beat; /* learnt since this thread last took nodes of the level */
+    struct dg__cached_batch *last_cached_batch; /* learnt since this thread last took nodes of the level */
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
     uint8_t changed[DG__BATCH_MAX];
@@ -36,17 +36,17 @@ void dg__flush_deferred(dg__runner *r);
 /* Those of the members of the batch that changed. */
 void dg__wake_dependents(dg__runner *r, uint32_t count);
 
-/* routine.c */
-/* Runs the frame, or as much of it as goes as the routine has it. What is left is then in `touched`. */
-void dg__routine_follow(dg__runner *r);
+/* cached_schedule.c */
+/* Runs the frame, or as much of it as goes as the cached schedule has it. What is left is then in `touched`. */
+void dg__cached_schedule_follow(dg__runner *r);
 /* Says whether this frame should be learnt, and if so starts on that. */
-bool dg__routine_begin(dg_graph *graph);
-void dg__routine_add_batch(dg__runner *r, const dg__kind *kind, uint32_t count);
+bool dg__cached_schedule_begin(dg_graph *graph);
+void dg__cached_schedule_add_batch(dg__runner *r, const dg__kind *kind, uint32_t count);
 /* The batches added between these two were shared among the workers. */
-struct dg__beat *dg__routine_begin_sharing(dg_graph *graph, uint32_t helpers);
-void dg__routine_end_sharing(dg_graph *graph, struct dg__beat *start);
+struct dg__cached_batch *dg__cached_schedule_begin_sharing(dg_graph *graph, uint32_t helpers);
+void dg__cached_schedule_end_sharing(dg_graph *graph, struct dg__cached_batch *start);
 /* After a frame that was scheduled. */
-void dg__routine_end(const dg__runner *r);
+void dg__cached_schedule_end(const dg__runner *r);
 
 static inline void dg__runner_start(dg__runner *r, dg_graph *graph, dg__mode how, uint32_t worker)
 {

@@ -1,12 +1,12 @@
-/* What an edit may reach. It follows the rules by which lib/eval/part.c spreads a real one. */
+/* What an edit may reach. It follows the rules by which lib/eval/evaluated.c spreads a real one. */
 #include "profile/output.h"
 #include "profile/profiler.h"
 #include "profile/selection.h"
 
-static void select_value_watchers(dg__selection *set, const dg__part *part)
+static void select_value_watchers(dg__selection *set, const dg__evaluated *evaluated)
 {
-    DG__EACH_TIE (watch, &set->eval->value_watches, part->index)
-        dg__select(set, dg__part_at(set->eval, watch->holder)->node);
+    DG__EACH_RELATION (watch, &set->eval->value_watches, evaluated->index)
+        dg__select(set, dg__evaluated_at(set->eval, watch->holder)->node);
 }
 
 static bool is_transform(const dg_property_info *property)
@@ -14,34 +14,36 @@ static bool is_transform(const dg_property_info *property)
     return property != NULL && property->type == DG_FLOAT && property->offset < sizeof(dg__transform);
 }
 
-/* Marks, by item, the parts that an edit has bound anew. */
-static void mark_rebound(dg__selection *set, const dg__part *edited, bool *rebound)
+/* Marks, by item, the evaluated copies that an edit has bound anew. */
+static void mark_rebound(dg__selection *set, const dg__evaluated *edited, bool *rebound)
 {
     const dg__eval *eval = set->eval;
-    for (const dg__part *part = edited; part != NULL && part->index != DG__ROOT; part = dg__part_owner(eval, part)) {
-        DG__EACH_TIE (watch, &eval->watches, part->index)
+    for (const dg__evaluated *evaluated = edited; evaluated != NULL && evaluated->index != DG__ROOT;
+         evaluated = dg__evaluated_owner(eval, evaluated)) {
+        DG__EACH_RELATION (watch, &eval->watches, evaluated->index)
             rebound[watch->holder] = true;
-        if (dg__part_class(part)->bind == NULL)
+        if (dg__evaluated_class(evaluated)->build_relations == NULL)
             continue;
         /* An object's transform does not run for the sake of an item that it owns. */
-        if (part->entry.object != 0 && part != edited)
-            dg__select(set, dg__object_state_of(part)->geometry_node);
+        if (evaluated->entry.object != 0 && evaluated != edited)
+            dg__select(set, dg__object_state_of(evaluated)->geometry_node);
         else
-            rebound[part->index] = true;
+            rebound[evaluated->index] = true;
         return;
     }
 }
 
-static dg_status select_rebound(dg__selection *set, const dg__part *edited)
+static dg_status select_rebound(dg__selection *set, const dg__evaluated *edited)
 {
     const dg__eval *eval = set->eval;
     bool *rebound = NULL;
-    DG__TRY(DG__RESIZE(eval->heap, rebound, dg__array_bytes(eval->parts) / sizeof(dg__part *)));
+    DG__TRY(DG__RESIZE(eval->heap, rebound, dg__array_bytes(eval->copies) / sizeof(dg__evaluated *)));
     mark_rebound(set, edited, rebound);
     for (uint32_t node = 1, object, item; node < eval->graph->used; node++) {
         dg__node_owner(eval, node, &object, &item);
-        const dg__part *part = object != 0 ? dg__part_of_object(eval, object) : dg__part_at(eval, item);
-        if (part != NULL && rebound[part->index])
+        const dg__evaluated *evaluated =
+            object != 0 ? dg__evaluated_of_object(eval, object) : dg__evaluated_at(eval, item);
+        if (evaluated != NULL && rebound[evaluated->index])
             dg__select(set, node);
     }
     dg__array_free(eval->heap, &rebound);
@@ -51,19 +53,19 @@ static dg_status select_rebound(dg__selection *set, const dg__part *edited)
 static dg_status select_tagged(dg__selection *set, const dg__target *target)
 {
     const dg__eval *eval = set->eval;
-    const dg__part *part = target->part;
-    if (part == NULL) {
+    const dg__evaluated *evaluated = target->evaluated;
+    if (evaluated == NULL) {
         dg__select(set, eval->locals[target->object].node);
         return DG_OK;
     }
-    select_value_watchers(set, part);
-    if (part->index == DG__ROOT) {
+    select_value_watchers(set, evaluated);
+    if (evaluated->index == DG__ROOT) {
         dg__select(set, eval->time_node);
     } else if (target->object != 0 && is_transform(target->property)) {
-        uint32_t base = dg__object_state_of(part)->base_node;
-        dg__select(set, base != 0 ? base : dg__object_node(eval, part));
+        uint32_t base = dg__object_state_of(evaluated)->base_node;
+        dg__select(set, base != 0 ? base : dg__object_node(eval, evaluated));
     } else {
-        return select_rebound(set, part);
+        return select_rebound(set, evaluated);
     }
     return DG_OK;
 }

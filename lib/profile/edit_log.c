@@ -27,7 +27,7 @@ const dg__edit *dg__edit_of_cause(const dg__profiler *self, uint32_t cause)
     return is_kept ? &self->edits[place_of(self, cause)] : NULL;
 }
 
-/* The first edit of a letter is the one that is blamed for what the letter tags. */
+/* The first edit of an update is the one that is blamed for what the update tags. */
 DG__INLINE void note(dg__profiler *self, dg__edit edit)
 {
     dg_graph *graph = self->eval->graph;
@@ -41,7 +41,7 @@ DG__INLINE void note(dg__profiler *self, dg__edit edit)
     self->has_relinks |= edit.relinks;
 }
 
-DG__INLINE dg__profiler *begin_letter(dg__observer *observer)
+DG__INLINE dg__profiler *begin_update(dg__observer *observer)
 {
     dg__profiler *self = (dg__profiler *)observer;
     self->eval->graph->tagger = 0;
@@ -78,7 +78,7 @@ static void blame_for_owner(dg__eval *eval, const dg__entry *entry)
 
 static void note_removal(dg__profiler *self, const dg__entry *entry)
 {
-    const dg__part *owner = dg__part_at(self->eval, entry->owner);
+    const dg__evaluated *owner = dg__evaluated_at(self->eval, entry->owner);
     /* Its owner may have gone before it, and even have left its slot to a newcomer. */
     bool has_owner = owner != NULL && owner->birth != dg__frame_stamp(self);
     note(self, (dg__edit){.subject = {entry->owner, has_owner ? owner->entry.serial : 0},
@@ -92,16 +92,16 @@ static void note_removal(dg__profiler *self, const dg__entry *entry)
 /* An object's item comes and goes unseen: the edit is the object's. */
 static void note_item(dg__observer *observer, uint32_t index, const dg__entry *before, const dg__entry *after)
 {
-    dg__profiler *self = begin_letter(observer);
-    dg__part *part = dg__part_at(self->eval, index);
-    dg_item item = {index, part->entry.serial};
+    dg__profiler *self = begin_update(observer);
+    dg__evaluated *evaluated = dg__evaluated_at(self->eval, index);
+    dg_item item = {index, evaluated->entry.serial};
     if (index == DG__ROOT)
         return;
     if (after == NULL) {
-        if (part->entry.object == 0)
-            note_removal(self, &part->entry);
+        if (evaluated->entry.object == 0)
+            note_removal(self, &evaluated->entry);
     } else if (before == NULL) {
-        part->birth = dg__frame_stamp(self);
+        evaluated->birth = dg__frame_stamp(self);
         item.serial = after->serial;
         if (after->object != 0) {
             note_settings(self, item, after, after->type->defaults);
@@ -119,23 +119,23 @@ static void note_item(dg__observer *observer, uint32_t index, const dg__entry *b
     }
 }
 
-static void note_newcomer(dg__profiler *self, const dg__post *post, dg_item object)
+static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_item object)
 {
     dg__eval *eval = self->eval;
     uint32_t node = eval->locals[post->index].node;
-    const dg__part *part = dg__part_of_object(eval, post->index);
+    const dg__evaluated *evaluated = dg__evaluated_of_object(eval, post->index);
     eval->graph->tagger = 0;
     note(self, (dg__edit){.subject = object, .verb = DG__ADDED, .relinks = true});
     /* It may have taken over the node of an object that is gone. */
     dg__forget_sample(&self->observer.graph, node);
     eval->graph->nodes[node].cause = eval->graph->tagger;
-    if (part != NULL)
-        eval->changed.places[part->index].tagger = eval->graph->tagger;
+    if (evaluated != NULL)
+        eval->changed.places[evaluated->index].tagger = eval->graph->tagger;
 }
 
-static void note_post(dg__observer *observer, const dg__post *post)
+static void note_post(dg__observer *observer, const dg__object_update *post)
 {
-    dg__profiler *self = begin_letter(observer);
+    dg__profiler *self = begin_update(observer);
     const dg__eval *eval = self->eval;
     dg_item object = dg_object_item((dg_object){post->index, post->serial});
     dg_object old = dg__object_handle(eval, post->index);
@@ -168,7 +168,7 @@ static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item 
 static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode,
                       dg_quat rotation)
 {
-    dg__profiler *self = begin_letter(observer);
+    dg__profiler *self = begin_update(observer);
     dg_graph *graph = self->eval->graph;
     const dg__local *local = &self->eval->locals[index];
     uint32_t cause = graph->nodes[local->node].cause;
@@ -192,7 +192,7 @@ static void note_move(dg__observer *observer, uint32_t index, const dg__object_v
 
 static void note_time(dg__observer *observer, bool is_new_frame)
 {
-    note(begin_letter(observer), (dg__edit){.property = is_new_frame ? "frame" : "fps"});
+    note(begin_update(observer), (dg__edit){.property = is_new_frame ? "frame" : "fps"});
 }
 
 void dg__edit_log_attach(dg__observer *observer)
@@ -207,8 +207,8 @@ static bool is_live(const dg__eval *eval, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)
         return dg__object_handle(eval, item.index & ~DG__OBJECT_BIT).serial == item.serial;
-    return item.index != 0 && dg__part_at(eval, item.index) != NULL &&
-           dg__part_at(eval, item.index)->entry.serial == item.serial;
+    return item.index != 0 && dg__evaluated_at(eval, item.index) != NULL &&
+           dg__evaluated_at(eval, item.index)->entry.serial == item.serial;
 }
 
 void dg__edit_log_settle(dg__profiler *self)
@@ -218,7 +218,7 @@ void dg__edit_log_settle(dg__profiler *self)
     for (uint32_t i = self->applied_edits; self->has_relinks && i < kept_edits(self); i++) {
         const dg__edit *edit = &self->edits[i];
         uint32_t object = edit->subject.index & ~DG__OBJECT_BIT;
-        if (edit->relinks && is_live(eval, edit->subject) && dg__part_of_object(eval, object) == NULL)
+        if (edit->relinks && is_live(eval, edit->subject) && dg__evaluated_of_object(eval, object) == NULL)
             eval->graph->nodes[eval->locals[object].node].cause = cause_of(self, i);
     }
     self->has_relinks = false;

@@ -13,11 +13,12 @@ dg_status dg__find_target(dg_scene *scene, const char *path, dg__target *target)
         target->object = place.item.index & ~DG__OBJECT_BIT;
         has_crossed = target->object < eval->object_capacity &&
                       dg__object_handle(eval, target->object).serial == place.item.serial;
-        target->part = has_crossed ? dg__part_of_object(eval, target->object) : NULL;
+        target->evaluated = has_crossed ? dg__evaluated_of_object(eval, target->object) : NULL;
     } else {
         uint32_t item = dg__index_of(scene, place.item);
-        target->part = item < dg__array_bytes(eval->parts) / sizeof(dg__part *) ? dg__part_at(eval, item) : NULL;
-        has_crossed = target->part != NULL && target->part->entry.serial == dg__entry_of(scene, item)->serial;
+        target->evaluated =
+            item < dg__array_bytes(eval->copies) / sizeof(dg__evaluated *) ? dg__evaluated_at(eval, item) : NULL;
+        has_crossed = target->evaluated != NULL && target->evaluated->entry.serial == dg__entry_of(scene, item)->serial;
     }
     return has_crossed ? DG_OK : DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, path, "has not been evaluated yet");
 }
@@ -54,16 +55,17 @@ void dg__select(dg__selection *set, uint32_t node)
 }
 
 /* Says whether there are any. */
-static bool select_served(dg__selection *set, uint32_t wanted_object, const dg__part *wanted, bool with_descendants)
+static bool select_served(dg__selection *set, uint32_t wanted_object, const dg__evaluated *wanted,
+                          bool with_descendants)
 {
     const dg__eval *eval = set->eval;
     bool found = false;
     for (uint32_t node = 1, object, item; node < eval->graph->used; node++) {
         dg__node_owner(eval, node, &object, &item);
-        const dg__part *part = item != 0 ? dg__part_at(eval, item) : NULL;
-        while (with_descendants && part != NULL && part != wanted && part->index != DG__ROOT)
-            part = dg__part_owner(eval, part);
-        if ((object != 0 && object == wanted_object) || (part != NULL && part == wanted)) {
+        const dg__evaluated *evaluated = item != 0 ? dg__evaluated_at(eval, item) : NULL;
+        while (with_descendants && evaluated != NULL && evaluated != wanted && evaluated->index != DG__ROOT)
+            evaluated = dg__evaluated_owner(eval, evaluated);
+        if ((object != 0 && object == wanted_object) || (evaluated != NULL && evaluated == wanted)) {
             dg__select(set, node);
             found = true;
         }
@@ -73,14 +75,14 @@ static bool select_served(dg__selection *set, uint32_t wanted_object, const dg__
 
 void dg__select_target(dg__selection *set, const dg__target *target)
 {
-    const dg__part *part = target->part;
-    bool found = select_served(set, target->object, part, false);
-    while (!found && part->entry.owner > DG__ROOT) {
-        part = dg__part_owner(set->eval, part);
-        found = select_served(set, part->entry.object, part, false);
+    const dg__evaluated *evaluated = target->evaluated;
+    bool found = select_served(set, target->object, evaluated, false);
+    while (!found && evaluated->entry.owner > DG__ROOT) {
+        evaluated = dg__evaluated_owner(set->eval, evaluated);
+        found = select_served(set, evaluated->entry.object, evaluated, false);
     }
     if (!found)
-        (void)select_served(set, 0, target->part, true);
+        (void)select_served(set, 0, target->evaluated, true);
 }
 
 void dg__select_neighbours(dg__selection *set, uint32_t node, uint32_t ways)

@@ -6,8 +6,8 @@
 
 /* Where a path leads, on the evaluating side. */
 typedef struct dg__target {
-    uint32_t object; /* 0 unless it is one */
-    dg__part *part;  /* NULL for a plain object */
+    uint32_t object;          /* 0 unless it is one */
+    dg__evaluated *evaluated; /* NULL for a plain object */
     const dg_property_info *property;
 } dg__target;
 

@@ -57,10 +57,10 @@ static uint32_t account_of(const dg__eval *eval, uint32_t node)
     dg__node_owner(eval, node, &object, &item);
     if (item <= DG__ROOT)
         return object;
-    const dg__part *part = dg__part_at(eval, item);
-    while (part->entry.object == 0 && part->entry.owner > DG__ROOT)
-        part = dg__part_owner(eval, part);
-    return part->entry.object != 0 ? part->entry.object : eval->object_capacity + part->index;
+    const dg__evaluated *evaluated = dg__evaluated_at(eval, item);
+    while (evaluated->entry.object == 0 && evaluated->entry.owner > DG__ROOT)
+        evaluated = dg__evaluated_owner(eval, evaluated);
+    return evaluated->entry.object != 0 ? evaluated->entry.object : eval->object_capacity + evaluated->index;
 }
 
 static dg_status name_rows(const dg__eval *eval, dg__ranking *ranking, bool are_nodes)
@@ -87,7 +87,7 @@ static dg_status rank_nodes(dg__summary *summary)
 {
     const dg__profiler *self = summary->profiler;
     const dg__eval *eval = self->eval;
-    uint32_t count = eval->object_capacity + (uint32_t)(dg__array_bytes(eval->parts) / sizeof(dg__part *));
+    uint32_t count = eval->object_capacity + (uint32_t)(dg__array_bytes(eval->copies) / sizeof(dg__evaluated *));
     dg__cost *accounts = NULL;
     DG__TRY(DG__RESIZE(eval->heap, accounts, count));
     for (uint32_t node = 1; node < DG__MIN(eval->graph->used, self->node_capacity); node++) {

@@ -59,7 +59,7 @@ static dg_status loosen(dg__replay *self, const entry *wanted)
         dg__object_list_label(scene, held.index, false);
         scene->labels[held.index].id = 0;
         dg__object_list_label(scene, held.index, true);
-        dg__mark_posted(scene, held.index);
+        dg__mark_updated(scene, held.index);
     }
     return dg__buffer_equal(scene->labels[held.index].name, wanted->name)
                ? DG_OK

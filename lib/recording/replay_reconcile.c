@@ -75,8 +75,8 @@ static void review_dependents(dg__replay *self, uint32_t twin)
         return;
     DG__EACH_CHILD (child, self->scene, twin, NULL)
         dg__replay_review_twin(self, child);
-    DG__EACH_TIE (tie, &self->scene->references, twin)
-        dg__replay_review_twin(self, tie->holder);
+    DG__EACH_RELATION (relation, &self->scene->references, twin)
+        dg__replay_review_twin(self, relation->holder);
 }
 
 static dg_status adopt(dg__replay *self, uint32_t number, uint32_t twin)

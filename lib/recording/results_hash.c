@@ -75,28 +75,28 @@ static void replace_term(dg__results_hash *self, uint64_t *term, uint64_t hash)
     *term = hash;
 }
 
-static void update_materials(dg__results_hash *self, const dg__sheet *sheet)
+static void update_materials(dg__results_hash *self, const dg__snapshot_table *table)
 {
-    for (uint32_t i = 0; i < sheet->gone_count; i++)
-        replace_term(self, &self->materials[sheet->gone[i].index], 0);
-    for (uint32_t i = 0; i < sheet->changes.count; i++) {
-        uint32_t index = sheet->changes.indices[i];
-        const char *values = sheet->records[index];
+    for (uint32_t i = 0; i < table->gone_count; i++)
+        replace_term(self, &self->materials[table->gone[i].index], 0);
+    for (uint32_t i = 0; i < table->changes.count; i++) {
+        uint32_t index = table->changes.indices[i];
+        const char *values = table->records[index];
         replace_term(self, &self->materials[index],
                      dg__mix_words(0, values + offsetof(dg_material_values, base_color), MATERIAL_WORDS));
     }
 }
 
-static void update_objects(dg__results_hash *self, const dg__sheet *sheet)
+static void update_objects(dg__results_hash *self, const dg__snapshot_table *table)
 {
-    for (uint32_t i = 0; i < sheet->gone_count; i++)
-        replace_term(self, &self->objects[sheet->gone[i].index].whole, 0);
-    for (uint32_t i = 0; i < sheet->changes.count; i++) {
-        uint32_t index = sheet->changes.indices[i];
+    for (uint32_t i = 0; i < table->gone_count; i++)
+        replace_term(self, &self->objects[table->gone[i].index].whole, 0);
+    for (uint32_t i = 0; i < table->changes.count; i++) {
+        uint32_t index = table->changes.indices[i];
         struct dg__hashed_object *object = &self->objects[index];
-        if (sheet->changes.flags[index] != DG_CHANGE_TRANSFORM)
-            object->content = dg__mix_number(hash_content(self, dg__record_at(sheet->records, index)), index);
-        replace_term(self, &object->whole, dg__mix_words(object->content, &sheet->worlds[index], MATRIX_WORDS));
+        if (table->changes.flags[index] != DG_CHANGE_TRANSFORM)
+            object->content = dg__mix_number(hash_content(self, dg__record_at(table->records, index)), index);
+        replace_term(self, &object->whole, dg__mix_words(object->content, &table->worlds[index], MATRIX_WORDS));
     }
 }
 
@@ -105,10 +105,10 @@ dg_status dg__results_hash_update(dg__results_hash *self)
     const dg_snapshot *snapshot = dg_reader_acquire(self->reader);
     if (snapshot->is_repeat)
         return DG_OK;
-    DG__TRY(DG__RESERVE(self->reader->heap, self->objects, snapshot->sheets[DG__OBJECT_SHEET].count));
-    DG__TRY(DG__RESERVE(self->reader->heap, self->materials, snapshot->sheets[DG__MATERIAL_SHEET].count));
-    update_materials(self, &snapshot->sheets[DG__MATERIAL_SHEET]);
-    update_objects(self, &snapshot->sheets[DG__OBJECT_SHEET]);
+    DG__TRY(DG__RESERVE(self->reader->heap, self->objects, snapshot->tables[DG__OBJECT_TABLE].count));
+    DG__TRY(DG__RESERVE(self->reader->heap, self->materials, snapshot->tables[DG__MATERIAL_TABLE].count));
+    update_materials(self, &snapshot->tables[DG__MATERIAL_TABLE]);
+    update_objects(self, &snapshot->tables[DG__OBJECT_TABLE]);
     return DG_OK;
 }
 

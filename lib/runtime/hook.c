@@ -97,18 +97,18 @@ void dg__remove_hook(dg_scene *scene, uint32_t index)
     if (--event->hook_count == 0 && event->own != DG__OWN_EVENTS)
         dg__stop_hearing(scene, event->own);
     release_parts(hooks, hook);
-    dg__roster_remove(&hooks->roster, index);
+    dg__callback_pool_remove(&hooks->callback_pool, index);
 }
 
 static void remove_owned(dg_scene *scene, void *state, dg_object owner)
 {
     dg__hooks *hooks = state;
     bool will_be_heard = dg__queue_end(scene, owner);
-    for (uint32_t index; (index = dg__roster_owned_by(&hooks->roster, owner)) != 0;) {
+    for (uint32_t index; (index = dg__callback_pool_owned_by(&hooks->callback_pool, owner)) != 0;) {
         const dg__hook *hook = dg__hook_at(hooks, index);
         /* A hook that waits for this very end is removed by its delivery. */
         if (will_be_heard && hook->topic != hook->event && hooks->topics[hook->event].own == DG__ON_DESTROYED)
-            dg__ties_remove_all(&hooks->roster.owners, index);
+            dg__relations_remove_all(&hooks->callback_pool.owners, index);
         else
             dg__remove_hook(scene, index);
     }
@@ -124,7 +124,7 @@ static void free_hooks(dg_scene *scene, void *state)
         dg__event_queue_free(scene->heap, &hooks->topics[topic].posts);
     }
     dg__changes_free(scene);
-    dg__roster_free(scene->heap, &hooks->roster);
+    dg__callback_pool_free(scene->heap, &hooks->callback_pool);
     dg__array_free(scene->heap, &hooks->topics);
     dg__table_free(scene->heap, &hooks->hook_names);
     dg__table_free(scene->heap, &hooks->topic_names);
@@ -175,7 +175,7 @@ dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
     dg__hooks *hooks = dg__attach(scene, DG__HOOKS, sizeof *hooks, free_hooks, remove_owned);
     if (hooks == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__roster_reserve(scene, &hooks->roster, sizeof(dg__hook), chosen.owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &hooks->callback_pool, sizeof(dg__hook), chosen.owner));
     dg__hook hook = {.callback = {.user = chosen.user, .destroy = chosen.destroy, .owner = chosen.owner},
                      .handle = chosen.handle,
                      .order = ++hooks->added};
@@ -186,7 +186,7 @@ dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
     }
 
     uint32_t replaced = find_hook(hooks, hook.event, hook.name, chosen.owner);
-    uint32_t index = dg__roster_add(&hooks->roster, &hook);
+    uint32_t index = dg__callback_pool_add(&hooks->callback_pool, &hook);
     join(hooks, hook.topic, hooks->topics[hook.topic].last, index);
     join(hooks, hook.topic, index, 0);
     dg__table_insert(&hooks->hook_names, hash_name(hook.name, chosen.owner, hook.event), index);

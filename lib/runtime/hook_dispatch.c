@@ -26,9 +26,9 @@ static void call_hooks(const dispatch *self, uint32_t topic, const dg_event *bat
         cursor.next = hook->next;
         if (hook->order > self->newest || (!outlasts_owner && dg__callback_is_suspended(self->scene, &hook->callback)))
             continue;
-        dg__roster_pin(&hooks->roster, index);
+        dg__callback_pool_pin(&hooks->callback_pool, index);
         hook->handle(hook->callback.user, self->scene, name, batch, count);
-        dg__roster_unpin(&hooks->roster, index);
+        dg__callback_pool_unpin(&hooks->callback_pool, index);
     }
     while (outlasts_owner && hooks->topics[topic].first != 0)
         dg__remove_hook(self->scene, hooks->topics[topic].first);

@@ -2,7 +2,7 @@
 #ifndef DG_RUNTIME_HOOKS_H
 #define DG_RUNTIME_HOOKS_H
 
-#include "runtime/roster.h"
+#include "runtime/callback_pool.h"
 
 #include <depsgraph/hook.h>
 
@@ -57,7 +57,7 @@ typedef struct dg__changes {
 } dg__changes;
 
 typedef struct dg__hooks {
-    dg__roster roster;
+    dg__callback_pool callback_pool;
     dg__topic *topics; /* 0 is "none" */
     uint32_t topics_used, first_free_topic;
     dg__table hook_names, topic_names;
@@ -96,7 +96,7 @@ static inline dg__hooks *dg__hooks_of(const dg_scene *scene)
 
 static inline dg__hook *dg__hook_at(const dg__hooks *hooks, uint32_t index)
 {
-    return dg__roster_at(&hooks->roster, index);
+    return dg__callback_pool_at(&hooks->callback_pool, index);
 }
 
 static inline dg_status dg__event_batch_reserve(dg__heap *heap, dg__event_batch *batch, size_t more)

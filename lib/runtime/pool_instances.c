@@ -148,8 +148,9 @@ void dg__pool_warm(dg_scene *scene, const dg__pool *pool, uint32_t count)
         return;
     for (uint32_t place = pool->count - count; place < pool->count; place++) {
         for (uint32_t i = 0; i < dg__member_count(pool); i++) {
-            const dg__part *part = dg__part_of_object(scene->eval, pool->instances[place]->members[i].index);
-            uint32_t node = part != NULL ? dg__object_state_of(part)->geometry_node : 0;
+            const dg__evaluated *evaluated =
+                dg__evaluated_of_object(scene->eval, pool->instances[place]->members[i].index);
+            uint32_t node = evaluated != NULL ? dg__object_state_of(evaluated)->geometry_node : 0;
             if (node != 0 && dg__eval_run(scene->eval, node) != DG_OK)
                 return;
         }

@@ -14,16 +14,19 @@ static bool is_worn(const dg_scene *scene, uint32_t object)
 
 static dg_status drop_outer_references(dg_scene *scene, const dg__pool_instance *instance, uint32_t item)
 {
-    /* Dropping one may move the ties and remove others, but none that is held within the instance. */
+    /* Dropping one may move the relations and remove others, but none that is held within the instance. */
     for (uint32_t kept = 0;;) {
-        const dg__ties *ties = &scene->references;
-        const dg__tie *tie = kept == 0 ? dg__ties_to(ties, item) : dg__tie_at(ties, ties->ties[kept].next_of_target);
-        if (tie == NULL)
+        const dg__relation_index *relations = &scene->references;
+        const dg__relation *relation = kept == 0
+                                           ? dg__relations_to(relations, item)
+                                           : dg__relation_at(relations, relations->relations[kept].next_of_target);
+        if (relation == NULL)
             return DG_OK;
-        if (dg__instance_of(scene, dg__entry_of(scene, dg__item_outermost(scene, tie->holder))->object) == instance)
-            kept = (uint32_t)(tie - ties->ties);
+        if (dg__instance_of(scene, dg__entry_of(scene, dg__item_outermost(scene, relation->holder))->object) ==
+            instance)
+            kept = (uint32_t)(relation - relations->relations);
         else
-            DG__TRY(dg__item_drop_reference(scene, tie));
+            DG__TRY(dg__item_drop_reference(scene, relation));
     }
 }
 

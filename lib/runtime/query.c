@@ -2,7 +2,7 @@
  * Cached queries. Each keeps a sample of what it watches and compares when it is asked, so edits and evaluation know
  * nothing of queries, and one that nobody asks costs nothing.
  */
-#include "runtime/roster.h"
+#include "runtime/callback_pool.h"
 
 #include <depsgraph/query.h>
 
@@ -50,7 +50,7 @@ typedef struct query_record {
 } query_record;
 
 typedef struct query_set {
-    dg__roster roster;
+    dg__callback_pool callback_pool;
     uint64_t begun[SCOPES];
     uint64_t pass;  /* one for each question from outside, so that a shared input is checked once */
     uint32_t depth; /* of queries being brought up to date */
@@ -65,12 +65,13 @@ static query_set *queries_of(const dg_scene *scene)
 /* Any callback may move it. */
 static query_record *query_at(const dg_scene *scene, uint32_t index)
 {
-    return dg__roster_at(&queries_of(scene)->roster, index);
+    return dg__callback_pool_at(&queries_of(scene)->callback_pool, index);
 }
 
 static bool is_live(const dg_scene *scene, dg_query query)
 {
-    return queries_of(scene) != NULL && dg__roster_has(&queries_of(scene)->roster, query.index, query.serial);
+    return queries_of(scene) != NULL &&
+           dg__callback_pool_has(&queries_of(scene)->callback_pool, query.index, query.serial);
 }
 
 static dg_status check_query(dg_scene *scene, dg_query query)
@@ -211,7 +212,7 @@ static dg_status refresh(dg_scene *scene, dg_query query)
     if (record->pass == queries->pass)
         return DG_OK;
     DG__TRY(dg__check_nesting(scene));
-    dg__roster_pin(&queries->roster, query.index);
+    dg__callback_pool_pin(&queries->callback_pool, query.index);
     dg__enter_callbacks(scene);
     queries->depth++;
     dg_status status = resample(scene, query);
@@ -221,7 +222,7 @@ static dg_status refresh(dg_scene *scene, dg_query query)
     if (status == DG_OK)
         query_at(scene, query.index)->pass = queries->pass;
     queries->depth--;
-    dg__roster_unpin(&queries->roster, query.index);
+    dg__callback_pool_unpin(&queries->callback_pool, query.index);
     return dg__leave_callbacks(scene, status);
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -347,23 +348,23 @@ static void end_query(dg_scene *scene, uint32_t index)
     unwatch_all(record);
     dg__buffer_release(record->watches);
     dg__buffer_release(record->answer);
-    dg__roster_remove(&queries_of(scene)->roster, index);
+    dg__callback_pool_remove(&queries_of(scene)->callback_pool, index);
 }
 
 static void end_owned(dg_scene *scene, void *state, dg_object owner)
 {
     const query_set *queries = state;
-    for (uint32_t index; (index = dg__roster_owned_by(&queries->roster, owner)) != 0;)
+    for (uint32_t index; (index = dg__callback_pool_owned_by(&queries->callback_pool, owner)) != 0;)
         end_query(scene, index);
 }
 
 static void free_queries(dg_scene *scene, void *state)
 {
     query_set *queries = state;
-    for (uint32_t index = 1; index <= queries->roster.used; index++)
+    for (uint32_t index = 1; index <= queries->callback_pool.used; index++)
         if (query_at(scene, index)->callback.serial & 1)
             end_query(scene, index);
-    dg__roster_free(scene->heap, &queries->roster);
+    dg__callback_pool_free(scene->heap, &queries->callback_pool);
     dg__block_free(scene->heap, queries, sizeof *queries);
 }
 
@@ -382,12 +383,12 @@ dg_status dg_query_create(dg_scene *scene, const dg_query_options *options, dg_q
     query_set *queries = dg__attach(scene, DG__QUERIES, sizeof *queries, free_queries, end_owned);
     if (queries == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__roster_reserve(scene, &queries->roster, sizeof(query_record), chosen.owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &queries->callback_pool, sizeof(query_record), chosen.owner));
     query_record record = {.callback = {.user = chosen.user, .destroy = chosen.destroy, .owner = chosen.owner},
                            .compute = chosen.compute,
                            .answer_size = chosen.answer_size,
                            .scope = chosen.scope};
-    uint32_t index = dg__roster_add(&queries->roster, &record);
+    uint32_t index = dg__callback_pool_add(&queries->callback_pool, &record);
     *query = (dg_query){index, query_at(scene, index)->callback.serial};
     return DG_OK;
 }
@@ -405,7 +406,8 @@ dg_status dg_query_get_stats(dg_scene *scene, dg_query query, dg_query_stats *st
     const query_set *queries = queries_of(scene);
     dg_query_stats now = {0};
     if (queries != NULL)
-        now = (dg_query_stats){.queries = queries->roster.live, .hits = queries->hits, .misses = queries->misses};
+        now =
+            (dg_query_stats){.queries = queries->callback_pool.live, .hits = queries->hits, .misses = queries->misses};
     if (query.index != 0 || query.serial != 0) {
         DG__TRY(check_query(scene, query));
         now.hits = query_at(scene, query.index)->hits;

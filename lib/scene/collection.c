@@ -13,8 +13,8 @@ static bool is_member_list(const dg__list *list)
 static bool is_reachable(const dg_scene *scene, uint32_t item)
 {
     bool is_at_root = true;
-    DG__EACH_TIE (tie, &scene->references, item) {
-        const dg__entry *holder = dg__entry_of(scene, tie->holder);
+    DG__EACH_RELATION (relation, &scene->references, item) {
+        const dg__entry *holder = dg__entry_of(scene, relation->holder);
         if (is_member_list(holder->list) && scene->items[holder->owner].is_shown)
             return true;
         is_at_root &= !is_member_list(holder->list);
@@ -28,7 +28,7 @@ void dg__object_update_shown(dg_scene *scene, uint32_t object)
     bool is_shown = !(held->flags & DG__OBJECT_HIDDEN) && is_reachable(scene, dg__item_of_object(scene, object));
     if (is_shown != ((held->flags & DG__OBJECT_SHOWN) != 0)) {
         held->flags ^= DG__OBJECT_SHOWN;
-        dg__mark_posted(scene, object);
+        dg__mark_updated(scene, object);
     }
 }
 
@@ -112,7 +112,7 @@ static const dg__class collection_class = {.noun = "collection",
                                            .properties = collection_properties,
                                            .touched = collection_touched,
                                            .state_size = sizeof(dg__collection_state),
-                                           .bind = dg__collection_bind,
+                                           .build_relations = dg__collection_build_relations,
                                            .release = dg__collection_release};
 
 #define MEMBER_CLASS(list)                                                                                             \
@@ -123,7 +123,8 @@ static const dg__class collection_class = {.noun = "collection",
                                                   .flags = DG_PROPERTY_ESSENTIAL | DG_PROPERTY_CONTAINS,               \
                                                   .options = DG__OPTIONS(list)},                                       \
                                                  {0}},                                                                 \
-        .check = check_member, .touched = member_touched, .bind = dg__member_bind, .release = dg__member_release       \
+        .check = check_member, .touched = member_touched, .build_relations = dg__member_build_relations,               \
+        .release = dg__member_release                                                                                  \
     }
 
 static const dg__class object_member_class = MEMBER_CLASS("objects");

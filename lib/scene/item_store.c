@@ -71,9 +71,9 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
         dg_item target = after != NULL ? dg__reference_at(after, property->offset) : DG__SCENE;
         if (dg__same_item(old, target))
             continue;
-        dg__ties_remove(&scene->references, item, i);
+        dg__relations_remove(&scene->references, item, i);
         if (!dg__is_none(target))
-            dg__ties_add(&scene->references, item, dg__target_of(scene, target), i);
+            dg__relations_add(&scene->references, item, dg__target_of(scene, target), i);
         /* It must be bound even if it last crossed with this very handle, since the object may have a new item. */
         if (before != NULL && (target.index & DG__OBJECT_BIT))
             scene->items[item].entry.shape++;
@@ -239,7 +239,8 @@ dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *setting
     const dg__entry *entry = dg__entry_of(scene, item);
     const void *before = entry->settings;
     if (entry->type->has_references)
-        DG__TRY(dg__ties_reserve_many(scene->heap, &scene->references, scene->item_slots, entry->type->property_count));
+        DG__TRY(dg__relations_reserve_many(scene->heap, &scene->references, scene->item_slots,
+                                           entry->type->property_count));
     /* Only a history cares which it is. */
     bool is_plain = scene->journal.keeper != NULL && have_same_references(entry->type, before, settings);
     DG__TRY(dg__journal_add(scene, (dg__step){is_plain ? &tuned : &written, item, .was.buffer = before}));
@@ -324,7 +325,7 @@ void dg__store_free(dg_scene *scene)
     dg__array_free(scene->heap, &scene->items);
     dg__array_free(scene->heap, &scene->posted_items);
     dg__array_free(scene->heap, &scene->walk);
-    dg__unsent_patches_free(scene->heap, &scene->patches);
+    dg__unsent_floats_free(scene->heap, &scene->patches);
     dg__table_free(scene->heap, &scene->item_names);
-    dg__ties_free(scene->heap, &scene->references);
+    dg__relations_free(scene->heap, &scene->references);
 }

@@ -118,10 +118,10 @@ static dg_status store_and_tell(dg_scene *scene, uint32_t item, const void *sett
     return class_->edited != NULL ? class_->edited(scene, item, before) : DG_OK;
 }
 
-dg_status dg__item_drop_reference(dg_scene *scene, const dg__tie *tie)
+dg_status dg__item_drop_reference(dg_scene *scene, const dg__relation *relation)
 {
-    uint32_t holder = tie->holder;
-    const dg_property_info *property = &dg__entry_of(scene, holder)->type->properties[tie->tag];
+    uint32_t holder = relation->holder;
+    const dg_property_info *property = &dg__entry_of(scene, holder)->type->properties[relation->tag];
     if (property->flags & DG_PROPERTY_ESSENTIAL)
         return dg__item_destroy(scene, holder);
     char *draft = dg__item_draft(scene, holder);
@@ -140,11 +140,11 @@ dg_status dg__item_destroy(dg_scene *scene, uint32_t item)
     if (class_->removing != NULL)
         DG__TRY(class_->removing(scene, item));
     for (;;) {
-        const dg__tie *tie = dg__ties_to(&scene->references, item);
+        const dg__relation *relation = dg__relations_to(&scene->references, item);
         if (scene->items[item].last_child != 0)
             DG__TRY(dg__item_destroy(scene, scene->items[item].last_child));
-        else if (tie != NULL)
-            DG__TRY(dg__item_drop_reference(scene, tie));
+        else if (relation != NULL)
+            DG__TRY(dg__item_drop_reference(scene, relation));
         else
             return dg__store_destroy(scene, item);
     }
@@ -189,10 +189,10 @@ static dg_status search_containers(dg_scene *scene, uint32_t inner, uint32_t out
     uint32_t count = 0;
     dg_status status = visit(scene, inner, &count);
     for (uint32_t i = 0; i < count && !scene->items[outer].is_visited; i++) {
-        DG__EACH_TIE (tie, &scene->references, scene->walk[i])
+        DG__EACH_RELATION (relation, &scene->references, scene->walk[i])
             if (status == DG_OK &&
-                (dg__entry_of(scene, tie->holder)->type->properties[tie->tag].flags & DG_PROPERTY_CONTAINS))
-                status = visit(scene, dg__item_outermost(scene, tie->holder), &count);
+                (dg__entry_of(scene, relation->holder)->type->properties[relation->tag].flags & DG_PROPERTY_CONTAINS))
+                status = visit(scene, dg__item_outermost(scene, relation->holder), &count);
     }
     *found = scene->items[outer].is_visited;
     for (uint32_t i = 0; i < count; i++)
@@ -267,10 +267,10 @@ dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft)
 
 uint32_t dg__item_find_by_target(const dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t target)
 {
-    DG__EACH_TIE (tie, &scene->references, target) {
-        const dg__entry *holder = dg__entry_of(scene, tie->holder);
-        if (tie->tag == 0 && holder->owner == owner && holder->list == list)
-            return tie->holder;
+    DG__EACH_RELATION (relation, &scene->references, target) {
+        const dg__entry *holder = dg__entry_of(scene, relation->holder);
+        if (relation->tag == 0 && holder->owner == owner && holder->list == list)
+            return relation->holder;
     }
     return 0;
 }

@@ -118,8 +118,8 @@ dg_status dg__item_create_channel(dg_scene *scene, uint32_t owner, const dg__lis
 /* The same for an unnamed item whose settings are one reference, which is checked already. */
 dg_status dg__item_create_reference(dg_scene *scene, uint32_t owner, const dg__list *list, dg_item target);
 dg_status dg__item_destroy(dg_scene *scene, uint32_t item);
-/* Clears the reference that `tie` stands for, or removes its holder if it is essential. */
-dg_status dg__item_drop_reference(dg_scene *scene, const dg__tie *tie);
+/* Clears the reference that `relation` stands for, or removes its holder if it is essential. */
+dg_status dg__item_drop_reference(dg_scene *scene, const dg__relation *relation);
 /* The item, or the owner of it, that is in one of the scene's lists. */
 uint32_t dg__item_outermost(const dg_scene *scene, uint32_t item);
 dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);

@@ -81,7 +81,7 @@ const dg__class dg__mesh_class = {
     .check = check_mesh,
     .state_size = sizeof(dg__mesh_state),
     .kernel = {.name = "mesh", .tally = DG__TALLY_GEOMETRY, .cost_ns = 500, .run = dg__mesh_run},
-    .bind = dg__mesh_bind,
+    .build_relations = dg__mesh_build_relations,
     .release = dg__mesh_release};
 
 static dg_status check_group(dg_scene *scene, uint32_t item, const void *settings)

@@ -34,13 +34,14 @@ static dg_status tell_extensions(dg_scene *scene, uint32_t item, const void *bef
     return DG_OK;
 }
 
-/* A new part needs the object's transform, and an object that loses its part must be linked as a plain one again. */
+/* A new evaluated copy needs the object's transform, and an object that loses its evaluated copy must be linked as a
+ * plain one again. */
 static void resend_object(dg_scene *scene, uint32_t item, const void *before, const void *after)
 {
     if (before != NULL && after != NULL)
         return;
     dg__mark_moved(scene, dg__entry_of(scene, item)->object);
-    dg__mark_posted(scene, dg__entry_of(scene, item)->object);
+    dg__mark_updated(scene, dg__entry_of(scene, item)->object);
 }
 
 const dg__class dg__object_class = {.noun = "object",
@@ -50,7 +51,7 @@ const dg__class dg__object_class = {.noun = "object",
                                     .edited = tell_extensions,
                                     .touched = resend_object,
                                     .state_size = sizeof(dg__object_state),
-                                    .bind = dg__object_bind,
+                                    .build_relations = dg__object_build_relations,
                                     .release = dg__object_release,
                                     .spaces = &dg__object_spaces};
 
@@ -60,18 +61,20 @@ const dg__list dg__objects_list = {.info = {"objects", "objects", NULL, DG_LIST_
                                    .rank = DG__OBJECTS_RANK};
 
 /* Only drivers read a custom property, and they watch it, so its owner need not hear of edits. */
-static dg_status bind_nothing(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     (void)eval;
-    (void)part;
+    (void)evaluated;
     (void)reasons;
     return DG_OK;
 }
 
 static const dg_property_info custom_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};
 
-const dg__class dg__custom_property_class = {
-    .noun = "custom property", .settings_size = sizeof(float), .properties = custom_properties, .bind = bind_nothing};
+const dg__class dg__custom_property_class = {.noun = "custom property",
+                                             .settings_size = sizeof(float),
+                                             .properties = custom_properties,
+                                             .build_relations = relate_nothing};
 
 dg_status dg__add_object_lists(dg_scene *scene)
 {

@@ -63,7 +63,7 @@ static void replace_label(dg_scene *scene, uint32_t object, dg__label label)
     dg__object_list_label(scene, object, false);
     scene->labels[object] = label;
     dg__object_list_label(scene, object, true);
-    dg__mark_posted(scene, object);
+    dg__mark_updated(scene, object);
 }
 
 static void swap_label(dg_scene *scene, dg__step *step)

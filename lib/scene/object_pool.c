@@ -45,7 +45,7 @@ static void enter(dg_scene *scene, uint32_t index)
     scene->object_count++;
     if (scene->labels != NULL)
         dg__object_list_label(scene, index, true);
-    dg__mark_posted(scene, index);
+    dg__mark_updated(scene, index);
     dg__mark_moved(scene, index);
 }
 
@@ -55,7 +55,7 @@ static void leave(dg_scene *scene, uint32_t index)
     scene->object_count--;
     if (scene->labels != NULL)
         dg__object_list_label(scene, index, false);
-    dg__mark_posted(scene, index);
+    dg__mark_updated(scene, index);
 }
 
 void dg__object_ended(dg_scene *scene, dg_object object)

@@ -68,7 +68,7 @@ static void swap_parent(dg_scene *scene, dg__step *step)
     uint32_t parent = scene->objects[step->index].parent, elder = elder_of(scene->objects, step->index);
     unlink_child(scene->objects, step->index);
     link_child(scene->objects, step->index, step->was.place.parent, step->was.place.previous);
-    dg__mark_posted(scene, step->index);
+    dg__mark_updated(scene, step->index);
     step->was.place.parent = parent;
     step->was.place.previous = elder;
 }
@@ -94,7 +94,7 @@ dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent)
             scene, (dg__step){&reparented, child, .was.place = {objects[child].parent, elder_of(objects, child)}}));
     unlink_child(objects, child);
     link_child(objects, child, parent, objects[objects[parent].first_child].previous);
-    dg__mark_posted(scene, child);
+    dg__mark_updated(scene, child);
     return DG_OK;
 }
 

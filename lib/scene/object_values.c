@@ -12,7 +12,7 @@ static void store_values(dg_scene *scene, uint32_t index, const dg__object_value
     object->rotation_mode = (uint8_t)mode;
     object->flags ^= toggled;
     if (toggled != 0)
-        dg__mark_posted(scene, index);
+        dg__mark_updated(scene, index);
     if (toggled & DG__OBJECT_HIDDEN)
         dg__object_update_shown(scene, index);
 }

@@ -58,7 +58,7 @@ static inline void dg__mark_moved(dg_scene *scene, uint32_t index)
     }
 }
 
-static inline void dg__mark_posted(dg_scene *scene, uint32_t index)
+static inline void dg__mark_updated(dg_scene *scene, uint32_t index)
 {
     if (!scene->objects[index].is_posted) {
         scene->objects[index].is_posted = true;

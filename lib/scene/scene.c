@@ -52,8 +52,8 @@ void dg__scene_free(dg_scene *scene)
 {
     dg__heap *heap = scene->heap;
     dg__journal_free(scene);
-    dg__mailbox_free(heap, &scene->boxes[0]);
-    dg__mailbox_free(heap, &scene->boxes[1]);
+    dg__update_queue_free(heap, &scene->boxes[0]);
+    dg__update_queue_free(heap, &scene->boxes[1]);
     if (scene->eval != NULL)
         dg__eval_clear(scene->eval);
     dg__eval_destroy(scene->eval);
@@ -118,8 +118,8 @@ dg_status dg_scene_trim(dg_scene *scene)
     DG__REQUIRE(scene, scene);
     dg__scene_quiesce(scene);
     for (int i = 0; i < 2; i++)
-        if (dg__mailbox_is_empty(&scene->boxes[i]))
-            dg__mailbox_free(scene->heap, &scene->boxes[i]);
+        if (dg__update_queue_is_empty(&scene->boxes[i]))
+            dg__update_queue_free(scene->heap, &scene->boxes[i]);
     if (!dg__is_in_group(scene))
         dg__journal_free(scene);
     return dg__explain(scene, dg_graph_trim(scene->eval->graph));

@@ -3,8 +3,8 @@
 #define DG_SCENE_SCENE_H
 
 #include "base/table.h"
-#include "eval/mail.h"
 #include "eval/naming.h"
+#include "eval/updates.h"
 
 enum { DG__MAX_OBJECTS = 1 << 29 };
 
@@ -86,12 +86,12 @@ struct dg_scene {
     uint32_t item_slots, first_free_item;
     uint32_t *posted_items;
     uint32_t posted_item_count;
-    dg__unsent_patches patches; /* floats written in place: see dg__item_patch */
+    dg__unsent_floats patches; /* floats written in place: see dg__item_update_floats */
     dg__table item_names;
-    dg__ties references;      /* tagged with the property's place in the holder's table */
-    uint32_t first_unsettled; /* collections whose visibility may have changed */
-    const char **spellings;   /* by item: what dg__class.spell_text last gave a caller */
-    uint32_t *walk;           /* scratch for searches */
+    dg__relation_index references; /* tagged with the property's place in the holder's table */
+    uint32_t first_unsettled;      /* collections whose visibility may have changed */
+    const char **spellings;        /* by item: what dg__class.spell_text last gave a caller */
+    uint32_t *walk;                /* scratch for searches */
 
     dg__type **types;
     const dg__list **lists;
@@ -106,7 +106,7 @@ struct dg_scene {
     dg__heap *heap;
     dg__eval *eval;
     /* Edits go in the open one. The other is the evaluator's, or holds what it failed to take in. */
-    dg__mailbox boxes[2];
+    dg__update_queue boxes[2];
     uint32_t open_box;
 
     /* The layer above owns these. */
@@ -122,7 +122,7 @@ struct dg_scene {
     bool hears_ends;
     /* Set while hooks listen to the scene's own changes. Each may fail for want of memory. */
     dg_status (*reserve_ends)(dg_scene *scene, uint32_t count);
-    dg_status (*before_crossing)(dg_scene *scene); /* the last sight of `moved` and `posted` */
+    dg_status (*before_crossing)(dg_scene *scene); /* the last observed state of `moved` and `posted` */
     uint64_t frames_begun;                         /* ticks, evaluations and submits */
     uint32_t callback_depth;                       /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
     bool is_doomed;
@@ -208,12 +208,12 @@ enum {
 
 /* send.c */
 
-/* Whether floats may be written by dg__item_patch: nothing needs the old ones. */
-bool dg__can_patch(const dg_scene *scene);
+/* Whether floats may be written by dg__item_update_floats: nothing needs the old ones. */
+bool dg__can_update_floats(const dg_scene *scene);
 /* Writes checked floats at `offset` of an item's settings with no step and no hook. Not for objects. Explains a
  * failure. */
-dg_status dg__item_patch(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count);
-/* Puts every edit so far in the open mailbox, or on failure none. */
+dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count);
+/* Puts every edit so far in the open update queue, or on failure none. */
 dg_status dg__scene_post(dg_scene *scene);
 /* Takes every edit so far straight to the evaluating side, which must be idle, and binds it. */
 dg_status dg__scene_cross(dg_scene *scene);

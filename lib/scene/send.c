@@ -1,14 +1,14 @@
-/* Sends a frame's edits to the evaluating side: by letter, or for objects inline, directly. */
+/* Sends a frame's edits to the evaluating side: by update, or for objects inline, directly. */
 #include "scene/objects.h"
 
 enum { FEW_POSTS = 4, MOVES_TO_SHARE = 4096, CROSSED = 1 << 30 };
 
-static dg__mailbox *open_box(dg_scene *scene)
+static dg__update_queue *open_box(dg_scene *scene)
 {
     return &scene->boxes[scene->open_box];
 }
 
-bool dg__can_patch(const dg_scene *scene)
+bool dg__can_update_floats(const dg_scene *scene)
 {
     return !dg__is_journaling(scene);
 }
@@ -36,31 +36,31 @@ static dg_status prepare_patch(dg_scene *scene, uint32_t item)
     return DG_OK;
 }
 
-dg_status dg__item_patch(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count)
+dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count)
 {
-    dg__unsent_patches *unsent = &scene->patches;
-    uint32_t bytes = count * (uint32_t)sizeof(float), last = (offset + bytes - 1) / DG__PATCH_BYTES;
+    dg__unsent_floats *unsent = &scene->patches;
+    uint32_t bytes = count * (uint32_t)sizeof(float), last = (offset + bytes - 1) / DG__FLOAT_UPDATE_BYTES;
     DG__TRY(dg__explain(scene, prepare_patch(scene, item)));
     for (uint32_t i = 0; i < count; i++)
         memcpy((char *)scene->items[item].entry.settings + offset + i * sizeof(float), &values[i], sizeof(float));
-    if (last >= DG__PATCHES_AN_ITEM) {
+    if (last >= DG__FLOAT_UPDATES_AN_ITEM) {
         mark_posted(scene, item);
         return DG_OK;
     }
     uint32_t *stretches = &unsent->stretches[item];
     if (*stretches == 0)
         unsent->items[unsent->item_count++] = item;
-    for (uint32_t stretch = offset / DG__PATCH_BYTES; stretch <= last; stretch++) {
+    for (uint32_t stretch = offset / DG__FLOAT_UPDATE_BYTES; stretch <= last; stretch++) {
         unsent->patch_count += !(*stretches >> stretch & 1);
         *stretches |= 1U << stretch;
     }
     return DG_OK;
 }
 
-/* Only whole letters merge when frames pile up, and a witness follows only those. */
-static void replace_patches_by_letters(dg_scene *scene, dg__mailbox *box)
+/* Only whole updates merge when frames pile up, and a witness follows only those. */
+static void replace_patches_by_updates(dg_scene *scene, dg__update_queue *box)
 {
-    dg__unsent_patches *unsent = &scene->patches;
+    dg__unsent_floats *unsent = &scene->patches;
     for (uint32_t i = 0; i < unsent->item_count; i++) {
         mark_posted(scene, unsent->items[i]);
         unsent->stretches[unsent->items[i]] = 0;
@@ -71,9 +71,9 @@ static void replace_patches_by_letters(dg_scene *scene, dg__mailbox *box)
 }
 
 /* The box has room. */
-static void post_patches(dg_scene *scene, dg__mailbox *box)
+static void post_patches(dg_scene *scene, dg__update_queue *box)
 {
-    dg__unsent_patches *unsent = &scene->patches;
+    dg__unsent_floats *unsent = &scene->patches;
     for (uint32_t i = 0; i < unsent->item_count; i++) {
         uint32_t index = unsent->items[i], stretches = unsent->stretches[index];
         const dg__item *item = &scene->items[index];
@@ -84,12 +84,12 @@ static void post_patches(dg_scene *scene, dg__mailbox *box)
         }
         unsent->stretches[index] = 0;
         for (; stretches != 0 && !item->is_posted; stretches &= stretches - 1) {
-            dg__patch *patch = &box->patches[box->patch_count++];
+            dg__float_update *patch = &box->patches[box->patch_count++];
             patch->index = index;
-            patch->offset = (uint32_t)__builtin_ctz(stretches) * DG__PATCH_BYTES;
+            patch->offset = (uint32_t)__builtin_ctz(stretches) * DG__FLOAT_UPDATE_BYTES;
             const char *from = (const char *)item->entry.settings + patch->offset;
-            if (DG__LIKELY(patch->offset + DG__PATCH_BYTES <= item->entry.type->settings_size))
-                memcpy(patch->bytes, from, DG__PATCH_BYTES);
+            if (DG__LIKELY(patch->offset + DG__FLOAT_UPDATE_BYTES <= item->entry.type->settings_size))
+                memcpy(patch->bytes, from, DG__FLOAT_UPDATE_BYTES);
             else
                 memcpy(patch->bytes, from, item->entry.type->settings_size - patch->offset);
         }
@@ -97,17 +97,17 @@ static void post_patches(dg_scene *scene, dg__mailbox *box)
     unsent->item_count = unsent->patch_count = 0;
 }
 
-/* The tray has room. */
-static void post_items(dg_scene *scene, dg__mailbox *box)
+/* The update list has room. */
+static void post_items(dg_scene *scene, dg__update_queue *box)
 {
     post_patches(scene, box);
     for (uint32_t i = 0; i < scene->posted_item_count; i++) {
         uint32_t index = scene->posted_items[i];
         const dg__entry *entry = dg__entry_of(scene, index);
-        dg__item_post *post = dg__tray_place(&box->items, sizeof *post, index);
-        dg__item_post_release(post);
-        *post =
-            (dg__item_post){.index = index, .entry = entry->serial & 1 ? *entry : (dg__entry){.serial = entry->serial}};
+        dg__item_update *post = dg__update_list_place(&box->items, sizeof *post, index);
+        dg__item_update_release(post);
+        *post = (dg__item_update){.index = index,
+                                  .entry = entry->serial & 1 ? *entry : (dg__entry){.serial = entry->serial}};
         dg__buffer_retain(post->entry.name);
         dg__buffer_retain(post->entry.settings);
         scene->items[index].is_posted = false;
@@ -121,11 +121,11 @@ static void post_items(dg_scene *scene, dg__mailbox *box)
     box->tag = scene->tag;
 }
 
-static dg_status reserve_items(dg_scene *scene, dg__mailbox *box)
+static dg_status reserve_items(dg_scene *scene, dg__update_queue *box)
 {
     DG__TRY(DG__RESERVE(scene->heap, box->patches, scene->patches.patch_count));
-    return dg__tray_reserve(scene->heap, &box->items, sizeof(dg__item_post), scene->posted_item_count,
-                            scene->item_slots);
+    return dg__update_list_reserve(scene->heap, &box->items, sizeof(dg__item_update), scene->posted_item_count,
+                                   scene->item_slots);
 }
 
 /* To the evaluating side a parked object is a hidden one, with a serial that no handle ever has. */
@@ -135,16 +135,16 @@ static uint32_t posted_serial(const dg__object *object)
 }
 
 /* Its name is borrowed. */
-static dg__post post_of(const dg_scene *scene, uint32_t index)
+static dg__object_update post_of(const dg_scene *scene, uint32_t index)
 {
     const dg__object *object = &scene->objects[index];
-    dg__post post = {index, posted_serial(object), object->parent, object->flags, {0}};
+    dg__object_update post = {index, posted_serial(object), object->parent, object->flags, {0}};
     if (scene->labels != NULL && (object->serial & 1))
         post.label = scene->labels[index];
     return post;
 }
 
-DG__INLINE void write_move(dg__move *move, dg__object *object, uint32_t index)
+DG__INLINE void write_move(dg__transform_update *move, dg__object *object, uint32_t index)
 {
     move->values = object->values;
     move->index = index;
@@ -152,29 +152,30 @@ DG__INLINE void write_move(dg__move *move, dg__object *object, uint32_t index)
     object->is_moved = false;
 }
 
-static void post_moves(dg_scene *scene, dg__tray *tray)
+static void post_moves(dg_scene *scene, dg__update_list *update_list)
 {
     dg__object *objects = scene->objects;
     const uint32_t *moved = scene->moved;
     size_t done = 0, count = scene->moved_count;
-    if (tray->count == 0) {
-        for (dg__move *moves = tray->letters; done + DG__LOOK_AHEAD < count; done++) {
+    if (update_list->count == 0) {
+        for (dg__transform_update *moves = update_list->updates; done + DG__LOOK_AHEAD < count; done++) {
             __builtin_prefetch(&objects[moved[done + DG__LOOK_AHEAD]], 1);
             __builtin_prefetch(&moves[done + DG__LOOK_AHEAD], 1);
             write_move(&moves[done], &objects[moved[done]], moved[done]);
         }
-        tray->count = (uint32_t)done;
+        update_list->count = (uint32_t)done;
     }
     for (; done < count; done++)
-        write_move(dg__tray_place(tray, sizeof(dg__move), moved[done]), &objects[moved[done]], moved[done]);
+        write_move(dg__update_list_place(update_list, sizeof(dg__transform_update), moved[done]), &objects[moved[done]],
+                   moved[done]);
     scene->moved_count = 0;
 }
 
 static dg_status finish_edits(dg_scene *scene)
 {
     dg__settle_visibility(scene);
-    if (scene->witness != NULL || !dg__mailbox_is_empty(open_box(scene)))
-        replace_patches_by_letters(scene, open_box(scene));
+    if (scene->witness != NULL || !dg__update_queue_is_empty(open_box(scene)))
+        replace_patches_by_updates(scene, open_box(scene));
     if (DG__UNLIKELY(scene->witness != NULL))
         scene->witness->sending(scene);
     return scene->before_crossing != NULL ? scene->before_crossing(scene) : DG_OK;
@@ -182,16 +183,18 @@ static dg_status finish_edits(dg_scene *scene)
 
 dg_status dg__scene_post(dg_scene *scene)
 {
-    dg__mailbox *box = open_box(scene);
+    dg__update_queue *box = open_box(scene);
     DG__TRY(finish_edits(scene));
     DG__TRY(reserve_items(scene, box));
-    DG__TRY(dg__tray_reserve(scene->heap, &box->posts, sizeof(dg__post), scene->posted_count, scene->object_slots));
-    DG__TRY(dg__tray_reserve(scene->heap, &box->moves, sizeof(dg__move), scene->moved_count, scene->object_slots));
+    DG__TRY(dg__update_list_reserve(scene->heap, &box->posts, sizeof(dg__object_update), scene->posted_count,
+                                    scene->object_slots));
+    DG__TRY(dg__update_list_reserve(scene->heap, &box->moves, sizeof(dg__transform_update), scene->moved_count,
+                                    scene->object_slots));
     post_items(scene, box);
     post_moves(scene, &box->moves);
     for (uint32_t i = 0; i < scene->posted_count; i++) {
         uint32_t index = scene->posted[i];
-        dg__post *post = dg__tray_place(&box->posts, sizeof *post, index);
+        dg__object_update *post = dg__update_list_place(&box->posts, sizeof *post, index);
         dg__buffer_release(post->label.name);
         *post = post_of(scene, index);
         dg__buffer_retain(post->label.name);
@@ -222,7 +225,7 @@ static void cross_plain_moves(void *user, uint32_t begin, uint32_t end)
         dg__object *object = &scene->objects[index];
         dg__local *local = &eval->locals[index];
         fetch_moves_ahead(scene, i, end);
-        if (local->node == 0 || dg__part_of_object(eval, index) != NULL ||
+        if (local->node == 0 || dg__evaluated_of_object(eval, index) != NULL ||
             !dg__node_tag_unlisted(eval->graph, local->node))
             continue;
         dg__local_store(local, &object->values, dg__quat_of_mode(object->values.rotation, object->rotation_mode));
@@ -274,7 +277,7 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
     const dg__eval *eval = scene->eval;
     const dg__object *object = &scene->objects[index];
     __builtin_prefetch(&eval->object_flags[index], 1);
-    __builtin_prefetch(&eval->ledgers[DG__OBJECT_SHEET].presence[index], 1);
+    __builtin_prefetch(&eval->change_sets[DG__OBJECT_TABLE].presence[index], 1);
     fetch_rows(eval, index);
     fetch_rows(eval, object->parent);
     fetch_rows(eval, object->first_child);
@@ -284,7 +287,7 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
     fetch_node(eval, eval->locals[index].parent);
 }
 
-static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
+static dg_status cross_directly(dg_scene *scene, dg__update_queue *box)
 {
     dg__eval *eval = scene->eval;
     dg__object *objects = scene->objects;
@@ -300,10 +303,10 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
     DG__TRY(dg__intake_prepare(eval, box, new_objects));
 
     dg__intake_items(eval, box);
-    dg__mailbox_clear(box);
+    dg__update_queue_clear(box);
     for (uint32_t i = 0; i < scene->posted_count; i++) {
-        dg__post post = post_of(scene, scene->posted[i]);
-        dg__intake_post(eval, &post);
+        dg__object_update post = post_of(scene, scene->posted[i]);
+        dg__intake_object(eval, &post);
     }
     cross_moves(scene);
     for (uint32_t i = 0; i < scene->posted_count; i++)
@@ -317,16 +320,16 @@ static dg_status cross_directly(dg_scene *scene, dg__mailbox *box)
 dg_status dg__scene_cross(dg_scene *scene)
 {
     /* What an evaluator ran out of memory on is older than the rest. */
-    dg__mailbox *taken = &scene->boxes[!scene->open_box], *open = open_box(scene);
-    if (!dg__mailbox_is_empty(taken))
-        DG__TRY(dg__intake_mailbox(scene->eval, taken));
+    dg__update_queue *taken = &scene->boxes[!scene->open_box], *open = open_box(scene);
+    if (!dg__update_queue_is_empty(taken))
+        DG__TRY(dg__intake_update_queue(scene->eval, taken));
     if (open->moves.count != 0 || open->posts.count != 0) {
         DG__TRY(dg__scene_post(scene));
-        DG__TRY(dg__intake_mailbox(scene->eval, open));
+        DG__TRY(dg__intake_update_queue(scene->eval, open));
     } else {
         DG__TRY(cross_directly(scene, open));
     }
-    return dg__eval_bind(scene->eval);
+    return dg__eval_build_relations(scene->eval);
 }
 
 dg_status dg__scene_catch_up(dg_scene *scene)

@@ -28,7 +28,7 @@ dg_status dg__mirror_create(dg__eval *eval, dg__mirror **mirror)
         dg__mirror_destroy(made);
         return DG_ENOMEM;
     }
-    memcpy(made->presence, eval->ledgers[DG__OBJECT_SHEET].presence, made->capacity * sizeof *made->presence);
+    memcpy(made->presence, eval->change_sets[DG__OBJECT_TABLE].presence, made->capacity * sizeof *made->presence);
     memcpy(made->worlds, eval->worlds, made->capacity * sizeof *made->worlds);
     *mirror = made;
     return DG_OK;
@@ -68,18 +68,18 @@ static void copy_objects(dg__mirror *mirror, const dg__eval *eval, const uint32_
         else
             dg__copy_worlds(mirror->worlds, eval->worlds, objects + done, turn);
         for (uint32_t i = done; objects != NULL && with_presence && i < done + turn; i++)
-            mirror->presence[objects[i]] = eval->ledgers[DG__OBJECT_SHEET].presence[objects[i]];
+            mirror->presence[objects[i]] = eval->change_sets[DG__OBJECT_TABLE].presence[objects[i]];
         uv_mutex_unlock(&mirror->lock);
     }
 }
 
 void dg__mirror_update(dg__mirror *mirror, const dg__eval *eval)
 {
-    const dg__ledger *ledger = &eval->ledgers[DG__OBJECT_SHEET];
-    bool has_most_moved = eval->moved_count > ledger->count / 2;
-    copy_objects(mirror, eval, ledger->changed, ledger->changed_count, true);
-    copy_objects(mirror, eval, has_most_moved ? NULL : eval->moved, has_most_moved ? ledger->count : eval->moved_count,
-                 false);
+    const dg__change_set *change_set = &eval->change_sets[DG__OBJECT_TABLE];
+    bool has_most_moved = eval->moved_count > change_set->count / 2;
+    copy_objects(mirror, eval, change_set->changed, change_set->changed_count, true);
+    copy_objects(mirror, eval, has_most_moved ? NULL : eval->moved,
+                 has_most_moved ? change_set->count : eval->moved_count, false);
 }
 
 bool dg__mirror_read(dg__mirror *mirror, dg_object object, dg_matrix *world)

@@ -62,10 +62,11 @@ static void forget_changes(dg__eval *eval)
     for (uint32_t i = 0; i < eval->moved_count; i++)
         eval->has_moved[eval->moved[i]] = 0;
     eval->moved_count = 0;
-    for (dg__ledger *ledger = eval->ledgers; ledger < eval->ledgers + DG__SHEET_COUNT; ledger++) {
-        for (uint32_t i = 0; i < ledger->changed_count; i++)
-            ledger->flags[ledger->changed[i]] = 0;
-        ledger->changed_count = 0;
+    for (dg__change_set *change_set = eval->change_sets; change_set < eval->change_sets + DG__TABLE_COUNT;
+         change_set++) {
+        for (uint32_t i = 0; i < change_set->changed_count; i++)
+            change_set->flags[change_set->changed[i]] = 0;
+        change_set->changed_count = 0;
     }
 }
 

@@ -18,9 +18,9 @@ typedef struct dg__graph_time {
 typedef struct dg__publisher {
     dg__frame frame; /* its records are kept only once there has been a reader */
     bool is_recording;
-    uint32_t mesh_data;     /* the DG_MESH_ flags of all readers */
-    uint32_t prepared_data; /* those that every shown record has */
-    dg__ties material_uses; /* from an object to the item of each material that it shows */
+    uint32_t mesh_data;               /* the DG_MESH_ flags of all readers */
+    uint32_t prepared_data;           /* those that every shown record has */
+    dg__relation_index material_uses; /* from an object to the item of each material that it shows */
 
     _Atomic(dg_reader *) new_readers;
     _Atomic(dg_notifier *) new_notifiers;

@@ -32,12 +32,12 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
     return DG_OK;
 }
 
-static void free_sheet(dg__heap *heap, dg__sheet *sheet)
+static void free_table(dg__heap *heap, dg__snapshot_table *table)
 {
-    for (size_t i = 0; i < dg__array_bytes(sheet->records) / sizeof *sheet->records; i++)
-        dg__buffer_release(sheet->records[i]);
-    void *arrays[] = {&sheet->presence,      &sheet->worlds,        &sheet->records,     &sheet->changes.indices,
-                      &sheet->changes.flags, &sheet->stale.indices, &sheet->stale.flags, &sheet->gone};
+    for (size_t i = 0; i < dg__array_bytes(table->records) / sizeof *table->records; i++)
+        dg__buffer_release(table->records[i]);
+    void *arrays[] = {&table->presence,      &table->worlds,        &table->records,     &table->changes.indices,
+                      &table->changes.flags, &table->stale.indices, &table->stale.flags, &table->gone};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
 }
@@ -48,8 +48,8 @@ void dg__reader_release(dg_reader *reader)
         return;
     dg__heap *heap = reader->heap;
     for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++) {
-        for (int sheet = 0; sheet < DG__SHEET_COUNT; sheet++)
-            free_sheet(heap, &reader->snapshots[i].sheets[sheet]);
+        for (int table = 0; table < DG__TABLE_COUNT; table++)
+            free_table(heap, &reader->snapshots[i].tables[table]);
         dg__buffer_release(reader->snapshots[i].diagnostics);
     }
     dg__block_free(heap, reader, sizeof *reader);
@@ -62,22 +62,22 @@ void dg_reader_destroy(dg_reader *reader)
         dg__reader_release(reader);
 }
 
-static void drop_empty_changes(dg__sheet *sheet)
+static void drop_empty_changes(dg__snapshot_table *table)
 {
-    dg__flag_list *changes = &sheet->changes;
+    dg__flag_list *changes = &table->changes;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < changes->count; i++) {
         uint32_t index = changes->indices[i];
-        changes->flags[index] &= dg__is_shown(sheet->presence[index]) ? (uint16_t) ~(DG__LISTED | DG__LISTED_GONE) : 0;
+        changes->flags[index] &= dg__is_shown(table->presence[index]) ? (uint16_t) ~(DG__LISTED | DG__LISTED_GONE) : 0;
         changes->indices[kept] = index;
         kept += changes->flags[index] != 0;
     }
     changes->count = kept;
     kept = 0;
-    for (uint32_t i = 0; i < sheet->gone_count; i++)
-        if (sheet->presence[sheet->gone[i].index] != sheet->gone[i].serial)
-            sheet->gone[kept++] = sheet->gone[i];
-    sheet->gone_count = kept;
+    for (uint32_t i = 0; i < table->gone_count; i++)
+        if (table->presence[table->gone[i].index] != table->gone[i].serial)
+            table->gone[kept++] = table->gone[i];
+    table->gone_count = kept;
 }
 
 const dg_snapshot *dg_reader_acquire(dg_reader *reader)
@@ -90,7 +90,7 @@ const dg_snapshot *dg_reader_acquire(dg_reader *reader)
         reader->front = atomic_exchange_explicit(&reader->middle, reader->front, memory_order_acq_rel) & ~DG__FRESH;
     dg_snapshot *snapshot = &reader->snapshots[reader->front];
     snapshot->is_repeat = !is_fresh;
-    for (int sheet = 0; is_fresh && sheet < DG__SHEET_COUNT; sheet++)
-        drop_empty_changes(&snapshot->sheets[sheet]);
+    for (int table = 0; is_fresh && table < DG__TABLE_COUNT; table++)
+        drop_empty_changes(&snapshot->tables[table]);
     return snapshot;
 }

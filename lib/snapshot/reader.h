@@ -23,8 +23,8 @@ typedef struct dg__flag_list {
     uint32_t count;
 } dg__flag_list;
 
-/* One snapshot's copy of one ledger. */
-typedef struct dg__sheet {
+/* One snapshot's copy of one change set. */
+typedef struct dg__snapshot_table {
     uint32_t count;
     uint32_t *presence;
     dg_matrix *worlds;    /* objects only */
@@ -37,10 +37,10 @@ typedef struct dg__sheet {
     /* The publisher's alone, even while the reader holds the snapshot. */
     dg__flag_list stale;
     uint64_t vanished;
-} dg__sheet;
+} dg__snapshot_table;
 
 struct dg_snapshot {
-    dg__sheet sheets[DG__SHEET_COUNT];
+    dg__snapshot_table tables[DG__TABLE_COUNT];
     uint64_t number, base, tag;
     double frame;
     uint32_t shown;
@@ -69,7 +69,7 @@ struct dg_reader {
 /* All that goes into one frame. */
 typedef struct dg__frame {
     const dg__eval *eval;
-    const void **records[DG__SHEET_COUNT];
+    const void **records[DG__TABLE_COUNT];
     const char *const *diagnostics;
     uint64_t number;
 } dg__frame;

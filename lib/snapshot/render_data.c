@@ -15,9 +15,9 @@ dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, uin
 {
     static const dg__object_record nothing;
     uint32_t wanted = publisher->mesh_data;
-    if (wanted == 0 || record == NULL || !dg__is_shown(eval->ledgers[DG__OBJECT_SHEET].presence[object]))
+    if (wanted == 0 || record == NULL || !dg__is_shown(eval->change_sets[DG__OBJECT_TABLE].presence[object]))
         return DG_OK;
-    const dg__object_record *before = dg__record_at(publisher->frame.records[DG__OBJECT_SHEET], object);
+    const dg__object_record *before = dg__record_at(publisher->frame.records[DG__OBJECT_TABLE], object);
     if (before == NULL)
         before = &nothing;
     dg__context context = {eval->heap, eval->graph->workers, &eval->versions, eval->geometry_limit, eval->avx2};
@@ -29,8 +29,8 @@ dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, uin
 
 dg_status dg__prepare_old_records(dg__publisher *publisher, dg__eval *eval)
 {
-    const void *const *records = publisher->frame.records[DG__OBJECT_SHEET];
-    uint32_t count = publisher->mesh_data & ~publisher->prepared_data ? eval->ledgers[DG__OBJECT_SHEET].count : 0;
+    const void *const *records = publisher->frame.records[DG__OBJECT_TABLE];
+    uint32_t count = publisher->mesh_data & ~publisher->prepared_data ? eval->change_sets[DG__OBJECT_TABLE].count : 0;
     for (uint32_t object = 1; object < count; object++)
         DG__TRY(dg__prepare_record(publisher, eval, object, dg__record_at(records, object)));
     publisher->prepared_data = publisher->mesh_data;

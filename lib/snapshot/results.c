@@ -70,8 +70,8 @@ static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
 {
     if (scene->evaluator != NULL && !dg__evaluator_is_idle(scene->evaluator))
         return dg__mirror_read(scene->publisher->mirror, object, world);
-    const dg__ledger *ledger = &scene->eval->ledgers[DG__OBJECT_SHEET];
-    if (object.index >= ledger->count || ledger->presence[object.index] != object.serial)
+    const dg__change_set *change_set = &scene->eval->change_sets[DG__OBJECT_TABLE];
+    if (object.index >= change_set->count || change_set->presence[object.index] != object.serial)
         return false;
     *world = scene->eval->worlds[object.index];
     return true;

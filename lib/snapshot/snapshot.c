@@ -4,23 +4,23 @@
 
 static bool holds(const dg_snapshot *snapshot, int which, uint32_t index, uint32_t serial)
 {
-    const dg__sheet *sheet = &snapshot->sheets[which];
-    return index < sheet->count && sheet->presence[index] == serial && dg__is_shown(serial);
+    const dg__snapshot_table *table = &snapshot->tables[which];
+    return index < table->count && table->presence[index] == serial && dg__is_shown(serial);
 }
 
 dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record)
 {
     if (snapshot == NULL)
         return DG_EINVAL;
-    if (!holds(snapshot, DG__OBJECT_SHEET, object.index, object.serial))
+    if (!holds(snapshot, DG__OBJECT_TABLE, object.index, object.serial))
         return DG_ESTALE;
-    *record = dg__record_at(snapshot->sheets[DG__OBJECT_SHEET].records, object.index);
+    *record = dg__record_at(snapshot->tables[DG__OBJECT_TABLE].records, object.index);
     return DG_OK;
 }
 
 static const dg_matrix *world_of(const dg_snapshot *snapshot, dg_object object)
 {
-    return &snapshot->sheets[DG__OBJECT_SHEET].worlds[object.index];
+    return &snapshot->tables[DG__OBJECT_TABLE].worlds[object.index];
 }
 
 dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info)
@@ -32,17 +32,17 @@ dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *in
                               .number = snapshot->number,
                               .tag = snapshot->tag,
                               .frame = snapshot->frame};
-    for (int which = 0; !snapshot->is_repeat && which < DG__SHEET_COUNT; which++)
-        found.changes += snapshot->sheets[which].gone_count + snapshot->sheets[which].changes.count;
+    for (int which = 0; !snapshot->is_repeat && which < DG__TABLE_COUNT; which++)
+        found.changes += snapshot->tables[which].gone_count + snapshot->tables[which].changes.count;
     return dg__write_sized(info, &found, sizeof found, DG__FIRST_SIZE(dg_snapshot_info, frame));
 }
 
 static dg_status give_change(int which, dg_object handle, uint32_t flags, dg_change *change)
 {
     dg_change found = {.flags = flags};
-    if (which == DG__OBJECT_SHEET)
+    if (which == DG__OBJECT_TABLE)
         found.object = handle;
-    else if (which == DG__MATERIAL_SHEET)
+    else if (which == DG__MATERIAL_TABLE)
         found.material = (dg_material){handle.index, handle.serial};
     else
         found.collection = (dg_collection){handle.index, handle.serial};
@@ -55,20 +55,20 @@ dg_status dg_snapshot_get_change(const dg_snapshot *snapshot, uint32_t index, dg
         return DG_EINVAL;
     if (snapshot->is_repeat)
         return DG_ERANGE;
-    for (int which = 0; which < DG__SHEET_COUNT; index -= snapshot->sheets[which++].gone_count) {
-        const dg__sheet *sheet = &snapshot->sheets[which];
-        if (index >= sheet->gone_count)
+    for (int which = 0; which < DG__TABLE_COUNT; index -= snapshot->tables[which++].gone_count) {
+        const dg__snapshot_table *table = &snapshot->tables[which];
+        if (index >= table->gone_count)
             continue;
-        dg_object gone = sheet->gone[index];
-        bool is_hidden = sheet->presence[gone.index] == gone.serial + 1;
+        dg_object gone = table->gone[index];
+        bool is_hidden = table->presence[gone.index] == gone.serial + 1;
         return give_change(which, gone, DG_CHANGE_DESTROYED | (is_hidden ? DG_CHANGE_VISIBILITY : 0), change);
     }
-    for (int which = 0; which < DG__SHEET_COUNT; index -= snapshot->sheets[which++].changes.count) {
-        const dg__sheet *sheet = &snapshot->sheets[which];
-        if (index >= sheet->changes.count)
+    for (int which = 0; which < DG__TABLE_COUNT; index -= snapshot->tables[which++].changes.count) {
+        const dg__snapshot_table *table = &snapshot->tables[which];
+        if (index >= table->changes.count)
             continue;
-        uint32_t changed = sheet->changes.indices[index];
-        return give_change(which, (dg_object){changed, sheet->presence[changed]}, sheet->changes.flags[changed],
+        uint32_t changed = table->changes.indices[index];
+        return give_change(which, (dg_object){changed, table->presence[changed]}, table->changes.flags[changed],
                            change);
     }
     return DG_ERANGE;
@@ -81,10 +81,10 @@ const char *dg_snapshot_diagnostic(const dg_snapshot *snapshot, uint32_t index)
 
 dg_object dg_snapshot_next_object(const dg_snapshot *snapshot, dg_object after)
 {
-    const dg__sheet *sheet = snapshot != NULL ? &snapshot->sheets[DG__OBJECT_SHEET] : NULL;
-    for (uint64_t index = (uint64_t)after.index + 1; sheet != NULL && index < sheet->count; index++)
-        if (dg__is_shown(sheet->presence[index]))
-            return (dg_object){(uint32_t)index, sheet->presence[index]};
+    const dg__snapshot_table *table = snapshot != NULL ? &snapshot->tables[DG__OBJECT_TABLE] : NULL;
+    for (uint64_t index = (uint64_t)after.index + 1; table != NULL && index < table->count; index++)
+        if (dg__is_shown(table->presence[index]))
+            return (dg_object){(uint32_t)index, table->presence[index]};
     return (dg_object){0, 0};
 }
 
@@ -92,7 +92,7 @@ dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object
 {
     if (snapshot == NULL || column_major == NULL)
         return DG_EINVAL;
-    if (!holds(snapshot, DG__OBJECT_SHEET, object.index, object.serial))
+    if (!holds(snapshot, DG__OBJECT_TABLE, object.index, object.serial))
         return DG_ESTALE;
     dg__matrix_to_column_major(world_of(snapshot, object), column_major);
     return DG_OK;
@@ -127,9 +127,9 @@ dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material mate
 {
     if (snapshot == NULL)
         return DG_EINVAL;
-    if (!holds(snapshot, DG__MATERIAL_SHEET, material.index, material.serial))
+    if (!holds(snapshot, DG__MATERIAL_TABLE, material.index, material.serial))
         return DG_ESTALE;
-    return dg__write_sized(values, snapshot->sheets[DG__MATERIAL_SHEET].records[material.index], sizeof *values,
+    return dg__write_sized(values, snapshot->tables[DG__MATERIAL_TABLE].records[material.index], sizeof *values,
                            DG__FIRST_SIZE(dg_material_values, varying));
 }
 

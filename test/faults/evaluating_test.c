@@ -104,7 +104,7 @@ Test(refusals, while_evaluating_given_cases)
     globfree(&files);
 }
 
-/* Large enough to call the workers, and steady enough for the graph to learn its routine. */
+/* Large enough to call the workers, and steady enough for the graph to learn its cached schedule. */
 static void move_a_crowd(trial *t)
 {
     enum { CROWD = 400 };

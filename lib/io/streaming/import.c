@@ -13,7 +13,7 @@ struct dg_import {
     float fps;
     uint32_t state;
     uv_thread_t thread;
-    uv_sem_t tape_is_spent; /* once posted, the tape is the thread's again */
+    uv_sem_t command_buffer_is_spent; /* once posted, the command buffer is the thread's again */
     atomic_bool is_cancelled, is_read;
 
     /* These are the thread's until `is_read`. */
@@ -89,9 +89,10 @@ static void read_on_thread(void *user)
     dg__planner_free(&self.planner);
     dg_scene_destroy(io.scene);
     import->is_read = true;
-    /* The tape lies among what the private scene held, so freeing it can return all of that to the system at once. */
-    uv_sem_wait(&import->tape_is_spent);
-    dg__tape_free(&import->plan.tape);
+    /* The command buffer lies among what the private scene held, so freeing it can return all of that to the system at
+     * once. */
+    uv_sem_wait(&import->command_buffer_is_spent);
+    dg__command_buffer_free(&import->plan.command_buffer);
 }
 
 static void free_import(dg_import *import)
@@ -139,9 +140,9 @@ static dg_status set_up(dg_import *self, dg__io *io, const void *source, const d
     if (self->name == NULL || self->prefix == NULL ||
         (taken->folder != NULL && (self->options.folder = self->folder = strdup(taken->folder)) == NULL))
         return DG__IO_NO_MEMORY(io);
-    int fault = uv_sem_init(&self->tape_is_spent, 0);
+    int fault = uv_sem_init(&self->command_buffer_is_spent, 0);
     if (fault == 0 && (fault = uv_thread_create(&self->thread, read_on_thread, self)) != 0)
-        uv_sem_destroy(&self->tape_is_spent);
+        uv_sem_destroy(&self->command_buffer_is_spent);
     return fault == 0 ? DG_OK : DG__IO_FAIL(io, DG_ESYSTEM, NULL, "no thread can be started: %s", uv_strerror(fault));
 }
 
@@ -181,7 +182,7 @@ dg_status dg_import_start_memory(dg_scene *scene, const void *bytes, size_t size
 static void move_on(dg_import *import, uint32_t state)
 {
     if (import->state < DG_IMPORT_ADDED)
-        uv_sem_post(&import->tape_is_spent);
+        uv_sem_post(&import->command_buffer_is_spent);
     import->state = state;
 }
 
@@ -191,7 +192,7 @@ static void add_slice(dg_import *import, dg__slice *slice)
     io.options = (dg_load_options){.warn = import->options.warn, .user = import->options.user};
     if (dg__plan_add(&import->plan, &io, slice) != DG_OK)
         move_on(import, DG_IMPORT_REMOVING);
-    else if (dg__tape_peek(&import->plan.tape) == NULL)
+    else if (dg__command_buffer_peek(&import->plan.command_buffer) == NULL)
         move_on(import, DG_IMPORT_ADDED);
     import->plan.added_work += slice->spent;
 }
@@ -265,6 +266,6 @@ void dg_import_destroy(dg_import *import)
         return;
     dg_import_unload(import);
     (void)uv_thread_join(&import->thread);
-    uv_sem_destroy(&import->tape_is_spent);
+    uv_sem_destroy(&import->command_buffer_is_spent);
     free_import(import);
 }

@@ -181,14 +181,14 @@ static dg_status play(dg__plan *plan, dg__io *io, const dg__op *op)
 dg_status dg__plan_add(dg__plan *plan, dg__io *io, dg__slice *slice)
 {
     DG__TRY(dg__io_check(io, NULL, dg_scene_begin(io->scene)));
-    for (const dg__op *op; (op = dg__tape_peek(&plan->tape)) != NULL && afford(slice, op->work);) {
+    for (const dg__op *op; (op = dg__command_buffer_peek(&plan->command_buffer)) != NULL && afford(slice, op->work);) {
         dg_status status = play(plan, io, op);
         if (status != DG_OK) {
             /* Or a new object could be left unhidden. */
             (void)dg_scene_rollback(io->scene);
             return status;
         }
-        dg__tape_advance(&plan->tape);
+        dg__command_buffer_advance(&plan->command_buffer);
     }
     return dg__io_check(io, NULL, dg_scene_commit(io->scene));
 }

@@ -6,7 +6,7 @@
 #define DG_IO_STREAMING_IMPORT_PLAN_H
 
 #include "io/error.h"
-#include "io/streaming/import_tape.h"
+#include "io/streaming/command_buffer.h"
 
 #include <depsgraph/import.h>
 
@@ -17,7 +17,7 @@ typedef struct dg__removal {
 } dg__removal;
 
 typedef struct dg__plan {
-    dg__tape tape;
+    dg__command_buffer command_buffer;
     dg__removal *removals;
     size_t removal_count, removals_done;
     uint64_t adding_work, added_work, removing_work, removed_work;
@@ -35,9 +35,9 @@ typedef struct dg__slice {
 
 /* import_apply.c. These edit the scene of `io`. */
 
-/* Plays the tape as one group of edits. After a failure only dg__plan_remove may follow. */
+/* Plays the command buffer as one group of edits. After a failure only dg__plan_remove may follow. */
 dg_status dg__plan_add(dg__plan *plan, dg__io *io, dg__slice *slice);
-/* It is over when nothing is `held`. It leaves the tape alone, and can be repeated after a failure. */
+/* It is over when nothing is `held`. It leaves the command buffer alone, and can be repeated after a failure. */
 dg_status dg__plan_remove(dg__plan *plan, dg__io *io, dg__slice *slice);
 
 #endif

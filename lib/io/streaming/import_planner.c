@@ -1,4 +1,4 @@
-/* The numbers of the items, and the pieces of the tape. */
+/* The numbers of the items, and the pieces of the command buffer. */
 #include "io/streaming/import_planner.h"
 
 #include <stdlib.h>
@@ -31,7 +31,8 @@ dg__op *dg__planner_emit(dg__planner *self, bool starts_piece, dg__op op, const 
 {
     uint32_t work = DG__MAX(op.work, 1U);
     op.work = 0;
-    dg__op *kept = dg__tape_append(&self->plan->tape, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes);
+    dg__op *kept =
+        dg__command_buffer_append(&self->plan->command_buffer, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes);
     if (kept == NULL)
         return NULL;
     if (starts_piece)

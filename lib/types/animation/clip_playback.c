@@ -1,4 +1,4 @@
-/* A player on the evaluating side: its clock, and a voice for each track that found its target. */
+/* A player on the evaluating side: its clock, and a track binding for each track that found its target. */
 #include "eval/object.h"
 #include "types/animation/clip_mixer.h"
 
@@ -6,11 +6,11 @@ typedef struct playback {
     dg__playhead playhead;
     uint32_t clock; /* a node, while it plays */
     float duration;
-    dg_item clip;      /* what the voices were made from */
-    bool is_whole;     /* false if making them failed half-way */
-    dg__voice *voices; /* a buffer */
-    uint32_t voice_count;
-    dg__part_list passed;
+    dg_item clip;                      /* what the track bindings were made from */
+    bool is_whole;                     /* false if making them failed half-way */
+    dg__track_binding *track_bindings; /* a buffer */
+    uint32_t track_binding_count;
+    dg__evaluated_list passed;
     /* The first track that was left out, and how many were. */
     const char *fault;
     const dg__track_settings *faulty;
@@ -19,8 +19,8 @@ typedef struct playback {
 
 static dg_status run_clock(dg_call *call, bool *changed)
 {
-    const dg__player_settings *settings = call->part->settings;
-    playback *state = dg__part_state(call->part);
+    const dg__player_settings *settings = call->evaluated->settings;
+    playback *state = dg__evaluated_state(call->evaluated);
     dg__playhead playhead = {0, settings->weight};
     if (playhead.weight > 0)
         playhead.time = dg__player_position(settings, state->duration, call->eval->frame, call->eval->fps);
@@ -33,7 +33,7 @@ const dg__kernel dg__clock_kernel = {
 
 static dg_status run_player(dg_call *call, bool *changed)
 {
-    const playback *state = dg__part_state(call->part);
+    const playback *state = dg__evaluated_state(call->evaluated);
     const dg__track_settings *track = state->faulty;
     *changed = true;
     if (state->fault_count != 0)
@@ -43,80 +43,82 @@ static dg_status run_player(dg_call *call, bool *changed)
     return DG_OK;
 }
 
-static dg_status add_voice(dg__aimer *aimer, playback *state, const dg__track_settings *track)
+static dg_status add_track_binding(dg__aimer *aimer, playback *state, const dg__track_settings *track)
 {
-    dg__aim aim = dg__aim_track(aimer, track);
+    dg__track_target aim = dg__find_track_target(aimer, track);
     uint32_t count = DG__BUFFER_COUNT(track->times);
     DG__TRY(aimer->status);
-    if (aim.part != NULL && (count == 0 || (uint64_t)count * aim.width * dg__values_in_key(track->interpolation) !=
-                                               DG__BUFFER_COUNT(track->values)))
-        aim = (dg__aim){.fault = count == 0 ? "it has no keys" : "its values do not fit its times and the property"};
+    if (aim.evaluated != NULL && (count == 0 || (uint64_t)count * aim.width * dg__values_in_key(track->interpolation) !=
+                                                    DG__BUFFER_COUNT(track->values)))
+        aim = (dg__track_target){.fault = count == 0 ? "it has no keys"
+                                                     : "its values do not fit its times and the property"};
     if (aim.fault != NULL && state->fault_count++ == 0) {
         state->fault = aim.fault;
         state->faulty = track;
     }
-    if (aim.part == NULL)
+    if (aim.evaluated == NULL)
         return DG_OK;
-    dg__voice *voice = &state->voices[state->voice_count];
-    *voice = (dg__voice){.keys = {.times = track->times,
-                                  .values = track->values,
-                                  .count = count,
-                                  .interpolation = (uint8_t)track->interpolation,
-                                  .width = aim.width},
-                         .playhead = &state->playhead};
-    DG__TRY(dg__voice_join(aimer->eval, voice, &aim));
-    state->voice_count++;
+    dg__track_binding *track_binding = &state->track_bindings[state->track_binding_count];
+    *track_binding = (dg__track_binding){.keys = {.times = track->times,
+                                                  .values = track->values,
+                                                  .count = count,
+                                                  .interpolation = (uint8_t)track->interpolation,
+                                                  .width = aim.width},
+                                         .playhead = &state->playhead};
+    DG__TRY(dg__track_binding_join(aimer->eval, track_binding, &aim));
+    state->track_binding_count++;
     return DG_OK;
 }
 
-static dg_status add_voices(dg__eval *eval, dg__part *player, const dg__part *clip)
+static dg_status add_track_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
 {
-    playback *state = dg__part_state(player);
+    playback *state = dg__evaluated_state(player);
     size_t track_count = 0;
     dg__aimer aimer;
-    DG__EACH_PART (track, eval, clip, &dg__tracks_list)
+    DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
         track_count++;
-    DG__TRY(dg__buffer_replace(eval->heap, &state->voices, NULL, track_count * sizeof *state->voices));
-    dg_status status = dg__aimer_open(&aimer, eval, dg__part_owner(eval, player), &state->passed);
-    DG__EACH_PART (track, eval, clip, &dg__tracks_list)
+    DG__TRY(dg__buffer_replace(eval->heap, &state->track_bindings, NULL, track_count * sizeof *state->track_bindings));
+    dg_status status = dg__aimer_open(&aimer, eval, dg__evaluated_owner(eval, player), &state->passed);
+    DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
         if (status == DG_OK)
-            status = add_voice(&aimer, state, track->settings);
+            status = add_track_binding(&aimer, state, track->settings);
     dg__aimer_close(&aimer);
     return status;
 }
 
-/* `clip` may be NULL. New voices come before old ones go, so a property that keeps its voices keeps its channel. */
-static dg_status replace_voices(dg__eval *eval, dg__part *player, const dg__part *clip)
+/* `clip` may be NULL. New track bindings come before old ones go, so a property that keeps its track bindings keeps its
+ * channel. */
+static dg_status replace_track_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
 {
-    playback *state = dg__part_state(player);
-    dg__voice *old = state->voices;
-    uint32_t old_count = state->voice_count;
-    state->voices = NULL;
-    state->voice_count = state->passed.count = state->fault_count = 0;
-    dg_status status = clip != NULL ? add_voices(eval, player, clip) : DG_OK;
+    playback *state = dg__evaluated_state(player);
+    dg__track_binding *old = state->track_bindings;
+    uint32_t old_count = state->track_binding_count;
+    state->track_bindings = NULL;
+    state->track_binding_count = state->passed.count = state->fault_count = 0;
+    dg_status status = clip != NULL ? add_track_bindings(eval, player, clip) : DG_OK;
     for (uint32_t i = 0; i < old_count; i++)
-        dg__voice_leave(eval, &old[i], player->node);
+        dg__track_binding_leave(eval, &old[i], player->node);
     dg__buffer_release(old);
-    for (uint32_t i = 0; i < state->voice_count && status == DG_OK; i++)
-        status = dg__voice_link(eval, &state->voices[i], player->node);
+    for (uint32_t i = 0; i < state->track_binding_count && status == DG_OK; i++)
+        status = dg__track_binding_link(eval, &state->track_bindings[i], player->node);
     state->is_whole = status == DG_OK;
     return status;
 }
 
-static dg_status watch(dg__eval *eval, dg__part *player, const dg__part *clip)
+static dg_status watch(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
 {
-    const playback *state = dg__part_state(player);
+    const playback *state = dg__evaluated_state(player);
     DG__TRY(dg__watch(eval, player, clip));
-    DG__TRY(dg__watch(eval, player, dg__part_owner(eval, player)));
+    DG__TRY(dg__watch(eval, player, dg__evaluated_owner(eval, player)));
     for (uint32_t i = 0; i < state->passed.count; i++)
-        DG__TRY(dg__watch(eval, player, dg__part_at(eval, state->passed.parts[i])));
+        DG__TRY(dg__watch(eval, player, dg__evaluated_at(eval, state->passed.copies[i])));
 
     /* At full weight, what the caller wrote has no share. */
     if (player->channels == NULL && ((const dg__player_settings *)player->settings)->weight == 1)
         return DG_OK;
-    const dg__part *last = NULL;
-    for (uint32_t i = 0; i < state->voice_count; i++) {
-        const dg__part *target = dg__voice_target(&state->voices[i]);
+    const dg__evaluated *last = NULL;
+    for (uint32_t i = 0; i < state->track_binding_count; i++) {
+        const dg__evaluated *target = dg__track_binding_target(&state->track_bindings[i]);
         if (target != last)
             DG__TRY(dg__watch_values(eval, player, target));
         last = target;
@@ -124,10 +126,10 @@ static dg_status watch(dg__eval *eval, dg__part *player, const dg__part *clip)
     return DG_OK;
 }
 
-static dg_status link_clock(dg__eval *eval, dg__part *player)
+static dg_status link_clock(dg__eval *eval, dg__evaluated *player)
 {
     const dg__player_settings *settings = player->settings;
-    playback *state = dg__part_state(player);
+    playback *state = dg__evaluated_state(player);
     DG__TRY(dg__eval_ensure_node(eval, &dg__clock_kernel, player->index, &state->clock));
     dg__node_tag(eval->graph, state->clock);
     dg_reads reads = dg__reads_begin(eval, player);
@@ -138,18 +140,18 @@ static dg_status link_clock(dg__eval *eval, dg__part *player)
     return dg__node_set_input(eval->graph, player->node, state->clock);
 }
 
-static dg_status bind_player(dg__eval *eval, dg__part *player, uint32_t reasons)
+static dg_status relate_player(dg__eval *eval, dg__evaluated *player, uint32_t reasons)
 {
     const dg__player_settings *settings = player->settings;
-    playback *state = dg__part_state(player);
+    playback *state = dg__evaluated_state(player);
     dg_item played = settings->mute ? (dg_item){0} : settings->clip;
-    const dg__part *clip = dg__part_of(eval, played);
-    /* A new weight, speed or time keeps the voices. */
+    const dg__evaluated *clip = dg__evaluated_of(eval, played);
+    /* A new weight, speed or time keeps the track bindings. */
     if (reasons != DG__EDITED || !state->is_whole || !dg__same_item(played, state->clip)) {
         state->clip = played;
-        DG__TRY(replace_voices(eval, player, clip));
+        DG__TRY(replace_track_bindings(eval, player, clip));
     }
-    bool is_parked = (dg__object_flags(eval, dg__part_owner(eval, player)) & DG__OBJECT_PARKED) != 0;
+    bool is_parked = (dg__object_flags(eval, dg__evaluated_owner(eval, player)) & DG__OBJECT_PARKED) != 0;
     dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_parked);
     if (clip == NULL) {
         dg__eval_drop_node(eval, &state->clock);
@@ -160,11 +162,11 @@ static dg_status bind_player(dg__eval *eval, dg__part *player, uint32_t reasons)
     return link_clock(eval, player);
 }
 
-static void release_player(dg__eval *eval, dg__part *player)
+static void release_player(dg__eval *eval, dg__evaluated *player)
 {
-    playback *state = dg__part_state(player);
-    (void)replace_voices(eval, player, NULL);
-    dg__buffer_release(state->passed.parts);
+    playback *state = dg__evaluated_state(player);
+    (void)replace_track_bindings(eval, player, NULL);
+    dg__buffer_release(state->passed.copies);
     dg__eval_drop_node(eval, &state->clock);
 }
 
@@ -186,5 +188,5 @@ const dg__class dg__player_class = {
     .properties = player_properties,
     .state_size = sizeof(playback),
     .kernel = {.name = "player", .tally = DG__TALLY_ANIMATION, .cost_ns = 10, .run = run_player},
-    .bind = bind_player,
+    .build_relations = relate_player,
     .release = release_player};

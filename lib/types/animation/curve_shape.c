@@ -17,23 +17,23 @@ const dg_property_info dg__key_fields[] = {
     {0},
 };
 
-static const dg__curve_modifier *modifier_of(const dg__part *part)
+static const dg__curve_modifier *modifier_of(const dg__evaluated *evaluated)
 {
-    return part->entry.type->extra;
+    return evaluated->entry.type->extra;
 }
 
-static const void *settings_of(const dg__part *modifier)
+static const void *settings_of(const dg__evaluated *modifier)
 {
     return dg__own_settings(modifier->entry.type, modifier->settings);
 }
 
 /* Counts the modifiers, and lists them if the shape has the array. */
-static uint32_t list_modifiers(const dg__eval *eval, const dg__part *owner, dg__curve_shape *shape,
+static uint32_t list_modifiers(const dg__eval *eval, const dg__evaluated *owner, dg__curve_shape *shape,
                                dg__cycles_settings *cycles)
 {
     uint32_t count = 0;
-    DG__EACH_PART (child, eval, owner, NULL) {
-        if (dg__part_class(child) != &dg__curve_modifier_class)
+    DG__EACH_EVALUATED (child, eval, owner, NULL) {
+        if (dg__evaluated_class(child) != &dg__curve_modifier_class)
             continue;
         if (modifier_of(child) == &dg__cycles_modifier) {
             *cycles = *(const dg__cycles_settings *)settings_of(child);
@@ -47,7 +47,7 @@ static uint32_t list_modifiers(const dg__eval *eval, const dg__part *owner, dg__
     return count;
 }
 
-dg_status dg__curve_shape_build(dg__eval *eval, const dg__part *owner, dg__curve_shape *shape)
+dg_status dg__curve_shape_build(dg__eval *eval, const dg__evaluated *owner, dg__curve_shape *shape)
 {
     const dg__curve_settings *settings = owner->settings;
     dg__cycles_settings cycles = {DG__CYCLE_NONE, DG__CYCLE_NONE};
@@ -87,9 +87,9 @@ float dg__curve_shape_sample(const dg__curve_shape *shape, double input, float k
         input = dg__spline_fold(shape->spline, input);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const dg__part *part = shape->modifiers[i];
-        if (modifier_of(part)->change_value != NULL)
-            value = dg__finite_float(modifier_of(part)->change_value(settings_of(part), input, value));
+        const dg__evaluated *evaluated = shape->modifiers[i];
+        if (modifier_of(evaluated)->change_value != NULL)
+            value = dg__finite_float(modifier_of(evaluated)->change_value(settings_of(evaluated), input, value));
     }
     return value;
 }

@@ -26,14 +26,14 @@ extern const char *const dg__extrapolations[], *const dg__smoothings[];
 /* Both are buffers, or NULL. */
 typedef struct dg__curve_shape {
     dg__spline *spline;
-    const dg__part **modifiers; /* all but CYCLES, which the spline knows */
-    bool makes_values;          /* it has keys or a generator */
+    const dg__evaluated **modifiers; /* all but CYCLES, which the spline knows */
+    bool makes_values;               /* it has keys or a generator */
 } dg__curve_shape;
 
 /* curve_shape.c */
 
-/* For the `bind` of a curve or a driver. */
-dg_status dg__curve_shape_build(dg__eval *eval, const dg__part *owner, dg__curve_shape *shape);
+/* For the `build_relations` of a curve or a driver. */
+dg_status dg__curve_shape_build(dg__eval *eval, const dg__evaluated *owner, dg__curve_shape *shape);
 void dg__curve_shape_release(dg__curve_shape *shape);
 /* Always finite. Without keys, the modifiers start from `keyless`. */
 float dg__curve_shape_sample(const dg__curve_shape *shape, double input, float keyless);

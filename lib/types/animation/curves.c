@@ -9,32 +9,32 @@ typedef struct curve_state {
 
 static const dg_property_info curve_properties[] = {DG__CURVE_PROPERTIES, {0}};
 
-static void release_curve(dg__eval *eval, dg__part *part)
+static void release_curve(dg__eval *eval, dg__evaluated *evaluated)
 {
-    curve_state *state = dg__part_state(part);
+    curve_state *state = dg__evaluated_state(evaluated);
     dg__channel_detach(eval, &state->channel);
     dg__curve_shape_release(&state->shape);
 }
 
-static dg_status bind_curve(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status relate_curve(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     (void)reasons;
-    curve_state *state = dg__part_state(part);
-    DG__TRY(dg__curve_shape_build(eval, part, &state->shape));
+    curve_state *state = dg__evaluated_state(evaluated);
+    DG__TRY(dg__curve_shape_build(eval, evaluated, &state->shape));
     if (!state->shape.makes_values) {
-        release_curve(eval, part);
-        return dg__node_set_input(eval->graph, part->node, 0);
+        release_curve(eval, evaluated);
+        return dg__node_set_input(eval->graph, evaluated->node, 0);
     }
-    DG__TRY(dg__attach_to_driven(eval, part, &state->channel, DG__CURVE_RANK));
+    DG__TRY(dg__attach_to_driven(eval, evaluated, &state->channel, DG__CURVE_RANK));
     bool is_flat = state->shape.modifiers == NULL && state->shape.spline->is_flat;
-    return dg__node_set_input(eval->graph, part->node, is_flat ? 0 : eval->time_node);
+    return dg__node_set_input(eval->graph, evaluated->node, is_flat ? 0 : eval->time_node);
 }
 
 static dg_status run_curves(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = ((const dg__type *)user)->eval;
     for (uint32_t i = 0; i < batch->count; i++) {
-        curve_state *state = dg__part_state(dg__part_at(eval, batch->slots[i]));
+        curve_state *state = dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i]));
         const dg__curve_shape *shape = &state->shape;
         float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
                           ? dg__spline_sample(shape->spline, eval->frame)
@@ -50,7 +50,7 @@ static const dg__class curve_class = {
     .properties = curve_properties,
     .state_size = sizeof(curve_state),
     .kernel = {.name = "curve", .tally = DG__TALLY_ANIMATION, .cost_ns = 25, .run_batch = run_curves},
-    .bind = bind_curve,
+    .build_relations = relate_curve,
     .release = release_curve};
 
 static const dg__list curve_list = {

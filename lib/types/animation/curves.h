@@ -11,10 +11,12 @@ dg_status dg__add_drivers(dg_scene *scene);
 /* The item of a list of channels for the float at `path`, made now if there is none. Call it inside a group. */
 dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel);
 
-/* For `bind`: has the part's node write the float that its item drives. */
-static inline dg_status dg__attach_to_driven(dg__eval *eval, const dg__part *part, dg__channel *channel, uint8_t rank)
+/* For `build_relations`: has the evaluated copy's node write the float that its item drives. */
+static inline dg_status dg__attach_to_driven(dg__eval *eval, const dg__evaluated *evaluated, dg__channel *channel,
+                                             uint8_t rank)
 {
-    return dg__channel_attach(eval, channel, dg__part_owner(eval, part), part->entry.driven, 1, rank, part->node);
+    return dg__channel_attach(eval, channel, dg__evaluated_owner(eval, evaluated), evaluated->entry.driven, 1, rank,
+                              evaluated->node);
 }
 
 #endif

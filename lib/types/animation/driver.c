@@ -20,7 +20,7 @@ typedef struct driver_state {
     dg__channel channel;
     dg__instruction *program;       /* a buffer: the settings', with its names looked up */
     const dg__instruction *unknown; /* in it: the first name that stands for nothing */
-    dg__variable *variables;        /* a buffer; `part` is NULL in those that are not used */
+    dg__variable *variables;        /* a buffer; `evaluated` is NULL in those that are not used */
     double *inputs;                 /* a buffer: a value for each variable, and then the frame */
     dg__curve_shape shape;
     bool reads_frame;
@@ -54,18 +54,18 @@ static dg_status compile_if_new(dg_scene *scene, uint32_t item, const void *befo
 }
 
 /* Variables come first, so one may be called `frame` or `pi`. */
-static bool look_up(const dg__eval *eval, const dg__part *driver, dg__instruction *step)
+static bool look_up(const dg__eval *eval, const dg__evaluated *driver, dg__instruction *step)
 {
     static const struct {
         const char *name;
         double value;
     } constants[] = {{"pi", DG__PI_DOUBLE}, {"True", 1}, {"False", 0}};
-    driver_state *state = dg__part_state(driver);
+    driver_state *state = dg__evaluated_state(driver);
     const char *name = ((const driver_settings *)driver->settings)->expression + step->start;
     uint32_t length = step->count, index = 0;
-    DG__EACH_PART (variable, eval, driver, &dg__variable_list) {
+    DG__EACH_EVALUATED (variable, eval, driver, &dg__variable_list) {
         if (variable->entry.name != NULL && dg__is_word(name, length, variable->entry.name)) {
-            state->variables[index].part = variable;
+            state->variables[index].evaluated = variable;
             *step = (dg__instruction){.operation = DG__PUSH_INPUT, .count = index};
             return true;
         }
@@ -82,13 +82,13 @@ static bool look_up(const dg__eval *eval, const dg__part *driver, dg__instructio
 }
 
 /* Finds which variables the driver uses. The others are not linked, so they can close no cycle. */
-static dg_status choose_variables(dg__eval *eval, const dg__part *part)
+static dg_status choose_variables(dg__eval *eval, const dg__evaluated *evaluated)
 {
-    const driver_settings *settings = part->settings;
+    const driver_settings *settings = evaluated->settings;
     const dg__instruction *program = settings->type == SCRIPTED ? settings->program : NULL;
-    driver_state *state = dg__part_state(part);
+    driver_state *state = dg__evaluated_state(evaluated);
     uint32_t count = 0;
-    DG__EACH_PART (variable, eval, part, &dg__variable_list)
+    DG__EACH_EVALUATED (variable, eval, evaluated, &dg__variable_list)
         count++;
     DG__TRY(dg__buffer_replace(eval->heap, &state->variables, NULL, count * sizeof *state->variables));
     DG__TRY(dg__buffer_replace(eval->heap, &state->inputs, NULL, (count + 1) * sizeof *state->inputs));
@@ -96,36 +96,36 @@ static dg_status choose_variables(dg__eval *eval, const dg__part *part)
     state->unknown = NULL;
     state->reads_frame = false;
     for (uint32_t i = 0; i < DG__BUFFER_COUNT(state->program); i++)
-        if (state->program[i].operation == DG__PUSH_NAME && !look_up(eval, part, &state->program[i]) &&
+        if (state->program[i].operation == DG__PUSH_NAME && !look_up(eval, evaluated, &state->program[i]) &&
             state->unknown == NULL)
             state->unknown = &state->program[i];
     count = 0;
-    DG__EACH_PART (variable, eval, part, &dg__variable_list)
+    DG__EACH_EVALUATED (variable, eval, evaluated, &dg__variable_list)
         if (settings->type != SCRIPTED)
-            state->variables[count++].part = variable;
+            state->variables[count++].evaluated = variable;
     return DG_OK;
 }
 
-static dg_status bind_driver(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status relate_driver(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
-    driver_state *state = dg__part_state(part);
+    driver_state *state = dg__evaluated_state(evaluated);
     if (reasons != DG__WATCHED) {
-        DG__TRY(choose_variables(eval, part));
-        DG__TRY(dg__curve_shape_build(eval, part, &state->shape));
+        DG__TRY(choose_variables(eval, evaluated));
+        DG__TRY(dg__curve_shape_build(eval, evaluated, &state->shape));
     }
-    DG__TRY(dg__attach_to_driven(eval, part, &state->channel, DG__DRIVER_RANK));
-    dg_reads reads = dg__reads_begin(eval, part);
+    DG__TRY(dg__attach_to_driven(eval, evaluated, &state->channel, DG__DRIVER_RANK));
+    dg_reads reads = dg__reads_begin(eval, evaluated);
     if (state->reads_frame)
         dg_reads_time(&reads);
     for (uint32_t i = 0; i < DG__BUFFER_COUNT(state->variables); i++)
-        if (state->variables[i].part != NULL)
-            dg__variable_bind(&reads, &state->variables[i]);
-    return dg__reads_end(&reads, part->node);
+        if (state->variables[i].evaluated != NULL)
+            dg__variable_build_relations(&reads, &state->variables[i]);
+    return dg__reads_end(&reads, evaluated->node);
 }
 
-static void release_driver(dg__eval *eval, dg__part *part)
+static void release_driver(dg__eval *eval, dg__evaluated *evaluated)
 {
-    driver_state *state = dg__part_state(part);
+    driver_state *state = dg__evaluated_state(evaluated);
     dg__channel_detach(eval, &state->channel);
     dg__curve_shape_release(&state->shape);
     dg__buffer_release(state->program);
@@ -145,7 +145,7 @@ static double reduce(int32_t type, const double *values, uint32_t count)
 
 static double run_expression(dg_call *call, const driver_state *state)
 {
-    const char *text = ((const driver_settings *)call->part->settings)->expression;
+    const char *text = ((const driver_settings *)call->evaluated->settings)->expression;
     const char *fault = "is empty";
     double result = 0;
     if (state->unknown != NULL) {
@@ -163,11 +163,11 @@ static double run_expression(dg_call *call, const driver_state *state)
 
 static dg_status run_driver(dg_call *call, bool *changed)
 {
-    driver_state *state = dg__part_state(call->part);
-    int32_t type = ((const driver_settings *)call->part->settings)->type;
+    driver_state *state = dg__evaluated_state(call->evaluated);
+    int32_t type = ((const driver_settings *)call->evaluated->settings)->type;
     uint32_t count = DG__BUFFER_COUNT(state->variables);
     for (uint32_t i = 0; i < count; i++)
-        if (state->variables[i].part != NULL)
+        if (state->variables[i].evaluated != NULL)
             state->inputs[i] = dg__variable_read(call, &state->variables[i]);
     state->inputs[count] = call->eval->frame;
     double result = type == SCRIPTED ? run_expression(call, state) : reduce(type, state->inputs, count);
@@ -189,8 +189,8 @@ const dg__class dg__driver_class = {
     .edited = compile_if_new,
     .state_size = sizeof(driver_state),
     .kernel = {.name = "driver", .tally = DG__TALLY_ANIMATION, .cost_ns = 80, .run = run_driver},
-    .bind = bind_driver,
-    .retune = dg__part_tag,
+    .build_relations = relate_driver,
+    .tag_values = dg__evaluated_tag,
     .release = release_driver};
 
 const dg__list dg__driver_list = {

@@ -16,45 +16,46 @@ enum { DG__WHOLE_LOCATION = -1 };
 
 /* A target, as it was bound. */
 typedef struct dg__driver_target {
-    const dg__part *part; /* the object or the pose bone that it names; NULL if there is none */
+    const dg__evaluated *evaluated; /* the object or the pose bone that it names; NULL if there is none */
     int32_t transform_type, transform_space, rotation_mode;
-    uint16_t own, delta, width; /* where the floats that it reads start in the part's settings; `delta` 0 for none */
+    uint16_t own, delta,
+        width; /* where the floats that it reads start in the evaluated copy's settings; `delta` 0 for none */
 } dg__driver_target;
 
 /* A variable, as it was bound. */
 typedef struct dg__variable {
-    const dg__part *part;
+    const dg__evaluated *evaluated;
     const char *fault; /* why it cannot be read, or NULL */
     union {
-        const dg__part *source;
+        const dg__evaluated *source;
         dg__driver_target targets[2];
     };
 } dg__variable;
 
-/* Adds the reads of the variable whose `part` is set, and fills in the rest. */
-void dg__variable_bind(dg_reads *reads, dg__variable *variable);
+/* Adds the reads of the variable whose `evaluated` is set, and fills in the rest. */
+void dg__variable_build_relations(dg_reads *reads, dg__variable *variable);
 /* Always finite. One that cannot be read gives a report and 0. */
 double dg__variable_read(dg_call *call, const dg__variable *variable);
 
 /* driver_target.c */
 extern const dg__class dg__target_class;
 
-/* Adds the reads of a target's part. With `whole_location`, its own transform type is ignored. */
-dg__driver_target dg__target_bind(dg_reads *reads, const dg__part *part, bool whole_location);
+/* Adds the reads of a target's evaluated copy. With `whole_location`, its own transform type is ignored. */
+dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, bool whole_location);
 /* A matrix that holds what the target measures. False if a read was left out to break a cycle. */
 bool dg__target_matrix(const dg_call *call, const dg__driver_target *target, dg_matrix *matrix);
 double dg__target_measure(const dg__driver_target *target, const dg_matrix *matrix);
 
-/* Has a driver follow some floats of a part, whether the caller or a channel writes them. */
-static inline void dg__reads_property(dg_reads *reads, const dg__part *part, uint32_t offset, uint32_t width)
+/* Has a driver follow some floats of an evaluated copy, whether the caller or a channel writes them. */
+static inline void dg__reads_property(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)
 {
-    dg__reads_check(reads, dg__watch_values(reads->eval, reads->part, part));
-    dg__reads_floats(reads, part, offset, width);
+    dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, evaluated));
+    dg__reads_floats(reads, evaluated, offset, width);
 }
 
-static inline const float *dg__floats_at(const dg__part *part, uint32_t offset)
+static inline const float *dg__floats_at(const dg__evaluated *evaluated, uint32_t offset)
 {
-    return (const float *)((const char *)part->settings + offset);
+    return (const float *)((const char *)evaluated->settings + offset);
 }
 
 #endif

@@ -41,29 +41,29 @@ static int32_t space_of(const dg__driver_target *target)
     return target->transform_space == LOCAL_SPACE ? DG__LOCAL_SPACE : DG__WORLD_SPACE;
 }
 
-/* Whether its angles are in the part's own order, and so are kept near the part's own. */
+/* Whether its angles are in the evaluated copy's own order, and so are kept near the evaluated copy's own. */
 static bool follows_own_angles(const dg__driver_target *target)
 {
-    const dg__transform *transform = target->part->settings;
+    const dg__transform *transform = target->evaluated->settings;
     return is_rotation(target) && target->rotation_mode == AUTO_ORDER && transform->rotation_mode < DG__QUATERNION;
 }
 
-static bool has_deltas(const dg__eval *eval, const dg__part *part)
+static bool has_deltas(const dg__eval *eval, const dg__evaluated *evaluated)
 {
-    return part->entry.object != 0 && !(dg__object_flags(eval, part) & DG__OBJECT_WORLD_SPACE);
+    return evaluated->entry.object != 0 && !(dg__object_flags(eval, evaluated) & DG__OBJECT_WORLD_SPACE);
 }
 
 /* A connected bone's location counts as zero, except in a distance. */
 static bool is_pinned(const dg__driver_target *target)
 {
-    return target->transform_type >= LOC_X && target->transform_type < ROT_X && target->part->entry.object == 0 &&
-           dg__bone_is_connected(target->part);
+    return target->transform_type >= LOC_X && target->transform_type < ROT_X && target->evaluated->entry.object == 0 &&
+           dg__bone_is_connected(target->evaluated);
 }
 
 /* Lists the properties that a target reads, and no more: any other may be driven from it without a cycle. */
 static void choose_floats(const dg__eval *eval, dg__driver_target *target)
 {
-    const dg__transform *transform = target->part->settings;
+    const dg__transform *transform = target->evaluated->settings;
     int32_t type = target->transform_type, mode = transform->rotation_mode;
     size_t own = offsetof(dg__transform, scale), delta = offsetof(dg__object_settings, delta_scale), first = 0;
     uint32_t width = 3;
@@ -84,29 +84,29 @@ static void choose_floats(const dg__eval *eval, dg__driver_target *target)
     }
     target->own = (uint16_t)(own + first);
     target->width = (uint16_t)width;
-    if (target->transform_space == TRANSFORM_SPACE && type != DG__WHOLE_LOCATION && has_deltas(eval, target->part) &&
-        !(is_rotation(target) && mode == DG__AXIS_ANGLE))
+    if (target->transform_space == TRANSFORM_SPACE && type != DG__WHOLE_LOCATION &&
+        has_deltas(eval, target->evaluated) && !(is_rotation(target) && mode == DG__AXIS_ANGLE))
         target->delta = (uint16_t)(delta + first);
 }
 
-dg__driver_target dg__target_bind(dg_reads *reads, const dg__part *part, bool whole_location)
+dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, bool whole_location)
 {
     dg__eval *eval = reads->eval;
-    const target_settings *settings = part->settings;
-    dg__part *found = dg__part_of(eval, settings->id);
-    dg__reads_check(reads, dg__watch(eval, reads->part, found));
+    const target_settings *settings = evaluated->settings;
+    dg__evaluated *found = dg__evaluated_of(eval, settings->id);
+    dg__reads_check(reads, dg__watch(eval, reads->evaluated, found));
     if (found != NULL && settings->bone_target != NULL) {
         found = dg__object_find_bone(eval, found, settings->bone_target);
-        dg__reads_check(reads, dg__watch(eval, reads->part, found));
+        dg__reads_check(reads, dg__watch(eval, reads->evaluated, found));
     }
-    dg__driver_target target = {.part = found,
+    dg__driver_target target = {.evaluated = found,
                                 .transform_type = whole_location ? DG__WHOLE_LOCATION : settings->transform_type,
                                 .transform_space = settings->transform_space,
                                 .rotation_mode = settings->rotation_mode};
     if (found == NULL)
         return target;
     if (target.transform_space != TRANSFORM_SPACE)
-        dg__part_class(found)->spaces->declare_target(reads, found, space_of(&target));
+        dg__evaluated_class(found)->spaces->declare_target(reads, found, space_of(&target));
     else if (found->entry.object == 0)
         dg__reads_bone_rest(reads, found);
     choose_floats(eval, &target);
@@ -119,19 +119,20 @@ dg__driver_target dg__target_bind(dg_reads *reads, const dg__part *part, bool wh
 
 static bool can_read_floats(const dg_call *call, const dg__driver_target *target)
 {
-    return dg__call_can_read_floats(call, target->part, target->own, target->width) &&
-           (target->delta == 0 || dg__call_can_read_floats(call, target->part, target->delta, target->width));
+    return dg__call_can_read_floats(call, target->evaluated, target->own, target->width) &&
+           (target->delta == 0 || dg__call_can_read_floats(call, target->evaluated, target->delta, target->width));
 }
 
 /* A matrix that is right in what the target measures, made from only the floats that it reads. */
 static dg_matrix matrix_of_floats(const dg__driver_target *target)
 {
-    const float *own = dg__floats_at(target->part, target->own), *delta = dg__floats_at(target->part, target->delta);
+    const float *own = dg__floats_at(target->evaluated, target->own),
+                *delta = dg__floats_at(target->evaluated, target->delta);
     dg_matrix matrix = dg__identity;
     if (is_rotation(target)) {
-        dg_quat rotation = dg__quat_of_mode(own, ((const dg__transform *)target->part->settings)->rotation_mode);
+        dg_quat rotation = dg__quat_of_mode(own, ((const dg__transform *)target->evaluated->settings)->rotation_mode);
         if (target->delta != 0)
-            rotation = dg__object_add_delta_rotation(target->part->settings, rotation);
+            rotation = dg__object_add_delta_rotation(target->evaluated->settings, rotation);
         return dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
     }
     for (int i = 0; i < target->width && !is_pinned(target); i++) {
@@ -149,7 +150,8 @@ bool dg__target_matrix(const dg_call *call, const dg__driver_target *target, dg_
     if (!can_read_floats(call, target))
         return false;
     if (target->transform_space != TRANSFORM_SPACE)
-        return dg__part_class(target->part)->spaces->matrix(call, target->part, space_of(target), 0, matrix);
+        return dg__evaluated_class(target->evaluated)
+            ->spaces->matrix(call, target->evaluated, space_of(target), 0, matrix);
     *matrix = matrix_of_floats(target);
     return true;
 }
@@ -171,7 +173,7 @@ static double unwind(const float angles[3], const float *own, int axis)
 
 static double angle_of(const dg__driver_target *target, const dg_matrix *matrix, int axis)
 {
-    const dg__transform *transform = target->part->settings;
+    const dg__transform *transform = target->evaluated->settings;
     float angles[3];
     if (follows_own_angles(target)) {
         dg__euler_of_matrix(matrix, transform->rotation_mode, angles);

@@ -65,44 +65,44 @@ const dg__list dg__variable_list = {
 const dg__list dg__target_list = {
     .info = {"targets", "targets", NULL, 0}, .owner = &variable_class, .items = &dg__target_class};
 
-static const char *bind_source(dg_reads *reads, dg__variable *variable)
+static const char *relate_source(dg_reads *reads, dg__variable *variable)
 {
-    const variable_settings *settings = variable->part->settings;
-    variable->source =
-        settings->is_on_scene ? dg__part_at(reads->eval, DG__ROOT) : dg__part_of(reads->eval, settings->source);
+    const variable_settings *settings = variable->evaluated->settings;
+    variable->source = settings->is_on_scene ? dg__evaluated_at(reads->eval, DG__ROOT)
+                                             : dg__evaluated_of(reads->eval, settings->source);
     if (variable->source == NULL)
         return "has no source";
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, variable->source));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, variable->source));
     dg__reads_property(reads, variable->source, settings->offset, 1);
     return NULL;
 }
 
-static const char *bind_targets(dg_reads *reads, dg__variable *variable, uint32_t needed)
+static const char *relate_targets(dg_reads *reads, dg__variable *variable, uint32_t needed)
 {
     const char *fault = NULL;
     uint32_t count = 0;
-    DG__EACH_PART (target, reads->eval, variable->part, &dg__target_list)
+    DG__EACH_EVALUATED (target, reads->eval, variable->evaluated, &dg__target_list)
         count++;
     if (count != needed)
         return needed == 1 ? "needs exactly one target" : "needs exactly two targets";
-    DG__EACH_PART (target, reads->eval, variable->part, &dg__target_list) {
-        variable->targets[--count] = dg__target_bind(reads, target, needed == 2);
-        if (variable->targets[count].part == NULL)
+    DG__EACH_EVALUATED (target, reads->eval, variable->evaluated, &dg__target_list) {
+        variable->targets[--count] = dg__target_build_relations(reads, target, needed == 2);
+        if (variable->targets[count].evaluated == NULL)
             fault = "has a target whose object or bone is missing";
     }
     return fault;
 }
 
-void dg__variable_bind(dg_reads *reads, dg__variable *variable)
+void dg__variable_build_relations(dg_reads *reads, dg__variable *variable)
 {
-    int32_t type = ((const variable_settings *)variable->part->settings)->type;
-    variable->fault =
-        type == SINGLE_PROP ? bind_source(reads, variable) : bind_targets(reads, variable, type == LOC_DIFF ? 2 : 1);
+    int32_t type = ((const variable_settings *)variable->evaluated->settings)->type;
+    variable->fault = type == SINGLE_PROP ? relate_source(reads, variable)
+                                          : relate_targets(reads, variable, type == LOC_DIFF ? 2 : 1);
 }
 
 static bool measure(const dg_call *call, const dg__variable *variable, double *value)
 {
-    const variable_settings *settings = variable->part->settings;
+    const variable_settings *settings = variable->evaluated->settings;
     dg_matrix first, second;
     if (settings->type == SINGLE_PROP) {
         if (!dg__call_can_read_floats(call, variable->source, settings->offset, 1))
@@ -121,7 +121,7 @@ static bool measure(const dg_call *call, const dg__variable *variable, double *v
 
 double dg__variable_read(dg_call *call, const dg__variable *variable)
 {
-    const char *fault = variable->fault, *name = variable->part->entry.name;
+    const char *fault = variable->fault, *name = variable->evaluated->entry.name;
     double value = 0;
     if (fault == NULL && !measure(call, variable, &value))
         fault = "is left out to break a cycle";

@@ -144,7 +144,7 @@ static const dg__class bone_class = {.noun = "bone",
 
 static const dg__class armature_class = {.noun = "armature",
                                          .state_size = sizeof(dg__armature_state),
-                                         .bind = dg__armature_bind,
+                                         .build_relations = dg__armature_build_relations,
                                          .release = dg__armature_release};
 
 const dg__list dg__armatures_list = {.info = {"armatures", "armatures", NULL, DG_LIST_NAMED},
@@ -167,8 +167,10 @@ dg_status dg__add_armatures(dg_scene *scene)
     static const dg__kernel *const kernels[] = {&dg__pose_kernel,      &dg__armature_space_kernel,
                                                 &dg__bone_base_kernel, &dg__constrained_bone_kernel,
                                                 &dg__bendy_kernel,     &dg__end_roll_kernel};
-    static const dg__object_extension extension = {
-        .edited = dg__pose_follow_data, .bind = dg__rig_bind, .release = dg__rig_release, .find_bone = dg__rig_find};
+    static const dg__object_extension extension = {.edited = dg__pose_follow_data,
+                                                   .build_relations = dg__rig_build_relations,
+                                                   .release = dg__rig_release,
+                                                   .find_bone = dg__rig_find};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)

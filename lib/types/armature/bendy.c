@@ -23,7 +23,7 @@ const dg__kernel dg__bendy_kernel = {
 const dg__kernel dg__end_roll_kernel = {
     .name = "end roll", .tally = DG__TALLY_TRANSFORMS, .cost_ns = 5, .run_batch = pass_on};
 
-static void drop_segments(dg__eval *eval, dg__part *pose_bone)
+static void drop_segments(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     if (state->bendy == NULL)
@@ -34,14 +34,14 @@ static void drop_segments(dg__eval *eval, dg__part *pose_bone)
     dg__buffer_assign(&state->bendy, NULL);
 }
 
-void dg__bendy_release(dg__eval *eval, dg__part *pose_bone)
+void dg__bendy_release(dg__eval *eval, dg__evaluated *pose_bone)
 {
     drop_segments(eval, pose_bone);
     dg__eval_drop_node(eval, &dg__bone_state_of(pose_bone)->roll_node);
 }
 
 /* Keeps the node when only the number of segments changes. */
-static dg_status equip(dg__eval *eval, dg__part *pose_bone)
+static dg_status equip(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     size_t count = (size_t)state->rest->bendy.segments + 1;
@@ -55,14 +55,14 @@ static dg_status equip(dg__eval *eval, dg__part *pose_bone)
     return dg__eval_ensure_node(eval, &dg__bendy_kernel, pose_bone->index, &state->bendy->node);
 }
 
-static void declare_floats(dg_reads *reads, const dg__part *pose_bone, size_t offset, size_t bytes)
+static void declare_floats(dg_reads *reads, const dg__evaluated *pose_bone, size_t offset, size_t bytes)
 {
-    const dg__part *bone = dg__resting_bone_of(reads->eval, pose_bone);
+    const dg__evaluated *bone = dg__resting_bone_of(reads->eval, pose_bone);
     dg__reads_channels_in(reads, pose_bone, offsetof(dg__pose_bone_settings, bend) + offset, bytes);
     dg__reads_channels_in(reads, bone, offsetof(dg__bone_settings, bend) + offset, bytes);
 }
 
-static void declare_handle(dg_reads *reads, const dg__bendy_options *options, int end, dg__part *handle)
+static void declare_handle(dg_reads *reads, const dg__bendy_options *options, int end, dg__evaluated *handle)
 {
     dg__bone_state *state = dg__bone_state_of(handle);
     dg__reads_firm(reads, handle->node);
@@ -76,14 +76,14 @@ static void declare_handle(dg_reads *reads, const dg__bendy_options *options, in
 }
 
 /* Whatever reads the node may be left out of a cycle, so its own links can be firm. */
-static dg_status link_segments(dg__eval *eval, const dg__rig *rig, dg__part *pose_bone)
+static dg_status link_segments(dg__eval *eval, const dg__rig *rig, dg__evaluated *pose_bone)
 {
     const dg__bone_state *state = dg__bone_state_of(pose_bone);
     dg_reads reads = dg__reads_begin(eval, pose_bone);
     dg__reads_firm(&reads, pose_bone->node);
     declare_floats(&reads, pose_bone, 0, sizeof(dg__bend));
     for (int end = DG__START; end <= DG__END; end++) {
-        dg__part *handle = state->rest->handles[end] != 0 ? rig->bones[state->rest->handles[end] - 1] : NULL;
+        dg__evaluated *handle = state->rest->handles[end] != 0 ? rig->bones[state->rest->handles[end] - 1] : NULL;
         state->bendy->handles[end] = handle;
         if (handle != NULL)
             declare_handle(&reads, &state->rest->bendy, end, handle);
@@ -92,7 +92,7 @@ static dg_status link_segments(dg__eval *eval, const dg__rig *rig, dg__part *pos
     return dg__reads_end(&reads, state->bendy->node);
 }
 
-dg_status dg__bendy_bind(dg__eval *eval, dg__part *object)
+dg_status dg__bendy_build_relations(dg__eval *eval, dg__evaluated *object)
 {
     const dg__rig *rig = dg__rig_of(object);
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++) {
@@ -106,7 +106,7 @@ dg_status dg__bendy_bind(dg__eval *eval, dg__part *object)
     return DG_OK;
 }
 
-bool dg__reads_bend(dg_reads *reads, const dg__part *pose_bone)
+bool dg__reads_bend(dg_reads *reads, const dg__evaluated *pose_bone)
 {
     dg__reads_bone_rest(reads, pose_bone);
     const dg__bendy_bone *bendy = dg__bone_state_of(pose_bone)->bendy;
@@ -116,10 +116,10 @@ bool dg__reads_bend(dg_reads *reads, const dg__part *pose_bone)
     return true;
 }
 
-void dg__reads_bends(dg_reads *reads, const dg__part *object)
+void dg__reads_bends(dg_reads *reads, const dg__evaluated *object)
 {
-    const dg__part *first =
-        object != NULL ? dg__part_from(reads->eval, object->entry.first_child, &dg__pose_bones_list) : NULL;
+    const dg__evaluated *first =
+        object != NULL ? dg__evaluated_from(reads->eval, object->entry.first_child, &dg__pose_bones_list) : NULL;
     if (first == NULL)
         return;
     dg__reads_bone_rest(reads, first);
@@ -129,7 +129,7 @@ void dg__reads_bends(dg_reads *reads, const dg__part *object)
             dg__reads_node(reads, dg__bone_state_of(rig->bones[i])->bendy->node);
 }
 
-const dg__bendy_bone *dg__call_bend(const dg_call *call, const dg__part *pose_bone)
+const dg__bendy_bone *dg__call_bend(const dg_call *call, const dg__evaluated *pose_bone)
 {
     const dg__bendy_bone *bendy = dg__bone_state_of(pose_bone)->bendy;
     return dg__link_is_cut(call->eval->graph, bendy->node, call->node) ? NULL : bendy;

@@ -16,8 +16,8 @@ typedef struct dg__bendy_joint {
 /* A buffer. */
 typedef struct dg__bendy_bone {
     uint32_t node;
-    const dg__part *handles[2]; /* pose bones, or NULL */
-    dg__bend resting;           /* what the inverses were worked out for */
+    const dg__evaluated *handles[2]; /* pose bones, or NULL */
+    dg__bend resting;                /* what the inverses were worked out for */
     bool is_rest_known;
     dg__bendy_joint joints[];
 } dg__bendy_bone;
@@ -32,13 +32,13 @@ static inline dg__ruler dg__bone_ruler(const dg__rest_bone *rest, const dg_matri
 }
 
 /* For the kernel, after dg__reads_bend said true. NULL if the read was left out to break a cycle. */
-const dg__bendy_bone *dg__call_bend(const dg_call *call, const dg__part *pose_bone);
+const dg__bendy_bone *dg__call_bend(const dg_call *call, const dg__evaluated *pose_bone);
 
 /* bendy.c */
 extern const dg__kernel dg__bendy_kernel, dg__end_roll_kernel;
 /* Gives an object's bones, which have their `rest` and their nodes, the segments that they are to have. */
-dg_status dg__bendy_bind(dg__eval *eval, dg__part *object);
-void dg__bendy_release(dg__eval *eval, dg__part *pose_bone);
+dg_status dg__bendy_build_relations(dg__eval *eval, dg__evaluated *object);
+void dg__bendy_release(dg__eval *eval, dg__evaluated *pose_bone);
 
 /* bendy_shape.c: works out a bone's joints. Says whether they changed. */
 bool dg__bendy_update(dg_call *call);

@@ -12,7 +12,7 @@ typedef struct stance {
     dg_vec3 head, tail;
 } stance;
 
-static stance stance_of(const dg__part *pose_bone, bool is_posed)
+static stance stance_of(const dg__evaluated *pose_bone, bool is_posed)
 {
     const dg__bone_state *state = dg__bone_state_of(pose_bone);
     const dg_matrix *matrix = is_posed ? &state->place.matrix : &state->rest->matrix;
@@ -20,9 +20,9 @@ static stance stance_of(const dg__part *pose_bone, bool is_posed)
 }
 
 /* The direction, in the armature, that a handle gives one end of the curve. */
-static dg_vec3 handle_direction(const dg__part *bone, int end, bool is_posed)
+static dg_vec3 handle_direction(const dg__evaluated *bone, int end, bool is_posed)
 {
-    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    const dg__evaluated *handle = dg__bone_state_of(bone)->bendy->handles[end];
     int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
     stance own = stance_of(bone, is_posed), other = stance_of(handle, is_posed);
     if (type == DG__HANDLE_TANGENT)
@@ -36,8 +36,8 @@ static dg_vec3 handle_direction(const dg__part *bone, int end, bool is_posed)
 }
 
 /*
- * The turn about Y. A row of the products of a quaternion's parts gives all four, times the one on the diagonal. With
- * shear the rows disagree, so this takes the row that Blender was seen to take.
+ * The turn about Y. A row of the products of a quaternion's evaluated copies gives all four, times the one on the
+ * diagonal. With shear the rows disagree, so this takes the row that Blender was seen to take.
  */
 static float twist_of(const dg_matrix *m)
 {
@@ -52,16 +52,17 @@ static float twist_of(const dg_matrix *m)
 }
 
 /* Where a bone carries on from a bendy one, that one does the rolling and the scaling between them. */
-static bool continues_curve(const dg__part *bone, int end)
+static bool continues_curve(const dg__evaluated *bone, int end)
 {
     return end == DG__START && dg__bone_rest(bone)->bendy.handle_types[end] <= DG__HANDLE_ABSOLUTE &&
            dg__bone_rest(dg__bone_state_of(bone)->bendy->handles[end])->bendy.segments > 1;
 }
 
 /* `inverse` leads from the armature into the curve's space. */
-static void follow_handle(const dg__part *bone, int end, bool is_posed, const dg_matrix *inverse, dg__bone_curve *curve)
+static void follow_handle(const dg__evaluated *bone, int end, bool is_posed, const dg_matrix *inverse,
+                          dg__bone_curve *curve)
 {
-    const dg__part *handle = dg__bone_state_of(bone)->bendy->handles[end];
+    const dg__evaluated *handle = dg__bone_state_of(bone)->bendy->handles[end];
     curve->tangents[end] = (dg_vec3){0, 1, 0};
     if (handle == NULL)
         return;
@@ -77,12 +78,12 @@ static void follow_handle(const dg__part *bone, int end, bool is_posed, const dg
     curve->bend.ends[end].roll += twist_of(&other);
 }
 
-static const dg__bend *resting_bend(const dg__eval *eval, const dg__part *pose_bone)
+static const dg__bend *resting_bend(const dg__eval *eval, const dg__evaluated *pose_bone)
 {
     return &((const dg__bone_settings *)dg__resting_bone_of(eval, pose_bone)->settings)->bend;
 }
 
-static const dg__bend *posed_bend(const dg__part *pose_bone)
+static const dg__bend *posed_bend(const dg__evaluated *pose_bone)
 {
     return &((const dg__pose_bone_settings *)pose_bone->settings)->bend;
 }
@@ -94,7 +95,7 @@ static void scale_handle(struct dg__bend_end *bend, float factor)
     bend->curve_z *= factor;
 }
 
-static void take_handle_scale(const dg__bendy_options *options, int end, const dg__part *handle,
+static void take_handle_scale(const dg__bendy_options *options, int end, const dg__evaluated *handle,
                               struct dg__bend_end *bend)
 {
     const dg__bone_state *state = dg__bone_state_of(handle);
@@ -108,10 +109,10 @@ static void take_handle_scale(const dg__bendy_options *options, int end, const d
         scale_handle(bend, scale.y);
 }
 
-static void add_pose(const dg__part *bone, dg__bend *bend)
+static void add_pose(const dg__evaluated *bone, dg__bend *bend)
 {
     const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
-    const dg__part *const *handles = dg__bone_state_of(bone)->bendy->handles;
+    const dg__evaluated *const *handles = dg__bone_state_of(bone)->bendy->handles;
     for (int end = DG__START; end <= DG__END; end++) {
         const struct dg__bend_end *posed = &posed_bend(bone)->ends[end];
         struct dg__bend_end *sum = &bend->ends[end];
@@ -136,7 +137,7 @@ static float reciprocal(float value)
 }
 
 /* The curve is laid out with the bone's scale taken off, so that stretching a bone does not distort its arc. */
-static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames)
+static void find_frames(const dg__evaluated *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames)
 {
     const dg__rest_bone *rest = dg__bone_rest(bone);
     dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
@@ -162,7 +163,7 @@ static void find_frames(const dg__part *bone, bool is_posed, const dg__bend *ben
 }
 
 /* Gives the joints' matrices in the armature's space too. False if it had to straighten any to keep them finite. */
-static bool place_joints(const dg__part *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames,
+static bool place_joints(const dg__evaluated *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames,
                          dg_matrix *placed)
 {
     const dg__rest_bone *rest = dg__bone_rest(bone);
@@ -182,7 +183,7 @@ static bool place_joints(const dg__part *bone, bool is_posed, const dg__bend *be
 }
 
 /* Says whether that changed anything. */
-static bool update_rest(const dg__part *bone, dg__bendy_bone *bendy)
+static bool update_rest(const dg__evaluated *bone, dg__bendy_bone *bendy)
 {
     const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
     dg_matrix frames[DG__MAX_SEGMENTS + 1], placed[DG__MAX_SEGMENTS + 1];
@@ -201,7 +202,7 @@ static bool update_rest(const dg__part *bone, dg__bendy_bone *bendy)
 
 bool dg__bendy_update(dg_call *call)
 {
-    const dg__part *bone = call->part;
+    const dg__evaluated *bone = call->evaluated;
     const dg__rest_bone *rest = dg__bone_rest(bone);
     dg__bendy_bone *bendy = dg__bone_state_of(bone)->bendy;
     dg__bend bend = *resting_bend(call->eval, bone);

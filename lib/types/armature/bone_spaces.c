@@ -3,9 +3,9 @@
 #include "types/armature/rig.h"
 #include "types/constraints/decompose.h"
 
-static const dg_matrix *object_world(const dg__eval *eval, const dg__part *bone)
+static const dg_matrix *object_world(const dg__eval *eval, const dg__evaluated *bone)
 {
-    return dg__object_world(eval, dg__part_owner(eval, bone));
+    return dg__object_world(eval, dg__evaluated_owner(eval, bone));
 }
 
 /* For any space but the world's. */
@@ -16,7 +16,7 @@ static dg_matrix pose_to_space(const dg__rest_bone *rest, const dg_matrix *above
     return space == DG__LOCAL_WITH_PARENT_SPACE ? dg__matrix_multiply(&rest->inverse, pose) : *pose;
 }
 
-static void to_space(const dg__eval *eval, const dg__part *bone, int32_t space, dg_matrix *matrix)
+static void to_space(const dg__eval *eval, const dg__evaluated *bone, int32_t space, dg_matrix *matrix)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (space == DG__WORLD_SPACE)
@@ -25,7 +25,7 @@ static void to_space(const dg__eval *eval, const dg__part *bone, int32_t space, 
     *matrix = pose_to_space(state->rest, state->above, space, &pose);
 }
 
-static void from_space(const dg__eval *eval, const dg__part *bone, int32_t space, dg_matrix *matrix)
+static void from_space(const dg__eval *eval, const dg__evaluated *bone, int32_t space, dg_matrix *matrix)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (space == DG__LOCAL_SPACE)
@@ -37,20 +37,20 @@ static void from_space(const dg__eval *eval, const dg__part *bone, int32_t space
 }
 
 /* The base runs after all that the spaces rest on, and whenever any of it changes. */
-static void declare_owner(dg_reads *reads, dg__part *bone, int32_t space)
+static void declare_owner(dg_reads *reads, dg__evaluated *bone, int32_t space)
 {
     if (space != DG__WORLD_SPACE)
         dg__reads_firm(reads, dg__bone_state_of(bone)->base_node);
 }
 
-static void declare_target(dg_reads *reads, dg__part *bone, int32_t space)
+static void declare_target(dg_reads *reads, dg__evaluated *bone, int32_t space)
 {
     dg__reads_node(reads, bone->node);
     if (space == DG__WORLD_SPACE)
-        dg__reads_node(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, bone)));
+        dg__reads_node(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, bone)));
     else if (space != DG__POSE_SPACE)
         dg__reads_bone_rest(reads, bone);
-    const dg__part *parent = dg__bone_state_of(bone)->parent;
+    const dg__evaluated *parent = dg__bone_state_of(bone)->parent;
     if (space == DG__LOCAL_SPACE && reads->status == DG_OK && parent != NULL)
         dg__reads_node(reads, parent->node);
 }
@@ -60,17 +60,18 @@ static bool is_left_out(const dg_call *call, uint32_t node)
     return dg__link_is_cut(call->eval->graph, node, call->node);
 }
 
-DG__INLINE bool can_read(const dg_call *call, const dg__part *bone, int32_t space)
+DG__INLINE bool can_read(const dg_call *call, const dg__evaluated *bone, int32_t space)
 {
     const dg__eval *eval = call->eval;
     if (DG__LIKELY(!dg__node_has_cut_input(eval->graph, call->node)))
         return true;
-    const dg__part *parent = space == DG__LOCAL_SPACE ? dg__bone_state_of(bone)->parent : NULL;
+    const dg__evaluated *parent = space == DG__LOCAL_SPACE ? dg__bone_state_of(bone)->parent : NULL;
     return !is_left_out(call, bone->node) && !(parent != NULL && is_left_out(call, parent->node)) &&
-           !(space == DG__WORLD_SPACE && is_left_out(call, dg__object_node(eval, dg__part_owner(eval, bone))));
+           !(space == DG__WORLD_SPACE && is_left_out(call, dg__object_node(eval, dg__evaluated_owner(eval, bone))));
 }
 
-DG__INLINE dg_matrix target_in_space(const dg__eval *eval, const dg__part *bone, int32_t space, const dg_matrix *pose)
+DG__INLINE dg_matrix target_in_space(const dg__eval *eval, const dg__evaluated *bone, int32_t space,
+                                     const dg_matrix *pose)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (space == DG__WORLD_SPACE)
@@ -79,7 +80,8 @@ DG__INLINE dg_matrix target_in_space(const dg__eval *eval, const dg__part *bone,
     return pose_to_space(state->rest, above, space, pose);
 }
 
-static bool target_matrix(const dg_call *call, const dg__part *bone, int32_t space, float head_tail, dg_matrix *matrix)
+static bool target_matrix(const dg_call *call, const dg__evaluated *bone, int32_t space, float head_tail,
+                          dg_matrix *matrix)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (!can_read(call, bone, space))
@@ -91,8 +93,8 @@ static bool target_matrix(const dg_call *call, const dg__part *bone, int32_t spa
     return true;
 }
 
-bool dg__bone_bent_matrix(const dg_call *call, const dg__part *pose_bone, int32_t space, float head_tail, bool is_whole,
-                          dg_matrix *matrix)
+bool dg__bone_bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
+                          bool is_whole, dg_matrix *matrix)
 {
     const dg__bendy_bone *bendy = dg__call_bend(call, pose_bone);
     if (bendy == NULL || !can_read(call, pose_bone, space))

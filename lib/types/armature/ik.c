@@ -16,60 +16,64 @@ static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
 }
 
 /* The object lays its trees out, so it must hear of every change to one of these, or to the bones that they name. */
-static void bind(dg_reads *reads, uint32_t reasons)
+static void build_relations(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
     dg__eval *eval = reads->eval;
-    dg__part *constraint = reads->part, *bone = dg__part_owner(eval, constraint);
+    dg__evaluated *constraint = reads->evaluated, *bone = dg__evaluated_owner(eval, constraint);
     const dg__constraint_settings *settings = constraint->settings;
     const dg__ik_settings *own = dg__ik_settings_of(constraint);
-    if (dg__part_class(bone) != &dg__pose_bone_class)
+    if (dg__evaluated_class(bone) != &dg__pose_bone_class)
         return;
     if (settings->subtarget != NULL)
-        dg__reads_check(reads, dg__watch(eval, constraint, dg__part_of(eval, settings->target)));
+        dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, settings->target)));
     if (own->pole_subtarget != NULL)
-        dg__reads_check(reads, dg__watch(eval, constraint, dg__part_of(eval, own->pole_target)));
+        dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, own->pole_target)));
     dg__bone_state_of(bone)->has_new_aim = true;
-    dg__part_rebind(eval, dg__part_owner(eval, bone), DG__WATCHED);
+    dg__evaluated_tag_relations(eval, dg__evaluated_owner(eval, bone), DG__WATCHED);
 }
 
-dg__part *dg__ik_tip(const dg__eval *eval, const dg__part *constraint)
+dg__evaluated *dg__ik_tip(const dg__eval *eval, const dg__evaluated *constraint)
 {
-    dg__part *bone = dg__part_owner(eval, constraint);
+    dg__evaluated *bone = dg__evaluated_owner(eval, constraint);
     return dg__ik_settings_of(constraint)->use_tail ? bone : dg__bone_state_of(bone)->parent;
 }
 
-static void retune(dg__eval *eval, dg__part *constraint)
+static void tag_values(dg__eval *eval, dg__evaluated *constraint)
 {
-    if (dg__part_class(dg__part_owner(eval, constraint)) != &dg__pose_bone_class || !dg__ik_is_active(constraint))
+    if (dg__evaluated_class(dg__evaluated_owner(eval, constraint)) != &dg__pose_bone_class ||
+        !dg__ik_is_active(constraint))
         return;
-    const dg__part *tip = dg__ik_tip(eval, constraint);
+    const dg__evaluated *tip = dg__ik_tip(eval, constraint);
     if (tip != NULL)
         dg__node_tag(eval->graph, dg__ik_of(dg__ik_of(tip)->layout.root)->solver_node);
 }
 
-static const dg__constraint_hooks hooks = {.passes_through = true, .check = check, .bind = bind, .retune = retune};
+static const dg__constraint_hooks hooks = {
+    .passes_through = true, .check = check, .build_relations = build_relations, .tag_values = tag_values};
 
-bool dg__ik_is_active(const dg__part *part)
+bool dg__ik_is_active(const dg__evaluated *evaluated)
 {
-    const dg__constraint_settings *settings = part->settings;
-    return part->entry.type->extra == &hooks && dg__constraint_may_run(part) && !dg__is_none(settings->target);
+    const dg__constraint_settings *settings = evaluated->settings;
+    return evaluated->entry.type->extra == &hooks && dg__constraint_may_run(evaluated) &&
+           !dg__is_none(settings->target);
 }
 
 /* A rig whose targets are its own bones is then not solved again when its object moves. */
-int32_t dg__ik_target_space(const dg__part *object, const dg__part *target)
+int32_t dg__ik_target_space(const dg__evaluated *object, const dg__evaluated *target)
 {
     return target->entry.owner == object->index ? DG__POSE_SPACE : DG__WORLD_SPACE;
 }
 
 /* Finds a target in the armature's space. False if there is none, or if it is left out to break a cycle. */
-static bool locate(dg_call *call, const dg__part *target, const char *bone_name, float head_tail, dg_matrix *matrix)
+static bool locate(dg_call *call, const dg__evaluated *target, const char *bone_name, float head_tail,
+                   dg_matrix *matrix)
 {
     if (target == NULL)
         return false;
-    const dg__part *object = dg__part_owner(call->eval, call->part);
+    const dg__evaluated *object = dg__evaluated_owner(call->eval, call->evaluated);
     int32_t space = dg__ik_target_space(object, target);
-    if (!dg__part_class(target)->spaces->matrix(call, target, space, head_tail, matrix))
+    if (!dg__evaluated_class(target)->spaces->matrix(call, target, space, head_tail, matrix))
         return false;
     if (bone_name != NULL && target->entry.object != 0)
         dg__call_report(call, "a target of its IK chain has no bone '%s', so the target itself is used", bone_name);
@@ -88,7 +92,7 @@ static bool is_restricted(const dg__ik_freedom *freedom)
     return is;
 }
 
-bool dg__ik_store_unsolved(const dg__part *pose_bone, const dg__bone_place *place)
+bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place *place)
 {
     const dg__bone_state *state = dg__bone_state_of(pose_bone);
     const dg__pose_bone_settings *settings = pose_bone->settings;
@@ -144,7 +148,7 @@ static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal
 /* False if the bones are to stay as they were. */
 static bool solve(dg_call *call, dg__ik_joint *joints, dg__ik_goal *goals)
 {
-    const dg__ik_bone *root = dg__ik_of(call->part);
+    const dg__ik_bone *root = dg__ik_of(call->evaluated);
     uint32_t count = DG__BUFFER_COUNT(root->bones), goal_count = gather_goals(call, root, goals);
     if (goal_count == 0)
         return false;
@@ -171,7 +175,7 @@ static bool solve(dg_call *call, dg__ik_joint *joints, dg__ik_goal *goals)
 
 static dg_status run_solver(dg_call *call, bool *changed)
 {
-    const dg__ik_bone *root = dg__ik_of(call->part);
+    const dg__ik_bone *root = dg__ik_of(call->evaluated);
     uint32_t count = DG__BUFFER_COUNT(root->bones), aim_count = DG__BUFFER_COUNT(root->aims);
     /* The heap has a lock, for which the workers of a crowd would queue. */
     dg__ik_joint few_joints[FEW], *joints = few_joints, *many = NULL;
@@ -196,7 +200,7 @@ static dg_status run_solver(dg_call *call, bool *changed)
 static dg_status take_results(void *user, const dg_batch *batch)
 {
     for (uint32_t i = 0; i < batch->count; i++) {
-        dg__bone_state *state = dg__bone_state_of(dg__part_at(user, batch->slots[i]));
+        dg__bone_state *state = dg__bone_state_of(dg__evaluated_at(user, batch->slots[i]));
         batch->changed[i] = dg__store(&state->place, &state->ik->solved, sizeof state->place);
     }
     return DG_OK;

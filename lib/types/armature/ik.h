@@ -17,8 +17,8 @@ typedef struct dg__ik_settings {
 
 /* One constraint, as its tree knows it. The target and the pole, which may be NULL, are objects or bones. */
 typedef struct dg__ik_aim {
-    const dg__part *constraint;
-    dg__part *target, *pole;
+    const dg__evaluated *constraint;
+    dg__evaluated *target, *pole;
     uint32_t tip, length;
 } dg__ik_aim;
 
@@ -34,42 +34,42 @@ typedef struct dg__ik_bone {
     struct dg__ik_layout {
         bool is_in_chain, is_joined; /* joined: some chain goes on to its parent */
         uint32_t index;              /* in its tree's `bones` */
-        dg__part *root;
+        dg__evaluated *root;
         uint32_t bone_count, aim_count, aims_listed; /* a root's */
     } layout;
 
     /* A root's. Both are buffers; parents come before their children. */
     uint32_t solver_node;
-    dg__part **bones;
+    dg__evaluated **bones;
     dg__ik_aim *aims;
 } dg__ik_bone;
 
-static inline dg__ik_bone *dg__ik_of(const dg__part *pose_bone)
+static inline dg__ik_bone *dg__ik_of(const dg__evaluated *pose_bone)
 {
     return dg__bone_state_of(pose_bone)->ik;
 }
 
-static inline const dg__ik_settings *dg__ik_settings_of(const dg__part *constraint)
+static inline const dg__ik_settings *dg__ik_settings_of(const dg__evaluated *constraint)
 {
     return dg__own_settings(constraint->entry.type, constraint->settings);
 }
 
 /* ik.c */
 /* Keeps where a bone of a chain is before solving, and how it may move from there. Says whether either changed. */
-bool dg__ik_store_unsolved(const dg__part *pose_bone, const dg__bone_place *place);
+bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place *place);
 extern const dg__kernel dg__ik_kernel, dg__solved_bone_kernel;
 dg_status dg__add_ik(dg_scene *scene);
 /* Whether a child of a pose bone is an IK constraint that is not muted and has a target. */
-bool dg__ik_is_active(const dg__part *part);
+bool dg__ik_is_active(const dg__evaluated *evaluated);
 /* The last bone of its chain, or NULL. The bones have their `parent`. */
-dg__part *dg__ik_tip(const dg__eval *eval, const dg__part *constraint);
+dg__evaluated *dg__ik_tip(const dg__eval *eval, const dg__evaluated *constraint);
 /* The space in which the solver of `object` reads a target. */
-int32_t dg__ik_target_space(const dg__part *object, const dg__part *target);
+int32_t dg__ik_target_space(const dg__evaluated *object, const dg__evaluated *target);
 
 /* ik_trees.c */
 /* Finds the trees among an object's bones, which have their `parent`, and links the solvers. */
-dg_status dg__ik_bind(dg__eval *eval, dg__part *object);
+dg_status dg__ik_build_relations(dg__eval *eval, dg__evaluated *object);
 /* Takes a bone out of its tree, if it is in one. */
-void dg__ik_release(dg__eval *eval, dg__part *pose_bone);
+void dg__ik_release(dg__eval *eval, dg__evaluated *pose_bone);
 
 #endif

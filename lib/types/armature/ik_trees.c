@@ -3,12 +3,12 @@
 #include "types/armature/ik.h"
 #include "types/constraints/constraint.h"
 
-static dg__part *parent_of(const dg__part *bone)
+static dg__evaluated *parent_of(const dg__evaluated *bone)
 {
     return dg__bone_state_of(bone)->parent;
 }
 
-static void drop_solver(dg__eval *eval, dg__part *bone)
+static void drop_solver(dg__eval *eval, dg__evaluated *bone)
 {
     dg__ik_bone *ik = dg__ik_of(bone);
     if (ik->solver_node != 0)
@@ -18,7 +18,7 @@ static void drop_solver(dg__eval *eval, dg__part *bone)
     dg__buffer_assign(&ik->aims, NULL);
 }
 
-void dg__ik_release(dg__eval *eval, dg__part *pose_bone)
+void dg__ik_release(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     if (state->ik == NULL)
@@ -28,17 +28,17 @@ void dg__ik_release(dg__eval *eval, dg__part *pose_bone)
     dg__buffer_assign(&state->ik, NULL);
 }
 
-static uint32_t chain_length(const dg__part *tip, const dg__part *constraint)
+static uint32_t chain_length(const dg__evaluated *tip, const dg__evaluated *constraint)
 {
     uint32_t length = 1, limit = (uint32_t)dg__ik_settings_of(constraint)->chain_count;
-    for (const dg__part *bone = parent_of(tip); bone != NULL && length != limit; bone = parent_of(bone))
+    for (const dg__evaluated *bone = parent_of(tip); bone != NULL && length != limit; bone = parent_of(bone))
         length++;
     return length;
 }
 
-static dg_status mark_chain(dg__eval *eval, dg__part *tip, const dg__part *constraint)
+static dg_status mark_chain(dg__eval *eval, dg__evaluated *tip, const dg__evaluated *constraint)
 {
-    dg__part *bone = tip;
+    dg__evaluated *bone = tip;
     for (uint32_t left = chain_length(tip, constraint); left-- > 0; bone = parent_of(bone)) {
         dg__bone_state *state = dg__bone_state_of(bone);
         if (state->ik == NULL)
@@ -53,11 +53,11 @@ static dg_status mark_chain(dg__eval *eval, dg__part *tip, const dg__part *const
 }
 
 /* Gives the bones from `tip` up that are in no tree yet their places, the highest first. */
-static dg_status number_chain(dg__eval *eval, dg__part *tip, const dg__part *constraint)
+static dg_status number_chain(dg__eval *eval, dg__evaluated *tip, const dg__evaluated *constraint)
 {
     (void)eval;
     (void)constraint;
-    dg__part *root = tip;
+    dg__evaluated *root = tip;
     uint32_t fresh = dg__ik_of(tip)->layout.root == NULL;
     while (dg__ik_of(root)->layout.is_joined) {
         root = parent_of(root);
@@ -66,7 +66,7 @@ static dg_status number_chain(dg__eval *eval, dg__part *tip, const dg__part *con
     struct dg__ik_layout *tree = &dg__ik_of(root)->layout;
     uint32_t index = tree->bone_count += fresh;
     tree->aim_count++;
-    for (const dg__part *bone = tip; fresh-- > 0; bone = parent_of(bone)) {
+    for (const dg__evaluated *bone = tip; fresh-- > 0; bone = parent_of(bone)) {
         dg__ik_of(bone)->layout.root = root;
         dg__ik_of(bone)->layout.index = --index;
     }
@@ -78,8 +78,8 @@ static dg_status fit(dg__heap *heap, void *holder, size_t bytes)
     return dg__buffer_bytes(dg__buffer_at(holder, 0)) == bytes ? DG_OK : dg__buffer_replace(heap, holder, NULL, bytes);
 }
 
-/* Keeps of a bone's nodes and buffers what its new part in a tree needs. */
-static dg_status equip(dg__eval *eval, dg__part *bone)
+/* Keeps of a bone's nodes and buffers what its new evaluated copy in a tree needs. */
+static dg_status equip(dg__eval *eval, dg__evaluated *bone)
 {
     dg__ik_bone *ik = dg__ik_of(bone);
     if (!ik->layout.is_in_chain) {
@@ -95,7 +95,7 @@ static dg_status equip(dg__eval *eval, dg__part *bone)
     return fit(eval->heap, &ik->aims, ik->layout.aim_count * sizeof *ik->aims);
 }
 
-static dg_status list_bone(dg__eval *eval, dg__part *bone)
+static dg_status list_bone(dg__eval *eval, dg__evaluated *bone)
 {
     const dg__ik_bone *root = dg__ik_of(dg__ik_of(bone)->layout.root);
     if (dg__store(&root->bones[dg__ik_of(bone)->layout.index], &bone, sizeof(void *)))
@@ -104,13 +104,13 @@ static dg_status list_bone(dg__eval *eval, dg__part *bone)
 }
 
 /* A bone that is not there leaves the object in its place. */
-static dg__part *find_target(dg__eval *eval, dg_item reference, const char *name)
+static dg__evaluated *find_target(dg__eval *eval, dg_item reference, const char *name)
 {
-    dg__part *object = dg__part_of(eval, reference), *bone = dg__object_find_bone(eval, object, name);
+    dg__evaluated *object = dg__evaluated_of(eval, reference), *bone = dg__object_find_bone(eval, object, name);
     return bone != NULL ? bone : object;
 }
 
-static dg_status list_aim(dg__eval *eval, dg__part *tip, const dg__part *constraint)
+static dg_status list_aim(dg__eval *eval, dg__evaluated *tip, const dg__evaluated *constraint)
 {
     const dg__constraint_settings *settings = constraint->settings;
     const dg__ik_settings *own = dg__ik_settings_of(constraint);
@@ -119,27 +119,27 @@ static dg_status list_aim(dg__eval *eval, dg__part *tip, const dg__part *constra
                       find_target(eval, own->pole_target, own->pole_subtarget), dg__ik_of(tip)->layout.index,
                       chain_length(tip, constraint)};
     if (dg__store(&root->aims[root->layout.aims_listed++], &aim, sizeof aim) ||
-        dg__bone_state_of(dg__part_owner(eval, constraint))->has_new_aim)
+        dg__bone_state_of(dg__evaluated_owner(eval, constraint))->has_new_aim)
         dg__node_tag(eval->graph, root->solver_node);
     return DG_OK;
 }
 
-static void declare_target(dg_reads *reads, dg__part *target)
+static void declare_target(dg_reads *reads, dg__evaluated *target)
 {
     if (target == NULL)
         return;
-    int32_t space = dg__ik_target_space(reads->part, target);
-    dg__part_class(target)->spaces->declare_target(reads, target, space);
+    int32_t space = dg__ik_target_space(reads->evaluated, target);
+    dg__evaluated_class(target)->spaces->declare_target(reads, target, space);
     if (space == DG__WORLD_SPACE)
-        dg__reads_firm(reads, dg__object_node(reads->eval, reads->part));
+        dg__reads_firm(reads, dg__object_node(reads->eval, reads->evaluated));
 }
 
-static dg_status link_solver(dg__eval *eval, dg__part *bone)
+static dg_status link_solver(dg__eval *eval, dg__evaluated *bone)
 {
     const dg__ik_bone *root = dg__ik_of(bone);
     if (root->solver_node == 0)
         return DG_OK;
-    dg_reads reads = dg__reads_begin(eval, dg__part_owner(eval, bone));
+    dg_reads reads = dg__reads_begin(eval, dg__evaluated_owner(eval, bone));
     for (uint32_t i = 0; i < root->layout.bone_count; i++)
         dg__reads_firm(&reads, dg__ik_of(root->bones[i])->unsolved_node);
     for (uint32_t i = 0; i < root->layout.aim_count; i++) {
@@ -150,14 +150,14 @@ static dg_status link_solver(dg__eval *eval, dg__part *bone)
     return dg__reads_end(&reads, root->solver_node);
 }
 
-static dg_status forget_layout(dg__eval *eval, dg__part *bone)
+static dg_status forget_layout(dg__eval *eval, dg__evaluated *bone)
 {
     (void)eval;
     dg__ik_of(bone)->layout = (struct dg__ik_layout){0};
     return DG_OK;
 }
 
-static dg_status each_chained_bone(dg__eval *eval, const dg__rig *rig, dg_status (*visit)(dg__eval *, dg__part *))
+static dg_status each_chained_bone(dg__eval *eval, const dg__rig *rig, dg_status (*visit)(dg__eval *, dg__evaluated *))
 {
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
         if (dg__ik_of(rig->bones[i]) != NULL)
@@ -166,16 +166,16 @@ static dg_status each_chained_bone(dg__eval *eval, const dg__rig *rig, dg_status
 }
 
 static dg_status each_constraint(dg__eval *eval, const dg__rig *rig,
-                                 dg_status (*visit)(dg__eval *, dg__part *, const dg__part *))
+                                 dg_status (*visit)(dg__eval *, dg__evaluated *, const dg__evaluated *))
 {
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
-        DG__EACH_PART (child, eval, rig->bones[i], NULL)
+        DG__EACH_EVALUATED (child, eval, rig->bones[i], NULL)
             if (dg__ik_is_active(child) && dg__ik_tip(eval, child) != NULL)
                 DG__TRY(visit(eval, dg__ik_tip(eval, child), child));
     return DG_OK;
 }
 
-dg_status dg__ik_bind(dg__eval *eval, dg__part *object)
+dg_status dg__ik_build_relations(dg__eval *eval, dg__evaluated *object)
 {
     const dg__rig *rig = dg__rig_of(object);
     DG__TRY(each_chained_bone(eval, rig, forget_layout));

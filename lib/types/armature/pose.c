@@ -12,7 +12,7 @@ static void finish_record(void *record)
     dg__buffer_release(skeleton_of(record));
 }
 
-static const dg__posed_bone *record_of(const dg__part *object)
+static const dg__posed_bone *record_of(const dg__evaluated *object)
 {
     return dg__object_state_of(object)->shown[DG__POSE_EXTENSION];
 }
@@ -45,7 +45,7 @@ static dg__posed_bone *make_record(dg__heap *heap, const dg__rig *rig)
 
 static dg_status gather(dg_call *call, bool *changed)
 {
-    const dg__rig *rig = dg__rig_of(call->part);
+    const dg__rig *rig = dg__rig_of(call->evaluated);
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->skeleton); i < count; i++) {
         dg__bone_prefetch_place(rig->bones[i]);
         if (DG__UNLIKELY(rig->skeleton[i].missing_parent != NULL))
@@ -54,20 +54,20 @@ static dg_status gather(dg_call *call, bool *changed)
     }
     if (call->status != DG_OK)
         return call->status;
-    *changed = !is_current(record_of(call->part), rig);
+    *changed = !is_current(record_of(call->evaluated), rig);
     if (!*changed)
         return DG_OK;
     const dg__posed_bone *record = NULL;
     if (rig->skeleton != NULL && (record = make_record(call->eval->heap, rig)) == NULL)
         return DG_ENOMEM;
-    dg__object_show(call->eval, call->part, DG__POSE_EXTENSION, record, DG_CHANGE_POSE);
+    dg__object_show(call->eval, call->evaluated, DG__POSE_EXTENSION, record, DG_CHANGE_POSE);
     return DG_OK;
 }
 
 const dg__kernel dg__pose_kernel = {
     .name = "pose", .tally = DG__TALLY_TRANSFORMS, .slots_are_objects = true, .cost_ns = 3000, .run = gather};
 
-bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose)
+bool dg__call_pose(const dg_call *call, const dg__evaluated *object, dg__pose *pose)
 {
     const dg__rig *rig = object != NULL ? dg__rig_of(object) : NULL;
     if (rig == NULL || rig->skeleton == NULL || !dg__call_can_read(call, rig->node))

@@ -14,32 +14,32 @@ typedef struct dg__pose {
      */
     const dg__rest_bone *rest;
     const dg__posed_bone *posed;
-    dg__part *const *bones;
+    dg__evaluated *const *bones;
 } dg__pose;
 
 /*
- * For `bind`: reads the whole pose of `object`, which may be NULL or no armature, and watches the object. The read may
- * be left out to break a cycle.
+ * For `build_relations`: reads the whole pose of `object`, which may be NULL or no armature, and watches the object.
+ * The read may be left out to break a cycle.
  */
-void dg__reads_pose(dg_reads *reads, dg__part *object);
+void dg__reads_pose(dg_reads *reads, dg__evaluated *object);
 /* For the kernel. False if `object` is NULL or no armature, or if the read was left out. */
-bool dg__call_pose(const dg_call *call, const dg__part *object, dg__pose *pose);
+bool dg__call_pose(const dg_call *call, const dg__evaluated *object, dg__pose *pose);
 
 /*
  * A pose bone (see dg__object_find_bone) has settings that start with a dg__transform, and its class has `spaces`.
- * For `bind`: has the reader bound again when the bones at rest change, as the next two need.
+ * For `build_relations`: has the reader bound again when the bones at rest change, as the next two need.
  */
-void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone);
+void dg__reads_bone_rest(dg_reads *reads, const dg__evaluated *pose_bone);
 /* If so, its location counts as zero. */
-bool dg__bone_is_connected(const dg__part *pose_bone);
-const dg__rest_bone *dg__bone_rest(const dg__part *pose_bone);
+bool dg__bone_is_connected(const dg__evaluated *pose_bone);
+const dg__rest_bone *dg__bone_rest(const dg__evaluated *pose_bone);
 
-/* For `bind`: does dg__reads_bone_rest, and reads the bone's segments if it is bendy. Says whether it is. */
-bool dg__reads_bend(dg_reads *reads, const dg__part *pose_bone);
+/* For `build_relations`: does dg__reads_bone_rest, and reads the bone's segments if it is bendy. Says whether it is. */
+bool dg__reads_bend(dg_reads *reads, const dg__evaluated *pose_bone);
 /* The same for all the deforming bones of `object`, which is as for dg__reads_pose. */
-void dg__reads_bends(dg_reads *reads, const dg__part *object);
+void dg__reads_bends(dg_reads *reads, const dg__evaluated *object);
 /* As dg__spaces.matrix, at a place along a bendy bone's curve; with the axes that it has there if `is_whole`. */
-bool dg__bone_bent_matrix(const dg_call *call, const dg__part *pose_bone, int32_t space, float head_tail, bool is_whole,
-                          dg_matrix *matrix);
+bool dg__bone_bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
+                          bool is_whole, dg_matrix *matrix);
 
 #endif

@@ -3,18 +3,18 @@
 #include "types/armature/ik.h"
 #include "types/constraints/look_ahead.h"
 
-bool dg__bone_is_connected(const dg__part *pose_bone)
+bool dg__bone_is_connected(const dg__evaluated *pose_bone)
 {
     const dg__rest_bone *rest = dg__bone_state_of(pose_bone)->rest;
     return rest != NULL && rest->options.use_connect;
 }
 
-const dg__rest_bone *dg__bone_rest(const dg__part *pose_bone)
+const dg__rest_bone *dg__bone_rest(const dg__evaluated *pose_bone)
 {
     return dg__bone_state_of(pose_bone)->rest;
 }
 
-static dg_matrix local_matrix(const dg__part *pose_bone)
+static dg_matrix local_matrix(const dg__evaluated *pose_bone)
 {
     const dg__transform *transform = pose_bone->settings;
     bool is_connected = dg__bone_state_of(pose_bone)->rest->options.use_connect;
@@ -23,7 +23,7 @@ static dg_matrix local_matrix(const dg__part *pose_bone)
                               dg__vec3(transform->scale));
 }
 
-DG__INLINE dg_matrix unconstrained(const dg__part *bone)
+DG__INLINE dg_matrix unconstrained(const dg__evaluated *bone)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (state->is_unposed && state->rest->is_plain)
@@ -37,7 +37,7 @@ typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* `head` is NULL to take the matrix's own. */
-DG__INLINE bool store_place(const dg__part *bone, const dg_matrix *matrix, const dg_vec3 *head)
+DG__INLINE bool store_place(const dg__evaluated *bone, const dg_matrix *matrix, const dg_vec3 *head)
 {
     dg__bone_state *state = dg__bone_state_of(bone);
     dg__bone_place unsolved, *place = state->ik != NULL ? &unsolved : &state->place;
@@ -63,9 +63,9 @@ DG__INLINE bool store_place(const dg__part *bone, const dg_matrix *matrix, const
 DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch, bool is_constrained)
 {
     for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
-        dg__fetch_part(dg__part_at(eval, batch->slots[i]));
+        dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
         const dg__bone_state *state = dg__bone_state_of(bone);
         if (is_constrained)
             dg__fetch(state->constrained.value, sizeof(dg_matrix));
@@ -80,7 +80,7 @@ static dg_status run_bones(void *user, const dg_batch *batch)
     const dg__eval *eval = ((const dg__type *)user)->eval;
     prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
         dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
         batch->changed[i] = store_place(bone, &matrix, NULL);
@@ -93,7 +93,7 @@ static dg_status run_spaces(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = user;
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *object = dg__part_of_object(eval, batch->slots[i]);
+        const dg__evaluated *object = dg__evaluated_of_object(eval, batch->slots[i]);
         dg__rig_of(object)->to_armature = dg__matrix_inverse(dg__object_world(eval, object));
     }
     return DG_OK;
@@ -105,16 +105,16 @@ static dg_status run_bases(void *user, const dg_batch *batch)
     const dg__eval *eval = user;
     prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *bone = dg__part_at(eval, batch->slots[i]);
+        const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
         dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
         dg__bone_state_of(bone)->base =
-            dg__matrix_multiply(dg__object_world(eval, dg__part_owner(eval, bone)), &matrix);
+            dg__matrix_multiply(dg__object_world(eval, dg__evaluated_owner(eval, bone)), &matrix);
     }
     return DG_OK;
 }
 
-static bool place_constrained(const dg__eval *eval, const dg__part *bone)
+static bool place_constrained(const dg__eval *eval, const dg__evaluated *bone)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     const dg_matrix *result = state->constrained.value;
@@ -136,7 +136,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     prefetch(eval, batch, true);
     for (uint32_t i = 0; i < batch->count; i++) {
         dg__look_ahead(eval, batch, i);
-        batch->changed[i] = place_constrained(eval, dg__part_at(eval, batch->slots[i]));
+        batch->changed[i] = place_constrained(eval, dg__evaluated_at(eval, batch->slots[i]));
     }
     return DG_OK;
 }
@@ -155,14 +155,14 @@ const dg__kernel dg__bone_base_kernel = BONE_KERNEL("bone before constraints", 1
 const dg__kernel dg__constrained_bone_kernel = BONE_KERNEL("constrained bone", 130, run_constrained);
 
 /* The node that places it, leaving IK aside. */
-static uint32_t placing_node(const dg__part *bone)
+static uint32_t placing_node(const dg__evaluated *bone)
 {
     const dg__ik_bone *ik = dg__ik_of(bone);
     return ik != NULL && ik->unsolved_node != 0 ? ik->unsolved_node : bone->node;
 }
 
 /* Most bones of a production rig are, so their settings need not even be read. */
-static bool is_unposed(const dg__part *bone)
+static bool is_unposed(const dg__evaluated *bone)
 {
     static const dg__transform unposed = DG__TRANSFORM_DEFAULTS(DG__QUATERNION);
     for (const dg__channel *channel = bone->channels; channel != NULL; channel = channel->next)
@@ -171,7 +171,7 @@ static bool is_unposed(const dg__part *bone)
     return dg__same_bits(bone->settings, &unposed, offsetof(dg__transform, rotation_mode));
 }
 
-void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone)
+void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     state->is_unposed = is_unposed(pose_bone);
@@ -193,7 +193,7 @@ static dg__source parent_source(const dg__bone_state *state)
     return (dg__source){state->parent->node, &parent->place.matrix};
 }
 
-static void declare_space(dg_reads *reads, const dg__part *object)
+static void declare_space(dg_reads *reads, const dg__evaluated *object)
 {
     dg__eval *eval = reads->eval;
     uint32_t *node = &dg__rig_of(object)->space_node;
@@ -203,7 +203,7 @@ static void declare_space(dg_reads *reads, const dg__part *object)
     dg__reads_firm(reads, *node);
 }
 
-dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
+dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     bool has_stack = state->base_node != 0;
@@ -224,16 +224,16 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone)
     dg__reads_firm(&reads, above.node);
     dg__reads_channels_in(&reads, pose_bone, 0, offsetof(dg__pose_bone_settings, bend));
     if (has_stack)
-        declare_space(&reads, dg__part_owner(eval, pose_bone));
+        declare_space(&reads, dg__evaluated_owner(eval, pose_bone));
     return dg__reads_end(&reads, has_stack ? state->base_node : node);
 }
 
 /* A new transform only tags. Anything more is linked by the object, once for all of its bones. */
-static dg_status bind(dg__eval *eval, dg__part *bone, uint32_t reasons)
+static dg_status build_relations(dg__eval *eval, dg__evaluated *bone, uint32_t reasons)
 {
     dg__bone_state *state = dg__bone_state_of(bone);
     if (reasons & DG__RESHAPED) {
-        dg__part_rebind(eval, dg__part_owner(eval, bone), DG__WATCHED);
+        dg__evaluated_tag_relations(eval, dg__evaluated_owner(eval, bone), DG__WATCHED);
         if (dg__has_stack(eval, bone, DG__CONSTRAINT_STACK))
             DG__TRY(dg__eval_ensure_node(eval, &dg__bone_base_kernel, bone->index, &state->base_node));
         else
@@ -244,12 +244,12 @@ static dg_status bind(dg__eval *eval, dg__part *bone, uint32_t reasons)
     return DG_OK;
 }
 
-static void retune(dg__eval *eval, dg__part *bone)
+static void tag_values(dg__eval *eval, dg__evaluated *bone)
 {
     dg__pose_bone_tag(eval, bone);
 }
 
-static void release(dg__eval *eval, dg__part *bone)
+static void release(dg__eval *eval, dg__evaluated *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
     dg__ik_release(eval, bone);
@@ -273,7 +273,7 @@ const dg__class dg__pose_bone_class = {
     .properties = properties,
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 90, run_bones),
-    .bind = bind,
-    .retune = retune,
+    .build_relations = build_relations,
+    .tag_values = tag_values,
     .release = release,
     .spaces = &dg__bone_spaces};

@@ -52,8 +52,8 @@ DG__INLINE dg_status set(dg_scene *scene, dg_pose_bone bone, const change *c)
     bool keeps_mode = !is_rotation(c) || held->rotation_mode == DG__QUATERNION;
     if (keeps_mode && dg__same_bits((const char *)held + c->offset, c->values, c->count * sizeof(float)))
         return DG_OK;
-    if (keeps_mode && dg__can_patch(scene))
-        return dg__item_patch(scene, bone.index, (uint32_t)c->offset, c->values, (uint32_t)c->count);
+    if (keeps_mode && dg__can_update_floats(scene))
+        return dg__item_update_floats(scene, bone.index, (uint32_t)c->offset, c->values, (uint32_t)c->count);
     dg__transform *draft = dg__item_draft(scene, bone.index);
     if (draft == NULL)
         return dg__explain(scene, DG_ENOMEM);

@@ -24,12 +24,13 @@ static dg_status pair(dg_scene *scene, uint32_t object, uint32_t bone, uint32_t 
 
 dg_status dg__poses_add_bone(dg_scene *scene, uint32_t bone)
 {
-    /* Pairing may move the ties, but leaves those to the armature as they are. */
-    for (const dg__tie *tie = dg__ties_to(&scene->references, dg__entry_of(scene, bone)->owner); tie != NULL;) {
-        uint32_t holder = tie->holder, next = tie->next_of_target, pose_bone = 0;
+    /* Pairing may move the relations, but leaves those to the armature as they are. */
+    for (const dg__relation *relation = dg__relations_to(&scene->references, dg__entry_of(scene, bone)->owner);
+         relation != NULL;) {
+        uint32_t holder = relation->holder, next = relation->next_of_target, pose_bone = 0;
         if (dg__entry_of(scene, holder)->object != 0)
             DG__TRY(pair(scene, holder, bone, &pose_bone));
-        tie = dg__tie_at(&scene->references, next);
+        relation = dg__relation_at(&scene->references, next);
     }
     return DG_OK;
 }
@@ -51,11 +52,11 @@ static uint32_t find_previous(const dg_scene *scene, uint32_t bone, uint32_t mov
 
 dg_status dg__poses_follow_bone(dg_scene *scene, uint32_t bone)
 {
-    DG__EACH_TIE (tie, &scene->references, bone) {
-        if (dg__entry_of(scene, tie->holder)->list != &dg__pose_bones_list)
+    DG__EACH_RELATION (relation, &scene->references, bone) {
+        if (dg__entry_of(scene, relation->holder)->list != &dg__pose_bones_list)
             continue;
-        DG__TRY(dg__item_rename(scene, tie->holder, dg__entry_of(scene, bone)->name));
-        DG__TRY(dg__store_move(scene, tie->holder, find_previous(scene, bone, tie->holder)));
+        DG__TRY(dg__item_rename(scene, relation->holder, dg__entry_of(scene, bone)->name));
+        DG__TRY(dg__store_move(scene, relation->holder, find_previous(scene, bone, relation->holder)));
     }
     return DG_OK;
 }

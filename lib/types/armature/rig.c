@@ -24,13 +24,13 @@ static bool same_names(const dg__rest_bone *a, const dg__rest_bone *b)
 }
 
 /* Cannot fail once it has its memory, so that no bone is left pointing into a skeleton that is gone. */
-static dg_status take_skeleton(dg__eval *eval, dg__part *object, const dg__rest_bone *skeleton)
+static dg_status take_skeleton(dg__eval *eval, dg__evaluated *object, const dg__rest_bone *skeleton)
 {
     dg__rig *rig = dg__rig_of(object);
     uint32_t count = DG__BUFFER_COUNT(skeleton), index = 0;
     if (count != DG__BUFFER_COUNT(rig->bones))
         DG__TRY(dg__buffer_replace(eval->heap, &rig->bones, NULL, count * sizeof(void *)));
-    DG__EACH_PART (bone, eval, object, &dg__pose_bones_list)
+    DG__EACH_EVALUATED (bone, eval, object, &dg__pose_bones_list)
         rig->bones[index++] = bone;
     for (uint32_t i = 0; i < count; i++) {
         dg__bone_state *state = dg__bone_state_of(rig->bones[i]);
@@ -43,34 +43,34 @@ static dg_status take_skeleton(dg__eval *eval, dg__part *object, const dg__rest_
     if (skeleton != rig->skeleton)
         dg__node_tag(eval->graph, rig->node);
     if (!same_names(skeleton, rig->skeleton))
-        dg__part_notify(eval, object);
+        dg__evaluated_notify(eval, object);
     dg__buffer_assign(&rig->skeleton, skeleton);
     return DG_OK;
 }
 
-static dg_status link_bones(dg__eval *eval, dg__part *object)
+static dg_status link_bones(dg__eval *eval, dg__evaluated *object)
 {
     const dg__rig *rig = dg__rig_of(object);
     uint32_t count = DG__BUFFER_COUNT(rig->bones);
     for (uint32_t i = 0; i < count; i++)
-        DG__TRY(dg__part_settle(eval, rig->bones[i]));
-    DG__TRY(dg__ik_bind(eval, object));
+        DG__TRY(dg__evaluated_settle(eval, rig->bones[i]));
+    DG__TRY(dg__ik_build_relations(eval, object));
     for (uint32_t i = 0; i < count; i++)
         DG__TRY(dg__pose_bone_link(eval, rig->bones[i]));
-    DG__TRY(dg__bendy_bind(eval, object));
+    DG__TRY(dg__bendy_build_relations(eval, object));
     dg_reads reads = dg__reads_begin(eval, object);
     for (uint32_t i = 0; i < count; i++)
         dg__reads_firm(&reads, rig->bones[i]->node);
     return dg__reads_end(&reads, rig->node);
 }
 
-static dg__part *armature_of(const dg__eval *eval, const dg__part *object)
+static dg__evaluated *armature_of(const dg__eval *eval, const dg__evaluated *object)
 {
-    dg__part *data = dg__part_of(eval, ((const dg__object_settings *)object->settings)->data);
+    dg__evaluated *data = dg__evaluated_of(eval, ((const dg__object_settings *)object->settings)->data);
     return data != NULL && data->entry.list == &dg__armatures_list ? data : NULL;
 }
 
-static dg_status ensure_rig(dg__eval *eval, dg__part *object)
+static dg_status ensure_rig(dg__eval *eval, dg__evaluated *object)
 {
     void **held = &dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
     if (*held == NULL && (*held = dg__buffer_new_record(eval->heap, sizeof(dg__rig), finish_rig)) == NULL)
@@ -78,18 +78,18 @@ static dg_status ensure_rig(dg__eval *eval, dg__part *object)
     return dg__eval_ensure_node(eval, &dg__pose_kernel, object->entry.object, &dg__rig_of(object)->node);
 }
 
-dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
+dg_status dg__rig_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     (void)reasons;
-    dg__part *armature = armature_of(eval, object);
+    dg__evaluated *armature = armature_of(eval, object);
     const dg__rest_bone *skeleton = NULL;
     if (armature == NULL && dg__rig_of(object) == NULL)
         return DG_OK;
     DG__TRY(ensure_rig(eval, object));
     if (armature != NULL) {
-        DG__TRY(dg__part_settle(eval, armature));
+        DG__TRY(dg__evaluated_settle(eval, armature));
         DG__TRY(dg__watch(eval, object, armature));
-        skeleton = ((const dg__armature_state *)dg__part_state(armature))->skeleton;
+        skeleton = ((const dg__armature_state *)dg__evaluated_state(armature))->skeleton;
     }
     DG__TRY(take_skeleton(eval, object, skeleton));
     dg__node_set_wanted(eval->graph, dg__rig_of(object)->node,
@@ -97,7 +97,7 @@ dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons)
     return link_bones(eval, object);
 }
 
-void dg__rig_release(dg__eval *eval, dg__part *object)
+void dg__rig_release(dg__eval *eval, dg__evaluated *object)
 {
     if (dg__rig_of(object) == NULL)
         return;
@@ -105,16 +105,16 @@ void dg__rig_release(dg__eval *eval, dg__part *object)
     dg__eval_drop_node(eval, &dg__rig_of(object)->space_node);
 }
 
-dg__part *dg__rig_find(dg__eval *eval, const dg__part *object, const char *name)
+dg__evaluated *dg__rig_find(dg__eval *eval, const dg__evaluated *object, const char *name)
 {
-    return dg__part_find(eval, object, &dg__pose_bones_list, name);
+    return dg__evaluated_find(eval, object, &dg__pose_bones_list, name);
 }
 
-void dg__reads_pose(dg_reads *reads, dg__part *object)
+void dg__reads_pose(dg_reads *reads, dg__evaluated *object)
 {
     if (object == NULL)
         return;
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, object));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, object));
     if (armature_of(reads->eval, object) == NULL)
         return;
     dg__reads_check(reads, ensure_rig(reads->eval, object));
@@ -122,9 +122,9 @@ void dg__reads_pose(dg_reads *reads, dg__part *object)
         dg__reads_node(reads, dg__rig_of(object)->node);
 }
 
-void dg__reads_bone_rest(dg_reads *reads, const dg__part *pose_bone)
+void dg__reads_bone_rest(dg_reads *reads, const dg__evaluated *pose_bone)
 {
-    dg__part *object = dg__part_owner(reads->eval, pose_bone);
-    dg__reads_check(reads, dg__part_settle(reads->eval, object));
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, armature_of(reads->eval, object)));
+    dg__evaluated *object = dg__evaluated_owner(reads->eval, pose_bone);
+    dg__reads_check(reads, dg__evaluated_settle(reads->eval, object));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, armature_of(reads->eval, object)));
 }

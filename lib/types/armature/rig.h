@@ -31,7 +31,7 @@ typedef struct dg__bone_state {
     dg__bone_place place;
     bool is_unposed;  /* its transform is the default, and no channel writes to it */
     bool has_new_aim; /* one of its IK constraints changed since the object was bound */
-    dg__part *parent;
+    dg__evaluated *parent;
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
 } dg__bone_state;
@@ -40,7 +40,7 @@ typedef struct dg__bone_state {
 typedef struct dg__rig {
     uint32_t node;
     const dg__rest_bone *skeleton; /* NULL while the object is no armature */
-    dg__part **bones;              /* a buffer, in the skeleton's order */
+    dg__evaluated **bones;         /* a buffer, in the skeleton's order */
     uint32_t space_node;           /* works out `to_armature`, once any bone has constraints */
     dg_matrix to_armature;         /* from the world */
 } dg__rig;
@@ -50,38 +50,38 @@ static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const 
     return (dg__bone_place){*matrix, dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), rest->length))};
 }
 
-static inline dg__bone_state *dg__bone_state_of(const dg__part *pose_bone)
+static inline dg__bone_state *dg__bone_state_of(const dg__evaluated *pose_bone)
 {
-    return dg__part_state(pose_bone);
+    return dg__evaluated_state(pose_bone);
 }
 
 /* The armature's bone. */
-static inline const dg__part *dg__resting_bone_of(const dg__eval *eval, const dg__part *pose_bone)
+static inline const dg__evaluated *dg__resting_bone_of(const dg__eval *eval, const dg__evaluated *pose_bone)
 {
-    return dg__part_of(eval, ((const dg__pose_bone_settings *)pose_bone->settings)->bone);
+    return dg__evaluated_of(eval, ((const dg__pose_bone_settings *)pose_bone->settings)->bone);
 }
 
-static inline void dg__bone_prefetch_place(const dg__part *pose_bone)
+static inline void dg__bone_prefetch_place(const dg__evaluated *pose_bone)
 {
     __builtin_prefetch(&dg__bone_state_of(pose_bone)->place);
     __builtin_prefetch(&dg__bone_state_of(pose_bone)->place.tail.z);
 }
 
-static inline dg__rig *dg__rig_of(const dg__part *object)
+static inline dg__rig *dg__rig_of(const dg__evaluated *object)
 {
     return dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
 }
 
 /* For a bone that has constraints, once its base has run. */
-static inline const dg_matrix *dg__world_to_armature(const dg__eval *eval, const dg__part *pose_bone)
+static inline const dg_matrix *dg__world_to_armature(const dg__eval *eval, const dg__evaluated *pose_bone)
 {
-    return &dg__rig_of(dg__part_owner(eval, pose_bone))->to_armature;
+    return &dg__rig_of(dg__evaluated_owner(eval, pose_bone))->to_armature;
 }
 
 /* rig.c: the hooks of dg__object_extension. */
-dg_status dg__rig_bind(dg__eval *eval, dg__part *object, uint32_t reasons);
-void dg__rig_release(dg__eval *eval, dg__part *object);
-dg__part *dg__rig_find(dg__eval *eval, const dg__part *object, const char *name);
+dg_status dg__rig_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
+void dg__rig_release(dg__eval *eval, dg__evaluated *object);
+dg__evaluated *dg__rig_find(dg__eval *eval, const dg__evaluated *object, const char *name);
 
 /* pose.c */
 extern const dg__kernel dg__pose_kernel;
@@ -90,9 +90,9 @@ extern const dg__kernel dg__pose_kernel;
 extern const dg__class dg__pose_bone_class;
 extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__constrained_bone_kernel;
 /* Links the nodes of a bone that has its `rest` and `parent`. */
-dg_status dg__pose_bone_link(dg__eval *eval, dg__part *pose_bone);
+dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone);
 /* Has it worked out anew. */
-void dg__pose_bone_tag(dg__eval *eval, const dg__part *pose_bone);
+void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone);
 
 /* bone_frame.c: what a bone inherits. `above` is its parent's matrix, or the identity. */
 dg_matrix dg__bone_local_to_pose(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *local);

@@ -48,10 +48,10 @@ typedef struct builder {
     dg__table names; /* of indices plus 1 */
 } builder;
 
-static dg_status list_bones(dg__eval *eval, const dg__part *armature, builder *b)
+static dg_status list_bones(dg__eval *eval, const dg__evaluated *armature, builder *b)
 {
     uint32_t index = 0;
-    DG__EACH_PART (bone, eval, armature, &dg__bones_list) {
+    DG__EACH_EVALUATED (bone, eval, armature, &dg__bones_list) {
         b->settings[index] = bone->settings;
         b->skeleton[index++].name = dg__buffer_retain(bone->entry.name);
         if (bone->entry.name == NULL)
@@ -121,12 +121,12 @@ static void hang_bone(dg__rest_bone *skeleton, dg__rest_bone *bone)
         dg__set_column(&bone->offset, 3, (dg_vec3){0, parent->length, 0});
 }
 
-dg_status dg__armature_bind(dg__eval *eval, dg__part *armature, uint32_t reasons)
+dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, uint32_t reasons)
 {
     (void)reasons;
-    dg__armature_state *state = dg__part_state(armature);
+    dg__armature_state *state = dg__evaluated_state(armature);
     uint32_t count = 0;
-    DG__EACH_PART (bone, eval, armature, &dg__bones_list)
+    DG__EACH_EVALUATED (bone, eval, armature, &dg__bones_list)
         count++;
     builder b = {.skeleton = dg__buffer_new_record(eval->heap, count * sizeof *b.skeleton, finish_skeleton),
                  .settings = dg__buffer_new(eval->heap, count * sizeof(void *)),
@@ -151,9 +151,9 @@ dg_status dg__armature_bind(dg__eval *eval, dg__part *armature, uint32_t reasons
     return status;
 }
 
-void dg__armature_release(dg__eval *eval, dg__part *armature)
+void dg__armature_release(dg__eval *eval, dg__evaluated *armature)
 {
-    dg__armature_state *state = dg__part_state(armature);
+    dg__armature_state *state = dg__evaluated_state(armature);
     dg__buffer_release(state->skeleton);
     dg__table_free(eval->heap, &state->names);
 }

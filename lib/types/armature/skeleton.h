@@ -55,7 +55,7 @@ typedef struct dg__armature_state {
 } dg__armature_state;
 
 /* skeleton.c */
-dg_status dg__armature_bind(dg__eval *eval, dg__part *armature, uint32_t reasons);
-void dg__armature_release(dg__eval *eval, dg__part *armature);
+dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, uint32_t reasons);
+void dg__armature_release(dg__eval *eval, dg__evaluated *armature);
 
 #endif

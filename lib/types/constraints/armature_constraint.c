@@ -1,7 +1,7 @@
 /* ARMATURE: moves the owner as the ARMATURE modifier would move a vertex that has weights for these bones. */
 #include "types/armature/bendy.h"
+#include "types/armature/dual_quat.h"
 #include "types/armature/pose.h"
-#include "types/armature/screw.h"
 #include "types/constraints/types.h"
 
 typedef struct settings {
@@ -23,7 +23,7 @@ typedef struct target_settings {
 } target_settings;
 
 typedef struct target_state {
-    const dg__part *bone; /* NULL if it is missing */
+    const dg__evaluated *bone; /* NULL if it is missing */
     bool is_bendy;
 } target_state;
 
@@ -45,31 +45,31 @@ const dg__list dg__armature_targets_list = {.info = {"targets", "targets", NULL,
                                             .owner_type = "ARMATURE",
                                             .items = &target_class};
 
-static void bind_target(dg_reads *reads, const dg__part *target)
+static void relate_target(dg_reads *reads, const dg__evaluated *target)
 {
     const target_settings *named = target->settings;
-    target_state *state = dg__part_state(target);
+    target_state *state = dg__evaluated_state(target);
     bool lacks_bone = false;
-    dg__part *found = dg__reads_object_or_bone(reads, named->target, named->subtarget, &lacks_bone);
+    dg__evaluated *found = dg__reads_object_or_bone(reads, named->target, named->subtarget, &lacks_bone);
     *state = (target_state){0};
     dg__reads_channels(reads, target);
     if (found == NULL || found->entry.object != 0)
         return;
-    dg__part_class(found)->spaces->declare_target(reads, found, DG__WORLD_SPACE);
+    dg__evaluated_class(found)->spaces->declare_target(reads, found, DG__WORLD_SPACE);
     *state = (target_state){found, dg__reads_bend(reads, found)};
 }
 
-static void bind(dg_reads *reads, uint32_t reasons)
+static void build_relations(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
-    dg__part *owner = dg__part_owner(reads->eval, reads->part);
-    DG__EACH_PART (target, reads->eval, reads->part, &dg__armature_targets_list)
-        bind_target(reads, target);
+    dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
+    DG__EACH_EVALUATED (target, reads->eval, reads->evaluated, &dg__armature_targets_list)
+        relate_target(reads, target);
     if (owner->entry.object != 0)
         return;
     /* For where its head is at rest, in the world. */
     dg__reads_bone_rest(reads, owner);
-    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, owner)));
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, owner)));
 }
 
 /* The weighted sum of the bones' motions, in the world. */
@@ -77,7 +77,7 @@ typedef struct blend {
     bool preserves_volume;
     float weight;
     dg_matrix matrix; /* with `preserves_volume`, only what is not rigid */
-    dg__screw screw;
+    dg__dual_quat dual_quat;
 } blend;
 
 /* `posed` is in the world, and `to_bone` leads from the world into the bone at rest. */
@@ -91,7 +91,7 @@ static void add_motion(blend *sum, const dg_matrix *posed, const dg_matrix *to_b
         dg_matrix rigid = dg__matrix_multiply(&to, &undo);
         undo = dg__matrix_inverse(&rigid);
         motion = dg__matrix_multiply(&undo, &motion);
-        dg__screw_add(&sum->screw, dg__screw_of_motion(&rigid), weight);
+        dg__dual_quat_add(&sum->dual_quat, dg__dual_quat_of_motion(&rigid), weight);
     }
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
@@ -103,9 +103,9 @@ static void add_motion(blend *sum, const dg_matrix *posed, const dg_matrix *to_b
 static bool add_bone(const dg_call *call, const target_state *target, float weight, dg_vec3 point, blend *sum)
 {
     dg_matrix posed;
-    if (!dg__part_class(target->bone)->spaces->matrix(call, target->bone, DG__WORLD_SPACE, 0, &posed))
+    if (!dg__evaluated_class(target->bone)->spaces->matrix(call, target->bone, DG__WORLD_SPACE, 0, &posed))
         return false;
-    const dg_matrix *world = dg__object_world(call->eval, dg__part_owner(call->eval, target->bone));
+    const dg_matrix *world = dg__object_world(call->eval, dg__evaluated_owner(call->eval, target->bone));
     dg_matrix to_armature = dg__matrix_inverse(world);
     dg_matrix to_bone = dg__matrix_multiply(&dg__bone_rest(target->bone)->inverse, &to_armature);
     if (!target->is_bendy) {
@@ -130,10 +130,10 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
 static dg_vec3 binding_point(const settings *s, dg__solving at)
 {
     const dg__eval *eval = at.call->eval;
-    const dg__part *owner = dg__part_owner(eval, at.call->part);
+    const dg__evaluated *owner = dg__evaluated_owner(eval, at.call->evaluated);
     if (owner->entry.object != 0 || s->use_current_location)
         return dg__column(at.owner, 3);
-    return dg__transform_point(dg__object_world(eval, dg__part_owner(eval, owner)),
+    return dg__transform_point(dg__object_world(eval, dg__evaluated_owner(eval, owner)),
                                dg__column(&dg__bone_rest(owner)->matrix, 3));
 }
 
@@ -142,9 +142,9 @@ static void solve(const settings *s, dg__solving at)
     blend sum = {.preserves_volume = s->use_deform_preserve_volume};
     dg_vec3 point = binding_point(s, at);
     uint32_t index = 0;
-    DG__EACH_PART (target, at.call->eval, at.call->part, &dg__armature_targets_list) {
+    DG__EACH_EVALUATED (target, at.call->eval, at.call->evaluated, &dg__armature_targets_list) {
         const target_settings *named = target->settings;
-        const target_state *state = dg__part_state(target);
+        const target_state *state = dg__evaluated_state(target);
         if (state->bone == NULL) {
             dg__call_report(at.call, "its targets[%u] has no bone '%s', so it does nothing", index,
                             named->subtarget != NULL ? named->subtarget : "");
@@ -161,13 +161,14 @@ static void solve(const settings *s, dg__solving at)
             sum.matrix.rows[row][column] /= sum.weight;
     *at.owner = dg__matrix_multiply(&sum.matrix, at.owner);
     if (sum.preserves_volume) {
-        dg_matrix rigid = dg__motion_of_screw(sum.screw);
+        dg_matrix rigid = dg__motion_of_dual_quat(sum.dual_quat);
         *at.owner = dg__matrix_multiply(&rigid, at.owner);
     }
 }
 
 DG__CONSTRAINT_KERNEL(run, solve)
 
-const dg__constraint_type dg__armature_constraint = {.info = DG__CONSTRAINT_INFO("ARMATURE", 0, 120),
-                                                     .kernel = run,
-                                                     .hooks = &(const dg__constraint_hooks){.bind = bind}};
+const dg__constraint_type dg__armature_constraint = {
+    .info = DG__CONSTRAINT_INFO("ARMATURE", 0, 120),
+    .kernel = run,
+    .hooks = &(const dg__constraint_hooks){.build_relations = build_relations}};

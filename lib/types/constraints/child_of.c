@@ -29,27 +29,28 @@ static dg_matrix chosen_channels(const settings *s, const dg_matrix *m, int32_t 
 }
 
 /* The target takes the place of a bone's armature, so the bone comes in pose space and leaves in world space. */
-static int32_t entry_space(const dg__eval *eval, const dg__part *constraint)
+static int32_t entry_space(const dg__eval *eval, const dg__evaluated *constraint)
 {
-    bool is_bone = dg__part_owner(eval, constraint)->entry.object == 0;
+    bool is_bone = dg__evaluated_owner(eval, constraint)->entry.object == 0;
     return is_bone && dg__constraint_settings_of(constraint)->owner_space == DG__WORLD_SPACE ? DG__POSE_SPACE
                                                                                              : DG__WORLD_SPACE;
 }
 
-static void bind(dg_reads *reads, uint32_t reasons)
+static void build_relations(dg_reads *reads, uint32_t reasons)
 {
-    dg__part *owner = dg__part_owner(reads->eval, reads->part);
-    dg__part_class(owner)->spaces->declare_owner(reads, owner, entry_space(reads->eval, reads->part));
-    dg__euler_hooks.bind(reads, reasons);
+    dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
+    dg__evaluated_class(owner)->spaces->declare_owner(reads, owner, entry_space(reads->eval, reads->evaluated));
+    dg__euler_hooks.build_relations(reads, reasons);
 }
 
 static void solve(const settings *s, dg__solving at)
 {
     dg_matrix target = *at.target, inverse = s->inverse_matrix, own = *at.owner;
-    const dg__part *owner = dg__part_owner(at.call->eval, at.call->part);
-    dg__part_class(owner)->spaces->to_space(at.call->eval, owner, entry_space(at.call->eval, at.call->part), &own);
+    const dg__evaluated *owner = dg__evaluated_owner(at.call->eval, at.call->evaluated);
+    dg__evaluated_class(owner)->spaces->to_space(at.call->eval, owner, entry_space(at.call->eval, at.call->evaluated),
+                                                 &own);
     if (!dg__same_bits(s, &defaults, offsetof(settings, use_scale) + sizeof s->use_scale)) {
-        target = chosen_channels(s, &target, dg__euler_order_of(dg__constraint_state_of(at.call->part)->target));
+        target = chosen_channels(s, &target, dg__euler_order_of(dg__constraint_state_of(at.call->evaluated)->target));
         inverse = chosen_channels(s, &inverse, dg__chosen_order(at.call, 0));
     }
     dg_matrix parent = dg__matrix_multiply(&target, &inverse);
@@ -58,12 +59,12 @@ static void solve(const settings *s, dg__solving at)
         if (!s->use_location[axis])
             at.owner->rows[axis][3] = own.rows[axis][3];
     /* Blender gives a bone's CHILD_OF the space POSE, and means the same by it. */
-    if (owner->entry.object == 0 && dg__constraint_settings_of(at.call->part)->owner_space == DG__POSE_SPACE)
-        dg__part_class(owner)->spaces->to_space(at.call->eval, owner, DG__POSE_SPACE, at.owner);
+    if (owner->entry.object == 0 && dg__constraint_settings_of(at.call->evaluated)->owner_space == DG__POSE_SPACE)
+        dg__evaluated_class(owner)->spaces->to_space(at.call->eval, owner, DG__POSE_SPACE, at.owner);
 }
 
 DG__CONSTRAINT_KERNEL(run, solve)
 
 const dg__constraint_type dg__child_of = {.info = DG__CONSTRAINT_INFO("CHILD_OF", DG_CONSTRAINT_TARGETED, 80),
                                           .kernel = run,
-                                          .hooks = &(const dg__constraint_hooks){.bind = bind}};
+                                          .hooks = &(const dg__constraint_hooks){.build_relations = build_relations}};

@@ -45,60 +45,60 @@ static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
 }
 
 /* A bone that is not there leaves the object in its place, as in Blender. */
-dg__part *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone)
+dg__evaluated *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone)
 {
-    dg__part *whole = dg__part_of(reads->eval, object);
+    dg__evaluated *whole = dg__evaluated_of(reads->eval, object);
     if (whole == NULL || bone == NULL)
         return whole;
-    dg__reads_check(reads, dg__part_settle(reads->eval, whole));
-    dg__reads_check(reads, dg__watch(reads->eval, reads->part, whole));
-    dg__part *found = dg__object_find_bone(reads->eval, whole, bone);
+    dg__reads_check(reads, dg__evaluated_settle(reads->eval, whole));
+    dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, whole));
+    dg__evaluated *found = dg__object_find_bone(reads->eval, whole, bone);
     *lacks_bone = found == NULL;
     return found != NULL ? found : whole;
 }
 
 static void declare_work(dg_reads *reads, uint32_t reasons)
 {
-    dg__part *part = reads->part;
-    const dg__constraint_settings *settings = part->settings;
-    const dg__constraint_hooks *hooks = part->entry.type->extra;
-    dg__constraint_state *state = dg__constraint_state_of(part);
-    if (part->entry.type->info.flags & DG_CONSTRAINT_TARGETED) {
+    dg__evaluated *evaluated = reads->evaluated;
+    const dg__constraint_settings *settings = evaluated->settings;
+    const dg__constraint_hooks *hooks = evaluated->entry.type->extra;
+    dg__constraint_state *state = dg__constraint_state_of(evaluated);
+    if (evaluated->entry.type->info.flags & DG_CONSTRAINT_TARGETED) {
         state->target = dg__reads_object_or_bone(reads, settings->target, settings->subtarget, &state->lacks_bone);
         if (state->target == NULL)
             return;
-        if (part->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
+        if (evaluated->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
             dg_reads_mesh(reads, settings->target);
     }
     state->is_idle = false;
-    dg__reads_channels(reads, part);
+    dg__reads_channels(reads, evaluated);
     dg__constraint_declare_spaces(reads);
-    if (hooks->bind != NULL)
-        hooks->bind(reads, reasons);
+    if (hooks->build_relations != NULL)
+        hooks->build_relations(reads, reasons);
     else
         dg__reads_declared(reads);
 }
 
-static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
-    dg__constraint_state *state = dg__constraint_state_of(part);
-    const dg__constraint_hooks *hooks = part->entry.type->extra;
+    dg__constraint_state *state = dg__constraint_state_of(evaluated);
+    const dg__constraint_hooks *hooks = evaluated->entry.type->extra;
     /* The owner says which stage comes before. */
-    DG__TRY(dg__part_settle(eval, dg__part_owner(eval, part)));
+    DG__TRY(dg__evaluated_settle(eval, dg__evaluated_owner(eval, evaluated)));
     *state = (dg__constraint_state){.stage = state->stage, .is_idle = true};
-    dg_reads reads = dg__reads_begin(eval, part);
+    dg_reads reads = dg__reads_begin(eval, evaluated);
     dg__reads_firm(&reads, state->stage.before.node);
-    if (hooks->passes_through && hooks->bind != NULL)
-        hooks->bind(&reads, reasons);
-    else if (!hooks->passes_through && dg__constraint_may_run(part))
+    if (hooks->passes_through && hooks->build_relations != NULL)
+        hooks->build_relations(&reads, reasons);
+    else if (!hooks->passes_through && dg__constraint_may_run(evaluated))
         declare_work(&reads, reasons);
-    return dg__reads_end(&reads, part->node);
+    return dg__reads_end(&reads, evaluated->node);
 }
 
-static void retune(dg__eval *eval, dg__part *part)
+static void tag_values(dg__eval *eval, dg__evaluated *evaluated)
 {
-    const dg__constraint_hooks *hooks = part->entry.type->extra;
-    (hooks->retune != NULL ? hooks->retune : dg__part_tag)(eval, part);
+    const dg__constraint_hooks *hooks = evaluated->entry.type->extra;
+    (hooks->tag_values != NULL ? hooks->tag_values : dg__evaluated_tag)(eval, evaluated);
 }
 
 const dg__class dg__constraint_class = {
@@ -111,8 +111,8 @@ const dg__class dg__constraint_class = {
     .state_size = sizeof(dg__constraint_state),
     .stack = DG__CONSTRAINT_STACK,
     .kernel = {.name = "constraint", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 100, .run_batch = dg__run_constraints},
-    .bind = bind,
-    .retune = retune};
+    .build_relations = build_relations,
+    .tag_values = tag_values};
 
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks)
@@ -138,7 +138,7 @@ dg_status dg_scene_add_constraint_type(dg_scene *scene, const dg_type_info *info
 
 dg_item dg_call_target(dg_call *call)
 {
-    if (call == NULL || dg__part_class(call->part) != &dg__constraint_class)
+    if (call == NULL || dg__evaluated_class(call->evaluated) != &dg__constraint_class)
         return DG__SCENE;
-    return dg__constraint_settings_of(call->part)->target;
+    return dg__constraint_settings_of(call->evaluated)->target;
 }

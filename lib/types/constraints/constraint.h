@@ -21,12 +21,12 @@ typedef struct dg__constraint_settings {
 
 typedef struct dg__constraint_state {
     dg__matrix_stage stage;
-    dg__part *target;      /* the object or the bone; NULL if there is none */
+    dg__evaluated *target; /* the object or the bone; NULL if there is none */
     uint32_t plain_target; /* the index of that object, if its world matrix is what is read; else 0 */
     bool is_idle;          /* it passes its input on */
     bool lacks_bone, lacks_space_bone;
-    bool follows_bend; /* its target is a point along a bendy bone */
-    dg__part *space;   /* the object or the bone that is its custom space, if it uses one */
+    bool follows_bend;    /* its target is a point along a bendy bone */
+    dg__evaluated *space; /* the object or the bone that is its custom space, if it uses one */
 } dg__constraint_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
@@ -38,11 +38,12 @@ typedef struct dg__constraint_hooks {
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, unless the constraint is idle; always if it passes through. */
-    void (*bind)(dg_reads *reads, uint32_t reasons);
-    void (*retune)(dg__eval *eval, dg__part *part);
+    void (*build_relations)(dg_reads *reads, uint32_t reasons);
+    void (*tag_values)(dg__eval *eval, dg__evaluated *evaluated);
 } dg__constraint_hooks;
 
-/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `bind` chains them.
+/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `build_relations`
+ * chains them.
  */
 extern const dg__class dg__constraint_class;
 
@@ -53,8 +54,9 @@ extern const char *const dg__space_names[];
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks);
 
-/* For `bind`: the bone of that name, or else the object, which may be NULL. `*lacks_bone`: a name led nowhere. */
-dg__part *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone);
+/* For `build_relations`: the bone of that name, or else the object, which may be NULL. `*lacks_bone`: a name led
+ * nowhere. */
+dg__evaluated *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone);
 
 /* constraint_spaces.c */
 /* Adds the reads for the spaces of the owner, and of the target if there is one. */
@@ -67,18 +69,18 @@ void dg__constraint_leave_space(dg_call *call, dg_matrix *owner);
 /* constraint_batch.c */
 dg_status dg__run_constraints(void *user, const dg_batch *batch);
 
-static inline dg__constraint_state *dg__constraint_state_of(const dg__part *constraint)
+static inline dg__constraint_state *dg__constraint_state_of(const dg__evaluated *constraint)
 {
-    return dg__part_state(constraint);
+    return dg__evaluated_state(constraint);
 }
 
-static inline const dg__constraint_settings *dg__constraint_settings_of(const dg__part *constraint)
+static inline const dg__constraint_settings *dg__constraint_settings_of(const dg__evaluated *constraint)
 {
     return constraint->settings;
 }
 
-/* For `bind`: whether it is not muted, or a channel decides that. Its kernel must then look at `mute`. */
-static inline bool dg__constraint_may_run(const dg__part *constraint)
+/* For `build_relations`: whether it is not muted, or a channel decides that. Its kernel must then look at `mute`. */
+static inline bool dg__constraint_may_run(const dg__evaluated *constraint)
 {
     for (const dg__channel *channel = constraint->channels; channel != NULL; channel = channel->next)
         if (channel->offset == offsetof(dg__constraint_settings, mute))

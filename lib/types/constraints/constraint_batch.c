@@ -12,7 +12,7 @@ typedef struct group {
     dg_matrix owners[GROUP_SIZE], targets[GROUP_SIZE];
     const void *settings[GROUP_SIZE];
     dg_call calls[GROUP_SIZE], *call_pointers[GROUP_SIZE];
-    const dg__part *successors[GROUP_SIZE];
+    const dg__evaluated *successors[GROUP_SIZE];
     uint32_t places[GROUP_SIZE], count;
     bool has_successors;
 } group;
@@ -55,42 +55,44 @@ DG__INLINE void blend(const dg_matrix *before, dg_matrix *solved, float influenc
 }
 
 /* The constraint that will be at `place` of this thread's next batch, or NULL. */
-DG__INLINE const dg__part *upcoming(const dg__type *type, const dg_batch *batch, uint32_t place)
+DG__INLINE const dg__evaluated *upcoming(const dg__type *type, const dg_batch *batch, uint32_t place)
 {
     const dg__batch *whole = (const dg__batch *)batch;
     const dg__node *node = place < whole->upcoming_count ? &type->eval->graph->nodes[whole->upcoming[place]] : NULL;
-    return node != NULL && node->kind == type->kind ? dg__part_at(type->eval, node->slot) : NULL;
+    return node != NULL && node->kind == type->kind ? dg__evaluated_at(type->eval, node->slot) : NULL;
 }
 
-/* Parts and their settings lie scattered, so each is fetched a batch ahead: first the part, then what it points to. */
-DG__INLINE void fetch_part(const dg__part *part)
+/* Evaluated copies and their settings lie scattered, so each is fetched a batch ahead: first the evaluated copy, then
+ * what it points to. */
+DG__INLINE void fetch_evaluated(const dg__evaluated *evaluated)
 {
-    if (part == NULL)
+    if (evaluated == NULL)
         return;
-    __builtin_prefetch(part);
-    __builtin_prefetch(&dg__constraint_state_of(part)->stage);
-    __builtin_prefetch(&dg__constraint_state_of(part)->is_idle);
+    __builtin_prefetch(evaluated);
+    __builtin_prefetch(&dg__constraint_state_of(evaluated)->stage);
+    __builtin_prefetch(&dg__constraint_state_of(evaluated)->is_idle);
 }
 
-DG__INLINE void fetch_inputs(const dg__part *part)
+DG__INLINE void fetch_inputs(const dg__evaluated *evaluated)
 {
-    if (part == NULL)
+    if (evaluated == NULL)
         return;
-    const char *before = dg__constraint_state_of(part)->stage.before.value;
-    __builtin_prefetch(part->settings);
-    __builtin_prefetch((const char *)part->settings + sizeof(dg__constraint_settings));
+    const char *before = dg__constraint_state_of(evaluated)->stage.before.value;
+    __builtin_prefetch(evaluated->settings);
+    __builtin_prefetch((const char *)evaluated->settings + sizeof(dg__constraint_settings));
     __builtin_prefetch(before);
     __builtin_prefetch(before + sizeof(dg_matrix) - 1);
 }
 
-/* A rig's constraints come in short batches of many types, and read other parts. */
+/* A rig's constraints come in short batches of many types, and read other evaluated copies. */
 static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
 {
     for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
-        dg__fetch_part(dg__part_at(eval, batch->slots[i]));
+        dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__part *part = dg__part_at(eval, batch->slots[i]), *target = dg__constraint_state_of(part)->target;
-        fetch_inputs(part);
+        const dg__evaluated *evaluated = dg__evaluated_at(eval, batch->slots[i]),
+                            *target = dg__constraint_state_of(evaluated)->target;
+        fetch_inputs(evaluated);
         if (target == NULL)
             continue;
         for (size_t line = 0; line < TARGET_LINES; line++)
@@ -101,8 +103,8 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
 /* Fills the group's next entry. False if the constraint does nothing. */
 static bool gather(group *g, dg_call *call)
 {
-    const dg__constraint_state *state = dg__constraint_state_of(call->part);
-    const dg__constraint_settings *settings = call->part->settings;
+    const dg__constraint_state *state = dg__constraint_state_of(call->evaluated);
+    const dg__constraint_settings *settings = call->evaluated->settings;
     if (state->is_idle || settings->mute || settings->influence == 0)
         return false;
     if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
@@ -119,7 +121,7 @@ static bool gather(group *g, dg_call *call)
 
 DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)
 {
-    dg_matrix *kept = &dg__constraint_state_of(call->part)->stage.result;
+    dg_matrix *kept = &dg__constraint_state_of(call->evaluated)->stage.result;
     bool is_changed = has_bits(differences(kept, result));
     *kept = *result;
     call->batch->changed[place] = is_changed;
@@ -128,8 +130,8 @@ DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result
 
 static dg_status finish(dg_call *call, uint32_t place, dg_matrix *solved)
 {
-    const dg__constraint_settings *settings = call->part->settings;
-    const dg_matrix *before = dg__constraint_state_of(call->part)->stage.before.value;
+    const dg__constraint_settings *settings = call->evaluated->settings;
+    const dg_matrix *before = dg__constraint_state_of(call->evaluated)->stage.before.value;
     if (settings->owner_space != DG__WORLD_SPACE)
         dg__constraint_leave_space(call, solved);
     if (settings->influence < 1)
@@ -163,26 +165,26 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     dg_status status = DG_OK;
     group g;
     g.count = 0;
-    bool reads_objects = dg__constraint_state_of(dg__part_at(type->eval, batch->slots[0]))->plain_target != 0;
+    bool reads_objects = dg__constraint_state_of(dg__evaluated_at(type->eval, batch->slots[0]))->plain_target != 0;
     if (!reads_objects)
         fetch_batch(type->eval, batch);
-    /* In a routine the next batch is seldom of this type. */
+    /* In a cached schedule the next batch is seldom of this type. */
     g.has_successors = reads_objects && !dg__can_look_ahead(batch);
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
         /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
         *call = (dg_call){.eval = type->eval, .batch = batch};
-        call->part = dg__part_at(type->eval, batch->slots[place]);
+        call->evaluated = dg__evaluated_at(type->eval, batch->slots[place]);
         call->node = dg__batch_nodes(batch)[place];
         if (g.has_successors)
-            fetch_part(g.successors[g.count] = upcoming(type, batch, place));
+            fetch_evaluated(g.successors[g.count] = upcoming(type, batch, place));
         else if (!reads_objects)
             dg__look_ahead(type->eval, batch, place);
         if (!gather(&g, call)) {
-            status = keep(call, place, dg__constraint_state_of(call->part)->stage.before.value);
+            status = keep(call, place, dg__constraint_state_of(call->evaluated)->stage.before.value);
             continue;
         }
-        g.settings[g.count] = dg__own_settings(type, call->part->settings);
+        g.settings[g.count] = dg__own_settings(type, call->evaluated->settings);
         g.call_pointers[g.count] = call;
         g.places[g.count] = place;
         if (++g.count == GROUP_SIZE)

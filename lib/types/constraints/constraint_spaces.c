@@ -2,9 +2,9 @@
 #include "types/armature/pose.h"
 #include "types/constraints/constraint.h"
 
-static bool is_bone(const dg__part *part)
+static bool is_bone(const dg__evaluated *evaluated)
 {
-    return part->entry.object == 0;
+    return evaluated->entry.object == 0;
 }
 
 /* The space, among those of objects and bones, from which a constraint's is reached. */
@@ -15,11 +15,12 @@ static int32_t plain_space(int32_t space)
                                                    : space;
 }
 
-static void declare_target(dg_reads *reads, const dg__part *owner)
+static void declare_target(dg_reads *reads, const dg__evaluated *owner)
 {
-    const dg__constraint_settings *settings = reads->part->settings;
-    dg__constraint_state *state = dg__constraint_state_of(reads->part);
-    dg__part_class(state->target)->spaces->declare_target(reads, state->target, plain_space(settings->target_space));
+    const dg__constraint_settings *settings = reads->evaluated->settings;
+    dg__constraint_state *state = dg__constraint_state_of(reads->evaluated);
+    dg__evaluated_class(state->target)
+        ->spaces->declare_target(reads, state->target, plain_space(settings->target_space));
     if (settings->target_space == DG__WORLD_SPACE)
         state->plain_target = state->target->entry.object;
     if (settings->target_space == DG__LOCAL_OWNER_ORIENT_SPACE && is_bone(owner))
@@ -29,32 +30,32 @@ static void declare_target(dg_reads *reads, const dg__part *owner)
 
 void dg__constraint_declare_spaces(dg_reads *reads)
 {
-    const dg__constraint_settings *settings = reads->part->settings;
-    dg__constraint_state *state = dg__constraint_state_of(reads->part);
-    dg__part *owner = dg__part_owner(reads->eval, reads->part);
+    const dg__constraint_settings *settings = reads->evaluated->settings;
+    dg__constraint_state *state = dg__constraint_state_of(reads->evaluated);
+    dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
     if (state->target != NULL)
         declare_target(reads, owner);
-    dg__part_class(owner)->spaces->declare_owner(reads, owner, plain_space(settings->owner_space));
+    dg__evaluated_class(owner)->spaces->declare_owner(reads, owner, plain_space(settings->owner_space));
     if (settings->owner_space == DG__CUSTOM_SPACE ||
         (state->target != NULL && settings->target_space == DG__CUSTOM_SPACE))
         state->space = dg__reads_object_or_bone(reads, settings->space_object, settings->space_subtarget,
                                                 &state->lacks_space_bone);
     if (state->space != NULL)
-        dg__part_class(state->space)->spaces->declare_target(reads, state->space, DG__WORLD_SPACE);
+        dg__evaluated_class(state->space)->spaces->declare_target(reads, state->space, DG__WORLD_SPACE);
 }
 
 /* Without an object, the custom space is the world's. */
 static bool cross_custom_space(dg_call *call, bool enters, dg_matrix *matrix)
 {
-    const dg__constraint_state *state = dg__constraint_state_of(call->part);
+    const dg__constraint_state *state = dg__constraint_state_of(call->evaluated);
     dg_matrix frame;
     if (state->space == NULL)
         return true;
-    if (!dg__part_class(state->space)->spaces->matrix(call, state->space, DG__WORLD_SPACE, 0, &frame))
+    if (!dg__evaluated_class(state->space)->spaces->matrix(call, state->space, DG__WORLD_SPACE, 0, &frame))
         return false;
     if (state->lacks_space_bone)
         dg__call_report(call, "its space_object has no bone '%s', so the object itself is used",
-                        dg__constraint_settings_of(call->part)->space_subtarget);
+                        dg__constraint_settings_of(call->evaluated)->space_subtarget);
     if (enters)
         frame = dg__matrix_inverse(&frame);
     *matrix = dg__matrix_multiply(&frame, matrix);
@@ -62,7 +63,7 @@ static bool cross_custom_space(dg_call *call, bool enters, dg_matrix *matrix)
 }
 
 /* Gives the local motion that does to the owner, as seen in the armature, what `local` does to the target. */
-static void orient_as_owner(const dg__part *owner, const dg__part *target, dg_matrix *local)
+static void orient_as_owner(const dg__evaluated *owner, const dg__evaluated *target, dg_matrix *local)
 {
     dg_matrix turn = dg__bone_rest(target)->matrix;
     if (is_bone(owner))
@@ -74,39 +75,39 @@ static void orient_as_owner(const dg__part *owner, const dg__part *target, dg_ma
 
 bool dg__constraint_target_matrix(dg_call *call, dg_matrix *matrix)
 {
-    const dg__constraint_settings *settings = call->part->settings;
-    const dg__constraint_state *state = dg__constraint_state_of(call->part);
-    const dg__constraint_hooks *hooks = call->part->entry.type->extra;
-    const dg__part *target = state->target;
+    const dg__constraint_settings *settings = call->evaluated->settings;
+    const dg__constraint_state *state = dg__constraint_state_of(call->evaluated);
+    const dg__constraint_hooks *hooks = call->evaluated->entry.type->extra;
+    const dg__evaluated *target = state->target;
     if (DG__LIKELY(settings->target_space < DG__CUSTOM_SPACE && !state->follows_bend))
-        return dg__part_class(target)->spaces->matrix(call, target, settings->target_space, settings->head_tail,
-                                                      matrix);
+        return dg__evaluated_class(target)->spaces->matrix(call, target, settings->target_space, settings->head_tail,
+                                                           matrix);
     int32_t space = plain_space(settings->target_space);
     if (!(state->follows_bend
               ? dg__bone_bent_matrix(call, target, space, settings->head_tail, hooks->takes_whole_bend, matrix)
-              : dg__part_class(target)->spaces->matrix(call, target, space, settings->head_tail, matrix)))
+              : dg__evaluated_class(target)->spaces->matrix(call, target, space, settings->head_tail, matrix)))
         return false;
     if (settings->target_space == DG__LOCAL_OWNER_ORIENT_SPACE && is_bone(target))
-        orient_as_owner(dg__part_owner(call->eval, call->part), target, matrix);
+        orient_as_owner(dg__evaluated_owner(call->eval, call->evaluated), target, matrix);
     return settings->target_space != DG__CUSTOM_SPACE || cross_custom_space(call, true, matrix);
 }
 
 bool dg__constraint_enter_space(dg_call *call, dg_matrix *owner)
 {
-    const dg__part *part = dg__part_owner(call->eval, call->part);
-    int32_t space = dg__constraint_settings_of(call->part)->owner_space;
+    const dg__evaluated *evaluated = dg__evaluated_owner(call->eval, call->evaluated);
+    int32_t space = dg__constraint_settings_of(call->evaluated)->owner_space;
     if (space == DG__CUSTOM_SPACE)
         return cross_custom_space(call, true, owner);
-    dg__part_class(part)->spaces->to_space(call->eval, part, space, owner);
+    dg__evaluated_class(evaluated)->spaces->to_space(call->eval, evaluated, space, owner);
     return true;
 }
 
 void dg__constraint_leave_space(dg_call *call, dg_matrix *owner)
 {
-    const dg__part *part = dg__part_owner(call->eval, call->part);
-    int32_t space = dg__constraint_settings_of(call->part)->owner_space;
+    const dg__evaluated *evaluated = dg__evaluated_owner(call->eval, call->evaluated);
+    int32_t space = dg__constraint_settings_of(call->evaluated)->owner_space;
     if (space == DG__CUSTOM_SPACE)
         (void)cross_custom_space(call, false, owner);
     else
-        dg__part_class(part)->spaces->from_space(call->eval, part, space, owner);
+        dg__evaluated_class(evaluated)->spaces->from_space(call->eval, evaluated, space, owner);
 }

@@ -12,12 +12,12 @@ const char *const dg__euler_orders[] = {"AUTO", "XYZ", "XZY", "YXZ", "YZX", "ZXY
 static void watch_orders(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
-    dg__part *part = reads->part;
-    dg__reads_check(reads, dg__watch(reads->eval, part, dg__part_owner(reads->eval, part)));
-    dg__reads_check(reads, dg__watch(reads->eval, part, dg__constraint_state_of(part)->target));
+    dg__evaluated *evaluated = reads->evaluated;
+    dg__reads_check(reads, dg__watch(reads->eval, evaluated, dg__evaluated_owner(reads->eval, evaluated)));
+    dg__reads_check(reads, dg__watch(reads->eval, evaluated, dg__constraint_state_of(evaluated)->target));
 }
 
-const dg__constraint_hooks dg__euler_hooks = {.bind = watch_orders};
+const dg__constraint_hooks dg__euler_hooks = {.build_relations = watch_orders};
 
 static const dg__constraint_type *const types[] = {
     &dg__child_of,        &dg__copy_location,         &dg__copy_rotation, &dg__copy_scale,

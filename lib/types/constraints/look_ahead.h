@@ -13,9 +13,9 @@ DG__INLINE void dg__fetch(const void *first, size_t bytes)
 }
 
 /* Enough for a constraint too. */
-DG__INLINE void dg__fetch_part(const dg__part *part)
+DG__INLINE void dg__fetch_evaluated(const dg__evaluated *evaluated)
 {
-    dg__fetch(part, sizeof(dg__part) + sizeof(dg__bone_state));
+    dg__fetch(evaluated, sizeof(dg__evaluated) + sizeof(dg__bone_state));
 }
 
 /* Whether the batches that follow are known, so that dg__look_ahead works and the ones before have used it. */
@@ -24,12 +24,12 @@ DG__INLINE bool dg__can_look_ahead(const dg_batch *batch)
     return ((const dg__batch *)batch)->next_slots != NULL;
 }
 
-/* Beyond the batch a slot may be of any kind, and so be no part's. Gives the place of none then. */
-DG__INLINE dg__part *const *dg__place_ahead(const dg__eval *eval, const dg_batch *batch, uint32_t place)
+/* Beyond the batch a slot may be of any kind, and so be no evaluated copy's. Gives the place of none then. */
+DG__INLINE dg__evaluated *const *dg__place_ahead(const dg__eval *eval, const dg_batch *batch, uint32_t place)
 {
     uint32_t slot =
         place < batch->count ? batch->slots[place] : ((const dg__batch *)batch)->next_slots[place - batch->count];
-    return &eval->parts[slot < dg__array_bytes(eval->parts) / sizeof(void *) ? slot : 0];
+    return &eval->copies[slot < dg__array_bytes(eval->copies) / sizeof(void *) ? slot : 0];
 }
 
 /* For each member in turn. Every step needs what the one before it fetched. */
@@ -38,10 +38,11 @@ DG__INLINE void dg__look_ahead(const dg__eval *eval, const dg_batch *batch, uint
     if (!dg__can_look_ahead(batch))
         return;
     __builtin_prefetch(dg__place_ahead(eval, batch, place + 63));
-    const dg__part *far = *dg__place_ahead(eval, batch, place + 48), *near = *dg__place_ahead(eval, batch, place + 32);
+    const dg__evaluated *far = *dg__place_ahead(eval, batch, place + 48),
+                        *near = *dg__place_ahead(eval, batch, place + 32);
     if (far != NULL)
-        dg__fetch_part(far);
-    if (near != NULL && (dg__part_class(near) != &dg__pose_bone_class || !dg__bone_state_of(near)->is_unposed))
+        dg__fetch_evaluated(far);
+    if (near != NULL && (dg__evaluated_class(near) != &dg__pose_bone_class || !dg__bone_state_of(near)->is_unposed))
         dg__fetch(near->settings, sizeof(dg__transform));
 }
 

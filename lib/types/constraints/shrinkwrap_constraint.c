@@ -30,25 +30,25 @@ static uint32_t tree_kind(const settings *s)
     return s->shrinkwrap_type == NEAREST_VERTEX ? DG__BVH_VERTICES : DG__BVH_FACES;
 }
 
-static void bind(dg_reads *reads, uint32_t reasons)
+static void build_relations(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
-    const settings *s = dg__own_settings(reads->part->entry.type, reads->part->settings);
-    dg_item target = dg__constraint_settings_of(reads->part)->target;
-    dg__part *owner = dg__part_owner(reads->eval, reads->part);
+    const settings *s = dg__own_settings(reads->evaluated->entry.type, reads->evaluated->settings);
+    dg_item target = dg__constraint_settings_of(reads->evaluated)->target;
+    dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
     dg_reads_matrix(reads, target);
     dg__reads_surface(reads, target, tree_kind(s));
     if (s->shrinkwrap_type != PROJECT || s->project_axis_space == DG__LOCAL_SPACE)
         return;
-    dg__part_class(owner)->spaces->declare_owner(reads, owner, DG__LOCAL_SPACE);
-    dg__part_class(owner)->spaces->declare_owner(reads, owner, s->project_axis_space);
+    dg__evaluated_class(owner)->spaces->declare_owner(reads, owner, DG__LOCAL_SPACE);
+    dg__evaluated_class(owner)->spaces->declare_owner(reads, owner, s->project_axis_space);
 }
 
 /* The axis in the owner's own space. As in Blender, it is only brought as far as the local space. */
 static dg_vec3 ray_axis(const settings *s, const dg_call *call)
 {
-    const dg__part *owner = dg__part_owner(call->eval, call->part);
-    const dg__spaces *spaces = dg__part_class(owner)->spaces;
+    const dg__evaluated *owner = dg__evaluated_owner(call->eval, call->evaluated);
+    const dg__spaces *spaces = dg__evaluated_class(owner)->spaces;
     dg_vec3 axis = dg__scale(dg__column(&dg__identity, s->project_axis % 3), dg__axis_sign(s->project_axis));
     dg_matrix frame = dg__identity;
     if (s->project_axis_space == DG__LOCAL_SPACE)
@@ -107,4 +107,4 @@ DG__CONSTRAINT_KERNEL(run, solve)
 const dg__constraint_type dg__shrinkwrap_constraint = {
     .info = DG__CONSTRAINT_INFO("SHRINKWRAP", DG_CONSTRAINT_TARGETED, 1000),
     .kernel = run,
-    .hooks = &(const dg__constraint_hooks){.bind = bind}};
+    .hooks = &(const dg__constraint_hooks){.build_relations = build_relations}};

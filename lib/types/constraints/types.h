@@ -65,16 +65,16 @@ extern const char *const dg__euler_orders[];
 extern const dg__constraint_hooks dg__euler_hooks;
 
 /* The order of an object or a bone; XYZ if it has none. */
-static inline int32_t dg__euler_order_of(const dg__part *part)
+static inline int32_t dg__euler_order_of(const dg__evaluated *evaluated)
 {
-    int32_t mode = ((const dg__transform *)part->settings)->rotation_mode;
+    int32_t mode = ((const dg__transform *)evaluated->settings)->rotation_mode;
     return mode < DG__QUATERNION ? mode : DG__XYZ;
 }
 
 /* `choice` is among dg__euler_orders, where AUTO is the owner's. */
 static inline int32_t dg__chosen_order(const dg_call *call, int32_t choice)
 {
-    return choice != 0 ? choice - 1 : dg__euler_order_of(dg__part_owner(call->eval, call->part));
+    return choice != 0 ? choice - 1 : dg__euler_order_of(dg__evaluated_owner(call->eval, call->evaluated));
 }
 
 static inline float dg__axis_sign(int32_t signed_axis)

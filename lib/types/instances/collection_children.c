@@ -1,4 +1,4 @@
-/* A collection's direct children as a bundle each, in the order of their names. */
+/* A collection's direct children as an undo step each, in the order of their names. */
 #include "types/instances/gathering.h"
 
 static const char digits[] = "0123456789";
@@ -29,7 +29,7 @@ static int compare_naturally(const char *a, const char *b)
 
 static const char *name_of(const dg__eval *eval, uint32_t index)
 {
-    const dg__entry *entry = &dg__part_at(eval, index)->entry;
+    const dg__entry *entry = &dg__evaluated_at(eval, index)->entry;
     const char *name = entry->object != 0 && eval->labels != NULL ? eval->labels[entry->object].name : entry->name;
     return name != NULL ? name : "";
 }
@@ -41,31 +41,31 @@ static bool comes_before(const dg__eval *eval, uint32_t a, uint32_t b)
 }
 
 /* A merge sort, which keeps unnamed children in the order of their lists. */
-static dg_status sort_by_name(const dg__eval *eval, dg__member_list *roster)
+static dg_status sort_by_name(const dg__eval *eval, dg__member_list *callback_pool)
 {
-    size_t count = roster->count;
-    DG__TRY(DG__RESERVE(eval->heap, roster->parts, 2 * count));
+    size_t count = callback_pool->count;
+    DG__TRY(DG__RESERVE(eval->heap, callback_pool->copies, 2 * count));
     for (size_t run = 1; run < count; run *= 2) {
-        const uint32_t *from = memcpy(roster->parts + count, roster->parts, count * sizeof *from);
+        const uint32_t *from = memcpy(callback_pool->copies + count, callback_pool->copies, count * sizeof *from);
         for (size_t start = 0; start < count; start += 2 * run) {
             size_t middle = DG__MIN(start + run, count), end = DG__MIN(middle + run, count);
             for (size_t at = start, left = start, right = middle; at < end; at++) {
                 bool takes_right = left == middle || (right < end && comes_before(eval, from[right], from[left]));
-                roster->parts[at] = from[takes_right ? right++ : left++];
+                callback_pool->copies[at] = from[takes_right ? right++ : left++];
             }
         }
     }
     return DG_OK;
 }
 
-dg_status dg__children_bind(dg__eval *eval, dg__part *collection)
+dg_status dg__children_build_relations(dg__eval *eval, dg__evaluated *collection)
 {
     dg__contents *contents = dg__contents_of(collection);
     dg_reads reads = dg__reads_begin(eval, collection);
     contents->sorted.count = 0;
     dg__reads_channels(&reads, collection);
-    DG__EACH_PART (member, eval, collection, NULL) {
-        dg__part *child = dg__member_target(eval, member);
+    DG__EACH_EVALUATED (member, eval, collection, NULL) {
+        dg__evaluated *child = dg__member_target(eval, member);
         if (child == NULL)
             continue;
         dg__reads_check(&reads, dg__watch(eval, collection, child));
@@ -80,49 +80,49 @@ dg_status dg__children_bind(dg__eval *eval, dg__part *collection)
     return dg__reads_end(&reads, contents->nodes[DG__CHILDREN_NODE]);
 }
 
-static void finish_bundles(void *data)
+static void finish_undo_steps(void *data)
 {
-    const dg__bundle *bundles = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(bundles); i++)
-        dg__buffer_release(bundles[i].instances);
+    const dg__undo_step *undo_steps = data;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(undo_steps); i++)
+        dg__buffer_release(undo_steps[i].instances);
 }
 
 /* Uses up some of `room`. Children that no longer fit in the limit are empty. */
-static dg_status bundle_child(dg_call *call, const dg__part *child, uint64_t *room, dg__bundle *bundle)
+static dg_status undo_step_child(dg_call *call, const dg__evaluated *child, uint64_t *room, dg__undo_step *undo_step)
 {
     dg__gathered object;
     dg__gathering gathering = {.objects = &object};
     bool changed;
-    bundle->matrix = dg__identity;
+    undo_step->matrix = dg__identity;
     if (child->entry.object == 0) {
         gathering = dg__contents_of(child)->gathering;
-        bundle->matrix = dg__collection_space(child);
+        undo_step->matrix = dg__collection_space(child);
     } else if (!dg__hides_itself(call->eval, child) && dg__gather(call, child, &gathering)) {
-        bundle->matrix = object.matrix;
+        undo_step->matrix = object.matrix;
         object.matrix = dg__identity;
     }
     if (gathering.flat_count <= *room)
         *room -= gathering.flat_count;
     else
         gathering.flat_count = UINT64_MAX;
-    return dg__flatten(call, &gathering, &bundle->instances, &changed);
+    return dg__flatten(call, &gathering, &undo_step->instances, &changed);
 }
 
-static dg_status bundle_children(dg_call *call, bool *changed)
+static dg_status undo_step_children(dg_call *call, bool *changed)
 {
-    dg__contents *contents = dg__contents_of(call->part);
-    uint32_t count = dg__hides_itself(call->eval, call->part) ? 0 : contents->sorted.count;
-    dg__bundle *made =
-        count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_bundles) : NULL;
+    dg__contents *contents = dg__contents_of(call->evaluated);
+    uint32_t count = dg__hides_itself(call->eval, call->evaluated) ? 0 : contents->sorted.count;
+    dg__undo_step *made =
+        count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_undo_steps) : NULL;
     dg_status status = count != 0 && made == NULL ? DG_ENOMEM : DG_OK;
     uint64_t room = call->eval->geometry_limit;
     for (uint32_t i = 0; i < count && status == DG_OK; i++) {
         if (i < DG__BUFFER_COUNT(contents->children))
             made[i].instances = dg__buffer_retain(contents->children[i].instances);
-        status = bundle_child(call, dg__part_at(call->eval, contents->sorted.parts[i]), &room, &made[i]);
+        status = undo_step_child(call, dg__evaluated_at(call->eval, contents->sorted.copies[i]), &room, &made[i]);
     }
     if (status == DG_OK) {
-        dg_vec3 offset = dg__instance_offset(call->part);
+        dg_vec3 offset = dg__instance_offset(call->evaluated);
         bool differs = !dg__buffer_equal(made, contents->children);
         if (differs)
             dg__buffer_assign(&contents->children, made);
@@ -133,14 +133,14 @@ static dg_status bundle_children(dg_call *call, bool *changed)
 }
 
 const dg__kernel dg__children_kernel = {
-    .name = "collection children", .tally = DG__TALLY_GEOMETRY, .cost_ns = 2000, .run = bundle_children};
+    .name = "collection children", .tally = DG__TALLY_GEOMETRY, .cost_ns = 2000, .run = undo_step_children};
 
 void dg__reads_collection_children(dg_reads *reads, dg_item collection)
 {
-    dg__reads_node(reads, dg__contents_node(reads, dg__part_of(reads->eval, collection), DG__CHILDREN_NODE));
+    dg__reads_node(reads, dg__contents_node(reads, dg__evaluated_of(reads->eval, collection), DG__CHILDREN_NODE));
 }
 
-const dg__bundle *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset)
+const dg__undo_step *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset)
 {
     const dg__contents *contents = dg__call_contents(call, collection, DG__CHILDREN_NODE);
     *instance_offset = contents != NULL ? contents->children_offset : (dg_vec3){0, 0, 0};

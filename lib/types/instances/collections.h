@@ -8,7 +8,7 @@
 #include "eval/call.h"
 
 /* A collection or an object, as instances in a space of its own. */
-typedef struct dg__bundle {
+typedef struct dg__undo_step {
     /* From that space to the world: an object's world matrix, or the move by a collection's "instance_offset". */
     dg_matrix matrix;
     /*
@@ -17,19 +17,19 @@ typedef struct dg__bundle {
      * every collection on the way to it is hidden.
      */
     const dg__instance *instances;
-} dg__bundle;
+} dg__undo_step;
 
-/* Declares the collection as one bundle. */
+/* Declares the collection as one undo step. */
 void dg__reads_collection(dg_reads *reads, dg_item collection);
 /* NULL if `collection` is none, was not declared, or is left out. */
-const dg__bundle *dg__call_collection(const dg_call *call, dg_item collection);
+const dg__undo_step *dg__call_collection(const dg_call *call, dg_item collection);
 
-/* Declares a bundle for each direct child, and the collection's own offset. */
+/* Declares an undo step for each direct child, and the collection's own offset. */
 void dg__reads_collection_children(dg_reads *reads, dg_item collection);
 /*
  * A buffer (see DG__BUFFER_COUNT) of its collections and objects together, sorted by name: without regard to ASCII
  * case, and with runs of digits as numbers. Hidden ones keep their place. NULL if there are none, and as above.
  */
-const dg__bundle *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
+const dg__undo_step *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
 
 #endif

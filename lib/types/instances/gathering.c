@@ -2,38 +2,39 @@
 
 #include "eval/mesh.h"
 
-dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part)
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *callback_pool, const dg__evaluated *evaluated)
 {
-    DG__TRY(DG__RESERVE(heap, roster->parts, roster->count + 1));
-    roster->parts[roster->count++] = part->index;
+    DG__TRY(DG__RESERVE(heap, callback_pool->copies, callback_pool->count + 1));
+    callback_pool->copies[callback_pool->count++] = evaluated->index;
     return DG_OK;
 }
 
-dg__part *dg__member_target(const dg__eval *eval, const dg__part *child)
+dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *child)
 {
-    bool is_member = dg__part_class(child)->bind == dg__member_bind;
-    return is_member ? dg__part_of(eval, dg__reference_at(child->settings, 0)) : NULL;
+    bool is_member = dg__evaluated_class(child)->build_relations == dg__member_build_relations;
+    return is_member ? dg__evaluated_of(eval, dg__reference_at(child->settings, 0)) : NULL;
 }
 
-bool dg__hides_itself(const dg__eval *eval, const dg__part *part)
+bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated)
 {
-    if (part->entry.object != 0)
-        return (dg__object_flags(eval, part) & DG__OBJECT_HIDDEN) != 0;
-    return ((const dg__collection_settings *)part->settings)->hide_viewport;
+    if (evaluated->entry.object != 0)
+        return (dg__object_flags(eval, evaluated) & DG__OBJECT_HIDDEN) != 0;
+    return ((const dg__collection_settings *)evaluated->settings)->hide_viewport;
 }
 
-dg__part *dg__instanced_collection(const dg__eval *eval, const dg__part *object)
+dg__evaluated *dg__instanced_collection(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;
-    return settings->instance_type == DG__INSTANCE_COLLECTION ? dg__part_of(eval, settings->instance_collection) : NULL;
+    return settings->instance_type == DG__INSTANCE_COLLECTION ? dg__evaluated_of(eval, settings->instance_collection)
+                                                              : NULL;
 }
 
-static bool has_mesh(const dg__eval *eval, const dg__part *object)
+static bool has_mesh(const dg__eval *eval, const dg__evaluated *object)
 {
-    return dg__mesh_source(dg__part_of(eval, ((const dg__object_settings *)object->settings)->data)).node != 0;
+    return dg__mesh_source(dg__evaluated_of(eval, ((const dg__object_settings *)object->settings)->data)).node != 0;
 }
 
-void dg__reads_gathered(dg_reads *reads, dg__part *object)
+void dg__reads_gathered(dg_reads *reads, dg__evaluated *object)
 {
     dg__eval *eval = reads->eval;
     uint32_t geometry = 0;
@@ -45,11 +46,11 @@ void dg__reads_gathered(dg_reads *reads, dg__part *object)
     dg__reads_firm(reads, dg__contents_node(reads, dg__instanced_collection(eval, object), DG__GATHER_NODE));
 }
 
-bool dg__gather(const dg_call *call, const dg__part *object, dg__gathering *gathering)
+bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering)
 {
     const dg__eval *eval = call->eval;
     const dg__object_state *state = dg__object_state_of(object);
-    const dg__part *instanced = dg__instanced_collection(eval, object);
+    const dg__evaluated *instanced = dg__instanced_collection(eval, object);
     if (dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
         return false;
     dg__gathered *added = &gathering->objects[gathering->count++];

@@ -26,9 +26,9 @@ struct dg__gathering {
     uint64_t flat_count; /* stops growing once it is past any limit */
 };
 
-/* Parts, by index, in a growable array. */
+/* Evaluated copies, by index, in a growable array. */
 typedef struct dg__member_list {
-    uint32_t *parts;
+    uint32_t *copies;
     uint32_t count;
 } dg__member_list;
 
@@ -39,34 +39,34 @@ typedef struct dg__contents {
     uint32_t nodes[DG__CONTENTS_NODES];
     dg__member_list shown, sorted; /* the objects under it that are not hidden; its direct children */
     dg__gathering gathering;
-    dg__bundle whole;
-    const dg__bundle *children;
+    dg__undo_step whole;
+    const dg__undo_step *children;
     dg_vec3 children_offset;
 } dg__contents;
 
-static inline dg__contents *dg__contents_of(const dg__part *collection)
+static inline dg__contents *dg__contents_of(const dg__evaluated *collection)
 {
-    return ((const dg__collection_state *)dg__part_state(collection))->contents;
+    return ((const dg__collection_state *)dg__evaluated_state(collection))->contents;
 }
 
-static inline dg_vec3 dg__instance_offset(const dg__part *collection)
+static inline dg_vec3 dg__instance_offset(const dg__evaluated *collection)
 {
     return dg__vec3(((const dg__collection_settings *)collection->settings)->instance_offset);
 }
 
 /* gathering.c */
 
-dg_status dg__member_list_add(dg__heap *heap, dg__member_list *roster, const dg__part *part);
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *callback_pool, const dg__evaluated *evaluated);
 /* What a child of a collection stands for, or NULL if it is no member. */
-dg__part *dg__member_target(const dg__eval *eval, const dg__part *child);
+dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *child);
 /* For an object or a collection: its own "hide_viewport". */
-bool dg__hides_itself(const dg__eval *eval, const dg__part *part);
+bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated);
 /* NULL unless the object instances one. */
-dg__part *dg__instanced_collection(const dg__eval *eval, const dg__part *object);
+dg__evaluated *dg__instanced_collection(const dg__eval *eval, const dg__evaluated *object);
 /* The reads that dg__gather needs. */
-void dg__reads_gathered(dg_reads *reads, dg__part *object);
+void dg__reads_gathered(dg_reads *reads, dg__evaluated *object);
 /* Appends an object, at its world matrix, unless that is left out to break a cycle. There is room for it. */
-bool dg__gather(const dg_call *call, const dg__part *object, dg__gathering *gathering);
+bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering);
 /* Makes `*instances` the flat list, unless it is that already, and says which. Reports one past the limit. */
 dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__instance **instances, bool *changed);
 
@@ -74,15 +74,15 @@ dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__i
 
 extern const dg__kernel dg__gather_kernel, dg__flat_kernel;
 /* One of the collection's nodes, which is made if need be. 0 on failure, and for NULL. */
-uint32_t dg__contents_node(dg_reads *reads, dg__part *collection, int which);
+uint32_t dg__contents_node(dg_reads *reads, dg__evaluated *collection, int which);
 /* NULL unless the call can read that node of the collection. */
 const dg__contents *dg__call_contents(const dg_call *call, dg_item collection, int which);
 /* The move by its offset. */
-dg_matrix dg__collection_space(const dg__part *collection);
+dg_matrix dg__collection_space(const dg__evaluated *collection);
 
 /* collection_children.c */
 
 extern const dg__kernel dg__children_kernel;
-dg_status dg__children_bind(dg__eval *eval, dg__part *collection);
+dg_status dg__children_build_relations(dg__eval *eval, dg__evaluated *collection);
 
 #endif

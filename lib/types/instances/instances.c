@@ -5,28 +5,29 @@
 
 static dg_status show_instances(dg_call *call, bool *changed)
 {
-    const dg__part *collection = dg__instanced_collection(call->eval, call->part);
+    const dg__evaluated *collection = dg__instanced_collection(call->eval, call->evaluated);
     const dg__instance *instances = dg__contents_of(collection)->whole.instances;
-    const dg__instance *shown = dg__object_state_of(call->part)->shown[DG__INSTANCE_EXTENSION];
+    const dg__instance *shown = dg__object_state_of(call->evaluated)->shown[DG__INSTANCE_EXTENSION];
     *changed = instances != shown;
-    dg__object_show(call->eval, call->part, DG__INSTANCE_EXTENSION, dg__buffer_retain(instances), DG_CHANGE_INSTANCES);
+    dg__object_show(call->eval, call->evaluated, DG__INSTANCE_EXTENSION, dg__buffer_retain(instances),
+                    DG_CHANGE_INSTANCES);
     return DG_OK;
 }
 
 static const dg__kernel instancer_kernel = {
     .name = "instancer", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 30, .run = show_instances};
 
-static void release_instancer(dg__eval *eval, dg__part *object)
+static void release_instancer(dg__eval *eval, dg__evaluated *object)
 {
     uint32_t *node = dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
     if (node != NULL)
         dg__eval_drop_node(eval, node);
 }
 
-static dg_status bind_instancer(dg__eval *eval, dg__part *object, uint32_t reasons)
+static dg_status relate_instancer(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     (void)reasons;
-    dg__part *collection = dg__instanced_collection(eval, object);
+    dg__evaluated *collection = dg__instanced_collection(eval, object);
     void **held = &dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
     if (collection == NULL) {
         release_instancer(eval, object);
@@ -45,7 +46,7 @@ static dg_status bind_instancer(dg__eval *eval, dg__part *object, uint32_t reaso
 
 dg_status dg__add_instancing(dg_scene *scene)
 {
-    static const dg__object_extension extension = {.bind = bind_instancer, .release = release_instancer};
+    static const dg__object_extension extension = {.build_relations = relate_instancer, .release = release_instancer};
     static const dg__kernel *const kernels[] = {&dg__gather_kernel, &dg__flat_kernel, &dg__children_kernel,
                                                 &instancer_kernel};
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)

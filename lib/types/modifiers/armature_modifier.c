@@ -1,7 +1,7 @@
 /* ARMATURE: each vertex group follows the bone of its name. */
 #include "types/armature/bendy.h"
+#include "types/armature/dual_quat.h"
 #include "types/armature/pose.h"
-#include "types/armature/screw.h"
 #include "types/modifiers/deferrable.h"
 
 typedef struct armature_settings {
@@ -38,25 +38,25 @@ static uint32_t joints_of(const dg__rest_bone *bone)
     return bone->bendy.segments > 1 ? (uint32_t)bone->bendy.segments + 1 : 1;
 }
 
-static const armature_settings *settings_of(const dg__part *modifier)
+static const armature_settings *settings_of(const dg__evaluated *modifier)
 {
     return dg__own_settings(modifier->entry.type, modifier->settings);
 }
 
-static bool preserves_volume(const dg__part *modifier)
+static bool preserves_volume(const dg__evaluated *modifier)
 {
     return settings_of(modifier)->use_deform_preserve_volume;
 }
 
-static void declare(dg_reads *reads, const dg__part *modifier)
+static void declare(dg_reads *reads, const dg__evaluated *modifier)
 {
     dg_item object = settings_of(modifier)->object;
     if (dg__is_none(object))
         return;
-    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, modifier)));
     dg_reads_matrix(reads, object);
-    dg__reads_pose(reads, dg__part_of(reads->eval, object));
-    dg__reads_bends(reads, dg__part_of(reads->eval, object));
+    dg__reads_pose(reads, dg__evaluated_of(reads->eval, object));
+    dg__reads_bends(reads, dg__evaluated_of(reads->eval, object));
 }
 
 static void finish_binding(void *data)
@@ -114,8 +114,8 @@ static dg_status fill_binding(const dg__context *context, binding *made, const b
     return made->influences != NULL ? DG_OK : DG_ENOMEM;
 }
 
-static dg_status update_binding(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, const dg__pose *pose,
-                                void **cache)
+static dg_status update_binding(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh,
+                                const dg__pose *pose, void **cache)
 {
     const dg__modifier_settings *shared = modifier->settings;
     const binding *old = *cache;
@@ -193,13 +193,13 @@ static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, bindi
     return found->influences != NULL ? DG_OK : DG_ENOMEM;
 }
 
-static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache, rig *found)
+static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache, rig *found)
 {
     const dg__eval *eval = call->eval;
     dg_item object = settings_of(modifier)->object;
     const dg_matrix *armature = dg_call_matrix(call, object);
     found->pairs = NULL;
-    if (armature == NULL || !dg__call_pose(call, dg__part_of(eval, object), &found->pose))
+    if (armature == NULL || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
         return DG_OK;
     DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
     binding *pairs = *cache;
@@ -207,7 +207,7 @@ static dg_status find_rig(dg_call *call, const dg__part *modifier, const dg__mes
         return DG_OK;
     found->pairs = pairs;
     found->influences = pairs->influences;
-    dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
+    dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__evaluated_owner(eval, modifier)));
     found->back = dg__matrix_multiply(&to_mesh, armature);
     found->there = dg__matrix_inverse(&found->back);
     return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
@@ -235,7 +235,7 @@ static void carry_through(const rig *found, joint_pose joint, const dg_matrix *a
     dg__matrix_to_column_major(&whole, matrix->column_major);
 }
 
-static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation)
 {
     rig found;
@@ -251,8 +251,8 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
     return DG_OK;
 }
 
-/* Splits a joint's motion into a stretch, and a screw that follows it. */
-static dg__screw split_motion(const rig *found, joint_pose joint, dg__joint_matrix *stretch)
+/* Splits a joint's motion into a stretch, and a dual quaternion that follows it. */
+static dg__dual_quat split_motion(const rig *found, joint_pose joint, dg__joint_matrix *stretch)
 {
     dg_matrix frame = dg__rigid_frame(joint.posed), unscaled = *joint.inverse;
     /* At rest, a segment may be scaled along its own axes. */
@@ -263,48 +263,48 @@ static dg__screw split_motion(const rig *found, joint_pose joint, dg__joint_matr
     }
     dg_matrix motion = dg__matrix_multiply(&frame, &unscaled), undo = dg__matrix_inverse(&motion);
     carry_through(found, joint, &undo, stretch);
-    return dg__screw_of_motion(&motion);
+    return dg__dual_quat_of_motion(&motion);
 }
 
-static dg_status run_screws(dg_call *call)
+static dg_status run_dual_quats(dg_call *call)
 {
     const dg__mesh *mesh = dg__modifier_input(call);
     rig found;
-    DG__TRY(find_rig(call, call->part, mesh, dg__modifier_cache(call), &found));
+    DG__TRY(find_rig(call, call->evaluated, mesh, dg__modifier_cache(call), &found));
     if (found.pairs == NULL)
         return DG_OK;
-    dg__screw_job job = {.stretch = {.influences = found.influences, .in = mesh->positions}, .back = found.back};
+    dg__dual_quat_job job = {.stretch = {.influences = found.influences, .in = mesh->positions}, .back = found.back};
     DG__TRY(dg_call_mask(call, &job.mask));
     DG__TRY(dg_call_deform(call, &job.stretch.out));
     uint32_t count = found.pairs->joint_count + 1;
     dg__joint_matrix *stretches =
-        dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__screw)), NULL);
+        dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__dual_quat)), NULL);
     if (stretches == NULL)
         return DG_ENOMEM;
-    dg__screw *screws = (dg__screw *)(stretches + count);
+    dg__dual_quat *dual_quats = (dg__dual_quat *)(stretches + count);
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
-            screws[joint] = split_motion(&found, joint_of(call, &found, bone, k), &stretches[joint]);
+            dual_quats[joint] = split_motion(&found, joint_of(call, &found, bone, k), &stretches[joint]);
     }
     job.stretch.matrices = stretches;
-    job.screws = screws;
+    job.dual_quats = dual_quats;
     dg_call_parallel(call, mesh->topology->vertex_count, DG__SKIN_GRAIN,
-                     DG__PICK_KERNEL(call->eval->avx2, dg__screw_range), &job);
+                     DG__PICK_KERNEL(call->eval->avx2, dg__dual_quat_range), &job);
     dg__buffer_release(stretches);
     return DG_OK;
 }
 
 static dg_status run(void *user, const void *settings, dg_call *call)
 {
-    if (!preserves_volume(call->part))
+    if (!preserves_volume(call->evaluated))
         return dg__deferrable_run(user, settings, call);
-    return dg__call_is_deferred(call) || dg_call_input(call)->vertex_count == 0 ? DG_OK : run_screws(call);
+    return dg__call_is_deferred(call) || dg_call_input(call)->vertex_count == 0 ? DG_OK : run_dual_quats(call);
 }
 
 dg_status dg__add_armature_modifier(dg_scene *scene)
 {
-    static const dg__deferrable armature = {.hooks.bind = dg__deferrable_bind,
+    static const dg__deferrable armature = {.hooks.build_relations = dg__deferrable_build_relations,
                                             .step = DG__SKIN_STEP,
                                             .must_run_here = preserves_volume,
                                             .declare = declare,

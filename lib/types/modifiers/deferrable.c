@@ -1,23 +1,25 @@
 #include "types/modifiers/deferrable.h"
 
-static bool is_shown_modifier(const dg__part *part)
+static bool is_shown_modifier(const dg__evaluated *evaluated)
 {
-    return dg__part_class(part) == &dg__modifier_class &&
-           ((const dg__modifier_settings *)part->settings)->show_viewport;
+    return dg__evaluated_class(evaluated) == &dg__modifier_class &&
+           ((const dg__modifier_settings *)evaluated->settings)->show_viewport;
 }
 
-static bool asks_to_defer(const dg__part *part)
+static bool asks_to_defer(const dg__evaluated *evaluated)
 {
-    const dg__modifier_hooks *hooks = part->entry.type->extra;
-    if (!is_shown_modifier(part) || hooks == NULL || hooks->bind != dg__deferrable_bind)
+    const dg__modifier_hooks *hooks = evaluated->entry.type->extra;
+    if (!is_shown_modifier(evaluated) || hooks == NULL || hooks->build_relations != dg__deferrable_build_relations)
         return false;
-    return ((const dg__deferrable_settings *)dg__own_settings(part->entry.type, part->settings))->defer_to_renderer;
+    return ((const dg__deferrable_settings *)dg__own_settings(evaluated->entry.type, evaluated->settings))
+        ->defer_to_renderer;
 }
 
-bool dg__find_deferred(const dg__eval *eval, const dg__part *object, const dg__part *modifiers[DG__DEFERRED_STEPS])
+bool dg__find_deferred(const dg__eval *eval, const dg__evaluated *object,
+                       const dg__evaluated *modifiers[DG__DEFERRED_STEPS])
 {
-    const dg__part *morph = NULL, *skin = NULL;
-    DG__EACH_PART (child, eval, object, NULL) {
+    const dg__evaluated *morph = NULL, *skin = NULL;
+    DG__EACH_EVALUATED (child, eval, object, NULL) {
         if (!is_shown_modifier(child))
             continue;
         const dg__deferrable *type = asks_to_defer(child) ? dg__deferrable_of(child) : NULL;
@@ -31,40 +33,40 @@ bool dg__find_deferred(const dg__eval *eval, const dg__part *object, const dg__p
     return morph != NULL || skin != NULL;
 }
 
-dg_status dg__watch_deferred(dg__eval *eval, dg__part *watcher, const dg__part *object)
+dg_status dg__watch_deferred(dg__eval *eval, dg__evaluated *watcher, const dg__evaluated *object)
 {
     bool is_concerned = false;
-    DG__EACH_PART (child, eval, object, NULL) {
+    DG__EACH_EVALUATED (child, eval, object, NULL) {
         is_concerned |= asks_to_defer(child) && (watcher == object || watcher == child);
-        if (is_concerned && child != watcher && dg__part_class(child) == &dg__modifier_class)
+        if (is_concerned && child != watcher && dg__evaluated_class(child) == &dg__modifier_class)
             DG__TRY(dg__watch(eval, watcher, child));
     }
     return is_concerned && watcher != object ? dg__watch(eval, watcher, object) : DG_OK;
 }
 
-static bool is_deferred(const dg__eval *eval, const dg__part *modifier)
+static bool is_deferred(const dg__eval *eval, const dg__evaluated *modifier)
 {
-    const dg__part *deferred[DG__DEFERRED_STEPS];
-    return asks_to_defer(modifier) && dg__find_deferred(eval, dg__part_owner(eval, modifier), deferred) &&
+    const dg__evaluated *deferred[DG__DEFERRED_STEPS];
+    return asks_to_defer(modifier) && dg__find_deferred(eval, dg__evaluated_owner(eval, modifier), deferred) &&
            deferred[dg__deferrable_of(modifier)->step] == modifier;
 }
 
 bool dg__call_is_deferred(dg_call *call)
 {
-    if (is_deferred(call->eval, call->part))
+    if (is_deferred(call->eval, call->evaluated))
         return true;
-    if (asks_to_defer(call->part))
+    if (asks_to_defer(call->evaluated))
         dg__call_report(call, "it runs here, as a renderer takes only a last morph and a last linear skin after that");
     return false;
 }
 
-void dg__deferrable_bind(dg_reads *reads, uint32_t reasons)
+void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
 {
-    dg__part *modifier = reads->part, *object = dg__part_owner(reads->eval, modifier);
+    dg__evaluated *modifier = reads->evaluated, *object = dg__evaluated_owner(reads->eval, modifier);
     if (asks_to_defer(modifier)) {
         dg__reads_check(reads, dg__watch_deferred(reads->eval, modifier, object));
         if (reasons & DG__EDITED)
-            dg__part_rebind(reads->eval, object, DG__WATCHED);
+            dg__evaluated_tag_relations(reads->eval, object, DG__WATCHED);
     }
     if (!is_deferred(reads->eval, modifier)) {
         dg__deferrable_of(modifier)->declare(reads, modifier);
@@ -72,7 +74,7 @@ void dg__deferrable_bind(dg_reads *reads, uint32_t reasons)
     }
     /* Not even its own channels concern it. */
     reads->eval->input_count = reads->first;
-    dg__reads_firm(reads, ((const dg__modifier_state *)dg__part_state(modifier))->stage.before.node);
+    dg__reads_firm(reads, ((const dg__modifier_state *)dg__evaluated_state(modifier))->stage.before.node);
 }
 
 static dg_status apply(dg_call *call, const dg__deformation *deformation)
@@ -102,29 +104,29 @@ dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call)
     dg__deformation *deformation = dg__deformation_new(call->eval->heap);
     if (deformation == NULL)
         return DG_ENOMEM;
-    dg_status status =
-        dg__deferrable_of(call->part)->describe(call, call->part, mesh, dg__modifier_cache(call), deformation);
+    dg_status status = dg__deferrable_of(call->evaluated)
+                           ->describe(call, call->evaluated, mesh, dg__modifier_cache(call), deformation);
     if (status == DG_OK)
         status = apply(call, deformation);
     dg__buffer_release(deformation);
     return status;
 }
 
-static const dg__part *data_of(const dg__eval *eval, const dg__part *modifier)
+static const dg__evaluated *data_of(const dg__eval *eval, const dg__evaluated *modifier)
 {
-    return dg__part_of(eval, ((const dg__object_settings *)dg__part_owner(eval, modifier)->settings)->data);
+    return dg__evaluated_of(eval, ((const dg__object_settings *)dg__evaluated_owner(eval, modifier)->settings)->data);
 }
 
-void dg__reads_object_data(dg_reads *reads, const dg__part *modifier)
+void dg__reads_object_data(dg_reads *reads, const dg__evaluated *modifier)
 {
-    if (reads->part == modifier)
-        dg__reads_check(reads, dg__watch(reads->eval, reads->part, dg__part_owner(reads->eval, modifier)));
+    if (reads->evaluated == modifier)
+        dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, dg__evaluated_owner(reads->eval, modifier)));
     dg__reads_firm(reads, dg__mesh_source(data_of(reads->eval, modifier)).node);
 }
 
-const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__part *modifier, const dg__mesh *mesh)
+const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh)
 {
-    const dg__mesh_state *data = dg__part_state(data_of(call->eval, modifier));
+    const dg__mesh_state *data = dg__evaluated_state(data_of(call->eval, modifier));
     if (data->rest->topology->vertex_count == mesh->topology->vertex_count)
         return data;
     dg__call_report(call, "%s does nothing after a modifier that changes the number of vertices",

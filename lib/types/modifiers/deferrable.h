@@ -21,33 +21,34 @@ enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
 
 /* The reads and the call may be the object's, so the modifier is given apart. */
 typedef struct dg__deferrable {
-    dg__modifier_hooks hooks; /* its `bind` is dg__deferrable_bind */
+    dg__modifier_hooks hooks; /* its `build_relations` is dg__deferrable_build_relations */
     int step;
     /* Optional. True while the modifier does what a deformation cannot describe. */
-    bool (*must_run_here)(const dg__part *modifier);
-    void (*declare)(dg_reads *reads, const dg__part *modifier);
+    bool (*must_run_here)(const dg__evaluated *modifier);
+    void (*declare)(dg_reads *reads, const dg__evaluated *modifier);
     /* Fills its step of `deformation`, unless it has nothing to do. `*cache` is a buffer of its own, or NULL. */
-    dg_status (*describe)(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+    dg_status (*describe)(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation);
 } dg__deferrable;
 
-void dg__deferrable_bind(dg_reads *reads, uint32_t reasons);
+void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons);
 /* The type's dg_modifier_kernel. */
 dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call);
 /* Whether the running modifier is deferred. Reports one that asks for it in vain. */
 bool dg__call_is_deferred(dg_call *call);
 
 /* For the morph targets and influences of the mesh that the modifier's object has. */
-void dg__reads_object_data(dg_reads *reads, const dg__part *modifier);
+void dg__reads_object_data(dg_reads *reads, const dg__evaluated *modifier);
 /* NULL, with a report, if the stages before changed the number of vertices. */
-const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__part *modifier, const dg__mesh *mesh);
+const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh);
 
 /* Finds the object's deferred modifier for each step, or NULL. Says whether there is any. */
-bool dg__find_deferred(const dg__eval *eval, const dg__part *object, const dg__part *modifiers[DG__DEFERRED_STEPS]);
+bool dg__find_deferred(const dg__eval *eval, const dg__evaluated *object,
+                       const dg__evaluated *modifiers[DG__DEFERRED_STEPS]);
 /* Has `watcher` bound again when that may change, as long as a modifier of the object asks to be deferred. */
-dg_status dg__watch_deferred(dg__eval *eval, dg__part *watcher, const dg__part *object);
+dg_status dg__watch_deferred(dg__eval *eval, dg__evaluated *watcher, const dg__evaluated *object);
 
-static inline const dg__deferrable *dg__deferrable_of(const dg__part *modifier)
+static inline const dg__deferrable *dg__deferrable_of(const dg__evaluated *modifier)
 {
     return modifier->entry.type->extra;
 }

@@ -4,20 +4,20 @@
 
 typedef struct deferred_state {
     uint32_t node;
-    const dg__part *modifiers[DG__DEFERRED_STEPS];
+    const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
     void *caches[DG__DEFERRED_STEPS], *bounds_cache;
 } deferred_state;
 
-static void **state_holder(const dg__part *object)
+static void **state_holder(const dg__evaluated *object)
 {
     return &dg__object_state_of(object)->extensions[DG__SKIN_EXTENSION];
 }
 
 static dg_status describe(dg_call *call, const dg__mesh *mesh, dg__deformation *deformation)
 {
-    deferred_state *state = *state_holder(call->part);
+    deferred_state *state = *state_holder(call->evaluated);
     for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
-        const dg__part *modifier = state->modifiers[step];
+        const dg__evaluated *modifier = state->modifiers[step];
         if (modifier != NULL)
             DG__TRY(dg__deferrable_of(modifier)->describe(call, modifier, mesh, &state->caches[step], deformation));
     }
@@ -26,7 +26,7 @@ static dg_status describe(dg_call *call, const dg__mesh *mesh, dg__deformation *
 
 static dg_status show_deformation(dg_call *call, bool *changed)
 {
-    const dg__object_state *object = dg__object_state_of(call->part);
+    const dg__object_state *object = dg__object_state_of(call->evaluated);
     const dg__mesh *mesh = object->geometry.mesh;
     dg__deformation *made = dg__deformation_new(call->eval->heap);
     if (made == NULL)
@@ -35,7 +35,7 @@ static dg_status show_deformation(dg_call *call, bool *changed)
     const dg__deformation *shown = made->targets != NULL || made->influences != NULL ? made : NULL;
     *changed = status == DG_OK && !dg__deformation_equal(shown, object->shown[DG__SKIN_EXTENSION]);
     if (*changed)
-        dg__object_show(call->eval, call->part, DG__SKIN_EXTENSION, dg__buffer_retain(shown), DG_CHANGE_POSE);
+        dg__object_show(call->eval, call->evaluated, DG__SKIN_EXTENSION, dg__buffer_retain(shown), DG_CHANGE_POSE);
     dg__buffer_release(made);
     return status;
 }
@@ -46,7 +46,7 @@ static const dg__kernel kernel = {.name = "deferred deformation",
                                   .cost_ns = 3000,
                                   .run = show_deformation};
 
-static void release(dg__eval *eval, dg__part *object)
+static void release(dg__eval *eval, dg__evaluated *object)
 {
     deferred_state *state = *state_holder(object);
     if (state == NULL)
@@ -59,10 +59,10 @@ static void release(dg__eval *eval, dg__part *object)
     dg__object_show(eval, object, DG__SKIN_EXTENSION, NULL, DG_CHANGE_POSE);
 }
 
-static dg_status bind(dg__eval *eval, dg__part *object, uint32_t reasons)
+static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     (void)reasons;
-    const dg__part *modifiers[DG__DEFERRED_STEPS];
+    const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
     DG__TRY(dg__watch_deferred(eval, object, object));
     if (!dg__find_deferred(eval, object, modifiers)) {
         release(eval, object);
@@ -87,7 +87,7 @@ static dg_status bind(dg__eval *eval, dg__part *object, uint32_t reasons)
 
 dg_status dg__add_deferred_deformation(dg_scene *scene)
 {
-    static const dg__object_extension extension = {.bind = bind, .release = release};
+    static const dg__object_extension extension = {.build_relations = build_relations, .release = release};
     scene->eval->extensions[DG__SKIN_EXTENSION] = &extension;
     return dg__eval_add_kernel(scene->eval, &kernel);
 }

@@ -42,7 +42,7 @@ static bool are_finite(const dg_vec3 *points, size_t count)
  */
 static void adopt_equal_topology(dg__generation *run)
 {
-    const dg__mesh *last = ((const dg__geometry_stage *)dg__part_state(run->call->part))->result.mesh;
+    const dg__mesh *last = ((const dg__geometry_stage *)dg__evaluated_state(run->call->evaluated))->result.mesh;
     if (last == NULL || !dg__topology_equal(last->topology, run->made->topology))
         return;
     for (dg__layout *layout = *run->cache; layout != NULL; layout = layout->next)

@@ -18,39 +18,39 @@ static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
     return hooks != NULL && hooks->edited != NULL ? hooks->edited(scene, item, before) : DG_OK;
 }
 
-static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
-    const dg__modifier_state *state = dg__part_state(part);
-    const dg__modifier_hooks *hooks = part->entry.type->extra;
+    const dg__modifier_state *state = dg__evaluated_state(evaluated);
+    const dg__modifier_hooks *hooks = evaluated->entry.type->extra;
     /* The object says which stage comes before. */
-    DG__TRY(dg__part_settle(eval, dg__part_owner(eval, part)));
-    dg_reads reads = dg__reads_begin(eval, part);
+    DG__TRY(dg__evaluated_settle(eval, dg__evaluated_owner(eval, evaluated)));
+    dg_reads reads = dg__reads_begin(eval, evaluated);
     dg__reads_firm(&reads, state->stage.before.node);
-    if (((const dg__modifier_settings *)part->settings)->show_viewport) {
-        dg__reads_channels(&reads, part);
-        DG__EACH_PART (child, eval, part, NULL)
+    if (((const dg__modifier_settings *)evaluated->settings)->show_viewport) {
+        dg__reads_channels(&reads, evaluated);
+        DG__EACH_EVALUATED (child, eval, evaluated, NULL)
             dg__reads_channels(&reads, child);
-        if (hooks != NULL && hooks->bind != NULL)
-            hooks->bind(&reads, reasons);
+        if (hooks != NULL && hooks->build_relations != NULL)
+            hooks->build_relations(&reads, reasons);
         else
             dg__reads_declared(&reads);
     }
-    return dg__reads_end(&reads, part->node);
+    return dg__reads_end(&reads, evaluated->node);
 }
 
-static void release(dg__eval *eval, dg__part *part)
+static void release(dg__eval *eval, dg__evaluated *evaluated)
 {
     (void)eval;
-    dg__modifier_state *state = dg__part_state(part);
+    dg__modifier_state *state = dg__evaluated_state(evaluated);
     (void)dg__geometry_assign(&state->stage.result, (dg__geometry){0});
     dg__buffer_release(state->cache);
 }
 
 static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
 {
-    const dg__type *type = call->part->entry.type;
+    const dg__type *type = call->evaluated->entry.type;
     dg_status status =
-        ((dg_modifier_kernel)type->kernel)(type->info.user, dg__own_settings(type, call->part->settings), call);
+        ((dg_modifier_kernel)type->kernel)(type->info.user, dg__own_settings(type, call->evaluated->settings), call);
     if (status == DG_OK && run->sources != NULL)
         status = dg__modifier_finish_build(call);
     if (status != DG_ELIMIT)
@@ -78,12 +78,12 @@ static bool keep_result(dg_call *call, dg__modifier_run *run, dg__geometry *resu
 static dg_status run_modifier(dg_call *call, bool *changed)
 {
     static const dg__geometry nothing;
-    dg__geometry_stage *stage = dg__part_state(call->part);
+    dg__geometry_stage *stage = dg__evaluated_state(call->evaluated);
     dg__modifier_run run = {.input = stage->before.value != NULL ? stage->before.value : &nothing};
     dg_status status = DG_OK;
     call->frame = &run;
     run.instances = dg__buffer_retain(run.input->instances);
-    if (run.input->mesh != NULL && ((const dg__modifier_settings *)call->part->settings)->show_viewport) {
+    if (run.input->mesh != NULL && ((const dg__modifier_settings *)call->evaluated->settings)->show_viewport) {
         run.view = dg__mesh_view(run.input->mesh);
         status = run_kernel(call, &run);
     }
@@ -105,7 +105,7 @@ const dg__class dg__modifier_class = {
     .state_size = sizeof(dg__modifier_state),
     .stack = DG__MODIFIER_STACK,
     .kernel = {.name = "modifier", .tally = DG__TALLY_MODIFIERS, .cost_ns = 5000, .run = run_modifier},
-    .bind = bind,
+    .build_relations = build_relations,
     .release = release};
 
 dg_status dg__add_modifier_list(dg_scene *scene)

@@ -14,14 +14,14 @@ typedef struct dg__modifier_settings {
 
 typedef struct dg__modifier_state {
     dg__geometry_stage stage;
-    void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the part */
+    void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the evaluated copy */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
 typedef struct dg__modifier_hooks {
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, while the modifier is shown. */
-    void (*bind)(dg_reads *reads, uint32_t reasons);
+    void (*build_relations)(dg_reads *reads, uint32_t reasons);
 } dg__modifier_hooks;
 
 /* A run in progress: dg_call.frame. */
@@ -59,7 +59,7 @@ static inline const dg__mesh *dg__modifier_input(const dg_call *call)
 
 static inline void **dg__modifier_cache(const dg_call *call)
 {
-    return &((dg__modifier_state *)dg__part_state(call->part))->cache;
+    return &((dg__modifier_state *)dg__evaluated_state(call->evaluated))->cache;
 }
 
 #endif

@@ -5,7 +5,7 @@
 /* NULL unless `call` is a modifier's. */
 static dg__modifier_run *run_of(const dg_call *call)
 {
-    return call != NULL && dg__part_class(call->part) == &dg__modifier_class ? call->frame : NULL;
+    return call != NULL && dg__evaluated_class(call->evaluated) == &dg__modifier_class ? call->frame : NULL;
 }
 
 const dg_mesh_view *dg_call_input(dg_call *call)
@@ -20,7 +20,7 @@ dg_status dg_call_mask(dg_call *call, const float **weights)
     dg__modifier_run *run = run_of(call);
     if (run == NULL || weights == NULL)
         return DG_EINVAL;
-    const dg__modifier_settings *settings = call->part->settings;
+    const dg__modifier_settings *settings = call->evaluated->settings;
     const float *group = dg__mesh_weights(run->input->mesh, settings->vertex_group);
     if (group != NULL && settings->invert_vertex_group && run->mask == NULL) {
         float *inverted = dg__buffer_new(call->eval->heap, run->view.vertex_count * sizeof *inverted);

@@ -12,14 +12,14 @@ static const dg__list weights_list = {.info = {"weights", "weights", "value", 0}
                                       .owner_type = "MORPH",
                                       .items = &weight_class};
 
-static void declare(dg_reads *reads, const dg__part *modifier)
+static void declare(dg_reads *reads, const dg__evaluated *modifier)
 {
     dg__reads_object_data(reads, modifier);
-    DG__EACH_PART (weight, reads->eval, modifier, &weights_list)
+    DG__EACH_EVALUATED (weight, reads->eval, modifier, &weights_list)
         dg__reads_channels(reads, weight);
 }
 
-static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation)
 {
     (void)cache;
@@ -29,7 +29,7 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
     uint32_t keys = DG__BUFFER_COUNT(data->targets), count = 0;
     DG__TRY(dg__buffer_replace(call->eval->heap, &deformation->weights, NULL, keys * sizeof(float)));
     deformation->targets = dg__buffer_retain(data->targets);
-    DG__EACH_PART (weight, call->eval, modifier, &weights_list)
+    DG__EACH_EVALUATED (weight, call->eval, modifier, &weights_list)
         if (count++ < keys)
             deformation->weights[count - 1] = *(const float *)weight->settings;
     if (count > keys)
@@ -40,8 +40,10 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
 dg_status dg__add_morph_modifier(dg_scene *scene)
 {
     static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
-    static const dg__deferrable morph = {
-        .hooks.bind = dg__deferrable_bind, .step = DG__MORPH_STEP, .declare = declare, .describe = describe};
+    static const dg__deferrable morph = {.hooks.build_relations = dg__deferrable_build_relations,
+                                         .step = DG__MORPH_STEP,
+                                         .declare = declare,
+                                         .describe = describe};
     static const dg_type_info info = {.size = sizeof info,
                                       .name = "MORPH",
                                       .settings_size = sizeof(dg__deferrable_settings),

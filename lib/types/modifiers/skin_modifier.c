@@ -21,15 +21,15 @@ static const dg__class joint_class = {.noun = "joint",
 static const dg__list joints_list = {
     .info = {"joints", "joints", NULL, 0}, .owner = &dg__modifier_class, .owner_type = "SKIN", .items = &joint_class};
 
-static void declare(dg_reads *reads, const dg__part *modifier)
+static void declare(dg_reads *reads, const dg__evaluated *modifier)
 {
     dg__reads_object_data(reads, modifier);
-    dg__reads_firm(reads, dg__object_node(reads->eval, dg__part_owner(reads->eval, modifier)));
-    DG__EACH_PART (joint, reads->eval, modifier, &joints_list)
+    dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, modifier)));
+    DG__EACH_EVALUATED (joint, reads->eval, modifier, &joints_list)
         dg_reads_matrix(reads, ((const joint_settings *)joint->settings)->object);
 }
 
-static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mesh *mesh, void **cache,
+static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation)
 {
     (void)cache;
@@ -40,18 +40,18 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
         return DG_OK;
     }
     uint32_t count = 1;
-    DG__EACH_PART (joint, eval, modifier, &joints_list)
+    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list)
         count++;
     if (data->influences->joint_count > count)
         dg__call_report(call, "the mesh uses joint %u, and SKIN has only %u joints", data->influences->joint_count - 2,
                         count - 1);
     DG__TRY(dg__deformation_add_skin(eval->heap, deformation, data->influences, count));
 
-    dg_matrix to_local = dg__matrix_inverse(dg__object_world(eval, dg__part_owner(eval, modifier)));
+    dg_matrix to_local = dg__matrix_inverse(dg__object_world(eval, dg__evaluated_owner(eval, modifier)));
     dg__joint_matrix *next = deformation->matrices;
-    DG__EACH_PART (joint, eval, modifier, &joints_list) {
+    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list) {
         const joint_settings *settings = joint->settings;
-        const dg__part *object = dg__part_of(eval, settings->object);
+        const dg__evaluated *object = dg__evaluated_of(eval, settings->object);
         next++;
         if (object == NULL || dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
             continue;
@@ -65,8 +65,10 @@ static dg_status describe(dg_call *call, const dg__part *modifier, const dg__mes
 dg_status dg__add_skin_modifier(dg_scene *scene)
 {
     static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
-    static const dg__deferrable skin = {
-        .hooks.bind = dg__deferrable_bind, .step = DG__SKIN_STEP, .declare = declare, .describe = describe};
+    static const dg__deferrable skin = {.hooks.build_relations = dg__deferrable_build_relations,
+                                        .step = DG__SKIN_STEP,
+                                        .declare = declare,
+                                        .describe = describe};
     static const dg_type_info info = {.size = sizeof info,
                                       .name = "SKIN",
                                       .settings_size = sizeof(dg__deferrable_settings),

@@ -1,4 +1,4 @@
-/* SOLIDIFY: two sheets, moved apart along the normals, and a rim that joins their open edges. */
+/* SOLIDIFY: two tables, moved apart along the normals, and a rim that joins their open edges. */
 #include "base/matrix.h"
 #include "geometry/draft.h"
 #include "geometry/edge_set.h"
@@ -81,8 +81,8 @@ static void measure_slants(const dg__mesh *mesh, const dg_vec3 *face_normals, co
     }
 }
 
-static dg_status part_sheets(dg__generation *run, const solidify *self, const dg_vec3 *face_normals,
-                             const dg_vec3 *normals)
+static dg_status evaluated_tables(dg__generation *run, const solidify *self, const dg_vec3 *face_normals,
+                                  const dg_vec3 *normals)
 {
     const dg__mesh *input = run->input;
     uint32_t size = input->topology->vertex_count;
@@ -94,7 +94,7 @@ static dg_status part_sheets(dg__generation *run, const solidify *self, const dg
         return DG_ENOMEM;
     if (slants != NULL)
         measure_slants(input, face_normals, normals, slants);
-    /* The sheet that keeps its winding goes on top, so that the solid faces outwards whatever the thickness's sign. */
+    /* The table that keeps its winding goes on top, so that the solid faces outwards whatever the thickness's sign. */
     float middle = self->offset * self->thickness / 2;
     float half = fabsf(self->thickness) / (self->use_flip_normals ? -2.0F : 2.0F);
     for (uint32_t i = 0; i < size; i++) {
@@ -118,7 +118,7 @@ static dg_status generate(dg__generation *run, const void *settings)
     DG__TRY(dg__face_normals(&run->context, run->input, &face_normals));
     dg_status status = dg__vertex_normals(&run->context, run->input, face_normals, &normals);
     if (status == DG_OK)
-        status = part_sheets(run, self, face_normals, normals);
+        status = evaluated_tables(run, self, face_normals, normals);
     dg__buffer_release(face_normals);
     dg__buffer_release(normals);
     return status;

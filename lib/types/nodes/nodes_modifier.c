@@ -16,14 +16,15 @@ static dg_status edited(dg_scene *scene, uint32_t modifier, const void *before)
     return dg__fit_sockets(scene, modifier);
 }
 
-static void bind(dg_reads *reads, uint32_t reasons)
+static void build_relations(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
-    dg__modifier_state *state = dg__part_state(reads->part);
-    const dg__part *group = dg__part_of(reads->eval, group_in(reads->part->entry.type, reads->part->settings));
+    dg__modifier_state *state = dg__evaluated_state(reads->evaluated);
+    const dg__evaluated *group =
+        dg__evaluated_of(reads->eval, group_in(reads->evaluated->entry.type, reads->evaluated->settings));
     dg__program *program = state->cache;
     if (group != NULL)
-        dg__program_bind(reads, group, &program);
+        dg__program_build_relations(reads, group, &program);
     else
         dg__buffer_assign(&program, NULL);
     state->cache = program;
@@ -55,7 +56,7 @@ dg_status dg__add_nodes_modifier(dg_scene *scene)
 {
     static const char *const groups[] = {"node_groups", NULL};
     static const dg_property_info properties[] = {{.name = "node_group", .type = DG_REFERENCE, .options = groups}, {0}};
-    static const dg__modifier_hooks hooks = {.edited = edited, .bind = bind};
+    static const dg__modifier_hooks hooks = {.edited = edited, .build_relations = build_relations};
     dg_type_info info = {.name = "NODES", .settings_size = sizeof(dg__group_use), .properties = properties};
     return dg__add_modifier_type(scene, &info, run_group, &hooks);
 }

@@ -33,7 +33,7 @@ typedef union dg__datum {
 typedef struct dg__value {
     dg__datum as;
     uint64_t changed; /* the clock when it last did */
-    uint32_t socket;  /* the part that it is read from, or 0 */
+    uint32_t socket;  /* the evaluated copy that it is read from, or 0 */
     uint32_t step;    /* the one that makes it, from 1; or 0 */
     uint32_t lane;    /* while a field is worked out: one more than its place in a row of scratch; otherwise 0 */
     uint8_t type;
@@ -68,7 +68,7 @@ struct dg__program {
     dg__tree_step *steps;
     uint32_t *operands; /* values */
     struct dg__compiled_tree {
-        uint32_t part;
+        uint32_t evaluated;
         const void *settings;
     } * trees; /* the first is the outermost */
     uint32_t value_count, step_count, operand_count, tree_count;
@@ -80,18 +80,18 @@ struct dg__program {
     const dg__mesh *empty; /* made at first need */
 };
 
-/* tree_bind.c */
+/* tree_relations.c */
 
 /*
- * For the `bind` of a material or a modifier: compiles `tree` if `*program` is out of date, and declares what it reads.
- * Failures go to `reads`.
+ * For the `build_relations` of a material or a modifier: compiles `tree` if `*program` is out of date, and declares
+ * what it reads. Failures go to `reads`.
  */
-void dg__program_bind(dg_reads *reads, const dg__part *tree, dg__program **program);
-/* For a node's `bind`: the object or collection that a value will be. */
-dg_item dg__bound_reference(const dg__eval *eval, const dg__value *value);
+void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg__program **program);
+/* For a node's `build_relations`: the object or collection that a value will be. */
+dg_item dg__watched_reference(const dg__eval *eval, const dg__value *value);
 
 /* tree_compile.c */
-dg_status dg__compile_tree(dg__eval *eval, const dg__part *host, const dg__part *tree, dg__program *program);
+dg_status dg__compile_tree(dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree, dg__program *program);
 
 /* tree_carry.c. `old` may be NULL, and cannot run again after a success. */
 dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh);

@@ -59,7 +59,8 @@ typedef struct dg__node_spec {
     /* Optional. A bit for each row of `sockets` whose links these settings leave out. */
     uint32_t (*unused)(const void *settings);
     /* Optional. Declares its reads, in place of `info.declare` and of the objects that come in. */
-    void (*bind)(dg_reads *reads, const dg__program *program, const dg__tree_step *step, const void *settings);
+    void (*build_relations)(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
+                            const void *settings);
 } dg__node_spec;
 
 /* The part of `info` for a type with settings. */
@@ -165,14 +166,14 @@ dg_status dg__remove_links(dg_scene *scene, uint32_t socket);
 
 /* Visits what refers to `target`. The body may edit, if it leaves those references alone. */
 #define DG__EACH_HOLDER(item, scene, target)                                                                           \
-    for (uint32_t tie = dg__first_tie(scene, target), item;                                                            \
-         tie != 0 && ((item) = (scene)->references.ties[tie].holder) != 0;                                             \
-         tie = (scene)->references.ties[tie].next_of_target)
+    for (uint32_t relation = dg__first_relation(scene, target), item;                                                  \
+         relation != 0 && ((item) = (scene)->references.relations[relation].holder) != 0;                              \
+         relation = (scene)->references.relations[relation].next_of_target)
 
-static inline uint32_t dg__first_tie(const dg_scene *scene, uint32_t target)
+static inline uint32_t dg__first_relation(const dg_scene *scene, uint32_t target)
 {
-    const dg__tie *tie = dg__ties_to(&scene->references, target);
-    return tie == NULL ? 0 : (uint32_t)(tie - scene->references.ties);
+    const dg__relation *relation = dg__relations_to(&scene->references, target);
+    return relation == NULL ? 0 : (uint32_t)(relation - scene->references.relations);
 }
 
 /* As dg__item_write, but with no checks or hooks: for settings that follow from others. */

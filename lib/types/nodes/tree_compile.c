@@ -10,7 +10,7 @@ enum { MAX_PLACEHOLDERS_IN_A_ROW = 64 };
 
 /* A node, a socket or a link, in one use of its tree. A node's inputs follow it, and then its outputs. */
 typedef struct slot {
-    const dg__part *part;
+    const dg__evaluated *evaluated;
     uint32_t base;   /* the slot of the ordinal 0 in this use of the tree */
     uint32_t node;   /* of a socket or a link: its node's slot, or its source socket's */
     uint32_t link;   /* of an input: its last link; of a link: the one before; of a tree: its user. Or 0. */
@@ -57,22 +57,23 @@ static void *with_room(dg__heap *heap, void *array, uint32_t count, size_t bytes
         (array)[(count)++] = (element);                                                                                \
     } while (0)
 
-static uint32_t role_of(const dg__part *node)
+static uint32_t role_of(const dg__evaluated *node)
 {
-    return dg__part_class(node) == &dg__tree_node_class ? dg__node_spec_of(node->entry.type)->role : DG__GROUP_NODE;
+    return dg__evaluated_class(node) == &dg__tree_node_class ? dg__node_spec_of(node->entry.type)->role
+                                                             : DG__GROUP_NODE;
 }
 
 static void note_fault(compiler *c, uint32_t fault, uint32_t node)
 {
     if (c->program->fault == DG__SOUND_TREE) {
         c->program->fault = fault;
-        c->program->faulty_node = c->slots[node].part->index;
+        c->program->faulty_node = c->slots[node].evaluated->index;
     }
 }
 
 static uint32_t key_of(const compiler *c, uint32_t at)
 {
-    return dg__hash_number((uint64_t)c->slots[c->slots[at].base].key << 32 | c->slots[at].part->index);
+    return dg__hash_number((uint64_t)c->slots[c->slots[at].base].key << 32 | c->slots[at].evaluated->index);
 }
 
 static dg_status add_slot(compiler *c, slot added)
@@ -83,51 +84,52 @@ static dg_status add_slot(compiler *c, slot added)
     return DG_OK;
 }
 
-static dg_status lay_out_node(compiler *c, const dg__part *node, uint32_t base)
+static dg_status lay_out_node(compiler *c, const dg__evaluated *node, uint32_t base)
 {
     uint32_t at = c->slot_count;
-    DG__TRY(add_slot(c, (slot){.part = node, .base = base}));
-    DG__EACH_PART (socket, c->eval, node, NULL) {
-        if (dg__part_class(socket) != &dg__socket_class)
+    DG__TRY(add_slot(c, (slot){.evaluated = node, .base = base}));
+    DG__EACH_EVALUATED (socket, c->eval, node, NULL) {
+        if (dg__evaluated_class(socket) != &dg__socket_class)
             continue;
-        *(dg__ordinal *)dg__part_state(socket) = c->slot_count - base;
+        *(dg__ordinal *)dg__evaluated_state(socket) = c->slot_count - base;
         c->slots[at].inputs += socket->entry.list != &dg__node_outputs_list;
-        DG__TRY(add_slot(c, (slot){.part = socket, .base = base, .node = at}));
+        DG__TRY(add_slot(c, (slot){.evaluated = socket, .base = base, .node = at}));
     }
     return DG_OK;
 }
 
 /* The slot of the socket at one end of a link; 0 if it has none, or if the node's settings leave that socket out. */
-static uint32_t end_of(const compiler *c, const dg__part *link, int side, uint32_t base)
+static uint32_t end_of(const compiler *c, const dg__evaluated *link, int side, uint32_t base)
 {
-    const dg__part *socket = dg__part_of(c->eval, ((const dg__link_settings *)link->settings)->ends[side].target);
-    if (socket == NULL || dg__part_class(socket) != &dg__socket_class)
+    const dg__evaluated *socket =
+        dg__evaluated_of(c->eval, ((const dg__link_settings *)link->settings)->ends[side].target);
+    if (socket == NULL || dg__evaluated_class(socket) != &dg__socket_class)
         return 0;
-    uint32_t at = base + *(const dg__ordinal *)dg__part_state(socket), row = at - c->slots[at].node - 1;
-    const dg__part *node = dg__part_owner(c->eval, socket);
+    uint32_t at = base + *(const dg__ordinal *)dg__evaluated_state(socket), row = at - c->slots[at].node - 1;
+    const dg__evaluated *node = dg__evaluated_owner(c->eval, socket);
     return row < DG_MAX_SOCKETS && (dg__node_unused(node->entry.type, node->settings) >> row & 1) ? 0 : at;
 }
 
 static uint32_t type_at(const compiler *c, uint32_t socket)
 {
-    return dg__socket_type(c->slots[socket].part->entry.type);
+    return dg__socket_type(c->slots[socket].evaluated->entry.type);
 }
 
 /* The placeholder at one end of a link, or NULL. */
-static const dg__part *placeholder_at(const compiler *c, const dg__part *link, int side)
+static const dg__evaluated *placeholder_at(const compiler *c, const dg__evaluated *link, int side)
 {
     const struct dg__link_end *end = &((const dg__link_settings *)link->settings)->ends[side];
-    const dg__part *node = dg__part_of(c->eval, end->target);
+    const dg__evaluated *node = dg__evaluated_of(c->eval, end->target);
     return node != NULL && end->socket != NULL && dg__is_placeholder_node(node->entry.type) ? node : NULL;
 }
 
 /* A placeholder hands on the first geometry that is linked to it, or else what the first placeholder does. Or 0. */
-static uint32_t geometry_through(const compiler *c, const dg__part *node, uint32_t base)
+static uint32_t geometry_through(const compiler *c, const dg__evaluated *node, uint32_t base)
 {
     for (int hops = 0; node != NULL && hops < MAX_PLACEHOLDERS_IN_A_ROW; hops++) {
-        const dg__part *before = NULL;
-        DG__EACH_PART (link, c->eval, dg__part_owner(c->eval, node), NULL) {
-            if (dg__part_class(link) != &dg__link_class || placeholder_at(c, link, DG__TO) != node)
+        const dg__evaluated *before = NULL;
+        DG__EACH_EVALUATED (link, c->eval, dg__evaluated_owner(c->eval, node), NULL) {
+            if (dg__evaluated_class(link) != &dg__link_class || placeholder_at(c, link, DG__TO) != node)
                 continue;
             uint32_t from = end_of(c, link, DG__FROM, base);
             if (from != 0 && type_at(c, from) == DG_SOCKET_GEOMETRY)
@@ -140,37 +142,37 @@ static uint32_t geometry_through(const compiler *c, const dg__part *node, uint32
     return 0;
 }
 
-static dg_status lay_out_link(compiler *c, const dg__part *link, uint32_t base)
+static dg_status lay_out_link(compiler *c, const dg__evaluated *link, uint32_t base)
 {
     uint32_t from = end_of(c, link, DG__FROM, base), to = end_of(c, link, DG__TO, base);
     if (from == 0 && to != 0 && type_at(c, to) == DG_SOCKET_GEOMETRY)
         from = geometry_through(c, placeholder_at(c, link, DG__FROM), base);
     if (from == 0 || to == 0)
         return DG_OK;
-    DG__TRY(add_slot(c, (slot){.part = link, .node = from, .link = c->slots[to].link}));
+    DG__TRY(add_slot(c, (slot){.evaluated = link, .node = from, .link = c->slots[to].link}));
     c->slots[to].link = c->slot_count - 1;
     return DG_OK;
 }
 
 /* Lays out one use of a tree, by the node or modifier at the slot `user`. */
-static dg_status lay_out_tree(compiler *c, const dg__part *tree, uint32_t user)
+static dg_status lay_out_tree(compiler *c, const dg__evaluated *tree, uint32_t user)
 {
     dg__program *program = c->program;
     uint32_t base = c->slot_count;
     struct dg__compiled_tree compiled = {tree->index, tree->entry.settings};
     APPEND(c, program->trees, program->tree_count, compiled);
     dg__buffer_retain(compiled.settings);
-    DG__TRY(add_slot(c, (slot){.part = tree, .link = user, .key = key_of(c, user)}));
+    DG__TRY(add_slot(c, (slot){.evaluated = tree, .link = user, .key = key_of(c, user)}));
     c->slots[user].value = base;
-    DG__EACH_PART (node, c->eval, tree, NULL) {
-        if (dg__part_class(node) != &dg__tree_node_class)
+    DG__EACH_EVALUATED (node, c->eval, tree, NULL) {
+        if (dg__evaluated_class(node) != &dg__tree_node_class)
             continue;
         if (c->slots[base].inputs == 0 && (role_of(node) == DG__GROUP_OUTPUT_NODE || role_of(node) == DG__SURFACE_NODE))
             c->slots[base].inputs = c->slot_count;
         DG__TRY(lay_out_node(c, node, base));
     }
-    DG__EACH_PART (link, c->eval, tree, NULL)
-        if (dg__part_class(link) == &dg__link_class)
+    DG__EACH_EVALUATED (link, c->eval, tree, NULL)
+        if (dg__evaluated_class(link) == &dg__link_class)
             DG__TRY(lay_out_link(c, link, base));
     return DG_OK;
 }
@@ -191,7 +193,7 @@ static dg_status add_attribute(compiler *c, uint32_t role, uint32_t *index)
 
 static dg_status add_constant(compiler *c, uint32_t socket, uint32_t *index)
 {
-    return add_value(c, (dg__value){.type = (uint8_t)type_at(c, socket), .socket = c->slots[socket].part->index},
+    return add_value(c, (dg__value){.type = (uint8_t)type_at(c, socket), .socket = c->slots[socket].evaluated->index},
                      index);
 }
 
@@ -252,8 +254,8 @@ static dg_status finish_input(compiler *c, uint32_t at)
     slot *input = &c->slots[at];
     const slot *node = &c->slots[input->node];
     uint32_t flags = DG_SOCKET_FIELD;
-    if (role_of(node->part) == DG__PLAIN_NODE) {
-        const dg__node_spec *spec = dg__node_variant(node->part->entry.type, node->part->settings);
+    if (role_of(node->evaluated) == DG__PLAIN_NODE) {
+        const dg__node_spec *spec = dg__node_variant(node->evaluated->entry.type, node->evaluated->settings);
         flags = spec->sockets[at - input->node - 1].flags | (spec->function != NULL ? DG_SOCKET_FIELD : 0);
     }
     input->value = input->link != 0 ? value_along(c, input->link) : NO_VALUE;
@@ -271,10 +273,10 @@ static dg_status finish_input(compiler *c, uint32_t at)
 static dg_status finish_node(compiler *c, uint32_t at)
 {
     slot *node = &c->slots[at];
-    const dg__type *type = node->part->entry.type;
-    const dg__node_spec *spec = dg__node_variant(type, node->part->settings);
+    const dg__type *type = node->evaluated->entry.type;
+    const dg__node_spec *spec = dg__node_variant(type, node->evaluated->settings);
     dg__tree_step step = {.spec = spec,
-                          .node = node->part->index,
+                          .node = node->evaluated->index,
                           .key = key_of(c, at),
                           .first_operand = c->program->operand_count,
                           .looks_outside = type->info.declare != NULL};
@@ -295,16 +297,16 @@ static dg_status finish_node(compiler *c, uint32_t at)
 static dg_status source_of_output(compiler *c, uint32_t at, uint32_t *source)
 {
     uint32_t node = c->slots[at].node, place = at - node - 1 - c->slots[node].inputs;
-    const dg__part *part = c->slots[node].part;
-    uint32_t role = role_of(part);
+    const dg__evaluated *evaluated = c->slots[node].evaluated;
+    uint32_t role = role_of(evaluated);
     *source = role == DG__PLAIN_NODE ? node : 0;
     if (role == DG__GROUP_INPUT_NODE)
         *source = c->slots[c->slots[node].base].link + 1 + place;
     if (role != DG__GROUP_NODE)
         return DG_OK;
-    const dg__group_use *use = dg__own_settings(part->entry.type, part->settings);
+    const dg__group_use *use = dg__own_settings(evaluated->entry.type, evaluated->settings);
     if (c->slots[node].value == 0)
-        DG__TRY(lay_out_tree(c, dg__part_of(c->eval, use->group), node));
+        DG__TRY(lay_out_tree(c, dg__evaluated_of(c->eval, use->group), node));
     uint32_t output_node = c->slots[c->slots[node].value].inputs;
     *source = output_node != 0 ? output_node + 1 + place : 0;
     return DG_OK;
@@ -316,7 +318,7 @@ static dg_status finish_output(compiler *c, uint32_t at)
     DG__TRY(source_of_output(c, at, &source));
     slot *output = &c->slots[at];
     const slot *node = &c->slots[output->node];
-    uint32_t role = role_of(node->part);
+    uint32_t role = role_of(node->evaluated);
     if (role >= DG__POSITION_NODE && role <= DG__NORMAL_NODE)
         return add_attribute(c, role, &output->value);
     if (source == 0)
@@ -343,7 +345,7 @@ static dg_status advance(compiler *c)
 {
     visit *top = &c->stack[c->depth - 1];
     uint32_t at = top->slot, source;
-    const dg__list *list = c->slots[at].part->entry.list;
+    const dg__list *list = c->slots[at].evaluated->entry.list;
     if (list->items == &dg__tree_node_class) {
         if (top->next < c->slots[at].inputs)
             return enter(c, at + ++top->next);
@@ -400,10 +402,10 @@ static dg_status add_geometry_result(compiler *c, uint32_t output_node)
 static dg_status add_surface_results(compiler *c, uint32_t surface)
 {
     for (uint32_t at = 0; at < c->slot_count; at++) {
-        if (role_of(c->slots[at].part) != DG__MATERIAL_OUTPUT_NODE)
+        if (role_of(c->slots[at].evaluated) != DG__MATERIAL_OUTPUT_NODE)
             continue;
         uint32_t link = c->slots[at + 1].link, source = c->slots[c->slots[link].node].node;
-        if (link != 0 && role_of(c->slots[source].part) == DG__SURFACE_NODE)
+        if (link != 0 && role_of(c->slots[source].evaluated) == DG__SURFACE_NODE)
             surface = source;
         break;
     }
@@ -412,7 +414,7 @@ static dg_status add_surface_results(compiler *c, uint32_t surface)
     return DG_OK;
 }
 
-static dg_status compile(compiler *c, const dg__part *host, const dg__part *tree)
+static dg_status compile(compiler *c, const dg__evaluated *host, const dg__evaluated *tree)
 {
     uint32_t input;
     DG__TRY(add_value(c, (dg__value){.type = DG_SOCKET_GEOMETRY}, &input));
@@ -423,7 +425,7 @@ static dg_status compile(compiler *c, const dg__part *host, const dg__part *tree
     return host == tree ? add_surface_results(c, output_node) : add_geometry_result(c, output_node);
 }
 
-dg_status dg__compile_tree(dg__eval *eval, const dg__part *host, const dg__part *tree, dg__program *program)
+dg_status dg__compile_tree(dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree, dg__program *program)
 {
     compiler c = {.eval = eval, .program = program};
     dg_status status = compile(&c, host, tree);

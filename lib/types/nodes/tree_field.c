@@ -211,7 +211,7 @@ dg_status dg__field_array(dg_call *call, dg__domain domain, uint32_t input, cons
 dg_status dg_call_field(dg_call *call, uint32_t input, const void **values)
 {
     /* The only calls of a NODES modifier that an application sees are those of its nodes. */
-    if (call == NULL || values == NULL || !dg__type_has_list(call->part->entry.type, &dg__modifier_inputs))
+    if (call == NULL || values == NULL || !dg__type_has_list(call->evaluated->entry.type, &dg__modifier_inputs))
         return DG_EINVAL;
     const dg__node_run *run = dg__node_run_of(call);
     if (input >= run->step->input_count || !(run->step->spec->sockets[input].flags & DG_SOCKET_FIELD))

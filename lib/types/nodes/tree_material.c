@@ -6,25 +6,25 @@ typedef struct material_state {
     dg__program *program;
 } material_state;
 
-static dg_status bind(dg__eval *eval, dg__part *part, uint32_t reasons)
+static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     (void)reasons;
-    material_state *state = dg__part_state(part);
-    DG__TRY(dg__part_enter_sheet(eval, part, DG__MATERIAL_SHEET));
-    dg_reads reads = dg__reads_begin(eval, part);
-    dg__program_bind(&reads, part, &state->program);
-    return dg__reads_end(&reads, part->node);
+    material_state *state = dg__evaluated_state(evaluated);
+    DG__TRY(dg__evaluated_enter_table(eval, evaluated, DG__MATERIAL_TABLE));
+    dg_reads reads = dg__reads_begin(eval, evaluated);
+    dg__program_build_relations(&reads, evaluated, &state->program);
+    return dg__reads_end(&reads, evaluated->node);
 }
 
-static void release(dg__eval *eval, dg__part *part)
+static void release(dg__eval *eval, dg__evaluated *evaluated)
 {
-    dg__buffer_release(((material_state *)dg__part_state(part))->program);
-    dg__part_leave_sheet(eval, part, DG__MATERIAL_SHEET);
+    dg__buffer_release(((material_state *)dg__evaluated_state(evaluated))->program);
+    dg__evaluated_leave_table(eval, evaluated, DG__MATERIAL_TABLE);
 }
 
 static dg_status run_material(dg_call *call, bool *changed)
 {
-    material_state *state = dg__part_state(call->part);
+    material_state *state = dg__evaluated_state(call->evaluated);
     const dg__program *program = state->program;
     DG__TRY(dg__program_run(call, state->program, NULL));
     dg_material_values values = {.base_color[3] = 1, .emission[3] = 1};
@@ -39,7 +39,7 @@ static dg_status run_material(dg_call *call, bool *changed)
     }
     *changed = dg__store(&state->values, &values, sizeof values);
     if (*changed)
-        dg__ledger_note(&call->eval->ledgers[DG__MATERIAL_SHEET], call->part->index, DG_CHANGE_MATERIAL);
+        dg__change_set_note(&call->eval->change_sets[DG__MATERIAL_TABLE], call->evaluated->index, DG_CHANGE_MATERIAL);
     return DG_OK;
 }
 
@@ -49,7 +49,7 @@ const dg__class dg__material_class = {
     .state_size = sizeof(material_state),
     .always_wanted = true,
     .kernel = {.name = "material", .tally = DG__TALLY_MATERIALS, .cost_ns = 200, .run = run_material},
-    .bind = bind,
+    .build_relations = build_relations,
     .release = release};
 
 const dg__list dg__material_list = {.info = {"materials", "materials", NULL, DG_LIST_NAMED},

@@ -16,7 +16,7 @@ static void set_value(const dg__program *program, dg__value *value, const dg__da
 
 static void load_socket(const dg__eval *eval, const dg__program *program, dg__value *value)
 {
-    const dg__part *socket = dg__part_at(eval, value->socket);
+    const dg__evaluated *socket = dg__evaluated_at(eval, value->socket);
     const dg__type *type = socket->entry.type;
     const void *held = dg__own_settings(type, socket->settings);
     dg__datum datum = {0};
@@ -36,7 +36,7 @@ void dg__step_apply(const dg__eval *eval, const dg__program *program, const dg__
     if (step->spec == NULL) {
         dg__convert_values(dg__step_input(program, step, 0)->type, made->type, count, inputs[0], outputs[0]);
     } else {
-        const dg__part *node = dg__part_at(eval, step->node);
+        const dg__evaluated *node = dg__evaluated_at(eval, step->node);
         void *user = step->spec->kernel != NULL ? (void *)step->cache : node->entry.type->info.user;
         step->spec->function(user, dg__own_settings(node->entry.type, node->settings), count, inputs, outputs);
     }
@@ -77,7 +77,7 @@ static dg_status run_step(dg_call *call, dg__program *program, dg__tree_step *st
     return DG_OK;
 }
 
-static bool is_due(const dg__program *program, const dg__tree_step *step, const dg__part *node)
+static bool is_due(const dg__program *program, const dg__tree_step *step, const dg__evaluated *node)
 {
     /* A channel writes to a copy of the settings, in place. */
     if (step->ran == 0 || step->looks_outside || (node != NULL && node->settings != step->settings))
@@ -116,7 +116,7 @@ static void find_idle_steps(const dg__program *program)
 static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_run)
 {
     for (dg__tree_step *step = program->steps; step != program->steps + program->step_count; step++) {
-        const dg__part *node = dg__part_at(call->eval, step->node);
+        const dg__evaluated *node = dg__evaluated_at(call->eval, step->node);
         if (step->is_idle || !is_due(program, step, node))
             continue;
         step->ran = 0;
@@ -132,7 +132,7 @@ static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_
 
 static void report_node(dg_call *call, uint32_t index, const char *text)
 {
-    const dg__part *node = dg__part_at(call->eval, index), *tree = dg__part_owner(call->eval, node);
+    const dg__evaluated *node = dg__evaluated_at(call->eval, index), *tree = dg__evaluated_owner(call->eval, node);
     dg__call_report(call, "the node '%s' of '%s': %s", node->entry.name,
                     tree->entry.name != NULL ? tree->entry.name : "", text);
 }

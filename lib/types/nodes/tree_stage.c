@@ -27,7 +27,7 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
 {
     dg__node_run *run = dg__node_run_of(call);
     const dg__tree_step *step = run->step;
-    const dg__part *node = dg__part_at(call->eval, step->node);
+    const dg__evaluated *node = dg__evaluated_at(call->eval, step->node);
     const void *inputs[DG_MAX_SOCKETS];
     void *outputs[DG_MAX_SOCKETS];
     for (uint32_t i = 0, first = find_geometry(run, false); i < DG__MIN(step->input_count, DG_MAX_SOCKETS); i++)
@@ -44,7 +44,7 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
     return DG_OK;
 }
 
-/* No part has an index with this bit, so no other mesh has such an id. */
+/* No evaluated copy has an index with this bit, so no other mesh has such an id. */
 static uint64_t id_of(const dg__context *context)
 {
     return dg__next_version(context) << 32 | DG__OBJECT_BIT;

@@ -4,10 +4,12 @@
 
 enum { COLLECTION, SEPARATE_CHILDREN, RESET_CHILDREN };
 
-static void bind(dg_reads *reads, const dg__program *program, const dg__tree_step *step, const void *settings)
+static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
+                            const void *settings)
 {
-    dg_item collection = dg__bound_reference(reads->eval, dg__step_input(program, step, COLLECTION));
-    const dg__part *socket = dg__part_at(reads->eval, dg__step_input(program, step, SEPARATE_CHILDREN)->socket);
+    dg_item collection = dg__watched_reference(reads->eval, dg__step_input(program, step, COLLECTION));
+    const dg__evaluated *socket =
+        dg__evaluated_at(reads->eval, dg__step_input(program, step, SEPARATE_CHILDREN)->socket);
     /* If a node decides, either form may be needed. */
     const bool *separates = socket != NULL ? dg__own_settings(socket->entry.type, socket->settings) : NULL;
     if (separates == NULL || *separates)
@@ -19,7 +21,7 @@ static void bind(dg_reads *reads, const dg__program *program, const dg__tree_ste
 }
 
 /* `space` leads from the world to the result. If it is NULL, each bundle stays in its own space. */
-static dg_status place_bundles(dg_call *call, const dg__bundle *bundles, uint32_t count, const dg_matrix *space)
+static dg_status place_bundles(dg_call *call, const dg__undo_step *bundles, uint32_t count, const dg_matrix *space)
 {
     uint64_t total = 0;
     dg__placer placer;
@@ -40,11 +42,11 @@ DG__TREE_KERNEL(read_collection)
     dg_item collection = DG__INPUT(dg_item, COLLECTION);
     dg_matrix space = dg__is_relative(settings) ? dg__world_to_own(call) : dg__identity;
     if (!DG__INPUT(int32_t, SEPARATE_CHILDREN)) {
-        const dg__bundle *whole = dg__call_collection(call, collection);
+        const dg__undo_step *whole = dg__call_collection(call, collection);
         return whole != NULL ? place_bundles(call, whole, 1, dg__is_relative(settings) ? &space : NULL) : DG_OK;
     }
     dg_vec3 offset = {0, 0, 0};
-    const dg__bundle *children = dg__call_collection_children(call, collection, &offset);
+    const dg__undo_step *children = dg__call_collection_children(call, collection, &offset);
     if (!dg__is_relative(settings))
         dg__set_column(&space, 3, dg__scale(offset, -1));
     return place_bundles(call, children, DG__BUFFER_COUNT(children),
@@ -57,4 +59,4 @@ const dg__node_spec dg__collection_info_node = {
                            DG__IN("Reset Children", BOOL), DG__OUT("Geometry", GEOMETRY)),
     .kernel = read_collection,
     .trees = DG__GEOMETRY_GROUP,
-    .bind = bind};
+    .build_relations = build_relations};

@@ -26,17 +26,18 @@ static bool needs_matrix(const dg__program *program, const dg__tree_step *step, 
 }
 
 /* None unless the object instances one. */
-static dg_item collection_of(const dg__eval *eval, const dg__part *object)
+static dg_item collection_of(const dg__eval *eval, const dg__evaluated *object)
 {
-    const dg__part *collection = dg__instanced_collection(eval, object);
+    const dg__evaluated *collection = dg__instanced_collection(eval, object);
     return collection != NULL ? (dg_item){collection->index, collection->entry.serial} : (dg_item){0};
 }
 
-static void bind(dg_reads *reads, const dg__program *program, const dg__tree_step *step, const void *settings)
+static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
+                            const void *settings)
 {
-    dg_item object = dg__bound_reference(reads->eval, dg__step_input(program, step, OBJECT));
-    const dg__part *part = dg__part_of(reads->eval, object);
-    if (part == NULL)
+    dg_item object = dg__watched_reference(reads->eval, dg__step_input(program, step, OBJECT));
+    const dg__evaluated *evaluated = dg__evaluated_of(reads->eval, object);
+    if (evaluated == NULL)
         return;
     if (needs_matrix(program, step, settings))
         dg_reads_matrix(reads, object);
@@ -45,10 +46,10 @@ static void bind(dg_reads *reads, const dg__program *program, const dg__tree_ste
     if (!gives_geometry(program, step))
         return;
     dg_reads_mesh(reads, object);
-    dg__reads_collection(reads, collection_of(reads->eval, part));
+    dg__reads_collection(reads, collection_of(reads->eval, evaluated));
     /* Its own object has it bound whenever that is called for. */
-    if (part != dg__part_owner(reads->eval, reads->part))
-        dg__reads_check(reads, dg__watch(reads->eval, reads->part, part));
+    if (evaluated != dg__evaluated_owner(reads->eval, reads->evaluated))
+        dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, evaluated));
 }
 
 static void decompose(const dg_matrix *matrix, void *const *outputs)
@@ -107,8 +108,8 @@ DG__TREE_KERNEL(read_object)
     if (world != NULL)
         decompose(world, outputs);
     if (geometry != NULL && (world != NULL || !dg__is_relative(settings))) {
-        const dg__bundle *bundle =
-            dg__call_collection(call, collection_of(call->eval, dg__part_of(call->eval, object)));
+        const dg__undo_step *bundle =
+            dg__call_collection(call, collection_of(call->eval, dg__evaluated_of(call->eval, object)));
         from.geometry = (dg__geometry){geometry->mesh, bundle != NULL ? bundle->instances : geometry->instances};
         if (DG__INPUT(int32_t, AS_INSTANCE))
             from.instanced = dg_item_object(object);
@@ -122,4 +123,4 @@ const dg__node_spec dg__object_info_node = {
                            DG__OUT("Rotation", VECTOR), DG__OUT("Scale", VECTOR), DG__OUT("Geometry", GEOMETRY)),
     .kernel = read_object,
     .trees = DG__GEOMETRY_GROUP,
-    .bind = bind};
+    .build_relations = build_relations};

@@ -80,9 +80,9 @@ static void raise_roots(forest *self, uint32_t but)
     raise_node(self, 4);
 }
 
-static bool has_routine(const forest *self)
+static bool has_cached_schedule(const forest *self)
 {
-    return self->graph->routine.state == DG__ROUTINE_LEARNT;
+    return self->graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT;
 }
 
 static void disturb(forest *self, uint32_t what, uint32_t slot)
@@ -106,7 +106,7 @@ static void disturb(forest *self, uint32_t what, uint32_t slot)
         raise_node(self, leaf);
 }
 
-Test(routine, runs_just_what_scheduling_would)
+Test(cached_schedule, runs_just_what_scheduling_would)
 {
     for (uint32_t workers = 1; workers <= 4; workers += 3) {
         forest *quick = plant(workers), *plain = plant(1);
@@ -116,8 +116,8 @@ Test(routine, runs_just_what_scheduling_would)
             uint32_t what = frame % 6 == 5 ? random_below(&random, 10) % 7 : NONE, slot = random_below(&random, NODES);
             disturb(quick, what, slot);
             disturb(plain, what, slot);
-            followed += has_routine(quick);
-            dg__forget_routine(plain->graph);
+            followed += has_cached_schedule(quick);
+            dg__forget_cached_schedule(plain->graph);
             OK(dg_graph_evaluate(quick->graph));
             OK(dg_graph_evaluate(plain->graph));
             cr_assert_eq(memcmp(quick->values, plain->values, sizeof quick->values), 0, "frame %u", frame);
@@ -131,18 +131,18 @@ Test(routine, runs_just_what_scheduling_would)
     }
 }
 
-Test(routine, is_learnt_without_allocating_and_survives_a_failing_kernel)
+Test(cached_schedule, is_learnt_without_allocating_and_survives_a_failing_kernel)
 {
     for (uint32_t workers = 1; workers <= 4; workers += 3) {
         forest *quick = plant(workers), *plain = plant(1);
         size_t calls = quick->memory.calls;
         for (uint32_t failing = 1; failing < NODES; failing += 419) {
-            for (int frame = 0; frame < 70 && !has_routine(quick); frame++) {
+            for (int frame = 0; frame < 70 && !has_cached_schedule(quick); frame++) {
                 raise_roots(quick, NONE);
                 raise_roots(plain, NONE);
                 OK(dg_graph_evaluate(quick->graph));
             }
-            cr_assert(has_routine(quick));
+            cr_assert(has_cached_schedule(quick));
             cr_assert(failing != 1 || quick->memory.calls == calls);
             raise_roots(quick, NONE);
             raise_roots(plain, NONE);

@@ -20,24 +20,25 @@ static void finish_program(void *data)
 }
 
 /* A modifier's sockets are its children; a material's wiring is all in its settings. */
-static uint32_t shape_of(const dg__part *host, const dg__part *tree)
+static uint32_t shape_of(const dg__evaluated *host, const dg__evaluated *tree)
 {
     return host == tree ? 0 : host->entry.shape;
 }
 
-static bool is_current(const dg__eval *eval, const dg__part *host, const dg__part *tree, const dg__program *program)
+static bool is_current(const dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree,
+                       const dg__program *program)
 {
-    if (program == NULL || program->trees[0].part != tree->index || program->host_shape != shape_of(host, tree))
+    if (program == NULL || program->trees[0].evaluated != tree->index || program->host_shape != shape_of(host, tree))
         return false;
     for (uint32_t i = 0; i < program->tree_count; i++) {
-        const dg__part *part = dg__part_at(eval, program->trees[i].part);
-        if (part == NULL || part->entry.settings != program->trees[i].settings)
+        const dg__evaluated *evaluated = dg__evaluated_at(eval, program->trees[i].evaluated);
+        if (evaluated == NULL || evaluated->entry.settings != program->trees[i].settings)
             return false;
     }
     return true;
 }
 
-static dg_status recompile(dg__eval *eval, const dg__part *host, const dg__part *tree, dg__program **program)
+static dg_status recompile(dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree, dg__program **program)
 {
     dg__program *made = dg__buffer_new_record(eval->heap, sizeof *made, finish_program);
     if (made == NULL)
@@ -52,46 +53,47 @@ static dg_status recompile(dg__eval *eval, const dg__part *host, const dg__part 
     return status;
 }
 
-dg_item dg__bound_reference(const dg__eval *eval, const dg__value *value)
+dg_item dg__watched_reference(const dg__eval *eval, const dg__value *value)
 {
-    const dg__part *socket = dg__part_at(eval, value->socket);
+    const dg__evaluated *socket = dg__evaluated_at(eval, value->socket);
     return dg__reference_at(socket->settings, socket->entry.type->own_offset);
 }
 
 static void declare_step(dg_reads *reads, const dg__program *program, const dg__tree_step *step)
 {
-    const dg__part *node = dg__part_at(reads->eval, step->node);
+    const dg__evaluated *node = dg__evaluated_at(reads->eval, step->node);
     const dg__type *type = node->entry.type;
     const void *settings = dg__own_settings(type, node->settings);
     dg__reads_channels(reads, node);
-    if (step->spec->bind != NULL) {
-        step->spec->bind(reads, program, step, settings);
+    if (step->spec->build_relations != NULL) {
+        step->spec->build_relations(reads, program, step, settings);
         return;
     }
     if (type->info.declare != NULL)
         type->info.declare(type->info.user, settings, reads);
     for (uint32_t i = 0; step->looks_outside && i < step->input_count; i++)
         if (dg__step_input(program, step, i)->type == DG_SOCKET_OBJECT) {
-            dg_item object = dg__bound_reference(reads->eval, dg__step_input(program, step, i));
+            dg_item object = dg__watched_reference(reads->eval, dg__step_input(program, step, i));
             dg_reads_matrix(reads, object);
             dg_reads_mesh(reads, object);
         }
 }
 
-void dg__program_bind(dg_reads *reads, const dg__part *tree, dg__program **program)
+void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg__program **program)
 {
     dg__eval *eval = reads->eval;
-    if (!is_current(eval, reads->part, tree, *program))
-        dg__reads_check(reads, recompile(eval, reads->part, tree, program));
+    if (!is_current(eval, reads->evaluated, tree, *program))
+        dg__reads_check(reads, recompile(eval, reads->evaluated, tree, program));
     const dg__program *bound = *program;
     if (reads->status != DG_OK || bound == NULL)
         return;
     for (uint32_t i = 0; i < bound->tree_count; i++)
-        if (bound->trees[i].part != reads->part->index)
-            dg__reads_check(reads, dg__watch(eval, reads->part, dg__part_at(eval, bound->trees[i].part)));
+        if (bound->trees[i].evaluated != reads->evaluated->index)
+            dg__reads_check(reads,
+                            dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, bound->trees[i].evaluated)));
     for (uint32_t i = 0; i < bound->value_count; i++)
         if (bound->values[i].socket != 0)
-            dg__reads_channels(reads, dg__part_at(eval, bound->values[i].socket));
+            dg__reads_channels(reads, dg__evaluated_at(eval, bound->values[i].socket));
     for (uint32_t i = 0; i < bound->step_count; i++)
         if (bound->steps[i].spec != NULL)
             declare_step(reads, bound, &bound->steps[i]);

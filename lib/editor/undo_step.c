@@ -1,4 +1,4 @@
-#include "editor/history_bundle.h"
+#include "editor/undo_step.h"
 
 #include "editor/tables.h"
 
@@ -8,23 +8,23 @@ static uint32_t hash_of(const dg__step *step, uint8_t aspect)
 }
 
 /* One past the listed step for that aspect of the subject of `step`, or 0. */
-static uint32_t find(const dg__bundle *bundle, const dg__step *step, uint8_t aspect)
+static uint32_t find(const dg__undo_step *undo_step, const dg__step *step, uint8_t aspect)
 {
     uint32_t hash = hash_of(step, aspect), probe = 0, place;
-    while ((place = dg__table_next(&bundle->places, hash, &probe)) != 0) {
-        const dg__step *other = &bundle->steps[place - 1];
+    while ((place = dg__table_next(&undo_step->places, hash, &probe)) != 0) {
+        const dg__step *other = &undo_step->steps[place - 1];
         if (other->index == step->index && other->kind->subject == step->kind->subject && other->kind->aspect == aspect)
             break;
     }
     return place;
 }
 
-dg_status dg__bundle_reserve(dg_scene *scene, dg__bundle *bundle, uint32_t more)
+dg_status dg__undo_step_reserve(dg_scene *scene, dg__undo_step *undo_step, uint32_t more)
 {
-    if (more > UINT32_MAX - bundle->count)
+    if (more > UINT32_MAX - undo_step->count)
         return DG_ELIMIT;
-    DG__TRY(DG__RESERVE(scene->heap, bundle->steps, bundle->count + more));
-    return dg__table_reserve_many(scene->heap, &bundle->places, more);
+    DG__TRY(DG__RESERVE(scene->heap, undo_step->steps, undo_step->count + more));
+    return dg__table_reserve_many(scene->heap, &undo_step->places, more);
 }
 
 /*
@@ -32,26 +32,26 @@ dg_status dg__bundle_reserve(dg_scene *scene, dg__bundle *bundle, uint32_t more)
  * early, which is sound if it is plain, or if only plain steps lie between: a reference must not come before its
  * target, nor a name before another item has let go of it.
  */
-bool dg__bundle_add(dg_scene *scene, dg__bundle *bundle, const dg__step *step)
+bool dg__undo_step_add(dg_scene *scene, dg__undo_step *undo_step, const dg__step *step)
 {
     const dg__step_kind *kind = step->kind;
-    uint32_t earlier = find(bundle, step, kind->aspect), hash = hash_of(step, kind->aspect);
-    if (earlier != 0 && kind->aspect != DG__LIFE && (kind->is_plain || earlier >= bundle->fixed)) {
+    uint32_t earlier = find(undo_step, step, kind->aspect), hash = hash_of(step, kind->aspect);
+    if (earlier != 0 && kind->aspect != DG__LIFE && (kind->is_plain || earlier >= undo_step->fixed)) {
         if (!kind->is_plain) {
-            bundle->steps[earlier - 1].kind = kind;
-            bundle->fixed = earlier;
+            undo_step->steps[earlier - 1].kind = kind;
+            undo_step->fixed = earlier;
         }
         dg__step_release(scene, step);
         return false;
     }
-    bundle->steps[bundle->count++] = *step;
+    undo_step->steps[undo_step->count++] = *step;
     if (!kind->is_plain)
-        bundle->fixed = bundle->count;
+        undo_step->fixed = undo_step->count;
     if (earlier != 0 && kind->aspect == DG__LIFE)
         return true;
     if (earlier != 0)
-        dg__table_remove(&bundle->places, hash, earlier);
-    dg__table_insert(&bundle->places, hash, bundle->count);
+        dg__table_remove(&undo_step->places, hash, earlier);
+    dg__table_insert(&undo_step->places, hash, undo_step->count);
     return true;
 }
 
@@ -61,10 +61,10 @@ static bool is_live(const dg_scene *scene, const dg__step *step)
     return ((is_object ? scene->objects[step->index].serial : dg__entry_of(scene, step->index)->serial) & 1) != 0;
 }
 
-static bool is_step_idle(const dg_scene *scene, const dg__bundle *bundle, const dg__step *step)
+static bool is_step_idle(const dg_scene *scene, const dg__undo_step *undo_step, const dg__step *step)
 {
-    uint32_t life = find(bundle, step, DG__LIFE);
-    bool is_newborn = life != 0 && !bundle->steps[life - 1].is_absent;
+    uint32_t life = find(undo_step, step, DG__LIFE);
+    bool is_newborn = life != 0 && !undo_step->steps[life - 1].is_absent;
     if (is_newborn && !is_live(scene, step))
         return true;
     if (step->kind->aspect != DG__LIFE)
@@ -73,10 +73,10 @@ static bool is_step_idle(const dg_scene *scene, const dg__bundle *bundle, const 
     return is_newborn && step->kind->subject == DG__OF_ITEM && dg__entry_of(scene, step->index)->object != 0;
 }
 
-bool dg__bundle_is_idle(const dg_scene *scene, const dg__bundle *bundle)
+bool dg__undo_step_is_idle(const dg_scene *scene, const dg__undo_step *undo_step)
 {
-    for (uint32_t i = 0; i < bundle->count; i++)
-        if (!is_step_idle(scene, bundle, &bundle->steps[i]))
+    for (uint32_t i = 0; i < undo_step->count; i++)
+        if (!is_step_idle(scene, undo_step, &undo_step->steps[i]))
             return false;
     return true;
 }
@@ -106,50 +106,50 @@ uint64_t dg__step_weight(const dg_scene *scene, const dg__step *step)
            (step->is_absent ? sizeof(dg__item) + settings_weight(entry->type, entry->settings, NULL) : 0);
 }
 
-dg_status dg__bundle_prepare(dg_scene *scene, const dg__bundle *bundle)
+dg_status dg__undo_step_prepare(dg_scene *scene, const dg__undo_step *undo_step)
 {
     uint32_t ends = 0;
-    for (uint32_t i = 0; i < bundle->count; i++) {
-        const dg__step *step = &bundle->steps[i];
+    for (uint32_t i = 0; i < undo_step->count; i++) {
+        const dg__step *step = &undo_step->steps[i];
         DG__TRY(dg__explain(scene, dg__will_change(scene, step->kind->subject, step->index)));
         ends += step->kind->settle != NULL;
     }
     return dg__reserve_object_ends(scene, ends);
 }
 
-void dg__bundle_swap(dg_scene *scene, dg__bundle *bundle, bool is_undo)
+void dg__undo_step_swap(dg_scene *scene, dg__undo_step *undo_step, bool is_undo)
 {
-    dg__step *steps = bundle->steps;
-    for (uint32_t i = 0; i < bundle->count; i++)
+    dg__step *steps = undo_step->steps;
+    for (uint32_t i = 0; i < undo_step->count; i++)
         steps[i].was_live = steps[i].kind->settle != NULL && is_live(scene, &steps[i]);
-    for (uint32_t i = 0; i < bundle->count; i++) {
-        dg__step *step = &steps[is_undo ? bundle->count - 1 - i : i];
+    for (uint32_t i = 0; i < undo_step->count; i++) {
+        dg__step *step = &steps[is_undo ? undo_step->count - 1 - i : i];
         step->kind->swap(scene, step);
     }
-    /* What the bundle both makes and destroys has no life to end. */
-    for (uint32_t i = 0; i < bundle->count; i++) {
+    /* What the undo step both makes and destroys has no life to end. */
+    for (uint32_t i = 0; i < undo_step->count; i++) {
         if (steps[i].was_live)
             steps[i].kind->settle(scene, &steps[i]);
         dg__step_tell_move(scene, &steps[i]);
     }
 }
 
-void dg__bundle_clear(dg_scene *scene, dg__bundle *bundle)
+void dg__undo_step_clear(dg_scene *scene, dg__undo_step *undo_step)
 {
-    dg__table_clear(scene->heap, &bundle->places);
-    bundle->count = bundle->fixed = 0;
+    dg__table_clear(scene->heap, &undo_step->places);
+    undo_step->count = undo_step->fixed = 0;
 }
 
-void dg__bundle_release(dg_scene *scene, dg__bundle *bundle)
+void dg__undo_step_release(dg_scene *scene, dg__undo_step *undo_step)
 {
-    for (uint32_t i = 0; i < bundle->count; i++)
-        dg__step_release(scene, &bundle->steps[i]);
-    dg__bundle_clear(scene, bundle);
+    for (uint32_t i = 0; i < undo_step->count; i++)
+        dg__step_release(scene, &undo_step->steps[i]);
+    dg__undo_step_clear(scene, undo_step);
 }
 
-void dg__bundle_free(dg_scene *scene, dg__bundle *bundle)
+void dg__undo_step_free(dg_scene *scene, dg__undo_step *undo_step)
 {
-    dg__bundle_release(scene, bundle);
-    dg__array_free(scene->heap, &bundle->steps);
-    dg__table_free(scene->heap, &bundle->places);
+    dg__undo_step_release(scene, undo_step);
+    dg__array_free(scene->heap, &undo_step->steps);
+    dg__table_free(scene->heap, &undo_step->places);
 }

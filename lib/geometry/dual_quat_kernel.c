@@ -1,4 +1,4 @@
-#include "geometry/screw_kernel.h"
+#include "geometry/dual_quat_kernel.h"
 
 #include "base/matrix.h"
 
@@ -22,7 +22,7 @@ DG__INLINE dg__lanes4 add_weighted(dg__lanes4 sum, dg__lanes4 q, dg__lanes weigh
 }
 
 /* The blend need not have unit length. */
-DG__INLINE vectors screw(dg__lanes4 real, dg__lanes4 dual, vectors p)
+DG__INLINE vectors dual_quat(dg__lanes4 real, dg__lanes4 dual, vectors p)
 {
     dg__lanes squared = dot(real, real);
     dg__lanes factor = 2 / dg__lanes_select(squared > 1e-20F, squared, dg__lanes_all(1));
@@ -40,7 +40,7 @@ DG__INLINE dg__lanes row_times(const float *row, vectors p)
 }
 
 /* Spare lanes repeat the last vertex. */
-static void screw_lanes(const dg__screw_job *job, uint32_t first, uint32_t count)
+static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32_t count)
 {
     const dg__influences *influences = job->stretch.influences;
     dg_vec3 *out = job->stretch.out + first;
@@ -55,19 +55,19 @@ static void screw_lanes(const dg__screw_job *job, uint32_t first, uint32_t count
         p.z[lane] = out[vertex].z;
     }
     for (uint32_t i = 0; i < influences->block_widths[first / DG__INFLUENCE_BLOCK]; i++) {
-        const float *screws[DG__LANES];
+        const float *dual_quats[DG__LANES];
         dg__lanes weight = {0};
         for (uint32_t lane = 0; lane < DG__LANES; lane++) {
-            screws[lane] = (const float *)&job->screws[influences->joints[places[lane] + i]];
+            dual_quats[lane] = (const float *)&job->dual_quats[influences->joints[places[lane] + i]];
             weight[lane] = influences->weights[places[lane] + i];
         }
-        dg__lanes4 turn = dg__lanes_gather(screws, 0);
+        dg__lanes4 turn = dg__lanes_gather(dual_quats, 0);
         /* Of a quaternion's two signs, the one nearer the sum goes the short way. */
         weight = dg__lanes_select(dot(real, turn) < 0, -weight, weight);
         real = add_weighted(real, turn, weight);
-        dual = add_weighted(dual, dg__lanes_gather(screws, 4), weight);
+        dual = add_weighted(dual, dg__lanes_gather(dual_quats, 4), weight);
     }
-    p = screw(real, dual, p);
+    p = dual_quat(real, dual, p);
     p = (vectors){row_times(job->back.rows[0], p), row_times(job->back.rows[1], p), row_times(job->back.rows[2], p)};
     for (uint32_t lane = 0; lane < count; lane++) {
         dg_vec3 moved = {p.x[lane], p.y[lane], p.z[lane]}, rest = job->stretch.in[first + lane];
@@ -77,10 +77,10 @@ static void screw_lanes(const dg__screw_job *job, uint32_t first, uint32_t count
     }
 }
 
-void DG__KERNEL(dg__screw_range)(void *user, uint32_t begin, uint32_t end)
+void DG__KERNEL(dg__dual_quat_range)(void *user, uint32_t begin, uint32_t end)
 {
-    dg__screw_job *job = user;
+    dg__dual_quat_job *job = user;
     DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
     for (uint32_t first = begin; first < end; first += DG__LANES)
-        screw_lanes(job, first, DG__MIN(end - first, (uint32_t)DG__LANES));
+        dual_quat_lanes(job, first, DG__MIN(end - first, (uint32_t)DG__LANES));
 }

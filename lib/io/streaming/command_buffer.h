@@ -1,6 +1,6 @@
 /* A queue of edits that one thread writes and then another plays. */
-#ifndef DG_IO_STREAMING_IMPORT_TAPE_H
-#define DG_IO_STREAMING_IMPORT_TAPE_H
+#ifndef DG_IO_STREAMING_COMMAND_BUFFER_H
+#define DG_IO_STREAMING_COMMAND_BUFFER_H
 
 #include "base/common.h"
 
@@ -36,17 +36,18 @@ typedef struct dg__op {
 } dg__op;
 
 /* Start from zero. */
-typedef struct dg__tape {
-    struct dg__tape_block *first, *last, *playing;
+typedef struct dg__command_buffer {
+    struct dg__command_buffer_block *first, *last, *playing;
     size_t played; /* bytes of the block that is playing */
-} dg__tape;
+} dg__command_buffer;
 
 /* Appends a copy of `op` with zeroed data, and gives it, or NULL for want of memory. A NULL text is empty. */
-dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__OP_TEXTS], size_t data_bytes);
+dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+                                  size_t data_bytes);
 /* The next to play, or NULL. */
-const dg__op *dg__tape_peek(const dg__tape *tape);
-void dg__tape_advance(dg__tape *tape);
-void dg__tape_free(dg__tape *tape);
+const dg__op *dg__command_buffer_peek(const dg__command_buffer *command_buffer);
+void dg__command_buffer_advance(dg__command_buffer *command_buffer);
+void dg__command_buffer_free(dg__command_buffer *command_buffer);
 
 const char *dg__op_text(const dg__op *op, uint32_t index);
 

@@ -1,4 +1,4 @@
-#include "types/animation/clip_aim.h"
+#include "types/animation/track_target.h"
 
 #include "base/table.h"
 #include "types/animation/clip_keys.h"
@@ -7,18 +7,18 @@
 static uint32_t *place_of_role(const dg__aimer *aimer, const char *name)
 {
     uint32_t size = aimer->role_places, at = dg__hash_string(name, 0) % size;
-    while (aimer->roles[at] != 0 && strcmp(dg__part_at(aimer->eval, aimer->roles[at])->entry.name, name) != 0)
+    while (aimer->roles[at] != 0 && strcmp(dg__evaluated_at(aimer->eval, aimer->roles[at])->entry.name, name) != 0)
         at = (at + 1) % size;
     return &aimer->roles[at];
 }
 
-dg_status dg__aimer_open(dg__aimer *aimer, dg__eval *eval, dg__part *object, dg__part_list *passed)
+dg_status dg__aimer_open(dg__aimer *aimer, dg__eval *eval, dg__evaluated *object, dg__evaluated_list *passed)
 {
     *aimer = (dg__aimer){.eval = eval, .object = object, .passed = passed, .role_places = 1};
-    DG__EACH_PART (role, eval, object, &dg__roles_list)
+    DG__EACH_EVALUATED (role, eval, object, &dg__roles_list)
         aimer->role_places += 2;
     DG__TRY(dg__buffer_replace(eval->heap, &aimer->roles, NULL, aimer->role_places * sizeof *aimer->roles));
-    DG__EACH_PART (role, eval, object, &dg__roles_list)
+    DG__EACH_EVALUATED (role, eval, object, &dg__roles_list)
         if (role->entry.name != NULL)
             *place_of_role(aimer, role->entry.name) = role->index;
     return DG_OK;
@@ -29,23 +29,23 @@ void dg__aimer_close(dg__aimer *aimer)
     dg__buffer_release(aimer->roles);
 }
 
-static void pass(dg__aimer *aimer, const dg__part *part)
+static void pass(dg__aimer *aimer, const dg__evaluated *evaluated)
 {
-    dg__part_list *list = aimer->passed;
-    if (part == aimer->object || (list->count != 0 && list->parts[list->count - 1] == part->index))
+    dg__evaluated_list *list = aimer->passed;
+    if (evaluated == aimer->object || (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
         return;
-    if (list->count == DG__BUFFER_COUNT(list->parts)) {
+    if (list->count == DG__BUFFER_COUNT(list->copies)) {
         uint32_t *larger = dg__buffer_new(aimer->eval->heap, dg__grown_capacity(list->count) * sizeof *larger);
         if (larger == NULL) {
             aimer->status = DG_ENOMEM;
             return;
         }
         if (list->count != 0)
-            memcpy(larger, list->parts, list->count * sizeof *larger);
-        dg__buffer_release(list->parts);
-        list->parts = larger;
+            memcpy(larger, list->copies, list->count * sizeof *larger);
+        dg__buffer_release(list->copies);
+        list->copies = larger;
     }
-    list->parts[list->count++] = part->index;
+    list->copies[list->count++] = evaluated->index;
 }
 
 /* Each of these gives the rest of the path if it starts with what is sought, and otherwise NULL. */
@@ -82,7 +82,7 @@ static const char *skip_index(const char *path, uint32_t *index)
 }
 
 /* The path from its bracket on, if it goes into the list that `child` is in. */
-static const char *skip_list(const char *path, const dg__part *child)
+static const char *skip_list(const char *path, const dg__evaluated *child)
 {
     const dg__list *list = child->entry.list;
     /* A clip that moved a player could wait for itself. */
@@ -93,10 +93,10 @@ static const char *skip_list(const char *path, const dg__part *child)
 }
 
 /* Takes one step down, and moves `*path` past it. NULL if there is no such child. */
-static dg__part *enter(dg__aimer *aimer, const dg__part *owner, const char **path)
+static dg__evaluated *enter(dg__aimer *aimer, const dg__evaluated *owner, const char **path)
 {
     uint32_t position = 0, index;
-    DG__EACH_PART (child, aimer->eval, owner, NULL) {
+    DG__EACH_EVALUATED (child, aimer->eval, owner, NULL) {
         const char *key = skip_list(*path, child), *rest = key != NULL ? skip_name(key, child->entry.name) : NULL;
         if (key != NULL && rest == NULL && (rest = skip_index(key, &index)) != NULL && index != position++)
             continue;
@@ -106,18 +106,18 @@ static dg__part *enter(dg__aimer *aimer, const dg__part *owner, const char **pat
         }
     }
     /* An owner does not always hear that a child was renamed. */
-    DG__EACH_PART (child, aimer->eval, owner, NULL)
+    DG__EACH_EVALUATED (child, aimer->eval, owner, NULL)
         if (skip_list(*path, child) != NULL)
             pass(aimer, child);
     return NULL;
 }
 
-/* Fills `aim` if all that is left of the path is a property of `part`. */
-static bool end_at(dg__part *part, const char *path, dg__aim *aim)
+/* Fills `aim` if all that is left of the path is a property of `evaluated`. */
+static bool end_at(dg__evaluated *evaluated, const char *path, dg__track_target *aim)
 {
-    const char *implied = part->entry.list->info.value;
-    for (uint32_t i = 0; i < part->entry.type->visible_count; i++) {
-        const dg_property_info *row = &part->entry.type->properties[i];
+    const char *implied = evaluated->entry.list->info.value;
+    for (uint32_t i = 0; i < evaluated->entry.type->visible_count; i++) {
+        const dg_property_info *row = &evaluated->entry.type->properties[i];
         const char *rest = skip_word(path, row->name);
         uint32_t first = 0, width = row->width;
         if (rest == NULL && dg__compare_names(implied, row->name) == 0)
@@ -128,33 +128,35 @@ static bool end_at(dg__part *part, const char *path, dg__aim *aim)
         }
         if (rest == NULL || rest[0] != '\0' || first >= row->width)
             continue;
-        const dg_property_info *whole = dg__property_at(part->entry.type, row->offset);
+        const dg_property_info *whole = dg__property_at(evaluated->entry.type, row->offset);
         if (row->type != DG_FLOAT || whole == NULL || whole->width > DG__MAX_TRACK_WIDTH ||
             (row->flags & (DG_PROPERTY_FIXED | DG_PROPERTY_READ_ONLY))) {
-            *aim = (dg__aim){.fault = "that property cannot be animated"};
+            *aim = (dg__track_target){.fault = "that property cannot be animated"};
             return true;
         }
         first += (uint32_t)((row->offset - whole->offset) / sizeof(float));
-        *aim = (dg__aim){part, whole, (uint8_t)first, (uint8_t)DG__MIN(width, whole->width - first), NULL};
+        *aim =
+            (dg__track_target){evaluated, whole, (uint8_t)first, (uint8_t)DG__MIN(width, whole->width - first), NULL};
         return true;
     }
     return false;
 }
 
-dg__aim dg__aim_track(dg__aimer *aimer, const dg__track_settings *track)
+dg__track_target dg__find_track_target(dg__aimer *aimer, const dg__track_settings *track)
 {
-    dg__part *part = aimer->object;
+    dg__evaluated *evaluated = aimer->object;
     if (track->role != NULL) {
-        const dg__part *role = dg__part_at(aimer->eval, *place_of_role(aimer, track->role));
+        const dg__evaluated *role = dg__evaluated_at(aimer->eval, *place_of_role(aimer, track->role));
         if (role == NULL)
-            return (dg__aim){.fault = "the object has no such role"};
-        if ((part = dg__part_of(aimer->eval, dg__reference_at(role->settings, 0))) == NULL)
-            return (dg__aim){0};
+            return (dg__track_target){.fault = "the object has no such role"};
+        if ((evaluated = dg__evaluated_of(aimer->eval, dg__reference_at(role->settings, 0))) == NULL)
+            return (dg__track_target){0};
     }
-    dg__aim aim = {.fault = "the path leads to nothing that a clip can move"};
-    for (const char *path = track->path != NULL ? track->path : ""; part != NULL; part = enter(aimer, part, &path)) {
-        pass(aimer, part);
-        if (end_at(part, path, &aim))
+    dg__track_target aim = {.fault = "the path leads to nothing that a clip can move"};
+    for (const char *path = track->path != NULL ? track->path : ""; evaluated != NULL;
+         evaluated = enter(aimer, evaluated, &path)) {
+        pass(aimer, evaluated);
+        if (end_at(evaluated, path, &aim))
             break;
     }
     return aim;

@@ -1,9 +1,9 @@
 /* The rigid part of a bone's motion, as a dual quaternion: such motions blend without losing volume. */
-#ifndef DG_TYPES_ARMATURE_SCREW_H
-#define DG_TYPES_ARMATURE_SCREW_H
+#ifndef DG_TYPES_ARMATURE_DUAL_QUAT_H
+#define DG_TYPES_ARMATURE_DUAL_QUAT_H
 
 #include "base/rotation.h"
-#include "geometry/screw_kernel.h"
+#include "geometry/dual_quat_kernel.h"
 
 /* The turn and move that keep a bone's head, its direction, and the plane of that and its X axis. */
 static inline dg_matrix dg__rigid_frame(const dg_matrix *bone)
@@ -17,12 +17,12 @@ static inline dg_matrix dg__rigid_frame(const dg_matrix *bone)
     return dg__matrix_of_columns(dg__cross(y, z), y, z, dg__column(bone, 3));
 }
 
-static inline dg__screw dg__screw_of_motion(const dg_matrix *rigid)
+static inline dg__dual_quat dg__dual_quat_of_motion(const dg_matrix *rigid)
 {
     dg_quat turn = dg__quat_of_matrix(rigid);
     dg_vec3 half = dg__scale(dg__column(rigid, 3), 0.5F), axis = {turn.x, turn.y, turn.z};
     dg_vec3 moment = dg__add(dg__scale(half, turn.w), dg__cross(half, axis));
-    return (dg__screw){turn, {moment.x, moment.y, moment.z, -dg__dot(half, axis)}};
+    return (dg__dual_quat){turn, {moment.x, moment.y, moment.z, -dg__dot(half, axis)}};
 }
 
 static inline float dg__quat_dot(dg_quat a, dg_quat b)
@@ -35,18 +35,19 @@ static inline dg_quat dg__quat_add_weighted(dg_quat sum, dg_quat q, float weight
     return (dg_quat){sum.x + q.x * weight, sum.y + q.y * weight, sum.z + q.z * weight, sum.w + q.w * weight};
 }
 
-/* Of a screw's two signs, the one nearer the sum goes the short way. */
-static inline void dg__screw_add(dg__screw *sum, dg__screw screw, float weight)
+/* Of a dual quaternion's two signs, the one nearer the sum goes the short way. */
+static inline void dg__dual_quat_add(dg__dual_quat *sum, dg__dual_quat dual_quat, float weight)
 {
-    weight = dg__quat_dot(sum->real, screw.real) < 0 ? -weight : weight;
-    *sum = (dg__screw){dg__quat_add_weighted(sum->real, screw.real, weight),
-                       dg__quat_add_weighted(sum->dual, screw.dual, weight)};
+    weight = dg__quat_dot(sum->real, dual_quat.real) < 0 ? -weight : weight;
+    *sum = (dg__dual_quat){dg__quat_add_weighted(sum->real, dual_quat.real, weight),
+                           dg__quat_add_weighted(sum->dual, dual_quat.dual, weight)};
 }
 
-/* The screw need not have unit length. */
-static inline dg_matrix dg__motion_of_screw(dg__screw screw)
+/* The dual quaternion need not have unit length. */
+static inline dg_matrix dg__motion_of_dual_quat(dg__dual_quat dual_quat)
 {
-    dg_quat real = screw.real, half = dg__quat_multiply(screw.dual, (dg_quat){-real.x, -real.y, -real.z, real.w});
+    dg_quat real = dual_quat.real,
+            half = dg__quat_multiply(dual_quat.dual, (dg_quat){-real.x, -real.y, -real.z, real.w});
     dg_vec3 move = dg__scale((dg_vec3){half.x, half.y, half.z}, 2 / DG__MAX(dg__quat_dot(real, real), 1e-30F));
     return dg__matrix_compose(move, dg__quat_normalize(real), (dg_vec3){1, 1, 1});
 }

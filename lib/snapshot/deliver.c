@@ -7,32 +7,32 @@ static dg_status reserve_list(dg__heap *heap, dg__flag_list *list, uint32_t coun
     return DG__RESERVE(heap, list->flags, count);
 }
 
-static dg_status reserve_sheet(dg_reader *reader, const dg__frame *frame, int which)
+static dg_status reserve_table(dg_reader *reader, const dg__frame *frame, int which)
 {
-    const dg__ledger *ledger = &frame->eval->ledgers[which];
+    const dg__change_set *change_set = &frame->eval->change_sets[which];
     dg__heap *heap = reader->heap;
-    dg__sheet *back = &reader->snapshots[reader->back].sheets[which];
+    dg__snapshot_table *back = &reader->snapshots[reader->back].tables[which];
     uint64_t gone = 0;
     for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++) {
-        dg__sheet *sheet = &reader->snapshots[i].sheets[which];
-        DG__TRY(reserve_list(heap, &sheet->stale, ledger->count));
-        if (sheet != back)
-            gone = DG__MAX(gone, DG__MIN(ledger->vanished - sheet->vanished, (uint64_t)sheet->count));
+        dg__snapshot_table *table = &reader->snapshots[i].tables[which];
+        DG__TRY(reserve_list(heap, &table->stale, change_set->count));
+        if (table != back)
+            gone = DG__MAX(gone, DG__MIN(change_set->vanished - table->vanished, (uint64_t)table->count));
     }
     DG__TRY(DG__RESERVE(heap, back->gone, gone));
-    DG__TRY(reserve_list(heap, &back->changes, ledger->count));
-    if (which == DG__OBJECT_SHEET)
-        DG__TRY(DG__RESERVE(heap, back->worlds, ledger->count));
+    DG__TRY(reserve_list(heap, &back->changes, change_set->count));
+    if (which == DG__OBJECT_TABLE)
+        DG__TRY(DG__RESERVE(heap, back->worlds, change_set->count));
     if (frame->records[which] != NULL)
-        DG__TRY(DG__RESERVE(heap, back->records, ledger->count));
-    return DG__RESERVE(heap, back->presence, ledger->count);
+        DG__TRY(DG__RESERVE(heap, back->records, change_set->count));
+    return DG__RESERVE(heap, back->presence, change_set->count);
 }
 
 dg_status dg__reader_reserve(dg_reader *reader, const dg__frame *frame)
 {
-    for (int which = 0; which < DG__SHEET_COUNT; which++)
-        if (frame->eval->ledgers[which].count != 0)
-            DG__TRY(reserve_sheet(reader, frame, which));
+    for (int which = 0; which < DG__TABLE_COUNT; which++)
+        if (frame->eval->change_sets[which].count != 0)
+            DG__TRY(reserve_table(reader, frame, which));
     return DG_OK;
 }
 
@@ -53,14 +53,14 @@ static void clear(dg__flag_list *list)
 /* In a list of what is stale, DG_CHANGE_CREATED means that the presence may differ. */
 static void mark_stale(dg__flag_list *stale, const dg__eval *eval, int which, bool is_everything)
 {
-    const dg__ledger *ledger = &eval->ledgers[which];
+    const dg__change_set *change_set = &eval->change_sets[which];
     dg__flag_list list = *stale;
-    for (uint32_t index = 1; is_everything && index < ledger->count; index++)
-        if (ledger->presence[index] != 0)
+    for (uint32_t index = 1; is_everything && index < change_set->count; index++)
+        if (change_set->presence[index] != 0)
             add_flags(&list, index, DG_CHANGE_CREATED);
-    for (uint32_t i = 0; i < ledger->changed_count; i++)
-        add_flags(&list, ledger->changed[i], ledger->flags[ledger->changed[i]]);
-    for (uint32_t i = 0; which == DG__OBJECT_SHEET && i < eval->moved_count; i++)
+    for (uint32_t i = 0; i < change_set->changed_count; i++)
+        add_flags(&list, change_set->changed[i], change_set->flags[change_set->changed[i]]);
+    for (uint32_t i = 0; which == DG__OBJECT_TABLE && i < eval->moved_count; i++)
         add_flags(&list, eval->moved[i], DG_CHANGE_TRANSFORM);
     stale->count = list.count;
 }
@@ -76,32 +76,32 @@ void dg__copy_worlds(dg_matrix *to, const dg_matrix *from, const uint32_t *objec
     }
 }
 
-static void refresh(dg__sheet *sheet, const dg__frame *frame, int which)
+static void refresh(dg__snapshot_table *table, const dg__frame *frame, int which)
 {
-    const dg__ledger *ledger = &frame->eval->ledgers[which];
+    const dg__change_set *change_set = &frame->eval->change_sets[which];
     const dg_matrix *worlds = frame->eval->worlds;
     /* Where most has changed, one straight copy beats picking. */
-    if (which == DG__OBJECT_SHEET && sheet->stale.count > ledger->count / 2)
-        memcpy(sheet->worlds, worlds, ledger->count * sizeof *worlds);
-    else if (which == DG__OBJECT_SHEET)
-        dg__copy_worlds(sheet->worlds, worlds, sheet->stale.indices, sheet->stale.count);
-    for (uint32_t i = 0; i < sheet->stale.count; i++) {
-        uint32_t index = sheet->stale.indices[i];
-        if (sheet->stale.flags[index] == DG_CHANGE_TRANSFORM)
+    if (which == DG__OBJECT_TABLE && table->stale.count > change_set->count / 2)
+        memcpy(table->worlds, worlds, change_set->count * sizeof *worlds);
+    else if (which == DG__OBJECT_TABLE)
+        dg__copy_worlds(table->worlds, worlds, table->stale.indices, table->stale.count);
+    for (uint32_t i = 0; i < table->stale.count; i++) {
+        uint32_t index = table->stale.indices[i];
+        if (table->stale.flags[index] == DG_CHANGE_TRANSFORM)
             continue;
-        sheet->presence[index] = ledger->presence[index];
-        if (sheet->records != NULL && frame->records[which] != NULL)
-            dg__buffer_assign(&sheet->records[index], dg__record_at(frame->records[which], index));
+        table->presence[index] = change_set->presence[index];
+        if (table->records != NULL && frame->records[which] != NULL)
+            dg__buffer_assign(&table->records[index], dg__record_at(frame->records[which], index));
     }
-    sheet->count = ledger->count;
-    sheet->vanished = ledger->vanished;
+    table->count = change_set->count;
+    table->vanished = change_set->vanished;
 }
 
-static uint16_t flags_of_newcomer(const dg__sheet *sheet, int which, uint32_t index)
+static uint16_t flags_of_newcomer(const dg__snapshot_table *table, int which, uint32_t index)
 {
-    if (which != DG__OBJECT_SHEET)
-        return which == DG__MATERIAL_SHEET ? DG_CHANGE_MATERIAL : 0;
-    const dg__object_record *record = dg__record_at(sheet->records, index);
+    if (which != DG__OBJECT_TABLE)
+        return which == DG__MATERIAL_TABLE ? DG_CHANGE_MATERIAL : 0;
+    const dg__object_record *record = dg__record_at(table->records, index);
     if (record == NULL)
         return DG_CHANGE_TRANSFORM;
     bool has_instances = record->geometry.instances != NULL || record->shown[DG__INSTANCE_EXTENSION] != NULL;
@@ -112,20 +112,21 @@ static uint16_t flags_of_newcomer(const dg__sheet *sheet, int which, uint32_t in
 }
 
 /* Brings the change list up to date for `indices`, as against `front`. */
-static void list_changes(dg__sheet *sheet, const dg__sheet *front, int which, const dg__flag_list *indices)
+static void list_changes(dg__snapshot_table *table, const dg__snapshot_table *front, int which,
+                         const dg__flag_list *indices)
 {
-    dg__flag_list changes = sheet->changes;
+    dg__flag_list changes = table->changes;
     for (uint32_t i = 0; i < indices->count; i++) {
         uint32_t index = indices->indices[i];
         uint16_t flags = front->stale.flags[index], listed = changes.flags[index];
         if (flags & DG_CHANGE_CREATED) {
-            uint32_t old = index < front->count ? front->presence[index] : 0, now = sheet->presence[index];
+            uint32_t old = index < front->count ? front->presence[index] : 0, now = table->presence[index];
             flags &= (uint16_t)~DG_CHANGE_CREATED;
             if (old != now)
-                flags = DG_CHANGE_CREATED | flags_of_newcomer(sheet, which, index) |
+                flags = DG_CHANGE_CREATED | flags_of_newcomer(table, which, index) |
                         (old == now + 1 ? DG_CHANGE_VISIBILITY : 0);
             if (old != now && dg__is_shown(old) && !(listed & DG__LISTED_GONE)) {
-                sheet->gone[sheet->gone_count++] = (dg_object){index, old};
+                table->gone[table->gone_count++] = (dg_object){index, old};
                 flags |= DG__LISTED_GONE;
             }
         }
@@ -133,7 +134,7 @@ static void list_changes(dg__sheet *sheet, const dg__sheet *front, int which, co
             changes.indices[changes.count++] = index;
         changes.flags[index] = flags | DG__LISTED | (listed & DG__LISTED_GONE);
     }
-    sheet->changes.count = changes.count;
+    table->changes.count = changes.count;
 }
 
 /*
@@ -142,15 +143,15 @@ static void list_changes(dg__sheet *sheet, const dg__sheet *front, int which, co
  */
 static void relate(dg_snapshot *back, const dg_snapshot *front)
 {
-    for (int which = 0; which < DG__SHEET_COUNT; which++) {
-        dg__sheet *sheet = &back->sheets[which];
-        const dg__flag_list *indices = &sheet->stale;
+    for (int which = 0; which < DG__TABLE_COUNT; which++) {
+        dg__snapshot_table *table = &back->tables[which];
+        const dg__flag_list *indices = &table->stale;
         if (back->base != front->number) {
-            clear(&sheet->changes);
-            sheet->gone_count = 0;
-            indices = &front->sheets[which].stale;
+            clear(&table->changes);
+            table->gone_count = 0;
+            indices = &front->tables[which].stale;
         }
-        list_changes(sheet, &front->sheets[which], which, indices);
+        list_changes(table, &front->tables[which], which, indices);
     }
     back->base = front->number;
 }
@@ -159,16 +160,16 @@ void dg__reader_deliver(dg_reader *reader, const dg__frame *frame)
 {
     const dg__eval *eval = frame->eval;
     dg_snapshot *back = &reader->snapshots[reader->back];
-    for (int which = 0; which < DG__SHEET_COUNT; which++) {
+    for (int which = 0; which < DG__TABLE_COUNT; which++) {
         for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++)
-            mark_stale(&reader->snapshots[i].sheets[which].stale, eval, which, !reader->knows_scene);
-        refresh(&back->sheets[which], frame, which);
+            mark_stale(&reader->snapshots[i].tables[which].stale, eval, which, !reader->knows_scene);
+        refresh(&back->tables[which], frame, which);
     }
     reader->knows_scene = true;
     back->number = frame->number;
     back->tag = eval->tag;
     back->frame = eval->frame;
-    back->shown = eval->ledgers[DG__OBJECT_SHEET].shown;
+    back->shown = eval->change_sets[DG__OBJECT_TABLE].shown;
     dg__buffer_assign(&back->diagnostics, frame->diagnostics);
 
     /* This fails at most once: if the reader takes the middle snapshot, which then is the front to relate to. */
@@ -177,7 +178,7 @@ void dg__reader_deliver(dg_reader *reader, const dg__frame *frame)
         relate(back, &reader->snapshots[0 + 1 + 2 - reader->back - (middle & ~DG__FRESH)]);
     while (!atomic_compare_exchange_strong_explicit(&reader->middle, &middle, reader->back | DG__FRESH,
                                                     memory_order_acq_rel, memory_order_acquire));
-    for (int which = 0; which < DG__SHEET_COUNT; which++)
-        clear(&back->sheets[which].stale);
+    for (int which = 0; which < DG__TABLE_COUNT; which++)
+        clear(&back->tables[which].stale);
     reader->back = middle & ~DG__FRESH;
 }

@@ -1,11 +1,11 @@
-#include "io/streaming/import_tape.h"
+#include "io/streaming/command_buffer.h"
 
 #include <stdlib.h>
 
 enum { BLOCK_BYTES = 64 * 1024 };
 
-typedef struct dg__tape_block {
-    struct dg__tape_block *next;
+typedef struct dg__command_buffer_block {
+    struct dg__command_buffer_block *next;
     size_t used, capacity;
     max_align_t ops[];
 } block;
@@ -15,24 +15,25 @@ static size_t aligned(size_t bytes)
     return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
-static dg__op *take_room(dg__tape *tape, size_t bytes)
+static dg__op *take_room(dg__command_buffer *command_buffer, size_t bytes)
 {
-    block *last = tape->last;
+    block *last = command_buffer->last;
     if (last == NULL || last->capacity - last->used < bytes) {
         size_t capacity = DG__MAX(bytes, (size_t)BLOCK_BYTES);
         if ((last = calloc(1, sizeof *last + capacity)) == NULL)
             return NULL;
         last->capacity = capacity;
-        *(tape->last != NULL ? &tape->last->next : &tape->first) = last;
-        tape->last = last;
-        tape->playing = tape->first;
+        *(command_buffer->last != NULL ? &command_buffer->last->next : &command_buffer->first) = last;
+        command_buffer->last = last;
+        command_buffer->playing = command_buffer->first;
     }
     dg__op *room = (dg__op *)((char *)last->ops + last->used);
     last->used += bytes;
     return room;
 }
 
-dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__OP_TEXTS], size_t data_bytes)
+dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+                                  size_t data_bytes)
 {
     size_t lengths[DG__OP_TEXTS], text_bytes = 0;
     for (int i = 0; i < DG__OP_TEXTS; i++) {
@@ -41,7 +42,7 @@ dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__O
     }
     op.data_offset = sizeof op + aligned(text_bytes);
     op.bytes = op.data_offset + aligned(data_bytes);
-    dg__op *kept = take_room(tape, op.bytes);
+    dg__op *kept = take_room(command_buffer, op.bytes);
     if (kept == NULL)
         return NULL;
     *kept = op;
@@ -52,27 +53,29 @@ dg__op *dg__tape_append(dg__tape *tape, dg__op op, const char *const texts[DG__O
     return kept;
 }
 
-const dg__op *dg__tape_peek(const dg__tape *tape)
+const dg__op *dg__command_buffer_peek(const dg__command_buffer *command_buffer)
 {
-    return tape->playing != NULL ? (const dg__op *)((const char *)tape->playing->ops + tape->played) : NULL;
+    return command_buffer->playing != NULL
+               ? (const dg__op *)((const char *)command_buffer->playing->ops + command_buffer->played)
+               : NULL;
 }
 
-void dg__tape_advance(dg__tape *tape)
+void dg__command_buffer_advance(dg__command_buffer *command_buffer)
 {
-    tape->played += dg__tape_peek(tape)->bytes;
-    if (tape->played == tape->playing->used) {
-        tape->playing = tape->playing->next;
-        tape->played = 0;
+    command_buffer->played += dg__command_buffer_peek(command_buffer)->bytes;
+    if (command_buffer->played == command_buffer->playing->used) {
+        command_buffer->playing = command_buffer->playing->next;
+        command_buffer->played = 0;
     }
 }
 
-void dg__tape_free(dg__tape *tape)
+void dg__command_buffer_free(dg__command_buffer *command_buffer)
 {
-    for (block *each = tape->first, *next; each != NULL; each = next) {
+    for (block *each = command_buffer->first, *next; each != NULL; each = next) {
         next = each->next;
         free(each);
     }
-    *tape = (dg__tape){0};
+    *command_buffer = (dg__command_buffer){0};
 }
 
 const char *dg__op_text(const dg__op *op, uint32_t index)

@@ -1,0 +1,240 @@
+/* Decides which evaluated copies a change reaches, and binds them. */
+#include "eval/eval.h"
+
+static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint32_t reasons)
+{
+    struct dg__queue_place *place = &queue->places[index];
+    place->reasons |= (uint8_t)reasons;
+    place->tagger = place->tagger != 0 ? place->tagger : eval->graph->tagger;
+    if (place->is_listed)
+        return;
+    place->is_listed = true;
+    place->next = 0;
+    if (queue->first == 0)
+        queue->first = index;
+    else
+        queue->places[queue->last].next = index;
+    queue->last = index;
+}
+
+static uint32_t dequeue(dg__queue *queue)
+{
+    uint32_t index = queue->first;
+    queue->first = queue->places[index].next;
+    queue->places[index].is_listed = false;
+    return index;
+}
+
+/* What is tagged from here on is put down to the edit behind them. */
+static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t index)
+{
+    uint32_t reasons = queue->places[index].reasons;
+    eval->graph->tagger = queue->places[index].tagger;
+    queue->places[index].reasons = 0;
+    queue->places[index].tagger = 0;
+    return reasons;
+}
+
+static dg_status add_relation(dg__eval *eval, dg__relation_index *relations, const dg__evaluated *evaluated,
+                              const dg__evaluated *target)
+{
+    if (target == NULL)
+        return DG_OK;
+    DG__TRY(dg__relations_reserve(eval->heap, relations, evaluated->index, target->index));
+    dg__relations_add(relations, evaluated->index, target->index, 0);
+    return DG_OK;
+}
+
+dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target)
+{
+    return add_relation(eval, &eval->watches, evaluated, target);
+}
+
+dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target)
+{
+    return add_relation(eval, &eval->value_watches, evaluated, target);
+}
+
+/* The evaluated copy that binds for `evaluated`, or NULL. */
+static dg__evaluated *find_host(const dg__eval *eval, dg__evaluated *evaluated, uint32_t *reasons)
+{
+    while (evaluated != NULL && dg__evaluated_class(evaluated)->build_relations == NULL) {
+        evaluated = dg__evaluated_owner(eval, evaluated);
+        if (*reasons & DG__EDITED)
+            *reasons = (*reasons & ~(uint32_t)DG__EDITED) | DG__CHILD_EDITED;
+    }
+    return evaluated;
+}
+
+void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
+{
+    evaluated = find_host(eval, evaluated, &reasons);
+    if (evaluated != NULL)
+        enqueue(eval, &eval->unbound, evaluated->index, reasons);
+}
+
+void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated)
+{
+    DG__EACH_RELATION (watch, &eval->watches, evaluated->index)
+        enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+}
+
+void dg__evaluated_tag_value_watchers(dg__eval *eval, const dg__evaluated *evaluated)
+{
+    DG__EACH_RELATION (watch, &eval->value_watches, evaluated->index)
+        dg__node_tag(eval->graph, dg__evaluated_at(eval, watch->holder)->node);
+}
+
+void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated)
+{
+    dg__node_tag(eval->graph, evaluated->node);
+}
+
+void dg__evaluated_note_change(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
+{
+    enqueue(eval, &eval->changed, evaluated->index, reasons);
+}
+
+void dg__evaluated_tag_values(dg__eval *eval, dg__evaluated *evaluated)
+{
+    if (dg__evaluated_class(evaluated)->tag_values == NULL) {
+        dg__evaluated_note_change(eval, evaluated, DG__EDITED);
+        return;
+    }
+    dg__evaluated_class(evaluated)->tag_values(eval, evaluated);
+    dg__evaluated_tag_value_watchers(eval, evaluated);
+    DG__EACH_RELATION (watch, &eval->watches, evaluated->index) {
+        dg__evaluated *watcher = dg__evaluated_at(eval, watch->holder);
+        if (dg__evaluated_class(watcher)->tag_values != NULL)
+            dg__evaluated_class(watcher)->tag_values(eval, watcher);
+        else
+            enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+    }
+}
+
+void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluated)
+{
+    enqueue(eval, &eval->retagged, evaluated->index, DG__EDITED);
+}
+
+/* A change concerns the watchers of the evaluated copy and of each owner up to the one that binds for it. */
+static void announce_changes(dg__eval *eval)
+{
+    while (eval->changed.first != 0) {
+        uint32_t index = dequeue(&eval->changed), reasons = take_reasons(eval, &eval->changed, index);
+        dg__evaluated *evaluated = dg__evaluated_at(eval, index);
+        if (evaluated == NULL)
+            continue;
+        dg__evaluated_tag_relations(eval, evaluated, reasons);
+        if (reasons & DG__EDITED)
+            dg__evaluated_tag_value_watchers(eval, evaluated);
+        for (; evaluated != NULL && evaluated->index != DG__ROOT; evaluated = dg__evaluated_owner(eval, evaluated)) {
+            dg__evaluated_notify(eval, evaluated);
+            if (dg__evaluated_class(evaluated)->build_relations != NULL)
+                break;
+        }
+    }
+}
+
+static dg_status settle(dg__eval *eval, dg__evaluated *evaluated)
+{
+    announce_changes(eval);
+    uint32_t reasons = take_reasons(eval, &eval->unbound, evaluated->index);
+    if (reasons == 0 || dg__evaluated_class(evaluated)->build_relations == NULL)
+        return DG_OK;
+    dg__relations_remove_all(&eval->watches, evaluated->index);
+    dg__relations_remove_all(&eval->value_watches, evaluated->index);
+    if (evaluated->node != 0)
+        dg__node_tag(eval->graph, evaluated->node);
+    dg_status status = dg__evaluated_class(evaluated)->build_relations(eval, evaluated, reasons);
+    if (status != DG_OK)
+        enqueue(eval, &eval->unbound, evaluated->index, reasons);
+    return status;
+}
+
+dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated)
+{
+    uint32_t tagger = eval->graph->tagger;
+    dg_status status = settle(eval, evaluated);
+    eval->graph->tagger = tagger;
+    return status;
+}
+
+static dg_status relate_all(dg__eval *eval)
+{
+    for (announce_changes(eval); eval->unbound.first != 0; announce_changes(eval)) {
+        dg__evaluated *evaluated = dg__evaluated_at(eval, dequeue(&eval->unbound));
+        eval->input_count = 0;
+        if (evaluated != NULL)
+            DG__TRY(settle(eval, evaluated));
+    }
+    return DG_OK;
+}
+
+dg_status dg__eval_build_relations(dg__eval *eval)
+{
+    DG__TRY(relate_all(eval));
+    while (eval->retagged.first != 0) {
+        uint32_t index = dequeue(&eval->retagged);
+        (void)take_reasons(eval, &eval->retagged, index);
+        if (dg__evaluated_at(eval, index) != NULL)
+            dg__evaluated_tag_values(eval, dg__evaluated_at(eval, index));
+    }
+    return relate_all(eval);
+}
+
+dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
+                                  const char *name)
+{
+    if (name == NULL)
+        return NULL;
+    DG__EACH_EVALUATED (child, eval, owner, list)
+        if (child->entry.name != NULL && strcmp(child->entry.name, name) == 0)
+            return child;
+    return NULL;
+}
+
+bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack)
+{
+    DG__EACH_EVALUATED (child, eval, owner, NULL)
+        if (dg__evaluated_class(child)->stack == stack)
+            return true;
+    return false;
+}
+
+dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, dg__source first)
+{
+    _Static_assert(offsetof(dg__matrix_stage, result) == sizeof(dg__source) &&
+                       offsetof(dg__geometry_stage, result) == sizeof(dg__source),
+                   "a stage's result follows its source");
+    dg__source last = first;
+    DG__EACH_EVALUATED (child, eval, owner, NULL) {
+        if (dg__evaluated_class(child)->stack != stack)
+            continue;
+        dg__source *before = dg__evaluated_state(child);
+        uint32_t place;
+        /* A new stage can have both the node and the address of one that is gone, but never its link. */
+        if (before->node != last.node || before->value != last.value ||
+            (last.node != 0 && !dg__node_find_input(eval->graph, last.node, child->node, &place)))
+            dg__evaluated_tag_relations(eval, child, DG__WATCHED);
+        *before = last;
+        last = (dg__source){child->node, before + 1};
+    }
+    return last;
+}
+
+dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table)
+{
+    dg__change_set *change_set = &eval->change_sets[table];
+    bool fits = evaluated->index < dg__array_bytes(change_set->presence) / sizeof *change_set->presence;
+    uint32_t capacity = fits ? 0 : (uint32_t)dg__grown_capacity(evaluated->index + 1);
+    DG__TRY(dg__change_set_reserve(eval->heap, change_set, capacity, eval->is_tracking));
+    dg__change_set_set_presence(change_set, evaluated->index, evaluated->entry.serial);
+    return DG_OK;
+}
+
+void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table)
+{
+    if (evaluated->index < eval->change_sets[table].count)
+        dg__change_set_set_presence(&eval->change_sets[table], evaluated->index, 0);
+}

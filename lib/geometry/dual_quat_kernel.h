@@ -1,0 +1,21 @@
+/* Skinning that keeps volume: joints' rigid motions are blended as dual quaternions, through dual quaternions. */
+#ifndef DG_GEOMETRY_DUAL_QUAT_KERNEL_H
+#define DG_GEOMETRY_DUAL_QUAT_KERNEL_H
+
+#include "geometry/skin_kernel.h"
+
+typedef struct dg__dual_quat {
+    dg_quat real, dual;
+} dg__dual_quat;
+
+typedef struct dg__dual_quat_job {
+    dg__skin_job stretch; /* what is not rigid in each joint's motion; it ends in the space of the dual quaternions */
+    const dg__dual_quat *dual_quats; /* one a joint */
+    dg_matrix back;                  /* from that space */
+    const float *mask;               /* or NULL */
+} dg__dual_quat_job;
+
+/* A dg_range_function, as dg__skin_range is. */
+DG__DECLARE_KERNEL(void, dg__dual_quat_range, (void *user, uint32_t begin, uint32_t end));
+
+#endif

@@ -1,0 +1,34 @@
+/* How a track finds its floats, among the evaluated copies, from the object that plays it. */
+#ifndef DG_TYPES_ANIMATION_TRACK_TARGET_H
+#define DG_TYPES_ANIMATION_TRACK_TARGET_H
+
+#include "types/animation/clips.h"
+
+/* Indices of evaluated copies, in a buffer. */
+typedef struct dg__evaluated_list {
+    uint32_t *copies;
+    uint32_t count;
+} dg__evaluated_list;
+
+/* Serves all the tracks of one player. */
+typedef struct dg__aimer {
+    dg__eval *eval;
+    dg__evaluated *object;
+    uint32_t *roles; /* a buffer: evaluated copies by the hash of their names, with gaps */
+    uint32_t role_places;
+    dg__evaluated_list *passed; /* gains each evaluated copy, but the object, whose change could give another answer */
+    dg_status status;           /* DG_ENOMEM once that list could not grow */
+} dg__aimer;
+
+typedef struct dg__track_target {
+    dg__evaluated *evaluated; /* NULL if the track is left out */
+    const dg_property_info *property;
+    uint8_t first, width; /* floats of the property */
+    const char *fault;    /* why it is left out; NULL if its role is empty on purpose */
+} dg__track_target;
+
+dg_status dg__aimer_open(dg__aimer *aimer, dg__eval *eval, dg__evaluated *object, dg__evaluated_list *passed);
+void dg__aimer_close(dg__aimer *aimer);
+dg__track_target dg__find_track_target(dg__aimer *aimer, const dg__track_settings *track);
+
+#endif
