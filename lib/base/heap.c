@@ -1,12 +1,8 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "base/heap.h"
 
-#include <stdlib.h>
-#include <uv.h>
+#include "base/system_allocator.h"
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include <uv.h>
 
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
@@ -17,7 +13,6 @@
 
 enum { CACHE_LINE = 64, ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
 
-#define HUGE_PAGE ((size_t)2 << 20)
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
 struct dg__heap {
@@ -29,38 +24,12 @@ struct dg__heap {
     size_t class_totals[CLASS_COUNT]; /* bytes, idle or not */
 };
 
-/* Edits land all over a large pool, and with small pages each one also misses the address cache. */
-static void *reallocate_in_huge_pages(void *block, size_t old_size, size_t new_size)
-{
-#ifdef MADV_HUGEPAGE
-    void *moved;
-    if (new_size >= HUGE_PAGE && posix_memalign(&moved, HUGE_PAGE, new_size) == 0) {
-        (void)madvise(moved, new_size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-        if (block != NULL)
-            memcpy(moved, block, DG__MIN(old_size, new_size));
-        free(block);
-        return moved;
-    }
-#endif
-    (void)old_size;
-    return realloc(block, new_size);
-}
-
-static void *system_reallocate(void *user, void *block, size_t old_size, size_t new_size)
-{
-    (void)user;
-    if (new_size != 0)
-        return reallocate_in_huge_pages(block, old_size, new_size);
-    free(block);
-    return NULL;
-}
-
 dg_status dg__heap_create(const dg_allocator *allocator, dg__heap **heap)
 {
     dg_allocator hook;
     DG__TRY(dg__read_sized(&hook, sizeof hook, allocator, DG__FIRST_SIZE(dg_allocator, destroy)));
     if (allocator == NULL)
-        hook.reallocate = system_reallocate;
+        hook.reallocate = dg__system_reallocate;
     if (hook.reallocate == NULL)
         return DG_EINVAL;
 
@@ -152,8 +121,12 @@ dg_status dg__array_resize(dg__heap *heap, void *array, size_t bytes)
         data = block + offset;
         if (offset != old_offset)
             memmove(data, block + old_offset, DG__MIN(bytes, old_bytes));
-        if (bytes > old_bytes)
-            memset(data + old_bytes, 0, bytes - old_bytes);
+        /* Zeroing a mapping would make the system provide all of its pages in this one frame. */
+        size_t written = heap->allocator.reallocate == dg__system_reallocate && dg__is_mapped(bytes + overhead)
+                             ? DG__MIN(bytes, old_bytes + overhead)
+                             : bytes;
+        if (written > old_bytes)
+            memset(data + old_bytes, 0, written - old_bytes);
         ((size_t *)data)[-2] = offset;
         ((size_t *)data)[-1] = bytes;
     }
@@ -205,7 +178,7 @@ static size_t next_slab_bytes(size_t stride, size_t class_total)
     enum { WIDEST = 1024, FIRST_TOTAL = 32 << 10, HUGE_TOTAL = 512 << 10 };
     if (stride > WIDEST || class_total < FIRST_TOTAL)
         return 0;
-    return class_total < HUGE_TOTAL ? class_total / 2 : HUGE_PAGE;
+    return class_total < HUGE_TOTAL ? class_total / 2 : DG__HUGE_PAGE;
 }
 
 /* Gives a new buffer, and leaves the rest of its slab idle. */

@@ -49,10 +49,10 @@ static inline size_t dg__array_bytes(const void *data)
 /* Makes room for exactly `count` elements. */
 #define DG__RESIZE(heap, array, count) dg__array_resize(heap, &(array), (size_t)(count)*DG__ELEMENT_BYTES(array))
 
-/* The capacity to grow to when `needed` no longer fits. Large pools gain only an eighth, to bound their slack. */
+/* The capacity to grow to when `needed` no longer fits. Large pools gain little, to bound their slack. */
 static inline size_t dg__grown_capacity(size_t needed)
 {
-    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + needed / 8;
+    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 32, (size_t)2048);
 }
 
 /* Lies just before a buffer's data, which is aligned as malloc's is. */

@@ -110,12 +110,9 @@ void DG__KERNEL(dg__transform_objects)(const dg__local *locals, dg_matrix *world
     bool is_sweeping = ((const dg__batch *)batch)->is_sweeping;
     uint32_t done = 0;
     /* Scattered records arrive side by side if they are asked for all at once, and best a batch ahead. */
-    const uint32_t *next = is_sweeping ? NULL : ((const dg__batch *)batch)->next_slots;
-    if (!is_sweeping && next == NULL && count >= DG__LANES)
+    if (!is_sweeping && count >= DG__LANES)
         fetch_records(locals, worlds, objects, count);
     for (; done + DG__LANES <= count; done += DG__LANES) {
-        if (next != NULL)
-            fetch_records(locals, worlds, next + done, DG__LANES);
         uint32_t same = is_sweeping ? transform_lanes(locals, worlds, objects + done, true)
                                     : transform_lanes(locals, worlds, objects + done, false);
         for (; same != 0; same &= same - 1)

@@ -10,7 +10,6 @@ static dg_status set_capacity(dg_graph *graph, uint32_t capacity)
 {
     /* A refusal part of the way leaves arrays of both sizes; the smaller is safe for all. */
     graph->capacity = DG__MIN(graph->capacity, capacity);
-    DG__TRY(dg__cached_schedule_resize(graph, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->nodes, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->wiring, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->touched, capacity));
@@ -213,7 +212,6 @@ dg_status dg__node_create(dg_graph *graph, uint16_t kind, uint32_t slot, bool wa
 {
     uint32_t index;
     DG__TRY(take_slot(graph, &index));
-    dg__forget_cached_schedule(graph);
     uint16_t flags = (graph->nodes[index].flags & DG__NODE_LISTED) | (wanted ? DG__NODE_WANTED : DG__NODE_ASLEEP);
     graph->nodes[index] = (dg__node){.flags = flags, .kind = kind, .slot = slot};
     graph->wiring[index] = (dg__wiring){.serial = graph->wiring[index].serial + 1};
@@ -228,7 +226,6 @@ void dg__node_destroy(dg_graph *graph, uint32_t node)
     if (DG__UNLIKELY(graph->observer != NULL))
         graph->observer->forget(graph->observer, node);
     graph->lost_cycle_node |= (graph->nodes[node].flags & DG__NODE_ON_CYCLE) != 0;
-    dg__forget_cached_schedule(graph);
     dg__node_drop_links(graph, node);
     release_spills(graph, node);
     graph->nodes[node].flags &= DG__NODE_LISTED;
@@ -242,7 +239,6 @@ void dg__node_set_kind(dg_graph *graph, uint32_t node, uint16_t kind)
 {
     if (graph->nodes[node].kind == kind)
         return;
-    dg__forget_cached_schedule(graph);
     graph->nodes[node].kind = kind;
     dg__node_update_eager(graph, node);
     dg__node_tag(graph, node);

@@ -81,15 +81,6 @@ typedef struct dg__level_set {
     uint32_t tier_count;
 } dg__level_set;
 
-/* A frame's batches, kept to be run again without scheduling: see cached_schedule.c. */
-typedef struct dg__cached_schedule {
-    enum { DG__NO_CACHED_SCHEDULE, DG__CACHED_SCHEDULE_HOPED_FOR, DG__CACHED_SCHEDULE_LEARNT } state;
-    uint32_t seed_count, first_seed, last_seed; /* of the last frame: its tagged nodes */
-    uint32_t rest, next_rest;                   /* frames to wait before learning again */
-    struct dg__cached_batch *cached_batches;
-    uint32_t cached_batch_count, cached_batch_capacity, member_count;
-} dg__cached_schedule;
-
 struct dg__batch;
 
 typedef struct dg__graph_observer {
@@ -116,7 +107,6 @@ struct dg_graph {
     dg__bucket *buckets; /* empty between evaluations */
     uint32_t level_capacity;
     dg__level_set dirty_levels;
-    dg__cached_schedule cached_schedule;
 
     bool needs_relevel, needs_resleep, running;
     bool lost_cycle_node; /* one was destroyed, so a record in `cycles` may be dead */
@@ -177,9 +167,6 @@ void dg__graph_settle_sleep(dg_graph *graph);
 /* pull.c */
 dg_status dg__node_pull(dg_graph *graph, uint32_t node);
 
-/* cached_schedule.c */
-dg_status dg__cached_schedule_resize(dg_graph *graph, uint32_t node_capacity);
-
 /* run.c */
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
 /* The workers that a kernel may split its work over: NULL while they share its level. */
@@ -190,12 +177,9 @@ typedef struct dg__batch {
     dg_batch visible;
     /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
     bool is_sweeping;
-    /* Outside a cached schedule: nodes, of any kind, that this thread runs next. A kernel may fetch their data
-     * meanwhile. */
+    /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data meanwhile. */
     uint32_t upcoming_count;
     const uint32_t *upcoming;
-    /* In a cached schedule: DG__BATCH_MAX slots, of any kind, from those of the next batch on. Otherwise NULL. */
-    const uint32_t *next_slots;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
 
@@ -211,13 +195,6 @@ enum { DG__SWEEP_AHEAD = 768 };
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {
     return ((const dg__batch *)batch)->members;
-}
-
-/* Call before changing any link, kind or sleep, and before using `scratch` or `marks`, where a cached schedule is kept.
- */
-static inline void dg__forget_cached_schedule(dg_graph *graph)
-{
-    graph->cached_schedule.state = DG__NO_CACHED_SCHEDULE;
 }
 
 static inline bool dg__node_is_live(const dg_graph *graph, dg_node node)

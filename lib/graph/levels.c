@@ -163,7 +163,6 @@ static uint32_t front_leftovers(dg_graph *graph, uint32_t count)
 
 dg_status dg__graph_repair_levels(dg_graph *graph)
 {
-    dg__forget_cached_schedule(graph);
     uint32_t count = gather_descendants(graph), highest = 0;
     dg_status status = DG_OK;
     graph->pulls_current = false;

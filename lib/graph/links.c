@@ -82,7 +82,6 @@ dg_status dg__node_link(dg_graph *graph, uint32_t input, uint32_t reader, uint32
     DG__TRY(make_room_for_dependent(graph, input));
     DG__TRY(make_room_for_input(graph, reader));
 
-    dg__forget_cached_schedule(graph);
     uint32_t out = from->dependent_count++, in = graph->wiring[reader].input_count++;
     dg__node_dependents(from)[out] = reader;
     backs_of(graph, input)[out] = in;
@@ -104,7 +103,6 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place)
     uint32_t input = link.node & DG__LINK_NODE;
     dg__node *from = &graph->nodes[input], *to = &graph->nodes[reader];
 
-    dg__forget_cached_schedule(graph);
     uint32_t *dependents = dg__node_dependents(from), *backs = backs_of(graph, input);
     uint32_t last = --from->dependent_count;
     if (link.back != last) {
@@ -188,7 +186,6 @@ dg_status dg__node_set_inputs(dg_graph *graph, uint32_t reader, const uint32_t *
     /* Marks say which links are wanted and still missing, which keeps this linear for a node of many inputs. */
     const uint32_t wanted = 1;
     uint32_t *marks = graph->marks;
-    dg__forget_cached_schedule(graph);
     graph->pulls_current = false;
     for (uint32_t i = 0; i < graph->wiring[reader].input_count; i++)
         marks[dg__node_inputs(graph, reader)[i].node & DG__LINK_NODE] = 0;

@@ -8,7 +8,6 @@
 static uint32_t current_stamp(dg_graph *graph)
 {
     if (!graph->pulls_current && ++graph->pull_stamp == STAMP_BIT) {
-        dg__forget_cached_schedule(graph);
         memset(graph->marks, 0, graph->used * sizeof *graph->marks);
         graph->pull_stamp = 1;
     }
@@ -26,7 +25,6 @@ dg_status dg__node_pull(dg_graph *graph, uint32_t node)
     uint32_t stamp = current_stamp(graph), depth = 0, next = node;
     for (;;) {
         if (next != 0 && graph->marks[next] != stamp && (graph->nodes[next].flags & behind) == behind) {
-            dg__forget_cached_schedule(graph);
             graph->marks[next] = 0;
             graph->scratch[depth++] = next;
         }

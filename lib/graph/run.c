@@ -33,8 +33,6 @@ static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
         dg__runner_call(r, kind, count);
         dg_status status = r->status;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
-        if (DG__UNLIKELY(r->is_learning))
-            dg__cached_schedule_add_batch(r, kind, count);
         /* A failed kernel may have stored some results. They will look unchanged next time, so wake readers now. */
         dg__wake_dependents(r, count);
         if (status == DG_OK)
@@ -86,7 +84,6 @@ static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
 static void run_ahead(dg__runner *r, const uint32_t *list, uint32_t count, uint32_t following)
 {
     r->ready_end = r->ready + DG__READY_MAX;
-    r->last_cached_batch = NULL;
     r->batch.upcoming = list + count;
     r->batch.upcoming_count = DG__MIN(following, count);
     run_nodes(r, list, count);
@@ -104,7 +101,7 @@ typedef struct shared_level {
     dg_graph *graph;
     const uint32_t *list;
     uint32_t count, step, threads;
-    bool is_sweeping, is_learning;
+    bool is_sweeping;
     atomic_uint next;
     _Atomic dg_status status;
 } shared_level;
@@ -115,7 +112,6 @@ static void take_shares(void *user, uint32_t worker)
     dg__runner r;
     dg__runner_start(&r, level->graph, DG__SHARED, worker);
     r.batch.is_sweeping = level->is_sweeping;
-    r.is_learning = level->is_learning;
     for (uint32_t begin = atomic_load_explicit(&level->next, memory_order_relaxed); begin < level->count;) {
         /* Long stretches first, which suit the caches, and short ones at the end, so that all finish together. */
         uint32_t length = level->step * (1 + (level->count - begin) / (level->step * 3 * level->threads));
@@ -140,14 +136,9 @@ static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t 
                           .count = count,
                           .step = step,
                           .threads = dg__workers_count(r->graph->workers),
-                          .is_sweeping = r->batch.is_sweeping,
-                          .is_learning = r->is_learning};
+                          .is_sweeping = r->batch.is_sweeping};
     uint64_t helpers = DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
-    struct dg__cached_batch *start =
-        r->is_learning ? dg__cached_schedule_begin_sharing(r->graph, (uint32_t)helpers) : NULL;
     dg__workers_run(r->graph->workers, (uint32_t)helpers, take_shares, &level);
-    if (start != NULL)
-        dg__cached_schedule_end_sharing(r->graph, start);
     r->status = level.status;
 }
 
@@ -204,7 +195,6 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
 static void schedule(dg__runner *r)
 {
     dg_graph *graph = r->graph;
-    r->is_learning = dg__cached_schedule_begin(graph);
     r->status = dg__enqueue_touched(graph);
     bool has_workers = dg__workers_count(graph->workers) > 1;
     for (uint32_t level, shared_last = UINT32_MAX; dg__take_lowest_level(&graph->dirty_levels, &level);)
@@ -229,14 +219,8 @@ dg_status dg_graph_evaluate(dg_graph *graph)
     dg__runner r;
     dg__runner_start(&r, graph, DG__ALONE, 0);
     graph->running = true;
-    if (graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT)
-        dg__cached_schedule_follow(&r);
-    bool is_done = graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT || r.status != DG_OK;
-    if (!is_done)
-        schedule(&r);
+    schedule(&r);
     dg__runner_finish(&r);
-    if (!is_done)
-        dg__cached_schedule_end(&r);
     graph->running = false;
     return r.status;
 }

@@ -21,8 +21,6 @@ typedef struct dg__runner {
     uint64_t spent_ns;
     uint32_t ready_count, deferred_count;
     const uint32_t *ready_end;
-    bool is_learning;
-    struct dg__cached_batch *last_cached_batch; /* learnt since this thread last took nodes of the level */
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
     uint8_t changed[DG__BATCH_MAX];
@@ -36,29 +34,15 @@ void dg__flush_deferred(dg__runner *r);
 /* Those of the members of the batch that changed. */
 void dg__wake_dependents(dg__runner *r, uint32_t count);
 
-/* cached_schedule.c */
-/* Runs the frame, or as much of it as goes as the cached schedule has it. What is left is then in `touched`. */
-void dg__cached_schedule_follow(dg__runner *r);
-/* Says whether this frame should be learnt, and if so starts on that. */
-bool dg__cached_schedule_begin(dg_graph *graph);
-void dg__cached_schedule_add_batch(dg__runner *r, const dg__kind *kind, uint32_t count);
-/* The batches added between these two were shared among the workers. */
-struct dg__cached_batch *dg__cached_schedule_begin_sharing(dg_graph *graph, uint32_t helpers);
-void dg__cached_schedule_end_sharing(dg_graph *graph, struct dg__cached_batch *start);
-/* After a frame that was scheduled. */
-void dg__cached_schedule_end(const dg__runner *r);
-
 static inline void dg__runner_start(dg__runner *r, dg_graph *graph, dg__mode how, uint32_t worker)
 {
     r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
     r->batch.is_sweeping = false;
     r->batch.upcoming_count = 0;
-    r->batch.next_slots = NULL;
     r->graph = graph;
     r->mode = how;
     r->status = DG_OK;
     r->spent_ns = 0;
-    r->is_learning = false;
     r->ready_count = r->deferred_count = 0;
     r->ready_end = r->ready + (how == DG__PULLING ? 0 : DG__READY_MAX);
     memset(r->tallies, 0, sizeof r->tallies);

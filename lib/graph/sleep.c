@@ -56,7 +56,6 @@ static void settle(dg_graph *graph, bool asleep)
 
 void dg__graph_settle_sleep(dg_graph *graph)
 {
-    dg__forget_cached_schedule(graph);
     /* Waking goes first, so that a shared input does not doze off between losing one reader and gaining another. */
     settle(graph, false);
     settle(graph, true);

@@ -78,12 +78,11 @@ int main(int argc, char **argv)
     close_stage(&self.s);
     stop_watcher(&watcher);
 
-    printf("%.0f rounds, %.0f frames, %.0f random edits, %.0f spawns, %.0f routines seen; %.0f readers checked %.0f "
+    printf("%.0f rounds, %.0f frames, %.0f random edits, %.0f spawns; %.0f readers checked %.0f "
            "frames\n",
-           (double)self.rounds, (double)self.frames, (double)self.edits, (double)self.spawns,
-           (double)self.cached_schedules, (double)watcher.readers, (double)watcher.frames);
-    cr_assert(self.cached_schedules > 0 && watcher.readers > 1 && watcher.crowded_frames > 0,
-              "part of the soak never happened");
+           (double)self.rounds, (double)self.frames, (double)self.edits, (double)self.spawns, (double)watcher.readers,
+           (double)watcher.frames);
+    cr_assert(watcher.readers > 1 && watcher.crowded_frames > 0, "part of the soak never happened");
     /* A heap's slab, or a huge page, is 2 MiB. */
     bool is_scene_flat = is_flat("the scene", held, 2 << 20);
     return is_flat("resident", resident, 6 << 20) && is_scene_flat ? EXIT_SUCCESS : EXIT_FAILURE;

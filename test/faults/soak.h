@@ -29,7 +29,7 @@ typedef struct soak {
     dg_pool walkers;
     watcher *watcher;
     uint64_t state;
-    uint64_t rounds, frames, edits, spawns, cached_schedules;
+    uint64_t rounds, frames, edits, spawns;
 } soak;
 
 void open_soak(soak *self, watcher *watcher);

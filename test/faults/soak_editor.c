@@ -109,19 +109,14 @@ static void march(soak *self)
 {
     dg_object walkers[WALKERS];
     uint32_t count = self->rounds == 0 ? WALKERS : WALKERS - roll(self, WALKERS / 2);
-    dg_graph *graph;
     for (uint32_t i = 0; i < count; i++, self->spawns++)
         OK(dg_pool_spawn(self->s.scene, self->walkers, NULL, &walkers[i], NULL));
     for (uint32_t frame = 0, x = 1; frame < STEADY_FRAMES; frame++, x++) {
         place_walkers(self, walkers, count, x);
-        /* Going back to where they were, they leave the cached schedule in mid-frame. */
+        /* Going back to where they were, they are edited and yet do not change. */
         if (frame > STEADY_FRAMES / 2 && roll(self, 8) == 0)
             place_walkers(self, walkers, count, --x);
         end_frame(self);
-        if (frame % 8 != 7)
-            continue;
-        OK(dg_scene_graph(self->s.scene, &graph));
-        self->cached_schedules += graph->cached_schedule.state == DG__CACHED_SCHEDULE_LEARNT;
     }
     OK(dg_scene_set_tag(self->s.scene, 0));
     for (uint32_t left = count; left > 0; left--) {

@@ -62,14 +62,14 @@ DG__INLINE bool store_place(const dg__evaluated *bone, const dg_matrix *matrix, 
 /* Asking for a whole batch first lets the waits overlap. */
 DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch, bool is_constrained)
 {
-    for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
+    for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
         const dg__bone_state *state = dg__bone_state_of(bone);
         if (is_constrained)
             dg__fetch(state->constrained.value, sizeof(dg_matrix));
-        else if (!state->is_unposed && !dg__can_look_ahead(batch))
+        else if (!state->is_unposed)
             dg__fetch(bone->settings, sizeof(dg__transform));
         dg__fetch(state->above, sizeof(dg_matrix));
     }
@@ -81,7 +81,6 @@ static dg_status run_bones(void *user, const dg_batch *batch)
     prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
-        dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
         batch->changed[i] = store_place(bone, &matrix, NULL);
     }
@@ -106,7 +105,6 @@ static dg_status run_bases(void *user, const dg_batch *batch)
     prefetch(eval, batch, false);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
-        dg__look_ahead(eval, batch, i);
         dg_matrix matrix = unconstrained(bone);
         dg__bone_state_of(bone)->base =
             dg__matrix_multiply(dg__object_world(eval, dg__evaluated_owner(eval, bone)), &matrix);
@@ -135,7 +133,6 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     const dg__eval *eval = user;
     prefetch(eval, batch, true);
     for (uint32_t i = 0; i < batch->count; i++) {
-        dg__look_ahead(eval, batch, i);
         batch->changed[i] = place_constrained(eval, dg__evaluated_at(eval, batch->slots[i]));
     }
     return DG_OK;

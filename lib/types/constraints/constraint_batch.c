@@ -87,7 +87,7 @@ DG__INLINE void fetch_inputs(const dg__evaluated *evaluated)
 /* A rig's constraints come in short batches of many types, and read other evaluated copies. */
 static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
 {
-    for (uint32_t i = 0; !dg__can_look_ahead(batch) && i < batch->count; i++)
+    for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *evaluated = dg__evaluated_at(eval, batch->slots[i]),
@@ -168,8 +168,7 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     bool reads_objects = dg__constraint_state_of(dg__evaluated_at(type->eval, batch->slots[0]))->plain_target != 0;
     if (!reads_objects)
         fetch_batch(type->eval, batch);
-    /* In a cached schedule the next batch is seldom of this type. */
-    g.has_successors = reads_objects && !dg__can_look_ahead(batch);
+    g.has_successors = reads_objects;
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
         /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
@@ -178,8 +177,6 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
         call->node = dg__batch_nodes(batch)[place];
         if (g.has_successors)
             fetch_evaluated(g.successors[g.count] = upcoming(type, batch, place));
-        else if (!reads_objects)
-            dg__look_ahead(type->eval, batch, place);
         if (!gather(&g, call)) {
             status = keep(call, place, dg__constraint_state_of(call->evaluated)->stage.before.value);
             continue;

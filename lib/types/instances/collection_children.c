@@ -41,17 +41,17 @@ static bool comes_before(const dg__eval *eval, uint32_t a, uint32_t b)
 }
 
 /* A merge sort, which keeps unnamed children in the order of their lists. */
-static dg_status sort_by_name(const dg__eval *eval, dg__member_list *callback_pool)
+static dg_status sort_by_name(const dg__eval *eval, dg__member_list *members)
 {
-    size_t count = callback_pool->count;
-    DG__TRY(DG__RESERVE(eval->heap, callback_pool->copies, 2 * count));
+    size_t count = members->count;
+    DG__TRY(DG__RESERVE(eval->heap, members->copies, 2 * count));
     for (size_t run = 1; run < count; run *= 2) {
-        const uint32_t *from = memcpy(callback_pool->copies + count, callback_pool->copies, count * sizeof *from);
+        const uint32_t *from = memcpy(members->copies + count, members->copies, count * sizeof *from);
         for (size_t start = 0; start < count; start += 2 * run) {
             size_t middle = DG__MIN(start + run, count), end = DG__MIN(middle + run, count);
             for (size_t at = start, left = start, right = middle; at < end; at++) {
                 bool takes_right = left == middle || (right < end && comes_before(eval, from[right], from[left]));
-                callback_pool->copies[at] = from[takes_right ? right++ : left++];
+                members->copies[at] = from[takes_right ? right++ : left++];
             }
         }
     }

@@ -2,10 +2,10 @@
 
 #include "eval/mesh.h"
 
-dg_status dg__member_list_add(dg__heap *heap, dg__member_list *callback_pool, const dg__evaluated *evaluated)
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *members, const dg__evaluated *evaluated)
 {
-    DG__TRY(DG__RESERVE(heap, callback_pool->copies, callback_pool->count + 1));
-    callback_pool->copies[callback_pool->count++] = evaluated->index;
+    DG__TRY(DG__RESERVE(heap, members->copies, members->count + 1));
+    members->copies[members->count++] = evaluated->index;
     return DG_OK;
 }
 

@@ -56,7 +56,7 @@ static inline dg_vec3 dg__instance_offset(const dg__evaluated *collection)
 
 /* gathering.c */
 
-dg_status dg__member_list_add(dg__heap *heap, dg__member_list *callback_pool, const dg__evaluated *evaluated);
+dg_status dg__member_list_add(dg__heap *heap, dg__member_list *members, const dg__evaluated *evaluated);
 /* What a child of a collection stands for, or NULL if it is no member. */
 dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *child);
 /* For an object or a collection: its own "hide_viewport". */
