@@ -32,7 +32,8 @@ enum {
     /** A material's values; or, for an object or a collection, a material that it uses or which ones it does. */
     DG_CHANGE_MATERIAL = 1 << 6,
     DG_CHANGE_POSE = 1 << 7,
-    DG_CHANGE_INSTANCES = 1 << 8
+    DG_CHANGE_INSTANCES = 1 << 8,
+    DG_CHANGE_SLOT = 1 << 9 /**< Only with DG_READER_SPANS: dg_snapshot_slot may give another slot for the object. */
 };
 
 /** One entry of a change list. Exactly one of the handles is set. */
@@ -69,10 +70,34 @@ typedef struct dg_instance {
     float world_matrix[16]; /**< Column-major. */
 } dg_instance;
 
+/** World matrices that lie side by side. */
+typedef struct dg_matrix_span {
+    uint32_t size;
+    uint32_t first_slot, count;
+    const dg_matrix *matrices; /**< Three rows of four floats each. The snapshot's. */
+} dg_matrix_span;
+
+/** The joint matrices of one object that the renderer skins, as in dg_skin_view. */
+typedef struct dg_palette_span {
+    uint32_t size;
+    uint32_t joint_count;
+    dg_object object;
+    const float *joint_matrices; /**< Sixteen floats each, column-major. The snapshot's. */
+} dg_palette_span;
+
+enum {
+    /**
+     * The reader takes matrices in spans, so its change lists leave out the objects that only moved. A posed character
+     * is then one entry, for its skinned object, and not one for each joint.
+     */
+    DG_READER_SPANS = 1 << 0
+};
+
 /** Zero means the default in every field. */
 typedef struct dg_reader_options {
     uint32_t size;
     uint32_t mesh_data; /**< DG_MESH_ flags: what this reader's mesh views also hold. Computed only while wanted. */
+    uint32_t flags;     /**< DG_READER_ flags. */
 } dg_reader_options;
 
 /**
@@ -108,6 +133,24 @@ DG_API dg_object dg_snapshot_next_object(const dg_snapshot *snapshot, dg_object 
 
 /** An object's world matrix. */
 DG_API dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object, float column_major[16]);
+
+/** How many matrices a buffer needs room for, if it is indexed by slot. It never shrinks. 0 for NULL. */
+DG_API uint32_t dg_snapshot_slot_count(const dg_snapshot *snapshot);
+
+/**
+ * Where spans put the object's world matrix. Ask again for each entry with DG_CHANGE_SLOT. DG_EINVAL, here and in the
+ * next two: the reader lacks DG_READER_SPANS.
+ */
+DG_API dg_status dg_snapshot_slot(const dg_snapshot *snapshot, dg_object object, uint32_t *slot);
+
+/**
+ * Walks spans that hold every world matrix that is new since this reader's previous acquire. `*cursor` starts at 0.
+ * Spans do not overlap, and may also hold unchanged matrices and unused slots. DG_ERANGE: there is no more.
+ */
+DG_API dg_status dg_snapshot_next_matrices(const dg_snapshot *snapshot, uint32_t *cursor, dg_matrix_span *span);
+
+/** The same for the joint palettes of the objects that have DG_CHANGE_POSE. */
+DG_API dg_status dg_snapshot_next_palette(const dg_snapshot *snapshot, uint32_t *cursor, dg_palette_span *span);
 
 /** A box in world space around the object's mesh and instances; just its origin if it has no vertices. */
 DG_API dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds);

@@ -22,6 +22,8 @@ struct dg__heap {
     size_t bytes;
     dg__buffer_header *idle[CLASS_COUNT];
     size_t class_totals[CLASS_COUNT]; /* bytes, idle or not */
+    struct slab *spare_slabs;
+    size_t arena_total;
 };
 
 dg_status dg__heap_create(const dg_allocator *allocator, dg__heap **heap)
@@ -156,15 +158,27 @@ static size_t class_bytes(uint32_t size_class)
     return doubling == 0 ? 16 * step : (CLASS_STEPS + step) << (doubling + 3);
 }
 
-/* A class that a scene uses in numbers is cut from slabs, so that its buffers lie together and share pages. */
+/*
+ * A class that a scene uses in numbers is cut from slabs, so that its buffers lie together. The slabs of all classes
+ * are cut from arenas, which grow to a huge page: so one is partly used, and not one for each class.
+ */
 typedef struct slab {
-    _Alignas(16) size_t bytes;
-    uint32_t count, idle_count; /* the second only while trimming */
+    _Alignas(16) struct slab *arena; /* its first slab */
+    struct slab *next_spare;
+    uint32_t idle_count;              /* only while trimming */
+    uint16_t slab_count, spare_count; /* in an arena's first */
 } slab;
+
+enum { SLAB_BYTES = 32 << 10, WIDEST_IN_SLAB = 5 << 10 };
 
 static size_t stride_of(uint32_t size_class)
 {
     return sizeof(dg__buffer_header) + class_bytes(size_class);
+}
+
+static uint32_t buffers_in_slab(uint32_t size_class)
+{
+    return (uint32_t)((SLAB_BYTES - sizeof(slab)) / stride_of(size_class));
 }
 
 static slab *slab_of(dg__buffer_header *header)
@@ -172,38 +186,57 @@ static slab *slab_of(dg__buffer_header *header)
     return (slab *)((char *)header - (header->slab_place - 1) * stride_of(header->size_class)) - 1;
 }
 
-/* 0 for a single buffer. */
-static size_t next_slab_bytes(size_t stride, size_t class_total)
+static void add_spare(dg__heap *heap, slab *spare)
 {
-    enum { WIDEST = 1024, FIRST_TOTAL = 32 << 10, HUGE_TOTAL = 512 << 10 };
-    if (stride > WIDEST || class_total < FIRST_TOTAL)
-        return 0;
-    return class_total < HUGE_TOTAL ? class_total / 2 : DG__HUGE_PAGE;
+    spare->next_spare = heap->spare_slabs;
+    spare->arena->spare_count++;
+    heap->spare_slabs = spare;
 }
 
-/* Gives a new buffer, and leaves the rest of its slab idle. */
-static dg__buffer_header *grow_class(dg__heap *heap, uint32_t size_class, size_t class_total)
+/* NULL for want of memory. The lock is held. */
+static slab *take_slab(dg__heap *heap)
 {
-    size_t stride = stride_of(size_class), slab_bytes = next_slab_bytes(stride, class_total);
-    char *block = reallocate(heap, NULL, 0, slab_bytes != 0 ? slab_bytes : stride);
-    if (block == NULL)
-        return NULL;
-    uint32_t count = slab_bytes != 0 ? (uint32_t)((slab_bytes - sizeof(slab)) / stride) : 1;
-    if (slab_bytes != 0) {
-        *(slab *)block = (slab){slab_bytes, count, 0};
-        block += sizeof(slab);
+    if (heap->spare_slabs == NULL) {
+        size_t bytes = heap->arena_total < DG__HUGE_PAGE / 2
+                           ? DG__MAX(heap->arena_total / 2 / SLAB_BYTES, (size_t)1) * SLAB_BYTES
+                           : DG__HUGE_PAGE;
+        slab *arena = heap->allocator.reallocate(heap->allocator.user, NULL, 0, bytes);
+        if (arena == NULL)
+            return NULL;
+        heap->bytes += bytes;
+        heap->arena_total += bytes;
+        *arena = (slab){.slab_count = (uint16_t)(bytes / SLAB_BYTES)};
+        for (size_t offset = bytes; offset != 0;) {
+            slab *spare = (slab *)((char *)arena + (offset -= SLAB_BYTES));
+            spare->arena = arena;
+            add_spare(heap, spare);
+        }
     }
-    uv_mutex_lock(&heap->lock);
-    for (uint32_t place = count; place > 1; place--) {
+    slab *taken = heap->spare_slabs;
+    heap->spare_slabs = taken->next_spare;
+    taken->arena->spare_count--;
+    return taken;
+}
+
+/* Makes one more buffer idle, or a slab of them. The lock is held. */
+static void grow_class(dg__heap *heap, uint32_t size_class)
+{
+    size_t stride = stride_of(size_class);
+    bool has_slabs = stride <= WIDEST_IN_SLAB && heap->class_totals[size_class] >= SLAB_BYTES;
+    char *block =
+        has_slabs ? (char *)take_slab(heap) : heap->allocator.reallocate(heap->allocator.user, NULL, 0, stride);
+    if (block == NULL)
+        return;
+    uint32_t count = has_slabs ? buffers_in_slab(size_class) : 1;
+    block += has_slabs ? sizeof(slab) : 0;
+    for (uint32_t place = count; place > 0; place--) {
         dg__buffer_header *header = (dg__buffer_header *)(block + (place - 1) * stride);
-        *header =
-            (dg__buffer_header){.size_class = size_class, .slab_place = place, .next_idle = heap->idle[size_class]};
+        *header = (dg__buffer_header){
+            .size_class = size_class, .slab_place = has_slabs ? place : 0, .next_idle = heap->idle[size_class]};
         heap->idle[size_class] = header;
     }
+    heap->bytes += has_slabs ? 0 : stride;
     heap->class_totals[size_class] += count * stride;
-    uv_mutex_unlock(&heap->lock);
-    *(dg__buffer_header *)block = (dg__buffer_header){.slab_place = slab_bytes != 0};
-    return (dg__buffer_header *)block;
 }
 
 void *dg__buffer_new(dg__heap *heap, size_t bytes)
@@ -212,12 +245,13 @@ void *dg__buffer_new(dg__heap *heap, size_t bytes)
         return NULL;
     uint32_t size_class = class_of(bytes);
     uv_mutex_lock(&heap->lock);
+    if (heap->idle[size_class] == NULL)
+        grow_class(heap, size_class);
     dg__buffer_header *header = heap->idle[size_class];
-    size_t class_total = heap->class_totals[size_class];
     if (header != NULL)
         heap->idle[size_class] = header->next_idle;
     uv_mutex_unlock(&heap->lock);
-    if (header == NULL && (header = grow_class(heap, size_class, class_total)) == NULL)
+    if (header == NULL)
         return NULL;
 
     *header = (dg__buffer_header){
@@ -274,15 +308,14 @@ void dg__buffer_release(const void *data)
     uv_mutex_unlock(&heap->lock);
 }
 
-static void free_buffers(dg__heap *heap, uint32_t size_class, void *block, size_t bytes, uint32_t count)
+static void free_block(dg__heap *heap, void *block, size_t bytes)
 {
     ASAN_UNPOISON_MEMORY_REGION(block, bytes);
     heap->allocator.reallocate(heap->allocator.user, block, bytes, 0);
     heap->bytes -= bytes;
-    heap->class_totals[size_class] -= count * stride_of(size_class);
 }
 
-/* A slab goes only when all of it is idle. The lock is held. */
+/* A slab becomes spare only when all of it is idle. The lock is held. */
 static void trim_class(dg__heap *heap, uint32_t size_class)
 {
     for (dg__buffer_header *header = heap->idle[size_class]; header != NULL; header = header->next_idle)
@@ -293,16 +326,36 @@ static void trim_class(dg__heap *heap, uint32_t size_class)
             slab_of(header)->idle_count++;
     for (dg__buffer_header **link = &heap->idle[size_class], *header; (header = *link) != NULL;) {
         slab *home = header->slab_place != 0 ? slab_of(header) : NULL;
-        if (home != NULL && home->idle_count < home->count) {
+        if (home != NULL && home->idle_count < buffers_in_slab(size_class)) {
             link = &header->next_idle;
             continue;
         }
         *link = header->next_idle;
-        /* The count goes on past the slab's own, to tell when its last buffer has left the list. */
-        if (home == NULL)
-            free_buffers(heap, size_class, header, stride_of(size_class), 1);
-        else if (++home->idle_count == 2 * home->count)
-            free_buffers(heap, size_class, home, home->bytes, home->count);
+        heap->class_totals[size_class] -= stride_of(size_class);
+        if (home == NULL) {
+            free_block(heap, header, stride_of(size_class));
+        } else if (++home->idle_count == 2 * buffers_in_slab(size_class)) {
+            /* The count went on past the slab's own, to tell when its last buffer had left the list. */
+            ASAN_UNPOISON_MEMORY_REGION(home, SLAB_BYTES);
+            add_spare(heap, home);
+        }
+    }
+}
+
+/* In the same way, an arena goes when all of it is spare. */
+static void trim_arenas(dg__heap *heap)
+{
+    for (slab **link = &heap->spare_slabs, *spare; (spare = *link) != NULL;) {
+        slab *arena = spare->arena;
+        if (arena->spare_count < arena->slab_count) {
+            link = &spare->next_spare;
+            continue;
+        }
+        *link = spare->next_spare;
+        if (++arena->spare_count == 2 * arena->slab_count) {
+            heap->arena_total -= (size_t)arena->slab_count * SLAB_BYTES;
+            free_block(heap, arena, (size_t)arena->slab_count * SLAB_BYTES);
+        }
     }
 }
 
@@ -311,5 +364,6 @@ void dg__heap_trim(dg__heap *heap)
     uv_mutex_lock(&heap->lock);
     for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++)
         trim_class(heap, size_class);
+    trim_arenas(heap);
     uv_mutex_unlock(&heap->lock);
 }

@@ -41,6 +41,7 @@ static inline size_t dg__array_bytes(const void *data)
 }
 
 #define DG__ELEMENT_BYTES(array) sizeof(__typeof__(*(array)))
+#define DG__CAPACITY(array) ((uint32_t)(dg__array_bytes(array) / DG__ELEMENT_BYTES(array)))
 /* Makes room for at least `count` elements, with slack for amortised growth. */
 #define DG__RESERVE(heap, array, count)                                                                                \
     ((size_t)(count)*DG__ELEMENT_BYTES(array) <= dg__array_bytes(array)                                                \
@@ -53,6 +54,21 @@ static inline size_t dg__array_bytes(const void *data)
 static inline size_t dg__grown_capacity(size_t needed)
 {
     return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 32, (size_t)2048);
+}
+
+/*
+ * For an array that only serves one frame at a time, once that is over. The first large use is taken for the loading of
+ * a level, and its room is given back. After a second, `*was_large` is set and the room is kept.
+ */
+static inline void dg__array_drop_if_first_large(dg__heap *heap, void *array, bool *was_large)
+{
+    enum { LARGE = 64 << 10 };
+    void *data;
+    memcpy(&data, array, sizeof data);
+    if (DG__LIKELY(*was_large || dg__array_bytes(data) < LARGE))
+        return;
+    dg__array_free(heap, array);
+    *was_large = true;
 }
 
 /* Lies just before a buffer's data, which is aligned as malloc's is. */

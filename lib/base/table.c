@@ -64,6 +64,17 @@ uint32_t dg__hash_number(uint64_t number)
     return (uint32_t)(((number ^ (number >> 29)) * golden) >> 32);
 }
 
+uint32_t dg__hash_words(const void *words, size_t bytes, uint64_t seed)
+{
+    uint64_t hash = seed;
+    for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        hash = (hash ^ word) * 0x100000001B3U;
+    }
+    return dg__hash_number(hash);
+}
+
 uint32_t dg__hash_string(const char *string, uint64_t seed)
 {
     uint64_t hash = dg__hash_number(seed);

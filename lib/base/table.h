@@ -22,6 +22,8 @@ uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe);
 void dg__table_free(dg__heap *heap, dg__table *table);
 
 uint32_t dg__hash_number(uint64_t number);
+/* `bytes` is a multiple of four. */
+uint32_t dg__hash_words(const void *words, size_t bytes, uint64_t seed);
 uint32_t dg__hash_string(const char *string, uint64_t seed);
 
 #endif

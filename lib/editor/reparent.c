@@ -8,7 +8,7 @@
 
 #include <depsgraph/editor.h>
 
-/* Evaluated copies of the size of what is compared: what rounding may add, and what counts as having moved. */
+/* Fractions of the size of what is compared: what rounding may add, and what counts as having moved. */
 #define NOISE 1e-5F
 #define MOVED 1e-3F
 
@@ -16,7 +16,7 @@ static dg_status read_world(dg_scene *scene, uint32_t object, dg_matrix *world)
 {
     float column_major[16];
     DG__TRY(dg_object_world_matrix(scene, dg__object_at(scene, object), column_major));
-    *world = scene->eval->worlds[object];
+    *world = *dg__world_of(scene->eval, object);
     return DG_OK;
 }
 
@@ -52,8 +52,9 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
         /* Where its vertices are shows in where they have put it. */
         const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
         const dg__object_state *state = dg__object_state_of(evaluated);
-        dg_matrix local = dg__object_local_matrix(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
-        *frame = dg__matrix_multiply(state->base_node != 0 ? &state->base : &scene->eval->worlds[object], &inverse);
+        dg_matrix local = dg__object_basis(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
+        *frame =
+            dg__matrix_multiply(state->base_node != 0 ? &state->base : dg__world_of(scene->eval, object), &inverse);
     }
     return DG_OK;
 }
@@ -64,10 +65,10 @@ static bool are_near(dg_vec3 a, dg_vec3 b, float margin)
     return dg__length(dg__subtract(a, b)) <= margin;
 }
 
-static bool have_same_axes(const dg_matrix *a, const dg_matrix *b, float evaluated)
+static bool have_same_axes(const dg_matrix *a, const dg_matrix *b, float fraction)
 {
     for (int axis = 0; axis < 3; axis++)
-        if (!are_near(dg__column(a, axis), dg__column(b, axis), evaluated * dg__length(dg__column(a, axis))))
+        if (!are_near(dg__column(a, axis), dg__column(b, axis), fraction * dg__length(dg__column(a, axis))))
             return false;
     return true;
 }
@@ -92,7 +93,8 @@ static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__ob
              ((const dg__constraint_settings *)entry->settings)->owner_space != DG__WORLD_SPACE))
             return true;
     }
-    return dg__evaluated_of_object(scene->eval, object)->channels != NULL ||
+    const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
+    return (evaluated != NULL && evaluated->channels != NULL) ||
            !dg__same_bits((const char *)settings + deltas, (const char *)&dg__object_defaults + deltas,
                           offsetof(dg__object_settings, matrix_parent_inverse) - deltas);
 }

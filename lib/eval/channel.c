@@ -2,11 +2,6 @@
 
 #include <float.h>
 
-static float *floats_of(const dg__channel *channel)
-{
-    return (float *)((char *)channel->target->settings + channel->offset);
-}
-
 /* A bit for each of the channel's floats that lies among `width` at `offset`. */
 static uint8_t overlap(const dg__channel *channel, uint32_t offset, uint32_t width)
 {
@@ -24,11 +19,11 @@ static bool store_values(const dg__channel *channel)
 {
     bool changed = false;
     if (DG__UNLIKELY(channel->is_switch))
-        return !channel->outranked && dg__store((char *)channel->target->settings + channel->offset,
-                                                &(bool){channel->values[0] > 1 - FLT_EPSILON}, sizeof(bool));
+        return !channel->outranked &&
+               dg__store(channel->place, &(bool){channel->values[0] > 1 - FLT_EPSILON}, sizeof(bool));
     for (uint32_t i = 0; i < channel->width; i++)
         if (!(channel->outranked >> i & 1))
-            changed |= dg__store(floats_of(channel) + i, &channel->values[i], sizeof(float));
+            changed |= dg__store((float *)channel->place + i, &channel->values[i], sizeof(float));
     return changed;
 }
 
@@ -85,7 +80,9 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
     bool has_range = dg__property_has_range(property);
     *channel = (dg__channel){.next = target->channels,
                              .target = target,
+                             .place = (char *)target->settings + offset,
                              .node = node,
+                             .object = target->entry.object,
                              .offset = offset,
                              .width = width,
                              .rank = rank,
@@ -98,14 +95,17 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
     return DG_OK;
 }
 
-bool dg__channel_write(dg__channel *channel, const float *values)
+bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values)
 {
     if (channel->target == NULL)
         return false;
     for (uint32_t i = 0; i < channel->width; i++)
         channel->values[i] = dg__clamp(values[i], channel->min, channel->max);
     channel->has_values = true;
-    return store_values(channel);
+    bool changed = store_values(channel);
+    if (changed && channel->object != 0)
+        dg__row_mark_outdated(&eval->hierarchy, dg__row_of(&eval->hierarchy, channel->object));
+    return changed;
 }
 
 void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)

@@ -11,7 +11,9 @@ enum { DG__CURVE_RANK = 1, DG__CLIP_RANK, DG__DRIVER_RANK };
 struct dg__channel {
     dg__channel *next;
     dg__evaluated *target; /* NULL while detached, as it is once the target is gone */
+    void *place;           /* in the target's settings */
     uint32_t node, offset;
+    uint32_t object; /* the target, if it is an object */
     uint8_t width, rank;
     uint8_t outranked; /* a bit a float */
     bool has_values;
@@ -28,7 +30,7 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
 /* For `build_relations` and `release`. The floats return to what the caller wrote. */
 void dg__channel_detach(dg__eval *eval, dg__channel *channel);
 /* For the kernel. The values are finite, and are clamped to the property's range. Says whether the target changed. */
-bool dg__channel_write(dg__channel *channel, const float *values);
+bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values);
 
 /* Reads of the channels that write any of `width` floats at `offset`; they may be left out to break a cycle. */
 void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);

@@ -1,6 +1,7 @@
 /* The life of the evaluating side, and its kinds of node. */
 #include "eval/diagnostics.h"
 #include "eval/naming.h"
+#include "eval/sweep.h"
 #include "eval/updates.h"
 
 enum { DEFAULT_GEOMETRY_LIMIT = 1 << 24, MAX_GEOMETRY_LIMIT = 1 << 29 };
@@ -21,9 +22,11 @@ static dg_status set_up(dg__eval *eval, uint32_t workers)
     eval->graph->order = dg__order_nodes;
     eval->graph->order_user = eval;
     DG__TRY(dg__diagnostics_create(eval));
+    DG__TRY(dg__result_store_init(&eval->results, eval->heap));
+    DG__TRY(dg__hierarchy_init(&eval->hierarchy, &eval->results));
     DG__TRY(dg__eval_reserve_objects(eval, 8));
-    eval->worlds[0] = dg__identity;
     DG__TRY(dg__objects_add_kernels(eval));
+    eval->graph->sweeper = dg__transform_sweeper(eval);
     DG__TRY(dg__eval_add_kernel(eval, &time_kernel));
     return dg__eval_ensure_node(eval, &time_kernel, DG__ROOT, &eval->time_node);
 }
@@ -60,14 +63,18 @@ void dg__eval_destroy(dg__eval *eval)
     dg__heap *heap = eval->heap;
     for (size_t i = 0; i < dg__array_bytes(eval->labels) / sizeof *eval->labels; i++)
         dg__buffer_release(eval->labels[i].name);
-    void *arrays[] = {&eval->locals,         &eval->worlds,    &eval->object_flags,   &eval->evaluated_objects,
-                      &eval->labels,         &eval->copies,    &eval->changed.places, &eval->unbound.places,
-                      &eval->moved,          &eval->has_moved, &eval->inputs,         &eval->kind_kernels,
-                      &eval->retagged.places};
+    for (uint32_t i = 0; i < DG__CAPACITY(eval->offsets); i++)
+        dg__buffer_release(eval->offsets[i]);
+    void *arrays[] = {&eval->object_nodes,    &eval->object_flags,   &eval->evaluated_objects,
+                      &eval->offsets,         &eval->mesh_users,     &eval->labels,
+                      &eval->copies,          &eval->changed.places, &eval->unbound.places,
+                      &eval->retagged.places, &eval->inputs,         &eval->kind_kernels};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
-    for (int table = 0; table < DG__TABLE_COUNT; table++)
-        dg__change_set_free(heap, &eval->change_sets[table]);
+    dg__index_set_free(heap, &eval->lost_records);
+    dg__index_set_free(heap, &eval->stale_meshes);
+    dg__hierarchy_free(&eval->hierarchy);
+    dg__result_store_free(&eval->results);
     dg__relations_free(heap, &eval->watches);
     dg__relations_free(heap, &eval->value_watches);
     dg__relations_free(heap, &eval->memberships);

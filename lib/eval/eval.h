@@ -7,8 +7,8 @@
 
 #include "base/relation_index.h"
 #include "base/text.h"
-#include "eval/change_set.h"
 #include "eval/class.h"
+#include "eval/hierarchy.h"
 #include "geometry/mesh.h"
 #include "graph/graph.h"
 
@@ -26,15 +26,6 @@ struct dg__evaluated {
     bool is_visited;       /* for a search within one `build_relations`, which clears it again */
     _Alignas(16) unsigned char state[];
 };
-
-/* All that the transform kernel reads of a plain object. */
-typedef struct dg__local {
-    dg_vec3 location;
-    uint32_t parent;  /* 0 if none moves it */
-    dg_quat rotation; /* of unit length */
-    dg_vec3 scale;
-    uint32_t node;
-} dg__local;
 
 /* What the evaluating side calls an object. */
 typedef struct dg__label {
@@ -74,16 +65,26 @@ struct dg__eval {
     dg__heap *heap;
     struct dg__observer *observer; /* or NULL */
 
-    /* By the index of an object. World 0 is the identity. */
-    dg__local *locals;
-    dg_matrix *worlds;
+    dg__result_store results;
+    dg__hierarchy hierarchy;
+
+    /* By the index of an object. */
+    uint32_t *object_nodes;
     uint8_t *object_flags;
-    dg__evaluated **evaluated_objects; /* NULL until an object has an item; so are `labels` until one is named */
+    /* These are NULL until an object needs them. */
+    dg__evaluated **evaluated_objects;
+    const struct dg__object_settings *
+        *offsets; /* a buffer, if it has deltas or a parent inverse but no evaluated copy */
+    struct dg__mesh_user *mesh_users;
     dg__label *labels;
     uint32_t object_capacity;
+    uint32_t met_needs; /* which of those there are, as DG__NEEDS_ bits */
     uint16_t transform_kind;
 
     dg__evaluated **copies; /* by the index of an item */
+    /* Since the last frame was published: the items that may have had a record and are gone, and the meshes that
+     * changed. */
+    dg__index_set lost_records, stale_meshes;
     dg__queue changed, unbound, retagged;
     dg__relation_index watches, value_watches;
     dg__relation_index memberships; /* from a collection's member evaluated copy to the evaluated copy that it names */
@@ -94,12 +95,6 @@ struct dg__eval {
     float fps;
     uint32_t time_node;
     uint64_t tag;
-
-    dg__change_set change_sets[DG__TABLE_COUNT];
-    /* Objects whose world matrix changed since the last frame was published, while `is_tracking`. */
-    uint32_t *moved, moved_count;
-    uint8_t *has_moved;
-    bool is_tracking;
 
     struct dg__diagnostics *diagnostics;
     bool names_changed; /* so cycles must be cut anew */
@@ -170,8 +165,8 @@ void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
 /* For a material's or a collection's `build_relations` and `release`: has readers told that it exists, and that it is
  * gone. */
-dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table);
-void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table);
+dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
+void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
 
 /* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */
 typedef struct dg__source {
@@ -208,7 +203,7 @@ static inline dg__evaluated *dg__evaluated_at(const dg__eval *eval, uint32_t ind
     return eval->copies[index];
 }
 
-/* NULL if the object has no item. */
+/* NULL unless the object needs one: see dg__object_is_simple. */
 static inline dg__evaluated *dg__evaluated_of_object(const dg__eval *eval, uint32_t object)
 {
     return eval->evaluated_objects == NULL ? NULL : eval->evaluated_objects[object];

@@ -223,18 +223,17 @@ dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, 
     return last;
 }
 
-dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table)
+dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table)
 {
-    dg__change_set *change_set = &eval->change_sets[table];
-    bool fits = evaluated->index < dg__array_bytes(change_set->presence) / sizeof *change_set->presence;
-    uint32_t capacity = fits ? 0 : (uint32_t)dg__grown_capacity(evaluated->index + 1);
-    DG__TRY(dg__change_set_reserve(eval->heap, change_set, capacity, eval->is_tracking));
-    dg__change_set_set_presence(change_set, evaluated->index, evaluated->entry.serial);
+    if (evaluated->index >= eval->results.capacities[table])
+        DG__TRY(dg__results_reserve(&eval->results, table, (uint32_t)dg__grown_capacity(evaluated->index + 1)));
+    dg__results_set_presence(&eval->results, table, evaluated->index, evaluated->entry.serial);
     return DG_OK;
 }
 
-void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, uint32_t table)
+void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, int table)
 {
-    if (evaluated->index < eval->change_sets[table].count)
-        dg__change_set_set_presence(&eval->change_sets[table], evaluated->index, 0);
+    /* When the whole scene goes, readers keep its last frame. */
+    if (eval->results.is_open && evaluated->index < eval->results.current->counts[table])
+        dg__results_set_presence(&eval->results, table, evaluated->index, 0);
 }

@@ -1,44 +1,34 @@
 /* Takes a frame's updates in: makes, updates and frees evaluated copies and objects' rows. */
 #include "eval/diagnostics.h"
+#include "eval/mesh_users.h"
 #include "eval/updates.h"
 
-static dg_status size_tracking(dg__eval *eval, uint32_t capacity)
+/* Those that it has, and those of `needs`. */
+static dg_status size_optional_arrays(dg__eval *eval, uint32_t capacity, uint32_t needs)
 {
-    DG__TRY(DG__RESIZE(eval->heap, eval->moved, capacity));
-    return DG__RESIZE(eval->heap, eval->has_moved, capacity);
+    if (eval->evaluated_objects != NULL || (needs & DG__NEEDS_COPIES))
+        DG__TRY(DG__RESIZE(eval->heap, eval->evaluated_objects, capacity));
+    if (eval->offsets != NULL || (needs & DG__NEEDS_OFFSETS))
+        DG__TRY(DG__RESIZE(eval->heap, eval->offsets, capacity));
+    if (eval->mesh_users != NULL || (needs & DG__NEEDS_MESHES))
+        DG__TRY(DG__RESIZE(eval->heap, eval->mesh_users, capacity));
+    if (eval->labels != NULL || (needs & DG__NEEDS_LABELS))
+        DG__TRY(DG__RESIZE(eval->heap, eval->labels, capacity));
+    eval->met_needs |= needs;
+    return DG_OK;
 }
 
 dg_status dg__eval_reserve_objects(dg__eval *eval, uint32_t capacity)
 {
-    dg__heap *heap = eval->heap;
     if (capacity <= eval->object_capacity)
         return DG_OK;
-    DG__TRY(DG__RESIZE(heap, eval->locals, capacity));
-    DG__TRY(DG__RESIZE(heap, eval->worlds, capacity));
-    DG__TRY(DG__RESIZE(heap, eval->object_flags, capacity));
-    DG__TRY(dg__change_set_reserve(heap, &eval->change_sets[DG__OBJECT_TABLE], capacity, eval->is_tracking));
-    if (eval->evaluated_objects != NULL)
-        DG__TRY(DG__RESIZE(heap, eval->evaluated_objects, capacity));
-    if (eval->labels != NULL)
-        DG__TRY(DG__RESIZE(heap, eval->labels, capacity));
-    if (eval->is_tracking)
-        DG__TRY(size_tracking(eval, capacity));
+    DG__TRY(dg__results_open(&eval->results));
+    DG__TRY(dg__results_reserve(&eval->results, DG__OBJECT_TABLE, capacity));
+    DG__TRY(DG__RESIZE(eval->heap, eval->object_nodes, capacity));
+    DG__TRY(DG__RESIZE(eval->heap, eval->object_flags, capacity));
+    DG__TRY(size_optional_arrays(eval, capacity, 0));
     eval->object_capacity = capacity;
     return DG_OK;
-}
-
-dg_status dg__eval_start_tracking(dg__eval *eval)
-{
-    if (eval->is_tracking)
-        return DG_OK;
-    dg_status status = size_tracking(eval, eval->object_capacity);
-    for (int table = 0; table < DG__TABLE_COUNT && status == DG_OK; table++)
-        status = dg__change_set_reserve(eval->heap, &eval->change_sets[table], 0, true);
-    eval->is_tracking = status == DG_OK;
-    /* A change set with flags notes changes, and one that is not kept growing must not. */
-    for (int table = 0; table < DG__TABLE_COUNT && status != DG_OK; table++)
-        dg__array_free(eval->heap, &eval->change_sets[table].flags);
-    return status;
 }
 
 static void finish_evaluated(void *data)
@@ -177,24 +167,25 @@ static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
     return DG_OK;
 }
 
-dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t new_objects)
+dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects)
 {
     dg__heap *heap = eval->heap;
     DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
+    DG__TRY(dg__results_open(&eval->results));
     DG__TRY(apply_patches(eval, box));
     box->patch_count = 0;
     if (box->object_slots > eval->object_capacity)
         DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(box->object_slots)));
-    if (box->has_object_items && eval->evaluated_objects == NULL)
-        DG__TRY(DG__RESIZE(heap, eval->evaluated_objects, eval->object_capacity));
-    if (box->has_labels && eval->labels == NULL)
-        DG__TRY(DG__RESIZE(heap, eval->labels, eval->object_capacity));
+    if (box->needs & ~eval->met_needs)
+        DG__TRY(size_optional_arrays(eval, eval->object_capacity, box->needs));
 
     uint32_t new_nodes = new_objects;
     if (box->items.count != 0) {
         DG__TRY(DG__RESERVE(heap, eval->changed.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->unbound.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->retagged.places, box->item_slots));
+        DG__TRY(dg__index_set_reserve(heap, &eval->lost_records, box->item_slots));
+        DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
     for (uint32_t i = 0; i < box->items.count; i++) {
@@ -205,7 +196,9 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t new
         if (post->fresh == NULL)
             DG__TRY(make_evaluated(eval, post));
     }
-    return new_nodes == 0 ? DG_OK : dg__graph_make_room(eval->graph, new_nodes);
+    if (new_nodes != 0)
+        DG__TRY(dg__graph_make_room(eval->graph, new_nodes));
+    return dg__placements_begin(&eval->hierarchy, objects);
 }
 
 void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
@@ -223,6 +216,8 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
         eval->evaluated_objects[evaluated->entry.object] = NULL;
     eval->copies[evaluated->index] = NULL;
+    if (dg__record_at(eval->results.current, evaluated->index) != NULL)
+        dg__index_set_add(&eval->lost_records, evaluated->index);
     dg__buffer_release(evaluated);
 }
 
@@ -287,52 +282,76 @@ static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
         return;
     graph->wiring[node].serial += 2;
     for (uint32_t i = graph->nodes[node].dependent_count; i-- > 0;) {
-        uint32_t reader = dg__node_dependents(&graph->nodes[node])[i], place;
+        uint32_t reader = dg__node_dependents(&graph->nodes[node])[i] & DG__LINK_NODE, place;
         if (dg__eval_kernel_of(eval, reader) == NULL && dg__node_find_input(graph, node, reader, &place))
             dg__node_unlink_at(graph, reader, place);
     }
 }
 
+/* A newcomer takes over the node of its slot, unless a handle must go stale or a cycle be judged again. Says whether it
+ * is new to the cycles' names. */
+static bool take_node(dg__eval *eval, const dg__object_update *post, uint8_t old_flags)
+{
+    uint32_t *node = &eval->object_nodes[post->index];
+    bool is_live = (post->serial & 1) != 0;
+    if (DG__UNLIKELY(post->flags & old_flags & DG__OBJECT_POOLED) && is_live && *node != 0) {
+        renew_node(eval, *node, (old_flags & DG__OBJECT_EXPOSED) != 0);
+        return false;
+    }
+    if (!is_live || (old_flags & DG__OBJECT_EXPOSED) || (eval->graph->nodes[*node].flags & DG__NODE_ON_CYCLE))
+        dg__eval_drop_node(eval, node);
+    if (is_live && *node == 0)
+        (void)dg__node_create(eval->graph, eval->transform_kind, post->index, (post->flags & DG__OBJECT_SHOWN) != 0,
+                              node);
+    return true;
+}
+
+static void take_presence(dg__eval *eval, uint32_t object, uint32_t presence)
+{
+    uint32_t row = dg__row_of(&eval->hierarchy, object);
+    if (eval->results.current->presence[DG__OBJECT_TABLE][object] == presence)
+        return;
+    dg__results_set_presence(&eval->results, DG__OBJECT_TABLE, object, presence);
+    if (row != 0)
+        dg__row_update_shown(&eval->hierarchy, row);
+}
+
 void dg__intake_object(dg__eval *eval, const dg__object_update *post)
 {
     uint32_t index = post->index;
-    dg__change_set *change_set = &eval->change_sets[DG__OBJECT_TABLE];
-    dg__local *local = &eval->locals[index];
     uint8_t old_flags = eval->object_flags[index];
-    bool is_live = (post->serial & 1) != 0, is_shown = (post->flags & DG__OBJECT_SHOWN) != 0;
-
-    /* A newcomer takes over the node of its slot, unless a handle must go stale or a cycle be judged again. */
-    bool is_newcomer = dg__serial_of(change_set->presence[index]) != post->serial;
-    if (is_newcomer) {
-        if (DG__UNLIKELY(post->flags & old_flags & DG__OBJECT_POOLED) && is_live && local->node != 0) {
-            renew_node(eval, local->node, (old_flags & DG__OBJECT_EXPOSED) != 0);
-            is_newcomer = false;
-        } else if (!is_live || (old_flags & DG__OBJECT_EXPOSED) ||
-                   (eval->graph->nodes[local->node].flags & DG__NODE_ON_CYCLE))
-            dg__eval_drop_node(eval, &local->node);
-        if (is_live && local->node == 0)
-            (void)dg__node_create(eval->graph, eval->transform_kind, index, is_shown, &local->node);
+    bool is_live = (post->serial & 1) != 0, is_shown = (post->flags & DG__OBJECT_SHOWN) != 0, is_newcomer = false;
+    if (dg__object_handle(eval, index).serial != post->serial) {
+        is_newcomer = take_node(eval, post, old_flags);
         old_flags &= (uint8_t)~DG__OBJECT_EXPOSED;
     }
     DG__OBSERVE(eval, post, post);
-    if (is_live)
-        dg__node_set_wanted(eval->graph, local->node, is_shown);
-    dg__change_set_set_presence(change_set, index, is_live ? post->serial + !is_shown : 0);
+    uint32_t node = eval->object_nodes[index];
+    if (is_live) {
+        dg__node_set_wanted(eval->graph, node, is_shown);
+        /* Asking for the matrix of a hidden object pins it too. */
+        dg__node_set_pinned(eval->graph, node, (old_flags & DG__OBJECT_EXPOSED) != 0);
+    }
+    take_presence(eval, index, is_live ? post->serial + !is_shown : 0);
     if (eval->labels != NULL)
         take_label(eval, index, post->label, is_newcomer);
 
-    uint32_t parent = post->flags & DG__OBJECT_WORLD_SPACE ? 0 : post->parent;
-    uint8_t flags = (uint8_t)(post->flags | (old_flags & DG__OBJECT_EXPOSED));
+    uint32_t parent = !is_live ? DG__GONE : post->flags & DG__OBJECT_WORLD_SPACE ? 0 : post->parent;
+    bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
+    dg__object_set_flags(eval, index, (uint8_t)(post->flags | (old_flags & DG__OBJECT_EXPOSED)));
+    if (eval->offsets != NULL)
+        dg__buffer_assign(&eval->offsets[index],
+                          post->settings != NULL && dg__object_has_offsets(post->settings) ? post->settings : NULL);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
     if (evaluated != NULL) {
-        bool moves = parent != local->parent || ((flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
+        bool moves = has_new_parent || ((post->flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
         dg__evaluated_note_change(eval, evaluated, moves ? DG__EDITED : DG__WATCHED);
-    } else if (is_live && parent != local->parent) {
-        /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
-        dg__node_clear_inputs(eval->graph, local->node);
+        return;
     }
-    local->parent = parent;
-    eval->object_flags[index] = flags;
+    dg__object_set_shows(eval, index, post->settings != NULL ? post->settings->data.index : 0);
+    /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
+    if (is_live && has_new_parent)
+        dg__node_clear_inputs(eval->graph, node);
 }
 
 void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__object_values *values,
@@ -348,17 +367,17 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
         dg__evaluated_refresh_settings(object);
     if (!same_mode)
         dg__evaluated_note_change(eval, object, DG__EDITED);
-    dg__node_tag(eval->graph, state->base_node != 0 ? state->base_node : dg__object_node(eval, object));
+    dg__object_update_local(eval, object);
     dg__evaluated_tag_value_watchers(eval, object);
 }
 
 dg_status dg__intake_link(dg__eval *eval, uint32_t object)
 {
-    const dg__local *local = &eval->locals[object];
-    if (local->node == 0 || dg__evaluated_of_object(eval, object) != NULL)
+    uint32_t node = eval->object_nodes[object];
+    if (node == 0 || dg__evaluated_of_object(eval, object) != NULL)
         return DG_OK;
-    dg__node_set_kind(eval->graph, local->node, eval->transform_kind);
-    return dg__node_set_input(eval->graph, local->node, eval->locals[local->parent].node);
+    dg__node_set_kind(eval->graph, node, eval->transform_kind);
+    return dg__node_set_input(eval->graph, node, eval->object_nodes[dg__parent_of(eval, object)]);
 }
 
 dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box)
@@ -368,17 +387,18 @@ dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box)
     uint32_t new_objects = 0;
     for (uint32_t i = 0; i < box->posts.count; i++)
         new_objects += dg__intake_needs_node(eval, posts[i].index, posts[i].serial);
-    DG__TRY(dg__intake_prepare(eval, box, new_objects));
+    DG__TRY(dg__intake_prepare(eval, box, box->posts.count, new_objects));
     dg__intake_items(eval, box);
     for (uint32_t i = 0; i < box->posts.count; i++)
         dg__intake_object(eval, &posts[i]);
+    DG__TRY(dg__placements_end(&eval->hierarchy));
     for (uint32_t i = 0, count = box->moves.count; i < count; i++) {
         if (i + DG__LOOK_AHEAD < count)
             dg__intake_prefetch(eval, moves[i + DG__LOOK_AHEAD].index, moves[i + DG__LOOK_AHEAD / 2].index);
-        dg__intake_move(eval, moves[i].index, &moves[i].values, moves[i].rotation_mode);
+        dg__intake_move(eval, moves[i].index, &moves[i].values, moves[i].rotation_mode, moves[i].written);
     }
     for (uint32_t i = 0; i < box->posts.count; i++)
         DG__TRY(dg__intake_link(eval, posts[i].index));
-    dg__update_queue_clear(box);
+    dg__update_queue_clear(eval->heap, box);
     return DG_OK;
 }

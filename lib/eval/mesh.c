@@ -1,5 +1,6 @@
 #include "eval/mesh.h"
 
+#include "eval/mesh_users.h"
 #include "eval/shape_keys.h"
 
 static const dg_property_info group_properties[] = {
@@ -164,6 +165,9 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
     dg_status status = update_result(call, state, changed);
     *changed |= state->is_untold || targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
     state->is_untold = status != DG_OK;
+    uint32_t index = call->evaluated->index;
+    if (*changed)
+        dg__index_set_share_mask(&call->eval->stale_meshes, index / DG__PAGE_SIZE, dg__bit_of(index));
     return status;
 }
 
@@ -192,6 +196,7 @@ void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
     dg__eval_drop_node(eval, &state->rest_node);
+    dg__mesh_drop_users(eval, mesh);
 }
 
 dg__source dg__mesh_source(const dg__evaluated *data)

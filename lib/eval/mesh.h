@@ -26,7 +26,8 @@ typedef struct dg__mesh_state {
     const dg__morph_target *targets;  /* one a shape key */
     const dg__influences *influences; /* NULL unless its joint indices and weights fit */
     const void *packed_indices, *packed_weights;
-    bool is_untold; /* its last run failed, perhaps after changing one of the two */
+    uint32_t first_user, shown_users; /* see mesh_users.h */
+    bool is_untold;                   /* its last run failed, perhaps after changing one of the two */
 } dg__mesh_state;
 
 typedef struct dg__group_settings {

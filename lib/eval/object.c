@@ -1,6 +1,8 @@
 /* Binds the evaluated copy of an object, and its extensions. */
 #include "eval/object.h"
 
+#include "eval/mesh_users.h"
+
 const dg__object_settings dg__object_defaults = {
     .transform = DG__TRANSFORM_DEFAULTS(DG__XYZ),
     .delta_rotation_quaternion = {1, 0, 0, 0},
@@ -18,7 +20,7 @@ void dg__transform_overlay(dg__transform *transform, const dg__object_values *va
 
 dg_status dg__objects_add_kernels(dg__eval *eval)
 {
-    static const dg__kernel *const kernels[] = {&dg__plain_kernel, &dg__general_kernel, &dg__base_kernel,
+    static const dg__kernel *const kernels[] = {&dg__plain_kernel, &dg__attached_kernel, &dg__base_kernel,
                                                 &dg__constrained_kernel, &dg__object_geometry_kernel};
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
         DG__TRY(dg__eval_add_kernel(eval, kernels[i]));
@@ -31,6 +33,7 @@ dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         if (eval->extensions[i] != NULL && eval->extensions[i]->build_relations != NULL)
             DG__TRY(eval->extensions[i]->build_relations(eval, object, reasons));
+    dg__object_relate_local(eval, object, reasons);
     DG__TRY(dg__object_relate_transform(eval, object, reasons));
     return dg__object_relate_geometry(eval, object, reasons);
 }
@@ -48,6 +51,8 @@ void dg__object_release(dg__eval *eval, dg__evaluated *object)
     dg__eval_drop_node(eval, &state->base_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
+    if (eval->results.is_open && eval->results.current->shows[object->entry.object] == object->index)
+        dg__object_set_shows(eval, object->entry.object, 0);
 }
 
 void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t extension, const void *shown,
@@ -55,7 +60,7 @@ void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t exten
 {
     const void **held = &dg__object_state_of(object)->shown[extension];
     if (*held != shown)
-        dg__change_set_note(&eval->change_sets[DG__OBJECT_TABLE], object->entry.object, changes);
+        dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, changes | DG__CHANGE_RECORD);
     dg__buffer_release(*held);
     *held = shown;
 }

@@ -1,5 +1,7 @@
-/* Objects on the evaluating side. A plain one is a node and a row of dg__eval's arrays; any other has an evaluated copy
- * too. */
+/*
+ * Objects on the evaluating side. Each is a node, and a row of the hierarchy. One that has items of its own, or that
+ * another item refers to, has an evaluated copy too.
+ */
 #ifndef DG_EVAL_OBJECT_H
 #define DG_EVAL_OBJECT_H
 
@@ -73,6 +75,18 @@ typedef struct dg__object_values {
 /* Puts `values` in their properties. */
 void dg__transform_overlay(dg__transform *transform, const dg__object_values *values, int32_t mode);
 
+/* The reverse, with the rotation of that mode. */
+static inline dg__object_values dg__transform_values(const dg__transform *transform, int32_t mode)
+{
+    const float *rotation = mode == DG__QUATERNION   ? transform->rotation_quaternion
+                            : mode == DG__AXIS_ANGLE ? transform->rotation_axis_angle
+                                                     : transform->rotation_euler;
+    const float *location = transform->location, *scale = transform->scale;
+    return (dg__object_values){{location[0], location[1], location[2]},
+                               {rotation[0], rotation[1], rotation[2], mode < DG__QUATERNION ? 0 : rotation[3]},
+                               {scale[0], scale[1], scale[2]}};
+}
+
 /* Flags of an object, on both sides. */
 enum {
     DG__OBJECT_HIDDEN = 1 << 0, /* its own "hide_viewport" */
@@ -87,6 +101,7 @@ typedef struct dg__object_state {
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
     uint32_t base_node;
+    bool lacks_offsets;         /* and channels that write to them; false until it is first bound */
     dg__evaluated *parent_bone; /* if it hangs on one */
     dg__object_values values;
     int32_t rotation_mode;
@@ -139,16 +154,33 @@ void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t exten
 dg__evaluated *dg__object_find_bone(dg__eval *eval, const dg__evaluated *object, const char *name);
 
 /* object_transform.c */
-extern const dg__kernel dg__plain_kernel, dg__general_kernel, dg__base_kernel, dg__constrained_kernel;
+extern const dg__kernel dg__plain_kernel, dg__attached_kernel, dg__base_kernel, dg__constrained_kernel;
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
-dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation);
+
+/* object_local.c */
+/* Whether it has a delta transform or a parent inverse. */
+bool dg__object_has_offsets(const dg__object_settings *settings);
+dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, int32_t mode, dg_quat rotation);
 /* From its transform and delta transform. */
+dg_matrix dg__object_basis(const dg__eval *eval, const dg__evaluated *object);
+/* The local matrix of an object with offsets. */
+dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const dg__object_values *values, int32_t mode,
+                                  const dg__object_settings *settings);
+/* Gives the object the local matrix that its settings now make, and has its world matrix follow. */
+void dg__object_update_local(dg__eval *eval, dg__evaluated *object);
+/* For kernels: the local matrix that its settings make, with what channels have written to them. */
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object);
+/* For whoever runs the object's node: makes those of the rows' local matrices anew that are outdated. Gives which
+ * changed. */
+uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows);
+void dg__object_relate_local(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 
 /* object_geometry.c */
+/* The DG_CHANGE_ bits that lead from one to the other. */
+uint32_t dg__geometry_changes(dg__geometry before, dg__geometry after);
 extern const dg__kernel dg__object_geometry_kernel;
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
-/* Tells readers what differs, and says whether anything does. */
+/* Tells readers if it differs, and says whether it does. */
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry);
 /* The node that changes with dg__object_state.geometry. It is made when first asked for, and then stays. */
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node);
@@ -161,18 +193,29 @@ static inline dg__object_state *dg__object_state_of(const dg__evaluated *object)
 /* The node that changes with the world matrix. It lasts as long as the object. */
 static inline uint32_t dg__object_node(const dg__eval *eval, const dg__evaluated *object)
 {
-    return eval->locals[object->entry.object].node;
+    return eval->object_nodes[object->entry.object];
+}
+
+/* Object 0 stands for no parent, and has the identity. */
+static inline const dg_matrix *dg__world_of(const dg__eval *eval, uint32_t object)
+{
+    return dg__row_world(&eval->results, dg__row_of(&eval->hierarchy, object));
 }
 
 static inline const dg_matrix *dg__object_world(const dg__eval *eval, const dg__evaluated *object)
 {
-    return &eval->worlds[object->entry.object];
+    return dg__world_of(eval, object->entry.object);
 }
 
 /* The object that moves it, or 0. */
+static inline uint32_t dg__parent_of(const dg__eval *eval, uint32_t object)
+{
+    return eval->results.current->objects[dg__row_parent(&eval->hierarchy, dg__row_of(&eval->hierarchy, object))];
+}
+
 static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__evaluated *object)
 {
-    return eval->locals[object->entry.object].parent;
+    return dg__parent_of(eval, object->entry.object);
 }
 
 static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
@@ -182,7 +225,7 @@ static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated
 
 static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
 {
-    return (dg_object){object, dg__serial_of(eval->change_sets[DG__OBJECT_TABLE].presence[object])};
+    return (dg_object){object, dg__serial_of(eval->results.current->presence[DG__OBJECT_TABLE][object])};
 }
 
 /* Whether its "matrix_parent_inverse" stands in for a parent. */
@@ -190,6 +233,12 @@ static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__evalua
 {
     return ((const dg__object_settings *)object->settings)->keep_parent_inverse &&
            dg__object_parent(eval, object) == 0 && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE);
+}
+
+/* Whether the evaluating side can do without a copy of an object with these settings, if nothing else needs one. */
+static inline bool dg__object_is_simple(const dg__object_settings *settings)
+{
+    return settings->parent_type == DG__PARENT_OBJECT && settings->instance_type == DG__INSTANCE_NONE;
 }
 
 /* The id that an object has until it is given another. */

@@ -1,5 +1,5 @@
 /* Hands the last stage's result to its object, with the object's own materials in place. */
-#include "eval/mesh.h"
+#include "eval/mesh_users.h"
 #include "eval/object.h"
 
 static uint32_t mesh_changes(const dg__mesh *before, const dg__mesh *after)
@@ -14,16 +14,18 @@ static uint32_t mesh_changes(const dg__mesh *before, const dg__mesh *after)
            (dg__buffer_equal(before->materials, after->materials) ? 0 : DG_CHANGE_MATERIAL);
 }
 
+uint32_t dg__geometry_changes(dg__geometry before, dg__geometry after)
+{
+    return mesh_changes(before.mesh, after.mesh) | (before.instances != after.instances ? DG_CHANGE_INSTANCES : 0);
+}
+
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry)
 {
     dg__geometry *held = &dg__object_state_of(object)->geometry;
-    uint32_t changes = mesh_changes(held->mesh, geometry.mesh);
-    if (held->instances != geometry.instances)
-        changes |= DG_CHANGE_INSTANCES;
-    if (changes == 0 && (held->mesh == NULL || held->mesh->groups == geometry.mesh->groups))
+    if (dg__geometry_changes(*held, geometry) != 0)
+        dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
+    else if (held->mesh == NULL || held->mesh->groups == geometry.mesh->groups)
         return false;
-    if (changes != 0)
-        dg__change_set_note(&eval->change_sets[DG__OBJECT_TABLE], object->entry.object, changes);
     return dg__geometry_assign(held, geometry);
 }
 
@@ -56,26 +58,47 @@ static dg_status hand_over(dg_call *call, bool *changed)
 const dg__kernel dg__object_geometry_kernel = {
     .name = "object geometry", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 40, .run = hand_over};
 
+static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, dg__source shaped)
+{
+    dg__object_state *state = dg__object_state_of(object);
+    DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, &state->geometry_node));
+    DG__TRY(dg__node_set_input(eval->graph, state->geometry_node, shaped.node));
+    state->shaped = shaped;
+    dg__node_set_wanted(eval->graph, state->geometry_node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__object_set_shows(eval, object->entry.object, object->index);
+    return DG_OK;
+}
+
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node)
 {
-    uint32_t *held = &dg__object_state_of(object)->geometry_node;
-    DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, held));
-    *node = *held;
+    const dg__evaluated *mesh = dg__object_plain_mesh(eval, object->entry.object);
+    if (dg__object_state_of(object)->geometry_node == 0 || mesh != NULL)
+        DG__TRY(link_geometry(eval, object, dg__mesh_source(mesh)));
+    *node = dg__object_state_of(object)->geometry_node;
     return DG_OK;
+}
+
+static bool has_slots(const dg__eval *eval, const dg__evaluated *object)
+{
+    DG__EACH_EVALUATED (child, eval, object, NULL)
+        if (dg__evaluated_class(child) == &dg__slot_class)
+            return true;
+    return false;
 }
 
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
-    dg__object_state *state = dg__object_state_of(object);
-    const dg__evaluated *data = dg__evaluated_of(eval, ((const dg__object_settings *)object->settings)->data);
+    const dg__object_settings *settings = object->settings;
+    const dg__object_state *state = dg__object_state_of(object);
+    const dg__evaluated *data = dg__evaluated_of(eval, settings->data);
     dg__source mesh = dg__mesh_source(data), last = dg__chain(eval, object, DG__MODIFIER_STACK, mesh);
-    uint32_t node = state->geometry_node;
-    if (mesh.node == 0 && node == 0)
+    bool shows_more = last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE || has_slots(eval, object);
+    if (state->geometry_node == 0 && (mesh.node == 0 || !shows_more)) {
+        dg__object_set_shows(eval, object->entry.object, mesh.node != 0 ? data->index : object->index);
         return DG_OK;
-    DG__TRY(dg__object_geometry_node(eval, object, &node));
-    state->shaped = mesh.node != 0 ? last : mesh;
-    dg__node_set_wanted(eval->graph, node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    }
+    DG__TRY(link_geometry(eval, object, mesh.node != 0 ? last : mesh));
     if (reasons & (DG__CHILD_EDITED | DG__RESHAPED))
-        dg__node_tag(eval->graph, node);
-    return dg__node_set_input(eval->graph, node, state->shaped.node);
+        dg__node_tag(eval->graph, state->geometry_node);
+    return DG_OK;
 }

@@ -8,7 +8,7 @@
 static uint32_t frame_node(const dg__eval *eval, const dg__evaluated *object)
 {
     uint32_t parent = dg__object_parent(eval, object), base = dg__object_state_of(object)->base_node;
-    return parent != 0 ? eval->locals[parent].node : base != 0 ? base : dg__object_node(eval, object);
+    return parent != 0 ? eval->object_nodes[parent] : base != 0 ? base : dg__object_node(eval, object);
 }
 
 static dg_matrix local_space(const dg__eval *eval, const dg__evaluated *object)
@@ -17,7 +17,7 @@ static dg_matrix local_space(const dg__eval *eval, const dg__evaluated *object)
     const dg__object_state *state = dg__object_state_of(object);
     uint32_t parent = dg__object_parent(eval, object);
     if (parent != 0)
-        return dg__matrix_multiply(&eval->worlds[parent], &settings->matrix_parent_inverse);
+        return dg__matrix_multiply(dg__world_of(eval, parent), &settings->matrix_parent_inverse);
     if (dg__object_keeps_frame(eval, object))
         return settings->matrix_parent_inverse;
     const dg_matrix *own = state->base_node != 0 ? &state->base : dg__object_world(eval, object);

@@ -1,71 +1,27 @@
 /*
- * The nodes that make an object's world matrix. Which kind it gets depends on its content alone:
- * plain (vectorised), general (animated, with deltas, or hung on a bone or vertices), or base, constraints and a copy.
+ * The nodes that make an object's world matrix from its local one. Most objects have one plain node, which is swept
+ * unless another node reads it. One that hangs on a bone or on vertices has another kind. One with constraints has a
+ * base, the stack, and a node that stores the result.
  */
 #include "eval/diagnostics.h"
 #include "eval/object.h"
 #include "eval/transform_kernel.h"
 
-static void note_moves(dg__eval *eval, const dg_batch *batch)
+DG__INLINE const dg_matrix *refresh_local(dg__eval *eval, uint32_t object)
 {
-    uint32_t fresh[DG__BATCH_MAX], count = 0;
-    if (!eval->is_tracking)
-        return;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        uint32_t object = batch->slots[i];
-        fresh[count] = object;
-        count += batch->changed[i] & ~eval->has_moved[object];
-        eval->has_moved[object] |= batch->changed[i];
-    }
-    if (count != 0)
-        memcpy(eval->moved + __atomic_fetch_add(&eval->moved_count, count, __ATOMIC_RELAXED), fresh,
-               count * sizeof *fresh);
+    uint32_t row = dg__row_of(&eval->hierarchy, object);
+    if (__atomic_load_n(&dg__page_of(&eval->hierarchy, row)->outdated, __ATOMIC_RELAXED) & dg__bit_of(row))
+        (void)dg__refresh_locals(eval, row / DG__PAGE_SIZE, dg__bit_of(row));
+    return &eval->hierarchy.locals[row];
 }
 
 static dg_status run_plain(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
-    DG__PICK_KERNEL(eval->avx2, dg__transform_objects)(eval->locals, eval->worlds, batch);
-    note_moves(eval, batch);
+    for (uint32_t i = 0; eval->evaluated_objects != NULL && i < batch->count; i++)
+        (void)refresh_local(eval, batch->slots[i]);
+    DG__PICK_KERNEL(eval->avx2, dg__transform_objects)(&eval->hierarchy, batch);
     return DG_OK;
-}
-
-static bool differs(const dg__object_settings *settings, size_t offset, size_t bytes)
-{
-    return !dg__same_bits((const char *)settings + offset, (const char *)&dg__object_defaults + offset, bytes);
-}
-
-static bool has_deltas(const dg__object_settings *settings)
-{
-    size_t start = offsetof(dg__object_settings, delta_location);
-    return differs(settings, start, offsetof(dg__object_settings, matrix_parent_inverse) - start);
-}
-
-static bool has_parent_inverse(const dg__object_settings *settings)
-{
-    return differs(settings, offsetof(dg__object_settings, matrix_parent_inverse), sizeof(dg_matrix));
-}
-
-dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, dg_quat rotation)
-{
-    int32_t mode = settings->transform.rotation_mode;
-    const float *delta = mode == DG__QUATERNION ? settings->delta_rotation_quaternion : settings->delta_rotation_euler;
-    return mode == DG__AXIS_ANGLE ? rotation : dg__quat_multiply(dg__quat_of_mode(delta, mode), rotation);
-}
-
-dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object)
-{
-    const dg__object_settings *settings = object->settings;
-    const dg__transform *transform = &settings->transform;
-    int32_t mode = transform->rotation_mode;
-    dg_vec3 location = dg__vec3(transform->location), scale = dg__vec3(transform->scale);
-    dg_quat rotation = dg__quat_of_mode(dg__transform_rotation(transform), mode);
-    if (has_deltas(settings) && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE)) {
-        location = dg__add(location, dg__vec3(settings->delta_location));
-        scale = dg__multiply(scale, dg__vec3(settings->delta_scale));
-        rotation = dg__object_add_delta_rotation(settings, rotation);
-    }
-    return dg__matrix_compose(location, rotation, scale);
 }
 
 /* Stands on the middle of a triangle, with Z along its normal and X along its first side. */
@@ -84,7 +40,7 @@ static dg_matrix vertex_frame(dg_call *call, uint32_t parent, const dg__object_s
 {
     const dg__geometry *geometry = dg__call_geometry(call, dg_object_item(dg__object_handle(call->eval, parent)));
     const dg__mesh *mesh = geometry != NULL ? geometry->mesh : NULL;
-    const dg_matrix *world = &call->eval->worlds[parent];
+    const dg_matrix *world = dg__world_of(call->eval, parent);
     dg_vec3 corners[3] = {{0}};
     for (int i = 0; mesh != NULL && i < (settings->parent_type == DG__PARENT_VERTEX ? 1 : 3); i++) {
         uint32_t vertex = (uint32_t)settings->parent_vertices[i];
@@ -106,7 +62,7 @@ static dg_matrix parent_frame(dg_call *call, uint32_t parent)
 {
     const dg__object_settings *settings = call->evaluated->settings;
     const dg__evaluated *bone = dg__object_state_of(call->evaluated)->parent_bone;
-    dg_matrix frame = call->eval->worlds[parent], on_bone;
+    dg_matrix frame = *dg__world_of(call->eval, parent), on_bone;
     if (settings->parent_type == DG__PARENT_VERTEX || settings->parent_type == DG__PARENT_VERTEX_3)
         frame = vertex_frame(call, parent, settings);
     else if (bone != NULL && dg__evaluated_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 1, &on_bone))
@@ -114,32 +70,32 @@ static dg_matrix parent_frame(dg_call *call, uint32_t parent)
     else if (bone == NULL && settings->parent_type == DG__PARENT_BONE)
         dg__call_report(call, "its parent has no bone '%s', so the parent's origin is used",
                         settings->parent_bone != NULL ? settings->parent_bone : "");
-    return has_parent_inverse(settings) ? dg__matrix_multiply(&frame, &settings->matrix_parent_inverse) : frame;
+    return frame;
 }
 
 static dg_matrix unconstrained(dg_call *call)
 {
     uint32_t parent = dg__object_parent(call->eval, call->evaluated);
-    dg_matrix local = dg__object_local_matrix(call->eval, call->evaluated);
     dg_matrix frame = parent != 0 ? parent_frame(call, parent) : dg__identity;
-    if (dg__object_keeps_frame(call->eval, call->evaluated))
-        frame = ((const dg__object_settings *)call->evaluated->settings)->matrix_parent_inverse;
-    return dg__matrix_multiply(&frame, &local);
+    return dg__matrix_multiply(&frame, refresh_local(call->eval, call->evaluated->entry.object));
 }
 
-static dg_status run_one_general(dg_call *call, bool *changed)
+static bool store_world(dg__eval *eval, dg__changed_rows *changed, uint32_t object, const dg_matrix *world)
 {
+    uint32_t row = dg__row_of(&eval->hierarchy, object);
+    if (dg__same_bits(dg__row_world(&eval->results, row), world, sizeof *world))
+        return false;
+    *dg__changed_rows_add(&eval->hierarchy, changed, row) = *world;
+    return true;
+}
+
+static dg_status run_attached(dg_call *call, bool *changed)
+{
+    dg__changed_rows rows = {0};
     dg_matrix world = unconstrained(call);
-    *changed = dg__store(&call->eval->worlds[call->evaluated->entry.object], &world, sizeof world);
+    *changed = store_world(call->eval, &rows, call->evaluated->entry.object, &world);
+    dg__changed_rows_flush(&call->eval->hierarchy, &rows);
     return DG_OK;
-}
-
-static dg_status run_general(void *user, const dg_batch *batch)
-{
-    static const dg__kernel each = {.slots_are_objects = true, .run = run_one_general};
-    dg_status status = dg__call_each(user, &each, batch);
-    note_moves(user, batch);
-    return status;
 }
 
 static dg_status run_base(dg_call *call, bool *changed)
@@ -152,16 +108,15 @@ static dg_status run_base(dg_call *call, bool *changed)
 static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
-    for (uint32_t i = 0; i < batch->count; i++) {
+    dg__changed_rows rows = {0};
+    for (uint32_t i = 0; i < batch->count; i++)
         __builtin_prefetch(&dg__object_state_of(eval->evaluated_objects[batch->slots[i]])->constrained);
-        __builtin_prefetch(&eval->worlds[batch->slots[i]], 1);
-    }
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t object = batch->slots[i];
-        const void *result = dg__object_state_of(eval->evaluated_objects[object])->constrained.value;
-        batch->changed[i] = dg__store(&eval->worlds[object], result, sizeof(dg_matrix));
+        batch->changed[i] =
+            store_world(eval, &rows, object, dg__object_state_of(eval->evaluated_objects[object])->constrained.value);
     }
-    note_moves(eval, batch);
+    dg__changed_rows_flush(&eval->hierarchy, &rows);
     return DG_OK;
 }
 
@@ -171,7 +126,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     }
 
 const dg__kernel dg__plain_kernel = TRANSFORM_KERNEL("transform", 10, .run_batch = run_plain);
-const dg__kernel dg__general_kernel = TRANSFORM_KERNEL("general transform", 60, .run_batch = run_general);
+const dg__kernel dg__attached_kernel = TRANSFORM_KERNEL("attached transform", 60, .run = run_attached);
 const dg__kernel dg__base_kernel = TRANSFORM_KERNEL("transform before constraints", 60, .run = run_base);
 const dg__kernel dg__constrained_kernel = TRANSFORM_KERNEL("constrained transform", 10, .run_batch = run_constrained);
 
@@ -182,7 +137,7 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
     dg__object_state *state = dg__object_state_of(object);
     uint32_t parent = dg__object_parent(eval, object);
     dg__evaluated *holder = settings->parent_type == DG__PARENT_OBJECT ? NULL : dg__evaluated_of_object(eval, parent);
-    dg__reads_firm(reads, eval->locals[parent].node);
+    dg__reads_firm(reads, eval->object_nodes[parent]);
     state->parent_bone = NULL;
     if (holder == NULL)
         return;
@@ -196,16 +151,14 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
 static bool is_plain(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;
-    bool hangs_plainly = dg__object_parent(eval, object) == 0 ||
-                         (settings->parent_type == DG__PARENT_OBJECT && !has_parent_inverse(settings));
-    return object->channels == NULL && hangs_plainly && !has_deltas(settings) && !dg__object_keeps_frame(eval, object);
+    return settings->parent_type == DG__PARENT_OBJECT || dg__object_parent(eval, object) == 0;
 }
 
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     dg__object_state *state = dg__object_state_of(object);
     uint32_t node = dg__object_node(eval, object), first = node;
-    const dg__kernel *kernel = is_plain(eval, object) ? &dg__plain_kernel : &dg__general_kernel;
+    const dg__kernel *kernel = is_plain(eval, object) ? &dg__plain_kernel : &dg__attached_kernel;
     if (dg__has_stack(eval, object, DG__CONSTRAINT_STACK)) {
         DG__TRY(dg__eval_ensure_node(eval, &dg__base_kernel, object->entry.object, &state->base_node));
         first = state->base_node;
@@ -216,7 +169,7 @@ dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uin
         dg__eval_drop_node(eval, &state->base_node);
     }
     dg__node_set_kind(eval->graph, node, dg__eval_kind(eval, kernel));
-    if (kernel != &dg__general_kernel)
+    if (kernel != &dg__attached_kernel)
         dg__diagnostics_forget_node(eval, object, node);
     if ((reasons & DG__EDITED) || ((const dg__object_settings *)object->settings)->parent_type != DG__PARENT_OBJECT)
         dg__node_tag(eval->graph, first);

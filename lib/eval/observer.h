@@ -1,11 +1,17 @@
-/* How a profiler follows the evaluating side. Each hook is called on the evaluating thread. */
+/* How a profiler follows the evaluating side. Each hook but `swept` is called on the evaluating thread. */
 #ifndef DG_EVAL_OBSERVER_H
 #define DG_EVAL_OBSERVER_H
 
 #include "eval/eval.h"
 
 struct dg__object_update;
-struct dg__object_values;
+
+/* What the sweep has done in one page. */
+typedef struct dg__swept_page {
+    uint32_t page, worker;
+    uint64_t ran, changed; /* rows */
+    uint64_t start;        /* by uv_hrtime */
+} dg__swept_page;
 
 /* A frame may take edits in and run several times before it is published. */
 typedef enum dg__phase { DG__PHASE_EDITS, DG__PHASE_RUN, DG__PHASE_PUBLISH, DG__PHASE_PAUSE, DG__PHASE_DONE } dg__phase;
@@ -19,8 +25,9 @@ typedef struct dg__observer {
     void (*item)(struct dg__observer *self, uint32_t index, const dg__entry *before, const dg__entry *after);
     /* The object has its node already, if it is alive. */
     void (*post)(struct dg__observer *self, const struct dg__object_update *post);
-    void (*move)(struct dg__observer *self, uint32_t object, const struct dg__object_values *values, int32_t mode,
-                 dg_quat rotation);
+    /* `written` is DG__SET_ bits. */
+    void (*move)(struct dg__observer *self, uint32_t object, int32_t mode, uint32_t written);
+    void (*swept)(struct dg__observer *self, const dg__swept_page *page);
     void (*time)(struct dg__observer *self, bool is_new_frame);
 } dg__observer;
 

@@ -32,6 +32,12 @@ void *dg__update_list_place(dg__update_list *update_list, size_t update_bytes, u
     return memset((char *)update_list->updates + update_list->count++ * update_bytes, 0, update_bytes);
 }
 
+void dg__object_update_release(dg__object_update *post)
+{
+    dg__buffer_release(post->label.name);
+    dg__buffer_release(post->settings);
+}
+
 void dg__item_update_release(dg__item_update *post)
 {
     dg__buffer_release(post->entry.name);
@@ -45,19 +51,21 @@ void dg__unsent_floats_free(dg__heap *heap, dg__unsent_floats *unsent)
     dg__array_free(heap, &unsent->stretches);
 }
 
-void dg__update_queue_clear(dg__update_queue *box)
+void dg__update_queue_clear(dg__heap *heap, dg__update_queue *box)
 {
     for (uint32_t i = 0; i < box->posts.count; i++)
-        dg__buffer_release(((dg__object_update *)box->posts.updates)[i].label.name);
+        dg__object_update_release((dg__object_update *)box->posts.updates + i);
     for (uint32_t i = 0; i < box->items.count; i++)
         dg__item_update_release((dg__item_update *)box->items.updates + i);
     box->moves.count = box->posts.count = box->items.count = box->patch_count = 0;
     box->moves.placed = box->posts.placed = box->items.placed = 0;
+    dg__array_drop_if_first_large(heap, &box->posts.updates, &box->posts.was_large);
+    dg__array_drop_if_first_large(heap, &box->items.updates, &box->items.was_large);
 }
 
 void dg__update_queue_free(dg__heap *heap, dg__update_queue *box)
 {
-    dg__update_queue_clear(box);
+    dg__update_queue_clear(heap, box);
     dg__array_free(heap, &box->patches);
     dg__update_list *update_lists[] = {&box->moves, &box->posts, &box->items};
     for (uint32_t i = 0; i < DG__LENGTH(update_lists); i++) {

@@ -7,9 +7,12 @@
 
 /* Each update starts with the index that it is about, and holds a reference to each buffer in it. */
 
+/* Which of an object's values were written. With none of the first three they are only sent again. */
+enum { DG__SET_LOCATION = 1 << 0, DG__SET_ROTATION = 1 << 1, DG__SET_SCALE = 1 << 2, DG__RESENT = 1 << 3 };
+
 typedef struct dg__transform_update {
     uint32_t index;
-    int32_t rotation_mode;
+    uint16_t rotation_mode, written;
     dg__object_values values;
 } dg__transform_update;
 
@@ -17,6 +20,7 @@ typedef struct dg__transform_update {
 typedef struct dg__object_update {
     uint32_t index, serial, parent, flags;
     dg__label label;
+    const dg__object_settings *settings; /* of its item, if that has no evaluated copy */
 } dg__object_update;
 
 typedef struct dg__item_update {
@@ -46,14 +50,18 @@ typedef struct dg__update_list {
     uint32_t count;
     uint32_t *places; /* by index; filled only when frames pile up, for the first `placed` updates */
     uint32_t placed;
+    bool was_large;
 } dg__update_list;
+
+/* Arrays by object that the evaluating side has only once it needs them. */
+enum { DG__NEEDS_LABELS = 1 << 0, DG__NEEDS_COPIES = 1 << 1, DG__NEEDS_MESHES = 1 << 2, DG__NEEDS_OFFSETS = 1 << 3 };
 
 typedef struct dg__update_queue {
     dg__update_list moves, posts, items;
     dg__float_update *patches; /* only while it holds one frame, and about no item that has an update */
     uint32_t patch_count;
-    uint32_t object_slots, item_slots; /* one past the highest index in use */
-    bool has_labels, has_object_items;
+    uint32_t object_slots, item_slots; /* one past the highest index that has crossed */
+    uint8_t needs;
     double frame;
     uint64_t tag;
 } dg__update_queue;
@@ -64,9 +72,10 @@ dg_status dg__update_list_reserve(dg__heap *heap, dg__update_list *update_list, 
                                   uint32_t slots);
 /* Where the update about `index` goes: over an earlier one, or in a new place, which is zeroed. */
 void *dg__update_list_place(dg__update_list *update_list, size_t update_bytes, uint32_t index);
+void dg__object_update_release(dg__object_update *post);
 void dg__item_update_release(dg__item_update *post);
 void dg__unsent_floats_free(dg__heap *heap, dg__unsent_floats *unsent);
-void dg__update_queue_clear(dg__update_queue *box);
+void dg__update_queue_clear(dg__heap *heap, dg__update_queue *box);
 void dg__update_queue_free(dg__heap *heap, dg__update_queue *box);
 
 static inline bool dg__update_queue_is_empty(const dg__update_queue *box)
@@ -75,12 +84,14 @@ static inline bool dg__update_queue_is_empty(const dg__update_queue *box)
 }
 
 /*
- * intake.c. Taking a frame in goes through these steps in order. Only the first and the last two can fail, and all can
+ * intake.c. Taking a frame in goes through these steps in order. Those that give a status can fail, and all can
  * be repeated, with the same updates or later ones.
  */
-dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t new_objects); /* applies the patches too */
+/* Applies the patches too. Of the objects that will be taken in, `new_objects` need a node. */
+dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects);
 void dg__intake_items(dg__eval *eval, dg__update_queue *box);
 void dg__intake_object(dg__eval *eval, const dg__object_update *post);
+/* Then dg__placements_end, and dg__intake_move, which calls this. */
 void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__object_values *values,
                                int32_t rotation_mode);
 dg_status dg__intake_link(dg__eval *eval, uint32_t object);
@@ -89,45 +100,65 @@ dg_status dg__intake_link(dg__eval *eval, uint32_t object);
 /* All but the binding, for an update queue that holds the whole frame. Clears it if they succeed. */
 dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box);
 dg_status dg__eval_reserve_objects(dg__eval *eval, uint32_t capacity);
-/* Starts listing changes for readers. */
-dg_status dg__eval_start_tracking(dg__eval *eval);
 void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated);
 
 static inline bool dg__intake_needs_node(const dg__eval *eval, uint32_t index, uint32_t serial)
 {
-    return (serial & 1) != 0 && (index >= eval->object_capacity || eval->locals[index].node == 0);
+    return (serial & 1) != 0 && (index >= eval->object_capacity || eval->object_nodes[index] == 0);
 }
 
 enum { DG__LOOK_AHEAD = 16 };
 
-/* An object's node is known only once its row has arrived, so that is asked for later. */
+/* An object's row is known only once the table has arrived, so that is asked for later. */
 DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32_t sooner)
 {
-    __builtin_prefetch(&eval->locals[later], 1);
-    __builtin_prefetch(&eval->locals[later].node, 1);
-    __builtin_prefetch(&eval->graph->nodes[eval->locals[sooner].node], 1);
+    uint32_t row = dg__row_of(&eval->hierarchy, sooner);
+    __builtin_prefetch(&eval->results.current->rows[later]);
+    __builtin_prefetch(dg__page_of(&eval->hierarchy, row), 1);
+    __builtin_prefetch(&eval->hierarchy.locals[row], 1);
+    __builtin_prefetch(&eval->hierarchy.locals[row].rows[2][3], 1);
 }
 
-DG__INLINE void dg__local_store(dg__local *local, const dg__object_values *values, dg_quat rotation)
+/* Stores an object's local matrix. `reader` is the node that reads it, or 0 for the object's own. */
+DG__INLINE void dg__intake_local(dg__eval *eval, uint32_t object, uint32_t reader, const dg_matrix *local)
 {
-    local->location = dg__vec3(values->location);
-    local->rotation = rotation;
-    local->scale = dg__vec3(values->scale);
+    dg__hierarchy *hierarchy = &eval->hierarchy;
+    uint32_t row = dg__row_of(hierarchy, object);
+    dg__page *page = dg__page_of(hierarchy, row);
+    bool is_marked = dg__store(&hierarchy->locals[row], local, sizeof *local) && (page->swept & dg__bit_of(row));
+    if (is_marked) {
+        page->dirty |= dg__bit_of(row);
+        dg__page_list(hierarchy, row / DG__PAGE_SIZE);
+        eval->graph->pulls_current = false;
+    }
+    /* A profiler finds the cause in the node. */
+    if (!is_marked || reader != 0 || DG__UNLIKELY(eval->observer != NULL))
+        dg__node_tag(eval->graph, reader != 0 ? reader : eval->object_nodes[object]);
 }
 
-DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object_values *values, int32_t rotation_mode)
+/* For an object that has no evaluated copy. */
+DG__INLINE dg_matrix dg__simple_local_matrix(const dg__eval *eval, uint32_t object, const dg__object_values *values,
+                                             int32_t mode)
 {
-    dg__local *local = &eval->locals[index];
-    if (DG__UNLIKELY(local->node == 0))
+    if (eval->offsets != NULL && eval->offsets[object] != NULL)
+        return dg__offset_local_matrix(eval, object, values, mode, eval->offsets[object]);
+    return dg__matrix_compose(dg__vec3(values->location), dg__quat_of_mode(values->rotation, mode),
+                              dg__vec3(values->scale));
+}
+
+DG__INLINE void dg__intake_move(dg__eval *eval, uint32_t index, const dg__object_values *values, int32_t rotation_mode,
+                                uint32_t written)
+{
+    if (DG__UNLIKELY(dg__row_of(&eval->hierarchy, index) == 0))
         return;
-    dg_quat rotation = dg__quat_of_mode(values->rotation, rotation_mode);
-    DG__OBSERVE(eval, move, index, values, rotation_mode, rotation);
-    dg__local_store(local, values, rotation);
+    DG__OBSERVE(eval, move, index, rotation_mode, written);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
-    if (evaluated != NULL)
+    if (evaluated != NULL) {
         dg__intake_evaluated_move(eval, evaluated, values, rotation_mode);
-    else
-        dg__node_tag(eval->graph, local->node);
+        return;
+    }
+    dg_matrix local = dg__simple_local_matrix(eval, index, values, rotation_mode);
+    dg__intake_local(eval, index, 0, &local);
 }
 
 #endif

@@ -33,7 +33,7 @@ static uint32_t follow(const search *s, const vertex *from, uint32_t dependent)
 {
     if (dependent & DG__LINK_CUT)
         return 0;
-    uint32_t to = s->graph->marks[dependent];
+    uint32_t to = s->graph->marks[dependent & DG__LINK_NODE];
     return s->vertices[to].group == from->group ? to : 0;
 }
 
@@ -145,7 +145,7 @@ static void visit_links(const search *s, group range, void (*visit)(dg_graph *, 
         const dg__node *node = &s->graph->nodes[v->node];
         const uint32_t *dependents = dg__node_dependents(node);
         for (uint32_t k = 0; k < node->dependent_count; k++) {
-            candidate link = {.input = v->node, .reader = dependents[k]};
+            candidate link = {.input = v->node, .reader = dependents[k] & DG__LINK_NODE};
             if (follow(s, v, dependents[k]) == 0 ||
                 !dg__node_find_input(s->graph, link.input, link.reader, &link.place))
                 continue;

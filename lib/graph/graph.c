@@ -212,7 +212,8 @@ dg_status dg__node_create(dg_graph *graph, uint16_t kind, uint32_t slot, bool wa
 {
     uint32_t index;
     DG__TRY(take_slot(graph, &index));
-    uint16_t flags = (graph->nodes[index].flags & DG__NODE_LISTED) | (wanted ? DG__NODE_WANTED : DG__NODE_ASLEEP);
+    uint16_t flags = (graph->nodes[index].flags & DG__NODE_LISTED) | (wanted ? DG__NODE_WANTED : DG__NODE_ASLEEP) |
+                     (kind == graph->sweeper.kind ? DG__NODE_SWEPT : 0);
     graph->nodes[index] = (dg__node){.flags = flags, .kind = kind, .slot = slot};
     graph->wiring[index] = (dg__wiring){.serial = graph->wiring[index].serial + 1};
     graph->live++;
@@ -239,6 +240,8 @@ void dg__node_set_kind(dg_graph *graph, uint32_t node, uint16_t kind)
 {
     if (graph->nodes[node].kind == kind)
         return;
+    if (kind == graph->sweeper.kind || (graph->nodes[node].flags & DG__NODE_SWEPT))
+        dg__node_resweep(graph, node);
     graph->nodes[node].kind = kind;
     dg__node_update_eager(graph, node);
     dg__node_tag(graph, node);

@@ -7,8 +7,9 @@
 #include <depsgraph/graph.h>
 
 /* A link's ends keep these bits above the node's index. */
-#define DG__LINK_CUT 0x80000000U  /* left out to break a cycle */
-#define DG__LINK_FIRM 0x40000000U /* inputs only: cut only if its cycle has no other kind of link */
+#define DG__LINK_CUT 0x80000000U   /* left out to break a cycle */
+#define DG__LINK_FIRM 0x40000000U  /* inputs only: cut only if its cycle has no other kind of link */
+#define DG__LINK_SWEPT 0x40000000U /* dependents only: it leads to a swept node, so nothing is woken along it */
 #define DG__LINK_NODE 0x3FFFFFFFU
 
 /* A cause with this bit is no node, but an observer's number for an edit. */
@@ -28,6 +29,9 @@ enum {
     DG__NODE_HAS_CUT_INPUT = 1 << 10,
     DG__NODE_SPILLED_DEPENDENTS = 1 << 11,
     DG__NODE_SPILLED_INPUTS = 1 << 12,
+    DG__NODE_SWEPT = 1 << 13,   /* not scheduled: see dg__sweeper */
+    DG__NODE_RESWEEP = 1 << 14, /* DG__NODE_SWEPT may be wrong */
+    DG__NODE_PINNED = 1 << 15,  /* never swept */
 };
 
 enum { DG__INLINE_DEPENDENTS = 3, DG__BATCH_MAX = 64, DG__TALLIES = 8, DG__LEVEL_TIERS = 5 };
@@ -89,6 +93,21 @@ typedef struct dg__graph_observer {
     void (*forget)(struct dg__graph_observer *self, uint32_t node);
 } dg__graph_observer;
 
+/*
+ * Nothing waits for a node whose result only nodes of its own kind read, so its owner can work out all of those in one
+ * sweep, in an order that suits its memory, after every scheduled node has run. A node of the sweeper's kind is *swept*
+ * while all of its dependents are. It keeps its links, but no input wakes it: the input's kernel tells the sweeper.
+ */
+typedef struct dg__sweeper {
+    uint16_t kind; /* 0 if there is no sweeper */
+    void *user;
+    /* Before any node runs or is reviewed. */
+    dg_status (*prepare)(void *user);
+    /* The node has begun or ceased to be swept; or it is swept, and was tagged, fell asleep or woke. */
+    void (*review)(void *user, uint32_t node);
+    void (*sweep)(void *user);
+} dg__sweeper;
+
 struct dg_graph {
     dg__node *nodes;
     dg__wiring *wiring;
@@ -108,7 +127,9 @@ struct dg_graph {
     uint32_t level_capacity;
     dg__level_set dirty_levels;
 
-    bool needs_relevel, needs_resleep, running;
+    dg__sweeper sweeper;
+
+    bool needs_relevel, needs_resleep, needs_resweep, running;
     bool lost_cycle_node; /* one was destroyed, so a record in `cycles` may be dead */
     bool pulls_current;   /* no edit since marks were stamped with `pull_stamp` */
     uint32_t pull_stamp;
@@ -144,6 +165,7 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place);
 dg_status dg__node_set_inputs(dg_graph *graph, uint32_t reader, const uint32_t *inputs, uint32_t count);
 /* The same for one firm input, or none. */
 dg_status dg__node_set_input(dg_graph *graph, uint32_t reader, uint32_t input);
+void dg__node_set_swept(dg_graph *graph, uint32_t node, bool swept);
 bool dg__node_find_input(const dg_graph *graph, uint32_t input, uint32_t reader, uint32_t *place);
 void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut);
 void dg__node_clear_inputs(dg_graph *graph, uint32_t node);
@@ -164,10 +186,16 @@ void dg__graph_reconsider_cycles(dg_graph *graph);
 void dg__node_set_wanted(dg_graph *graph, uint32_t node, bool wanted);
 void dg__graph_settle_sleep(dg_graph *graph);
 
+/* swept.c */
+void dg__node_set_pinned(dg_graph *graph, uint32_t node, bool pinned);
+void dg__graph_settle_swept(dg_graph *graph);
+
 /* pull.c */
 dg_status dg__node_pull(dg_graph *graph, uint32_t node);
 
 /* run.c */
+/* How an evaluation and a pull both start. */
+dg_status dg__graph_prepare(dg_graph *graph);
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
 /* The workers that a kernel may split its work over: NULL while they share its level. */
 dg__workers *dg__batch_workers(const dg_batch *batch);
@@ -264,27 +292,16 @@ static inline void dg__node_tag(dg_graph *graph, uint32_t node)
     graph->pulls_current = false;
 }
 
-/* dg__node_tag in two halves. Threads may share the first, which does nothing to a node that is listed already. */
-static inline bool dg__node_tag_unlisted(const dg_graph *graph, uint32_t index)
-{
-    dg__node *node = &graph->nodes[index];
-    if (node->flags & DG__NODE_LISTED)
-        return false;
-    node->flags |= DG__NODE_DIRTY | DG__NODE_LISTED;
-    node->cause = graph->tagger;
-    return true;
-}
-
-static inline void dg__node_list(dg_graph *graph, uint32_t node)
-{
-    graph->touched[graph->touched_count++] = node;
-    graph->pulls_current = false;
-}
-
 static inline void dg__node_relevel(dg_graph *graph, uint32_t node)
 {
     dg__node_touch(graph, node, DG__NODE_RELEVEL);
     graph->needs_relevel = true;
+}
+
+static inline void dg__node_resweep(dg_graph *graph, uint32_t node)
+{
+    dg__node_touch(graph, node, DG__NODE_RESWEEP);
+    graph->needs_resweep = true;
 }
 
 static inline void dg__node_update_eager(dg_graph *graph, uint32_t index)

@@ -104,7 +104,7 @@ static void count_waits(dg_graph *graph, uint32_t count)
         const uint32_t *dependents = dg__node_dependents(node);
         for (uint32_t k = 0; k < node->dependent_count; k++)
             if (!(dependents[k] & DG__LINK_CUT))
-                graph->marks[dependents[k]]++;
+                graph->marks[dependents[k] & DG__LINK_NODE]++;
     }
 }
 
@@ -135,12 +135,13 @@ static uint32_t level_in_order(dg_graph *graph, uint32_t count, uint32_t *highes
         for (uint32_t k = 0; k < node->dependent_count; k++) {
             if (dependents[k] & DG__LINK_CUT)
                 continue;
-            dg__node *dependent = &graph->nodes[dependents[k]];
+            uint32_t index = dependents[k] & DG__LINK_NODE;
+            dg__node *dependent = &graph->nodes[index];
             dependent->level = DG__MAX(dependent->level, node->level + 1);
             dependent->flags |= node->flags & DG__NODE_BELOW_CYCLE;
-            if (--graph->marks[dependents[k]] == 0) {
-                graph->marks[dependents[k]] = ready | ready_bit;
-                ready = dependents[k];
+            if (--graph->marks[index] == 0) {
+                graph->marks[index] = ready | ready_bit;
+                ready = index;
             }
         }
     }

@@ -83,13 +83,16 @@ dg_status dg__node_link(dg_graph *graph, uint32_t input, uint32_t reader, uint32
     DG__TRY(make_room_for_input(graph, reader));
 
     uint32_t out = from->dependent_count++, in = graph->wiring[reader].input_count++;
-    dg__node_dependents(from)[out] = reader;
+    bool is_swept = (graph->nodes[reader].flags & DG__NODE_SWEPT) != 0;
+    dg__node_dependents(from)[out] = reader | (is_swept ? DG__LINK_SWEPT : 0);
     backs_of(graph, input)[out] = in;
     dg__node_inputs(graph, reader)[in] = (dg__input){input | bits, out};
     graph->link_count++;
 
     if (graph->nodes[reader].flags & DG__NODE_ASLEEP)
         graph->wiring[input].idle_dependents++;
+    if (!is_swept && (from->flags & DG__NODE_SWEPT))
+        dg__node_resweep(graph, input);
     dg__node_review_sleep(graph, input);
     dg__node_update_eager(graph, reader);
     place_above(graph, input, reader);
@@ -119,6 +122,8 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place)
 
     if ((link.node & DG__LINK_CUT) || (to->flags & DG__NODE_ASLEEP))
         graph->wiring[input].idle_dependents--;
+    if (from->kind == graph->sweeper.kind && !((from->flags | to->flags) & DG__NODE_SWEPT))
+        dg__node_resweep(graph, input);
     dg__node_review_sleep(graph, input);
     dg__node_update_eager(graph, reader);
     if ((from->flags & to->flags & DG__NODE_ON_CYCLE) || (last == 0 && to->level > LEVEL_SLACK))
@@ -156,6 +161,17 @@ void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut
         graph->nodes[reader].flags |= DG__NODE_HAS_CUT_INPUT;
     dg__node_review_sleep(graph, input);
     dg__node_tag(graph, reader);
+}
+
+void dg__node_set_swept(dg_graph *graph, uint32_t node, bool swept)
+{
+    uint16_t *flags = &graph->nodes[node].flags;
+    *flags = (uint16_t)((*flags & ~DG__NODE_SWEPT) | (swept ? DG__NODE_SWEPT : 0));
+    const dg__input *inputs = dg__node_inputs(graph, node);
+    for (uint32_t i = 0; i < graph->wiring[node].input_count; i++) {
+        uint32_t *end = &dg__node_dependents(&graph->nodes[inputs[i].node & DG__LINK_NODE])[inputs[i].back];
+        *end = (*end & ~DG__LINK_SWEPT) | (swept ? DG__LINK_SWEPT : 0);
+    }
 }
 
 /* Searches whichever end has fewer links. */

@@ -17,9 +17,9 @@ static uint32_t current_stamp(dg_graph *graph)
 
 dg_status dg__node_pull(dg_graph *graph, uint32_t node)
 {
-    memset(graph->tallies, 0, sizeof graph->tallies);
-    if (graph->needs_relevel)
-        DG__TRY(dg__graph_repair_levels(graph));
+    if (graph->nodes[node].kind == graph->sweeper.kind)
+        dg__node_set_pinned(graph, node, true);
+    DG__TRY(dg__graph_prepare(graph));
     /* With nothing pending, only sleeping nodes can be behind, and no node that is awake depends on one. */
     uint16_t behind = graph->touched_count == 0 ? DG__NODE_ASLEEP : 0;
     uint32_t stamp = current_stamp(graph), depth = 0, next = node;

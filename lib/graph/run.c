@@ -20,7 +20,8 @@ static void fetch_dependents(const dg__runner *r, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         const dg__node *node = &nodes[r->batch.members[i]];
         for (uint32_t k = 0; node->dependent_count <= DG__INLINE_DEPENDENTS && k < node->dependent_count; k++)
-            DG__FETCH_AT(nodes, (node->dependents[k] & DG__LINK_NODE) * sizeof *nodes, 3);
+            if (!(node->dependents[k] & DG__LINK_SWEPT))
+                DG__FETCH_AT(nodes, (node->dependents[k] & DG__LINK_NODE) * sizeof *nodes, 3);
     }
 }
 
@@ -192,14 +193,29 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
     return shared;
 }
 
-static void schedule(dg__runner *r)
+static dg_status run_scheduled(dg_graph *graph)
 {
-    dg_graph *graph = r->graph;
-    r->status = dg__enqueue_touched(graph);
+    dg__runner r;
+    dg__runner_start(&r, graph, DG__ALONE, 0);
+    r.status = dg__enqueue_touched(graph);
     bool has_workers = dg__workers_count(graph->workers) > 1;
     for (uint32_t level, shared_last = UINT32_MAX; dg__take_lowest_level(&graph->dirty_levels, &level);)
-        if (run_level(r, level, has_workers && level != shared_last))
+        if (run_level(&r, level, has_workers && level != shared_last))
             shared_last = level;
+    dg__runner_finish(&r);
+    return r.status;
+}
+
+dg_status dg__graph_prepare(dg_graph *graph)
+{
+    memset(graph->tallies, 0, sizeof graph->tallies);
+    if (graph->sweeper.kind != 0)
+        DG__TRY(graph->sweeper.prepare(graph->sweeper.user));
+    if (graph->needs_relevel)
+        DG__TRY(dg__graph_repair_levels(graph));
+    if (graph->needs_resweep)
+        dg__graph_settle_swept(graph);
+    return DG_OK;
 }
 
 dg_status dg_graph_evaluate(dg_graph *graph)
@@ -208,21 +224,15 @@ dg_status dg_graph_evaluate(dg_graph *graph)
         return DG_EINVAL;
     if (graph->running)
         return DG_EBUSY;
-    memset(graph->tallies, 0, sizeof graph->tallies);
-    if (graph->touched_count == 0 && !graph->needs_relevel)
-        return DG_OK;
-    if (graph->needs_relevel)
-        DG__TRY(dg__graph_repair_levels(graph));
+    DG__TRY(dg__graph_prepare(graph));
     if (graph->needs_resleep)
         dg__graph_settle_sleep(graph);
-
-    dg__runner r;
-    dg__runner_start(&r, graph, DG__ALONE, 0);
     graph->running = true;
-    schedule(&r);
-    dg__runner_finish(&r);
+    dg_status status = graph->touched_count != 0 ? run_scheduled(graph) : DG_OK;
+    if (status == DG_OK && graph->sweeper.kind != 0)
+        graph->sweeper.sweep(graph->sweeper.user);
     graph->running = false;
-    return r.status;
+    return status;
 }
 
 dg_status dg__node_run_alone(dg_graph *graph, uint32_t node)

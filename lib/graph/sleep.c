@@ -23,7 +23,7 @@ static void spread(dg_graph *graph, uint32_t start, bool asleep)
     graph->scratch[count++] = start;
     while (count != 0) {
         uint32_t index = graph->scratch[--count];
-        if (!asleep && (graph->nodes[index].flags & DG__NODE_DIRTY))
+        if (graph->nodes[index].flags & (asleep ? DG__NODE_SWEPT : DG__NODE_SWEPT | DG__NODE_DIRTY))
             dg__node_touch(graph, index, 0);
         const dg__input *inputs = dg__node_inputs(graph, index);
         for (uint32_t place = 0; place < graph->wiring[index].input_count; place++) {

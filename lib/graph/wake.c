@@ -75,7 +75,7 @@ static __attribute__((noinline)) bool wake_quickly(dg__runner *r, waking *at, co
     for (;;) {
         for (uint32_t cause = *member; dependent != end; dependent++) {
             uint32_t index = *dependent;
-            if (DG__UNLIKELY(index & DG__LINK_CUT))
+            if (index & (DG__LINK_CUT | DG__LINK_SWEPT))
                 continue;
             dg__node *node = &nodes[index];
             uint32_t flags = dg__node_flags(node);

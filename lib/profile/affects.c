@@ -55,7 +55,7 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
     const dg__eval *eval = set->eval;
     const dg__evaluated *evaluated = target->evaluated;
     if (evaluated == NULL) {
-        dg__select(set, eval->locals[target->object].node);
+        dg__select(set, eval->object_nodes[target->object]);
         return DG_OK;
     }
     select_value_watchers(set, evaluated);

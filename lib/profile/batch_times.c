@@ -38,13 +38,9 @@ static uint32_t note_members(dg__profiler *self, const dg__batch *batch, float e
     return wasted;
 }
 
-static dg_status run_timed(dg__profiler *self, const dg__kind *kind, const dg__batch *batch)
+static void note_batch(dg__profiler *self, const dg__kind *kind, const dg__batch *batch, uint64_t start, uint64_t ns)
 {
     const dg_graph *graph = self->eval->graph;
-    uint64_t start = uv_hrtime();
-    DG__TRY(kind->info.kernel(kind->info.user, &batch->visible));
-    uint64_t ns = uv_hrtime() - start;
-
     uint32_t count = batch->visible.count, wasted = note_members(self, batch, (float)ns / (float)count);
     dg__track *track = &self->tracks[batch->visible.worker];
     struct dg__kind_cost *row = &track->kinds[kind - graph->kinds];
@@ -63,7 +59,22 @@ static dg_status run_timed(dg__profiler *self, const dg__kind *kind, const dg__b
         track->next_slice = 0;
         track->has_wrapped = true;
     }
+}
+
+static dg_status run_timed(dg__profiler *self, const dg__kind *kind, const dg__batch *batch)
+{
+    uint64_t start = uv_hrtime();
+    DG__TRY(kind->info.kernel(kind->info.user, &batch->visible));
+    note_batch(self, kind, batch, start, uv_hrtime() - start);
     return DG_OK;
+}
+
+/* What the application runs through the graph's own calls belongs to no frame. */
+static bool is_in_frame(const dg__profiler *self)
+{
+    const dg_graph *graph = self->eval->graph;
+    return self->phase == DG__PHASE_RUN && graph->used <= self->node_capacity &&
+           graph->kind_count <= self->kind_capacity;
 }
 
 /* The batch is narrowed where it lies, since a kernel finds its runner by the batch's address. */
@@ -88,12 +99,46 @@ dg_status dg__time_batch(dg__graph_observer *observer, const dg__kind *kind, dg_
 {
     dg__profiler *self = (dg__profiler *)observer;
     const dg_graph *graph = self->eval->graph;
-    /* What the application runs through the graph's own calls belongs to no frame. */
-    if (self->phase != DG__PHASE_RUN || graph->used > self->node_capacity || graph->kind_count > self->kind_capacity)
+    if (!is_in_frame(self))
         return kind->info.kernel(kind->info.user, &batch->visible);
     bool is_slow =
         kind->info.cost_ns >= SLOW_NS || self->tracks[batch->visible.worker].kinds[kind - graph->kinds].is_slow;
     return is_slow ? run_one_by_one(self, kind, batch) : run_timed(self, kind, batch);
+}
+
+/* No input wakes a swept node, so its cause is worked out here: an edit of this frame, or else an input that changed.
+ */
+static void find_cause(const dg__profiler *self, uint32_t node)
+{
+    const dg_graph *graph = self->eval->graph;
+    const dg__input *inputs = dg__node_inputs(graph, node);
+    if (dg__is_recent_cause(self, graph->nodes[node].cause))
+        return;
+    for (uint32_t i = 0; i < graph->wiring[node].input_count; i++) {
+        uint32_t input = inputs[i].node & DG__LINK_NODE;
+        if (self->samples[input].stamp == (dg__frame_stamp(self) | 1)) {
+            graph->nodes[node].cause = input;
+            return;
+        }
+    }
+}
+
+void dg__time_swept_page(dg__observer *observer, const dg__swept_page *page)
+{
+    dg__profiler *self = (dg__profiler *)observer;
+    const dg__eval *eval = self->eval;
+    uint64_t ns = uv_hrtime() - page->start;
+    uint8_t changed[DG__PAGE_SIZE];
+    dg__batch batch = {.visible = {.worker = page->worker, .changed = changed}};
+    if (!is_in_frame(self))
+        return;
+    DG__EACH_BIT (row, page->page * DG__PAGE_SIZE, page->ran) {
+        changed[batch.visible.count] = (page->changed & dg__bit_of(row)) != 0;
+        batch.members[batch.visible.count++] = eval->object_nodes[eval->results.current->objects[row]];
+    }
+    note_batch(self, &eval->graph->kinds[eval->transform_kind], &batch, page->start, ns);
+    for (uint32_t i = 0; i < batch.visible.count; i++)
+        find_cause(self, batch.members[i]);
 }
 
 void dg__forget_sample(dg__graph_observer *observer, uint32_t node)

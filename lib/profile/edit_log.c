@@ -122,7 +122,7 @@ static void note_item(dg__observer *observer, uint32_t index, const dg__entry *b
 static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_item object)
 {
     dg__eval *eval = self->eval;
-    uint32_t node = eval->locals[post->index].node;
+    uint32_t node = eval->object_nodes[post->index];
     const dg__evaluated *evaluated = dg__evaluated_of_object(eval, post->index);
     eval->graph->tagger = 0;
     note(self, (dg__edit){.subject = object, .verb = DG__ADDED, .relinks = true});
@@ -131,6 +131,25 @@ static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_
     eval->graph->nodes[node].cause = eval->graph->tagger;
     if (evaluated != NULL)
         eval->changed.places[evaluated->index].tagger = eval->graph->tagger;
+}
+
+/* Of an object that has no evaluated copy, the evaluating side keeps only what has an effect. */
+static void note_simple_settings(dg__profiler *self, const dg__object_update *post, dg_item object)
+{
+    const dg__eval *eval = self->eval;
+    const dg__object_settings *old = eval->offsets != NULL ? eval->offsets[post->index] : NULL;
+    const dg__object_settings *now = post->settings != NULL ? post->settings : &dg__object_defaults;
+    size_t start = offsetof(dg__object_settings, delta_location),
+           inverse = offsetof(dg__object_settings, matrix_parent_inverse);
+    uint32_t earlier = self->frame.visible.edits;
+    if (now->data.index != eval->results.current->shows[post->index])
+        note(self, (dg__edit){.subject = object, .property = "data"});
+    for (const dg_property_info *row = self->object_type->properties; row->name != NULL; row++)
+        if (row->offset >= start && row->offset <= inverse &&
+            differs(row, old != NULL ? old : &dg__object_defaults, now))
+            note(self, (dg__edit){.subject = object, .property = row->name});
+    if (self->frame.visible.edits != earlier)
+        eval->graph->nodes[eval->object_nodes[post->index]].cause = eval->graph->tagger;
 }
 
 static void note_post(dg__observer *observer, const dg__object_update *post)
@@ -150,12 +169,14 @@ static void note_post(dg__observer *observer, const dg__object_update *post)
     uint32_t flipped = post->flags ^ eval->object_flags[post->index];
     if (flipped & DG__OBJECT_WORLD_SPACE)
         note(self, (dg__edit){.subject = object, .property = "world_space", .relinks = true});
-    else if (!(post->flags & DG__OBJECT_WORLD_SPACE) && post->parent != eval->locals[post->index].parent)
+    else if (!(post->flags & DG__OBJECT_WORLD_SPACE) && post->parent != dg__parent_of(eval, post->index))
         note(self, (dg__edit){.subject = object, .property = "parent", .relinks = true});
     if (flipped & DG__OBJECT_SHOWN)
         note(self, (dg__edit){.subject = object, .verb = post->flags & DG__OBJECT_SHOWN ? DG__SHOWN : DG__HIDDEN});
     if (post->label.name != old_name)
         note(self, (dg__edit){.subject = object, .verb = DG__RENAMED});
+    if ((post->serial & 1) && dg__evaluated_of_object(eval, post->index) == NULL)
+        note_simple_settings(self, post, object);
 }
 
 static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item object)
@@ -165,29 +186,25 @@ static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item 
            self->edits[place].verb == DG__ADDED && dg__same_item(self->edits[place].subject, object);
 }
 
-static void note_move(dg__observer *observer, uint32_t index, const dg__object_values *values, int32_t mode,
-                      dg_quat rotation)
+static void note_move(dg__observer *observer, uint32_t index, int32_t mode, uint32_t written)
 {
     dg__profiler *self = begin_update(observer);
     dg_graph *graph = self->eval->graph;
-    const dg__local *local = &self->eval->locals[index];
-    uint32_t cause = graph->nodes[local->node].cause;
+    uint32_t cause = graph->nodes[self->eval->object_nodes[index]].cause;
     dg_item object = {index | DG__OBJECT_BIT, dg__object_handle(self->eval, index).serial};
-    if (is_fresh_addition(self, cause, object)) {
-        graph->tagger = cause;
+    if (is_fresh_addition(self, cause, object) || written == DG__RESENT) {
+        graph->tagger = dg__is_recent_cause(self, cause) ? cause : 0;
         return;
     }
-    if (!dg__same_bits(&local->location, values->location, sizeof values->location))
+    if (written & DG__SET_LOCATION)
         note(self, (dg__edit){.subject = object, .property = "location"});
-    if (!dg__same_bits(&local->rotation, &rotation, sizeof rotation))
+    if (written & DG__SET_ROTATION)
         note(self, (dg__edit){.subject = object,
                               .property = mode == DG__QUATERNION   ? "rotation_quaternion"
                                           : mode == DG__AXIS_ANGLE ? "rotation_axis_angle"
                                                                    : "rotation_euler"});
-    if (!dg__same_bits(&local->scale, values->scale, sizeof values->scale))
+    if (written & DG__SET_SCALE)
         note(self, (dg__edit){.subject = object, .property = "scale"});
-    if (graph->tagger == 0)
-        note(self, (dg__edit){.subject = object});
 }
 
 static void note_time(dg__observer *observer, bool is_new_frame)
@@ -219,7 +236,7 @@ void dg__edit_log_settle(dg__profiler *self)
         const dg__edit *edit = &self->edits[i];
         uint32_t object = edit->subject.index & ~DG__OBJECT_BIT;
         if (edit->relinks && is_live(eval, edit->subject) && dg__evaluated_of_object(eval, object) == NULL)
-            eval->graph->nodes[eval->locals[object].node].cause = cause_of(self, i);
+            eval->graph->nodes[eval->object_nodes[object]].cause = cause_of(self, i);
     }
     self->has_relinks = false;
     self->applied_edits = kept_edits(self);

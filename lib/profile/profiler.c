@@ -211,9 +211,11 @@ dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *options)
     dg__profiler *self = dg__block_new(scene->heap, sizeof *self);
     if (self == NULL)
         return dg__explain(scene, DG_ENOMEM);
-    self->observer = (dg__observer){.graph = {dg__time_batch, dg__forget_sample}, .enter = enter};
+    self->observer =
+        (dg__observer){.graph = {dg__time_batch, dg__forget_sample}, .enter = enter, .swept = dg__time_swept_page};
     dg__edit_log_attach(&self->observer);
     self->eval = scene->eval;
+    self->object_type = scene->object_type;
     self->options = chosen;
     self->frame.visible.number = scene->publisher->frame.number;
     self->phase = DG__PHASE_DONE;

@@ -96,6 +96,7 @@ typedef struct dg__spike {
 typedef struct dg__profiler {
     dg__observer observer; /* first, so that a hook leads back here */
     dg__eval *eval;
+    const dg__type *object_type;
     dg_profile_options options;
 
     /* By node. */
@@ -178,6 +179,7 @@ static inline uint32_t dg__time_of_tally(uint32_t tally)
 
 /* batch_times.c */
 dg_status dg__time_batch(dg__graph_observer *observer, const dg__kind *kind, dg__batch *batch);
+void dg__time_swept_page(dg__observer *observer, const dg__swept_page *page);
 void dg__forget_sample(dg__graph_observer *observer, uint32_t node);
 
 /* edit_log.c */

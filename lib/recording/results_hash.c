@@ -75,29 +75,36 @@ static void replace_term(dg__results_hash *self, uint64_t *term, uint64_t hash)
     *term = hash;
 }
 
-static void update_materials(dg__results_hash *self, const dg__snapshot_table *table)
+static void update_materials(dg__results_hash *self, const dg_snapshot *snapshot)
 {
+    const dg__snapshot_table *table = &snapshot->tables[DG__MATERIAL_TABLE];
     for (uint32_t i = 0; i < table->gone_count; i++)
         replace_term(self, &self->materials[table->gone[i].index], 0);
-    for (uint32_t i = 0; i < table->changes.count; i++) {
-        uint32_t index = table->changes.indices[i];
-        const char *values = table->records[index];
+    DG__EACH_INDEX (index, &table->changes.indices) {
+        const char *values = snapshot->results->records[index];
         replace_term(self, &self->materials[index],
                      dg__mix_words(0, values + offsetof(dg_material_values, base_color), MATERIAL_WORDS));
     }
 }
 
-static void update_objects(dg__results_hash *self, const dg__snapshot_table *table)
+static void update_whole(dg__results_hash *self, const dg__results *results, uint32_t index)
 {
+    struct dg__hashed_object *object = &self->objects[index];
+    replace_term(self, &object->whole, dg__mix_words(object->content, dg__world_in(results, index), MATRIX_WORDS));
+}
+
+static void update_objects(dg__results_hash *self, const dg_snapshot *snapshot)
+{
+    const dg__snapshot_table *table = &snapshot->tables[DG__OBJECT_TABLE];
+    const dg__results *results = snapshot->results;
     for (uint32_t i = 0; i < table->gone_count; i++)
         replace_term(self, &self->objects[table->gone[i].index].whole, 0);
-    for (uint32_t i = 0; i < table->changes.count; i++) {
-        uint32_t index = table->changes.indices[i];
-        struct dg__hashed_object *object = &self->objects[index];
-        if (table->changes.flags[index] != DG_CHANGE_TRANSFORM)
-            object->content = dg__mix_number(hash_content(self, dg__record_at(table->records, index)), index);
-        replace_term(self, &object->whole, dg__mix_words(object->content, &table->worlds[index], MATRIX_WORDS));
+    DG__EACH_INDEX (index, &table->changes.indices) {
+        self->objects[index].content = dg__mix_number(hash_content(self, dg__object_record_in(results, index)), index);
+        update_whole(self, results, index);
     }
+    DG__EACH_INDEX (row, &snapshot->moved)
+        update_whole(self, results, results->objects[row]);
 }
 
 dg_status dg__results_hash_update(dg__results_hash *self)
@@ -107,8 +114,8 @@ dg_status dg__results_hash_update(dg__results_hash *self)
         return DG_OK;
     DG__TRY(DG__RESERVE(self->reader->heap, self->objects, snapshot->tables[DG__OBJECT_TABLE].count));
     DG__TRY(DG__RESERVE(self->reader->heap, self->materials, snapshot->tables[DG__MATERIAL_TABLE].count));
-    update_materials(self, &snapshot->tables[DG__MATERIAL_TABLE]);
-    update_objects(self, &snapshot->tables[DG__OBJECT_TABLE]);
+    update_materials(self, snapshot);
+    update_objects(self, snapshot);
     return DG_OK;
 }
 

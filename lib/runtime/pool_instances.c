@@ -1,4 +1,5 @@
 /* Making a pool's instances, and moving them between life and idleness. */
+#include "eval/mesh_users.h"
 #include "runtime/pools.h"
 
 dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object)
@@ -150,7 +151,10 @@ void dg__pool_warm(dg_scene *scene, const dg__pool *pool, uint32_t count)
         for (uint32_t i = 0; i < dg__member_count(pool); i++) {
             const dg__evaluated *evaluated =
                 dg__evaluated_of_object(scene->eval, pool->instances[place]->members[i].index);
-            uint32_t node = evaluated != NULL ? dg__object_state_of(evaluated)->geometry_node : 0;
+            const dg__evaluated *mesh = dg__object_plain_mesh(scene->eval, pool->instances[place]->members[i].index);
+            uint32_t node = mesh != NULL        ? mesh->node
+                            : evaluated != NULL ? dg__object_state_of(evaluated)->geometry_node
+                                                : 0;
             if (node != 0 && dg__eval_run(scene->eval, node) != DG_OK)
                 return;
         }

@@ -26,7 +26,7 @@ static dg_status place_at(dg_scene *scene, dg_object at, placement *place)
     DG__TRY(dg_object_world_matrix(scene, at, columns));
     memcpy(place->location, &columns[12], sizeof place->location);
     place->has_location = true;
-    set_rotation(place, dg__quat_of_matrix(&scene->eval->worlds[at.index]));
+    set_rotation(place, dg__quat_of_matrix(dg__world_of(scene->eval, at.index)));
     return DG_OK;
 }
 

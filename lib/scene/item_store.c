@@ -3,14 +3,6 @@
 
 enum { MAX_ITEMS = 1 << 29 };
 
-static void mark_posted(dg_scene *scene, uint32_t item)
-{
-    if (item != 0 && !scene->items[item].is_posted) {
-        scene->items[item].is_posted = true;
-        scene->posted_items[scene->posted_item_count++] = item;
-    }
-}
-
 static uint32_t hash_name(uint32_t owner, const char *name)
 {
     return dg__hash_string(name, owner);
@@ -42,8 +34,8 @@ static void join(dg_scene *scene, uint32_t owner, uint32_t first, uint32_t secon
     *(first != 0 ? &items[first].entry.next : &items[owner].entry.first_child) = second;
     *(second != 0 ? &items[second].previous : &items[owner].last_child) = first;
     items[owner].entry.shape++;
-    mark_posted(scene, owner);
-    mark_posted(scene, first);
+    dg__mark_item_updated(scene, owner);
+    dg__mark_item_updated(scene, first);
 }
 
 static void link_after(dg_scene *scene, uint32_t item, uint32_t previous)
@@ -72,13 +64,16 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
         if (dg__same_item(old, target))
             continue;
         dg__relations_remove(&scene->references, item, i);
+        uint32_t aimed = dg__target_of(scene, target);
         if (!dg__is_none(target))
-            dg__relations_add(&scene->references, item, dg__target_of(scene, target), i);
+            dg__relations_add(&scene->references, item, aimed, i);
+        if (!scene->items[aimed].has_copy)
+            dg__mark_item_updated(scene, aimed);
         /* It must be bound even if it last crossed with this very handle, since the object may have a new item. */
         if (before != NULL && (target.index & DG__OBJECT_BIT))
             scene->items[item].entry.shape++;
     }
-    mark_posted(scene, item);
+    dg__mark_item_updated(scene, item);
     if (type->class_->touched != NULL)
         type->class_->touched(scene, item, before, after);
 }
@@ -169,6 +164,7 @@ static void occupy(dg_scene *scene, uint32_t item, dg__entry entry)
     entry.settings = dg__buffer_retain(entry.type->defaults);
     slot->entry = entry;
     slot->last_child = 0;
+    slot->is_holder = false;
     attach(scene, item, scene->items[entry.owner].last_child);
 }
 
@@ -254,7 +250,7 @@ static void replace_name(dg_scene *scene, uint32_t item, const char *name)
     list_name(scene, item, false);
     scene->items[item].entry.name = name;
     list_name(scene, item, true);
-    mark_posted(scene, item);
+    dg__mark_item_updated(scene, item);
 }
 
 static void swap_name(dg_scene *scene, dg__step *step)

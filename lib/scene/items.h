@@ -50,6 +50,14 @@ static inline dg_item dg__handle_of(const dg_scene *scene, uint32_t item)
     return item <= DG__ROOT ? DG__SCENE : (dg_item){item, entry->serial + scene->items[item].serial_lead};
 }
 
+static inline void dg__mark_item_updated(dg_scene *scene, uint32_t item)
+{
+    if (item != 0 && !scene->items[item].is_posted) {
+        scene->items[item].is_posted = true;
+        scene->posted_items[scene->posted_item_count++] = item;
+    }
+}
+
 /* The item after `item` in a walk of `top` and all that it owns, or 0. */
 static inline uint32_t dg__item_after(const dg_scene *scene, uint32_t top, uint32_t item)
 {

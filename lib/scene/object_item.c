@@ -40,7 +40,7 @@ static void resend_object(dg_scene *scene, uint32_t item, const void *before, co
 {
     if (before != NULL && after != NULL)
         return;
-    dg__mark_moved(scene, dg__entry_of(scene, item)->object);
+    dg__mark_moved(scene, dg__entry_of(scene, item)->object, DG__RESENT);
     dg__mark_updated(scene, dg__entry_of(scene, item)->object);
 }
 
@@ -113,23 +113,12 @@ dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object)
                               held->rotation_mode, held->flags, dg_object_item(dg__object_at(scene, held->parent)));
 }
 
-static dg__object_values values_of(const dg__transform *transform, int32_t mode)
-{
-    dg__transform picked = *transform;
-    dg__object_values values = {0};
-    picked.rotation_mode = mode;
-    memcpy(values.location, transform->location, sizeof values.location);
-    memcpy(values.scale, transform->scale, sizeof values.scale);
-    memcpy(values.rotation, dg__transform_rotation(&picked), dg__rotation_bytes(mode));
-    return values;
-}
-
 /* Stores what the object keeps, and leaves defaults in its place. */
 static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_settings *draft)
 {
     int32_t mode = draft->transform.rotation_mode;
-    dg__object_values values = values_of(&draft->transform, mode);
-    dg__object_values defaults = values_of(&dg__object_defaults.transform, mode);
+    dg__object_values values = dg__transform_values(&draft->transform, mode);
+    dg__object_values defaults = dg__transform_values(&dg__object_defaults.transform, mode);
     uint8_t flags = (draft->hide_viewport ? DG__OBJECT_HIDDEN : 0) | (draft->world_space ? DG__OBJECT_WORLD_SPACE : 0);
     DG__TRY(dg__object_reparent(scene, object, dg_item_object(draft->parent).index));
     DG__TRY(dg__object_set_values(scene, object, &values, mode, flags));
@@ -138,6 +127,18 @@ static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_se
     draft->parent = DG__SCENE;
     draft->hide_viewport = draft->world_space = false;
     return DG_OK;
+}
+
+/* Objects that were made alike hold one buffer. Takes over `draft`, and gives it or an equal one. */
+static void *share_settings(dg_scene *scene, uint32_t item, dg__object_settings *draft)
+{
+    uint32_t *recent = &scene->recent_objects[dg__hash_words(draft, sizeof *draft, 0) % DG__RECENT_OBJECTS];
+    const dg__entry *other = dg__entry_of(scene, *recent);
+    *recent = item;
+    if (other->type != scene->object_type || !dg__same_bits(other->settings, draft, sizeof *draft))
+        return draft;
+    dg__buffer_release(draft);
+    return dg__buffer_retain(other->settings);
 }
 
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft)
@@ -150,7 +151,7 @@ dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings
         dg__buffer_release(draft);
         return status;
     }
-    DG__TRY(dg__item_write(scene, item, draft));
+    DG__TRY(dg__item_write(scene, item, share_settings(scene, item, draft)));
     return dg__object_provide_holder(scene, object);
 }
 

@@ -46,7 +46,7 @@ static void enter(dg_scene *scene, uint32_t index)
     if (scene->labels != NULL)
         dg__object_list_label(scene, index, true);
     dg__mark_updated(scene, index);
-    dg__mark_moved(scene, index);
+    dg__mark_moved(scene, index, DG__RESENT);
 }
 
 static void leave(dg_scene *scene, uint32_t index)
@@ -175,7 +175,7 @@ dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
     *slot = (dg__object){.values.scale = {1, 1, 1},
                          .serial = slot->serial + 1,
                          .flags = DG__OBJECT_SHOWN,
-                         .is_moved = slot->is_moved,
+                         .written = slot->written,
                          .is_posted = slot->is_posted};
     if (copy != NULL)
         scene->labels[index].name = copy;

@@ -7,8 +7,14 @@ static void store_values(dg_scene *scene, uint32_t index, const dg__object_value
 {
     dg__object *object = &scene->objects[index];
     uint8_t toggled = (object->flags ^ flags) & OWN_FLAGS;
-    if (dg__store(&object->values, values, sizeof *values) || object->rotation_mode != mode)
-        dg__mark_moved(scene, index);
+    dg__object_values *held = &object->values;
+    bool is_turned =
+        dg__store(held->rotation, values->rotation, sizeof held->rotation) || object->rotation_mode != mode;
+    uint8_t written = (dg__store(held->location, values->location, sizeof held->location) ? DG__SET_LOCATION : 0) |
+                      (is_turned ? DG__SET_ROTATION : 0) |
+                      (dg__store(held->scale, values->scale, sizeof held->scale) ? DG__SET_SCALE : 0);
+    if (written != 0)
+        dg__mark_moved(scene, index, written);
     object->rotation_mode = (uint8_t)mode;
     object->flags ^= toggled;
     if (toggled != 0)
@@ -128,16 +134,18 @@ static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg
 }
 
 /* Callers mostly walk their objects in even steps, too long for the processor to follow by itself. */
-DG__INLINE void note_move(dg_scene *scene, uint32_t index)
+DG__INLINE void note_move(dg_scene *scene, uint32_t index, uint8_t written)
 {
     const uintptr_t steps_ahead = 16;
     dg__object *object = &scene->objects[index];
-    if (object->is_moved)
+    if (object->written != 0) {
+        object->written |= written;
         return;
+    }
     uintptr_t here = (uintptr_t)object, step = here - scene->last_moved;
     __builtin_prefetch((const void *)(here + steps_ahead * step), 1); /* NOLINT(performance-no-int-to-ptr) */
     scene->last_moved = here;
-    dg__mark_moved(scene, index);
+    dg__mark_moved(scene, index, written);
 }
 
 DG__INLINE bool can_store_at_once(const dg_scene *scene, dg_object object)
@@ -151,7 +159,7 @@ DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale
         return set_vector_slowly(scene, object, is_scale, v);
     dg__object *held = &scene->objects[object.index];
     if (store_vector(is_scale ? held->values.scale : held->values.location, v))
-        note_move(scene, object.index);
+        note_move(scene, object.index, is_scale ? DG__SET_SCALE : DG__SET_LOCATION);
     return DG_OK;
 }
 
@@ -211,7 +219,7 @@ static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, 
     if (!dg__is_journaling(scene)) {
         (void)store_quat(held->values.rotation, rotation);
         held->rotation_mode = DG__QUATERNION;
-        dg__mark_moved(scene, object.index);
+        dg__mark_moved(scene, object.index, DG__SET_ROTATION);
         return DG_OK;
     }
     dg__object_values values = held->values;
@@ -227,7 +235,7 @@ dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_quat rota
         return set_rotation_slowly(scene, object, words);
     dg__object *held = &scene->objects[object.index];
     if (store_quat(held->values.rotation, words))
-        note_move(scene, object.index);
+        note_move(scene, object.index, DG__SET_ROTATION);
     return DG_OK;
 }
 

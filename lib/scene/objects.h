@@ -50,12 +50,12 @@ static inline dg_object dg__object_at(const dg_scene *scene, uint32_t index)
     return (dg_object){index, scene->objects[index].serial};
 }
 
-static inline void dg__mark_moved(dg_scene *scene, uint32_t index)
+/* `written` is DG__SET_ bits, or DG__RESENT. */
+static inline void dg__mark_moved(dg_scene *scene, uint32_t index, uint8_t written)
 {
-    if (!scene->objects[index].is_moved) {
-        scene->objects[index].is_moved = true;
+    if (scene->objects[index].written == 0)
         scene->moved[scene->moved_count++] = index;
-    }
+    scene->objects[index].written |= written;
 }
 
 static inline void dg__mark_updated(dg_scene *scene, uint32_t index)
@@ -65,6 +65,10 @@ static inline void dg__mark_updated(dg_scene *scene, uint32_t index)
         scene->posted[scene->posted_count++] = index;
     }
 }
+
+/* copies.c. Decides which of the posted objects' items need an evaluated copy, and posts what follows from that. */
+void dg__settle_copies(dg_scene *scene);
+bool dg__item_needs_copy(const dg_scene *scene, uint32_t item);
 
 /* object_tree.c. Refuses a loop. Inside a group or not. */
 dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent);

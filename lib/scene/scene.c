@@ -102,7 +102,10 @@ static dg_status reserve(dg_scene *scene, uint32_t objects)
     dg_graph *graph = scene->eval->graph;
     uint32_t more = objects > scene->object_count ? objects - scene->object_count : 0;
     DG__TRY(dg__objects_reserve(scene, objects + 1));
+    DG__TRY(dg__results_open(&scene->eval->results));
     DG__TRY(dg__eval_reserve_objects(scene->eval, objects + 1));
+    /* Small trees leave a few rows of each page free. */
+    DG__TRY(dg__hierarchy_reserve_pages(&scene->eval->hierarchy, dg__pages_for(objects + objects / 8) + 1));
     return dg_graph_reserve(graph, graph->live + graph->retired + scene->posted_count + more);
 }
 

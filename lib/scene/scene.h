@@ -6,7 +6,7 @@
 #include "eval/naming.h"
 #include "eval/updates.h"
 
-enum { DG__MAX_OBJECTS = 1 << 29 };
+enum { DG__MAX_OBJECTS = 1 << 29, DG__RECENT_OBJECTS = 1024 };
 
 /* A slot whose serial gets here is never used again. */
 #define DG__LAST_SERIAL (UINT32_MAX - 3)
@@ -17,7 +17,8 @@ typedef struct dg__object {
     uint32_t serial; /* odd while alive */
     uint8_t flags;   /* DG__OBJECT_ bits */
     uint8_t rotation_mode;
-    bool is_moved, is_posted; /* in the scene's lists of those names */
+    uint8_t written; /* DG__SET_ bits; not 0 while it is in the scene's `moved` */
+    bool is_posted;  /* in the scene's `posted` */
     uint32_t parent, first_child;
     uint32_t next, previous; /* siblings: the first one's `previous` is the last. A free slot's `next` is free too. */
 } dg__object;
@@ -29,8 +30,10 @@ typedef struct dg__item {
     uint32_t twin;        /* its copy, while dg__duplicate runs */
     /* These outlast the item, since they say which lists its slot is in. */
     uint32_t next_unsettled;
-    bool is_unsettled, is_posted;
-    bool is_shown, is_visited;
+    bool is_unsettled : 1, is_posted : 1;
+    bool has_copy : 1; /* on the evaluating side, once what has been sent is taken in */
+    bool is_shown : 1, is_visited : 1;
+    bool is_holder : 1; /* an object has hung on its bones or vertices */
 } dg__item;
 
 typedef struct dg__journal {
@@ -87,6 +90,10 @@ struct dg_scene {
     uint32_t *posted_items;
     uint32_t posted_item_count;
     dg__unsent_floats patches; /* floats written in place: see dg__item_update_floats */
+    uint32_t copied_slots;     /* one past the highest item that has had an evaluated copy */
+    uint8_t needs;             /* DG__NEEDS_ bits */
+    uint32_t
+        recent_objects[DG__RECENT_OBJECTS]; /* their items, by a hash of their settings, for others to share those */
     dg__table item_names;
     dg__relation_index references; /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled;      /* collections whose visibility may have changed */

@@ -1,7 +1,7 @@
 /* Sends a frame's edits to the evaluating side: by update, or for objects inline, directly. */
 #include "scene/objects.h"
 
-enum { FEW_POSTS = 4, MOVES_TO_SHARE = 4096, CROSSED = 1 << 30 };
+enum { FEW_POSTS = 4, MOVES_TO_SHARE = 4096 };
 
 static dg__update_queue *open_box(dg_scene *scene)
 {
@@ -11,13 +11,6 @@ static dg__update_queue *open_box(dg_scene *scene)
 bool dg__can_update_floats(const dg_scene *scene)
 {
     return !dg__is_journaling(scene);
-}
-
-static void mark_posted(dg_scene *scene, uint32_t item)
-{
-    if (!scene->items[item].is_posted)
-        scene->posted_items[scene->posted_item_count++] = item;
-    scene->items[item].is_posted = true;
 }
 
 /* After an item's first patch each side has settings of its own, so later ones allocate and count nothing. */
@@ -44,7 +37,7 @@ dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset
     for (uint32_t i = 0; i < count; i++)
         memcpy((char *)scene->items[item].entry.settings + offset + i * sizeof(float), &values[i], sizeof(float));
     if (last >= DG__FLOAT_UPDATES_AN_ITEM) {
-        mark_posted(scene, item);
+        dg__mark_item_updated(scene, item);
         return DG_OK;
     }
     uint32_t *stretches = &unsent->stretches[item];
@@ -62,11 +55,11 @@ static void replace_patches_by_updates(dg_scene *scene, dg__update_queue *box)
 {
     dg__unsent_floats *unsent = &scene->patches;
     for (uint32_t i = 0; i < unsent->item_count; i++) {
-        mark_posted(scene, unsent->items[i]);
+        dg__mark_item_updated(scene, unsent->items[i]);
         unsent->stretches[unsent->items[i]] = 0;
     }
     for (uint32_t i = 0; i < box->patch_count; i++)
-        mark_posted(scene, box->patches[i].index);
+        dg__mark_item_updated(scene, box->patches[i].index);
     unsent->item_count = unsent->patch_count = box->patch_count = 0;
 }
 
@@ -79,7 +72,7 @@ static void post_patches(dg_scene *scene, dg__update_queue *box)
         const dg__item *item = &scene->items[index];
         if (i + DG__LOOK_AHEAD < unsent->item_count) {
             __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].entry.settings);
-            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].is_posted);
+            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].next_unsettled);
             __builtin_prefetch(scene->items[unsent->items[i + DG__LOOK_AHEAD / 2]].entry.settings);
         }
         unsent->stretches[index] = 0;
@@ -103,20 +96,23 @@ static void post_items(dg_scene *scene, dg__update_queue *box)
     post_patches(scene, box);
     for (uint32_t i = 0; i < scene->posted_item_count; i++) {
         uint32_t index = scene->posted_items[i];
-        const dg__entry *entry = dg__entry_of(scene, index);
+        dg__item *item = &scene->items[index];
+        bool had_copy = item->has_copy;
+        item->has_copy = dg__item_needs_copy(scene, index);
+        item->is_posted = false;
+        if (!had_copy && !item->has_copy)
+            continue;
         dg__item_update *post = dg__update_list_place(&box->items, sizeof *post, index);
         dg__item_update_release(post);
-        *post = (dg__item_update){.index = index,
-                                  .entry = entry->serial & 1 ? *entry : (dg__entry){.serial = entry->serial}};
+        *post = (dg__item_update){.index = index, .entry = item->has_copy ? item->entry : (dg__entry){0}};
         dg__buffer_retain(post->entry.name);
         dg__buffer_retain(post->entry.settings);
-        scene->items[index].is_posted = false;
+        scene->copied_slots = DG__MAX(scene->copied_slots, index + 1);
     }
     scene->posted_item_count = 0;
     box->object_slots = scene->object_slots;
-    box->item_slots = scene->item_slots;
-    box->has_labels = scene->labels != NULL;
-    box->has_object_items = scene->object_items != NULL;
+    box->item_slots = scene->copied_slots;
+    box->needs = scene->needs | (scene->labels != NULL ? DG__NEEDS_LABELS : 0);
     box->frame = scene->frame;
     box->tag = scene->tag;
 }
@@ -134,11 +130,14 @@ static uint32_t posted_serial(const dg__object *object)
     return object->serial + ((object->flags & DG__OBJECT_PARKED) != 0);
 }
 
-/* Its name is borrowed. */
+/* Its name and settings are borrowed. The items have been posted. */
 static dg__object_update post_of(const dg_scene *scene, uint32_t index)
 {
     const dg__object *object = &scene->objects[index];
-    dg__object_update post = {index, posted_serial(object), object->parent, object->flags, {0}};
+    dg__object_update post = {index, posted_serial(object), object->parent, object->flags, {0}, NULL};
+    uint32_t item = dg__item_of_object(scene, index);
+    if (item != 0 && !scene->items[item].has_copy)
+        post.settings = dg__settings_of(scene, item);
     if (scene->labels != NULL && (object->serial & 1))
         post.label = scene->labels[index];
     return post;
@@ -149,7 +148,8 @@ DG__INLINE void write_move(dg__transform_update *move, dg__object *object, uint3
     move->values = object->values;
     move->index = index;
     move->rotation_mode = object->rotation_mode;
-    object->is_moved = false;
+    move->written |= object->written;
+    object->written = 0;
 }
 
 static void post_moves(dg_scene *scene, dg__update_list *update_list)
@@ -161,6 +161,7 @@ static void post_moves(dg_scene *scene, dg__update_list *update_list)
         for (dg__transform_update *moves = update_list->updates; done + DG__LOOK_AHEAD < count; done++) {
             __builtin_prefetch(&objects[moved[done + DG__LOOK_AHEAD]], 1);
             __builtin_prefetch(&moves[done + DG__LOOK_AHEAD], 1);
+            moves[done].written = 0;
             write_move(&moves[done], &objects[moved[done]], moved[done]);
         }
         update_list->count = (uint32_t)done;
@@ -174,6 +175,7 @@ static void post_moves(dg_scene *scene, dg__update_list *update_list)
 static dg_status finish_edits(dg_scene *scene)
 {
     dg__settle_visibility(scene);
+    dg__settle_copies(scene);
     if (scene->witness != NULL || !dg__update_queue_is_empty(open_box(scene)))
         replace_patches_by_updates(scene, open_box(scene));
     if (DG__UNLIKELY(scene->witness != NULL))
@@ -195,9 +197,10 @@ dg_status dg__scene_post(dg_scene *scene)
     for (uint32_t i = 0; i < scene->posted_count; i++) {
         uint32_t index = scene->posted[i];
         dg__object_update *post = dg__update_list_place(&box->posts, sizeof *post, index);
-        dg__buffer_release(post->label.name);
+        dg__object_update_release(post);
         *post = post_of(scene, index);
         dg__buffer_retain(post->label.name);
+        dg__buffer_retain(post->settings);
         scene->objects[index].is_posted = false;
     }
     scene->posted_count = 0;
@@ -212,26 +215,33 @@ DG__INLINE void fetch_moves_ahead(const dg_scene *scene, uint32_t place, uint32_
     dg__intake_prefetch(scene->eval, scene->moved[place + DG__LOOK_AHEAD], scene->moved[place + DG__LOOK_AHEAD / 2]);
 }
 
-/*
- * On any worker. An object that is plain, and whose node is not listed yet, touches nothing that another does but the
- * graph's list: its place in `moved` gets its node, with a mark, for the caller to add.
- */
-static void cross_plain_moves(void *user, uint32_t begin, uint32_t end)
+/* On any worker. A swept object with no evaluated copy shares only its page's marks with others. */
+static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
 {
     const dg_scene *scene = user;
     dg__eval *eval = scene->eval;
+    dg__hierarchy *hierarchy = &eval->hierarchy;
+    uint32_t page = 0;
+    uint64_t rows = 0;
     for (uint32_t i = begin; i < end; i++) {
-        uint32_t index = scene->moved[i];
+        uint32_t index = scene->moved[i], row = dg__row_of(hierarchy, index);
         dg__object *object = &scene->objects[index];
-        dg__local *local = &eval->locals[index];
         fetch_moves_ahead(scene, i, end);
-        if (local->node == 0 || dg__evaluated_of_object(eval, index) != NULL ||
-            !dg__node_tag_unlisted(eval->graph, local->node))
+        if (!(dg__page_of(hierarchy, row)->swept & dg__bit_of(row)) || dg__evaluated_of_object(eval, index) != NULL)
             continue;
-        dg__local_store(local, &object->values, dg__quat_of_mode(object->values.rotation, object->rotation_mode));
-        object->is_moved = false;
-        scene->moved[i] = local->node | CROSSED;
+        dg_matrix local = dg__simple_local_matrix(eval, index, &object->values, object->rotation_mode);
+        if (!dg__store(&hierarchy->locals[row], &local, sizeof local))
+            continue;
+        if (page != row / DG__PAGE_SIZE) {
+            dg__page_mark_dirty(hierarchy, page, rows);
+            page = row / DG__PAGE_SIZE;
+            rows = 0;
+        }
+        rows |= dg__bit_of(row);
+        object->written = 0;
+        scene->moved[i] = 0;
     }
+    dg__page_mark_dirty(hierarchy, page, rows);
 }
 
 static void cross_moves(dg_scene *scene)
@@ -240,35 +250,36 @@ static void cross_moves(dg_scene *scene)
     uint32_t count = scene->moved_count;
     if (count >= MOVES_TO_SHARE && eval->observer == NULL) {
         uint32_t left = 0;
-        dg__workers_split(eval->graph->workers, count, MOVES_TO_SHARE / 8, cross_plain_moves, scene);
-        for (uint32_t i = 0; i < count; i++)
-            if (scene->moved[i] & CROSSED)
-                dg__node_list(eval->graph, scene->moved[i] & ~CROSSED);
-            else
-                scene->moved[left++] = scene->moved[i];
+        dg__workers_split(eval->graph->workers, count, MOVES_TO_SHARE / 8, cross_swept_moves, scene);
+        eval->graph->pulls_current = false;
+        for (uint32_t i = 0; i < count; i++) {
+            scene->moved[left] = scene->moved[i];
+            left += scene->moved[i] != 0;
+        }
         count = left;
     }
     for (uint32_t i = 0; i < count; i++) {
         dg__object *object = &scene->objects[scene->moved[i]];
         fetch_moves_ahead(scene, i, count);
-        dg__intake_move(eval, scene->moved[i], &object->values, object->rotation_mode);
-        object->is_moved = false;
+        dg__intake_move(eval, scene->moved[i], &object->values, object->rotation_mode, object->written);
+        object->written = 0;
     }
     scene->moved_count = 0;
 }
 
-DG__INLINE void fetch_rows(const dg__eval *eval, uint32_t object)
+DG__INLINE void fetch_row(const dg__eval *eval, uint32_t object)
 {
-    __builtin_prefetch(&eval->locals[object], 1);
-    __builtin_prefetch(&eval->locals[object].node, 1);
-    __builtin_prefetch(&eval->worlds[object], 1);
-    __builtin_prefetch(&eval->worlds[object].rows[2][3], 1);
-}
-
-DG__INLINE void fetch_node(const dg__eval *eval, uint32_t object)
-{
-    __builtin_prefetch(&eval->graph->nodes[eval->locals[object].node], 1);
-    __builtin_prefetch(&eval->graph->wiring[eval->locals[object].node], 1);
+    const dg__hierarchy *hierarchy = &eval->hierarchy;
+    uint32_t row = dg__row_of(hierarchy, object);
+    const dg__page *page = dg__page_of(hierarchy, row);
+    __builtin_prefetch(page, 1);
+    __builtin_prefetch(page->parents, 1);
+    __builtin_prefetch(&page->tops, 1);
+    __builtin_prefetch(&hierarchy->locals[row], 1);
+    __builtin_prefetch(&eval->results.current->objects[row], 1);
+    __builtin_prefetch(&eval->results.current->worlds[row], 1);
+    __builtin_prefetch(&eval->graph->nodes[eval->object_nodes[object]], 1);
+    __builtin_prefetch(&eval->graph->wiring[eval->object_nodes[object]], 1);
 }
 
 /* A change of parent is a chain of cache misses. Asked for together, they come in two rounds. */
@@ -277,14 +288,9 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
     const dg__eval *eval = scene->eval;
     const dg__object *object = &scene->objects[index];
     __builtin_prefetch(&eval->object_flags[index], 1);
-    __builtin_prefetch(&eval->change_sets[DG__OBJECT_TABLE].presence[index], 1);
-    fetch_rows(eval, index);
-    fetch_rows(eval, object->parent);
-    fetch_rows(eval, object->first_child);
-    fetch_node(eval, index);
-    fetch_node(eval, object->parent);
-    fetch_node(eval, object->first_child);
-    fetch_node(eval, eval->locals[index].parent);
+    __builtin_prefetch(&eval->results.current->presence[DG__OBJECT_TABLE][index], 1);
+    fetch_row(eval, index);
+    fetch_row(eval, object->parent);
 }
 
 static dg_status cross_directly(dg_scene *scene, dg__update_queue *box)
@@ -300,14 +306,15 @@ static dg_status cross_directly(dg_scene *scene, dg__update_queue *box)
             fetch_family(scene, scene->posted[i]);
     for (uint32_t i = 0; i < scene->posted_count; i++)
         new_objects += dg__intake_needs_node(eval, scene->posted[i], posted_serial(&objects[scene->posted[i]]));
-    DG__TRY(dg__intake_prepare(eval, box, new_objects));
+    DG__TRY(dg__intake_prepare(eval, box, scene->posted_count, new_objects));
 
     dg__intake_items(eval, box);
-    dg__update_queue_clear(box);
+    dg__update_queue_clear(scene->heap, box);
     for (uint32_t i = 0; i < scene->posted_count; i++) {
         dg__object_update post = post_of(scene, scene->posted[i]);
         dg__intake_object(eval, &post);
     }
+    DG__TRY(dg__placements_end(&eval->hierarchy));
     cross_moves(scene);
     for (uint32_t i = 0; i < scene->posted_count; i++)
         DG__TRY(dg__intake_link(eval, scene->posted[i]));

@@ -2,11 +2,26 @@
 
 #include "eval/diagnostics.h"
 
+static void find_held(void *user)
+{
+    dg_scene *scene = user;
+    const dg__publisher *publisher = scene->publisher;
+    /* Each reader has one copy, the newest waits for all of them, and one more is written. */
+    uint32_t most = 2;
+    for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next, most++)
+        dg__reader_mark_held(reader);
+    if (publisher->mirror != NULL)
+        dg__mirror_mark_held(publisher->mirror);
+    scene->eval->results.least_copies = publisher->mirror != NULL ? most : 0;
+}
+
 dg_status dg__publisher_create(dg_scene *scene)
 {
     if ((scene->publisher = dg__block_new(scene->heap, sizeof *scene->publisher)) == NULL)
         return DG_ENOMEM;
     scene->publisher->frame.eval = scene->eval;
+    scene->eval->results.find_held = find_held;
+    scene->eval->results.user = scene;
     return DG_OK;
 }
 
@@ -40,7 +55,8 @@ void dg__publisher_destroy(dg_scene *scene)
         return;
     review_readers(publisher, true);
     dg__drop_notifiers(publisher);
-    dg__free_records(publisher, scene->heap);
+    dg__relations_free(scene->heap, &publisher->material_uses);
+    scene->eval->results.find_held = NULL;
     dg__block_free(scene->heap, publisher, sizeof *publisher);
 }
 
@@ -48,26 +64,12 @@ static dg_status prepare(dg__publisher *publisher, dg__eval *eval)
 {
     review_readers(publisher, false);
     if (publisher->readers != NULL || publisher->is_recording) {
-        DG__TRY(dg__eval_start_tracking(eval));
         DG__TRY(dg__update_records(publisher, eval));
         DG__TRY(dg__diagnostics_collect(eval, &publisher->frame.diagnostics));
     }
     for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next)
         DG__TRY(dg__reader_reserve(reader, &publisher->frame));
-    return publisher->mirror != NULL ? dg__mirror_reserve(publisher->mirror, eval) : DG_OK;
-}
-
-static void forget_changes(dg__eval *eval)
-{
-    for (uint32_t i = 0; i < eval->moved_count; i++)
-        eval->has_moved[eval->moved[i]] = 0;
-    eval->moved_count = 0;
-    for (dg__change_set *change_set = eval->change_sets; change_set < eval->change_sets + DG__TABLE_COUNT;
-         change_set++) {
-        for (uint32_t i = 0; i < change_set->changed_count; i++)
-            change_set->flags[change_set->changed[i]] = 0;
-        change_set->changed_count = 0;
-    }
+    return dg__results_prepare_seal(&eval->results);
 }
 
 dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
@@ -76,13 +78,16 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
     DG__OBSERVE(eval, enter, DG__PHASE_PUBLISH);
     DG__TRY(prepare(publisher, eval));
     publisher->frame.number++;
+    dg__results_seal(&eval->results);
+    publisher->published = eval->results.current;
     if (publisher->mirror != NULL)
-        dg__mirror_update(publisher->mirror, eval);
+        dg__mirror_update(publisher->mirror, eval->results.current);
     for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next)
         dg__reader_deliver(reader, &publisher->frame);
     dg__notify(publisher);
 
-    forget_changes(eval);
+    dg__results_forget_changes(&eval->results);
+    dg__index_set_clear(&eval->stale_meshes);
     memcpy(publisher->tallies, eval->tallies, sizeof eval->tallies);
     memset(eval->tallies, 0, sizeof eval->tallies);
     publisher->tree_steps = atomic_load_explicit(&eval->tree_steps, memory_order_relaxed);

@@ -16,11 +16,12 @@ typedef struct dg__graph_time {
 } dg__graph_time;
 
 typedef struct dg__publisher {
-    dg__frame frame; /* its records are kept only once there has been a reader */
-    bool is_recording;
-    uint32_t mesh_data;               /* the DG_MESH_ flags of all readers */
-    uint32_t prepared_data;           /* those that every shown record has */
-    dg__relation_index material_uses; /* from an object to the item of each material that it shows */
+    dg__frame frame;
+    const dg__results *published; /* the last frame's, which only a reader that has had it keeps from being reused */
+    bool is_recording;            /* records are kept only once there has been a reader */
+    uint32_t mesh_data;           /* the DG_MESH_ flags of all readers */
+    uint32_t prepared_data;       /* those that every shown record has */
+    dg__relation_index material_uses; /* from the item of a record to that of each material that it shows */
 
     _Atomic(dg_reader *) new_readers;
     _Atomic(dg_notifier *) new_notifiers;
@@ -48,17 +49,16 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval);
 
 /* records.c. Brings the frame's records up to date, and adds the changes that materials cause. Can be repeated. */
 dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval);
-void dg__free_records(dg__publisher *publisher, dg__heap *heap);
 
 /* notifier.c */
 void dg__notify(dg__publisher *publisher);
 void dg__drop_notifiers(dg__publisher *publisher);
 
-/* mirror.c: the world matrices, where the editing thread can read them while the evaluator is busy. */
+/* mirror.c: the last frame, for the editing thread to read world matrices from while the evaluator is busy. */
 dg_status dg__mirror_create(dg__eval *eval, dg__mirror **mirror);
 void dg__mirror_destroy(dg__mirror *mirror);
-dg_status dg__mirror_reserve(dg__mirror *mirror, const dg__eval *eval);
-void dg__mirror_update(dg__mirror *mirror, const dg__eval *eval);
+void dg__mirror_mark_held(const dg__mirror *mirror);
+void dg__mirror_update(dg__mirror *mirror, dg__results *results);
 bool dg__mirror_read(dg__mirror *mirror, dg_object object, dg_matrix *world);
 
 /* evaluator.c */

@@ -16,12 +16,16 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
                         "a reader's options have a wrong size, or a field that this release lacks");
     if (ours.mesh_data & ~(uint32_t)(DG_MESH_TRIANGLES | DG_MESH_NORMALS))
         return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a reader asks for mesh data that this release lacks");
+    if ((ours.flags & ~(uint32_t)DG_READER_SPANS) != 0)
+        return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a reader has a flag that this release lacks");
     dg_reader *made = dg__block_new(scene->heap, sizeof *made);
     if (made == NULL)
         return dg__explain(scene, DG_ENOMEM);
     made->heap = dg__heap_retain(scene->heap);
-    for (uint32_t i = 0; i < DG__LENGTH(made->snapshots); i++)
+    for (uint32_t i = 0; i < DG__LENGTH(made->snapshots); i++) {
         made->snapshots[i].mesh_data = ours.mesh_data;
+        made->snapshots[i].flags = ours.flags;
+    }
     made->middle = 1;
     made->back = 2;
     made->holders = 2;
@@ -32,14 +36,21 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
     return DG_OK;
 }
 
-static void free_table(dg__heap *heap, dg__snapshot_table *table)
+static void free_snapshot(dg__heap *heap, dg_snapshot *snapshot)
 {
-    for (size_t i = 0; i < dg__array_bytes(table->records) / sizeof *table->records; i++)
-        dg__buffer_release(table->records[i]);
-    void *arrays[] = {&table->presence,      &table->worlds,        &table->records,     &table->changes.indices,
-                      &table->changes.flags, &table->stale.indices, &table->stale.flags, &table->gone};
-    for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
-        dg__array_free(heap, arrays[i]);
+    for (dg__snapshot_table *table = snapshot->tables; table < snapshot->tables + DG__TABLE_COUNT; table++) {
+        dg__index_set_free(heap, &table->changes.indices);
+        dg__index_set_free(heap, &table->stale.indices);
+        dg__numbering_free(heap, &table->numbering);
+        dg__array_free(heap, &table->changes.flags);
+        dg__array_free(heap, &table->stale.flags);
+        dg__array_free(heap, &table->gone);
+    }
+    dg__index_set_free(heap, &snapshot->moved);
+    dg__index_set_free(heap, &snapshot->stale_rows);
+    dg__numbering_free(heap, &snapshot->moved_numbering);
+    dg__buffer_release(snapshot->results);
+    dg__buffer_release(snapshot->diagnostics);
 }
 
 void dg__reader_release(dg_reader *reader)
@@ -47,11 +58,8 @@ void dg__reader_release(dg_reader *reader)
     if (atomic_fetch_sub(&reader->holders, 1) != 1)
         return;
     dg__heap *heap = reader->heap;
-    for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++) {
-        for (int table = 0; table < DG__TABLE_COUNT; table++)
-            free_table(heap, &reader->snapshots[i].tables[table]);
-        dg__buffer_release(reader->snapshots[i].diagnostics);
-    }
+    for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++)
+        free_snapshot(heap, &reader->snapshots[i]);
     dg__block_free(heap, reader, sizeof *reader);
     dg__heap_release(heap);
 }
@@ -62,22 +70,49 @@ void dg_reader_destroy(dg_reader *reader)
         dg__reader_release(reader);
 }
 
-static void drop_empty_changes(dg__snapshot_table *table)
+/* The flags of an object's entry. One that has other changes gets its move there, and not in a second entry. */
+static uint16_t settle_move(dg_snapshot *snapshot, uint32_t object, uint16_t flags)
 {
-    dg__flag_list *changes = &table->changes;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < changes->count; i++) {
-        uint32_t index = changes->indices[i];
-        changes->flags[index] &= dg__is_shown(table->presence[index]) ? (uint16_t) ~(DG__LISTED | DG__LISTED_GONE) : 0;
-        changes->indices[kept] = index;
-        kept += changes->flags[index] != 0;
+    bool takes_spans = (snapshot->flags & DG_READER_SPANS) != 0;
+    uint32_t row = snapshot->results->rows[object];
+    flags &= takes_spans ? UINT16_MAX : (uint16_t)~DG_CHANGE_SLOT;
+    /* The renderer's buffer has no matrix for it yet, even if it was only hidden. */
+    if (takes_spans && (flags & DG_CHANGE_CREATED))
+        dg__index_set_add(&snapshot->moved, row);
+    if (flags == 0 || !dg__index_set_has(&snapshot->moved, row))
+        return flags;
+    if (!takes_spans)
+        snapshot->moved.masks[row / DG__PAGE_SIZE] &= ~dg__bit_of(row);
+    return flags | DG_CHANGE_TRANSFORM;
+}
+
+static void drop_empty_changes(dg_snapshot *snapshot, int which)
+{
+    dg__snapshot_table *table = &snapshot->tables[which];
+    dg__flag_set *changes = &table->changes;
+    DG__EACH_INDEX (index, &changes->indices) {
+        uint16_t flags = dg__is_shown(table->presence[index]) ? changes->flags[index] & ~DG__LISTED_GONE : 0;
+        changes->flags[index] = which == DG__OBJECT_TABLE ? settle_move(snapshot, index, flags) : flags;
+        if (changes->flags[index] == 0)
+            changes->indices.masks[index / DG__PAGE_SIZE] &= ~dg__bit_of(index);
     }
-    changes->count = kept;
-    kept = 0;
+    dg__number(&table->numbering, &changes->indices);
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < table->gone_count; i++)
         if (table->presence[table->gone[i].index] != table->gone[i].serial)
             table->gone[kept++] = table->gone[i];
     table->gone_count = kept;
+}
+
+static void finish_changes(dg_snapshot *snapshot)
+{
+    dg__index_set *moved = &snapshot->moved;
+    for (int which = 0; which < DG__TABLE_COUNT; which++)
+        drop_empty_changes(snapshot, which);
+    for (uint32_t i = 0; i < moved->page_count; i++)
+        moved->masks[moved->pages[i]] &= snapshot->results->shown_rows[moved->pages[i]];
+    if (!(snapshot->flags & DG_READER_SPANS))
+        dg__number(&snapshot->moved_numbering, moved);
 }
 
 const dg_snapshot *dg_reader_acquire(dg_reader *reader)
@@ -90,7 +125,7 @@ const dg_snapshot *dg_reader_acquire(dg_reader *reader)
         reader->front = atomic_exchange_explicit(&reader->middle, reader->front, memory_order_acq_rel) & ~DG__FRESH;
     dg_snapshot *snapshot = &reader->snapshots[reader->front];
     snapshot->is_repeat = !is_fresh;
-    for (int table = 0; is_fresh && table < DG__TABLE_COUNT; table++)
-        drop_empty_changes(&snapshot->tables[table]);
+    if (is_fresh)
+        finish_changes(snapshot);
     return snapshot;
 }

@@ -1,57 +1,61 @@
 /*
  * A reader has three snapshots. It holds the front one, the publisher writes the back one, and they trade through the
- * middle one. Each snapshot lists what has gone stale in it, so publishing copies only that; and what is stale in the
- * front one is the change list of the next.
+ * middle one. A snapshot is a copy of the results, which all readers share, and the reader's own change list. Each
+ * keeps a set of what has changed since it was written, and that of the front one is the change list of the next.
  */
 #ifndef DG_SNAPSHOT_READER_H
 #define DG_SNAPSHOT_READER_H
 
 #include "eval/object.h"
+#include "snapshot/numbering.h"
 
-/* What a frame holds of an object besides its matrix. A buffer; a plain object has none. */
+/* What a frame holds of an object besides its matrix. A buffer, which the plain users of a mesh share. */
 typedef struct dg__object_record {
     dg__geometry geometry;
     const void *shown[DG__EXTENSION_COUNT];
     bool has_bounds;
-    dg_bounds bounds; /* in the object's space */
+    dg_bounds bounds; /* in the object's space; without those of a deferred deformation */
 } dg__object_record;
 
-/* Indices, each listed once, with flags that are not 0 exactly for those listed. */
-typedef struct dg__flag_list {
-    uint32_t *indices;
+/* Indices with DG_CHANGE_ bits, which are 0 for any that is not in the set. */
+typedef struct dg__flag_set {
+    dg__index_set indices;
     uint16_t *flags;
-    uint32_t count;
-} dg__flag_list;
+} dg__flag_set;
 
-/* One snapshot's copy of one change set. */
 typedef struct dg__snapshot_table {
+    /* Those of the results. */
     uint32_t count;
-    uint32_t *presence;
-    dg_matrix *worlds;    /* objects only */
-    const void **records; /* a dg__object_record or a dg_material_values each; NULL until there is one */
-    /* Both since the snapshot's `base`. Acquiring drops the entries that came to nothing. */
-    dg__flag_list changes;
+    const uint32_t *presence;
+    /* Both since the snapshot's `base`. Acquiring drops the entries that came to nothing, and numbers the rest. */
+    dg__flag_set changes;
     dg_object *gone;
     uint32_t gone_count;
+    dg__numbering numbering;
 
     /* The publisher's alone, even while the reader holds the snapshot. */
-    dg__flag_list stale;
+    dg__flag_set stale;
     uint64_t vanished;
 } dg__snapshot_table;
 
 struct dg_snapshot {
+    const dg__results *results; /* NULL before the first frame */
     dg__snapshot_table tables[DG__TABLE_COUNT];
+    /* Rows, as in a table. Acquiring numbers those whose objects have no other change, unless the reader takes spans.
+     */
+    dg__index_set moved, stale_rows;
+    dg__numbering moved_numbering;
+    uint32_t capacities[DG__SECTION_COUNT]; /* of the results, when its sets were last sized */
     uint64_t number, base, tag;
     double frame;
     uint32_t shown;
-    uint32_t mesh_data; /* the DG_MESH_ flags of its reader; they never change */
+    uint32_t mesh_data, flags; /* the options of its reader; they never change */
     const char *const *diagnostics;
     bool is_repeat; /* acquired again, so it lists no changes */
 };
 
 enum {
     DG__FRESH = 4, /* in `middle`, beside the snapshot's place: the reader has not had it */
-    DG__LISTED = 1 << 15,
     DG__LISTED_GONE = 1 << 14
 };
 
@@ -69,7 +73,6 @@ struct dg_reader {
 /* All that goes into one frame. */
 typedef struct dg__frame {
     const dg__eval *eval;
-    const void **records[DG__TABLE_COUNT];
     const char *const *diagnostics;
     uint64_t number;
 } dg__frame;
@@ -81,14 +84,20 @@ void dg__reader_release(dg_reader *reader);
 dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record);
 
 /* deliver.c */
-void dg__copy_worlds(dg_matrix *to, const dg_matrix *from, const uint32_t *objects, uint32_t count);
+/* Sets `is_held` in the results that the reader has, or may yet take. */
+void dg__reader_mark_held(dg_reader *reader);
 dg_status dg__reader_reserve(dg_reader *reader, const dg__frame *frame);
 void dg__reader_deliver(dg_reader *reader, const dg__frame *frame);
 
-/* The record at `index` of an array that may be NULL or short. */
-static inline const void *dg__record_at(const void *const *records, uint32_t index)
+/* NULL if the object shows nothing but its matrix. */
+static inline const dg__object_record *dg__object_record_in(const dg__results *results, uint32_t object)
 {
-    return index < dg__array_bytes(records) / sizeof *records ? records[index] : NULL;
+    return object < results->counts[DG__OBJECT_TABLE] ? dg__record_at(results, results->shows[object]) : NULL;
+}
+
+static inline const dg_matrix *dg__world_in(const dg__results *results, uint32_t object)
+{
+    return &results->worlds[results->rows[object]];
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* Packs what changed about objects and materials into the records that snapshots share. */
+/* Packs what changed about objects, meshes and materials into the records that snapshots share. */
+#include "eval/mesh_users.h"
 #include "geometry/deformation.h"
 #include "snapshot/render_data.h"
 
@@ -24,24 +25,23 @@ static void widen_by_instances(dg__object_record *record, const dg__instance *in
             widen(record, dg__bounds_transform(&instances[i].matrix, bounds));
 }
 
-/* Gives NULL for an object that shows nothing but its matrix. */
-static dg_status make_object_record(const dg__eval *eval, uint32_t object, dg__object_record **record)
+/* Gives NULL if there is nothing to show. */
+static dg_status make_record(dg__heap *heap, dg__geometry geometry, const void *const *shown,
+                             dg__object_record **record)
 {
-    const dg__evaluated *evaluated = dg__evaluated_of_object(eval, object);
-    const dg__object_state *state = evaluated != NULL ? dg__object_state_of(evaluated) : NULL;
-    bool shows_more = state != NULL && (state->geometry.mesh != NULL || state->geometry.instances != NULL);
-    for (int i = 0; state != NULL && i < DG__EXTENSION_COUNT; i++)
-        shows_more |= state->shown[i] != NULL;
+    bool shows_any = geometry.mesh != NULL || geometry.instances != NULL;
+    for (int i = 0; i < DG__EXTENSION_COUNT; i++)
+        shows_any |= shown[i] != NULL;
     *record = NULL;
-    if (!shows_more)
+    if (!shows_any)
         return DG_OK;
 
-    dg__object_record *made = *record = dg__buffer_new_record(eval->heap, sizeof *made, finish_record);
+    dg__object_record *made = *record = dg__buffer_new_record(heap, sizeof *made, finish_record);
     if (made == NULL)
         return DG_ENOMEM;
-    (void)dg__geometry_assign(&made->geometry, state->geometry);
+    (void)dg__geometry_assign(&made->geometry, geometry);
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
-        made->shown[i] = dg__buffer_retain(state->shown[i]);
+        made->shown[i] = dg__buffer_retain(shown[i]);
     dg_bounds bounds;
     if (made->shown[DG__SKIN_EXTENSION] != NULL)
         widen(made, ((const dg__deformation *)made->shown[DG__SKIN_EXTENSION])->bounds);
@@ -53,56 +53,114 @@ static dg_status make_object_record(const dg__eval *eval, uint32_t object, dg__o
 }
 
 /* Takes over the reference to `record`. */
-static dg_status store_record(dg__heap *heap, const void ***records, uint32_t index, const void *record)
+static dg_status store_record(dg__result_store *store, uint32_t item, const void *record)
 {
-    if (record == NULL && dg__record_at(*records, index) == NULL)
+    if (record == NULL && dg__record_at(store->current, item) == NULL)
         return DG_OK;
-    dg_status status = DG__RESERVE(heap, *records, index + 1);
-    if (status == DG_OK && *records != NULL)
-        dg__buffer_assign(&(*records)[index], record);
-    dg__buffer_release(record);
-    return status;
+    if (item >= store->capacities[DG__RECORDS] &&
+        dg__results_reserve(store, DG__RECORDS, (uint32_t)dg__grown_capacity(item + 1)) != DG_OK) {
+        dg__buffer_release(record);
+        return DG_ENOMEM;
+    }
+    dg__results *results = store->current;
+    dg__buffer_release(results->records[item]);
+    results->records[item] = record;
+    results->counts[DG__RECORDS] = DG__MAX(results->counts[DG__RECORDS], item + 1);
+    dg__index_set_add(&store->changed[DG__RECORDS], item);
+    return DG_OK;
 }
 
-static dg_status relate_to_slots(dg__relation_index *uses, dg__heap *heap, uint32_t object, const dg__mesh *mesh)
+static dg__geometry geometry_of(const dg__object_record *record)
+{
+    return record != NULL ? record->geometry : (dg__geometry){0};
+}
+
+static dg_status relate_to_slots(dg__relation_index *uses, dg__heap *heap, uint32_t item, const dg__mesh *mesh)
 {
     for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++) {
         const dg__relation *latest = dg__relations_to(uses, mesh->materials[i].index);
-        if (latest != NULL && latest->holder == object)
+        if (latest != NULL && latest->holder == item)
             continue;
-        DG__TRY(dg__relations_reserve(heap, uses, object, mesh->materials[i].index));
-        dg__relations_add(uses, object, mesh->materials[i].index, 0);
+        DG__TRY(dg__relations_reserve(heap, uses, item, mesh->materials[i].index));
+        dg__relations_add(uses, item, mesh->materials[i].index, 0);
     }
     return DG_OK;
 }
 
 /* Geometry that is instanced by value has no object of its own, so its instancer is the user. */
-static dg_status relate_to_materials(dg__publisher *publisher, dg__heap *heap, uint32_t object)
+static dg_status relate_to_materials(dg__publisher *publisher, dg__heap *heap, uint32_t item, dg__geometry geometry)
 {
-    const dg__object_record *record = dg__record_at(publisher->frame.records[DG__OBJECT_TABLE], object);
-    dg__geometry geometry = record != NULL ? record->geometry : (dg__geometry){0};
-    dg__relations_remove_all(&publisher->material_uses, object);
+    dg__relations_remove_all(&publisher->material_uses, item);
     for (uint32_t i = 0; geometry.instances != NULL && i < DG__BUFFER_COUNT(geometry.instances); i++)
         if (geometry.instances[i].source.index == 0)
-            DG__TRY(relate_to_slots(&publisher->material_uses, heap, object, geometry.instances[i].mesh));
-    return relate_to_slots(&publisher->material_uses, heap, object, geometry.mesh);
+            DG__TRY(relate_to_slots(&publisher->material_uses, heap, item, geometry.instances[i].mesh));
+    return relate_to_slots(&publisher->material_uses, heap, item, geometry.mesh);
+}
+
+/* The objects that show the record of a mesh or of an object. */
+static void note_users(dg__eval *eval, const dg__evaluated *holder, uint32_t flags)
+{
+    if (holder->entry.object != 0)
+        dg__results_note_alone(&eval->results, DG__OBJECT_TABLE, holder->entry.object, flags);
+    else
+        DG__EACH_MESH_USER (object, eval, holder)
+            dg__results_note_alone(&eval->results, DG__OBJECT_TABLE, object, flags);
+}
+
+/* `holder` is a mesh or an object, and its slot has no other kind of record. */
+static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder)
+{
+    static const void *const nothing[DG__EXTENSION_COUNT];
+    const dg__object_state *state = holder->entry.object != 0 ? dg__object_state_of(holder) : NULL;
+    dg__geometry geometry = state != NULL ? state->geometry : *(const dg__geometry *)dg__mesh_source(holder).value;
+    uint32_t changes = dg__geometry_changes(geometry_of(dg__record_at(eval->results.current, holder->index)), geometry);
+    if (state == NULL && changes != 0)
+        note_users(eval, holder, DG__CHANGE_RECORD);
+    if (changes & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES))
+        DG__TRY(relate_to_materials(publisher, eval->heap, holder->index, geometry));
+    dg__object_record *record;
+    DG__TRY(make_record(eval->heap, geometry, state != NULL ? state->shown : nothing, &record));
+    dg_status status = dg__prepare_record(publisher, eval, holder, record);
+    if (status == DG_OK)
+        return store_record(&eval->results, holder->index, record);
+    dg__buffer_release(record);
+    return status;
+}
+
+/* Before any record is made, since a newcomer may have the slot. */
+static void drop_lost_records(dg__publisher *publisher, dg__eval *eval)
+{
+    DG__EACH_INDEX (item, &eval->lost_records) {
+        dg__relations_remove_all(&publisher->material_uses, item);
+        (void)store_record(&eval->results, item, NULL);
+    }
+    dg__index_set_clear(&eval->lost_records);
+}
+
+static dg_status update_meshes(dg__publisher *publisher, dg__eval *eval)
+{
+    DG__EACH_INDEX (item, &eval->stale_meshes) {
+        const dg__evaluated *mesh = dg__evaluated_at(eval, item);
+        /* One that no object shows as it is may be large, and change in every frame. */
+        if (dg__mesh_source(mesh).node != 0 && ((const dg__mesh_state *)dg__evaluated_state(mesh))->shown_users != 0)
+            DG__TRY(update_record(publisher, eval, mesh));
+    }
+    return DG_OK;
 }
 
 static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
 {
-    const dg__change_set *change_set = &eval->change_sets[DG__OBJECT_TABLE];
-    for (uint32_t i = 0; eval->evaluated_objects != NULL && i < change_set->changed_count; i++) {
-        uint32_t object = change_set->changed[i];
-        dg__object_record *record;
-        DG__TRY(make_object_record(eval, object, &record));
-        dg_status status = dg__prepare_record(publisher, eval, object, record);
-        if (status != DG_OK) {
-            dg__buffer_release(record);
-            return status;
-        }
-        DG__TRY(store_record(eval->heap, &publisher->frame.records[DG__OBJECT_TABLE], object, record));
-        if (change_set->flags[object] & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES | DG_CHANGE_CREATED))
-            DG__TRY(relate_to_materials(publisher, eval->heap, object));
+    dg__result_store *store = &eval->results;
+    DG__EACH_INDEX (object, &store->changed[DG__OBJECT_TABLE]) {
+        uint16_t *flags = &store->flags[DG__OBJECT_TABLE][object];
+        if (!(*flags & (DG__CHANGE_RECORD | DG_CHANGE_CREATED)))
+            continue;
+        const dg__evaluated *evaluated = dg__evaluated_of_object(eval, object);
+        if (evaluated != NULL && store->current->shows[object] == evaluated->index)
+            DG__TRY(update_record(publisher, eval, evaluated));
+        if (publisher->published != NULL)
+            *flags |= dg__geometry_changes(geometry_of(dg__object_record_in(publisher->published, object)),
+                                           geometry_of(dg__object_record_in(store->current, object)));
     }
     return DG_OK;
 }
@@ -110,68 +168,75 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
 /* The state of a material's evaluated copy starts with its values. */
 static dg_status update_materials(dg__publisher *publisher, dg__eval *eval)
 {
-    const dg__change_set *change_set = &eval->change_sets[DG__MATERIAL_TABLE];
-    for (uint32_t i = 0; i < change_set->changed_count; i++) {
-        uint32_t material = change_set->changed[i];
-        const void *values = NULL;
-        if (change_set->presence[material] != 0 &&
-            (values = dg__buffer_copy(eval->heap, dg__evaluated_at(eval, material)->state,
-                                      sizeof(dg_material_values))) == NULL)
-            return DG_ENOMEM;
-        DG__TRY(store_record(eval->heap, &publisher->frame.records[DG__MATERIAL_TABLE], material, values));
+    DG__EACH_INDEX (material, &eval->results.changed[DG__MATERIAL_TABLE]) {
+        if (eval->results.current->presence[DG__MATERIAL_TABLE][material] != 0) {
+            const void *values =
+                dg__buffer_copy(eval->heap, dg__evaluated_at(eval, material)->state, sizeof(dg_material_values));
+            DG__TRY(values != NULL ? store_record(&eval->results, material, values) : DG_ENOMEM);
+        }
         DG__EACH_RELATION (use, &publisher->material_uses, material)
-            dg__change_set_note(&eval->change_sets[DG__OBJECT_TABLE], use->holder, DG_CHANGE_MATERIAL);
+            note_users(eval, dg__evaluated_at(eval, use->holder), DG_CHANGE_MATERIAL);
     }
     return DG_OK;
 }
 
-static void note_collections_of(dg__eval *eval, const dg__evaluated *member)
+static void note_collections_of(dg__eval *eval, const dg__evaluated *member, uint32_t *count)
 {
+    dg__result_store *store = &eval->results;
     if (member == NULL)
         return;
-    DG__EACH_RELATION (membership, &eval->memberships, member->index)
-        dg__change_set_note(&eval->change_sets[DG__COLLECTION_TABLE],
-                            dg__evaluated_at(eval, membership->holder)->entry.owner, DG_CHANGE_MATERIAL);
+    DG__EACH_RELATION (membership, &eval->memberships, member->index) {
+        uint32_t collection = dg__evaluated_at(eval, membership->holder)->entry.owner;
+        if (!dg__index_set_has(&store->changed[DG__COLLECTION_TABLE], collection))
+            eval->inputs[(*count)++] = collection;
+        dg__results_note_alone(store, DG__COLLECTION_TABLE, collection, DG_CHANGE_MATERIAL);
+    }
 }
 
-static void spread_to_collections(dg__eval *eval)
+static dg_status spread_to_collections(dg__eval *eval)
 {
-    const dg__change_set *objects = &eval->change_sets[DG__OBJECT_TABLE],
-                         *collections = &eval->change_sets[DG__COLLECTION_TABLE];
-    for (uint32_t i = 0; collections->shown != 0 && i < objects->changed_count; i++) {
-        uint32_t object = objects->changed[i];
-        if ((objects->flags[object] & DG_CHANGE_MATERIAL) && dg__is_shown(objects->presence[object]))
-            note_collections_of(eval, dg__evaluated_of_object(eval, object));
+    const dg__result_store *store = &eval->results;
+    uint32_t count = 0;
+    if (store->shown[DG__COLLECTION_TABLE] == 0)
+        return DG_OK;
+    /* Nothing is being bound, so that stack is free to hold the collections whose own have yet to be told. */
+    DG__TRY(DG__RESERVE(eval->heap, eval->inputs, store->shown[DG__COLLECTION_TABLE]));
+    DG__EACH_INDEX (collection, &store->changed[DG__COLLECTION_TABLE])
+        if (store->current->presence[DG__COLLECTION_TABLE][collection] != 0)
+            eval->inputs[count++] = collection;
+    DG__EACH_INDEX (object, &store->changed[DG__OBJECT_TABLE])
+        if ((store->flags[DG__OBJECT_TABLE][object] & DG_CHANGE_MATERIAL) &&
+            dg__is_shown(store->current->presence[DG__OBJECT_TABLE][object]))
+            note_collections_of(eval, dg__evaluated_of_object(eval, object), &count);
+    while (count != 0) {
+        count--;
+        note_collections_of(eval, dg__evaluated_at(eval, eval->inputs[count]), &count);
     }
-    /* The list grows as it is walked, up to the outermost collections. */
-    for (uint32_t i = 0; i < collections->changed_count; i++)
-        if (collections->presence[collections->changed[i]] != 0)
-            note_collections_of(eval, dg__evaluated_at(eval, collections->changed[i]));
+    return DG_OK;
+}
+
+static void note_everything(dg__eval *eval)
+{
+    dg__result_store *store = &eval->results;
+    for (int table = 0; table < DG__TABLE_COUNT; table++)
+        for (uint32_t index = 1; index < store->current->counts[table]; index++)
+            if (store->current->presence[table][index] != 0)
+                dg__results_note_alone(store, table, index, DG_CHANGE_CREATED);
+    for (uint32_t item = 1; item < DG__CAPACITY(eval->copies); item++)
+        if (dg__mesh_source(dg__evaluated_at(eval, item)).node != 0)
+            dg__index_set_add(&eval->stale_meshes, item);
 }
 
 dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval)
 {
-    for (dg__change_set *change_set = eval->change_sets;
-         !publisher->is_recording && change_set < eval->change_sets + DG__TABLE_COUNT; change_set++)
-        for (uint32_t index = 1; index < change_set->count; index++)
-            if (change_set->presence[index] != 0)
-                dg__change_set_note(change_set, index, DG_CHANGE_CREATED);
+    if (!publisher->is_recording)
+        note_everything(eval);
     publisher->is_recording = true;
     publisher->prepared_data &= publisher->mesh_data;
+    drop_lost_records(publisher, eval);
+    DG__TRY(update_meshes(publisher, eval));
     DG__TRY(update_objects(publisher, eval));
     DG__TRY(dg__prepare_old_records(publisher, eval));
     DG__TRY(update_materials(publisher, eval));
-    spread_to_collections(eval);
-    return DG_OK;
-}
-
-void dg__free_records(dg__publisher *publisher, dg__heap *heap)
-{
-    for (int which = 0; which < DG__TABLE_COUNT; which++) {
-        const void **records = publisher->frame.records[which];
-        for (size_t i = 0; i < dg__array_bytes(records) / sizeof *records; i++)
-            dg__buffer_release(records[i]);
-        dg__array_free(heap, &publisher->frame.records[which]);
-    }
-    dg__relations_free(heap, &publisher->material_uses);
+    return spread_to_collections(eval);
 }

@@ -1,5 +1,6 @@
 #include "snapshot/render_data.h"
 
+#include "eval/mesh.h"
 #include "geometry/drawing.h"
 
 static dg_status prepare_instances(const dg__context *context, const dg__instance *instances,
@@ -10,14 +11,21 @@ static dg_status prepare_instances(const dg__context *context, const dg__instanc
     return DG_OK;
 }
 
-dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, uint32_t object,
+static bool is_shown(const dg__eval *eval, const dg__evaluated *holder)
+{
+    if (holder->entry.object != 0)
+        return (dg__object_flags(eval, holder) & DG__OBJECT_SHOWN) != 0;
+    return dg__mesh_source(holder).node != 0 && ((const dg__mesh_state *)dg__evaluated_state(holder))->shown_users != 0;
+}
+
+dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder,
                              const dg__object_record *record)
 {
     static const dg__object_record nothing;
     uint32_t wanted = publisher->mesh_data;
-    if (wanted == 0 || record == NULL || !dg__is_shown(eval->change_sets[DG__OBJECT_TABLE].presence[object]))
+    if (wanted == 0 || record == NULL || !is_shown(eval, holder))
         return DG_OK;
-    const dg__object_record *before = dg__record_at(publisher->frame.records[DG__OBJECT_TABLE], object);
+    const dg__object_record *before = dg__record_at(eval->results.current, holder->index);
     if (before == NULL)
         before = &nothing;
     dg__context context = {eval->heap, eval->graph->workers, &eval->versions, eval->geometry_limit, eval->avx2};
@@ -29,10 +37,10 @@ dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, uin
 
 dg_status dg__prepare_old_records(dg__publisher *publisher, dg__eval *eval)
 {
-    const void *const *records = publisher->frame.records[DG__OBJECT_TABLE];
-    uint32_t count = publisher->mesh_data & ~publisher->prepared_data ? eval->change_sets[DG__OBJECT_TABLE].count : 0;
-    for (uint32_t object = 1; object < count; object++)
-        DG__TRY(dg__prepare_record(publisher, eval, object, dg__record_at(records, object)));
+    const dg__results *results = eval->results.current;
+    uint32_t count = publisher->mesh_data & ~publisher->prepared_data ? results->counts[DG__RECORDS] : 0;
+    for (uint32_t item = 1; item < count; item++)
+        DG__TRY(dg__prepare_record(publisher, eval, dg__evaluated_at(eval, item), results->records[item]));
     publisher->prepared_data = publisher->mesh_data;
     return DG_OK;
 }

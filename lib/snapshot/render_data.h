@@ -4,8 +4,8 @@
 
 #include "snapshot/publisher.h"
 
-/* For every mesh in `record`, which may be NULL and is about to replace the one that the frame has for `object`. */
-dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, uint32_t object,
+/* For every mesh in `record`, which may be NULL and is about to replace the one that the frame has for `holder`. */
+dg_status dg__prepare_record(const dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder,
                              const dg__object_record *record);
 
 /* For the records that did not change, once a reader wants more than was wanted before. */

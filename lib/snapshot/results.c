@@ -61,8 +61,8 @@ dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column
     DG__TRY(dg__scene_catch_up(scene));
     dg__eval *eval = scene->eval;
     if (!(eval->object_flags[object.index] & DG__OBJECT_SHOWN))
-        DG__TRY(dg__explain(scene, dg__eval_run(eval, eval->locals[object.index].node)));
-    dg__matrix_to_column_major(&eval->worlds[object.index], column_major);
+        DG__TRY(dg__explain(scene, dg__eval_run(eval, eval->object_nodes[object.index])));
+    dg__matrix_to_column_major(dg__world_of(eval, object.index), column_major);
     return DG_OK;
 }
 
@@ -70,10 +70,11 @@ static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
 {
     if (scene->evaluator != NULL && !dg__evaluator_is_idle(scene->evaluator))
         return dg__mirror_read(scene->publisher->mirror, object, world);
-    const dg__change_set *change_set = &scene->eval->change_sets[DG__OBJECT_TABLE];
-    if (object.index >= change_set->count || change_set->presence[object.index] != object.serial)
+    const dg__results *results = scene->eval->results.current;
+    if (object.index >= results->counts[DG__OBJECT_TABLE] ||
+        results->presence[DG__OBJECT_TABLE][object.index] != object.serial)
         return false;
-    *world = scene->eval->worlds[object.index];
+    *world = *dg__world_of(scene->eval, object.index);
     return true;
 }
 
@@ -95,7 +96,8 @@ dg_status dg_object_node(dg_scene *scene, dg_object object, dg_node *node)
     DG__TRY(dg__check_object(scene, object));
     DG__TRY(dg__scene_catch_up(scene));
     scene->eval->object_flags[object.index] |= DG__OBJECT_EXPOSED;
-    *node = dg__node_handle(scene->eval->graph, scene->eval->locals[object.index].node);
+    dg__node_set_pinned(scene->eval->graph, scene->eval->object_nodes[object.index], true);
+    *node = dg__node_handle(scene->eval->graph, scene->eval->object_nodes[object.index]);
     return DG_OK;
 }
 
@@ -107,7 +109,7 @@ dg_status dg_object_node_matrix(const dg_scene *scene, dg_object object, dg_matr
     if (object.index >= eval->object_capacity || object.serial == 0 ||
         dg__object_handle(eval, object.index).serial != object.serial)
         return DG_ESTALE;
-    *matrix = eval->worlds[object.index];
+    *matrix = *dg__world_of(eval, object.index);
     return DG_OK;
 }
 

@@ -14,13 +14,13 @@ dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const
         return DG_EINVAL;
     if (!holds(snapshot, DG__OBJECT_TABLE, object.index, object.serial))
         return DG_ESTALE;
-    *record = dg__record_at(snapshot->tables[DG__OBJECT_TABLE].records, object.index);
+    *record = dg__object_record_in(snapshot->results, object.index);
     return DG_OK;
 }
 
 static const dg_matrix *world_of(const dg_snapshot *snapshot, dg_object object)
 {
-    return &snapshot->tables[DG__OBJECT_TABLE].worlds[object.index];
+    return dg__world_in(snapshot->results, object.index);
 }
 
 dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info)
@@ -33,7 +33,8 @@ dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *in
                               .tag = snapshot->tag,
                               .frame = snapshot->frame};
     for (int which = 0; !snapshot->is_repeat && which < DG__TABLE_COUNT; which++)
-        found.changes += snapshot->tables[which].gone_count + snapshot->tables[which].changes.count;
+        found.changes += snapshot->tables[which].gone_count + snapshot->tables[which].numbering.count;
+    found.changes += snapshot->is_repeat ? 0 : snapshot->moved_numbering.count;
     return dg__write_sized(info, &found, sizeof found, DG__FIRST_SIZE(dg_snapshot_info, frame));
 }
 
@@ -63,11 +64,17 @@ dg_status dg_snapshot_get_change(const dg_snapshot *snapshot, uint32_t index, dg
         bool is_hidden = table->presence[gone.index] == gone.serial + 1;
         return give_change(which, gone, DG_CHANGE_DESTROYED | (is_hidden ? DG_CHANGE_VISIBILITY : 0), change);
     }
-    for (int which = 0; which < DG__TABLE_COUNT; index -= snapshot->tables[which++].changes.count) {
+    if (index < snapshot->moved_numbering.count) {
+        uint32_t object = snapshot->results->objects[dg__numbered(&snapshot->moved_numbering, &snapshot->moved, index)];
+        return give_change(DG__OBJECT_TABLE, (dg_object){object, snapshot->tables[DG__OBJECT_TABLE].presence[object]},
+                           DG_CHANGE_TRANSFORM, change);
+    }
+    index -= snapshot->moved_numbering.count;
+    for (int which = 0; which < DG__TABLE_COUNT; index -= snapshot->tables[which++].numbering.count) {
         const dg__snapshot_table *table = &snapshot->tables[which];
-        if (index >= table->changes.count)
+        if (index >= table->numbering.count)
             continue;
-        uint32_t changed = table->changes.indices[index];
+        uint32_t changed = dg__numbered(&table->numbering, &table->changes.indices, index);
         return give_change(which, (dg_object){changed, table->presence[changed]}, table->changes.flags[changed],
                            change);
     }
@@ -129,7 +136,7 @@ dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material mate
         return DG_EINVAL;
     if (!holds(snapshot, DG__MATERIAL_TABLE, material.index, material.serial))
         return DG_ESTALE;
-    return dg__write_sized(values, snapshot->tables[DG__MATERIAL_TABLE].records[material.index], sizeof *values,
+    return dg__write_sized(values, snapshot->results->records[material.index], sizeof *values,
                            DG__FIRST_SIZE(dg_material_values, varying));
 }
 

@@ -82,7 +82,7 @@ dg_scene_options trial_options(trial *t, uint32_t workers)
 void set_stage(trial *t, const char *json, uint32_t workers)
 {
     dg_scene_options options = trial_options(t, workers);
-    dg_reader_options wants = {sizeof wants, DG_MESH_TRIANGLES | DG_MESH_NORMALS};
+    dg_reader_options wants = {.size = sizeof wants, .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS};
     t->s = load_stage(json, &options);
     dg_reader_destroy(t->s.reader);
     OK(dg_reader_create_with(t->s.scene, &wants, &t->s.reader));

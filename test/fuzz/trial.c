@@ -30,7 +30,7 @@ void open_trial(trial *self, const bytes *json)
     dg_allocator allocator = {.size = sizeof allocator, .reallocate = reallocate, .user = self};
     dg_scene_options options = {sizeof options, .workers = 1, .allocator = &allocator,
                                 .geometry_limit = GEOMETRY_LIMIT};
-    dg_reader_options wishes = {sizeof wishes, DG_MESH_TRIANGLES | DG_MESH_NORMALS};
+    dg_reader_options wishes = {.size = sizeof wishes, .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS};
     *self = (trial){0};
     HOLDS(dg_scene_create(&options, &self->scene) == DG_OK, "");
     HOLDS(dg_reader_create_with(self->scene, &wishes, &self->reader) == DG_OK, "");

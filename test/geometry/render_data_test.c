@@ -17,7 +17,9 @@ static stage open_sample(const dg_scene_options *options)
     step(&s);
     dg_reader_destroy(s.reader);
     OK(dg_reader_create_with(
-        s.scene, &(dg_reader_options){sizeof(dg_reader_options), DG_MESH_TRIANGLES | DG_MESH_NORMALS}, &s.reader));
+        s.scene,
+        &(dg_reader_options){.size = sizeof(dg_reader_options), .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS},
+        &s.reader));
     return s;
 }
 
@@ -61,7 +63,8 @@ Test(render_data, is_only_for_readers_that_ask)
     stage s = open_sample(NULL);
     dg_reader *plain;
     REFUSED(s.scene, DG_EUNSUPPORTED, "mesh data",
-            dg_reader_create_with(s.scene, &(dg_reader_options){sizeof(dg_reader_options), 4}, &plain));
+            dg_reader_create_with(s.scene, &(dg_reader_options){.size = sizeof(dg_reader_options), .mesh_data = 4},
+                                  &plain));
     OK(dg_reader_create(s.scene, &plain));
     step(&s);
     dg_mesh_view view = {.size = sizeof view};
@@ -120,7 +123,9 @@ Test(render_data, a_reader_may_join_while_the_evaluator_runs)
     const dg_snapshot *held = dg_reader_acquire(plain);
     OK(dg_evaluator_start(s.scene, NULL, &evaluator));
     OK(dg_reader_create_with(
-        s.scene, &(dg_reader_options){sizeof(dg_reader_options), DG_MESH_TRIANGLES | DG_MESH_NORMALS}, &s.reader));
+        s.scene,
+        &(dg_reader_options){.size = sizeof(dg_reader_options), .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS},
+        &s.reader));
     dg_object a = object_named(&s, "A");
     OK(dg_evaluator_submit(evaluator));
     dg_mesh_view view = {.size = sizeof view};

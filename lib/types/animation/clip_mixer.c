@@ -242,7 +242,7 @@ static void mix(const blend *self, const dg__evaluated *target, float *values)
             values[i] = blend_float(self, i, values[i]);
 }
 
-static bool run_blend(blend *self, const dg__evaluated *target)
+static bool run_blend(dg__eval *eval, blend *self, const dg__evaluated *target)
 {
     float mixed[DG__MAX_TRACK_WIDTH] = {0};
     const float *values = mixed;
@@ -259,7 +259,7 @@ static bool run_blend(blend *self, const dg__evaluated *target)
     bool changed = false;
     for (uint32_t i = 0; i < DG__LENGTH(self->runs) && self->runs[i].channel.target != NULL; i++) {
         dg__channel *channel = &self->runs[i].channel;
-        changed |= dg__channel_write(channel, values + (channel->offset - self->offset) / sizeof(float));
+        changed |= dg__channel_write(eval, channel, values + (channel->offset - self->offset) / sizeof(float));
     }
     return changed;
 }
@@ -270,7 +270,7 @@ static dg_status run_mixers(void *user, const dg_batch *batch)
         const dg__evaluated *target = dg__evaluated_at(user, batch->slots[i]);
         bool changed = false;
         for (blend *each = mixer_of(target)->blends; each != NULL; each = each->next)
-            changed |= run_blend(each, target);
+            changed |= run_blend(user, each, target);
         batch->changed[i] = changed;
     }
     return DG_OK;

@@ -32,14 +32,14 @@ static dg_status relate_curve(dg__eval *eval, dg__evaluated *evaluated, uint32_t
 
 static dg_status run_curves(void *user, const dg_batch *batch)
 {
-    const dg__eval *eval = ((const dg__type *)user)->eval;
+    dg__eval *eval = ((const dg__type *)user)->eval;
     for (uint32_t i = 0; i < batch->count; i++) {
         curve_state *state = dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i]));
         const dg__curve_shape *shape = &state->shape;
         float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
                           ? dg__spline_sample(shape->spline, eval->frame)
                           : dg__curve_shape_sample(shape, eval->frame, 0);
-        batch->changed[i] = dg__channel_write(&state->channel, &value);
+        batch->changed[i] = dg__channel_write(eval, &state->channel, &value);
     }
     return DG_OK;
 }

@@ -130,9 +130,10 @@ static dg_matrix matrix_of_floats(const dg__driver_target *target)
                 *delta = dg__floats_at(target->evaluated, target->delta);
     dg_matrix matrix = dg__identity;
     if (is_rotation(target)) {
-        dg_quat rotation = dg__quat_of_mode(own, ((const dg__transform *)target->evaluated->settings)->rotation_mode);
+        int32_t mode = ((const dg__transform *)target->evaluated->settings)->rotation_mode;
+        dg_quat rotation = dg__quat_of_mode(own, mode);
         if (target->delta != 0)
-            rotation = dg__object_add_delta_rotation(target->evaluated->settings, rotation);
+            rotation = dg__object_add_delta_rotation(target->evaluated->settings, mode, rotation);
         return dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
     }
     for (int i = 0; i < target->width && !is_pinned(target); i++) {

@@ -108,7 +108,7 @@ static bool gather(group *g, dg_call *call)
     if (state->is_idle || settings->mute || settings->influence == 0)
         return false;
     if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
-        g->targets[g->count] = call->eval->worlds[state->plain_target];
+        g->targets[g->count] = *dg__world_of(call->eval, state->plain_target);
     else if (state->target != NULL && !dg__constraint_target_matrix(call, &g->targets[g->count]))
         return false;
     g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;

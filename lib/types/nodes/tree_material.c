@@ -39,7 +39,7 @@ static dg_status run_material(dg_call *call, bool *changed)
     }
     *changed = dg__store(&state->values, &values, sizeof values);
     if (*changed)
-        dg__change_set_note(&call->eval->change_sets[DG__MATERIAL_TABLE], call->evaluated->index, DG_CHANGE_MATERIAL);
+        dg__results_note(&call->eval->results, DG__MATERIAL_TABLE, call->evaluated->index, DG_CHANGE_MATERIAL);
     return DG_OK;
 }
 

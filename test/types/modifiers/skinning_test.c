@@ -24,7 +24,7 @@ Test(shape_keys, a_value_is_clamped_and_leaves_the_mesh_at_rest_alone)
     edit(&s, "{`remove`: `objects['Body']`}");
     edit(&s, "{`set`: `meshes['M'].shape_keys.key_blocks['Up'].value`, `to`: 3}");
     AT(view_of(&s, "Twin").positions[1], 1, 0, 2);
-    cr_assert_eq(s.stats.evaluated, 2);
+    cr_assert_eq(s.stats.evaluated, 1);
     cr_assert_eq(changes_of(&s, object_named(&s, "Twin")), DG_CHANGE_POSITIONS);
     edit(&s, "{`set`: `meshes['M'].shape_keys.key_blocks['Up'].value`, `to`: 4}");
     cr_assert_eq(change_count(&s), 0);

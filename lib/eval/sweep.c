@@ -1,0 +1,232 @@
+#include "eval/sweep.h"
+
+#include "base/matrix.h"
+#include "eval/object.h"
+#include "eval/observer.h"
+#include "eval/transform_kernel.h"
+
+#include <uv.h>
+
+enum {
+    PAGES_AT_ONCE = 16,   /* that a thread takes, and fetches ahead for */
+    PAGES_A_HELPER = 128, /* fewer are not worth a wake-up */
+    LINKS_A_REPAIR = 64,  /* so that repairs cost a small part of the sweep that shows the need */
+    ROWS_TO_FETCH = 16    /* of a page; the processor follows longer runs by itself */
+};
+
+static dg_status prepare(void *user)
+{
+    dg__eval *eval = user;
+    /* Taking the edits in ran out of memory, so some objects have no row yet. */
+    return eval->hierarchy.placement_count != 0 ? DG_ENOMEM : dg__results_open(&eval->results);
+}
+
+static void review(void *user, uint32_t index)
+{
+    dg__eval *eval = user;
+    dg__hierarchy *hierarchy = &eval->hierarchy;
+    dg__node *node = &eval->graph->nodes[index];
+    uint32_t row = dg__row_of(hierarchy, node->slot);
+    dg__page *page = dg__page_of(hierarchy, row);
+    uint64_t bit = dg__bit_of(row);
+    if (node->flags & DG__NODE_SWEPT) {
+        page->swept |= bit;
+        page->asleep = node->flags & DG__NODE_ASLEEP ? page->asleep | bit : page->asleep & ~bit;
+        page->tagged |= node->flags & DG__NODE_DIRTY ? bit : 0;
+        node->flags &= (uint16_t)~DG__NODE_DIRTY;
+        if ((page->dirty | page->outdated | page->tagged) & ~page->asleep & bit)
+            dg__page_list(hierarchy, row / DG__PAGE_SIZE);
+        return;
+    }
+    uint32_t parent = dg__row_parent(hierarchy, row);
+    if (((page->dirty | page->outdated | page->tagged) & bit) ||
+        (dg__page_of(hierarchy, parent)->changed & dg__bit_of(parent))) {
+        dg__node_touch(eval->graph, index, DG__NODE_DIRTY);
+        eval->graph->pulls_current = false;
+    }
+    uint64_t *masks[] = {&page->swept, &page->asleep, &page->dirty, &page->tagged};
+    for (uint32_t i = 0; i < DG__LENGTH(masks); i++)
+        *masks[i] &= ~bit;
+}
+
+/* The swept ones among `rows` and among what lies below them in the page. */
+static uint64_t with_descendants(const dg__page *page, uint64_t rows)
+{
+    if (page->swept == page->used && (rows & page->tops) == page->tops)
+        return page->used;
+    for (uint64_t parents = rows & page->inner; parents != 0;) {
+        uint64_t children = dg__page_children(page, dg__lowest_bit(parents)) & page->swept;
+        parents = (parents & (parents - 1)) | (children & page->inner);
+        rows |= children;
+    }
+    return rows & page->swept;
+}
+
+static bool has_new_world(const dg__hierarchy *hierarchy, uint32_t row)
+{
+    dg_matrix world =
+        dg__matrix_multiply(dg__row_world(hierarchy->store, dg__row_parent(hierarchy, row)), &hierarchy->locals[row]);
+    return !dg__same_bits(&world, dg__row_world(hierarchy->store, row), sizeof world);
+}
+
+/* Takes the page's marks, and gives the rows whose world matrix changes. Sleeping rows keep theirs for later. */
+static uint64_t take_marks(dg__eval *eval, uint32_t index)
+{
+    const dg__hierarchy *hierarchy = &eval->hierarchy;
+    dg__page *page = &hierarchy->pages[index];
+    uint64_t outdated = page->outdated & page->swept & ~page->asleep;
+    if (outdated != 0) {
+        page->tagged |= outdated;
+        page->dirty |= dg__refresh_locals(eval, index, outdated);
+    }
+    uint64_t rows = with_descendants(page, (page->dirty & page->swept) | page->changed);
+    DG__EACH_BIT (row, index * DG__PAGE_SIZE, page->tagged & page->swept & ~page->asleep & ~rows)
+        if (!(rows & dg__bit_of(row)) && has_new_world(hierarchy, row))
+            rows |= with_descendants(page, dg__bit_of(row));
+    page->dirty = rows & page->asleep;
+    return rows & ~page->asleep;
+}
+
+static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t rows)
+{
+    for (uint32_t i = 0; i < ROWS_TO_FETCH && rows != 0; i++, rows &= rows - 1) {
+        size_t row = (size_t)page * DG__PAGE_SIZE + dg__lowest_bit(rows);
+        __builtin_prefetch(&hierarchy->locals[row].rows[2][3]);
+        __builtin_prefetch(&hierarchy->store->current->worlds[row].rows[2][3], 1);
+    }
+}
+
+/* An object's settings are known only once its evaluated copy has arrived, so each step is done for all in turn. */
+static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t page_count)
+{
+    enum { MOST = 8 * PAGES_AT_ONCE };
+    const dg__evaluated *objects[MOST];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < page_count; i++) {
+        DG__EACH_BIT (row, pages[i] * DG__PAGE_SIZE, eval->hierarchy.pages[pages[i]].outdated) {
+            const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
+            if (object == NULL || count == MOST)
+                continue;
+            __builtin_prefetch(objects[count++] = object);
+            __builtin_prefetch(&dg__object_state_of(object)->lacks_offsets);
+            __builtin_prefetch(&eval->hierarchy.locals[row], 1);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(objects[i]->settings);
+        __builtin_prefetch(&((const dg__transform *)objects[i]->settings)->rotation_mode);
+    }
+}
+
+/* What one thread has done. */
+typedef struct progress {
+    uint32_t worker, rows, links;
+} progress;
+
+static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *done)
+{
+    dg__hierarchy *hierarchy = &eval->hierarchy;
+    dg__page *page = &hierarchy->pages[index];
+    uint64_t start = eval->observer != NULL ? uv_hrtime() : 0;
+    uint64_t ran = rows | (page->tagged & page->swept & ~page->asleep);
+    if (rows != 0) {
+        uint64_t stale = dg__stale_worlds(&eval->results, index);
+        if (stale != 0)
+            dg__results_copy_stale_worlds(&eval->results, index, stale & ~rows);
+        DG__PICK_KERNEL(eval->avx2, dg__transform_page)(hierarchy, index, rows);
+        dg__index_set_share_mask(&eval->results.changed[DG__WORLDS], index, rows);
+    }
+    DG__EACH_BIT (row, index * DG__PAGE_SIZE, (rows | page->changed) & page->exporting) {
+        DG__EACH_PAGE_LINK (link, hierarchy, row) {
+            dg__page_mark_dirty(hierarchy, link->page, link->children);
+            done->links++;
+        }
+    }
+    page->tagged &= page->asleep;
+    page->changed = 0;
+    page->is_listed = false;
+    done->rows += dg__count_bits(ran);
+    if (ran != 0)
+        DG__OBSERVE(eval, swept, &(dg__swept_page){index, done->worker, ran, rows, start});
+}
+
+/* The pages of one rank. */
+typedef struct shared_round {
+    dg__eval *eval;
+    uint32_t count;
+    atomic_uint next, rows, links;
+} shared_round;
+
+static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, progress *done)
+{
+    const dg__hierarchy *hierarchy = &eval->hierarchy;
+    uint64_t rows[PAGES_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(hierarchy->pages[pages[i]].parents);
+        __builtin_prefetch(&hierarchy->pages[pages[i]].tops);
+    }
+    if (eval->evaluated_objects != NULL)
+        fetch_outdated(eval, pages, count);
+    for (uint32_t i = 0; i < count; i++) {
+        rows[i] = take_marks(eval, pages[i]);
+        fetch_rows(hierarchy, pages[i], rows[i]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        sweep_page(eval, pages[i], rows[i], done);
+}
+
+static void take_pages(void *user, uint32_t worker)
+{
+    shared_round *shared = user;
+    progress done = {.worker = worker};
+    for (uint32_t at;
+         (at = atomic_fetch_add_explicit(&shared->next, PAGES_AT_ONCE, memory_order_relaxed)) < shared->count;)
+        sweep_pages(shared->eval, shared->eval->hierarchy.round + at,
+                    DG__MIN(shared->count - at, (uint32_t)PAGES_AT_ONCE), &done);
+    shared->rows += done.rows;
+    shared->links += done.links;
+}
+
+static void sweep_round(dg__eval *eval, uint32_t count, progress *done)
+{
+    if (count <= PAGES_AT_ONCE) {
+        sweep_pages(eval, eval->hierarchy.round, count, done);
+        return;
+    }
+    shared_round shared = {.eval = eval, .count = count};
+    dg__workers_run(eval->graph->workers, count / PAGES_A_HELPER, take_pages, &shared);
+    done->rows += shared.rows;
+    done->links += shared.links;
+}
+
+static void sweep(void *user)
+{
+    dg__eval *eval = user;
+    dg__hierarchy *hierarchy = &eval->hierarchy;
+    progress done = {0};
+    for (uint32_t waiting = 0, rank = UINT32_MAX; (waiting += hierarchy->listed_count) != 0; rank++) {
+        while (hierarchy->listed_count != 0) {
+            uint32_t index = hierarchy->listed[--hierarchy->listed_count];
+            dg__page *page = &hierarchy->pages[index];
+            page->next_waiting = hierarchy->first_waiting[page->rank];
+            hierarchy->first_waiting[page->rank] = index + 1;
+            rank = DG__MIN(rank, page->rank);
+        }
+        while (hierarchy->first_waiting[rank] == 0)
+            rank++;
+        uint32_t count = 0;
+        for (uint32_t *next = &hierarchy->first_waiting[rank]; *next != 0;
+             *next = hierarchy->pages[*next - 1].next_waiting)
+            hierarchy->round[count++] = *next - 1;
+        sweep_round(eval, count, &done);
+        waiting -= count;
+    }
+    eval->graph->tallies[DG__TALLY_TRANSFORMS] += done.rows;
+    if (done.links >= LINKS_A_REPAIR)
+        dg__hierarchy_repair(hierarchy, done.links / LINKS_A_REPAIR);
+}
+
+dg__sweeper dg__transform_sweeper(dg__eval *eval)
+{
+    return (dg__sweeper){eval->transform_kind, eval, prepare, review, sweep};
+}
