@@ -19,6 +19,7 @@ EXTRA_DIST = LICENSE README.md bootstrap
 dist_check_SCRIPTS =
 
 include lib/core.am
+include lib/pose/pose.am
 include lib/types/animation/clips.am
 include lib/types/animation/curves.am
 include lib/types/armature/armature.am

@@ -61,6 +61,26 @@ DG__INLINE dg__rows dg__rows_multiply(dg__rows left, const dg_matrix *right)
 #endif
 }
 
+/* As dg__matrix_to_column_major. */
+DG__INLINE void dg__rows_store_columns(float column_major[16], dg__rows value)
+{
+    const dg__row last = {0, 0, 0, 1};
+#if DG__LANES == 8
+    dg__row first = _mm256_castps256_ps128(value.upper), second = _mm256_extractf128_ps(value.upper, 1);
+#else
+    dg__row first = value.first, second = value.second;
+#endif
+    dg__row a = __builtin_shufflevector(first, second, 0, 4, 1, 5),
+            b = __builtin_shufflevector(first, second, 2, 6, 3, 7);
+    dg__row c = __builtin_shufflevector(value.third, last, 0, 4, 1, 5),
+            d = __builtin_shufflevector(value.third, last, 2, 6, 3, 7);
+    dg__row *columns = (dg__row *)column_major;
+    columns[0] = __builtin_shufflevector(a, c, 0, 1, 4, 5);
+    columns[1] = __builtin_shufflevector(a, c, 2, 3, 6, 7);
+    columns[2] = __builtin_shufflevector(b, d, 0, 1, 4, 5);
+    columns[3] = __builtin_shufflevector(b, d, 2, 3, 6, 7);
+}
+
 /* By their bits. */
 DG__INLINE bool dg__rows_differ(dg__rows value, const dg_matrix *matrix)
 {

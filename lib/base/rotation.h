@@ -15,7 +15,7 @@ dg_quat dg__quat_rescale(dg_quat q);
 static inline dg_quat dg__quat_normalize(dg_quat q)
 {
     float squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
-    return DG__LIKELY(fabsf(squared - 1) < 3e-7F) ? q : dg__quat_rescale(q);
+    return DG__LIKELY(fabsf(squared - 1) < 1e-6F) ? q : dg__quat_rescale(q);
 }
 
 /* `b` turns first. */

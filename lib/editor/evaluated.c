@@ -8,7 +8,11 @@ static dg_status catch_up(dg_scene *scene, dg_item item, size_t start, size_t by
 {
     *settings = NULL;
     DG__TRY(dg__scene_catch_up(scene));
-    const dg__evaluated *evaluated = dg__evaluated_of(scene->eval, item);
+    dg__evaluated *evaluated = dg__evaluated_of(scene->eval, item);
+    if (evaluated != NULL && evaluated->is_posed) {
+        DG__TRY(dg__explain(scene, dg__evaluated_expose(scene->eval, evaluated)));
+        DG__TRY(dg__scene_catch_up(scene));
+    }
     for (const dg__channel *channel = evaluated != NULL ? evaluated->channels : NULL; channel != NULL;
          channel = channel->next) {
         if (channel->offset >= start + bytes || channel->offset + channel->width * sizeof(float) <= start)

@@ -50,7 +50,9 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
         *frame = dg__matrix_multiply(&hook, &settings->matrix_parent_inverse);
     } else {
         /* Where its vertices are shows in where they have put it. */
-        const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
+        dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
+        DG__TRY(dg__explain(scene, dg__evaluated_expose(scene->eval, evaluated)));
+        DG__TRY(read_world(scene, object, &hook));
         const dg__object_state *state = dg__object_state_of(evaluated);
         dg_matrix local = dg__object_basis(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
         *frame =
@@ -94,7 +96,7 @@ static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__ob
             return true;
     }
     const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
-    return (evaluated != NULL && evaluated->channels != NULL) ||
+    return (evaluated != NULL && (evaluated->channels != NULL || evaluated->is_posed)) ||
            !dg__same_bits((const char *)settings + deltas, (const char *)&dg__object_defaults + deltas,
                           offsetof(dg__object_settings, matrix_parent_inverse) - deltas);
 }

@@ -9,6 +9,7 @@ struct dg_reads {
     dg__evaluated *evaluated;
     uint32_t first;   /* in dg__eval.inputs */
     dg_status status; /* the first failure, which dg__reads_end returns */
+    uint32_t node;    /* that they are for: the evaluated copy's own, unless the caller sets another */
 };
 
 struct dg_call {
@@ -25,7 +26,7 @@ struct dg_call {
 
 static inline dg_reads dg__reads_begin(dg__eval *eval, dg__evaluated *evaluated)
 {
-    return (dg_reads){eval, evaluated, eval->input_count, DG_OK};
+    return (dg_reads){eval, evaluated, eval->input_count, DG_OK, evaluated->node};
 }
 
 /* A read that the user set up, and that may be left out to break a cycle: ask dg__call_can_read. */

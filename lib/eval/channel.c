@@ -64,17 +64,33 @@ void dg__channel_detach(dg__eval *eval, dg__channel *channel)
     rearrange(eval, target);
 }
 
+/* Its mixer then goes through channels too. */
+static dg_status copy_settings(dg__eval *eval, dg__evaluated *evaluated)
+{
+    if (evaluated->is_posed)
+        eval->mixing->dissolve(eval, evaluated);
+    if (dg__evaluated_copies_settings(evaluated))
+        return DG_OK;
+    void *copy = dg__buffer_new(eval->heap, evaluated->entry.type->settings_size);
+    if (copy == NULL)
+        return DG_ENOMEM;
+    evaluated->settings = copy;
+    dg__evaluated_refresh_settings(evaluated);
+    return DG_OK;
+}
+
+dg_status dg__evaluated_expose(dg__eval *eval, dg__evaluated *evaluated)
+{
+    evaluated->is_read = true;
+    return evaluated->is_posed || evaluated->entry.object != 0 ? copy_settings(eval, evaluated) : DG_OK;
+}
+
 dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated *target, uint32_t offset,
                              uint8_t width, uint8_t rank, uint32_t node)
 {
     if (channel->target == target && channel->offset == offset && channel->width == width && channel->node == node)
         return DG_OK;
-    if (!dg__evaluated_copies_settings(target)) {
-        void *copy = dg__buffer_new(eval->heap, target->entry.type->settings_size);
-        if (copy == NULL)
-            return DG_ENOMEM;
-        target->settings = copy;
-    }
+    DG__TRY(copy_settings(eval, target));
     dg__channel_detach(eval, channel);
     const dg_property_info *property = dg__property_at(target->entry.type, offset);
     bool has_range = dg__property_has_range(property);
@@ -130,4 +146,6 @@ void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size
     for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if (channel->offset >= offset && channel->offset < offset + bytes)
             dg__reads_firm(reads, channel->node);
+    if (evaluated->is_posed && offset < sizeof(dg__transform))
+        dg__reads_firm(reads, evaluated->mixer_node);
 }

@@ -32,6 +32,11 @@ void dg__channel_detach(dg__eval *eval, dg__channel *channel);
 /* For the kernel. The values are finite, and are clamped to the property's range. Says whether the target changed. */
 bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values);
 
+/*
+ * For whoever reads the floats of another evaluated copy's transform: from the end of binding on, its settings hold
+ * what the caller, curves, clips and drivers have written. A watcher is bound again if that takes new channels.
+ */
+dg_status dg__evaluated_expose(dg__eval *eval, dg__evaluated *evaluated);
 /* Reads of the channels that write any of `width` floats at `offset`; they may be left out to break a cycle. */
 void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);
 /* Whether none of those was. */

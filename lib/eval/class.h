@@ -54,6 +54,7 @@ typedef struct dg__kernel {
     const char *name;
     uint8_t tally;
     bool slots_are_objects;
+    uint32_t (*item_of_slot)(const dg__eval *eval, uint32_t slot); /* for slots of another kind */
     uint32_t cost_ns;
     /* Give one. `run` sets `*changed`, which starts true, as dg_batch says. */
     dg_status (*run)(dg_call *call, bool *changed);
@@ -118,6 +119,8 @@ typedef struct dg__class {
     /* Frees what the state holds, and any nodes but the evaluated copy's own. Other evaluated copies may be gone
      * already. */
     void (*release)(dg__eval *eval, dg__evaluated *evaluated);
+    /* Set if its settings start with a dg__transform, and it can take a local matrix in their place from its mixer. */
+    dg_matrix *(*posed_matrix)(dg__evaluated *evaluated);
     /* Set if constraints can own or target it. */
     const struct dg__spaces *spaces;
 } dg__class;

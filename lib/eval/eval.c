@@ -77,7 +77,11 @@ void dg__eval_destroy(dg__eval *eval)
     dg__result_store_free(&eval->results);
     dg__relations_free(heap, &eval->watches);
     dg__relations_free(heap, &eval->value_watches);
+    dg__relations_free(heap, &eval->object_watches);
     dg__relations_free(heap, &eval->memberships);
+    if (eval->mixing != NULL)
+        eval->mixing->destroy(eval);
+    dg__intern_table_free(heap, &eval->interned);
     dg__diagnostics_destroy(eval);
     dg_graph_destroy(eval->graph);
     dg__block_free(heap, eval, sizeof *eval);

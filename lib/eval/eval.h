@@ -5,6 +5,7 @@
 #ifndef DG_EVAL_EVAL_H
 #define DG_EVAL_EVAL_H
 
+#include "base/interned.h"
 #include "base/relation_index.h"
 #include "base/text.h"
 #include "eval/class.h"
@@ -20,10 +21,14 @@ struct dg__evaluated {
     uint32_t index;
     struct dg__report *reports;
     dg__entry entry;
-    dg__channel *channels; /* those that write to it */
-    uint32_t report_place; /* among the evaluated copies that have reports, from 1 */
-    uint32_t birth;        /* an observer's stamp of the frame that made it */
-    bool is_visited;       /* for a search within one `build_relations`, which clears it again */
+    dg__channel *channels;     /* those that write to it */
+    uint32_t report_place;     /* among the evaluated copies that have reports, from 1 */
+    uint32_t birth;            /* an observer's stamp of the frame that made it */
+    uint32_t mixer_node;       /* of the mixer that blends the clips aimed at it, or 0 */
+    uint32_t mixer_place : 29; /* among that mixer's targets */
+    bool is_posed : 1;         /* its mixer writes its local matrix, and so has no channels */
+    bool is_read : 1;    /* something has read its floats, which a mixer must then write: see dg__evaluated_expose */
+    bool is_visited : 1; /* for a search within one `build_relations`, which clears it again */
     _Alignas(16) unsigned char state[];
 };
 
@@ -60,6 +65,18 @@ typedef struct dg__object_extension {
     dg__evaluated *(*find_bone)(dg__eval *eval, const dg__evaluated *object, const char *name);
 } dg__object_extension;
 
+/* What the evaluating side needs of the layer that plays clips. */
+typedef struct dg__mixing {
+    /* The caller has written to a target's settings. */
+    void (*follow_edit)(dg__eval *eval, dg__evaluated *target);
+    /* Frees the target's mixer. Its targets get new ones from the next call of `regroup`. */
+    void (*dissolve)(dg__eval *eval, const dg__evaluated *target);
+    /* Once all else is bound. */
+    dg_status (*regroup)(dg__eval *eval);
+    void (*destroy)(dg__eval *eval);
+    bool must_regroup;
+} dg__mixing;
+
 struct dg__eval {
     dg_graph *graph;
     dg__heap *heap;
@@ -87,6 +104,9 @@ struct dg__eval {
     dg__index_set lost_records, stale_meshes;
     dg__queue changed, unbound, retagged;
     dg__relation_index watches, value_watches;
+    dg__relation_index object_watches; /* aimed at the index of an object, and tagged with a node or 0 */
+    dg__intern_table interned;
+    dg__mixing *mixing;
     dg__relation_index memberships; /* from a collection's member evaluated copy to the evaluated copy that it names */
     uint32_t *inputs;               /* a stack for dg_reads */
     uint32_t input_count;
@@ -142,6 +162,13 @@ dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluate
 /* Has the node of `evaluated` tagged whenever a setting of `target` is written. Lasts until `evaluated` is next bound.
  */
 dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
+/*
+ * Has `evaluated` bound again when the object, which needs no evaluated copy, gets another parent, other channels or
+ * constraints. Has `node`, if not 0, tagged when the caller moves it. Lasts until `evaluated` is next bound.
+ */
+dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node);
+/* Has the object's watchers bound again, but for `except`, which may be NULL. */
+void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *except);
 /* Has an evaluated copy, or the owner that binds for it, bound before anything runs. */
 void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
 /* Has its watchers bound again. */
@@ -152,7 +179,7 @@ dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated);
 dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
                                   const char *name);
 /* Notes an edit of its settings that did not come through its entry. */
-void dg__evaluated_tag_value_watchers(dg__eval *eval, const dg__evaluated *evaluated);
+void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated);
 /* Lists an evaluated copy, so that it and its watchers are bound once the frame's evaluated copies are all in place. */
 void dg__evaluated_note_change(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
 /* The same for new floats alone: through dg__class.retune where there is one. No evaluated copy may be half taken in or
@@ -195,6 +222,14 @@ static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_
 {
     uint16_t kind = eval->graph->nodes[node].kind;
     return kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels ? eval->kind_kernels[kind] : NULL;
+}
+
+/* The item that a node of the scene's serves, unless its slots are objects. */
+static inline uint32_t dg__item_of_node(const dg__eval *eval, uint32_t node)
+{
+    const dg__kernel *kernel = dg__eval_kernel_of(eval, node);
+    uint32_t slot = eval->graph->nodes[node].slot;
+    return kernel->item_of_slot != NULL ? kernel->item_of_slot(eval, slot) : slot;
 }
 
 /* NULL for 0. */

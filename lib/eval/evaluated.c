@@ -55,6 +55,20 @@ dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__e
     return add_relation(eval, &eval->value_watches, evaluated, target);
 }
 
+dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node)
+{
+    DG__TRY(dg__relations_reserve(eval->heap, &eval->object_watches, evaluated->index, object));
+    dg__relations_add(&eval->object_watches, evaluated->index, object, node);
+    return DG_OK;
+}
+
+void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *except)
+{
+    DG__EACH_RELATION (watch, &eval->object_watches, object)
+        if (except == NULL || watch->holder != except->index)
+            enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+}
+
 /* The evaluated copy that binds for `evaluated`, or NULL. */
 static dg__evaluated *find_host(const dg__eval *eval, dg__evaluated *evaluated, uint32_t *reasons)
 {
@@ -79,8 +93,10 @@ void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated)
         enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
 }
 
-void dg__evaluated_tag_value_watchers(dg__eval *eval, const dg__evaluated *evaluated)
+void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated)
 {
+    if (evaluated->mixer_node != 0)
+        eval->mixing->follow_edit(eval, evaluated);
     DG__EACH_RELATION (watch, &eval->value_watches, evaluated->index)
         dg__node_tag(eval->graph, dg__evaluated_at(eval, watch->holder)->node);
 }
@@ -144,6 +160,7 @@ static dg_status settle(dg__eval *eval, dg__evaluated *evaluated)
         return DG_OK;
     dg__relations_remove_all(&eval->watches, evaluated->index);
     dg__relations_remove_all(&eval->value_watches, evaluated->index);
+    dg__relations_remove_all(&eval->object_watches, evaluated->index);
     if (evaluated->node != 0)
         dg__node_tag(eval->graph, evaluated->node);
     dg_status status = dg__evaluated_class(evaluated)->build_relations(eval, evaluated, reasons);
@@ -180,7 +197,12 @@ dg_status dg__eval_build_relations(dg__eval *eval)
         if (dg__evaluated_at(eval, index) != NULL)
             dg__evaluated_tag_values(eval, dg__evaluated_at(eval, index));
     }
-    return relate_all(eval);
+    DG__TRY(relate_all(eval));
+    while (eval->mixing != NULL && eval->mixing->must_regroup) {
+        DG__TRY(eval->mixing->regroup(eval));
+        DG__TRY(relate_all(eval));
+    }
+    return DG_OK;
 }
 
 dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,

@@ -53,10 +53,6 @@ static dg_status make_evaluated(dg__eval *eval, dg__item_update *post)
         dg__buffer_new_record(eval->heap, sizeof *evaluated + type->class_->state_size, finish_evaluated);
     if (evaluated == NULL)
         return DG_ENOMEM;
-    if (post->entry.object != 0 && (evaluated->settings = dg__buffer_new(eval->heap, type->settings_size)) == NULL) {
-        dg__buffer_release(evaluated);
-        return DG_ENOMEM;
-    }
     post->fresh = evaluated;
     return DG_OK;
 }
@@ -203,12 +199,15 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
 
 void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
 {
+    if (evaluated->mixer_node != 0)
+        eval->mixing->dissolve(eval, evaluated);
     dg__evaluated_notify(eval, evaluated);
     for (dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         channel->target = NULL;
     evaluated->channels = NULL;
     dg__relations_remove_all(&eval->watches, evaluated->index);
     dg__relations_remove_all(&eval->value_watches, evaluated->index);
+    dg__relations_remove_all(&eval->object_watches, evaluated->index);
     if (dg__evaluated_class(evaluated)->release != NULL)
         dg__evaluated_class(evaluated)->release(eval, evaluated);
     dg__diagnostics_forget_evaluated(eval, evaluated);
@@ -344,10 +343,11 @@ void dg__intake_object(dg__eval *eval, const dg__object_update *post)
                           post->settings != NULL && dg__object_has_offsets(post->settings) ? post->settings : NULL);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
     if (evaluated != NULL) {
-        bool moves = has_new_parent || ((post->flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
+        bool moves = has_new_parent || is_newcomer || ((post->flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
         dg__evaluated_note_change(eval, evaluated, moves ? DG__EDITED : DG__WATCHED);
         return;
     }
+    dg__object_notify(eval, index, NULL);
     dg__object_set_shows(eval, index, post->settings != NULL ? post->settings->data.index : 0);
     /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
     if (is_live && has_new_parent)
@@ -361,9 +361,9 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
     bool same_mode = state->rotation_mode == rotation_mode;
     state->values = *values;
     state->rotation_mode = rotation_mode;
-    if (same_mode && object->channels == NULL)
+    if (dg__evaluated_copies_settings(object) && same_mode && object->channels == NULL)
         dg__transform_overlay(object->settings, values, rotation_mode);
-    else
+    else if (dg__evaluated_copies_settings(object))
         dg__evaluated_refresh_settings(object);
     if (!same_mode)
         dg__evaluated_note_change(eval, object, DG__EDITED);

@@ -121,7 +121,7 @@ static subject subject_of(const dg__eval *eval, uint32_t node)
         found.object = record->slot;
         return found;
     }
-    for (uint32_t item = record->slot; item != DG__ROOT && found.depth < MAX_DEPTH;) {
+    for (uint32_t item = dg__item_of_node(eval, node); item != DG__ROOT && found.depth < MAX_DEPTH;) {
         const dg__entry *entry = evaluated_entry(eval, item);
         if ((found.object = entry->object) != 0)
             break;

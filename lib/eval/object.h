@@ -48,8 +48,8 @@ enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
 typedef struct dg__object_settings {
     /*
      * Every object has a location, a scale, one rotation with its mode, and the next three, so they are kept with the
-     * object and its item holds their defaults. An evaluated copy's settings have the real transform; see
-     * dg__object_state for the rest.
+     * object and its item holds their defaults. On the evaluating side they are in dg__object_state, and in the
+     * settings only of an evaluated copy that copies them.
      */
     _Alignas(16) dg__transform transform;
     dg_item parent;
@@ -226,6 +226,28 @@ static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated
 static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
 {
     return (dg_object){object, dg__serial_of(eval->results.current->presence[DG__OBJECT_TABLE][object])};
+}
+
+/* For an object or a pose bone. */
+static inline int32_t dg__rotation_mode_of(const dg__evaluated *evaluated)
+{
+    return evaluated->entry.object != 0 ? dg__object_state_of(evaluated)->rotation_mode
+                                        : ((const dg__transform *)evaluated->settings)->rotation_mode;
+}
+
+/* The same: what the caller wrote. */
+static inline dg__object_values dg__written_values(const dg__evaluated *evaluated)
+{
+    return evaluated->entry.object != 0
+               ? dg__object_state_of(evaluated)->values
+               : dg__transform_values(evaluated->entry.settings, dg__rotation_mode_of(evaluated));
+}
+
+/* Whether it follows its parent's own matrix, and not a bone or vertices. */
+static inline bool dg__object_hangs_plainly(const dg__eval *eval, const dg__evaluated *object)
+{
+    const dg__object_settings *settings = object->settings;
+    return settings->parent_type == DG__PARENT_OBJECT || dg__object_parent(eval, object) == 0;
 }
 
 /* Whether its "matrix_parent_inverse" stands in for a parent. */

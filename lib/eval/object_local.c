@@ -41,12 +41,18 @@ DG__INLINE dg_matrix basis_of(const dg__object_values *values, int32_t mode, con
     return dg__matrix_compose(location, rotation, scale);
 }
 
+/* With what channels have written. */
+DG__INLINE dg__object_values values_of(const dg__evaluated *object)
+{
+    const dg__object_state *state = dg__object_state_of(object);
+    return object->channels != NULL ? dg__transform_values(object->settings, state->rotation_mode) : state->values;
+}
+
 dg_matrix dg__object_basis(const dg__eval *eval, const dg__evaluated *object)
 {
-    const dg__object_settings *settings = object->settings;
-    int32_t mode = settings->transform.rotation_mode;
-    dg__object_values values = dg__transform_values(&settings->transform, mode);
-    return basis_of(&values, mode, settings, dg__object_flags(eval, object));
+    dg__object_values values = values_of(object);
+    return basis_of(&values, dg__object_state_of(object)->rotation_mode, object->settings,
+                    dg__object_flags(eval, object));
 }
 
 dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const dg__object_values *values, int32_t mode,
@@ -62,14 +68,12 @@ dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const d
 
 DG__INLINE dg_matrix local_matrix(const dg__eval *eval, const dg__evaluated *object)
 {
-    const dg__object_settings *settings = object->settings;
-    const dg__transform *transform = &settings->transform;
-    if (dg__object_state_of(object)->lacks_offsets)
-        return dg__matrix_compose(dg__vec3(transform->location),
-                                  dg__quat_of_mode(dg__transform_rotation(transform), transform->rotation_mode),
-                                  dg__vec3(transform->scale));
-    dg__object_values values = dg__transform_values(transform, transform->rotation_mode);
-    return dg__offset_local_matrix(eval, object->entry.object, &values, transform->rotation_mode, settings);
+    const dg__object_state *state = dg__object_state_of(object);
+    dg__object_values values = values_of(object);
+    if (!state->lacks_offsets)
+        return dg__offset_local_matrix(eval, object->entry.object, &values, state->rotation_mode, object->settings);
+    return dg__matrix_compose(dg__vec3(values.location), dg__quat_of_mode(values.rotation, state->rotation_mode),
+                              dg__vec3(values.scale));
 }
 
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object)
@@ -84,9 +88,9 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
         return 0;
     (void)__atomic_fetch_and(outdated, ~rows, __ATOMIC_RELAXED);
     DG__EACH_BIT (row, page * DG__PAGE_SIZE, rows) {
-        /* It may have lost its evaluated copy since, and been given a local matrix without. */
+        /* It may have lost its channels since, and have its local matrix from elsewhere. */
         const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
-        if (object == NULL)
+        if (object == NULL || object->is_posed)
             continue;
         dg_matrix local = local_matrix(eval, object);
         if (dg__store(&eval->hierarchy.locals[row], &local, sizeof local))
@@ -97,6 +101,8 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 
 void dg__object_update_local(dg__eval *eval, dg__evaluated *object)
 {
+    if (object->is_posed)
+        return;
     dg_matrix local = local_matrix(eval, object);
     dg__intake_local(eval, object->entry.object, dg__object_state_of(object)->base_node, &local);
 }
@@ -104,6 +110,8 @@ void dg__object_update_local(dg__eval *eval, dg__evaluated *object)
 void dg__object_relate_local(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     bool *lacks_offsets = &dg__object_state_of(object)->lacks_offsets;
+    if (reasons & (DG__EDITED | DG__RESHAPED))
+        dg__object_notify(eval, object->entry.object, object);
     if (!(reasons & DG__EDITED))
         return;
     *lacks_offsets = !dg__object_has_offsets(object->entry.settings);

@@ -148,17 +148,11 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
         dg__evaluated_class(state->parent_bone)->spaces->declare_target(reads, state->parent_bone, DG__WORLD_SPACE);
 }
 
-static bool is_plain(const dg__eval *eval, const dg__evaluated *object)
-{
-    const dg__object_settings *settings = object->settings;
-    return settings->parent_type == DG__PARENT_OBJECT || dg__object_parent(eval, object) == 0;
-}
-
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     dg__object_state *state = dg__object_state_of(object);
     uint32_t node = dg__object_node(eval, object), first = node;
-    const dg__kernel *kernel = is_plain(eval, object) ? &dg__plain_kernel : &dg__attached_kernel;
+    const dg__kernel *kernel = dg__object_hangs_plainly(eval, object) ? &dg__plain_kernel : &dg__attached_kernel;
     if (dg__has_stack(eval, object, DG__CONSTRAINT_STACK)) {
         DG__TRY(dg__eval_ensure_node(eval, &dg__base_kernel, object->entry.object, &state->base_node));
         first = state->base_node;

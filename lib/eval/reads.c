@@ -10,7 +10,7 @@ void dg__reads_check(dg_reads *reads, dg_status status)
 static void add(dg_reads *reads, uint32_t node, uint32_t bits)
 {
     dg__eval *eval = reads->eval;
-    if (node == 0)
+    if (node == 0 || (eval->input_count > reads->first && eval->inputs[eval->input_count - 1] == (node | bits)))
         return;
     dg__reads_check(reads, DG__RESERVE(eval->heap, eval->inputs, eval->input_count + 1));
     if (reads->status == DG_OK)
@@ -31,6 +31,8 @@ void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated)
 {
     for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         dg__reads_firm(reads, channel->node);
+    if (evaluated->is_posed)
+        dg__reads_firm(reads, evaluated->mixer_node);
 }
 
 void dg__reads_declared(dg_reads *reads)

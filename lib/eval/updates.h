@@ -125,7 +125,12 @@ DG__INLINE void dg__intake_local(dg__eval *eval, uint32_t object, uint32_t reade
     dg__hierarchy *hierarchy = &eval->hierarchy;
     uint32_t row = dg__row_of(hierarchy, object);
     dg__page *page = dg__page_of(hierarchy, row);
-    bool is_marked = dg__store(&hierarchy->locals[row], local, sizeof *local) && (page->swept & dg__bit_of(row));
+    bool is_new = dg__store(&hierarchy->locals[row], local, sizeof *local),
+         is_marked = is_new && (page->swept & dg__bit_of(row));
+    /* A channel may have written to the object since its row was last made, so even an old matrix can be news. */
+    DG__EACH_RELATION (watch, &eval->object_watches, object)
+        if (watch->tag != 0 && (is_new || (page->outdated & dg__bit_of(row))))
+            dg__node_tag(eval->graph, watch->tag);
     if (is_marked) {
         page->dirty |= dg__bit_of(row);
         dg__page_list(hierarchy, row / DG__PAGE_SIZE);

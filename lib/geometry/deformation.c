@@ -1,7 +1,5 @@
 #include "geometry/deformation.h"
 
-#include "base/matrix.h"
-
 static void finish_deformation(void *data)
 {
     const dg__deformation *deformation = data;
@@ -9,6 +7,7 @@ static void finish_deformation(void *data)
     dg__buffer_release(deformation->weights);
     dg__buffer_release(deformation->influences);
     dg__buffer_release(deformation->matrices);
+    dg__buffer_release(deformation->boxes);
 }
 
 dg__deformation *dg__deformation_new(dg__heap *heap)
@@ -22,7 +21,7 @@ dg_status dg__deformation_add_skin(dg__heap *heap, dg__deformation *deformation,
     uint32_t count = DG__MAX(joint_count, influences->joint_count);
     if ((deformation->matrices = dg__buffer_new(heap, count * sizeof *deformation->matrices)) == NULL)
         return DG_ENOMEM;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i = DG__MAX(i + 1, joint_count))
         deformation->matrices[i] = (dg__joint_matrix){{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     deformation->influences = dg__buffer_retain(influences);
     return DG_OK;
@@ -33,11 +32,11 @@ bool dg__deformation_equal(const dg__deformation *a, const dg__deformation *b)
     if (a == NULL || b == NULL)
         return a == b;
     return a->targets == b->targets && a->influences == b->influences && dg__buffer_equal(a->weights, b->weights) &&
-           dg__buffer_equal(a->matrices, b->matrices) && dg__same_bits(&a->bounds, &b->bounds, sizeof a->bounds);
+           dg__buffer_equal(a->matrices, b->matrices) && a->boxes == b->boxes;
 }
 
 /* For each joint, the box around the vertices that it has a hold on. Without influences, joint 0 has them all. */
-typedef struct joint_boxes {
+typedef struct dg__joint_boxes {
     const dg_vec3 *positions;
     const dg__influences *influences;
     dg_bounds boxes[];
@@ -98,7 +97,7 @@ static dg_bounds morph_reach(const dg__deformation *deformation)
     return sum;
 }
 
-dg_status dg__deformation_bound(dg__heap *heap, dg__deformation *deformation, const dg_vec3 *positions, void **cache)
+dg_status dg__deformation_measure(dg__heap *heap, dg__deformation *deformation, const dg_vec3 *positions, void **cache)
 {
     const joint_boxes *held = *cache;
     if (held == NULL || held->positions != positions || held->influences != deformation->influences) {
@@ -106,6 +105,13 @@ dg_status dg__deformation_bound(dg__heap *heap, dg__deformation *deformation, co
         if ((held = *cache = measure_joints(heap, positions, deformation->influences)) == NULL)
             return DG_ENOMEM;
     }
+    deformation->boxes = dg__buffer_retain(held);
+    return DG_OK;
+}
+
+dg_bounds dg__deformation_bounds(const dg__deformation *deformation)
+{
+    const joint_boxes *held = deformation->boxes;
     /* A skinned vertex lies between the places that its joints carry it to. */
     dg_bounds reach = morph_reach(deformation), all = no_box;
     for (uint32_t joint = 0; joint < joint_count_of(deformation->influences); joint++) {
@@ -113,12 +119,10 @@ dg_status dg__deformation_bound(dg__heap *heap, dg__deformation *deformation, co
             continue;
         dg_bounds box = add_boxes(held->boxes[joint], reach);
         if (joint != 0) {
-            const float *m = deformation->matrices[joint].column_major;
-            dg_matrix matrix = dg__matrix_of_columns(dg__vec3(m), dg__vec3(m + 4), dg__vec3(m + 8), dg__vec3(m + 12));
+            dg_matrix matrix = dg__matrix_of_joint(&deformation->matrices[joint]);
             box = dg__bounds_transform(&matrix, box);
         }
         all = dg__bounds_union(all, box);
     }
-    deformation->bounds = all;
-    return DG_OK;
+    return all;
 }

@@ -7,6 +7,7 @@ static void select_value_watchers(dg__selection *set, const dg__evaluated *evalu
 {
     DG__EACH_RELATION (watch, &set->eval->value_watches, evaluated->index)
         dg__select(set, dg__evaluated_at(set->eval, watch->holder)->node);
+    dg__select(set, evaluated->mixer_node);
 }
 
 static bool is_transform(const dg_property_info *property)
@@ -54,6 +55,8 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
 {
     const dg__eval *eval = set->eval;
     const dg__evaluated *evaluated = target->evaluated;
+    DG__EACH_RELATION (watch, &eval->object_watches, target->object)
+        dg__select(set, watch->tag);
     if (evaluated == NULL) {
         dg__select(set, eval->object_nodes[target->object]);
         return DG_OK;

@@ -28,7 +28,7 @@ void dg__node_owner(const dg__eval *eval, uint32_t node, uint32_t *object, uint3
     const dg__node *record = &eval->graph->nodes[node];
     const dg__kernel *kernel = dg__eval_kernel_of(eval, node);
     *object = kernel != NULL && kernel->slots_are_objects ? record->slot : 0;
-    *item = kernel != NULL && !kernel->slots_are_objects ? record->slot : 0;
+    *item = kernel != NULL && !kernel->slots_are_objects ? dg__item_of_node(eval, node) : 0;
 }
 
 dg_status dg__selection_init(dg__selection *set, const dg__eval *eval)

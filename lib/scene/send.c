@@ -215,7 +215,7 @@ DG__INLINE void fetch_moves_ahead(const dg_scene *scene, uint32_t place, uint32_
     dg__intake_prefetch(scene->eval, scene->moved[place + DG__LOOK_AHEAD], scene->moved[place + DG__LOOK_AHEAD / 2]);
 }
 
-/* On any worker. A swept object with no evaluated copy shares only its page's marks with others. */
+/* On any worker. A swept object with no evaluated copy and no watcher shares only its page's marks with others. */
 static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
 {
     const dg_scene *scene = user;
@@ -227,7 +227,8 @@ static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
         uint32_t index = scene->moved[i], row = dg__row_of(hierarchy, index);
         dg__object *object = &scene->objects[index];
         fetch_moves_ahead(scene, i, end);
-        if (!(dg__page_of(hierarchy, row)->swept & dg__bit_of(row)) || dg__evaluated_of_object(eval, index) != NULL)
+        if (!(dg__page_of(hierarchy, row)->swept & dg__bit_of(row)) || dg__evaluated_of_object(eval, index) != NULL ||
+            dg__relations_to(&eval->object_watches, index) != NULL)
             continue;
         dg_matrix local = dg__simple_local_matrix(eval, index, &object->values, object->rotation_mode);
         if (!dg__store(&hierarchy->locals[row], &local, sizeof local))

@@ -1,6 +1,5 @@
 /* Packs what changed about objects, meshes and materials into the records that snapshots share. */
 #include "eval/mesh_users.h"
-#include "geometry/deformation.h"
 #include "snapshot/render_data.h"
 
 static void finish_record(void *data)
@@ -43,9 +42,7 @@ static dg_status make_record(dg__heap *heap, dg__geometry geometry, const void *
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         made->shown[i] = dg__buffer_retain(shown[i]);
     dg_bounds bounds;
-    if (made->shown[DG__SKIN_EXTENSION] != NULL)
-        widen(made, ((const dg__deformation *)made->shown[DG__SKIN_EXTENSION])->bounds);
-    else if (dg__mesh_bounds(made->geometry.mesh, &bounds))
+    if (made->shown[DG__SKIN_EXTENSION] == NULL && dg__mesh_bounds(made->geometry.mesh, &bounds))
         widen(made, bounds);
     widen_by_instances(made, made->geometry.instances);
     widen_by_instances(made, made->shown[DG__INSTANCE_EXTENSION]);

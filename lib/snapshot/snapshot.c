@@ -1,4 +1,5 @@
 /* Reading a snapshot. */
+#include "geometry/deformation.h"
 #include "geometry/drawing.h"
 #include "snapshot/reader.h"
 
@@ -112,7 +113,12 @@ dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object
         return DG_EINVAL;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
     bool has_bounds = record != NULL && record->has_bounds;
-    *bounds = dg__bounds_transform(world_of(snapshot, object), has_bounds ? record->bounds : (dg_bounds){0});
+    dg_bounds own = has_bounds ? record->bounds : (dg_bounds){0};
+    if (record != NULL && record->shown[DG__SKIN_EXTENSION] != NULL) {
+        dg_bounds deformed = dg__deformation_bounds(record->shown[DG__SKIN_EXTENSION]);
+        own = has_bounds ? dg__bounds_union(own, deformed) : deformed;
+    }
+    *bounds = dg__bounds_transform(world_of(snapshot, object), own);
     return DG_OK;
 }
 

@@ -1,36 +1,123 @@
-/* Each evaluated copy that clips move has one mixer: a node that samples and blends every track aimed at it, whoever
- * plays it. */
+/*
+ * A mixer is a node that samples and blends every track aimed at its targets. Targets that the same players move share
+ * one, so a whole character is one node.
+ *
+ * A target is *posed* if clips move just its transform, and nothing else writes or reads those floats: its mixer then
+ * writes its local matrix. Any other gets its floats through channels. Both ways give the same bits.
+ */
 #ifndef DG_TYPES_ANIMATION_CLIP_MIXER_H
 #define DG_TYPES_ANIMATION_CLIP_MIXER_H
 
-#include "types/animation/clip_keys.h"
-#include "types/animation/track_target.h"
+#include "eval/channel.h"
+#include "types/animation/clips.h"
 
-/* The result of a player. */
-typedef struct dg__playhead {
-    float time, weight;
-} dg__playhead;
+/* The packs that eight posed targets have, one after the other. */
+enum { DG__LOCATION_PACK, DG__ROTATION_PACK, DG__SCALE_PACK, DG__TRANSFORM_PACKS };
 
-/* One track, as one player plays it. It must not move while it is in a blend. */
-typedef struct dg__track_binding {
-    dg__track_keys keys;
-    const dg__playhead *playhead;
-    struct dg__track_binding *next, *previous;
-    struct dg__blend *blend;
-    uint32_t first;                    /* float of the property */
-    float sample[DG__MAX_TRACK_WIDTH]; /* the mixer's scratch, by float of the property */
-} dg__track_binding;
+typedef struct dg__mixer_target {
+    uint32_t item;
+    uint32_t object; /* if it is one */
+} dg__mixer_target;
 
+/* Eight posed targets. Masks have a bit for each. */
+typedef struct dg__posed_group {
+    uint8_t modes[DG__PACK_SLOTS]; /* of rotation */
+    uint8_t used;
+    uint8_t plain; /* its rotation is blended as a quaternion, and it has no offsets */
+} dg__posed_group;
+
+/* A property of a target that is not posed. */
+typedef struct dg__mixer_output {
+    uint32_t target; /* its place */
+    uint32_t offset;
+    uint8_t floats;          /* a bit for each that tracks move */
+    dg__channel channels[2]; /* each for neighbouring floats, of which four make two runs at most */
+} dg__mixer_output;
+
+/* A buffer, with its arrays at its end. */
+typedef struct dg__mixer {
+    dg__blend blend;
+    dg__mixer_target *targets; /* first the posed */
+    dg_matrix **matrices;      /* by posed target, if any is no object: where its local matrix goes */
+    dg__posed_group *groups;
+    dg__mixer_output *outputs; /* by slot, after the packs of the groups; those of one target lie together */
+    uint32_t *players;         /* items */
+    uint32_t target_count, posed_count, output_count, player_count;
+    uint32_t node;
+    uint32_t subject; /* the item that the node goes by */
+} dg__mixer;
+
+/* A binding of a waiting player, whose target has no mixer. Links count from 1. */
+typedef struct dg__loose_binding {
+    const dg__track_binding *binding;
+    uint32_t player;
+    uint32_t next; /* with the same target: by player, and then in the order of the clip */
+} dg__loose_binding;
+
+typedef struct dg__loose_target {
+    uint32_t item;
+    uint32_t first_binding, last_binding;
+    uint32_t set;  /* of its players */
+    uint32_t next; /* with the same set */
+} dg__loose_target;
+
+/* A set of players: one, and the set of those that were met before it. Set 0 is empty. */
+typedef struct dg__player_set {
+    uint32_t player, rest;
+    uint32_t extended_by, extension; /* the last player that was added to it, and the set that this made */
+    uint32_t first_target;
+} dg__player_set;
+
+/* What dg__eval.mixing is the start of. */
+typedef struct dg__mixers {
+    dg__mixing hooks;
+    union dg__mixer_slot {
+        dg__mixer *mixer;
+        uint32_t next_free;
+    } * slots; /* by the slot of the node, from 1 */
+    uint32_t slot_count, first_free;
+    dg__index_set waiting; /* players that may have a target without a mixer */
+
+    /* Only while they are regrouped. */
+    dg__loose_binding *bindings;
+    dg__loose_target *targets;
+    dg__player_set *sets;
+    uint32_t binding_count, target_count, set_count;
+    bool were_large[3];
+} dg__mixers;
+
+static inline dg__mixers *dg__mixers_of(const dg__eval *eval)
+{
+    return (dg__mixers *)eval->mixing;
+}
+
+static inline dg__playback *dg__playback_of(const dg__eval *eval, uint32_t player)
+{
+    return dg__evaluated_state(dg__evaluated_at(eval, player));
+}
+
+static inline uint32_t dg__group_count(uint32_t posed_count)
+{
+    return (posed_count + DG__PACK_SLOTS - 1) / DG__PACK_SLOTS;
+}
+
+/* clip_mixer.c */
 extern const dg__kernel dg__mixer_kernel;
+dg_status dg__mixing_create(dg__eval *eval);
+/* After this, having the player wait cannot fail. */
+dg_status dg__mixing_reserve(dg__eval *eval, const dg__evaluated *player);
+void dg__mixing_add_waiting(dg__eval *eval, uint32_t player);
+/* Frees a mixer that has its slot. Its players wait for new ones, and its targets return to what the caller wrote. */
+void dg__mixer_dissolve(dg__eval *eval, uint32_t slot);
+/* The same for the mixers of all of a player's targets. */
+void dg__mixers_dissolve(dg__eval *eval, const dg__playback *playback);
+/* Takes what the caller wrote to the target at `place` into the blend. */
+void dg__mixer_read_rest(const dg__eval *eval, dg__mixer *mixer, uint32_t place);
 
-/* Puts a track binding, whose keys and playhead are set, in the blend of the property at `aim`. A failure leaves it
- * out. */
-dg_status dg__track_binding_join(dg__eval *eval, dg__track_binding *track_binding, const dg__track_target *aim);
-/* Makes its mixer depend on `player`, the node of the playhead. */
-dg_status dg__track_binding_link(dg__eval *eval, const dg__track_binding *track_binding, uint32_t player);
-/* Undoes both. The link goes even if the player has other track bindings in that mixer. */
-void dg__track_binding_leave(dg__eval *eval, dg__track_binding *track_binding, uint32_t player);
-/* The evaluated copy that it moves, or NULL if that is gone. */
-const dg__evaluated *dg__track_binding_target(const dg__track_binding *track_binding);
+/* clip_grouping.c. Makes mixers for the targets of the waiting players that have none. */
+dg_status dg__mixers_regroup(dg__eval *eval);
+
+/* clip_mixer_layout.c. Makes one for `count` loose targets from `first` on, which have one set of players. */
+dg_status dg__mixer_make(dg__eval *eval, uint32_t first, uint32_t count, uint32_t subject);
 
 #endif

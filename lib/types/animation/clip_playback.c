@@ -1,39 +1,49 @@
-/* A player on the evaluating side: its clock, and a track binding for each track that found its target. */
+/* A player on the evaluating side: its clock, and a binding for each track that found its target. */
 #include "eval/object.h"
 #include "types/animation/clip_mixer.h"
+#include "types/animation/track_target.h"
 
-typedef struct playback {
-    dg__playhead playhead;
+typedef struct player_state {
+    dg__playback playback;
     uint32_t clock; /* a node, while it plays */
     float duration;
-    dg_item clip;                      /* what the track bindings were made from */
-    bool is_whole;                     /* false if making them failed half-way */
-    dg__track_binding *track_bindings; /* a buffer */
-    uint32_t track_binding_count;
+    bool follows_time;
+    bool is_whole; /* false if making the bindings failed half-way */
+    uint32_t fault_count;
+    dg_item clip; /* what the bindings were made from */
     dg__evaluated_list passed;
-    /* The first track that was left out, and how many were. */
+    /* The first track that was left out. */
     const char *fault;
     const dg__track_settings *faulty;
-    uint32_t fault_count;
-} playback;
+} player_state;
 
-static dg_status run_clock(dg_call *call, bool *changed)
+static dg_status run_clocks(void *user, const dg_batch *batch)
 {
-    const dg__player_settings *settings = call->evaluated->settings;
-    playback *state = dg__evaluated_state(call->evaluated);
-    dg__playhead playhead = {0, settings->weight};
-    if (playhead.weight > 0)
-        playhead.time = dg__player_position(settings, state->duration, call->eval->frame, call->eval->fps);
-    *changed = dg__store(&state->playhead, &playhead, sizeof playhead);
+    const dg__eval *eval = user;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        __builtin_prefetch(dg__evaluated_at(eval, batch->slots[i]));
+        __builtin_prefetch(dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i])), 1);
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        __builtin_prefetch(dg__evaluated_at(eval, batch->slots[i])->settings);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__evaluated *player = dg__evaluated_at(eval, batch->slots[i]);
+        const dg__player_settings *settings = player->settings;
+        player_state *state = dg__evaluated_state(player);
+        dg__playhead playhead = {0};
+        if (settings->weight > 0)
+            playhead = dg__player_position(settings, state->duration, eval->frame, eval->fps);
+        batch->changed[i] = dg__store(&state->playback.playhead, &playhead, sizeof playhead);
+    }
     return DG_OK;
 }
 
 const dg__kernel dg__clock_kernel = {
-    .name = "player's clock", .tally = DG__TALLY_ANIMATION, .cost_ns = 30, .run = run_clock};
+    .name = "player's clock", .tally = DG__TALLY_ANIMATION, .cost_ns = 30, .run_batch = run_clocks};
 
 static dg_status run_player(dg_call *call, bool *changed)
 {
-    const playback *state = dg__evaluated_state(call->evaluated);
+    const player_state *state = dg__evaluated_state(call->evaluated);
     const dg__track_settings *track = state->faulty;
     *changed = true;
     if (state->fault_count != 0)
@@ -43,11 +53,26 @@ static dg_status run_player(dg_call *call, bool *changed)
     return DG_OK;
 }
 
-static dg_status add_track_binding(dg__aimer *aimer, playback *state, const dg__track_settings *track)
+static bool is_parked(const dg__eval *eval, const dg__evaluated *evaluated)
 {
-    dg__track_target aim = dg__find_track_target(aimer, track);
+    while (evaluated->entry.object == 0 && evaluated->entry.owner > DG__ROOT)
+        evaluated = dg__evaluated_owner(eval, evaluated);
+    return evaluated->entry.object != 0 && (dg__object_flags(eval, evaluated) & DG__OBJECT_PARKED);
+}
+
+static bool is_quaternion(const dg_property_info *property)
+{
+    return property->width == 4 && strstr(property->name, "quaternion") != NULL;
+}
+
+/* Leaves `binding` alone if the track is left out. */
+static dg_status bind_track(dg__track_resolver *resolver, player_state *state, const dg__evaluated *evaluated,
+                            dg__track_binding *binding)
+{
+    const dg__track_settings *track = evaluated->settings;
+    dg__track_target aim = dg__find_track_target(resolver, track);
     uint32_t count = DG__BUFFER_COUNT(track->times);
-    DG__TRY(aimer->status);
+    DG__TRY(resolver->status);
     if (aim.evaluated != NULL && (count == 0 || (uint64_t)count * aim.width * dg__values_in_key(track->interpolation) !=
                                                     DG__BUFFER_COUNT(track->values)))
         aim = (dg__track_target){.fault = count == 0 ? "it has no keys"
@@ -56,84 +81,97 @@ static dg_status add_track_binding(dg__aimer *aimer, playback *state, const dg__
         state->fault = aim.fault;
         state->faulty = track;
     }
-    if (aim.evaluated == NULL)
+    /* An idle instance moves nothing outside it. Its own targets sleep, and keep their mixer for its next life. */
+    if (aim.evaluated == NULL ||
+        (is_parked(resolver->eval, resolver->object) && !is_parked(resolver->eval, aim.evaluated)))
         return DG_OK;
-    dg__track_binding *track_binding = &state->track_bindings[state->track_binding_count];
-    *track_binding = (dg__track_binding){.keys = {.times = track->times,
-                                                  .values = track->values,
-                                                  .count = count,
-                                                  .interpolation = (uint8_t)track->interpolation,
-                                                  .width = aim.width},
-                                         .playhead = &state->playhead};
-    DG__TRY(dg__track_binding_join(aimer->eval, track_binding, &aim));
-    state->track_binding_count++;
+    const dg__keys **keys = dg__evaluated_state(evaluated);
+    dg__track_source source = {track->times, track->values, (uint8_t)track->interpolation,
+                               aim.first,    aim.width,     aim.width == 4 && is_quaternion(aim.property)};
+    DG__TRY(dg__keys_provide(resolver->eval->heap, &source, keys));
+    *binding = (dg__track_binding){dg__buffer_retain(*keys), aim.evaluated->index, aim.property->offset};
     return DG_OK;
 }
 
-static dg_status add_track_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
+static void finish_bindings(void *data)
 {
-    playback *state = dg__evaluated_state(player);
+    const dg__track_binding *bindings = data;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(bindings); i++)
+        dg__buffer_release(bindings[i].keys);
+}
+
+/* Fills the bindings of `made`, which the caller releases even after a failure. */
+static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip, dg__playback *made)
+{
+    player_state *state = dg__evaluated_state(player);
     size_t track_count = 0;
-    dg__aimer aimer;
+    dg__track_resolver resolver;
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
         track_count++;
-    DG__TRY(dg__buffer_replace(eval->heap, &state->track_bindings, NULL, track_count * sizeof *state->track_bindings));
-    dg_status status = dg__aimer_open(&aimer, eval, dg__evaluated_owner(eval, player), &state->passed);
-    DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
+    dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
+    if ((made->bindings = bindings) == NULL)
+        return DG_ENOMEM;
+    dg_status status = dg__track_resolver_open(&resolver, eval, dg__evaluated_owner(eval, player), &state->passed);
+    DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list) {
         if (status == DG_OK)
-            status = add_track_binding(&aimer, state, track->settings);
-    dg__aimer_close(&aimer);
+            status = bind_track(&resolver, state, track, &bindings[made->binding_count]);
+        if (status == DG_OK && bindings[made->binding_count].keys != NULL)
+            made->hash += bindings[made->binding_count++].keys->hash;
+    }
+    dg__track_resolver_close(&resolver);
     return status;
 }
 
-/* `clip` may be NULL. New track bindings come before old ones go, so a property that keeps its track bindings keeps its
- * channel. */
-static dg_status replace_track_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
+static void take_bindings(dg__eval *eval, dg__playback *playback, const dg__playback *made)
 {
-    playback *state = dg__evaluated_state(player);
-    dg__track_binding *old = state->track_bindings;
-    uint32_t old_count = state->track_binding_count;
-    state->track_bindings = NULL;
-    state->track_binding_count = state->passed.count = state->fault_count = 0;
-    dg_status status = clip != NULL ? add_track_bindings(eval, player, clip) : DG_OK;
-    for (uint32_t i = 0; i < old_count; i++)
-        dg__track_binding_leave(eval, &old[i], player->node);
-    dg__buffer_release(old);
-    for (uint32_t i = 0; i < state->track_binding_count && status == DG_OK; i++)
-        status = dg__track_binding_link(eval, &state->track_bindings[i], player->node);
+    dg__mixers_dissolve(eval, playback);
+    dg__buffer_assign(&playback->bindings, made->bindings);
+    playback->binding_count = made->binding_count;
+    playback->hash = made->hash;
+    dg__mixers_dissolve(eval, playback);
+}
+
+/* `clip` may be NULL. Bindings that come out as they were keep their mixers. */
+static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
+{
+    player_state *state = dg__evaluated_state(player);
+    dg__playback made = {0};
+    state->passed.count = state->fault_count = 0;
+    dg_status status = dg__mixing_reserve(eval, player);
+    if (status == DG_OK && clip != NULL)
+        status = bind_tracks(eval, player, clip, &made);
+    if (status == DG_OK && !dg__buffer_equal(made.bindings, state->playback.bindings)) {
+        take_bindings(eval, &state->playback, &made);
+        dg__mixing_add_waiting(eval, player->index);
+    }
+    dg__buffer_release(made.bindings);
     state->is_whole = status == DG_OK;
     return status;
 }
 
 static dg_status watch(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
 {
-    const playback *state = dg__evaluated_state(player);
+    const player_state *state = dg__evaluated_state(player);
     DG__TRY(dg__watch(eval, player, clip));
     DG__TRY(dg__watch(eval, player, dg__evaluated_owner(eval, player)));
     for (uint32_t i = 0; i < state->passed.count; i++)
         DG__TRY(dg__watch(eval, player, dg__evaluated_at(eval, state->passed.copies[i])));
-
-    /* At full weight, what the caller wrote has no share. */
-    if (player->channels == NULL && ((const dg__player_settings *)player->settings)->weight == 1)
-        return DG_OK;
-    const dg__evaluated *last = NULL;
-    for (uint32_t i = 0; i < state->track_binding_count; i++) {
-        const dg__evaluated *target = dg__track_binding_target(&state->track_bindings[i]);
-        if (target != last)
-            DG__TRY(dg__watch_values(eval, player, target));
-        last = target;
-    }
     return DG_OK;
+}
+
+static bool follows_time(const dg__evaluated *player)
+{
+    const dg__player_settings *settings = player->settings;
+    return player->channels != NULL || (settings->speed != 0 && settings->weight != 0);
 }
 
 static dg_status link_clock(dg__eval *eval, dg__evaluated *player)
 {
-    const dg__player_settings *settings = player->settings;
-    playback *state = dg__evaluated_state(player);
+    player_state *state = dg__evaluated_state(player);
     DG__TRY(dg__eval_ensure_node(eval, &dg__clock_kernel, player->index, &state->clock));
     dg__node_tag(eval->graph, state->clock);
     dg_reads reads = dg__reads_begin(eval, player);
-    if (player->channels != NULL || (settings->speed != 0 && settings->weight != 0))
+    if ((state->follows_time = follows_time(player)))
         dg_reads_time(&reads);
     dg__reads_channels(&reads, player);
     DG__TRY(dg__reads_end(&reads, state->clock));
@@ -143,16 +181,14 @@ static dg_status link_clock(dg__eval *eval, dg__evaluated *player)
 static dg_status relate_player(dg__eval *eval, dg__evaluated *player, uint32_t reasons)
 {
     const dg__player_settings *settings = player->settings;
-    playback *state = dg__evaluated_state(player);
+    player_state *state = dg__evaluated_state(player);
     dg_item played = settings->mute ? (dg_item){0} : settings->clip;
     const dg__evaluated *clip = dg__evaluated_of(eval, played);
-    /* A new weight, speed or time keeps the track bindings. */
     if (reasons != DG__EDITED || !state->is_whole || !dg__same_item(played, state->clip)) {
         state->clip = played;
-        DG__TRY(replace_track_bindings(eval, player, clip));
+        DG__TRY(replace_bindings(eval, player, clip));
     }
-    bool is_parked = (dg__object_flags(eval, dg__evaluated_owner(eval, player)) & DG__OBJECT_PARKED) != 0;
-    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_parked);
+    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_parked(eval, player));
     if (clip == NULL) {
         dg__eval_drop_node(eval, &state->clock);
         return DG_OK;
@@ -162,10 +198,20 @@ static dg_status relate_player(dg__eval *eval, dg__evaluated *player, uint32_t r
     return link_clock(eval, player);
 }
 
+/* A new weight, speed or time only tags, unless it starts or stops the clock. */
+static void tag_values(dg__eval *eval, dg__evaluated *player)
+{
+    const player_state *state = dg__evaluated_state(player);
+    if (state->clock != 0 && state->follows_time == follows_time(player))
+        dg__node_tag(eval->graph, state->clock);
+    else
+        dg__evaluated_tag_relations(eval, player, DG__EDITED);
+}
+
 static void release_player(dg__eval *eval, dg__evaluated *player)
 {
-    playback *state = dg__evaluated_state(player);
-    (void)replace_track_bindings(eval, player, NULL);
+    player_state *state = dg__evaluated_state(player);
+    take_bindings(eval, &state->playback, &(dg__playback){0});
     dg__buffer_release(state->passed.copies);
     dg__eval_drop_node(eval, &state->clock);
 }
@@ -186,7 +232,8 @@ const dg__class dg__player_class = {
     .settings_size = sizeof(dg__player_settings),
     .defaults = &(const dg__player_settings){.weight = 1, .speed = 1},
     .properties = player_properties,
-    .state_size = sizeof(playback),
+    .state_size = sizeof(player_state),
     .kernel = {.name = "player", .tally = DG__TALLY_ANIMATION, .cost_ns = 10, .run = run_player},
     .build_relations = relate_player,
+    .tag_values = tag_values,
     .release = release_player};

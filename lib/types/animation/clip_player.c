@@ -2,8 +2,6 @@
 #include "scene/objects.h"
 #include "types/animation/clips.h"
 
-#include <float.h>
-
 static const dg_property_info role_properties[] = {
     {.name = "target",
      .type = DG_REFERENCE,
@@ -18,24 +16,6 @@ const dg__list dg__roles_list = {
 const dg__list dg__players_list = {
     .info = {"players", "players", NULL, DG_LIST_NAMED}, .owner = &dg__object_class, .items = &dg__player_class};
 
-static double finite_float(double value)
-{
-    return fmax(-FLT_MAX, fmin(value, FLT_MAX));
-}
-
-static double seconds_played(const dg__player_settings *player, double frame, float fps)
-{
-    return player->speed == 0 ? 0 : finite_float(player->speed * ((frame - player->start_frame) / fps));
-}
-
-float dg__player_position(const dg__player_settings *player, float duration, double frame, float fps)
-{
-    double time = player->start_time + seconds_played(player, frame, fps);
-    if (player->loop && duration > 0)
-        time -= floor(time / duration) * duration;
-    return time > 0 ? (float)DG__MIN(time, duration) : 0;
-}
-
 static float fps_of(const dg_scene *scene)
 {
     return ((const dg__scene_settings *)dg__settings_of(scene, DG__ROOT))->fps;
@@ -46,7 +26,7 @@ static float present_position(const dg_scene *scene, const dg__player_settings *
     if (dg__is_none(player->clip))
         return 0;
     const dg__clip_settings *clip = dg__settings_of(scene, player->clip.index);
-    return dg__player_position(player, clip->duration, scene->frame, fps_of(scene));
+    return dg__player_position(player, clip->duration, scene->frame, fps_of(scene)).time;
 }
 
 /* Stores `settings`, started anew so that the clip is now at `seconds`. */
@@ -57,9 +37,7 @@ static dg_status restart(dg_scene *scene, uint32_t player, dg__player_settings s
         draft->clip = settings.clip;
         draft->speed = settings.speed;
         draft->loop = settings.loop;
-        /* A float cannot hold a late frame exactly, so the time makes up for what it lost. */
-        draft->start_frame = (float)finite_float(scene->frame);
-        draft->start_time = (float)finite_float(seconds - seconds_played(draft, scene->frame, fps_of(scene)));
+        dg__player_restart(draft, seconds, scene->frame, fps_of(scene));
     }
     DG__RETURN_ATOMICALLY(scene, dg__item_write(scene, player, draft));
 }

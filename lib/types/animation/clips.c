@@ -28,8 +28,18 @@ static dg_status check_track(dg_scene *scene, uint32_t item, const void *setting
     return DG_OK;
 }
 
-static const dg__class track_class = {
-    .noun = "track", .settings_size = sizeof(dg__track_settings), .properties = track_properties, .check = check_track};
+static void release_track(dg__eval *eval, dg__evaluated *track)
+{
+    (void)eval;
+    dg__buffer_assign(dg__evaluated_state(track), NULL);
+}
+
+static const dg__class track_class = {.noun = "track",
+                                      .settings_size = sizeof(dg__track_settings),
+                                      .properties = track_properties,
+                                      .check = check_track,
+                                      .state_size = sizeof(dg__keys *),
+                                      .release = release_track};
 
 static const dg_property_info clip_properties[] = {
     DG__PROPERTY(dg__clip_settings, duration, DG_FLOAT, .flags = DG_PROPERTY_FIXED | DG_PROPERTY_REQUIRED,
@@ -52,7 +62,7 @@ dg_status dg__add_clips(dg_scene *scene)
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__clock_kernel));
-    return dg__eval_add_kernel(scene->eval, &dg__mixer_kernel);
+    return dg__mixing_create(scene->eval);
 }
 
 dg_status dg_clip_create(dg_scene *scene, const char *name, dg_clip *clip)

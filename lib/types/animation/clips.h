@@ -2,12 +2,13 @@
  * Clips, their tracks, and the players and roles of objects.
  *
  * Time reaches a property through three nodes: a player's clock, which says where in the clip it is; the player's own,
- * which also wakes when a value under the blend is written; and the mixer of the item that has the property.
+ * which reports the tracks that are left out; and the mixer that has the property's item among its targets.
  */
 #ifndef DG_TYPES_ANIMATION_CLIPS_H
 #define DG_TYPES_ANIMATION_CLIPS_H
 
 #include "eval/call.h"
+#include "pose/blend.h"
 
 #include <depsgraph/clip.h>
 
@@ -15,6 +16,7 @@ typedef struct dg__clip_settings {
     float duration;
 } dg__clip_settings;
 
+/* A track's state is a `const dg__keys *`, which is NULL until the track is first played. */
 typedef struct dg__track_settings {
     const char *role, *path;
     const float *times, *values;
@@ -28,13 +30,33 @@ typedef struct dg__player_settings {
     bool loop, mute;
 } dg__player_settings;
 
+/* One track, as one player plays it. */
+typedef struct dg__track_binding {
+    const dg__keys *keys;
+    uint32_t target; /* an item */
+    uint32_t offset; /* of the property in its settings */
+} dg__track_binding;
+
+/* What a player's state starts with. */
+typedef struct dg__playback {
+    dg__playhead playhead;
+    uint32_t binding_count;
+    const dg__track_binding *bindings; /* a buffer, which holds their keys */
+    uint32_t hash;                     /* of those keys */
+    uint32_t place;                    /* among the players of the mixer that is being made */
+} dg__playback;
+
 /* clips.c */
 extern const dg__list dg__clips_list, dg__tracks_list;
 
 /* clip_player.c */
 extern const dg__list dg__players_list, dg__roles_list;
-/* Seconds into a clip of this duration. */
-float dg__player_position(const dg__player_settings *player, float duration, double frame, float fps);
+
+/* clip_time.c */
+/* Where the player is in a clip of this duration. */
+dg__playhead dg__player_position(const dg__player_settings *player, float duration, double frame, float fps);
+/* Sets its start so that it is at `seconds` in that frame. */
+void dg__player_restart(dg__player_settings *player, float seconds, double frame, float fps);
 
 /* clip_playback.c */
 extern const dg__class dg__player_class;

@@ -109,6 +109,8 @@ dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluate
         dg__evaluated_class(found)->spaces->declare_target(reads, found, space_of(&target));
     else if (found->entry.object == 0)
         dg__reads_bone_rest(reads, found);
+    if (target.transform_space == TRANSFORM_SPACE || is_rotation(&target))
+        dg__reads_check(reads, dg__evaluated_expose(eval, found));
     choose_floats(eval, &target);
     if (target.width != 0)
         dg__reads_property(reads, found, target.own, target.width);

@@ -73,6 +73,8 @@ static const char *relate_source(dg_reads *reads, dg__variable *variable)
     if (variable->source == NULL)
         return "has no source";
     dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, variable->source));
+    if (settings->offset < sizeof(dg__transform))
+        dg__reads_check(reads, dg__evaluated_expose(reads->eval, (dg__evaluated *)variable->source));
     dg__reads_property(reads, variable->source, settings->offset, 1);
     return NULL;
 }

@@ -1,43 +1,45 @@
 #include "types/animation/track_target.h"
 
 #include "base/table.h"
-#include "types/animation/clip_keys.h"
+#include "pose/keys.h"
 
 /* Where the role of this name is, or the gap where it would go. */
-static uint32_t *place_of_role(const dg__aimer *aimer, const char *name)
+static uint32_t *place_of_role(const dg__track_resolver *resolver, const char *name)
 {
-    uint32_t size = aimer->role_places, at = dg__hash_string(name, 0) % size;
-    while (aimer->roles[at] != 0 && strcmp(dg__evaluated_at(aimer->eval, aimer->roles[at])->entry.name, name) != 0)
+    uint32_t size = resolver->role_places, at = dg__hash_string(name, 0) % size;
+    while (resolver->roles[at] != 0 &&
+           strcmp(dg__evaluated_at(resolver->eval, resolver->roles[at])->entry.name, name) != 0)
         at = (at + 1) % size;
-    return &aimer->roles[at];
+    return &resolver->roles[at];
 }
 
-dg_status dg__aimer_open(dg__aimer *aimer, dg__eval *eval, dg__evaluated *object, dg__evaluated_list *passed)
+dg_status dg__track_resolver_open(dg__track_resolver *resolver, dg__eval *eval, dg__evaluated *object,
+                                  dg__evaluated_list *passed)
 {
-    *aimer = (dg__aimer){.eval = eval, .object = object, .passed = passed, .role_places = 1};
+    *resolver = (dg__track_resolver){.eval = eval, .object = object, .passed = passed, .role_places = 1};
     DG__EACH_EVALUATED (role, eval, object, &dg__roles_list)
-        aimer->role_places += 2;
-    DG__TRY(dg__buffer_replace(eval->heap, &aimer->roles, NULL, aimer->role_places * sizeof *aimer->roles));
+        resolver->role_places += 2;
+    DG__TRY(dg__buffer_replace(eval->heap, &resolver->roles, NULL, resolver->role_places * sizeof *resolver->roles));
     DG__EACH_EVALUATED (role, eval, object, &dg__roles_list)
         if (role->entry.name != NULL)
-            *place_of_role(aimer, role->entry.name) = role->index;
+            *place_of_role(resolver, role->entry.name) = role->index;
     return DG_OK;
 }
 
-void dg__aimer_close(dg__aimer *aimer)
+void dg__track_resolver_close(dg__track_resolver *resolver)
 {
-    dg__buffer_release(aimer->roles);
+    dg__buffer_release(resolver->roles);
 }
 
-static void pass(dg__aimer *aimer, const dg__evaluated *evaluated)
+static void pass(dg__track_resolver *resolver, const dg__evaluated *evaluated)
 {
-    dg__evaluated_list *list = aimer->passed;
-    if (evaluated == aimer->object || (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
+    dg__evaluated_list *list = resolver->passed;
+    if (evaluated == resolver->object || (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
         return;
     if (list->count == DG__BUFFER_COUNT(list->copies)) {
-        uint32_t *larger = dg__buffer_new(aimer->eval->heap, dg__grown_capacity(list->count) * sizeof *larger);
+        uint32_t *larger = dg__buffer_new(resolver->eval->heap, dg__grown_capacity(list->count) * sizeof *larger);
         if (larger == NULL) {
-            aimer->status = DG_ENOMEM;
+            resolver->status = DG_ENOMEM;
             return;
         }
         if (list->count != 0)
@@ -93,10 +95,10 @@ static const char *skip_list(const char *path, const dg__evaluated *child)
 }
 
 /* Takes one step down, and moves `*path` past it. NULL if there is no such child. */
-static dg__evaluated *enter(dg__aimer *aimer, const dg__evaluated *owner, const char **path)
+static dg__evaluated *enter(dg__track_resolver *resolver, const dg__evaluated *owner, const char **path)
 {
     uint32_t position = 0, index;
-    DG__EACH_EVALUATED (child, aimer->eval, owner, NULL) {
+    DG__EACH_EVALUATED (child, resolver->eval, owner, NULL) {
         const char *key = skip_list(*path, child), *rest = key != NULL ? skip_name(key, child->entry.name) : NULL;
         if (key != NULL && rest == NULL && (rest = skip_index(key, &index)) != NULL && index != position++)
             continue;
@@ -106,9 +108,9 @@ static dg__evaluated *enter(dg__aimer *aimer, const dg__evaluated *owner, const 
         }
     }
     /* An owner does not always hear that a child was renamed. */
-    DG__EACH_EVALUATED (child, aimer->eval, owner, NULL)
+    DG__EACH_EVALUATED (child, resolver->eval, owner, NULL)
         if (skip_list(*path, child) != NULL)
-            pass(aimer, child);
+            pass(resolver, child);
     return NULL;
 }
 
@@ -142,21 +144,24 @@ static bool end_at(dg__evaluated *evaluated, const char *path, dg__track_target 
     return false;
 }
 
-dg__track_target dg__find_track_target(dg__aimer *aimer, const dg__track_settings *track)
+dg__track_target dg__find_track_target(dg__track_resolver *resolver, const dg__track_settings *track)
 {
-    dg__evaluated *evaluated = aimer->object;
+    dg__evaluated *evaluated = resolver->object;
     if (track->role != NULL) {
-        const dg__evaluated *role = dg__evaluated_at(aimer->eval, *place_of_role(aimer, track->role));
+        const dg__evaluated *role = dg__evaluated_at(resolver->eval, *place_of_role(resolver, track->role));
         if (role == NULL)
             return (dg__track_target){.fault = "the object has no such role"};
-        if ((evaluated = dg__evaluated_of(aimer->eval, dg__reference_at(role->settings, 0))) == NULL)
+        if ((evaluated = dg__evaluated_of(resolver->eval, dg__reference_at(role->settings, 0))) == NULL)
             return (dg__track_target){0};
     }
     dg__track_target aim = {.fault = "the path leads to nothing that a clip can move"};
     for (const char *path = track->path != NULL ? track->path : ""; evaluated != NULL;
-         evaluated = enter(aimer, evaluated, &path)) {
-        pass(aimer, evaluated);
-        if (end_at(evaluated, path, &aim))
+         evaluated = enter(resolver, evaluated, &path)) {
+        bool is_found = end_at(evaluated, path, &aim);
+        /* An object's properties are fixed, and the role's owner hears if the object goes. */
+        if (!is_found || evaluated->entry.object == 0)
+            pass(resolver, evaluated);
+        if (is_found)
             break;
     }
     return aim;

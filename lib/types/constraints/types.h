@@ -67,7 +67,7 @@ extern const dg__constraint_hooks dg__euler_hooks;
 /* The order of an object or a bone; XYZ if it has none. */
 static inline int32_t dg__euler_order_of(const dg__evaluated *evaluated)
 {
-    int32_t mode = ((const dg__transform *)evaluated->settings)->rotation_mode;
+    int32_t mode = dg__rotation_mode_of(evaluated);
     return mode < DG__QUATERNION ? mode : DG__XYZ;
 }
 

@@ -53,8 +53,9 @@ static void declare(dg_reads *reads, const dg__evaluated *modifier)
     dg_item object = settings_of(modifier)->object;
     if (dg__is_none(object))
         return;
-    dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, modifier)));
-    dg_reads_matrix(reads, object);
+    dg__model_joint armature = {object.index & ~DG__OBJECT_BIT, &dg__identity};
+    dg__model_space_bind(reads, dg__evaluated_owner(reads->eval, modifier)->entry.object, &armature, 1,
+                         dg__model_space_of(modifier));
     dg__reads_pose(reads, dg__evaluated_of(reads->eval, object));
     dg__reads_bends(reads, dg__evaluated_of(reads->eval, object));
 }
@@ -146,8 +147,8 @@ typedef struct rig {
 } rig;
 
 /*
- * A mesh mostly lies square in its armature's space. When the two move together, rounding hides that, and would make
- * new weights each frame. So numbers that are nearly round are made so.
+ * A mesh mostly lies square in its armature's space. When constraints move the two together, rounding hides that, and
+ * would make new weights each frame. So numbers that are nearly round are made so.
  */
 static dg_matrix steadied(dg_matrix m)
 {
@@ -197,9 +198,12 @@ static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg
 {
     const dg__eval *eval = call->eval;
     dg_item object = settings_of(modifier)->object;
-    const dg_matrix *armature = dg_call_matrix(call, object);
+    dg__joint_matrix armature;
+    bool is_placed = false;
     found->pairs = NULL;
-    if (armature == NULL || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
+    if (!dg__is_none(object))
+        DG__TRY(dg__model_space_palette(call, *dg__model_space_of(modifier), &armature, &is_placed));
+    if (!is_placed || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
         return DG_OK;
     DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
     binding *pairs = *cache;
@@ -207,8 +211,7 @@ static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg
         return DG_OK;
     found->pairs = pairs;
     found->influences = pairs->influences;
-    dg_matrix to_mesh = dg__matrix_inverse(dg__object_world(eval, dg__evaluated_owner(eval, modifier)));
-    found->back = dg__matrix_multiply(&to_mesh, armature);
+    found->back = dg__matrix_of_joint(&armature);
     found->there = dg__matrix_inverse(&found->back);
     return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
 }

@@ -7,6 +7,7 @@
 
 #include "eval/mesh.h"
 #include "geometry/deformation.h"
+#include "pose/model_space.h"
 #include "types/modifiers/modifier.h"
 
 /* The type's settings start with this. */
@@ -51,6 +52,11 @@ dg_status dg__watch_deferred(dg__eval *eval, dg__evaluated *watcher, const dg__e
 static inline const dg__deferrable *dg__deferrable_of(const dg__evaluated *modifier)
 {
     return modifier->entry.type->extra;
+}
+
+static inline const dg__model_space **dg__model_space_of(const dg__evaluated *modifier)
+{
+    return &((dg__modifier_state *)dg__evaluated_state(modifier))->space;
 }
 
 /* Each is in the file of its name, and is part of dg__add_skinning. */

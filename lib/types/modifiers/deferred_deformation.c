@@ -21,7 +21,7 @@ static dg_status describe(dg_call *call, const dg__mesh *mesh, dg__deformation *
         if (modifier != NULL)
             DG__TRY(dg__deferrable_of(modifier)->describe(call, modifier, mesh, &state->caches[step], deformation));
     }
-    return dg__deformation_bound(call->eval->heap, deformation, mesh->positions, &state->bounds_cache);
+    return dg__deformation_measure(call->eval->heap, deformation, mesh->positions, &state->bounds_cache);
 }
 
 static dg_status show_deformation(dg_call *call, bool *changed)
@@ -43,7 +43,7 @@ static dg_status show_deformation(dg_call *call, bool *changed)
 static const dg__kernel kernel = {.name = "deferred deformation",
                                   .tally = DG__TALLY_GEOMETRY,
                                   .slots_are_objects = true,
-                                  .cost_ns = 3000,
+                                  .cost_ns = 600,
                                   .run = show_deformation};
 
 static void release(dg__eval *eval, dg__evaluated *object)
@@ -78,6 +78,7 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
     dg__node_tag(eval->graph, state->node);
 
     dg_reads reads = dg__reads_begin(eval, object);
+    reads.node = state->node;
     dg__reads_firm(&reads, geometry);
     for (int step = 0; step < DG__DEFERRED_STEPS; step++)
         if ((state->modifiers[step] = modifiers[step]) != NULL)

@@ -44,6 +44,7 @@ static void release(dg__eval *eval, dg__evaluated *evaluated)
     dg__modifier_state *state = dg__evaluated_state(evaluated);
     (void)dg__geometry_assign(&state->stage.result, (dg__geometry){0});
     dg__buffer_release(state->cache);
+    dg__buffer_release(state->space);
 }
 
 static dg_status run_kernel(dg_call *call, dg__modifier_run *run)

@@ -15,6 +15,7 @@ typedef struct dg__modifier_settings {
 typedef struct dg__modifier_state {
     dg__geometry_stage stage;
     void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the evaluated copy */
+    const struct dg__model_space *space; /* likewise, but made when it is bound */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */

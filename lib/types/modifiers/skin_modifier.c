@@ -23,10 +23,23 @@ static const dg__list joints_list = {
 
 static void declare(dg_reads *reads, const dg__evaluated *modifier)
 {
+    dg__eval *eval = reads->eval;
+    uint32_t count = 0;
     dg__reads_object_data(reads, modifier);
-    dg__reads_firm(reads, dg__object_node(reads->eval, dg__evaluated_owner(reads->eval, modifier)));
-    DG__EACH_EVALUATED (joint, reads->eval, modifier, &joints_list)
-        dg_reads_matrix(reads, ((const joint_settings *)joint->settings)->object);
+    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list)
+        count++;
+    dg__model_joint *joints = dg__buffer_new(eval->heap, count * sizeof *joints), *next = joints;
+    if (joints == NULL) {
+        dg__reads_check(reads, DG_ENOMEM);
+        return;
+    }
+    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list) {
+        const joint_settings *settings = joint->settings;
+        *next++ = (dg__model_joint){settings->object.index & ~DG__OBJECT_BIT, &settings->inverse_bind_matrix};
+    }
+    dg__model_space_bind(reads, dg__evaluated_owner(eval, modifier)->entry.object, joints, count,
+                         dg__model_space_of(modifier));
+    dg__buffer_release(joints);
 }
 
 static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
@@ -39,27 +52,14 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
         dg__call_report(call, "SKIN does nothing without the mesh's joint indices and joint weights");
         return DG_OK;
     }
-    uint32_t count = 1;
-    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list)
-        count++;
+    const dg__model_space *space = *dg__model_space_of(modifier);
+    uint32_t count = dg__model_space_joint_count(space) + 1;
     if (data->influences->joint_count > count)
         dg__call_report(call, "the mesh uses joint %u, and SKIN has only %u joints", data->influences->joint_count - 2,
                         count - 1);
     DG__TRY(dg__deformation_add_skin(eval->heap, deformation, data->influences, count));
-
-    dg_matrix to_local = dg__matrix_inverse(dg__object_world(eval, dg__evaluated_owner(eval, modifier)));
-    dg__joint_matrix *next = deformation->matrices;
-    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list) {
-        const joint_settings *settings = joint->settings;
-        const dg__evaluated *object = dg__evaluated_of(eval, settings->object);
-        next++;
-        if (object == NULL || dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
-            continue;
-        dg_matrix local = dg__matrix_multiply(&to_local, dg__object_world(eval, object));
-        dg_matrix whole = dg__matrix_multiply(&local, &settings->inverse_bind_matrix);
-        dg__matrix_to_column_major(&whole, next->column_major);
-    }
-    return DG_OK;
+    bool is_whole;
+    return dg__model_space_palette(call, space, deformation->matrices + 1, &is_whole);
 }
 
 dg_status dg__add_skin_modifier(dg_scene *scene)

@@ -1,0 +1,53 @@
+/* Carries a plan out at the times and weights of its players. */
+#ifndef DG_POSE_BLEND_H
+#define DG_POSE_BLEND_H
+
+#include "base/lanes.h"
+#include "pose/blend_plan.h"
+
+/* Where a player is. */
+typedef struct dg__playhead {
+    float time, weight;
+    float reach; /* a hair past `time`. Keys up to here count as reached, since their times are rounded. */
+} dg__playhead;
+
+/* Where a timeline is. The last one is where the next search starts. */
+typedef struct dg__key_cursor {
+    uint32_t offset; /* of the key's terms, in floats */
+    float along;     /* from 0 at that key to 1 at the next */
+} dg__key_cursor;
+
+typedef struct dg__active_layer {
+    uint32_t layer;
+    float weight, time;
+} dg__active_layer;
+
+/* The slots of a pack, by float. */
+typedef struct dg__pack_values {
+    float floats[DG__MAX_TRACK_WIDTH][DG__PACK_SLOTS];
+} dg__pack_values;
+
+/* The arrays are the caller's, and start zeroed. */
+typedef struct dg__blend {
+    const dg__blend_plan *plan;
+    const dg__playhead **playheads; /* by player */
+    dg__pack_values *rest;    /* by pack: what has the weight that the players leave. Rotations have unit length. */
+    dg__key_cursor *cursors;  /* by timeline */
+    dg__active_layer *layers; /* with room for all */
+    uint32_t active_count;
+} dg__blend;
+
+/* blend.c. Finds the layers that have any weight, and their keys. Call it before the next two. */
+void dg__blend_seek(dg__blend *blend);
+
+/* blend_kernel.c. Every result is finite. */
+DG__DECLARE_KERNEL(void, dg__blend_pack, (const dg__blend *blend, uint32_t pack, dg__pack_values *values));
+/*
+ * Blends three packs from `first` on, as the locations, unit quaternions and scales of eight transforms. Writes the
+ * matrices of those in `lanes`, and gives the ones whose bits that changed. `values` gets the packs unless it is NULL.
+ */
+DG__DECLARE_KERNEL(uint32_t, dg__blend_transforms,
+                   (const dg__blend *blend, uint32_t first, uint32_t lanes, dg_matrix *const *matrices,
+                    dg__pack_values *values));
+
+#endif

@@ -1,0 +1,288 @@
+/* Blends the layers of a pack. No slot's result rests on which others share its pack. */
+#include "pose/sample_lanes.h"
+
+#include <float.h>
+
+/* Weights that were meant to sum to 1 leave the rest nothing. */
+#define WHOLE 0.999999F
+/* Rotations that lie this near the first, by the cosine between quaternions, leave no doubt which way round to go. */
+#define NEAR 0.85F
+/* Below the cosine between any two such, so that both ways of blending agree where they meet. */
+#define SOFTEST 0.4F
+
+/* Some of a pack's slots, and all that goes into them. */
+typedef struct slots {
+    const dg__blend *blend;
+    const dg__pack_tracks *layers;
+    const dg__pack_values *rest;
+    uint32_t first;
+} slots;
+
+DG__INLINE dg__lanes4 load_values(const dg__pack_values *values, uint32_t first)
+{
+    return (dg__lanes4){dg__lanes_load(values->floats[0] + first), dg__lanes_load(values->floats[1] + first),
+                        dg__lanes_load(values->floats[2] + first), dg__lanes_load(values->floats[3] + first)};
+}
+
+DG__INLINE void store_values(dg__pack_values *values, uint32_t first, dg__lanes4 v)
+{
+    dg__lanes_store(values->floats[0] + first, v.x);
+    dg__lanes_store(values->floats[1] + first, v.y);
+    dg__lanes_store(values->floats[2] + first, v.z);
+    dg__lanes_store(values->floats[3] + first, v.w);
+}
+
+/* The weight that the players leave, given theirs. */
+DG__INLINE dg__lanes weight_of_rest(dg__lanes total)
+{
+    return dg__lanes_where(total < WHOLE, 1 - total);
+}
+
+/* The sample of the `index`th active layer, or past those the rest. Gives its weight, and adds that to `*total`. */
+static dg__lanes take_sample(const slots *s, uint32_t index, dg__lanes *total, dg__lanes4 *sample)
+{
+    *sample = load_values(s->rest, s->first);
+    if (index == s->blend->active_count)
+        return weight_of_rest(*total);
+    const dg__pack_tracks *tracks = &s->layers[s->blend->layers[index].layer];
+    dg__lanes weight =
+        dg__lanes_where(dg__lanes_of_bits(tracks->present, s->first), dg__lanes_all(s->blend->layers[index].weight));
+    if (tracks->present != 0)
+        *sample = dg__lanes4_select(weight > 0, dg__sample_tracks(tracks, s->blend->cursors, s->first), *sample);
+    *total += weight;
+    return weight;
+}
+
+DG__INLINE dg__lanes4 apply(const dg__lanes4 matrix[4], dg__lanes4 v)
+{
+    return (dg__lanes4){dg__lanes4_dot(matrix[0], v), dg__lanes4_dot(matrix[1], v), dg__lanes4_dot(matrix[2], v),
+                        dg__lanes4_dot(matrix[3], v)};
+}
+
+/* Turns `start` into the symmetric matrix's main eigenvector, by applying a high power of it. */
+static dg__lanes4 main_axis(dg__lanes4 matrix[4], dg__lanes4 start)
+{
+    enum { SQUARINGS = 6 };
+    for (int i = 0; i < SQUARINGS; i++) {
+        dg__lanes factor = 1 / (matrix[0].x + matrix[1].y + matrix[2].z + matrix[3].w);
+        dg__lanes4 unit[4];
+        for (int row = 0; row < 4; row++)
+            unit[row] = dg__lanes4_scale(matrix[row], factor);
+        for (int row = 0; row < 4; row++)
+            matrix[row] = apply(unit, unit[row]);
+    }
+    return dg__lanes4_normalize(apply(matrix, start));
+}
+
+/*
+ * Three or more rotations that lie far apart have no one side in common. Each is then put on the side of their mean
+ * (Markley and others, "Averaging Quaternions", 2007), which moves smoothly with the weights. One that lies half a turn
+ * from the mean fades out, and back in on the other side. That fade narrows to nothing as only two are left.
+ */
+static __attribute__((noinline)) dg__lanes4 blend_widely(const slots *s)
+{
+    dg__lanes total = {0}, sum = {0}, heaviest = {0}, second = {0};
+    dg__lanes4 moments[4] = {{{0}, {0}, {0}, {0}}}, q, start = moments[0], blended = start;
+    for (uint32_t i = 0; i <= s->blend->active_count; i++) {
+        dg__lanes weight = take_sample(s, i, &total, &q);
+        const dg__lanes parts[4] = {q.x, q.y, q.z, q.w};
+        for (int row = 0; row < 4; row++)
+            moments[row] = dg__lanes4_add_scaled(moments[row], q, weight * parts[row]);
+        start = dg__lanes4_select(weight > heaviest, q, start);
+        second = dg__lanes_max(second, dg__lanes_min(heaviest, weight));
+        heaviest = dg__lanes_max(heaviest, weight);
+        sum += weight;
+    }
+    dg__lanes4 mean = main_axis(moments, start);
+    dg__lanes softness = dg__lanes_clamp((sum - heaviest - second) / sum * (3 * SOFTEST), 1e-6F, SOFTEST);
+    total = (dg__lanes){0};
+    for (uint32_t i = 0; i <= s->blend->active_count; i++) {
+        dg__lanes weight = take_sample(s, i, &total, &q);
+        blended = dg__lanes4_add_scaled(blended, q,
+                                        weight / sum * dg__lanes_clamp(dg__lanes4_dot(mean, q) / softness, -1, 1));
+    }
+    return blended;
+}
+
+/* A running mean. It keeps the bits of samples that are all alike, so a track that holds still wakes nothing. */
+typedef struct mean {
+    dg__lanes4 value, first;
+    dg__lanes totals[DG__MAX_TRACK_WIDTH]; /* of the weights: by float if the pack is partial, and else just one */
+    dg__int_lanes count, is_wide;          /* of the rotations */
+} mean;
+
+DG__INLINE dg__lanes pull(dg__lanes value, dg__lanes sample, dg__lanes weight, dg__lanes before)
+{
+    dg__lanes pulled = value + (sample - value) * (weight / (before + weight));
+    return dg__lanes_select(weight > 0, dg__lanes_select(before > 0, pulled, sample), value);
+}
+
+/* Puts a rotation on the side of the first, so that their blend goes the short way. */
+DG__INLINE dg__lanes4 align(mean *m, dg__lanes4 sample, dg__int_lanes counts)
+{
+    m->first = dg__lanes4_select(m->count == 0, sample, m->first);
+    dg__lanes cosine = dg__lanes4_dot(m->first, sample);
+    dg__int_lanes sign = (dg__int_lanes)cosine & counts & INT32_MIN;
+    m->is_wide |= counts & (dg__lanes_abs(cosine) < NEAR);
+    m->count -= counts;
+    return (dg__lanes4){(dg__lanes)((dg__int_lanes)sample.x ^ sign), (dg__lanes)((dg__int_lanes)sample.y ^ sign),
+                        (dg__lanes)((dg__int_lanes)sample.z ^ sign), (dg__lanes)((dg__int_lanes)sample.w ^ sign)};
+}
+
+DG__INLINE void add_sample(mean *m, dg__lanes4 sample, const dg__lanes weights[DG__MAX_TRACK_WIDTH], bool is_partial)
+{
+    size_t step = is_partial;
+    m->value = (dg__lanes4){pull(m->value.x, sample.x, weights[0], m->totals[0]),
+                            pull(m->value.y, sample.y, weights[step], m->totals[step]),
+                            pull(m->value.z, sample.z, weights[2 * step], m->totals[2 * step]),
+                            pull(m->value.w, sample.w, weights[3 * step], m->totals[3 * step])};
+#pragma GCC unroll 4
+    for (size_t i = 0; i <= 3 * step; i++)
+        m->totals[i] += weights[i];
+}
+
+DG__INLINE dg__lanes4 clamp_values(dg__lanes4 v, float largest)
+{
+    return (dg__lanes4){dg__lanes_clamp(v.x, -largest, largest), dg__lanes_clamp(v.y, -largest, largest),
+                        dg__lanes_clamp(v.z, -largest, largest), dg__lanes_clamp(v.w, -largest, largest)};
+}
+
+/* Gives the rest what weight is left. Floats that no track moves keep theirs as it is. */
+DG__INLINE void add_rest(mean *m, const slots *s, const dg__pack *pack, dg__int_lanes is_rotation, bool is_partial)
+{
+    dg__lanes weights[DG__MAX_TRACK_WIDTH];
+    dg__int_lanes has_share = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i <= 3 * (size_t)is_partial; i++) {
+        weights[i] = weight_of_rest(m->totals[i]);
+        has_share |= (weights[i] > 0) & (m->totals[i] > 0);
+    }
+    dg__lanes4 rest = load_values(s->rest, s->first);
+    dg__int_lanes is_moved[DG__MAX_TRACK_WIDTH];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+        is_moved[i] = dg__lanes_of_bits(pack->floats[i], s->first) & (m->totals[is_partial ? i : 0] > 0);
+    if (dg__lanes_mask(has_share) != 0) {
+        dg__lanes4 sample = clamp_values(rest, FLT_MAX / 2);
+        add_sample(m, pack->rotations != 0 ? align(m, sample, is_rotation & (weights[0] > 0)) : sample, weights,
+                   is_partial);
+    }
+    if (pack->rotations != 0) {
+        dg__int_lanes is_wide = m->is_wide & (m->count > 2);
+        if (DG__UNLIKELY(dg__lanes_mask(is_wide) != 0))
+            m->value = dg__lanes4_select(is_wide, blend_widely(s), m->value);
+        m->value = dg__lanes4_select(is_rotation, dg__lanes4_normalize(m->value), m->value);
+    }
+    m->value = (dg__lanes4){
+        dg__lanes_select(is_moved[0], m->value.x, rest.x), dg__lanes_select(is_moved[1], m->value.y, rest.y),
+        dg__lanes_select(is_moved[2], m->value.z, rest.z), dg__lanes_select(is_moved[3], m->value.w, rest.w)};
+}
+
+DG__INLINE dg__lanes4 blend_layers(const slots *s, const dg__pack *pack, bool has_rotations, bool is_partial)
+{
+    const dg__blend *blend = s->blend;
+    dg__int_lanes is_rotation = has_rotations ? dg__lanes_of_bits(pack->rotations, s->first) : (dg__int_lanes){0};
+    mean m = {.value.x = dg__lanes_all(1)};
+    for (const dg__active_layer *layer = blend->layers; layer < blend->layers + blend->active_count; layer++) {
+        const dg__pack_tracks *tracks = &s->layers[layer->layer];
+        if (tracks->present == 0)
+            continue;
+        dg__lanes4 sample = dg__sample_tracks(tracks, blend->cursors, s->first);
+        dg__lanes weights[DG__MAX_TRACK_WIDTH];
+#pragma GCC unroll 4
+        for (size_t i = 0; i <= 3 * (size_t)is_partial; i++)
+            weights[i] = dg__lanes_where(dg__lanes_of_bits(is_partial ? tracks->floats[i] : tracks->present, s->first),
+                                         dg__lanes_all(layer->weight));
+        add_sample(&m, has_rotations ? align(&m, sample, is_rotation & (weights[0] > 0)) : sample, weights, is_partial);
+    }
+    add_rest(&m, s, pack, is_rotation, is_partial);
+    return m.value;
+}
+
+static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32_t index, uint32_t first,
+                                                  dg__lanes4 *result)
+{
+    const dg__pack *pack = &dg__plan_packs(blend->plan)[index];
+    slots s = {blend, &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->layer_count], &blend->rest[index],
+               first};
+    if (DG__UNLIKELY(pack->is_partial))
+        *result = blend_layers(&s, pack, true, true);
+    else if (pack->rotations != 0)
+        *result = blend_layers(&s, pack, true, false);
+    else
+        *result = blend_layers(&s, pack, false, false);
+}
+
+DG__INLINE dg__lanes4 slots_of(const dg__blend *blend, uint32_t pack, uint32_t first)
+{
+    dg__lanes4 result;
+    if (dg__plan_packs(blend->plan)[pack].present == 0)
+        return load_values(&blend->rest[pack], first);
+    blend_slots(blend, pack, first, &result);
+    return result;
+}
+
+void DG__KERNEL(dg__blend_pack)(const dg__blend *blend, uint32_t pack, dg__pack_values *values)
+{
+    for (uint32_t first = 0; first < DG__PACK_SLOTS; first += DG__LANES)
+        store_values(values, first, slots_of(blend, pack, first));
+}
+
+/* The arithmetic is that of dg__matrix_compose. Each result is a row. */
+DG__INLINE void compose(dg__lanes4 location, dg__lanes4 rotation, dg__lanes4 scale, dg__lanes4 rows[3])
+{
+    dg__lanes w = rotation.x, x = rotation.y, y = rotation.z, z = rotation.w, x2 = x + x, y2 = y + y, z2 = z + z;
+    dg__lanes xx = x * x2, yy = y * y2, zz = z * z2, xy = x * y2, xz = x * z2, yz = y * z2;
+    dg__lanes wx = w * x2, wy = w * y2, wz = w * z2;
+    rows[0] = (dg__lanes4){(1 - (yy + zz)) * scale.x, (xy - wz) * scale.y, (xz + wy) * scale.z, location.x};
+    rows[1] = (dg__lanes4){(xy + wz) * scale.x, (1 - (xx + zz)) * scale.y, (yz - wx) * scale.z, location.y};
+    rows[2] = (dg__lanes4){(xz - wy) * scale.x, (yz + wx) * scale.y, (1 - (xx + yy)) * scale.z, location.z};
+}
+
+DG__INLINE void store_group(float *const *matrices, int i, size_t offset, dg__lanes group, dg__int_lanes *differences)
+{
+    *differences |=
+        (dg__int_lanes)group ^ (dg__int_lanes)dg__lanes_load_group((const float *const *)matrices, i, offset);
+    dg__lanes_store_group(matrices, i, offset, group);
+}
+
+/* Gives a bit for each matrix that kept its bits. */
+DG__INLINE uint32_t store_matrices(float *const *matrices, const dg__lanes4 rows[3])
+{
+    dg__int_lanes differences[4] = {{0}};
+#pragma GCC unroll 3
+    for (size_t row = 0; row < 3; row++) {
+        dg__lanes4 groups = dg__lanes_transpose(rows[row]);
+        store_group(matrices, 0, 4 * row, groups.x, &differences[0]);
+        store_group(matrices, 1, 4 * row, groups.y, &differences[1]);
+        store_group(matrices, 2, 4 * row, groups.z, &differences[2]);
+        store_group(matrices, 3, 4 * row, groups.w, &differences[3]);
+    }
+    dg__lanes4 by_lane = dg__lanes_transpose((dg__lanes4){(dg__lanes)differences[0], (dg__lanes)differences[1],
+                                                          (dg__lanes)differences[2], (dg__lanes)differences[3]});
+    return dg__lanes_mask(((dg__int_lanes)by_lane.x | (dg__int_lanes)by_lane.y | (dg__int_lanes)by_lane.z |
+                           (dg__int_lanes)by_lane.w) == 0);
+}
+
+uint32_t DG__KERNEL(dg__blend_transforms)(const dg__blend *blend, uint32_t first, uint32_t lanes,
+                                          dg_matrix *const *matrices, dg__pack_values *values)
+{
+    dg_matrix unused = {{{0}}};
+    uint32_t same = 0;
+    for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane += DG__LANES) {
+        dg__lanes4 parts[3], rows[3];
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < 3; i++) {
+            parts[i] = slots_of(blend, first + i, lane);
+            if (values != NULL)
+                store_values(&values[i], lane, parts[i]);
+        }
+        float *places[DG__LANES];
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < DG__LANES; i++)
+            places[i] = (float *)(lanes >> (lane + i) & 1 ? matrices[lane + i] : &unused);
+        compose(parts[0], parts[1], parts[2], rows);
+        same |= store_matrices(places, rows) << lane;
+    }
+    return lanes & ~same;
+}

@@ -1,0 +1,111 @@
+#include "pose/blend_plan.h"
+
+static void finish_plan(void *data)
+{
+    const dg__blend_plan *plan = data;
+    for (uint32_t i = 0; i < plan->track_count; i++)
+        dg__buffer_release(dg__plan_keys(plan)[i]);
+}
+
+/* The layer's timeline for these keys, which is added if it has none yet. `hashes` has one for each timeline. */
+static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, uint32_t *hashes)
+{
+    dg__timeline *timelines = dg__plan_timelines(plan);
+    dg__timeline wanted = {keys->source.times, keys->count,
+                           dg__terms_in_key(keys->source.interpolation) * DG__MAX_TRACK_WIDTH};
+    if (keys->count == 1)
+        return 0;
+    for (uint32_t i = layer->first_timeline; i < plan->timeline_count; i++)
+        if (hashes[i] == keys->times_hash && timelines[i].stride == wanted.stride &&
+            dg__buffer_equal(timelines[i].times, wanted.times))
+            return i;
+    hashes[plan->timeline_count] = keys->times_hash;
+    timelines[plan->timeline_count] = wanted;
+    layer->timeline_count++;
+    return plan->timeline_count++;
+}
+
+static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint32_t timeline)
+{
+    const dg__track_source *source = &track->keys->source;
+    uint32_t lane = track->slot % DG__PACK_SLOTS, pack = track->slot / DG__PACK_SLOTS;
+    uint8_t bit = (uint8_t)(1U << lane);
+    bool is_cubic = source->interpolation == DG_TRACK_CUBICSPLINE;
+    dg__pack_tracks *tracks = &dg__plan_tracks(plan)[(size_t)pack * plan->layer_count + track->layer];
+    tracks->terms[lane] = track->keys->terms[0];
+    tracks->timelines[lane] = timeline;
+    tracks->present |= bit;
+    tracks->arcs |= source->is_rotation && !is_cubic ? bit : 0;
+    tracks->cubics |= is_cubic ? bit : 0;
+    tracks->cubic_rotations |= source->is_rotation && is_cubic ? bit : 0;
+    for (uint32_t i = source->first; i < source->first + source->width; i++)
+        tracks->floats[i] |= bit;
+}
+
+/* With a track in every lane, the kernel loads without looking. */
+static void fill_lanes(dg__pack_tracks *tracks)
+{
+    uint32_t first = (uint32_t)__builtin_ctz(tracks->present);
+    tracks->has_one_timeline = true;
+    for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane++) {
+        if (!(tracks->present >> lane & 1)) {
+            tracks->terms[lane] = tracks->terms[first];
+            tracks->timelines[lane] = tracks->timelines[first];
+        }
+        tracks->has_one_timeline &= tracks->timelines[lane] == tracks->timelines[first];
+    }
+}
+
+static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_count)
+{
+    for (dg__pack_tracks *tracks = layers; tracks < layers + layer_count; tracks++) {
+        if (tracks->present != 0)
+            fill_lanes(tracks);
+        pack->present |= tracks->present;
+        for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+            pack->floats[i] |= tracks->floats[i];
+    }
+    for (const dg__pack_tracks *tracks = layers; tracks < layers + layer_count; tracks++)
+        for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+            pack->is_partial |= tracks->floats[i] != (tracks->present & pack->floats[i]);
+}
+
+/* `scratch` has two numbers for each track, and one for each layer and for timeline 0. */
+static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *scratch)
+{
+    uint32_t *first_of_layer = scratch, *next = first_of_layer + plan->layer_count, *hashes = next + plan->track_count;
+    for (uint32_t i = plan->track_count; i-- > 0;) {
+        dg__plan_keys(plan)[i] = dg__buffer_retain(recipe->tracks[i].keys);
+        next[i] = first_of_layer[recipe->tracks[i].layer];
+        first_of_layer[recipe->tracks[i].layer] = i + 1;
+    }
+    plan->timeline_count = 1;
+    for (uint32_t index = 0; index < plan->layer_count; index++) {
+        dg__layer *layer = &dg__plan_layers(plan)[index];
+        *layer = (dg__layer){recipe->layers[index].player, recipe->layers[index].order, plan->timeline_count, 0};
+        for (uint32_t i = first_of_layer[index]; i != 0; i = next[i - 1])
+            add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, layer, recipe->tracks[i - 1].keys, hashes));
+    }
+    for (uint32_t i = 0; i < plan->pack_count; i++) {
+        dg__plan_packs(plan)[i].rotations = recipe->rotations[i];
+        finish_pack(&dg__plan_packs(plan)[i], &dg__plan_tracks(plan)[(size_t)i * plan->layer_count], plan->layer_count);
+    }
+}
+
+const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *table, const dg__blend_recipe *recipe)
+{
+    size_t packs = recipe->pack_count, layers = recipe->layer_count, tracks = recipe->track_count;
+    size_t bytes = sizeof(dg__blend_plan) + packs * layers * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
+                   (tracks + 1) * sizeof(dg__timeline) + layers * sizeof(dg__layer) +
+                   (packs * sizeof(dg__pack) + 3) / 4 * 4;
+    uint32_t *scratch = dg__buffer_new_record(heap, (2 * tracks + layers + 1) * sizeof *scratch, NULL);
+    dg__blend_plan *plan = scratch != NULL ? dg__interned_new(heap, bytes, finish_plan) : NULL;
+    if (plan != NULL) {
+        plan->pack_count = recipe->pack_count;
+        plan->layer_count = recipe->layer_count;
+        plan->track_count = recipe->track_count;
+        fill_plan(plan, recipe, scratch);
+    }
+    dg__buffer_release(scratch);
+    return plan != NULL ? dg__intern(heap, table, plan) : NULL;
+}

@@ -1,0 +1,47 @@
+/* A track's keys, compiled so that sampling is a polynomial in how far time is from one key to the next. */
+#ifndef DG_POSE_KEYS_H
+#define DG_POSE_KEYS_H
+
+#include "base/heap.h"
+
+#include <depsgraph/clip.h>
+
+/* The floats of a property that a track can move, and so those of each term. */
+enum { DG__MAX_TRACK_WIDTH = 4 };
+
+/* A track as the caller wrote it, and what it is aimed at. */
+typedef struct dg__track_source {
+    const float *times, *values; /* buffers; there is at least one key */
+    uint8_t interpolation;
+    uint8_t first, width; /* the floats of the property that it moves */
+    bool is_rotation;     /* those are a whole quaternion */
+} dg__track_source;
+
+/*
+ * A buffer. Each key has two terms: its value, and the step to the next. For a rotation the second is a tangent as long
+ * as the arc, so that slerp needs no inverse cosine. A cubic key has four, for the powers 0 to 3.
+ */
+typedef struct dg__keys {
+    dg__track_source source;
+    uint32_t count; /* 1 if the track holds still */
+    uint32_t hash, times_hash;
+    _Alignas(16) float terms[][DG__MAX_TRACK_WIDTH];
+} dg__keys;
+
+/* Makes `*keys`, which may be NULL, those of `source`, unless they are. */
+dg_status dg__keys_provide(dg__heap *heap, const dg__track_source *source, const dg__keys **keys);
+
+static inline uint32_t dg__values_in_key(int32_t interpolation)
+{
+    return interpolation == DG_TRACK_CUBICSPLINE ? 3 : 1;
+}
+
+static inline uint32_t dg__terms_in_key(int32_t interpolation)
+{
+    return interpolation == DG_TRACK_CUBICSPLINE ? 4 : 2;
+}
+
+/* For a quaternion with w first. */
+void dg__track_normalize(float rotation[4]);
+
+#endif
