@@ -26,6 +26,24 @@
             return try_status;                                                                                         \
     } while (0)
 
+#define DG__CACHE_LINE ((size_t)64)
+
+/* Asks for memory ahead of its use. The address may lead anywhere, which does no harm. */
+DG__INLINE void dg__fetch_line(const void *address)
+{
+    __builtin_prefetch(address);
+    /* Without this, gcc drops every call of a function that only prefetches, as one that has no effect. */
+    __asm__ volatile("");
+}
+
+DG__INLINE void dg__fetch(const void *first, size_t bytes)
+{
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < bytes; offset += DG__CACHE_LINE)
+        dg__fetch_line((const void *)((uintptr_t)first + offset)); /* NOLINT(performance-no-int-to-ptr) */
+    dg__fetch_line((const void *)((uintptr_t)first + bytes - 1));  /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Results count as changed by their bits, so -0 differs from 0. */
 static inline bool dg__same_bits(const void *a, const void *b, size_t bytes)
 {

@@ -11,7 +11,7 @@
 #define ASAN_UNPOISON_MEMORY_REGION(data, bytes) ((void)0)
 #endif
 
-enum { CACHE_LINE = 64, ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
+enum { ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
 
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
@@ -103,7 +103,7 @@ void dg__block_free(dg__heap *heap, void *block, size_t bytes)
 /* An array's data is preceded by its offset in the block and its size. */
 dg_status dg__array_resize(dg__heap *heap, void *array, size_t bytes)
 {
-    const size_t overhead = ARRAY_HEADER + CACHE_LINE;
+    const size_t overhead = ARRAY_HEADER + DG__CACHE_LINE;
     char *data;
     memcpy(&data, array, sizeof data);
     size_t old_bytes = dg__array_bytes(data), old_offset = data == NULL ? 0 : ((size_t *)data)[-2];
@@ -119,7 +119,7 @@ dg_status dg__array_resize(dg__heap *heap, void *array, size_t bytes)
     } else if (block == NULL) {
         return DG_ENOMEM;
     } else {
-        size_t offset = ARRAY_HEADER + (-((uintptr_t)block + ARRAY_HEADER) & (CACHE_LINE - 1));
+        size_t offset = ARRAY_HEADER + (-((uintptr_t)block + ARRAY_HEADER) & (DG__CACHE_LINE - 1));
         data = block + offset;
         if (offset != old_offset)
             memmove(data, block + old_offset, DG__MIN(bytes, old_bytes));

@@ -103,6 +103,13 @@ static inline dg__buffer_header *dg__buffer_header_of(const void *data)
     return (dg__buffer_header *)data - 1;
 }
 
+/* Asks for the header and the first bytes of a buffer, which may be NULL, ahead of their use. */
+DG__INLINE void dg__fetch_buffer(const void *data, size_t bytes)
+{
+    if (data != NULL)
+        dg__fetch(dg__buffer_header_of(data), sizeof(dg__buffer_header) + bytes);
+}
+
 /* Returns its argument, which may be NULL. */
 static inline void *dg__buffer_retain(const void *data)
 {

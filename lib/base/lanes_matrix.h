@@ -64,21 +64,16 @@ DG__INLINE dg__rows dg__rows_multiply(dg__rows left, const dg_matrix *right)
 /* As dg__matrix_to_column_major. */
 DG__INLINE void dg__rows_store_columns(float column_major[16], dg__rows value)
 {
-    const dg__row last = {0, 0, 0, 1};
 #if DG__LANES == 8
-    dg__row first = _mm256_castps256_ps128(value.upper), second = _mm256_extractf128_ps(value.upper, 1);
+    const dg__lanes last = {0, 0, 0, 0, 0, 0, 0, 1};
+    dg__lanes lower = _mm256_blend_ps(_mm256_castps128_ps256(value.third), last, 0xF0);
+    dg__lanes left = DG__SHUFFLE(value.upper, lower, 0, 4, 1, 5), right = DG__SHUFFLE(value.upper, lower, 2, 6, 3, 7);
+    dg__lanes_store(column_major, __builtin_shufflevector(left, left, 0, 4, 1, 5, 2, 6, 3, 7));
+    dg__lanes_store(column_major + 8, __builtin_shufflevector(right, right, 0, 4, 1, 5, 2, 6, 3, 7));
 #else
-    dg__row first = value.first, second = value.second;
+    dg__lanes4 columns = dg__lanes_transpose((dg__lanes4){value.first, value.second, value.third, {0, 0, 0, 1}});
+    memcpy(column_major, &columns, sizeof columns);
 #endif
-    dg__row a = __builtin_shufflevector(first, second, 0, 4, 1, 5),
-            b = __builtin_shufflevector(first, second, 2, 6, 3, 7);
-    dg__row c = __builtin_shufflevector(value.third, last, 0, 4, 1, 5),
-            d = __builtin_shufflevector(value.third, last, 2, 6, 3, 7);
-    dg__row *columns = (dg__row *)column_major;
-    columns[0] = __builtin_shufflevector(a, c, 0, 1, 4, 5);
-    columns[1] = __builtin_shufflevector(a, c, 2, 3, 6, 7);
-    columns[2] = __builtin_shufflevector(b, d, 0, 1, 4, 5);
-    columns[3] = __builtin_shufflevector(b, d, 2, 3, 6, 7);
 }
 
 /* By their bits. */

@@ -71,7 +71,7 @@ void dg__eval_destroy(dg__eval *eval)
                       &eval->retagged.places, &eval->inputs,         &eval->kind_kernels};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
-    dg__index_set_free(heap, &eval->lost_records);
+    dg__relations_free(heap, &eval->material_uses);
     dg__index_set_free(heap, &eval->stale_meshes);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);

@@ -98,10 +98,9 @@ struct dg__eval {
     uint32_t met_needs; /* which of those there are, as DG__NEEDS_ bits */
     uint16_t transform_kind;
 
-    dg__evaluated **copies; /* by the index of an item */
-    /* Since the last frame was published: the items that may have had a record and are gone, and the meshes that
-     * changed. */
-    dg__index_set lost_records, stale_meshes;
+    dg__evaluated **copies;           /* by the index of an item */
+    dg__index_set stale_meshes;       /* those that have changed since the last frame was published */
+    dg__relation_index material_uses; /* from the item of a published record to each material that it shows */
     dg__queue changed, unbound, retagged;
     dg__relation_index watches, value_watches;
     dg__relation_index object_watches; /* aimed at the index of an object, and tagged with a node or 0 */

@@ -132,11 +132,11 @@ DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__float_update *pa
 {
     const dg__evaluated *later = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD].index);
     const char *settings = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD / 2].index)->entry.settings;
-    __builtin_prefetch(later);
-    __builtin_prefetch(&later->channels);
-    __builtin_prefetch(later->state);
-    __builtin_prefetch(dg__buffer_header_of(settings));
-    __builtin_prefetch(settings + patch[DG__LOOK_AHEAD / 2].offset, 1);
+    dg__fetch_line(later);
+    dg__fetch_line(&later->channels);
+    dg__fetch_line(later->state);
+    dg__fetch_line(dg__buffer_header_of(settings));
+    dg__fetch_line(settings + patch[DG__LOOK_AHEAD / 2].offset);
 }
 
 static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
@@ -180,7 +180,6 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
         DG__TRY(DG__RESERVE(heap, eval->changed.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->unbound.places, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->retagged.places, box->item_slots));
-        DG__TRY(dg__index_set_reserve(heap, &eval->lost_records, box->item_slots));
         DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
@@ -215,8 +214,10 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
         eval->evaluated_objects[evaluated->entry.object] = NULL;
     eval->copies[evaluated->index] = NULL;
-    if (dg__record_at(eval->results.current, evaluated->index) != NULL)
-        dg__index_set_add(&eval->lost_records, evaluated->index);
+    /* When the whole scene goes, readers keep its last frame. */
+    if (eval->results.is_open)
+        dg__results_set_record(&eval->results, evaluated->index, NULL);
+    dg__relations_remove_all(&eval->material_uses, evaluated->index);
     dg__buffer_release(evaluated);
 }
 

@@ -110,7 +110,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     dg__eval *eval = user;
     dg__changed_rows rows = {0};
     for (uint32_t i = 0; i < batch->count; i++)
-        __builtin_prefetch(&dg__object_state_of(eval->evaluated_objects[batch->slots[i]])->constrained);
+        dg__fetch_line(&dg__object_state_of(eval->evaluated_objects[batch->slots[i]])->constrained);
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t object = batch->slots[i];
         batch->changed[i] =

@@ -153,10 +153,11 @@ static dg__row_request *placement_above(const dg__hierarchy *self, const dg__row
     return row & PENDING ? &self->placements[row & ~PENDING] : NULL;
 }
 
-/* The placement after `at` in a walk of the tree of `top`, or NULL. `sums` adds each finished tree to its parent. */
+/* The placement after `at` in a walk of the tree of `top`, or NULL. A walk that `sums` adds each finished tree to its
+ * parent. Any other stays out of the trees that fit a page. */
 static dg__row_request *step(const dg__hierarchy *self, const dg__row_request *top, dg__row_request *at, bool sums)
 {
-    if (at->first_child != 0)
+    if (at->first_child != 0 && (sums || at->size > DG__PAGE_SIZE))
         return &self->placements[at->first_child - 1];
     for (dg__row_request *above; at != top; at = above) {
         above = placement_above(self, at);
@@ -198,6 +199,19 @@ static dg_status claim_row(dg__hierarchy *self, dg__row_request *placement, uint
     return prepare_attachment(self, placement->new_row, parent_row, link_count);
 }
 
+/* For one that fits a page. Level by level, so that a row seldom waits for the one just before it. */
+static dg_status claim_tree(dg__hierarchy *self, dg__row_request *top, uint32_t *link_count)
+{
+    dg__row_request *queue[DG__PAGE_SIZE];
+    queue[0] = top;
+    for (uint32_t i = 0, count = 1; i < count; i++) {
+        DG__TRY(claim_row(self, queue[i], link_count));
+        for (uint32_t child = queue[i]->first_child; child != 0; child = self->placements[child - 1].next)
+            queue[count++] = &self->placements[child - 1];
+    }
+    return DG_OK;
+}
+
 static dg_status claim_rows(dg__hierarchy *self)
 {
     uint32_t link_count = 0;
@@ -207,7 +221,7 @@ static dg_status claim_rows(dg__hierarchy *self)
         for (dg__row_request *at = top; at != NULL;)
             at = step(self, top, at, true);
         for (dg__row_request *at = top; at != NULL; at = step(self, top, at, false))
-            DG__TRY(claim_row(self, at, &link_count));
+            DG__TRY(at->size > DG__PAGE_SIZE ? claim_row(self, at, &link_count) : claim_tree(self, at, &link_count));
     }
     return DG_OK;
 }

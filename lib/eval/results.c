@@ -66,6 +66,23 @@ dg_status dg__results_reserve(dg__result_store *store, int section, uint32_t cap
     return DG_OK;
 }
 
+dg_status dg__results_provide_record(dg__result_store *store, uint32_t item)
+{
+    if (item >= store->capacities[DG__RECORDS])
+        DG__TRY(dg__results_reserve(store, DG__RECORDS, (uint32_t)dg__grown_capacity(item + 1)));
+    store->current->counts[DG__RECORDS] = DG__MAX(store->current->counts[DG__RECORDS], item + 1);
+    return DG_OK;
+}
+
+void dg__results_set_record(dg__result_store *store, uint32_t item, const void *record)
+{
+    if (record == NULL && dg__record_at(store->current, item) == NULL)
+        return;
+    dg__buffer_release(store->current->records[item]);
+    store->current->records[item] = record;
+    dg__index_set_add(&store->changed[DG__RECORDS], item);
+}
+
 /* It comes first in the list, with everything stale. */
 static dg_status add_copy(dg__result_store *store)
 {
@@ -105,6 +122,23 @@ void dg__result_store_free(dg__result_store *store)
         dg__array_free(store->heap, &store->flags[table]);
 }
 
+/* Counting references waits for each header, unless they are asked for together. */
+static void refresh_records(dg__results *to, const dg__results *from)
+{
+    enum { PAGES_AT_ONCE = 32 };
+    const dg__index_set *stale = &to->stale[DG__RECORDS];
+    for (uint32_t done = 0; done < stale->page_count; done += PAGES_AT_ONCE) {
+        dg__index_set some = {stale->masks, stale->pages + done,
+                              DG__MIN(stale->page_count - done, (uint32_t)PAGES_AT_ONCE)};
+        DG__EACH_INDEX (item, &some) {
+            dg__fetch_buffer(to->records[item], 0);
+            dg__fetch_buffer(from->records[item], 0);
+        }
+        DG__EACH_INDEX (item, &some)
+            dg__buffer_assign(&to->records[item], from->records[item]);
+    }
+}
+
 /* All but the world matrices, which wait until their page is written or the frame ends. */
 static void refresh(dg__results *to, const dg__results *from)
 {
@@ -116,8 +150,7 @@ static void refresh(dg__results *to, const dg__results *from)
     for (int table = 0; table < DG__TABLE_COUNT; table++)
         DG__EACH_INDEX (index, &to->stale[table])
             to->presence[table][index] = from->presence[table][index];
-    DG__EACH_INDEX (item, &to->stale[DG__RECORDS])
-        dg__buffer_assign(&to->records[item], from->records[item]);
+    refresh_records(to, from);
     DG__EACH_INDEX (row, &to->stale[DG__ROW_OWNERS]) {
         to->objects[row] = from->objects[row];
         to->shown_rows[row / DG__PAGE_SIZE] = from->shown_rows[row / DG__PAGE_SIZE];
@@ -190,8 +223,8 @@ static void fetch_stale_worlds(const dg__result_store *store, uint32_t page)
     uint64_t rows = dg__stale_worlds(store, page);
     for (uint32_t i = 0; i < MOST && rows != 0; i++, rows &= rows - 1) {
         size_t row = (size_t)page * DG__PAGE_SIZE + dg__lowest_bit(rows);
-        __builtin_prefetch(&store->previous->worlds[row].rows[1]);
-        __builtin_prefetch(&store->current->worlds[row].rows[1], 1);
+        dg__fetch_line(&store->previous->worlds[row].rows[1]);
+        dg__fetch_line(&store->current->worlds[row].rows[1]);
     }
 }
 

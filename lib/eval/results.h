@@ -29,7 +29,10 @@ typedef struct dg__results {
     uint32_t *presence[DG__TABLE_COUNT];
     /* By object. The second is the item whose record it shows: its own, its mesh's, or 0. */
     uint32_t *rows, *shows;
-    /* A buffer each: a dg__object_record or a dg_material_values. Kept only once there has been a reader. */
+    /*
+     * By item, a buffer or NULL: the dg__object_record of an object or a mesh, a material's values, or the weights or
+     * matrices of a deferred modifier. All but the last are kept only once there has been a reader.
+     */
     const void **records;
     /* By row. Row 0 is no object's, and its matrix is the identity. */
     uint32_t *objects;
@@ -74,6 +77,10 @@ void dg__result_store_free(dg__result_store *store);
 dg_status dg__results_open_next(dg__result_store *store);
 /* Makes room for indices below `capacity`. The store is open. */
 dg_status dg__results_reserve(dg__result_store *store, int section, uint32_t capacity);
+/* Makes room for the record of an item. The store is open. */
+dg_status dg__results_provide_record(dg__result_store *store, uint32_t item);
+/* Takes over the reference to `record`, for which there is room unless it is NULL. */
+void dg__results_set_record(dg__result_store *store, uint32_t item, const void *record);
 /* After this dg__results_seal cannot fail. */
 dg_status dg__results_prepare_seal(dg__result_store *store);
 /* Makes `current` whole, and ends writing to it. */

@@ -11,7 +11,7 @@ enum {
     PAGES_AT_ONCE = 16,   /* that a thread takes, and fetches ahead for */
     PAGES_A_HELPER = 128, /* fewer are not worth a wake-up */
     LINKS_A_REPAIR = 64,  /* so that repairs cost a small part of the sweep that shows the need */
-    ROWS_TO_FETCH = 16    /* of a page; the processor follows longer runs by itself */
+    ROWS_AHEAD = 96       /* that are on their way while a page is swept */
 };
 
 static dg_status prepare(void *user)
@@ -87,12 +87,35 @@ static uint64_t take_marks(dg__eval *eval, uint32_t index)
     return rows & ~page->asleep;
 }
 
+/* A matrix may lie across two lines, but then mostly shares the first with the row before it. */
 static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t rows)
 {
-    for (uint32_t i = 0; i < ROWS_TO_FETCH && rows != 0; i++, rows &= rows - 1) {
-        size_t row = (size_t)page * DG__PAGE_SIZE + dg__lowest_bit(rows);
-        __builtin_prefetch(&hierarchy->locals[row].rows[2][3]);
-        __builtin_prefetch(&hierarchy->store->current->worlds[row].rows[2][3], 1);
+    const dg_matrix *locals = hierarchy->locals, *worlds = hierarchy->store->current->worlds;
+    size_t first = (size_t)page * DG__PAGE_SIZE;
+    if (dg__count_bits(rows) > DG__PAGE_SIZE * 3 / 4) {
+        dg__fetch(&locals[first], DG__PAGE_SIZE * sizeof *locals);
+        dg__fetch(&worlds[first], DG__PAGE_SIZE * sizeof *worlds);
+        return;
+    }
+    DG__EACH_BIT (row, first, rows) {
+        dg__fetch_line(&locals[row].rows[2][3]);
+        dg__fetch_line(&worlds[row].rows[2][3]);
+    }
+    DG__EACH_BIT (row, first, rows & ~(rows << 1)) {
+        dg__fetch_line(&locals[row]);
+        dg__fetch_line(&worlds[row]);
+    }
+}
+
+/* The way to a parent in another page has three steps, of which this takes one. */
+static void fetch_parents(const dg__hierarchy *hierarchy, const dg__page *page, uint64_t rows, int step)
+{
+    DG__EACH_BIT (place, 0, rows & page->imported) {
+        const uint32_t *link = &page->links->incoming[place];
+        dg__fetch(step == 0   ? (const void *)link
+                  : step == 1 ? (const void *)&hierarchy->links[*link]
+                              : dg__row_world(hierarchy->store, hierarchy->links[*link].parent),
+                  step == 2 ? sizeof(dg_matrix) : 1);
     }
 }
 
@@ -107,14 +130,14 @@ static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t
             const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
             if (object == NULL || count == MOST)
                 continue;
-            __builtin_prefetch(objects[count++] = object);
-            __builtin_prefetch(&dg__object_state_of(object)->lacks_offsets);
-            __builtin_prefetch(&eval->hierarchy.locals[row], 1);
+            dg__fetch_line(objects[count++] = object);
+            dg__fetch_line(&dg__object_state_of(object)->lacks_offsets);
+            dg__fetch_line(&eval->hierarchy.locals[row]);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(objects[i]->settings);
-        __builtin_prefetch(&((const dg__transform *)objects[i]->settings)->rotation_mode);
+        dg__fetch_line(objects[i]->settings);
+        dg__fetch_line(&((const dg__transform *)objects[i]->settings)->rotation_mode);
     }
 }
 
@@ -162,17 +185,25 @@ static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, p
     const dg__hierarchy *hierarchy = &eval->hierarchy;
     uint64_t rows[PAGES_AT_ONCE];
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(hierarchy->pages[pages[i]].parents);
-        __builtin_prefetch(&hierarchy->pages[pages[i]].tops);
+        dg__fetch_line(hierarchy->pages[pages[i]].parents);
+        dg__fetch_line(&hierarchy->pages[pages[i]].tops);
     }
     if (eval->evaluated_objects != NULL)
         fetch_outdated(eval, pages, count);
+    uint64_t imported = 0;
     for (uint32_t i = 0; i < count; i++) {
         rows[i] = take_marks(eval, pages[i]);
-        fetch_rows(hierarchy, pages[i], rows[i]);
+        imported |= rows[i] & hierarchy->pages[pages[i]].imported;
+        dg__fetch_line(&eval->results.changed[DG__WORLDS].masks[pages[i]]);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (int step = 0; imported != 0 && step < 3; step++)
+        for (uint32_t i = 0; i < count; i++)
+            fetch_parents(hierarchy, &hierarchy->pages[pages[i]], rows[i], step);
+    for (uint32_t i = 0, fetched = 0, ahead = 0; i < count; ahead -= dg__count_bits(rows[i++])) {
+        for (; fetched < count && (fetched <= i + 1 || ahead < ROWS_AHEAD); ahead += dg__count_bits(rows[fetched++]))
+            fetch_rows(hierarchy, pages[fetched], rows[fetched]);
         sweep_page(eval, pages[i], rows[i], done);
+    }
 }
 
 static void take_pages(void *user, uint32_t worker)

@@ -113,10 +113,10 @@ enum { DG__LOOK_AHEAD = 16 };
 DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32_t sooner)
 {
     uint32_t row = dg__row_of(&eval->hierarchy, sooner);
-    __builtin_prefetch(&eval->results.current->rows[later]);
-    __builtin_prefetch(dg__page_of(&eval->hierarchy, row), 1);
-    __builtin_prefetch(&eval->hierarchy.locals[row], 1);
-    __builtin_prefetch(&eval->hierarchy.locals[row].rows[2][3], 1);
+    dg__fetch_line(&eval->results.current->rows[later]);
+    dg__fetch_line(dg__page_of(&eval->hierarchy, row));
+    dg__fetch_line(&eval->hierarchy.locals[row]);
+    dg__fetch_line(&eval->hierarchy.locals[row].rows[2][3]);
 }
 
 /* Stores an object's local matrix. `reader` is the node that reads it, or 0 for the object's own. */

@@ -1,44 +1,36 @@
 #include "geometry/deformation.h"
 
-static void finish_deformation(void *data)
+static dg_status provide_buffer(dg__heap *heap, void *holder, size_t bytes)
 {
-    const dg__deformation *deformation = data;
-    dg__buffer_release(deformation->targets);
-    dg__buffer_release(deformation->weights);
-    dg__buffer_release(deformation->influences);
-    dg__buffer_release(deformation->matrices);
-    dg__buffer_release(deformation->boxes);
+    void *buffer;
+    memcpy(&buffer, holder, sizeof buffer);
+    return dg__buffer_bytes(buffer) == bytes ? DG_OK : dg__buffer_replace(heap, holder, NULL, bytes);
 }
 
-dg__deformation *dg__deformation_new(dg__heap *heap)
+dg_status dg__deformation_add_morph(dg__heap *heap, dg__deformation *deformation, const dg__morph_target *targets)
 {
-    return dg__buffer_new_record(heap, sizeof(dg__deformation), finish_deformation);
+    uint32_t count = DG__BUFFER_COUNT(targets);
+    DG__TRY(provide_buffer(heap, &deformation->weights, count * sizeof *deformation->weights));
+    for (uint32_t i = 0; i < count; i++)
+        deformation->weights[i] = 0;
+    deformation->targets = targets;
+    return DG_OK;
 }
 
 dg_status dg__deformation_add_skin(dg__heap *heap, dg__deformation *deformation, const dg__influences *influences,
                                    uint32_t joint_count)
 {
     uint32_t count = DG__MAX(joint_count, influences->joint_count);
-    if ((deformation->matrices = dg__buffer_new(heap, count * sizeof *deformation->matrices)) == NULL)
-        return DG_ENOMEM;
+    DG__TRY(provide_buffer(heap, &deformation->matrices, count * sizeof *deformation->matrices));
     for (uint32_t i = 0; i < count; i = DG__MAX(i + 1, joint_count))
         deformation->matrices[i] = (dg__joint_matrix){{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-    deformation->influences = dg__buffer_retain(influences);
+    deformation->influences = influences;
     return DG_OK;
 }
 
-bool dg__deformation_equal(const dg__deformation *a, const dg__deformation *b)
-{
-    if (a == NULL || b == NULL)
-        return a == b;
-    return a->targets == b->targets && a->influences == b->influences && dg__buffer_equal(a->weights, b->weights) &&
-           dg__buffer_equal(a->matrices, b->matrices) && a->boxes == b->boxes;
-}
-
-/* For each joint, the box around the vertices that it has a hold on. Without influences, joint 0 has them all. */
+/* Without influences, joint 0 has all the vertices. */
 typedef struct dg__joint_boxes {
     const dg_vec3 *positions;
-    const dg__influences *influences;
     dg_bounds boxes[];
 } joint_boxes;
 
@@ -53,7 +45,6 @@ static void finish_boxes(void *data)
 {
     const joint_boxes *held = data;
     dg__buffer_release(held->positions);
-    dg__buffer_release(held->influences);
 }
 
 static joint_boxes *measure_joints(dg__heap *heap, const dg_vec3 *positions, const dg__influences *influences)
@@ -63,7 +54,6 @@ static joint_boxes *measure_joints(dg__heap *heap, const dg_vec3 *positions, con
     if (made == NULL)
         return NULL;
     made->positions = dg__buffer_retain(positions);
-    made->influences = dg__buffer_retain(influences);
     if (influences == NULL) {
         made->boxes[0] = dg__bounds_of_points(positions, vertex_count);
         return made;
@@ -77,6 +67,19 @@ static joint_boxes *measure_joints(dg__heap *heap, const dg_vec3 *positions, con
                 *box = dg__bounds_union(*box, (dg_bounds){positions[vertex], positions[vertex]});
         }
     }
+    return made;
+}
+
+const dg__joint_boxes *dg__measure_joints(dg__heap *heap, const dg_vec3 *positions, const dg__influences *influences)
+{
+    /* The first result stays with the influences, since a crowd skins one mesh at rest. */
+    _Atomic(const joint_boxes *) *first = influences != NULL ? &((dg__influences *)influences)->first_boxes : NULL;
+    const joint_boxes *known = first != NULL ? atomic_load(first) : NULL;
+    if (known != NULL && known->positions == positions)
+        return dg__buffer_retain(known);
+    const joint_boxes *made = measure_joints(heap, positions, influences);
+    if (made != NULL && first != NULL && known == NULL && atomic_compare_exchange_strong(first, &known, made))
+        dg__buffer_retain(made);
     return made;
 }
 
@@ -97,27 +100,14 @@ static dg_bounds morph_reach(const dg__deformation *deformation)
     return sum;
 }
 
-dg_status dg__deformation_measure(dg__heap *heap, dg__deformation *deformation, const dg_vec3 *positions, void **cache)
+dg_bounds dg__deformation_bounds(const dg__deformation *deformation, const dg__joint_boxes *boxes)
 {
-    const joint_boxes *held = *cache;
-    if (held == NULL || held->positions != positions || held->influences != deformation->influences) {
-        dg__buffer_release(held);
-        if ((held = *cache = measure_joints(heap, positions, deformation->influences)) == NULL)
-            return DG_ENOMEM;
-    }
-    deformation->boxes = dg__buffer_retain(held);
-    return DG_OK;
-}
-
-dg_bounds dg__deformation_bounds(const dg__deformation *deformation)
-{
-    const joint_boxes *held = deformation->boxes;
     /* A skinned vertex lies between the places that its joints carry it to. */
     dg_bounds reach = morph_reach(deformation), all = no_box;
     for (uint32_t joint = 0; joint < joint_count_of(deformation->influences); joint++) {
-        if (held->boxes[joint].min.x > held->boxes[joint].max.x)
+        if (boxes->boxes[joint].min.x > boxes->boxes[joint].max.x)
             continue;
-        dg_bounds box = add_boxes(held->boxes[joint], reach);
+        dg_bounds box = add_boxes(boxes->boxes[joint], reach);
         if (joint != 0) {
             dg_matrix matrix = dg__matrix_of_joint(&deformation->matrices[joint]);
             box = dg__bounds_transform(&matrix, box);

@@ -6,30 +6,31 @@
 #include "geometry/morph.h"
 #include "geometry/skin_kernel.h"
 
-/* A buffer, as is each array. Either pair may be NULL. */
+/* Either pair may be NULL. All are buffers. */
 typedef struct dg__deformation {
-    const dg__morph_target *targets;
-    float *weights; /* one a target */
-    const dg__influences *influences;
-    dg__joint_matrix *matrices;          /* at least the influences' joint_count */
-    const struct dg__joint_boxes *boxes; /* from dg__deformation_measure */
+    const dg__morph_target *targets;  /* borrowed */
+    float *weights;                   /* one a target */
+    const dg__influences *influences; /* borrowed */
+    dg__joint_matrix *matrices;       /* at least the influences' joint_count */
 } dg__deformation;
 
-/* Empty; or NULL for want of memory. */
-dg__deformation *dg__deformation_new(dg__heap *heap);
-/* Sets its influences, and gives it `joint_count` matrices or as many as those use. The caller writes those from 1 up
- * to `joint_count`, and the others are the identity. */
-dg_status dg__deformation_add_skin(dg__heap *heap, dg__deformation *deformation, const dg__influences *influences,
-                                   uint32_t joint_count);
-bool dg__deformation_equal(const dg__deformation *a, const dg__deformation *b);
+/* For each joint, the box around the vertices that it has a hold on. A buffer. */
+typedef struct dg__joint_boxes dg__joint_boxes;
 
 /*
- * Sets `boxes` for `positions`, a buffer with at least one. `*cache` is a buffer or NULL, through which this reads no
- * vertex until the positions or the influences are replaced.
+ * These two give it a pair. `weights` and `matrices` may hold a buffer already, which is used again if it has the right
+ * size. The weights are all 0. The caller writes the matrices from 1 up to `joint_count`, and the others are the
+ * identity.
  */
-dg_status dg__deformation_measure(dg__heap *heap, dg__deformation *deformation, const dg_vec3 *positions, void **cache);
+dg_status dg__deformation_add_morph(dg__heap *heap, dg__deformation *deformation, const dg__morph_target *targets);
+dg_status dg__deformation_add_skin(dg__heap *heap, dg__deformation *deformation, const dg__influences *influences,
+                                   uint32_t joint_count);
+
+/* Gives a reference, or NULL for want of memory. `positions` is a buffer with at least one, and `influences` may be
+ * NULL. */
+const dg__joint_boxes *dg__measure_joints(dg__heap *heap, const dg_vec3 *positions, const dg__influences *influences);
 /* A box around where it takes those positions. It costs a box a joint, so it is left to whoever asks. */
-dg_bounds dg__deformation_bounds(const dg__deformation *deformation);
+dg_bounds dg__deformation_bounds(const dg__deformation *deformation, const dg__joint_boxes *boxes);
 
 static inline dg_matrix dg__matrix_of_joint(const dg__joint_matrix *joint)
 {

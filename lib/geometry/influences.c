@@ -9,6 +9,7 @@ static void finish_influences(void *data)
     dg__buffer_release(influences->joints);
     dg__buffer_release(influences->weights);
     dg__buffer_release(influences->block_widths);
+    dg__buffer_release(influences->first_boxes);
 }
 
 static dg__influences *influences_new(const dg__context *context, uint32_t vertex_count, uint32_t width)

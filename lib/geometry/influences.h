@@ -14,7 +14,8 @@ typedef struct dg__influences {
     uint32_t width;       /* joints and weights a vertex; the weights sum to 1, and zeros come last */
     uint16_t *joints;
     float *weights;
-    uint16_t *block_widths; /* how many of those are used in each block of vertices */
+    uint16_t *block_widths;                              /* how many of those are used in each block of vertices */
+    _Atomic(const struct dg__joint_boxes *) first_boxes; /* a buffer, set at most once: see dg__measure_joints */
 } dg__influences;
 
 /* These give NULL for want of memory. */

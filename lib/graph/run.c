@@ -19,6 +19,8 @@ static void fetch_dependents(const dg__runner *r, uint32_t count)
     const dg__node *nodes = r->graph->nodes;
     for (uint32_t i = 0; i < count; i++) {
         const dg__node *node = &nodes[r->batch.members[i]];
+        if (dg__node_flags(node) & DG__NODE_SPILLED_DEPENDENTS)
+            dg__fetch(dg__node_dependents(node), DG__MIN(node->dependent_count + 1, 128U) * sizeof(uint32_t));
         for (uint32_t k = 0; node->dependent_count <= DG__INLINE_DEPENDENTS && k < node->dependent_count; k++)
             if (!(node->dependents[k] & DG__LINK_SWEPT))
                 DG__FETCH_AT(nodes, (node->dependents[k] & DG__LINK_NODE) * sizeof *nodes, 3);

@@ -30,10 +30,11 @@ typedef struct dg__pack_values {
 /* The arrays are the caller's, and start zeroed. */
 typedef struct dg__blend {
     const dg__blend_plan *plan;
+    const dg__pack *packs;          /* the plan's */
     const dg__playhead **playheads; /* by player */
-    dg__pack_values *rest;    /* by pack: what has the weight that the players leave. Rotations have unit length. */
-    dg__key_cursor *cursors;  /* by timeline */
-    dg__active_layer *layers; /* with room for all */
+    const dg__pack_values *rest; /* by pack: what has the weight that the players leave. Rotations have unit length. */
+    dg__key_cursor *cursors;     /* by timeline */
+    dg__active_layer *layers;    /* with room for all */
     uint32_t active_count;
 } dg__blend;
 
@@ -43,11 +44,10 @@ void dg__blend_seek(dg__blend *blend);
 /* blend_kernel.c. Every result is finite. */
 DG__DECLARE_KERNEL(void, dg__blend_pack, (const dg__blend *blend, uint32_t pack, dg__pack_values *values));
 /*
- * Blends three packs from `first` on, as the locations, unit quaternions and scales of eight transforms. Writes the
- * matrices of those in `lanes`, and gives the ones whose bits that changed. `values` gets the packs unless it is NULL.
+ * Blends three packs from `first` on, as the locations, unit quaternions and scales of eight transforms. Writes their
+ * matrices, and gives a bit for each that changed. `values` gets the packs unless it is NULL.
  */
 DG__DECLARE_KERNEL(uint32_t, dg__blend_transforms,
-                   (const dg__blend *blend, uint32_t first, uint32_t lanes, dg_matrix *const *matrices,
-                    dg__pack_values *values));
+                   (const dg__blend *blend, uint32_t first, dg_matrix *const *matrices, dg__pack_values *values));
 
 #endif

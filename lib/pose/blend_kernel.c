@@ -104,119 +104,135 @@ static __attribute__((noinline)) dg__lanes4 blend_widely(const slots *s)
     return blended;
 }
 
-/* A running mean. It keeps the bits of samples that are all alike, so a track that holds still wakes nothing. */
-typedef struct mean {
-    dg__lanes4 value, first;
-    dg__lanes totals[DG__MAX_TRACK_WIDTH]; /* of the weights: by float if the pack is partial, and else just one */
-    dg__int_lanes count, is_wide;          /* of the rotations */
-} mean;
-
-DG__INLINE dg__lanes pull(dg__lanes value, dg__lanes sample, dg__lanes weight, dg__lanes before)
+/* Puts rotations on the side of `first`, so that their blend goes the short way. Adds those far from it to `*is_wide`.
+ */
+DG__INLINE dg__lanes4 align(dg__lanes4 sample, dg__lanes4 first, dg__int_lanes is_rotation, dg__int_lanes *is_wide)
 {
-    dg__lanes pulled = value + (sample - value) * (weight / (before + weight));
-    return dg__lanes_select(weight > 0, dg__lanes_select(before > 0, pulled, sample), value);
-}
-
-/* Puts a rotation on the side of the first, so that their blend goes the short way. */
-DG__INLINE dg__lanes4 align(mean *m, dg__lanes4 sample, dg__int_lanes counts)
-{
-    m->first = dg__lanes4_select(m->count == 0, sample, m->first);
-    dg__lanes cosine = dg__lanes4_dot(m->first, sample);
-    dg__int_lanes sign = (dg__int_lanes)cosine & counts & INT32_MIN;
-    m->is_wide |= counts & (dg__lanes_abs(cosine) < NEAR);
-    m->count -= counts;
+    dg__lanes cosine = dg__lanes4_dot(first, sample);
+    dg__int_lanes sign = (dg__int_lanes)cosine & is_rotation & INT32_MIN;
+    *is_wide |= is_rotation & (dg__lanes_abs(cosine) < NEAR);
     return (dg__lanes4){(dg__lanes)((dg__int_lanes)sample.x ^ sign), (dg__lanes)((dg__int_lanes)sample.y ^ sign),
                         (dg__lanes)((dg__int_lanes)sample.z ^ sign), (dg__lanes)((dg__int_lanes)sample.w ^ sign)};
 }
 
-DG__INLINE void add_sample(mean *m, dg__lanes4 sample, const dg__lanes weights[DG__MAX_TRACK_WIDTH], bool is_partial)
+/* A step of a running mean. That keeps the bits of samples that are all alike, so a track that holds still wakes
+ * nothing. */
+DG__INLINE dg__lanes pull(dg__lanes mean, dg__lanes sample, dg__lanes share)
 {
-    size_t step = is_partial;
-    m->value = (dg__lanes4){pull(m->value.x, sample.x, weights[0], m->totals[0]),
-                            pull(m->value.y, sample.y, weights[step], m->totals[step]),
-                            pull(m->value.z, sample.z, weights[2 * step], m->totals[2 * step]),
-                            pull(m->value.w, sample.w, weights[3 * step], m->totals[3 * step])};
-#pragma GCC unroll 4
-    for (size_t i = 0; i <= 3 * step; i++)
-        m->totals[i] += weights[i];
+    return mean + (sample - mean) * share;
 }
 
-DG__INLINE dg__lanes4 clamp_values(dg__lanes4 v, float largest)
+/* As what is blended with the players' samples: small enough that no difference overflows. */
+DG__INLINE dg__lanes4 bounded_rest(const slots *s)
 {
+    const float largest = FLT_MAX / 2;
+    dg__lanes4 v = load_values(s->rest, s->first);
     return (dg__lanes4){dg__lanes_clamp(v.x, -largest, largest), dg__lanes_clamp(v.y, -largest, largest),
                         dg__lanes_clamp(v.z, -largest, largest), dg__lanes_clamp(v.w, -largest, largest)};
 }
 
-/* Gives the rest what weight is left. Floats that no track moves keep theirs as it is. */
-DG__INLINE void add_rest(mean *m, const slots *s, const dg__pack *pack, dg__int_lanes is_rotation, bool is_partial)
+DG__INLINE dg__lanes4 finish_rotations(const slots *s, dg__lanes4 mean, dg__int_lanes is_wide)
 {
-    dg__lanes weights[DG__MAX_TRACK_WIDTH];
-    dg__int_lanes has_share = {0};
-#pragma GCC unroll 4
-    for (size_t i = 0; i <= 3 * (size_t)is_partial; i++) {
-        weights[i] = weight_of_rest(m->totals[i]);
-        has_share |= (weights[i] > 0) & (m->totals[i] > 0);
-    }
-    dg__lanes4 rest = load_values(s->rest, s->first);
-    dg__int_lanes is_moved[DG__MAX_TRACK_WIDTH];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
-        is_moved[i] = dg__lanes_of_bits(pack->floats[i], s->first) & (m->totals[is_partial ? i : 0] > 0);
-    if (dg__lanes_mask(has_share) != 0) {
-        dg__lanes4 sample = clamp_values(rest, FLT_MAX / 2);
-        add_sample(m, pack->rotations != 0 ? align(m, sample, is_rotation & (weights[0] > 0)) : sample, weights,
-                   is_partial);
-    }
-    if (pack->rotations != 0) {
-        dg__int_lanes is_wide = m->is_wide & (m->count > 2);
-        if (DG__UNLIKELY(dg__lanes_mask(is_wide) != 0))
-            m->value = dg__lanes4_select(is_wide, blend_widely(s), m->value);
-        m->value = dg__lanes4_select(is_rotation, dg__lanes4_normalize(m->value), m->value);
-    }
-    m->value = (dg__lanes4){
-        dg__lanes_select(is_moved[0], m->value.x, rest.x), dg__lanes_select(is_moved[1], m->value.y, rest.y),
-        dg__lanes_select(is_moved[2], m->value.z, rest.z), dg__lanes_select(is_moved[3], m->value.w, rest.w)};
+    if (DG__UNLIKELY(dg__lanes_mask(is_wide) != 0))
+        mean = dg__lanes4_select(is_wide, blend_widely(s), mean);
+    return dg__lanes4_normalize(mean);
 }
 
-DG__INLINE dg__lanes4 blend_layers(const slots *s, const dg__pack *pack, bool has_rotations, bool is_partial)
+/* Any pack: each float of each slot has weights of its own. The last of the samples is the rest. */
+static __attribute__((noinline)) dg__lanes4 blend_unevenly(const slots *s, const dg__pack *pack)
 {
     const dg__blend *blend = s->blend;
-    dg__int_lanes is_rotation = has_rotations ? dg__lanes_of_bits(pack->rotations, s->first) : (dg__int_lanes){0};
-    mean m = {.value.x = dg__lanes_all(1)};
-    for (const dg__active_layer *layer = blend->layers; layer < blend->layers + blend->active_count; layer++) {
-        const dg__pack_tracks *tracks = &s->layers[layer->layer];
-        if (tracks->present == 0)
+    dg__int_lanes is_rotation = dg__lanes_of_bits(pack->rotations, s->first), is_wide = {0}, count = {0};
+    dg__lanes means[DG__MAX_TRACK_WIDTH], totals[DG__MAX_TRACK_WIDTH] = {{0}};
+    dg__lanes4 rest = load_values(s->rest, s->first), first = rest;
+    memcpy(means, &rest, sizeof means);
+    for (uint32_t index = 0; index <= blend->active_count; index++) {
+        const dg__pack_tracks *tracks = index < blend->active_count ? &s->layers[blend->layers[index].layer] : NULL;
+        if (tracks != NULL && tracks->present == 0)
             continue;
-        dg__lanes4 sample = dg__sample_tracks(tracks, blend->cursors, s->first);
-        dg__lanes weights[DG__MAX_TRACK_WIDTH];
+        dg__lanes weights[DG__MAX_TRACK_WIDTH], samples[DG__MAX_TRACK_WIDTH];
 #pragma GCC unroll 4
-        for (size_t i = 0; i <= 3 * (size_t)is_partial; i++)
-            weights[i] = dg__lanes_where(dg__lanes_of_bits(is_partial ? tracks->floats[i] : tracks->present, s->first),
-                                         dg__lanes_all(layer->weight));
-        add_sample(&m, has_rotations ? align(&m, sample, is_rotation & (weights[0] > 0)) : sample, weights, is_partial);
+        for (size_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+            weights[i] = tracks != NULL ? dg__lanes_where(dg__lanes_of_bits(tracks->floats[i], s->first),
+                                                          dg__lanes_all(blend->layers[index].weight))
+                                        : dg__lanes_where(totals[i] > 0, weight_of_rest(totals[i]));
+        dg__lanes4 sample = tracks != NULL ? dg__sample_tracks(tracks, blend->cursors, s->first) : bounded_rest(s);
+        if (pack->rotations != 0) {
+            dg__int_lanes counts = is_rotation & (weights[0] > 0);
+            first = dg__lanes4_select(count == 0, sample, first);
+            sample = align(sample, first, counts, &is_wide);
+            count -= counts;
+        }
+        memcpy(samples, &sample, sizeof samples);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < DG__MAX_TRACK_WIDTH; i++) {
+            dg__lanes pulled = pull(means[i], samples[i], weights[i] / (totals[i] + weights[i]));
+            means[i] = dg__lanes_select(weights[i] > 0, dg__lanes_select(totals[i] > 0, pulled, samples[i]), means[i]);
+            totals[i] += weights[i];
+        }
     }
-    add_rest(&m, s, pack, is_rotation, is_partial);
-    return m.value;
+    dg__lanes4 mean = {means[0], means[1], means[2], means[3]};
+    return pack->rotations == 0 ? mean
+                                : dg__lanes4_select(count > 0, finish_rotations(s, mean, is_wide & (count > 2)), mean);
+}
+
+/* The same arithmetic where all slots have the same weights, as they do when clips were made for one skeleton. */
+DG__INLINE dg__lanes4 blend_evenly(const slots *s, const dg__pack *pack, bool is_rotation)
+{
+    const dg__blend *blend = s->blend;
+    const dg__int_lanes all = ~(dg__int_lanes){0};
+    dg__lanes4 mean = {{0}, {0}, {0}, {0}}, first = mean;
+    dg__int_lanes is_wide = {0};
+    float total = 0;
+    uint32_t count = 0;
+    for (uint32_t index = 0; index <= blend->active_count; index++) {
+        bool is_rest = index == blend->active_count;
+        const dg__pack_tracks *tracks = is_rest ? NULL : &s->layers[blend->layers[index].layer];
+        if (is_rest ? total >= WHOLE || count == 0 : tracks->present == 0)
+            continue;
+        float weight = is_rest ? 1 - total : blend->layers[index].weight;
+        dg__lanes4 sample = is_rest ? bounded_rest(s) : dg__sample_tracks(tracks, blend->cursors, s->first);
+        total += weight;
+        if (count++ == 0) {
+            mean = first = sample;
+            continue;
+        }
+        dg__lanes share = dg__lanes_all(weight / total);
+        sample = is_rotation ? align(sample, first, all, &is_wide) : sample;
+        mean = (dg__lanes4){pull(mean.x, sample.x, share), pull(mean.y, sample.y, share), pull(mean.z, sample.z, share),
+                            pull(mean.w, sample.w, share)};
+    }
+    if (count == 0)
+        return load_values(s->rest, s->first);
+    if (is_rotation)
+        mean = finish_rotations(s, mean, count > 2 ? is_wide & dg__lanes_of_bits(pack->present, s->first) : ~all);
+    if ((pack->floats[0] & pack->floats[1] & pack->floats[2] & pack->floats[3]) == UINT8_MAX)
+        return mean;
+    dg__lanes4 rest = load_values(s->rest, s->first);
+    return (dg__lanes4){dg__lanes_select(dg__lanes_of_bits(pack->floats[0], s->first), mean.x, rest.x),
+                        dg__lanes_select(dg__lanes_of_bits(pack->floats[1], s->first), mean.y, rest.y),
+                        dg__lanes_select(dg__lanes_of_bits(pack->floats[2], s->first), mean.z, rest.z),
+                        dg__lanes_select(dg__lanes_of_bits(pack->floats[3], s->first), mean.w, rest.w)};
 }
 
 static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32_t index, uint32_t first,
                                                   dg__lanes4 *result)
 {
-    const dg__pack *pack = &dg__plan_packs(blend->plan)[index];
+    const dg__pack *pack = &blend->packs[index];
     slots s = {blend, &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->layer_count], &blend->rest[index],
                first};
-    if (DG__UNLIKELY(pack->is_partial))
-        *result = blend_layers(&s, pack, true, true);
-    else if (pack->rotations != 0)
-        *result = blend_layers(&s, pack, true, false);
+    if (!pack->is_uniform)
+        *result = blend_unevenly(&s, pack);
+    else if (pack->rotations & pack->present)
+        *result = blend_evenly(&s, pack, true);
     else
-        *result = blend_layers(&s, pack, false, false);
+        *result = blend_evenly(&s, pack, false);
 }
 
 DG__INLINE dg__lanes4 slots_of(const dg__blend *blend, uint32_t pack, uint32_t first)
 {
     dg__lanes4 result;
-    if (dg__plan_packs(blend->plan)[pack].present == 0)
+    if (blend->packs[pack].present == 0)
         return load_values(&blend->rest[pack], first);
     blend_slots(blend, pack, first, &result);
     return result;
@@ -264,10 +280,9 @@ DG__INLINE uint32_t store_matrices(float *const *matrices, const dg__lanes4 rows
                            (dg__int_lanes)by_lane.w) == 0);
 }
 
-uint32_t DG__KERNEL(dg__blend_transforms)(const dg__blend *blend, uint32_t first, uint32_t lanes,
-                                          dg_matrix *const *matrices, dg__pack_values *values)
+uint32_t DG__KERNEL(dg__blend_transforms)(const dg__blend *blend, uint32_t first, dg_matrix *const *matrices,
+                                          dg__pack_values *values)
 {
-    dg_matrix unused = {{{0}}};
     uint32_t same = 0;
     for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane += DG__LANES) {
         dg__lanes4 parts[3], rows[3];
@@ -280,9 +295,9 @@ uint32_t DG__KERNEL(dg__blend_transforms)(const dg__blend *blend, uint32_t first
         float *places[DG__LANES];
 #pragma GCC unroll 8
         for (uint32_t i = 0; i < DG__LANES; i++)
-            places[i] = (float *)(lanes >> (lane + i) & 1 ? matrices[lane + i] : &unused);
+            places[i] = (float *)matrices[lane + i];
         compose(parts[0], parts[1], parts[2], rows);
         same |= store_matrices(places, rows) << lane;
     }
-    return lanes & ~same;
+    return UINT8_MAX & ~same;
 }

@@ -65,9 +65,9 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_
         for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
             pack->floats[i] |= tracks->floats[i];
     }
+    pack->is_uniform = (pack->rotations & pack->present) == 0 || (pack->rotations & pack->present) == pack->present;
     for (const dg__pack_tracks *tracks = layers; tracks < layers + layer_count; tracks++)
-        for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
-            pack->is_partial |= tracks->floats[i] != (tracks->present & pack->floats[i]);
+        pack->is_uniform &= tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
 }
 
 /* `scratch` has two numbers for each track, and one for each layer and for timeline 0. */

@@ -35,9 +35,10 @@ typedef struct dg__pack_tracks {
 } dg__pack_tracks;
 
 typedef struct dg__pack {
-    uint8_t rotations;                   /* slots that are blended as unit quaternions */
-    uint8_t present;                     /* in any layer */
-    bool is_partial;                     /* the tracks of some slot do not all move the same floats */
+    uint8_t rotations; /* slots that are blended as unit quaternions */
+    uint8_t present;   /* in any layer */
+    bool is_uniform;   /* each layer has a track for all of those slots and floats or for none, and all or none are
+                          rotations */
     uint8_t floats[DG__MAX_TRACK_WIDTH]; /* as in dg__pack_tracks, for any layer */
 } dg__pack;
 

@@ -10,6 +10,17 @@ uint32_t dg__model_space_joint_count(const dg__model_space *space)
     return space->layout->joint_count;
 }
 
+void dg__model_space_fetch(const dg__eval *eval, const dg__model_space *space, bool matrices)
+{
+    enum { SAMPLED = 8 };
+    const uint32_t *rows = eval->results.current->rows;
+    uint32_t count = DG__MIN(space->layout->step_count, (uint32_t)STEPS_ON_STACK);
+    for (uint32_t step = 1; !matrices && step < count; step += SAMPLED)
+        dg__fetch_line(&rows[space->objects[step]]);
+    for (uint32_t step = 1; matrices && step < count; step++)
+        dg__fetch_line(&eval->hierarchy.locals[rows[space->objects[step]]].rows[2][3]);
+}
+
 /* A step that is not in its row gets its local matrix in the place of its model matrix, which then replaces it. */
 static void find_unusual_locals(const dg_call *call, const dg__model_space *space, dg_matrix *models,
                                 const dg_matrix **locals)
@@ -61,7 +72,9 @@ static void fill_palette(const dg_call *call, const dg__model_space *space, dg__
         find_unusual_locals(call, space, models, locals);
     models[0] = dg__identity;
     DG__PICK_KERNEL(eval->avx2, dg__chain_matrices)(models, parents, locals, 1, top);
-    models[top] = dg__matrix_inverse(&models[top - 1]);
+    /* The owner mostly lies square in the ancestor's space. */
+    bool is_square = dg__same_bits(&models[top - 1], &dg__identity, sizeof dg__identity);
+    models[top] = is_square ? dg__identity : dg__matrix_inverse(&models[top - 1]);
     DG__PICK_KERNEL(eval->avx2, dg__chain_matrices)(models, parents, locals, top + 1, layout->step_count);
     DG__PICK_KERNEL(eval->avx2, dg__fill_palette)
     (palette, models, dg__layout_joint_steps(layout), dg__layout_inverse_binds(layout), layout->joint_count);

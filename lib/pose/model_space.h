@@ -30,6 +30,9 @@ void dg__model_space_bind(dg_reads *reads, uint32_t owner, const dg__model_joint
 
 uint32_t dg__model_space_joint_count(const dg__model_space *space);
 
+/* Asks ahead for what dg__model_space_palette reads: first for where the matrices are, and later for `matrices`. */
+void dg__model_space_fetch(const dg__eval *eval, const dg__model_space *space, bool matrices);
+
 /* For the kernel: a matrix for each joint. One that is left out to break a cycle is the identity, and clears
  * `*is_whole`. */
 dg_status dg__model_space_palette(const dg_call *call, const dg__model_space *space, dg__joint_matrix *palette,

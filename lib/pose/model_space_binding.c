@@ -7,6 +7,8 @@ typedef struct visit {
     uint32_t object, parent;
     uint32_t junction; /* where its way up meets the owner's, or 0 if only the world is above both */
     uint32_t step;     /* among the joints' steps, once it has one */
+    uint32_t depth;
+    uint32_t first_at_depth, next; /* the steps of one depth, as a list: that of depth n starts in visit n */
     bool is_needed;
 } visit;
 
@@ -100,12 +102,23 @@ static void lay_out(search *s, const dg__model_joint *joints, dg__model_space *s
     space->objects[0] = space->objects[top] = s->ancestor != 0 ? s->visits[s->ancestor - 1].object : 0;
     for (uint32_t at = first_of_owner(s); at <= s->owner; at++, step++)
         add_step(s, space, layout, step, s->visits[at - 1].object, step - 1, 0);
-    for (visit *each = s->visits; each < s->visits + s->count; each++) {
-        if (!each->is_needed)
-            continue;
-        each->step = ++step;
-        add_step(s, space, layout, step, each->object,
-                 each->parent == s->ancestor ? top : s->visits[each->parent - 1].step, top);
+    /* Level by level, so that a step seldom waits for the one just before it. */
+    for (visit *each = s->visits; each < s->visits + s->count; each++)
+        each->depth = each->parent != 0 ? s->visits[each->parent - 1].depth + 1 : 0;
+    for (uint32_t at = s->count; at > 0; at--) {
+        visit *each = &s->visits[at - 1];
+        if (each->is_needed) {
+            each->next = s->visits[each->depth].first_at_depth;
+            s->visits[each->depth].first_at_depth = at;
+        }
+    }
+    for (uint32_t depth = 0; depth < s->count; depth++) {
+        for (uint32_t at = s->visits[depth].first_at_depth; at != 0; at = s->visits[at - 1].next) {
+            visit *each = &s->visits[at - 1];
+            each->step = ++step;
+            add_step(s, space, layout, step, each->object,
+                     each->parent == s->ancestor ? top : s->visits[each->parent - 1].step, top);
+        }
     }
     for (uint32_t i = 0; i < layout->joint_count; i++) {
         uint32_t at = visit_of(s, joints[i].object);

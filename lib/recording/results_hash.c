@@ -50,13 +50,14 @@ static uint64_t mix_instances(dg__results_hash *self, uint64_t hash, const dg__i
     return hash;
 }
 
-static uint64_t hash_content(dg__results_hash *self, const dg__object_record *record)
+static uint64_t hash_content(dg__results_hash *self, const dg__results *results, uint32_t object)
 {
+    const dg__object_record *record = dg__object_record_in(results, object);
     if (record == NULL)
         return 0;
     const dg__mesh *mesh = record->geometry.mesh;
     const dg__posed_bone *bones = record->shown[DG__POSE_EXTENSION];
-    const dg__deformation *deferred = record->shown[DG__SKIN_EXTENSION];
+    dg__deformation deferred = dg__deformation_of(results, record);
     uint64_t hash = mesh != NULL ? mix_mesh(self, 0, mesh) : 0;
     size_t materials = dg__array_bytes(self->materials) / sizeof *self->materials;
     for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++)
@@ -66,7 +67,7 @@ static uint64_t hash_content(dg__results_hash *self, const dg__object_record *re
     hash = mix_instances(self, hash, record->shown[DG__INSTANCE_EXTENSION]);
     for (uint32_t i = 0; i < DG__BUFFER_COUNT(bones); i++)
         hash = dg__mix_words(dg__mix_words(hash, &bones[i].matrix, MATRIX_WORDS), &bones[i].tail, 3);
-    return deferred == NULL ? hash : mix_buffer(mix_buffer(hash, deferred->weights), deferred->matrices);
+    return mix_buffer(mix_buffer(hash, deferred.weights), deferred.matrices);
 }
 
 static void replace_term(dg__results_hash *self, uint64_t *term, uint64_t hash)
@@ -100,7 +101,7 @@ static void update_objects(dg__results_hash *self, const dg_snapshot *snapshot)
     for (uint32_t i = 0; i < table->gone_count; i++)
         replace_term(self, &self->objects[table->gone[i].index].whole, 0);
     DG__EACH_INDEX (index, &table->changes.indices) {
-        self->objects[index].content = dg__mix_number(hash_content(self, dg__object_record_in(results, index)), index);
+        self->objects[index].content = dg__mix_number(hash_content(self, results, index), index);
         update_whole(self, results, index);
     }
     DG__EACH_INDEX (row, &snapshot->moved)

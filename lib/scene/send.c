@@ -71,9 +71,9 @@ static void post_patches(dg_scene *scene, dg__update_queue *box)
         uint32_t index = unsent->items[i], stretches = unsent->stretches[index];
         const dg__item *item = &scene->items[index];
         if (i + DG__LOOK_AHEAD < unsent->item_count) {
-            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].entry.settings);
-            __builtin_prefetch(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].next_unsettled);
-            __builtin_prefetch(scene->items[unsent->items[i + DG__LOOK_AHEAD / 2]].entry.settings);
+            dg__fetch_line(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].entry.settings);
+            dg__fetch_line(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].next_unsettled);
+            dg__fetch_line(scene->items[unsent->items[i + DG__LOOK_AHEAD / 2]].entry.settings);
         }
         unsent->stretches[index] = 0;
         for (; stretches != 0 && !item->is_posted; stretches &= stretches - 1) {
@@ -159,8 +159,8 @@ static void post_moves(dg_scene *scene, dg__update_list *update_list)
     size_t done = 0, count = scene->moved_count;
     if (update_list->count == 0) {
         for (dg__transform_update *moves = update_list->updates; done + DG__LOOK_AHEAD < count; done++) {
-            __builtin_prefetch(&objects[moved[done + DG__LOOK_AHEAD]], 1);
-            __builtin_prefetch(&moves[done + DG__LOOK_AHEAD], 1);
+            dg__fetch_line(&objects[moved[done + DG__LOOK_AHEAD]]);
+            dg__fetch_line(&moves[done + DG__LOOK_AHEAD]);
             moves[done].written = 0;
             write_move(&moves[done], &objects[moved[done]], moved[done]);
         }
@@ -211,7 +211,7 @@ DG__INLINE void fetch_moves_ahead(const dg_scene *scene, uint32_t place, uint32_
 {
     if (place + DG__LOOK_AHEAD >= end)
         return;
-    __builtin_prefetch(&scene->objects[scene->moved[place + DG__LOOK_AHEAD]], 1);
+    dg__fetch_line(&scene->objects[scene->moved[place + DG__LOOK_AHEAD]]);
     dg__intake_prefetch(scene->eval, scene->moved[place + DG__LOOK_AHEAD], scene->moved[place + DG__LOOK_AHEAD / 2]);
 }
 
@@ -273,14 +273,14 @@ DG__INLINE void fetch_row(const dg__eval *eval, uint32_t object)
     const dg__hierarchy *hierarchy = &eval->hierarchy;
     uint32_t row = dg__row_of(hierarchy, object);
     const dg__page *page = dg__page_of(hierarchy, row);
-    __builtin_prefetch(page, 1);
-    __builtin_prefetch(page->parents, 1);
-    __builtin_prefetch(&page->tops, 1);
-    __builtin_prefetch(&hierarchy->locals[row], 1);
-    __builtin_prefetch(&eval->results.current->objects[row], 1);
-    __builtin_prefetch(&eval->results.current->worlds[row], 1);
-    __builtin_prefetch(&eval->graph->nodes[eval->object_nodes[object]], 1);
-    __builtin_prefetch(&eval->graph->wiring[eval->object_nodes[object]], 1);
+    dg__fetch_line(page);
+    dg__fetch_line(page->parents);
+    dg__fetch_line(&page->tops);
+    dg__fetch_line(&hierarchy->locals[row]);
+    dg__fetch_line(&eval->results.current->objects[row]);
+    dg__fetch_line(&eval->results.current->worlds[row]);
+    dg__fetch_line(&eval->graph->nodes[eval->object_nodes[object]]);
+    dg__fetch_line(&eval->graph->wiring[eval->object_nodes[object]]);
 }
 
 /* A change of parent is a chain of cache misses. Asked for together, they come in two rounds. */
@@ -288,8 +288,8 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
 {
     const dg__eval *eval = scene->eval;
     const dg__object *object = &scene->objects[index];
-    __builtin_prefetch(&eval->object_flags[index], 1);
-    __builtin_prefetch(&eval->results.current->presence[DG__OBJECT_TABLE][index], 1);
+    dg__fetch_line(&eval->object_flags[index]);
+    dg__fetch_line(&eval->results.current->presence[DG__OBJECT_TABLE][index]);
     fetch_row(eval, index);
     fetch_row(eval, object->parent);
 }

@@ -55,7 +55,6 @@ void dg__publisher_destroy(dg_scene *scene)
         return;
     review_readers(publisher, true);
     dg__drop_notifiers(publisher);
-    dg__relations_free(scene->heap, &publisher->material_uses);
     scene->eval->results.find_held = NULL;
     dg__block_free(scene->heap, publisher, sizeof *publisher);
 }

@@ -21,7 +21,6 @@ typedef struct dg__publisher {
     bool is_recording;            /* records are kept only once there has been a reader */
     uint32_t mesh_data;           /* the DG_MESH_ flags of all readers */
     uint32_t prepared_data;       /* those that every shown record has */
-    dg__relation_index material_uses; /* from the item of a record to that of each material that it shows */
 
     _Atomic(dg_reader *) new_readers;
     _Atomic(dg_notifier *) new_notifiers;

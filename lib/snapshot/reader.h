@@ -7,6 +7,7 @@
 #define DG_SNAPSHOT_READER_H
 
 #include "eval/object.h"
+#include "eval/shown_deformation.h"
 #include "snapshot/numbering.h"
 
 /* What a frame holds of an object besides its matrix. A buffer, which the plain users of a mesh share. */
@@ -93,6 +94,13 @@ void dg__reader_deliver(dg_reader *reader, const dg__frame *frame);
 static inline const dg__object_record *dg__object_record_in(const dg__results *results, uint32_t object)
 {
     return object < results->counts[DG__OBJECT_TABLE] ? dg__record_at(results, results->shows[object]) : NULL;
+}
+
+/* Its pointers are all NULL if the record, which may be NULL, leaves nothing to the renderer. */
+static inline dg__deformation dg__deformation_of(const dg__results *results, const dg__object_record *record)
+{
+    const dg__shown_deformation *shown = record != NULL ? record->shown[DG__SKIN_EXTENSION] : NULL;
+    return shown != NULL ? dg__deformation_in(results, shown) : (dg__deformation){0};
 }
 
 static inline const dg_matrix *dg__world_in(const dg__results *results, uint32_t object)

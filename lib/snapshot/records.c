@@ -49,24 +49,6 @@ static dg_status make_record(dg__heap *heap, dg__geometry geometry, const void *
     return DG_OK;
 }
 
-/* Takes over the reference to `record`. */
-static dg_status store_record(dg__result_store *store, uint32_t item, const void *record)
-{
-    if (record == NULL && dg__record_at(store->current, item) == NULL)
-        return DG_OK;
-    if (item >= store->capacities[DG__RECORDS] &&
-        dg__results_reserve(store, DG__RECORDS, (uint32_t)dg__grown_capacity(item + 1)) != DG_OK) {
-        dg__buffer_release(record);
-        return DG_ENOMEM;
-    }
-    dg__results *results = store->current;
-    dg__buffer_release(results->records[item]);
-    results->records[item] = record;
-    results->counts[DG__RECORDS] = DG__MAX(results->counts[DG__RECORDS], item + 1);
-    dg__index_set_add(&store->changed[DG__RECORDS], item);
-    return DG_OK;
-}
-
 static dg__geometry geometry_of(const dg__object_record *record)
 {
     return record != NULL ? record->geometry : (dg__geometry){0};
@@ -85,13 +67,13 @@ static dg_status relate_to_slots(dg__relation_index *uses, dg__heap *heap, uint3
 }
 
 /* Geometry that is instanced by value has no object of its own, so its instancer is the user. */
-static dg_status relate_to_materials(dg__publisher *publisher, dg__heap *heap, uint32_t item, dg__geometry geometry)
+static dg_status relate_to_materials(dg__eval *eval, uint32_t item, dg__geometry geometry)
 {
-    dg__relations_remove_all(&publisher->material_uses, item);
+    dg__relations_remove_all(&eval->material_uses, item);
     for (uint32_t i = 0; geometry.instances != NULL && i < DG__BUFFER_COUNT(geometry.instances); i++)
         if (geometry.instances[i].source.index == 0)
-            DG__TRY(relate_to_slots(&publisher->material_uses, heap, item, geometry.instances[i].mesh));
-    return relate_to_slots(&publisher->material_uses, heap, item, geometry.mesh);
+            DG__TRY(relate_to_slots(&eval->material_uses, eval->heap, item, geometry.instances[i].mesh));
+    return relate_to_slots(&eval->material_uses, eval->heap, item, geometry.mesh);
 }
 
 /* The objects that show the record of a mesh or of an object. */
@@ -104,7 +86,7 @@ static void note_users(dg__eval *eval, const dg__evaluated *holder, uint32_t fla
             dg__results_note_alone(&eval->results, DG__OBJECT_TABLE, object, flags);
 }
 
-/* `holder` is a mesh or an object, and its slot has no other kind of record. */
+/* `holder` is a mesh or an object. */
 static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder)
 {
     static const void *const nothing[DG__EXTENSION_COUNT];
@@ -114,24 +96,17 @@ static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const d
     if (state == NULL && changes != 0)
         note_users(eval, holder, DG__CHANGE_RECORD);
     if (changes & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES))
-        DG__TRY(relate_to_materials(publisher, eval->heap, holder->index, geometry));
+        DG__TRY(relate_to_materials(eval, holder->index, geometry));
     dg__object_record *record;
     DG__TRY(make_record(eval->heap, geometry, state != NULL ? state->shown : nothing, &record));
     dg_status status = dg__prepare_record(publisher, eval, holder, record);
+    if (status == DG_OK && record != NULL)
+        status = dg__results_provide_record(&eval->results, holder->index);
     if (status == DG_OK)
-        return store_record(&eval->results, holder->index, record);
-    dg__buffer_release(record);
+        dg__results_set_record(&eval->results, holder->index, record);
+    else
+        dg__buffer_release(record);
     return status;
-}
-
-/* Before any record is made, since a newcomer may have the slot. */
-static void drop_lost_records(dg__publisher *publisher, dg__eval *eval)
-{
-    DG__EACH_INDEX (item, &eval->lost_records) {
-        dg__relations_remove_all(&publisher->material_uses, item);
-        (void)store_record(&eval->results, item, NULL);
-    }
-    dg__index_set_clear(&eval->lost_records);
 }
 
 static dg_status update_meshes(dg__publisher *publisher, dg__eval *eval)
@@ -163,15 +138,18 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
 }
 
 /* The state of a material's evaluated copy starts with its values. */
-static dg_status update_materials(dg__publisher *publisher, dg__eval *eval)
+static dg_status update_materials(dg__eval *eval)
 {
     DG__EACH_INDEX (material, &eval->results.changed[DG__MATERIAL_TABLE]) {
         if (eval->results.current->presence[DG__MATERIAL_TABLE][material] != 0) {
+            DG__TRY(dg__results_provide_record(&eval->results, material));
             const void *values =
                 dg__buffer_copy(eval->heap, dg__evaluated_at(eval, material)->state, sizeof(dg_material_values));
-            DG__TRY(values != NULL ? store_record(&eval->results, material, values) : DG_ENOMEM);
+            if (values == NULL)
+                return DG_ENOMEM;
+            dg__results_set_record(&eval->results, material, values);
         }
-        DG__EACH_RELATION (use, &publisher->material_uses, material)
+        DG__EACH_RELATION (use, &eval->material_uses, material)
             note_users(eval, dg__evaluated_at(eval, use->holder), DG_CHANGE_MATERIAL);
     }
     return DG_OK;
@@ -230,10 +208,9 @@ dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval)
         note_everything(eval);
     publisher->is_recording = true;
     publisher->prepared_data &= publisher->mesh_data;
-    drop_lost_records(publisher, eval);
     DG__TRY(update_meshes(publisher, eval));
     DG__TRY(update_objects(publisher, eval));
     DG__TRY(dg__prepare_old_records(publisher, eval));
-    DG__TRY(update_materials(publisher, eval));
+    DG__TRY(update_materials(eval));
     return spread_to_collections(eval);
 }

@@ -115,7 +115,9 @@ dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object
     bool has_bounds = record != NULL && record->has_bounds;
     dg_bounds own = has_bounds ? record->bounds : (dg_bounds){0};
     if (record != NULL && record->shown[DG__SKIN_EXTENSION] != NULL) {
-        dg_bounds deformed = dg__deformation_bounds(record->shown[DG__SKIN_EXTENSION]);
+        const dg__shown_deformation *shown = record->shown[DG__SKIN_EXTENSION];
+        dg__deformation deformation = dg__deformation_in(snapshot->results, shown);
+        dg_bounds deformed = dg__deformation_bounds(&deformation, shown->boxes);
         own = has_bounds ? dg__bounds_union(own, deformed) : deformed;
     }
     *bounds = dg__bounds_transform(world_of(snapshot, object), own);

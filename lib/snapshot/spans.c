@@ -47,13 +47,13 @@ dg_status dg_snapshot_next_palette(const dg_snapshot *snapshot, uint32_t *cursor
     const dg__snapshot_table *table = &snapshot->tables[DG__OBJECT_TABLE];
     for (uint32_t number = *cursor; !snapshot->is_repeat && number < table->numbering.count; number++) {
         uint32_t object = dg__numbered(&table->numbering, &table->changes.indices, number);
-        const dg__object_record *record = dg__object_record_in(snapshot->results, object);
-        const dg__deformation *deformation = record != NULL ? record->shown[DG__SKIN_EXTENSION] : NULL;
-        if (!(table->changes.flags[object] & DG_CHANGE_POSE) || deformation == NULL || deformation->matrices == NULL)
+        dg__deformation deformation =
+            dg__deformation_of(snapshot->results, dg__object_record_in(snapshot->results, object));
+        if (!(table->changes.flags[object] & DG_CHANGE_POSE) || deformation.matrices == NULL)
             continue;
         dg_palette_span found = {.object = {object, table->presence[object]},
-                                 .joint_count = DG__BUFFER_COUNT(deformation->matrices),
-                                 .joint_matrices = (const float *)deformation->matrices};
+                                 .joint_count = DG__BUFFER_COUNT(deformation.matrices),
+                                 .joint_matrices = (const float *)deformation.matrices};
         DG__TRY(dg__write_sized(span, &found, sizeof found, DG__FIRST_SIZE(dg_palette_span, joint_matrices)));
         *cursor = number + 1;
         return DG_OK;

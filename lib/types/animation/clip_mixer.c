@@ -26,18 +26,17 @@ static void take_floats(const dg__pack_values *pack, uint32_t lane, float *float
 }
 
 /* For a target with another mode of rotation, or with offsets. */
-static bool pose_slowly(const dg__eval *eval, dg__mixer_target target, int32_t mode, const dg__pack_values *packs,
+static bool pose_slowly(const dg__eval *eval, uint32_t object, int32_t mode, const dg__pack_values *packs,
                         uint32_t lane, dg_matrix *local)
 {
     dg__object_values values;
     take_floats(&packs[DG__LOCATION_PACK], lane, values.location, 3);
     take_floats(&packs[DG__ROTATION_PACK], lane, values.rotation, 4);
     take_floats(&packs[DG__SCALE_PACK], lane, values.scale, 3);
-    dg_matrix made =
-        target.object != 0
-            ? dg__offset_local_matrix(eval, target.object, &values, mode, dg__evaluated_at(eval, target.item)->settings)
-            : dg__matrix_compose(dg__vec3(values.location), dg__quat_of_mode(values.rotation, mode),
-                                 dg__vec3(values.scale));
+    dg_matrix made = object != 0 ? dg__offset_local_matrix(eval, object, &values, mode,
+                                                           dg__evaluated_of_object(eval, object)->settings)
+                                 : dg__matrix_compose(dg__vec3(values.location),
+                                                      dg__quat_of_mode(values.rotation, mode), dg__vec3(values.scale));
     return dg__store(local, &made, sizeof made);
 }
 
@@ -47,25 +46,34 @@ typedef struct page_marks {
     uint64_t rows;
 } page_marks;
 
-static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, page_marks *marks)
+/* Bones have row 0. */
+static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t group, uint32_t rows[DG__PACK_SLOTS],
+                      dg_matrix *locals[DG__PACK_SLOTS])
 {
-    const dg__posed_group *group = &mixer->groups[index];
-    const dg__mixer_target *targets = &mixer->targets[(size_t)index * DG__PACK_SLOTS];
-    dg__hierarchy *hierarchy = &eval->hierarchy;
-    dg_matrix *locals[DG__PACK_SLOTS];
-    uint32_t rows[DG__PACK_SLOTS], others = group->used & ~group->plain;
-    dg__pack_values packs[DG__TRANSFORM_PACKS];
-    DG__EACH_BIT (lane, 0, group->used) {
-        rows[lane] = dg__row_of(hierarchy, targets[lane].object);
-        locals[lane] = &hierarchy->locals[rows[lane]];
-        if (targets[lane].object == 0)
-            locals[lane] = mixer->matrices[index * DG__PACK_SLOTS + lane];
-        __builtin_prefetch(&locals[lane]->rows[1], 1);
+    const uint32_t *objects = &mixer->objects[(size_t)group * DG__PACK_SLOTS], *all_rows = eval->results.current->rows;
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane++) {
+        rows[lane] = all_rows[objects[lane]];
+        locals[lane] = &eval->hierarchy.locals[rows[lane]];
     }
-    uint32_t changed = DG__PICK_KERNEL(eval->avx2, dg__blend_transforms)(
-        &mixer->blend, index * DG__TRANSFORM_PACKS, group->plain, locals, others != 0 ? packs : NULL);
-    DG__EACH_BIT (lane, 0, others)
-        changed |= (uint32_t)pose_slowly(eval, targets[lane], group->modes[lane], packs, lane, locals[lane]) << lane;
+    DG__EACH_BIT (lane, 0, mixer->groups[group].bones)
+        locals[lane] = mixer->matrices[group * DG__PACK_SLOTS + lane];
+}
+
+static void mark_rows(dg__hierarchy *hierarchy, page_marks *marks, const uint32_t rows[DG__PACK_SLOTS],
+                      uint32_t changed)
+{
+    uint64_t bits = 0;
+    uint32_t others = 0;
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane++) {
+        bits |= dg__bit_of(rows[lane]);
+        others |= rows[lane] / DG__PAGE_SIZE ^ marks->page;
+    }
+    if (changed == UINT8_MAX && others == 0) {
+        marks->rows |= bits;
+        return;
+    }
     DG__EACH_BIT (lane, 0, changed) {
         if (rows[lane] / DG__PAGE_SIZE != marks->page) {
             dg__page_mark_dirty(hierarchy, marks->page, marks->rows);
@@ -73,7 +81,38 @@ static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, p
         }
         marks->rows |= dg__bit_of(rows[lane]);
     }
+}
+
+static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, page_marks *marks)
+{
+    const dg__posed_group *group = &mixer->groups[index];
+    dg_matrix *locals[DG__PACK_SLOTS], *others[DG__PACK_SLOTS], unused = {{{0}}};
+    uint32_t rows[DG__PACK_SLOTS], slow = group->used & ~group->plain;
+    dg__pack_values packs[DG__TRANSFORM_PACKS];
+    find_rows(eval, mixer, index, rows, locals);
+    DG__EACH_BIT (lane, 0, UINT8_MAX & ~group->plain) {
+        others[lane] = locals[lane];
+        locals[lane] = &unused;
+    }
+    uint32_t changed = group->plain & DG__PICK_KERNEL(eval->avx2, dg__blend_transforms)(
+                                          &mixer->blend, index * DG__TRANSFORM_PACKS, locals, slow != 0 ? packs : NULL);
+    DG__EACH_BIT (lane, 0, slow)
+        changed |= (uint32_t)pose_slowly(eval, mixer->objects[index * DG__PACK_SLOTS + lane], group->modes[lane], packs,
+                                         lane, others[lane])
+                   << lane;
+    mark_rows(&eval->hierarchy, marks, rows, changed & ~group->bones);
     return changed != 0;
+}
+
+static void fetch_locals(const dg__eval *eval, const dg__mixer *mixer, uint32_t group)
+{
+    dg_matrix *locals[DG__PACK_SLOTS];
+    uint32_t rows[DG__PACK_SLOTS];
+    find_rows(eval, mixer, group, rows, locals);
+#pragma GCC unroll 8
+    for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane++)
+        dg__fetch_line(&locals[lane]->rows[2][3]);
+    dg__fetch_line(dg__page_of(&eval->hierarchy, rows[0]));
 }
 
 static bool write_output(dg__eval *eval, dg__mixer_output *output, const dg__pack_values *pack, uint32_t lane)
@@ -87,20 +126,24 @@ static bool write_output(dg__eval *eval, dg__mixer_output *output, const dg__pac
     return changed;
 }
 
-static bool run_mixer(dg__eval *eval, dg__mixer *mixer)
+/* The matrices of `next`, which may be NULL, arrive meanwhile. */
+static bool run_mixer(dg__eval *eval, dg__mixer *mixer, const dg__mixer *next)
 {
     uint32_t group_count = dg__group_count(mixer->posed_count);
     page_marks marks = {0};
     bool changed = false;
     dg__blend_seek(&mixer->blend);
-    for (uint32_t i = 0; i < group_count; i++)
+    for (uint32_t i = 0; i < group_count; i++) {
+        if (next != NULL && i * DG__PACK_SLOTS < next->posed_count)
+            fetch_locals(eval, next, i);
         changed |= pose_group(eval, mixer, i, &marks);
+    }
     dg__page_mark_dirty(&eval->hierarchy, marks.page, marks.rows);
     dg__pack_values pack;
     for (uint32_t i = 0; i < mixer->output_count; i++) {
         if (i % DG__PACK_SLOTS == 0)
             DG__PICK_KERNEL(eval->avx2, dg__blend_pack)
-            (&mixer->blend, group_count * DG__TRANSFORM_PACKS + i / DG__PACK_SLOTS, &pack);
+        (&mixer->blend, group_count * DG__TRANSFORM_PACKS + i / DG__PACK_SLOTS, &pack);
         changed |= write_output(eval, &mixer->outputs[i], &pack, i % DG__PACK_SLOTS);
     }
     return changed;
@@ -108,8 +151,22 @@ static bool run_mixer(dg__eval *eval, dg__mixer *mixer)
 
 static dg_status run_mixers(void *user, const dg_batch *batch)
 {
+    dg__eval *eval = user;
+    dg__mixer *mixers[DG__BATCH_MAX + 1];
+    /* Each step leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
     for (uint32_t i = 0; i < batch->count; i++)
-        batch->changed[i] = run_mixer(user, mixer_at(user, batch->slots[i]));
+        dg__fetch(mixers[i] = mixer_at(eval, batch->slots[i]), sizeof **mixers + DG__CACHE_LINE);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        dg__fetch(mixers[i] + 1, (size_t)((char *)mixers[i]->targets - (char *)(mixers[i] + 1)));
+        for (uint32_t player = 0; player < mixers[i]->player_count; player++)
+            dg__fetch_line(mixers[i]->blend.playheads[player]);
+    }
+    for (uint32_t i = 0; i < batch->count; i++)
+        for (uint32_t place = 0; place < mixers[i]->posed_count; place += DG__PACK_SLOTS)
+            dg__fetch_line(&eval->results.current->rows[mixers[i]->objects[place]]);
+    mixers[batch->count] = NULL;
+    for (uint32_t i = 0; i < batch->count; i++)
+        batch->changed[i] = run_mixer(eval, mixers[i], mixers[i + 1]);
     return DG_OK;
 }
 
@@ -124,32 +181,38 @@ const dg__kernel dg__mixer_kernel = {.name = "clip mixer",
                                      .cost_ns = 400,
                                      .run_batch = run_mixers};
 
-static void put_rest(dg__mixer *mixer, uint32_t slot, float floats[DG__MAX_TRACK_WIDTH], uint32_t count)
+static void put_rest(const dg__pack *pack, dg__pack_values *rest, uint32_t lane, float floats[DG__MAX_TRACK_WIDTH])
 {
-    uint32_t pack = slot / DG__PACK_SLOTS, lane = slot % DG__PACK_SLOTS;
-    if (dg__plan_packs(mixer->blend.plan)[pack].rotations >> lane & 1)
+    if (pack->rotations >> lane & 1)
         dg__track_normalize(floats);
-    put_floats(&mixer->blend.rest[pack], lane, floats, count);
+    put_floats(rest, lane, floats, DG__MAX_TRACK_WIDTH);
 }
 
-static void read_posed_rest(dg__mixer *mixer, uint32_t place, const dg__evaluated *target)
+static size_t first_pack_of(uint32_t place)
 {
-    uint32_t first = place / DG__PACK_SLOTS * DG__TRANSFORM_PACKS, lane = place % DG__PACK_SLOTS;
+    return (size_t)(place / DG__PACK_SLOTS) * DG__TRANSFORM_PACKS;
+}
+
+/* `packs` are those of its group. */
+static void read_posed_rest(const dg__mixer *mixer, dg__pack_values *packs, uint32_t place, const dg__evaluated *target)
+{
+    const dg__pack *rotations = &mixer->blend.packs[first_pack_of(place) + DG__ROTATION_PACK];
+    uint32_t lane = place % DG__PACK_SLOTS;
     dg__object_values values = dg__written_values(target);
-    put_floats(&mixer->blend.rest[first + DG__LOCATION_PACK], lane, values.location, 3);
-    put_rest(mixer, (first + DG__ROTATION_PACK) * DG__PACK_SLOTS + lane, values.rotation, 4);
-    put_floats(&mixer->blend.rest[first + DG__SCALE_PACK], lane, values.scale, 3);
-    bool is_plain = (dg__plan_packs(mixer->blend.plan)[first + DG__ROTATION_PACK].rotations >> lane & 1) &&
+    put_floats(&packs[DG__LOCATION_PACK], lane, values.location, 3);
+    put_rest(rotations, &packs[DG__ROTATION_PACK], lane, values.rotation);
+    put_floats(&packs[DG__SCALE_PACK], lane, values.scale, 3);
+    bool is_plain = (rotations->rotations >> lane & 1) &&
                     (target->entry.object == 0 || !dg__object_has_offsets(target->entry.settings));
     uint8_t *plain = &mixer->groups[place / DG__PACK_SLOTS].plain;
     *plain = (uint8_t)((*plain & ~(1U << lane)) | (uint32_t)is_plain << lane);
 }
 
-void dg__mixer_read_rest(const dg__eval *eval, dg__mixer *mixer, uint32_t place)
+void dg__mixer_read_rest(const dg__eval *eval, const dg__mixer *mixer, dg__pack_values *rest, uint32_t place)
 {
-    const dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[place].item);
+    const dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[place]);
     if (place < mixer->posed_count) {
-        read_posed_rest(mixer, place, target);
+        read_posed_rest(mixer, rest + first_pack_of(place), place, target);
         return;
     }
     dg__transform transform;
@@ -157,7 +220,7 @@ void dg__mixer_read_rest(const dg__eval *eval, dg__mixer *mixer, uint32_t place)
         memcpy(&transform, target->entry.settings, sizeof transform);
         dg__transform_overlay(&transform, &dg__object_state_of(target)->values, dg__rotation_mode_of(target));
     }
-    uint32_t first_slot = dg__group_count(mixer->posed_count) * DG__TRANSFORM_PACKS * DG__PACK_SLOTS;
+    uint32_t first_pack = dg__group_count(mixer->posed_count) * DG__TRANSFORM_PACKS;
     for (uint32_t i = 0; i < mixer->output_count; i++) {
         const dg__mixer_output *output = &mixer->outputs[i];
         if (output->target != place)
@@ -167,7 +230,8 @@ void dg__mixer_read_rest(const dg__eval *eval, dg__mixer *mixer, uint32_t place)
         float floats[DG__MAX_TRACK_WIDTH] = {0};
         DG__EACH_BIT (at, 0, output->floats)
             memcpy(&floats[at], settings + output->offset + at * sizeof(float), sizeof(float));
-        put_rest(mixer, first_slot + i, floats, DG__MAX_TRACK_WIDTH);
+        uint32_t pack = first_pack + i / DG__PACK_SLOTS;
+        put_rest(&mixer->blend.packs[pack], &rest[pack], i % DG__PACK_SLOTS, floats);
     }
 }
 
@@ -176,17 +240,46 @@ static void dissolve(dg__eval *eval, const dg__evaluated *target)
     dg__mixer_dissolve(eval, slot_of(eval, target));
 }
 
+/* False for want of memory. */
+static bool own_rest(dg__heap *heap, dg__mixer *mixer)
+{
+    if (mixer->rest->table == NULL)
+        return true;
+    size_t bytes = dg__buffer_bytes(mixer->rest);
+    dg__interned *own = dg__interned_new(heap, bytes, NULL);
+    if (own == NULL)
+        return false;
+    mixer->blend.rest = memcpy(own + 1, mixer->blend.rest, bytes - sizeof *own);
+    dg__buffer_release(mixer->rest);
+    mixer->rest = own;
+    return true;
+}
+
+/* Most edits of a joint leave its transform alone, and then its mixer can go on sharing. */
+static bool has_new_rest(const dg__mixer *mixer, const dg__evaluated *target)
+{
+    dg__pack_values packs[DG__TRANSFORM_PACKS];
+    if (!target->is_posed)
+        return true;
+    const dg__pack_values *held = mixer->blend.rest + first_pack_of(target->mixer_place);
+    read_posed_rest(mixer, memcpy(packs, held, sizeof packs), target->mixer_place, target);
+    return !dg__same_bits(packs, held, sizeof packs);
+}
+
 static void follow_edit(dg__eval *eval, dg__evaluated *target)
 {
     dg__mixer *mixer = mixer_at(eval, slot_of(eval, target));
     uint32_t place = target->mixer_place;
-    if (target->is_posed &&
-        mixer->groups[place / DG__PACK_SLOTS].modes[place % DG__PACK_SLOTS] != dg__rotation_mode_of(target)) {
-        dissolve(eval, target);
-        return;
-    }
-    dg__mixer_read_rest(eval, mixer, place);
     dg__node_tag(eval->graph, mixer->node);
+    bool has_new_mode = target->is_posed && mixer->groups[place / DG__PACK_SLOTS].modes[place % DG__PACK_SLOTS] !=
+                                                dg__rotation_mode_of(target);
+    if (!has_new_mode && !has_new_rest(mixer, target))
+        return;
+    /* Without memory for that, it is made anew where a failure can be reported. */
+    if (!has_new_mode && own_rest(eval->heap, mixer))
+        dg__mixer_read_rest(eval, mixer, (dg__pack_values *)mixer->blend.rest, place);
+    else
+        dissolve(eval, target);
 }
 
 void dg__mixer_dissolve(dg__eval *eval, uint32_t slot)
@@ -194,7 +287,7 @@ void dg__mixer_dissolve(dg__eval *eval, uint32_t slot)
     dg__mixers *mixers = dg__mixers_of(eval);
     dg__mixer *mixer = mixer_at(eval, slot);
     for (uint32_t i = 0; i < mixer->target_count; i++) {
-        dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[i].item);
+        dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[i]);
         target->mixer_node = 0;
         target->is_posed = false;
         dg__evaluated_note_change(eval, target, DG__EDITED | DG__RESHAPED);

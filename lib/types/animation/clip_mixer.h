@@ -14,15 +14,10 @@
 /* The packs that eight posed targets have, one after the other. */
 enum { DG__LOCATION_PACK, DG__ROTATION_PACK, DG__SCALE_PACK, DG__TRANSFORM_PACKS };
 
-typedef struct dg__mixer_target {
-    uint32_t item;
-    uint32_t object; /* if it is one */
-} dg__mixer_target;
-
 /* Eight posed targets. Masks have a bit for each. */
 typedef struct dg__posed_group {
-    uint8_t modes[DG__PACK_SLOTS]; /* of rotation */
-    uint8_t used;
+    _Alignas(uint32_t) uint8_t modes[DG__PACK_SLOTS]; /* of rotation */
+    uint8_t used, bones;
     uint8_t plain; /* its rotation is blended as a quaternion, and it has no offsets */
 } dg__posed_group;
 
@@ -37,8 +32,11 @@ typedef struct dg__mixer_output {
 /* A buffer, with its arrays at its end. */
 typedef struct dg__mixer {
     dg__blend blend;
-    dg__mixer_target *targets; /* first the posed */
-    dg_matrix **matrices;      /* by posed target, if any is no object: where its local matrix goes */
+    /* What `blend.rest` follows. The copies of a character share it until one is edited. */
+    const dg__interned *rest;
+    uint32_t *targets;    /* items, first the posed. Running reads none of these, nor what lies after them. */
+    uint32_t *objects;    /* for each slot of the groups, or 0 */
+    dg_matrix **matrices; /* by posed target, if any is no object: where its local matrix goes */
     dg__posed_group *groups;
     dg__mixer_output *outputs; /* by slot, after the packs of the groups; those of one target lie together */
     uint32_t *players;         /* items */
@@ -111,8 +109,8 @@ void dg__mixing_add_waiting(dg__eval *eval, uint32_t player);
 void dg__mixer_dissolve(dg__eval *eval, uint32_t slot);
 /* The same for the mixers of all of a player's targets. */
 void dg__mixers_dissolve(dg__eval *eval, const dg__playback *playback);
-/* Takes what the caller wrote to the target at `place` into the blend. */
-void dg__mixer_read_rest(const dg__eval *eval, dg__mixer *mixer, uint32_t place);
+/* Takes what the caller wrote to the target at `place` into `rest`. */
+void dg__mixer_read_rest(const dg__eval *eval, const dg__mixer *mixer, dg__pack_values *rest, uint32_t place);
 
 /* clip_grouping.c. Makes mixers for the targets of the waiting players that have none. */
 dg_status dg__mixers_regroup(dg__eval *eval);

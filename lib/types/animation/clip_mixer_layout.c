@@ -181,7 +181,9 @@ static const dg__blend_plan *make_plan(draft *d)
 
 static void finish_mixer(void *data)
 {
-    dg__buffer_release(((dg__mixer *)data)->blend.plan);
+    const dg__mixer *mixer = data;
+    dg__buffer_release(mixer->blend.plan);
+    dg__buffer_release(mixer->rest);
 }
 
 /* Takes over `plan`. NULL for want of memory. */
@@ -193,8 +195,8 @@ static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
         sizeof *mixer + d->player_count * (sizeof(dg__playhead *) + sizeof *mixer->players) +
             matrices * sizeof(dg_matrix *) + d->output_count * sizeof *mixer->outputs +
             plan->timeline_count * sizeof(dg__key_cursor) + plan->layer_count * sizeof(dg__active_layer) +
-            d->target_count * sizeof *mixer->targets + plan->pack_count * sizeof(dg__pack_values) +
-            groups * sizeof *mixer->groups,
+            d->target_count * sizeof *mixer->targets +
+            groups * (DG__PACK_SLOTS * sizeof *mixer->objects + sizeof *mixer->groups),
         finish_mixer);
     if (mixer == NULL) {
         dg__buffer_release(plan);
@@ -202,20 +204,26 @@ static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
     }
     char *room = (char *)(mixer + 1);
     mixer->blend.plan = plan;
+    mixer->blend.packs = dg__plan_packs(plan);
     mixer->blend.playheads = carve(&room, d->player_count, sizeof(dg__playhead *));
     mixer->matrices = carve(&room, matrices, sizeof(dg_matrix *));
     mixer->outputs = carve(&room, d->output_count, sizeof *mixer->outputs);
     mixer->blend.cursors = carve(&room, plan->timeline_count, sizeof(dg__key_cursor));
     mixer->blend.layers = carve(&room, plan->layer_count, sizeof(dg__active_layer));
-    mixer->players = carve(&room, d->player_count, sizeof *mixer->players);
-    mixer->targets = carve(&room, d->target_count, sizeof *mixer->targets);
-    mixer->blend.rest = carve(&room, plan->pack_count, sizeof(dg__pack_values));
+    mixer->objects = carve(&room, groups * DG__PACK_SLOTS, sizeof *mixer->objects);
     mixer->groups = carve(&room, groups, sizeof *mixer->groups);
+    mixer->targets = carve(&room, d->target_count, sizeof *mixer->targets);
+    mixer->players = carve(&room, d->player_count, sizeof *mixer->players);
     return mixer;
 }
 
-static void fill_mixer(const draft *d, dg__mixer *mixer)
+/* False for want of memory. */
+static bool fill_mixer(const draft *d, dg__mixer *mixer)
 {
+    dg__interned *rest =
+        dg__interned_new(d->eval->heap, sizeof *rest + mixer->blend.plan->pack_count * sizeof(dg__pack_values), NULL);
+    if (rest == NULL)
+        return false;
     mixer->target_count = d->target_count;
     mixer->posed_count = d->posed_count;
     mixer->output_count = d->output_count;
@@ -229,22 +237,27 @@ static void fill_mixer(const draft *d, dg__mixer *mixer)
             .target = d->outputs[i].target, .offset = d->outputs[i].offset, .floats = d->outputs[i].floats};
     for (uint32_t place = 0; place < d->target_count; place++) {
         dg__evaluated *target = target_at(d, d->targets[place]);
-        mixer->targets[place] = (dg__mixer_target){target->index, target->entry.object};
-        dg__mixer_read_rest(d->eval, mixer, place);
+        mixer->targets[place] = target->index;
+        dg__mixer_read_rest(d->eval, mixer, (dg__pack_values *)(rest + 1), place);
         if (place >= d->posed_count)
             continue;
         dg__posed_group *group = &mixer->groups[place / DG__PACK_SLOTS];
         group->used |= 1U << place % DG__PACK_SLOTS;
         group->modes[place % DG__PACK_SLOTS] = (uint8_t)dg__rotation_mode_of(target);
-        if (target->entry.object == 0)
+        if ((mixer->objects[place] = target->entry.object) == 0) {
+            group->bones |= 1U << place % DG__PACK_SLOTS;
             mixer->matrices[place] = dg__evaluated_class(target)->posed_matrix(target);
+        }
     }
+    if ((mixer->rest = dg__intern(d->eval->heap, &d->eval->interned, rest)) != NULL)
+        mixer->blend.rest = (const dg__pack_values *)(mixer->rest + 1);
+    return mixer->rest != NULL;
 }
 
 /* Takes just the floats that tracks move, which leaves the others to curves. */
 static dg_status attach_channels(dg__eval *eval, const dg__mixer *mixer, dg__mixer_output *output)
 {
-    dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[output->target].item);
+    dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[output->target]);
     dg__channel *channel = output->channels;
     for (uint32_t floats = output->floats; floats != 0; channel++) {
         uint32_t first = dg__lowest_bit(floats), width = dg__lowest_bit(~(floats >> first));
@@ -264,11 +277,11 @@ static dg_status connect(dg__eval *eval, dg__mixer *mixer, uint32_t slot)
     for (uint32_t i = 0; i < mixer->output_count; i++)
         DG__TRY(attach_channels(eval, mixer, &mixer->outputs[i]));
     for (uint32_t place = 0; place < mixer->target_count; place++) {
-        dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[place].item);
+        dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[place]);
         target->mixer_node = mixer->node;
         target->mixer_place = place;
         target->is_posed = place < mixer->posed_count;
-        dg__evaluated_note_change(eval, target, DG__EDITED | DG__RESHAPED);
+        dg__evaluated_note_change(eval, target, DG__RESHAPED);
     }
     return DG_OK;
 }
@@ -284,8 +297,8 @@ dg_status dg__mixer_make(dg__eval *eval, uint32_t first, uint32_t count, uint32_
     list_members(&d, first);
     const dg__blend_plan *plan = make_plan(&d);
     dg__mixer *mixer = plan != NULL ? allocate_mixer(&d, plan) : NULL;
-    if (mixer != NULL)
-        fill_mixer(&d, mixer);
+    if (mixer != NULL && !fill_mixer(&d, mixer))
+        dg__buffer_assign(&mixer, NULL);
     dg__buffer_release(arrays);
     if (mixer == NULL)
         return DG_ENOMEM;

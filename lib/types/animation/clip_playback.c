@@ -21,11 +21,11 @@ static dg_status run_clocks(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = user;
     for (uint32_t i = 0; i < batch->count; i++) {
-        __builtin_prefetch(dg__evaluated_at(eval, batch->slots[i]));
-        __builtin_prefetch(dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i])), 1);
+        dg__fetch_line(dg__evaluated_at(eval, batch->slots[i]));
+        dg__fetch_line(dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i])));
     }
     for (uint32_t i = 0; i < batch->count; i++)
-        __builtin_prefetch(dg__evaluated_at(eval, batch->slots[i])->settings);
+        dg__fetch_line(dg__evaluated_at(eval, batch->slots[i])->settings);
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *player = dg__evaluated_at(eval, batch->slots[i]);
         const dg__player_settings *settings = player->settings;

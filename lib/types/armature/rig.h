@@ -63,8 +63,8 @@ static inline const dg__evaluated *dg__resting_bone_of(const dg__eval *eval, con
 
 static inline void dg__bone_prefetch_place(const dg__evaluated *pose_bone)
 {
-    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place);
-    __builtin_prefetch(&dg__bone_state_of(pose_bone)->place.tail.z);
+    dg__fetch_line(&dg__bone_state_of(pose_bone)->place);
+    dg__fetch_line(&dg__bone_state_of(pose_bone)->place.tail.z);
 }
 
 static inline dg__rig *dg__rig_of(const dg__evaluated *object)

@@ -68,9 +68,9 @@ DG__INLINE void fetch_evaluated(const dg__evaluated *evaluated)
 {
     if (evaluated == NULL)
         return;
-    __builtin_prefetch(evaluated);
-    __builtin_prefetch(&dg__constraint_state_of(evaluated)->stage);
-    __builtin_prefetch(&dg__constraint_state_of(evaluated)->is_idle);
+    dg__fetch_line(evaluated);
+    dg__fetch_line(&dg__constraint_state_of(evaluated)->stage);
+    dg__fetch_line(&dg__constraint_state_of(evaluated)->is_idle);
 }
 
 DG__INLINE void fetch_inputs(const dg__evaluated *evaluated)
@@ -78,10 +78,10 @@ DG__INLINE void fetch_inputs(const dg__evaluated *evaluated)
     if (evaluated == NULL)
         return;
     const char *before = dg__constraint_state_of(evaluated)->stage.before.value;
-    __builtin_prefetch(evaluated->settings);
-    __builtin_prefetch((const char *)evaluated->settings + sizeof(dg__constraint_settings));
-    __builtin_prefetch(before);
-    __builtin_prefetch(before + sizeof(dg_matrix) - 1);
+    dg__fetch_line(evaluated->settings);
+    dg__fetch_line((const char *)evaluated->settings + sizeof(dg__constraint_settings));
+    dg__fetch_line(before);
+    dg__fetch_line(before + sizeof(dg_matrix) - 1);
 }
 
 /* A rig's constraints come in short batches of many types, and read other evaluated copies. */
@@ -96,7 +96,7 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
         if (target == NULL)
             continue;
         for (size_t line = 0; line < TARGET_LINES; line++)
-            __builtin_prefetch((const char *)&target->entry + 64 * line);
+            dg__fetch_line((const char *)&target->entry + 64 * line);
     }
 }
 

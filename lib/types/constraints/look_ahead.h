@@ -4,14 +4,6 @@
 
 #include "types/armature/rig.h"
 
-DG__INLINE void dg__fetch(const void *first, size_t bytes)
-{
-#pragma GCC unroll 8
-    for (size_t offset = 0; offset < bytes; offset += 64)
-        __builtin_prefetch((const char *)first + offset);
-    __builtin_prefetch((const char *)first + bytes - 1);
-}
-
 /* Enough for a constraint too. */
 DG__INLINE void dg__fetch_evaluated(const dg__evaluated *evaluated)
 {

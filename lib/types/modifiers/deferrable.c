@@ -101,14 +101,13 @@ dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call)
     const dg__mesh *mesh = dg__modifier_input(call);
     if (dg__call_is_deferred(call) || mesh->topology->vertex_count == 0)
         return DG_OK;
-    dg__deformation *deformation = dg__deformation_new(call->eval->heap);
-    if (deformation == NULL)
-        return DG_ENOMEM;
+    dg__deformation deformation = {0};
     dg_status status = dg__deferrable_of(call->evaluated)
-                           ->describe(call, call->evaluated, mesh, dg__modifier_cache(call), deformation);
+                           ->describe(call, call->evaluated, mesh, dg__modifier_cache(call), &deformation);
     if (status == DG_OK)
-        status = apply(call, deformation);
-    dg__buffer_release(deformation);
+        status = apply(call, &deformation);
+    dg__buffer_release(deformation.weights);
+    dg__buffer_release(deformation.matrices);
     return status;
 }
 

@@ -1,11 +1,18 @@
 /* The node of an object that shows readers what its deferred modifiers leave to them. */
+#include "eval/shown_deformation.h"
 #include "scene/scene.h"
 #include "types/modifiers/deferrable.h"
+
+/* As many as snapshots may hold besides the newest, with one reader on another thread. */
+enum { SPARES = 2 };
 
 typedef struct deferred_state {
     uint32_t node;
     const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
-    void *caches[DG__DEFERRED_STEPS], *bounds_cache;
+    /* Earlier weights and matrices. One that no snapshot holds any more is written again, which spares the heap's lock.
+     */
+    void *spares[DG__DEFERRED_STEPS][SPARES];
+    void *caches[DG__DEFERRED_STEPS];
 } deferred_state;
 
 static void **state_holder(const dg__evaluated *object)
@@ -13,38 +20,176 @@ static void **state_holder(const dg__evaluated *object)
     return &dg__object_state_of(object)->extensions[DG__SKIN_EXTENSION];
 }
 
-static dg_status describe(dg_call *call, const dg__mesh *mesh, dg__deformation *deformation)
+/* The place of one that nothing else holds, or NULL. */
+static void **free_spare(deferred_state *state, int step)
 {
-    deferred_state *state = *state_holder(call->evaluated);
-    for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
-        const dg__evaluated *modifier = state->modifiers[step];
-        if (modifier != NULL)
-            DG__TRY(dg__deferrable_of(modifier)->describe(call, modifier, mesh, &state->caches[step], deformation));
+    for (void **spare = state->spares[step]; spare < state->spares[step] + SPARES; spare++)
+        if (*spare != NULL && !dg__buffer_is_shared(*spare))
+            return spare;
+    return NULL;
+}
+
+static void *take_spare(deferred_state *state, int step)
+{
+    void **spare = free_spare(state, step), *taken = spare != NULL ? *spare : NULL;
+    if (spare != NULL)
+        *spare = NULL;
+    return taken;
+}
+
+/* Takes over `buffer`, which may be NULL. */
+static void keep_spare(deferred_state *state, int step, void *buffer)
+{
+    for (void **spare = state->spares[step]; buffer != NULL && spare < state->spares[step] + SPARES; spare++) {
+        void *older = *spare;
+        *spare = buffer;
+        buffer = older;
     }
-    return dg__deformation_measure(call->eval->heap, deformation, mesh->positions, &state->bounds_cache);
+    dg__buffer_release(buffer);
+}
+
+/* Takes over `buffer`, and makes it the record of the step's modifier if it `is_used`. Says whether that is news. */
+static bool show_pose(dg__result_store *store, deferred_state *state, int step, void *buffer, bool is_used)
+{
+    uint32_t item = is_used ? state->modifiers[step]->index : 0;
+    bool is_new = is_used && !dg__buffer_equal(store->current->records[item], buffer);
+    if (is_new) {
+        const void *old = store->current->records[item];
+        store->current->records[item] = buffer;
+        dg__index_set_share_mask(&store->changed[DG__RECORDS], item / DG__PAGE_SIZE, dg__bit_of(item));
+        buffer = (void *)old;
+    }
+    keep_spare(state, step, buffer);
+    return is_new;
+}
+
+static void finish_shown(void *data)
+{
+    const dg__shown_deformation *shown = data;
+    dg__buffer_release(shown->targets);
+    dg__buffer_release(shown->influences);
+    dg__buffer_release(shown->boxes);
+}
+
+/* Shows what stays the same from pose to pose, unless the object shows that already. */
+static dg_status show_lasting(dg_call *call, const dg__deformation *deformation, const dg__mesh *mesh)
+{
+    const deferred_state *state = *state_holder(call->evaluated);
+    const dg__shown_deformation *old = dg__object_state_of(call->evaluated)->shown[DG__SKIN_EXTENSION];
+    dg__shown_deformation *made = NULL;
+    if (deformation->targets != NULL || deformation->influences != NULL) {
+        dg__shown_deformation wanted = {deformation->targets,
+                                        deformation->influences,
+                                        mesh->positions,
+                                        NULL,
+                                        deformation->targets != NULL ? state->modifiers[DG__MORPH_STEP]->index : 0,
+                                        deformation->influences != NULL ? state->modifiers[DG__SKIN_STEP]->index : 0};
+        bool has_boxes = old != NULL && old->positions == wanted.positions && old->influences == wanted.influences;
+        if (has_boxes && old->targets == wanted.targets && old->morph == wanted.morph && old->skin == wanted.skin)
+            return DG_OK;
+        wanted.boxes = has_boxes ? dg__buffer_retain(old->boxes)
+                                 : dg__measure_joints(call->eval->heap, wanted.positions, wanted.influences);
+        if (wanted.boxes == NULL ||
+            (made = dg__buffer_new_record(call->eval->heap, sizeof *made, finish_shown)) == NULL) {
+            dg__buffer_release(wanted.boxes);
+            return DG_ENOMEM;
+        }
+        *made = wanted;
+        dg__buffer_retain(made->targets);
+        dg__buffer_retain(made->influences);
+    }
+    dg__object_show(call->eval, call->evaluated, DG__SKIN_EXTENSION, made, DG_CHANGE_POSE);
+    return DG_OK;
 }
 
 static dg_status show_deformation(dg_call *call, bool *changed)
 {
-    const dg__object_state *object = dg__object_state_of(call->evaluated);
-    const dg__mesh *mesh = object->geometry.mesh;
-    dg__deformation *made = dg__deformation_new(call->eval->heap);
-    if (made == NULL)
-        return DG_ENOMEM;
-    dg_status status = mesh != NULL && mesh->topology->vertex_count != 0 ? describe(call, mesh, made) : DG_OK;
-    const dg__deformation *shown = made->targets != NULL || made->influences != NULL ? made : NULL;
-    *changed = status == DG_OK && !dg__deformation_equal(shown, object->shown[DG__SKIN_EXTENSION]);
+    deferred_state *state = *state_holder(call->evaluated);
+    const dg__mesh *mesh = dg__object_state_of(call->evaluated)->geometry.mesh;
+    dg__result_store *store = &call->eval->results;
+    dg__deformation made = {.weights = take_spare(state, DG__MORPH_STEP), .matrices = take_spare(state, DG__SKIN_STEP)};
+    dg_status status = DG_OK;
+    for (int step = 0; mesh != NULL && mesh->topology->vertex_count != 0 && step < DG__DEFERRED_STEPS; step++) {
+        const dg__evaluated *modifier = state->modifiers[step];
+        if (modifier != NULL && status == DG_OK)
+            status = dg__deferrable_of(modifier)->describe(call, modifier, mesh, &state->caches[step], &made);
+    }
+    if (status == DG_OK)
+        status = show_lasting(call, &made, mesh);
+    *changed = show_pose(store, state, DG__MORPH_STEP, made.weights, status == DG_OK && made.targets != NULL);
+    *changed |= show_pose(store, state, DG__SKIN_STEP, made.matrices, status == DG_OK && made.influences != NULL);
     if (*changed)
-        dg__object_show(call->eval, call->evaluated, DG__SKIN_EXTENSION, dg__buffer_retain(shown), DG_CHANGE_POSE);
-    dg__buffer_release(made);
+        dg__results_note(store, DG__OBJECT_TABLE, call->evaluated->entry.object, DG_CHANGE_POSE);
     return status;
+}
+
+/* Each step of this leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
+static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__evaluated **objects)
+{
+    for (uint32_t i = 0; i < batch->count; i++)
+        dg__fetch(objects[i] = eval->evaluated_objects[batch->slots[i]],
+                  sizeof(dg__evaluated) + sizeof(dg__object_state));
+    for (uint32_t i = 0; i < batch->count; i++) {
+        dg__fetch(*state_holder(objects[i]), sizeof(deferred_state));
+        dg__fetch(dg__object_state_of(objects[i])->shown[DG__SKIN_EXTENSION], sizeof(dg__shown_deformation));
+        dg__fetch_line(&eval->copies[objects[i]->index]);
+        dg__fetch_line(&eval->results.flags[DG__OBJECT_TABLE][batch->slots[i]]);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const deferred_state *state = *state_holder(objects[i]);
+        dg__fetch(state->modifiers[DG__SKIN_STEP], sizeof(dg__evaluated) + sizeof(dg__modifier_state));
+        for (int spare = 0; spare < SPARES; spare++)
+            dg__fetch_buffer(state->spares[DG__SKIN_STEP][spare], 0);
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const dg__evaluated *skin = ((const deferred_state *)*state_holder(objects[i]))->modifiers[DG__SKIN_STEP];
+        if (skin != NULL) {
+            dg__fetch_line(&eval->results.current->records[skin->index]);
+            dg__fetch(*dg__model_space_of(skin), 5 * DG__CACHE_LINE);
+        }
+    }
+}
+
+static void fetch_pose(const dg__eval *eval, const dg__evaluated *object, bool is_next)
+{
+    deferred_state *state = *state_holder(object);
+    const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
+    void **spare = free_spare(state, DG__SKIN_STEP);
+    if (skin == NULL || spare == NULL || *dg__model_space_of(skin) == NULL)
+        return;
+    dg__model_space_fetch(eval, *dg__model_space_of(skin), is_next);
+    if (is_next)
+        dg__fetch(*spare, DG__MIN(dg__buffer_bytes(*spare), (size_t)128 * DG__CACHE_LINE));
+    else
+        dg__fetch_buffer(eval->results.current->records[skin->index], 2 * DG__CACHE_LINE);
+}
+
+static dg_status show_deformations(void *user, const dg_batch *batch)
+{
+    dg__eval *eval = user;
+    const dg__evaluated *objects[DG__BATCH_MAX];
+    fetch_batch(eval, batch, objects);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (i + 2 < batch->count)
+            fetch_pose(eval, objects[i + 2], false);
+        if (i + 1 < batch->count)
+            fetch_pose(eval, objects[i + 1], true);
+        dg_call call = {
+            .eval = eval, .evaluated = (dg__evaluated *)objects[i], .batch = batch, .node = dg__batch_nodes(batch)[i]};
+        bool changed;
+        dg_status status = show_deformation(&call, &changed), filed = dg__call_end(&call);
+        DG__TRY(status);
+        DG__TRY(filed);
+        batch->changed[i] = changed;
+    }
+    return DG_OK;
 }
 
 static const dg__kernel kernel = {.name = "deferred deformation",
                                   .tally = DG__TALLY_GEOMETRY,
                                   .slots_are_objects = true,
-                                  .cost_ns = 600,
-                                  .run = show_deformation};
+                                  .cost_ns = 400,
+                                  .run_batch = show_deformations};
 
 static void release(dg__eval *eval, dg__evaluated *object)
 {
@@ -52,9 +197,11 @@ static void release(dg__eval *eval, dg__evaluated *object)
     if (state == NULL)
         return;
     dg__eval_drop_node(eval, &state->node);
-    for (int step = 0; step < DG__DEFERRED_STEPS; step++)
+    for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
         dg__buffer_release(state->caches[step]);
-    dg__buffer_release(state->bounds_cache);
+        for (int spare = 0; spare < SPARES; spare++)
+            dg__buffer_release(state->spares[step][spare]);
+    }
     dg__buffer_assign(state_holder(object), NULL);
     dg__object_show(eval, object, DG__SKIN_EXTENSION, NULL, DG_CHANGE_POSE);
 }
@@ -80,9 +227,12 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
     dg_reads reads = dg__reads_begin(eval, object);
     reads.node = state->node;
     dg__reads_firm(&reads, geometry);
-    for (int step = 0; step < DG__DEFERRED_STEPS; step++)
-        if ((state->modifiers[step] = modifiers[step]) != NULL)
-            dg__deferrable_of(modifiers[step])->declare(&reads, modifiers[step]);
+    for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
+        if ((state->modifiers[step] = modifiers[step]) == NULL)
+            continue;
+        dg__reads_check(&reads, dg__results_provide_record(&eval->results, modifiers[step]->index));
+        dg__deferrable_of(modifiers[step])->declare(&reads, modifiers[step]);
+    }
     return dg__reads_end(&reads, state->node);
 }
 

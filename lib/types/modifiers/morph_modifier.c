@@ -27,8 +27,7 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     if (data == NULL)
         return DG_OK;
     uint32_t keys = DG__BUFFER_COUNT(data->targets), count = 0;
-    DG__TRY(dg__buffer_replace(call->eval->heap, &deformation->weights, NULL, keys * sizeof(float)));
-    deformation->targets = dg__buffer_retain(data->targets);
+    DG__TRY(dg__deformation_add_morph(call->eval->heap, deformation, data->targets));
     DG__EACH_EVALUATED (weight, call->eval, modifier, &weights_list)
         if (count++ < keys)
             deformation->weights[count - 1] = *(const float *)weight->settings;
