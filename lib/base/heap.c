@@ -11,7 +11,7 @@
 #define ASAN_UNPOISON_MEMORY_REGION(data, bytes) ((void)0)
 #endif
 
-enum { ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 4, CLASS_COUNT = CLASS_STEPS * 64 };
+enum { ARRAY_HEADER = 2 * sizeof(size_t), CLASS_STEPS = 8, CLASS_COUNT = CLASS_STEPS * 64 };
 
 #define LARGEST_REQUEST (SIZE_MAX / 4)
 
@@ -143,13 +143,13 @@ dg_status dg__array_grow(dg__heap *heap, void *array, size_t count, size_t eleme
     return dg__array_resize(heap, array, dg__grown_capacity(count) * element_bytes);
 }
 
-/* Sizes go up by 16 to 64, then by four steps a doubling, so a large buffer wastes at most a fifth. */
+/* Sizes go up by 16 to 128, then by eight steps a doubling, so a large buffer wastes at most a ninth. */
 static uint32_t class_of(size_t bytes)
 {
-    if (bytes <= 64)
+    if (bytes <= 128)
         return bytes == 0 ? 0 : (uint32_t)((bytes - 1) / 16);
     uint32_t top = 63 - (uint32_t)__builtin_clzll(bytes - 1);
-    return (top - 5) * CLASS_STEPS + (uint32_t)(((bytes - 1) >> (top - 2)) & 3);
+    return (top - 6) * CLASS_STEPS + (uint32_t)(((bytes - 1) >> (top - 3)) & 7);
 }
 
 static size_t class_bytes(uint32_t size_class)
@@ -197,9 +197,8 @@ static void add_spare(dg__heap *heap, slab *spare)
 static slab *take_slab(dg__heap *heap)
 {
     if (heap->spare_slabs == NULL) {
-        size_t bytes = heap->arena_total < DG__HUGE_PAGE / 2
-                           ? DG__MAX(heap->arena_total / 2 / SLAB_BYTES, (size_t)1) * SLAB_BYTES
-                           : DG__HUGE_PAGE;
+        size_t eighth = DG__MAX(heap->arena_total / 8 / SLAB_BYTES, (size_t)1) * SLAB_BYTES;
+        size_t bytes = eighth < DG__HUGE_PAGE / 2 ? eighth : DG__HUGE_PAGE;
         slab *arena = heap->allocator.reallocate(heap->allocator.user, NULL, 0, bytes);
         if (arena == NULL)
             return NULL;

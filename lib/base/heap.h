@@ -53,7 +53,7 @@ static inline size_t dg__array_bytes(const void *data)
 /* The capacity to grow to when `needed` no longer fits. Large pools gain little, to bound their slack. */
 static inline size_t dg__grown_capacity(size_t needed)
 {
-    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 32, (size_t)2048);
+    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 64, (size_t)1024);
 }
 
 /*
@@ -74,8 +74,8 @@ static inline void dg__array_drop_if_first_large(dg__heap *heap, void *array, bo
 /* Lies just before a buffer's data, which is aligned as malloc's is. */
 typedef struct dg__buffer_header {
     _Alignas(16) atomic_uint references;
-    uint32_t size_class : 8;
-    uint32_t slab_place : 24; /* among the buffers of its slab, from 1; 0 if it is a block of its own */
+    uint32_t size_class : 9;
+    uint32_t slab_place : 23; /* among the buffers of its slab, from 1; 0 if it is a block of its own */
     size_t bytes;
     dg__heap *heap;
     union {

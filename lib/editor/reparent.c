@@ -55,8 +55,8 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
         DG__TRY(read_world(scene, object, &hook));
         const dg__object_state *state = dg__object_state_of(evaluated);
         dg_matrix local = dg__object_basis(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
-        *frame =
-            dg__matrix_multiply(state->base_node != 0 ? &state->base : dg__world_of(scene->eval, object), &inverse);
+        *frame = dg__matrix_multiply(state->base_node != 0 ? &state->extras->base : dg__world_of(scene->eval, object),
+                                     &inverse);
     }
     return DG_OK;
 }

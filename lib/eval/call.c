@@ -65,9 +65,9 @@ const dg_matrix *dg_call_matrix(dg_call *call, dg_item object)
 const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object)
 {
     const dg__evaluated *evaluated = dg__evaluated_of_live_object(call->eval, object);
-    if (evaluated == NULL || !dg__call_can_read(call, dg__object_state_of(evaluated)->geometry_node))
+    if (evaluated == NULL || !dg__call_can_read(call, dg__extras_of(evaluated)->geometry_node))
         return NULL;
-    return &dg__object_state_of(evaluated)->geometry;
+    return &dg__extras_of(evaluated)->geometry;
 }
 
 bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)

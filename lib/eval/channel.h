@@ -48,6 +48,13 @@ void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size
  */
 void dg__evaluated_refresh_settings(dg__evaluated *evaluated);
 
+/* Asks ahead for what dg__channel_write touches. */
+DG__INLINE void dg__channel_fetch(const dg__eval *eval, const dg__channel *channel)
+{
+    dg__fetch_line(channel->place);
+    dg__fetch_line(&eval->results.current->rows[channel->object]);
+}
+
 static inline bool dg__evaluated_copies_settings(const dg__evaluated *evaluated)
 {
     return evaluated->settings != evaluated->entry.settings;

@@ -65,13 +65,13 @@ void dg__eval_destroy(dg__eval *eval)
         dg__buffer_release(eval->labels[i].name);
     for (uint32_t i = 0; i < DG__CAPACITY(eval->offsets); i++)
         dg__buffer_release(eval->offsets[i]);
-    void *arrays[] = {&eval->object_nodes,    &eval->object_flags,   &eval->evaluated_objects,
-                      &eval->offsets,         &eval->mesh_users,     &eval->labels,
-                      &eval->copies,          &eval->changed.places, &eval->unbound.places,
-                      &eval->retagged.places, &eval->inputs,         &eval->kind_kernels};
+    void *arrays[] = {&eval->object_nodes, &eval->object_flags, &eval->evaluated_objects,
+                      &eval->offsets,      &eval->mesh_users,   &eval->labels,
+                      &eval->copies,       &eval->inputs,       &eval->kind_kernels};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
     dg__relations_free(heap, &eval->material_uses);
+    dg__eval_free_queues(eval);
     dg__index_set_free(heap, &eval->stale_meshes);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);

@@ -41,12 +41,9 @@ typedef struct dg__label {
 /* Evaluated copies that wait for something, each once, with the reasons. It has a place for every evaluated copy, so
  * adding cannot fail. */
 typedef struct dg__queue {
-    struct dg__queue_place {
-        uint32_t next;
-        uint32_t tagger; /* dg_graph.tagger, as of the first of the reasons */
-        uint8_t reasons;
-        bool is_listed;
-    } * places;
+    uint32_t *next; /* 0 if it is not listed; the last names itself */
+    uint8_t *reasons;
+    uint32_t *taggers; /* dg_graph.tagger, as of the first of the reasons. NULL until there is an observer. */
     uint32_t first, last;
 } dg__queue;
 
@@ -189,6 +186,9 @@ void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluat
 /* A `tag_values` for a class whose own node is all that uses floats. */
 void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
+/* Makes room for the items below `count`. */
+dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, bool with_taggers);
+void dg__eval_free_queues(dg__eval *eval);
 /* For a material's or a collection's `build_relations` and `release`: has readers told that it exists, and that it is
  * gone. */
 dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table);

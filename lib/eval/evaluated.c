@@ -1,37 +1,56 @@
 /* Decides which evaluated copies a change reaches, and binds them. */
 #include "eval/eval.h"
 
+dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, bool with_taggers)
+{
+    dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
+    for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
+        DG__TRY(DG__RESERVE(eval->heap, queues[i]->next, count));
+        DG__TRY(DG__RESERVE(eval->heap, queues[i]->reasons, count));
+        if (with_taggers || queues[i]->taggers != NULL)
+            DG__TRY(DG__RESERVE(eval->heap, queues[i]->taggers, DG__MAX(count, 1U)));
+    }
+    return DG_OK;
+}
+
+void dg__eval_free_queues(dg__eval *eval)
+{
+    dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
+    for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
+        dg__array_free(eval->heap, &queues[i]->next);
+        dg__array_free(eval->heap, &queues[i]->reasons);
+        dg__array_free(eval->heap, &queues[i]->taggers);
+    }
+}
+
 static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint32_t reasons)
 {
-    struct dg__queue_place *place = &queue->places[index];
-    place->reasons |= (uint8_t)reasons;
-    place->tagger = place->tagger != 0 ? place->tagger : eval->graph->tagger;
-    if (place->is_listed)
+    queue->reasons[index] |= (uint8_t)reasons;
+    if (queue->taggers != NULL && queue->taggers[index] == 0)
+        queue->taggers[index] = eval->graph->tagger;
+    if (queue->next[index] != 0)
         return;
-    place->is_listed = true;
-    place->next = 0;
-    if (queue->first == 0)
-        queue->first = index;
-    else
-        queue->places[queue->last].next = index;
-    queue->last = index;
+    *(queue->first == 0 ? &queue->first : &queue->next[queue->last]) = index;
+    queue->last = queue->next[index] = index;
 }
 
 static uint32_t dequeue(dg__queue *queue)
 {
     uint32_t index = queue->first;
-    queue->first = queue->places[index].next;
-    queue->places[index].is_listed = false;
+    queue->first = queue->next[index] != index ? queue->next[index] : 0;
+    queue->next[index] = 0;
     return index;
 }
 
 /* What is tagged from here on is put down to the edit behind them. */
 static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t index)
 {
-    uint32_t reasons = queue->places[index].reasons;
-    eval->graph->tagger = queue->places[index].tagger;
-    queue->places[index].reasons = 0;
-    queue->places[index].tagger = 0;
+    uint32_t reasons = queue->reasons[index];
+    queue->reasons[index] = 0;
+    if (queue->taggers != NULL) {
+        eval->graph->tagger = queue->taggers[index];
+        queue->taggers[index] = 0;
+    }
     return reasons;
 }
 

@@ -177,9 +177,7 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
 
     uint32_t new_nodes = new_objects;
     if (box->items.count != 0) {
-        DG__TRY(DG__RESERVE(heap, eval->changed.places, box->item_slots));
-        DG__TRY(DG__RESERVE(heap, eval->unbound.places, box->item_slots));
-        DG__TRY(DG__RESERVE(heap, eval->retagged.places, box->item_slots));
+        DG__TRY(dg__eval_reserve_queues(eval, box->item_slots, false));
         DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
@@ -361,7 +359,7 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
     dg__object_state *state = dg__object_state_of(object);
     bool same_mode = state->rotation_mode == rotation_mode;
     state->values = *values;
-    state->rotation_mode = rotation_mode;
+    state->rotation_mode = (int8_t)rotation_mode;
     if (dg__evaluated_copies_settings(object) && same_mode && object->channels == NULL)
         dg__transform_overlay(object->settings, values, rotation_mode);
     else if (dg__evaluated_copies_settings(object))

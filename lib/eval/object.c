@@ -10,6 +10,8 @@ const dg__object_settings dg__object_defaults = {
     .matrix_parent_inverse = DG__IDENTITY,
 };
 
+const dg__object_extras dg__no_extras;
+
 void dg__transform_overlay(dg__transform *transform, const dg__object_values *values, int32_t mode)
 {
     transform->rotation_mode = mode;
@@ -38,9 +40,15 @@ dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint
     return dg__object_relate_geometry(eval, object, reasons);
 }
 
-void dg__object_release(dg__eval *eval, dg__evaluated *object)
+dg_status dg__object_provide_extras(dg__eval *eval, const dg__evaluated *object)
 {
-    dg__object_state *state = dg__object_state_of(object);
+    dg__object_extras **extras = &dg__object_state_of(object)->extras;
+    return *extras != NULL ? DG_OK : dg__buffer_replace(eval->heap, extras, NULL, sizeof **extras);
+}
+
+static void release_extras(dg__eval *eval, dg__evaluated *object)
+{
+    dg__object_extras *state = dg__extras_of(object);
     for (int i = 0; i < DG__EXTENSION_COUNT; i++) {
         if (eval->extensions[i] != NULL && eval->extensions[i]->release != NULL)
             eval->extensions[i]->release(eval, object);
@@ -48,9 +56,16 @@ void dg__object_release(dg__eval *eval, dg__evaluated *object)
         dg__object_show(eval, object, i, NULL, i == DG__INSTANCE_EXTENSION ? DG_CHANGE_INSTANCES : DG_CHANGE_POSE);
     }
     dg__object_release_surfaces(eval, object);
-    dg__eval_drop_node(eval, &state->base_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
+    dg__buffer_assign(&dg__object_state_of(object)->extras, NULL);
+}
+
+void dg__object_release(dg__eval *eval, dg__evaluated *object)
+{
+    if (dg__object_state_of(object)->extras != NULL)
+        release_extras(eval, object);
+    dg__eval_drop_node(eval, &dg__object_state_of(object)->base_node);
     if (eval->results.is_open && eval->results.current->shows[object->entry.object] == object->index)
         dg__object_set_shows(eval, object->entry.object, 0);
 }
@@ -58,7 +73,9 @@ void dg__object_release(dg__eval *eval, dg__evaluated *object)
 void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t extension, const void *shown,
                      uint32_t changes)
 {
-    const void **held = &dg__object_state_of(object)->shown[extension];
+    const void **held = &dg__extras_of(object)->shown[extension];
+    if (shown == NULL && *held == NULL)
+        return;
     if (*held != shown)
         dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, changes | DG__CHANGE_RECORD);
     dg__buffer_release(*held);

@@ -97,14 +97,10 @@ enum {
     DG__OBJECT_PARKED = 1 << 5   /* see dg__object_park */
 };
 
-typedef struct dg__object_state {
-    dg__source constrained; /* the last constraint's result */
-    dg_matrix base;         /* the world matrix before constraints, if there are any */
-    uint32_t base_node;
-    bool lacks_offsets;         /* and channels that write to them; false until it is first bound */
+/* What only some objects need. A buffer. */
+typedef struct dg__object_extras {
+    dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it hangs on one */
-    dg__object_values values;
-    int32_t rotation_mode;
 
     dg__source shaped; /* the last modifier's result, or the mesh's; none if it has no mesh */
     uint32_t geometry_node;
@@ -115,7 +111,18 @@ typedef struct dg__object_state {
     void *extensions[DG__EXTENSION_COUNT];
     /* What each extension shows: a buffer that never changes, or NULL. Set it with dg__object_show. */
     const void *shown[DG__EXTENSION_COUNT];
+} dg__object_extras;
+
+typedef struct dg__object_state {
+    dg__object_values values;
+    int8_t rotation_mode;
+    bool lacks_offsets; /* and channels that write to them; false until it is first bound */
+    uint32_t base_node;
+    const dg_matrix *constrained; /* the last constraint's result */
+    dg__object_extras *extras;    /* or NULL */
 } dg__object_state;
+
+extern const dg__object_extras dg__no_extras;
 
 /* What the pose's extension shows: an array of these. The instancer's shows an array of dg__instance. */
 typedef struct dg__posed_bone {
@@ -145,6 +152,7 @@ extern const dg__spaces dg__object_spaces;
 /* object.c */
 dg_status dg__objects_add_kernels(dg__eval *eval);
 dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
+dg_status dg__object_provide_extras(dg__eval *eval, const dg__evaluated *object);
 void dg__object_release(dg__eval *eval, dg__evaluated *object);
 /* For an extension's kernel or `build_relations`. Takes over the reference to `shown`, and tells readers of `changes`.
  */
@@ -182,12 +190,19 @@ extern const dg__kernel dg__object_geometry_kernel;
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 /* Tells readers if it differs, and says whether it does. */
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry);
-/* The node that changes with dg__object_state.geometry. It is made when first asked for, and then stays. */
+/* The node that changes with dg__object_extras.geometry. It is made when first asked for, and then stays. */
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node);
 
 static inline dg__object_state *dg__object_state_of(const dg__evaluated *object)
 {
     return dg__evaluated_state(object);
+}
+
+/* All zeros, and not to be written, until dg__object_provide_extras is called. */
+static inline dg__object_extras *dg__extras_of(const dg__evaluated *object)
+{
+    dg__object_extras *extras = dg__object_state_of(object)->extras;
+    return extras != NULL ? extras : (dg__object_extras *)&dg__no_extras;
 }
 
 /* The node that changes with the world matrix. It lasts as long as the object. */

@@ -21,7 +21,7 @@ uint32_t dg__geometry_changes(dg__geometry before, dg__geometry after)
 
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry)
 {
-    dg__geometry *held = &dg__object_state_of(object)->geometry;
+    dg__geometry *held = &dg__extras_of(object)->geometry;
     if (dg__geometry_changes(*held, geometry) != 0)
         dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
     else if (held->mesh == NULL || held->mesh->groups == geometry.mesh->groups)
@@ -31,7 +31,7 @@ bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry
 
 static dg_status hand_over(dg_call *call, bool *changed)
 {
-    const dg__geometry *shaped = dg__object_state_of(call->evaluated)->shaped.value;
+    const dg__geometry *shaped = dg__extras_of(call->evaluated)->shaped.value;
     dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
     const dg_material *materials = NULL;
     dg__mesh *repainted = NULL;
@@ -60,7 +60,8 @@ const dg__kernel dg__object_geometry_kernel = {
 
 static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, dg__source shaped)
 {
-    dg__object_state *state = dg__object_state_of(object);
+    DG__TRY(dg__object_provide_extras(eval, object));
+    dg__object_extras *state = dg__extras_of(object);
     DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, &state->geometry_node));
     DG__TRY(dg__node_set_input(eval->graph, state->geometry_node, shaped.node));
     state->shaped = shaped;
@@ -72,9 +73,9 @@ static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, dg__source
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node)
 {
     const dg__evaluated *mesh = dg__object_plain_mesh(eval, object->entry.object);
-    if (dg__object_state_of(object)->geometry_node == 0 || mesh != NULL)
+    if (dg__extras_of(object)->geometry_node == 0 || mesh != NULL)
         DG__TRY(link_geometry(eval, object, dg__mesh_source(mesh)));
-    *node = dg__object_state_of(object)->geometry_node;
+    *node = dg__extras_of(object)->geometry_node;
     return DG_OK;
 }
 
@@ -89,16 +90,15 @@ static bool has_slots(const dg__eval *eval, const dg__evaluated *object)
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     const dg__object_settings *settings = object->settings;
-    const dg__object_state *state = dg__object_state_of(object);
     const dg__evaluated *data = dg__evaluated_of(eval, settings->data);
     dg__source mesh = dg__mesh_source(data), last = dg__chain(eval, object, DG__MODIFIER_STACK, mesh);
     bool shows_more = last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE || has_slots(eval, object);
-    if (state->geometry_node == 0 && (mesh.node == 0 || !shows_more)) {
+    if (dg__extras_of(object)->geometry_node == 0 && (mesh.node == 0 || !shows_more)) {
         dg__object_set_shows(eval, object->entry.object, mesh.node != 0 ? data->index : object->index);
         return DG_OK;
     }
     DG__TRY(link_geometry(eval, object, mesh.node != 0 ? last : mesh));
     if (reasons & (DG__CHILD_EDITED | DG__RESHAPED))
-        dg__node_tag(eval->graph, state->geometry_node);
+        dg__node_tag(eval->graph, dg__extras_of(object)->geometry_node);
     return DG_OK;
 }

@@ -20,7 +20,7 @@ static dg_matrix local_space(const dg__eval *eval, const dg__evaluated *object)
         return dg__matrix_multiply(dg__world_of(eval, parent), &settings->matrix_parent_inverse);
     if (dg__object_keeps_frame(eval, object))
         return settings->matrix_parent_inverse;
-    const dg_matrix *own = state->base_node != 0 ? &state->base : dg__object_world(eval, object);
+    const dg_matrix *own = state->base_node != 0 ? &state->extras->base : dg__object_world(eval, object);
     return dg__matrix_of_columns(dg__normalize(dg__column(own, 0)), dg__normalize(dg__column(own, 1)),
                                  dg__normalize(dg__column(own, 2)), (dg_vec3){0});
 }

@@ -61,7 +61,7 @@ static dg_matrix vertex_frame(dg_call *call, uint32_t parent, const dg__object_s
 static dg_matrix parent_frame(dg_call *call, uint32_t parent)
 {
     const dg__object_settings *settings = call->evaluated->settings;
-    const dg__evaluated *bone = dg__object_state_of(call->evaluated)->parent_bone;
+    const dg__evaluated *bone = dg__extras_of(call->evaluated)->parent_bone;
     dg_matrix frame = *dg__world_of(call->eval, parent), on_bone;
     if (settings->parent_type == DG__PARENT_VERTEX || settings->parent_type == DG__PARENT_VERTEX_3)
         frame = vertex_frame(call, parent, settings);
@@ -101,7 +101,7 @@ static dg_status run_attached(dg_call *call, bool *changed)
 static dg_status run_base(dg_call *call, bool *changed)
 {
     dg_matrix base = unconstrained(call);
-    *changed = dg__store(&dg__object_state_of(call->evaluated)->base, &base, sizeof base);
+    *changed = dg__store(&dg__extras_of(call->evaluated)->base, &base, sizeof base);
     return DG_OK;
 }
 
@@ -114,7 +114,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t object = batch->slots[i];
         batch->changed[i] =
-            store_world(eval, &rows, object, dg__object_state_of(eval->evaluated_objects[object])->constrained.value);
+            store_world(eval, &rows, object, dg__object_state_of(eval->evaluated_objects[object])->constrained);
     }
     dg__changed_rows_flush(&eval->hierarchy, &rows);
     return DG_OK;
@@ -134,12 +134,13 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
 {
     dg__eval *eval = reads->eval;
     const dg__object_settings *settings = object->settings;
-    dg__object_state *state = dg__object_state_of(object);
+    dg__object_extras *state = dg__object_state_of(object)->extras;
     uint32_t parent = dg__object_parent(eval, object);
     dg__evaluated *holder = settings->parent_type == DG__PARENT_OBJECT ? NULL : dg__evaluated_of_object(eval, parent);
     dg__reads_firm(reads, eval->object_nodes[parent]);
-    state->parent_bone = NULL;
-    if (holder == NULL)
+    if (state != NULL)
+        state->parent_bone = NULL;
+    if (state == NULL || holder == NULL)
         return;
     dg__reads_check(reads, dg__watch(eval, object, holder));
     if (settings->parent_type != DG__PARENT_BONE)
@@ -153,12 +154,16 @@ dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uin
     dg__object_state *state = dg__object_state_of(object);
     uint32_t node = dg__object_node(eval, object), first = node;
     const dg__kernel *kernel = dg__object_hangs_plainly(eval, object) ? &dg__plain_kernel : &dg__attached_kernel;
-    if (dg__has_stack(eval, object, DG__CONSTRAINT_STACK)) {
+    bool has_stack = dg__has_stack(eval, object, DG__CONSTRAINT_STACK);
+    if (has_stack || kernel == &dg__attached_kernel)
+        DG__TRY(dg__object_provide_extras(eval, object));
+    if (has_stack) {
         DG__TRY(dg__eval_ensure_node(eval, &dg__base_kernel, object->entry.object, &state->base_node));
         first = state->base_node;
         kernel = &dg__constrained_kernel;
-        state->constrained = dg__chain(eval, object, DG__CONSTRAINT_STACK, (dg__source){first, &state->base});
-        DG__TRY(dg__node_set_input(eval->graph, node, state->constrained.node));
+        dg__source last = dg__chain(eval, object, DG__CONSTRAINT_STACK, (dg__source){first, &state->extras->base});
+        state->constrained = last.value;
+        DG__TRY(dg__node_set_input(eval->graph, node, last.node));
     } else {
         dg__eval_drop_node(eval, &state->base_node);
     }

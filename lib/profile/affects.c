@@ -27,7 +27,7 @@ static void mark_rebound(dg__selection *set, const dg__evaluated *edited, bool *
             continue;
         /* An object's transform does not run for the sake of an item that it owns. */
         if (evaluated->entry.object != 0 && evaluated != edited)
-            dg__select(set, dg__object_state_of(evaluated)->geometry_node);
+            dg__select(set, dg__extras_of(evaluated)->geometry_node);
         else
             rebound[evaluated->index] = true;
         return;

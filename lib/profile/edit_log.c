@@ -73,7 +73,7 @@ static void note_settings(dg__profiler *self, dg_item item, const dg__entry *ent
 /* The owner of an item that comes or goes is bound anew, and has no edit of its own to show for it. */
 static void blame_for_owner(dg__eval *eval, const dg__entry *entry)
 {
-    eval->changed.places[entry->owner].tagger = eval->graph->tagger;
+    eval->changed.taggers[entry->owner] = eval->graph->tagger;
 }
 
 static void note_removal(dg__profiler *self, const dg__entry *entry)
@@ -130,7 +130,7 @@ static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_
     dg__forget_sample(&self->observer.graph, node);
     eval->graph->nodes[node].cause = eval->graph->tagger;
     if (evaluated != NULL)
-        eval->changed.places[evaluated->index].tagger = eval->graph->tagger;
+        eval->changed.taggers[evaluated->index] = eval->graph->tagger;
 }
 
 /* Of an object that has no evaluated copy, the evaluating side keeps only what has an effect. */

@@ -152,9 +152,7 @@ void dg__pool_warm(dg_scene *scene, const dg__pool *pool, uint32_t count)
             const dg__evaluated *evaluated =
                 dg__evaluated_of_object(scene->eval, pool->instances[place]->members[i].index);
             const dg__evaluated *mesh = dg__object_plain_mesh(scene->eval, pool->instances[place]->members[i].index);
-            uint32_t node = mesh != NULL        ? mesh->node
-                            : evaluated != NULL ? dg__object_state_of(evaluated)->geometry_node
-                                                : 0;
+            uint32_t node = mesh != NULL ? mesh->node : evaluated != NULL ? dg__extras_of(evaluated)->geometry_node : 0;
             if (node != 0 && dg__eval_run(scene->eval, node) != DG_OK)
                 return;
         }

@@ -38,7 +38,7 @@ static void unsettle(dg_scene *scene, uint32_t collection)
     if (item->is_unsettled)
         return;
     item->is_unsettled = true;
-    item->next_unsettled = scene->first_unsettled;
+    scene->next_unsettled[collection] = scene->first_unsettled;
     scene->first_unsettled = collection;
 }
 
@@ -56,7 +56,7 @@ void dg__settle_visibility(dg_scene *scene)
     while (scene->first_unsettled != 0) {
         uint32_t index = scene->first_unsettled;
         dg__item *item = &scene->items[index];
-        scene->first_unsettled = item->next_unsettled;
+        scene->first_unsettled = scene->next_unsettled[index];
         item->is_unsettled = false;
         if (!(item->entry.serial & 1) || item->entry.list != &dg__collections_list)
             continue;

@@ -80,7 +80,7 @@ static dg_status place_twin(dg_scene *scene, uint32_t original, uint32_t owner, 
         DG__TRY(dg__store_create(scene, owner, wanted.list, wanted.type, wanted.name, 0, &twin));
         scene->items[twin].entry.driven = wanted.driven;
     }
-    scene->items[original].twin = twin;
+    scene->twins[original] = twin;
     return dg__store_move(scene, twin, previous);
 }
 
@@ -90,7 +90,7 @@ static dg_status pair_children(dg_scene *scene, uint32_t original, uint32_t copy
     uint32_t previous = 0;
     DG__EACH_CHILD (child, scene, original, NULL) {
         DG__TRY(place_twin(scene, child, copy, previous));
-        previous = scene->items[child].twin;
+        previous = scene->twins[child];
         DG__TRY(pair_children(scene, child, previous));
     }
     while (scene->items[copy].last_child != previous)
@@ -107,11 +107,16 @@ static dg_status pair_object(dg_scene *scene, uint32_t original, dg_object *copy
     uint32_t item = dg__item_of_object(scene, original), twin = dg__item_of_object(scene, copy->index);
     if (item != 0) {
         DG__TRY(dg__item_ensure(scene, dg_object_item(*copy), &twin));
-        scene->items[item].twin = twin;
+        scene->twins[item] = twin;
     } else if (twin != 0 && dg__settings_of(scene, twin) != scene->object_type->defaults) {
         DG__TRY(dg__store_settings(scene, twin, scene->object_type->defaults));
     }
     return twin != 0 ? pair_children(scene, item, twin) : DG_OK;
+}
+
+static uint32_t twin_of(const dg_scene *scene, uint32_t item)
+{
+    return item < DG__CAPACITY(scene->twins) ? scene->twins[item] : 0;
 }
 
 /* Gives the item's settings as its twin should have them: the same buffer, or else a draft in the scene's scratch. */
@@ -123,7 +128,7 @@ static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void 
         const dg_property_info *property = &entry->type->properties[i];
         if (property->type != DG_REFERENCE)
             continue;
-        uint32_t twin = scene->items[dg__target_of(scene, dg__reference_at(entry->settings, property->offset))].twin;
+        uint32_t twin = twin_of(scene, dg__target_of(scene, dg__reference_at(entry->settings, property->offset)));
         if (twin == 0)
             continue;
         if (*settings == entry->settings) {
@@ -142,7 +147,7 @@ static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
 {
     DG__EACH_ITEM_OF (item, scene, object) {
         const dg__type *type = dg__entry_of(scene, item)->type;
-        uint32_t twin = scene->items[item].twin;
+        uint32_t twin = scene->twins[item];
         const void *settings, *held = dg__settings_of(scene, twin);
         DG__TRY(redirect(scene, item, pins, &settings));
         if (settings == held || dg__settings_equal(type, settings, held))
@@ -159,12 +164,13 @@ static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
 static void forget_twins(dg_scene *scene, uint32_t object)
 {
     DG__EACH_ITEM_OF (item, scene, object)
-        scene->items[item].twin = 0;
+        scene->twins[item] = 0;
 }
 
 static dg_status duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies, bool pins)
 {
     uint32_t count = DG__BUFFER_COUNT(branches);
+    DG__TRY(DG__RESERVE(scene->heap, scene->twins, scene->item_slots));
     dg_status status = DG_OK;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = pair_object(scene, branches[i].object, &copies[i]);
@@ -187,10 +193,11 @@ dg_status dg__duplicate_unpinned(dg_scene *scene, const dg__branch *branches, dg
 
 dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count)
 {
+    DG__TRY(DG__RESERVE(scene->heap, scene->twins, scene->item_slots));
     dg_status status = DG_OK;
     for (uint32_t i = 0; i < count; i++)
         DG__EACH_ITEM_OF (item, scene, objects[i].index)
-            scene->items[item].twin = item;
+            scene->twins[item] = item;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = copy_settings(scene, objects[i].index, true);
     for (uint32_t i = 0; i < count; i++)

@@ -1,5 +1,5 @@
 /* The pool of items, and the single steps that change it, each with its way back. */
-#include "scene/items.h"
+#include "scene/objects.h"
 
 enum { MAX_ITEMS = 1 << 29 };
 
@@ -173,6 +173,8 @@ dg_status dg__store_create(dg_scene *scene, uint32_t owner, const dg__list *list
 {
     const char *copy;
     DG__TRY(find_slot(scene, item));
+    if (list == &dg__collections_list)
+        DG__TRY(DG__RESERVE(scene->heap, scene->next_unsettled, *item + 1));
     DG__TRY(copy_name(scene, name, &copy));
     dg_status status = dg__journal_add(scene, (dg__step){.kind = &life, .index = *item});
     if (status == DG_OK)
@@ -320,6 +322,8 @@ void dg__store_free(dg_scene *scene)
     dg__array_free(scene->heap, &scene->spellings);
     dg__array_free(scene->heap, &scene->items);
     dg__array_free(scene->heap, &scene->posted_items);
+    dg__array_free(scene->heap, &scene->twins);
+    dg__array_free(scene->heap, &scene->next_unsettled);
     dg__array_free(scene->heap, &scene->walk);
     dg__unsent_floats_free(scene->heap, &scene->patches);
     dg__table_free(scene->heap, &scene->item_names);

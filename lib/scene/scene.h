@@ -27,9 +27,7 @@ typedef struct dg__item {
     dg__entry entry; /* a free slot's `next` is free too */
     uint32_t previous, last_child;
     uint32_t serial_lead; /* how far its handle's serial is ahead of the entry's: see dg__object_park */
-    uint32_t twin;        /* its copy, while dg__duplicate runs */
     /* These outlast the item, since they say which lists its slot is in. */
-    uint32_t next_unsettled;
     bool is_unsettled : 1, is_posted : 1;
     bool has_copy : 1; /* on the evaluating side, once what has been sent is taken in */
     bool is_shown : 1, is_visited : 1;
@@ -98,6 +96,8 @@ struct dg_scene {
     dg__relation_index references; /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled;      /* collections whose visibility may have changed */
     const char **spellings;        /* by item: what dg__class.spell_text last gave a caller */
+    uint32_t *twins;               /* by item, once anything has been duplicated: its copy, while dg__duplicate runs */
+    uint32_t *next_unsettled;      /* by item, up to the last collection */
     uint32_t *walk;                /* scratch for searches */
 
     dg__type **types;

@@ -72,7 +72,7 @@ static void post_patches(dg_scene *scene, dg__update_queue *box)
         const dg__item *item = &scene->items[index];
         if (i + DG__LOOK_AHEAD < unsent->item_count) {
             dg__fetch_line(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].entry.settings);
-            dg__fetch_line(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].next_unsettled);
+            dg__fetch_line(&scene->items[unsent->items[i + DG__LOOK_AHEAD]].serial_lead);
             dg__fetch_line(scene->items[unsent->items[i + DG__LOOK_AHEAD / 2]].entry.settings);
         }
         unsent->stretches[index] = 0;

@@ -90,7 +90,7 @@ static void note_users(dg__eval *eval, const dg__evaluated *holder, uint32_t fla
 static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder)
 {
     static const void *const nothing[DG__EXTENSION_COUNT];
-    const dg__object_state *state = holder->entry.object != 0 ? dg__object_state_of(holder) : NULL;
+    const dg__object_extras *state = holder->entry.object != 0 ? dg__extras_of(holder) : NULL;
     dg__geometry geometry = state != NULL ? state->geometry : *(const dg__geometry *)dg__mesh_source(holder).value;
     uint32_t changes = dg__geometry_changes(geometry_of(dg__record_at(eval->results.current, holder->index)), geometry);
     if (state == NULL && changes != 0)

@@ -83,7 +83,7 @@ float dg__curve_shape_sample(const dg__curve_shape *shape, double input, float k
             input = modifier_of(shape->modifiers[i])->move_input(settings_of(shape->modifiers[i]), input);
     float value = keyless;
     if (shape->spline != NULL) {
-        value = dg__spline_sample(shape->spline, input);
+        value = dg__spline_sample(shape->spline, input, &(uint32_t){0});
         input = dg__spline_fold(shape->spline, input);
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -33,13 +33,23 @@ static dg_status relate_curve(dg__eval *eval, dg__evaluated *evaluated, uint32_t
 static dg_status run_curves(void *user, const dg_batch *batch)
 {
     dg__eval *eval = ((const dg__type *)user)->eval;
+    curve_state *states[DG__BATCH_MAX];
+    for (uint32_t i = 0; i < batch->count; i++)
+        dg__fetch(states[i] = dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i])), sizeof **states);
     for (uint32_t i = 0; i < batch->count; i++) {
-        curve_state *state = dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i]));
-        const dg__curve_shape *shape = &state->shape;
+        const dg__curve_shape *shape = &states[i]->shape;
+        dg__channel_fetch(eval, &states[i]->channel);
+        if (shape->spline == NULL)
+            continue;
+        dg__fetch_line(shape->spline);
+        dg__fetch(&shape->spline->knots[shape->hint], 2 * sizeof(dg__knot));
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        dg__curve_shape *shape = &states[i]->shape;
         float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
-                          ? dg__spline_sample(shape->spline, eval->frame)
+                          ? dg__spline_sample(shape->spline, eval->frame, &shape->hint)
                           : dg__curve_shape_sample(shape, eval->frame, 0);
-        batch->changed[i] = dg__channel_write(eval, &state->channel, &value);
+        batch->changed[i] = dg__channel_write(eval, &states[i]->channel, &value);
     }
     return DG_OK;
 }

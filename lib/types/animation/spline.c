@@ -107,7 +107,7 @@ static double parameter_at(cubic time, double elapsed, double span)
     return t;
 }
 
-static double sample_segment(const dg__knot *from, double frame)
+DG__INLINE double sample_segment(const dg__knot *from, double frame)
 {
     const dg__knot *to = from + 1;
     double elapsed = frame - from->frame;
@@ -120,18 +120,22 @@ static double sample_segment(const dg__knot *from, double frame)
     return from->value + cubic_at(cubic_of(out.rise, in.rise, span.rise), t);
 }
 
-static double sample_once(const dg__spline *spline, double frame)
+DG__INLINE double sample_once(const dg__spline *spline, double frame, uint32_t *hint)
 {
     const dg__knot *from = spline->knots, *last = from + spline->count - 1;
     if (frame < from->frame)
         return from->value + spline->end_slopes[DG__BEFORE] * (frame - from->frame);
     if (frame >= last->frame)
         return last->value + spline->end_slopes[DG__AFTER] * (frame - last->frame);
+    /* Mostly time has stayed between the same two keys. */
+    if (*hint < spline->count - 1 && from[*hint].frame <= frame && frame < from[*hint + 1].frame)
+        return sample_segment(from + *hint, frame);
     for (uint32_t segments = spline->count - 1; segments > 1;) {
         uint32_t half = segments / 2;
         from += from[half].frame <= frame ? half : 0;
         segments -= half;
     }
+    *hint = (uint32_t)(from - spline->knots);
     return sample_segment(from, frame);
 }
 
@@ -160,11 +164,11 @@ double dg__spline_fold(const dg__spline *spline, double frame)
     return fold(spline, frame, &lift);
 }
 
-float dg__spline_sample(const dg__spline *spline, double frame)
+float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint)
 {
     /* A flat curve is not run again when time moves, so not even the sign of its zero may rest on the frame. */
     if (spline->is_flat)
         return spline->knots[0].value;
     double lift = -0.0, within = fold(spline, frame, &lift);
-    return dg__finite_float(sample_once(spline, within) + lift);
+    return dg__finite_float(sample_once(spline, within, hint) + lift);
 }

@@ -44,8 +44,8 @@ typedef struct dg__spline {
 
 /* `count` is not 0. NULL for want of memory. */
 dg__spline *dg__spline_new(dg__heap *heap, const dg_key *keys, uint32_t count, dg__spline_options options);
-/* Always finite. */
-float dg__spline_sample(const dg__spline *spline, double frame);
+/* Always finite. `*hint` is the key at which the last search ended, which only saves time. */
+float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint);
 /* Takes a frame of any cycle to its place among the keys. */
 double dg__spline_fold(const dg__spline *spline, double frame);
 

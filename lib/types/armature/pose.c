@@ -14,7 +14,7 @@ static void finish_record(void *record)
 
 static const dg__posed_bone *record_of(const dg__evaluated *object)
 {
-    return dg__object_state_of(object)->shown[DG__POSE_EXTENSION];
+    return dg__extras_of(object)->shown[DG__POSE_EXTENSION];
 }
 
 static bool is_current(const dg__posed_bone *record, const dg__rig *rig)

@@ -72,7 +72,8 @@ static dg__evaluated *armature_of(const dg__eval *eval, const dg__evaluated *obj
 
 static dg_status ensure_rig(dg__eval *eval, dg__evaluated *object)
 {
-    void **held = &dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
+    DG__TRY(dg__object_provide_extras(eval, object));
+    void **held = &dg__extras_of(object)->extensions[DG__POSE_EXTENSION];
     if (*held == NULL && (*held = dg__buffer_new_record(eval->heap, sizeof(dg__rig), finish_rig)) == NULL)
         return DG_ENOMEM;
     return dg__eval_ensure_node(eval, &dg__pose_kernel, object->entry.object, &dg__rig_of(object)->node);

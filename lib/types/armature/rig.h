@@ -69,7 +69,7 @@ static inline void dg__bone_prefetch_place(const dg__evaluated *pose_bone)
 
 static inline dg__rig *dg__rig_of(const dg__evaluated *object)
 {
-    return dg__object_state_of(object)->extensions[DG__POSE_EXTENSION];
+    return dg__extras_of(object)->extensions[DG__POSE_EXTENSION];
 }
 
 /* For a bone that has constraints, once its base has run. */

@@ -54,7 +54,7 @@ static dg_vec3 ray_axis(const settings *s, const dg_call *call)
     if (s->project_axis_space == DG__LOCAL_SPACE)
         return axis;
     if (owner->entry.object != 0 && dg__object_parent(call->eval, owner) == 0) {
-        frame = dg__object_state_of(owner)->base;
+        frame = dg__extras_of(owner)->base;
     } else {
         spaces->from_space(call->eval, owner, DG__LOCAL_SPACE, &frame);
         spaces->to_space(call->eval, owner, s->project_axis_space, &frame);

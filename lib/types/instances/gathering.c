@@ -49,7 +49,7 @@ void dg__reads_gathered(dg_reads *reads, dg__evaluated *object)
 bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering)
 {
     const dg__eval *eval = call->eval;
-    const dg__object_state *state = dg__object_state_of(object);
+    const dg__object_extras *state = dg__extras_of(object);
     const dg__evaluated *instanced = dg__instanced_collection(eval, object);
     if (dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
         return false;

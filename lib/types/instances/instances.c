@@ -7,7 +7,7 @@ static dg_status show_instances(dg_call *call, bool *changed)
 {
     const dg__evaluated *collection = dg__instanced_collection(call->eval, call->evaluated);
     const dg__instance *instances = dg__contents_of(collection)->whole.instances;
-    const dg__instance *shown = dg__object_state_of(call->evaluated)->shown[DG__INSTANCE_EXTENSION];
+    const dg__instance *shown = dg__extras_of(call->evaluated)->shown[DG__INSTANCE_EXTENSION];
     *changed = instances != shown;
     dg__object_show(call->eval, call->evaluated, DG__INSTANCE_EXTENSION, dg__buffer_retain(instances),
                     DG_CHANGE_INSTANCES);
@@ -19,7 +19,7 @@ static const dg__kernel instancer_kernel = {
 
 static void release_instancer(dg__eval *eval, dg__evaluated *object)
 {
-    uint32_t *node = dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
+    uint32_t *node = dg__extras_of(object)->extensions[DG__INSTANCE_EXTENSION];
     if (node != NULL)
         dg__eval_drop_node(eval, node);
 }
@@ -28,12 +28,13 @@ static dg_status relate_instancer(dg__eval *eval, dg__evaluated *object, uint32_
 {
     (void)reasons;
     dg__evaluated *collection = dg__instanced_collection(eval, object);
-    void **held = &dg__object_state_of(object)->extensions[DG__INSTANCE_EXTENSION];
     if (collection == NULL) {
         release_instancer(eval, object);
         dg__object_show(eval, object, DG__INSTANCE_EXTENSION, NULL, DG_CHANGE_INSTANCES);
         return DG_OK;
     }
+    DG__TRY(dg__object_provide_extras(eval, object));
+    void **held = &dg__extras_of(object)->extensions[DG__INSTANCE_EXTENSION];
     if (*held == NULL)
         DG__TRY(dg__buffer_replace(eval->heap, held, NULL, sizeof(uint32_t)));
     uint32_t *node = *held;

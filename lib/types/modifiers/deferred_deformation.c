@@ -17,7 +17,7 @@ typedef struct deferred_state {
 
 static void **state_holder(const dg__evaluated *object)
 {
-    return &dg__object_state_of(object)->extensions[DG__SKIN_EXTENSION];
+    return &dg__extras_of(object)->extensions[DG__SKIN_EXTENSION];
 }
 
 /* The place of one that nothing else holds, or NULL. */
@@ -75,7 +75,7 @@ static void finish_shown(void *data)
 static dg_status show_lasting(dg_call *call, const dg__deformation *deformation, const dg__mesh *mesh)
 {
     const deferred_state *state = *state_holder(call->evaluated);
-    const dg__shown_deformation *old = dg__object_state_of(call->evaluated)->shown[DG__SKIN_EXTENSION];
+    const dg__shown_deformation *old = dg__extras_of(call->evaluated)->shown[DG__SKIN_EXTENSION];
     dg__shown_deformation *made = NULL;
     if (deformation->targets != NULL || deformation->influences != NULL) {
         dg__shown_deformation wanted = {deformation->targets,
@@ -105,7 +105,7 @@ static dg_status show_lasting(dg_call *call, const dg__deformation *deformation,
 static dg_status show_deformation(dg_call *call, bool *changed)
 {
     deferred_state *state = *state_holder(call->evaluated);
-    const dg__mesh *mesh = dg__object_state_of(call->evaluated)->geometry.mesh;
+    const dg__mesh *mesh = dg__extras_of(call->evaluated)->geometry.mesh;
     dg__result_store *store = &call->eval->results;
     dg__deformation made = {.weights = take_spare(state, DG__MORPH_STEP), .matrices = take_spare(state, DG__SKIN_STEP)};
     dg_status status = DG_OK;
@@ -129,9 +129,12 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__e
     for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch(objects[i] = eval->evaluated_objects[batch->slots[i]],
                   sizeof(dg__evaluated) + sizeof(dg__object_state));
+    for (uint32_t i = 0; i < batch->count; i++)
+        dg__fetch(&dg__extras_of(objects[i])->geometry,
+                  sizeof(dg__object_extras) - offsetof(dg__object_extras, geometry));
     for (uint32_t i = 0; i < batch->count; i++) {
         dg__fetch(*state_holder(objects[i]), sizeof(deferred_state));
-        dg__fetch(dg__object_state_of(objects[i])->shown[DG__SKIN_EXTENSION], sizeof(dg__shown_deformation));
+        dg__fetch(dg__extras_of(objects[i])->shown[DG__SKIN_EXTENSION], sizeof(dg__shown_deformation));
         dg__fetch_line(&eval->copies[objects[i]->index]);
         dg__fetch_line(&eval->results.flags[DG__OBJECT_TABLE][batch->slots[i]]);
     }
@@ -215,6 +218,7 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
         release(eval, object);
         return DG_OK;
     }
+    DG__TRY(dg__object_provide_extras(eval, object));
     if (*state_holder(object) == NULL)
         DG__TRY(dg__buffer_replace(eval->heap, state_holder(object), NULL, sizeof(deferred_state)));
     deferred_state *state = *state_holder(object);
