@@ -65,6 +65,51 @@ static inline void dg__index_set_share_mask(dg__index_set *set, uint32_t page, u
         set->pages[__atomic_fetch_add(&set->page_count, 1, __ATOMIC_RELAXED)] = page;
 }
 
+/* Pages that have yet to go on a list that threads share. Adding many at once spares the threads turns on its count. */
+typedef struct dg__gathered_pages {
+    uint32_t count;
+    uint32_t pages[DG__PAGE_SIZE / 2];
+} dg__gathered_pages;
+
+static inline void dg__append_pages(dg__gathered_pages *gathered, uint32_t *list, uint32_t *count)
+{
+    if (gathered->count == 0)
+        return;
+    uint32_t at = __atomic_fetch_add(count, gathered->count, __ATOMIC_RELAXED);
+    for (uint32_t i = 0; i < gathered->count; i++)
+        list[at + i] = gathered->pages[i];
+    gathered->count = 0;
+}
+
+static inline void dg__gather_page(dg__gathered_pages *gathered, uint32_t page, uint32_t *list, uint32_t *count)
+{
+    if (gathered->count == DG__LENGTH(gathered->pages))
+        dg__append_pages(gathered, list, count);
+    gathered->pages[gathered->count++] = page;
+}
+
+/* Adds many indices to a set while other threads add too. */
+typedef struct dg__index_adder {
+    dg__index_set *set;
+    dg__gathered_pages gathered;
+} dg__index_adder;
+
+static inline void dg__index_adder_add_mask(dg__index_adder *adder, uint32_t page, uint64_t mask)
+{
+    if (__atomic_fetch_or(&adder->set->masks[page], mask, __ATOMIC_RELAXED) == 0)
+        dg__gather_page(&adder->gathered, page, adder->set->pages, &adder->set->page_count);
+}
+
+static inline void dg__index_adder_add(dg__index_adder *adder, uint32_t index)
+{
+    dg__index_adder_add_mask(adder, index / DG__PAGE_SIZE, dg__bit_of(index));
+}
+
+static inline void dg__index_adder_end(dg__index_adder *adder)
+{
+    dg__append_pages(&adder->gathered, adder->set->pages, &adder->set->page_count);
+}
+
 static inline void dg__index_set_add(dg__index_set *set, uint32_t index)
 {
     dg__index_set_add_mask(set, index / DG__PAGE_SIZE, dg__bit_of(index));

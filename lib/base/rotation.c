@@ -35,16 +35,32 @@ dg_quat dg__quat_of_axis_angle(dg_vec3 axis, float angle)
 
 dg_quat dg__quat_of_euler(const float angles[3], int32_t order)
 {
-    dg_quat turned = {0, 0, 0, 1};
+    int first = axes_in_order[order][0], second = axes_in_order[order][1], third = axes_in_order[order][2];
+    float sines[3] = {0}, cosines[3] = {1, 1, 1};
     for (int i = 0; i < 3; i++) {
-        int axis = axes_in_order[order][i];
-        if (angles[axis] == 0)
-            continue;
-        float vector[3] = {0};
-        vector[axis] = sinf(angles[axis] / 2);
-        turned = dg__quat_multiply((dg_quat){vector[0], vector[1], vector[2], cosf(angles[axis] / 2)}, turned);
+        float half = angles[axes_in_order[order][i]] / 2;
+        if (half != 0) {
+            sines[i] = sinf(half);
+            cosines[i] = cosf(half);
+        }
     }
-    return turned;
+    /* The product of the three turns, written out. An order that runs against X, Y, Z is a mirror image. */
+    float handedness = second == (first + 1) % 3 ? 1.0F : -1.0F;
+    float cc = cosines[0] * cosines[1], sc = sines[0] * cosines[1], cs = cosines[0] * sines[1],
+          ss = sines[0] * sines[1];
+    float turn = handedness * sines[2];
+    float along[3] = {sc * cosines[2] - cs * turn, cs * cosines[2] + sc * turn,
+                      cc * sines[2] - handedness * ss * cosines[2]};
+    return (dg_quat){first == 0    ? along[0]
+                     : second == 0 ? along[1]
+                                   : along[2],
+                     first == 1    ? along[0]
+                     : second == 1 ? along[1]
+                                   : along[2],
+                     third == 2    ? along[2]
+                     : second == 2 ? along[1]
+                                   : along[0],
+                     cc * cosines[2] + ss * turn};
 }
 
 static void normalize_axes(const dg_matrix *m, float sign, mat3 columns)

@@ -15,7 +15,7 @@ static uint8_t overlap(const dg__channel *channel, uint32_t offset, uint32_t wid
     return bits;
 }
 
-static bool store_values(const dg__channel *channel)
+DG__INLINE bool store_values(const dg__channel *channel)
 {
     bool changed = false;
     if (DG__UNLIKELY(channel->is_switch))
@@ -111,7 +111,7 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
     return DG_OK;
 }
 
-bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values)
+bool dg__channel_write(dg__channel *channel, const float *values, dg__row_marks *outdated)
 {
     if (channel->target == NULL)
         return false;
@@ -120,7 +120,7 @@ bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values
     channel->has_values = true;
     bool changed = store_values(channel);
     if (changed && channel->object != 0)
-        dg__row_mark_outdated(&eval->hierarchy, dg__row_of(&eval->hierarchy, channel->object));
+        dg__row_marks_add(outdated, dg__row_of(outdated->hierarchy, channel->object));
     return changed;
 }
 

@@ -3,6 +3,7 @@
 #define DG_EVAL_CHANNEL_H
 
 #include "eval/call.h"
+#include "eval/row_marks.h"
 
 /* Where several write one float, the highest wins. Two of one rank must never share a float. */
 enum { DG__CURVE_RANK = 1, DG__CLIP_RANK, DG__DRIVER_RANK };
@@ -29,8 +30,9 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
                              uint8_t width, uint8_t rank, uint32_t node);
 /* For `build_relations` and `release`. The floats return to what the caller wrote. */
 void dg__channel_detach(dg__eval *eval, dg__channel *channel);
-/* For the kernel. The values are finite, and are clamped to the property's range. Says whether the target changed. */
-bool dg__channel_write(dg__eval *eval, dg__channel *channel, const float *values);
+/* For the kernel. The values are finite, and are clamped to the property's range. Says whether the target changed, and
+ * if that is an object adds its row to `outdated`. */
+bool dg__channel_write(dg__channel *channel, const float *values, dg__row_marks *outdated);
 
 /*
  * For whoever reads the floats of another evaluated copy's transform: from the end of binding on, its settings hold

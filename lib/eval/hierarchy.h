@@ -166,51 +166,18 @@ static inline uint64_t dg__page_children(const dg__page *page, uint32_t place)
                                 : 0];                                                                                  \
          (link) != (self)->links; (link) = &(self)->links[(link)->next])
 
-/* Has the next sweep look at the page. Any thread. */
+/* Has the next sweep look at the page. Kernels use dg__row_marks. */
 static inline void dg__page_list(dg__hierarchy *self, uint32_t page)
 {
-    bool *is_listed = &self->pages[page].is_listed;
-    if (!__atomic_load_n(is_listed, __ATOMIC_RELAXED) && !__atomic_exchange_n(is_listed, true, __ATOMIC_RELAXED))
-        self->listed[__atomic_fetch_add(&self->listed_count, 1, __ATOMIC_RELAXED)] = page;
-}
-
-/* Those of the rows that are swept will be worked out anew. Any thread. */
-static inline void dg__page_mark_dirty(dg__hierarchy *self, uint32_t page, uint64_t rows)
-{
-    if ((rows &= self->pages[page].swept) == 0)
-        return;
-    (void)__atomic_fetch_or(&self->pages[page].dirty, rows, __ATOMIC_RELAXED);
-    dg__page_list(self, page);
-}
-
-/* Any thread. */
-static inline void dg__row_mark_outdated(dg__hierarchy *self, uint32_t row)
-{
-    dg__page *page = dg__page_of(self, row);
-    if (__atomic_load_n(&page->outdated, __ATOMIC_RELAXED) & dg__bit_of(row))
-        return;
-    (void)__atomic_fetch_or(&page->outdated, dg__bit_of(row), __ATOMIC_RELAXED);
-    if (page->swept & dg__bit_of(row))
-        dg__page_list(self, row / DG__PAGE_SIZE);
+    if (!self->pages[page].is_listed)
+        self->listed[self->listed_count++] = page;
+    self->pages[page].is_listed = true;
 }
 
 static inline void dg__page_open(dg__hierarchy *self, uint32_t page)
 {
     if (dg__stale_worlds(self->store, page) != 0)
         dg__page_open_slowly(self, page);
-}
-
-/* Notes that scheduled nodes have written these world matrices. Any thread. */
-static inline void dg__page_note_changed(dg__hierarchy *self, uint32_t index, uint64_t rows)
-{
-    dg__page *page = &self->pages[index];
-    if (rows == 0)
-        return;
-    dg__index_set_share_mask(&self->store->changed[DG__WORLDS], index, rows);
-    if (!(rows & page->exporting) && (page->swept == 0 || !(rows & page->inner)))
-        return;
-    (void)__atomic_fetch_or(&page->changed, rows, __ATOMIC_RELAXED);
-    dg__page_list(self, index);
 }
 
 #endif

@@ -178,7 +178,7 @@ dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const d
 void dg__object_update_local(dg__eval *eval, dg__evaluated *object);
 /* For kernels: the local matrix that its settings make, with what channels have written to them. */
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object);
-/* For whoever runs the object's node: makes those of the rows' local matrices anew that are outdated. Gives which
+/* For whoever runs the object's node: makes the local matrices of outdated rows anew. Gives which
  * changed. */
 uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows);
 void dg__object_relate_local(dg__eval *eval, dg__evaluated *object, uint32_t reasons);

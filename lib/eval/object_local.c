@@ -83,10 +83,7 @@ dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *obj
 
 uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 {
-    uint64_t *outdated = &eval->hierarchy.pages[page].outdated, changed = 0;
-    if ((rows &= __atomic_load_n(outdated, __ATOMIC_RELAXED)) == 0)
-        return 0;
-    (void)__atomic_fetch_and(outdated, ~rows, __ATOMIC_RELAXED);
+    uint64_t changed = 0;
     DG__EACH_BIT (row, page * DG__PAGE_SIZE, rows) {
         /* It may have lost its channels since, and have its local matrix from elsewhere. */
         const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];

@@ -10,8 +10,11 @@
 DG__INLINE const dg_matrix *refresh_local(dg__eval *eval, uint32_t object)
 {
     uint32_t row = dg__row_of(&eval->hierarchy, object);
-    if (__atomic_load_n(&dg__page_of(&eval->hierarchy, row)->outdated, __ATOMIC_RELAXED) & dg__bit_of(row))
+    uint64_t *outdated = &dg__page_of(&eval->hierarchy, row)->outdated;
+    if (__atomic_load_n(outdated, __ATOMIC_RELAXED) & dg__bit_of(row)) {
         (void)dg__refresh_locals(eval, row / DG__PAGE_SIZE, dg__bit_of(row));
+        (void)__atomic_fetch_and(outdated, ~dg__bit_of(row), __ATOMIC_RELAXED);
+    }
     return &eval->hierarchy.locals[row];
 }
 
@@ -80,21 +83,22 @@ static dg_matrix unconstrained(dg_call *call)
     return dg__matrix_multiply(&frame, refresh_local(call->eval, call->evaluated->entry.object));
 }
 
-static bool store_world(dg__eval *eval, dg__changed_rows *changed, uint32_t object, const dg_matrix *world)
+static bool store_world(dg__eval *eval, dg__row_marks *marks, uint32_t object, const dg_matrix *world)
 {
     uint32_t row = dg__row_of(&eval->hierarchy, object);
     if (dg__same_bits(dg__row_world(&eval->results, row), world, sizeof *world))
         return false;
-    *dg__changed_rows_add(&eval->hierarchy, changed, row) = *world;
+    *dg__row_marks_write(marks, row) = *world;
     return true;
 }
 
 static dg_status run_attached(dg_call *call, bool *changed)
 {
-    dg__changed_rows rows = {0};
+    dg__row_marks rows;
+    dg__row_marks_begin(&rows, &call->eval->hierarchy, DG__CHANGED);
     dg_matrix world = unconstrained(call);
     *changed = store_world(call->eval, &rows, call->evaluated->entry.object, &world);
-    dg__changed_rows_flush(&call->eval->hierarchy, &rows);
+    dg__row_marks_end(&rows);
     return DG_OK;
 }
 
@@ -108,7 +112,8 @@ static dg_status run_base(dg_call *call, bool *changed)
 static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
-    dg__changed_rows rows = {0};
+    dg__row_marks rows;
+    dg__row_marks_begin(&rows, &eval->hierarchy, DG__CHANGED);
     for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch_line(&dg__object_state_of(eval->evaluated_objects[batch->slots[i]])->constrained);
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -116,7 +121,7 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
         batch->changed[i] =
             store_world(eval, &rows, object, dg__object_state_of(eval->evaluated_objects[object])->constrained);
     }
-    dg__changed_rows_flush(&eval->hierarchy, &rows);
+    dg__row_marks_end(&rows);
     return DG_OK;
 }
 

@@ -76,6 +76,7 @@ static uint64_t take_marks(dg__eval *eval, uint32_t index)
     dg__page *page = &hierarchy->pages[index];
     uint64_t outdated = page->outdated & page->swept & ~page->asleep;
     if (outdated != 0) {
+        page->outdated ^= outdated;
         page->tagged |= outdated;
         page->dirty |= dg__refresh_locals(eval, index, outdated);
     }
@@ -119,32 +120,41 @@ static void fetch_parents(const dg__hierarchy *hierarchy, const dg__page *page, 
     }
 }
 
-/* An object's settings are known only once its evaluated copy has arrived, so each step is done for all in turn. */
+/* Each step of the way from a row to its object's settings leads to the next, so it is taken for all rows in turn. */
 static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t page_count)
 {
     enum { MOST = 8 * PAGES_AT_ONCE };
-    const dg__evaluated *objects[MOST];
+    const uint32_t *objects[MOST], *owners = eval->results.current->objects;
     uint32_t count = 0;
     for (uint32_t i = 0; i < page_count; i++) {
         DG__EACH_BIT (row, pages[i] * DG__PAGE_SIZE, eval->hierarchy.pages[pages[i]].outdated) {
-            const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
-            if (object == NULL || count == MOST)
-                continue;
-            dg__fetch_line(objects[count++] = object);
-            dg__fetch_line(&dg__object_state_of(object)->lacks_offsets);
-            dg__fetch_line(&eval->hierarchy.locals[row]);
+            if (count < MOST) {
+                dg__fetch_line(objects[count++] = &owners[row]);
+                dg__fetch(&eval->hierarchy.locals[row], sizeof(dg_matrix));
+            }
         }
     }
-    for (uint32_t i = 0; i < count; i++) {
-        dg__fetch_line(objects[i]->settings);
-        dg__fetch_line(&((const dg__transform *)objects[i]->settings)->rotation_mode);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        dg__fetch_line(&eval->evaluated_objects[*objects[i]]);
+    for (uint32_t i = 0; i < count; i++)
+        dg__fetch(eval->evaluated_objects[*objects[i]], sizeof(dg__evaluated) + offsetof(dg__object_state, base_node));
+    for (uint32_t i = 0; i < count; i++)
+        if (eval->evaluated_objects[*objects[i]] != NULL)
+            dg__fetch(eval->evaluated_objects[*objects[i]]->settings, offsetof(dg__transform, rotation_axis_angle));
 }
 
 /* What one thread has done. */
 typedef struct progress {
     uint32_t worker, rows, links;
+    dg__row_marks marks;
 } progress;
+
+static void begin(progress *done, dg__eval *eval, uint32_t worker)
+{
+    done->worker = worker;
+    done->rows = done->links = 0;
+    dg__row_marks_begin(&done->marks, &eval->hierarchy, DG__DIRTY);
+}
 
 static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *done)
 {
@@ -157,11 +167,11 @@ static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *
         if (stale != 0)
             dg__results_copy_stale_worlds(&eval->results, index, stale & ~rows);
         DG__PICK_KERNEL(eval->avx2, dg__transform_page)(hierarchy, index, rows);
-        dg__index_set_share_mask(&eval->results.changed[DG__WORLDS], index, rows);
+        dg__row_marks_add_swept(&done->marks, index, rows);
     }
     DG__EACH_BIT (row, index * DG__PAGE_SIZE, (rows | page->changed) & page->exporting) {
         DG__EACH_PAGE_LINK (link, hierarchy, row) {
-            dg__page_mark_dirty(hierarchy, link->page, link->children);
+            dg__row_marks_add_page(&done->marks, link->page, link->children);
             done->links++;
         }
     }
@@ -209,11 +219,13 @@ static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, p
 static void take_pages(void *user, uint32_t worker)
 {
     shared_round *shared = user;
-    progress done = {.worker = worker};
+    progress done;
+    begin(&done, shared->eval, worker);
     for (uint32_t at;
          (at = atomic_fetch_add_explicit(&shared->next, PAGES_AT_ONCE, memory_order_relaxed)) < shared->count;)
         sweep_pages(shared->eval, shared->eval->hierarchy.round + at,
                     DG__MIN(shared->count - at, (uint32_t)PAGES_AT_ONCE), &done);
+    dg__row_marks_end(&done.marks);
     shared->rows += done.rows;
     shared->links += done.links;
 }
@@ -222,6 +234,7 @@ static void sweep_round(dg__eval *eval, uint32_t count, progress *done)
 {
     if (count <= PAGES_AT_ONCE) {
         sweep_pages(eval, eval->hierarchy.round, count, done);
+        dg__row_marks_end(&done->marks);
         return;
     }
     shared_round shared = {.eval = eval, .count = count};
@@ -234,7 +247,8 @@ static void sweep(void *user)
 {
     dg__eval *eval = user;
     dg__hierarchy *hierarchy = &eval->hierarchy;
-    progress done = {0};
+    progress done;
+    begin(&done, eval, 0);
     for (uint32_t waiting = 0, rank = UINT32_MAX; (waiting += hierarchy->listed_count) != 0; rank++) {
         while (hierarchy->listed_count != 0) {
             uint32_t index = hierarchy->listed[--hierarchy->listed_count];

@@ -22,14 +22,15 @@ void DG__KERNEL(dg__transform_page)(const dg__hierarchy *hierarchy, uint32_t pag
 
 void DG__KERNEL(dg__transform_objects)(dg__hierarchy *hierarchy, const dg_batch *batch)
 {
-    dg__changed_rows changed = {0};
+    dg__row_marks marks;
+    dg__row_marks_begin(&marks, hierarchy, DG__CHANGED);
     for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t row = dg__row_of(hierarchy, batch->slots[i]);
         dg__rows above = dg__rows_load(dg__row_world(hierarchy->store, dg__row_parent(hierarchy, row)));
         dg__rows world = dg__rows_multiply(above, &hierarchy->locals[row]);
         batch->changed[i] = dg__rows_differ(world, dg__row_world(hierarchy->store, row));
         if (batch->changed[i])
-            dg__rows_store(dg__changed_rows_add(hierarchy, &changed, row), world);
+            dg__rows_store(dg__row_marks_write(&marks, row), world);
     }
-    dg__changed_rows_flush(hierarchy, &changed);
+    dg__row_marks_end(&marks);
 }

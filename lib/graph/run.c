@@ -8,9 +8,10 @@
 #include "graph/runner.h"
 
 enum {
-    BATCH_NS = 8000,  /* one thread takes no more than this before it weighs calling the workers */
-    SHARE_NS = 50000, /* a level with less work left than this is not worth a wake-up */
-    RUN_AHEAD = 4096, /* nodes to run ahead of one batch before wide fronts go to the buckets, to be shared */
+    BATCH_NS = 8000,       /* one thread takes no more than this before it weighs calling the workers */
+    SHARE_NS = 50000,      /* a level with less work left than this is not worth a wake-up */
+    RUN_AHEAD = 4096,      /* nodes to run ahead of one batch before wide fronts go to the buckets, to be shared */
+    HUB_DEPENDENTS = 1024, /* from this many on, waking them is itself worth sharing */
 };
 
 /* Scattered dependents then arrive while the kernel works. */
@@ -27,6 +28,22 @@ static void fetch_dependents(const dg__runner *r, uint32_t count)
     }
 }
 
+/* Time has a dependent for every curve and clock. Those can run as they are woken, a stretch to a thread. */
+static void take_hub(dg__runner *r, uint32_t count)
+{
+    const dg__node *nodes = r->graph->nodes;
+    for (uint32_t i = 0; i < count && r->hub == 0; i++) {
+        const dg__node *node = &nodes[r->batch.members[i]];
+        if (node->dependent_count < HUB_DEPENDENTS || !r->changed[i])
+            continue;
+        uint32_t sample = dg__node_dependents(node)[node->dependent_count / 2];
+        if (!(sample & DG__LINK_SWEPT) && (nodes[sample & DG__LINK_NODE].flags & DG__NODE_EAGER)) {
+            r->hub = r->batch.members[i];
+            r->changed[i] = 0;
+        }
+    }
+}
+
 /* Runs the batch in `members`. After a failure nothing more runs, and all that comes here stays dirty. */
 static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
 {
@@ -36,6 +53,8 @@ static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
         dg__runner_call(r, kind, count);
         dg_status status = r->status;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
+        if (r->takes_hubs && !r->batch.is_sweeping)
+            take_hub(r, count);
         /* A failed kernel may have stored some results. They will look unchanged next time, so wake readers now. */
         dg__wake_dependents(r, count);
         if (status == DG_OK)
@@ -83,6 +102,17 @@ static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
     }
 }
 
+static void run_ready(dg__runner *r)
+{
+    for (uint32_t ran = 0, count; r->ready_count != 0; ran += count) {
+        if (ran > RUN_AHEAD && r->mode == DG__ALONE && dg__workers_count(r->graph->workers) > 1)
+            r->ready_end = r->ready + DG__BATCH_MAX;
+        count = DG__MIN(r->ready_count, (uint32_t)DG__BATCH_MAX);
+        r->ready_count -= count;
+        run_nodes(r, r->ready + r->ready_count, count);
+    }
+}
+
 /* Runs some nodes of a level, and then all that may run ahead because of them. */
 static void run_ahead(dg__runner *r, const uint32_t *list, uint32_t count, uint32_t following)
 {
@@ -91,13 +121,53 @@ static void run_ahead(dg__runner *r, const uint32_t *list, uint32_t count, uint3
     r->batch.upcoming_count = DG__MIN(following, count);
     run_nodes(r, list, count);
     r->batch.upcoming_count = 0;
-    for (uint32_t ran = 0; r->ready_count != 0; ran += count) {
-        if (ran > RUN_AHEAD && r->mode == DG__ALONE && dg__workers_count(r->graph->workers) > 1)
-            r->ready_end = r->ready + DG__BATCH_MAX;
-        count = DG__MIN(r->ready_count, (uint32_t)DG__BATCH_MAX);
-        r->ready_count -= count;
-        run_nodes(r, r->ready + r->ready_count, count);
+    run_ready(r);
+}
+
+typedef struct shared_hub {
+    dg_graph *graph;
+    uint32_t node;
+    dg__mode mode;
+    atomic_uint next;
+    _Atomic dg_status status;
+} shared_hub;
+
+static void take_dependents(void *user, uint32_t worker)
+{
+    enum { STRETCH = 4 * DG__BATCH_MAX };
+    shared_hub *hub = user;
+    const dg__node *nodes = hub->graph->nodes;
+    const uint32_t *dependents = dg__node_dependents(&nodes[hub->node]), count = nodes[hub->node].dependent_count;
+    dg__runner r;
+    dg__runner_start(&r, hub->graph, hub->mode, worker);
+    for (uint32_t at; (at = atomic_fetch_add_explicit(&hub->next, STRETCH, memory_order_relaxed)) < count;) {
+        uint32_t end = DG__MIN(at + STRETCH, count);
+        for (uint32_t i = at; i < end; i++)
+            dg__fetch_line(&nodes[dependents[i] & DG__LINK_NODE]);
+        for (; at < end; at += DG__BATCH_MAX) {
+            dg__wake_some(&r, hub->node, dependents + at, DG__MIN(end - at, (uint32_t)DG__BATCH_MAX));
+            run_ready(&r);
+        }
     }
+    dg__runner_finish(&r);
+    if (r.status != DG_OK)
+        hub->status = r.status;
+}
+
+static void wake_hub(dg__runner *r)
+{
+    dg_graph *graph = r->graph;
+    uint32_t count = graph->nodes[r->hub].dependent_count;
+    shared_hub hub = {
+        .graph = graph, .node = r->hub, .mode = dg__workers_count(graph->workers) > 1 ? DG__SHARED : DG__ALONE};
+    r->hub = 0;
+    if (r->status != DG_OK) {
+        dg__wake_some(r, hub.node, dg__node_dependents(&graph->nodes[hub.node]), count);
+        run_ready(r);
+        return;
+    }
+    dg__workers_run(graph->workers, count / HUB_DEPENDENTS, take_dependents, &hub);
+    r->status = hub.status != DG_OK ? hub.status : dg__enqueue_touched(graph);
 }
 
 typedef struct shared_level {
@@ -182,6 +252,8 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
         uint32_t taken =
             may_share ? affordable(graph, list + done, count - done) : DG__MIN(count - done, (uint32_t)DG__BATCH_MAX);
         run_ahead(r, list + done, taken, count - done - taken);
+        if (r->hub != 0)
+            wake_hub(r);
         done += taken;
         uint64_t spent = r->spent_ns - before;
         shared =
@@ -199,6 +271,7 @@ static dg_status run_scheduled(dg_graph *graph)
 {
     dg__runner r;
     dg__runner_start(&r, graph, DG__ALONE, 0);
+    r.takes_hubs = true;
     r.status = dg__enqueue_touched(graph);
     bool has_workers = dg__workers_count(graph->workers) > 1;
     for (uint32_t level, shared_last = UINT32_MAX; dg__take_lowest_level(&graph->dirty_levels, &level);)

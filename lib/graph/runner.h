@@ -20,6 +20,8 @@ typedef struct dg__runner {
     dg_status status;
     uint64_t spent_ns;
     uint32_t ready_count, deferred_count;
+    uint32_t hub; /* a node that changed, and whose many dependents have yet to be woken; or 0 */
+    bool takes_hubs;
     const uint32_t *ready_end;
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
@@ -31,6 +33,8 @@ typedef struct dg__runner {
 /* Marks a node dirty and lists it in `touched`, from any thread. Says whether it was clean. */
 bool dg__defer(dg__runner *r, uint32_t index);
 void dg__flush_deferred(dg__runner *r);
+/* A stretch of the dependents of `cause`. */
+void dg__wake_some(dg__runner *r, uint32_t cause, const uint32_t *dependents, uint32_t count);
 /* Those of the members of the batch that changed. */
 void dg__wake_dependents(dg__runner *r, uint32_t count);
 
@@ -43,7 +47,8 @@ static inline void dg__runner_start(dg__runner *r, dg_graph *graph, dg__mode how
     r->mode = how;
     r->status = DG_OK;
     r->spent_ns = 0;
-    r->ready_count = r->deferred_count = 0;
+    r->ready_count = r->deferred_count = r->hub = 0;
+    r->takes_hubs = false;
     r->ready_end = r->ready + (how == DG__PULLING ? 0 : DG__READY_MAX);
     memset(r->tallies, 0, sizeof r->tallies);
 }

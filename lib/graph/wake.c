@@ -81,9 +81,9 @@ static __attribute__((noinline)) bool wake_quickly(dg__runner *r, waking *at, co
             uint32_t flags = dg__node_flags(node);
             if (flags & DG__NODE_DIRTY)
                 continue;
-            if (flags & (DG__NODE_ASLEEP | DG__NODE_EAGER)) {
-                if (DG__UNLIKELY((flags & DG__NODE_ASLEEP) || ready >= r->ready_end))
-                    break;
+            if (DG__UNLIKELY(flags & DG__NODE_ASLEEP))
+                break;
+            if ((flags & DG__NODE_EAGER) && DG__LIKELY(ready < r->ready_end)) {
                 *ready++ = index;
                 /* Unless it is written to, the node's line need not go back to memory. */
                 if (node->cause != cause)
@@ -110,6 +110,13 @@ static __attribute__((noinline)) bool wake_quickly(dg__runner *r, waking *at, co
     r->ready_count = (uint32_t)(ready - r->ready);
     *at = (waking){member, dependent, end};
     return dependent != end;
+}
+
+void dg__wake_some(dg__runner *r, uint32_t cause, const uint32_t *dependents, uint32_t count)
+{
+    waking at = {&cause, dependents, dependents + count};
+    while (wake_quickly(r, &at, &cause))
+        wake_slowly(r, *at.dependent++, cause);
 }
 
 void dg__wake_dependents(dg__runner *r, uint32_t count)

@@ -221,8 +221,8 @@ static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
     const dg_scene *scene = user;
     dg__eval *eval = scene->eval;
     dg__hierarchy *hierarchy = &eval->hierarchy;
-    uint32_t page = 0;
-    uint64_t rows = 0;
+    dg__row_marks dirty;
+    dg__row_marks_begin(&dirty, hierarchy, DG__DIRTY);
     for (uint32_t i = begin; i < end; i++) {
         uint32_t index = scene->moved[i], row = dg__row_of(hierarchy, index);
         dg__object *object = &scene->objects[index];
@@ -233,16 +233,11 @@ static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
         dg_matrix local = dg__simple_local_matrix(eval, index, &object->values, object->rotation_mode);
         if (!dg__store(&hierarchy->locals[row], &local, sizeof local))
             continue;
-        if (page != row / DG__PAGE_SIZE) {
-            dg__page_mark_dirty(hierarchy, page, rows);
-            page = row / DG__PAGE_SIZE;
-            rows = 0;
-        }
-        rows |= dg__bit_of(row);
+        dg__row_marks_add(&dirty, row);
         object->written = 0;
         scene->moved[i] = 0;
     }
-    dg__page_mark_dirty(hierarchy, page, rows);
+    dg__row_marks_end(&dirty);
 }
 
 static void cross_moves(dg_scene *scene)

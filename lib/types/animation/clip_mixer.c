@@ -40,11 +40,10 @@ static bool pose_slowly(const dg__eval *eval, uint32_t object, int32_t mode, con
     return dg__store(local, &made, sizeof made);
 }
 
-/* The rows that have changed in one page, which are marked together. */
-typedef struct page_marks {
-    uint32_t page;
-    uint64_t rows;
-} page_marks;
+/* The rows that the mixers of a batch have changed. */
+typedef struct changes {
+    dg__row_marks dirty, outdated;
+} changes;
 
 /* Bones have row 0. */
 static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t group, uint32_t rows[DG__PACK_SLOTS],
@@ -60,30 +59,23 @@ static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t gro
         locals[lane] = mixer->matrices[group * DG__PACK_SLOTS + lane];
 }
 
-static void mark_rows(dg__hierarchy *hierarchy, page_marks *marks, const uint32_t rows[DG__PACK_SLOTS],
-                      uint32_t changed)
+static void mark_rows(dg__row_marks *marks, const uint32_t rows[DG__PACK_SLOTS], uint32_t changed)
 {
     uint64_t bits = 0;
     uint32_t others = 0;
 #pragma GCC unroll 8
     for (uint32_t lane = 0; lane < DG__PACK_SLOTS; lane++) {
         bits |= dg__bit_of(rows[lane]);
-        others |= rows[lane] / DG__PAGE_SIZE ^ marks->page;
+        others |= rows[lane] / DG__PAGE_SIZE ^ rows[0] / DG__PAGE_SIZE;
     }
-    if (changed == UINT8_MAX && others == 0) {
-        marks->rows |= bits;
-        return;
-    }
-    DG__EACH_BIT (lane, 0, changed) {
-        if (rows[lane] / DG__PAGE_SIZE != marks->page) {
-            dg__page_mark_dirty(hierarchy, marks->page, marks->rows);
-            *marks = (page_marks){rows[lane] / DG__PAGE_SIZE, 0};
-        }
-        marks->rows |= dg__bit_of(rows[lane]);
-    }
+    if (changed == UINT8_MAX && others == 0)
+        dg__row_marks_add_page(marks, rows[0] / DG__PAGE_SIZE, bits);
+    else
+        DG__EACH_BIT (lane, 0, changed)
+            dg__row_marks_add(marks, rows[lane]);
 }
 
-static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, page_marks *marks)
+static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, dg__row_marks *marks)
 {
     const dg__posed_group *group = &mixer->groups[index];
     dg_matrix *locals[DG__PACK_SLOTS], *others[DG__PACK_SLOTS], unused = {{{0}}};
@@ -100,7 +92,7 @@ static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, p
         changed |= (uint32_t)pose_slowly(eval, mixer->objects[index * DG__PACK_SLOTS + lane], group->modes[lane], packs,
                                          lane, others[lane])
                    << lane;
-    mark_rows(&eval->hierarchy, marks, rows, changed & ~group->bones);
+    mark_rows(marks, rows, changed & ~group->bones);
     return changed != 0;
 }
 
@@ -115,36 +107,35 @@ static void fetch_locals(const dg__eval *eval, const dg__mixer *mixer, uint32_t 
     dg__fetch_line(dg__page_of(&eval->hierarchy, rows[0]));
 }
 
-static bool write_output(dg__eval *eval, dg__mixer_output *output, const dg__pack_values *pack, uint32_t lane)
+static bool write_output(dg__mixer_output *output, const dg__pack_values *pack, uint32_t lane, dg__row_marks *outdated)
 {
     float values[DG__MAX_TRACK_WIDTH];
     bool changed = false;
     take_floats(pack, lane, values, DG__MAX_TRACK_WIDTH);
     for (dg__channel *channel = output->channels; channel < output->channels + DG__LENGTH(output->channels); channel++)
         if (channel->target != NULL)
-            changed |= dg__channel_write(eval, channel, values + (channel->offset - output->offset) / sizeof(float));
+            changed |=
+                dg__channel_write(channel, values + (channel->offset - output->offset) / sizeof(float), outdated);
     return changed;
 }
 
 /* The matrices of `next`, which may be NULL, arrive meanwhile. */
-static bool run_mixer(dg__eval *eval, dg__mixer *mixer, const dg__mixer *next)
+static bool run_mixer(dg__eval *eval, dg__mixer *mixer, const dg__mixer *next, changes *made)
 {
     uint32_t group_count = dg__group_count(mixer->posed_count);
-    page_marks marks = {0};
     bool changed = false;
     dg__blend_seek(&mixer->blend);
     for (uint32_t i = 0; i < group_count; i++) {
         if (next != NULL && i * DG__PACK_SLOTS < next->posed_count)
             fetch_locals(eval, next, i);
-        changed |= pose_group(eval, mixer, i, &marks);
+        changed |= pose_group(eval, mixer, i, &made->dirty);
     }
-    dg__page_mark_dirty(&eval->hierarchy, marks.page, marks.rows);
     dg__pack_values pack;
     for (uint32_t i = 0; i < mixer->output_count; i++) {
         if (i % DG__PACK_SLOTS == 0)
             DG__PICK_KERNEL(eval->avx2, dg__blend_pack)
         (&mixer->blend, group_count * DG__TRANSFORM_PACKS + i / DG__PACK_SLOTS, &pack);
-        changed |= write_output(eval, &mixer->outputs[i], &pack, i % DG__PACK_SLOTS);
+        changed |= write_output(&mixer->outputs[i], &pack, i % DG__PACK_SLOTS, &made->outdated);
     }
     return changed;
 }
@@ -165,8 +156,13 @@ static dg_status run_mixers(void *user, const dg_batch *batch)
         for (uint32_t place = 0; place < mixers[i]->posed_count; place += DG__PACK_SLOTS)
             dg__fetch_line(&eval->results.current->rows[mixers[i]->objects[place]]);
     mixers[batch->count] = NULL;
+    changes made;
+    dg__row_marks_begin(&made.dirty, &eval->hierarchy, DG__DIRTY);
+    dg__row_marks_begin(&made.outdated, &eval->hierarchy, DG__OUTDATED);
     for (uint32_t i = 0; i < batch->count; i++)
-        batch->changed[i] = run_mixer(eval, mixers[i], mixers[i + 1]);
+        batch->changed[i] = run_mixer(eval, mixers[i], mixers[i + 1], &made);
+    dg__row_marks_end(&made.dirty);
+    dg__row_marks_end(&made.outdated);
     return DG_OK;
 }
 

@@ -34,6 +34,10 @@ static dg_status run_curves(void *user, const dg_batch *batch)
 {
     dg__eval *eval = ((const dg__type *)user)->eval;
     curve_state *states[DG__BATCH_MAX];
+    dg__row_marks outdated;
+    dg__row_marks_begin(&outdated, &eval->hierarchy, DG__OUTDATED);
+    for (uint32_t i = 0; i < batch->count; i++)
+        dg__fetch_line(&eval->copies[batch->slots[i]]);
     for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch(states[i] = dg__evaluated_state(dg__evaluated_at(eval, batch->slots[i])), sizeof **states);
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -49,8 +53,9 @@ static dg_status run_curves(void *user, const dg_batch *batch)
         float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
                           ? dg__spline_sample(shape->spline, eval->frame, &shape->hint)
                           : dg__curve_shape_sample(shape, eval->frame, 0);
-        batch->changed[i] = dg__channel_write(eval, &states[i]->channel, &value);
+        batch->changed[i] = dg__channel_write(&states[i]->channel, &value, &outdated);
     }
+    dg__row_marks_end(&outdated);
     return DG_OK;
 }
 

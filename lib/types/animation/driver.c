@@ -178,7 +178,10 @@ static dg_status run_driver(dg_call *call, bool *changed)
     float value = (float)result;
     if (state->shape.spline != NULL || state->shape.modifiers != NULL)
         value = dg__curve_shape_sample(&state->shape, value, value);
-    *changed = dg__channel_write(call->eval, &state->channel, &value);
+    dg__row_marks outdated;
+    dg__row_marks_begin(&outdated, &call->eval->hierarchy, DG__OUTDATED);
+    *changed = dg__channel_write(&state->channel, &value, &outdated);
+    dg__row_marks_end(&outdated);
     return DG_OK;
 }
 

@@ -56,7 +56,6 @@ static bool show_pose(dg__result_store *store, deferred_state *state, int step, 
     if (is_new) {
         const void *old = store->current->records[item];
         store->current->records[item] = buffer;
-        dg__index_set_share_mask(&store->changed[DG__RECORDS], item / DG__PAGE_SIZE, dg__bit_of(item));
         buffer = (void *)old;
     }
     keep_spare(state, step, buffer);
@@ -118,8 +117,6 @@ static dg_status show_deformation(dg_call *call, bool *changed)
         status = show_lasting(call, &made, mesh);
     *changed = show_pose(store, state, DG__MORPH_STEP, made.weights, status == DG_OK && made.targets != NULL);
     *changed |= show_pose(store, state, DG__SKIN_STEP, made.matrices, status == DG_OK && made.influences != NULL);
-    if (*changed)
-        dg__results_note(store, DG__OBJECT_TABLE, call->evaluated->entry.object, DG_CHANGE_POSE);
     return status;
 }
 
@@ -167,25 +164,49 @@ static void fetch_pose(const dg__eval *eval, const dg__evaluated *object, bool i
         dg__fetch_buffer(eval->results.current->records[skin->index], 2 * DG__CACHE_LINE);
 }
 
+/* Apart from the rest, since each atomic write waits for all the matrices that were written before it. */
+static void note_poses(dg__result_store *store, const dg_batch *batch, const dg__evaluated *const *objects,
+                       uint32_t count)
+{
+    dg__index_adder records = {.set = &store->changed[DG__RECORDS]}, posed = {.set = &store->changed[DG__OBJECT_TABLE]};
+    for (uint32_t i = 0; i < count; i++) {
+        const deferred_state *state = *state_holder(objects[i]);
+        if (!batch->changed[i])
+            continue;
+        for (int step = 0; step < DG__DEFERRED_STEPS; step++)
+            if (state->modifiers[step] != NULL)
+                dg__index_adder_add(&records, state->modifiers[step]->index);
+        (void)__atomic_fetch_or(&store->flags[DG__OBJECT_TABLE][batch->slots[i]], DG_CHANGE_POSE, __ATOMIC_RELAXED);
+        dg__index_adder_add(&posed, batch->slots[i]);
+    }
+    dg__index_adder_end(&records);
+    dg__index_adder_end(&posed);
+}
+
 static dg_status show_deformations(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
     const dg__evaluated *objects[DG__BATCH_MAX];
     fetch_batch(eval, batch, objects);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (i + 2 < batch->count)
-            fetch_pose(eval, objects[i + 2], false);
-        if (i + 1 < batch->count)
-            fetch_pose(eval, objects[i + 1], true);
-        dg_call call = {
-            .eval = eval, .evaluated = (dg__evaluated *)objects[i], .batch = batch, .node = dg__batch_nodes(batch)[i]};
+    dg_status status = DG_OK;
+    uint32_t done = 0;
+    for (; done < batch->count && status == DG_OK; done++) {
+        if (done + 2 < batch->count)
+            fetch_pose(eval, objects[done + 2], false);
+        if (done + 1 < batch->count)
+            fetch_pose(eval, objects[done + 1], true);
+        dg_call call = {.eval = eval,
+                        .evaluated = (dg__evaluated *)objects[done],
+                        .batch = batch,
+                        .node = dg__batch_nodes(batch)[done]};
         bool changed;
-        dg_status status = show_deformation(&call, &changed), filed = dg__call_end(&call);
-        DG__TRY(status);
-        DG__TRY(filed);
-        batch->changed[i] = changed;
+        status = show_deformation(&call, &changed);
+        dg_status filed = dg__call_end(&call);
+        status = status != DG_OK ? status : filed;
+        batch->changed[done] = changed;
     }
-    return DG_OK;
+    note_poses(&eval->results, batch, objects, done);
+    return status;
 }
 
 static const dg__kernel kernel = {.name = "deferred deformation",
