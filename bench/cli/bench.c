@@ -1,162 +1,52 @@
-/* depsgraph bench: times workloads frame by frame, as the peers' drivers do. */
-#include "workloads/workload.h"
+/* depsgraph bench: chooses the workloads, and prints their figures. */
+#include "trial.h"
 
 #include "base/common.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 #include <uv.h>
 
-enum { WARM_UP = 3, MIN_FRAMES = 5, MAX_FRAMES = 1000000, MAX_SIZE = 100000000 };
+enum { MAX_SIZE = 100000000 };
 
-typedef struct trial {
-    const workload *chosen;
-    bench state;
-    dg_evaluator *evaluator;
-    dg_reader *reader;
-    int64_t frame;
-    uint64_t *samples; /* each frame's time on the caller's thread */
-    uint32_t count;
-    uint64_t cpu_ns, wall_ns, bytes, evaluated;
-    double checksum;
-} trial;
-
-static dg_status start_frame(trial *self)
+static void print_row(const workload *chosen, const trial_result *result)
 {
-    DG__TRY(self->chosen->edit(&self->state, ++self->frame));
-    if (self->state.graph != NULL)
-        return dg_graph_evaluate(self->state.graph);
-    DG__TRY(self->evaluator != NULL ? dg_evaluator_submit(self->evaluator) : dg_scene_evaluate(self->state.scene));
-    if (self->reader != NULL)
-        (void)dg_reader_acquire(self->reader);
-    return DG_OK;
+    printf("%-12s %9u %12.3f %12.3f %10" PRIu64 " %10.1f %17.3f", chosen->name, result->size,
+           (double)result->median_ns / 1e3, (double)result->p99_ns / 1e3, result->evaluated,
+           (double)result->bytes / (1 << 20), result->checksum);
+    if (result->joints != 0)
+        printf(" %11.1f", (double)result->median_ns / (double)result->joints);
+    putchar('\n');
 }
 
-static dg_status finish_frame(const trial *self)
+static bool print_json(const bench *setting, const trial_result *result)
 {
-    return self->evaluator != NULL ? dg_evaluator_wait(self->evaluator) : DG_OK;
-}
-
-static dg_status open_trial(trial *self, bool has_reader)
-{
-    const options *given = self->state.given;
-    dg_scene_options scene_options = options_for_scene(given);
-    DG__TRY(dg_scene_create(&scene_options, &self->state.scene));
-    DG__TRY(self->chosen->build(&self->state));
-    if (has_reader)
-        DG__TRY(dg_reader_create(self->state.scene, &self->reader));
-    if (given->threaded && self->state.graph == NULL)
-        DG__TRY(dg_evaluator_start(self->state.scene, NULL, &self->evaluator));
-    for (self->frame = 0; self->frame < WARM_UP;) {
-        DG__TRY(start_frame(self));
-        DG__TRY(finish_frame(self));
-    }
-    return DG_OK;
-}
-
-static dg_status close_trial(trial *self, dg_status status)
-{
-    const char *reason = dg_scene_error(self->state.scene);
-    if (status != DG_OK)
-        complain("%s: %s", self->chosen->name, reason[0] != '\0' ? reason : dg_status_string(status));
-    dg_reader_destroy(self->reader);
-    dg_scene_destroy(self->state.scene);
-    dg_graph_destroy(self->state.graph);
-    free(self->state.data);
-    self->state = (bench){.given = self->state.given, .size = self->state.size};
-    self->reader = NULL;
-    self->evaluator = NULL;
-    return status;
-}
-
-/* In a scene of its own, since the reader that it needs would stay part of what is timed. */
-static dg_status take_checksum(trial *self)
-{
-    DG__TRY(open_trial(self, true));
-    double (*checksum)(const bench *, const dg_snapshot *) = self->chosen->checksum;
-    self->checksum = (checksum != NULL ? checksum : matrix_checksum)(&self->state, dg_reader_acquire(self->reader));
-    return DG_OK;
-}
-
-static dg_status take_stats(trial *self)
-{
-    dg_graph_stats graph = {.size = sizeof graph};
-    dg_scene_stats scene = {.size = sizeof scene};
-    bool is_graph = self->state.graph != NULL;
-    DG__TRY(is_graph ? dg_graph_get_stats(self->state.graph, &graph) : dg_scene_get_stats(self->state.scene, &scene));
-    self->bytes = is_graph ? graph.bytes : scene.bytes;
-    self->evaluated = is_graph ? graph.evaluated : scene.evaluated;
-    return DG_OK;
-}
-
-static dg_status time_frames(trial *self, double seconds)
-{
-    DG__TRY(open_trial(self, self->state.given->reader));
-    clock_t cpu = clock();
-    uint64_t first = uv_hrtime(), now = first, deadline = now + (uint64_t)(seconds * 1e9);
-    while (self->count < MIN_FRAMES || (self->count < MAX_FRAMES && now < deadline)) {
-        uint64_t start = now;
-        DG__TRY(start_frame(self));
-        now = uv_hrtime();
-        self->samples[self->count++] = now - start;
-        if (self->evaluator != NULL) {
-            DG__TRY(finish_frame(self));
-            now = uv_hrtime();
-        }
-    }
-    self->cpu_ns = (uint64_t)((double)(clock() - cpu) * (1e9 / CLOCKS_PER_SEC)) / self->count;
-    self->wall_ns = (now - first) / self->count;
-    return take_stats(self);
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
-void sort_times(uint64_t *times, uint32_t count)
-{
-    qsort(times, count, sizeof *times, compare_times);
-}
-
-static bool print_trial(const trial *self)
-{
-    const options *given = self->state.given;
-    uint64_t median = self->samples[self->count / 2], p99 = self->samples[(uint64_t)self->count * 99 / 100];
-    uint32_t threads = given->workers != 0 ? given->workers : DG__MIN(uv_available_parallelism(), 64U);
-    if (!given->json && !self->chosen->is_json_only) {
-        printf("%-12s %9u %12.3f %12.3f %10" PRIu64 " %10.1f %17.3f\n", self->chosen->name, self->state.size,
-               (double)median / 1e3, (double)p99 / 1e3, self->evaluated, (double)self->bytes / (1 << 20),
-               self->checksum);
-        return true;
-    }
+    uint32_t workers = setting->given->workers;
     printf("{\"peer\": \"depsgraph\", \"workload\": \"%s\", \"objects\": %u, \"median_ns\": %" PRIu64
            ", \"p99_ns\": %" PRIu64 ", \"min_ns\": %" PRIu64 ", \"cpu_ns\": %" PRIu64
-           ", \"frames\": %u, \"threads\": %u, \"checksum\": %.3f"
+           ", \"frames\": %u, \"threads\": %u, \"checksum\": %.3f, \"final_checksum\": %.3f"
            ", \"whole_frame_ns\": %" PRIu64 ", \"evaluated\": %" PRIu64 ", \"bytes\": %" PRIu64,
-           self->chosen->name, self->state.size, median, p99, self->samples[0], self->cpu_ns, self->count, threads,
-           self->checksum, self->wall_ns, self->evaluated, self->bytes);
-    dg_status status = self->chosen->print_fields != NULL ? self->chosen->print_fields(&self->state) : DG_OK;
+           setting->chosen->name, result->size, result->median_ns, result->p99_ns, result->min_ns, result->cpu_ns,
+           result->frames, workers != 0 ? workers : DG__MIN(uv_available_parallelism(), 64U), result->checksum,
+           result->final_checksum, result->wall_ns, result->evaluated, result->bytes);
+    if (result->joints != 0)
+        printf(", \"joints\": %" PRIu64 ", \"joint_ns\": %.2f", result->joints,
+               (double)result->median_ns / (double)result->joints);
+    bool ok = trial_print_fields(setting);
     puts("}");
-    if (status != DG_OK)
-        complain("%s: %s", self->chosen->name, dg_status_string(status));
-    return status == DG_OK;
+    return ok;
 }
 
-static bool run_trial(const options *given, const workload *chosen, uint32_t size, double seconds)
+static bool run_and_print(bench setting, double seconds)
 {
-    trial self = {.chosen = chosen, .state = {.given = given, .size = chosen->has_one_size ? 1 : size}};
-    self.samples = malloc(MAX_FRAMES * sizeof *self.samples);
-    bool ok = close_trial(&self, self.samples != NULL ? time_frames(&self, seconds) : DG_ENOMEM) == DG_OK &&
-              close_trial(&self, take_checksum(&self)) == DG_OK;
-    if (ok) {
-        sort_times(self.samples, self.count);
-        ok = print_trial(&self);
-        fflush(stdout);
-    }
-    free(self.samples);
+    trial_result result = {0};
+    setting.size = setting.chosen->has_one_size ? 1 : setting.size;
+    bool ok = trial_run(&setting, seconds, &result);
+    if (ok && (setting.given->json || setting.chosen->is_json_only))
+        ok = print_json(&setting, &result);
+    else if (ok)
+        print_row(setting.chosen, &result);
+    fflush(stdout);
     return ok;
 }
 
@@ -185,27 +75,42 @@ static bool read_seconds(double *seconds)
     return false;
 }
 
+/* WORKLOAD [N], or WORKLOAD FILE [N], or WORKLOAD N FILE. */
+static bool read_arguments(const options *given, bench *setting)
+{
+    const char *size = given->arguments[1], *file = given->arguments[2];
+    const workload *chosen = setting->chosen = find_workload(given->arguments[0]);
+    if (chosen == NULL)
+        return false;
+    if (chosen->needs_file && size != NULL && size[strspn(size, "0123456789")] != '\0') {
+        file = size;
+        size = given->arguments[2];
+    }
+    if (chosen->needs_file != (file != NULL)) {
+        complain(chosen->needs_file ? "%s needs a glTF model or a scene file" : "%s takes no file", chosen->name);
+        return false;
+    }
+    setting->file = file;
+    setting->size = chosen->default_size;
+    return size == NULL || parse_count("N", size, DG__MAX(chosen->smallest_size, 1U), MAX_SIZE, &setting->size);
+}
+
 int bench_command(const options *given)
 {
-    const workload *chosen = given->argument_count > 0 ? find_workload(given->arguments[0]) : NULL;
-    uint32_t size = chosen != NULL ? chosen->default_size : 0;
-    double seconds = chosen != NULL ? 2 : 0.5;
-    if ((given->argument_count > 0 && chosen == NULL) || !read_seconds(&seconds) ||
-        (chosen != NULL && given->argument_count > 1 &&
-         !parse_count("N", given->arguments[1], DG__MAX(chosen->smallest_size, 1U), MAX_SIZE, &size)))
+    bench setting = {.given = given};
+    double seconds = given->argument_count > 0 ? 2 : 0.5;
+    if ((given->argument_count > 0 && !read_arguments(given, &setting)) || !read_seconds(&seconds))
         return EXIT_USAGE;
-    if (chosen != NULL && chosen->needs_file != (given->argument_count == 3)) {
-        complain(chosen->needs_file ? "%s needs N and then a scene file" : "%s takes no file", chosen->name);
-        return EXIT_USAGE;
-    }
-    if (!given->json && (chosen == NULL || !chosen->is_json_only))
-        printf("%-12s %9s %12s %12s %10s %10s %17s\n", "workload", "N", "median us", "p99 us", "nodes run", "MiB",
-               "checksum");
-    if (chosen != NULL)
-        return run_trial(given, chosen, size, seconds) ? EXIT_SUCCESS : EXIT_FAILURE;
-    for (const workload *const *each = workloads; *each != NULL; each++)
-        if (!(*each)->needs_file && !(*each)->is_json_only &&
-            !run_trial(given, *each, (*each)->table_size != 0 ? (*each)->table_size : (*each)->default_size, seconds))
+    if (!given->json && (setting.chosen == NULL || !setting.chosen->is_json_only))
+        printf("%-12s %9s %12s %12s %10s %10s %17s %11s\n", "workload", "N", "median us", "p99 us", "nodes run", "MiB",
+               "checksum", "ns a joint");
+    if (setting.chosen != NULL)
+        return run_and_print(setting, seconds) ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (const workload *const *each = workloads; *each != NULL; each++) {
+        setting.chosen = *each;
+        setting.size = (*each)->table_size != 0 ? (*each)->table_size : (*each)->default_size;
+        if (!(*each)->needs_file && !(*each)->is_json_only && !run_and_print(setting, seconds))
             return EXIT_FAILURE;
+    }
     return EXIT_SUCCESS;
 }

@@ -38,6 +38,7 @@ static dg_status print_scores(const bench *self)
 const workload budget_workload = {.name = "budget",
                                   .default_size = 10000,
                                   .smallest_size = 100,
+                                  .has_no_passenger = true,
                                   .build = build,
                                   .edit = play,
                                   .print_fields = print_scores};

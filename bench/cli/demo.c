@@ -1,6 +1,6 @@
 /* depsgraph demo: plays the built-in city with a reader, inline and then threaded. */
 #include "demo.h"
-#include "workloads/workload.h"
+#include "trial.h"
 
 #include "base/common.h"
 
@@ -66,8 +66,9 @@ static dg_status present(show *self)
     DG__TRY(play_frame(self, NULL, &first_frame));
     printf("A city of %u objects, built and evaluated in %.0f ms.\n", self->stats.objects,
            (double)(uv_hrtime() - start) / 1e6);
-    printf("In each of %u frames %d cars drive, cameras track them, flags wave, and the lights may change.\n\n",
-           self->frames, DEMO_CARS);
+    printf("In each of %u frames %d keyed cars drive, %d skinned characters walk and run,\n"
+           "cameras track the cars, flags wave, and the lights may change.\n\n",
+           self->frames, DEMO_CARS, DEMO_WALKERS);
     printf("%-10s %-18s %25s\n%-29s %12s %12s\n", "", "nodes run a frame", "caller's time a frame", "", "median",
            "p99");
     DG__TRY(play(self, "inline", NULL));

@@ -1,13 +1,13 @@
-/* The built-in city: blocks of buildings with lamps and flags, and traffic that cameras follow. */
+/* The built-in city: blocks of buildings with lamps and flags, traffic that cameras follow, and people. */
 #ifndef DG_BENCH_DEMO_H
 #define DG_BENCH_DEMO_H
 
-#include <depsgraph/depsgraph.h>
+#include "workloads/character.h"
 
-enum { DEMO_OBJECTS = 100000, DEMO_CARS = 1000 };
+enum { DEMO_OBJECTS = 100000, DEMO_CARS = 1000, DEMO_WALKERS = 1000 };
 
 typedef struct demo_city {
-    dg_object cars[DEMO_CARS];
+    cross_fade gaits[DEMO_WALKERS];
     dg_item signal_color; /* a socket of the traffic lights' material */
 } demo_city;
 

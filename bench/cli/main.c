@@ -24,7 +24,7 @@ static const command commands[] = {
      PLAYER_OPTIONS | OPTION_UNTIL | OPTION_DEPTH, graph_command},
     {"demo", "", "Play a built-in city of 100,000 objects, inline and then threaded.", 0, 0,
      OPTION_FRAMES | OPTION_PROFILE | OPTION_WORKERS | OPTION_PORTABLE, demo_command},
-    {"bench", "[WORKLOAD [N [FILE]]]", "Time one workload with N objects, or print a table of all.", 0, 3,
+    {"bench", "[WORKLOAD [FILE] [N]]", "Time one workload with N objects, or print a table of all.", 0, 3,
      OPTION_JSON | OPTION_READER | OPTION_SAME_OBJECTS | OPTION_THREADED | OPTION_WORKERS | OPTION_PORTABLE,
      bench_command},
 };

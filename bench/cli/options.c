@@ -28,7 +28,7 @@ static const option known[] = {
     {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},
     {OPTION_COMPARE, "--compare", "OLD.json", "compare with what --json printed earlier"},
     {OPTION_JSON, "--json", "", "print the result as JSON"},
-    {OPTION_READER, "--reader", "", "acquire a snapshot of every frame"},
+    {OPTION_READER, "--reader", "", "changes nothing: a snapshot of every frame is acquired anyway"},
     {OPTION_SAME_OBJECTS, "--same-objects", "", "edit only the city's first 1,000 objects, whatever its size"},
     {OPTION_UNTIL, "--until", "N", "stop after the Nth frame played, counted from 1"},
     {OPTION_AFFECTS, "--affects", "", "list what an edit of PATH would reach instead"},
@@ -193,7 +193,6 @@ bool options_parse(options *given, const command *chosen, int count, char **word
     }
     given->dump = (given->present & OPTION_DUMP) != 0;
     given->json = (given->present & OPTION_JSON) != 0;
-    given->reader = (given->present & OPTION_READER) != 0;
     given->threaded = (given->present & OPTION_THREADED) != 0;
     given->portable = (given->present & OPTION_PORTABLE) != 0;
     given->same_objects = (given->present & OPTION_SAME_OBJECTS) != 0;

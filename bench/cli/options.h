@@ -43,7 +43,7 @@ typedef struct options {
     const char *arguments[MAX_ARGUMENTS]; /* the positional ones, after the command's name */
     uint32_t argument_count;
     uint32_t present; /* the OPTION_ bits of those given */
-    bool help, dump, json, reader, threaded, portable, same_objects;
+    bool help, dump, json, threaded, portable, same_objects;
     uint32_t workers, frames, animation;
     uint32_t memory; /* in MiB */
     const char *script;

@@ -18,9 +18,15 @@ static dg_status build(bench *self)
     dg_object *target = self->data = malloc(sizeof *target), owner;
     if (target == NULL)
         return DG_ENOMEM;
+    dg_mesh cube;
+    self->lasting_frames = 1;
+    self->mounts = target;
+    self->mount_count = 1;
+    DG__TRY(make_cube(self->scene, NULL, &cube));
     DG__TRY(dg_object_create(self->scene, NULL, target));
     for (uint32_t i = 0; i < self->size; i++) {
         DG__TRY(dg_object_create(self->scene, NULL, &owner));
+        DG__TRY(dg_object_set_mesh(self->scene, owner, cube));
         DG__TRY(dg_object_set_location(self->scene, owner, root_location(i, 0)));
         DG__TRY(add_constraint(self->scene, owner, "COPY_LOCATION", *target, 0.5F));
         DG__TRY(add_constraint(self->scene, owner, "TRACK_TO", *target, 1));

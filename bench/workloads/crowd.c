@@ -1,10 +1,12 @@
-/* A crowd of Rigify's basic humans, whose main controls all move: see doc/types/ik.md. crowd.py is Blender's. */
+/*
+ * A crowd from a file. A glTF model goes to model_crowd.c. A scene file holds Rigify's basic human, whose main controls
+ * all move: see doc/types/ik.md. crowd.py is Blender's half of that.
+ */
 #include "workload.h"
 
 #include "base/common.h"
 
 #include <depsgraph/editor.h>
-#include <depsgraph/io.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,31 +14,25 @@
 static const char *const controls[] = {"root",       "torso",      "hips",      "chest",     "neck",      "head",
                                        "shoulder.L", "shoulder.R", "hand_ik.L", "hand_ik.R", "foot_ik.L", "foot_ik.R"};
 
+enum { DEFAULT_RIGS = 100 };
+
 typedef struct member {
     dg_object object;
     dg_pose_bone controls[DG__LENGTH(controls)];
 } member;
 
-static dg_status load_rig(const bench *self, dg_object *rig)
+static dg_status build_rigs(bench *self)
 {
-    dg_io_error *error = NULL;
-    dg_item found;
-    dg_status status = dg_scene_load(self->scene, self->given->arguments[2], NULL, &error);
-    if (status != DG_OK)
-        complain("%s", dg_io_error_text(error));
-    dg_io_error_destroy(error);
-    DG__TRY(status);
-    DG__TRY(dg_item_find(self->scene, (dg_item){0, 0}, "objects", "rig", &found));
-    *rig = dg_item_object(found);
-    return DG_OK;
-}
-
-static dg_status build(bench *self)
-{
+    self->size = self->size != 0 ? self->size : DEFAULT_RIGS;
+    self->lasting_frames = 1;
     member *members = self->data = calloc(self->size, sizeof *members);
     if (members == NULL)
         return DG_ENOMEM;
-    DG__TRY(load_rig(self, &members->object));
+    dg_item rig;
+    DG__TRY(dg_item_find(self->scene, (dg_item){0, 0}, "objects", "rig", &rig));
+    members->object = dg_item_object(rig);
+    self->mounts = &members->object;
+    self->mount_count = 1;
     for (uint32_t i = 0; i < self->size; i++) {
         uint32_t column = i % 10, row = i / 10;
         if (i != 0)
@@ -47,6 +43,21 @@ static dg_status build(bench *self)
             DG__TRY(dg_object_find_pose_bone(self->scene, members[i].object, controls[k], &members[i].controls[k]));
     }
     return DG_OK;
+}
+
+static dg_status build(bench *self)
+{
+    dg_io_error *error = NULL;
+    dg_model *model = NULL;
+    dg_status status = dg_scene_load(self->scene, self->file,
+                                     &(dg_load_options){.size = sizeof(dg_load_options), .model = &model}, &error);
+    if (status != DG_OK)
+        complain("%s", dg_io_error_text(error));
+    else
+        status = model != NULL ? build_model_crowd(self, model) : build_rigs(self);
+    dg_io_error_destroy(error);
+    dg_model_destroy(model);
+    return status;
 }
 
 static dg_status sway(bench *self, int64_t frame)
@@ -81,9 +92,10 @@ static double tail_checksum(const bench *self, const dg_snapshot *snapshot)
 }
 
 const workload crowd_workload = {.name = "crowd",
-                                 .default_size = 100,
+
                                  .smallest_size = 1,
                                  .needs_file = true,
                                  .build = build,
                                  .edit = sway,
-                                 .checksum = tail_checksum};
+                                 .checksum = tail_checksum,
+                                 .further_checksum = vertex_checksum};

@@ -11,6 +11,7 @@ enum { LAYERS = 100 };
 typedef struct dag {
     uint32_t width;
     float height;
+    uint32_t extra_link; /* the slot of the node that has one, or 0 */
     dg_node *nodes;
     uint32_t *second_inputs; /* the first is the node right below */
     double values[];
@@ -47,6 +48,7 @@ static dg_status build(bench *self)
     if (made == NULL)
         return DG_ENOMEM;
     made->width = width;
+    self->lasting_frames = 1;
     made->nodes = (dg_node *)(made->values + count);
     made->second_inputs = (uint32_t *)(made->nodes + count);
 
@@ -70,13 +72,24 @@ static dg_status build(bench *self)
     return DG_OK;
 }
 
+/* From two layers below, so that it is a link of its own and changes no sum. */
+static dg_status move_extra_link(const bench *self, int64_t frame)
+{
+    dag *layers = self->data;
+    uint32_t reach = 2 * layers->width, old = layers->extra_link;
+    uint32_t slot = layers->extra_link = reach + (uint32_t)(frame * 7919 % ((int64_t)layers->width * (LAYERS - 2)));
+    if (old != 0)
+        DG__TRY(dg_node_unlink(self->graph, layers->nodes[old - reach], layers->nodes[old]));
+    return dg_node_link(self->graph, layers->nodes[slot - reach], layers->nodes[slot]);
+}
+
 static dg_status edit(bench *self, int64_t frame)
 {
     dag *layers = self->data;
     layers->height = frame_value(frame);
     for (uint32_t i = 0; i < layers->width; i++)
         DG__TRY(dg_node_tag(self->graph, layers->nodes[i]));
-    return DG_OK;
+    return move_extra_link(self, frame);
 }
 
 static double checksum(const bench *self, const dg_snapshot *snapshot)
@@ -86,5 +99,10 @@ static double checksum(const bench *self, const dg_snapshot *snapshot)
     return ldexp(layers->values[(size_t)(LAYERS - 1) * layers->width] * 1000, 1 - LAYERS);
 }
 
-const workload dag_workload = {
-    .name = "dag", .default_size = 100000, .smallest_size = LAYERS, .build = build, .edit = edit, .checksum = checksum};
+const workload dag_workload = {.name = "dag",
+                               .default_size = 100000,
+                               .smallest_size = LAYERS,
+                               .has_no_passenger = true,
+                               .build = build,
+                               .edit = edit,
+                               .checksum = checksum};

@@ -7,6 +7,7 @@ static dg_status build(bench *self)
 {
     dg_mesh mesh;
     dg_object object;
+    self->lasting_frames = 1;
     DG__TRY(make_grid(self->scene, 400, 250, (dg_vec3){-2, -1.25F, 0}, &mesh, &object));
     DG__TRY(dg_item_add(self->scene, dg_object_item(object), "modifiers", "WAVE", "Wave", NULL));
     return dg_item_add(self->scene, dg_object_item(object), "modifiers", "SIMPLE_DEFORM", "Twist", NULL);

@@ -3,9 +3,7 @@
 
 #include "base/common.h"
 
-#include <math.h>
-
-enum { BLOCKS_ACROSS = 100, CAR_PARTS = 6, CAMERAS = 200, FLAGS = 40, FENCES = 160, SIGNAL_PERIOD = 30 };
+enum { BLOCKS_ACROSS = 100, STREETS = 70, CAR_PARTS = 6, CAMERAS = 200, FLAGS = 40, FENCES = 160, SIGNAL_PERIOD = 30 };
 
 #define BLOCK_SIZE 12.0F
 
@@ -57,7 +55,34 @@ static dg_vec3 block_corner(uint32_t block, float height)
     return (dg_vec3){BLOCK_SIZE * (float)column, BLOCK_SIZE * (float)row, height};
 }
 
-static dg_status make_car(builder *b, dg_object *car)
+/* Keys take the object down its street at `speed` a frame, and round again. `side` is from the street's middle. */
+static dg_status send_down_street(dg_scene *scene, dg_object object, uint32_t number, float side, float speed)
+{
+    const float length = BLOCK_SIZE * BLOCKS_ACROSS, start = -(float)(number * 37) / speed;
+    const dg_key keys[] = {{.co = {start, 0}, .interpolation = DG_KEY_LINEAR},
+                           {.co = {start + length / speed, length}}};
+    dg_item curve;
+    DG__TRY(dg_object_set_location(scene, object, (dg_vec3){0, BLOCK_SIZE * (float)(number % STREETS) + side, 0}));
+    DG__TRY(dg_item_animate(scene, dg_object_item(object), "location[0]", keys, 2, sizeof *keys, &curve));
+    return dg_item_add(scene, curve, "modifiers", "CYCLES", NULL, NULL);
+}
+
+static dg_status make_people(builder *b, demo_city *city)
+{
+    dg_clip clips[2];
+    dg_pool pool;
+    DG__TRY(make_walkers(b->scene, &pool, clips));
+    for (uint32_t i = 0; i < DEMO_WALKERS; i++) {
+        dg_object root;
+        b->objects += WALKER_OBJECTS;
+        DG__TRY(dg_pool_spawn(b->scene, pool, NULL, &root, NULL));
+        DG__TRY(send_down_street(b->scene, root, i, 1.8F, 0.07F));
+        DG__TRY(cross_fade_start(b->scene, root, clips, i, &city->gaits[i]));
+    }
+    return DG_OK;
+}
+
+static dg_status make_car(builder *b, uint32_t number, dg_object *car)
 {
     dg_object part;
     DG__TRY(place(b, (dg_object){0}, (dg_vec3){0}, car));
@@ -66,7 +91,7 @@ static dg_status make_car(builder *b, dg_object *car)
     for (int wheel = 0; wheel < CAR_PARTS - 2; wheel++)
         DG__TRY(place_box(b, *car, (dg_vec3){wheel & 1 ? 0.7F : -0.7F, wheel & 2 ? 0.5F : -0.5F, 0.2F},
                           (dg_vec3){0.4F, 0.15F, 0.4F}, b->rubber, &part));
-    return DG_OK;
+    return send_down_street(b->scene, *car, number, 0.7F, 0.2F + 0.02F * (float)(number % 9));
 }
 
 static dg_status make_camera(builder *b, uint32_t block, dg_object car)
@@ -131,14 +156,17 @@ dg_status demo_build(dg_scene *scene, demo_city *city)
     DG__TRY(make_material(scene, "Signal", (dg_vec3){1, 0, 0}, &b.signal, &city->signal_color));
     DG__TRY(make_cube(scene, "Cube", &b.cube));
     DG__TRY(dg_mesh_add_material(scene, b.cube, b.concrete));
-    for (uint32_t i = 0; i < DEMO_CARS; i++)
-        DG__TRY(make_car(&b, &city->cars[i]));
-    for (uint32_t i = 0; i < CAMERAS; i++)
-        DG__TRY(make_camera(&b, i * 43, city->cars[i]));
+    for (uint32_t i = 0; i < DEMO_CARS; i++) {
+        dg_object car;
+        DG__TRY(make_car(&b, i, &car));
+        if (i < CAMERAS)
+            DG__TRY(make_camera(&b, i * 34, car));
+    }
+    DG__TRY(make_people(&b, city));
     for (uint32_t i = 0; i < FLAGS; i++)
-        DG__TRY(make_flag(&b, i * 203));
+        DG__TRY(make_flag(&b, i * 173));
     for (uint32_t i = 0; i < FENCES; i++)
-        DG__TRY(make_fence(&b, i * 51));
+        DG__TRY(make_fence(&b, i * 43));
     for (uint32_t block = 0; b.objects < DEMO_OBJECTS; block++)
         DG__TRY(make_block(&b, block));
     return DG_OK;
@@ -146,11 +174,7 @@ dg_status demo_build(dg_scene *scene, demo_city *city)
 
 dg_status demo_advance(dg_scene *scene, const demo_city *city, uint32_t frame)
 {
-    const float street_length = BLOCK_SIZE * BLOCKS_ACROSS;
-    for (uint32_t i = 0; i < DEMO_CARS; i++) {
-        float along = fmodf((float)(i * 37) + (float)frame * (0.2F + 0.02F * (float)(i % 9)), street_length);
-        DG__TRY(dg_object_set_location(scene, city->cars[i], (dg_vec3){along, BLOCK_SIZE * (float)(i % 90) + 0.7F, 0}));
-    }
+    DG__TRY(cross_fades_advance(scene, city->gaits, DEMO_WALKERS, frame));
     float is_green = (float)(frame / SIGNAL_PERIOD % 2 != 0);
     DG__TRY(dg_item_set_floats(scene, city->signal_color, "default_value",
                                (const float[]){1 - is_green, is_green, 0, 1}, 4));

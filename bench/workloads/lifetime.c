@@ -24,8 +24,10 @@ static dg_status build_and_evaluate(life *self)
 {
     dg_scene_options options = options_for_scene(self->setting->given);
     DG__TRY(dg_scene_create(&options, &self->scene));
+    dg_mesh cube;
+    DG__TRY(make_cube(self->scene, NULL, &cube));
     for (uint32_t group = 0; group < self->setting->size / GROUP_SIZE; group++)
-        DG__TRY(make_group(self->scene, group, self->objects + (size_t)group * GROUP_SIZE));
+        DG__TRY(make_group(self->scene, group, cube, self->objects + (size_t)group * GROUP_SIZE));
     return dg_scene_evaluate(self->scene);
 }
 
@@ -92,6 +94,7 @@ static dg_status build_nothing(bench *self)
 const workload lifetime_workload = {.name = "lifetime",
                                     .default_size = 100000,
                                     .smallest_size = GROUP_SIZE,
+                                    .has_no_passenger = true,
                                     .is_json_only = true,
                                     .build = build_nothing,
                                     .edit = edit_nothing,

@@ -13,13 +13,10 @@ typedef struct traffic {
 } traffic;
 
 /* A group of the city's, in which one object tracks another and one has a subdivided cube. */
-static dg_status make_car(dg_scene *scene, dg_object *objects)
+static dg_status make_car(dg_scene *scene, dg_mesh cube, dg_object *objects)
 {
-    dg_mesh cube;
     dg_item constraint;
-    DG__TRY(make_group(scene, 0, objects));
-    DG__TRY(make_cube(scene, NULL, &cube));
-    DG__TRY(dg_object_set_mesh(scene, objects[1], cube));
+    DG__TRY(make_group(scene, 0, cube, objects));
     DG__TRY(dg_item_add(scene, dg_object_item(objects[1]), "modifiers", "SUBSURF", NULL, NULL));
     DG__TRY(dg_item_add(scene, dg_object_item(objects[2]), "constraints", "TRACK_TO", NULL, &constraint));
     return dg_item_set_reference(scene, constraint, "target", dg_object_item(objects[3]));
@@ -40,9 +37,12 @@ static dg_status build(bench *self)
     dg_object objects[GROUP_SIZE];
     if (road == NULL)
         return DG_ENOMEM;
+    dg_mesh cube;
+    self->lasting_frames = LIVE_CARS;
+    DG__TRY(make_cube(self->scene, NULL, &cube));
     for (uint32_t group = 0; group < self->size / GROUP_SIZE; group++)
-        DG__TRY(make_group(self->scene, group, objects));
-    DG__TRY(make_car(self->scene, objects));
+        DG__TRY(make_group(self->scene, group, cube, objects));
+    DG__TRY(make_car(self->scene, cube, objects));
     DG__TRY(dg_pool_create(self->scene, objects[0], &options, &road->pool));
     for (uint32_t lane = 0; lane < LIVE_CARS; lane++)
         DG__TRY(spawn(self, lane, 0));

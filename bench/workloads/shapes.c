@@ -1,10 +1,11 @@
-/* The meshes that workloads build, and their checksums. */
+/* The meshes that workloads build. */
 #include "workload.h"
 
 #include "base/common.h"
 
-#include <math.h>
 #include <stdlib.h>
+
+const uint32_t box_corners[BOX_CORNERS] = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4, 2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5};
 
 dg_status make_grid(dg_scene *scene, uint32_t columns, uint32_t rows, dg_vec3 corner, dg_mesh *mesh, dg_object *object)
 {
@@ -34,33 +35,10 @@ dg_status make_grid(dg_scene *scene, uint32_t columns, uint32_t rows, dg_vec3 co
 dg_status make_cube(dg_scene *scene, const char *name, dg_mesh *mesh)
 {
     static const uint32_t sizes[6] = {4, 4, 4, 4, 4, 4};
-    static const uint32_t corners[24] = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4, 2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5};
     dg_vec3 positions[8];
     for (int i = 0; i < 8; i++)
         positions[i] = (dg_vec3){i & 1 ? 0.5F : -0.5F, i & 2 ? 0.5F : -0.5F, i & 4 ? 0.5F : -0.5F};
     DG__TRY(dg_mesh_create(scene, name, mesh));
-    return dg_mesh_set_geometry(scene, *mesh, &(dg_mesh_data){sizeof(dg_mesh_data), 8, 6, positions, sizes, corners});
-}
-
-double vertex_checksum(const bench *self, const dg_snapshot *snapshot)
-{
-    (void)self;
-    double sum = 0;
-    for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;) {
-        dg_mesh_view view = {.size = sizeof view};
-        for (uint32_t i = dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK ? view.vertex_count : 0; i-- > 0;)
-            sum += (double)fabsf(view.positions[i].x) + fabsf(view.positions[i].y) + fabsf(view.positions[i].z);
-    }
-    return sum;
-}
-
-double matrix_checksum(const bench *self, const dg_snapshot *snapshot)
-{
-    (void)self;
-    double sum = 0;
-    float m[16];
-    for (dg_object object = {0}; (object = dg_snapshot_next_object(snapshot, object)).index != 0;)
-        for (int row = dg_snapshot_world_matrix(snapshot, object, m) == DG_OK ? 3 : 0; row-- > 0;)
-            sum += fabs(m[row] + 2.0 * m[4 + row] + 3.0 * m[8 + row] + m[12 + row]);
-    return sum;
+    return dg_mesh_set_geometry(
+        scene, *mesh, &(dg_mesh_data){sizeof(dg_mesh_data), BOX_VERTICES, BOX_FACES, positions, sizes, box_corners});
 }

@@ -51,6 +51,7 @@ static dg_status build(bench *self)
     dg_object grid, rig;
     dg_armature armature;
     dg_item modifier;
+    self->lasting_frames = 1;
     self->data = malloc(sizeof(chain));
     dg_status status =
         self->data == NULL ? DG_ENOMEM : make_grid(self->scene, COLUMNS, ROWS, (dg_vec3){-2, -1.25F, 0}, &mesh, &grid);

@@ -15,6 +15,7 @@ static dg_status build(bench *self)
     cage *grid = self->data = malloc(sizeof *grid);
     dg_object object;
     dg_item modifier;
+    self->lasting_frames = 1;
     dg_status status =
         grid == NULL ? DG_ENOMEM : make_grid(self->scene, SIDE, SIDE, (dg_vec3){0, 0, 0}, &grid->mesh, &object);
     if (status == DG_OK)

@@ -43,5 +43,9 @@ static double checksum(const bench *self, const dg_snapshot *snapshot)
     return dg_scene_get_clock(self->scene, &clock) == DG_OK ? (double)(*(uint64_t *)self->data + clock.timers) : 0;
 }
 
-const workload timers_workload = {
-    .name = "timers", .default_size = 100000, .build = build, .edit = tick, .checksum = checksum};
+const workload timers_workload = {.name = "timers",
+                                  .default_size = 100000,
+                                  .has_no_passenger = true,
+                                  .build = build,
+                                  .edit = tick,
+                                  .checksum = checksum};

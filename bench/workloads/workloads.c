@@ -7,7 +7,11 @@
     X(move_one) \
     X(move_1pct) \
     X(move_all) \
+    X(keyed) \
     X(scattered) \
+    X(level) \
+    X(characters) \
+    X(armatures) \
     X(spawn) \
     X(reparent) \
     X(pool) \
@@ -20,6 +24,7 @@
     X(budget) \
     X(crowd) \
     X(lifetime) \
+    X(growth) \
     X(dag)
 /* clang-format on */
 
