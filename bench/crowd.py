@@ -22,7 +22,10 @@ def build(count: int) -> list[Any]:
     for i in range(1, count):
         rigs.append(rigs[0].copy())
         rigs[i].location = 2 * (i % 10), 2 * (i // 10), 0
-        bpy.context.scene.collection.objects.link(rigs[i])
+        body = bpy.data.objects["body"].copy()
+        body.parent = body.modifiers[0].object = rigs[i]
+        for made in rigs[i], body:
+            bpy.context.scene.collection.objects.link(made)
     bpy.context.view_layer.update()
     return rigs
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Times the crowd that doc/types/ik.md defines in Blender and in the library, in turn.
-# Usage: crowd.sh DEPSGRAPH [RIGS [ROUNDS]]. PEER_SECONDS is the length of each run; BLENDER names the program.
+# Usage: crowd.sh DEPSGRAPH [RIGS [ROUNDS]]. PEER_SECONDS is the length of each run; BLENDER names the program,
+# and NEWER_BLENDER one to time in its place.
 set -eu
 depsgraph=${1:?usage: crowd.sh DEPSGRAPH [RIGS [ROUNDS]]} rigs=${2:-100} rounds=${3:-3}
 blender=${BLENDER:-blender} top=$(dirname "$0")/..
@@ -22,7 +23,9 @@ median() {
 }
 
 in_blender -P "$top/test/blender/rigify_human.py" -- "$work/rig.blend"
+in_blender "$work/rig.blend" -P "$top/bench/crowd_body.py"
 in_blender "$work/rig.blend" -P "$top/lib/blender/export_depsgraph.py" -- "$work/rig.json"
+blender=${NEWER_BLENDER:-$blender}
 for _ in $(seq "$rounds"); do
     in_blender "$work/rig.blend" -P "$top/bench/crowd.py" -- "$rigs"
     grep '^{"peer"' "$work/log" >"$work/round"

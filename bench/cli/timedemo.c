@@ -16,6 +16,7 @@ typedef struct timedemo {
     const char *file;
     uint32_t passes, pass;
     dg_replay_info info; /* of the last pass */
+    bool is_unchecked;   /* its hashes are those of an earlier release */
     /* In milliseconds. The first frame builds the scene, so it is kept apart unless it is the only one. */
     double first[MAX_PASSES], means[MAX_PASSES];
     double *times; /* of the other frames, in all passes */
@@ -72,8 +73,14 @@ static const char *play_frames(timedemo *self, dg_scene *scene, char *room, size
         }
         uint64_t end = uv_hrtime();
         double milliseconds = (double)(end - start) / 1e6;
-        if (dg_replay_check(scene) != DG_OK)
+        dg_status checked = dg_replay_check(scene);
+        if (checked != DG_OK && checked != DG_EUNSUPPORTED)
             return dg_scene_error(scene);
+        if (checked != DG_OK && !self->is_unchecked) {
+            hide_progress(self);
+            complain("warning: %s", dg_scene_error(scene));
+            self->is_unchecked = true;
+        }
         show_progress(self, frame, end);
         if (frame == 1) {
             self->first[self->pass] = self->means[self->pass] = milliseconds;
@@ -230,7 +237,8 @@ static void print_result(const timedemo *self, const json_t *result)
     const json_t *comparison = json_object_get(result, "comparison");
     printf("recording    %s, %" PRIu64 " frames%s\n", self->file, self->info.frames,
            self->info.is_cut_off ? ", cut off" : "");
-    printf("passes       %u, %s, with every hash equal\n", self->passes, self->given->threaded ? "threaded" : "inline");
+    printf("passes       %u, %s, %s\n", self->passes, self->given->threaded ? "threaded" : "inline",
+           self->is_unchecked ? "with hashes that cannot be checked" : "with every hash equal");
     printf("first frame  %.3f ms\n", number_in(result, "first_ms"));
     printf("speed        %.1f frames per second, ", number_in(result, "fps"));
     print_noise(result);

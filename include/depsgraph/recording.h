@@ -74,7 +74,8 @@ DG_API dg_status dg_replay_next_frame(dg_scene *scene, bool *has_frame);
 
 /**
  * Waits for a running evaluator, and compares the last published results with the hash of the last frame applied.
- * DG_EINVAL: they differ. DG_ENOTFOUND: the scene has no replay.
+ * DG_EINVAL: they differ. DG_EUNSUPPORTED: they differ, but the recording is from a release whose results have other
+ * last bits, so its hashes cannot be checked; it plays on as usual. DG_ENOTFOUND: the scene has no replay.
  */
 DG_API dg_status dg_replay_check(dg_scene *scene);
 

@@ -2,6 +2,8 @@
 #ifndef DG_BASE_COMMON_H
 #define DG_BASE_COMMON_H
 
+#include "base/float_mode.h"
+
 #include <depsgraph/base.h>
 
 #include <string.h>

@@ -59,6 +59,7 @@ static void lock_soon(dg__workers *workers)
 
 static void help(void *argument)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     helper *self = argument;
     dg__workers *workers = self->workers;
     for (uint32_t seen = 0;;) {

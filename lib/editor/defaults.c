@@ -84,6 +84,7 @@ static bool value_is_default(const dg_scene *scene, const dg__place *place)
 
 dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bool *is_default)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__place place;
     DG__REQUIRE(scene, path);
     DG__REQUIRE(scene, is_default);

@@ -224,6 +224,7 @@ static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, co
 
 dg_status dg_object_set_parent_keep_world(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg_item found;
     DG__TRY(dg__check_object(scene, child));
     if (parent.index != 0 || parent.serial != 0)

@@ -146,6 +146,4 @@ void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size
     for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         if (channel->offset >= offset && channel->offset < offset + bytes)
             dg__reads_firm(reads, channel->node);
-    if (evaluated->is_posed && offset < sizeof(dg__transform))
-        dg__reads_firm(reads, evaluated->mixer_node);
 }

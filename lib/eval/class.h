@@ -120,7 +120,9 @@ typedef struct dg__class {
      * already. */
     void (*release)(dg__eval *eval, dg__evaluated *evaluated);
     /* Set if its settings start with a dg__transform, and it can take a local matrix in their place from its mixer. */
-    dg_matrix *(*posed_matrix)(dg__evaluated *evaluated);
+    bool can_be_posed;
+    /* Optional. Another node that works it out too, so that its own may sleep; or 0. For those who explain. */
+    uint32_t (*stand_in)(const dg__eval *eval, const dg__evaluated *evaluated);
     /* Set if constraints can own or target it. */
     const struct dg__spaces *spaces;
 } dg__class;

@@ -62,12 +62,23 @@ typedef struct dg__object_extension {
     dg__evaluated *(*find_bone)(dg__eval *eval, const dg__evaluated *object, const char *name);
 } dg__object_extension;
 
+/* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */
+typedef struct dg__source {
+    uint32_t node;
+    const void *value;
+} dg__source;
+
 /* What the evaluating side needs of the layer that plays clips. */
 typedef struct dg__mixing {
     /* The caller has written to a target's settings. */
     void (*follow_edit)(dg__eval *eval, dg__evaluated *target);
     /* Frees the target's mixer. Its targets get new ones from the next call of `regroup`. */
     void (*dissolve)(dg__eval *eval, const dg__evaluated *target);
+    /*
+     * For a posed target that is no object: its local matrix, which lasts until the target is reshaped. The node
+     * follows the mixer and is shared by all its targets, so while they all sleep the mixer has just one node to wake.
+     */
+    dg__source (*local_matrix)(const dg__eval *eval, const dg__evaluated *target);
     /* Once all else is bound. */
     dg_status (*regroup)(dg__eval *eval);
     void (*destroy)(dg__eval *eval);
@@ -193,12 +204,6 @@ void dg__eval_free_queues(dg__eval *eval);
  * gone. */
 dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
 void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
-
-/* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */
-typedef struct dg__source {
-    uint32_t node;
-    const void *value;
-} dg__source;
 
 /* The state of an evaluated copy in a stack starts with one of these. */
 typedef struct dg__matrix_stage {

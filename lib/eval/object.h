@@ -124,13 +124,6 @@ typedef struct dg__object_state {
 
 extern const dg__object_extras dg__no_extras;
 
-/* What the pose's extension shows: an array of these. The instancer's shows an array of dg__instance. */
-typedef struct dg__posed_bone {
-    dg_matrix matrix;
-    dg_vec3 tail;
-    const char *name;
-} dg__posed_bone;
-
 enum { DG__WORLD_SPACE, DG__LOCAL_SPACE, DG__POSE_SPACE, DG__LOCAL_WITH_PARENT_SPACE };
 
 /* How constraints and drivers see something that has a transform. */

@@ -42,6 +42,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
 
 static void serve(void *argument)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg_evaluator *evaluator = argument;
     dg__publisher *publisher = evaluator->scene->publisher;
     uv_mutex_lock(&evaluator->lock);

@@ -12,6 +12,7 @@ typedef struct dg__deformation {
     float *weights;                   /* one a target */
     const dg__influences *influences; /* borrowed */
     dg__joint_matrix *matrices;       /* at least the influences' joint_count */
+    bool is_mirrored; /* the matrices undo a mirroring of the mesh's object, and so turn the mesh inside out */
 } dg__deformation;
 
 /* For each joint, the box around the vertices that it has a hold on. A buffer. */

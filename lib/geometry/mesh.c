@@ -37,6 +37,35 @@ static void finish_mesh(void *data)
     dg__buffer_release(mesh->unpainted);
 }
 
+dg__topology *dg__topology_flipped(const dg__context *context, const dg__topology *from)
+{
+    dg__topology *made = dg__topology_new(context, from->vertex_count, from->face_count, from->corner_count);
+    if (made == NULL)
+        return NULL;
+    uint32_t *corners = dg__buffer_new(context->heap, from->corner_count * sizeof *corners);
+    float *uvs = from->uvs != NULL ? dg__buffer_new(context->heap, dg__buffer_bytes(from->uvs)) : NULL;
+    made->corners = corners;
+    made->uvs = uvs;
+    made->face_starts = dg__buffer_retain(from->face_starts);
+    made->loose_edges = dg__buffer_retain(from->loose_edges);
+    made->material_indices = dg__buffer_retain(from->material_indices);
+    made->smooth = dg__buffer_retain(from->smooth);
+    if (corners == NULL || (from->uvs != NULL && uvs == NULL)) {
+        dg__buffer_release(made);
+        return NULL;
+    }
+    for (uint32_t face = 0; face < from->face_count; face++) {
+        size_t first = from->face_starts[face], end = from->face_starts[face + 1];
+        for (size_t corner = first; corner < end; corner++) {
+            size_t source = corner == first ? first : first + end - corner;
+            corners[corner] = from->corners[source];
+            if (uvs != NULL)
+                memcpy(uvs + 2 * corner, from->uvs + 2 * source, 2 * sizeof *uvs);
+        }
+    }
+    return made;
+}
+
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)
 {
     dg__mesh *mesh = dg__buffer_new_record(context->heap, sizeof *mesh, finish_mesh);

@@ -75,6 +75,8 @@ static inline bool dg__fits_limit(const dg__context *context, uint64_t vertices,
 
 /* With a new version, and no arrays yet. */
 dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, uint32_t faces, uint32_t corners);
+/* With a new version, and every face reversed about its first corner. */
+dg__topology *dg__topology_flipped(const dg__context *context, const dg__topology *from);
 /* Shares all that `like` holds, with its id and versions. If `like` is NULL it holds nothing yet. */
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like);
 /* Zero-filled. */

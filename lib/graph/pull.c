@@ -17,6 +17,7 @@ static uint32_t current_stamp(dg_graph *graph)
 
 dg_status dg__node_pull(dg_graph *graph, uint32_t node)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     if (graph->nodes[node].kind == graph->sweeper.kind)
         dg__node_set_pinned(graph, node, true);
     DG__TRY(dg__graph_prepare(graph));

@@ -295,6 +295,7 @@ dg_status dg__graph_prepare(dg_graph *graph)
 
 dg_status dg_graph_evaluate(dg_graph *graph)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     if (graph == NULL)
         return DG_EINVAL;
     if (graph->running)

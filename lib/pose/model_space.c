@@ -59,7 +59,8 @@ static bool is_left_out(const dg_call *call, const dg__model_space *space, uint3
     return false;
 }
 
-static void fill_palette(const dg_call *call, const dg__model_space *space, dg__joint_matrix *palette,
+/* Says whether the owner is mirrored. */
+static bool fill_palette(const dg_call *call, const dg__model_space *space, dg__joint_matrix *palette,
                          dg_matrix *models, const dg_matrix **locals)
 {
     const dg__eval *eval = call->eval;
@@ -78,29 +79,31 @@ static void fill_palette(const dg_call *call, const dg__model_space *space, dg__
     DG__PICK_KERNEL(eval->avx2, dg__chain_matrices)(models, parents, locals, top + 1, layout->step_count);
     DG__PICK_KERNEL(eval->avx2, dg__fill_palette)
     (palette, models, dg__layout_joint_steps(layout), dg__layout_inverse_binds(layout), layout->joint_count);
+    return !is_square && dg__determinant(&models[top - 1]) < 0;
 }
 
 dg_status dg__model_space_palette(const dg_call *call, const dg__model_space *space, dg__joint_matrix *palette,
-                                  bool *is_whole)
+                                  dg__palette_notes *notes)
 {
     const dg__skeleton_layout *layout = space->layout;
     if (layout->step_count <= STEPS_ON_STACK) {
         _Alignas(64) dg_matrix models[STEPS_ON_STACK];
         const dg_matrix *locals[STEPS_ON_STACK];
-        fill_palette(call, space, palette, models, locals);
+        notes->is_mirrored = fill_palette(call, space, palette, models, locals);
     } else {
         dg_matrix *models =
             dg__buffer_new(call->eval->heap, layout->step_count * (sizeof *models + sizeof(dg_matrix *)));
         if (models == NULL)
             return DG_ENOMEM;
-        fill_palette(call, space, palette, models, (const dg_matrix **)(models + layout->step_count));
+        notes->is_mirrored =
+            fill_palette(call, space, palette, models, (const dg_matrix **)(models + layout->step_count));
         dg__buffer_release(models);
     }
-    *is_whole = true;
+    notes->is_whole = true;
     for (uint32_t i = 0; dg__node_has_cut_input(call->eval->graph, call->node) && i < layout->joint_count; i++) {
         if (is_left_out(call, space, dg__layout_joint_steps(layout)[i])) {
             dg__matrix_to_column_major(&dg__identity, palette[i].column_major);
-            *is_whole = false;
+            notes->is_whole = false;
         }
     }
     return DG_OK;

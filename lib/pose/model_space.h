@@ -33,9 +33,13 @@ uint32_t dg__model_space_joint_count(const dg__model_space *space);
 /* Asks ahead for what dg__model_space_palette reads: first for where the matrices are, and later for `matrices`. */
 void dg__model_space_fetch(const dg__eval *eval, const dg__model_space *space, bool matrices);
 
-/* For the kernel: a matrix for each joint. One that is left out to break a cycle is the identity, and clears
- * `*is_whole`. */
+typedef struct dg__palette_notes {
+    bool is_whole;    /* no joint was left out to break a cycle, which makes it the identity */
+    bool is_mirrored; /* the owner is, in the ancestor's space */
+} dg__palette_notes;
+
+/* For the kernel: a matrix for each joint. */
 dg_status dg__model_space_palette(const dg_call *call, const dg__model_space *space, dg__joint_matrix *palette,
-                                  bool *is_whole);
+                                  dg__palette_notes *notes);
 
 #endif

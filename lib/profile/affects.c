@@ -44,8 +44,10 @@ static dg_status select_rebound(dg__selection *set, const dg__evaluated *edited)
         dg__node_owner(eval, node, &object, &item);
         const dg__evaluated *evaluated =
             object != 0 ? dg__evaluated_of_object(eval, object) : dg__evaluated_at(eval, item);
-        if (evaluated != NULL && rebound[evaluated->index])
+        if (evaluated != NULL && rebound[evaluated->index]) {
             dg__select(set, node);
+            dg__select(set, dg__stand_in_of(eval, evaluated));
+        }
     }
     dg__array_free(eval->heap, &rebound);
     return DG_OK;

@@ -41,6 +41,15 @@ static dg_status find_cut_off(const dg__profiler *self, uint32_t node, uint32_t 
 static dg_status explain_rest(dg__text *text, const dg__profiler *self, uint32_t node)
 {
     uint16_t flags = self->eval->graph->nodes[node].flags;
+    uint32_t object, item;
+    dg__node_owner(self->eval, node, &object, &item);
+    uint32_t stand_in = item != 0 ? dg__stand_in_of(self->eval, dg__evaluated_at(self->eval, item)) : 0;
+    if ((flags & DG__NODE_ASLEEP) && stand_in != 0) {
+        dg__text_add(text, "not needed. It is worked out as part of ");
+        dg__print_node(text, self->eval, stand_in);
+        dg__text_add(text, ".\n");
+        return DG_OK;
+    }
     if (flags & DG__NODE_ASLEEP) {
         dg__text_add(text, "hidden. Nothing that is shown depends on it.\n");
         return DG_OK;

@@ -73,10 +73,17 @@ static bool select_served(dg__selection *set, uint32_t wanted_object, const dg__
     return found;
 }
 
+uint32_t dg__stand_in_of(const dg__eval *eval, const dg__evaluated *evaluated)
+{
+    const dg__class *class_ = evaluated != NULL ? dg__evaluated_class(evaluated) : NULL;
+    return class_ != NULL && class_->stand_in != NULL ? class_->stand_in(eval, evaluated) : 0;
+}
+
 void dg__select_target(dg__selection *set, const dg__target *target)
 {
     const dg__evaluated *evaluated = target->evaluated;
     bool found = select_served(set, target->object, evaluated, false);
+    dg__select(set, dg__stand_in_of(set->eval, evaluated));
     while (!found && evaluated->entry.owner > DG__ROOT) {
         evaluated = dg__evaluated_owner(set->eval, evaluated);
         found = select_served(set, evaluated->entry.object, evaluated, false);

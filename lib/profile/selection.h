@@ -31,6 +31,8 @@ void dg__selection_free(dg__selection *set);
 void dg__select(dg__selection *set, uint32_t node);
 /* The target's own nodes; if it has none, those of the nearest owner that has, or else of the items that it owns. */
 void dg__select_target(dg__selection *set, const dg__target *target);
+/* See dg__class.stand_in. `evaluated` may be NULL. */
+uint32_t dg__stand_in_of(const dg__eval *eval, const dg__evaluated *evaluated);
 /* Adds the neighbours of one node. */
 void dg__select_neighbours(dg__selection *set, uint32_t node, uint32_t ways);
 /* Adds all within `depth` links of the set; 0 is any number. */

@@ -99,6 +99,7 @@ static dg_status apply_frame(dg__replay *self)
 
 dg_status dg_replay_next_frame(dg_scene *scene, bool *has_frame)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__replay *self;
     DG__REQUIRE(scene, has_frame);
     *has_frame = false;
@@ -128,6 +129,11 @@ dg_status dg_replay_check(dg_scene *scene)
         return dg__explain(scene, DG_ENOMEM);
     if (self->results.sum == self->hash)
         return DG_OK;
+    if (self->has_old_hashes)
+        return DG__REFUSE(self, DG_EUNSUPPORTED,
+                          "%s: its hashes cannot be checked: it was recorded by an earlier release, whose results "
+                          "differ in their last bits",
+                          self->path);
     return DG__REFUSE(self, DG_EINVAL, "%s: frame %llu: the results differ: their hash is %016llx, and was %016llx",
                       self->path, (unsigned long long)self->info.frames, (unsigned long long)self->results.sum,
                       (unsigned long long)self->hash);

@@ -33,7 +33,7 @@ typedef struct dg__replay {
     bool has_file;
     const char *path;
     dg_replay_info info;
-    bool has_failed, has_lost_hash;
+    bool has_failed, has_lost_hash, has_old_hashes;
     dg__results_hash results;
     uint64_t hash; /* of the last frame read */
     dg__bytes frame;

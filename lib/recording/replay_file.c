@@ -101,11 +101,13 @@ dg_status dg__replay_open_file(dg__replay *self)
         return DG_OK;
     DG__TRY(check_sum(self, head + 24, dg__head_check(head)));
     unsigned long long version = dg__load_64(head + 8), limit = dg__load_64(head + 16);
-    if (version != DG__RECORDING_VERSION)
-        return DG__REFUSE(self, DG_EUNSUPPORTED, "it is a recording of version %llu, and this release reads version %d",
-                          version, DG__RECORDING_VERSION);
+    if (version == 0 || version > DG__RECORDING_VERSION)
+        return DG__REFUSE(self, DG_EUNSUPPORTED,
+                          "it is a recording of version %llu, and this release reads up to version %d", version,
+                          DG__RECORDING_VERSION);
     if (limit == 0 || limit > eval->geometry_limit)
         return DG__REFUSE(self, DG_ELIMIT, "it needs a scene with a geometry_limit of %llu", limit);
+    self->has_old_hashes = version != DG__RECORDING_VERSION;
     eval->geometry_limit = (uint32_t)limit;
     self->info.bytes = DG__FILE_HEAD_BYTES;
     return DG_OK;

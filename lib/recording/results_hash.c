@@ -1,5 +1,7 @@
 #include "recording/results_hash.h"
 
+#include "types/armature/pose.h"
+
 #include "geometry/deformation.h"
 #include "recording/wire.h"
 
@@ -56,7 +58,7 @@ static uint64_t hash_content(dg__results_hash *self, const dg__results *results,
     if (record == NULL)
         return 0;
     const dg__mesh *mesh = record->geometry.mesh;
-    const dg__posed_bone *bones = record->shown[DG__POSE_EXTENSION];
+    const dg_matrix *bones = record->shown[DG__POSE_EXTENSION];
     dg__deformation deferred = dg__deformation_of(results, record);
     uint64_t hash = mesh != NULL ? mix_mesh(self, 0, mesh) : 0;
     size_t materials = dg__array_bytes(self->materials) / sizeof *self->materials;
@@ -65,8 +67,10 @@ static uint64_t hash_content(dg__results_hash *self, const dg__results *results,
             dg__mix_number(hash, mesh->materials[i].index < materials ? self->materials[mesh->materials[i].index] : 0);
     hash = mix_instances(self, hash, record->geometry.instances);
     hash = mix_instances(self, hash, record->shown[DG__INSTANCE_EXTENSION]);
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(bones); i++)
-        hash = dg__mix_words(dg__mix_words(hash, &bones[i].matrix, MATRIX_WORDS), &bones[i].tail, 3);
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(bones); i++) {
+        dg_vec3 tail = dg__bone_tail(&dg__skeleton_of_pose(bones)[i], &bones[i]);
+        hash = dg__mix_words(dg__mix_words(hash, &bones[i], MATRIX_WORDS), &tail, 3);
+    }
     return mix_buffer(mix_buffer(hash, deferred.weights), deferred.matrices);
 }
 
@@ -110,6 +114,7 @@ static void update_objects(dg__results_hash *self, const dg_snapshot *snapshot)
 
 dg_status dg__results_hash_update(dg__results_hash *self)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     const dg_snapshot *snapshot = dg_reader_acquire(self->reader);
     if (snapshot->is_repeat)
         return DG_OK;

@@ -6,7 +6,8 @@
 
 #define DG__RECORDING_MAGIC "\211DGREC\r\n"
 
-enum { DG__RECORDING_VERSION = 1, DG__MAGIC_BYTES = 8 };
+/* The versions are laid out alike. They differ in the last bits of the results that their hashes were taken of. */
+enum { DG__RECORDING_VERSION = 2, DG__MAGIC_BYTES = 8 };
 /* Both are rows of 64-bit numbers. */
 enum { DG__FILE_HEAD_BYTES = 32, DG__FRAME_HEAD_BYTES = 32 };
 

@@ -8,6 +8,7 @@ enum { FORMAT_VERSION = 1, MAX_DIGITS = 18 };
 
 dg_status dg_budget_save(dg_scene *scene, const char **text)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__budget *budget;
     DG__REQUIRE(scene, text);
     DG__TRY(dg__budget_of(scene, &budget));
@@ -140,6 +141,7 @@ static dg_status read_profile(dg_scene *scene, dg__budget *budget, span rest, pa
 
 dg_status dg_budget_load(dg_scene *scene, const char *text, size_t size)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__budget *budget;
     DG__REQUIRE(scene, text);
     DG__TRY(dg__budget_of(scene, &budget));

@@ -94,6 +94,7 @@ static dg_status start_lifetime(dg_scene *scene, dg__pool_instance *instance, ui
 
 dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *options, dg_object *root, bool *is_new)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__pool *found;
     dg_spawn_options chosen;
     placement place;

@@ -131,6 +131,7 @@ static dg_status refresh(dg_scene *scene, dg_query query);
 
 static dg_status take_sample(dg_scene *scene, target watched, sample *now)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg_object object = {watched.index, watched.serial};
     dg_query input = {watched.index, watched.serial};
     memset(now, 0, sizeof *now);

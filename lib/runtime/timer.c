@@ -78,6 +78,7 @@ static void sift(timer_set *timers, timer_heap *heap, uint32_t place, uint32_t i
 
 static void schedule(timer_set *timers, uint32_t index, double time)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     static const double longest_short_wait[UNITS] = {[IN_TICKS] = 256, [IN_SECONDS] = 4};
     timer_record *timer = timer_at(timers, index);
     timeline *line = &timers->lines[timer->unit];
@@ -148,6 +149,7 @@ static uint32_t next_due(const timer_set *timers, const timeline *line)
 /* Lists the timers that are due before any fires, so that those which callbacks start wait for the next tick. */
 static uint32_t advance(timer_set *timers, double seconds)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     const double rounding = 1e-3;
     uint32_t count = 0;
     for (int unit = 0; unit < UNITS; unit++) {
@@ -177,6 +179,7 @@ static void fire(dg_scene *scene, timer_set *timers, dg_timer handle)
     if (timer->period == 0) {
         cancel(timers, handle.index);
     } else {
+        DG__USE_DEFAULT_FLOAT_MODE;
         periods = fmin(floor((timers->lines[timer->unit].horizon - timer->time) / timer->period) + 1, UINT32_MAX);
         schedule(timers, handle.index, timer->time + periods * timer->period);
     }
@@ -204,6 +207,7 @@ dg_status dg_scene_tick(dg_scene *scene, double seconds)
 
 dg_status dg_scene_get_clock(dg_scene *scene, dg_clock *clock)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__REQUIRE(scene, clock);
     const timer_set *timers = timers_of(scene);
     dg_clock now = {0};
@@ -224,6 +228,7 @@ static dg_status make_room(dg_scene *scene, timer_set *timers, uint8_t unit, dg_
 
 dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_timer *timer)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg_timer_options chosen;
     DG__REQUIRE(scene, options);
     DG__TRY(
@@ -280,6 +285,7 @@ static double time_left(const timer_set *timers, const timer_record *timer)
 
 dg_status dg_timer_set_paused(dg_scene *scene, dg_timer timer, bool is_paused)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__TRY(check_timer(scene, timer));
     timer_set *timers = timers_of(scene);
     timer_record *record = timer_at(timers, timer.index);
@@ -295,6 +301,7 @@ dg_status dg_timer_set_paused(dg_scene *scene, dg_timer timer, bool is_paused)
 
 dg_status dg_timer_remaining(dg_scene *scene, dg_timer timer, double *remaining)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__REQUIRE(scene, remaining);
     DG__TRY(check_timer(scene, timer));
     *remaining = time_left(timers_of(scene), timer_at(timers_of(scene), timer.index));

@@ -114,6 +114,7 @@ dg_status dg__end(dg_scene *scene, uint32_t mark, dg_status status);
 /* Returns the status of `call`, all of whose edits are made or none. */
 #define DG__RETURN_ATOMICALLY(scene, call)                                                                             \
     do {                                                                                                               \
+        DG__USE_DEFAULT_FLOAT_MODE;                                                                                    \
         uint32_t atomic_mark = dg__begin(scene);                                                                       \
         return dg__end(scene, atomic_mark, call);                                                                      \
     } while (0)

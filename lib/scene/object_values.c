@@ -170,6 +170,7 @@ dg_status dg_object_set_location(dg_scene *scene, dg_object object, dg_vec3 loca
 
 dg_status dg_object_move(dg_scene *scene, dg_object object, dg_vec3 offset)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__TRY(dg__check_object(scene, object));
     dg_vec3 here = dg__vec3(scene->objects[object.index].values.location);
     return set_vector(scene, object, false, pack_vector(dg__add(here, offset)));
@@ -177,6 +178,7 @@ dg_status dg_object_move(dg_scene *scene, dg_object object, dg_vec3 offset)
 
 dg_status dg_object_move_toward(dg_scene *scene, dg_object object, dg_vec3 point, float fraction)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__TRY(dg__check_object(scene, object));
     /* Going from the nearer end is exact at both, and leaves an object that has arrived where it is. */
     dg_vec3 here = dg__vec3(scene->objects[object.index].values.location), way = dg__subtract(point, here);
@@ -308,6 +310,7 @@ dg_status dg_object_location(dg_scene *scene, dg_object object, dg_vec3 *locatio
 
 dg_status dg_object_rotation(dg_scene *scene, dg_object object, dg_quat *rotation)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__REQUIRE(scene, rotation);
     DG__TRY(dg__check_object(scene, object));
     const dg__object *held = &scene->objects[object.index];

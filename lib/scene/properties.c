@@ -116,6 +116,7 @@ static uint32_t count_options(const dg_property_info *row)
 /* `values` are floats, or else int32_t. */
 static dg_status check_numbers(const access *a, const dg_property_info *row, const void *values, uint32_t count)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     bool are_floats = (TYPE_BIT(row->type) & FLOATS) != 0, has_range = dg__property_has_range(row);
     double min = has_range ? row->min : -INFINITY, max = has_range ? row->max : INFINITY;
     const char *field = row == a->row ? "" : row->name, *gap = row == a->row ? "" : ": ";

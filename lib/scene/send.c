@@ -322,6 +322,7 @@ static dg_status cross_directly(dg_scene *scene, dg__update_queue *box)
 
 dg_status dg__scene_cross(dg_scene *scene)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     /* What an evaluator ran out of memory on is older than the rest. */
     dg__update_queue *taken = &scene->boxes[!scene->open_box], *open = open_box(scene);
     if (!dg__update_queue_is_empty(taken))

@@ -2,6 +2,7 @@
 #include "geometry/deformation.h"
 #include "geometry/drawing.h"
 #include "snapshot/reader.h"
+#include "types/armature/pose.h"
 
 static bool holds(const dg_snapshot *snapshot, int which, uint32_t index, uint32_t serial)
 {
@@ -108,6 +109,7 @@ dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object
 
 dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     const dg__object_record *record;
     if (bounds == NULL)
         return DG_EINVAL;
@@ -152,19 +154,22 @@ dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, ui
 {
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
-    const dg__posed_bone *bones = record != NULL ? record->shown[DG__POSE_EXTENSION] : NULL;
+    const dg_matrix *bones = record != NULL ? record->shown[DG__POSE_EXTENSION] : NULL;
     if (bones == NULL)
         return DG_ENOTFOUND;
     if (index >= DG__BUFFER_COUNT(bones))
         return DG_ERANGE;
-    dg_bone_pose found = {.tail = bones[index].tail, .name = bones[index].name};
-    dg__matrix_to_column_major(&bones[index].matrix, found.matrix);
+    DG__USE_DEFAULT_FLOAT_MODE;
+    const dg__rest_bone *rest = &dg__skeleton_of_pose(bones)[index];
+    dg_bone_pose found = {.tail = dg__bone_tail(rest, &bones[index]), .name = rest->name};
+    dg__matrix_to_column_major(&bones[index], found.matrix);
     return dg__write_sized(bone, &found, sizeof found, DG__FIRST_SIZE(dg_bone_pose, name));
 }
 
 dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
                                    dg_mesh_view *view)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
     if (record == NULL)

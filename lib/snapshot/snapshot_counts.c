@@ -6,7 +6,7 @@ uint32_t dg_snapshot_bone_count(const dg_snapshot *snapshot, dg_object object)
     const dg__object_record *record;
     if (dg__snapshot_find(snapshot, object, &record) != DG_OK || record == NULL)
         return 0;
-    const dg__posed_bone *bones = record->shown[DG__POSE_EXTENSION];
+    const dg_matrix *bones = record->shown[DG__POSE_EXTENSION];
     return DG__BUFFER_COUNT(bones);
 }
 

@@ -79,11 +79,11 @@ Test(damaged_recording, refuses_a_later_version)
 {
     tape t = record_briefly();
     dg_scene *scene;
-    dg__store_64(t.bytes + 8, 2);
+    dg__store_64(t.bytes + 8, 3);
     dg__store_64(t.bytes + 24, dg__head_check(t.bytes));
     write_tape(&t, t.bytes, t.length);
     OK(dg_scene_create(NULL, &scene));
-    REFUSED(scene, DG_EUNSUPPORTED, "version 2", dg_replay_start(scene, t.path));
+    REFUSED(scene, DG_EUNSUPPORTED, "version 3", dg_replay_start(scene, t.path));
     dg_scene_destroy(scene);
     drop_tape(&t);
 }

@@ -60,6 +60,7 @@ static dg_status load(dg__io *io, const char *path, const char *bytes, size_t si
 
 dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, path, error);
     char *bytes;
     size_t size;
@@ -73,6 +74,7 @@ dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options
 dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, const char *name,
                                const dg_load_options *options, dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, name, error);
     DG__TRY(dg__io_take_options(&io, bytes, options));
     return load(&io, NULL, bytes, size);

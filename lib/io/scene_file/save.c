@@ -47,6 +47,7 @@ static dg_status write_scene(dg__io *io, uint32_t flags, dg_text_function write,
 dg_status dg_scene_write(dg_scene *scene, dg_text_function write, void *user, const dg_save_options *options,
                          dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, NULL, error);
     uint32_t flags;
     DG__TRY(take_options(&io, write != NULL, options, &flags));
@@ -55,6 +56,7 @@ dg_status dg_scene_write(dg_scene *scene, dg_text_function write, void *user, co
 
 dg_status dg_scene_save(dg_scene *scene, const char *path, const dg_save_options *options, dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, path, error);
     dg__replacement file;
     uint32_t flags;

@@ -50,6 +50,7 @@ static dg_status make_script(dg__io *io, const char *bytes, size_t size, dg_scri
 
 dg_status dg_script_load(const char *path, dg_script **script, dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(NULL, path, error);
     if (path == NULL || script == NULL)
         return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the path or the script is NULL");
@@ -64,6 +65,7 @@ dg_status dg_script_load(const char *path, dg_script **script, dg_io_error **err
 dg_status dg_script_load_memory(const void *bytes, size_t size, const char *name, dg_script **script,
                                 dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(NULL, name, error);
     if (bytes == NULL || script == NULL)
         return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the bytes or the script is NULL");
@@ -78,6 +80,7 @@ uint32_t dg_script_step_count(const dg_script *script)
 dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, const dg_load_options *options,
                           dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, script != NULL ? script->file : NULL, error);
     if (script == NULL || scene == NULL)
         return DG__IO_FAIL(&io, DG_EINVAL, NULL, "the script or the scene is NULL");

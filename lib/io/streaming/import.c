@@ -69,6 +69,7 @@ static dg_status make_plan(dg_import *import, dg__io *io, reading *self)
 
 static void read_on_thread(void *user)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg_import *import = user;
     reading self = {
         .planner = {.plan = &import->plan, .prefix = import->prefix, .is_cancelled = &import->is_cancelled}};
@@ -210,6 +211,7 @@ static dg_status tell_failure(dg__io *io, const dg_io_error *failure)
 
 dg_status dg_import_step(dg_import *import, uint32_t work, dg_io_error **error)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(NULL, import != NULL ? import->name : NULL, error);
     dg__slice slice = {.limit = work};
     if (import == NULL)

@@ -56,7 +56,7 @@ static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t gro
         locals[lane] = &eval->hierarchy.locals[rows[lane]];
     }
     DG__EACH_BIT (lane, 0, mixer->groups[group].bones)
-        locals[lane] = mixer->matrices[group * DG__PACK_SLOTS + lane];
+        locals[lane] = &mixer->matrices[group * DG__PACK_SLOTS + lane];
 }
 
 static void mark_rows(dg__row_marks *marks, const uint32_t rows[DG__PACK_SLOTS], uint32_t changed)
@@ -98,6 +98,10 @@ static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, d
 
 static void fetch_locals(const dg__eval *eval, const dg__mixer *mixer, uint32_t group)
 {
+    if (mixer->groups[group].bones != 0) {
+        dg__fetch(&mixer->matrices[(size_t)group * DG__PACK_SLOTS], DG__PACK_SLOTS * sizeof(dg_matrix));
+        return;
+    }
     dg_matrix *locals[DG__PACK_SLOTS];
     uint32_t rows[DG__PACK_SLOTS];
     find_rows(eval, mixer, group, rows, locals);
@@ -176,6 +180,25 @@ const dg__kernel dg__mixer_kernel = {.name = "clip mixer",
                                      .item_of_slot = subject_of,
                                      .cost_ns = 400,
                                      .run_batch = run_mixers};
+
+static dg_status pass_on(void *user, const dg_batch *batch)
+{
+    (void)user;
+    (void)batch;
+    return DG_OK;
+}
+
+const dg__kernel dg__posed_bones_kernel = {.name = "posed bones",
+                                           .tally = DG__TALLY_ANIMATION,
+                                           .item_of_slot = subject_of,
+                                           .cost_ns = 2,
+                                           .run_batch = pass_on};
+
+static dg__source local_matrix(const dg__eval *eval, const dg__evaluated *target)
+{
+    const dg__mixer *mixer = mixer_at(eval, slot_of(eval, target));
+    return (dg__source){mixer->bones_node, &mixer->matrices[target->mixer_place]};
+}
 
 static void put_rest(const dg__pack *pack, dg__pack_values *rest, uint32_t lane, float floats[DG__MAX_TRACK_WIDTH])
 {
@@ -293,6 +316,7 @@ void dg__mixer_dissolve(dg__eval *eval, uint32_t slot)
             dg__channel_detach(eval, &output->channels[i]);
     for (uint32_t i = 0; i < mixer->player_count; i++)
         dg__mixing_add_waiting(eval, mixer->players[i]);
+    dg__eval_drop_node(eval, &mixer->bones_node);
     dg__eval_drop_node(eval, &mixer->node);
     dg__buffer_release(mixer);
     mixers->slots[slot].next_free = mixers->first_free;
@@ -334,7 +358,8 @@ dg_status dg__mixing_create(dg__eval *eval)
     dg__mixers *mixers = dg__block_new(eval->heap, sizeof *mixers);
     if (mixers == NULL)
         return DG_ENOMEM;
-    mixers->hooks = (dg__mixing){follow_edit, dissolve, dg__mixers_regroup, destroy, false};
+    mixers->hooks = (dg__mixing){follow_edit, dissolve, local_matrix, dg__mixers_regroup, destroy, false};
     eval->mixing = &mixers->hooks;
+    DG__TRY(dg__eval_add_kernel(eval, &dg__posed_bones_kernel));
     return dg__eval_add_kernel(eval, &dg__mixer_kernel);
 }

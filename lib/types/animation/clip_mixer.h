@@ -34,15 +34,16 @@ typedef struct dg__mixer {
     dg__blend blend;
     /* What `blend.rest` follows. The copies of a character share it until one is edited. */
     const dg__interned *rest;
-    uint32_t *targets;    /* items, first the posed. Running reads none of these, nor what lies after them. */
-    uint32_t *objects;    /* for each slot of the groups, or 0 */
-    dg_matrix **matrices; /* by posed target, if any is no object: where its local matrix goes */
+    uint32_t *targets;   /* items, first the posed. Running reads none of these, nor what lies after them. */
+    uint32_t *objects;   /* for each slot of the groups, or 0 */
+    dg_matrix *matrices; /* by posed target, if any is a bone: its local matrix */
     dg__posed_group *groups;
     dg__mixer_output *outputs; /* by slot, after the packs of the groups; those of one target lie together */
     uint32_t *players;         /* items */
     uint32_t target_count, posed_count, output_count, player_count;
     uint32_t node;
-    uint32_t subject; /* the item that the node goes by */
+    uint32_t bones_node; /* with `matrices`: see dg__mixing.local_matrix */
+    uint32_t subject;    /* the item that the node goes by */
 } dg__mixer;
 
 /* A binding of a waiting player, whose target has no mixer. Links count from 1. */
@@ -100,7 +101,7 @@ static inline uint32_t dg__group_count(uint32_t posed_count)
 }
 
 /* clip_mixer.c */
-extern const dg__kernel dg__mixer_kernel;
+extern const dg__kernel dg__mixer_kernel, dg__posed_bones_kernel;
 dg_status dg__mixing_create(dg__eval *eval);
 /* After this, having the player wait cannot fail. */
 dg_status dg__mixing_reserve(dg__eval *eval, const dg__evaluated *player);

@@ -55,7 +55,7 @@ static bool can_pose(const draft *d, uint32_t loose)
 {
     const dg__evaluated *target = target_at(d, loose);
     if (target->is_read || target->channels != NULL ||
-        (target->entry.object == 0 && dg__evaluated_class(target)->posed_matrix == NULL))
+        (target->entry.object == 0 && !dg__evaluated_class(target)->can_be_posed))
         return false;
     EACH_BINDING (each, d, loose)
         if (pack_of(target, each->binding->offset) == DG__TRANSFORM_PACKS)
@@ -193,7 +193,7 @@ static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
     dg__mixer *mixer = dg__buffer_new_record(
         d->eval->heap,
         sizeof *mixer + d->player_count * (sizeof(dg__playhead *) + sizeof *mixer->players) +
-            matrices * sizeof(dg_matrix *) + d->output_count * sizeof *mixer->outputs +
+            matrices * sizeof(dg_matrix) + d->output_count * sizeof *mixer->outputs +
             plan->timeline_count * sizeof(dg__key_cursor) + plan->layer_count * sizeof(dg__active_layer) +
             d->target_count * sizeof *mixer->targets +
             groups * (DG__PACK_SLOTS * sizeof *mixer->objects + sizeof *mixer->groups),
@@ -206,7 +206,7 @@ static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
     mixer->blend.plan = plan;
     mixer->blend.packs = dg__plan_packs(plan);
     mixer->blend.playheads = carve(&room, d->player_count, sizeof(dg__playhead *));
-    mixer->matrices = carve(&room, matrices, sizeof(dg_matrix *));
+    mixer->matrices = carve(&room, matrices, sizeof(dg_matrix));
     mixer->outputs = carve(&room, d->output_count, sizeof *mixer->outputs);
     mixer->blend.cursors = carve(&room, plan->timeline_count, sizeof(dg__key_cursor));
     mixer->blend.layers = carve(&room, plan->layer_count, sizeof(dg__active_layer));
@@ -244,10 +244,8 @@ static bool fill_mixer(const draft *d, dg__mixer *mixer)
         dg__posed_group *group = &mixer->groups[place / DG__PACK_SLOTS];
         group->used |= 1U << place % DG__PACK_SLOTS;
         group->modes[place % DG__PACK_SLOTS] = (uint8_t)dg__rotation_mode_of(target);
-        if ((mixer->objects[place] = target->entry.object) == 0) {
+        if ((mixer->objects[place] = target->entry.object) == 0)
             group->bones |= 1U << place % DG__PACK_SLOTS;
-            mixer->matrices[place] = dg__evaluated_class(target)->posed_matrix(target);
-        }
     }
     if ((mixer->rest = dg__intern(d->eval->heap, &d->eval->interned, rest)) != NULL)
         mixer->blend.rest = (const dg__pack_values *)(mixer->rest + 1);
@@ -268,9 +266,13 @@ static dg_status attach_channels(dg__eval *eval, const dg__mixer *mixer, dg__mix
     return DG_OK;
 }
 
-static dg_status connect(dg__eval *eval, dg__mixer *mixer, uint32_t slot)
+static dg_status connect(dg__eval *eval, dg__mixer *mixer, uint32_t slot, bool has_bones)
 {
     DG__TRY(dg__eval_ensure_node(eval, &dg__mixer_kernel, slot, &mixer->node));
+    if (has_bones) {
+        DG__TRY(dg__eval_ensure_node(eval, &dg__posed_bones_kernel, slot, &mixer->bones_node));
+        DG__TRY(dg__node_set_input(eval->graph, mixer->bones_node, mixer->node));
+    }
     for (uint32_t i = 0; i < mixer->player_count; i++)
         DG__TRY(
             dg__node_link(eval->graph, dg__evaluated_at(eval, mixer->players[i])->node, mixer->node, DG__LINK_FIRM));
@@ -308,7 +310,7 @@ dg_status dg__mixer_make(dg__eval *eval, uint32_t first, uint32_t count, uint32_
         mixers->first_free = mixers->slots[slot].next_free;
     mixers->slots[slot].mixer = mixer;
     mixer->subject = subject;
-    dg_status status = connect(eval, mixer, slot);
+    dg_status status = connect(eval, mixer, slot, d.has_bones);
     if (status != DG_OK)
         dg__mixer_dissolve(eval, slot);
     return status;

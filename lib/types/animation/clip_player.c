@@ -70,6 +70,7 @@ static dg_status play(dg_scene *scene, dg_object object, dg__player_settings set
 
 dg_status dg_object_play(dg_scene *scene, dg_object object, dg_clip clip, uint32_t flags, dg_player *player)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__TRY(dg__check_object(scene, object));
     DG__TRY(dg__check_item_in(scene, dg_clip_item(clip), &dg__clips_list));
     if (flags & ~(uint32_t)DG_PLAY_LOOP)
@@ -120,6 +121,7 @@ static dg_status go_on(dg_scene *scene, dg_player player, dg__player_settings se
 
 dg_status dg_player_set_speed(dg_scene *scene, dg_player player, float speed)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__player_settings settings;
     DG__TRY(open_player(scene, player, speed, &settings));
     settings.speed = speed;
@@ -128,6 +130,7 @@ dg_status dg_player_set_speed(dg_scene *scene, dg_player player, float speed)
 
 dg_status dg_player_set_loop(dg_scene *scene, dg_player player, bool loop)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__player_settings settings;
     DG__TRY(open_player(scene, player, 0, &settings));
     settings.loop = loop;
@@ -136,6 +139,7 @@ dg_status dg_player_set_loop(dg_scene *scene, dg_player player, bool loop)
 
 dg_status dg_player_set_time(dg_scene *scene, dg_player player, float seconds)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__player_settings settings;
     DG__TRY(open_player(scene, player, seconds, &settings));
     return restart(scene, player.index, settings, seconds);
@@ -143,6 +147,7 @@ dg_status dg_player_set_time(dg_scene *scene, dg_player player, float seconds)
 
 dg_status dg_player_time(dg_scene *scene, dg_player player, float *seconds)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     dg__player_settings settings;
     DG__REQUIRE(scene, seconds);
     DG__TRY(open_player(scene, player, 0, &settings));

@@ -104,6 +104,7 @@ static dg_status add_track(dg_scene *scene, dg_item clip, const dg_track_data *d
 
 dg_status dg_clip_add_track(dg_scene *scene, dg_clip clip, const dg_track_data *data, dg_item *track)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     enum { MAX_KEYS = 1 << 27 };
     dg_track_data given;
     dg_item item = dg_clip_item(clip);

@@ -176,8 +176,10 @@ static dg_status run_driver(dg_call *call, bool *changed)
         result = 0;
     }
     float value = (float)result;
+    /* Keys are floats, and a result must round as they did to meet one. A large one, such as a late frame, would
+     * stutter. */
     if (state->shape.spline != NULL || state->shape.modifiers != NULL)
-        value = dg__curve_shape_sample(&state->shape, value, value);
+        value = dg__curve_shape_sample(&state->shape, fabs(result) < 1024 ? value : result, value);
     dg__row_marks outdated;
     dg__row_marks_begin(&outdated, &call->eval->hierarchy, DG__OUTDATED);
     *changed = dg__channel_write(&state->channel, &value, &outdated);

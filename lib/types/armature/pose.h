@@ -3,7 +3,19 @@
 #define DG_TYPES_ARMATURE_POSE_H
 
 #include "eval/object.h"
+#include "geometry/skin_kernel.h"
 #include "types/armature/skeleton.h"
+
+/* What the pose's extension shows is a buffer of the bones' matrices, which ends with a reference to their skeleton. */
+static inline const dg__rest_bone *dg__skeleton_of_pose(const dg_matrix *record)
+{
+    return dg__buffer_at(record, (uint32_t)(dg__buffer_bytes(record) - sizeof(void *)));
+}
+
+static inline dg_vec3 dg__bone_tail(const dg__rest_bone *rest, const dg_matrix *matrix)
+{
+    return dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), rest->length));
+}
 
 /* A whole pose, in its object's space. Each array has `count` bones, in the armature's order. */
 typedef struct dg__pose {
@@ -13,7 +25,7 @@ typedef struct dg__pose {
      * of the armature: retain it to key a cache by its address.
      */
     const dg__rest_bone *rest;
-    const dg__posed_bone *posed;
+    const dg_matrix *posed;
     dg__evaluated *const *bones;
 } dg__pose;
 
@@ -22,6 +34,11 @@ typedef struct dg__pose {
  * The read may be left out to break a cycle.
  */
 void dg__reads_pose(dg_reads *reads, dg__evaluated *object);
+/* pose_kernel.c. For each of `count` bones, the matrix that takes the armature's space from rest to the pose. */
+DG__DECLARE_KERNEL(void, dg__fill_bone_palette,
+                   (dg__joint_matrix * palette, const dg__pose *pose, const uint32_t *bones, uint32_t count));
+/* Asks ahead for what the next reads, if the object still has that skeleton. */
+void dg__fetch_pose(const dg__evaluated *object, const dg__rest_bone *skeleton);
 /* For the kernel. False if `object` is NULL or no armature, or if the read was left out. */
 bool dg__call_pose(const dg_call *call, const dg__evaluated *object, dg__pose *pose);
 

@@ -18,18 +18,34 @@ static dg_matrix local_matrix(const dg__evaluated *pose_bone)
 {
     const dg__transform *transform = pose_bone->settings;
     bool is_connected = dg__bone_state_of(pose_bone)->rest->options.use_connect;
+    if (dg__bone_state_of(pose_bone)->posed != NULL) {
+        dg_matrix local = *dg__bone_state_of(pose_bone)->posed;
+        if (is_connected)
+            dg__set_column(&local, 3, (dg_vec3){0, 0, 0});
+        return local;
+    }
     return dg__matrix_compose(is_connected ? (dg_vec3){0, 0, 0} : dg__vec3(transform->location),
                               dg__quat_of_mode(dg__transform_rotation(transform), transform->rotation_mode),
                               dg__vec3(transform->scale));
 }
 
-DG__INLINE dg_matrix unconstrained(const dg__evaluated *bone)
+DG__INLINE dg_matrix hung_on(const dg__evaluated *bone, const dg_matrix *above)
 {
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (state->is_unposed && state->rest->is_plain)
-        return dg__matrix_multiply(state->above, &state->rest->offset);
+        return dg__matrix_multiply(above, &state->rest->offset);
     dg_matrix local = state->is_unposed ? dg__identity : local_matrix(bone);
-    return dg__bone_local_to_pose(state->rest, state->above, &local);
+    return dg__bone_local_to_pose(state->rest, above, &local);
+}
+
+DG__INLINE dg_matrix unconstrained(const dg__evaluated *bone)
+{
+    return hung_on(bone, dg__bone_state_of(bone)->above);
+}
+
+dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_matrix *above)
+{
+    return hung_on(pose_bone, above);
 }
 
 /* Whole rows: a processor stalls on reading one that was just written float by float. */
@@ -158,14 +174,25 @@ static uint32_t placing_node(const dg__evaluated *bone)
     return ik != NULL && ik->unsolved_node != 0 ? ik->unsolved_node : bone->node;
 }
 
+static bool has_transform_channels(const dg__evaluated *bone)
+{
+    for (const dg__channel *channel = bone->channels; channel != NULL; channel = channel->next)
+        if (channel->offset < sizeof(dg__transform))
+            return true;
+    return false;
+}
+
 /* Most bones of a production rig are, so their settings need not even be read. */
 static bool is_unposed(const dg__evaluated *bone)
 {
     static const dg__transform unposed = DG__TRANSFORM_DEFAULTS(DG__QUATERNION);
-    for (const dg__channel *channel = bone->channels; channel != NULL; channel = channel->next)
-        if (channel->offset < sizeof unposed)
-            return false;
-    return dg__same_bits(bone->settings, &unposed, offsetof(dg__transform, rotation_mode));
+    return !bone->is_posed && !has_transform_channels(bone) &&
+           dg__same_bits(bone->settings, &unposed, offsetof(dg__transform, rotation_mode));
+}
+
+static uint32_t stand_in(const dg__eval *eval, const dg__evaluated *bone)
+{
+    return dg__bone_state_of(bone)->is_free ? dg__rig_of(dg__evaluated_owner(eval, bone))->node : 0;
 }
 
 void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone)
@@ -175,6 +202,8 @@ void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone)
     dg__node_tag(eval->graph, state->base_node != 0 ? state->base_node : placing_node(pose_bone));
     if (state->bendy != NULL && state->bendy->node != 0)
         dg__node_tag(eval->graph, state->bendy->node);
+    if (state->is_free)
+        dg__node_tag(eval->graph, stand_in(eval, pose_bone));
     if (state->roll_node != 0)
         dg__node_tag(eval->graph, state->roll_node);
 }
@@ -217,8 +246,12 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone)
     }
     dg__source above = parent_source(state);
     state->above = above.value;
+    dg__source posed = pose_bone->is_posed ? eval->mixing->local_matrix(eval, pose_bone) : (dg__source){0};
+    state->posed = posed.value;
+    state->is_free = !has_stack && state->ik == NULL && !has_transform_channels(pose_bone);
     dg_reads reads = dg__reads_begin(eval, pose_bone);
     dg__reads_firm(&reads, above.node);
+    dg__reads_firm(&reads, posed.node);
     dg__reads_channels_in(&reads, pose_bone, 0, offsetof(dg__pose_bone_settings, bend));
     if (has_stack)
         declare_space(&reads, dg__evaluated_owner(eval, pose_bone));
@@ -273,4 +306,6 @@ const dg__class dg__pose_bone_class = {
     .build_relations = build_relations,
     .tag_values = tag_values,
     .release = release,
+    .can_be_posed = true,
+    .stand_in = stand_in,
     .spaces = &dg__bone_spaces};

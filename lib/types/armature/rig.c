@@ -10,6 +10,8 @@ static void finish_rig(void *data)
     dg__rig *rig = data;
     dg__buffer_release(rig->skeleton);
     dg__buffer_release(rig->bones);
+    dg__buffer_release(rig->steps);
+    dg__spares_release(&rig->spares);
 }
 
 static bool same_names(const dg__rest_bone *a, const dg__rest_bone *b)
@@ -28,20 +30,29 @@ static dg_status take_skeleton(dg__eval *eval, dg__evaluated *object, const dg__
 {
     dg__rig *rig = dg__rig_of(object);
     uint32_t count = DG__BUFFER_COUNT(skeleton), index = 0;
+    if (count != DG__BUFFER_COUNT(rig->steps)) {
+        dg__buffer_assign(&rig->steps, NULL);
+        if (count != 0 && (rig->steps = dg__buffer_new_record(eval->heap, count * sizeof *rig->steps, NULL)) == NULL)
+            return DG_ENOMEM;
+    }
     if (count != DG__BUFFER_COUNT(rig->bones))
         DG__TRY(dg__buffer_replace(eval->heap, &rig->bones, NULL, count * sizeof(void *)));
     DG__EACH_EVALUATED (bone, eval, object, &dg__pose_bones_list)
         rig->bones[index++] = bone;
+    rig->lacks_parents = false;
     for (uint32_t i = 0; i < count; i++) {
         dg__bone_state *state = dg__bone_state_of(rig->bones[i]);
         const dg__rest_bone *old = state->rest, *rest = &skeleton[i];
         if (old != NULL && old != rest && !dg__same_bits(old, rest, offsetof(dg__rest_bone, inverse)))
             dg__pose_bone_tag(eval, rig->bones[i]);
         state->rest = rest;
+        rig->lacks_parents |= rest->missing_parent != NULL;
         state->parent = rest->parent != 0 ? rig->bones[rest->parent - 1] : NULL;
     }
-    if (skeleton != rig->skeleton)
+    if (skeleton != rig->skeleton) {
         dg__node_tag(eval->graph, rig->node);
+        dg__spares_release(&rig->spares);
+    }
     if (!same_names(skeleton, rig->skeleton))
         dg__evaluated_notify(eval, object);
     dg__buffer_assign(&rig->skeleton, skeleton);
@@ -59,8 +70,15 @@ static dg_status link_bones(dg__eval *eval, dg__evaluated *object)
         DG__TRY(dg__pose_bone_link(eval, rig->bones[i]));
     DG__TRY(dg__bendy_build_relations(eval, object));
     dg_reads reads = dg__reads_begin(eval, object);
-    for (uint32_t i = 0; i < count; i++)
-        dg__reads_firm(&reads, rig->bones[i]->node);
+    for (uint32_t i = 0; i < count; i++) {
+        const dg__bone_state *state = dg__bone_state_of(rig->bones[i]);
+        dg__pose_step step = {state->is_free ? state->posed : NULL, state->is_free ? NULL : &state->place.matrix};
+        if (dg__store(&rig->steps[i], &step, sizeof step))
+            dg__node_tag(eval->graph, rig->node);
+        dg__reads_firm(&reads, !state->is_free      ? rig->bones[i]->node
+                               : step.posed != NULL ? rig->bones[i]->mixer_node
+                                                    : 0);
+    }
     return dg__reads_end(&reads, rig->node);
 }
 

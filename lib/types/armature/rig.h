@@ -1,10 +1,14 @@
 /*
  * The nodes of one armature object. A bone is one node, below its parent's. With constraints it is a base, the stack,
- * and a node that takes the result back to the armature's space. One more node gathers the whole pose.
+ * and a node that takes the result back to the armature's space. One more node makes the whole pose. That one works out
+ * the *free* bones itself: those with no constraints, no IK and no channels. Their own nodes sleep unless something
+ * reads them.
  */
 #ifndef DG_TYPES_ARMATURE_RIG_H
 #define DG_TYPES_ARMATURE_RIG_H
 
+#include "base/lanes.h"
+#include "base/spares.h"
 #include "types/armature/ik_freedom.h"
 #include "types/armature/pose.h"
 
@@ -24,30 +28,41 @@ typedef struct dg__bone_place {
 typedef struct dg__bone_state {
     const dg__rest_bone *rest;    /* in the rig's skeleton */
     const dg_matrix *above;       /* the matrix that it hangs on, or the identity */
+    const dg_matrix *posed;       /* its local matrix, if a mixer makes that */
     struct dg__ik_bone *ik;       /* NULL unless it is in an IK chain */
     struct dg__bendy_bone *bendy; /* NULL unless it has several segments */
     uint32_t base_node;
     uint32_t roll_node; /* changes with its settings, once a bendy bone has taken its end roll */
     dg__bone_place place;
-    bool is_unposed;  /* its transform is the default, and no channel writes to it */
+    bool is_unposed; /* its transform is the default, and no channel writes to it */
+    bool is_free;
     bool has_new_aim; /* one of its IK constraints changed since the object was bound */
     dg__evaluated *parent;
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
 } dg__bone_state;
 
+/* Where the pose's node finds a bone. With neither, it is a free bone that has only its settings. */
+typedef struct dg__pose_step {
+    const dg_matrix *posed;
+    const dg_matrix *placed;
+} dg__pose_step;
+
 /* An object's state in the slot DG__POSE_EXTENSION. Once made, it lasts as long as the object. */
 typedef struct dg__rig {
     uint32_t node;
+    bool lacks_parents;
     const dg__rest_bone *skeleton; /* NULL while the object is no armature */
     dg__evaluated **bones;         /* a buffer, in the skeleton's order */
-    uint32_t space_node;           /* works out `to_armature`, once any bone has constraints */
-    dg_matrix to_armature;         /* from the world */
+    dg__pose_step *steps;          /* likewise */
+    dg__spares spares;
+    uint32_t space_node;   /* works out `to_armature`, once any bone has constraints */
+    dg_matrix to_armature; /* from the world */
 } dg__rig;
 
 static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const dg_matrix *matrix)
 {
-    return (dg__bone_place){*matrix, dg__add(dg__column(matrix, 3), dg__scale(dg__column(matrix, 1), rest->length))};
+    return (dg__bone_place){*matrix, dg__bone_tail(rest, matrix)};
 }
 
 static inline dg__bone_state *dg__bone_state_of(const dg__evaluated *pose_bone)
@@ -59,12 +74,6 @@ static inline dg__bone_state *dg__bone_state_of(const dg__evaluated *pose_bone)
 static inline const dg__evaluated *dg__resting_bone_of(const dg__eval *eval, const dg__evaluated *pose_bone)
 {
     return dg__evaluated_of(eval, ((const dg__pose_bone_settings *)pose_bone->settings)->bone);
-}
-
-static inline void dg__bone_prefetch_place(const dg__evaluated *pose_bone)
-{
-    dg__fetch_line(&dg__bone_state_of(pose_bone)->place);
-    dg__fetch_line(&dg__bone_state_of(pose_bone)->place.tail.z);
 }
 
 static inline dg__rig *dg__rig_of(const dg__evaluated *object)
@@ -86,11 +95,16 @@ dg__evaluated *dg__rig_find(dg__eval *eval, const dg__evaluated *object, const c
 /* pose.c */
 extern const dg__kernel dg__pose_kernel;
 
+/* pose_kernel.c. Writes the matrix of every bone. */
+DG__DECLARE_KERNEL(void, dg__place_bones, (const dg__rig *rig, dg_matrix *matrices));
+
 /* pose_bone.c */
 extern const dg__class dg__pose_bone_class;
 extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__constrained_bone_kernel;
 /* Links the nodes of a bone that has its `rest` and `parent`. */
 dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone);
+/* Its matrix before constraints, if its parent's is `above`. */
+dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_matrix *above);
 /* Has it worked out anew. */
 void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone);
 

@@ -121,6 +121,29 @@ static void hang_bone(dg__rest_bone *skeleton, dg__rest_bone *bone)
         dg__set_column(&bone->offset, 3, (dg_vec3){0, parent->length, 0});
 }
 
+static void measure_depth(dg__rest_bone *skeleton, uint32_t index)
+{
+    uint32_t depth = 0, at = index + 1;
+    for (; at != 0 && skeleton[at - 1].depth == 0; at = skeleton[at - 1].parent)
+        depth++;
+    depth += at != 0 ? skeleton[at - 1].depth : 0;
+    for (at = index + 1; at != 0 && skeleton[at - 1].depth == 0; at = skeleton[at - 1].parent)
+        skeleton[at - 1].depth = depth--;
+}
+
+/* A counting sort. In this order a bone seldom waits for the one just before it. `starts` has room for `count` + 1. */
+static void order_bones(dg__rest_bone *skeleton, uint32_t count, uint32_t *starts)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        measure_depth(skeleton, i);
+        starts[skeleton[i].depth]++;
+    }
+    for (uint32_t depth = 1; depth < count; depth++)
+        starts[depth] += starts[depth - 1];
+    for (uint32_t i = 0; i < count; i++)
+        skeleton[starts[skeleton[i].depth - 1]++].in_order = i;
+}
+
 dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, uint32_t reasons)
 {
     (void)reasons;
@@ -131,7 +154,9 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
     builder b = {.skeleton = dg__buffer_new_record(eval->heap, count * sizeof *b.skeleton, finish_skeleton),
                  .settings = dg__buffer_new(eval->heap, count * sizeof(void *)),
                  .names = state->names};
-    dg_status status = b.skeleton != NULL && b.settings != NULL ? list_bones(eval, armature, &b) : DG_ENOMEM;
+    uint32_t *starts = dg__buffer_new_record(eval->heap, (count + 1) * sizeof *starts, NULL);
+    dg_status status =
+        b.skeleton != NULL && b.settings != NULL && starts != NULL ? list_bones(eval, armature, &b) : DG_ENOMEM;
     if (status == DG_OK) {
         for (uint32_t i = 0; i < count; i++)
             place_bone(&b, i);
@@ -139,6 +164,7 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
             hang_bone(b.skeleton, &b.skeleton[i]);
             find_handles(&b, i);
         }
+        order_bones(b.skeleton, count, starts);
         if (state->skeleton == NULL || !dg__buffer_equal(state->skeleton, b.skeleton))
             dg__buffer_assign(&state->skeleton, b.skeleton);
     }
@@ -146,6 +172,7 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
     if (b.names.count != 0)
         memset(b.names.entries, 0, b.names.capacity * sizeof *b.names.entries);
     state->names.count = 0;
+    dg__buffer_release(starts);
     dg__buffer_release(b.settings);
     dg__buffer_release(b.skeleton);
     return status;

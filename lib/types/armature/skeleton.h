@@ -43,7 +43,9 @@ typedef struct dg__rest_bone {
     dg_matrix inverse; /* of `matrix` */
     const char *name;  /* NULL if it has none */
     const char *missing_parent;
-    uint32_t parent; /* its index plus 1, or 0 */
+    uint32_t parent;   /* its index plus 1, or 0 */
+    uint32_t depth;    /* 1 for a root */
+    uint32_t in_order; /* the bone that has this place when they are sorted by depth */
     bool use_deform, lacks_handle;
     dg__bendy_options bendy;
     uint32_t handles[2]; /* the bones that steer its ends, as `parent` */

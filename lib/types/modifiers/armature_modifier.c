@@ -1,4 +1,5 @@
 /* ARMATURE: each vertex group follows the bone of its name. */
+#include "base/lanes_matrix.h"
 #include "types/armature/bendy.h"
 #include "types/armature/dual_quat.h"
 #include "types/armature/pose.h"
@@ -199,11 +200,11 @@ static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg
     const dg__eval *eval = call->eval;
     dg_item object = settings_of(modifier)->object;
     dg__joint_matrix armature;
-    bool is_placed = false;
+    dg__palette_notes notes = {0};
     found->pairs = NULL;
     if (!dg__is_none(object))
-        DG__TRY(dg__model_space_palette(call, *dg__model_space_of(modifier), &armature, &is_placed));
-    if (!is_placed || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
+        DG__TRY(dg__model_space_palette(call, *dg__model_space_of(modifier), &armature, &notes));
+    if (!notes.is_whole || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
         return DG_OK;
     DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
     binding *pairs = *cache;
@@ -222,12 +223,12 @@ typedef struct joint_pose {
 } joint_pose;
 
 /* Segments that are left out to break a cycle move as their bone does. */
-static joint_pose joint_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
+DG__INLINE joint_pose joint_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
 {
     const dg__rest_bone *rest = &found->pose.rest[bone];
     const dg__bendy_bone *bendy = joints_of(rest) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
     return bendy != NULL ? (joint_pose){&bendy->joints[joint].posed, &bendy->joints[joint].inverse}
-                         : (joint_pose){&found->pose.posed[bone].matrix, &rest->inverse};
+                         : (joint_pose){&found->pose.posed[bone], &rest->inverse};
 }
 
 /* Writes the matrix that takes a vertex into a joint's space at rest, through its pose, and then through `after`. */
@@ -238,6 +239,24 @@ static void carry_through(const rig *found, joint_pose joint, const dg_matrix *a
     dg__matrix_to_column_major(&whole, matrix->column_major);
 }
 
+static void fetch(const dg__eval *eval, const dg__evaluated *modifier, const void *cache, uint32_t step)
+{
+    const dg__evaluated *object = dg__evaluated_of(eval, settings_of(modifier)->object);
+    const binding *pairs = cache;
+    if (object == NULL || pairs == NULL)
+        return;
+    if (step == 0) {
+        dg__fetch(pairs, sizeof *pairs);
+        dg__fetch(object, sizeof *object + sizeof(dg__object_state));
+    } else if (step == 1) {
+        dg__fetch(dg__extras_of(object), sizeof(dg__object_extras));
+        dg__fetch_buffer(pairs->bones, 4 * (size_t)DG__CACHE_LINE);
+        dg__fetch_line(pairs->influences);
+    } else {
+        dg__fetch_pose(object, pairs->skeleton);
+    }
+}
+
 static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation)
 {
@@ -246,10 +265,24 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     if (found.pairs == NULL)
         return DG_OK;
     DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.influences, found.pairs->joint_count + 1));
-    for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
+    /* A mesh mostly lies square in its armature's space. */
+    bool is_square = dg__same_bits(&found.back, &dg__identity, sizeof dg__identity);
+    dg__joint_matrix *matrix = deformation->matrices + 1;
+    if (is_square && found.pairs->joint_count == DG__BUFFER_COUNT(found.pairs->bones)) {
+        DG__PICK_KERNEL(call->eval->avx2, dg__fill_bone_palette)
+        (matrix, &found.pose, found.pairs->bones, found.pairs->joint_count);
+        return DG_OK;
+    }
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(found.pairs->bones); i < count; i++) {
         uint32_t bone = found.pairs->bones[i];
-        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++)
-            carry_through(&found, joint_of(call, &found, bone, k), &found.back, &deformation->matrices[joint++]);
+        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, matrix++) {
+            joint_pose joint = joint_of(call, &found, bone, k);
+            if (is_square)
+                dg__rows_store_columns(matrix->column_major,
+                                       dg__rows_multiply(dg__rows_load(joint.posed), joint.inverse));
+            else
+                carry_through(&found, joint, &found.back, matrix);
+        }
     }
     return DG_OK;
 }
@@ -311,6 +344,7 @@ dg_status dg__add_armature_modifier(dg_scene *scene)
                                             .step = DG__SKIN_STEP,
                                             .must_run_here = preserves_volume,
                                             .declare = declare,
+                                            .fetch = fetch,
                                             .describe = describe};
     static const dg_type_info info = {.size = sizeof info,
                                       .flags = DG_MODIFIER_MASKED,

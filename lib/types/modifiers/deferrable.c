@@ -77,6 +77,36 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
     dg__reads_firm(reads, ((const dg__modifier_state *)dg__evaluated_state(modifier))->stage.before.node);
 }
 
+/* The cache of a modifier whose deformation is mirrored. */
+typedef struct flipped_faces {
+    const dg__topology *source, *flipped;
+} flipped_faces;
+
+static void finish_flipped(void *data)
+{
+    const flipped_faces *held = data;
+    dg__buffer_release(held->source);
+    dg__buffer_release(held->flipped);
+}
+
+/* A renderer takes the object for a mirrored one, so in its own space the faces must still turn outward. */
+static dg_status flip_faces(dg_call *call, const dg__context *context)
+{
+    flipped_faces **cache = (flipped_faces **)dg__modifier_cache(call);
+    dg__mesh *made = dg__modifier_run_of(call)->made;
+    if (*cache == NULL && (*cache = dg__buffer_new_record(context->heap, sizeof **cache, finish_flipped)) == NULL)
+        return DG_ENOMEM;
+    if ((*cache)->source != made->topology) {
+        const dg__topology *flipped = dg__topology_flipped(context, made->topology);
+        if (flipped == NULL)
+            return DG_ENOMEM;
+        finish_flipped(*cache);
+        **cache = (flipped_faces){dg__buffer_retain(made->topology), flipped};
+    }
+    dg__buffer_assign(&made->topology, (*cache)->flipped);
+    return DG_OK;
+}
+
 static dg_status apply(dg_call *call, const dg__deformation *deformation)
 {
     const dg__mesh *mesh = dg__modifier_input(call);
@@ -87,6 +117,8 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
         DG__TRY(dg_call_deform(call, &out));
         dg__skin_job job = {deformation->influences, deformation->matrices, mesh->positions, out};
         dg_call_parallel(call, count, DG__SKIN_GRAIN, DG__PICK_KERNEL(context.avx2, dg__skin_range), &job);
+        if (deformation->is_mirrored && mesh->topology->face_count != 0)
+            DG__TRY(flip_faces(call, &context));
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
         DG__TRY(dg_call_deform(call, &out));
         dg__morph(&context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);

@@ -27,6 +27,8 @@ typedef struct dg__deferrable {
     /* Optional. True while the modifier does what a deformation cannot describe. */
     bool (*must_run_here)(const dg__evaluated *modifier);
     void (*declare)(dg_reads *reads, const dg__evaluated *modifier);
+    /* Optional. Asks ahead for what `describe` reads, in steps from 0 to 2 that each need the one before. */
+    void (*fetch)(const dg__eval *eval, const dg__evaluated *modifier, const void *cache, uint32_t step);
     /* Fills its step of `deformation`, unless it has nothing to do. `*cache` is a buffer of its own, or NULL. */
     dg_status (*describe)(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
                           dg__deformation *deformation);

@@ -1,51 +1,19 @@
 /* The node of an object that shows readers what its deferred modifiers leave to them. */
+#include "base/spares.h"
 #include "eval/shown_deformation.h"
 #include "scene/scene.h"
 #include "types/modifiers/deferrable.h"
 
-/* As many as snapshots may hold besides the newest, with one reader on another thread. */
-enum { SPARES = 2 };
-
 typedef struct deferred_state {
     uint32_t node;
     const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
-    /* Earlier weights and matrices. One that no snapshot holds any more is written again, which spares the heap's lock.
-     */
-    void *spares[DG__DEFERRED_STEPS][SPARES];
+    dg__spares spares[DG__DEFERRED_STEPS];
     void *caches[DG__DEFERRED_STEPS];
 } deferred_state;
 
 static void **state_holder(const dg__evaluated *object)
 {
     return &dg__extras_of(object)->extensions[DG__SKIN_EXTENSION];
-}
-
-/* The place of one that nothing else holds, or NULL. */
-static void **free_spare(deferred_state *state, int step)
-{
-    for (void **spare = state->spares[step]; spare < state->spares[step] + SPARES; spare++)
-        if (*spare != NULL && !dg__buffer_is_shared(*spare))
-            return spare;
-    return NULL;
-}
-
-static void *take_spare(deferred_state *state, int step)
-{
-    void **spare = free_spare(state, step), *taken = spare != NULL ? *spare : NULL;
-    if (spare != NULL)
-        *spare = NULL;
-    return taken;
-}
-
-/* Takes over `buffer`, which may be NULL. */
-static void keep_spare(deferred_state *state, int step, void *buffer)
-{
-    for (void **spare = state->spares[step]; buffer != NULL && spare < state->spares[step] + SPARES; spare++) {
-        void *older = *spare;
-        *spare = buffer;
-        buffer = older;
-    }
-    dg__buffer_release(buffer);
 }
 
 /* Takes over `buffer`, and makes it the record of the step's modifier if it `is_used`. Says whether that is news. */
@@ -58,7 +26,7 @@ static bool show_pose(dg__result_store *store, deferred_state *state, int step, 
         store->current->records[item] = buffer;
         buffer = (void *)old;
     }
-    keep_spare(state, step, buffer);
+    dg__spares_keep(&state->spares[step], buffer);
     return is_new;
 }
 
@@ -106,7 +74,8 @@ static dg_status show_deformation(dg_call *call, bool *changed)
     deferred_state *state = *state_holder(call->evaluated);
     const dg__mesh *mesh = dg__extras_of(call->evaluated)->geometry.mesh;
     dg__result_store *store = &call->eval->results;
-    dg__deformation made = {.weights = take_spare(state, DG__MORPH_STEP), .matrices = take_spare(state, DG__SKIN_STEP)};
+    dg__deformation made = {.weights = dg__spares_take(&state->spares[DG__MORPH_STEP]),
+                            .matrices = dg__spares_take(&state->spares[DG__SKIN_STEP])};
     dg_status status = DG_OK;
     for (int step = 0; mesh != NULL && mesh->topology->vertex_count != 0 && step < DG__DEFERRED_STEPS; step++) {
         const dg__evaluated *modifier = state->modifiers[step];
@@ -118,6 +87,15 @@ static dg_status show_deformation(dg_call *call, bool *changed)
     *changed = show_pose(store, state, DG__MORPH_STEP, made.weights, status == DG_OK && made.targets != NULL);
     *changed |= show_pose(store, state, DG__SKIN_STEP, made.matrices, status == DG_OK && made.influences != NULL);
     return status;
+}
+
+static void fetch_for_skin(const dg__eval *eval, const dg__evaluated *object, uint32_t step)
+{
+    const deferred_state *state = *state_holder(object);
+    const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
+    /* With a link left out, what it reads may be in another thread's hands. */
+    if (skin != NULL && dg__deferrable_of(skin)->fetch != NULL && !dg__node_has_cut_input(eval->graph, state->node))
+        dg__deferrable_of(skin)->fetch(eval, skin, state->caches[DG__SKIN_STEP], step);
 }
 
 /* Each step of this leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
@@ -138,30 +116,36 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__e
     for (uint32_t i = 0; i < batch->count; i++) {
         const deferred_state *state = *state_holder(objects[i]);
         dg__fetch(state->modifiers[DG__SKIN_STEP], sizeof(dg__evaluated) + sizeof(dg__modifier_state));
-        for (int spare = 0; spare < SPARES; spare++)
-            dg__fetch_buffer(state->spares[DG__SKIN_STEP][spare], 0);
+        for (int spare = 0; spare < DG__SPARES; spare++)
+            dg__fetch_buffer(state->spares[DG__SKIN_STEP].buffers[spare], 0);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *skin = ((const deferred_state *)*state_holder(objects[i]))->modifiers[DG__SKIN_STEP];
         if (skin != NULL) {
             dg__fetch_line(&eval->results.current->records[skin->index]);
             dg__fetch(*dg__model_space_of(skin), 5 * DG__CACHE_LINE);
+            dg__fetch_line(skin->settings);
         }
     }
+    for (uint32_t step = 0; step < 2; step++)
+        for (uint32_t i = 0; i < batch->count; i++)
+            fetch_for_skin(eval, objects[i], step);
 }
 
 static void fetch_pose(const dg__eval *eval, const dg__evaluated *object, bool is_next)
 {
     deferred_state *state = *state_holder(object);
     const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
-    void **spare = free_spare(state, DG__SKIN_STEP);
+    void **spare = dg__spares_find(&state->spares[DG__SKIN_STEP]);
     if (skin == NULL || spare == NULL || *dg__model_space_of(skin) == NULL)
         return;
     dg__model_space_fetch(eval, *dg__model_space_of(skin), is_next);
-    if (is_next)
+    if (is_next) {
+        fetch_for_skin(eval, object, 2);
         dg__fetch(*spare, DG__MIN(dg__buffer_bytes(*spare), (size_t)128 * DG__CACHE_LINE));
-    else
+    } else {
         dg__fetch_buffer(eval->results.current->records[skin->index], 2 * DG__CACHE_LINE);
+    }
 }
 
 /* Apart from the rest, since each atomic write waits for all the matrices that were written before it. */
@@ -223,8 +207,7 @@ static void release(dg__eval *eval, dg__evaluated *object)
     dg__eval_drop_node(eval, &state->node);
     for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
         dg__buffer_release(state->caches[step]);
-        for (int spare = 0; spare < SPARES; spare++)
-            dg__buffer_release(state->spares[step][spare]);
+        dg__spares_release(&state->spares[step]);
     }
     dg__buffer_assign(state_holder(object), NULL);
     dg__object_show(eval, object, DG__SKIN_EXTENSION, NULL, DG_CHANGE_POSE);

@@ -29,9 +29,10 @@ typedef struct dg__wave_job {
     float start_x, start_y;
     bool use_x, use_y, is_cyclic;
     float travelled, width, narrowness;
-    float rim;     /* the bell curve's value at `width`, which is taken off so that the wave ends at 0 */
-    float fading;  /* the share of the height lost in a unit of distance */
-    dg_vec3 crest; /* the move at full height, which the vectors multiply if there are any */
+    float last_crest; /* how far out the newest crest is, which stays small and exact however long the wave has run */
+    float rim;        /* the bell curve's value at `width`, which is taken off so that the wave ends at 0 */
+    float fading;     /* the share of the height lost in a unit of distance */
+    dg_vec3 crest;    /* the move at full height, which the vectors multiply if there are any */
 } dg__wave_job;
 
 DG__DECLARE_DEFORM_KERNEL(dg__wave_vertices);

@@ -58,8 +58,10 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
         dg__call_report(call, "the mesh uses joint %u, and SKIN has only %u joints", data->influences->joint_count - 2,
                         count - 1);
     DG__TRY(dg__deformation_add_skin(eval->heap, deformation, data->influences, count));
-    bool is_whole;
-    return dg__model_space_palette(call, space, deformation->matrices + 1, &is_whole);
+    dg__palette_notes notes;
+    DG__TRY(dg__model_space_palette(call, space, deformation->matrices + 1, &notes));
+    deformation->is_mirrored = notes.is_mirrored;
+    return DG_OK;
 }
 
 dg_status dg__add_skin_modifier(dg_scene *scene)

@@ -50,9 +50,9 @@ static void declare(void *user, const void *data, dg_reads *reads)
 }
 
 /* Past its lifetime, the wave dies away over the damping time. */
-static float height_at(const settings *wave, float age)
+static float height_at(const settings *wave, double age)
 {
-    float overdue = age - wave->lifetime,
+    float overdue = (float)(age - wave->lifetime),
           damping = wave->damping_time != 0 ? wave->damping_time : defaults.damping_time;
     if (wave->lifetime == 0 || overdue <= 0)
         return wave->height;
@@ -63,7 +63,8 @@ static dg_status run(void *user, const void *data, dg_call *call)
 {
     (void)user;
     const settings *wave = data;
-    float age = (float)(dg_call_frame(call) - wave->time_offset), height = height_at(wave, age);
+    double age = dg_call_frame(call) - wave->time_offset, travelled = age * wave->speed;
+    float height = height_at(wave, age);
     float edge = wave->width * wave->narrowness;
     if (height == 0)
         return DG_OK;
@@ -72,7 +73,8 @@ static dg_status run(void *user, const void *data, dg_call *call)
                         .use_x = wave->use_x,
                         .use_y = wave->use_y,
                         .is_cyclic = wave->use_cyclic,
-                        .travelled = age * wave->speed,
+                        .travelled = (float)travelled,
+                        .last_crest = (float)(wave->use_cyclic ? fmod(travelled, 2.0 * wave->width) : travelled),
                         .width = wave->width,
                         .narrowness = wave->narrowness,
                         .rim = expf(-edge * edge),

@@ -12,10 +12,12 @@ DG__INLINE dg__lanes distance_from_start(const dg__wave_job *wave, dg__lanes3 po
 DG__INLINE dg__lanes3 ripple(const void *job, dg__lanes3 points, const dg_vec3 *normals)
 {
     const dg__wave_job *wave = job;
-    dg__lanes distance = distance_from_start(wave, points), from_crest = distance - wave->travelled;
+    dg__lanes distance = distance_from_start(wave, points), from_crest = distance - wave->last_crest;
     /* Crests repeat behind the first one, and never ahead of it. */
-    if (wave->is_cyclic)
-        from_crest -= dg__lanes_trunc((from_crest - wave->width) * (0.5F / wave->width)) * (2 * wave->width);
+    if (wave->is_cyclic) {
+        dg__lanes crests = from_crest * (0.5F / wave->width);
+        from_crest -= (dg__lanes_trunc(2 * crests) - dg__lanes_trunc(crests)) * (2 * wave->width); /* the nearest */
+    }
     dg__int_lanes is_within = dg__lanes_abs(from_crest) < wave->width;
     if (wave->is_cyclic)
         is_within &= distance - wave->travelled < wave->width;

@@ -32,7 +32,7 @@ Test(rig_controls, segments_cost_nothing_until_they_are_read)
     cr_assert_eq(bendy.stats.evaluated, straight.stats.evaluated);
     edit(&bendy, RIDER);
     edit(&bendy, QUARTER_TURN("Apart"));
-    cr_assert_eq(bendy.stats.transforms, 2, "the bone and the pose");
+    cr_assert_eq(bendy.stats.transforms, 1, "the pose");
     cr_assert_eq(bendy.stats.constraints, 0);
     close_stage(&straight);
     close_stage(&bendy);

@@ -32,9 +32,9 @@ Test(ik, the_tip_reaches_and_children_follow)
         cr_assert_float_eq(distance(head_of(&s, "Lower"), goal), 1, 1e-4F);
         cr_assert_lt(distance(head_of(&s, "Lower"), tail_of(&s, "Upper")), 1e-5F);
     }
-    cr_assert_eq(s.stats.evaluated, 7, "the goal, the solver, two joints, two fingers and the pose");
+    cr_assert_eq(s.stats.evaluated, 5, "the goal, the solver, two joints and the pose");
     edit(&s, QUARTER_TURN("Finger"));
-    cr_assert_eq(s.stats.evaluated, 2);
+    cr_assert_eq(s.stats.evaluated, 1);
     close_stage(&s);
 }
 
@@ -189,7 +189,7 @@ Test(ik, a_change_of_freedom_alone_solves_again)
     AT(head_of(&s, "Lower"), 0, 3, 0);
     edit(&s, SET(REACH ".influence", "0.5"));
     AT(tail_of(&s, "Lower"), 0, 3, 0);
-    cr_assert_eq(s.stats.evaluated, 6, "the solver, two joints, two fingers and the pose");
+    cr_assert_eq(s.stats.evaluated, 4, "the solver, two joints and the pose");
     OK(dg_item_drive(s.scene, item_at(&s, POSED("Lower")), "ik_stretch", "frame / 2", NULL));
     OK(dg_item_drive(s.scene, item_at(&s, REACH), "mute", "frame - 1", NULL));
     OK(dg_scene_set_frame(s.scene, 1));

@@ -4,21 +4,21 @@
 #define ON_FINGER "`name`: `Ring`, `parent`: `Rig`, `parent_type`: `BONE`, `parent_bone`: `Finger`"
 #define FOLLOW "`name`: `Follow`, `type`: `COPY_LOCATION`, "
 
-Test(pose, a_move_runs_the_bones_below_it)
+Test(pose, free_bones_are_one_node)
 {
     stage s = open_stage(ARM "`objects`: [" RIG ", {`name`: `Twin`, `data`: `Arm`}]", NULL);
     edit(&s, QUARTER_TURN("Finger"));
-    cr_assert_eq(s.stats.evaluated, 2);
+    cr_assert_eq(s.stats.evaluated, 1);
     cr_assert_eq(change_count(&s), 1);
     cr_assert_eq(changes_of(&s, object_named(&s, "Rig")), DG_CHANGE_POSE);
     edit(&s, QUARTER_TURN("Lower"));
-    cr_assert_eq(s.stats.evaluated, 4);
+    cr_assert_eq(s.stats.evaluated, 1);
     AT(tail_of(&s, "Finger"), -1, 0, 0);
     edit(&s, SET("objects['Rig'].location", "[1, 2, 3]"));
     cr_assert_eq(s.stats.evaluated, 1);
     cr_assert_eq(changes_of(&s, object_named(&s, "Rig")), DG_CHANGE_TRANSFORM);
     edit(&s, SET(RESTING("Thumb") ".roll", "1"));
-    cr_assert_eq(s.stats.evaluated, 4, "one bone and one pose for each object");
+    cr_assert_eq(s.stats.evaluated, 2, "one pose for each object");
     close_stage(&s);
 }
 
@@ -55,7 +55,7 @@ Test(pose, a_new_attachment_is_at_its_bone_at_once)
 {
     stage s = open_stage(ARM "`objects`: [" RIG "]", NULL);
     edit(&s, ADD("objects", ON_FINGER));
-    cr_assert_eq(s.stats.evaluated, 1);
+    cr_assert_eq(s.stats.evaluated, 4, "the object, and the three bones that it now reads");
     dg_object ring = object_named(&s, "Ring");
     AT(place_of(&s, ring), 0, 3, 0);
     edit(&s, SET(RESTING("Finger") ".tail", "[0, 4, 0]"));
