@@ -1,59 +1,112 @@
 #include "base/table.h"
 
+/* A probe with this bit has passed on to the old entries. */
+#define IN_OLD 0x80000000U
+
+enum { MOVED_AT_ONCE = 256 };
+
+static void put(dg__table *table, dg__table_entry entry)
+{
+    uint32_t mask = table->capacity - 1, at = entry.hash & mask;
+    while (table->entries[at].value != 0)
+        at = (at + 1) & mask;
+    table->entries[at] = entry;
+}
+
+/* It starts and stops at an empty place. Runs of neighbours thus move whole, and those that stay can still be found. */
+static void move_old(dg__heap *heap, dg__table *table, uint32_t places)
+{
+    for (uint32_t mask = table->capacity / 2 - 1, i = 0; table->old_count != 0; i++, table->next_to_move++) {
+        dg__table_entry *entry = &table->old[table->next_to_move & mask];
+        if (entry->value == 0 && i >= places)
+            return;
+        if (entry->value == 0)
+            continue;
+        put(table, *entry);
+        entry->value = 0;
+        table->old_count--;
+    }
+    dg__array_free(heap, &table->old);
+}
+
 dg_status dg__table_reserve(dg__heap *heap, dg__table *table)
 {
-    if (table->count < table->capacity / 4 * 3)
+    bool is_full = table->count >= table->capacity / 4 * 3;
+    if (table->old != NULL)
+        move_old(heap, table, is_full ? UINT32_MAX : MOVED_AT_ONCE);
+    if (!is_full)
         return DG_OK;
-    if (table->capacity > UINT32_MAX / 2)
+    if (table->capacity > UINT32_MAX / 4)
         return DG_ELIMIT;
-    dg__table larger = {.capacity = DG__MAX(16U, table->capacity * 2)};
+    dg__table larger = {NULL, table->entries, DG__MAX(16U, table->capacity * 2), table->count, table->count, 0};
     DG__TRY(DG__RESIZE(heap, larger.entries, larger.capacity));
-    for (uint32_t i = 0; i < table->capacity; i++)
-        if (table->entries[i].value != 0)
-            dg__table_insert(&larger, table->entries[i].hash, table->entries[i].value);
-    dg__table_free(heap, table);
+    while (larger.old != NULL && larger.old[larger.next_to_move].value != 0)
+        larger.next_to_move++;
     *table = larger;
+    move_old(heap, table, MOVED_AT_ONCE);
     return DG_OK;
 }
 
 void dg__table_insert(dg__table *table, uint32_t hash, uint32_t value)
 {
-    uint32_t mask = table->capacity - 1, at = hash & mask;
-    while (table->entries[at].value != 0)
-        at = (at + 1) & mask;
-    table->entries[at] = (dg__table_entry){hash, value};
+    put(table, (dg__table_entry){hash, value});
     table->count++;
+}
+
+static bool remove_from(dg__table_entry *entries, uint32_t capacity, uint32_t hash, uint32_t value)
+{
+    uint32_t mask = capacity - 1, hole = hash & mask;
+    for (; entries[hole].value != value || entries[hole].hash != hash; hole = (hole + 1) & mask)
+        if (entries[hole].value == 0)
+            return false;
+    /* Later entries shift back, so that churn leaves no tombstones. */
+    for (uint32_t at = (hole + 1) & mask; entries[at].value != 0; at = (at + 1) & mask) {
+        if (((at - entries[at].hash) & mask) >= ((at - hole) & mask)) {
+            entries[hole] = entries[at];
+            hole = at;
+        }
+    }
+    entries[hole].value = 0;
+    return true;
 }
 
 void dg__table_remove(dg__table *table, uint32_t hash, uint32_t value)
 {
-    uint32_t mask = table->capacity - 1, hole = hash & mask;
-    while (table->entries[hole].value != value || table->entries[hole].hash != hash)
-        hole = (hole + 1) & mask;
-    /* Later entries shift back, so that churn leaves no tombstones. */
-    for (uint32_t at = (hole + 1) & mask; table->entries[at].value != 0; at = (at + 1) & mask) {
-        if (((at - table->entries[at].hash) & mask) >= ((at - hole) & mask)) {
-            table->entries[hole] = table->entries[at];
-            hole = at;
-        }
-    }
-    table->entries[hole].value = 0;
+    if (!remove_from(table->entries, table->capacity, hash, value))
+        table->old_count -= remove_from(table->old, table->capacity / 2, hash, value);
     table->count--;
 }
 
 uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe)
 {
     while (table->count != 0) {
-        dg__table_entry entry = table->entries[(hash + (*probe)++) & (table->capacity - 1)];
-        if (entry.value == 0 || entry.hash == hash)
+        bool is_old = (*probe & IN_OLD) != 0;
+        uint32_t at = hash + (*probe)++;
+        dg__table_entry entry =
+            is_old ? table->old[at & (table->capacity / 2 - 1)] : table->entries[at & (table->capacity - 1)];
+        if (entry.value == 0 && !is_old && table->old_count != 0)
+            *probe = IN_OLD;
+        else if (entry.value == 0 || entry.hash == hash)
             return entry.value;
     }
     return 0;
 }
 
+/* One that an earlier, larger use has grown is freed, since wiping it would cost what that use did. */
+void dg__table_clear(dg__heap *heap, dg__table *table)
+{
+    dg__array_free(heap, &table->old);
+    if (table->capacity > 256 + 16 * (uint64_t)table->count)
+        dg__table_free(heap, table);
+    else if (table->count != 0)
+        memset(table->entries, 0, table->capacity * sizeof *table->entries);
+    table->count = table->old_count = 0;
+}
+
 void dg__table_free(dg__heap *heap, dg__table *table)
 {
     dg__array_free(heap, &table->entries);
+    dg__array_free(heap, &table->old);
     *table = (dg__table){0};
 }
 

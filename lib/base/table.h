@@ -8,9 +8,11 @@ typedef struct dg__table_entry {
     uint32_t hash, value;
 } dg__table_entry;
 
+/* It grows a little at a time, so that no frame stalls: the entries from before the last growth wait in `old`. */
 typedef struct dg__table {
-    dg__table_entry *entries;
+    dg__table_entry *entries, *old; /* the second has half the capacity, or is NULL */
     uint32_t capacity, count;
+    uint32_t old_count, next_to_move;
 } dg__table;
 
 /* Makes room for one more value. Tables never shrink, so putting a removed value back needs no room. */
@@ -19,6 +21,7 @@ void dg__table_insert(dg__table *table, uint32_t hash, uint32_t value);
 void dg__table_remove(dg__table *table, uint32_t hash, uint32_t value);
 /* The next value stored under `hash`, or 0. `*probe` starts at 0. */
 uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe);
+void dg__table_clear(dg__heap *heap, dg__table *table);
 void dg__table_free(dg__heap *heap, dg__table *table);
 
 uint32_t dg__hash_number(uint64_t number);

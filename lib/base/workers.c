@@ -172,32 +172,59 @@ void dg__workers_run(dg__workers *workers, uint32_t helpers, void (*job)(void *u
     uv_mutex_unlock(&workers->lock);
 }
 
+void dg__shares_init(dg__shares *self, const dg__workers *workers, uint32_t helpers, uint32_t count, uint32_t step)
+{
+    uint64_t steps = ((uint64_t)count + step - 1) / step;
+    self->count = workers != NULL ? DG__MIN(helpers, workers->count - 1) + 1 : 1;
+    self->step = step;
+    for (uint32_t i = 0; i < self->count; i++) {
+        atomic_init(&self->shares[i].next, steps * i / self->count * step);
+        self->shares[i].end = (uint32_t)DG__MIN(steps * (i + 1) / self->count * step, (uint64_t)count);
+    }
+}
+
+bool dg__shares_claim(dg__shares *self, uint32_t *turn, uint32_t most, uint32_t *begin, uint32_t *end)
+{
+    for (uint32_t tried = 0; tried < self->count; tried++, ++*turn) {
+        struct dg__share *share = &self->shares[*turn % self->count];
+        size_t at = atomic_load_explicit(&share->next, memory_order_relaxed);
+        if (at >= share->end)
+            continue;
+        /* Long pieces first, which suit the caches, and short ones at the end, so that all finish together. */
+        size_t length = self->step * DG__MIN((size_t)most, 1 + (share->end - at) / self->step / 4);
+        if ((at = atomic_fetch_add_explicit(&share->next, length, memory_order_relaxed)) >= share->end)
+            continue;
+        *begin = (uint32_t)at;
+        *end = (uint32_t)DG__MIN(at + length, (size_t)share->end);
+        return true;
+    }
+    return false;
+}
+
 typedef struct split {
+    dg__shares shares;
     dg_range_function function;
     void *user;
-    uint32_t count, grain;
-    atomic_size_t next;
 } split;
 
 static void take_ranges(void *user, uint32_t worker)
 {
-    (void)worker;
     split *job = user;
-    for (;;) {
-        size_t begin = atomic_fetch_add_explicit(&job->next, job->grain, memory_order_relaxed);
-        if (begin >= job->count)
-            return;
-        job->function(job->user, (uint32_t)begin, (uint32_t)DG__MIN(begin + job->grain, job->count));
-    }
+    for (uint32_t begin, end; dg__shares_claim(&job->shares, &worker, 1, &begin, &end);)
+        job->function(job->user, begin, end);
 }
 
 void dg__workers_split(dg__workers *workers, uint32_t count, uint32_t grain, dg_range_function function, void *user)
 {
     if (count == 0)
         return;
-    split job = {function, user, count, DG__MAX(grain, 1U), 0};
+    split job;
+    grain = DG__MAX(grain, 1U);
+    job.function = function;
+    job.user = user;
+    dg__shares_init(&job.shares, workers, (count - 1) / grain, count, grain);
     if (workers == NULL)
         take_ranges(&job, 0);
     else
-        dg__workers_run(workers, (count - 1) / job.grain, take_ranges, &job);
+        dg__workers_run(workers, (count - 1) / grain, take_ranges, &job);
 }

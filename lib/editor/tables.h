@@ -17,14 +17,4 @@ static inline dg_status dg__table_reserve_many(dg__heap *heap, dg__table *table,
     return DG_OK;
 }
 
-/* One that a larger edit has grown is freed, since wiping it would cost what that edit did. */
-static inline void dg__table_clear(dg__heap *heap, dg__table *table)
-{
-    if (table->capacity > 256 + 16 * (uint64_t)table->count)
-        dg__table_free(heap, table);
-    else if (table->count != 0)
-        memset(table->entries, 0, table->capacity * sizeof *table->entries);
-    table->count = 0;
-}
-
 #endif

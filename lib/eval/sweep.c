@@ -186,8 +186,8 @@ static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *
 /* The pages of one rank. */
 typedef struct shared_round {
     dg__eval *eval;
-    uint32_t count;
-    atomic_uint next, rows, links;
+    dg__shares *shares;
+    atomic_uint rows, links;
 } shared_round;
 
 static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, progress *done)
@@ -221,10 +221,8 @@ static void take_pages(void *user, uint32_t worker)
     shared_round *shared = user;
     progress done;
     begin(&done, shared->eval, worker);
-    for (uint32_t at;
-         (at = atomic_fetch_add_explicit(&shared->next, PAGES_AT_ONCE, memory_order_relaxed)) < shared->count;)
-        sweep_pages(shared->eval, shared->eval->hierarchy.round + at,
-                    DG__MIN(shared->count - at, (uint32_t)PAGES_AT_ONCE), &done);
+    for (uint32_t at, end; dg__shares_claim(shared->shares, &worker, 1, &at, &end);)
+        sweep_pages(shared->eval, shared->eval->hierarchy.round + at, end - at, &done);
     dg__row_marks_end(&done.marks);
     shared->rows += done.rows;
     shared->links += done.links;
@@ -237,7 +235,11 @@ static void sweep_round(dg__eval *eval, uint32_t count, progress *done)
         dg__row_marks_end(&done->marks);
         return;
     }
-    shared_round shared = {.eval = eval, .count = count};
+    dg__shares shares;
+    shared_round shared = {.eval = eval, .shares = &shares};
+    if (count >= PAGES_A_HELPER)
+        dg__sort_dense(eval->hierarchy.round, count, eval->graph->scratch, eval->graph->capacity);
+    dg__shares_init(&shares, eval->graph->workers, count / PAGES_A_HELPER, count, PAGES_AT_ONCE);
     dg__workers_run(eval->graph->workers, count / PAGES_A_HELPER, take_pages, &shared);
     done->rows += shared.rows;
     done->links += shared.links;

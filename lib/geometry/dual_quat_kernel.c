@@ -80,7 +80,7 @@ static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32
 void DG__KERNEL(dg__dual_quat_range)(void *user, uint32_t begin, uint32_t end)
 {
     dg__dual_quat_job *job = user;
-    DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
+    (void)DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
     for (uint32_t first = begin; first < end; first += DG__LANES)
         dual_quat_lanes(job, first, DG__MIN(end - first, (uint32_t)DG__LANES));
 }

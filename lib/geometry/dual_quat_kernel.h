@@ -15,7 +15,7 @@ typedef struct dg__dual_quat_job {
     const float *mask;               /* or NULL */
 } dg__dual_quat_job;
 
-/* A dg_range_function, as dg__skin_range is. */
+/* A dg_range_function. */
 DG__DECLARE_KERNEL(void, dg__dual_quat_range, (void *user, uint32_t begin, uint32_t end));
 
 #endif

@@ -7,6 +7,25 @@ enum { SLICES = 16 / DG__LANES };
 
 enum { ALIGNED_JOINTS = 256 };
 
+/* These two give `b` if either is NaN. */
+DG__INLINE column lesser(column a, column b)
+{
+#ifdef __SSE2__
+    return _mm_min_ps(a, b);
+#else
+    return dg__lanes_select(a < b, a, b);
+#endif
+}
+
+DG__INLINE column greater(column a, column b)
+{
+#ifdef __SSE2__
+    return _mm_max_ps(a, b);
+#else
+    return dg__lanes_select(a > b, a, b);
+#endif
+}
+
 DG__INLINE column carry(const dg__lanes matrix[SLICES], const dg_vec3 *point)
 {
     dg__lanes x = dg__lanes_all(point->x), y = dg__lanes_all(point->y), z = dg__lanes_all(point->z);
@@ -18,7 +37,7 @@ DG__INLINE column carry(const dg__lanes matrix[SLICES], const dg_vec3 *point)
 #endif
 }
 
-DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end, uint32_t used)
+DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end, uint32_t used, column box[2])
 {
     const dg__joint_matrix *matrices = job->matrices;
     const size_t width = job->influences->width;
@@ -36,6 +55,8 @@ DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end
             for (size_t slice = 0; slice < SLICES; slice++)
                 blend[slice] += dg__lanes_load(matrices[joints[i]].column_major + slice * DG__LANES) * weights[i];
         column moved = carry(blend, in++);
+        box[0] = lesser(moved, box[0]);
+        box[1] = greater(moved, box[1]);
         /* The fourth float spills on to a vertex that is written next. */
         if (DG__LIKELY(in < stop))
             memcpy(out++, &moved, sizeof moved);
@@ -44,9 +65,10 @@ DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end
     }
 }
 
-void DG__KERNEL(dg__skin_range)(void *user, uint32_t begin, uint32_t end)
+dg_bounds DG__KERNEL(dg__skin_range)(const dg__skin_job *shared, uint32_t begin, uint32_t end)
 {
-    dg__skin_job own = *(const dg__skin_job *)user, *job = &own;
+    dg__skin_job own = *shared, *job = &own;
+    column box[2] = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     /* A buffer's matrices straddle cache lines, which makes loading them slower. */
     _Alignas(64) dg__joint_matrix aligned[ALIGNED_JOINTS];
     if (own.influences->joint_count <= ALIGNED_JOINTS)
@@ -56,12 +78,13 @@ void DG__KERNEL(dg__skin_range)(void *user, uint32_t begin, uint32_t end)
         uint32_t used = job->influences->block_widths[start / DG__INFLUENCE_BLOCK];
         /* The usual widths get loops of their own, unrolled. */
         if (used == 4)
-            skin_block(job, start, stop, 4);
+            skin_block(job, start, stop, 4, box);
         else if (used == 3)
-            skin_block(job, start, stop, 3);
+            skin_block(job, start, stop, 3, box);
         else if (used == 2)
-            skin_block(job, start, stop, 2);
+            skin_block(job, start, stop, 2, box);
         else
-            skin_block(job, start, stop, used);
+            skin_block(job, start, stop, used, box);
     }
+    return (dg_bounds){{box[0][0], box[0][1], box[0][2]}, {box[1][0], box[1][1], box[1][2]}};
 }

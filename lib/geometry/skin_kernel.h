@@ -19,7 +19,7 @@ typedef struct dg__skin_job {
     dg_vec3 *out;
 } dg__skin_job;
 
-/* A dg_range_function of a job's vertices: each goes by the weighted sum of its joints' matrices. */
-DG__DECLARE_KERNEL(void, dg__skin_range, (void *user, uint32_t begin, uint32_t end));
+/* Each vertex goes by the weighted sum of its joints' matrices. Gives the box around where they went. */
+DG__DECLARE_KERNEL(dg_bounds, dg__skin_range, (const dg__skin_job *shared, uint32_t begin, uint32_t end));
 
 #endif

@@ -5,12 +5,14 @@
  * thread. A hierarchy is therefore done a few subtrees at a time while they are in cache, with no barrier between its
  * levels. Every other woken node waits in the bucket of its level.
  */
+#include "base/index_set.h"
 #include "graph/runner.h"
 
 enum {
-    BATCH_NS = 8000,       /* one thread takes no more than this before it weighs calling the workers */
-    SHARE_NS = 50000,      /* a level with less work left than this is not worth a wake-up */
-    RUN_AHEAD = 4096,      /* nodes to run ahead of one batch before wide fronts go to the buckets, to be shared */
+    BATCH_NS = 8000,  /* one thread takes no more than this before it weighs calling the workers */
+    SHARE_NS = 50000, /* a level with less work left than this is not worth a wake-up */
+    RUN_AHEAD = 4096, /* nodes to run ahead of one batch before wide fronts go to the buckets, to be shared */
+    SORTED_FROM = 64, /* a level of this many nodes runs in the order of the pool, which is mostly that of their data */
     HUB_DEPENDENTS = 1024, /* from this many on, waking them is itself worth sharing */
 };
 
@@ -128,20 +130,18 @@ typedef struct shared_hub {
     dg_graph *graph;
     uint32_t node;
     dg__mode mode;
-    atomic_uint next;
+    dg__shares *shares;
     _Atomic dg_status status;
 } shared_hub;
 
 static void take_dependents(void *user, uint32_t worker)
 {
-    enum { STRETCH = 4 * DG__BATCH_MAX };
     shared_hub *hub = user;
     const dg__node *nodes = hub->graph->nodes;
-    const uint32_t *dependents = dg__node_dependents(&nodes[hub->node]), count = nodes[hub->node].dependent_count;
+    const uint32_t *dependents = dg__node_dependents(&nodes[hub->node]);
     dg__runner r;
     dg__runner_start(&r, hub->graph, hub->mode, worker);
-    for (uint32_t at; (at = atomic_fetch_add_explicit(&hub->next, STRETCH, memory_order_relaxed)) < count;) {
-        uint32_t end = DG__MIN(at + STRETCH, count);
+    for (uint32_t at, end; dg__shares_claim(hub->shares, &worker, 4, &at, &end);) {
         for (uint32_t i = at; i < end; i++)
             dg__fetch_line(&nodes[dependents[i] & DG__LINK_NODE]);
         for (; at < end; at += DG__BATCH_MAX) {
@@ -158,14 +158,18 @@ static void wake_hub(dg__runner *r)
 {
     dg_graph *graph = r->graph;
     uint32_t count = graph->nodes[r->hub].dependent_count;
-    shared_hub hub = {
-        .graph = graph, .node = r->hub, .mode = dg__workers_count(graph->workers) > 1 ? DG__SHARED : DG__ALONE};
+    dg__shares shares;
+    shared_hub hub = {.shares = &shares,
+                      .graph = graph,
+                      .node = r->hub,
+                      .mode = dg__workers_count(graph->workers) > 1 ? DG__SHARED : DG__ALONE};
     r->hub = 0;
     if (r->status != DG_OK) {
         dg__wake_some(r, hub.node, dg__node_dependents(&graph->nodes[hub.node]), count);
         run_ready(r);
         return;
     }
+    dg__shares_init(&shares, graph->workers, count / HUB_DEPENDENTS, count, DG__BATCH_MAX);
     dg__workers_run(graph->workers, count / HUB_DEPENDENTS, take_dependents, &hub);
     r->status = hub.status != DG_OK ? hub.status : dg__enqueue_touched(graph);
 }
@@ -173,9 +177,8 @@ static void wake_hub(dg__runner *r)
 typedef struct shared_level {
     dg_graph *graph;
     const uint32_t *list;
-    uint32_t count, step, threads;
+    dg__shares *shares;
     bool is_sweeping;
-    atomic_uint next;
     _Atomic dg_status status;
 } shared_level;
 
@@ -185,11 +188,8 @@ static void take_shares(void *user, uint32_t worker)
     dg__runner r;
     dg__runner_start(&r, level->graph, DG__SHARED, worker);
     r.batch.is_sweeping = level->is_sweeping;
-    for (uint32_t begin = atomic_load_explicit(&level->next, memory_order_relaxed); begin < level->count;) {
-        /* Long stretches first, which suit the caches, and short ones at the end, so that all finish together. */
-        uint32_t length = level->step * (1 + (level->count - begin) / (level->step * 3 * level->threads));
-        begin = atomic_fetch_add_explicit(&level->next, length, memory_order_relaxed);
-        for (uint32_t end = DG__MIN(begin + length, level->count), taken; begin < end; begin += taken) {
+    for (uint32_t begin, end; dg__shares_claim(level->shares, &worker, UINT32_MAX, &begin, &end);) {
+        for (uint32_t taken; begin < end; begin += taken) {
             taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
             run_ahead(&r, level->list + begin, taken, end - begin - taken);
         }
@@ -204,14 +204,11 @@ static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t 
     uint32_t step = (uint32_t)(2 * (uint64_t)BATCH_NS / each_ns) + 1;
     if (step > DG__BATCH_MAX / 2)
         step = (step + DG__BATCH_MAX - 1) / DG__BATCH_MAX * DG__BATCH_MAX;
-    shared_level level = {.graph = r->graph,
-                          .list = list,
-                          .count = count,
-                          .step = step,
-                          .threads = dg__workers_count(r->graph->workers),
-                          .is_sweeping = r->batch.is_sweeping};
-    uint64_t helpers = DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
-    dg__workers_run(r->graph->workers, (uint32_t)helpers, take_shares, &level);
+    dg__shares shares;
+    shared_level level = {.graph = r->graph, .list = list, .shares = &shares, .is_sweeping = r->batch.is_sweeping};
+    uint32_t helpers = (uint32_t)DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
+    dg__shares_init(&shares, r->graph->workers, helpers, count, step);
+    dg__workers_run(r->graph->workers, helpers, take_shares, &level);
     r->status = level.status;
 }
 
@@ -243,10 +240,12 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
 {
     dg_graph *graph = r->graph;
     dg__bucket *bucket = &graph->buckets[level];
-    const uint32_t *list = dg__bucket_nodes(bucket);
+    uint32_t *list = dg__bucket_nodes(bucket);
     uint32_t count = bucket->count;
     uint64_t before = r->spent_ns;
     bool shared = false;
+    if (count >= SORTED_FROM)
+        dg__sort_dense(list, count, graph->scratch, graph->capacity);
     r->batch.is_sweeping = is_sweep(list, count);
     for (uint32_t done = 0; done < count && !shared;) {
         uint32_t taken =

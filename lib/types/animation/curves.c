@@ -101,6 +101,7 @@ dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *lis
 dg_status dg_item_animate(dg_scene *scene, dg_item item, const char *path, const dg_key *keys, uint32_t count,
                           uint32_t stride, dg_item *curve)
 {
+    DG__USE_DEFAULT_FLOAT_MODE;
     DG__REQUIRE(scene, path);
     dg_item found;
     uint32_t mark = dg__begin(scene);

@@ -169,9 +169,7 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
             dg__buffer_assign(&state->skeleton, b.skeleton);
     }
     state->names = b.names;
-    if (b.names.count != 0)
-        memset(b.names.entries, 0, b.names.capacity * sizeof *b.names.entries);
-    state->names.count = 0;
+    dg__table_clear(eval->heap, &state->names);
     dg__buffer_release(starts);
     dg__buffer_release(b.settings);
     dg__buffer_release(b.skeleton);

@@ -1,5 +1,7 @@
 #include "types/modifiers/deferrable.h"
 
+#include "types/modifiers/deform.h"
+
 static bool is_shown_modifier(const dg__evaluated *evaluated)
 {
     return dg__evaluated_class(evaluated) == &dg__modifier_class &&
@@ -107,6 +109,18 @@ static dg_status flip_faces(dg_call *call, const dg__context *context)
     return DG_OK;
 }
 
+typedef struct skinning {
+    dg__skin_job job;
+    bool avx2;
+} skinning;
+
+static dg_bounds skin_vertices(const dg__deform_pass *pass, const void *job, uint32_t begin, uint32_t end)
+{
+    const skinning *work = job;
+    (void)pass;
+    return DG__PICK_KERNEL(work->avx2, dg__skin_range)(&work->job, begin, end);
+}
+
 static dg_status apply(dg_call *call, const dg__deformation *deformation)
 {
     const dg__mesh *mesh = dg__modifier_input(call);
@@ -115,8 +129,8 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
     dg_vec3 *out;
     if (deformation->influences != NULL) {
         DG__TRY(dg_call_deform(call, &out));
-        dg__skin_job job = {deformation->influences, deformation->matrices, mesh->positions, out};
-        dg_call_parallel(call, count, DG__SKIN_GRAIN, DG__PICK_KERNEL(context.avx2, dg__skin_range), &job);
+        skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context.avx2};
+        dg__deform_run(call, NULL, skin_vertices, &job);
         if (deformation->is_mirrored && mesh->topology->face_count != 0)
             DG__TRY(flip_faces(call, &context));
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
