@@ -146,27 +146,4 @@ static inline void dg__index_set_free(dg__heap *heap, dg__index_set *set)
     dg__array_free(heap, &set->pages);
 }
 
-/*
- * Sorts different numbers through a mask of bits, for which `room` has `room_count` words. Numbers that lie so far
- * apart that this would cost more than it saves are left as they are.
- */
-static inline void dg__sort_dense(uint32_t *numbers, uint32_t count, uint32_t *room, uint32_t room_count)
-{
-    uint32_t low = UINT32_MAX, high = 0, descents = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        descents |= numbers[i] < high;
-        low = DG__MIN(low, numbers[i]);
-        high = DG__MAX(high, numbers[i]);
-    }
-    uint32_t words = (high - low) / 32 + 1;
-    if (descents == 0 || words / 32 > count || words > room_count)
-        return;
-    memset(room, 0, words * sizeof *room);
-    for (uint32_t i = 0; i < count; i++)
-        room[(numbers[i] - low) / 32] |= 1U << (numbers[i] - low) % 32;
-    for (uint32_t word = 0; word < words; word++)
-        DG__EACH_BIT (number, low + word * 32, room[word])
-            *numbers++ = number;
-}
-
 #endif

@@ -1,5 +1,6 @@
 #include "eval/sweep.h"
 
+#include "base/dense_sort.h"
 #include "base/matrix.h"
 #include "eval/object.h"
 #include "eval/observer.h"
@@ -54,6 +55,13 @@ static uint64_t with_descendants(const dg__page *page, uint64_t rows)
 {
     if (page->swept == page->used && (rows & page->tops) == page->tops)
         return page->used;
+    /* From whichever side has less to look at. A row comes after its parent. */
+    uint64_t others = page->swept & ~page->tops & ~rows;
+    if (dg__count_bits(others) < 8 * dg__count_bits(rows & page->inner)) {
+        DG__EACH_BIT (place, 0, others)
+            rows |= (rows >> page->parents[place] & 1) << place;
+        return rows & page->swept;
+    }
     for (uint64_t parents = rows & page->inner; parents != 0;) {
         uint64_t children = dg__page_children(page, dg__lowest_bit(parents)) & page->swept;
         parents = (parents & (parents - 1)) | (children & page->inner);
@@ -238,7 +246,8 @@ static void sweep_round(dg__eval *eval, uint32_t count, progress *done)
     dg__shares shares;
     shared_round shared = {.eval = eval, .shares = &shares};
     if (count >= PAGES_A_HELPER)
-        dg__sort_dense(eval->hierarchy.round, count, eval->graph->scratch, eval->graph->capacity);
+        dg__sort_dense(eval->hierarchy.round, count, eval->graph->scratch,
+                       eval->graph->capacity * sizeof *eval->graph->scratch);
     dg__shares_init(&shares, eval->graph->workers, count / PAGES_A_HELPER, count, PAGES_AT_ONCE);
     dg__workers_run(eval->graph->workers, count / PAGES_A_HELPER, take_pages, &shared);
     done->rows += shared.rows;

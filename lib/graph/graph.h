@@ -203,22 +203,17 @@ dg__workers *dg__batch_workers(const dg_batch *batch);
 /* What a kernel's batch is the start of. */
 typedef struct dg__batch {
     dg_batch visible;
-    /* The level walks its pool upward, closely enough that what lies DG__SWEEP_AHEAD on is worth fetching now. */
-    bool is_sweeping;
     /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data meanwhile. */
     uint32_t upcoming_count;
     const uint32_t *upcoming;
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
 
-enum { DG__SWEEP_AHEAD = 768 };
-
 /* The place may lie past the end of the array, which does no harm. */
 #define DG__FETCH_AT(element, bytes, locality)                                                                         \
     __builtin_prefetch((const void *)((uintptr_t)(element) + (bytes)), 0, locality) /* NOLINT(*-no-int-to-ptr) */
 /* Into the second cache. */
 #define DG__FETCH_BEYOND(element, bytes) DG__FETCH_AT(element, bytes, 2)
-#define DG__FETCH_AHEAD(element) DG__FETCH_BEYOND(element, DG__SWEEP_AHEAD * sizeof *(element))
 
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {

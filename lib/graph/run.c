@@ -5,7 +5,7 @@
  * thread. A hierarchy is therefore done a few subtrees at a time while they are in cache, with no barrier between its
  * levels. Every other woken node waits in the bucket of its level.
  */
-#include "base/index_set.h"
+#include "base/dense_sort.h"
 #include "graph/runner.h"
 
 enum {
@@ -50,12 +50,12 @@ static void take_hub(dg__runner *r, uint32_t count)
 static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
 {
     if (r->status == DG_OK && !(r->mode == DG__SHARED && (kind->info.flags & DG_KIND_SERIAL))) {
-        if (!r->batch.is_sweeping)
+        if (r->ahead == 0)
             fetch_dependents(r, count);
         dg__runner_call(r, kind, count);
         dg_status status = r->status;
         r->spent_ns += (uint64_t)count * kind->info.cost_ns;
-        if (r->takes_hubs && !r->batch.is_sweeping)
+        if (r->takes_hubs && r->ahead == 0)
             take_hub(r, count);
         /* A failed kernel may have stored some results. They will look unchanged next time, so wake readers now. */
         dg__wake_dependents(r, count);
@@ -79,7 +79,7 @@ DG__INLINE void take_member(dg__runner *r, size_t place, uint32_t index, dg__nod
 static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
 {
     dg__node *nodes = r->graph->nodes;
-    uintptr_t ahead = r->batch.is_sweeping ? DG__SWEEP_AHEAD * sizeof *nodes : 0;
+    uintptr_t ahead = r->ahead * sizeof *nodes;
     uint32_t others[DG__BATCH_MAX];
     while (count != 0) {
         uint16_t kind = nodes[list[0]].kind;
@@ -178,7 +178,7 @@ typedef struct shared_level {
     dg_graph *graph;
     const uint32_t *list;
     dg__shares *shares;
-    bool is_sweeping;
+    uint32_t ahead;
     _Atomic dg_status status;
 } shared_level;
 
@@ -187,7 +187,7 @@ static void take_shares(void *user, uint32_t worker)
     shared_level *level = user;
     dg__runner r;
     dg__runner_start(&r, level->graph, DG__SHARED, worker);
-    r.batch.is_sweeping = level->is_sweeping;
+    r.ahead = level->ahead;
     for (uint32_t begin, end; dg__shares_claim(level->shares, &worker, UINT32_MAX, &begin, &end);) {
         for (uint32_t taken; begin < end; begin += taken) {
             taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
@@ -205,7 +205,7 @@ static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t 
     if (step > DG__BATCH_MAX / 2)
         step = (step + DG__BATCH_MAX - 1) / DG__BATCH_MAX * DG__BATCH_MAX;
     dg__shares shares;
-    shared_level level = {.graph = r->graph, .list = list, .shares = &shares, .is_sweeping = r->batch.is_sweeping};
+    shared_level level = {.graph = r->graph, .list = list, .shares = &shares, .ahead = r->ahead};
     uint32_t helpers = (uint32_t)DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
     dg__shares_init(&shares, r->graph->workers, helpers, count, step);
     dg__workers_run(r->graph->workers, helpers, take_shares, &level);
@@ -220,16 +220,22 @@ static uint32_t affordable(const dg_graph *graph, const uint32_t *list, uint32_t
     return (uint64_t)cost * count <= BATCH_NS ? count : BATCH_NS / cost + 1;
 }
 
-/* Judges by a few samples. */
-static bool is_sweep(const uint32_t *list, uint32_t count)
+/*
+ * Judges by a few samples whether the level walks the pool upward, and if so says how far on it is worth fetching. A
+ * graph that was built level by level has the next level right behind, and any node of this one may wake any of that.
+ */
+static uint32_t distance_ahead(const uint32_t *list, uint32_t count)
 {
-    enum { SHORTEST = 256, WIDEST_STEP = 16, SAMPLES = 4, SAMPLE_LENGTH = 8 };
-    for (uint32_t i = 0; count >= SHORTEST && i < SAMPLES; i++) {
+    enum { SHORTEST = 256, WIDEST_STEP = 16, SAMPLES = 4, SAMPLE_LENGTH = 8, NEAREST = 768, FARTHEST = 8192 };
+    if (count < SHORTEST)
+        return 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
         const uint32_t *sample = list + i * (count / SAMPLES);
         if (sample[SAMPLE_LENGTH] - sample[0] > SAMPLE_LENGTH * WIDEST_STEP)
-            return false;
+            return 0;
     }
-    return count >= SHORTEST;
+    uint32_t span = list[count - 1] - list[0];
+    return span <= FARTHEST / 2 ? DG__MAX(2 * span, (uint32_t)NEAREST) : NEAREST;
 }
 
 /*
@@ -245,8 +251,8 @@ static bool run_level(dg__runner *r, uint32_t level, bool may_share)
     uint64_t before = r->spent_ns;
     bool shared = false;
     if (count >= SORTED_FROM)
-        dg__sort_dense(list, count, graph->scratch, graph->capacity);
-    r->batch.is_sweeping = is_sweep(list, count);
+        dg__sort_dense(list, count, graph->scratch, graph->capacity * sizeof *graph->scratch);
+    r->ahead = distance_ahead(list, count);
     for (uint32_t done = 0; done < count && !shared;) {
         uint32_t taken =
             may_share ? affordable(graph, list + done, count - done) : DG__MIN(count - done, (uint32_t)DG__BATCH_MAX);

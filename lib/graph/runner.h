@@ -22,6 +22,7 @@ typedef struct dg__runner {
     uint32_t ready_count, deferred_count;
     uint32_t hub; /* a node that changed, and whose many dependents have yet to be woken; or 0 */
     bool takes_hubs;
+    uint32_t ahead; /* how far on in the pool it is worth fetching nodes; 0 unless the level walks the pool upward */
     const uint32_t *ready_end;
     uint32_t tallies[DG__TALLIES];
     uint32_t slots[DG__BATCH_MAX];
@@ -41,7 +42,7 @@ void dg__wake_dependents(dg__runner *r, uint32_t count);
 static inline void dg__runner_start(dg__runner *r, dg_graph *graph, dg__mode how, uint32_t worker)
 {
     r->batch.visible = (dg_batch){.worker = worker, .slots = r->slots, .changed = r->changed};
-    r->batch.is_sweeping = false;
+    r->ahead = 0;
     r->batch.upcoming_count = 0;
     r->graph = graph;
     r->mode = how;

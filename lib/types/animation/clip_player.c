@@ -108,7 +108,13 @@ dg_status dg_player_stop(dg_scene *scene, dg_player player)
 dg_status dg_player_set_weight(dg_scene *scene, dg_player player, float weight)
 {
     DG__TRY(dg__check_item_in(scene, dg_player_item(player), &dg__players_list));
-    return dg_item_set_float(scene, dg_player_item(player), "weight", weight);
+    DG__USE_DEFAULT_FLOAT_MODE;
+    if (!(weight >= 0 && weight <= 1) || !dg__can_update_floats(scene))
+        return dg_item_set_float(scene, dg_player_item(player), "weight", weight);
+    if (dg__same_bits(&((const dg__player_settings *)dg__settings_of(scene, player.index))->weight, &weight,
+                      sizeof weight))
+        return DG_OK;
+    return dg__item_update_floats(scene, player.index, offsetof(dg__player_settings, weight), &weight, 1);
 }
 
 static dg_status go_on(dg_scene *scene, dg_player player, dg__player_settings settings)
