@@ -53,7 +53,7 @@ static inline size_t dg__array_bytes(const void *data)
 /* The capacity to grow to when `needed` no longer fits. Large pools gain little, to bound their slack. */
 static inline size_t dg__grown_capacity(size_t needed)
 {
-    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 64, (size_t)1024);
+    return needed < 2048 ? DG__MAX(needed * 2, (size_t)8) : needed + DG__MAX(needed / 128, (size_t)1024);
 }
 
 /*

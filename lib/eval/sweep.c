@@ -101,6 +101,11 @@ static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t r
 {
     const dg_matrix *locals = hierarchy->locals, *worlds = hierarchy->store->current->worlds;
     size_t first = (size_t)page * DG__PAGE_SIZE;
+    /* Those that moved in the last frame and not in this one are copied. */
+    DG__EACH_BIT (row, first, rows != 0 ? dg__stale_worlds(hierarchy->store, page) & ~rows : 0) {
+        dg__fetch_line(&hierarchy->store->previous->worlds[row].rows[1]);
+        dg__fetch_line(&worlds[row].rows[1]);
+    }
     if (dg__count_bits(rows) > DG__PAGE_SIZE * 3 / 4) {
         dg__fetch(&locals[first], DG__PAGE_SIZE * sizeof *locals);
         dg__fetch(&worlds[first], DG__PAGE_SIZE * sizeof *worlds);
@@ -131,7 +136,7 @@ static void fetch_parents(const dg__hierarchy *hierarchy, const dg__page *page, 
 /* Each step of the way from a row to its object's settings leads to the next, so it is taken for all rows in turn. */
 static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t page_count)
 {
-    enum { MOST = 8 * PAGES_AT_ONCE };
+    enum { MOST = 24 * PAGES_AT_ONCE };
     const uint32_t *objects[MOST], *owners = eval->results.current->objects;
     uint32_t count = 0;
     for (uint32_t i = 0; i < page_count; i++) {
@@ -146,9 +151,18 @@ static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t
         dg__fetch_line(&eval->evaluated_objects[*objects[i]]);
     for (uint32_t i = 0; i < count; i++)
         dg__fetch(eval->evaluated_objects[*objects[i]], sizeof(dg__evaluated) + offsetof(dg__object_state, base_node));
-    for (uint32_t i = 0; i < count; i++)
-        if (eval->evaluated_objects[*objects[i]] != NULL)
-            dg__fetch(eval->evaluated_objects[*objects[i]]->settings, offsetof(dg__transform, rotation_axis_angle));
+    for (uint32_t i = 0; i < count; i++) {
+        const dg__evaluated *object = eval->evaluated_objects[*objects[i]];
+        if (object == NULL)
+            continue;
+        if (dg__object_state_of(object)->lacks_offsets) {
+            dg__fetch(object->settings, sizeof(dg__transform));
+            continue;
+        }
+        dg__fetch(object->settings, offsetof(dg__object_settings, parent_type));
+        dg__fetch_line(&eval->object_flags[*objects[i]]);
+        dg__fetch_line(&eval->results.current->rows[*objects[i]]);
+    }
 }
 
 /* What one thread has done. */

@@ -114,6 +114,12 @@ DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32
 {
     uint32_t row = dg__row_of(&eval->hierarchy, sooner);
     dg__fetch_line(&eval->results.current->rows[later]);
+    if (eval->evaluated_objects != NULL)
+        dg__fetch_line(&eval->evaluated_objects[later]);
+    if (eval->offsets != NULL)
+        dg__fetch_line(&eval->offsets[later]);
+    if (later < DG__CAPACITY(eval->object_watches.ends))
+        dg__fetch_line(&eval->object_watches.ends[later]);
     dg__fetch_line(dg__page_of(&eval->hierarchy, row));
     dg__fetch_line(&eval->hierarchy.locals[row]);
     dg__fetch_line(&eval->hierarchy.locals[row].rows[2][3]);

@@ -251,6 +251,17 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, const dg__list *lis
     return store_and_tell(scene, item, draft);
 }
 
+void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t hash)
+{
+    uint32_t *recent = &scene->recent_items[hash % DG__RECENT_ITEMS];
+    const dg__entry *other = dg__entry_of(scene, *recent);
+    *recent = item;
+    if (other->type != dg__entry_of(scene, item)->type || !dg__settings_equal(other->type, other->settings, draft))
+        return draft;
+    dg__buffer_release(draft);
+    return dg__buffer_retain(other->settings);
+}
+
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft)
 {
     dg_status status = draft == NULL ? DG_ENOMEM : write_draft(scene, item, dg__entry_of(scene, item)->list, draft);

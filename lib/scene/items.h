@@ -135,6 +135,8 @@ dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);
 void *dg__item_draft(dg_scene *scene, uint32_t item);
 /* Takes over `draft`, which may be NULL to fail with DG_ENOMEM. Settings that are as they were are no edit. */
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft);
+/* Items that were made alike hold one buffer. Takes over `draft`, and gives it or an equal one that had that `hash`. */
+void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t hash);
 /* The same without the list's check, which later edits of the owner need not uphold: for settings it once had. */
 dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft);
 /* The item of `list` in `owner` whose first property refers to `target`, or 0. */

@@ -129,18 +129,6 @@ static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_se
     return DG_OK;
 }
 
-/* Objects that were made alike hold one buffer. Takes over `draft`, and gives it or an equal one. */
-static void *share_settings(dg_scene *scene, uint32_t item, dg__object_settings *draft)
-{
-    uint32_t *recent = &scene->recent_objects[dg__hash_words(draft, sizeof *draft, 0) % DG__RECENT_OBJECTS];
-    const dg__entry *other = dg__entry_of(scene, *recent);
-    *recent = item;
-    if (other->type != scene->object_type || !dg__same_bits(other->settings, draft, sizeof *draft))
-        return draft;
-    dg__buffer_release(draft);
-    return dg__buffer_retain(other->settings);
-}
-
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft)
 {
     uint32_t item = dg__item_of_object(scene, object);
@@ -151,7 +139,8 @@ dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings
         dg__buffer_release(draft);
         return status;
     }
-    DG__TRY(dg__item_write(scene, item, share_settings(scene, item, draft)));
+    DG__TRY(
+        dg__item_write(scene, item, dg__share_settings(scene, item, draft, dg__hash_words(draft, sizeof *draft, 0))));
     return dg__object_provide_holder(scene, object);
 }
 

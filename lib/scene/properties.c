@@ -259,6 +259,10 @@ dg_status dg_item_set_records(dg_scene *scene, dg_item item, const char *path, c
     for (size_t i = 0; i < count && status == DG_OK; i++)
         status =
             copy_record(&a, locate(&a, draft) + i * a.row->record_size, (const char *)records + i * stride, stride);
+    /* The objects that play one action in Blender have the same keys. */
+    if (status == DG_OK && count != 0 && a.place.item.index != 0 && !(a.place.item.index & DG__OBJECT_BIT))
+        draft = dg__share_settings(scene, a.place.item.index, draft,
+                                   dg__hash_words(locate(&a, draft), (size_t)count * a.row->record_size / 4 * 4, 0));
     return close_draft(&a, draft, status);
 }
 

@@ -6,7 +6,7 @@
 #include "eval/naming.h"
 #include "eval/updates.h"
 
-enum { DG__MAX_OBJECTS = 1 << 29, DG__RECENT_OBJECTS = 1024 };
+enum { DG__MAX_OBJECTS = 1 << 29, DG__RECENT_ITEMS = 1024 };
 
 /* A slot whose serial gets here is never used again. */
 #define DG__LAST_SERIAL (UINT32_MAX - 3)
@@ -87,11 +87,10 @@ struct dg_scene {
     uint32_t item_slots, first_free_item;
     uint32_t *posted_items;
     uint32_t posted_item_count;
-    dg__unsent_floats patches; /* floats written in place: see dg__item_update_floats */
-    uint32_t copied_slots;     /* one past the highest item that has had an evaluated copy */
-    uint8_t needs;             /* DG__NEEDS_ bits */
-    uint32_t
-        recent_objects[DG__RECENT_OBJECTS]; /* their items, by a hash of their settings, for others to share those */
+    dg__unsent_floats patches;               /* floats written in place: see dg__item_update_floats */
+    uint32_t copied_slots;                   /* one past the highest item that has had an evaluated copy */
+    uint8_t needs;                           /* DG__NEEDS_ bits */
+    uint32_t recent_items[DG__RECENT_ITEMS]; /* by a hash of their settings: see dg__share_settings */
     dg__table item_names;
     dg__relation_index references; /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled;      /* collections whose visibility may have changed */

@@ -1,7 +1,7 @@
 /* Sends a frame's edits to the evaluating side: by update, or for objects inline, directly. */
 #include "scene/objects.h"
 
-enum { FEW_POSTS = 4, MOVES_TO_SHARE = 4096 };
+enum { FEW_POSTS = 4, MOVES_TO_SHARE = 2048 };
 
 static dg__update_queue *open_box(dg_scene *scene)
 {

@@ -63,7 +63,8 @@ dg_status dg__curve_shape_build(dg__eval *eval, const dg__evaluated *owner, dg__
                                   .is_smoothed = settings->auto_smoothing == SMOOTH_ACCELERATION,
                                   .cycles = {(uint8_t)cycles.mode_before, (uint8_t)cycles.mode_after}};
     shape->makes_values = true;
-    shape->spline = dg__spline_new(eval->heap, settings->keys, DG__BUFFER_COUNT(settings->keys), options);
+    shape->spline =
+        dg__spline_new(eval->heap, &eval->interned, settings->keys, DG__BUFFER_COUNT(settings->keys), options);
     return shape->spline != NULL ? DG_OK : DG_ENOMEM;
 }
 

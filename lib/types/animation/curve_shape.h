@@ -25,7 +25,7 @@ extern const char *const dg__extrapolations[], *const dg__smoothings[];
 
 /* Both are buffers, or NULL. */
 typedef struct dg__curve_shape {
-    dg__spline *spline;
+    const dg__spline *spline;
     const dg__evaluated **modifiers; /* all but CYCLES, which the spline knows */
     uint32_t hint;                   /* for dg__spline_sample */
     bool makes_values;               /* it has keys or a generator */

@@ -45,7 +45,7 @@ static dg_status run_curves(void *user, const dg_batch *batch)
         dg__channel_fetch(eval, &states[i]->channel);
         if (shape->spline == NULL)
             continue;
-        dg__fetch_line(shape->spline);
+        dg__fetch_line(&shape->spline->count);
         dg__fetch(&shape->spline->knots[shape->hint], 2 * sizeof(dg__knot));
     }
     for (uint32_t i = 0; i < batch->count; i++) {

@@ -51,12 +51,14 @@ static void shorten(dg__reach *handle, double frames)
         *handle = (dg__reach){handle->frames * (frames / length), handle->rise * (frames / length)};
 }
 
-dg__spline *dg__spline_new(dg__heap *heap, const dg_key *keys, uint32_t count, dg__spline_options options)
+const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const dg_key *keys, uint32_t count,
+                                 dg__spline_options options)
 {
-    dg__spline *spline = dg__buffer_new(heap, sizeof *spline + count * sizeof *spline->knots);
+    dg__spline *spline = dg__interned_new(heap, sizeof *spline + count * sizeof *spline->knots, NULL);
     if (spline == NULL)
         return NULL;
-    *spline = (dg__spline){.count = count, .options = options};
+    spline->count = count;
+    spline->options = options;
     for (uint32_t i = 0; i < count; i++)
         spline->knots[i] = knot_of(&keys[i], i);
     sort_knots(spline->knots, count);
@@ -72,7 +74,7 @@ dg__spline *dg__spline_new(dg__heap *heap, const dg_key *keys, uint32_t count, d
         if (span.rise != 0 || (from->interpolation == DG_KEY_BEZIER && (out->rise != 0 || in->rise != 0)))
             spline->is_flat = false;
     }
-    return spline;
+    return dg__intern(heap, table, spline);
 }
 
 /* One coordinate of a Bezier segment that starts at 0, in powers of its parameter. */
@@ -123,13 +125,13 @@ DG__INLINE double sample_segment(const dg__knot *from, double frame)
 DG__INLINE double sample_once(const dg__spline *spline, double frame, uint32_t *hint)
 {
     const dg__knot *from = spline->knots, *last = from + spline->count - 1;
+    /* Mostly time has stayed between the same two keys, and then no other is read. */
+    if (*hint < spline->count - 1 && from[*hint].frame <= frame && frame < from[*hint + 1].frame)
+        return sample_segment(from + *hint, frame);
     if (frame < from->frame)
         return from->value + spline->end_slopes[DG__BEFORE] * (frame - from->frame);
     if (frame >= last->frame)
         return last->value + spline->end_slopes[DG__AFTER] * (frame - last->frame);
-    /* Mostly time has stayed between the same two keys. */
-    if (*hint < spline->count - 1 && from[*hint].frame <= frame && frame < from[*hint + 1].frame)
-        return sample_segment(from + *hint, frame);
     for (uint32_t segments = spline->count - 1; segments > 1;) {
         uint32_t half = segments / 2;
         from += from[half].frame <= frame ? half : 0;
@@ -143,6 +145,8 @@ DG__INLINE double sample_once(const dg__spline *spline, double frame, uint32_t *
 DG__INLINE double fold(const dg__spline *spline, double frame, double *lift)
 {
     const dg__knot *first = spline->knots, *last = first + spline->count - 1;
+    if (spline->options.cycles[DG__BEFORE] == DG__CYCLE_NONE && spline->options.cycles[DG__AFTER] == DG__CYCLE_NONE)
+        return frame;
     int side = frame < first->frame ? DG__BEFORE : DG__AFTER;
     uint8_t mode = spline->options.cycles[side];
     dg__reach period = dg__knot_span(first, last);

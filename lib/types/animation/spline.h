@@ -2,7 +2,7 @@
 #ifndef DG_TYPES_ANIMATION_SPLINE_H
 #define DG_TYPES_ANIMATION_SPLINE_H
 
-#include "base/heap.h"
+#include "base/interned.h"
 
 #include <depsgraph/animation.h>
 
@@ -31,8 +31,9 @@ typedef struct dg__spline_options {
     uint8_t cycles[2];
 } dg__spline_options;
 
-/* A buffer. */
+/* An interned buffer, so curves with the same keys share one. */
 typedef struct dg__spline {
+    dg__interned interned;
     uint32_t count;
     dg__spline_options options;
     bool is_flat;         /* it has one value at all times */
@@ -43,7 +44,8 @@ typedef struct dg__spline {
 /* spline.c */
 
 /* `count` is not 0. NULL for want of memory. */
-dg__spline *dg__spline_new(dg__heap *heap, const dg_key *keys, uint32_t count, dg__spline_options options);
+const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const dg_key *keys, uint32_t count,
+                                 dg__spline_options options);
 /* Always finite. `*hint` is the key at which the last search ended, which only saves time. */
 float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint);
 /* Takes a frame of any cycle to its place among the keys. */
