@@ -29,22 +29,31 @@ static void move_old(dg__heap *heap, dg__table *table, uint32_t places)
     dg__array_free(heap, &table->old);
 }
 
-dg_status dg__table_reserve(dg__heap *heap, dg__table *table)
+static dg_status grow(dg__heap *heap, dg__table *table)
 {
-    bool is_full = table->count >= table->capacity / 4 * 3;
-    if (table->old != NULL)
-        move_old(heap, table, is_full ? UINT32_MAX : MOVED_AT_ONCE);
-    if (!is_full)
-        return DG_OK;
     if (table->capacity > UINT32_MAX / 4)
         return DG_ELIMIT;
+    move_old(heap, table, UINT32_MAX);
     dg__table larger = {NULL, table->entries, DG__MAX(16U, table->capacity * 2), table->count, table->count, 0};
     DG__TRY(DG__RESIZE(heap, larger.entries, larger.capacity));
     while (larger.old != NULL && larger.old[larger.next_to_move].value != 0)
         larger.next_to_move++;
     *table = larger;
-    move_old(heap, table, MOVED_AT_ONCE);
     return DG_OK;
+}
+
+dg_status dg__table_reserve_many(dg__heap *heap, dg__table *table, uint32_t more)
+{
+    while ((uint64_t)table->count + more > table->capacity / 4 * (uint64_t)3)
+        DG__TRY(grow(heap, table));
+    if (table->old != NULL)
+        move_old(heap, table, MOVED_AT_ONCE);
+    return DG_OK;
+}
+
+dg_status dg__table_reserve(dg__heap *heap, dg__table *table)
+{
+    return dg__table_reserve_many(heap, table, 1);
 }
 
 void dg__table_insert(dg__table *table, uint32_t hash, uint32_t value)

@@ -17,6 +17,8 @@ typedef struct dg__table {
 
 /* Makes room for one more value. Tables never shrink, so putting a removed value back needs no room. */
 dg_status dg__table_reserve(dg__heap *heap, dg__table *table);
+/* The same for `more` values. */
+dg_status dg__table_reserve_many(dg__heap *heap, dg__table *table, uint32_t more);
 void dg__table_insert(dg__table *table, uint32_t hash, uint32_t value);
 void dg__table_remove(dg__table *table, uint32_t hash, uint32_t value);
 /* The next value stored under `hash`, or 0. `*probe` starts at 0. */

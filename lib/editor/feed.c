@@ -1,7 +1,7 @@
 /* A scene's feeds, and what they note before an edit. */
 #include "editor/feed.h"
 
-#include "editor/tables.h"
+#include "base/table.h"
 #include "runtime/events.h"
 
 typedef struct feed_set {

@@ -1,6 +1,6 @@
 #include "editor/undo_step.h"
 
-#include "editor/tables.h"
+#include "base/table.h"
 
 static uint32_t hash_of(const dg__step *step, uint8_t aspect)
 {

@@ -41,10 +41,10 @@ typedef struct dg__label {
 /* Evaluated copies that wait for something, each once, with the reasons. It has a place for every evaluated copy, so
  * adding cannot fail. */
 typedef struct dg__queue {
-    uint32_t *next; /* 0 if it is not listed; the last names itself */
-    uint8_t *reasons;
+    uint32_t *ring;    /* of their items, in the order in which they came */
+    uint8_t *reasons;  /* by item, as is the next */
     uint32_t *taggers; /* dg_graph.tagger, as of the first of the reasons. NULL until there is an observer. */
-    uint32_t first, last;
+    uint32_t first, count;
 } dg__queue;
 
 enum { DG__MAX_KERNELS = 32 };
@@ -106,7 +106,8 @@ struct dg__eval {
     uint32_t met_needs; /* which of those there are, as DG__NEEDS_ bits */
     uint16_t transform_kind;
 
-    dg__evaluated **copies;           /* by the index of an item */
+    dg__evaluated **copies; /* by the index of an item */
+    uint32_t copy_count;
     dg__index_set stale_meshes;       /* those that have changed since the last frame was published */
     dg__relation_index material_uses; /* from the item of a published record to each material that it shows */
     dg__queue changed, unbound, retagged;
@@ -198,7 +199,8 @@ void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluat
 void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
 /* Makes room for the items below `count`. */
-dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, bool with_taggers);
+/* For items below `count`, of which `newcomers` are about to get an evaluated copy. */
+dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers);
 void dg__eval_free_queues(dg__eval *eval);
 /* For a material's or a collection's `build_relations` and `release`: has readers told that it exists, and that it is
  * gone. */

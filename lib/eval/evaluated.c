@@ -1,11 +1,25 @@
 /* Decides which evaluated copies a change reaches, and binds them. */
 #include "eval/eval.h"
 
-dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, bool with_taggers)
+/* In a queue's `reasons`. */
+enum { LISTED = 1 << 7 };
+
+static dg_status reserve_ring(dg__heap *heap, dg__queue *queue, uint32_t count)
+{
+    uint32_t old_capacity = DG__CAPACITY(queue->ring), before_end = old_capacity - queue->first;
+    DG__TRY(DG__RESERVE(heap, queue->ring, count));
+    if (queue->count > before_end) {
+        queue->first = DG__CAPACITY(queue->ring) - before_end;
+        memmove(queue->ring + queue->first, queue->ring + old_capacity - before_end, before_end * sizeof *queue->ring);
+    }
+    return DG_OK;
+}
+
+dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers)
 {
     dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
     for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
-        DG__TRY(DG__RESERVE(eval->heap, queues[i]->next, count));
+        DG__TRY(reserve_ring(eval->heap, queues[i], queues[i]->count + eval->copy_count + newcomers));
         DG__TRY(DG__RESERVE(eval->heap, queues[i]->reasons, count));
         if (with_taggers || queues[i]->taggers != NULL)
             DG__TRY(DG__RESERVE(eval->heap, queues[i]->taggers, DG__MAX(count, 1U)));
@@ -17,7 +31,7 @@ void dg__eval_free_queues(dg__eval *eval)
 {
     dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
     for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
-        dg__array_free(eval->heap, &queues[i]->next);
+        dg__array_free(eval->heap, &queues[i]->ring);
         dg__array_free(eval->heap, &queues[i]->reasons);
         dg__array_free(eval->heap, &queues[i]->taggers);
     }
@@ -25,28 +39,27 @@ void dg__eval_free_queues(dg__eval *eval)
 
 static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint32_t reasons)
 {
-    queue->reasons[index] |= (uint8_t)reasons;
+    bool is_listed = (queue->reasons[index] & LISTED) != 0;
+    queue->reasons[index] |= (uint8_t)(reasons | LISTED);
     if (queue->taggers != NULL && queue->taggers[index] == 0)
         queue->taggers[index] = eval->graph->tagger;
-    if (queue->next[index] != 0)
-        return;
-    *(queue->first == 0 ? &queue->first : &queue->next[queue->last]) = index;
-    queue->last = queue->next[index] = index;
+    if (!is_listed)
+        queue->ring[(queue->first + queue->count++) % DG__CAPACITY(queue->ring)] = index;
 }
 
 static uint32_t dequeue(dg__queue *queue)
 {
-    uint32_t index = queue->first;
-    queue->first = queue->next[index] != index ? queue->next[index] : 0;
-    queue->next[index] = 0;
+    uint32_t index = queue->ring[queue->first];
+    queue->first = --queue->count != 0 && queue->first + 1 != DG__CAPACITY(queue->ring) ? queue->first + 1 : 0;
+    queue->reasons[index] &= (uint8_t)~LISTED;
     return index;
 }
 
 /* What is tagged from here on is put down to the edit behind them. */
 static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t index)
 {
-    uint32_t reasons = queue->reasons[index];
-    queue->reasons[index] = 0;
+    uint32_t reasons = queue->reasons[index] & ~LISTED;
+    queue->reasons[index] &= LISTED;
     if (queue->taggers != NULL) {
         eval->graph->tagger = queue->taggers[index];
         queue->taggers[index] = 0;
@@ -155,7 +168,7 @@ void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluat
 /* A change concerns the watchers of the evaluated copy and of each owner up to the one that binds for it. */
 static void announce_changes(dg__eval *eval)
 {
-    while (eval->changed.first != 0) {
+    while (eval->changed.count != 0) {
         uint32_t index = dequeue(&eval->changed), reasons = take_reasons(eval, &eval->changed, index);
         dg__evaluated *evaluated = dg__evaluated_at(eval, index);
         if (evaluated == NULL)
@@ -198,7 +211,7 @@ dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated)
 
 static dg_status relate_all(dg__eval *eval)
 {
-    for (announce_changes(eval); eval->unbound.first != 0; announce_changes(eval)) {
+    for (announce_changes(eval); eval->unbound.count != 0; announce_changes(eval)) {
         dg__evaluated *evaluated = dg__evaluated_at(eval, dequeue(&eval->unbound));
         eval->input_count = 0;
         if (evaluated != NULL)
@@ -210,7 +223,7 @@ static dg_status relate_all(dg__eval *eval)
 dg_status dg__eval_build_relations(dg__eval *eval)
 {
     DG__TRY(relate_all(eval));
-    while (eval->retagged.first != 0) {
+    while (eval->retagged.count != 0) {
         uint32_t index = dequeue(&eval->retagged);
         (void)take_reasons(eval, &eval->retagged, index);
         if (dg__evaluated_at(eval, index) != NULL)

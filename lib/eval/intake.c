@@ -143,7 +143,7 @@ static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
 {
     if (box->patch_count == 0)
         return DG_OK;
-    bool in_place = eval->observer == NULL && (eval->changed.first | eval->unbound.first) == 0;
+    bool in_place = eval->observer == NULL && (eval->changed.count | eval->unbound.count) == 0;
     for (const dg__float_update *first = box->patches, *last = first + box->patch_count, *end; first < last;
          first = end) {
         dg__evaluated *evaluated = dg__evaluated_at(eval, first->index);
@@ -175,9 +175,8 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
     if (box->needs & ~eval->met_needs)
         DG__TRY(size_optional_arrays(eval, eval->object_capacity, box->needs));
 
-    uint32_t new_nodes = new_objects;
+    uint32_t new_nodes = new_objects, new_copies = 0;
     if (box->items.count != 0) {
-        DG__TRY(dg__eval_reserve_queues(eval, box->item_slots, false));
         DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
@@ -185,10 +184,13 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
         dg__item_update *post = (dg__item_update *)box->items.updates + i;
         if (!is_new(eval, post))
             continue;
+        new_copies++;
         new_nodes += post->entry.type->kind != 0;
         if (post->fresh == NULL)
             DG__TRY(make_evaluated(eval, post));
     }
+    if (box->items.count != 0)
+        DG__TRY(dg__eval_reserve_queues(eval, box->item_slots, new_copies, false));
     if (new_nodes != 0)
         DG__TRY(dg__graph_make_room(eval->graph, new_nodes));
     return dg__placements_begin(&eval->hierarchy, objects);
@@ -212,6 +214,7 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
         eval->evaluated_objects[evaluated->entry.object] = NULL;
     eval->copies[evaluated->index] = NULL;
+    eval->copy_count--;
     /* When the whole scene goes, readers keep its last frame. */
     if (eval->results.is_open)
         dg__results_set_record(&eval->results, evaluated->index, NULL);
@@ -224,6 +227,7 @@ static dg__evaluated *install(dg__eval *eval, dg__item_update *post)
     const dg__type *type = post->entry.type;
     dg__evaluated *evaluated = eval->copies[post->index] = post->fresh;
     post->fresh = NULL;
+    eval->copy_count++;
     evaluated->index = post->index;
     if (type->kind != 0)
         (void)dg__node_create(eval->graph, type->kind, evaluated->index, type->class_->always_wanted, &evaluated->node);

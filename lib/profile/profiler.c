@@ -159,7 +159,7 @@ static dg_status allocate(dg__profiler *self)
 {
     dg__heap *heap = self->eval->heap;
     uint32_t workers = dg__workers_count(self->eval->graph->workers);
-    DG__TRY(dg__eval_reserve_queues(self->eval, DG__CAPACITY(self->eval->copies), true));
+    DG__TRY(dg__eval_reserve_queues(self->eval, DG__CAPACITY(self->eval->copies), 0, true));
     DG__TRY(DG__RESIZE(heap, self->edits, self->options.edits));
     DG__TRY(DG__RESIZE(heap, self->history, self->options.frames));
     DG__TRY(DG__RESIZE(heap, self->spikes, self->options.spikes));

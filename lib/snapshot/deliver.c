@@ -20,24 +20,21 @@ void dg__reader_mark_held(dg_reader *reader)
         mark_held(&reader->snapshots[middle & ~DG__FRESH]);
 }
 
-static dg_status reserve_flags(dg__heap *heap, dg__flag_set *set, uint32_t count)
-{
-    DG__TRY(dg__index_set_reserve(heap, &set->indices, count));
-    return DG__RESIZE(heap, set->flags, count);
-}
-
 /* What the reader may be using grows when that snapshot is next at the back. */
 static dg_status reserve_sets(dg_reader *reader, const uint32_t *capacities)
 {
     dg__heap *heap = reader->heap;
     dg_snapshot *back = &reader->snapshots[reader->back];
     for (dg_snapshot *each = reader->snapshots; each < reader->snapshots + DG__LENGTH(reader->snapshots); each++) {
-        for (int which = 0; which < DG__TABLE_COUNT; which++)
-            DG__TRY(reserve_flags(heap, &each->tables[which].stale, capacities[which]));
+        for (int which = 0; which < DG__TABLE_COUNT; which++) {
+            DG__TRY(dg__index_set_reserve(heap, &each->tables[which].stale.indices, capacities[which]));
+            DG__TRY(DG__RESIZE(heap, each->tables[which].stale.flags, capacities[which]));
+        }
         DG__TRY(dg__index_set_reserve(heap, &each->stale_rows, capacities[DG__WORLDS]));
     }
     for (int which = 0; which < DG__TABLE_COUNT; which++) {
-        DG__TRY(reserve_flags(heap, &back->tables[which].changes, capacities[which]));
+        DG__TRY(dg__index_set_reserve(heap, &back->tables[which].changes.indices, capacities[which]));
+        DG__TRY(DG__RESIZE(heap, back->tables[which].changes.flags, capacities[which]));
         DG__TRY(dg__numbering_reserve(heap, &back->tables[which].numbering, capacities[which]));
     }
     DG__TRY(dg__index_set_reserve(heap, &back->moved, capacities[DG__WORLDS]));
@@ -64,17 +61,36 @@ dg_status dg__reader_reserve(dg_reader *reader, const dg__frame *frame)
     return DG_OK;
 }
 
-static void clear(dg__flag_set *set)
+/* DG_CHANGE_DESTROYED and DG_CHANGE_VISIBILITY are worked out and never noted, so the bits above them move down. */
+static uint8_t pack_flags(uint16_t flags)
+{
+    return (uint8_t)((flags & DG_CHANGE_CREATED) | (flags >> 2 & ~DG_CHANGE_CREATED));
+}
+
+static uint16_t unpack_flags(uint8_t packed)
+{
+    return (uint16_t)((packed & DG_CHANGE_CREATED) | (packed & ~DG_CHANGE_CREATED) << 2);
+}
+
+static void clear_stale(dg__stale_set *set)
 {
     DG__EACH_INDEX (index, &set->indices)
         set->flags[index] = 0;
     dg__index_set_clear(&set->indices);
 }
 
+static void clear_changes(dg__snapshot_table *table)
+{
+    DG__EACH_INDEX (index, &table->changes.indices)
+        table->changes.flags[index] = 0;
+    dg__index_set_clear(&table->changes.indices);
+    table->gone_count = 0;
+}
+
 /* In a set of what is stale, DG_CHANGE_CREATED means that the presence may differ. */
 static void mark_stale(dg_reader *reader, const dg__result_store *store, int which)
 {
-    dg__flag_set *sets[DG__LENGTH(reader->snapshots)];
+    dg__stale_set *sets[DG__LENGTH(reader->snapshots)];
     const uint32_t *presence = store->current->presence[which];
     for (uint32_t i = 0; i < DG__LENGTH(sets); i++) {
         sets[i] = &reader->snapshots[i].tables[which].stale;
@@ -88,7 +104,7 @@ static void mark_stale(dg_reader *reader, const dg__result_store *store, int whi
     }
     DG__EACH_INDEX (index, &store->changed[which])
         for (uint32_t i = 0; i < DG__LENGTH(sets); i++)
-            sets[i]->flags[index] |= store->flags[which][index] & ~DG__CHANGE_RECORD;
+            sets[i]->flags[index] |= pack_flags(store->flags[which][index]);
 }
 
 static uint16_t flags_of_newcomer(const dg__results *results, int which, uint32_t index)
@@ -111,7 +127,8 @@ static void list_changes(dg_snapshot *back, const dg__snapshot_table *front, int
     dg__snapshot_table *table = &back->tables[which];
     dg__index_set_add_all(&table->changes.indices, indices);
     DG__EACH_INDEX (index, indices) {
-        uint16_t flags = front->stale.flags[index], listed = table->changes.flags[index] & DG__LISTED_GONE;
+        uint16_t flags = unpack_flags(front->stale.flags[index]),
+                 listed = table->changes.flags[index] & DG__LISTED_GONE;
         if (flags & DG_CHANGE_CREATED) {
             uint32_t old = index < front->count ? front->presence[index] : 0, now = table->presence[index];
             flags &= (uint16_t)~DG_CHANGE_CREATED;
@@ -135,10 +152,8 @@ static void relate(dg_snapshot *back, const dg_snapshot *front)
 {
     const dg_snapshot *since = back->base == front->number ? back : front;
     for (int which = 0; which < DG__TABLE_COUNT; which++) {
-        if (since == front) {
-            clear(&back->tables[which].changes);
-            back->tables[which].gone_count = 0;
-        }
+        if (since == front)
+            clear_changes(&back->tables[which]);
         if (since->tables[which].stale.indices.page_count != 0)
             list_changes(back, &front->tables[which], which, &since->tables[which].stale.indices);
     }
@@ -180,7 +195,7 @@ void dg__reader_deliver(dg_reader *reader, const dg__frame *frame)
     while (!atomic_compare_exchange_strong_explicit(&reader->middle, &middle, reader->back | DG__FRESH,
                                                     memory_order_acq_rel, memory_order_acquire));
     for (int which = 0; which < DG__TABLE_COUNT; which++)
-        clear(&back->tables[which].stale);
+        clear_stale(&back->tables[which].stale);
     dg__index_set_clear(&back->stale_rows);
     reader->back = middle & ~DG__FRESH;
 }

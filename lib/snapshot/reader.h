@@ -24,6 +24,12 @@ typedef struct dg__flag_set {
     uint16_t *flags;
 } dg__flag_set;
 
+/* The same in a byte each, for the bits that can be noted of an entry: see deliver.c. */
+typedef struct dg__stale_set {
+    dg__index_set indices;
+    uint8_t *flags;
+} dg__stale_set;
+
 typedef struct dg__snapshot_table {
     /* Those of the results. */
     uint32_t count;
@@ -35,7 +41,7 @@ typedef struct dg__snapshot_table {
     dg__numbering numbering;
 
     /* The publisher's alone, even while the reader holds the snapshot. */
-    dg__flag_set stale;
+    dg__stale_set stale;
     uint64_t vanished;
 } dg__snapshot_table;
 
