@@ -190,15 +190,14 @@ dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *own
 void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated);
 /* Lists an evaluated copy, so that it and its watchers are bound once the frame's evaluated copies are all in place. */
 void dg__evaluated_note_change(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
-/* The same for new floats alone: through dg__class.retune where there is one. No evaluated copy may be half taken in or
- * gone. */
+/* The same for new floats alone: through dg__class.tag_values where there is one. No evaluated copy may be half taken
+ * in or gone. */
 void dg__evaluated_tag_values(dg__eval *eval, dg__evaluated *evaluated);
 /* Has that done once all is bound. */
 void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluated);
 /* A `tag_values` for a class whose own node is all that uses floats. */
 void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
-/* Makes room for the items below `count`. */
 /* For items below `count`, of which `newcomers` are about to get an evaluated copy. */
 dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers);
 void dg__eval_free_queues(dg__eval *eval);

@@ -13,7 +13,7 @@
 #ifndef DG_TEST_FOLDER
 #define DG_TEST_FOLDER "test"
 #endif
-#define VERSION_1 DG_TEST_FOLDER "/io/version1.json"
+#define VERSION_1 DG_TEST_FOLDER "/io/scene_file/version1.json"
 
 static char folder[] = "refusals-XXXXXX", path[64];
 

@@ -134,8 +134,8 @@ void play_round(soak *self)
     dg_import *import;
     uint64_t before = digest_content(scene);
     edit_and_undo(self);
-    OK(dg_import_start(scene, DG_TEST_FOLDER "/io/version1.json", &(dg_import_options){.prefix = "far/"}, &import,
-                       NULL));
+    OK(dg_import_start(scene, DG_TEST_FOLDER "/io/scene_file/version1.json", &(dg_import_options){.prefix = "far/"},
+                       &import, NULL));
     spawn_sparks(self);
     step_import_until(self, import, DG_IMPORT_ADDED);
     march(self);

@@ -27,9 +27,9 @@ has_mode() {
 }
 
 # Never change these two files: they are what was released. Any later release must read the one to get the other.
-old=$here/version1.json
+old=$here/scene_file/version1.json
 "$DEPSGRAPH" run "$old" --frames 3 --dump 2>err | sed 's/,"changed".*/}/' >dump
-cmp dump "$here/version1.dump" || fail "version 1 gives other results"
+cmp dump "$here/scene_file/version1.dump" || fail "version 1 gives other results"
 grep -qF "unregistered['WOBBLE']: this type is not registered" err || fail "run does not name an unregistered type"
 expect 0 "the type 'WOBBLE'" "$old" new.json
 "$DEPSGRAPH" run new.json --frames 3 --dump 2>err | sed 's/,"changed".*/}/' | cmp - dump || fail "a save changes results"

@@ -2,6 +2,7 @@
 # Tests what the program in $DEPSGRAPH prints, where it prints it, and how it exits.
 set -eu
 : "${DEPSGRAPH:?set it to the absolute path of the program}"
+model=$(cd "$(dirname "$0")/../fuzz/samples" && pwd)/model.gltf
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -63,6 +64,15 @@ cat >models/far.gltf <<'END'
 END
 expect 1 err 'any-folder' run models/far.gltf
 expect 0 out 'objects' run models/far.gltf --any-folder
+
+# A run of bench fails unless its last frame equals a fresh scene's.
+export PEER_SECONDS=0
+for workload in move-all keyed level constraints material; do
+    expect 0 out '"final_checksum"' bench "$workload" 1000 --json
+done
+expect 0 out '"joints": 640,' bench characters 10 --json --threaded
+expect 0 out '"joints": 14,' bench crowd "$model" 7 --json
+expect 2 err 'needs a glTF model' bench crowd 7
 
 expect 0 out '[1,0,0,3.5]' run scene.json --script steps.json --dump
 [ "$(grep -c '' out)" = 3 ] || fail "a dump has a line for the scene and one for each step"

@@ -32,6 +32,8 @@ enum { NUDGE_KEY = 1 };
 void edit(dg_scene *);
 void draw(const dg_snapshot *);
 void draw_triangles(uint32_t material_index, const uint32_t *corners, uint32_t count);
+void upload_matrices(uint32_t first_slot, const dg_matrix *, uint32_t count);
+void upload_joints(dg_object, const float *matrices, uint32_t count);
 void refresh_field(dg_item, const char *name);
 void spawn_car(void);
 void warn(const char *);

@@ -25,6 +25,15 @@ static dg_object gather_objects(dg_scene *scene)
     }
 }
 
+/* Has the template play a clip on an object outside it, which only a live instance may move. */
+static void add_bystander(const stage *s, dg_object root)
+{
+    dg_object bystander;
+    OK(dg_object_create(s->scene, "bystander", &bystander));
+    OK(dg_object_set_role(s->scene, root, "a", dg_object_item(bystander)));
+    OK(dg_object_play(s->scene, root, dg_item_clip(item_at(s, "clips['b']")), DG_PLAY_LOOP, NULL));
+}
+
 /* Clones and digests go by names, and so do the cuts of cycles. */
 static void spawn_named(dg_scene *scene, dg_pool pool, uint32_t *spawns, family *made)
 {
@@ -76,7 +85,9 @@ static void live_randomly(uint32_t seed)
     (void)snprintf(context, sizeof context, "seed %u", seed);
     if (seed % 2 != 0)
         OK(dg_evaluator_start(s.scene, NULL, &evaluator));
-    OK(dg_pool_create(s.scene, gather_objects(s.scene), NULL, &pool));
+    dg_object root = gather_objects(s.scene);
+    add_bystander(&s, root);
+    OK(dg_pool_create(s.scene, root, &(dg_pool_options){.prewarm = seed % 3}, &pool));
     for (uint32_t life = 0; life < LIVES; life++) {
         bool keeps_state = life % 3 == 1;
         spawn_named(s.scene, pool, &spawns, &used);
@@ -88,8 +99,10 @@ static void live_randomly(uint32_t seed)
         OK(dg_pool_release(s.scene, pool, used.objects[0], keeps_state ? DG_RELEASE_KEEP_STATE : 0));
         for (int i = 0; life % 2 == 0 && i < EDITS; i++)
             (void)edit_randomly(s.scene, &state);
-        if (life % 2 == 0)
+        if (life % 2 == 0) {
             step(&s);
+            expect_as_from_scratch(&s, context);
+        }
         spawn_named(s.scene, pool, &spawns, &used);
         spawn_named(s.scene, pool, &spawns, &fresh);
         step(&s);

@@ -567,3 +567,28 @@ Test(moves, by_an_offset_and_toward_a_point)
     cr_assert_eq(s.stats.evaluated, 0);
     close_stage(&s);
 }
+
+Test(pools, an_idle_instance_plays_nothing)
+{
+    stage s = open_stage("`fps`: 1, `frame`: 0, `clips`: [{`name`: `Open`, `duration`: 4, `tracks`: ["
+                         " {`role`: `door`, `path`: `location[0]`, `times`: [0, 4], `values`: [1, 9]}]}],"
+                         "`objects`: [{`name`: `Door`},"
+                         " {`name`: `Opener`, `roles`: {`door`: `Door`}, `players`: [{`clip`: `Open`, `loop`: true}]}]",
+                         NULL);
+    dg_object door = object_named(&s, "Door"), live;
+    dg_pool pool;
+    OK(dg_pool_create(s.scene, object_named(&s, "Opener"), &(dg_pool_options){.prewarm = 2}, &pool));
+    edit(&s, "{`remove`: `objects['Opener']`}, {`frame`: 1}");
+    AT(place_of(&s, door), 0, 0, 0);
+    for (uint32_t flags = 0; flags <= DG_RELEASE_KEEP_STATE; flags++) {
+        OK(dg_pool_spawn(s.scene, pool, NULL, &live, NULL));
+        edit(&s, "{`frame`: 2}");
+        AT(place_of(&s, door), 5, 0, 0);
+        OK(dg_pool_release(s.scene, pool, live, flags));
+        edit(&s, "{`frame`: 3}");
+        AT(place_of(&s, door), 0, 0, 0);
+        edit(&s, "{`frame`: 3.5}");
+        cr_assert_leq(s.stats.evaluated, 1); /* time */
+    }
+    close_stage(&s);
+}

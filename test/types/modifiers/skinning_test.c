@@ -174,3 +174,42 @@ Test(skinning, an_armatures_weights_are_packed_again_only_with_its_groups)
     cr_assert_neq(after.weights_version, before.weights_version);
     close_stage(&s);
 }
+
+static const char character[] =
+    "`meshes`: [{`name`: `M`, `positions`: [[0,0,0], [1,0,0], [0,1.6,0.1]], `faces`: [[0,1,2]],"
+    "`joint_indices`: [0,1, 1,0, 1,0], `joint_weights`: [0.7,0.3, 1,0, 0.5,0.5]}],"
+    "`objects`: [{`name`: `Root`}, {`name`: `Hip`, `parent`: `Root`, `rotation_euler`: [0.1,0.2,0.3]},"
+    "{`name`: `Knee`, `parent`: `Hip`, `location`: [0,0.4,0], `rotation_euler`: [0.5,0,0]},"
+    "{`name`: `Body`, `parent`: `Root`, `data`: `M`,"
+    " `modifiers`: [{`name`: `Skin`, `type`: `SKIN`, `joints`: [{`object`: `Hip`}, {`object`: `Knee`}]}]}]";
+
+Test(skinning, moving_a_whole_character_changes_no_vertex)
+{
+    stage s = open_stage(character, NULL);
+    step(&s);
+    dg_vec3 before = view_of(&s, "Body").positions[2];
+    edit(&s, "{`set`: `objects['Root'].location`, `to`: [10000,0,-70000]},"
+             "{`set`: `objects['Root'].rotation_euler`, `to`: [1,2,3]}");
+    dg_vec3 after = view_of(&s, "Body").positions[2];
+    cr_assert(after.x == before.x && after.y == before.y && after.z == before.z);
+    cr_assert_eq(s.stats.modifiers, 0);
+    cr_assert_eq(changes_of(&s, object_named(&s, "Body")), DG_CHANGE_TRANSFORM);
+    close_stage(&s);
+}
+
+/* A renderer turns the faces of a mirrored object round, so the skin turns them first. */
+Test(skinning, a_mirrored_skinned_object_shows_the_same_side)
+{
+    stage s = open_stage(character, NULL);
+    step(&s);
+    dg_vec3 before = view_of(&s, "Body").positions[2];
+    for (int side = -1; side <= 1; side += 2) {
+        OK(dg_object_set_scale(s.scene, object_named(&s, "Body"), (dg_vec3){(float)side, 1, 1}));
+        step(&s);
+        dg_mesh_view view = view_of(&s, "Body");
+        AT(view.positions[2], side * before.x, before.y, before.z);
+        cr_assert_eq((view.corners[0] + 1) % 3 == view.corners[1], side > 0);
+        cr_assert(changes_of(&s, object_named(&s, "Body")) & DG_CHANGE_TOPOLOGY);
+    }
+    close_stage(&s);
+}
