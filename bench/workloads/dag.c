@@ -77,7 +77,7 @@ static dg_status move_extra_link(const bench *self, int64_t frame)
 {
     dag *layers = self->data;
     uint32_t reach = 2 * layers->width, old = layers->extra_link;
-    uint32_t slot = layers->extra_link = reach + (uint32_t)(frame * 7919 % ((int64_t)layers->width * (LAYERS - 2)));
+    uint32_t slot = layers->extra_link = reach + (uint32_t)(frame * 7919 % DG__MAX(layers->width * (LAYERS - 2), 1U));
     if (old != 0)
         DG__TRY(dg_node_unlink(self->graph, layers->nodes[old - reach], layers->nodes[old]));
     return dg_node_link(self->graph, layers->nodes[slot - reach], layers->nodes[slot]);

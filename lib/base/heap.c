@@ -205,11 +205,11 @@ static slab *take_slab(dg__heap *heap)
         heap->bytes += bytes;
         heap->arena_total += bytes;
         *arena = (slab){.slab_count = (uint16_t)(bytes / SLAB_BYTES)};
-        for (size_t offset = bytes; offset != 0;) {
-            slab *spare = (slab *)((char *)arena + (offset -= SLAB_BYTES));
+        do {
+            slab *spare = (slab *)((char *)arena + (bytes -= SLAB_BYTES));
             spare->arena = arena;
             add_spare(heap, spare);
-        }
+        } while (bytes != 0);
     }
     slab *taken = heap->spare_slabs;
     heap->spare_slabs = taken->next_spare;

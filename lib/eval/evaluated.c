@@ -43,8 +43,10 @@ static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint
     queue->reasons[index] |= (uint8_t)(reasons | LISTED);
     if (queue->taggers != NULL && queue->taggers[index] == 0)
         queue->taggers[index] = eval->graph->tagger;
-    if (!is_listed)
-        queue->ring[(queue->first + queue->count++) % DG__CAPACITY(queue->ring)] = index;
+    if (is_listed)
+        return;
+    uint32_t place = queue->first + queue->count++, capacity = DG__CAPACITY(queue->ring);
+    queue->ring[place < capacity ? place : place - capacity] = index;
 }
 
 static uint32_t dequeue(dg__queue *queue)
