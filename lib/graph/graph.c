@@ -2,6 +2,7 @@
 #include "graph/graph.h"
 
 #include "base/text.h"
+#include "graph/islands.h"
 
 /* Below this, running a node at once on the thread that woke it beats sharing it out. */
 enum { DEFAULT_COST_NS = 10, CHEAP_NS = 100 };
@@ -15,6 +16,8 @@ static dg_status set_capacity(dg_graph *graph, uint32_t capacity)
     DG__TRY(DG__RESIZE(graph->heap, graph->touched, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->scratch, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->marks, capacity));
+    if (graph->island_of != NULL)
+        DG__TRY(DG__RESIZE(graph->heap, graph->island_of, capacity));
     graph->capacity = capacity;
     return DG_OK;
 }
@@ -70,8 +73,11 @@ void dg_graph_destroy(dg_graph *graph)
         return;
     dg__heap *heap = graph->heap;
     dg__workers_destroy(graph->workers);
-    for (uint32_t node = 1; node < graph->used; node++)
+    for (uint32_t node = 1; node < graph->used; node++) {
         release_spills(graph, node);
+        dg__islands_forget_node(graph, node);
+    }
+    (void)dg__islands_rebuild(graph); /* which frees those without a seed */
     for (uint32_t kind = 1; kind < graph->kind_count; kind++) {
         const dg_kind_info *info = &graph->kinds[kind].info;
         dg__buffer_release(info->name);
@@ -227,6 +233,7 @@ void dg__node_destroy(dg_graph *graph, uint32_t node)
     if (DG__UNLIKELY(graph->observer != NULL))
         graph->observer->forget(graph->observer, node);
     graph->lost_cycle_node |= (graph->nodes[node].flags & DG__NODE_ON_CYCLE) != 0;
+    dg__islands_forget_node(graph, node);
     dg__node_drop_links(graph, node);
     release_spills(graph, node);
     graph->nodes[node].flags &= DG__NODE_LISTED;
@@ -242,6 +249,7 @@ void dg__node_set_kind(dg_graph *graph, uint32_t node, uint16_t kind)
         return;
     if (kind == graph->sweeper.kind || (graph->nodes[node].flags & DG__NODE_SWEPT))
         dg__node_resweep(graph, node);
+    dg__islands_note_change(graph, node);
     graph->nodes[node].kind = kind;
     dg__node_update_eager(graph, node);
     dg__node_tag(graph, node);

@@ -86,6 +86,7 @@ typedef struct dg__level_set {
 } dg__level_set;
 
 struct dg__batch;
+typedef struct dg__island dg__island;
 
 typedef struct dg__graph_observer {
     /* Calls the kind's kernel in the graph's place, on any worker. */
@@ -128,6 +129,8 @@ struct dg_graph {
     dg__level_set dirty_levels;
 
     dg__sweeper sweeper;
+    dg__island **island_of; /* by node; NULL until there is an island */
+    dg__island *stale_islands;
 
     bool needs_relevel, needs_resleep, needs_resweep, running;
     bool lost_cycle_node; /* one was destroyed, so a record in `cycles` may be dead */

@@ -1,5 +1,5 @@
 /* Links. Each is stored at both ends with its place at the other, so that removing one takes constant time. */
-#include "graph/graph.h"
+#include "graph/islands.h"
 
 /* How far a node may come down and leave its dependents where they are. Unbounded, levels would drift up for ever. */
 enum { LEVEL_SLACK = 16 };
@@ -96,6 +96,7 @@ dg_status dg__node_link(dg_graph *graph, uint32_t input, uint32_t reader, uint32
     dg__node_review_sleep(graph, input);
     dg__node_update_eager(graph, reader);
     place_above(graph, input, reader);
+    dg__islands_note_change(graph, reader);
     dg__node_tag(graph, reader);
     return DG_OK;
 }
@@ -119,6 +120,7 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place)
         backs_of(graph, inputs[place].node & DG__LINK_NODE)[inputs[place].back] = place;
     }
     graph->link_count--;
+    dg__islands_note_change(graph, reader);
 
     if ((link.node & DG__LINK_CUT) || (to->flags & DG__NODE_ASLEEP))
         graph->wiring[input].idle_dependents--;
@@ -153,6 +155,7 @@ void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut
     uint32_t input = link->node & DG__LINK_NODE;
     if (cut == ((link->node & DG__LINK_CUT) != 0))
         return;
+    dg__islands_note_change(graph, reader);
     link->node ^= DG__LINK_CUT;
     dg__node_dependents(&graph->nodes[input])[link->back] ^= DG__LINK_CUT;
     if (!(graph->nodes[reader].flags & DG__NODE_ASLEEP))

@@ -6,6 +6,7 @@
  * levels. Every other woken node waits in the bucket of its level.
  */
 #include "base/dense_sort.h"
+#include "graph/islands.h"
 #include "graph/runner.h"
 
 enum {
@@ -245,6 +246,8 @@ static uint32_t distance_ahead(const uint32_t *list, uint32_t count)
 static bool run_level(dg__runner *r, uint32_t level, bool may_share)
 {
     dg_graph *graph = r->graph;
+    if (graph->island_of != NULL && r->status == DG_OK)
+        r->status = dg__islands_run(graph, level);
     dg__bucket *bucket = &graph->buckets[level];
     uint32_t *list = dg__bucket_nodes(bucket);
     uint32_t count = bucket->count;
@@ -308,6 +311,8 @@ dg_status dg_graph_evaluate(dg_graph *graph)
     DG__TRY(dg__graph_prepare(graph));
     if (graph->needs_resleep)
         dg__graph_settle_sleep(graph);
+    if (graph->stale_islands != NULL)
+        DG__TRY(dg__islands_rebuild(graph));
     graph->running = true;
     dg_status status = graph->touched_count != 0 ? run_scheduled(graph) : DG_OK;
     if (status == DG_OK && graph->sweeper.kind != 0)

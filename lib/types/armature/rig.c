@@ -69,6 +69,8 @@ static dg_status link_bones(dg__eval *eval, dg__evaluated *object)
     for (uint32_t i = 0; i < count; i++)
         DG__TRY(dg__pose_bone_link(eval, rig->bones[i]));
     DG__TRY(dg__bendy_build_relations(eval, object));
+    if (rig->space_node != 0)
+        DG__TRY(dg__rig_make_island(eval, rig));
     dg_reads reads = dg__reads_begin(eval, object);
     for (uint32_t i = 0; i < count; i++) {
         const dg__bone_state *state = dg__bone_state_of(rig->bones[i]);

@@ -92,6 +92,9 @@ dg_status dg__rig_build_relations(dg__eval *eval, dg__evaluated *object, uint32_
 void dg__rig_release(dg__eval *eval, dg__evaluated *object);
 dg__evaluated *dg__rig_find(dg__eval *eval, const dg__evaluated *object, const char *name);
 
+/* rig_island.c */
+dg_status dg__rig_make_island(dg__eval *eval, const dg__rig *rig);
+
 /* pose.c */
 extern const dg__kernel dg__pose_kernel;
 

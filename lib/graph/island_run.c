@@ -1,0 +1,133 @@
+/* Runs whole islands, each on one thread. */
+#include "graph/islands.h"
+#include "graph/runner.h"
+
+/* About what is worth a wake-up, in members. */
+enum { MEMBERS_A_HELPER = 400 };
+
+/* Members need no queue: the scan meets them later. No other thread wakes them, since all that they read is done. */
+static void wake(dg__runner *r, const dg__island *island, uint32_t cause)
+{
+    dg_graph *graph = r->graph;
+    const uint32_t *dependents = dg__node_dependents(&graph->nodes[cause]);
+    for (uint32_t i = 0, count = graph->nodes[cause].dependent_count; i < count; i++) {
+        uint32_t index = dependents[i];
+        if (index & (DG__LINK_CUT | DG__LINK_SWEPT))
+            continue;
+        dg__node *node = &graph->nodes[index];
+        if (DG__UNLIKELY(graph->island_of[index] != island)) {
+            if (dg__defer(r, index))
+                node->cause = cause;
+        } else if (!(node->flags & DG__NODE_DIRTY)) {
+            __atomic_store_n(&node->flags, node->flags | DG__NODE_DIRTY, __ATOMIC_RELAXED);
+            node->cause = cause;
+        }
+    }
+}
+
+/* After a failure nothing more runs, and all that comes here stays dirty. */
+static void run_batch(dg__runner *r, const dg__island *island, uint32_t count)
+{
+    const uint32_t *members = r->batch.members;
+    if (r->status == DG_OK) {
+        dg__runner_call(r, &r->graph->kinds[r->graph->nodes[members[0]].kind], count);
+        for (uint32_t i = 0; i < count; i++)
+            if (r->changed[i])
+                wake(r, island, members[i]);
+    }
+    for (uint32_t i = 0; r->status != DG_OK && i < count; i++)
+        (void)dg__defer(r, members[i]);
+}
+
+static void run_island(dg__runner *r, dg__island *island)
+{
+    dg__node *nodes = r->graph->nodes;
+    const uint32_t *members = island->members;
+    uint32_t count = DG__BUFFER_COUNT(island->members), ran = 0;
+    for (uint32_t place = 0; place < count; place++)
+        dg__fetch_line(&nodes[members[place] & DG__LINK_NODE]);
+    /* What ran the last time is the best guess at whether most of it will now. */
+    if (island->last_run > count / 8)
+        island->hooks->fetch(island->user, island);
+    for (uint32_t place = 0; place < count;) {
+        uint32_t taken = 0;
+        do {
+            uint32_t index = members[place] & DG__LINK_NODE;
+            dg__node *node = &nodes[index];
+            if ((node->flags & (DG__NODE_DIRTY | DG__NODE_ASLEEP)) != DG__NODE_DIRTY)
+                continue;
+            __atomic_store_n(&node->flags, node->flags & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
+            r->batch.members[taken] = index;
+            r->slots[taken++] = node->slot;
+        } while (++place < count && !(members[place] & DG__STARTS_BATCH));
+        if (taken != 0)
+            run_batch(r, island, taken);
+        ran += taken;
+    }
+    island->last_run = ran;
+    island->is_due = false;
+}
+
+/* The seeds of the islands are in the graph's `scratch`. */
+typedef struct due_islands {
+    dg_graph *graph;
+    dg__shares *shares;
+    dg__mode mode;
+    _Atomic dg_status status;
+} due_islands;
+
+static void take_islands(void *user, uint32_t worker)
+{
+    due_islands *due = user;
+    dg__runner r;
+    dg__runner_start(&r, due->graph, due->mode, worker);
+    for (uint32_t at, end; dg__shares_claim(due->shares, &worker, 1, &at, &end);)
+        run_island(&r, due->graph->island_of[due->graph->scratch[at]]);
+    dg__runner_finish(&r);
+    if (r.status != DG_OK)
+        due->status = r.status;
+}
+
+/* An input that is not done moves to the front, where the next member's check finds it at once. */
+static bool can_run(const dg_graph *graph, dg__island *island, uint32_t level)
+{
+    for (uint32_t i = 0; i < island->input_count; i++) {
+        uint32_t input = island->inputs[i];
+        if (graph->nodes[input].level >= level) {
+            island->inputs[i] = island->inputs[0];
+            island->inputs[0] = input;
+            return false;
+        }
+    }
+    return island->members != NULL;
+}
+
+dg_status dg__islands_run(dg_graph *graph, uint32_t level)
+{
+    dg__bucket *bucket = &graph->buckets[level];
+    uint32_t *list = dg__bucket_nodes(bucket), kept = 0, count = 0;
+    uint64_t work = 0;
+    for (uint32_t i = 0; i < bucket->count; i++) {
+        dg__island *island = graph->island_of[list[i]];
+        /* A member that is clean ran with its island at a lower level. */
+        if (island != NULL && (island->is_due || !(graph->nodes[list[i]].flags & DG__NODE_DIRTY)))
+            continue;
+        if (island == NULL || !can_run(graph, island, level)) {
+            list[kept++] = list[i];
+            continue;
+        }
+        island->is_due = true;
+        graph->scratch[count++] = island->seed;
+        work += island->last_run != 0 ? island->last_run : DG__BUFFER_COUNT(island->members);
+    }
+    bucket->count = kept;
+    if (count == 0)
+        return DG_OK;
+    uint32_t helpers =
+        (uint32_t)DG__MIN(work / MEMBERS_A_HELPER, DG__MIN(count, dg__workers_count(graph->workers)) - 1);
+    dg__shares shares;
+    due_islands due = {.graph = graph, .shares = &shares, .mode = helpers != 0 ? DG__SHARED : DG__ALONE};
+    dg__shares_init(&shares, graph->workers, helpers, count, 1);
+    dg__workers_run(graph->workers, helpers, take_islands, &due);
+    return due.status != DG_OK ? due.status : dg__enqueue_touched(graph);
+}
