@@ -15,13 +15,14 @@ static void wake(dg__runner *r, const dg__island *island, uint32_t cause)
         if (index & (DG__LINK_CUT | DG__LINK_SWEPT))
             continue;
         dg__node *node = &graph->nodes[index];
-        if (DG__UNLIKELY(graph->island_of[index] != island)) {
-            if (dg__defer(r, index))
-                node->cause = cause;
-        } else if (!(node->flags & DG__NODE_DIRTY)) {
-            __atomic_store_n(&node->flags, node->flags | DG__NODE_DIRTY, __ATOMIC_RELAXED);
-            node->cause = cause;
-        }
+        uint16_t flags = dg__node_flags(node);
+        if (flags & DG__NODE_DIRTY)
+            continue;
+        if (DG__LIKELY(graph->island_of[index] == island))
+            __atomic_store_n(&node->flags, flags | DG__NODE_DIRTY, __ATOMIC_RELAXED);
+        else if (!dg__defer(r, index))
+            continue;
+        node->cause = cause;
     }
 }
 
