@@ -44,19 +44,4 @@ static inline bool dg__takes_handle_scale(const dg__bendy_options *options, int 
     return axes[0] || axes[1] || axes[2] || options->use_handle_ease[end];
 }
 
-/* A bendy bone's curve, in the bone's own space. */
-typedef struct dg__bone_curve {
-    uint32_t segments;
-    float length;
-    dg_vec3 tangents[2]; /* of unit length, from head to tail */
-    dg__bend bend;
-} dg__bone_curve;
-
-/* bone_curve.c */
-
-/* The axes that a curve has where it runs along `tangent`, a unit vector. */
-dg_matrix dg__curve_frame(dg_vec3 tangent, float roll);
-/* Writes a matrix for each end of a segment: one more than there are segments. */
-void dg__bone_curve_frames(const dg__bone_curve *curve, dg_matrix *frames);
-
 #endif

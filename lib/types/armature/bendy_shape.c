@@ -1,5 +1,7 @@
 /* Works out a bendy bone's curve from its settings and its handles, at rest and posed. */
+#include "base/lanes_matrix.h"
 #include "types/armature/bendy.h"
+#include "types/armature/bone_curve.h"
 #include "types/armature/rig.h"
 #include "types/constraints/decompose.h"
 
@@ -36,7 +38,7 @@ static dg_vec3 handle_direction(const dg__evaluated *bone, int end, bool is_pose
 }
 
 /*
- * The turn about Y. A row of the products of a quaternion's evaluated copies gives all four, times the one on the
+ * The turn about Y. A row of the products of a quaternion's components gives all four, times the one on the
  * diagonal. With shear the rows disagree, so this takes the row that Blender was seen to take.
  */
 static float twist_of(const dg_matrix *m)
@@ -72,7 +74,10 @@ static void follow_handle(const dg__evaluated *bone, int end, bool is_posed, con
     if (continues_curve(bone, end))
         return;
     /* The roll is the twist of the handle about the tangent. */
-    dg_matrix unrolled = dg__curve_frame(curve->tangents[end], 0), to_end = dg__matrix_inverse(&unrolled);
+    dg_vec3 along = curve->tangents[end];
+    dg__lanes3 side, up;
+    dg__curve_axes(dg__lanes3_all(along), &side, &up);
+    dg_matrix to_end = {{{side.x[0], side.y[0], side.z[0]}, {along.x, along.y, along.z}, {up.x[0], up.y[0], up.z[0]}}};
     dg_matrix other = dg__matrix_multiply(inverse, stance_of(handle, is_posed).matrix);
     other = dg__matrix_multiply(&to_end, &other);
     curve->bend.ends[end].roll += twist_of(&other);
@@ -136,9 +141,10 @@ static float reciprocal(float value)
     return value > 1e-20F ? 1 / value : 0;
 }
 
-/* The curve is laid out with the bone's scale taken off, so that stretching a bone does not distort its arc. */
-static void find_frames(const dg__evaluated *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames)
+/* False if it had to straighten any joint to keep it finite. */
+static bool place_joints(const dg_call *call, bool is_posed, const dg__bend *bend, dg__curve_joints *joints)
 {
+    const dg__evaluated *bone = call->evaluated;
     const dg__rest_bone *rest = dg__bone_rest(bone);
     dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
     dg_vec3 scale = dg__matrix_scale(&unscaled),
@@ -146,54 +152,42 @@ static void find_frames(const dg__evaluated *bone, bool is_posed, const dg__bend
     for (int axis = 0; axis < 3; axis++)
         dg__scale_axis(&unscaled, axis, dg__component(shrink, axis));
     dg_matrix inverse = dg__matrix_inverse(&unscaled);
-    dg__bone_curve curve = {
-        .segments = (uint32_t)rest->bendy.segments, .length = rest->length * scale.y, .bend = *bend};
+    dg__bone_curve curve = {.segments = (uint32_t)rest->bendy.segments,
+                            .length = rest->length * scale.y,
+                            .bend = *bend,
+                            .scale = scale,
+                            .shrink = shrink,
+                            .matrix = stance_of(bone, is_posed).matrix};
     for (int end = DG__START; end <= DG__END; end++) {
         struct dg__bend_end *own = &curve.bend.ends[end];
         own->curve_x *= scale.x;
         own->curve_z *= scale.z;
         follow_handle(bone, end, is_posed, &inverse, &curve);
     }
-    dg__bone_curve_frames(&curve, frames);
-    const float sizes[4] = {scale.x, scale.y, scale.z, 1};
-    for (uint32_t i = 0; i <= curve.segments; i++)
-        for (int row = 0; row < 3; row++)
-            for (int column = 0; column < 4; column++)
-                frames[i].rows[row][column] *= dg__component(shrink, row) * sizes[column];
-}
-
-/* Gives the joints' matrices in the armature's space too. False if it had to straighten any to keep them finite. */
-static bool place_joints(const dg__evaluated *bone, bool is_posed, const dg__bend *bend, dg_matrix *frames,
-                         dg_matrix *placed)
-{
-    const dg__rest_bone *rest = dg__bone_rest(bone);
-    const dg_matrix *matrix = stance_of(bone, is_posed).matrix;
-    bool is_finite = true;
-    find_frames(bone, is_posed, bend, frames);
-    for (int32_t i = 0; i <= rest->bendy.segments; i++) {
-        placed[i] = dg__matrix_multiply(matrix, &frames[i]);
-        if (dg__all_finite((const float *)&placed[i], sizeof *placed / sizeof(float)))
+    if (DG__PICK_KERNEL(call->eval->avx2, dg__cut_bone_curve)(&curve, joints))
+        return true;
+    for (uint32_t i = 0; i <= curve.segments; i++) {
+        if (dg__all_finite((const float *)&joints->placed[i], sizeof(dg_matrix) / sizeof(float)))
             continue;
-        frames[i] = dg__identity;
-        frames[i].rows[1][3] = rest->length * (float)i / (float)rest->bendy.segments;
-        placed[i] = dg__matrix_multiply(matrix, &frames[i]);
-        is_finite = false;
+        joints->frames[i] = dg__identity;
+        joints->frames[i].rows[1][3] = rest->length * (float)i / (float)curve.segments;
+        joints->placed[i] = dg__matrix_multiply(curve.matrix, &joints->frames[i]);
     }
-    return is_finite;
+    return false;
 }
 
 /* Says whether that changed anything. */
-static bool update_rest(const dg__evaluated *bone, dg__bendy_bone *bendy)
+static bool update_rest(const dg_call *call, dg__bendy_bone *bendy)
 {
-    const dg__bendy_options *options = &dg__bone_rest(bone)->bendy;
-    dg_matrix frames[DG__MAX_SEGMENTS + 1], placed[DG__MAX_SEGMENTS + 1];
+    const dg__bendy_options *options = &dg__bone_rest(call->evaluated)->bendy;
+    dg__curve_joints joints;
     dg__bend bend = bendy->resting;
     bool changed = false;
     for (int end = DG__START; end <= DG__END && options->use_scale_easing; end++)
         scale_handle(&bend.ends[end], bend.ends[end].scale[1]);
-    (void)place_joints(bone, false, &bend, frames, placed);
+    (void)place_joints(call, false, &bend, &joints);
     for (int32_t i = 0; i <= options->segments; i++) {
-        dg_matrix inverse = dg__matrix_inverse(&placed[i]);
+        dg_matrix inverse = dg__matrix_inverse(&joints.placed[i]);
         changed |= dg__store(&bendy->joints[i].inverse, &inverse, sizeof inverse);
     }
     bendy->is_rest_known = true;
@@ -210,17 +204,21 @@ bool dg__bendy_update(dg_call *call)
     if (rest->bendy.use_endroll_as_inroll && bendy->handles[DG__START] != NULL)
         bend.ends[DG__START].roll += resting_bend(call->eval, bendy->handles[DG__START])->ends[DG__END].roll;
     if (dg__store(&bendy->resting, &bend, sizeof bend) || !bendy->is_rest_known)
-        changed = update_rest(bone, bendy);
+        changed = update_rest(call, bendy);
 
-    dg_matrix frames[DG__MAX_SEGMENTS + 1], placed[DG__MAX_SEGMENTS + 1];
+    dg__curve_joints joints;
     add_pose(bone, &bend);
-    if (!place_joints(bone, true, &bend, frames, placed))
+    if (!place_joints(call, true, &bend, &joints))
         dg__call_report(call, "some of its segments are not finite, so they do not bend");
     else if (rest->lacks_handle)
         dg__call_report(call, "its armature has no bone of the name in its bbone_custom_handle_start or _end");
     for (int32_t i = 0; i <= rest->bendy.segments; i++) {
-        changed |= dg__store(&bendy->joints[i].frame, &frames[i], sizeof *frames);
-        changed |= dg__store(&bendy->joints[i].posed, &placed[i], sizeof *placed);
+        dg__bendy_joint *joint = &bendy->joints[i];
+        /* Once one differs, the others are only written, which need not wait for memory. */
+        changed = changed || dg__rows_differ(dg__rows_load(&joints.placed[i]), &joint->posed) ||
+                  dg__rows_differ(dg__rows_load(&joints.frames[i]), &joint->frame);
+        joint->frame = joints.frames[i];
+        joint->posed = joints.placed[i];
     }
     return changed;
 }

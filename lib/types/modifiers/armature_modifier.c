@@ -222,13 +222,16 @@ typedef struct joint_pose {
     const dg_matrix *posed, *inverse; /* the inverse is of its matrix at rest */
 } joint_pose;
 
-/* Segments that are left out to break a cycle move as their bone does. */
-DG__INLINE joint_pose joint_of(const dg_call *call, const rig *found, uint32_t bone, uint32_t joint)
+/* NULL if the bone has one joint. Segments that are left out to break a cycle move as their bone does. */
+static const dg__bendy_bone *segments_of(const dg_call *call, const rig *found, uint32_t bone)
 {
-    const dg__rest_bone *rest = &found->pose.rest[bone];
-    const dg__bendy_bone *bendy = joints_of(rest) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+    return joints_of(&found->pose.rest[bone]) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+}
+
+DG__INLINE joint_pose joint_of(const rig *found, uint32_t bone, const dg__bendy_bone *bendy, uint32_t joint)
+{
     return bendy != NULL ? (joint_pose){&bendy->joints[joint].posed, &bendy->joints[joint].inverse}
-                         : (joint_pose){&found->pose.posed[bone], &rest->inverse};
+                         : (joint_pose){&found->pose.posed[bone], &found->pose.rest[bone].inverse};
 }
 
 /* Writes the matrix that takes a vertex into a joint's space at rest, through its pose, and then through `after`. */
@@ -275,8 +278,9 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     }
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(found.pairs->bones); i < count; i++) {
         uint32_t bone = found.pairs->bones[i];
+        const dg__bendy_bone *bendy = segments_of(call, &found, bone);
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, matrix++) {
-            joint_pose joint = joint_of(call, &found, bone, k);
+            joint_pose joint = joint_of(&found, bone, bendy, k);
             if (is_square)
                 dg__rows_store_columns(matrix->column_major,
                                        dg__rows_multiply(dg__rows_load(joint.posed), joint.inverse));
@@ -320,8 +324,9 @@ static dg_status run_dual_quats(dg_call *call)
     dg__dual_quat *dual_quats = (dg__dual_quat *)(stretches + count);
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
+        const dg__bendy_bone *bendy = segments_of(call, &found, bone);
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
-            dual_quats[joint] = split_motion(&found, joint_of(call, &found, bone, k), &stretches[joint]);
+            dual_quats[joint] = split_motion(&found, joint_of(&found, bone, bendy, k), &stretches[joint]);
     }
     job.stretch.matrices = stretches;
     job.dual_quats = dual_quats;
