@@ -45,11 +45,10 @@ static void run_island(dg__runner *r, dg__island *island)
     dg__node *nodes = r->graph->nodes;
     const uint32_t *members = island->members;
     uint32_t count = DG__BUFFER_COUNT(island->members), ran = 0;
-    for (uint32_t place = 0; place < count; place++)
+    for (uint32_t place = 0; place < count; place++) {
         dg__fetch_line(&nodes[members[place] & DG__LINK_NODE]);
-    /* What ran the last time is the best guess at whether most of it will now. */
-    if (island->last_run > count / 8)
-        island->hooks->fetch(island->user, island);
+        dg__fetch_line(&r->graph->island_of[members[place] & DG__LINK_NODE]);
+    }
     for (uint32_t place = 0; place < count;) {
         uint32_t taken = 0;
         do {

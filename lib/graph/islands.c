@@ -6,7 +6,7 @@ static void finish_island(void *data)
     dg__buffer_release(((dg__island *)data)->members);
 }
 
-dg_status dg__island_create(dg_graph *graph, uint32_t seed, const dg__island_hooks *hooks, void *user)
+dg_status dg__island_create(dg_graph *graph, uint32_t seed, dg__island_test belongs, void *user)
 {
     if (graph->island_of == NULL)
         DG__TRY(DG__RESIZE(graph->heap, graph->island_of, graph->capacity));
@@ -15,7 +15,7 @@ dg_status dg__island_create(dg_graph *graph, uint32_t seed, const dg__island_hoo
     dg__island *island = graph->island_of[seed] = dg__buffer_new_record(graph->heap, sizeof *island, finish_island);
     if (island == NULL)
         return DG_ENOMEM;
-    *island = (dg__island){.seed = seed, .hooks = hooks, .user = user};
+    *island = (dg__island){.seed = seed, .belongs = belongs, .user = user};
     dg__island_invalidate(graph, island);
     return DG_OK;
 }
@@ -52,7 +52,7 @@ static bool meet(dg_graph *graph, dg__island *island, uint32_t node, uint32_t *c
 {
     uint16_t kind = graph->nodes[node].kind;
     if (graph->island_of[node] == NULL && kind != graph->sweeper.kind &&
-        !(graph->kinds[kind].info.flags & DG_KIND_SERIAL) && island->hooks->belongs(island->user, island->seed, node)) {
+        !(graph->kinds[kind].info.flags & DG_KIND_SERIAL) && island->belongs(island->user, island->seed, node)) {
         graph->island_of[node] = island;
         graph->scratch[(*count)++] = node;
     }

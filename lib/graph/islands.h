@@ -16,28 +16,24 @@ enum { DG__ISLAND_MEMBERS = 8192, DG__ISLAND_INPUTS = 32 };
 /* On the first member of each batch, whose nodes have one kind and do not depend on each other. */
 #define DG__STARTS_BATCH 0x80000000U
 
-typedef struct dg__island_hooks {
-    /* Whether a node that is linked to a member is one too. No node may belong with two seeds. */
-    bool (*belongs)(void *user, uint32_t seed, uint32_t node);
-    /* Asks ahead for the memory that the members will use, on any worker. */
-    void (*fetch)(void *user, const dg__island *island);
-} dg__island_hooks;
+/* Whether a node that is linked to a member is one too. No node may belong with two seeds. */
+typedef bool (*dg__island_test)(void *user, uint32_t seed, uint32_t node);
 
 /* A buffer. */
 struct dg__island {
     uint32_t seed;     /* the node that it is found from, and lasts as long as; 0 once that is gone */
     uint32_t *members; /* a buffer, with inputs before their dependents; NULL if it runs by levels */
-    uint32_t last_run; /* how many of them ran */
+    uint32_t last_run; /* how many of them ran, as a guess at how many will */
     bool is_stale, is_due;
     dg__island *next_stale;
-    const dg__island_hooks *hooks;
+    dg__island_test belongs;
     void *user;
     uint32_t input_count, inputs[DG__ISLAND_INPUTS]; /* from outside */
 };
 
 /* islands.c */
 /* Makes the node the seed of an island, unless it is one already. */
-dg_status dg__island_create(dg_graph *graph, uint32_t seed, const dg__island_hooks *hooks, void *user);
+dg_status dg__island_create(dg_graph *graph, uint32_t seed, dg__island_test belongs, void *user);
 void dg__island_invalidate(dg_graph *graph, dg__island *island);
 /* Finds the members of the stale ones. Cycles have been cut. */
 dg_status dg__islands_rebuild(dg_graph *graph);

@@ -10,7 +10,6 @@ typedef struct network {
     dg_kind kinds[KINDS];
     dg_node nodes[NODES];
     uint32_t own[NODES], values[NODES], runs[NODES];
-    atomic_uint fetches;
     uint32_t failing; /* a slot, from 1 */
 } network;
 
@@ -38,10 +37,12 @@ static bool belongs(void *user, uint32_t seed, uint32_t node)
     return nodes[seed].slot / GROUP == nodes[node].slot / GROUP;
 }
 
-static void fetch(void *user, const dg__island *island)
+static uint32_t islands_that_ran(const network *n)
 {
-    (void)island;
-    ((network *)user)->fetches++;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < NODES - GROUP; slot += GROUP)
+        count += n->graph->island_of[n->nodes[slot].index]->last_run > 1;
+    return count;
 }
 
 /* Mostly from an earlier node of its group; now and then from anywhere, which may close a cycle. */
@@ -56,10 +57,9 @@ static void link_randomly(network *n, uint32_t slot, uint64_t *state)
 
 static void create(network *n, uint32_t slot, bool has_islands)
 {
-    static const dg__island_hooks hooks = {belongs, fetch};
     OK(dg_node_create(n->graph, n->kinds[slot % 31 == 30 && slot % GROUP < 40 ? 2 : slot % 2], slot, &n->nodes[slot]));
     if (has_islands && slot % GROUP == 0 && slot < NODES - GROUP)
-        OK(dg__island_create(n->graph, n->nodes[slot].index, &hooks, n));
+        OK(dg__island_create(n->graph, n->nodes[slot].index, belongs, n));
 }
 
 static void build(network *n, uint32_t workers, bool has_islands, uint64_t state)
@@ -124,7 +124,7 @@ static void compare(uint32_t seed)
         memset(plain.runs, 0, sizeof plain.runs);
         memset(split.runs, 0, sizeof split.runs);
     }
-    cr_assert_gt(split.fetches, 0);
+    cr_assert_gt(islands_that_ran(&split), 0);
     dg_graph_destroy(plain.graph);
     dg_graph_destroy(split.graph);
 }

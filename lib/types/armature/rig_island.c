@@ -1,7 +1,6 @@
 /* Makes the nodes of an armature object an island, so that one thread poses it while it is in that thread's cache. */
 #include "graph/islands.h"
-#include "types/armature/bendy.h"
-#include "types/armature/ik.h"
+#include "types/armature/rig.h"
 
 /* NULL for a node that serves an object, several items or the application. */
 static const dg__evaluated *served_by(const dg__eval *eval, uint32_t node)
@@ -22,20 +21,7 @@ static bool belongs(void *user, uint32_t seed, uint32_t node)
     return item != NULL && dg__evaluated_owner(eval, item)->entry.object == eval->graph->nodes[seed].slot;
 }
 
-static void fetch(void *user, const dg__island *island)
-{
-    const dg__eval *eval = user;
-    uint32_t count = DG__BUFFER_COUNT(island->members);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t member = island->members[i] & DG__LINK_NODE;
-        const dg__node *node = &eval->graph->nodes[member];
-        if (member != island->seed && !(node->flags & DG__NODE_ASLEEP))
-            dg__fetch(dg__evaluated_at(eval, node->slot), sizeof(dg__evaluated) + sizeof(dg__bone_state));
-    }
-}
-
 dg_status dg__rig_make_island(dg__eval *eval, const dg__rig *rig)
 {
-    static const dg__island_hooks hooks = {belongs, fetch};
-    return dg__island_create(eval->graph, rig->node, &hooks, eval);
+    return dg__island_create(eval->graph, rig->node, belongs, eval);
 }
