@@ -234,7 +234,6 @@ static void copy_row(dg__hierarchy *self, uint32_t to, uint32_t from)
     self->locals[to] = self->locals[from];
     dg__page_open(self, to / DG__PAGE_SIZE);
     self->store->current->worlds[to] = *dg__row_world(self->store, from);
-    dg__index_set_add(&self->store->changed[DG__WORLDS], to);
     page->dirty |= old->dirty & was ? bit : 0;
     page->outdated |= old->outdated & was ? bit : 0;
     page->tagged |= old->tagged & was ? bit : 0;
@@ -251,6 +250,8 @@ static void move_in(dg__hierarchy *self)
     for (const dg__row_request *each = first; each < end; each++) {
         set_row(self, each->object, each->new_row);
         set_owner(self, each->new_row, each->object);
+        /* Even if the row happens to hold its matrix already: a reader may know the object from another row. */
+        dg__index_set_add(&self->store->changed[DG__WORLDS], each->new_row);
         if (each->old_row == 0) {
             dg__page_of(self, each->new_row)->dirty |= dg__bit_of(each->new_row);
             continue;

@@ -99,3 +99,22 @@ Test(hierarchy, wide_trees_follow_churn)
 {
     grow_and_churn(OBJECTS, 3);
 }
+
+/* The object returns to its first row, which still holds its matrix. The reader last saw it in another. */
+Test(hierarchy, a_reader_that_skips_frames_learns_of_an_undone_move)
+{
+    stage s = open_stage("`objects`: [{`name`: `Crate`, `location`: [1,0,0]}, {`name`: `Truck`, `location`: [5,0,0]},"
+                         "{`name`: `Eye`, `constraints`: [{`type`: `COPY_LOCATION`, `target`: `Crate`}]}]",
+                         NULL);
+    dg_object crate = object_named(&s, "Crate");
+    OK(dg_history_start(s.scene, NULL));
+    OK(dg_object_set_parent(s.scene, crate, object_named(&s, "Truck")));
+    step(&s);
+    OK(dg_object_destroy(s.scene, crate));
+    OK(dg_scene_evaluate(s.scene));
+    OK(dg_history_cancel(s.scene));
+    step(&s);
+    AT(place_of(&s, crate), 1, 0, 0);
+    cr_assert(changes_of(&s, crate) & DG_CHANGE_TRANSFORM);
+    close_stage(&s);
+}
