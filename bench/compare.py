@@ -33,11 +33,11 @@ BESIDE_PEERS = [
     Row("spawn", 100000, "osg"),
     Row("reparent", 100000, "osg"),
     Row("characters", 1000, "skeletal"),
-    Row("armatures", 1000, "skeletal", "characters"),
+    Row("armatures", 1000, "skeletal", "characters", False),
     Row("constraints", 10000, "blender"),
     Row("deform", 1, "blender"),
     Row("skin", 1, "blender"),
-    Row("material", 10000, "blender", "", False),
+    Row("material", 10000, "blender"),
     Row("subdivide", 1, "opensubdiv"),
     Row("dag", 100000, "tbb"),
 ]

@@ -135,11 +135,13 @@ static void describe_cycle(dg__text *text, const dg__eval *eval, const dg_node *
     dg__text_add(text, "; the last link is left out");
 }
 
-/* A node that sleeps would not have run in a fresh scene, so what it once said does not count. */
+/* A node that sleeps would not have run in a fresh scene, so what it once said does not count. Nor does a
+ * node of an idle instance, which a fresh scene would not have. */
 static bool is_current(const dg__eval *eval, const struct dg__report *report)
 {
     return dg__node_is_live(eval->graph, report->node) &&
-           !(eval->graph->nodes[report->node.index].flags & DG__NODE_ASLEEP);
+           !(eval->graph->nodes[report->node.index].flags & DG__NODE_ASLEEP) &&
+           !dg__node_is_parked(eval, report->node.index);
 }
 
 static void finish_texts(void *data)

@@ -334,6 +334,8 @@ void dg__intake_object(dg__eval *eval, const dg__object_update *post)
         /* Asking for the matrix of a hidden object pins it too. */
         dg__node_set_pinned(eval->graph, node, (old_flags & DG__OBJECT_EXPOSED) != 0);
     }
+    if ((post->flags ^ old_flags) & DG__OBJECT_IDLE)
+        dg__diagnostics_note_renaming(eval, false);
     take_presence(eval, index, is_live ? post->serial + !is_shown : 0);
     if (eval->labels != NULL)
         take_label(eval, index, post->label, is_newcomer);

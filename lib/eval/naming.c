@@ -135,7 +135,7 @@ static subject subject_of(const dg__eval *eval, uint32_t node)
 bool dg__node_is_parked(const dg__eval *eval, uint32_t node)
 {
     uint32_t object = subject_of(eval, node).object;
-    return object != 0 && (eval->object_flags[object] & DG__OBJECT_PARKED);
+    return object != 0 && (eval->object_flags[object] & DG__OBJECT_IDLE);
 }
 
 void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node)

@@ -92,9 +92,12 @@ enum {
     DG__OBJECT_HIDDEN = 1 << 0, /* its own "hide_viewport" */
     DG__OBJECT_SHOWN = 1 << 1,  /* neither it nor its collections hide it */
     DG__OBJECT_WORLD_SPACE = 1 << 2,
-    DG__OBJECT_EXPOSED = 1 << 3, /* evaluating side only: the application has its node */
-    DG__OBJECT_POOLED = 1 << 4,  /* it has been parked, so its evaluated copies and nodes may outlast its serial */
-    DG__OBJECT_PARKED = 1 << 5   /* see dg__object_park */
+    DG__OBJECT_EXPOSED = 1 << 3,   /* evaluating side only: the application has its node */
+    DG__OBJECT_POOLED = 1 << 4,    /* it has been parked, so its evaluated copies and nodes may outlast its serial */
+    DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
+    DG__OBJECT_STANDS_IN = 1 << 6, /* for a parked one, in a replay */
+    /* With either it affects nothing outside its instance, and has no diagnostics. */
+    DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };
 
 /* What only some objects need. A buffer. */

@@ -22,7 +22,7 @@ static void put_name(dg__scribe *self, const char *name)
     }
 }
 
-/* 0 for an empty slot. A parked object keeps its items and children, so it is recorded as one that is hidden. */
+/* 0 for an empty slot. A parked object keeps its items and children, so it is recorded as hidden and idle. */
 static uint32_t serial_of(const dg__object *object)
 {
     return (object->serial & 1) || (object->flags & DG__OBJECT_PARKED) ? object->serial | 1 : 0;
@@ -39,6 +39,7 @@ static void put_object(dg__scribe *self, uint32_t index)
         return;
     dg__put_number(&self->out, object->parent);
     dg__put_number(&self->out, (object->flags & (DG__OBJECT_HIDDEN | DG__OBJECT_PARKED) ? DG__WIRE_HIDDEN : 0) |
+                                   (object->flags & DG__OBJECT_IDLE ? DG__WIRE_IDLE : 0) |
                                    (object->flags & DG__OBJECT_POOLED ? DG__WIRE_POOLED : 0) |
                                    (object->flags & DG__OBJECT_WORLD_SPACE ? DG__WIRE_WORLD_SPACE : 0));
     dg__put_number(&self->out, label.id);

@@ -14,7 +14,8 @@ static dg_status take_entry(dg__replay *self, entry *next)
     next->object.serial = next->object.index == 0 ? 0 : (uint32_t)dg__take_number(&self->in, DG__LAST_SERIAL);
     if (next->object.serial != 0) {
         next->parent = dg__replay_take_index(self);
-        next->flags = (uint32_t)dg__take_number(&self->in, DG__WIRE_HIDDEN | DG__WIRE_WORLD_SPACE | DG__WIRE_POOLED);
+        next->flags = (uint32_t)dg__take_number(&self->in, DG__WIRE_HIDDEN | DG__WIRE_WORLD_SPACE | DG__WIRE_POOLED |
+                                                               DG__WIRE_IDLE);
         next->id = dg__take_number(&self->in, UINT64_MAX);
         DG__TRY(dg__take_text(&self->in, self->scene->heap, &next->name));
     }
@@ -99,6 +100,7 @@ static dg_status fasten(dg__replay *self, const entry *wanted)
     const dg__object *held = &scene->objects[object.index];
     return dg__object_set_values(scene, object.index, &held->values, held->rotation_mode,
                                  (wanted->flags & DG__WIRE_HIDDEN ? DG__OBJECT_HIDDEN : 0) |
+                                     (wanted->flags & DG__WIRE_IDLE ? DG__OBJECT_STANDS_IN : 0) |
                                      (wanted->flags & DG__WIRE_WORLD_SPACE ? DG__OBJECT_WORLD_SPACE : 0));
 }
 

@@ -14,7 +14,7 @@ enum { DG__FILE_HEAD_BYTES = 32, DG__FRAME_HEAD_BYTES = 32 };
 /* What an item's entry holds. */
 enum { DG__WIRE_GONE = 1, DG__WIRE_NEW = 2, DG__WIRE_LAST = 4, DG__WIRE_RENAMED = 8 };
 /* An object's flags. */
-enum { DG__WIRE_HIDDEN = 1, DG__WIRE_WORLD_SPACE = 2, DG__WIRE_POOLED = 4 };
+enum { DG__WIRE_HIDDEN = 1, DG__WIRE_WORLD_SPACE = 2, DG__WIRE_POOLED = 4, DG__WIRE_IDLE = 8 };
 
 /* Start with {.heap = heap}. Running out of memory sets `failed`, and later additions do nothing. */
 typedef struct dg__bytes {

@@ -103,7 +103,8 @@ static dg_status pair_object(dg_scene *scene, uint32_t original, dg_object *copy
     if (!dg__object_is_live(scene, *copy))
         DG__TRY(dg_object_create(scene, NULL, copy));
     const dg__object *held = &scene->objects[original];
-    DG__TRY(dg__object_set_values(scene, copy->index, &held->values, held->rotation_mode, held->flags));
+    DG__TRY(dg__object_set_values(scene, copy->index, &held->values, held->rotation_mode,
+                                  held->flags & (uint8_t)~DG__OBJECT_STANDS_IN));
     uint32_t item = dg__item_of_object(scene, original), twin = dg__item_of_object(scene, copy->index);
     if (item != 0) {
         DG__TRY(dg__item_ensure(scene, dg_object_item(*copy), &twin));

@@ -119,7 +119,8 @@ static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_se
     int32_t mode = draft->transform.rotation_mode;
     dg__object_values values = dg__transform_values(&draft->transform, mode);
     dg__object_values defaults = dg__transform_values(&dg__object_defaults.transform, mode);
-    uint8_t flags = (draft->hide_viewport ? DG__OBJECT_HIDDEN : 0) | (draft->world_space ? DG__OBJECT_WORLD_SPACE : 0);
+    uint8_t flags = (draft->hide_viewport ? DG__OBJECT_HIDDEN : 0) | (draft->world_space ? DG__OBJECT_WORLD_SPACE : 0) |
+                    (scene->objects[object].flags & DG__OBJECT_STANDS_IN);
     DG__TRY(dg__object_reparent(scene, object, dg_item_object(draft->parent).index));
     DG__TRY(dg__object_set_values(scene, object, &values, mode, flags));
     dg__transform_overlay(&draft->transform, &defaults, mode);

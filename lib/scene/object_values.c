@@ -1,7 +1,7 @@
 /* The transform that is kept with an object: the calls that a game makes thousands of times a frame. */
 #include "scene/objects.h"
 
-enum { OWN_FLAGS = DG__OBJECT_HIDDEN | DG__OBJECT_WORLD_SPACE };
+enum { OWN_FLAGS = DG__OBJECT_HIDDEN | DG__OBJECT_WORLD_SPACE | DG__OBJECT_STANDS_IN };
 
 static void store_values(dg_scene *scene, uint32_t index, const dg__object_values *values, int32_t mode, uint8_t flags)
 {

@@ -84,7 +84,7 @@ void dg__object_list_label(dg_scene *scene, uint32_t object, bool is_listed);
 dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
 
 /* object_values.c */
-/* Sets what is kept with the object. `flags` are DG__OBJECT_HIDDEN and DG__OBJECT_WORLD_SPACE. */
+/* Sets what is kept with the object. `flags` are DG__OBJECT_HIDDEN, _WORLD_SPACE and _STANDS_IN. */
 dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
                                 int32_t rotation_mode, uint8_t flags);
 

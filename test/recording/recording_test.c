@@ -106,20 +106,22 @@ Test(recording, replays_spawn_pools)
 {
     stage s = open_stage(starting_scene, &(dg_scene_options){.workers = 1, .geometry_limit = SMALL_GEOMETRY});
     tape t = new_tape();
-    dg_pool pools[2];
+    dg_pool pools[3];
     dg_object roots[6] = {{0}};
     uint64_t state = 1, frames = 0;
     OK(dg_pool_create(s.scene, object_named(&s, "a"), &(dg_pool_options){.prewarm = 2}, &pools[0]));
     OK(dg_recording_start(s.scene, t.path, NULL));
+    /* The players of "p" move objects outside it, but not while an instance is idle. */
+    OK(dg_pool_create(s.scene, object_named(&s, "p"), &(dg_pool_options){.prewarm = 1}, &pools[2]));
     OK(dg_pool_create(s.scene, object_named(&s, "d"), &(dg_pool_options){.prewarm = 1}, &pools[1]));
     for (; frames < 60; frames++) {
         for (int i = 0; i < 3; i++) {
             uint32_t which = random_below(&state, LENGTH(roots));
             dg_spawn_options where = {.location = &(dg_vec3){(float)frames, 0, 0}};
             if (dg_object_is_live(s.scene, roots[which]))
-                OK(dg_pool_release(s.scene, pools[which % 2], roots[which], 0));
+                OK(dg_pool_release(s.scene, pools[which % 3], roots[which], 0));
             else
-                OK(dg_pool_spawn(s.scene, pools[which % 2], &where, &roots[which], NULL));
+                OK(dg_pool_spawn(s.scene, pools[which % 3], &where, &roots[which], NULL));
             (void)edit_randomly(s.scene, &state);
         }
         step(&s);

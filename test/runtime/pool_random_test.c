@@ -1,5 +1,5 @@
 /* Pools of every type, under random edits. */
-#include "random/random.h"
+#include "recording/recording_support.h"
 
 #include <stdio.h>
 
@@ -73,8 +73,10 @@ static void expect_as_from_scratch(stage *s, const char *context)
     close_stage(&fresh);
 }
 
+/* Even seeds are recorded too, and the replay must give the same hashes. */
 static void live_randomly(uint32_t seed)
 {
+    tape t = new_tape();
     stage s = open_stage(starting_scene, &(dg_scene_options){.workers = 1, .geometry_limit = GEOMETRY_LIMIT});
     uint64_t state = seed;
     uint32_t spawns = 0;
@@ -85,6 +87,8 @@ static void live_randomly(uint32_t seed)
     (void)snprintf(context, sizeof context, "seed %u", seed);
     if (seed % 2 != 0)
         OK(dg_evaluator_start(s.scene, NULL, &evaluator));
+    else
+        OK(dg_recording_start(s.scene, t.path, NULL));
     dg_object root = gather_objects(s.scene);
     add_bystander(&s, root);
     OK(dg_pool_create(s.scene, root, &(dg_pool_options){.prewarm = seed % 3}, &pool));
@@ -118,6 +122,12 @@ static void live_randomly(uint32_t seed)
     step(&s);
     expect_as_from_scratch(&s, context);
     close_stage(&s);
+    if (seed % 2 == 0) {
+        s = open_replay(&t, NULL);
+        cr_assert_gt(play_to_end(&s).frames, LIVES);
+        close_stage(&s);
+    }
+    drop_tape(&t);
 }
 
 Test(random_pools, a_reused_instance_equals_a_new_one_and_a_fresh_scene)

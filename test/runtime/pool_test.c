@@ -592,3 +592,24 @@ Test(pools, an_idle_instance_plays_nothing)
     }
     close_stage(&s);
 }
+
+Test(pools, an_idle_instance_has_no_diagnostics)
+{
+    stage s = open_stage("`objects`: [{`name`: `Odd`}]", NULL);
+    dg_object odd = object_named(&s, "Odd"), live;
+    dg_item modifier;
+    dg_pool pool;
+    OK(dg_item_add(s.scene, dg_object_item(odd), "modifiers", "UNREGISTERED", NULL, &modifier));
+    OK(dg_item_add(s.scene, modifier, "unregistered", NULL, "GLOW", NULL));
+    OK(dg_pool_create(s.scene, odd, NULL, &pool));
+    edit(&s, "{`remove`: `objects['Odd']`}");
+    for (int life = 0; life < 2; life++) {
+        cr_assert_null(diagnostic_with(&s, "not registered"));
+        OK(dg_pool_spawn(s.scene, pool, &(dg_spawn_options){.flags = DG_SPAWN_HIDDEN}, &live, NULL));
+        step(&s);
+        cr_assert_not_null(diagnostic_with(&s, "not registered"));
+        OK(dg_pool_release(s.scene, pool, live, 0));
+        step(&s);
+    }
+    close_stage(&s);
+}

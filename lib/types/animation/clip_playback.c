@@ -57,7 +57,7 @@ static bool is_parked(const dg__eval *eval, const dg__evaluated *evaluated)
 {
     while (evaluated->entry.object == 0 && evaluated->entry.owner > DG__ROOT)
         evaluated = dg__evaluated_owner(eval, evaluated);
-    return evaluated->entry.object != 0 && (dg__object_flags(eval, evaluated) & DG__OBJECT_PARKED);
+    return evaluated->entry.object != 0 && (dg__object_flags(eval, evaluated) & DG__OBJECT_IDLE);
 }
 
 static bool is_quaternion(const dg_property_info *property)
