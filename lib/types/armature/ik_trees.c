@@ -78,7 +78,7 @@ static dg_status fit(dg__heap *heap, void *holder, size_t bytes)
     return dg__buffer_bytes(dg__buffer_at(holder, 0)) == bytes ? DG_OK : dg__buffer_replace(heap, holder, NULL, bytes);
 }
 
-/* Keeps of a bone's nodes and buffers what its new evaluated copy in a tree needs. */
+/* Keeps of a bone's nodes and buffers what its new role in a tree needs. */
 static dg_status equip(dg__eval *eval, dg__evaluated *bone)
 {
     dg__ik_bone *ik = dg__ik_of(bone);
