@@ -1,4 +1,4 @@
-/* The product of two matrices, a row to a vector, for kernels. The bits are those of dg__matrix_multiply. */
+/* Matrices in vectors, for kernels. A product has the bits of dg__matrix_multiply. */
 #ifndef DG_BASE_LANES_MATRIX_H
 #define DG_BASE_LANES_MATRIX_H
 
@@ -74,6 +74,20 @@ DG__INLINE void dg__rows_store_columns(float column_major[16], dg__rows value)
     dg__lanes4 columns = dg__lanes_transpose((dg__lanes4){value.first, value.second, value.third, {0, 0, 0, 1}});
     memcpy(column_major, &columns, sizeof columns);
 #endif
+}
+
+/* Writes one row of DG__LANES matrices, a matrix from each lane. */
+DG__INLINE void dg__lanes_store_row(dg_matrix *matrices, size_t row, dg__lanes4 columns)
+{
+    float *records[DG__LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < DG__LANES; lane++)
+        records[lane] = (float *)&matrices[lane];
+    dg__lanes4 rows = dg__lanes_transpose(columns);
+    dg__lanes_store_group(records, 0, 4 * row, rows.x);
+    dg__lanes_store_group(records, 1, 4 * row, rows.y);
+    dg__lanes_store_group(records, 2, 4 * row, rows.z);
+    dg__lanes_store_group(records, 3, 4 * row, rows.w);
 }
 
 /* By their bits. */

@@ -54,11 +54,8 @@ static void run_island(dg__runner *r, dg__island *island)
         do {
             uint32_t index = members[place] & DG__LINK_NODE;
             dg__node *node = &nodes[index];
-            if ((node->flags & (DG__NODE_DIRTY | DG__NODE_ASLEEP)) != DG__NODE_DIRTY)
-                continue;
-            __atomic_store_n(&node->flags, node->flags & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
-            r->batch.members[taken] = index;
-            r->slots[taken++] = node->slot;
+            if ((node->flags & (DG__NODE_DIRTY | DG__NODE_ASLEEP)) == DG__NODE_DIRTY)
+                dg__runner_take(r, taken++, index, node);
         } while (++place < count && !(members[place] & DG__STARTS_BATCH));
         if (taken != 0)
             run_batch(r, island, taken);
@@ -91,6 +88,9 @@ static void take_islands(void *user, uint32_t worker)
 /* An input that is not done moves to the front, where the next member's check finds it at once. */
 static bool can_run(const dg_graph *graph, dg__island *island, uint32_t level)
 {
+    /* Without members it has only leftover inputs, which may be gone. */
+    if (island->members == NULL)
+        return false;
     for (uint32_t i = 0; i < island->input_count; i++) {
         uint32_t input = island->inputs[i];
         if (graph->nodes[input].level >= level) {
@@ -99,7 +99,7 @@ static bool can_run(const dg_graph *graph, dg__island *island, uint32_t level)
             return false;
         }
     }
-    return island->members != NULL;
+    return true;
 }
 
 dg_status dg__islands_run(dg_graph *graph, uint32_t level)

@@ -67,15 +67,6 @@ static void run_members(dg__runner *r, const dg__kind *kind, uint32_t count)
         (void)dg__defer(r, r->batch.members[i]);
 }
 
-DG__INLINE void take_member(dg__runner *r, size_t place, uint32_t index, dg__node *node)
-{
-    uint16_t flags = dg__node_flags(node);
-    if (flags & DG__NODE_DIRTY)
-        __atomic_store_n(&node->flags, flags & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
-    r->batch.members[place] = index;
-    r->slots[place] = node->slot;
-}
-
 /* Runs up to DG__BATCH_MAX nodes that do not depend on each other, a batch a kind. */
 static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
 {
@@ -92,11 +83,11 @@ static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
             if (DG__UNLIKELY(node->kind != kind))
                 break;
             DG__FETCH_BEYOND(node, ahead);
-            take_member(r, taken, index, node);
+            dg__runner_take(r, taken, index, node);
         }
         for (size_t i = taken; i < count; i++)
             if (nodes[list[i]].kind == kind)
-                take_member(r, taken++, list[i], &nodes[list[i]]);
+                dg__runner_take(r, taken++, list[i], &nodes[list[i]]);
             else
                 others[left++] = list[i];
         run_members(r, &r->graph->kinds[kind], (uint32_t)taken);

@@ -66,6 +66,16 @@ static inline void dg__runner_finish(dg__runner *r)
     }
 }
 
+/* Puts a node at `place` in the batch, and marks it clean. */
+DG__INLINE void dg__runner_take(dg__runner *r, size_t place, uint32_t index, dg__node *node)
+{
+    uint16_t flags = dg__node_flags(node);
+    if (flags & DG__NODE_DIRTY)
+        __atomic_store_n(&node->flags, flags & (uint16_t)~DG__NODE_DIRTY, __ATOMIC_RELAXED);
+    r->batch.members[place] = index;
+    r->slots[place] = node->slot;
+}
+
 /* Has the kernel run the batch, whose members and slots are in place. */
 DG__INLINE void dg__runner_call(dg__runner *r, const dg__kind *kind, uint32_t count)
 {

@@ -1,6 +1,8 @@
 /* Cuts a bendy bone's curve into segments, a joint to a lane. The constants were measured in Blender. */
 #include "types/armature/bone_curve.h"
 
+#include "base/lanes_matrix.h"
+
 /* The curve's length is taken to be that of this many chords. */
 enum { CHORDS = 32 };
 /* A handle shorter than this share of the bend behind it gives way to that bend. */
@@ -77,20 +79,6 @@ static void space_segments(const dg__bone_curve *curve, const cubic *c, float *s
     }
 }
 
-/* Writes one row of DG__LANES matrices. */
-DG__INLINE void store_row(dg_matrix *matrices, size_t row, dg__lanes4 columns)
-{
-    float *records[DG__LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < DG__LANES; lane++)
-        records[lane] = (float *)&matrices[lane];
-    dg__lanes4 rows = dg__lanes_transpose(columns);
-    dg__lanes_store_group(records, 0, 4 * row, rows.x);
-    dg__lanes_store_group(records, 1, 4 * row, rows.y);
-    dg__lanes_store_group(records, 2, 4 * row, rows.z);
-    dg__lanes_store_group(records, 3, 4 * row, rows.w);
-}
-
 /* Puts the bone's scale back on the axes and the place. Gives a bit for each lane that is not finite. */
 DG__INLINE uint32_t store_joints(const dg__bone_curve *curve, dg__lanes3 columns[4], dg_matrix *frames,
                                  dg_matrix *placed)
@@ -100,9 +88,9 @@ DG__INLINE uint32_t store_joints(const dg__bone_curve *curve, dg__lanes3 columns
     for (int i = 0; i < 4; i++)
         columns[i] =
             dg__lanes3_multiply(columns[i], dg__scale(curve->shrink, i < 3 ? dg__component(curve->scale, i) : 1));
-    store_row(frames, 0, (dg__lanes4){columns[0].x, columns[1].x, columns[2].x, columns[3].x});
-    store_row(frames, 1, (dg__lanes4){columns[0].y, columns[1].y, columns[2].y, columns[3].y});
-    store_row(frames, 2, (dg__lanes4){columns[0].z, columns[1].z, columns[2].z, columns[3].z});
+    dg__lanes_store_row(frames, 0, (dg__lanes4){columns[0].x, columns[1].x, columns[2].x, columns[3].x});
+    dg__lanes_store_row(frames, 1, (dg__lanes4){columns[0].y, columns[1].y, columns[2].y, columns[3].y});
+    dg__lanes_store_row(frames, 2, (dg__lanes4){columns[0].z, columns[1].z, columns[2].z, columns[3].z});
 #pragma GCC unroll 3
     for (size_t row = 0; row < 3; row++) {
         const float *left = curve->matrix->rows[row];
@@ -110,7 +98,7 @@ DG__INLINE uint32_t store_joints(const dg__bone_curve *curve, dg__lanes3 columns
         dg__lanes4 product = {dg__lanes3_dot(factors, columns[0]), dg__lanes3_dot(factors, columns[1]),
                               dg__lanes3_dot(factors, columns[2]), dg__lanes3_dot(factors, columns[3]) + left[3]};
         zeros += (product.x * 0 + product.y * 0) + (product.z * 0 + product.w * 0);
-        store_row(placed, row, product);
+        dg__lanes_store_row(placed, row, product);
     }
     return dg__lanes_mask(zeros != 0);
 }

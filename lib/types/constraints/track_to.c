@@ -1,5 +1,6 @@
 /* TRACK_TO: points one axis at the target, and keeps another as upright as it can. */
 #include "base/lanes_math.h"
+#include "base/lanes_matrix.h"
 #include "types/constraints/types.h"
 
 typedef struct settings {
@@ -59,15 +60,6 @@ DG__INLINE void load_columns(const dg_matrix *matrices, dg__lanes3 columns[4])
     columns[3] = (dg__lanes3){x.w, y.w, z.w};
 }
 
-DG__INLINE void store_row(dg_matrix *matrices, int row, dg__lanes4 values)
-{
-    values = dg__lanes_transpose(values);
-    dg__lanes_store(matrices[0].rows[row], values.x);
-    dg__lanes_store(matrices[1].rows[row], values.y);
-    dg__lanes_store(matrices[2].rows[row], values.z);
-    dg__lanes_store(matrices[3].rows[row], values.w);
-}
-
 /* The arithmetic of aim_axes, for four owners. It does nothing, and says so, if any aim is degenerate. */
 DG__INLINE bool aim_lanes(const settings *s, dg_matrix *owners, const dg_matrix *targets, int track, int up)
 {
@@ -87,9 +79,9 @@ DG__INLINE bool aim_lanes(const settings *s, dg_matrix *owners, const dg_matrix 
     own[track] = dg__lanes3_scale(aim, dg__lanes3_length(own[track]));
     own[up] = dg__lanes3_scale(dg__lanes3_cross(aim, across), dg__lanes3_length(own[up]));
     own[side] = dg__lanes3_scale(across, handedness * dg__lanes3_length(own[side]));
-    store_row(owners, 0, (dg__lanes4){own[0].x, own[1].x, own[2].x, own[3].x});
-    store_row(owners, 1, (dg__lanes4){own[0].y, own[1].y, own[2].y, own[3].y});
-    store_row(owners, 2, (dg__lanes4){own[0].z, own[1].z, own[2].z, own[3].z});
+    dg__lanes_store_row(owners, 0, (dg__lanes4){own[0].x, own[1].x, own[2].x, own[3].x});
+    dg__lanes_store_row(owners, 1, (dg__lanes4){own[0].y, own[1].y, own[2].y, own[3].y});
+    dg__lanes_store_row(owners, 2, (dg__lanes4){own[0].z, own[1].z, own[2].z, own[3].z});
     return true;
 }
 
