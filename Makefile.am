@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/test -I$(srcdir)/bench \
-	$(UV_CFLAGS) $(CGLM_CFLAGS) $(JANSSON_CFLAGS)
+	$(UV_CFLAGS) $(JANSSON_CFLAGS)
 AM_CFLAGS = $(DG_CFLAGS)
 
 # The fragments included below add their files to these lists.
@@ -66,7 +66,7 @@ libdepsgraph_la_LIBADD += libavx2.la
 endif
 
 libdepsgraph_io_la_SOURCES = $(io_sources)
-libdepsgraph_io_la_LIBADD = libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) $(LIBM)
+libdepsgraph_io_la_LIBADD = libdepsgraph.la $(UV_LIBS) $(LIBM)
 libdepsgraph_io_la_LDFLAGS = -no-undefined -version-info 0:0:0
 
 bin_PROGRAMS = depsgraph

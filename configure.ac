@@ -23,7 +23,7 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 PKG_CHECK_MODULES([UV], [libuv >= 1.44])
-PKG_CHECK_MODULES([CGLM], [cglm])
+dnl For the depsgraph program and the tests. Neither library links it.
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
 
@@ -87,11 +87,11 @@ dnl A plain interpreter cannot load a module that needs a sanitizer's runtime.
 AM_CONDITIONAL([LOADABLE], [test "$enable_shared" = yes && test "${enable_sanitizer:-no}" = no])
 
 AC_ARG_WITH([viewer],
-  [AS_HELP_STRING([--without-viewer], [do not build the example viewer, even if SDL2 and OpenGL are found])])
+  [AS_HELP_STRING([--without-viewer], [do not build the example viewer, even if SDL2, OpenGL and cglm are found])])
 have_viewer=no
-AS_IF([test "x$with_viewer" != xno], [PKG_CHECK_MODULES([VIEWER], [sdl2 >= 2.0.10 gl], [have_viewer=yes], [
+AS_IF([test "x$with_viewer" != xno], [PKG_CHECK_MODULES([VIEWER], [sdl2 >= 2.0.10 gl cglm], [have_viewer=yes], [
   AS_IF([test "x$with_viewer" = xyes],
-    [AC_MSG_ERROR([the viewer needs SDL2 and OpenGL (Debian: libsdl2-dev libgl-dev)])])])])
+    [AC_MSG_ERROR([the viewer needs SDL2, OpenGL and cglm (Debian: libsdl2-dev libgl-dev libcglm-dev)])])])])
 AM_CONDITIONAL([HAVE_VIEWER], [test "$have_viewer" = yes])
 
 AC_CONFIG_FILES([Makefile depsgraph.pc:lib/depsgraph.pc.in depsgraph-io.pc:lib/io/depsgraph-io.pc.in])

@@ -36,6 +36,26 @@ DG_API const dg_list_info *dg_type_list(dg_scene *scene, const dg_list_info *lis
  */
 DG_API dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bool *is_default);
 
+/** One of an item's properties with its value, or one of its lists. Later releases may add fields. */
+typedef struct dg_member {
+    const dg_property_info *property; /**< NULL for a list. */
+    const dg_list_info *list;         /**< NULL for a property. */
+    /** `count` values, or records, of the property's C type. Text is given as its characters, and is never NULL. */
+    const void *values;
+    uint32_t count;
+    bool is_default; /**< As dg_item_is_default says. */
+} dg_member;
+
+/** The member is the library's, and lasts for the call. Anything but DG_OK ends the visit. */
+typedef dg_status (*dg_member_function)(void *user, const dg_member *member);
+
+/**
+ * Calls `visit` for each property of the item, in order and without the aliases, and then for each list in which it has
+ * items. Nothing is copied or looked up by path, so this is the quick way to save or to show a whole item. `visit` may
+ * read the scene, and visit other items, but must not edit it. Gives what `visit` last gave.
+ */
+DG_API dg_status dg_item_visit(dg_scene *scene, dg_item item, dg_member_function visit, void *user);
+
 /**
  * As dg_item_get_floats, but gives what curves, clips and drivers make of the property at the scene's frame, for hidden
  * items too. A switch (DG_PROPERTY_SWITCH) reads as 0 or 1. Parents and constraints change no property: for their

@@ -14,7 +14,9 @@ extern "C" {
 
 /** More flags for dg_type_info. */
 enum {
-    DG_MODIFIER_MASKED = 1 << 8 /**< The type has "vertex_group" and "invert_vertex_group": see dg_call_mask. */
+    DG_MODIFIER_MASKED = 1 << 8, /**< The type has "vertex_group" and "invert_vertex_group": see dg_call_mask. */
+    /** The kernel never reads dg_mesh_view.materials of its input, so an edit of the mesh's slots need not run it. */
+    DG_MODIFIER_IGNORES_MATERIALS = 1 << 9
 };
 
 /** A new mesh. The kernel gives the counts; the library gives the arrays, and the kernel fills every one. */

@@ -289,6 +289,19 @@ dg_status dg__buffer_replace(dg__heap *heap, void *holder, const void *data, siz
     return DG_OK;
 }
 
+dg_status dg__buffer_grow(dg__heap *heap, void *holder, size_t bytes)
+{
+    void *larger = dg__buffer_new(heap, bytes), *old;
+    if (larger == NULL)
+        return DG_ENOMEM;
+    memcpy(&old, holder, sizeof old);
+    if (old != NULL)
+        memcpy(larger, old, dg__buffer_bytes(old));
+    memcpy(holder, &larger, sizeof larger);
+    dg__buffer_release(old);
+    return DG_OK;
+}
+
 void dg__buffer_release(const void *data)
 {
     if (data == NULL)

@@ -130,6 +130,12 @@ static inline size_t dg__buffer_bytes(const void *data)
 
 #define DG__BUFFER_COUNT(data) ((uint32_t)(dg__buffer_bytes(data) / DG__ELEMENT_BYTES(data)))
 
+/* Grows a buffer that is not shared and is used as an array. It keeps its content, and the rest is uninitialised. */
+dg_status dg__buffer_grow(dg__heap *heap, void *holder, size_t bytes);
+#define DG__BUFFER_RESERVE(heap, data, count)                                                                          \
+    ((count) <= DG__BUFFER_COUNT(data) ? DG_OK                                                                         \
+                                       : dg__buffer_grow(heap, &(data), 2 * (size_t)(count)*DG__ELEMENT_BYTES(data)))
+
 static inline bool dg__buffer_equal(const void *a, const void *b)
 {
     size_t bytes = dg__buffer_bytes(a);

@@ -1,6 +1,5 @@
 #include "base/rotation.h"
 
-#include <cglm/quat.h>
 #include <float.h>
 
 const char *const dg__rotation_modes[] = {"XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "QUATERNION", "AXIS_ANGLE", NULL};
@@ -19,9 +18,8 @@ dg_quat dg__quat_rescale(dg_quat q)
 
 dg_quat dg__quat_multiply(dg_quat a, dg_quat b)
 {
-    versor product;
-    glm_quat_mul((versor){a.x, a.y, a.z, a.w}, (versor){b.x, b.y, b.z, b.w}, product);
-    return (dg_quat){product[0], product[1], product[2], product[3]};
+    return (dg_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                     a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
 dg_quat dg__quat_of_axis_angle(dg_vec3 axis, float angle)
@@ -63,7 +61,7 @@ dg_quat dg__quat_of_euler(const float angles[3], int32_t order)
                      cc * cosines[2] + ss * turn};
 }
 
-static void normalize_axes(const dg_matrix *m, float sign, mat3 columns)
+static void normalize_axes(const dg_matrix *m, float sign, float columns[3][3])
 {
     for (int i = 0; i < 3; i++) {
         dg_vec3 axis = dg__scale(dg__normalize(dg__column(m, i)), sign);
@@ -71,12 +69,21 @@ static void normalize_axes(const dg_matrix *m, float sign, mat3 columns)
     }
 }
 
+/* Shepperd's method: it starts from a large part of the quaternion, so that no division is by nearly 0. */
 dg_quat dg__quat_of_matrix(const dg_matrix *m)
 {
-    mat3 columns;
-    versor q;
-    normalize_axes(m, dg__determinant(m) < 0 ? -1.0F : 1.0F, columns);
-    glm_mat3_quat(columns, q);
+    float c[3][3];
+    normalize_axes(m, dg__determinant(m) < 0 ? -1.0F : 1.0F, c);
+    float trace = c[0][0] + c[1][1] + c[2][2];
+    float q[4] = {c[1][2] - c[2][1], c[2][0] - c[0][2], c[0][1] - c[1][0], 1 + trace};
+    if (trace < 0) {
+        int i = c[0][0] >= c[1][1] && c[0][0] >= c[2][2] ? 0 : c[1][1] >= c[2][2] ? 1 : 2;
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        q[3] = q[i];
+        q[i] = 1 + c[i][i] - c[j][j] - c[k][k];
+        q[j] = c[i][j] + c[j][i];
+        q[k] = c[i][k] + c[k][i];
+    }
     if (!dg__all_finite(q, 4))
         return (dg_quat){0, 0, 0, 1};
     float sign = q[3] < 0 ? -1.0F : 1.0F;
@@ -88,7 +95,7 @@ void dg__euler_solutions(const dg_matrix *m, int32_t order, float solutions[2][3
     int first = axes_in_order[order][0], second = axes_in_order[order][1], third = axes_in_order[order][2];
     /* An order that runs against X, Y, Z is the mirror image of one that runs with it. */
     float handedness = second == (first + 1) % 3 ? 1.0F : -1.0F;
-    mat3 c;
+    float c[3][3];
     normalize_axes(m, 1, c);
     float cosine = hypotf(c[first][first], c[first][second]);
     bool locked = cosine <= 16 * FLT_EPSILON;

@@ -119,21 +119,18 @@ void dg__table_free(dg__heap *heap, dg__table *table)
     *table = (dg__table){0};
 }
 
-uint32_t dg__hash_number(uint64_t number)
-{
-    const uint64_t golden = 0x9E3779B97F4A7C15U;
-    number = (number ^ (number >> 32)) * golden;
-    return (uint32_t)(((number ^ (number >> 29)) * golden) >> 32);
-}
-
 uint32_t dg__hash_words(const void *words, size_t bytes, uint64_t seed)
 {
     uint64_t hash = seed;
-    for (size_t at = 0; at < bytes; at += sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, (const char *)words + at, sizeof word);
-        hash = (hash ^ word) * 0x100000001B3U;
+    size_t at = 0;
+    for (uint64_t pair; at + sizeof pair <= bytes; at += sizeof pair) {
+        memcpy(&pair, (const char *)words + at, sizeof pair);
+        hash = ((hash << 23 | hash >> 41) ^ pair) * 0x9E3779B97F4A7C15U;
     }
+    uint32_t last = 0;
+    if (at < bytes)
+        memcpy(&last, (const char *)words + at, sizeof last);
+    hash ^= last;
     return dg__hash_number(hash);
 }
 

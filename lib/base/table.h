@@ -26,7 +26,20 @@ uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe);
 void dg__table_clear(dg__heap *heap, dg__table *table);
 void dg__table_free(dg__heap *heap, dg__table *table);
 
-uint32_t dg__hash_number(uint64_t number);
+/* A permutation of the 64-bit numbers, in which every bit of the result depends on all of the argument. */
+static inline uint64_t dg__scramble(uint64_t number)
+{
+    const uint64_t golden = 0x9E3779B97F4A7C15U;
+    number = (number ^ (number >> 32)) * golden;
+    number = (number ^ (number >> 29)) * golden;
+    return number ^ (number >> 32);
+}
+
+static inline uint32_t dg__hash_number(uint64_t number)
+{
+    return (uint32_t)(dg__scramble(number) >> 32);
+}
+
 /* `bytes` is a multiple of four. */
 uint32_t dg__hash_words(const void *words, size_t bytes, uint64_t seed);
 uint32_t dg__hash_string(const char *string, uint64_t seed);

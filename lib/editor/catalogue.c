@@ -51,8 +51,5 @@ const dg_property_info *dg_type_property(dg_scene *scene, const dg_list_info *li
 const dg_list_info *dg_type_list(dg_scene *scene, const dg_list_info *list, const char *type, uint32_t index)
 {
     const dg__type *found = find_type(scene, list, type);
-    for (uint32_t i = 0; found != NULL && i < scene->list_count; i++)
-        if (dg__type_has_list(found, scene->lists[i]) && index-- == 0)
-            return &scene->lists[i]->info;
-    return NULL;
+    return found != NULL && index < found->list_count ? &found->lists[index]->info : NULL;
 }

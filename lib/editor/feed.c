@@ -1,104 +1,145 @@
-/* A scene's feeds, and what they note before an edit. */
-#include "editor/feed.h"
-
-#include "base/table.h"
+/* Feeds. A poll compares each object and item of a change set with its state at the last poll, and lists the
+ * differences. */
 #include "runtime/events.h"
+#include "scene/change_set.h"
+
+#include <depsgraph/feed.h>
+
+typedef struct feed_record {
+    uint32_t serial; /* odd while open */
+    dg__change_set *changes;
+    dg_edit *edits;
+    uint32_t edit_count, end; /* a poll lists its edits after the last poll's, which a failure must leave */
+} feed_record;
 
 typedef struct feed_set {
-    dg__feed *feeds; /* from 1 */
-    uint32_t slots, open;
+    feed_record *feeds; /* from 1 */
+    uint32_t slots;
 } feed_set;
 
-static feed_set *feeds_of(const dg_scene *scene)
+static dg_status list_edit(dg_scene *scene, feed_record *feed, uint32_t kind, const dg__observed_state *state,
+                           const dg_property_info *property)
 {
-    return scene->attachments[DG__FEEDS].state;
-}
-
-static uint32_t hash_of(uint8_t subject, uint32_t index)
-{
-    return dg__hash_number((uint64_t)index << 8 | subject);
-}
-
-dg__observed_state *dg__find_observed_state(const dg__feed *feed, uint8_t subject, uint32_t index)
-{
-    uint32_t hash = hash_of(subject, index), probe = 0, place;
-    while ((place = dg__table_next(&feed->places, hash, &probe)) != 0)
-        if (feed->observed_states[place - 1].index == index && feed->observed_states[place - 1].subject == subject)
-            return &feed->observed_states[place - 1];
-    return NULL;
-}
-
-static dg_status add_observed_state(dg_scene *scene, dg__feed *feed, uint8_t subject, uint32_t index)
-{
-    DG__TRY(DG__RESERVE(scene->heap, feed->observed_states, feed->observed_state_count + 1));
-    DG__TRY(dg__table_reserve(scene->heap, &feed->places));
-    dg__observed_state *observed_state = &feed->observed_states[feed->observed_state_count++];
-    *observed_state = dg__look_at(scene, subject, index);
-    dg__buffer_retain(observed_state->label.name);
-    dg__buffer_retain(observed_state->settings);
-    dg__table_insert(&feed->places, hash_of(subject, index), feed->observed_state_count);
+    if (feed->end == UINT32_MAX)
+        return DG_ELIMIT;
+    DG__TRY(DG__RESERVE(scene->heap, feed->edits, feed->end + 1));
+    feed->edits[feed->end++] = (dg_edit){.kind = kind,
+                                         .item = state->item,
+                                         .owner = state->subject == DG__OF_ITEM ? state->above : DG__SCENE,
+                                         .list = state->list != NULL ? &state->list->info : NULL,
+                                         .property = property};
     return DG_OK;
 }
 
-static dg_status will_change(dg_scene *scene, uint8_t subject, uint32_t index)
+/* The scene's own handle is none. */
+static bool is_visible(const dg__observed_state *state)
 {
-    const feed_set *set = feeds_of(scene);
-    if (subject == DG__OF_ITEM && dg__entry_of(scene, index)->object != 0) {
-        subject = DG__OF_OBJECT;
-        index = dg__entry_of(scene, index)->object;
+    return !dg__is_none(state->item) || (state->subject == DG__OF_ITEM && state->index == DG__ROOT);
+}
+
+/* The handle that a reference stands for, or stood for at the last poll. */
+static dg_item target_of(const dg_scene *scene, const feed_record *feed, dg_item reference, bool is_old)
+{
+    if (reference.serial != DG__ANY_LIFE)
+        return reference;
+    uint8_t subject = reference.index & DG__OBJECT_BIT ? DG__OF_OBJECT : DG__OF_ITEM;
+    dg__observed_state now;
+    dg__observe(scene, feed->changes, subject, reference.index & ~DG__OBJECT_BIT, &now);
+    const dg__observed_state *was = is_old ? dg__change_set_find(feed->changes, subject, now.index) : NULL;
+    return was != NULL ? was->item : now.item;
+}
+
+static bool is_same_row(const dg_scene *scene, const feed_record *feed, const dg__type *type,
+                        const dg_property_info *row, const void *was, const void *now)
+{
+    if (row->type != DG_REFERENCE)
+        return dg__same_row(type, row, was, now);
+    return dg__same_item(target_of(scene, feed, dg__reference_at(was, row->offset), true),
+                         target_of(scene, feed, dg__reference_at(now, row->offset), false));
+}
+
+static dg_status list_properties(dg_scene *scene, feed_record *feed, const dg__observed_state *state, const void *was,
+                                 const void *now)
+{
+    const dg__type *type = state->type;
+    for (uint32_t i = 0; was != now && i < type->visible_count; i++) {
+        const dg_property_info *row = &type->properties[i];
+        bool is_same = (row->flags & DG_PROPERTY_ALIAS) || is_same_row(scene, feed, type, row, was, now);
+        /* A class that spells its text keeps what that stands for in hidden rows. */
+        for (uint32_t k = type->visible_count;
+             row->type == DG_TEXT && type->class_->spell_text != NULL && k < type->property_count; k++)
+            is_same &= is_same_row(scene, feed, type, &type->properties[k], was, now);
+        if (!is_same)
+            DG__TRY(list_edit(scene, feed, DG_EDIT_SET, state, row));
     }
-    for (uint32_t i = 1; i < set->slots; i++)
-        if ((set->feeds[i].serial & 1) && dg__find_observed_state(&set->feeds[i], subject, index) == NULL)
-            DG__TRY(add_observed_state(scene, &set->feeds[i], subject, index));
     return DG_OK;
 }
 
-/* An item's neighbours may have moved before it did, so its place alone would not tell. */
-static void moved(dg_scene *scene, const dg__step *step)
+static uint64_t id_of(const dg__observed_state *state)
 {
-    const feed_set *set = feeds_of(scene);
-    for (uint32_t i = 1; i < set->slots; i++) {
-        dg__observed_state *observed_state = dg__find_observed_state(&set->feeds[i], step->kind->subject, step->index);
-        if (observed_state != NULL)
-            observed_state->is_moved = true;
-    }
+    return state->label.id != 0 ? state->label.id : dg__default_id(dg_item_object(state->item));
 }
 
-static void drop_observed_states(dg_scene *scene, dg__feed *feed)
+static dg_status list_differences(dg_scene *scene, feed_record *feed, const dg__observed_state *was,
+                                  const dg__observed_state *now)
 {
-    for (uint32_t i = 0; i < feed->observed_state_count; i++) {
-        dg__buffer_release(feed->observed_states[i].label.name);
-        dg__buffer_release(feed->observed_states[i].settings);
-    }
-    feed->observed_state_count = 0;
-    dg__table_clear(scene->heap, &feed->places);
+    if (id_of(was) != id_of(now) || !dg__buffer_equal(was->label.name, now->label.name))
+        DG__TRY(list_edit(scene, feed, DG_EDIT_RENAMED, now, NULL));
+    if (was->is_moved)
+        DG__TRY(list_edit(scene, feed, DG_EDIT_MOVED, now, NULL));
+    if (now->subject == DG__OF_ITEM)
+        return list_properties(scene, feed, now, was->settings, now->settings);
+    dg__object_settings before =
+        dg__object_compose(was->settings, &was->values, was->rotation_mode, was->flags, was->above);
+    dg__object_settings after = dg__object_load(scene, now->index);
+    return list_properties(scene, feed, now, &before, &after);
 }
 
-static void close_feed(dg_scene *scene, feed_set *set, dg__feed *feed)
+/* Removals are listed in round 0. Additions follow, with a round for each level of nesting so that owners come first.
+ */
+static dg_status list_round(dg_scene *scene, feed_record *feed, uint32_t round, uint32_t *last_round)
 {
-    drop_observed_states(scene, feed);
-    dg__array_free(scene->heap, &feed->observed_states);
+    for (const dg__observed_state *was = feed->changes->states; was < feed->changes->states + feed->changes->count;
+         was++) {
+        dg__observed_state now;
+        dg__observe(scene, feed->changes, was->subject, was->index, &now);
+        bool is_same_life = is_visible(was) && dg__same_item(was->item, now.item);
+        uint32_t depth = 1;
+        for (uint32_t item = now.index;
+             now.subject == DG__OF_ITEM && (item = dg__entry_of(scene, item)->owner) > DG__ROOT;)
+            depth++;
+        *last_round = DG__MAX(*last_round, depth + 1);
+        if (round == 0 && is_visible(was) && !is_same_life)
+            DG__TRY(list_edit(scene, feed, DG_EDIT_REMOVED, was, NULL));
+        else if (round == depth && is_visible(&now) && !is_same_life)
+            DG__TRY(list_edit(scene, feed, DG_EDIT_ADDED, &now, NULL));
+        else if (round == *last_round && is_same_life)
+            DG__TRY(list_differences(scene, feed, was, &now));
+    }
+    return DG_OK;
+}
+
+static void close_feed(dg_scene *scene, feed_record *feed)
+{
+    dg__change_set_close(scene, &feed->changes);
     dg__array_free(scene->heap, &feed->edits);
-    dg__table_free(scene->heap, &feed->places);
-    *feed = (dg__feed){.serial = feed->serial + 1};
-    if (--set->open == 0)
-        dg__journal_listen(scene, scene->journal.keeper, NULL);
+    *feed = (feed_record){.serial = feed->serial + 1};
 }
 
-static void destroy(dg_scene *scene, void *state)
+static void finish(dg_scene *scene, void *state)
 {
     feed_set *set = state;
     for (uint32_t i = 1; i < set->slots; i++)
-        if (set->feeds[i].serial & 1)
-            close_feed(scene, set, &set->feeds[i]);
+        close_feed(scene, &set->feeds[i]);
     dg__array_free(scene->heap, &set->feeds);
-    dg__block_free(scene->heap, set, sizeof *set);
 }
 
-static dg_status find(dg_scene *scene, dg_feed handle, dg__feed **feed)
+static const dg__attachment_kind feeds_kind = {sizeof(feed_set), 100, finish, NULL};
+
+static dg_status find(dg_scene *scene, dg_feed handle, feed_record **feed)
 {
     DG__REQUIRE(scene, scene);
-    const feed_set *set = feeds_of(scene);
+    const feed_set *set = dg__attached(scene, &feeds_kind);
     if (set == NULL || handle.index >= set->slots || !(handle.serial & 1) ||
         set->feeds[handle.index].serial != handle.serial)
         return DG__FAIL(scene, DG_ESTALE, DG__SCENE, NULL, "stale handle: feed %u with serial %u is not in the scene",
@@ -109,10 +150,9 @@ static dg_status find(dg_scene *scene, dg_feed handle, dg__feed **feed)
 
 dg_status dg_feed_open(dg_scene *scene, dg_feed *feed)
 {
-    static const dg__follower follower = {will_change, moved};
     DG__REQUIRE(scene, feed);
     DG__TRY(dg__check_no_group(scene, __func__));
-    feed_set *set = dg__attach(scene, DG__FEEDS, sizeof *set, destroy, NULL);
+    feed_set *set = dg__attach(scene, &feeds_kind);
     if (set == NULL)
         return DG_ENOMEM;
     uint32_t index = 1;
@@ -120,36 +160,40 @@ dg_status dg_feed_open(dg_scene *scene, dg_feed *feed)
         index++;
     DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, set->feeds, index + 1)));
     set->slots = DG__MAX(set->slots, index + 1);
-    set->open++;
+    DG__TRY(dg__explain(
+        scene, dg__change_set_open(scene, &set->feeds[index].changes, DG__FOLLOWS_ITEMS | DG__FOLLOWS_TRANSFORMS)));
     *feed = (dg_feed){index, ++set->feeds[index].serial};
-    dg__journal_listen(scene, scene->journal.keeper, &follower);
     return DG_OK;
 }
 
 dg_status dg_feed_close(dg_scene *scene, dg_feed feed)
 {
-    dg__feed *found;
+    feed_record *found;
     DG__TRY(find(scene, feed, &found));
     DG__TRY(dg__check_no_group(scene, __func__));
-    close_feed(scene, feeds_of(scene), found);
+    close_feed(scene, found);
     return DG_OK;
 }
 
 dg_status dg_feed_poll(dg_scene *scene, dg_feed feed, uint32_t *count)
 {
-    dg__feed *found;
+    feed_record *found;
     DG__REQUIRE(scene, count);
     DG__TRY(find(scene, feed, &found));
     DG__TRY(dg__check_no_group(scene, __func__));
-    DG__TRY(dg__explain(scene, dg__feed_compare(scene, found)));
-    drop_observed_states(scene, found);
-    *count = found->edit_count;
+    found->end = found->edit_count;
+    for (uint32_t round = 0, last_round = 0; found->changes->count != 0 && round <= last_round; round++)
+        DG__TRY(dg__explain(scene, list_round(scene, found, round, &last_round)));
+    dg__change_set_clear(found->changes);
+    if ((*count = found->end - found->edit_count) != 0)
+        memmove(found->edits, found->edits + found->edit_count, *count * sizeof *found->edits);
+    found->edit_count = *count;
     return DG_OK;
 }
 
 dg_status dg_feed_get_edit(dg_scene *scene, dg_feed feed, uint32_t index, dg_edit *edit)
 {
-    dg__feed *found;
+    feed_record *found;
     DG__REQUIRE(scene, edit);
     DG__TRY(find(scene, feed, &found));
     if (index >= found->edit_count)

@@ -26,9 +26,11 @@ typedef struct history {
     dg_history_limits limits;
 } history;
 
+static const dg__attachment_kind history_kind;
+
 static history *history_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__HISTORY].state;
+    return dg__attached(scene, &history_kind);
 }
 
 static dg_status reserve(dg_scene *scene, uint32_t count)
@@ -48,16 +50,18 @@ static void forget(dg_scene *scene, history *self, closed_step *step)
     self->bytes -= step->bytes;
 }
 
-static void destroy(dg_scene *scene, void *state)
+static void finish(dg_scene *scene, void *state)
 {
     history *self = state;
-    dg__journal_listen(scene, NULL, scene->journal.follower);
+    scene->journal.keeper = NULL;
+    dg__journal_review_listeners(scene);
     for (uint32_t i = self->first; i < self->end; i++)
         forget(scene, self, &self->steps[i]);
     dg__undo_step_free(scene, &self->open);
     dg__array_free(scene->heap, &self->steps);
-    dg__block_free(scene->heap, self, sizeof *self);
 }
+
+static const dg__attachment_kind history_kind = {sizeof(history), 90, finish, NULL};
 
 static bool is_past_limits(const history *self)
 {
@@ -188,11 +192,12 @@ dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
     DG__TRY(read_limits(scene, limits, &chosen));
     if (history_of(scene) != NULL)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "the scene keeps a history already");
-    history *self = dg__attach(scene, DG__HISTORY, sizeof *self, destroy, NULL);
+    history *self = dg__attach(scene, &history_kind);
     if (self == NULL)
         return DG_ENOMEM;
     self->limits = chosen;
-    dg__journal_listen(scene, &keeper, scene->journal.follower);
+    scene->journal.keeper = &keeper;
+    dg__journal_review_listeners(scene);
     return DG_OK;
 }
 
@@ -203,8 +208,7 @@ dg_status dg_history_stop(dg_scene *scene)
     if (history_of(scene) == NULL)
         return DG_OK;
     DG__TRY(find_to_change(scene, __func__, &self));
-    destroy(scene, self);
-    scene->attachments[DG__HISTORY].state = NULL;
+    dg__detach(scene, &history_kind);
     return DG_OK;
 }
 

@@ -15,15 +15,7 @@ static dg_status add_item(dg__renaming *r, uint32_t item)
     dg_scene *scene = r->scene;
     if (item == 0 || scene->items[item].is_visited)
         return DG_OK;
-    if (r->items == NULL || r->count == DG__BUFFER_COUNT(r->items)) {
-        uint32_t *larger = dg__buffer_new(scene->heap, dg__grown_capacity(r->count) * sizeof *larger);
-        if (larger == NULL)
-            return DG_ENOMEM;
-        if (r->items != NULL)
-            memcpy(larger, r->items, r->count * sizeof *larger);
-        dg__buffer_release(r->items);
-        r->items = larger;
-    }
+    DG__TRY(DG__BUFFER_RESERVE(scene->heap, r->items, r->count + 1));
     scene->items[item].is_visited = true;
     r->items[r->count++] = item;
     return DG_OK;
@@ -96,7 +88,7 @@ static dg_status add_namesake(dg__renaming *r, uint32_t modifier, uint32_t objec
 {
     dg_scene *scene = r->scene;
     uint32_t data = object != 0 ? ((const dg__object_settings *)dg__settings_of(scene, object))->data.index : 0;
-    const dg__list *list = data != 0 ? dg__find_list(scene, dg__entry_of(scene, data)->type, list_name) : NULL;
+    const dg__list *list = data != 0 ? dg__find_list(dg__entry_of(scene, data)->type, list_name) : NULL;
     uint32_t namesake = list != NULL ? dg__item_find(scene, data, list, r->old) : 0;
     if (namesake != 0)
         DG__TRY(dg__check_follower(r, modifier));

@@ -3,6 +3,8 @@
  * one clip may disagree on whether it leads through what is renamed. Those for which it does then get a copy.
  */
 #include "editor/rename.h"
+
+#include "eval/path.h"
 #include "types/animation/clips.h"
 
 /* What the renaming does to one track for one player. */
@@ -11,69 +13,21 @@ typedef struct fate {
     const char *start, *end; /* the brackets in the path that hold the old name */
 } fate;
 
-/* The rest of the path if it starts with this name in brackets, and otherwise NULL. */
-static const char *skip_name(const char *path, const char *name)
+static fate trace_path(const dg_scene *scene, uint32_t item, const char *text)
 {
-    char quote = path[1];
-    if (name == NULL || (quote != '\'' && quote != '"'))
-        return NULL;
-    for (path += 2; *path != quote; path++, name++) {
-        path += *path == '\\';
-        if (*name == '\0' || *path != *name)
-            return NULL;
+    dg__path path;
+    fate found = {.sort = STAYS};
+    dg__path_open(&path, scene->heap, text != NULL ? text : "");
+    path.is_lenient = true;
+    while (found.sort == STAYS &&
+           dg__path_step(&path, dg__entry_of(scene, item)->type, dg__entry_of(scene, item)->list)) {
+        item = path.name != NULL ? dg__item_find(scene, item, path.place.list, path.name)
+                                 : dg__child_at(scene->directory, item, path.place.list, path.index);
+        if (item == 0 || (path.name != NULL && scene->items[item].is_visited))
+            found = (fate){item == 0 ? LOST : PATH_FOLLOWS, path.key, path.at};
     }
-    return *name == '\0' && path[1] == ']' ? path + 2 : NULL;
-}
-
-/* The same for a number. */
-static const char *skip_index(const char *path, uint32_t index)
-{
-    uint64_t number = 0;
-    const char *at = path + 1;
-    for (; *at >= '0' && *at <= '9' && number <= index; at++)
-        number = number * 10 + (uint64_t)(*at - '0');
-    return at != path + 1 && *at == ']' && number == index ? at + 1 : NULL;
-}
-
-static bool mentions(const dg__track_settings *track, const char *name)
-{
-    for (const char *at = track->path; at != NULL && (at = strchr(at, '[')) != NULL; at++)
-        if (skip_name(at, name) != NULL)
-            return true;
-    return dg__compare_names(track->role, name) == 0;
-}
-
-static const dg__list *list_spelled(const dg_scene *scene, uint32_t owner, const char *path, size_t length)
-{
-    for (uint32_t i = 0; i < scene->list_count; i++) {
-        const dg__list *list = scene->lists[i];
-        if (dg__type_has_list(dg__entry_of(scene, owner)->type, list) && strlen(list->info.path) == length &&
-            memcmp(list->info.path, path, length) == 0)
-            return list;
-    }
-    return NULL;
-}
-
-static fate trace_path(const dg_scene *scene, uint32_t item, const char *path)
-{
-    for (const char *key; path != NULL && (key = strchr(path, '[')) != NULL; path += path[0] == '.') {
-        const dg__list *list = list_spelled(scene, item, path, (size_t)(key - path));
-        if (list == NULL)
-            break;
-        uint32_t owner = item, index = 0;
-        item = 0;
-        DG__EACH_CHILD (child, scene, owner, list) {
-            if ((path = skip_name(key, dg__entry_of(scene, child)->name)) != NULL && scene->items[child].is_visited)
-                return (fate){PATH_FOLLOWS, key, path};
-            if (path != NULL || (path = skip_index(key, index++)) != NULL) {
-                item = child;
-                break;
-            }
-        }
-        if (item == 0)
-            return (fate){.sort = LOST};
-    }
-    return (fate){.sort = STAYS};
+    dg__path_close(&path);
+    return found;
 }
 
 static fate trace(const dg__renaming *r, uint32_t player, uint32_t track)
@@ -81,8 +35,7 @@ static fate trace(const dg__renaming *r, uint32_t player, uint32_t track)
     const dg_scene *scene = r->scene;
     const dg__track_settings *settings = dg__settings_of(scene, track);
     uint32_t start = dg__entry_of(scene, player)->owner;
-    if (!mentions(settings, r->old))
-        return (fate){.sort = STAYS};
+
     if (settings->role == NULL)
         return trace_path(scene, start, settings->path);
     uint32_t role = dg__item_find(scene, start, &dg__roles_list, settings->role);
@@ -153,7 +106,8 @@ static dg_status copy_item(dg_scene *scene, uint32_t original, uint32_t owner, c
 {
     dg__entry entry = *dg__entry_of(scene, original);
     DG__TRY(dg__store_create(scene, owner, entry.list, entry.type, name, 0, copy));
-    return dg__store_settings(scene, *copy, entry.settings);
+    const void *settings = dg__settings_freeze(entry.type, scene->heap, entry.settings);
+    return settings != NULL ? dg__store_settings(scene, *copy, settings) : DG_ENOMEM;
 }
 
 static dg_status copy_clip(dg_scene *scene, uint32_t clip, uint32_t *copy)

@@ -212,13 +212,11 @@ static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, co
         return refuse_flat(scene, parent, bone);
     if (!settings.world_space)
         DG__TRY(keep_frame(scene, child, &frame, &hook, &settings));
-    dg__object_settings *draft = dg__settings_copy(scene->object_type, scene->heap, &settings);
-    if (draft != NULL &&
-        dg__buffer_replace(scene->heap, &draft->parent_bone, bone, bone != NULL ? strlen(bone) + 1 : 0) != DG_OK) {
-        dg__buffer_release(draft);
-        return DG_ENOMEM;
-    }
-    DG__TRY(dg__object_write(scene, child.index, draft));
+    settings.parent_bone = NULL;
+    DG__TRY(dg__buffer_replace(scene->heap, &settings.parent_bone, bone, bone != NULL ? strlen(bone) + 1 : 0));
+    dg_status status = dg__object_write(scene, child.index, &settings);
+    dg__buffer_release(settings.parent_bone);
+    DG__TRY(status);
     return check_kept(scene, child, &before, &hook);
 }
 

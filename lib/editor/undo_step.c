@@ -1,6 +1,6 @@
 #include "editor/undo_step.h"
 
-#include "base/table.h"
+#include "scene/change_set.h"
 
 static uint32_t hash_of(const dg__step *step, uint8_t aspect)
 {
@@ -35,6 +35,10 @@ dg_status dg__undo_step_reserve(dg_scene *scene, dg__undo_step *undo_step, uint3
 bool dg__undo_step_add(dg_scene *scene, dg__undo_step *undo_step, const dg__step *step)
 {
     const dg__step_kind *kind = step->kind;
+    if (kind->aspect == DG__ELEMENTS) {
+        undo_step->steps[undo_step->count++] = *step;
+        return true;
+    }
     uint32_t earlier = find(undo_step, step, kind->aspect), hash = hash_of(step, kind->aspect);
     if (earlier != 0 && kind->aspect != DG__LIFE && (kind->is_plain || earlier >= undo_step->fixed)) {
         if (!kind->is_plain) {
@@ -65,7 +69,8 @@ static bool is_step_idle(const dg_scene *scene, const dg__undo_step *undo_step, 
 {
     uint32_t life = find(undo_step, step, DG__LIFE);
     bool is_newborn = life != 0 && !undo_step->steps[life - 1].is_absent;
-    if (is_newborn && !is_live(scene, step))
+    /* New elements come with new settings, whose step can tell. */
+    if (step->kind->aspect == DG__ELEMENTS || (is_newborn && !is_live(scene, step)))
         return true;
     if (step->kind->aspect != DG__LIFE)
         return step->kind->is_idle(scene, step);
@@ -85,13 +90,9 @@ bool dg__undo_step_is_idle(const dg_scene *scene, const dg__undo_step *undo_step
 static uint64_t settings_weight(const dg__type *type, const void *settings, const void *others)
 {
     uint64_t bytes = settings == type->defaults ? 0 : type->settings_size;
-    for (const dg_property_info *row = type->properties; row->name != NULL; row++) {
-        if (!dg__property_is_buffer(row) || (row->flags & DG_PROPERTY_ALIAS))
-            continue;
-        const void *array = dg__buffer_at(settings, row->offset);
-        if (others == NULL || array != dg__buffer_at(others, row->offset))
-            bytes += dg__buffer_bytes(array);
-    }
+    for (const uint32_t *offset = type->buffer_offsets; offset < type->buffer_offsets + type->buffer_count; offset++)
+        if (others == NULL || dg__buffer_at(settings, *offset) != dg__buffer_at(others, *offset))
+            bytes += dg__buffer_bytes(dg__buffer_at(settings, *offset));
     return bytes;
 }
 
@@ -100,6 +101,8 @@ uint64_t dg__step_weight(const dg_scene *scene, const dg__step *step)
     if (step->kind->subject == DG__OF_OBJECT)
         return sizeof *step + (step->is_absent ? sizeof(dg__object) : 0);
     const dg__entry *entry = dg__entry_of(scene, step->index);
+    if (step->kind->aspect == DG__ELEMENTS)
+        return sizeof *step + dg__buffer_bytes(step->was.elements.values);
     if (step->kind->aspect == DG__VALUES)
         return sizeof *step + settings_weight(entry->type, step->was.buffer, entry->settings);
     return sizeof *step +
@@ -111,7 +114,7 @@ dg_status dg__undo_step_prepare(dg_scene *scene, const dg__undo_step *undo_step)
     uint32_t ends = 0;
     for (uint32_t i = 0; i < undo_step->count; i++) {
         const dg__step *step = &undo_step->steps[i];
-        DG__TRY(dg__explain(scene, dg__will_change(scene, step->kind->subject, step->index)));
+        DG__TRY(dg__explain(scene, dg__will_step(scene, step)));
         ends += step->kind->settle != NULL;
     }
     return dg__reserve_object_ends(scene, ends);
@@ -130,7 +133,7 @@ void dg__undo_step_swap(dg_scene *scene, dg__undo_step *undo_step, bool is_undo)
     for (uint32_t i = 0; i < undo_step->count; i++) {
         if (steps[i].was_live)
             steps[i].kind->settle(scene, &steps[i]);
-        dg__step_tell_move(scene, &steps[i]);
+        dg__note_move(scene, &steps[i]);
     }
 }
 

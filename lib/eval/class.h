@@ -37,6 +37,8 @@ typedef struct dg__evaluated dg__evaluated;
 
 /* The item that stands for the scene. */
 enum { DG__ROOT = 1 };
+/* For any item but a curve or a driver, whose name is a path. */
+enum { DG__MAX_NAME_BYTES = 1024 };
 
 /* Which field of dg_scene_stats counts a kind's runs. */
 enum {
@@ -67,7 +69,11 @@ enum {
     DG__EDITED = 1 << 0,       /* it is new, or its settings or its name changed */
     DG__CHILD_EDITED = 1 << 1, /* the same for a descendant that has no `build_relations` of its own */
     DG__RESHAPED = 1 << 2,     /* it, or such a descendant, gained, lost or reordered children or channels */
-    DG__WATCHED = 1 << 3       /* something that it watches changed */
+    DG__WATCHED = 1 << 3,      /* something that it watches changed */
+    /* Only for those who ask, with dg__watch_detail. */
+    DG__TARGET_RENAMED = 1 << 4,
+    DG__TARGET_CHILD_RENAMED = 1 << 5,
+    DG__TARGET_REPAINTED = 1 << 6 /* a mesh's material slots may have changed */
 };
 
 /* Items of these run in the order of their list, each on the result of the one before: see dg__chain. */
@@ -103,6 +109,7 @@ typedef struct dg__class {
 
     uint32_t state_size; /* of dg__evaluated.state, which starts zeroed */
     uint8_t stack;
+    bool ignores_name;  /* no result rests on it, so a rename builds no relations; as in any of the scene's own lists */
     bool always_wanted; /* its node runs even if nothing shown depends on it */
     /* If it has a function, each evaluated copy has a node of this kind, which is tagged whenever the evaluated copy is
      * bound. */
@@ -133,12 +140,15 @@ typedef struct dg__list {
     const char *owner_type;   /* if set, only owners of this type have the list */
     const dg__class *items;   /* its types are those registered for this class */
     const char *default_type; /* for a typed list, when the caller names none */
-    uint8_t rank;             /* lists of one owner are in order of this, and then of registration */
+    /* An owner's lists are loaded in order of this, then of registration. Rank a list after those that it refers to. */
+    uint8_t rank;
     /* Its items have no names, and go by that of the item that their first property refers to. */
     bool named_by_target;
     /* As the class's, and after it: for a rule that holds only in this list. */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
 } dg__list;
+
+enum { DG__MAX_LISTS_OF_TYPE = 16 };
 
 typedef struct dg__type {
     const dg__class *class_;
@@ -147,10 +157,13 @@ typedef struct dg__type {
     const void *extra;    /* whatever else the class wants to know of the type */
     uint32_t own_offset;  /* where the type's settings start, after the class's */
     uint32_t settings_size;
-    uint32_t property_count, visible_count; /* hidden rows come last */
-    dg_property_info *properties;           /* the class's and then the type's, with offsets in the whole */
-    const void *defaults;                   /* settings, shared by every new item */
-    bool holds_buffers, has_references, holds_extra;
+    uint32_t property_count, visible_count;       /* hidden rows come last */
+    dg_property_info *properties;                 /* the class's and then the type's, with offsets in the whole */
+    const void *defaults;                         /* settings, shared by every new item */
+    const dg__list *lists[DG__MAX_LISTS_OF_TYPE]; /* that its items own, by rank */
+    uint32_t list_count;
+    uint32_t *buffer_offsets, buffer_count; /* of its texts and arrays, in rising order */
+    bool has_arrays, has_references, holds_extra;
     uint16_t kind;
     dg__eval *eval;
 } dg__type;
@@ -164,8 +177,9 @@ typedef struct dg__entry {
     uint32_t serial;                   /* odd while alive */
     uint32_t owner, first_child, next; /* children of all lists share one order */
     uint32_t object;                   /* the index of the object that it extends, or 0 */
-    uint32_t shape, order;             /* both count its children's moves; `shape` also their coming and going */
-    uint32_t driven;                   /* for a channel: the offset of its float in the owner's settings */
+    /* Stamps, which a rollback restores. Both change when a child moves, and `shape` also when one comes or goes. */
+    uint32_t shape, order;
+    uint32_t driven; /* for a channel: the offset of its float in the owner's settings */
 } dg__entry;
 
 static inline bool dg__is_none(dg_item item)
@@ -176,48 +190,6 @@ static inline bool dg__is_none(dg_item item)
 static inline bool dg__same_item(dg_item a, dg_item b)
 {
     return a.index == b.index && a.serial == b.serial;
-}
-
-/* settings.c */
-
-/* A copy that the caller may change until it is shared, or NULL. Replace buffers in it with dg__buffer_assign. */
-void *dg__settings_copy(const dg__type *type, dg__heap *heap, const void *settings);
-/* Compares texts and arrays by content. */
-bool dg__settings_equal(const dg__type *type, const void *a, const void *b);
-/* Values in one element. */
-uint32_t dg__property_width(const dg_property_info *property);
-size_t dg__property_value_bytes(const dg_property_info *property);
-/* The float property that holds `offset`, or NULL. */
-const dg_property_info *dg__property_at(const dg__type *type, uint32_t offset);
-
-static inline bool dg__property_is_buffer(const dg_property_info *property)
-{
-    return property->type == DG_TEXT || (property->flags & DG_PROPERTY_ARRAY) != 0;
-}
-
-static inline bool dg__property_has_range(const dg_property_info *property)
-{
-    return property->min != 0 || property->max != 0;
-}
-
-static inline const void *dg__buffer_at(const void *settings, uint32_t offset)
-{
-    const void *buffer;
-    memcpy(&buffer, (const char *)settings + offset, sizeof buffer);
-    return buffer;
-}
-
-static inline dg_item dg__reference_at(const void *settings, uint32_t offset)
-{
-    dg_item target;
-    memcpy(&target, (const char *)settings + offset, sizeof target);
-    return target;
-}
-
-/* The part of some settings that belongs to the type. */
-static inline const void *dg__own_settings(const dg__type *type, const void *settings)
-{
-    return (const char *)settings + type->own_offset;
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "eval/diagnostics.h"
 
 #include "eval/call.h"
-#include "eval/naming.h"
+#include "eval/node_names.h"
 
 #include <stdlib.h>
 #include <uv.h>
@@ -18,7 +18,9 @@ struct dg__diagnostics {
     dg__evaluated **reporters; /* from 1 */
     uint32_t reporter_count;
     bool is_stale;
-    uint32_t shape_revision;
+    uint32_t cycle_revision;
+    uint8_t *quotes[2];   /* DG__IN_ bits, by object and by item; short or NULL where there are none */
+    bool has_lost_quotes; /* for want of memory, so any name may be quoted */
     const char **texts;
 };
 
@@ -43,13 +45,45 @@ void dg__diagnostics_destroy(dg__eval *eval)
     uv_mutex_destroy(&diagnostics->lock);
     dg__buffer_release(diagnostics->texts);
     dg__array_free(eval->heap, &diagnostics->reporters);
+    dg__array_free(eval->heap, &diagnostics->quotes[DG__QUOTED_OBJECT]);
+    dg__array_free(eval->heap, &diagnostics->quotes[DG__QUOTED_ITEM]);
     dg__block_free(eval->heap, diagnostics, sizeof *diagnostics);
 }
 
-void dg__diagnostics_note_renaming(dg__eval *eval, bool moves_cuts)
+void dg__diagnostics_quote(const dg__eval *eval, int subject, uint32_t index, uint8_t where)
 {
-    eval->diagnostics->is_stale = true;
-    eval->names_changed |= moves_cuts;
+    struct dg__diagnostics *diagnostics = eval->diagnostics;
+    uv_mutex_lock(&diagnostics->lock);
+    if (DG__RESERVE(eval->heap, diagnostics->quotes[subject], index + 1) == DG_OK)
+        diagnostics->quotes[subject][index] |= where;
+    else
+        diagnostics->has_lost_quotes = true;
+    uv_mutex_unlock(&diagnostics->lock);
+}
+
+bool dg__diagnostics_note_name(dg__eval *eval, int subject, uint32_t index, bool moves_cuts)
+{
+    struct dg__diagnostics *diagnostics = eval->diagnostics;
+    uint8_t none = 0,
+            *quotes = index < DG__CAPACITY(diagnostics->quotes[subject]) ? &diagnostics->quotes[subject][index] : &none;
+    uint8_t where = diagnostics->has_lost_quotes ? UINT8_MAX : *quotes;
+    diagnostics->is_stale |= (where & DG__IN_TEXT) != 0;
+    eval->names_changed |= moves_cuts && (where & DG__IN_CUT);
+    /* What is done anew quotes it again, if it still matters. */
+    *quotes &= moves_cuts ? DG__IN_REPORT : DG__IN_REPORT | DG__IN_CUT;
+    return (where & DG__IN_REPORT) != 0;
+}
+
+void dg__diagnostics_note_node(void *user, uint32_t node)
+{
+    const dg__eval *eval = user;
+    const dg__kernel *kernel = eval->diagnostics->reporter_count != 0 ? dg__eval_kernel_of(eval, node) : NULL;
+    if (kernel == NULL || kernel->item_of_slot != NULL)
+        return;
+    uint32_t slot = eval->graph->nodes[node].slot;
+    const dg__evaluated *served =
+        kernel->slots_are_objects ? dg__evaluated_of_object(eval, slot) : dg__evaluated_at(eval, slot);
+    eval->diagnostics->is_stale |= served != NULL && served->reports != NULL;
 }
 
 static void unlink_report(struct dg__diagnostics *diagnostics, dg__evaluated *evaluated, struct dg__report **link)
@@ -92,6 +126,7 @@ static dg_status add_report(dg__eval *eval, dg__evaluated *evaluated, dg_node no
         diagnostics->reporters[evaluated->report_place = ++diagnostics->reporter_count] = evaluated;
     __atomic_store_n(&evaluated->reports, report, __ATOMIC_RELAXED);
     diagnostics->is_stale = true;
+    eval->graph->sleep_changed = dg__diagnostics_note_node;
     return DG_OK;
 }
 
@@ -163,6 +198,8 @@ static dg_status spell(const dg__eval *eval, const char **texts, uint32_t *count
     *count = 0;
     for (uint32_t i = 0; i < eval->graph->cycle_count; i++) {
         dg__text text = {.heap = eval->heap};
+        for (uint32_t k = 0; k < DG__BUFFER_COUNT(eval->graph->cycles[i]); k++)
+            dg__quote_node(eval, eval->graph->cycles[i][k].index, DG__IN_TEXT);
         if (dg__node_is_parked(eval, eval->graph->cycles[i][0].index))
             continue;
         if (texts != NULL) {
@@ -176,6 +213,8 @@ static dg_status spell(const dg__eval *eval, const char **texts, uint32_t *count
         for (const struct dg__report *report = eval->diagnostics->reporters[i]->reports; report != NULL;
              report = report->next) {
             dg__text text = {.heap = eval->heap};
+            if (dg__node_is_live(eval->graph, report->node))
+                dg__quote_node(eval, report->node.index, DG__IN_TEXT);
             if (!is_current(eval, report))
                 continue;
             if (texts != NULL) {
@@ -193,7 +232,7 @@ static dg_status spell(const dg__eval *eval, const char **texts, uint32_t *count
 dg_status dg__diagnostics_collect(dg__eval *eval, const char *const **texts)
 {
     struct dg__diagnostics *diagnostics = eval->diagnostics;
-    if (diagnostics->is_stale || diagnostics->shape_revision != eval->graph->shape_revision) {
+    if (diagnostics->is_stale || diagnostics->cycle_revision != eval->graph->cycle_revision) {
         const char **fresh = NULL;
         uint32_t count;
         (void)spell(eval, NULL, &count);
@@ -208,7 +247,7 @@ dg_status dg__diagnostics_collect(dg__eval *eval, const char *const **texts)
         dg__buffer_release(diagnostics->texts);
         diagnostics->texts = fresh;
         diagnostics->is_stale = false;
-        diagnostics->shape_revision = eval->graph->shape_revision;
+        diagnostics->cycle_revision = eval->graph->cycle_revision;
     }
     *texts = diagnostics->texts;
     return DG_OK;

@@ -1,6 +1,6 @@
 /* The life of the evaluating side, and its kinds of node. */
 #include "eval/diagnostics.h"
-#include "eval/naming.h"
+#include "eval/node_names.h"
 #include "eval/sweep.h"
 #include "eval/updates.h"
 
@@ -18,9 +18,12 @@ static const dg__kernel time_kernel = {.name = "time", .tally = DG__TALLY_ANIMAT
 
 static dg_status set_up(dg__eval *eval, uint32_t workers)
 {
+    if ((eval->directory = dg__block_new(eval->heap, sizeof *eval->directory)) == NULL)
+        return DG_ENOMEM;
+    *eval->directory = dg__eval_directory(eval);
     DG__TRY(dg__graph_create(eval->heap, workers, &eval->graph));
     eval->graph->order = dg__order_nodes;
-    eval->graph->order_user = eval;
+    eval->graph->user = eval;
     DG__TRY(dg__diagnostics_create(eval));
     DG__TRY(dg__result_store_init(&eval->results, eval->heap));
     DG__TRY(dg__hierarchy_init(&eval->hierarchy, &eval->results));
@@ -70,19 +73,21 @@ void dg__eval_destroy(dg__eval *eval)
                       &eval->copies,       &eval->inputs,       &eval->kind_kernels};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
-    dg__relations_free(heap, &eval->material_uses);
     dg__eval_free_queues(eval);
     dg__index_set_free(heap, &eval->stale_meshes);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);
-    dg__relations_free(heap, &eval->watches);
-    dg__relations_free(heap, &eval->value_watches);
-    dg__relations_free(heap, &eval->object_watches);
-    dg__relations_free(heap, &eval->memberships);
+    dg__relation_index *indices[] = {&eval->watches,        &eval->value_watches, &eval->detail_watches,
+                                     &eval->object_watches, &eval->memberships,   &eval->material_uses};
+    for (uint32_t i = 0; i < DG__LENGTH(indices); i++)
+        dg__relations_free(heap, indices[i]);
     if (eval->mixing != NULL)
         eval->mixing->destroy(eval);
     dg__intern_table_free(heap, &eval->interned);
     dg__diagnostics_destroy(eval);
+    if (eval->directory != NULL)
+        dg__directory_free(eval->directory);
+    dg__block_free(heap, eval->directory, sizeof *eval->directory);
     dg_graph_destroy(eval->graph);
     dg__block_free(heap, eval, sizeof *eval);
 }
@@ -152,8 +157,10 @@ dg_status dg__eval_ensure_node(dg__eval *eval, const dg__kernel *kernel, uint32_
 
 void dg__eval_drop_node(dg__eval *eval, uint32_t *node)
 {
-    if (*node != 0)
-        dg__node_destroy(eval->graph, *node);
+    if (*node == 0)
+        return;
+    dg__diagnostics_note_node(eval, *node);
+    dg__node_destroy(eval->graph, *node);
     *node = 0;
 }
 

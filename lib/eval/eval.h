@@ -8,7 +8,7 @@
 #include "base/interned.h"
 #include "base/relation_index.h"
 #include "base/text.h"
-#include "eval/class.h"
+#include "eval/directory.h"
 #include "eval/hierarchy.h"
 #include "geometry/mesh.h"
 #include "graph/graph.h"
@@ -108,10 +108,11 @@ struct dg__eval {
 
     dg__evaluated **copies; /* by the index of an item */
     uint32_t copy_count;
+    dg__directory *directory; /* of the copies. It lacks the names of channels, and those in the lists of the scene. */
     dg__index_set stale_meshes;       /* those that have changed since the last frame was published */
     dg__relation_index material_uses; /* from the item of a published record to each material that it shows */
     dg__queue changed, unbound, retagged;
-    dg__relation_index watches, value_watches;
+    dg__relation_index watches, value_watches, detail_watches;
     dg__relation_index object_watches; /* aimed at the index of an object, and tagged with a node or 0 */
     dg__intern_table interned;
     dg__mixing *mixing;
@@ -175,6 +176,10 @@ dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__e
  * constraints. Has `node`, if not 0, tagged when the caller moves it. Lasts until `evaluated` is next bound.
  */
 dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node);
+/* As dg__watch, for just one of the DG__TARGET_ reasons. */
+dg_status dg__watch_detail(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target, uint32_t detail);
+void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail);
+void dg__unwatch_all(dg__eval *eval, const dg__evaluated *evaluated);
 /* Has the object's watchers bound again, but for `except`, which may be NULL. */
 void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *except);
 /* Has an evaluated copy, or the owner that binds for it, bound before anything runs. */
@@ -183,9 +188,6 @@ void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint3
 void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated);
 /* Binds an evaluated copy now if it waits for that, so that the caller can use what binding it sets up. */
 dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated);
-/* Searches a list, in time that follows the owner's children. NULL if `name` is NULL or not there. */
-dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
-                                  const char *name);
 /* Notes an edit of its settings that did not come through its entry. */
 void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated);
 /* Lists an evaluated copy, so that it and its watchers are bound once the frame's evaluated copies are all in place. */
@@ -241,6 +243,13 @@ static inline uint32_t dg__item_of_node(const dg__eval *eval, uint32_t node)
 static inline dg__evaluated *dg__evaluated_at(const dg__eval *eval, uint32_t index)
 {
     return eval->copies[index];
+}
+
+/* NULL if `name` is NULL or not there. */
+static inline dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
+                                                const char *name)
+{
+    return dg__evaluated_at(eval, dg__child_named(eval->directory, owner->index, list, name));
 }
 
 /* NULL unless the object needs one: see dg__object_is_simple. */

@@ -70,23 +70,42 @@ static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t in
 }
 
 static dg_status add_relation(dg__eval *eval, dg__relation_index *relations, const dg__evaluated *evaluated,
-                              const dg__evaluated *target)
+                              const dg__evaluated *target, uint32_t tag)
 {
     if (target == NULL)
         return DG_OK;
     DG__TRY(dg__relations_reserve(eval->heap, relations, evaluated->index, target->index));
-    dg__relations_add(relations, evaluated->index, target->index, 0);
+    dg__relations_add(relations, evaluated->index, target->index, tag);
     return DG_OK;
 }
 
 dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target)
 {
-    return add_relation(eval, &eval->watches, evaluated, target);
+    return add_relation(eval, &eval->watches, evaluated, target, 0);
 }
 
 dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target)
 {
-    return add_relation(eval, &eval->value_watches, evaluated, target);
+    return add_relation(eval, &eval->value_watches, evaluated, target, 0);
+}
+
+dg_status dg__watch_detail(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target, uint32_t detail)
+{
+    return add_relation(eval, &eval->detail_watches, evaluated, target, detail);
+}
+
+void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail)
+{
+    DG__EACH_RELATION (watch, &eval->detail_watches, item)
+        if (watch->tag == detail)
+            enqueue(eval, &eval->unbound, watch->holder, detail);
+}
+
+void dg__unwatch_all(dg__eval *eval, const dg__evaluated *evaluated)
+{
+    dg__relation_index *all[] = {&eval->watches, &eval->value_watches, &eval->detail_watches, &eval->object_watches};
+    for (uint32_t i = 0; i < DG__LENGTH(all); i++)
+        dg__relations_remove_all(all[i], evaluated->index);
 }
 
 dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node)
@@ -192,9 +211,7 @@ static dg_status settle(dg__eval *eval, dg__evaluated *evaluated)
     uint32_t reasons = take_reasons(eval, &eval->unbound, evaluated->index);
     if (reasons == 0 || dg__evaluated_class(evaluated)->build_relations == NULL)
         return DG_OK;
-    dg__relations_remove_all(&eval->watches, evaluated->index);
-    dg__relations_remove_all(&eval->value_watches, evaluated->index);
-    dg__relations_remove_all(&eval->object_watches, evaluated->index);
+    dg__unwatch_all(eval, evaluated);
     if (evaluated->node != 0)
         dg__node_tag(eval->graph, evaluated->node);
     dg_status status = dg__evaluated_class(evaluated)->build_relations(eval, evaluated, reasons);
@@ -237,17 +254,6 @@ dg_status dg__eval_build_relations(dg__eval *eval)
         DG__TRY(relate_all(eval));
     }
     return DG_OK;
-}
-
-dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__evaluated *owner, const dg__list *list,
-                                  const char *name)
-{
-    if (name == NULL)
-        return NULL;
-    DG__EACH_EVALUATED (child, eval, owner, list)
-        if (child->entry.name != NULL && strcmp(child->entry.name, name) == 0)
-            return child;
-    return NULL;
 }
 
 bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack)

@@ -57,39 +57,56 @@ static dg_status make_evaluated(dg__eval *eval, dg__item_update *post)
     return DG_OK;
 }
 
-/* Gives how many words differ, or -1 if any of them is no float. */
-static int count_new_floats(const dg__type *type, const char *before, const char *after)
+static bool differ_in_floats_alone(const dg__type *type, const char *before, const char *after)
 {
-    int count = 0;
     for (uint32_t offset = 0; offset < type->settings_size; offset += sizeof(float)) {
         if (dg__same_bits(before + offset, after + offset, DG__MIN(sizeof(float), type->settings_size - offset)))
             continue;
         const dg_property_info *property = dg__property_at(type, offset);
         if (property == NULL || property->type != DG_FLOAT)
-            return -1;
-        count++;
+            return false;
     }
-    return count;
+    return true;
 }
 
-static void update(dg__eval *eval, dg__evaluated *evaluated, const dg__entry *entry)
+static void list_name(dg__eval *eval, const dg__evaluated *evaluated, bool is_listed)
 {
-    dg__entry old = evaluated->entry;
-    bool is_fresh = old.type == NULL, has_own_settings = dg__evaluated_copies_settings(evaluated);
-    uint32_t reasons = old.settings != entry->settings || old.name != entry->name ? DG__EDITED : 0;
-    if (is_fresh || old.shape != entry->shape)
-        reasons |= DG__RESHAPED;
-    DG__OBSERVE(eval, item, evaluated->index, is_fresh ? NULL : &old, entry);
-    if (reasons == DG__EDITED && old.name == entry->name && old.type->class_->tag_values != NULL) {
-        int new_floats = count_new_floats(old.type, old.settings, entry->settings);
-        reasons = new_floats < 0 ? reasons : 0;
-        if (new_floats > 0)
-            dg__evaluated_tag_values_later(eval, evaluated);
-    }
-    if (!is_fresh && (old.name != entry->name || old.shape != entry->shape))
-        dg__diagnostics_note_renaming(eval, old.name != entry->name || old.order != entry->order);
+    const dg__entry *entry = &evaluated->entry;
+    if (entry->owner > DG__ROOT && !(entry->list->info.flags & DG_LIST_CHANNELS))
+        dg__directory_list_name(eval->directory, evaluated->index, entry, is_listed);
+}
 
+static void update(dg__eval *eval, dg__evaluated *evaluated, dg__entry given)
+{
+    const dg__entry old = evaluated->entry, *entry = &given;
+    bool is_fresh = old.type == NULL, has_own_settings = dg__evaluated_copies_settings(evaluated);
+    /* Edits that cancel out leave equal buffers. The old ones are kept, since others may point into them. */
+    if (!is_fresh && old.settings != given.settings && dg__settings_equal(old.type, old.settings, given.settings))
+        given.settings = old.settings;
+    given.name = dg__buffer_equal(old.name, given.name) ? old.name : given.name;
+    uint32_t reasons =
+        (old.settings != entry->settings ? DG__EDITED : 0) | (is_fresh || old.shape != entry->shape ? DG__RESHAPED : 0);
+    DG__OBSERVE(eval, item, evaluated->index, is_fresh ? NULL : &old, entry);
+    if (reasons == DG__EDITED && old.type->class_->tag_values != NULL &&
+        differ_in_floats_alone(old.type, old.settings, entry->settings)) {
+        dg__evaluated_tag_values_later(eval, evaluated);
+        reasons = 0;
+    }
+    if (!is_fresh && old.name != entry->name) {
+        bool is_reported = dg__diagnostics_note_name(eval, DG__QUOTED_ITEM, evaluated->index, true);
+        reasons |= is_reported || !(old.owner == DG__ROOT || old.type->class_->ignores_name) ? DG__EDITED : 0;
+        dg__notify_of_detail(eval, evaluated->index, DG__TARGET_RENAMED);
+        dg__notify_of_detail(eval, old.owner, DG__TARGET_CHILD_RENAMED);
+    } else if (!is_fresh && old.shape != entry->shape) {
+        (void)dg__diagnostics_note_name(eval, DG__QUOTED_ITEM, evaluated->index, old.order != entry->order);
+    }
+    if (reasons & DG__RESHAPED)
+        dg__positions_drop(eval->directory, evaluated->index);
+    if (old.name != entry->name)
+        list_name(eval, evaluated, false);
     evaluated->entry = *entry;
+    if (old.name != entry->name)
+        list_name(eval, evaluated, true);
     dg__buffer_retain(entry->name);
     dg__buffer_retain(entry->settings);
     if (has_own_settings)
@@ -122,7 +139,7 @@ static dg_status patch_a_copy(dg__eval *eval, dg__evaluated *evaluated, const dg
         return DG_ENOMEM;
     write_patches(entry.type, copy, first, end);
     entry.settings = copy;
-    update(eval, evaluated, &entry);
+    update(eval, evaluated, entry);
     dg__buffer_release(copy);
     return DG_OK;
 }
@@ -163,7 +180,7 @@ static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
     return DG_OK;
 }
 
-dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects)
+static dg_status prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects)
 {
     dg__heap *heap = eval->heap;
     DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
@@ -175,13 +192,15 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
     if (box->needs & ~eval->met_needs)
         DG__TRY(size_optional_arrays(eval, eval->object_capacity, box->needs));
 
-    uint32_t new_nodes = new_objects, new_copies = 0;
+    uint32_t new_nodes = new_objects, new_copies = 0, names = 0;
     if (box->items.count != 0) {
         DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
         DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
     }
     for (uint32_t i = 0; i < box->items.count; i++) {
         dg__item_update *post = (dg__item_update *)box->items.updates + i;
+        names += post->entry.name != NULL && post->entry.owner > DG__ROOT &&
+                 !(post->entry.list->info.flags & DG_LIST_CHANNELS);
         if (!is_new(eval, post))
             continue;
         new_copies++;
@@ -191,6 +210,8 @@ dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t obj
     }
     if (box->items.count != 0)
         DG__TRY(dg__eval_reserve_queues(eval, box->item_slots, new_copies, false));
+    if (names != 0)
+        DG__TRY(dg__table_reserve_many(heap, &eval->directory->names, names));
     if (new_nodes != 0)
         DG__TRY(dg__graph_make_room(eval->graph, new_nodes));
     return dg__placements_begin(&eval->hierarchy, objects);
@@ -201,18 +222,19 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     if (evaluated->mixer_node != 0)
         eval->mixing->dissolve(eval, evaluated);
     dg__evaluated_notify(eval, evaluated);
+    if (evaluated->entry.object != 0)
+        dg__object_notify(eval, evaluated->entry.object, evaluated);
     for (dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
         channel->target = NULL;
     evaluated->channels = NULL;
-    dg__relations_remove_all(&eval->watches, evaluated->index);
-    dg__relations_remove_all(&eval->value_watches, evaluated->index);
-    dg__relations_remove_all(&eval->object_watches, evaluated->index);
+    dg__unwatch_all(eval, evaluated);
     if (dg__evaluated_class(evaluated)->release != NULL)
         dg__evaluated_class(evaluated)->release(eval, evaluated);
     dg__diagnostics_forget_evaluated(eval, evaluated);
     dg__eval_drop_node(eval, &evaluated->node);
     if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
         eval->evaluated_objects[evaluated->entry.object] = NULL;
+    list_name(eval, evaluated, false);
     eval->copies[evaluated->index] = NULL;
     eval->copy_count--;
     /* When the whole scene goes, readers keep its last frame. */
@@ -246,7 +268,7 @@ static void take_time(dg__eval *eval, double frame)
     }
 }
 
-void dg__intake_items(dg__eval *eval, dg__update_queue *box)
+static void take_items(dg__eval *eval, dg__update_queue *box)
 {
     for (uint32_t i = 0; i < box->items.count; i++) {
         dg__item_update *post = (dg__item_update *)box->items.updates + i;
@@ -257,7 +279,7 @@ void dg__intake_items(dg__eval *eval, dg__update_queue *box)
             evaluated = NULL;
         }
         if (post->entry.serial & 1)
-            update(eval, evaluated != NULL ? evaluated : install(eval, post), &post->entry);
+            update(eval, evaluated != NULL ? evaluated : install(eval, post), post->entry);
     }
     take_time(eval, box->frame);
     eval->tag = box->tag;
@@ -266,20 +288,21 @@ void dg__intake_items(dg__eval *eval, dg__update_queue *box)
 static void take_label(dg__eval *eval, uint32_t object, dg__label label, bool is_newcomer)
 {
     dg__label *held = &eval->labels[object];
-    if (held->name == label.name && held->id == label.id)
+    if (dg__buffer_equal(held->name, label.name) && held->id == label.id)
         return;
     dg__buffer_assign(&held->name, label.name);
     held->id = label.id;
     if (!is_newcomer)
-        dg__diagnostics_note_renaming(eval, true);
+        (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, object, true);
+    if (dg__evaluated_of_object(eval, object) != NULL)
+        dg__notify_of_detail(eval, dg__evaluated_of_object(eval, object)->index, DG__TARGET_RENAMED);
 }
 
 /* The next life of a pooled object keeps the node with the scene's links, but not the application's links or handle. */
 static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
 {
     dg_graph *graph = eval->graph;
-    if (graph->cycle_count != 0)
-        dg__diagnostics_note_renaming(eval, (graph->nodes[node].flags & DG__NODE_ON_CYCLE) != 0);
+    (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, graph->nodes[node].slot, true);
     if (!is_exposed)
         return;
     graph->wiring[node].serial += 2;
@@ -318,7 +341,7 @@ static void take_presence(dg__eval *eval, uint32_t object, uint32_t presence)
         dg__row_update_shown(&eval->hierarchy, row);
 }
 
-void dg__intake_object(dg__eval *eval, const dg__object_update *post)
+static void take_object(dg__eval *eval, const dg__object_update *post)
 {
     uint32_t index = post->index;
     uint8_t old_flags = eval->object_flags[index];
@@ -335,7 +358,7 @@ void dg__intake_object(dg__eval *eval, const dg__object_update *post)
         dg__node_set_pinned(eval->graph, node, (old_flags & DG__OBJECT_EXPOSED) != 0);
     }
     if ((post->flags ^ old_flags) & DG__OBJECT_IDLE)
-        dg__diagnostics_note_renaming(eval, false);
+        (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, index, false);
     take_presence(eval, index, is_live ? post->serial + !is_shown : 0);
     if (eval->labels != NULL)
         take_label(eval, index, post->label, is_newcomer);
@@ -343,16 +366,21 @@ void dg__intake_object(dg__eval *eval, const dg__object_update *post)
     uint32_t parent = !is_live ? DG__GONE : post->flags & DG__OBJECT_WORLD_SPACE ? 0 : post->parent;
     bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
     dg__object_set_flags(eval, index, (uint8_t)(post->flags | (old_flags & DG__OBJECT_EXPOSED)));
+    const void *old_offsets = eval->offsets != NULL ? eval->offsets[index] : NULL;
     if (eval->offsets != NULL)
         dg__buffer_assign(&eval->offsets[index],
                           post->settings != NULL && dg__object_has_offsets(post->settings) ? post->settings : NULL);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
-    if (evaluated != NULL) {
-        bool moves = has_new_parent || is_newcomer || ((post->flags ^ old_flags) & DG__OBJECT_WORLD_SPACE);
+    uint32_t flipped = (post->flags ^ old_flags) & ~(uint32_t)DG__OBJECT_EXPOSED;
+    bool moves = has_new_parent || is_newcomer || (flipped & DG__OBJECT_WORLD_SPACE);
+    if (is_live && moves)
+        dg__node_tag(eval->graph, node);
+    if (evaluated != NULL && (moves || flipped != 0))
         dg__evaluated_note_change(eval, evaluated, moves ? DG__EDITED : DG__WATCHED);
+    if (evaluated != NULL)
         return;
-    }
-    dg__object_notify(eval, index, NULL);
+    if (moves || flipped != 0 || (eval->offsets != NULL && eval->offsets[index] != old_offsets))
+        dg__object_notify(eval, index, NULL);
     dg__object_set_shows(eval, index, post->settings != NULL ? post->settings->data.index : 0);
     /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
     if (is_live && has_new_parent)
@@ -364,7 +392,8 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
 {
     dg__object_state *state = dg__object_state_of(object);
     bool same_mode = state->rotation_mode == rotation_mode;
-    state->values = *values;
+    if (!dg__store(&state->values, values, sizeof *values) && same_mode)
+        return;
     state->rotation_mode = (int8_t)rotation_mode;
     if (dg__evaluated_copies_settings(object) && same_mode && object->channels == NULL)
         dg__transform_overlay(object->settings, values, rotation_mode);
@@ -376,7 +405,7 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
     dg__evaluated_tag_value_watchers(eval, object);
 }
 
-dg_status dg__intake_link(dg__eval *eval, uint32_t object)
+static dg_status link_object(dg__eval *eval, uint32_t object)
 {
     uint32_t node = eval->object_nodes[object];
     if (node == 0 || dg__evaluated_of_object(eval, object) != NULL)
@@ -385,25 +414,28 @@ dg_status dg__intake_link(dg__eval *eval, uint32_t object)
     return dg__node_set_input(eval->graph, node, eval->object_nodes[dg__parent_of(eval, object)]);
 }
 
-dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box)
+dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box, void (*more_moves)(void *user), void *user)
 {
     const dg__object_update *posts = box->posts.updates;
     const dg__transform_update *moves = box->moves.updates;
     uint32_t new_objects = 0;
     for (uint32_t i = 0; i < box->posts.count; i++)
-        new_objects += dg__intake_needs_node(eval, posts[i].index, posts[i].serial);
-    DG__TRY(dg__intake_prepare(eval, box, box->posts.count, new_objects));
-    dg__intake_items(eval, box);
+        new_objects += (posts[i].serial & 1) &&
+                       (posts[i].index >= eval->object_capacity || eval->object_nodes[posts[i].index] == 0);
+    DG__TRY(prepare(eval, box, box->posts.count, new_objects));
+    take_items(eval, box);
     for (uint32_t i = 0; i < box->posts.count; i++)
-        dg__intake_object(eval, &posts[i]);
+        take_object(eval, &posts[i]);
     DG__TRY(dg__placements_end(&eval->hierarchy));
     for (uint32_t i = 0, count = box->moves.count; i < count; i++) {
         if (i + DG__LOOK_AHEAD < count)
             dg__intake_prefetch(eval, moves[i + DG__LOOK_AHEAD].index, moves[i + DG__LOOK_AHEAD / 2].index);
         dg__intake_move(eval, moves[i].index, &moves[i].values, moves[i].rotation_mode, moves[i].written);
     }
+    if (more_moves != NULL)
+        more_moves(user);
     for (uint32_t i = 0; i < box->posts.count; i++)
-        DG__TRY(dg__intake_link(eval, posts[i].index));
+        DG__TRY(link_object(eval, posts[i].index));
     dg__update_queue_clear(eval->heap, box);
     return DG_OK;
 }

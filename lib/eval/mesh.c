@@ -162,11 +162,15 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
     dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     /* A replacement is made while the old one lives, so it has another address. */
     uintptr_t targets = (uintptr_t)state->targets, influences = (uintptr_t)state->influences;
+    uintptr_t shape = (uintptr_t)dg__unpainted(state->result.mesh);
     dg_status status = update_result(call, state, changed);
-    *changed |= state->is_untold || targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
+    bool is_stale = *changed;
+    /* New materials alone wake no stack: see dg__object_relate_geometry. */
+    *changed = state->is_untold || shape != (uintptr_t)dg__unpainted(state->result.mesh) ||
+               targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
     state->is_untold = status != DG_OK;
     uint32_t index = call->evaluated->index;
-    if (*changed)
+    if (is_stale || *changed)
         dg__index_set_share_mask(&call->eval->stale_meshes, index / DG__PAGE_SIZE, dg__bit_of(index));
     return status;
 }
@@ -181,6 +185,8 @@ dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t
         DG__TRY(dg__eval_ensure_node(eval, &dg__rest_mesh_kernel, mesh->index, &state->rest_node));
     if (state->key_count != 0 && reasons != DG__WATCHED)
         dg__node_tag(eval->graph, state->rest_node);
+    if (reasons & (DG__CHILD_EDITED | DG__RESHAPED))
+        dg__notify_of_detail(eval, mesh->index, DG__TARGET_REPAINTED);
     dg_reads reads = dg__reads_begin(eval, mesh);
     dg__reads_firm(&reads, state->rest_node);
     DG__EACH_EVALUATED (child, eval, mesh, NULL)

@@ -105,7 +105,9 @@ typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it hangs on one */
 
-    dg__source shaped; /* the last modifier's result, or the mesh's; none if it has no mesh */
+    dg__source shaped;           /* the last modifier's result, or the mesh's; none if it has no mesh */
+    const dg__geometry *painted; /* the mesh's, unless a modifier reads materials */
+    bool has_old_materials;      /* in the results of its modifiers */
     uint32_t geometry_node;
     dg__geometry geometry; /* what it shows, and what others read */
     dg__surface surfaces[DG__BVH_KINDS];

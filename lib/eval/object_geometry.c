@@ -2,6 +2,8 @@
 #include "eval/mesh_users.h"
 #include "eval/object.h"
 
+#include <depsgraph/modifier.h>
+
 static uint32_t mesh_changes(const dg__mesh *before, const dg__mesh *after)
 {
     if (before == after)
@@ -35,15 +37,16 @@ static dg_status hand_over(dg_call *call, bool *changed)
     dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
     const dg_material *materials = NULL;
     dg__mesh *repainted = NULL;
+    const dg__geometry *painted = dg__extras_of(call->evaluated)->painted;
+    const dg_material *under = geometry.mesh != NULL ? (painted != NULL ? painted : shaped)->mesh->materials : NULL;
     if (geometry.mesh != NULL)
-        DG__TRY(dg__gather_materials(call->eval, call->evaluated, geometry.mesh->materials, &materials));
-    if (materials != NULL) {
+        DG__TRY(dg__gather_materials(call->eval, call->evaluated, under, &materials));
+    if (geometry.mesh != NULL && (materials != NULL || !dg__buffer_equal(under, geometry.mesh->materials))) {
         dg__context context = dg__call_context(call);
         repainted = dg__mesh_new(&context, geometry.mesh);
         if (repainted != NULL) {
-            dg__buffer_assign(&repainted->materials, materials);
-            dg__buffer_assign(&repainted->unpainted,
-                              geometry.mesh->unpainted != NULL ? geometry.mesh->unpainted : geometry.mesh);
+            dg__buffer_assign(&repainted->materials, materials != NULL ? materials : under);
+            dg__buffer_assign(&repainted->unpainted, dg__unpainted(geometry.mesh));
         }
         geometry.mesh = repainted;
         dg__buffer_release(materials);
@@ -58,8 +61,9 @@ static dg_status hand_over(dg_call *call, bool *changed)
 const dg__kernel dg__object_geometry_kernel = {
     .name = "object geometry", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 40, .run = hand_over};
 
-static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, dg__source shaped)
+static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, const dg__evaluated *mesh, dg__source shaped)
 {
+    DG__TRY(dg__watch_detail(eval, object, mesh, DG__TARGET_REPAINTED));
     DG__TRY(dg__object_provide_extras(eval, object));
     dg__object_extras *state = dg__extras_of(object);
     DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, &state->geometry_node));
@@ -74,7 +78,7 @@ dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32
 {
     const dg__evaluated *mesh = dg__object_plain_mesh(eval, object->entry.object);
     if (dg__extras_of(object)->geometry_node == 0 || mesh != NULL)
-        DG__TRY(link_geometry(eval, object, dg__mesh_source(mesh)));
+        DG__TRY(link_geometry(eval, object, mesh, dg__mesh_source(mesh)));
     *node = dg__extras_of(object)->geometry_node;
     return DG_OK;
 }
@@ -87,6 +91,25 @@ static bool has_slots(const dg__eval *eval, const dg__evaluated *object)
     return false;
 }
 
+/* A stack that ignores materials is left with the old ones, and the object takes the new from the mesh. */
+static void follow_materials(dg__eval *eval, const dg__evaluated *object, dg__source mesh, bool is_repainted)
+{
+    dg__object_extras *state = dg__extras_of(object);
+    uint32_t first_stage = 0;
+    state->painted = mesh.value;
+    DG__EACH_EVALUATED (child, eval, object, NULL) {
+        if (dg__evaluated_class(child)->stack != DG__MODIFIER_STACK)
+            continue;
+        first_stage = first_stage != 0 ? first_stage : child->node;
+        state->painted = child->entry.type->info.flags & DG_MODIFIER_IGNORES_MATERIALS ? state->painted : NULL;
+    }
+    state->has_old_materials |= is_repainted;
+    if (state->has_old_materials && state->painted == NULL && first_stage != 0) {
+        dg__node_tag(eval->graph, first_stage);
+        state->has_old_materials = false;
+    }
+}
+
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     const dg__object_settings *settings = object->settings;
@@ -97,8 +120,9 @@ dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint
         dg__object_set_shows(eval, object->entry.object, mesh.node != 0 ? data->index : object->index);
         return DG_OK;
     }
-    DG__TRY(link_geometry(eval, object, mesh.node != 0 ? last : mesh));
-    if (reasons & (DG__CHILD_EDITED | DG__RESHAPED))
+    DG__TRY(link_geometry(eval, object, mesh.node != 0 ? data : NULL, mesh.node != 0 ? last : mesh));
+    follow_materials(eval, object, mesh, (reasons & DG__TARGET_REPAINTED) != 0);
+    if (reasons & (DG__CHILD_EDITED | DG__RESHAPED | DG__TARGET_REPAINTED))
         dg__node_tag(eval->graph, dg__extras_of(object)->geometry_node);
     return DG_OK;
 }

@@ -83,29 +83,18 @@ static inline bool dg__update_queue_is_empty(const dg__update_queue *box)
     return (box->moves.count | box->posts.count | box->items.count | box->patch_count) == 0;
 }
 
+/* intake.c */
+
 /*
- * intake.c. Taking a frame in goes through these steps in order. Those that give a status can fail, and all can
- * be repeated, with the same updates or later ones.
+ * Applies the updates and empties the queue; dg__eval_build_relations comes next. `more_moves`, unless it is NULL, then
+ * passes later transforms to dg__intake_move. After a failure, call it again with the same updates or with later ones.
  */
-/* Applies the patches too. Of the objects that will be taken in, `new_objects` need a node. */
-dg_status dg__intake_prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects);
-void dg__intake_items(dg__eval *eval, dg__update_queue *box);
-void dg__intake_object(dg__eval *eval, const dg__object_update *post);
-/* Then dg__placements_end, and dg__intake_move, which calls this. */
+dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box, void (*more_moves)(void *user), void *user);
+/* For dg__intake_move. */
 void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__object_values *values,
                                int32_t rotation_mode);
-dg_status dg__intake_link(dg__eval *eval, uint32_t object);
-/* Then dg__eval_build_relations. */
-
-/* All but the binding, for an update queue that holds the whole frame. Clears it if they succeed. */
-dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box);
 dg_status dg__eval_reserve_objects(dg__eval *eval, uint32_t capacity);
 void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated);
-
-static inline bool dg__intake_needs_node(const dg__eval *eval, uint32_t index, uint32_t serial)
-{
-    return (serial & 1) != 0 && (index >= eval->object_capacity || eval->object_nodes[index] == 0);
-}
 
 enum { DG__LOOK_AHEAD = 16 };
 
@@ -134,8 +123,10 @@ DG__INLINE void dg__intake_local(dg__eval *eval, uint32_t object, uint32_t reade
     bool is_new = dg__store(&hierarchy->locals[row], local, sizeof *local),
          is_marked = is_new && (page->swept & dg__bit_of(row));
     /* A channel may have written to the object since its row was last made, so even an old matrix can be news. */
+    if (!is_new && !(page->outdated & dg__bit_of(row)))
+        return;
     DG__EACH_RELATION (watch, &eval->object_watches, object)
-        if (watch->tag != 0 && (is_new || (page->outdated & dg__bit_of(row))))
+        if (watch->tag != 0)
             dg__node_tag(eval->graph, watch->tag);
     if (is_marked) {
         page->dirty |= dg__bit_of(row);

@@ -20,7 +20,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
     dg_scene *scene = evaluator->scene;
     dg__update_queue *leftovers = &scene->boxes[!scene->open_box];
     if (!dg__update_queue_is_empty(leftovers))
-        DG__TRY(dg__intake_update_queue(scene->eval, leftovers));
+        DG__TRY(dg__intake_update_queue(scene->eval, leftovers, NULL, NULL));
 
     uv_mutex_lock(&evaluator->lock);
     dg__update_queue *box = &scene->boxes[scene->open_box];
@@ -32,7 +32,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
         scene->witness->taking(scene);
     uv_mutex_unlock(&evaluator->lock);
 
-    DG__TRY(dg__intake_update_queue(scene->eval, box));
+    DG__TRY(dg__intake_update_queue(scene->eval, box, NULL, NULL));
     DG__TRY(dg__eval_build_relations(scene->eval));
     DG__TRY(dg__finish_frame(scene->publisher, scene->eval));
     if (scene->witness != NULL)
@@ -86,7 +86,7 @@ static dg_status wait_for(dg_evaluator *evaluator)
 
 static void wait_until_idle(dg_scene *scene)
 {
-    (void)wait_for(scene->evaluator);
+    (void)wait_for(scene->publisher->evaluator);
 }
 
 bool dg__evaluator_is_idle(dg_evaluator *evaluator)
@@ -99,11 +99,11 @@ bool dg__evaluator_is_idle(dg_evaluator *evaluator)
 
 dg__graph_time dg__read_graph_time(dg_scene *scene)
 {
-    if (scene->evaluator == NULL)
+    if (scene->publisher->evaluator == NULL)
         return scene->publisher->graph_time;
-    uv_mutex_lock(&scene->evaluator->lock);
+    uv_mutex_lock(&scene->publisher->evaluator->lock);
     dg__graph_time time = scene->publisher->graph_time;
-    uv_mutex_unlock(&scene->evaluator->lock);
+    uv_mutex_unlock(&scene->publisher->evaluator->lock);
     return time;
 }
 
@@ -129,7 +129,7 @@ static void discard(dg_evaluator *evaluator)
     dg_scene *scene = evaluator->scene;
     dg__mirror_destroy(scene->publisher->mirror);
     scene->publisher->mirror = NULL;
-    scene->evaluator = NULL;
+    scene->publisher->evaluator = NULL;
     scene->wait_until_idle = NULL;
     dg__block_free(scene->heap, evaluator, sizeof *evaluator);
 }
@@ -140,7 +140,7 @@ dg_status dg_evaluator_start(dg_scene *scene, const dg_evaluator_options *option
     const uint32_t smallest_stack = 128 << 10;
     dg_evaluator_options chosen;
     DG__REQUIRE(scene, evaluator);
-    if (scene->evaluator != NULL)
+    if (scene->publisher->evaluator != NULL)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "the scene has an evaluator already");
     DG__TRY(dg__explain(
         scene, dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_evaluator_options, stack_size))));
@@ -156,7 +156,7 @@ dg_status dg_evaluator_start(dg_scene *scene, const dg_evaluator_options *option
         return dg__explain(scene, status);
     }
     scene->wait_until_idle = wait_until_idle;
-    *evaluator = scene->evaluator = made;
+    *evaluator = scene->publisher->evaluator = made;
     return DG_OK;
 }
 

@@ -9,11 +9,6 @@ typedef struct dg__triangles {
     const dg_material_range *ranges;
 } dg__triangles;
 
-static const dg__mesh *keeper_of(const dg__mesh *mesh)
-{
-    return mesh != NULL && mesh->unpainted != NULL ? mesh->unpainted : mesh;
-}
-
 static void finish_triangles(void *data)
 {
     const dg__triangles *triangles = data;
@@ -131,10 +126,10 @@ static dg_status prepare_normals(const dg__context *context, dg__mesh *mesh, con
 
 dg_status dg__drawing_prepare(const dg__context *context, const dg__mesh *mesh, const dg__mesh *before, uint32_t wanted)
 {
-    dg__mesh *keeper = (dg__mesh *)keeper_of(mesh);
+    dg__mesh *keeper = (dg__mesh *)dg__unpainted(mesh);
     if (keeper == NULL)
         return DG_OK;
-    before = before != NULL && before->topology == keeper->topology ? keeper_of(before) : NULL;
+    before = before != NULL && before->topology == keeper->topology ? dg__unpainted(before) : NULL;
     if ((wanted & DG_MESH_TRIANGLES) && keeper->triangles == NULL)
         DG__TRY(prepare_triangles(context, keeper, before));
     if ((wanted & DG_MESH_NORMALS) && keeper->normals == NULL)
@@ -145,7 +140,7 @@ dg_status dg__drawing_prepare(const dg__context *context, const dg__mesh *mesh, 
 dg_mesh_view dg__drawing_view(const dg__mesh *mesh, uint32_t wanted)
 {
     dg_mesh_view view = dg__mesh_view(mesh);
-    const dg__mesh *keeper = keeper_of(mesh);
+    const dg__mesh *keeper = dg__unpainted(mesh);
     if (keeper != NULL && (wanted & DG_MESH_TRIANGLES)) {
         view.triangles_version = keeper->triangles->version;
         view.triangles = keeper->triangles->corners;

@@ -143,11 +143,13 @@ bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__m
         if (dg__buffer_equal(made->positions, old->positions)) {
             dg__buffer_assign(&made->positions, old->positions);
             made->positions_version = old->positions_version;
-            if (made->id == old->id && made->topology == old->topology && made->groups == old->groups &&
-                made->materials == old->materials) {
+            bool has_same_shape = made->id == old->id && made->topology == old->topology && made->groups == old->groups;
+            if (has_same_shape && made->materials == old->materials) {
                 dg__buffer_release(made);
                 return false;
             }
+            if (has_same_shape)
+                dg__buffer_assign(&made->unpainted, dg__unpainted(old));
         }
     }
     *result = made;
@@ -210,6 +212,7 @@ bool dg__mesh_bounds(const dg__mesh *mesh, dg_bounds *bounds)
 {
     if (mesh == NULL || mesh->topology->vertex_count == 0)
         return false;
+    mesh = dg__unpainted(mesh);
     if (!mesh->has_bounds) {
         ((dg__mesh *)mesh)->bounds = dg__bounds_of_points(mesh->positions, mesh->topology->vertex_count);
         ((dg__mesh *)mesh)->has_bounds = true;

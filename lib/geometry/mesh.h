@@ -43,7 +43,7 @@ typedef struct dg__mesh {
     /* Filled in by dg__mesh_bounds, or by the stage that made it. */
     bool has_bounds;
     dg_bounds bounds;
-    /* Filled in by dg__drawing_prepare; in `unpainted`, if this is that mesh with an object's own materials. */
+    /* Filled in by dg__drawing_prepare; in `unpainted`, if this is that mesh with other materials. */
     const struct dg__triangles *triangles;
     const dg_vec3 *normals;
     const struct dg__mesh *unpainted;
@@ -93,6 +93,12 @@ bool dg__instances_equal(const dg__instance *a, const dg__instance *b);
  * keeps the old arrays and versions. Says whether anything differs.
  */
 bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made);
+
+/* The mesh that holds what is worked out from the shape, for all that differ from it in their materials alone. */
+static inline const dg__mesh *dg__unpainted(const dg__mesh *mesh)
+{
+    return mesh != NULL && mesh->unpainted != NULL ? mesh->unpainted : mesh;
+}
 
 /* Retains the new value and releases the old. Says whether they differ. */
 bool dg__geometry_assign(dg__geometry *holder, dg__geometry value);

@@ -112,7 +112,7 @@ static void split_into_components(search *s, group range)
 
 static int compare_nodes(const dg_graph *graph, uint32_t a, uint32_t b)
 {
-    int order = graph->order == NULL || a == b ? 0 : graph->order(graph->order_user, a, b);
+    int order = graph->order == NULL || a == b ? 0 : graph->order(graph->user, a, b);
     if (order != 0)
         return order;
     const dg__node *x = &graph->nodes[a], *y = &graph->nodes[b];
@@ -202,7 +202,7 @@ static dg_status record_path(search *s, group range, candidate link)
     for (uint32_t at = goal; length-- > 0; at = s->vertices[at].previous)
         path[length] = dg__node_handle(graph, s->vertices[at].node);
     graph->cycles[graph->cycle_count++] = path;
-    graph->shape_revision++;
+    graph->cycle_revision++;
     return DG_OK;
 }
 
@@ -252,7 +252,7 @@ void dg__graph_forget_gathered_cycles(dg_graph *graph)
     }
     graph->cycle_count = kept;
     graph->lost_cycle_node = false;
-    graph->shape_revision++;
+    graph->cycle_revision++;
 }
 
 void dg__graph_reconsider_cycles(dg_graph *graph)

@@ -139,10 +139,11 @@ struct dg_graph {
 
     dg_node **cycles; /* a buffer each */
     uint32_t cycle_count;
-    uint32_t shape_revision; /* moves when the cycles change, or which nodes sleep */
+    uint32_t cycle_revision; /* moves when the cycles change */
     /* Orders nodes for the choice of a link to cut. NULL: by kind, then slot. */
     int (*order)(void *user, uint32_t a, uint32_t b);
-    void *order_user;
+    void (*sleep_changed)(void *user, uint32_t node); /* optional */
+    void *user;                                       /* for those two */
 
     uint32_t tallies[DG__TALLIES]; /* nodes run by the last evaluation or pull */
     dg__heap *heap;

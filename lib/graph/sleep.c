@@ -23,6 +23,8 @@ static void spread(dg_graph *graph, uint32_t start, bool asleep)
     graph->scratch[count++] = start;
     while (count != 0) {
         uint32_t index = graph->scratch[--count];
+        if (graph->sleep_changed != NULL)
+            graph->sleep_changed(graph->user, index);
         if (graph->nodes[index].flags & (asleep ? DG__NODE_SWEPT : DG__NODE_SWEPT | DG__NODE_DIRTY))
             dg__node_touch(graph, index, 0);
         const dg__input *inputs = dg__node_inputs(graph, index);
@@ -60,5 +62,4 @@ void dg__graph_settle_sleep(dg_graph *graph)
     settle(graph, false);
     settle(graph, true);
     graph->needs_resleep = false;
-    graph->shape_revision++;
 }

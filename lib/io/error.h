@@ -15,6 +15,12 @@ typedef struct dg__io {
     uint32_t line, column, step, edit;     /* go into the next error */
     const struct dg__io_section *sections; /* the lists of the scene file being loaded, or NULL */
     const struct dg__io_entry *owner;      /* the entry whose list is being filled, or NULL */
+    /* The property table that was last loaded from. Masks have a bit a row, and the last for all further rows. */
+    struct dg__io_rows {
+        const struct dg_property_info *first;
+        uint32_t count;
+        uint64_t required, by_start[64]; /* by a hash of how a name starts */
+    } rows;
 } dg__io;
 
 /*

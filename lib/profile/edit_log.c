@@ -48,20 +48,12 @@ DG__INLINE dg__profiler *begin_update(dg__observer *observer)
     return self;
 }
 
-static bool differs(const dg_property_info *property, const void *before, const void *after)
-{
-    if (dg__property_is_buffer(property))
-        return !dg__buffer_equal(dg__buffer_at(before, property->offset), dg__buffer_at(after, property->offset));
-    return !dg__same_bits((const char *)before + property->offset, (const char *)after + property->offset,
-                          dg__property_width(property) * dg__property_value_bytes(property));
-}
-
 static void note_settings(dg__profiler *self, dg_item item, const dg__entry *entry, const void *before)
 {
     const char *value = entry->list->info.path[0] == '\0' ? entry->list->info.value : NULL;
     uint32_t earlier = self->frame.visible.edits;
     for (const dg_property_info *row = entry->type->properties; row->name != NULL; row++) {
-        if ((row->flags & DG_PROPERTY_ALIAS) || !differs(row, before, entry->settings))
+        if ((row->flags & DG_PROPERTY_ALIAS) || dg__same_row(entry->type, row, before, entry->settings))
             continue;
         /* Hidden rows come last. A custom property's own path leads to its value. */
         bool is_hidden = (row->flags & DG__PROPERTY_HIDDEN) != 0;
@@ -146,7 +138,7 @@ static void note_simple_settings(dg__profiler *self, const dg__object_update *po
         note(self, (dg__edit){.subject = object, .property = "data"});
     for (const dg_property_info *row = self->object_type->properties; row->name != NULL; row++)
         if (row->offset >= start && row->offset <= inverse &&
-            differs(row, old != NULL ? old : &dg__object_defaults, now))
+            !dg__same_row(self->object_type, row, old != NULL ? old : &dg__object_defaults, now))
             note(self, (dg__edit){.subject = object, .property = row->name});
     if (self->frame.visible.edits != earlier)
         eval->graph->nodes[eval->object_nodes[post->index]].cause = eval->graph->tagger;
@@ -263,15 +255,14 @@ bool dg__is_edit_of_removed(const dg__eval *eval, const dg__edit *edit)
 
 static void add_subject(dg__text *text, const dg__eval *eval, dg_item subject)
 {
-    dg__directory directory = dg__eval_directory(eval);
     if (subject.index == 0)
         return;
     if (!is_live(eval, subject))
         dg__text_add(text, "(removed)");
     else if (subject.index & DG__OBJECT_BIT)
-        dg__add_object_path(text, &directory, subject.index & ~DG__OBJECT_BIT);
+        dg__add_object_path(text, eval->directory, subject.index & ~DG__OBJECT_BIT);
     else
-        dg__add_item_path(text, &directory, subject.index);
+        dg__add_item_path(text, eval->directory, subject.index);
 }
 
 void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit)

@@ -1,5 +1,7 @@
 #include "profile/output.h"
 
+#include "eval/node_names.h"
+
 /* Graphviz refuses a quoted string of 16,384 bytes, and joins those with a plus between them. */
 enum { DOT_PIECE = 4000 };
 

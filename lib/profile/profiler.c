@@ -146,14 +146,16 @@ size_t dg__profiler_bytes(const dg__profiler *self)
     return bytes;
 }
 
-static void detach(dg_scene *scene, void *state)
+static void finish(dg_scene *scene, void *state)
 {
     scene->eval->observer = NULL;
     scene->eval->graph->observer = NULL;
     scene->eval->graph->tagger = 0;
-    scene->attachments[DG__PROFILER].state = NULL;
-    free_profiler(state);
+    free_profiler(*(dg__profiler **)state);
 }
+
+/* It holds a pointer, so that a new profiler can be made before the old one goes. */
+const dg__attachment_kind dg__profiler_kind = {sizeof(dg__profiler *), 30, finish, NULL};
 
 static dg_status allocate(dg__profiler *self)
 {
@@ -221,13 +223,15 @@ dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *options)
     self->frame.visible.number = scene->publisher->frame.number;
     self->phase = DG__PHASE_DONE;
     self->epoch = uv_hrtime();
-    if (allocate(self) != DG_OK) {
+    dg__profiler **held = allocate(self) == DG_OK ? dg__attach(scene, &dg__profiler_kind) : NULL;
+    if (held == NULL) {
         free_profiler(self);
         return dg__explain(scene, DG_ENOMEM);
     }
-    (void)dg_profile_stop(scene);
+    if (*held != NULL)
+        finish(scene, held);
+    *held = self;
     age_causes(scene->eval->graph);
-    scene->attachments[DG__PROFILER] = (struct dg__attachment){.state = self, .destroy = detach};
     scene->eval->observer = &self->observer;
     scene->eval->graph->observer = &self->observer.graph;
     return DG_OK;
@@ -236,8 +240,7 @@ dg_status dg_profile_start(dg_scene *scene, const dg_profile_options *options)
 dg_status dg_profile_stop(dg_scene *scene)
 {
     DG__TRY(dg__profile_wait(scene, false));
-    if (dg__profiler_of(scene) != NULL)
-        detach(scene, dg__profiler_of(scene));
+    dg__detach(scene, &dg__profiler_kind);
     return DG_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DG_PROFILE_PROFILER_H
 #define DG_PROFILE_PROFILER_H
 
+#include "eval/node_names.h"
 #include "scene/scene.h"
 
 #include <depsgraph/profile.h>
@@ -131,9 +132,12 @@ typedef struct dg__profiler {
 
 /* profiler.c */
 /* NULL while profiling is off. */
+extern const dg__attachment_kind dg__profiler_kind;
+
 static inline dg__profiler *dg__profiler_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__PROFILER].state;
+    dg__profiler **held = dg__attached(scene, &dg__profiler_kind);
+    return held != NULL ? *held : NULL;
 }
 
 /* How each public call starts. */

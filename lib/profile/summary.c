@@ -65,16 +65,15 @@ static uint32_t account_of(const dg__eval *eval, uint32_t node)
 
 static dg_status name_rows(const dg__eval *eval, dg__ranking *ranking, bool are_nodes)
 {
-    dg__directory directory = dg__eval_directory(eval);
     for (struct dg__ranked *row = ranking->rows; row < ranking->rows + ranking->count; row++) {
         dg__text name = {.heap = eval->heap};
         if (are_nodes) {
             dg__add_node_path(&name, eval, row->index);
             dg__text_add(&name, " (%s)", dg__kind_name(eval->graph, eval->graph->nodes[row->index].kind));
         } else if (row->index < eval->object_capacity) {
-            dg__add_object_path(&name, &directory, row->index);
+            dg__add_object_path(&name, eval->directory, row->index);
         } else {
-            dg__add_item_path(&name, &directory, row->index - eval->object_capacity);
+            dg__add_item_path(&name, eval->directory, row->index - eval->object_capacity);
         }
         row->name = name.data;
         if (name.failed)

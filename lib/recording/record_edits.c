@@ -33,6 +33,11 @@ static void put_object(dg__scribe *self, uint32_t index)
     const dg_scene *scene = self->scene;
     const dg__object *object = &scene->objects[index];
     dg__label label = scene->labels != NULL ? scene->labels[index] : (dg__label){0};
+    const dg__observed_state *was = self->knows_scene ? dg__change_set_find(self->changes, DG__OF_OBJECT, index) : NULL;
+    if (was != NULL && was->serial == serial_of(object) && was->flags == object->flags &&
+        dg__same_item(was->above, dg__object_as_item(scene, object->parent)) && was->label.name == label.name &&
+        was->label.id == label.id)
+        return;
     dg__put_number(&self->out, index);
     dg__put_number(&self->out, serial_of(object));
     if (serial_of(object) == 0)
@@ -125,15 +130,22 @@ static void put_settings(dg__scribe *self, const dg__entry *entry, const void *b
     for (const dg_property_info *row = type->properties; before != entry->settings && row->name != NULL; row++) {
         if (row->type == DG_TEXT && type->class_->spell_text != NULL)
             put_spelled_row(self, row, entry);
-        else if (dg__is_recorded(type, row) && !dg__same_row(row, before, entry->settings))
+        else if (dg__is_recorded(type, row) && !dg__same_row(type, row, before, entry->settings))
             put_row(self, row, entry->settings);
     }
     put_name(self, NULL);
 }
 
+/* What the recording last said of the item; NULL if that is still true. */
+static dg__observed_state *recorded(const dg__scribe *self, uint32_t item)
+{
+    return dg__change_set_find(self->changes, DG__OF_ITEM, item);
+}
+
 static bool is_new(const dg__scribe *self, uint32_t item)
 {
-    return self->items[item].serial != dg__entry_of(self->scene, item)->serial;
+    return !self->knows_scene ||
+           (recorded(self, item) != NULL && recorded(self, item)->serial != dg__entry_of(self->scene, item)->serial);
 }
 
 static void put_children(dg__scribe *self, uint32_t first);
@@ -142,16 +154,12 @@ static void put_children(dg__scribe *self, uint32_t first);
 static void put_item(dg__scribe *self, uint32_t item, uint32_t flags)
 {
     const dg__entry *entry = dg__entry_of(self->scene, item);
-    struct dg__written *written = &self->items[item];
-    if (is_new(self, item)) {
-        flags |= DG__WIRE_NEW;
-        dg__buffer_assign(&written->name, NULL);
-        dg__buffer_assign(&written->settings, entry->type->defaults);
-        written->serial = entry->serial;
-        written->order = entry->order;
-    }
-    flags |= dg__buffer_equal(written->name, entry->name) ? 0 : DG__WIRE_RENAMED;
-    if (flags == 0 && written->settings == entry->settings)
+    dg__observed_state *was = recorded(self, item);
+    flags |= is_new(self, item) ? DG__WIRE_NEW : 0;
+    const char *old_name = flags & DG__WIRE_NEW ? NULL : was != NULL ? was->label.name : entry->name;
+    const void *old = flags & DG__WIRE_NEW ? entry->type->defaults : was != NULL ? was->settings : entry->settings;
+    flags |= dg__buffer_equal(old_name, entry->name) ? 0 : DG__WIRE_RENAMED;
+    if (flags == 0 && old == entry->settings)
         return;
     dg__put_number(&self->out, item);
     dg__put_number(&self->out, flags);
@@ -165,9 +173,13 @@ static void put_item(dg__scribe *self, uint32_t item, uint32_t flags)
     }
     if (flags & DG__WIRE_RENAMED)
         dg__put_text(&self->out, entry->name);
-    put_settings(self, entry, written->settings);
-    dg__buffer_assign(&written->name, entry->name);
-    dg__buffer_assign(&written->settings, entry->settings);
+    put_settings(self, entry, old);
+    if (was != NULL) {
+        dg__buffer_assign(&was->label.name, entry->name);
+        dg__buffer_assign(&was->settings, entry->settings);
+        was->order = flags & DG__WIRE_NEW ? entry->order : was->order;
+        was->serial = entry->serial;
+    }
     if (flags & DG__WIRE_NEW)
         put_children(self, entry->first_child);
 }
@@ -178,35 +190,50 @@ static void put_children(dg__scribe *self, uint32_t first)
         put_item(self, child, DG__WIRE_LAST);
 }
 
-/* The children that were appended; or all of them, if any has moved. */
+/* Writes the children that were appended; or all of them, if any has moved. */
 static void put_new_order(dg__scribe *self, uint32_t owner)
 {
     const dg__item *items = self->scene->items;
+    dg__observed_state *was = recorded(self, owner);
     if (!(items[owner].entry.serial & 1) || is_new(self, owner))
         return;
     uint32_t first = 0;
     for (uint32_t child = items[owner].last_child; child != 0 && is_new(self, child); child = items[child].previous)
         first = child;
-    put_children(self, self->items[owner].order == items[owner].entry.order ? first : items[owner].entry.first_child);
-    self->items[owner].order = items[owner].entry.order;
+    put_children(self, was == NULL || was->order == items[owner].entry.order ? first : items[owner].entry.first_child);
+    if (was != NULL)
+        was->order = items[owner].entry.order;
 }
 
-static void put_change(dg__scribe *self, uint32_t item)
+static void put_change(dg__scribe *self, const dg__observed_state *was)
 {
-    const dg__entry *entry = dg__entry_of(self->scene, item);
-    struct dg__written *written = &self->items[item];
-    if (!(entry->serial & 1)) {
-        dg__put_number(&self->out, item);
+    const dg__entry *entry = dg__entry_of(self->scene, was->index);
+    if (!(entry->serial & 1) && was->serial != 0) {
+        dg__put_number(&self->out, was->index);
         dg__put_number(&self->out, DG__WIRE_GONE);
-        dg__buffer_release(written->name);
-        dg__buffer_release(written->settings);
-        *written = (struct dg__written){0};
-    } else if (!is_new(self, item) || entry->object != 0 || item == DG__ROOT) {
-        put_item(self, item, 0);
-    } else if (!is_new(self, entry->owner)) {
-        /* A rollback put it back among its siblings. */
+    } else if ((entry->serial & 1) && (!is_new(self, was->index) || entry->object != 0)) {
+        put_item(self, was->index, 0);
+    } else if ((entry->serial & 1) && !is_new(self, entry->owner)) {
+        /* An undo or a rollback put it back among its siblings. */
         put_children(self, dg__entry_of(self->scene, entry->owner)->first_child);
     }
+}
+
+static void put_items(dg__scribe *self)
+{
+    const dg__observed_state *first = self->changes->states, *end = first + self->changes->count;
+    for (uint32_t item = DG__ROOT; !self->knows_scene && item < self->scene->item_slots; item++)
+        if (item == DG__ROOT ||
+            (dg__entry_of(self->scene, item)->object != 0 && (dg__entry_of(self->scene, item)->serial & 1)))
+            put_item(self, item, 0);
+    for (const dg__observed_state *was = first; self->knows_scene && was < end; was++) {
+        const dg__entry *entry = was->subject == DG__OF_ITEM ? dg__entry_of(self->scene, was->index) : NULL;
+        if (entry != NULL && (entry->serial & 1))
+            put_new_order(self, is_new(self, was->index) && entry->object == 0 ? entry->owner : was->index);
+    }
+    for (const dg__observed_state *was = first; self->knows_scene && was < end; was++)
+        if (was->subject == DG__OF_ITEM)
+            put_change(self, was);
 }
 
 void dg__scribe_add_batch(dg__scribe *self)
@@ -215,22 +242,19 @@ void dg__scribe_add_batch(dg__scribe *self)
     bool all = !self->knows_scene;
     uint64_t frame;
     int32_t mode = DG__XYZ;
-    self->out.failed |= DG__RESERVE(scene->heap, self->items, scene->item_slots) != DG_OK;
-    if (self->out.failed)
-        return;
     memcpy(&frame, &scene->frame, sizeof frame);
     dg__put_number(&self->out, frame);
     dg__put_number(&self->out, scene->tag);
-    for (uint32_t i = 0, count = all ? scene->object_slots - 1 : scene->posted_count; i < count; i++)
-        put_object(self, all ? i + 1 : scene->posted[i]);
+    for (uint32_t i = 0, count = all ? scene->object_slots - 1 : self->changes->count; i < count; i++)
+        if (all || self->changes->states[i].subject == DG__OF_OBJECT)
+            put_object(self, all ? i + 1 : self->changes->states[i].index);
     dg__put_number(&self->out, 0);
+    /* Transforms are written whole, so the set need not follow them, and setters stay quick. */
     for (uint32_t i = 0, count = all ? scene->object_slots - 1 : scene->moved_count; i < count; i++)
         put_move(self, all ? i + 1 : scene->moved[i], &mode);
     dg__put_number(&self->out, 0);
-    for (uint32_t i = 0; !all && i < scene->posted_item_count; i++)
-        put_new_order(self, scene->posted_items[i]);
-    for (uint32_t i = 0, count = all ? scene->item_slots - 1 : scene->posted_item_count; i < count; i++)
-        put_change(self, all ? i + 1 : scene->posted_items[i]);
+    put_items(self);
+    dg__change_set_clear(self->changes);
     dg__put_number(&self->out, 0);
     self->knows_scene = true;
 }
@@ -238,11 +262,7 @@ void dg__scribe_add_batch(dg__scribe *self)
 void dg__scribe_free(dg__scribe *self)
 {
     dg__heap *heap = self->scene->heap;
-    for (size_t i = 0; i < dg__array_bytes(self->items) / sizeof *self->items; i++) {
-        dg__buffer_release(self->items[i].name);
-        dg__buffer_release(self->items[i].settings);
-    }
-    dg__array_free(heap, &self->items);
+    dg__change_set_close(self->scene, &self->changes);
     dg__array_free(heap, &self->names);
     dg__array_free(heap, &self->out.data);
     dg__table_free(heap, &self->name_numbers);

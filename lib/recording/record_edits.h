@@ -3,19 +3,14 @@
 #define DG_RECORDING_RECORD_EDITS_H
 
 #include "recording/wire.h"
-#include "scene/scene.h"
+#include "scene/change_set.h"
 
-/* Start from zero, with `scene` and the heap of `out`. */
+/* Start from zero, with `scene`, the heap of `out`, and an open change set. */
 typedef struct dg__scribe {
     dg_scene *scene;
     dg__bytes out;
     bool knows_scene;
-    /* By item: what the recording last said of it. */
-    struct dg__written {
-        const char *name;     /* a buffer */
-        const void *settings; /* a buffer */
-        uint32_t serial, order;
-    } * items;
+    dg__change_set *changes; /* since the last batch */
     /* The scene's own strings, in the order in which they were first written. */
     const char **names;
     uint32_t name_count;

@@ -17,9 +17,11 @@ typedef struct recorder {
     atomic_int failure;
 } recorder;
 
+static const dg__attachment_kind recorder_kind;
+
 static recorder *recorder_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__RECORDER].state;
+    return dg__attached(scene, &recorder_kind);
 }
 
 static dg_status status_of(recorder *self)
@@ -45,8 +47,10 @@ static void sending(dg_scene *scene)
 {
     recorder *self = recorder_of(scene);
     bool is_first = !self->scribe.knows_scene;
-    if (!has_room(self, self->scribe.out.length))
+    if (!has_room(self, self->scribe.out.length)) {
+        dg__change_set_close(scene, &self->scribe.changes);
         return;
+    }
     dg__scribe_add_batch(&self->scribe);
     note(self, self->scribe.out.failed ? DG_ENOMEM : DG_OK);
     if (is_first)
@@ -92,20 +96,29 @@ static dg_status explain(dg_scene *scene, recorder *self, dg_status status)
     return dg__explain(scene, status);
 }
 
-static void discard(dg_scene *scene, recorder *self)
+static dg_status close_file(dg_scene *scene, recorder *self)
 {
+    dg__scene_quiesce(scene);
+    scene->witness = NULL;
+    if (status_of(self) == DG_OK)
+        note(self, dg__record_file_add(&self->file, &(dg__bytes){0}, 0));
+    dg__record_file_close(&self->file);
+    return explain(scene, self, status_of(self));
+}
+
+static void finish(dg_scene *scene, void *state)
+{
+    recorder *self = state;
+    if (scene->witness != NULL)
+        (void)close_file(scene, self);
     dg__scribe_free(&self->scribe);
     dg__results_hash_free(&self->results);
     dg__array_free(scene->heap, &self->taken.data);
     dg__buffer_release(self->path);
-    dg__block_free(scene->heap, self, sizeof *self);
 }
 
-static void destroy(dg_scene *scene, void *state)
-{
-    (void)state;
-    (void)dg_recording_stop(scene);
-}
+/* First, so that it sees none of the edits that the others make as they finish. */
+static const dg__attachment_kind recorder_kind = {sizeof(recorder), 10, finish, NULL};
 
 static dg_status set_up(dg_scene *scene, recorder *self, const char *path)
 {
@@ -114,6 +127,7 @@ static dg_status set_up(dg_scene *scene, recorder *self, const char *path)
     if ((self->path = dg__string_copy(scene->heap, path)) == NULL)
         return DG_ENOMEM;
     DG__TRY(dg_reader_create(scene, &self->results.reader));
+    DG__TRY(dg__change_set_open(scene, &self->scribe.changes, DG__FOLLOWS_ITEMS));
     return dg__record_file_open(&self->file, scene->heap, path, scene->eval->geometry_limit);
 }
 
@@ -127,18 +141,16 @@ dg_status dg_recording_start(dg_scene *scene, const char *path, const dg_recordi
     if (recorder_of(scene) != NULL)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "the scene is being recorded already");
     dg__scene_quiesce(scene);
-    recorder *self = dg__block_new(scene->heap, sizeof *self);
+    recorder *self = dg__attach(scene, &recorder_kind);
     if (self == NULL)
-        return dg__explain(scene, DG_ENOMEM);
+        return DG_ENOMEM;
     self->limit = chosen.backlog_limit != 0 ? chosen.backlog_limit : DEFAULT_BACKLOG;
     dg_status status = explain(scene, self, set_up(scene, self, path));
-    if (status != DG_OK) {
-        discard(scene, self);
-        return status;
-    }
-    scene->attachments[DG__RECORDER] = (struct dg__attachment){.state = self, .destroy = destroy};
-    scene->witness = &witness;
-    return DG_OK;
+    if (status == DG_OK)
+        scene->witness = &witness;
+    else
+        dg__detach(scene, &recorder_kind);
+    return status;
 }
 
 static dg_status find(dg_scene *scene, recorder **self)
@@ -160,15 +172,7 @@ dg_status dg_recording_stop(dg_scene *scene)
 {
     DG__REQUIRE(scene, scene);
     recorder *self = recorder_of(scene);
-    if (self == NULL)
-        return DG_OK;
-    dg__scene_quiesce(scene);
-    scene->witness = NULL;
-    scene->attachments[DG__RECORDER].state = NULL;
-    if (status_of(self) == DG_OK)
-        note(self, dg__record_file_add(&self->file, &(dg__bytes){0}, 0));
-    dg__record_file_close(&self->file);
-    dg_status status = explain(scene, self, status_of(self));
-    discard(scene, self);
+    dg_status status = self != NULL ? close_file(scene, self) : DG_OK;
+    dg__detach(scene, &recorder_kind);
     return status;
 }

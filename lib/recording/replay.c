@@ -1,7 +1,7 @@
 /* The calls that play a recording. */
 #include "recording/replay.h"
 
-static void destroy(dg_scene *scene, void *state)
+static void finish(dg_scene *scene, void *state)
 {
     dg__replay *self = state;
     for (uint32_t i = 0; i < dg__replay_item_slots(self); i++) {
@@ -16,8 +16,9 @@ static void destroy(dg_scene *scene, void *state)
     dg__replay_close_file(self);
     dg__results_hash_free(&self->results);
     dg__buffer_release(self->path);
-    dg__block_free(scene->heap, self, sizeof *self);
 }
+
+static const dg__attachment_kind replay_kind = {sizeof(dg__replay), 20, finish, NULL};
 
 static const char *cause_of(const dg_scene *scene, dg_status status)
 {
@@ -35,36 +36,33 @@ static dg_status set_up(dg__replay *self, const char *path)
 dg_status dg_replay_start(dg_scene *scene, const char *path)
 {
     DG__REQUIRE(scene, path);
-    if (scene->attachments[DG__REPLAYER].state != NULL || scene->object_slots > 1 || scene->item_slots > DG__ROOT + 1)
+    if (dg__attached(scene, &replay_kind) != NULL || scene->object_slots > 1 || scene->item_slots > DG__ROOT + 1)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "%s: a replay needs a new scene of its own", path);
     dg__scene_quiesce(scene);
-    dg__replay *self = dg__block_new(scene->heap, sizeof *self);
+    dg__replay *self = dg__attach(scene, &replay_kind);
     if (self == NULL)
-        return dg__explain(scene, DG_ENOMEM);
+        return DG_ENOMEM;
     self->scene = scene;
     self->frame.heap = scene->heap;
     dg_status status = set_up(self, path);
     if (status != DG_OK) {
-        destroy(scene, self);
+        dg__detach(scene, &replay_kind);
         return DG__FAIL(scene, status, DG__SCENE, NULL, "%s: %s", path, cause_of(scene, status));
     }
-    scene->attachments[DG__REPLAYER] = (struct dg__attachment){.state = self, .destroy = destroy};
     return DG_OK;
 }
 
 dg_status dg_replay_stop(dg_scene *scene)
 {
     DG__REQUIRE(scene, scene);
-    if (scene->attachments[DG__REPLAYER].state != NULL)
-        destroy(scene, scene->attachments[DG__REPLAYER].state);
-    scene->attachments[DG__REPLAYER].state = NULL;
+    dg__detach(scene, &replay_kind);
     return DG_OK;
 }
 
 static dg_status find(dg_scene *scene, dg__replay **self)
 {
     DG__REQUIRE(scene, scene);
-    if ((*self = scene->attachments[DG__REPLAYER].state) == NULL)
+    if ((*self = dg__attached(scene, &replay_kind)) == NULL)
         return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "the scene has no replay");
     return DG_OK;
 }

@@ -9,7 +9,7 @@ static dg_status take_place(dg__replay *self, dg__wanted *item)
     DG__TRY(dg__replay_take_name(self, &type));
     const dg__wanted *owner = dg__replay_item(self, item->owner);
     DG__TRY(dg__replay_expect(self, owner != NULL && list != NULL));
-    if ((item->list = dg__find_list(self->scene, owner->type, list)) == NULL || item->list == &dg__objects_list)
+    if ((item->list = dg__find_list(owner->type, list)) == NULL || item->list == &dg__objects_list)
         return DG__REFUSE(self, DG_ENOTFOUND, "a %s has no list \"%s\"", owner->type->class_->noun, list);
     if ((item->type = dg__find_type(self->scene, item->list->items, type)) == NULL)
         return DG__REFUSE(self, DG_ENOTFOUND, "the %s type '%s' is not registered", item->list->items->noun,

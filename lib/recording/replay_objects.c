@@ -1,5 +1,6 @@
 /* Replays objects in the slots that they had, since their default ids and unnamed paths rest on those. */
 #include "recording/replay.h"
+#include "scene/change_set.h"
 
 typedef struct entry {
     dg_object object; /* its serial is 0 if the slot is empty */

@@ -143,7 +143,7 @@ static dg_status provide(dg__replay *self, uint32_t number)
     if (item->owner == 0)
         return number == DG__ROOT ? DG_OK : provide_object_item(self, number);
     uint32_t owner = twin_of(self, item->owner), twin = twin_of(self, number);
-    if (owner == 0 || dg__find_list(scene, dg__entry_of(scene, owner)->type, item->list->info.name) != item->list)
+    if (owner == 0 || dg__find_list(dg__entry_of(scene, owner)->type, item->list->info.name) != item->list)
         return wait_for(self, item, "owner");
     if (is_managed(item))
         return find_managed(self, number, owner);
@@ -200,7 +200,7 @@ static dg_status fill_draft(dg__replay *self, const dg__wanted *item, uint32_t t
             DG__TRY(aim(self, item, row, draft));
         else if (!dg__property_is_buffer(row))
             memcpy(draft + row->offset, (const char *)item->settings + row->offset, dg__row_bytes(row));
-        else if (!dg__same_row(row, draft, item->settings))
+        else if (!dg__same_row(type, row, draft, item->settings))
             dg__buffer_assign(draft + row->offset, dg__buffer_at(item->settings, row->offset));
     }
     return spelled != NULL ? parse_path(self, twin, dg__buffer_at(item->settings, spelled->offset), draft) : DG_OK;
@@ -217,7 +217,9 @@ static dg_status write_twin(dg_scene *scene, uint32_t twin, void *draft)
     settings->parent = held.parent;
     settings->hide_viewport = held.hide_viewport;
     settings->world_space = held.world_space;
-    return dg__object_write(scene, object, settings);
+    dg_status status = dg__object_write(scene, object, settings);
+    dg__buffer_release(draft);
+    return status;
 }
 
 static dg_status write_atomically(dg_scene *scene, uint32_t twin, void *draft)
@@ -232,9 +234,9 @@ static dg_status let_go(dg_scene *scene, uint32_t twin, const void *wanted)
     char *draft = dg__item_draft(scene, twin);
     for (uint32_t i = 0; draft != NULL && i < type->visible_count; i++) {
         const dg_property_info *row = &type->properties[i];
-        if (row->type == DG_TEXT && !dg__same_row(row, draft, wanted))
+        if (row->type == DG_TEXT && !dg__same_row(type, row, draft, wanted))
             dg__buffer_assign(draft + row->offset, NULL);
-        else if (row->type == DG_REFERENCE && !dg__same_row(row, draft, wanted))
+        else if (row->type == DG_REFERENCE && !dg__same_row(type, row, draft, wanted))
             memset(draft + row->offset, 0, sizeof(dg_item));
     }
     return write_atomically(scene, twin, draft);

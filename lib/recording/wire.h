@@ -2,7 +2,7 @@
 #ifndef DG_RECORDING_WIRE_H
 #define DG_RECORDING_WIRE_H
 
-#include "eval/class.h"
+#include "eval/settings.h"
 
 #define DG__RECORDING_MAGIC "\211DGREC\r\n"
 
@@ -83,19 +83,6 @@ static inline bool dg__is_recorded(const dg__type *type, const dg_property_info 
     if (row->flags & DG__PROPERTY_HIDDEN)
         return type->class_->parse_text != NULL && row->type == DG_REFERENCE;
     return !(row->flags & DG_PROPERTY_ALIAS);
-}
-
-/* The bytes that a row takes in its settings. */
-static inline size_t dg__row_bytes(const dg_property_info *row)
-{
-    return dg__property_is_buffer(row) ? sizeof(void *) : dg__property_width(row) * dg__property_value_bytes(row);
-}
-
-static inline bool dg__same_row(const dg_property_info *row, const void *a, const void *b)
-{
-    if (dg__property_is_buffer(row))
-        return dg__buffer_equal(dg__buffer_at(a, row->offset), dg__buffer_at(b, row->offset));
-    return dg__same_bits((const char *)a + row->offset, (const char *)b + row->offset, dg__row_bytes(row));
 }
 
 /* For a class with `parse_text`: the item from which its path is spelled. */

@@ -35,7 +35,7 @@ void dg__budget_truncate(dg__budget *budget, uint32_t action_count, uint32_t cat
         dg__buffer_release(budget->categories[--budget->category_count]);
 }
 
-static void destroy(dg_scene *scene, void *state)
+static void finish(dg_scene *scene, void *state)
 {
     dg__budget *budget = state;
     release_clock(&budget->options);
@@ -45,8 +45,9 @@ static void destroy(dg_scene *scene, void *state)
     for (int lane = 0; lane < DG__LANE_COUNT; lane++)
         dg__array_free(scene->heap, &budget->lessons[lane].admissions);
     dg__text_free(&budget->saved);
-    dg__block_free(scene->heap, budget, sizeof *budget);
 }
+
+static const dg__attachment_kind budget_kind = {sizeof(dg__budget), 80, finish, NULL};
 
 static bool differ_in_flags_alone(const dg_budget_options *a, const dg_budget_options *b)
 {
@@ -79,15 +80,15 @@ static void apply_options(dg_scene *scene, dg__budget *budget, dg_budget_options
 dg_status dg__budget_of(dg_scene *scene, dg__budget **budget)
 {
     DG__REQUIRE(scene, scene);
-    if ((*budget = scene->attachments[DG__BUDGET].state) != NULL)
+    if ((*budget = dg__attached(scene, &budget_kind)) != NULL)
         return DG_OK;
-    dg__budget *made = dg__block_new(scene->heap, sizeof *made);
+    dg__budget *made = dg__attach(scene, &budget_kind);
     if (made == NULL)
-        return dg__explain(scene, DG_ENOMEM);
+        return DG_ENOMEM;
     uint32_t graph;
     dg_status status = dg__budget_category(scene, made, DG_BUDGET_GRAPH, strlen(DG_BUDGET_GRAPH), &graph);
     if (status != DG_OK) {
-        destroy(scene, made);
+        dg__detach(scene, &budget_kind);
         return status;
     }
     made->frame = 1;
@@ -95,7 +96,6 @@ dg_status dg__budget_of(dg_scene *scene, dg__budget **budget)
     made->base.doubts[DG__GRAPH_LANE] = made->base.doubts[DG__HOST_LANE] = DG__UNKNOWN;
     apply_options(scene, made, (dg_budget_options){0});
     made->graph_time = dg__read_graph_time(scene);
-    scene->attachments[DG__BUDGET] = (struct dg__attachment){.state = made, .destroy = destroy};
     *budget = made;
     return DG_OK;
 }

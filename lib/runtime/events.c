@@ -1,21 +1,5 @@
 #include "runtime/events.h"
 
-void *dg__attach(dg_scene *scene, int place, size_t bytes, void (*destroy)(dg_scene *scene, void *state),
-                 void (*object_ended)(dg_scene *scene, void *state, dg_object object))
-{
-    struct dg__attachment *attachment = &scene->attachments[place];
-    if (attachment->state != NULL)
-        return attachment->state;
-    void *state = dg__block_new(scene->heap, bytes);
-    if (state == NULL) {
-        (void)dg__explain(scene, DG_ENOMEM);
-        return NULL;
-    }
-    *attachment = (struct dg__attachment){.state = state, .destroy = destroy, .object_ended = object_ended};
-    scene->hears_ends |= object_ended != NULL;
-    return state;
-}
-
 dg_status dg__leave_callbacks(dg_scene *scene, dg_status status)
 {
     scene->callback_depth--;

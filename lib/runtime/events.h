@@ -7,13 +7,6 @@
 enum { DG__MAX_NESTING = 64 };
 
 /*
- * Gives the attachment at `place`, made now from `bytes` of zeros if it is not there; or NULL, with the error set.
- * `destroy` frees the block too. `object_ended` may be NULL: see dg__attachment.
- */
-void *dg__attach(dg_scene *scene, int place, size_t bytes, void (*destroy)(dg_scene *scene, void *state),
-                 void (*object_ended)(dg_scene *scene, void *state, dg_object object));
-
-/*
  * To end the life of an object whose slot lives on, first make room with dg__reserve_object_ends, and then call
  * dg__object_ended with the old handle, while the slot has its id and user pointer. Both are in scene/objects.h.
  */

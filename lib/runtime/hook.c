@@ -128,8 +128,9 @@ static void free_hooks(dg_scene *scene, void *state)
     dg__array_free(scene->heap, &hooks->topics);
     dg__table_free(scene->heap, &hooks->hook_names);
     dg__table_free(scene->heap, &hooks->topic_names);
-    dg__block_free(scene->heap, hooks, sizeof *hooks);
 }
+
+const dg__attachment_kind dg__hooks_kind = {sizeof(dg__hooks), 70, free_hooks, remove_owned};
 
 static dg_status check_name(dg_scene *scene, const char *what, const char *name)
 {
@@ -172,7 +173,7 @@ dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
     DG__TRY(
         dg__explain(scene, dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_hook_options, destroy))));
     DG__TRY(check_options(scene, &chosen));
-    dg__hooks *hooks = dg__attach(scene, DG__HOOKS, sizeof *hooks, free_hooks, remove_owned);
+    dg__hooks *hooks = dg__attach(scene, &dg__hooks_kind);
     if (hooks == NULL)
         return DG_ENOMEM;
     DG__TRY(dg__callback_pool_reserve(scene, &hooks->callback_pool, sizeof(dg__hook), chosen.owner));

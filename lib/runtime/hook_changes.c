@@ -1,18 +1,7 @@
-/*
- * The scene's own events. Setters know nothing of hooks: the objects that wait to cross are noted, and a delivery
- * compares those with how it last saw them. So edits that were taken back, or that cancel out, are no event.
- */
+/* The scene's own events. A delivery compares the objects of a change set with how they were at the last one. */
 #include "runtime/hooks.h"
 
 enum { COMPARED = (1 << DG__OWN_EVENTS) - 1 - (1 << DG__ON_DESTROYED) };
-
-typedef struct dg__seen_object {
-    dg__object_values values;
-    dg_object parent;
-    uint32_t serial;
-    uint8_t rotation_mode;
-    bool is_shown, is_touched;
-} dg__seen_object;
 
 const char *const dg__own_events[DG__OWN_EVENTS] = {DG_ON_DESTROYED, DG_ON_CREATED, DG_ON_REPARENTED, DG_ON_MOVED,
                                                     DG_ON_VISIBILITY};
@@ -48,9 +37,10 @@ static dg_status reserve_ends(dg_scene *scene, uint32_t count)
 bool dg__queue_end(dg_scene *scene, dg_object object)
 {
     /* An undo may bring it back before the next delivery, and it is then created anew. */
-    dg__seen_object *seen = changes_of(scene)->seen;
-    if (object.index < dg__array_bytes(seen) / sizeof *seen)
-        seen[object.index].serial = 0;
+    const dg__change_set *set = changes_of(scene)->set;
+    dg__observed_state *was = set != NULL ? dg__change_set_find(set, DG__OF_OBJECT, object.index) : NULL;
+    if (was != NULL)
+        was->item = DG__SCENE;
     if (scene->reserve_ends == NULL || scene->journal.is_unmaking)
         return false;
     /* The room was made before the object was destroyed. */
@@ -60,110 +50,64 @@ bool dg__queue_end(dg_scene *scene, dg_object object)
     return true;
 }
 
-static dg__seen_object look_at(const dg_scene *scene, uint32_t index)
+/* A bit for each event that leads from an observed state to the object as it is. */
+static uint32_t compare(const dg_scene *scene, const dg__observed_state *was)
 {
-    const dg__object *object = &scene->objects[index];
-    return (dg__seen_object){.values = object->values,
-                             .parent = dg__object_at(scene, object->parent),
-                             .serial = object->serial,
-                             .rotation_mode = object->rotation_mode,
-                             .is_shown = (object->flags & DG__OBJECT_SHOWN) != 0};
-}
-
-/* A bit for each event that leads from one to the other. */
-static uint32_t compare(const dg__seen_object *was, const dg__seen_object *now)
-{
+    const dg__object *now = &scene->objects[was->index];
     if ((now->serial & 1) == 0)
         return 0;
-    if (now->serial != was->serial)
+    if (now->serial != was->item.serial)
         return 1U << DG__ON_CREATED;
     bool has_moved =
         !dg__same_bits(&was->values, &now->values, sizeof now->values) || was->rotation_mode != now->rotation_mode;
-    return (uint32_t)!dg__same_bits(&was->parent, &now->parent, sizeof now->parent) << DG__ON_REPARENTED |
-           (uint32_t)has_moved << DG__ON_MOVED | (uint32_t)(was->is_shown != now->is_shown) << DG__ON_VISIBILITY;
-}
-
-static void touch(dg__changes *changes, const uint32_t *objects, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (!changes->seen[objects[i]].is_touched)
-            changes->touched[changes->touched_count++] = objects[i];
-        changes->seen[objects[i]].is_touched = true;
-    }
-}
-
-static dg_status note_edits(dg_scene *scene)
-{
-    dg__changes *changes = changes_of(scene);
-    dg__settle_visibility(scene);
-    DG__TRY(DG__RESERVE(scene->heap, changes->seen, scene->object_slots));
-    DG__TRY(DG__RESERVE(scene->heap, changes->touched, scene->object_slots));
-    touch(changes, scene->posted, scene->posted_count);
-    touch(changes, scene->moved, scene->moved_count);
-    return DG_OK;
-}
-
-/* Starting anew costs a look at every object, so with no hook left this goes on until it has cost as much. */
-static dg_status before_crossing(dg_scene *scene)
-{
-    dg__changes *changes = changes_of(scene);
-    if ((changes->heard & COMPARED) == 0)
-        changes->unheard_work += 1 + (uint64_t)scene->posted_count + scene->moved_count;
-    if (changes->unheard_work <= scene->object_slots)
-        return note_edits(scene);
-    scene->before_crossing = NULL;
-    return DG_OK;
-}
-
-static dg_status queue_compared(dg_scene *scene)
-{
-    dg__changes *changes = changes_of(scene);
-    DG__TRY(note_edits(scene));
-    for (uint32_t own = DG__ON_CREATED; own < DG__OWN_EVENTS; own++)
-        if (changes->heard >> own & 1)
-            DG__TRY(dg__event_batch_reserve(scene->heap, &changes->queues[own].waiting, changes->touched_count));
-    for (uint32_t i = 0; i < changes->touched_count; i++) {
-        uint32_t index = changes->touched[i];
-        dg__seen_object now = look_at(scene, index);
-        for (uint32_t events = compare(&changes->seen[index], &now) & changes->heard; events != 0; events &= events - 1)
-            queue(scene, (uint32_t)__builtin_ctz(events), dg__object_at(scene, index));
-        changes->seen[index] = now;
-    }
-    changes->touched_count = 0;
-    return DG_OK;
+    return (uint32_t)!dg__same_item(was->above, dg__object_as_item(scene, now->parent)) << DG__ON_REPARENTED |
+           (uint32_t)has_moved << DG__ON_MOVED |
+           (uint32_t)(((was->flags ^ now->flags) & DG__OBJECT_SHOWN) != 0) << DG__ON_VISIBILITY;
 }
 
 dg_status dg__queue_changes(dg_scene *scene)
 {
-    return changes_of(scene)->heard & COMPARED ? queue_compared(scene) : DG_OK;
+    dg__changes *changes = changes_of(scene);
+    dg__change_set *set = changes->set;
+    if (set == NULL)
+        return DG_OK;
+    dg__settle_visibility(scene);
+    for (uint32_t own = DG__ON_CREATED; own < DG__OWN_EVENTS; own++)
+        if (changes->heard >> own & 1)
+            DG__TRY(dg__event_batch_reserve(scene->heap, &changes->queues[own].waiting, set->count));
+    for (uint32_t i = 0; i < set->count; i++)
+        for (uint32_t events = compare(scene, &set->states[i]) & changes->heard; events != 0; events &= events - 1)
+            queue(scene, (uint32_t)__builtin_ctz(events), dg__object_at(scene, set->states[i].index));
+    dg__change_set_clear(set);
+    return DG_OK;
 }
 
-static dg_status start_comparing(dg_scene *scene)
+static dg_status follow(dg_scene *scene, uint32_t heard)
 {
     dg__changes *changes = changes_of(scene);
-    DG__TRY(queue_compared(scene));
-    for (uint32_t index = 1; scene->before_crossing == NULL && index < scene->object_slots; index++)
-        changes->seen[index] = look_at(scene, index);
-    changes->unheard_work = 0;
-    scene->before_crossing = before_crossing;
+    if (heard & COMPARED)
+        DG__TRY(dg__change_set_open(scene, &changes->set, heard >> DG__ON_MOVED & 1 ? DG__FOLLOWS_TRANSFORMS : 0));
+    else
+        dg__change_set_close(scene, &changes->set);
+    changes->heard = heard;
     return DG_OK;
 }
 
 dg_status dg__start_hearing(dg_scene *scene, uint32_t own)
 {
-    if (own == DG__ON_DESTROYED) {
+    if (own == DG__ON_DESTROYED)
         DG__TRY(reserve_ends(scene, 0));
+    dg__settle_visibility(scene);
+    DG__TRY(follow(scene, changes_of(scene)->heard | 1U << own));
+    if (own == DG__ON_DESTROYED)
         scene->reserve_ends = reserve_ends;
-    } else if ((changes_of(scene)->heard & COMPARED) == 0) {
-        DG__TRY(start_comparing(scene));
-    }
-    changes_of(scene)->heard |= 1U << own;
     return DG_OK;
 }
 
 void dg__stop_hearing(dg_scene *scene, uint32_t own)
 {
-    changes_of(scene)->heard &= ~(1U << own);
+    /* Following less takes no memory. */
+    (void)follow(scene, changes_of(scene)->heard & ~(1U << own));
     changes_of(scene)->queues[own].waiting.count = 0;
     if (own == DG__ON_DESTROYED)
         scene->reserve_ends = NULL;
@@ -173,9 +117,7 @@ void dg__changes_free(dg_scene *scene)
 {
     dg__changes *changes = changes_of(scene);
     scene->reserve_ends = NULL;
-    scene->before_crossing = NULL;
+    dg__change_set_close(scene, &changes->set);
     for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)
         dg__event_queue_free(scene->heap, &changes->queues[own]);
-    dg__array_free(scene->heap, &changes->seen);
-    dg__array_free(scene->heap, &changes->touched);
 }

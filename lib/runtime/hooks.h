@@ -3,6 +3,7 @@
 #define DG_RUNTIME_HOOKS_H
 
 #include "runtime/callback_pool.h"
+#include "scene/change_set.h"
 
 #include <depsgraph/hook.h>
 
@@ -51,9 +52,7 @@ typedef struct dg__hook_cursor {
 typedef struct dg__changes {
     uint32_t heard; /* a bit for each own event that has a hook */
     dg__event_queue queues[DG__OWN_EVENTS];
-    struct dg__seen_object *seen; /* by object, as of the last delivery */
-    uint32_t *touched, touched_count;
-    uint64_t unheard_work;
+    dg__change_set *set; /* NULL unless an event that is found by comparing has a hook */
 } dg__changes;
 
 typedef struct dg__hooks {
@@ -68,6 +67,7 @@ typedef struct dg__hooks {
 } dg__hooks;
 
 /* hook.c */
+extern const dg__attachment_kind dg__hooks_kind;
 /* 0 if it has no hooks. */
 uint32_t dg__find_topic(const dg__hooks *hooks, const char *event, dg_object subject);
 void dg__release_topic(dg__hooks *hooks, uint32_t topic);
@@ -91,7 +91,7 @@ void dg__changes_free(dg_scene *scene);
 
 static inline dg__hooks *dg__hooks_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__HOOKS].state;
+    return dg__attached(scene, &dg__hooks_kind);
 }
 
 static inline dg__hook *dg__hook_at(const dg__hooks *hooks, uint32_t index)

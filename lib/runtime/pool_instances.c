@@ -1,6 +1,7 @@
 /* Making a pool's instances, and moving them between life and idleness. */
 #include "eval/mesh_users.h"
 #include "runtime/pools.h"
+#include "scene/change_set.h"
 
 dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object)
 {
@@ -17,11 +18,14 @@ bool dg__instance_has(const dg_scene *scene, const dg__pool_instance *instance, 
 
 dg_status dg__instance_will_change(dg_scene *scene, const dg__pool_instance *instance)
 {
-    for (uint32_t i = 0; scene->journal.follower != NULL && i < dg__member_count(instance->pool); i++) {
+    bool follows_items = false;
+    for (const dg__change_set *set = scene->journal.change_sets; set != NULL; set = set->next)
+        follows_items |= (set->follows & DG__FOLLOWS_ITEMS) != 0;
+    for (uint32_t i = 0; scene->journal.change_sets != NULL && i < dg__member_count(instance->pool); i++) {
         uint32_t object = instance->members[i].index;
         if (object != 0)
             DG__TRY(dg__will_change(scene, DG__OF_OBJECT, object));
-        DG__EACH_ITEM_OF (item, scene, object)
+        DG__EACH_ITEM_OF (item, scene, follows_items ? object : 0)
             DG__TRY(dg__will_change(scene, DG__OF_ITEM, item));
     }
     return DG_OK;

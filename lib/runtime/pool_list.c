@@ -60,7 +60,6 @@ static void free_pools(dg_scene *scene, void *state)
     dg__array_free(scene->heap, &pools->slots);
     dg__array_free(scene->heap, &pools->instance_of);
     dg__table_free(scene->heap, &pools->names);
-    dg__block_free(scene->heap, pools, sizeof *pools);
 }
 
 /* An instance ends with its root, and gets over the loss of any other member at its next reset. */
@@ -73,6 +72,8 @@ static void forget_object(dg_scene *scene, void *state, dg_object object)
     if (instance->members[0].index == object.index)
         dg__instance_dissolve(scene, instance);
 }
+
+const dg__attachment_kind dg__pools_kind = {sizeof(dg__pools), 40, free_pools, forget_object};
 
 static dg__pool *find_pool(const dg__pools *pools, const char *name)
 {
@@ -146,7 +147,7 @@ dg_status dg_pool_create(dg_scene *scene, dg_object source, const dg_pool_option
     if (chosen.name == NULL && scene->labels != NULL)
         chosen.name = scene->labels[source.index].name;
     DG__TRY(check_options(scene, &chosen));
-    dg__pools *pools = dg__attach(scene, DG__POOLS, sizeof *pools, free_pools, forget_object);
+    dg__pools *pools = dg__attach(scene, &dg__pools_kind);
     return dg__explain(scene, pools != NULL ? add_pool(scene, pools, source.index, &chosen, pool) : DG_ENOMEM);
 }
 

@@ -43,9 +43,11 @@ typedef struct dg__pools {
     dg__pool_instance **instance_of; /* by object */
 } dg__pools;
 
+extern const dg__attachment_kind dg__pools_kind;
+
 static inline dg__pools *dg__pools_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__POOLS].state;
+    return dg__attached(scene, &dg__pools_kind);
 }
 
 static inline uint32_t dg__member_count(const dg__pool *pool)

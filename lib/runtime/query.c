@@ -51,15 +51,18 @@ typedef struct query_record {
 
 typedef struct query_set {
     dg__callback_pool callback_pool;
+    dg__table watch_places; /* by a query and a target: one past the place of that watch */
     uint64_t begun[SCOPES];
     uint64_t pass;  /* one for each question from outside, so that a shared input is checked once */
     uint32_t depth; /* of queries being brought up to date */
     uint64_t hits, misses;
 } query_set;
 
+static const dg__attachment_kind queries_kind;
+
 static query_set *queries_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__QUERIES].state;
+    return dg__attached(scene, &queries_kind);
 }
 
 /* Any callback may move it. */
@@ -102,11 +105,17 @@ static void drop_answer(dg_scene *scene, query_record *record)
     queries_of(scene)->pass++;
 }
 
+static bool is_item_live(const dg_scene *scene, dg_item item)
+{
+    if (item.index & DG__OBJECT_BIT)
+        return dg__object_is_live(scene, dg_item_object(item));
+    return item.index == 0 || dg__handle_of(scene, item.index).serial == item.serial;
+}
+
 static void sample_item(dg_scene *scene, dg_item handle, sample *now)
 {
     dg_object object = dg_item_object(handle);
-    now->is_live = object.index != 0 ? dg__object_is_live(scene, object)
-                                     : handle.index == 0 || dg__handle_of(scene, handle.index).serial == handle.serial;
+    now->is_live = is_item_live(scene, handle);
     if (!now->is_live)
         return;
     uint32_t item = dg__index_of(scene, handle);
@@ -159,8 +168,51 @@ static bool keep_sample(sample *last, const sample *now)
     return true;
 }
 
+static uint32_t hash_of(uint32_t query, target watched)
+{
+    return dg__hash_words(&watched, sizeof watched, query);
+}
+
+/* The last watch takes its place. */
+static void unwatch(dg_scene *scene, uint32_t query, uint32_t place)
+{
+    dg__table *places = &queries_of(scene)->watch_places;
+    query_record *record = query_at(scene, query);
+    watch *gone = &record->watches[place], *last = &record->watches[--record->watch_count];
+    dg__buffer_release(gone->last.settings);
+    dg__buffer_release(gone->last.name);
+    dg__table_remove(places, hash_of(query, gone->target), place + 1);
+    if (gone == last)
+        return;
+    dg__table_remove(places, hash_of(query, last->target), record->watch_count + 1);
+    dg__table_insert(places, hash_of(query, last->target), place + 1);
+    memcpy(gone, last, sizeof *gone);
+}
+
+/* An undo or a rollback can bring an object or an item back, under its old handle. */
+static bool is_gone_for_good(const dg_scene *scene, target watched)
+{
+    dg_item item = {watched.index, watched.serial};
+    if (watched.kind == QUERY)
+        return !is_live(scene, (dg_query){watched.index, watched.serial});
+    item = watched.kind == WORLD ? dg_object_item((dg_object){watched.index, watched.serial}) : item;
+    return !is_item_live(scene, item) && scene->journal.keeper == NULL && !dg__is_in_group(scene);
+}
+
+static void drop_dead_watches(dg_scene *scene, uint32_t query)
+{
+    query_record *record = query_at(scene, query);
+    for (uint32_t place = record->watch_count; place-- > 0;) {
+        if (!is_gone_for_good(scene, record->watches[place].target))
+            continue;
+        record->is_kept &= !record->watches[place].last.is_live;
+        unwatch(scene, query, place);
+    }
+}
+
 static dg_status resample(dg_scene *scene, dg_query query)
 {
+    drop_dead_watches(scene, query.index);
     for (uint32_t i = 0; i < query_at(scene, query.index)->watch_count; i++) {
         sample now;
         DG__TRY(take_sample(scene, query_at(scene, query.index)->watches[i].target, &now));
@@ -247,26 +299,13 @@ dg_status dg_query_get(dg_scene *scene, dg_query query, void *answer, size_t ans
     return DG_OK;
 }
 
-static dg_status reserve_watch(dg__heap *heap, query_record *record)
-{
-    if (record->watch_count < DG__BUFFER_COUNT(record->watches))
-        return DG_OK;
-    watch *larger = dg__buffer_new(heap, (2 * (size_t)record->watch_count + 1) * sizeof *larger);
-    if (larger == NULL)
-        return DG_ENOMEM;
-    if (record->watches != NULL)
-        memcpy(larger, record->watches, record->watch_count * sizeof *larger);
-    dg__buffer_release(record->watches);
-    record->watches = larger;
-    return DG_OK;
-}
-
 static dg_status add_watch(dg_scene *scene, dg_query query, target watched)
 {
     DG__TRY(check_query(scene, query));
     query_record *record = query_at(scene, query.index);
-    for (uint32_t i = 0; i < record->watch_count; i++)
-        if (dg__same_bits(&record->watches[i].target, &watched, sizeof watched))
+    dg__table *places = &queries_of(scene)->watch_places;
+    for (uint32_t probe = 0, place; (place = dg__table_next(places, hash_of(query.index, watched), &probe)) != 0;)
+        if (place <= record->watch_count && dg__same_bits(&record->watches[place - 1].target, &watched, sizeof watched))
             return DG_OK;
     sample now;
     memset(&now, 0, sizeof now);
@@ -275,7 +314,14 @@ static dg_status add_watch(dg_scene *scene, dg_query query, target watched)
         DG__TRY(check_query(scene, query));
         record = query_at(scene, query.index);
     }
-    DG__TRY(dg__explain(scene, reserve_watch(scene->heap, record)));
+    /* A query that is never asked sheds its dead watches here, and keeps room for a quarter more than are left. */
+    bool is_full = record->watch_count == DG__BUFFER_COUNT(record->watches);
+    if (is_full)
+        drop_dead_watches(scene, query.index);
+    DG__TRY(dg__explain(scene, DG__BUFFER_RESERVE(scene->heap, record->watches,
+                                                  record->watch_count + 1 + (is_full ? record->watch_count / 4 : 0))));
+    DG__TRY(dg__explain(scene, dg__table_reserve(scene->heap, places)));
+    dg__table_insert(places, hash_of(query.index, watched), record->watch_count + 1);
     watch *added = memset(&record->watches[record->watch_count++], 0, sizeof *added);
     added->target = watched;
     (void)keep_sample(&added->last, &now);
@@ -305,20 +351,17 @@ dg_status dg_query_watch_query(dg_scene *scene, dg_query query, dg_query input)
     return add_watch(scene, query, (target){QUERY, input.index, input.serial});
 }
 
-static void unwatch_all(query_record *record)
+static void unwatch_all(dg_scene *scene, uint32_t query)
 {
-    for (uint32_t i = 0; i < record->watch_count; i++) {
-        dg__buffer_release(record->watches[i].last.settings);
-        dg__buffer_release(record->watches[i].last.name);
-    }
-    record->watch_count = 0;
+    while (query_at(scene, query)->watch_count != 0)
+        unwatch(scene, query, query_at(scene, query)->watch_count - 1);
 }
 
 dg_status dg_query_unwatch_all(dg_scene *scene, dg_query query)
 {
     DG__TRY(check_query(scene, query));
     query_record *record = query_at(scene, query.index);
-    unwatch_all(record);
+    unwatch_all(scene, query.index);
     if (!record->is_computing)
         drop_answer(scene, record);
     return DG_OK;
@@ -346,7 +389,7 @@ dg_status dg_scene_begin_scope(dg_scene *scene, uint32_t scope)
 static void end_query(dg_scene *scene, uint32_t index)
 {
     query_record *record = query_at(scene, index);
-    unwatch_all(record);
+    unwatch_all(scene, index);
     dg__buffer_release(record->watches);
     dg__buffer_release(record->answer);
     dg__callback_pool_remove(&queries_of(scene)->callback_pool, index);
@@ -366,8 +409,10 @@ static void free_queries(dg_scene *scene, void *state)
         if (query_at(scene, index)->callback.serial & 1)
             end_query(scene, index);
     dg__callback_pool_free(scene->heap, &queries->callback_pool);
-    dg__block_free(scene->heap, queries, sizeof *queries);
+    dg__table_free(scene->heap, &queries->watch_places);
 }
+
+static const dg__attachment_kind queries_kind = {sizeof(query_set), 60, free_queries, end_owned};
 
 dg_status dg_query_create(dg_scene *scene, const dg_query_options *options, dg_query *query)
 {
@@ -381,7 +426,7 @@ dg_status dg_query_create(dg_scene *scene, const dg_query_options *options, dg_q
     DG__TRY(check_scope(scene, chosen.scope));
     if (chosen.answer_size > largest_answer)
         return DG__FAIL(scene, DG_ELIMIT, DG__SCENE, NULL, "a query's answer has at most 2^30 bytes");
-    query_set *queries = dg__attach(scene, DG__QUERIES, sizeof *queries, free_queries, end_owned);
+    query_set *queries = dg__attach(scene, &queries_kind);
     if (queries == NULL)
         return DG_ENOMEM;
     DG__TRY(dg__callback_pool_reserve(scene, &queries->callback_pool, sizeof(query_record), chosen.owner));

@@ -40,9 +40,11 @@ typedef struct timer_set {
     uint64_t started;
 } timer_set;
 
+static const dg__attachment_kind timers_kind;
+
 static timer_set *timers_of(const dg_scene *scene)
 {
-    return scene->attachments[DG__TIMERS].state;
+    return dg__attached(scene, &timers_kind);
 }
 
 static timer_record *timer_at(const timer_set *timers, uint32_t index)
@@ -119,13 +121,9 @@ static void free_timers(dg_scene *scene, void *state)
         for (int wait = 0; wait < WAITS; wait++)
             dg__array_free(scene->heap, &timers->lines[unit].heaps[wait].timers);
     dg__array_free(scene->heap, &timers->due);
-    dg__block_free(scene->heap, timers, sizeof *timers);
 }
 
-static timer_set *provide_timers(dg_scene *scene)
-{
-    return dg__attach(scene, DG__TIMERS, sizeof(timer_set), free_timers, cancel_owned);
-}
+static const dg__attachment_kind timers_kind = {sizeof(timer_set), 50, free_timers, cancel_owned};
 
 static dg_status check_time(dg_scene *scene, const char *what, double time, uint8_t unit)
 {
@@ -192,7 +190,7 @@ dg_status dg_scene_tick(dg_scene *scene, double seconds)
     DG__REQUIRE(scene, scene);
     DG__TRY(check_time(scene, "a tick's seconds", seconds, IN_SECONDS));
     DG__TRY(dg__check_at_rest(scene, __func__));
-    timer_set *timers = provide_timers(scene);
+    timer_set *timers = dg__attach(scene, &timers_kind);
     if (timers == NULL)
         return DG_ENOMEM;
     scene->frames_begun++;
@@ -239,7 +237,7 @@ dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_ti
     uint8_t unit = chosen.flags & DG_TIMER_TICKS ? IN_TICKS : IN_SECONDS;
     DG__TRY(check_time(scene, "a timer's delay", chosen.delay, unit));
     DG__TRY(check_time(scene, "a timer's period", chosen.period, unit));
-    timer_set *timers = provide_timers(scene);
+    timer_set *timers = dg__attach(scene, &timers_kind);
     if (timers == NULL)
         return DG_ENOMEM;
     DG__TRY(make_room(scene, timers, unit, chosen.owner));

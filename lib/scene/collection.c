@@ -1,5 +1,6 @@
 /* Collections, and the visibility that they give their members. */
 #include "eval/collection.h"
+#include "scene/change_set.h"
 #include "scene/objects.h"
 
 #include <depsgraph/collection.h>
@@ -27,6 +28,7 @@ void dg__object_update_shown(dg_scene *scene, uint32_t object)
     dg__object *held = &scene->objects[object];
     bool is_shown = !(held->flags & DG__OBJECT_HIDDEN) && is_reachable(scene, dg__item_of_object(scene, object));
     if (is_shown != ((held->flags & DG__OBJECT_SHOWN) != 0)) {
+        dg__will_show_or_hide(scene, object);
         held->flags ^= DG__OBJECT_SHOWN;
         dg__mark_updated(scene, object);
     }
@@ -133,7 +135,7 @@ static const dg__class collection_member_class = MEMBER_CLASS("collections");
 const dg__list dg__collections_list = {.info = {"collections", "collections", NULL, DG_LIST_NAMED},
                                        .owner = &dg__scene_class,
                                        .items = &collection_class,
-                                       .rank = DG__COLLECTIONS_RANK};
+                                       .rank = 50};
 const dg__list dg__member_objects_list = {.info = {"objects", "objects", "member", 0},
                                           .owner = &collection_class,
                                           .items = &object_member_class,

@@ -66,22 +66,22 @@ static bool can_stand_for(const dg__entry *item, const dg__entry *original)
            dg__compare_names(item->name, original->name) == 0;
 }
 
-/* Finds or makes the twin of `original` among the children of `owner`, and puts it after `previous`. */
-static dg_status place_twin(dg_scene *scene, uint32_t original, uint32_t owner, uint32_t previous)
+/* Finds or makes the copy of `original` among the children of `owner`, and puts it after `previous`. */
+static dg_status place_copy(dg_scene *scene, uint32_t original, uint32_t owner, uint32_t previous)
 {
     dg__entry wanted = *dg__entry_of(scene, original);
-    uint32_t twin = child_after(scene, owner, previous);
-    while (twin != 0 && !can_stand_for(dg__entry_of(scene, twin), &wanted))
-        twin = dg__entry_of(scene, twin)->next;
-    if (twin == 0) {
+    uint32_t made = child_after(scene, owner, previous);
+    while (made != 0 && !can_stand_for(dg__entry_of(scene, made), &wanted))
+        made = dg__entry_of(scene, made)->next;
+    if (made == 0) {
         uint32_t namesake = dg__item_find(scene, owner, wanted.list, wanted.name);
         if (namesake != 0)
             DG__TRY(dg__item_destroy(scene, namesake));
-        DG__TRY(dg__store_create(scene, owner, wanted.list, wanted.type, wanted.name, 0, &twin));
-        scene->items[twin].entry.driven = wanted.driven;
+        DG__TRY(dg__store_create(scene, owner, wanted.list, wanted.type, wanted.name, 0, &made));
+        scene->items[made].entry.driven = wanted.driven;
     }
-    scene->twins[original] = twin;
-    return dg__store_move(scene, twin, previous);
+    scene->copy_of[original] = made;
+    return dg__store_move(scene, made, previous);
 }
 
 /* `original` is 0 for an object that has no item. Recurses only as deep as lists nest. */
@@ -89,8 +89,8 @@ static dg_status pair_children(dg_scene *scene, uint32_t original, uint32_t copy
 {
     uint32_t previous = 0;
     DG__EACH_CHILD (child, scene, original, NULL) {
-        DG__TRY(place_twin(scene, child, copy, previous));
-        previous = scene->twins[child];
+        DG__TRY(place_copy(scene, child, copy, previous));
+        previous = scene->copy_of[child];
         DG__TRY(pair_children(scene, child, previous));
     }
     while (scene->items[copy].last_child != previous)
@@ -105,41 +105,43 @@ static dg_status pair_object(dg_scene *scene, uint32_t original, dg_object *copy
     const dg__object *held = &scene->objects[original];
     DG__TRY(dg__object_set_values(scene, copy->index, &held->values, held->rotation_mode,
                                   held->flags & (uint8_t)~DG__OBJECT_STANDS_IN));
-    uint32_t item = dg__item_of_object(scene, original), twin = dg__item_of_object(scene, copy->index);
+    uint32_t item = dg__item_of_object(scene, original), made = dg__item_of_object(scene, copy->index);
     if (item != 0) {
-        DG__TRY(dg__item_ensure(scene, dg_object_item(*copy), &twin));
-        scene->twins[item] = twin;
-    } else if (twin != 0 && dg__settings_of(scene, twin) != scene->object_type->defaults) {
-        DG__TRY(dg__store_settings(scene, twin, scene->object_type->defaults));
+        DG__TRY(dg__item_ensure(scene, dg_object_item(*copy), &made));
+        scene->copy_of[item] = made;
+    } else if (made != 0 && dg__settings_of(scene, made) != scene->object_type->defaults) {
+        DG__TRY(dg__store_settings(scene, made, scene->object_type->defaults));
     }
-    return twin != 0 ? pair_children(scene, item, twin) : DG_OK;
+    return made != 0 ? pair_children(scene, item, made) : DG_OK;
 }
 
-static uint32_t twin_of(const dg_scene *scene, uint32_t item)
+static uint32_t copy_of(const dg_scene *scene, uint32_t item)
 {
-    return item < DG__CAPACITY(scene->twins) ? scene->twins[item] : 0;
+    return item < DG__CAPACITY(scene->copy_of) ? scene->copy_of[item] : 0;
 }
 
-/* Gives the item's settings as its twin should have them: the same buffer, or else a draft in the scene's scratch. */
+/* Gives the item's settings as its copy should have them: the same buffer, or else a draft in the scene's scratch. */
 static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void **settings)
 {
     const dg__entry *entry = dg__entry_of(scene, item);
-    *settings = entry->settings;
+    const void *frozen = *settings = dg__settings_freeze(entry->type, scene->heap, entry->settings);
+    if (frozen == NULL)
+        return DG_ENOMEM;
     for (uint32_t i = 0; entry->type->has_references && i < entry->type->property_count; i++) {
         const dg_property_info *property = &entry->type->properties[i];
         if (property->type != DG_REFERENCE)
             continue;
-        uint32_t twin = twin_of(scene, dg__target_of(scene, dg__reference_at(entry->settings, property->offset)));
-        if (twin == 0)
+        uint32_t made = copy_of(scene, dg__target_of(scene, dg__reference_at(entry->settings, property->offset)));
+        if (made == 0)
             continue;
-        if (*settings == entry->settings) {
-            DG__TRY(DG__RESERVE(scene->heap, scene->walk, entry->type->settings_size / sizeof *scene->walk + 1));
-            *settings = memcpy(scene->walk, entry->settings, entry->type->settings_size);
+        if (*settings == frozen) {
+            DG__TRY(DG__BUFFER_RESERVE(scene->heap, scene->scratch_settings, entry->type->settings_size));
+            *settings = memcpy(scene->scratch_settings, frozen, entry->type->settings_size);
         }
-        dg_item target = dg__handle_of(scene, twin);
+        dg_item target = dg__handle_of(scene, made);
         if (pins)
             target.serial = DG__ANY_LIFE;
-        memcpy((char *)scene->walk + property->offset, &target, sizeof target);
+        memcpy(scene->scratch_settings + property->offset, &target, sizeof target);
     }
     return DG_OK;
 }
@@ -148,37 +150,37 @@ static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
 {
     DG__EACH_ITEM_OF (item, scene, object) {
         const dg__type *type = dg__entry_of(scene, item)->type;
-        uint32_t twin = scene->twins[item];
-        const void *settings, *held = dg__settings_of(scene, twin);
+        uint32_t made = scene->copy_of[item];
+        const void *settings, *held = dg__settings_of(scene, made);
         DG__TRY(redirect(scene, item, pins, &settings));
         if (settings == held || dg__settings_equal(type, settings, held))
             continue;
-        settings =
-            settings == scene->walk ? dg__settings_copy(type, scene->heap, settings) : dg__buffer_retain(settings);
-        dg_status status = settings != NULL ? dg__store_settings(scene, twin, settings) : DG_ENOMEM;
+        settings = settings == scene->scratch_settings ? dg__settings_copy(type, scene->heap, settings)
+                                                       : dg__buffer_retain(settings);
+        dg_status status = settings != NULL ? dg__store_settings(scene, made, settings) : DG_ENOMEM;
         dg__buffer_release(settings);
         DG__TRY(status);
     }
     return DG_OK;
 }
 
-static void forget_twins(dg_scene *scene, uint32_t object)
+static void forget_copies(dg_scene *scene, uint32_t object)
 {
     DG__EACH_ITEM_OF (item, scene, object)
-        scene->twins[item] = 0;
+        scene->copy_of[item] = 0;
 }
 
 static dg_status duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies, bool pins)
 {
     uint32_t count = DG__BUFFER_COUNT(branches);
-    DG__TRY(DG__RESERVE(scene->heap, scene->twins, scene->item_slots));
+    DG__TRY(DG__RESERVE(scene->heap, scene->copy_of, scene->item_slots));
     dg_status status = DG_OK;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = pair_object(scene, branches[i].object, &copies[i]);
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = copy_settings(scene, branches[i].object, pins);
     for (uint32_t i = 0; i < count; i++)
-        forget_twins(scene, branches[i].object);
+        forget_copies(scene, branches[i].object);
     return status == DG_OK ? copy_tree(scene, branches, copies) : status;
 }
 
@@ -194,14 +196,14 @@ dg_status dg__duplicate_unpinned(dg_scene *scene, const dg__branch *branches, dg
 
 dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count)
 {
-    DG__TRY(DG__RESERVE(scene->heap, scene->twins, scene->item_slots));
+    DG__TRY(DG__RESERVE(scene->heap, scene->copy_of, scene->item_slots));
     dg_status status = DG_OK;
     for (uint32_t i = 0; i < count; i++)
         DG__EACH_ITEM_OF (item, scene, objects[i].index)
-            scene->twins[item] = item;
+            scene->copy_of[item] = item;
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = copy_settings(scene, objects[i].index, true);
     for (uint32_t i = 0; i < count; i++)
-        forget_twins(scene, objects[i].index);
+        forget_copies(scene, objects[i].index);
     return status;
 }

@@ -12,18 +12,18 @@ static const char *object_name(const void *side, uint32_t object)
     return scene->labels != NULL ? scene->labels[object].name : NULL;
 }
 
-dg__directory dg__scene_directory(const dg_scene *scene)
+dg_status dg__scene_add_directory(dg_scene *scene)
 {
-    return (dg__directory){scene, item_entry, object_name};
+    dg__directory directory = {scene, item_entry, object_name, .heap = scene->heap};
+    return dg__buffer_replace(scene->heap, &scene->directory, &directory, sizeof directory);
 }
 
 void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item)
 {
-    dg__directory directory = dg__scene_directory(scene);
     if (item.index & DG__OBJECT_BIT)
-        dg__add_object_path(text, &directory, item.index & ~DG__OBJECT_BIT);
+        dg__add_object_path(text, scene->directory, item.index & ~DG__OBJECT_BIT);
     else if (item.index != 0)
-        dg__add_item_path(text, &directory, item.index);
+        dg__add_item_path(text, scene->directory, item.index);
 }
 
 void dg__set_error(dg_scene *scene, dg_status status, dg_item item, const char *rest, const char *format, ...)
@@ -51,8 +51,6 @@ const char *dg_scene_error(const dg_scene *scene)
     return scene->error.failed ? dg_status_string(scene->failure) : dg__text_string(&scene->error);
 }
 
-enum { MAX_NAME_BYTES = 1024 };
-
 dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name)
 {
     if (name == NULL)
@@ -63,7 +61,7 @@ dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, c
         return DG__FAIL(scene, DG_EINVAL, owner, list->info.name, "a name must %s",
                         name[0] == '\0' ? "not be empty" : "be UTF-8");
     /* Every path and diagnostic of what an item owns repeats its name. A channel's name is itself a path. */
-    if (!(list->info.flags & DG_LIST_CHANNELS) && strlen(name) > MAX_NAME_BYTES)
-        return DG__FAIL(scene, DG_ELIMIT, owner, list->info.name, "a name has at most %d bytes", MAX_NAME_BYTES);
+    if (!(list->info.flags & DG_LIST_CHANNELS) && strlen(name) > DG__MAX_NAME_BYTES)
+        return DG__FAIL(scene, DG_ELIMIT, owner, list->info.name, "a name has at most %d bytes", DG__MAX_NAME_BYTES);
     return DG_OK;
 }

@@ -3,28 +3,9 @@
 
 enum { MAX_ITEMS = 1 << 29 };
 
-static uint32_t hash_name(uint32_t owner, const char *name)
-{
-    return dg__hash_string(name, owner);
-}
-
-uint32_t dg__item_find(const dg_scene *scene, uint32_t owner, const dg__list *list, const char *name)
-{
-    uint32_t hash = name == NULL ? 0 : hash_name(owner, name), probe = 0, item;
-    while (name != NULL && (item = dg__table_next(&scene->item_names, hash, &probe)) != 0) {
-        const dg__entry *entry = dg__entry_of(scene, item);
-        if (entry->owner == owner && entry->list == list && strcmp(entry->name, name) == 0)
-            return item;
-    }
-    return 0;
-}
-
 static void list_name(dg_scene *scene, uint32_t item, bool is_listed)
 {
-    const dg__entry *entry = dg__entry_of(scene, item);
-    if (entry->name != NULL)
-        (is_listed ? dg__table_insert : dg__table_remove)(&scene->item_names, hash_name(entry->owner, entry->name),
-                                                          item);
+    dg__directory_list_name(scene->directory, item, dg__entry_of(scene, item), is_listed);
 }
 
 /* Makes `first` and `second` neighbours; either may be 0 for an end of the owner's order. */
@@ -33,7 +14,7 @@ static void join(dg_scene *scene, uint32_t owner, uint32_t first, uint32_t secon
     dg__item *items = scene->items;
     *(first != 0 ? &items[first].entry.next : &items[owner].entry.first_child) = second;
     *(second != 0 ? &items[second].previous : &items[owner].last_child) = first;
-    items[owner].entry.shape++;
+    items[owner].entry.shape = ++scene->last_stamp;
     dg__mark_item_updated(scene, owner);
     dg__mark_item_updated(scene, first);
 }
@@ -44,10 +25,21 @@ static void link_after(dg_scene *scene, uint32_t item, uint32_t previous)
     join(scene, owner, item,
          previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child);
     join(scene, owner, previous, item);
+    if (!dg__positions_are_indexed(scene->directory, owner))
+        return;
+    const dg__entry *entry = dg__entry_of(scene, item);
+    while (entry->next != 0 && previous != 0 && dg__entry_of(scene, previous)->list != entry->list)
+        previous = scene->items[previous].previous;
+    uint32_t position = entry->next == 0 ? UINT32_MAX
+                        : previous == 0  ? 0
+                                         : dg__children_before(scene->directory, owner, entry->list, previous) + 1;
+    dg__positions_insert(scene->directory, item, position);
 }
 
 static void unlink_siblings(dg_scene *scene, uint32_t item)
 {
+    if (dg__positions_are_indexed(scene->directory, dg__entry_of(scene, item)->owner))
+        dg__positions_remove(scene->directory, item);
     join(scene, dg__entry_of(scene, item)->owner, scene->items[item].previous, dg__entry_of(scene, item)->next);
 }
 
@@ -71,8 +63,9 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
             dg__mark_item_updated(scene, aimed);
         /* It must be bound even if it last crossed with this very handle, since the object may have a new item. */
         if (before != NULL && (target.index & DG__OBJECT_BIT))
-            scene->items[item].entry.shape++;
+            scene->items[item].entry.shape = ++scene->last_stamp;
     }
+    dg__settings_thaw(type, before);
     dg__mark_item_updated(scene, item);
     if (type->class_->touched != NULL)
         type->class_->touched(scene, item, before, after);
@@ -117,15 +110,33 @@ static void release_life(dg_scene *scene, const dg__step *step)
     }
 }
 
+/* A step that takes an item into its owner's order, out of it, or along it. */
+static dg__step place_step(const dg_scene *scene, const dg__step_kind *kind, uint32_t item, uint32_t owner)
+{
+    const dg__entry *entry = dg__entry_of(scene, owner);
+    return (dg__step){kind, item, .was.place = {owner, scene->items[item].previous, entry->shape, entry->order}};
+}
+
+/* With its old stamps back, an owner whose children are as they were builds no relations. */
+static void finish_swap(dg_scene *scene, dg__step *step, dg__step opposite)
+{
+    if (dg__entry_of(scene, step->index)->object == 0) {
+        scene->items[step->was.place.parent].entry.shape = step->was.place.shape;
+        scene->items[step->was.place.parent].entry.order = step->was.place.order;
+    }
+    step->was = opposite.was;
+}
+
 static void swap_life(dg_scene *scene, dg__step *step)
 {
+    dg__step opposite = place_step(scene, NULL, step->index, step->was.place.parent);
     if (step->is_absent) {
         scene->items[step->index].entry.serial--;
         attach(scene, step->index, step->was.place.previous);
     } else {
-        step->was.place.previous = scene->items[step->index].previous;
         detach(scene, step->index);
     }
+    finish_swap(scene, step, opposite);
     step->is_absent = !step->is_absent;
 }
 
@@ -149,7 +160,7 @@ static dg_status copy_name(dg_scene *scene, const char *name, const char **copy)
     *copy = NULL;
     if (name == NULL)
         return DG_OK;
-    DG__TRY(dg__table_reserve(scene->heap, &scene->item_names));
+    DG__TRY(dg__table_reserve(scene->heap, &scene->directory->names));
     return (*copy = dg__string_copy(scene->heap, name)) == NULL ? DG_ENOMEM : DG_OK;
 }
 
@@ -176,7 +187,7 @@ dg_status dg__store_create(dg_scene *scene, uint32_t owner, const dg__list *list
     if (list == &dg__collections_list)
         DG__TRY(DG__RESERVE(scene->heap, scene->next_unsettled, *item + 1));
     DG__TRY(copy_name(scene, name, &copy));
-    dg_status status = dg__journal_add(scene, (dg__step){.kind = &life, .index = *item});
+    dg_status status = dg__journal_add(scene, place_step(scene, &life, *item, owner));
     if (status == DG_OK)
         occupy(scene, *item, (dg__entry){.type = type, .list = list, .name = copy, .owner = owner, .object = object});
     else
@@ -195,18 +206,22 @@ dg_status dg__store_create_root(dg_scene *scene)
 
 dg_status dg__store_destroy(dg_scene *scene, uint32_t item)
 {
-    DG__TRY(dg__journal_add(
-        scene, (dg__step){&life, item, .is_absent = true, .was.place.previous = scene->items[item].previous}));
+    dg__step step = place_step(scene, &life, item, dg__entry_of(scene, item)->owner);
+    step.is_absent = true;
+    DG__TRY(dg__journal_add(scene, step));
     detach(scene, item);
     return DG_OK;
 }
 
 static void swap_settings(dg_scene *scene, dg__step *step)
 {
-    const void *newer = dg__settings_of(scene, step->index);
-    scene->items[step->index].entry.settings = step->was.buffer;
-    follow_change(scene, step->index, newer, step->was.buffer);
-    step->was.buffer = newer;
+    dg__entry *entry = &scene->items[step->index].entry, newer = *entry;
+    entry->settings = step->was.settings.buffer;
+    follow_change(scene, step->index, newer.settings, entry->settings);
+    if (!step->kind->is_plain)
+        entry->shape = step->was.settings.shape;
+    step->was.settings.buffer = newer.settings;
+    step->was.settings.shape = newer.shape;
 }
 
 static bool holds_same_settings(const dg_scene *scene, const dg__step *step)
@@ -228,7 +243,7 @@ dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *setting
 {
     static const dg__step_kind written = {DG__OF_ITEM, DG__VALUES, .swap = swap_settings,
                                           .release = dg__step_release_buffer, .is_idle = holds_same_settings};
-    static const dg__step_kind tuned = {DG__OF_ITEM,
+    static const dg__step_kind plain = {DG__OF_ITEM,
                                         DG__VALUES,
                                         .is_plain = true,
                                         .swap = swap_settings,
@@ -239,9 +254,10 @@ dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *setting
     if (entry->type->has_references)
         DG__TRY(dg__relations_reserve_many(scene->heap, &scene->references, scene->item_slots,
                                            entry->type->property_count));
-    /* Only a history cares which it is. */
-    bool is_plain = scene->journal.keeper != NULL && have_same_references(entry->type, before, settings);
-    DG__TRY(dg__journal_add(scene, (dg__step){is_plain ? &tuned : &written, item, .was.buffer = before}));
+    bool is_plain = have_same_references(entry->type, before, settings);
+    DG__TRY(
+        dg__journal_add(scene, (dg__step){is_plain ? &plain : &written, item, .was.settings = {before, entry->shape}}));
+    scene->has_private_arrays |= dg__has_private_arrays(entry->type, settings);
     scene->items[item].entry.settings = dg__buffer_retain(settings);
     follow_change(scene, item, before, settings);
     return DG_OK;
@@ -286,14 +302,14 @@ static void move_after(dg_scene *scene, uint32_t item, uint32_t previous)
 {
     unlink_siblings(scene, item);
     link_after(scene, item, previous);
-    scene->items[dg__entry_of(scene, item)->owner].entry.order++;
+    scene->items[dg__entry_of(scene, item)->owner].entry.order = ++scene->last_stamp;
 }
 
 static void swap_place(dg_scene *scene, dg__step *step)
 {
-    uint32_t previous = scene->items[step->index].previous;
+    dg__step opposite = place_step(scene, NULL, step->index, step->was.place.parent);
     move_after(scene, step->index, step->was.place.previous);
-    step->was.place.previous = previous;
+    finish_swap(scene, step, opposite);
 }
 
 static bool holds_same_place(const dg_scene *scene, const dg__step *step)
@@ -306,7 +322,7 @@ dg_status dg__store_move(dg_scene *scene, uint32_t item, uint32_t previous)
     static const dg__step_kind moved = {DG__OF_ITEM, DG__PLACE, .swap = swap_place, .is_idle = holds_same_place};
     if (previous == scene->items[item].previous)
         return DG_OK;
-    DG__TRY(dg__journal_add(scene, (dg__step){&moved, item, .was.place.previous = scene->items[item].previous}));
+    DG__TRY(dg__journal_add(scene, place_step(scene, &moved, item, dg__entry_of(scene, item)->owner)));
     move_after(scene, item, previous);
     return DG_OK;
 }
@@ -322,10 +338,13 @@ void dg__store_free(dg_scene *scene)
     dg__array_free(scene->heap, &scene->spellings);
     dg__array_free(scene->heap, &scene->items);
     dg__array_free(scene->heap, &scene->posted_items);
-    dg__array_free(scene->heap, &scene->twins);
+    dg__array_free(scene->heap, &scene->copy_of);
     dg__array_free(scene->heap, &scene->next_unsettled);
     dg__array_free(scene->heap, &scene->walk);
+    dg__buffer_release(scene->scratch_settings);
     dg__unsent_floats_free(scene->heap, &scene->patches);
-    dg__table_free(scene->heap, &scene->item_names);
+    if (scene->directory != NULL)
+        dg__directory_free(scene->directory);
+    dg__buffer_release(scene->directory);
     dg__relations_free(scene->heap, &scene->references);
 }

@@ -4,7 +4,7 @@
 dg_status dg__check_item(dg_scene *scene, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)
-        return dg__check_object(scene, dg_item_object(item));
+        return dg__check_object(scene, (dg_object){item.index & ~DG__OBJECT_BIT, item.serial});
     if (dg__is_none(item) || (item.index > DG__ROOT && item.index < scene->item_slots && (item.serial & 1) != 0 &&
                               dg__same_item(dg__handle_of(scene, item.index), item)))
         return DG_OK;
@@ -34,11 +34,6 @@ dg_status dg__check_target(dg_scene *scene, dg_item item, const char *rest, cons
         if (strcmp(*allowed, list->info.name) == 0)
             return DG_OK;
     return DG__FAIL(scene, DG_EINVAL, item, rest, "cannot refer to any %s", list->items->noun);
-}
-
-const dg__type *dg__type_of(const dg_scene *scene, dg_item item)
-{
-    return item.index & DG__OBJECT_BIT ? scene->object_type : dg__entry_of(scene, dg__index_of(scene, item))->type;
 }
 
 const dg__list *dg__list_of(const dg_scene *scene, dg_item item)
@@ -212,7 +207,16 @@ static dg_status refuse_loop(dg_scene *scene, uint32_t item, const dg_property_i
     return DG_ECYCLE;
 }
 
-static dg_status admit_references(dg_scene *scene, uint32_t item, const void *draft)
+/* Whether the item, or one that it owns, may have a reference that contains another item. */
+static bool may_contain(const dg_scene *scene, uint32_t item)
+{
+    const dg__entry *entry = dg__entry_of(scene, item);
+    return entry->object == 0 || !dg__is_none(((const dg__object_settings *)entry->settings)->instance_collection) ||
+           entry->first_child != 0;
+}
+
+/* Gives each new target an item; and with `refuses_loops`, searches what contains this one, which may be much. */
+static dg_status admit_references(dg_scene *scene, uint32_t item, const void *draft, bool refuses_loops)
 {
     const dg__type *type = dg__entry_of(scene, item)->type;
     for (const dg_property_info *property = type->properties; property->name != NULL; property++) {
@@ -225,7 +229,7 @@ static dg_status admit_references(dg_scene *scene, uint32_t item, const void *dr
             dg__same_item(handle, dg__reference_at(dg__settings_of(scene, item), property->offset)))
             continue;
         DG__TRY(dg__item_ensure(scene, handle, &target));
-        if (property->flags & DG_PROPERTY_CONTAINS)
+        if (refuses_loops && (property->flags & DG_PROPERTY_CONTAINS) && (may_contain(scene, target) || target == item))
             DG__TRY(search_containers(scene, dg__item_outermost(scene, item), target, &loops));
         if (loops)
             return refuse_loop(scene, item, property, handle);
@@ -239,7 +243,7 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, const dg__list *lis
     if (dg__settings_equal(type, draft, dg__settings_of(scene, item)))
         return DG_OK;
     if (type->has_references)
-        DG__TRY(admit_references(scene, item, draft));
+        DG__TRY(admit_references(scene, item, draft, false));
     if (type->class_->check != NULL)
         DG__TRY(type->class_->check(scene, item, draft));
     if (list != NULL && list->check != NULL)
@@ -248,6 +252,8 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, const dg__list *lis
         type->info.check != NULL ? type->info.check(type->info.user, dg__own_settings(type, draft)) : NULL;
     if (refusal != NULL)
         return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), NULL, "%s", refusal);
+    if (type->has_references)
+        DG__TRY(admit_references(scene, item, draft, true));
     return store_and_tell(scene, item, draft);
 }
 
@@ -256,7 +262,8 @@ void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t h
     uint32_t *recent = &scene->recent_items[hash % DG__RECENT_ITEMS];
     const dg__entry *other = dg__entry_of(scene, *recent);
     *recent = item;
-    if (other->type != dg__entry_of(scene, item)->type || !dg__settings_equal(other->type, other->settings, draft))
+    if (other->type != dg__entry_of(scene, item)->type || dg__has_private_arrays(other->type, other->settings) ||
+        !dg__settings_equal(other->type, other->settings, draft))
         return draft;
     dg__buffer_release(draft);
     return dg__buffer_retain(other->settings);
@@ -278,10 +285,16 @@ dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft)
 
 uint32_t dg__item_find_by_target(const dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t target)
 {
+    /* Both sides are walked in step, so the cost is that of the shorter. */
+    uint32_t child = dg__entry_of(scene, owner)->first_child;
     DG__EACH_RELATION (relation, &scene->references, target) {
-        const dg__entry *holder = dg__entry_of(scene, relation->holder);
+        const dg__entry *holder = dg__entry_of(scene, relation->holder), *sibling = dg__entry_of(scene, child);
         if (relation->tag == 0 && holder->owner == owner && holder->list == list)
             return relation->holder;
+        if (child == 0 ||
+            (sibling->list == list && dg__target_of(scene, dg__reference_at(sibling->settings, 0)) == target))
+            return child;
+        child = sibling->next;
     }
     return 0;
 }

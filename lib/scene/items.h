@@ -50,6 +50,12 @@ static inline dg_item dg__handle_of(const dg_scene *scene, uint32_t item)
     return item <= DG__ROOT ? DG__SCENE : (dg_item){item, entry->serial + scene->items[item].serial_lead};
 }
 
+/* The handle that a reference in some settings stands for. */
+static inline dg_item dg__present_handle(const dg_scene *scene, dg_item reference)
+{
+    return reference.serial == DG__ANY_LIFE ? dg__handle_of(scene, dg__target_of(scene, reference)) : reference;
+}
+
 static inline void dg__mark_item_updated(dg_scene *scene, uint32_t item)
 {
     if (item != 0 && !scene->items[item].is_posted) {
@@ -101,7 +107,10 @@ dg_status dg__store_move(dg_scene *scene, uint32_t item, uint32_t previous);
 dg_status dg__store_create_root(dg_scene *scene);
 void dg__store_free(dg_scene *scene);
 /* 0 if there is none. Constant time. */
-uint32_t dg__item_find(const dg_scene *scene, uint32_t owner, const dg__list *list, const char *name);
+static inline uint32_t dg__item_find(const dg_scene *scene, uint32_t owner, const dg__list *list, const char *name)
+{
+    return dg__child_named(scene->directory, owner, list, name);
+}
 
 /* items.c: whole edits, with their checks and hooks. These work on managed lists too. */
 
@@ -112,7 +121,10 @@ dg_status dg__check_item_in(dg_scene *scene, dg_item item, const dg__list *list)
 /* The same for a new target of `property`, whose place `item` and `rest` spell. */
 dg_status dg__check_target(dg_scene *scene, dg_item item, const char *rest, const dg_property_info *property,
                            dg_item target);
-const dg__type *dg__type_of(const dg_scene *scene, dg_item item);
+static inline const dg__type *dg__type_of(const dg_scene *scene, dg_item item)
+{
+    return item.index & DG__OBJECT_BIT ? scene->object_type : dg__entry_of(scene, dg__index_of(scene, item))->type;
+}
 /* NULL for the scene. */
 const dg__list *dg__list_of(const dg_scene *scene, dg_item item);
 /* The item of a live handle, made now for an object that has none. */
@@ -139,6 +151,12 @@ dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft);
 void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t hash);
 /* The same without the list's check, which later edits of the owner need not uphold: for settings it once had. */
 dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft);
+/* elements.c. Puts `values`, a buffer, at byte `start` of the array at `offset`. Takes it over as dg__item_write does.
+ */
+dg_status dg__item_write_elements(dg_scene *scene, uint32_t item, uint32_t offset, size_t start, void *values);
+/* For a `check`: the bytes of the array at `offset` that the draft may have changed. */
+void dg__changed_bytes(const dg_scene *scene, uint32_t item, const void *draft, uint32_t offset, size_t *start,
+                       size_t *end);
 /* The item of `list` in `owner` whose first property refers to `target`, or 0. */
 uint32_t dg__item_find_by_target(const dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t target);
 

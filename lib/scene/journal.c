@@ -1,4 +1,4 @@
-#include "scene/journal.h"
+#include "scene/change_set.h"
 
 /* A group of more steps than this is usually a load, which does not come again. */
 enum { MANY_STEPS = 1 << 16 };
@@ -7,7 +7,7 @@ static void keep(dg_scene *scene, const dg__step *step)
 {
     if (step->kind->settle != NULL)
         step->kind->settle(scene, step);
-    dg__step_tell_move(scene, step);
+    dg__note_move(scene, step);
     if (scene->journal.keeper != NULL && step->kind->subject != DG__NO_SUBJECT)
         scene->journal.keeper->take(scene, step);
     else
@@ -16,6 +16,7 @@ static void keep(dg_scene *scene, const dg__step *step)
 
 static void take_back(dg_scene *scene, dg__step *step)
 {
+    dg__will_roll_back(scene, step);
     step->kind->swap(scene, step);
     if (step->kind->settle != NULL) {
         scene->journal.is_unmaking = true;
@@ -31,7 +32,7 @@ static dg_status warn_listeners(dg_scene *scene, const dg__step *step)
     const dg__journal *journal = &scene->journal;
     if (journal->keeper != NULL)
         DG__TRY(journal->keeper->reserve(scene, journal->count + 1));
-    return dg__will_change(scene, step->kind->subject, step->index);
+    return dg__will_step(scene, step);
 }
 
 dg_status dg__journal_add(dg_scene *scene, dg__step step)
@@ -51,14 +52,16 @@ dg_status dg__journal_add(dg_scene *scene, dg__step step)
     return DG_OK;
 }
 
-void dg__journal_listen(dg_scene *scene, const dg__keeper *keeper, const dg__follower *follower)
+void dg__journal_review_listeners(dg_scene *scene)
 {
     dg__journal *journal = &scene->journal;
+    bool needs_transforms = journal->keeper != NULL;
+    for (const dg__change_set *set = journal->change_sets; set != NULL; set = set->next)
+        needs_transforms |= (set->follows & DG__FOLLOWS_TRANSFORMS) != 0;
     journal->depth -= journal->floor;
-    journal->floor = keeper != NULL || follower != NULL;
+    journal->floor = journal->keeper != NULL || journal->change_sets != NULL;
     journal->depth += journal->floor;
-    journal->keeper = keeper;
-    journal->follower = follower;
+    journal->idle_depth = needs_transforms ? 0 : journal->floor;
 }
 
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
@@ -67,13 +70,35 @@ void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
     dg__buffer_release(step->was.buffer);
 }
 
+/* While nothing listens, a rollback needs few of the steps for what it will remove anyway. A load is mostly such. */
+static void drop_needless_steps(dg_scene *scene, uint32_t mark)
+{
+    dg__journal *journal = &scene->journal;
+    const dg__group_start *group = &journal->groups[journal->group_count - 1];
+    uint32_t kept = mark;
+    for (const dg__step *step = journal->steps + mark; step < journal->steps + journal->count; step++) {
+        bool is_newborn =
+            step->index >= (step->kind->subject == DG__OF_OBJECT ? group->object_slots : group->item_slots);
+        bool leaves_root =
+            step->kind->subject == DG__OF_OBJECT && step->kind->aspect == DG__PLACE && step->was.place.parent == 0;
+        if (is_newborn && (step->kind->is_plain || leaves_root))
+            dg__step_release(scene, step);
+        else
+            journal->steps[kept++] = *step;
+    }
+    journal->count = kept;
+}
+
 static void close_group(dg_scene *scene, uint32_t mark, bool is_kept)
 {
     dg__journal *journal = &scene->journal;
     while (!is_kept && journal->count > mark)
         take_back(scene, &journal->steps[--journal->count]);
-    if (--journal->depth != journal->floor)
+    if (--journal->depth != journal->floor) {
+        if (journal->count > mark && journal->depth == journal->floor + journal->group_count && journal->floor == 0)
+            drop_needless_steps(scene, mark);
         return;
+    }
     for (uint32_t i = 0; i < journal->count; i++)
         keep(scene, &journal->steps[i]);
     if (journal->count > MANY_STEPS && !journal->was_large) {
@@ -102,7 +127,8 @@ dg_status dg_scene_begin(dg_scene *scene)
     DG__REQUIRE(scene, scene);
     dg__journal *journal = &scene->journal;
     DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, journal->groups, journal->group_count + 1)));
-    journal->groups[journal->group_count++] = dg__begin(scene);
+    journal->groups[journal->group_count++] =
+        (dg__group_start){dg__begin(scene), scene->object_slots, scene->item_slots};
     return DG_OK;
 }
 
@@ -112,7 +138,7 @@ static dg_status close_callers_group(dg_scene *scene, bool is_kept)
     dg__journal *journal = &scene->journal;
     if (journal->group_count == 0)
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "no group of edits is open");
-    close_group(scene, journal->groups[--journal->group_count], is_kept);
+    close_group(scene, journal->groups[--journal->group_count].mark, is_kept);
     return DG_OK;
 }
 

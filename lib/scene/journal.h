@@ -9,7 +9,7 @@ typedef struct dg__step dg__step;
 /* What a step's index is of. A step that has no subject changes nothing authored, and is in no history or feed. */
 enum { DG__NO_SUBJECT, DG__OF_OBJECT, DG__OF_ITEM };
 /* What it changes of that. */
-enum { DG__VALUES, DG__LIFE, DG__NAME, DG__PLACE };
+enum { DG__VALUES, DG__LIFE, DG__NAME, DG__PLACE, DG__ELEMENTS };
 
 /* One sort of step. No function can fail, and all but `swap` may be NULL. */
 typedef struct dg__step_kind {
@@ -33,7 +33,16 @@ struct dg__step {
     union {
         struct {
             uint32_t parent, previous;
+            uint32_t shape, order; /* of an item's owner */
         } place;
+        struct {
+            const void *buffer;
+            uint32_t shape;
+        } settings;
+        struct {
+            char *array, *values;
+            size_t start;
+        } elements;
         struct {
             dg__object_values values;
             uint8_t flags, rotation_mode;
@@ -51,21 +60,13 @@ typedef struct dg__keeper {
     void (*take)(dg_scene *scene, const dg__step *step);
 } dg__keeper;
 
-/* Sees what is authored before it changes. */
-typedef struct dg__follower {
-    /* Cannot fail for a subject that it has seen since a caller last had control. */
-    dg_status (*will_change)(dg_scene *scene, uint8_t subject, uint32_t index);
-    /* A step of DG__PLACE was kept, undone or redone. */
-    void (*moved)(dg_scene *scene, const dg__step *step);
-} dg__follower;
-
 /*
  * Notes a step that is about to be made, and that can no longer fail. Call it inside a group; or while journaling, for
  * a step that is a whole edit and holds nothing.
  */
 dg_status dg__journal_add(dg_scene *scene, dg__step step);
-/* Sets both, outside any group. Either may be NULL. */
-void dg__journal_listen(dg_scene *scene, const dg__keeper *keeper, const dg__follower *follower);
+/* Call it when the keeper or the change sets have changed. */
+void dg__journal_review_listeners(dg_scene *scene);
 /* For a step that holds a reference in `was.buffer`. */
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step);
 /* Keeps any open groups. */
@@ -77,22 +78,15 @@ static inline bool dg__is_journaling(const dg_scene *scene)
     return scene->journal.depth != 0;
 }
 
+/* The same for a change of an object's transform alone. */
+static inline bool dg__is_journaling_transforms(const dg_scene *scene)
+{
+    return scene->journal.depth != scene->journal.idle_depth;
+}
+
 static inline bool dg__is_in_group(const dg_scene *scene)
 {
     return scene->journal.depth != scene->journal.floor;
-}
-
-/* For a change that is made by no step. */
-static inline dg_status dg__will_change(dg_scene *scene, uint8_t subject, uint32_t index)
-{
-    const dg__follower *follower = scene->journal.follower;
-    return follower == NULL || subject == DG__NO_SUBJECT ? DG_OK : follower->will_change(scene, subject, index);
-}
-
-static inline void dg__step_tell_move(dg_scene *scene, const dg__step *step)
-{
-    if (scene->journal.follower != NULL && step->kind->aspect == DG__PLACE)
-        scene->journal.follower->moved(scene, step);
 }
 
 static inline void dg__step_release(dg_scene *scene, const dg__step *step)

@@ -5,7 +5,7 @@ static dg_status open_list(dg_scene *scene, dg_item owner, const char *name, con
 {
     DG__REQUIRE(scene, name);
     DG__TRY(dg__check_item(scene, owner));
-    if ((*list = dg__find_list(scene, dg__type_of(scene, owner), name)) == NULL)
+    if ((*list = dg__find_list(dg__type_of(scene, owner), name)) == NULL)
         return DG__FAIL(scene, DG_ENOTFOUND, owner, NULL, "there is no list \"%s\"", name);
     return DG_OK;
 }
@@ -98,15 +98,14 @@ dg_status dg_item_move(dg_scene *scene, dg_item item, uint32_t index)
     const dg__list *list = dg__list_of(scene, item);
     if (list == &dg__objects_list || (list->info.flags & DG_LIST_CHANNELS))
         return DG__FAIL(scene, DG_EINVAL, item, NULL, "\"%s\" has no order", list->info.name);
-    uint32_t others = 0, previous = 0;
-    DG__EACH_CHILD (sibling, scene, dg__entry_of(scene, item.index)->owner, list) {
-        if (sibling == item.index && others == index)
-            return DG_OK;
-        if (sibling != item.index && ++others == index)
-            previous = sibling;
-    }
-    if (index > others)
-        return DG__FAIL(scene, DG_ERANGE, item, NULL, "the index %u is out of range: there are %u", index, others + 1);
+    uint32_t owner = dg__entry_of(scene, item.index)->owner,
+             count = dg__children_before(scene->directory, owner, list, 0);
+    uint32_t position = dg__children_before(scene->directory, owner, list, item.index);
+    if (index >= count)
+        return DG__FAIL(scene, DG_ERANGE, item, NULL, "the index %u is out of range: there are %u", index, count);
+    if (index == position)
+        return DG_OK;
+    uint32_t previous = index == 0 ? 0 : dg__child_at(scene->directory, owner, list, index - (index < position));
     DG__RETURN_ATOMICALLY(scene, move(scene, item.index, previous));
 }
 
@@ -123,7 +122,7 @@ static dg_item next_object(const dg_scene *scene, uint32_t after)
 {
     for (uint32_t index = after + 1; index < scene->object_slots; index++)
         if (scene->objects[index].serial & 1)
-            return dg_object_item(dg__object_at(scene, index));
+            return dg__object_as_item(scene, index);
     return DG__SCENE;
 }
 
@@ -134,6 +133,18 @@ static uint32_t next_channel(const dg_scene *scene, const dg__list *list, uint32
             (dg__entry_of(scene, item)->serial & ~scene->items[item].serial_lead & 1))
             return item;
     return 0;
+}
+
+/* All lists share one order, in which another list may have a long run. */
+static uint32_t next_child(dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t after)
+{
+    enum { SHORT_RUN = 64 };
+    uint32_t item = after != 0 ? dg__entry_of(scene, after)->next : dg__entry_of(scene, owner)->first_child;
+    for (uint32_t i = 0; i < SHORT_RUN; i++, item = dg__entry_of(scene, item)->next)
+        if (item == 0 || dg__entry_of(scene, item)->list == list)
+            return item;
+    return dg__child_at(scene->directory, owner, list,
+                        after != 0 ? dg__children_before(scene->directory, owner, list, after) + 1 : 0);
 }
 
 dg_status dg_item_next(dg_scene *scene, dg_item owner, const char *list, dg_item after, dg_item *next)
@@ -153,10 +164,7 @@ dg_status dg_item_next(dg_scene *scene, dg_item owner, const char *list, dg_item
     else if (is_everywhere)
         *next = dg__handle_of(scene, next_channel(scene, found, after.index));
     else
-        *next = dg__handle_of(scene, dg__child_from(scene,
-                                                    after.index != 0 ? dg__entry_of(scene, after.index)->next
-                                                                     : dg__entry_of(scene, holder)->first_child,
-                                                    found));
+        *next = dg__handle_of(scene, next_child(scene, holder, found, after.index));
     return DG_OK;
 }
 
@@ -215,8 +223,5 @@ const dg_list_info *dg_item_list(dg_scene *scene, dg_item item, uint32_t index)
     if (scene == NULL || dg__check_item(scene, item) != DG_OK)
         return NULL;
     const dg__type *type = dg__type_of(scene, item);
-    for (uint32_t i = 0; i < scene->list_count; i++)
-        if (dg__type_has_list(type, scene->lists[i]) && index-- == 0)
-            return &scene->lists[i]->info;
-    return NULL;
+    return index < type->list_count ? &type->lists[index]->info : NULL;
 }

@@ -91,10 +91,8 @@ static dg_status check_group(dg_scene *scene, uint32_t item, const void *setting
                         DG__BUFFER_COUNT(mesh->positions), "vertex");
 }
 
-const dg__list dg__meshes_list = {.info = {"meshes", "meshes", NULL, DG_LIST_NAMED},
-                                  .owner = &dg__scene_class,
-                                  .items = &dg__mesh_class,
-                                  .rank = DG__MESHES_RANK};
+const dg__list dg__meshes_list = {
+    .info = {"meshes", "meshes", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &dg__mesh_class, .rank = 10};
 
 static const dg__list slots_list = {
     .info = {"materials", "materials", "material", 0}, .owner = &dg__mesh_class, .items = &dg__slot_class};
@@ -216,22 +214,9 @@ dg_status dg_mesh_set_positions(dg_scene *scene, dg_mesh mesh, uint32_t first, u
         return DG_OK;
     DG__REQUIRE(scene, positions);
     DG__TRY(check_positions(scene, mesh, positions, first, count));
-    /* Only the first of a frame's edits has to copy the array. */
-    if (!dg__is_journaling(scene) && scene->items[mesh.index].is_posted && !dg__buffer_is_shared(held) &&
-        !dg__buffer_is_shared(held->positions)) {
-        memcpy((dg_vec3 *)held->positions + first, positions, bytes);
-        return DG_OK;
-    }
-    dg__mesh_settings *draft = dg__item_draft(scene, mesh.index);
-    const dg_vec3 *start = count == vertex_count ? positions : held->positions;
-    if (draft == NULL ||
-        dg__buffer_replace(scene->heap, &draft->positions, start, vertex_count * sizeof *start) != DG_OK) {
-        dg__buffer_release(draft);
-        return dg__explain(scene, DG_ENOMEM);
-    }
-    if (start != positions)
-        memcpy((dg_vec3 *)draft->positions + first, positions, bytes);
-    DG__RETURN_ATOMICALLY(scene, dg__item_write(scene, mesh.index, draft));
+    DG__RETURN_ATOMICALLY(scene, dg__item_write_elements(scene, mesh.index, offsetof(dg__mesh_settings, positions),
+                                                         first * sizeof *positions,
+                                                         dg__buffer_copy(scene->heap, positions, bytes)));
 }
 
 dg_status dg_mesh_add_material(dg_scene *scene, dg_mesh mesh, dg_material material)

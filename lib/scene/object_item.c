@@ -58,7 +58,7 @@ const dg__class dg__object_class = {.noun = "object",
 const dg__list dg__objects_list = {.info = {"objects", "objects", NULL, DG_LIST_NAMED},
                                    .owner = &dg__scene_class,
                                    .items = &dg__object_class,
-                                   .rank = DG__OBJECTS_RANK};
+                                   .rank = 60};
 
 /* Only drivers read a custom property, and they watch it, so its owner need not hear of edits. */
 static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
@@ -72,6 +72,7 @@ static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32
 static const dg_property_info custom_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};
 
 const dg__class dg__custom_property_class = {.noun = "custom property",
+                                             .ignores_name = true,
                                              .settings_size = sizeof(float),
                                              .properties = custom_properties,
                                              .build_relations = relate_nothing};
@@ -110,7 +111,7 @@ dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object)
     const dg__object *held = &scene->objects[object];
     uint32_t item = dg__item_of_object(scene, object);
     return dg__object_compose(item != 0 ? dg__settings_of(scene, item) : scene->object_type->defaults, &held->values,
-                              held->rotation_mode, held->flags, dg_object_item(dg__object_at(scene, held->parent)));
+                              held->rotation_mode, held->flags, dg__object_as_item(scene, held->parent));
 }
 
 /* Stores what the object keeps, and leaves defaults in its place. */
@@ -132,16 +133,18 @@ static dg_status take_own_values(dg_scene *scene, uint32_t object, dg__object_se
 
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft)
 {
+    const dg__type *type = scene->object_type;
     uint32_t item = dg__item_of_object(scene, object);
-    dg_status status = draft == NULL ? DG_ENOMEM : take_own_values(scene, object, draft);
-    if (status == DG_OK && item == 0 && !dg__settings_equal(scene->object_type, draft, scene->object_type->defaults))
-        status = dg__item_ensure(scene, dg_object_item(dg__object_at(scene, object)), &item);
-    if (status != DG_OK || item == 0) {
-        dg__buffer_release(draft);
-        return status;
+    DG__TRY(take_own_values(scene, object, draft));
+    if (!dg__settings_equal(type, draft, item != 0 ? dg__settings_of(scene, item) : type->defaults)) {
+        DG__TRY(dg__item_ensure(scene, dg__object_as_item(scene, object), &item));
+        void *copy = dg__settings_copy(type, scene->heap, draft);
+        DG__TRY(dg__item_write(
+            scene, item,
+            copy != NULL ? dg__share_settings(scene, item, copy, dg__hash_words(copy, sizeof *draft, 0)) : NULL));
     }
-    DG__TRY(
-        dg__item_write(scene, item, dg__share_settings(scene, item, draft, dg__hash_words(draft, sizeof *draft, 0))));
+    if (item == 0)
+        return DG_OK;
     return dg__object_provide_holder(scene, object);
 }
 
@@ -151,5 +154,5 @@ dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object)
     uint32_t parent = scene->objects[object].parent, holder;
     if (parent == 0 || settings->parent_type == DG__PARENT_OBJECT)
         return DG_OK;
-    return dg__item_ensure(scene, dg_object_item(dg__object_at(scene, parent)), &holder);
+    return dg__item_ensure(scene, dg__object_as_item(scene, parent), &holder);
 }

@@ -51,8 +51,7 @@ dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char 
     DG__TRY(dg__check_name(scene, DG__SCENE, &dg__objects_list, name));
     uint32_t holder = dg__object_find(scene, name);
     if (holder != 0)
-        return DG__FAIL(scene, DG_EEXIST, dg_object_item(dg__object_at(scene, holder)), NULL,
-                        "there is such an object already");
+        return DG__FAIL(scene, DG_EEXIST, dg__object_as_item(scene, holder), NULL, "there is such an object already");
     DG__TRY(make_room(scene, &scene->object_names));
     *copy = dg__string_copy(scene->heap, name);
     return *copy == NULL ? dg__explain(scene, DG_ENOMEM) : DG_OK;
@@ -118,8 +117,8 @@ dg_status dg_object_set_id(dg_scene *scene, dg_object object, uint64_t id)
     if (holder == object.index)
         return DG_OK;
     if (holder != 0)
-        return DG__FAIL(scene, DG_EEXIST, dg_object_item(dg__object_at(scene, holder)), NULL,
-                        "has the id %" PRIu64 " already", id);
+        return DG__FAIL(scene, DG_EEXIST, dg__object_as_item(scene, holder), NULL, "has the id %" PRIu64 " already",
+                        id);
     DG__TRY(make_room(scene, &scene->object_ids));
     DG__RETURN_ATOMICALLY(
         scene, relabel(scene, object.index, (dg__label){dg__buffer_retain(scene->labels[object.index].name), id}));

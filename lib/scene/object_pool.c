@@ -58,15 +58,6 @@ static void leave(dg_scene *scene, uint32_t index)
     dg__mark_updated(scene, index);
 }
 
-void dg__object_ended(dg_scene *scene, dg_object object)
-{
-    for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
-        const struct dg__attachment *attachment = &scene->attachments[i];
-        if (attachment->state != NULL && attachment->object_ended != NULL)
-            attachment->object_ended(scene, attachment->state, object);
-    }
-}
-
 static void announce_end(dg_scene *scene, uint32_t index)
 {
     dg__object *object = &scene->objects[index];
@@ -108,6 +99,7 @@ static void swap_life(dg_scene *scene, dg__step *step)
         scene->objects[step->index].serial--;
         enter(scene, step->index);
     } else {
+        dg__unlink_child(scene->objects, step->index);
         leave(scene, step->index);
     }
     step->is_absent = !step->is_absent;

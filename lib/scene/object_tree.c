@@ -7,7 +7,7 @@ static uint32_t elder_of(const dg__object *objects, uint32_t child)
     return objects[objects[child].parent].first_child == child ? 0 : objects[child].previous;
 }
 
-static void unlink_child(dg__object *objects, uint32_t child)
+void dg__unlink_child(dg__object *objects, uint32_t child)
 {
     dg__object *self = &objects[child], *parent = &objects[self->parent];
     if (self->parent == 0)
@@ -55,8 +55,8 @@ static bool is_above(const dg__object *objects, uint32_t high, uint32_t low)
 static dg_status refuse_loop(dg_scene *scene, uint32_t child, uint32_t parent)
 {
     dg__text path = {.heap = scene->heap};
-    dg__add_handle_path(&path, scene, dg_object_item(dg__object_at(scene, parent)));
-    dg__set_error(scene, DG_ECYCLE, dg_object_item(dg__object_at(scene, child)), "parent",
+    dg__add_handle_path(&path, scene, dg__object_as_item(scene, parent));
+    dg__set_error(scene, DG_ECYCLE, dg__object_as_item(scene, child), "parent",
                   "%s is %s, so the parents would form a loop", dg__text_string(&path),
                   child == parent ? "the object itself" : "below it");
     dg__text_free(&path);
@@ -66,7 +66,7 @@ static dg_status refuse_loop(dg_scene *scene, uint32_t child, uint32_t parent)
 static void swap_parent(dg_scene *scene, dg__step *step)
 {
     uint32_t parent = scene->objects[step->index].parent, elder = elder_of(scene->objects, step->index);
-    unlink_child(scene->objects, step->index);
+    dg__unlink_child(scene->objects, step->index);
     link_child(scene->objects, step->index, step->was.place.parent, step->was.place.previous);
     dg__mark_updated(scene, step->index);
     step->was.place.parent = parent;
@@ -92,7 +92,7 @@ dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent)
     if (dg__is_journaling(scene))
         DG__TRY(dg__journal_add(
             scene, (dg__step){&reparented, child, .was.place = {objects[child].parent, elder_of(objects, child)}}));
-    unlink_child(objects, child);
+    dg__unlink_child(objects, child);
     link_child(objects, child, parent, objects[objects[parent].first_child].previous);
     dg__mark_updated(scene, child);
     return DG_OK;

@@ -150,7 +150,7 @@ DG__INLINE void note_move(dg_scene *scene, uint32_t index, uint8_t written)
 
 DG__INLINE bool can_store_at_once(const dg_scene *scene, dg_object object)
 {
-    return scene != NULL && dg__object_is_live(scene, object) && !dg__is_journaling(scene);
+    return scene != NULL && dg__object_is_live(scene, object) && !dg__is_journaling_transforms(scene);
 }
 
 DG__INLINE dg_status set_vector(dg_scene *scene, dg_object object, bool is_scale, packed v)
@@ -206,8 +206,7 @@ static dg_status rotate_through_item(dg_scene *scene, uint32_t object, quad rota
     dg__object_settings settings = dg__object_load(scene, object);
     settings.transform.rotation_mode = DG__QUATERNION;
     (void)store_quat(settings.transform.rotation_quaternion, rotation);
-    DG__RETURN_ATOMICALLY(
-        scene, dg__object_write(scene, object, dg__settings_copy(scene->object_type, scene->heap, &settings)));
+    DG__RETURN_ATOMICALLY(scene, dg__object_write(scene, object, &settings));
 }
 
 static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, dg_object object, quad rotation)
@@ -218,7 +217,7 @@ static __attribute__((noinline)) dg_status set_rotation_slowly(dg_scene *scene, 
     dg__object *held = &scene->objects[object.index];
     if (!can_drop_rotation(held))
         return rotate_through_item(scene, object.index, rotation);
-    if (!dg__is_journaling(scene)) {
+    if (!dg__is_journaling_transforms(scene)) {
         (void)store_quat(held->values.rotation, rotation);
         held->rotation_mode = DG__QUATERNION;
         dg__mark_moved(scene, object.index, DG__SET_ROTATION);

@@ -50,6 +50,11 @@ static inline dg_object dg__object_at(const dg_scene *scene, uint32_t index)
     return (dg_object){index, scene->objects[index].serial};
 }
 
+static inline dg_item dg__object_as_item(const dg_scene *scene, uint32_t index)
+{
+    return index != 0 ? (dg_item){index | DG__OBJECT_BIT, scene->objects[index].serial} : DG__SCENE;
+}
+
 /* `written` is DG__SET_ bits, or DG__RESENT. */
 static inline void dg__mark_moved(dg_scene *scene, uint32_t index, uint8_t written)
 {
@@ -72,6 +77,9 @@ bool dg__item_needs_copy(const dg_scene *scene, uint32_t item);
 
 /* object_tree.c. Refuses a loop. Inside a group or not. */
 dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent);
+
+/* Makes no step. */
+void dg__unlink_child(dg__object *objects, uint32_t child);
 
 /* object_labels.c */
 /* 0 if there is none. */
@@ -97,7 +105,7 @@ dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object);
 /* The same from its item's settings, or the defaults, and what the object keeps. */
 dg__object_settings dg__object_compose(const void *rest, const dg__object_values *values, int32_t rotation_mode,
                                        uint8_t flags, dg_item parent);
-/* As dg__item_write, for a draft of those. */
+/* As dg__item_write, for a copy of those, which it may change but does not take over. */
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft);
 /* An object that hangs on a bone or on vertices needs its parent to have an item. */
 dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object);

@@ -1,20 +1,9 @@
-/* Paths: the grammar is in item.h. */
+/* Follows paths among the items of the editing side. */
 #ifndef DG_SCENE_PATHS_H
 #define DG_SCENE_PATHS_H
 
+#include "eval/path.h"
 #include "scene/objects.h"
-
-#define DG__ALL UINT32_MAX
-
-/* Where a path leads. */
-typedef struct dg__place {
-    dg_item item;
-    const dg__list *list;
-    const dg_property_info *property;
-    const dg_property_info *field; /* of one of the property's records */
-    uint32_t element;              /* of an array, or DG__ALL */
-    uint32_t component;            /* of an element or a field, or DG__ALL */
-} dg__place;
 
 /* `start` is live. A failure sets the scene's error. */
 dg_status dg__resolve(dg_scene *scene, dg_item start, const char *path, dg__place *place);
@@ -24,6 +13,8 @@ dg_status dg__resolve_property(dg_scene *scene, dg_item start, const char *path,
 dg_status dg__resolve_float(dg_scene *scene, dg_item start, const char *path, dg__place *place, uint32_t *offset);
 /* Finds a list's item, in any sort of list. DG_ENOTFOUND if it has none of that name. */
 dg_status dg__find_named(dg_scene *scene, dg_item owner, const dg__list *list, const char *name, dg_item *found);
+/* The curve or driver of `list` for the float at `path`, or none. */
+dg_status dg__find_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *found);
 /* The name that a channel for this float has in its owner, whichever way it was spelled. */
 void dg__add_channel_name(dg__text *text, const dg__type *owner, uint32_t offset);
 /* The settings of any item. An object's are put together in `room`. */

@@ -8,6 +8,8 @@ typedef struct access {
     const char *path;
     dg__place place;
     const dg_property_info *row; /* the property, or the field of a record */
+    char *draft;                 /* new settings; or for part of an array, just its new values */
+    dg__object_settings object;  /* an object's need no draft, unless a text is set */
 } access;
 
 #define REFUSE(a, status, ...) DG__FAIL((a)->scene, status, (a)->start, (a)->path, __VA_ARGS__)
@@ -25,7 +27,10 @@ static dg_status open_access(access *a, dg_scene *scene, dg_item item, const cha
     static const char *const contents[] = {NULL,   "floats",      "integers", "booleans", "an enum, which goes as text",
                                            "text", "a reference", "a matrix", "records"};
     DG__REQUIRE(scene, path);
-    *a = (access){.scene = scene, .start = item, .path = path};
+    a->scene = scene;
+    a->start = item;
+    a->path = path;
+    a->draft = NULL;
     DG__TRY(dg__check_item(scene, item));
     DG__TRY(dg__resolve_property(scene, item, path, &a->place));
     a->row = a->place.field != NULL ? a->place.field : a->place.property;
@@ -41,21 +46,23 @@ static bool is_whole_array(const access *a)
     return (a->place.property->flags & DG_PROPERTY_ARRAY) && a->place.element == DG__ALL;
 }
 
+/* Where the path leads within the property, or within its array. */
+static size_t offset_in_property(const access *a)
+{
+    const dg__place *place = &a->place;
+    size_t element_bytes = dg__property_width(place->property) * dg__property_value_bytes(place->property);
+    return (place->element != DG__ALL ? place->element * element_bytes : 0) +
+           (place->field != NULL ? place->field->offset : 0) +
+           (place->component != DG__ALL ? place->component * dg__property_value_bytes(a->row) : 0);
+}
+
 /* The first byte that the path covers. */
 static char *locate(const access *a, const void *settings)
 {
-    const dg__place *place = &a->place;
-    const dg_property_info *property = place->property;
-    char *at = (char *)settings + property->offset;
-    if (property->flags & DG_PROPERTY_ARRAY)
-        at = (char *)dg__buffer_at(settings, property->offset);
-    if (place->element != DG__ALL)
-        at += place->element * (dg__property_width(property) * dg__property_value_bytes(property));
-    if (place->field != NULL)
-        at += place->field->offset;
-    if (place->component != DG__ALL)
-        at += place->component * dg__property_value_bytes(a->row);
-    return at;
+    const dg_property_info *property = a->place.property;
+    char *values = property->flags & DG_PROPERTY_ARRAY ? (char *)dg__buffer_at(settings, property->offset)
+                                                       : (char *)settings + property->offset;
+    return values == NULL ? NULL : values + offset_in_property(a);
 }
 
 static dg_status check_count(const access *a, uint32_t count, bool writes)
@@ -69,40 +76,50 @@ static dg_status check_count(const access *a, uint32_t count, bool writes)
                               : REFUSE(a, DG_EINVAL, "takes values in groups of %u, not %u in all", width, count);
 }
 
-/* Gives a draft in which the `count` values that the path covers may be written. */
-static dg_status open_draft(const access *a, uint32_t count, char **draft)
+/* Gives the place at which to write the `count` values that the path covers. */
+static dg_status open_draft(access *a, uint32_t count, char **values)
 {
     dg_scene *scene = a->scene;
-    dg__object_settings room;
-    const dg_property_info *property = a->place.property;
-    const void *settings = dg__whole_settings(scene, a->place.item, &room);
-    dg_status status = DG_OK;
-    if ((*draft = dg__settings_copy(dg__type_of(scene, a->place.item), scene->heap, settings)) == NULL)
-        return dg__explain(scene, DG_ENOMEM);
-    if (is_whole_array(a)) {
-        status = dg__buffer_replace(scene->heap, *draft + property->offset, NULL,
-                                    count * dg__property_value_bytes(property));
-    } else if (property->flags & DG_PROPERTY_ARRAY) {
-        const void *array = dg__buffer_at(settings, property->offset);
-        status = dg__buffer_replace(scene->heap, *draft + property->offset, array, dg__buffer_bytes(array));
+    size_t bytes = count * dg__property_value_bytes(a->row);
+    const void *settings = dg__whole_settings(scene, a->place.item, &a->object);
+    if (settings == &a->object && a->row->type != DG_TEXT) {
+        *values = locate(a, settings);
+        return DG_OK;
     }
-    if (status != DG_OK)
-        dg__buffer_release(*draft);
-    return dg__explain(scene, status);
+    a->draft = a->place.element != DG__ALL
+                   ? dg__buffer_new(scene->heap, bytes)
+                   : dg__settings_copy(dg__type_of(scene, a->place.item), scene->heap, settings);
+    if (a->draft == NULL ||
+        (is_whole_array(a) && dg__buffer_replace(scene->heap, a->draft + a->row->offset, NULL, bytes) != DG_OK)) {
+        dg__buffer_release(a->draft);
+        return dg__explain(scene, DG_ENOMEM);
+    }
+    *values = a->place.element != DG__ALL ? a->draft : locate(a, a->draft);
+    return DG_OK;
+}
+
+static dg_status store_draft(access *a)
+{
+    dg_item item = a->place.item;
+    if (item.index & DG__OBJECT_BIT) {
+        dg_status status = dg__object_write(a->scene, item.index & ~DG__OBJECT_BIT,
+                                            a->draft != NULL ? (dg__object_settings *)a->draft : &a->object);
+        dg__buffer_release(a->draft);
+        return status;
+    }
+    if (a->place.element != DG__ALL)
+        return dg__item_write_elements(a->scene, item.index, a->place.property->offset, offset_in_property(a),
+                                       a->draft);
+    return dg__item_write(a->scene, dg__index_of(a->scene, item), a->draft);
 }
 
 /* Stores the draft, unless filling it failed. */
-static dg_status close_draft(const access *a, char *draft, dg_status filled)
+static dg_status close_draft(access *a, dg_status filled)
 {
-    dg_scene *scene = a->scene;
-    dg_item item = a->place.item;
-    if (filled != DG_OK) {
-        dg__buffer_release(draft);
-        return filled;
-    }
-    if (item.index & DG__OBJECT_BIT)
-        DG__RETURN_ATOMICALLY(scene, dg__object_write(scene, dg_item_object(item).index, (dg__object_settings *)draft));
-    DG__RETURN_ATOMICALLY(scene, dg__item_write(scene, dg__index_of(scene, item), draft));
+    if (filled == DG_OK)
+        DG__RETURN_ATOMICALLY(a->scene, store_draft(a));
+    dg__buffer_release(a->draft);
+    return filled;
 }
 
 static uint32_t count_options(const dg_property_info *row)
@@ -135,24 +152,44 @@ static dg_status check_numbers(const access *a, const dg_property_info *row, con
     return DG_OK;
 }
 
+/* Where an object keeps the property at `offset` itself; NULL if that is in its item. */
+static float *kept_with_object(dg__object *object, size_t offset)
+{
+    dg__object_values *values = &object->values;
+    int32_t mode = object->rotation_mode;
+    size_t rotation = mode == DG__QUATERNION   ? offsetof(dg__transform, rotation_quaternion)
+                      : mode == DG__AXIS_ANGLE ? offsetof(dg__transform, rotation_axis_angle)
+                                               : offsetof(dg__transform, rotation_euler);
+    return offset == offsetof(dg__transform, location) ? values->location
+           : offset == offsetof(dg__transform, scale)  ? values->scale
+           : offset == rotation                        ? values->rotation
+                                                       : NULL;
+}
+
 static dg_status set_numbers(dg_scene *scene, dg_item item, const char *path, uint32_t types, const void *values,
                              uint32_t count)
 {
     access a;
-    char *draft;
+    char *held;
     DG__TRY(open_access(&a, scene, item, path, types, true));
     DG__TRY(check_count(&a, count, true));
     if (count != 0)
         DG__REQUIRE(scene, values);
     DG__TRY(check_numbers(&a, a.row, values, count));
-    DG__TRY(open_draft(&a, count, &draft));
-    char *held = locate(&a, draft);
+    uint32_t object = dg_item_object(a.place.item).index;
+    dg__object kept = scene->objects[object];
+    if (object != 0 && (held = (char *)kept_with_object(&kept, a.row->offset)) != NULL) {
+        memcpy(held + offset_in_property(&a), values, count * sizeof(float));
+        DG__RETURN_ATOMICALLY(scene,
+                              dg__object_set_values(scene, object, &kept.values, kept.rotation_mode, kept.flags));
+    }
+    DG__TRY(open_draft(&a, count, &held));
     if (a.row->type == DG_BOOL)
         for (uint32_t i = 0; i < count; i++)
             ((bool *)held)[i] = ((const int32_t *)values)[i] != 0;
     else if (count != 0)
         memcpy(held, values, count * sizeof(float));
-    return close_draft(&a, draft, DG_OK);
+    return close_draft(&a, DG_OK);
 }
 
 dg_status dg_item_set_floats(dg_scene *scene, dg_item item, const char *path, const float *values, uint32_t count)
@@ -192,33 +229,33 @@ static dg_status choose_option(const access *a, const char *text, int32_t *chose
 dg_status dg_item_set_text(dg_scene *scene, dg_item item, const char *path, const char *text)
 {
     access a;
-    char *draft;
+    char *held;
     DG__TRY(open_access(&a, scene, item, path, TEXTS, true));
     if (text == NULL)
         text = "";
     if (!dg__is_utf8(text))
         return REFUSE(&a, DG_EINVAL, "text must be UTF-8");
-    DG__TRY(open_draft(&a, 1, &draft));
+    DG__TRY(open_draft(&a, 1, &held));
     if (a.row->type == DG_ENUM)
-        return close_draft(&a, draft, choose_option(&a, text, (int32_t *)locate(&a, draft)));
+        return close_draft(&a, choose_option(&a, text, (int32_t *)held));
     const dg__class *class_ = dg__type_of(scene, a.place.item)->class_;
     if (class_->parse_text != NULL)
-        return close_draft(&a, draft, class_->parse_text(scene, a.place.item.index, text, draft));
+        return close_draft(&a, class_->parse_text(scene, a.place.item.index, text, a.draft));
     size_t bytes = text[0] == '\0' ? 0 : strlen(text) + 1;
-    return close_draft(&a, draft, dg__explain(scene, dg__buffer_replace(scene->heap, locate(&a, draft), text, bytes)));
+    return close_draft(&a, dg__explain(scene, dg__buffer_replace(scene->heap, held, text, bytes)));
 }
 
 dg_status dg_item_set_reference(dg_scene *scene, dg_item item, const char *path, dg_item target)
 {
     access a;
-    char *draft;
+    char *held;
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), true));
     DG__TRY(dg__check_target(scene, item, path, a.row, target));
-    DG__TRY(open_draft(&a, 1, &draft));
+    DG__TRY(open_draft(&a, 1, &held));
     /* The same index is the same target, though the serial may be DG__ANY_LIFE. */
-    if (dg__reference_at(locate(&a, draft), 0).index != target.index)
-        memcpy(locate(&a, draft), &target, sizeof target);
-    return close_draft(&a, draft, DG_OK);
+    if (dg__reference_at(held, 0).index != target.index)
+        memcpy(held, &target, sizeof target);
+    return close_draft(&a, DG_OK);
 }
 
 /* Goes field by field, so that the caller's padding never becomes content. */
@@ -247,36 +284,34 @@ dg_status dg_item_set_records(dg_scene *scene, dg_item item, const char *path, c
                               uint32_t stride)
 {
     access a;
-    char *draft;
+    char *held;
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_RECORD), true));
     DG__TRY(check_count(&a, count, true));
     if (count != 0)
         DG__REQUIRE(scene, records);
     if (count != 0 && stride == 0)
         return REFUSE(&a, DG_EINVAL, "the stride must not be 0");
-    DG__TRY(open_draft(&a, count, &draft));
+    DG__TRY(open_draft(&a, count, &held));
     dg_status status = DG_OK;
     for (size_t i = 0; i < count && status == DG_OK; i++)
-        status =
-            copy_record(&a, locate(&a, draft) + i * a.row->record_size, (const char *)records + i * stride, stride);
+        status = copy_record(&a, held + i * a.row->record_size, (const char *)records + i * stride, stride);
     /* The objects that play one action in Blender have the same keys. */
-    if (status == DG_OK && count != 0 && a.place.item.index != 0 && !(a.place.item.index & DG__OBJECT_BIT))
-        draft = dg__share_settings(scene, a.place.item.index, draft,
-                                   dg__hash_words(locate(&a, draft), (size_t)count * a.row->record_size / 4 * 4, 0));
-    return close_draft(&a, draft, status);
+    if (status == DG_OK && count != 0 && is_whole_array(&a))
+        a.draft = dg__share_settings(scene, a.place.item.index, a.draft,
+                                     dg__hash_words(held, (size_t)count * a.row->record_size / 4 * 4, 0));
+    return close_draft(&a, status);
 }
 
 static dg_status get_numbers(dg_scene *scene, dg_item item, const char *path, uint32_t types, void *values,
                              uint32_t count)
 {
     access a;
-    dg__object_settings room;
     DG__TRY(open_access(&a, scene, item, path, types, false));
     DG__TRY(check_count(&a, count, false));
     if (count == 0)
         return DG_OK;
     DG__REQUIRE(scene, values);
-    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &a.object));
     if (a.row->type != DG_BOOL)
         memcpy(values, held, count * sizeof(float));
     for (uint32_t i = 0; a.row->type == DG_BOOL && i < count; i++)
@@ -298,7 +333,6 @@ dg_status dg_item_get_records(dg_scene *scene, dg_item item, const char *path, v
                               uint32_t stride)
 {
     access a;
-    dg__object_settings room;
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_RECORD), false));
     DG__TRY(check_count(&a, count, false));
     if (count == 0)
@@ -306,7 +340,7 @@ dg_status dg_item_get_records(dg_scene *scene, dg_item item, const char *path, v
     DG__REQUIRE(scene, records);
     if (stride == 0)
         return REFUSE(&a, DG_EINVAL, "the stride must not be 0");
-    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &a.object));
     for (const dg_property_info *field = a.row->fields; field->name != NULL; field++) {
         size_t bytes = dg__property_width(field) * dg__property_value_bytes(field);
         for (size_t i = 0; field->offset + bytes <= stride && i < count; i++)
@@ -334,12 +368,11 @@ static dg_status spell_text(dg_scene *scene, uint32_t item, const char **text)
 dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *path, const char **text)
 {
     access a;
-    dg__object_settings room;
     DG__REQUIRE(scene, text);
     DG__TRY(open_access(&a, scene, item, path, TEXTS, false));
     if (a.row->type == DG_TEXT && dg__type_of(scene, a.place.item)->class_->spell_text != NULL)
         return dg__explain(scene, spell_text(scene, a.place.item.index, text));
-    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &room));
+    const char *held = locate(&a, dg__whole_settings(scene, a.place.item, &a.object));
     const char *found = a.row->type == DG_ENUM ? a.row->options[*(const int32_t *)held] : dg__buffer_at(held, 0);
     *text = found != NULL ? found : "";
     return DG_OK;
@@ -348,11 +381,9 @@ dg_status dg_item_get_text(dg_scene *scene, dg_item item, const char *path, cons
 dg_status dg_item_get_reference(dg_scene *scene, dg_item item, const char *path, dg_item *target)
 {
     access a;
-    dg__object_settings room;
     DG__REQUIRE(scene, target);
     DG__TRY(open_access(&a, scene, item, path, TYPE_BIT(DG_REFERENCE), false));
-    *target = dg__reference_at(locate(&a, dg__whole_settings(scene, a.place.item, &room)), 0);
-    if (target->serial == DG__ANY_LIFE)
-        *target = dg__handle_of(scene, dg__target_of(scene, *target));
+    *target =
+        dg__present_handle(scene, dg__reference_at(locate(&a, dg__whole_settings(scene, a.place.item, &a.object)), 0));
     return DG_OK;
 }

@@ -14,6 +14,7 @@ const dg__class dg__scene_class = {.noun = "scene",
 static dg_status set_up(dg_scene *scene, const dg_scene_options *options)
 {
     DG__TRY(dg__eval_create(scene->heap, options, &scene->eval));
+    DG__TRY(dg__scene_add_directory(scene));
     DG__TRY(dg__objects_reserve(scene, 8));
     scene->object_slots = 1;
     DG__TRY(dg__store_create_root(scene));

@@ -3,10 +3,9 @@
 #define DG_SCENE_SCENE_H
 
 #include "base/table.h"
-#include "eval/naming.h"
 #include "eval/updates.h"
 
-enum { DG__MAX_OBJECTS = 1 << 29, DG__RECENT_ITEMS = 1024 };
+enum { DG__MAX_OBJECTS = 1 << 29, DG__RECENT_ITEMS = 1024, DG__MAX_ATTACHMENTS = 15 };
 
 /* A slot whose serial gets here is never used again. */
 #define DG__LAST_SERIAL (UINT32_MAX - 3)
@@ -34,33 +33,39 @@ typedef struct dg__item {
     bool is_holder : 1; /* an object has hung on its bones or vertices */
 } dg__item;
 
+/* How far the journal and the pools had got when the caller opened a group. */
+typedef struct dg__group_start {
+    uint32_t mark, object_slots, item_slots;
+} dg__group_start;
+
 typedef struct dg__journal {
     struct dg__step *steps;
     uint32_t count;
-    uint32_t depth;   /* open groups, the caller's and our own, plus `floor`; steps are made only while it is not 0 */
-    uint32_t *groups; /* where each of the caller's starts */
+    uint32_t depth; /* open groups, the caller's and our own, plus `floor`; steps are made only while it is not 0 */
+    uint32_t idle_depth; /* the depth at which a new transform needs no step */
+    dg__group_start *groups;
     uint32_t group_count;
     bool was_large;   /* so room for the next large group is kept */
     bool is_unmaking; /* the object that is ending is one whose creation is being taken back */
-    uint8_t floor;    /* 1 while either of the next two is set, so that setters test one number */
+    uint8_t floor;    /* 1 while either of the next two is set */
     const struct dg__keeper *keeper;
-    const struct dg__follower *follower;
+    struct dg__change_set *change_sets;
 } dg__journal;
 
-/* What the runtime and the tools keep with a scene. */
-enum {
-    DG__RECORDER,
-    DG__REPLAYER,
-    DG__PROFILER,
-    DG__POOLS,
-    DG__TIMERS,
-    DG__QUERIES,
-    DG__HOOKS,
-    DG__BUDGET,
-    DG__HISTORY,
-    DG__FEEDS,
-    DG__ATTACHMENT_COUNT
-};
+/* State that a later layer keeps with a scene, from its first use. The address of its kind identifies it. */
+typedef struct dg__attachment_kind {
+    size_t size;
+    int order; /* lower ones are told of an object's end, and are finished, first */
+    void (*finish)(dg_scene *scene, void *state);
+    /* Optional. The object is gone for good. It must not edit the scene or run callbacks. */
+    void (*object_ended)(dg_scene *scene, void *state, dg_object object);
+} dg__attachment_kind;
+
+typedef struct dg__attachment {
+    const dg__attachment_kind *kind;
+    void *state;
+    struct dg__attachment *next; /* by `order` */
+} dg__attachment;
 
 /* Follows edits to the frame that they end up in. None of these can fail. Set it while no evaluator is busy. */
 typedef struct dg__witness {
@@ -91,13 +96,16 @@ struct dg_scene {
     uint32_t copied_slots;                   /* one past the highest item that has had an evaluated copy */
     uint8_t needs;                           /* DG__NEEDS_ bits */
     uint32_t recent_items[DG__RECENT_ITEMS]; /* by a hash of their settings: see dg__share_settings */
-    dg__table item_names;
+    dg__directory *directory;
     dg__relation_index references; /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled;      /* collections whose visibility may have changed */
     const char **spellings;        /* by item: what dg__class.spell_text last gave a caller */
-    uint32_t *twins;               /* by item, once anything has been duplicated: its copy, while dg__duplicate runs */
+    uint32_t *copy_of;             /* by item, once anything has been duplicated: its copy, while dg__duplicate runs */
     uint32_t *next_unsettled;      /* by item, up to the last collection */
     uint32_t *walk;                /* scratch for searches */
+    char *scratch_settings;        /* a buffer */
+    uint32_t last_stamp;           /* gives each version of something a number of its own */
+    bool has_private_arrays;
 
     dg__type **types;
     const dg__list **lists;
@@ -115,22 +123,14 @@ struct dg_scene {
     dg__update_queue boxes[2];
     uint32_t open_box;
 
-    /* The layer above owns these. */
-    struct dg__publisher *publisher;
-    struct dg_evaluator *evaluator;
-    /* Each is NULL until first used, and is freed, in this order, before the rest of the scene. */
-    struct dg__attachment {
-        void *state;
-        void (*destroy)(dg_scene *scene, void *state);
-        /* Optional; set `hears_ends` too. The object is gone for good. It must not edit the scene or run callbacks. */
-        void (*object_ended)(dg_scene *scene, void *state, dg_object object);
-    } attachments[DG__ATTACHMENT_COUNT];
-    bool hears_ends;
-    /* Set while hooks listen to the scene's own changes. Each may fail for want of memory. */
+    struct dg__publisher *publisher; /* where its frames go; any thread may read the pointer */
+    /* An entry never moves, so an evaluator can find one while another is added. An empty one ends them. */
+    dg__attachment attachments[DG__MAX_ATTACHMENTS + 1], *first_attachment;
+    bool hears_ends; /* some attachment has `object_ended` */
+    /* Optional. Makes room to note that many ends, so that `object_ended` cannot fail. */
     dg_status (*reserve_ends)(dg_scene *scene, uint32_t count);
-    dg_status (*before_crossing)(dg_scene *scene); /* the last observed state of `moved` and `posted` */
-    uint64_t frames_begun;                         /* ticks, evaluations and submits */
-    uint32_t callback_depth;                       /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
+    uint64_t frames_begun;   /* ticks, evaluations and submits */
+    uint32_t callback_depth; /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
     bool is_doomed;
     const dg__witness *witness;
     void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
@@ -146,6 +146,22 @@ static inline void dg__scene_quiesce(dg_scene *scene)
 {
     if (scene->wait_until_idle != NULL)
         scene->wait_until_idle(scene);
+}
+
+/* attachments.c */
+
+/* Gives the state, which starts as zeros; or NULL, with the error set. */
+void *dg__attach(dg_scene *scene, const dg__attachment_kind *kind);
+/* Finishes and frees it, if it is there; or all of them, if `kind` is NULL. */
+void dg__detach(dg_scene *scene, const dg__attachment_kind *kind);
+
+/* NULL if it is not there. */
+static inline void *dg__attached(const dg_scene *scene, const dg__attachment_kind *kind)
+{
+    const dg__attachment *attachment = scene->attachments;
+    while (attachment->kind != kind && attachment->kind != NULL)
+        attachment++;
+    return attachment->state;
 }
 
 /* error.c */
@@ -174,7 +190,7 @@ static inline dg_status dg__explain(dg_scene *scene, dg_status status)
             return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "%s: `%s` is NULL", __func__, #pointer);                \
     } while (0)
 
-dg__directory dg__scene_directory(const dg_scene *scene);
+dg_status dg__scene_add_directory(dg_scene *scene);
 void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item);
 /* DG_EINVAL unless `name` is NULL or a usable name for an item of `list`. */
 dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name);
@@ -197,20 +213,7 @@ void dg__scene_free_types(dg_scene *scene);
 /* NULL if there is none. `name` is NULL for the plain one. */
 const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name);
 bool dg__type_has_list(const dg__type *type, const dg__list *list);
-const dg__list *dg__find_list(const dg_scene *scene, const dg__type *owner, const char *name);
-
-/* The ranks of the scene's own lists. */
-enum {
-    DG__MESHES_RANK = 1,
-    DG__ARMATURES_RANK,
-    DG__NODE_GROUPS_RANK,
-    DG__MATERIALS_RANK,
-    DG__COLLECTIONS_RANK,
-    DG__OBJECTS_RANK,
-    DG__CLIPS_RANK,
-    DG__DRIVERS_RANK,
-    DG__ANIMATION_RANK
-};
+const dg__list *dg__find_list(const dg__type *owner, const char *name);
 
 /* send.c */
 

@@ -1,4 +1,5 @@
 /* Sends a frame's edits to the evaluating side: by update, or for objects inline, directly. */
+#include "scene/change_set.h"
 #include "scene/objects.h"
 
 enum { FEW_POSTS = 4, MOVES_TO_SHARE = 2048 };
@@ -10,13 +11,15 @@ static dg__update_queue *open_box(dg_scene *scene)
 
 bool dg__can_update_floats(const dg_scene *scene)
 {
-    return !dg__is_journaling(scene);
+    return scene->journal.keeper == NULL && !dg__is_in_group(scene);
 }
 
 /* After an item's first patch each side has settings of its own, so later ones allocate and count nothing. */
 static dg_status prepare_patch(dg_scene *scene, uint32_t item)
 {
     dg__entry *entry = &scene->items[item].entry;
+    if (DG__UNLIKELY(scene->journal.change_sets != NULL))
+        DG__TRY(dg__will_change(scene, DG__OF_ITEM, item));
     DG__TRY(DG__RESERVE(scene->heap, scene->patches.items, scene->patches.item_count + 1));
     DG__TRY(DG__RESERVE(scene->heap, scene->patches.stretches, item + 1));
     if (DG__LIKELY(!dg__buffer_is_shared(entry->settings)))
@@ -50,7 +53,7 @@ dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset
     return DG_OK;
 }
 
-/* Only whole updates merge when frames pile up, and a witness follows only those. */
+/* Only whole updates merge when frames pile up. */
 static void replace_patches_by_updates(dg_scene *scene, dg__update_queue *box)
 {
     dg__unsent_floats *unsent = &scene->patches;
@@ -105,6 +108,8 @@ static void post_items(dg_scene *scene, dg__update_queue *box)
         dg__item_update *post = dg__update_list_place(&box->items, sizeof *post, index);
         dg__item_update_release(post);
         *post = (dg__item_update){.index = index, .entry = item->has_copy ? item->entry : (dg__entry){0}};
+        if (DG__UNLIKELY(scene->has_private_arrays) && item->has_copy)
+            post->entry.settings = dg__settings_freeze(item->entry.type, scene->heap, item->entry.settings);
         dg__buffer_retain(post->entry.name);
         dg__buffer_retain(post->entry.settings);
         scene->copied_slots = DG__MAX(scene->copied_slots, index + 1);
@@ -117,24 +122,12 @@ static void post_items(dg_scene *scene, dg__update_queue *box)
     box->tag = scene->tag;
 }
 
-static dg_status reserve_items(dg_scene *scene, dg__update_queue *box)
-{
-    DG__TRY(DG__RESERVE(scene->heap, box->patches, scene->patches.patch_count));
-    return dg__update_list_reserve(scene->heap, &box->items, sizeof(dg__item_update), scene->posted_item_count,
-                                   scene->item_slots);
-}
-
 /* To the evaluating side a parked object is a hidden one, with a serial that no handle ever has. */
-static uint32_t posted_serial(const dg__object *object)
-{
-    return object->serial + ((object->flags & DG__OBJECT_PARKED) != 0);
-}
-
-/* Its name and settings are borrowed. The items have been posted. */
 static dg__object_update post_of(const dg_scene *scene, uint32_t index)
 {
     const dg__object *object = &scene->objects[index];
-    dg__object_update post = {index, posted_serial(object), object->parent, object->flags, {0}, NULL};
+    dg__object_update post = {
+        index, object->serial + ((object->flags & DG__OBJECT_PARKED) != 0), object->parent, object->flags, {0}, NULL};
     uint32_t item = dg__item_of_object(scene, index);
     if (item != 0 && !scene->items[item].has_copy)
         post.settings = dg__settings_of(scene, item);
@@ -172,28 +165,36 @@ static void post_moves(dg_scene *scene, dg__update_list *update_list)
     scene->moved_count = 0;
 }
 
-static dg_status finish_edits(dg_scene *scene)
+/* After this, filling the queue cannot fail. */
+static dg_status prepare_queue(dg_scene *scene, dg__update_queue *box, uint32_t moves)
 {
-    dg__settle_visibility(scene);
-    dg__settle_copies(scene);
-    if (scene->witness != NULL || !dg__update_queue_is_empty(open_box(scene)))
-        replace_patches_by_updates(scene, open_box(scene));
-    if (DG__UNLIKELY(scene->witness != NULL))
-        scene->witness->sending(scene);
-    return scene->before_crossing != NULL ? scene->before_crossing(scene) : DG_OK;
+    dg__heap *heap = scene->heap;
+    for (uint32_t i = 0; scene->has_private_arrays && i < scene->posted_item_count; i++) {
+        const dg__entry *entry = dg__entry_of(scene, scene->posted_items[i]);
+        if ((entry->serial & 1) && dg__settings_freeze(entry->type, heap, entry->settings) == NULL)
+            return DG_ENOMEM;
+    }
+    DG__TRY(DG__RESERVE(heap, box->patches, scene->patches.patch_count));
+    DG__TRY(dg__update_list_reserve(heap, &box->items, sizeof(dg__item_update), scene->posted_item_count,
+                                    scene->item_slots));
+    DG__TRY(dg__update_list_reserve(heap, &box->posts, sizeof(dg__object_update), scene->posted_count,
+                                    scene->object_slots));
+    return dg__update_list_reserve(heap, &box->moves, sizeof(dg__transform_update), moves, scene->object_slots);
 }
 
-dg_status dg__scene_post(dg_scene *scene)
+static dg_status fill_queue(dg_scene *scene, bool with_moves)
 {
     dg__update_queue *box = open_box(scene);
-    DG__TRY(finish_edits(scene));
-    DG__TRY(reserve_items(scene, box));
-    DG__TRY(dg__update_list_reserve(scene->heap, &box->posts, sizeof(dg__object_update), scene->posted_count,
-                                    scene->object_slots));
-    DG__TRY(dg__update_list_reserve(scene->heap, &box->moves, sizeof(dg__transform_update), scene->moved_count,
-                                    scene->object_slots));
+    dg__settle_visibility(scene);
+    dg__settle_copies(scene);
+    if (!dg__update_queue_is_empty(box))
+        replace_patches_by_updates(scene, box);
+    if (DG__UNLIKELY(scene->witness != NULL))
+        scene->witness->sending(scene);
+    DG__TRY(prepare_queue(scene, box, with_moves ? scene->moved_count : 0));
     post_items(scene, box);
-    post_moves(scene, &box->moves);
+    if (with_moves)
+        post_moves(scene, &box->moves);
     for (uint32_t i = 0; i < scene->posted_count; i++) {
         uint32_t index = scene->posted[i];
         dg__object_update *post = dg__update_list_place(&box->posts, sizeof *post, index);
@@ -205,6 +206,11 @@ dg_status dg__scene_post(dg_scene *scene)
     }
     scene->posted_count = 0;
     return DG_OK;
+}
+
+dg_status dg__scene_post(dg_scene *scene)
+{
+    return fill_queue(scene, true);
 }
 
 DG__INLINE void fetch_moves_ahead(const dg_scene *scene, uint32_t place, uint32_t end)
@@ -240,8 +246,10 @@ static void cross_swept_moves(void *user, uint32_t begin, uint32_t end)
     dg__row_marks_end(&dirty);
 }
 
-static void cross_moves(dg_scene *scene)
+/* On one thread, transforms are read where they are: a copy in the queue would double the memory that a frame moves. */
+static void cross_moves(void *user)
 {
+    dg_scene *scene = user;
     dg__eval *eval = scene->eval;
     uint32_t count = scene->moved_count;
     if (count >= MOVES_TO_SHARE && eval->observer == NULL) {
@@ -289,50 +297,18 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
     fetch_row(eval, object->parent);
 }
 
-static dg_status cross_directly(dg_scene *scene, dg__update_queue *box)
-{
-    dg__eval *eval = scene->eval;
-    dg__object *objects = scene->objects;
-    uint32_t new_objects = 0;
-    DG__TRY(finish_edits(scene));
-    DG__TRY(reserve_items(scene, box));
-    post_items(scene, box);
-    if (scene->posted_count <= FEW_POSTS && scene->object_slots <= eval->object_capacity)
-        for (uint32_t i = 0; i < scene->posted_count; i++)
-            fetch_family(scene, scene->posted[i]);
-    for (uint32_t i = 0; i < scene->posted_count; i++)
-        new_objects += dg__intake_needs_node(eval, scene->posted[i], posted_serial(&objects[scene->posted[i]]));
-    DG__TRY(dg__intake_prepare(eval, box, scene->posted_count, new_objects));
-
-    dg__intake_items(eval, box);
-    dg__update_queue_clear(scene->heap, box);
-    for (uint32_t i = 0; i < scene->posted_count; i++) {
-        dg__object_update post = post_of(scene, scene->posted[i]);
-        dg__intake_object(eval, &post);
-    }
-    DG__TRY(dg__placements_end(&eval->hierarchy));
-    cross_moves(scene);
-    for (uint32_t i = 0; i < scene->posted_count; i++)
-        DG__TRY(dg__intake_link(eval, scene->posted[i]));
-    for (uint32_t i = 0; i < scene->posted_count; i++)
-        objects[scene->posted[i]].is_posted = false;
-    scene->posted_count = 0;
-    return DG_OK;
-}
-
 dg_status dg__scene_cross(dg_scene *scene)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
     /* What an evaluator ran out of memory on is older than the rest. */
-    dg__update_queue *taken = &scene->boxes[!scene->open_box], *open = open_box(scene);
+    dg__update_queue *taken = &scene->boxes[!scene->open_box];
     if (!dg__update_queue_is_empty(taken))
-        DG__TRY(dg__intake_update_queue(scene->eval, taken));
-    if (open->moves.count != 0 || open->posts.count != 0) {
-        DG__TRY(dg__scene_post(scene));
-        DG__TRY(dg__intake_update_queue(scene->eval, open));
-    } else {
-        DG__TRY(cross_directly(scene, open));
-    }
+        DG__TRY(dg__intake_update_queue(scene->eval, taken, NULL, NULL));
+    if (scene->posted_count <= FEW_POSTS && scene->object_slots <= scene->eval->object_capacity)
+        for (uint32_t i = 0; i < scene->posted_count; i++)
+            fetch_family(scene, scene->posted[i]);
+    DG__TRY(fill_queue(scene, false));
+    DG__TRY(dg__intake_update_queue(scene->eval, open_box(scene), cross_moves, scene));
     return dg__eval_build_relations(scene->eval);
 }
 

@@ -82,7 +82,13 @@ static void append_rows(dg__type *type, const dg_property_info *rows, uint32_t o
         *row = *rows;
         row->offset += offset;
         row->width = DG__MAX(row->width, 1U);
-        type->holds_buffers |= dg__property_is_buffer(row);
+        if (dg__property_is_buffer(row) && !(row->flags & DG_PROPERTY_ALIAS)) {
+            uint32_t place = type->buffer_count++;
+            for (; place > 0 && type->buffer_offsets[place - 1] > row->offset; place--)
+                type->buffer_offsets[place] = type->buffer_offsets[place - 1];
+            type->buffer_offsets[place] = row->offset;
+        }
+        type->has_arrays |= (row->flags & DG_PROPERTY_ARRAY) != 0;
         type->has_references |= row->type == DG_REFERENCE;
     }
 }
@@ -90,8 +96,10 @@ static void append_rows(dg__type *type, const dg_property_info *rows, uint32_t o
 static dg_status merge_tables(dg_scene *scene, dg__type *type, const dg_property_info *class_rows)
 {
     const dg_property_info *shared = type->class_->properties, *own = type->info.properties;
-    DG__TRY(
-        DG__RESIZE(scene->heap, type->properties, count_rows(shared) + count_rows(class_rows) + count_rows(own) + 1));
+    size_t rows = (size_t)count_rows(shared) + count_rows(class_rows) + count_rows(own);
+    DG__TRY(dg__array_resize(scene->heap, &type->properties,
+                             (rows + 1) * sizeof *type->properties + rows * sizeof(uint32_t)));
+    type->buffer_offsets = (uint32_t *)(type->properties + rows + 1);
     for (int pass = 0; pass < 2; pass++) {
         type->visible_count = type->property_count;
         append_rows(type, shared, 0, pass == 0 ? 0 : DG__PROPERTY_HIDDEN);
@@ -104,6 +112,19 @@ static dg_status merge_tables(dg_scene *scene, dg__type *type, const dg_property
             if (strcmp(type->properties[i].name, type->properties[k].name) == 0)
                 return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "type %s: the property '%s' is there twice",
                                 type->info.name, type->properties[i].name);
+    return DG_OK;
+}
+
+static dg_status offer_list(dg__type *type, const dg__list *list)
+{
+    if (!dg__type_has_list(type, list))
+        return DG_OK;
+    if (type->list_count == DG__MAX_LISTS_OF_TYPE)
+        return DG_ELIMIT;
+    uint32_t place = type->list_count++;
+    for (; place > 0 && type->lists[place - 1]->rank > list->rank; place--)
+        type->lists[place] = type->lists[place - 1];
+    type->lists[place] = list;
     return DG_OK;
 }
 
@@ -121,6 +142,8 @@ static dg_status fill_type(dg_scene *scene, dg__type *type, const dg__type_spec 
     if (type->info.defaults != NULL)
         memcpy(defaults + type->own_offset, type->info.defaults, type->info.settings_size);
     type->info.defaults = NULL;
+    for (uint32_t i = 0; i < scene->list_count; i++)
+        DG__TRY(offer_list(type, scene->lists[i]));
     DG__TRY(DG__RESERVE(scene->heap, scene->types, scene->type_count + 1));
     return dg__eval_add_type_kind(scene->eval, type);
 }
@@ -177,10 +200,9 @@ dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list)
     DG__TRY(DG__RESERVE(scene->heap, scene->lists, scene->list_count + 1));
     if (!(list->info.flags & DG_LIST_TYPED) && dg__find_type(scene, list->items, NULL) == NULL)
         DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = list->items}));
-    uint32_t place = scene->list_count++;
-    for (; place > 0 && scene->lists[place - 1]->rank > list->rank; place--)
-        scene->lists[place] = scene->lists[place - 1];
-    scene->lists[place] = list;
+    for (uint32_t i = 0; i < scene->type_count; i++)
+        DG__TRY(offer_list(scene->types[i], list));
+    scene->lists[scene->list_count++] = list;
     return DG_OK;
 }
 
@@ -211,10 +233,10 @@ bool dg__type_has_list(const dg__type *type, const dg__list *list)
             (list->owner_type == NULL || dg__compare_names(list->owner_type, type->info.name) == 0));
 }
 
-const dg__list *dg__find_list(const dg_scene *scene, const dg__type *owner, const char *name)
+const dg__list *dg__find_list(const dg__type *owner, const char *name)
 {
-    for (uint32_t i = 0; i < scene->list_count; i++)
-        if (dg__type_has_list(owner, scene->lists[i]) && strcmp(scene->lists[i]->info.name, name) == 0)
-            return scene->lists[i];
+    for (uint32_t i = 0; i < owner->list_count; i++)
+        if (owner->lists[i]->info.name[0] == name[0] && strcmp(owner->lists[i]->info.name, name) == 0)
+            return owner->lists[i];
     return NULL;
 }

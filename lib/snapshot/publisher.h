@@ -26,7 +26,8 @@ typedef struct dg__publisher {
     _Atomic(dg_notifier *) new_notifiers;
     dg_reader *readers;
     dg_notifier *notifiers;
-    dg__mirror *mirror; /* while an evaluator runs */
+    dg_evaluator *evaluator; /* or NULL; for the editing thread */
+    dg__mirror *mirror;      /* while an evaluator runs */
 
     uint64_t tallies[DG__TALLIES], tree_steps; /* of the last frame */
 

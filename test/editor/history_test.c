@@ -244,13 +244,14 @@ Test(history, forgets_what_is_past_its_limits)
     STEPS(s.scene, 1, 0);
     cr_assert_eq(van_x(&s), 17);
 
-    static const dg_vec3 positions[VERTICES];
+    static dg_vec3 positions[VERTICES];
     dg_mesh mesh;
     OK(dg_history_set_limits(s.scene, &(dg_history_limits){.bytes = 7 * sizeof positions / 2}));
     OK(dg_mesh_create(s.scene, "Clay", &mesh));
     OK(dg_mesh_set_geometry(s.scene, mesh, &(dg_mesh_data){.vertex_count = VERTICES, .positions = positions}));
     for (uint32_t i = 0; i < 10; i++) {
-        OK(dg_mesh_set_positions(s.scene, mesh, i, 1, &(dg_vec3){1, 1, 1}));
+        positions[i].x = 1;
+        OK(dg_mesh_set_positions(s.scene, mesh, 0, VERTICES, positions));
         OK(dg_history_commit(s.scene, "Sculpt", 0));
     }
     STEPS(s.scene, 3, 0);

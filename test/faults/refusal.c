@@ -3,7 +3,6 @@
 #include "base/heap.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -31,24 +30,6 @@ static bool refuses(unsigned what)
     atomic_fetch_or_explicit(&refused, what, memory_order_relaxed);
     errno = ENOMEM;
     return true;
-}
-
-static void *allocate_json(size_t size)
-{
-    void *block = malloc(size);
-    ADD(held, block != NULL);
-    return block;
-}
-
-static void free_json(void *block)
-{
-    ADD(held, -(block != NULL));
-    free(block);
-}
-
-__attribute__((constructor)) static void take_over_jansson(void)
-{
-    json_set_alloc_funcs(allocate_json, free_json);
 }
 
 void plan_refusal(size_t nth, bool is_lasting)
@@ -149,6 +130,11 @@ GIVES_BACK(uv_sem_destroy, uv_sem_t)
 WRAP(dg_status, dg__buffer_replace, (dg__heap *heap, void *holder, const void *data, size_t size))
 {
     return size != 0 && refuses(REFUSED_MEMORY) ? DG_ENOMEM : __real_dg__buffer_replace(heap, holder, data, size);
+}
+
+WRAP(dg_status, dg__buffer_grow, (dg__heap *heap, void *holder, size_t bytes))
+{
+    return refuses(REFUSED_MEMORY) ? DG_ENOMEM : __real_dg__buffer_grow(heap, holder, bytes);
 }
 
 WRAP(int, uv_async_init, (uv_loop_t *loop, uv_async_t *async, uv_async_cb call))

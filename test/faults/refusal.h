@@ -21,7 +21,7 @@ void relent(void);
 size_t requests_counted(void);
 /* Gives the numbers of those that were for threads and locks, and how many there are. */
 size_t list_system_requests(size_t numbers[MOST_SYSTEM_REQUESTS]);
-/* Threads, locks and jansson's blocks that have not been given back. */
+/* Threads and locks that have not been given back. */
 long resources_held(void);
 
 #endif

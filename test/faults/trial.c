@@ -216,7 +216,7 @@ static uint32_t play(const char *title, void (*story)(trial *t), trial *t, size_
     close_stage(&t->s);
     free(t->renderer.objects);
     cr_assert_eq(t->memory.bytes, 0, "%s: the scene leaked", t->context);
-    cr_assert_eq(resources_held(), held, "%s: a thread, a lock or JSON leaked", t->context);
+    cr_assert_eq(resources_held(), held, "%s: a thread or a lock leaked", t->context);
     return t->failures;
 }
 

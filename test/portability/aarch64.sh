@@ -27,7 +27,7 @@ fetch_sysroot() (
     touch status
     [ "$(id -u)" != 0 ] || chown _apt . # who downloads for root
     "${apt[@]}" update
-    "${apt[@]}" download libuv1 libuv1-dev libjansson4 libjansson-dev libcglm0 libcglm-dev
+    "${apt[@]}" download libuv1 libuv1-dev libjansson4 libjansson-dev
     for package in *.deb; do dpkg -x "$package" unpacked; done
     mv unpacked "$sysroot"
 )

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Builds the core as a DLL for 64-bit Windows, in build-windows/, and checks what it imports and exports. Nothing is run.
-# Needs gcc-mingw-w64-x86-64, and this machine's own headers of libuv and cglm.
+# Needs gcc-mingw-w64-x86-64, and this machine's own headers of libuv.
 set -euo pipefail
 export LC_ALL=C
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -18,7 +18,7 @@ make_sysroot() {
     local uv
     uv=$(pkg-config --variable=includedir libuv)
     mkdir -p sysroot/include sysroot/lib
-    ln -sfn -t sysroot/include "$uv/uv.h" "$uv/uv" "$(pkg-config --variable=includedir cglm)/cglm"
+    ln -sfn -t sysroot/include "$uv/uv.h" "$uv/uv"
     {
         echo EXPORTS
         "$host-gcc" -E -P -Isysroot/include -DUSING_UV_SHARED sysroot/include/uv.h | tr '\n;' ' \n' |
@@ -27,13 +27,13 @@ make_sysroot() {
     "$host-dlltool" --input-def uv.def --dllname libuv-1.dll --output-lib sysroot/lib/libuv.dll.a
 }
 
-# Only the io library uses jansson, and that is not built. A blank stops configure from looking for a package.
+# Only the depsgraph program uses jansson, and that is not built. A blank stops configure from looking for a package.
 build_dll() {
     [ -f "$root/configure" ] || autoreconf --install "$root"
     [ -f Makefile ] || "$root/configure" --quiet --enable-werror --disable-static --without-lua --without-viewer \
         --build="$("$root/build-aux/config.guess")" --host=$host CXX=no CFLAGS=-O0 PKG_CONFIG=/bin/false \
         UV_CFLAGS="-isystem $build/sysroot/include" UV_LIBS="-L$build/sysroot/lib -luv" \
-        CGLM_CFLAGS=' ' CGLM_LIBS=' ' JANSSON_CFLAGS=' ' JANSSON_LIBS=' '
+        JANSSON_CFLAGS=' ' JANSSON_LIBS=' '
     make -s -j"$(nproc)" libdepsgraph.la
     [ -f $dll ] || fail "libtool made no DLL"
 }

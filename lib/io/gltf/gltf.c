@@ -6,27 +6,27 @@
 
 static dg_status check_version(dg__gltf *gltf)
 {
-    dg__gltf_value asset = {json_object_get(gltf->root, "asset"), {.key = "asset"}};
+    dg__gltf_value asset = {dg__json_get(gltf->root, "asset"), {.key = "asset"}};
     dg__gltf_value version = dg__gltf_key(&asset, "version"), least = dg__gltf_key(&asset, "minVersion");
     DG__TRY(dg__io_expect_object(gltf->io, &asset.at, asset.json));
-    DG__TRY(dg__io_expect(gltf->io, &version.at, version.json, json_is_string(version.json), "text"));
-    if (strncmp(json_string_value(version.json), "2.", 2) != 0)
+    DG__TRY(dg__io_expect(gltf->io, &version.at, version.json, DG__JSON_IS(version.json, TEXT), "text"));
+    if (strncmp(dg__json_text(version.json), "2.", 2) != 0)
         return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &version, "this release reads glTF 2, not %s",
-                             json_string_value(version.json));
-    if (json_is_string(least.json) && strcmp(json_string_value(least.json), "2.0") != 0)
+                             dg__json_text(version.json));
+    if (DG__JSON_IS(least.json, TEXT) && strcmp(dg__json_text(least.json), "2.0") != 0)
         return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &least, "the model needs glTF %s, and this release reads 2.0",
-                             json_string_value(least.json));
+                             dg__json_text(least.json));
     return DG_OK;
 }
 
 static dg_status check_extensions(dg__gltf *gltf, const char *key, bool are_required)
 {
-    dg__gltf_value names = {json_object_get(gltf->root, key), {.key = key}};
+    dg__gltf_value names = {dg__json_get(gltf->root, key), {.key = key}};
     DG__TRY(dg__gltf_expect_array(gltf, &names));
     for (uint32_t i = 0; i < dg__gltf_length(&names); i++) {
         dg__gltf_value each = dg__gltf_element(&names, i);
-        DG__TRY(dg__io_expect(gltf->io, &each.at, each.json, json_is_string(each.json), "text"));
-        const char *name = json_string_value(each.json);
+        DG__TRY(dg__io_expect(gltf->io, &each.at, each.json, DG__JSON_IS(each.json, TEXT), "text"));
+        const char *name = dg__json_text(each.json);
         if (strcmp(name, "KHR_mesh_quantization") == 0 || strcmp(name, "KHR_animation_pointer") == 0)
             continue;
         if (are_required)
@@ -42,7 +42,7 @@ static dg_status find_arrays(dg__gltf *gltf)
                                                           "images",    "materials",  "meshes",  "nodes",
                                                           "scenes",    "skins",      "textures"};
     for (int sort = 0; sort < DG__GLTF_SORT_COUNT; sort++) {
-        gltf->arrays[sort] = (dg__gltf_value){json_object_get(gltf->root, keys[sort]), {.key = keys[sort]}};
+        gltf->arrays[sort] = (dg__gltf_value){dg__json_get(gltf->root, keys[sort]), {.key = keys[sort]}};
         DG__TRY(dg__gltf_expect_objects(gltf, &gltf->arrays[sort]));
     }
     return DG_OK;
@@ -98,19 +98,17 @@ static dg_status read_model(dg__gltf *gltf, dg_model **model)
     return dg__gltf_add_animations(gltf);
 }
 
-dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const json_t *root, dg__gltf_bytes binary)
+dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const dg__json *root, dg__gltf_bytes binary)
 {
     dg__gltf gltf = {.io = io,
                      .scene = io->scene,
                      .path = path,
                      .root = root,
                      .binary = binary,
-                     .warned = json_object(),
-                     .files_read = json_object(),
+
                      .given = file_size};
     dg_model *model = NULL;
-    dg_status status =
-        gltf.warned != NULL && gltf.files_read != NULL ? read_model(&gltf, &model) : DG__IO_NO_MEMORY(io);
+    dg_status status = read_model(&gltf, &model);
     if (status == DG_OK && io->options.model != NULL)
         *io->options.model = model;
     else
@@ -118,7 +116,6 @@ dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const js
     for (uint32_t i = 0; gltf.buffer_memory != NULL && i < dg__gltf_count(&gltf, DG__GLTF_BUFFERS); i++)
         free(gltf.buffer_memory[i]);
     dg__gltf_release(&gltf, NULL);
-    json_decref(gltf.warned);
-    json_decref(gltf.files_read);
+    dg__gltf_forget_seen(&gltf);
     return status;
 }

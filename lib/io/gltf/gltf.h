@@ -29,7 +29,7 @@ typedef enum dg__gltf_sort {
 
 /* A value of the file, and its place. `json` is NULL if it is not there. It must outlive what is made from it. */
 typedef struct dg__gltf_value {
-    const json_t *json;
+    const dg__json *json;
     dg__io_at at;
 } dg__gltf_value;
 
@@ -37,14 +37,14 @@ typedef struct dg__gltf {
     dg__io *io;
     dg_scene *scene;
     const char *path; /* NULL for a model in memory */
-    const json_t *root;
+    const dg__json *root;
     dg__gltf_bytes binary; /* a GLB's chunk */
     dg__gltf_value arrays[DG__GLTF_SORT_COUNT];
-    json_t *warned;                 /* as keys: what has had its one warning */
+    void *seen;                     /* a tsearch tree of texts: see dg__gltf_first_time */
     struct dg__gltf_block *scratch; /* the newest */
     dg__gltf_bytes *buffers;        /* each is read when first needed */
     char **buffer_memory;
-    json_t *files_read;    /* as keys, by device and inode */
+
     uint64_t given, spent; /* bytes: of the model's files, and of what it has unfolded to */
     struct dg__gltf_mesh_needs {
         uint32_t morph_weights, joints;
@@ -68,7 +68,7 @@ static inline uint32_t dg__gltf_little_endian(const void *bytes, size_t size)
 }
 
 /* gltf.c */
-dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const json_t *root, dg__gltf_bytes binary);
+dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const dg__json *root, dg__gltf_bytes binary);
 
 /* gltf_common.c */
 
@@ -78,17 +78,17 @@ dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const js
 
 static inline dg__gltf_value dg__gltf_key(const dg__gltf_value *object, const char *key)
 {
-    return (dg__gltf_value){json_object_get(object->json, key), {.outer = &object->at, .key = key}};
+    return (dg__gltf_value){dg__json_get(object->json, key), {.outer = &object->at, .key = key}};
 }
 
 static inline dg__gltf_value dg__gltf_element(const dg__gltf_value *array, size_t index)
 {
-    return (dg__gltf_value){json_array_get(array->json, index), {.outer = &array->at, .index = index}};
+    return (dg__gltf_value){dg__json_at(array->json, index), {.outer = &array->at, .index = index}};
 }
 
 static inline uint32_t dg__gltf_length(const dg__gltf_value *array)
 {
-    return (uint32_t)json_array_size(array->json);
+    return dg__json_length(array->json);
 }
 
 /* An element of one of the top arrays. All of them are objects. */
@@ -121,6 +121,9 @@ dg_status dg__gltf_number(dg__gltf *gltf, const dg__gltf_value *object, const ch
 /* An array of floats, or one float if `count` is 0. A key that is not there leaves them alone. */
 dg_status dg__gltf_floats(dg__gltf *gltf, const dg__gltf_value *object, const char *key, float *values, size_t count);
 
+/* Says whether this load meets `key` for the first time. */
+dg_status dg__gltf_first_time(dg__gltf *gltf, const char *key, bool *is_first);
+void dg__gltf_forget_seen(dg__gltf *gltf);
 /* Says that `what` is left out, the first time only. */
 dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const char *what);
 

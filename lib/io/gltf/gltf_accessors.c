@@ -34,10 +34,10 @@ static dg_status read_format(dg__gltf *gltf, const dg__gltf_value *accessor, con
 {
     static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
     dg__gltf_value type = dg__gltf_key(accessor, "type"), normalized = dg__gltf_key(accessor, "normalized");
-    DG__TRY(dg__io_expect(gltf->io, &type.at, type.json, json_is_string(type.json), "text"));
-    if (strcmp(json_string_value(type.json), types[form->width]) != 0)
+    DG__TRY(dg__io_expect(gltf->io, &type.at, type.json, DG__JSON_IS(type.json, TEXT), "text"));
+    if (strcmp(dg__json_text(type.json), types[form->width]) != 0)
         return DG__GLTF_FAIL(gltf, DG_EINVAL, use, "needs an accessor of %s, and accessors[%zu] is of %s",
-                             types[form->width], accessor->at.index, json_string_value(type.json));
+                             types[form->width], accessor->at.index, dg__json_text(type.json));
     if (normalized.json != NULL)
         DG__TRY(dg__io_bool(gltf->io, &normalized.at, normalized.json, &form->is_normalized));
     return read_component_type(gltf, accessor, form);
@@ -130,7 +130,7 @@ static dg_status read_accessor(dg__gltf *gltf, const dg__gltf_value *object, con
     if (count != 0 && numbers->count != count)
         return DG__GLTF_FAIL(gltf, DG_EINVAL, &use, "needs %" PRIu64 " elements, and accessors[%zu] has %u", count,
                              accessor.at.index, numbers->count);
-    if (json_object_get(accessor.json, "bufferView") != NULL)
+    if (dg__json_get(accessor.json, "bufferView") != NULL)
         DG__TRY(find_span(gltf, &accessor, &form, numbers->count, &elements));
 
     /* Spent here too, for the time that converting takes and so that a refusal names its place. */

@@ -165,8 +165,8 @@ static dg_status animate_material(animator *self, uint32_t index, const char *fa
 static dg_status follow_pointer(animator *self, const dg__gltf_value *pointer)
 {
     dg__gltf *gltf = self->gltf;
-    DG__TRY(dg__io_expect(gltf->io, &pointer->at, pointer->json, json_is_string(pointer->json), "text"));
-    const char *text = json_string_value(pointer->json);
+    DG__TRY(dg__io_expect(gltf->io, &pointer->at, pointer->json, DG__JSON_IS(pointer->json, TEXT), "text"));
+    const char *text = dg__json_text(pointer->json);
     uint32_t index;
     const char *on_node = skip_entry(text, "/nodes/", &index);
     const char *rest = on_node != NULL ? on_node : skip_entry(text, "/materials/", &index);
@@ -188,8 +188,8 @@ static dg_status add_channel(animator *self, const dg__gltf_value *samplers)
     uint32_t index;
     DG__TRY(dg__gltf_index(gltf, &sampler, samplers, &index));
     self->sampler = dg__gltf_element(samplers, index);
-    DG__TRY(dg__io_expect(gltf->io, &path.at, path.json, json_is_string(path.json), "text"));
-    const char *property = json_string_value(path.json);
+    DG__TRY(dg__io_expect(gltf->io, &path.at, path.json, DG__JSON_IS(path.json, TEXT), "text"));
+    const char *property = dg__json_text(path.json);
     if (strcmp(property, "pointer") == 0)
         return follow_pointer(self, &pointer);
     DG__TRY(dg__gltf_optional_index(gltf, &target, "node", DG__GLTF_NODES, &index));

@@ -67,7 +67,7 @@ bool dg__gltf_is_data_uri(const char *uri)
 static dg_status read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
 {
     static const char marker[] = ";base64";
-    const char *text = json_string_value(uri->json), *comma = strchr(text, ',');
+    const char *text = dg__json_text(uri->json), *comma = strchr(text, ',');
     if (comma == NULL)
         return DG__GLTF_FAIL(gltf, DG_ESYNTAX, uri, "a data URI needs a comma before its data");
     if ((*bytes = malloc(strlen(comma))) == NULL)
@@ -109,7 +109,7 @@ static dg_status refuse_outside(dg__gltf *gltf, const dg__gltf_value *uri)
     return DG__GLTF_FAIL(
         gltf, DG_EIO, uri,
         "%s is outside the model's folder; move it there, or load with DG_LOAD_ANY_FOLDER (--any-folder)",
-        json_string_value(uri->json));
+        dg__json_text(uri->json));
 }
 
 /* Gives the path of a plain file, which the caller frees; or NULL if there is none of that name. */
@@ -144,7 +144,7 @@ static dg_status find_folder(dg__gltf *gltf, const dg__gltf_value *uri, const ch
         return DG_OK;
     if (gltf->path == NULL)
         return DG__GLTF_FAIL(gltf, DG_EIO, uri, "a model in memory needs the option `folder` to find %s",
-                             json_string_value(uri->json));
+                             dg__json_text(uri->json));
     const char *slash = strrchr(gltf->path, '/');
     size_t length = slash == NULL ? 0 : (size_t)DG__MAX(slash - gltf->path, 1);
     DG__TRY(DG__GLTF_NEW(gltf, copy, length + 1));
@@ -157,16 +157,15 @@ static dg_status count_file(dg__gltf *gltf, const dg__gltf_value *uri, const str
 {
     char key[48];
     snprintf(key, sizeof key, "%jx:%jx", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
-    if (json_object_get(gltf->files_read, key) == NULL)
-        gltf->given += (uint64_t)file->st_size;
-    if (json_object_set_new_nocheck(gltf->files_read, key, json_null()) != 0)
-        return DG__IO_NO_MEMORY(gltf->io);
+    bool is_first;
+    DG__TRY(dg__gltf_first_time(gltf, key, &is_first));
+    gltf->given += is_first ? (uint64_t)file->st_size : 0;
     return dg__gltf_spend(gltf, uri, size);
 }
 
 static dg_status read_open_file(dg__gltf *gltf, const dg__gltf_value *uri, int descriptor, char **bytes, size_t *size)
 {
-    const char *name = json_string_value(uri->json);
+    const char *name = dg__json_text(uri->json);
     struct stat file;
     if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
         return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is not a plain file", name);
@@ -195,7 +194,7 @@ static dg_status read_located(dg__gltf *gltf, const dg__gltf_value *uri, const c
 /* Reads no more than `*size` bytes. */
 static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
 {
-    const char *text = json_string_value(uri->json), *folder;
+    const char *text = dg__json_text(uri->json), *folder;
     size_t scheme = strspn(text, LETTERS "0123456789+-.");
     char *name, *found = NULL;
     if ((scheme != 0 && text[scheme] == ':') || strspn(text, "/\\") > 1)
@@ -227,8 +226,8 @@ static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
     uint32_t length;
     DG__TRY(dg__gltf_number(gltf, buffer, "byteLength", DG__GLTF_NONE, &length));
     if (uri.json != NULL || index != 0 || bytes.data == NULL) {
-        DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, json_is_string(uri.json), "text"));
-        bool is_data = dg__gltf_is_data_uri(json_string_value(uri.json));
+        DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, DG__JSON_IS(uri.json, TEXT), "text"));
+        bool is_data = dg__gltf_is_data_uri(dg__json_text(uri.json));
         bytes.size = length;
         DG__TRY((is_data ? read_data_uri : read_file_uri)(gltf, &uri, &gltf->buffer_memory[index], &bytes.size));
         bytes.data = gltf->buffer_memory[index];

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,8 +29,8 @@ dg_status dg__gltf_expect_objects(dg__gltf *gltf, const dg__gltf_value *array)
 
 static dg_status read_number(dg__gltf *gltf, const dg__gltf_value *value, uint32_t *number)
 {
-    double given = json_number_value(value->json);
-    DG__TRY(dg__io_expect(gltf->io, &value->at, value->json, json_is_number(value->json), "a whole number"));
+    double given = dg__json_number(value->json);
+    DG__TRY(dg__io_expect(gltf->io, &value->at, value->json, DG__JSON_IS(value->json, NUMBER), "a whole number"));
     if (given != floor(given))
         return DG__GLTF_FAIL(gltf, DG_EINVAL, value, "expected a whole number, not %.15g", given);
     if (given < 0 || given >= DG__GLTF_NONE)
@@ -82,12 +83,34 @@ dg_status dg__gltf_floats(dg__gltf *gltf, const dg__gltf_value *object, const ch
                       : dg__io_floats(gltf->io, &value.at, value.json, values, count);
 }
 
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+dg_status dg__gltf_first_time(dg__gltf *gltf, const char *key, bool *is_first)
+{
+    char *copy = strdup(key), **node = copy != NULL ? tsearch(copy, &gltf->seen, compare_texts) : NULL;
+    if (!(*is_first = node != NULL && *node == copy))
+        free(copy);
+    return node != NULL ? DG_OK : DG__IO_NO_MEMORY(gltf->io);
+}
+
+void dg__gltf_forget_seen(dg__gltf *gltf)
+{
+    while (gltf->seen != NULL) {
+        char *key = *(char **)gltf->seen;
+        (void)tdelete(key, &gltf->seen, compare_texts);
+        free(key);
+    }
+}
+
 dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const char *what)
 {
-    if (json_object_get(gltf->warned, what) != NULL)
+    bool is_first;
+    DG__TRY(dg__gltf_first_time(gltf, what, &is_first));
+    if (!is_first)
         return DG_OK;
-    if (json_object_set_new_nocheck(gltf->warned, what, json_null()) != 0)
-        return DG__IO_NO_MEMORY(gltf->io);
     return dg__io_warn(gltf->io, DG_EUNSUPPORTED, &value->at, "%s is not supported, and is left out", what);
 }
 
@@ -132,8 +155,7 @@ dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, con
                             const char *noun, dg_item *item)
 {
     enum { ROOM_FOR_NUMBERS = 48 };
-    const char *given =
-        json_string_value(json_is_string(entry->json) ? entry->json : json_object_get(entry->json, "name"));
+    const char *given = dg__json_text(DG__JSON_IS(entry->json, TEXT) ? entry->json : dg__json_get(entry->json, "name"));
     const char *stem = given != NULL && given[0] != '\0' ? given : noun;
     const struct dg__gltf_block *mark = gltf->scratch;
     size_t size = strlen(stem) + ROOM_FOR_NUMBERS;

@@ -19,7 +19,7 @@ static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry
         const dg__gltf_primitive *primitive = &geometry->primitives[i];
         dg__gltf_value targets = dg__gltf_key(&primitive->value, "targets"), target = dg__gltf_element(&targets, index);
         dg__gltf_numbers offsets = {0};
-        if (json_object_get(target.json, "POSITION") != NULL)
+        if (dg__json_get(target.json, "POSITION") != NULL)
             DG__TRY(dg__gltf_read_floats(gltf, &target, "POSITION", 3, primitive->positions.count, &offsets));
         for (size_t k = 0; k < 3 * (size_t)offsets.count; k++)
             positions[3 * (size_t)primitive->first_vertex + k] += offsets.floats[k];
@@ -60,7 +60,7 @@ static attribute_name name_in_set(const char *stem, uint32_t set)
 static uint32_t count_sets(const dg__gltf_primitive *primitive)
 {
     uint32_t count = 0;
-    while (json_object_get(primitive->attributes.json, name_in_set("JOINTS", count).text) != NULL)
+    while (dg__json_get(primitive->attributes.json, name_in_set("JOINTS", count).text) != NULL)
         count++;
     return count;
 }
@@ -165,7 +165,7 @@ static dg_status add_skin(dg__gltf *gltf, const dg__gltf_value *node, uint32_t m
         return dg__gltf_leave_out(gltf, node, "a skin on a mesh with no joint weights");
     if (needed > count)
         return DG__GLTF_FAIL(gltf, DG_ERANGE, node, "its mesh uses joint %u, and its skin has %u", needed - 1, count);
-    if (json_object_get(skin.json, "inverseBindMatrices") != NULL)
+    if (dg__json_get(skin.json, "inverseBindMatrices") != NULL)
         DG__TRY(dg__gltf_read_floats(gltf, &skin, "inverseBindMatrices", MATRIX_FLOATS, 0, &matrices));
     if (matrices.count != 0 && matrices.count < count)
         return DG__GLTF_FAIL(gltf, DG_EINVAL, &skin, "it has %u joints, and inverse bind matrices for %u", count,
@@ -184,7 +184,7 @@ dg_status dg__gltf_add_deformers(dg__gltf *gltf, const dg__gltf_value *node, uin
 {
     const struct dg__gltf_block *mark = gltf->scratch;
     DG__TRY(add_morph(gltf, node, mesh));
-    if (json_object_get(node->json, "skin") != NULL)
+    if (dg__json_get(node->json, "skin") != NULL)
         DG__TRY(add_skin(gltf, node, mesh));
     dg__gltf_release(gltf, mark);
     return DG_OK;

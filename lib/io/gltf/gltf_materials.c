@@ -27,7 +27,7 @@ static const input inputs[] = {
 
 static const char *alpha_mode(const dg__gltf_value *material)
 {
-    const char *mode = json_string_value(json_object_get(material->json, "alphaMode"));
+    const char *mode = dg__json_text(dg__json_get(material->json, "alphaMode"));
     return mode != NULL ? mode : "OPAQUE";
 }
 
@@ -45,7 +45,7 @@ static dg__gltf_value group_of(const dg__gltf_value *material, const input *row)
 static dg__gltf_socket socket_of(const dg__gltf_value *material, const input *row)
 {
     dg__gltf_socket socket = {.first = row->first, .width = row->width, .factor_width = row->factor_width};
-    bool has_texture = json_object_get(group_of(material, row).json, row->texture) != NULL;
+    bool has_texture = dg__json_get(group_of(material, row).json, row->texture) != NULL;
     const char *multiplier = row->width == 1 ? "Value_001" : "B";
     snprintf(socket.path, sizeof socket.path, "node_tree.nodes['%s'].inputs['%s'].default_value",
              has_texture ? row->name : BSDF, has_texture ? multiplier : row->name);
@@ -130,7 +130,7 @@ static dg_status name_image(dg__gltf *gltf, const dg__gltf_value *use, const cha
     if (coordinates != 0)
         DG__TRY(dg__gltf_leave_out(gltf, use, "a texCoord other than 0"));
     DG__TRY(dg__gltf_optional_index(gltf, &texture, "source", DG__GLTF_IMAGES, &index));
-    *name = json_string_value(json_object_get(dg__gltf_entry(gltf, DG__GLTF_IMAGES, index).json, "uri"));
+    *name = dg__json_text(dg__json_get(dg__gltf_entry(gltf, DG__GLTF_IMAGES, index).json, "uri"));
     if (index == DG__GLTF_NONE || (*name != NULL && !dg__gltf_is_data_uri(*name)))
         return DG_OK;
     DG__TRY(DG__GLTF_NEW(gltf, place, ROOM));
@@ -178,7 +178,7 @@ static dg_status add_material(dg__gltf *gltf, const dg__gltf_value *material)
         if (is_used(material, &inputs[i]))
             DG__TRY(set_input(gltf, material, self, &inputs[i]));
     for (uint32_t i = 0; i < DG__LENGTH(lacking); i++)
-        if (json_object_get(material->json, lacking[i]) != NULL)
+        if (dg__json_get(material->json, lacking[i]) != NULL)
             DG__TRY(dg__gltf_leave_out(gltf, material, lacking[i]));
     return strcmp(alpha_mode(material), "MASK") == 0 ? dg__gltf_leave_out(gltf, material, "alphaCutoff") : DG_OK;
 }

@@ -28,12 +28,11 @@ static uint32_t triangle_count(const dg__gltf_primitive *primitive)
 
 static dg_status warn_of_attributes(dg__gltf *gltf, const dg__gltf_value *attributes)
 {
-    const char *name;
-    json_t *accessor;
-    json_object_foreach ((json_t *)attributes->json, name, accessor)
-        if (strcmp(name, "POSITION") != 0 && strcmp(name, "NORMAL") != 0 && strcmp(name, "TEXCOORD_0") != 0 &&
-            strncmp(name, "JOINTS_", strlen("JOINTS_")) != 0 && strncmp(name, "WEIGHTS_", strlen("WEIGHTS_")) != 0)
-            DG__TRY(dg__gltf_leave_out(gltf, attributes, name));
+    DG__JSON_EACH (each, OBJECT, attributes->json)
+        if (strcmp(each.key, "POSITION") != 0 && strcmp(each.key, "NORMAL") != 0 &&
+            strcmp(each.key, "TEXCOORD_0") != 0 && strncmp(each.key, "JOINTS_", strlen("JOINTS_")) != 0 &&
+            strncmp(each.key, "WEIGHTS_", strlen("WEIGHTS_")) != 0)
+            DG__TRY(dg__gltf_leave_out(gltf, attributes, each.key));
     return DG_OK;
 }
 
@@ -46,7 +45,7 @@ static dg_status read_primitive(dg__gltf *gltf, dg__gltf_primitive *primitive)
     DG__TRY(dg__gltf_number(gltf, value, "mode", TRIANGLES, &primitive->mode));
     if (primitive->mode > TRIANGLE_FAN)
         return DG__GLTF_FAIL(gltf, DG_ERANGE, value, "there is no mode %u", primitive->mode);
-    if (json_object_get(value->json, "indices") != NULL)
+    if (dg__json_get(value->json, "indices") != NULL)
         DG__TRY(dg__gltf_read_indices(gltf, value, "indices", 1, 0, &primitive->indices));
     for (uint32_t i = 0; i < primitive->indices.count; i++)
         if (primitive->indices.indices[i] >= primitive->positions.count)
@@ -71,7 +70,7 @@ static dg_status read_primitives(dg__gltf *gltf, const dg__gltf_value *list, dg_
         primitive->value = dg__gltf_element(list, i);
         primitive->attributes = dg__gltf_key(&primitive->value, "attributes");
         DG__TRY(dg__io_expect_object(gltf->io, &primitive->attributes.at, primitive->attributes.json));
-        if (json_object_get(primitive->attributes.json, "POSITION") == NULL) {
+        if (dg__json_get(primitive->attributes.json, "POSITION") == NULL) {
             DG__TRY(dg__gltf_leave_out(gltf, &primitive->value, "a primitive with no POSITION"));
             continue;
         }
@@ -104,8 +103,8 @@ static bool find_triangle(const dg__gltf_primitive *primitive, uint32_t index, u
 static dg_status add_faces(dg__gltf *gltf, const dg__gltf_primitive *primitive, int32_t slot, faces *made)
 {
     dg__gltf_numbers uvs = {0};
-    bool is_smooth = json_object_get(primitive->attributes.json, "NORMAL") != NULL;
-    if (json_object_get(primitive->attributes.json, "TEXCOORD_0") != NULL)
+    bool is_smooth = dg__json_get(primitive->attributes.json, "NORMAL") != NULL;
+    if (dg__json_get(primitive->attributes.json, "TEXCOORD_0") != NULL)
         DG__TRY(dg__gltf_read_floats(gltf, &primitive->attributes, "TEXCOORD_0", 2, primitive->positions.count, &uvs));
     made->has_uvs |= uvs.count != 0;
     made->has_slots |= slot != 0;

@@ -1,7 +1,7 @@
 /* The nodes of the model's scene, as objects under one holder. */
 #include "io/gltf/gltf.h"
 
-#include <cglm/cglm.h>
+#include "base/rotation.h"
 
 enum { UNUSED, SHOWN, HIDDEN };
 
@@ -49,7 +49,7 @@ static dg_status refuse_loops(dg__gltf *gltf, node_link *links)
 static dg_status show_roots(dg__gltf *gltf, node_link *links, uint32_t *queue, uint32_t *count)
 {
     const dg__gltf_value *nodes = &gltf->arrays[DG__GLTF_NODES];
-    dg__gltf_value chosen = {json_object_get(gltf->root, "scene"), {.key = "scene"}};
+    dg__gltf_value chosen = {dg__json_get(gltf->root, "scene"), {.key = "scene"}};
     uint32_t index = 0;
     if (chosen.json != NULL)
         DG__TRY(dg__gltf_index(gltf, &chosen, &gltf->arrays[DG__GLTF_SCENES], &index));
@@ -77,7 +77,7 @@ static dg_status show_roots(dg__gltf *gltf, node_link *links, uint32_t *queue, u
 static dg_status use_joints(dg__gltf *gltf, const dg__gltf_value *node, node_link *links)
 {
     dg__gltf_value skin;
-    if (json_object_get(node->json, "skin") == NULL)
+    if (dg__json_get(node->json, "skin") == NULL)
         return DG_OK;
     DG__TRY(dg__gltf_follow(gltf, node, "skin", DG__GLTF_SKINS, &skin));
     dg__gltf_value joints = dg__gltf_key(&skin, "joints");
@@ -99,9 +99,9 @@ static dg_status choose_nodes(dg__gltf *gltf, node_link *links)
     DG__TRY(show_roots(gltf, links, queue, &count));
     for (uint32_t i = 0; i < count; i++) {
         dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, queue[i]);
-        const json_t *children = json_object_get(node.json, "children");
-        for (size_t k = 0; k < json_array_size(children); k++) {
-            queue[count] = (uint32_t)json_number_value(json_array_get(children, k));
+        const dg__json *children = dg__json_get(node.json, "children");
+        DG__JSON_EACH (child, ARRAY, children) {
+            queue[count] = (uint32_t)dg__json_number(child.value);
             links[queue[count++]].use = SHOWN;
         }
         DG__TRY(use_joints(gltf, &node, links));
@@ -126,25 +126,24 @@ static bool decompose(const float matrix[16], transform *parts)
 {
     const float tolerance = 1e-5F;
     transform found;
-    mat3 axes;
-    versor rotation;
+    dg_vec3 axes[3];
     for (size_t i = 0; i < 3; i++) {
-        memcpy(axes[i], matrix + 4 * i, sizeof axes[i]);
         found.location[i] = matrix[12 + i];
-        found.scale[i] = glm_vec3_norm(axes[i]);
+        found.scale[i] = dg__length(dg__vec3(matrix + 4 * i));
         if (!(found.scale[i] > 1e-15F && found.scale[i] < 1e15F))
             return false;
-        glm_vec3_divs(axes[i], found.scale[i], axes[i]);
+        axes[i] = dg__normalize(dg__vec3(matrix + 4 * i));
     }
     for (int i = 0; i < 3; i++)
-        if (fabsf(glm_vec3_dot(axes[i], axes[(i + 1) % 3])) > tolerance)
+        if (fabsf(dg__dot(axes[i], axes[(i + 1) % 3])) > tolerance)
             return false;
-    if (glm_mat3_det(axes) < 0) {
-        glm_vec3_negate(axes[0]);
+    if (dg__dot(axes[0], dg__cross(axes[1], axes[2])) < 0) {
+        axes[0] = dg__scale(axes[0], -1);
         found.scale[0] = -found.scale[0];
     }
-    glm_mat3_quat(axes, rotation);
-    memcpy(found.rotation, rotation, sizeof rotation);
+    dg_matrix turn = dg__matrix_of_columns(axes[0], axes[1], axes[2], (dg_vec3){0, 0, 0});
+    dg_quat rotation = dg__quat_of_matrix(&turn);
+    memcpy(found.rotation, &rotation, sizeof rotation);
     *parts = found;
     return true;
 }
@@ -161,7 +160,7 @@ static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object obj
 {
     transform parts = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     float matrix[16] = {0};
-    if (json_object_get(node->json, "matrix") == NULL) {
+    if (dg__json_get(node->json, "matrix") == NULL) {
         DG__TRY(dg__gltf_floats(gltf, node, "translation", parts.location, 3));
         DG__TRY(dg__gltf_floats(gltf, node, "rotation", parts.rotation, 4));
         DG__TRY(dg__gltf_floats(gltf, node, "scale", parts.scale, 3));
@@ -185,7 +184,7 @@ static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const n
     DG__TRY(place(gltf, node, object));
     if (self->use == HIDDEN)
         return DG__GLTF_CHECK(gltf, node, dg_item_set_int(gltf->scene, dg_object_item(object), "hide_viewport", true));
-    if (json_object_get(node->json, "camera") != NULL)
+    if (dg__json_get(node->json, "camera") != NULL)
         DG__TRY(dg__gltf_leave_out(gltf, node, "a camera's lens"));
     DG__TRY(dg__gltf_optional_index(gltf, node, "mesh", DG__GLTF_MESHES, &mesh));
     if (mesh == DG__GLTF_NONE)

@@ -1,6 +1,6 @@
 #include "io/json/decimal.h"
 
-#include "base/common.h"
+#include "io/json/document.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -41,14 +41,16 @@ static double value_of(decimal number)
  */
 static bool shorten_quickly(float size, decimal *found)
 {
-    double power = 1;
-    for (int places = 0; places <= 22 && size < 0x1p24F && FLT_EVAL_METHOD == 0; places++) {
-        uint64_t digits = (uint64_t)llrint(size * power);
-        if ((float)((double)digits / power) == size) {
-            *found = (decimal){digits, -places};
+    /* A float holds six digits, so any shorter spelling is what these give with zeros at the end. */
+    int places = 0;
+    while (places < DG__JSON_MAX_PLACES && size != 0 && size * dg__powers_of_ten[places] < 1e5)
+        places++;
+    for (; places <= DG__JSON_MAX_PLACES && size < 0x1p24F && FLT_EVAL_METHOD == 0; places++) {
+        int64_t digits = llrint(size * dg__powers_of_ten[places]);
+        if ((float)((double)digits / dg__powers_of_ten[places]) == size) {
+            *found = (decimal){(uint64_t)digits, -places};
             return true;
         }
-        power *= 10;
     }
     return false;
 }
@@ -108,6 +110,11 @@ size_t dg__spell_float(float value, char text[DG__DECIMAL_SIZE])
     if (!shorten_quickly(fabsf(value), &number))
         number = shorten(fabsf(value), true);
     return spell(signbit(value) != 0, number, text);
+}
+
+size_t dg__spell_int(int32_t value, char text[DG__DECIMAL_SIZE])
+{
+    return spell(value < 0, (decimal){(uint64_t)llabs(value), 0}, text);
 }
 
 size_t dg__spell_double(double value, char text[DG__DECIMAL_SIZE])

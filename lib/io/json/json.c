@@ -23,7 +23,7 @@ static dg_status refuse_other_encodings(dg__io *io, const char *bytes, size_t si
     return DG__IO_FAIL(io, DG_ESYNTAX, NULL, "the file is in UTF-%d; save it as UTF-8", utf32 ? 32 : 16);
 }
 
-dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, json_t **root)
+dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, dg__json **root)
 {
     static const char mark[] = "\xef\xbb\xbf";
     *root = NULL;
@@ -37,44 +37,82 @@ dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, json_t **root
     return dg__io_parse_text(io, bytes, size, root);
 }
 
-const char *dg__io_sort(const json_t *json)
+const double dg__powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+const dg__json *dg__json_at(const dg__json *array, size_t index)
 {
-    static const char *const sorts[] = {
-        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "text", [JSON_INTEGER] = "a number",
-        [JSON_REAL] = "a number",    [JSON_TRUE] = "true",      [JSON_FALSE] = "false", [JSON_NULL] = "null",
-    };
-    return sorts[json_typeof(json)];
+    if (index >= dg__json_length(array))
+        return NULL;
+    const dg__json *element = dg__json_first(array);
+    if (dg__json_is_wide(array) && index >= DG__JSON_STRIDE) {
+        size_t later = (dg__json_length(array) - 1) / DG__JSON_STRIDE - index / DG__JSON_STRIDE;
+        element += dg__json_word(dg__json_next(array) - (later + 1) * sizeof(uint32_t));
+        index %= DG__JSON_STRIDE;
+    }
+    while (index-- > 0)
+        element = dg__json_next(element);
+    return element;
 }
 
-dg_status dg__io_expect_object(dg__io *io, const dg__io_at *at, const json_t *json)
+static const dg__json *find_key(const dg__json *object, const char *key, size_t length)
 {
-    return dg__io_expect(io, at, json, json_is_object(json), "an object");
+    uint32_t count = dg__json_count(object, DG__JSON_OBJECT);
+    for (const dg__json *at = count != 0 ? dg__json_first(object) : NULL; count-- > 0; at = dg__json_next(at)) {
+        const char *text = (const char *)dg__json_first(at);
+        at = dg__json_next(at);
+        if ((size_t)((const char *)at - text) == length + 1 && memcmp(text, key, length) == 0)
+            return at;
+    }
+    return NULL;
 }
 
-dg_status dg__io_expect_array(dg__io *io, const dg__io_at *at, const json_t *json)
+const dg__json *dg__json_get(const dg__json *object, const char *key)
 {
-    if (json_array_size(json) > INT32_MAX)
-        return DG__IO_FAIL(io, DG_ELIMIT, at, "has more than %d elements", INT32_MAX);
-    return dg__io_expect(io, at, json, json_is_array(json), "an array");
+    return find_key(object, key, strlen(key));
 }
 
-dg_status dg__io_expect_length(dg__io *io, const dg__io_at *at, const json_t *json, size_t count, const char *plural)
+const dg__json *dg__io_member(const dg__json *object, const char *name)
 {
-    if (!json_is_array(json))
-        return DG__IO_FAIL(io, DG_EINVAL, at, "expected an array of %zu %s, not %s", count, plural,
-                           json != NULL ? dg__io_sort(json) : "nothing");
-    if (json_array_size(json) != count)
-        return DG__IO_FAIL(io, DG_EINVAL, at, "expected %zu %s, not %zu", count, plural, json_array_size(json));
+    for (const char *dot; (dot = strchr(name, '.')) != NULL; name = dot + 1)
+        object = find_key(object, name, (size_t)(dot - name));
+    return dg__json_get(object, name);
+}
+
+const char *dg__io_sort(const dg__json *json)
+{
+    static const char *const kinds[] = {"nothing",  "null", "false",    "true",
+                                        "a number", "text", "an array", "an object"};
+    return kinds[dg__json_kind_of(json)];
+}
+
+dg_status dg__io_expect_object(dg__io *io, const dg__io_at *at, const dg__json *json)
+{
+    return dg__io_expect(io, at, json, DG__JSON_IS(json, OBJECT), "an object");
+}
+
+dg_status dg__io_expect_array(dg__io *io, const dg__io_at *at, const dg__json *json)
+{
+
+    return dg__io_expect(io, at, json, DG__JSON_IS(json, ARRAY), "an array");
+}
+
+dg_status dg__io_expect_length(dg__io *io, const dg__io_at *at, const dg__json *json, size_t count, const char *plural)
+{
+    if (!DG__JSON_IS(json, ARRAY))
+        return DG__IO_FAIL(io, DG_EINVAL, at, "expected an array of %zu %s, not %s", count, plural, dg__io_sort(json));
+    if (dg__json_length(json) != count)
+        return DG__IO_FAIL(io, DG_EINVAL, at, "expected %zu %s, not %u", count, plural, dg__json_length(json));
     return DG_OK;
 }
 
-dg_status dg__io_double(dg__io *io, const dg__io_at *at, const json_t *json, double *value)
+dg_status dg__io_double(dg__io *io, const dg__io_at *at, const dg__json *json, double *value)
 {
-    *value = json_number_value(json);
-    return dg__io_expect(io, at, json, json_is_number(json), "a number");
+    *value = dg__json_number(json);
+    return dg__io_expect(io, at, json, DG__JSON_IS(json, NUMBER), "a number");
 }
 
-dg_status dg__io_float(dg__io *io, const dg__io_at *at, const json_t *json, float *value)
+dg_status dg__io_float(dg__io *io, const dg__io_at *at, const dg__json *json, float *value)
 {
     /* FLT_MAX, printed in short, lies a little above it. Only from here on does a number round to infinity. */
     static const double overflow = 0x1.ffffffp127;
@@ -86,18 +124,18 @@ dg_status dg__io_float(dg__io *io, const dg__io_at *at, const json_t *json, floa
     return DG_OK;
 }
 
-dg_status dg__io_floats(dg__io *io, const dg__io_at *at, const json_t *json, float *values, size_t count)
+dg_status dg__io_floats(dg__io *io, const dg__io_at *at, const dg__json *json, float *values, size_t count)
 {
     DG__TRY(dg__io_expect_length(io, at, json, count, "numbers"));
-    for (size_t i = 0; i < count; i++)
-        DG__TRY(dg__io_float(io, DG__AT_INDEX(at, i), json_array_get(json, i), &values[i]));
+    DG__JSON_EACH (each, ARRAY, json)
+        DG__TRY(dg__io_float(io, DG__AT_INDEX(at, each.index), each.value, &values[each.index]));
     return DG_OK;
 }
 
-dg_status dg__io_int(dg__io *io, const dg__io_at *at, const json_t *json, int32_t min, int32_t max, int32_t *value)
+dg_status dg__io_int(dg__io *io, const dg__io_at *at, const dg__json *json, int32_t min, int32_t max, int32_t *value)
 {
-    DG__TRY(dg__io_expect(io, at, json, json_is_number(json), "a whole number"));
-    double number = json_number_value(json);
+    DG__TRY(dg__io_expect(io, at, json, DG__JSON_IS(json, NUMBER), "a whole number"));
+    double number = dg__json_number(json);
     if (number != floor(number))
         return DG__IO_FAIL(io, DG_EINVAL, at, "expected a whole number, not %.15g", number);
     if (number < min || number > max)
@@ -106,32 +144,16 @@ dg_status dg__io_int(dg__io *io, const dg__io_at *at, const json_t *json, int32_
     return DG_OK;
 }
 
-dg_status dg__io_bool(dg__io *io, const dg__io_at *at, const json_t *json, bool *value)
+dg_status dg__io_bool(dg__io *io, const dg__io_at *at, const dg__json *json, bool *value)
 {
-    double number = json_number_value(json);
-    *value = json_is_true(json) || number == 1;
-    bool is_bit = json_is_number(json) && (number == 0 || number == 1);
-    return dg__io_expect(io, at, json, json_is_boolean(json) || is_bit, "true or false");
+    double number = dg__json_number(json);
+    *value = DG__JSON_IS(json, TRUE) || number == 1;
+    bool is_bit = DG__JSON_IS(json, NUMBER) && (number == 0 || number == 1);
+    return dg__io_expect(io, at, json, DG__JSON_IS(json, TRUE) || DG__JSON_IS(json, FALSE) || is_bit, "true or false");
 }
 
-dg_status dg__io_text(dg__io *io, const dg__io_at *at, const json_t *json, const char **text)
+dg_status dg__io_text(dg__io *io, const dg__io_at *at, const dg__json *json, const char **text)
 {
-    *text = json_string_value(json);
-    return dg__io_expect(io, at, json, json == NULL || json_is_null(json) || json_is_string(json), "text");
-}
-
-json_t *dg__io_member(const json_t *object, const char *name)
-{
-    for (const char *dot = strchr(name, '.'); dot != NULL; dot = strchr(name, '.')) {
-        size_t length = (size_t)(dot - name);
-        const json_t *inner = NULL;
-        const char *key;
-        json_t *value;
-        json_object_foreach ((json_t *)object, key, value)
-            if (strncmp(key, name, length) == 0 && key[length] == '\0')
-                inner = value;
-        object = inner;
-        name = dot + 1;
-    }
-    return json_object_get(object, name);
+    *text = dg__json_text(json);
+    return dg__io_expect(io, at, json, json == NULL || DG__JSON_IS(json, NULL) || DG__JSON_IS(json, TEXT), "text");
 }

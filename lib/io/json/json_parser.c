@@ -1,20 +1,29 @@
-/*
- * Reads JSON text into jansson's values. Its own parser is not used, since that takes a refused allocation for a
- * syntax error, or goes on with a byte of the token missing.
- */
+/* Reads JSON text into a packed document. Each error has a line and a column, and names the usual causes. */
 #include "io/json/json.h"
 
+#include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_DEPTH = 2048, MOST_QUOTED = 24, EXPONENT_ROOM = 24 };
+#define MOST_EXACT (UINT64_C(1) << DBL_MANT_DIG)
+
+/* A key of an object that is still open, kept to find duplicates. */
+typedef struct open_key {
+    size_t offset;    /* of its text in the document */
+    const char *end;  /* in the source */
+    const char *text; /* only while sorting */
+} open_key;
 
 typedef struct parser {
     dg__io *io;
     const char *start, *next, *end;
-    char *room; /* the key of the member being read, if any, and then its value's text */
+    char *room; /* the document so far */
     size_t used, capacity;
+    open_key *keys;
+    size_t key_count, key_capacity;
 } parser;
 
 static bool is_digit(char c)
@@ -46,8 +55,10 @@ static bool take(parser *p, char c)
 
 static void skip_space(parser *p)
 {
-    for (char c; (c = peek(p)) == ' ' || c == '\n' || c == '\r' || c == '\t';)
-        p->next++;
+    const char *next = p->next;
+    while (next < p->end && (*next == ' ' || *next == '\n' || *next == '\r' || *next == '\t'))
+        next++;
+    p->next = next;
 }
 
 /* An error's place is that of the last character read. */
@@ -131,14 +142,50 @@ static dg_status refuse_token(parser *p, const char *wanted)
 
 static dg_status make_room(parser *p, size_t bytes)
 {
-    if (bytes <= p->capacity - p->used)
+    if (DG__LIKELY(bytes <= p->capacity - p->used))
         return DG_OK;
-    size_t capacity = DG__MAX(p->used + bytes, 2 * p->capacity + 256);
-    char *larger = realloc(p->room, capacity);
-    if (larger == NULL)
-        return DG__IO_NO_MEMORY(p->io);
-    p->room = larger;
-    p->capacity = capacity;
+    if (bytes > UINT32_MAX - p->used)
+        return DG__IO_FAIL(p->io, DG_ELIMIT, NULL, "it would take 4 GiB or more when parsed, which is past the limit");
+    p->capacity = DG__MIN(p->capacity, (size_t)UINT32_MAX - p->used - bytes) + p->used + bytes;
+    char *larger = realloc(p->room, p->capacity);
+    p->room = larger != NULL ? larger : p->room;
+    return larger != NULL ? DG_OK : DG__IO_NO_MEMORY(p->io);
+}
+
+static dg_status put_value(parser *p, dg__json_kind kind, int form, const void *data, size_t bytes)
+{
+    DG__TRY(make_room(p, 1 + bytes));
+    p->room[p->used] = (char)(form << 3 | kind);
+    memcpy(p->room + p->used + 1, data, bytes);
+    p->used += 1 + bytes;
+    return DG_OK;
+}
+
+/* The size is not known yet, so the header starts wide. */
+static dg_status open_header(parser *p, dg__json_kind kind)
+{
+    return put_value(p, kind, DG__JSON_WIDE, (const uint32_t[2]){0}, 2 * sizeof(uint32_t));
+}
+
+static dg_status close_header(parser *p, size_t header, uint32_t count)
+{
+    size_t first = header + DG__JSON_WIDE_HEADER, bytes = p->used - first;
+    if (bytes <= UINT8_MAX) {
+        memcpy(p->room + header, (uint8_t[]){p->room[header] & 7, (uint8_t)bytes, (uint8_t)count}, DG__JSON_HEADER);
+        memmove(p->room + header + DG__JSON_HEADER, p->room + first, bytes);
+        p->used = header + DG__JSON_HEADER + bytes;
+        return DG_OK;
+    }
+    DG__TRY(make_room(p, count / DG__JSON_STRIDE * sizeof(uint32_t)));
+    const dg__json *whole = (const dg__json *)p->room + header;
+    memcpy(p->room + header + 1 + sizeof count, &count, sizeof count);
+    DG__JSON_EACH (element, ARRAY, whole) {
+        if (element.index == 0 || element.index % DG__JSON_STRIDE != 0)
+            continue;
+        memcpy(p->room + p->used, &(uint32_t){(uint32_t)(element.value - dg__json_first(whole))}, sizeof(uint32_t));
+        p->used += sizeof(uint32_t);
+    }
+    memcpy(p->room + header + 1, &(uint32_t){(uint32_t)(p->used - first)}, sizeof(uint32_t));
     return DG_OK;
 }
 
@@ -197,15 +244,23 @@ static dg_status read_escape(parser *p)
     return DG_OK;
 }
 
-/* Appends what follows an opening quote to the room, with a zero. */
+/* Reads what follows an opening quote. */
 static dg_status read_text(parser *p)
 {
+    size_t header = p->used;
+    DG__TRY(open_header(p, DG__JSON_TEXT));
     for (;;) {
-        const char *run = p->next;
-        for (char c; (unsigned char)(c = peek(p)) >= ' ' && c != '"' && c != '\\';)
+        const char *run = p->next, *next = run;
+        while (next < p->end && (unsigned char)*next >= ' ' && *next != '"' && *next != '\\') {
+            p->next = next++;
+            if ((unsigned char)*p->next < 0x80)
+                continue;
             DG__TRY(skip_character(p));
+            next = p->next;
+        }
+        p->next = next;
         size_t length = (size_t)(p->next - run);
-        DG__TRY(make_room(p, length + sizeof(uint32_t)));
+        DG__TRY(make_room(p, length + sizeof "four"));
         memcpy(p->room + p->used, run, length);
         p->used += length;
         if (take(p, '"'))
@@ -215,59 +270,65 @@ static dg_status read_text(parser *p)
         DG__TRY(read_escape(p));
     }
     p->room[p->used++] = '\0';
-    return DG_OK;
+    return close_header(p, header, 0);
 }
 
-static dg_status skip_digits(parser *p)
+/* Appends the digits to `*value`, which stops growing once a double cannot hold it exactly. */
+static dg_status read_digits(parser *p, uint64_t *value)
 {
+    const char *next = p->next;
+    uint64_t sum = *value;
     if (!is_digit(peek(p)))
         return refuse_next(p, "the number lacks a digit");
-    while (is_digit(peek(p)))
-        p->next++;
+    for (; next < p->end && is_digit(*next); next++)
+        sum = sum >= MOST_EXACT ? sum : sum * 10 + (uint64_t)(*next - '0');
+    p->next = next;
+    *value = sum;
     return DG_OK;
 }
 
-static dg_status read_exponent(parser *p, long long *exponent)
+/* strtod would want the locale's point, so it is given the digits alone, and an exponent. */
+static dg_status round_digits(parser *p, const char *first, const char *end, int64_t exponent, double *number)
 {
-    const long long beyond_any_text = 1000000000000000;
-    bool is_negative = !take(p, '+') && take(p, '-');
-    const char *digit = p->next;
-    DG__TRY(skip_digits(p));
-    for (; digit < p->next && *exponent < beyond_any_text; digit++)
-        *exponent = *exponent * 10 + (*digit - '0');
-    *exponent *= is_negative ? -1 : 1;
-    return DG_OK;
+    DG__TRY(make_room(p, (size_t)(end - first) + EXPONENT_ROOM));
+    char *text = p->room + p->used;
+    for (; first < end; first++)
+        if (*first != '.')
+            *text++ = *first;
+    snprintf(text, EXPONENT_ROOM, "e%" PRId64, exponent);
+    *number = strtod(p->room + p->used, NULL);
+    return isfinite(*number) ? DG_OK : REFUSE(p, "the number is too large");
 }
 
-/* The point goes into the exponent, since strtod would want the locale's. */
-static dg_status read_number(parser *p, double *number)
+/* Where the digits and the power of ten are both exact, one division rounds as strtod does (Clinger's fast path). */
+static dg_status read_number(parser *p)
 {
+    bool is_negative = take(p, '-');
     const char *first = p->next;
-    long long exponent = 0;
-    (void)take(p, '-');
+    uint64_t digits = 0, exponent = 0;
     if (!take(p, '0'))
-        DG__TRY(skip_digits(p));
+        DG__TRY(read_digits(p, &digits));
     else if (is_digit(peek(p)))
         return refuse_next(p, "a number cannot start with a spare 0");
-    size_t whole = (size_t)(p->next - first), decimals = 0;
-    if (take(p, '.')) {
-        DG__TRY(skip_digits(p));
-        decimals = (size_t)(p->next - first) - whole - 1;
+    const char *point = p->next;
+    if (take(p, '.'))
+        DG__TRY(read_digits(p, &digits));
+    const char *end = p->next;
+    int64_t places = end == point ? 0 : end - point - 1;
+    if (take(p, 'e') || take(p, 'E')) {
+        bool is_small = !take(p, '+') && take(p, '-');
+        DG__TRY(read_digits(p, &exponent));
+        places += is_small ? (int64_t)exponent : -(int64_t)exponent;
     }
-    if (take(p, 'e') || take(p, 'E'))
-        DG__TRY(read_exponent(p, &exponent));
-    exponent -= (long long)decimals;
-
-    DG__TRY(make_room(p, whole + decimals + EXPONENT_ROOM));
-    char *text = p->room + p->used;
-    memcpy(text, first, whole);
-    if (decimals != 0)
-        memcpy(text + whole, first + whole + 1, decimals);
-    text[whole + decimals] = '\0';
-    if (exponent != 0)
-        snprintf(text + whole + decimals, EXPONENT_ROOM, "e%lld", exponent);
-    *number = strtod(text, NULL);
-    return isfinite(*number) ? DG_OK : REFUSE(p, "the number is too large");
+    bool is_exact = digits < MOST_EXACT && places >= 0 && places <= DG__JSON_MAX_PLACES;
+    if (is_exact && digits <= INT32_MAX && (digits != 0 || !is_negative)) {
+        int32_t whole = is_negative ? -(int32_t)digits : (int32_t)digits;
+        return put_value(p, DG__JSON_NUMBER, (int)places, &whole, sizeof whole);
+    }
+    double size = is_exact ? (double)digits / dg__powers_of_ten[places] : 0;
+    if (!is_exact)
+        DG__TRY(round_digits(p, first, end, -places, &size));
+    return put_value(p, DG__JSON_NUMBER, DG__JSON_WIDE, &(double){is_negative ? -size : size}, sizeof size);
 }
 
 static dg_status read_word(parser *p, const char *word)
@@ -279,90 +340,103 @@ static dg_status read_word(parser *p, const char *word)
     return word[length] == '\0' ? DG_OK : REFUSE(p, "the file is cut off");
 }
 
-/* Leaves the key in the room. */
-static dg_status read_key(parser *p, const json_t *object)
+/* Gives a hash of the key, as one of 64 bits. */
+static dg_status read_key(parser *p, uint64_t *bit)
 {
-    size_t key = p->used;
+    size_t header = p->used;
     if (!take(p, '"'))
         return refuse_token(p, "a key in double quotes");
     DG__TRY(read_text(p));
-    if (json_object_get(object, p->room + key) != NULL)
-        return REFUSE(p, "duplicate object key \"%s\"", p->room + key);
+    if (p->key_count == p->key_capacity) {
+        open_key *larger = realloc(p->keys, (p->key_capacity = 2 * p->key_capacity + 64) * sizeof *larger);
+        if (larger == NULL)
+            return DG__IO_NO_MEMORY(p->io);
+        p->keys = larger;
+    }
+    size_t offset = (size_t)(dg__json_text((const dg__json *)p->room + header) - p->room);
+    p->keys[p->key_count++] = (open_key){offset, p->next, NULL};
+    *bit = UINT64_C(1) << ((size_t)(unsigned char)p->room[offset] * 7 + p->used - offset) % 64;
     skip_space(p);
     return take(p, ':') ? DG_OK : refuse_token(p, "':'");
 }
 
-/* Reads all of a plain value, and only the bracket of an array or an object. */
-static dg_status begin_value(parser *p, json_t **value)
+static int compare_keys(const void *a, const void *b)
 {
-    size_t text = p->used;
-    double number = 0;
-    skip_space(p);
-    char c = peek(p);
-    if (take(p, '[') || take(p, '{')) {
-        *value = c == '[' ? json_array() : json_object();
-    } else if (take(p, '"')) {
-        DG__TRY(read_text(p));
-        *value = json_stringn_nocheck(p->room + text, p->used - text - 1);
-    } else if (is_digit(c) || (c == '-' && (p->next + 1 == p->end || !is_letter(p->next[1])))) {
-        DG__TRY(read_number(p, &number));
-        *value = json_real(number);
-    } else {
-        DG__TRY(read_word(p, c == 't' ? "true" : c == 'f' ? "false" : "null"));
-        *value = c == 'n' ? json_null() : json_boolean(c == 't');
-    }
-    return *value != NULL ? DG_OK : DG__IO_NO_MEMORY(p->io);
+    const open_key *x = a, *y = b;
+    int order = strcmp(x->text, y->text);
+    return order != 0 ? order : (x->end > y->end) - (x->end < y->end);
 }
 
-/* Reads what follows the opening bracket. */
-static dg_status fill(parser *p, json_t *whole, uint32_t depth)
+static dg_status refuse_duplicates(parser *p, open_key *keys, uint32_t count)
 {
-    bool is_array = json_is_array(whole);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i].text = p->room + keys[i].offset;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 1; i < count; i++) {
+        if (strcmp(keys[i - 1].text, keys[i].text) != 0)
+            continue;
+        p->next = keys[i].end;
+        return REFUSE(p, "duplicate object key \"%s\"", keys[i].text);
+    }
+    return DG_OK;
+}
+
+static dg_status read_value(parser *p, uint32_t depth);
+
+/* Reads what follows an opening bracket. */
+static dg_status read_members(parser *p, bool is_array, uint32_t depth)
+{
     char closer = is_array ? ']' : '}';
+    size_t header = p->used, first_key = p->key_count;
+    uint64_t seen = 0, seen_twice = 0, bit = 0;
+    uint32_t count = 0;
     if (depth > MOST_DEPTH)
         return DG__IO_FAIL(locate(p), DG_ELIMIT, NULL, "arrays and objects are nested more than %d deep", MOST_DEPTH);
-    skip_space(p);
-    if (take(p, closer))
-        return DG_OK;
-    do {
-        json_t *value = NULL;
+    DG__TRY(open_header(p, is_array ? DG__JSON_ARRAY : DG__JSON_OBJECT));
+    for (skip_space(p); !take(p, closer); skip_space(p), count++) {
+        if (count != 0 && !take(p, ','))
+            return refuse_token(p, is_array ? "',' or ']'" : "',' or '}'");
         skip_space(p);
         if (take(p, closer))
             return REFUSE(p, "JSON allows no comma after the last element");
-        p->used = 0;
         if (!is_array)
-            DG__TRY(read_key(p, whole));
-        DG__TRY(begin_value(p, &value));
-        /* These free the value if they fail. */
-        if ((is_array ? json_array_append_new(whole, value) : json_object_set_new_nocheck(whole, p->room, value)) != 0)
-            return DG__IO_NO_MEMORY(p->io);
-        if (json_is_array(value) || json_is_object(value))
-            DG__TRY(fill(p, value, depth + 1));
-        skip_space(p);
-    } while (take(p, ','));
-    return take(p, closer) ? DG_OK : refuse_token(p, is_array ? "',' or ']'" : "',' or '}'");
+            DG__TRY(read_key(p, &bit));
+        seen_twice |= seen & bit;
+        seen |= bit;
+        DG__TRY(read_value(p, depth));
+    }
+    if (seen_twice != 0)
+        DG__TRY(refuse_duplicates(p, p->keys + first_key, count));
+    p->key_count = first_key;
+    return close_header(p, header, count);
 }
 
-static dg_status read_document(parser *p, json_t **root)
+static dg_status read_value(parser *p, uint32_t depth)
 {
     skip_space(p);
-    if (peek(p) != '[' && peek(p) != '{')
-        return refuse_token(p, "'{' or '['");
-    DG__TRY(begin_value(p, root));
-    DG__TRY(fill(p, *root, 1));
-    skip_space(p);
-    return p->next == p->end ? DG_OK : refuse_token(p, "the end of the file");
+    char c = peek(p);
+    if (is_digit(c) || (c == '-' && (p->next + 1 == p->end || !is_letter(p->next[1]))))
+        return read_number(p);
+    if (take(p, '[') || take(p, '{'))
+        return read_members(p, c == '[', depth + 1);
+    if (take(p, '"'))
+        return read_text(p);
+    DG__TRY(read_word(p, c == 't' ? "true" : c == 'f' ? "false" : "null"));
+    return put_value(p, c == 't' ? DG__JSON_TRUE : c == 'f' ? DG__JSON_FALSE : DG__JSON_NULL, 0, "", 0);
 }
 
-dg_status dg__io_parse_text(dg__io *io, const char *bytes, size_t size, json_t **root)
+dg_status dg__io_parse_text(dg__io *io, const char *bytes, size_t size, dg__json **root)
 {
     parser p = {.io = io, .start = bytes, .next = bytes, .end = bytes + size};
-    json_t *made = NULL;
-    dg_status status = read_document(&p, &made);
-    free(p.room);
+    skip_space(&p);
+    dg_status status = peek(&p) == '[' || peek(&p) == '{' ? read_value(&p, 0) : refuse_token(&p, "'{' or '['");
+    skip_space(&p);
+    if (status == DG_OK && p.next != p.end)
+        status = refuse_token(&p, "the end of the file");
+    free(p.keys);
     if (status == DG_OK)
-        *root = made;
+        *root = (dg__json *)p.room;
     else
-        json_decref(made);
+        free(p.room);
     return status;
 }

@@ -3,55 +3,62 @@
 #include "base/common.h"
 #include "io/json/decimal.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 /* A whole number of vectors and of quaternions. */
 enum { VALUES_ON_A_LINE = 12 };
 
-static void flush(dg__printer *out)
+dg_status dg__print_flush(dg__printer *out)
 {
     if (out->status == DG_OK && out->used != 0)
         out->status = out->write(out->user, out->buffer, out->used);
     out->used = 0;
+    return out->status;
 }
 
-static void put(dg__printer *out, char c)
+/* The caller's function never gets a piece that ends inside a character. */
+static void put_slowly(dg__printer *out, const char *text, size_t length)
 {
-    /* A piece never ends inside a character, which has at most four bytes. */
-    if (out->used + 4 > sizeof out->buffer && (((unsigned char)c & 0xC0) != 0x80 || out->used == sizeof out->buffer))
-        flush(out);
-    out->buffer[out->used++] = c;
+    for (size_t i = 0; i < length; i++) {
+        if (out->used + 4 > sizeof out->buffer && ((text[i] & 0xC0) != 0x80 || out->used == sizeof out->buffer))
+            (void)dg__print_flush(out);
+        out->buffer[out->used++] = text[i];
+    }
 }
 
-static void put_all(dg__printer *out, const char *text)
+DG__INLINE void put(dg__printer *out, const char *text, size_t length)
 {
-    for (; *text != '\0'; text++)
-        put(out, *text);
+    if (DG__UNLIKELY(length + 4 > sizeof out->buffer - out->used)) {
+        put_slowly(out, text, length);
+        return;
+    }
+    memcpy(out->buffer + out->used, text, length);
+    out->used += length;
 }
 
 static void put_quoted(dg__printer *out, const char *text, size_t length)
 {
-    put(out, '"');
+    const char *run = text;
+    put(out, "\"", 1);
     for (const char *c = text; c < text + length; c++) {
         char escape[sizeof "\\u0000"];
-        if ((unsigned char)*c < ' ' || *c == 0x7F) {
-            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*c);
-            put_all(out, escape);
+        bool is_control = (unsigned char)*c < ' ' || *c == 0x7F;
+        if (!is_control && *c != '"' && *c != '\\')
             continue;
-        }
-        if (*c == '"' || *c == '\\')
-            put(out, '\\');
-        put(out, *c);
+        put_slowly(out, run, (size_t)(c - run));
+        put_slowly(out, escape,
+                   (size_t)snprintf(escape, sizeof escape, is_control ? "\\u%04x" : "\\%c", (unsigned char)*c));
+        run = c + 1;
     }
-    put(out, '"');
+    put(out, run, (size_t)(text + length - run));
+    put(out, "\"", 1);
 }
 
 static void break_line(dg__printer *out, uint32_t depth)
 {
-    put(out, '\n');
+    put(out, "\n", 1);
     for (uint32_t i = 0; i < depth; i++)
-        put_all(out, "  ");
+        put(out, "  ", 2);
 }
 
 static void reveal(dg__printer *out, dg__level *level);
@@ -63,16 +70,16 @@ static void start_member(dg__printer *out, dg__level *level, const char *key, si
         return;
     reveal(out, level);
     if (level->count != 0)
-        put(out, ',');
+        put(out, ",", 1);
     if (!(level->style & DG__PRINT_INLINE) &&
         (!(level->style & DG__PRINT_WRAPPED) || level->count % VALUES_ON_A_LINE == 0))
         break_line(out, level->depth);
     else if (level->count != 0)
-        put(out, ' ');
+        put(out, " ", 1);
     level->count++;
     if (!(level->style & DG__PRINT_ARRAY)) {
         put_quoted(out, key, key_length);
-        put_all(out, ": ");
+        put(out, ": ", 2);
     }
 }
 
@@ -81,7 +88,7 @@ static void reveal(dg__printer *out, dg__level *level)
     if (level->is_open)
         return;
     start_member(out, level->outer, level->key, level->key_length);
-    put(out, level->style & DG__PRINT_ARRAY ? '[' : '{');
+    put(out, level->style & DG__PRINT_ARRAY ? "[" : "{", 1);
     level->is_open = true;
     if (level->introduce != NULL) {
         dg__level *inner = out->level;
@@ -122,13 +129,13 @@ void dg__print_close(dg__printer *out)
     if (level->count != 0 && !(level->style & DG__PRINT_INLINE))
         break_line(out, level->depth - 1);
     if (level->is_open)
-        put(out, level->style & DG__PRINT_ARRAY ? ']' : '}');
+        put(out, level->style & DG__PRINT_ARRAY ? "]" : "}", 1);
 }
 
 void dg__print_word(dg__printer *out, const char *word)
 {
     start_member(out, out->level, out->key, out->key_length);
-    put_all(out, word);
+    put(out, word, strlen(word));
 }
 
 void dg__print_text(dg__printer *out, const char *text)
@@ -137,10 +144,10 @@ void dg__print_text(dg__printer *out, const char *text)
     put_quoted(out, text, strlen(text));
 }
 
-void dg__print_int(dg__printer *out, int64_t value)
+void dg__print_int(dg__printer *out, int32_t value)
 {
     char text[DG__DECIMAL_SIZE];
-    snprintf(text, sizeof text, "%" PRId64, value);
+    dg__spell_int(value, text);
     dg__print_word(out, text);
 }
 
@@ -158,9 +165,40 @@ void dg__print_double(dg__printer *out, double value)
     dg__print_word(out, text);
 }
 
+static bool is_flat(const dg__json *array)
+{
+    DG__JSON_EACH (each, ARRAY, array)
+        if (DG__JSON_IS(each.value, ARRAY) || DG__JSON_IS(each.value, OBJECT))
+            return false;
+    return true;
+}
+
+/* The parser has limited the depth. */
+void dg__print_json(dg__printer *out, const dg__json *json, bool (*replace)(void *user, const dg__json *json),
+                    void *user)
+{
+    dg__level level;
+    if (replace != NULL && replace(user, json))
+        return;
+    if (DG__JSON_IS(json, TEXT)) {
+        dg__print_text(out, dg__json_text(json));
+    } else if (DG__JSON_IS(json, NUMBER)) {
+        dg__print_double(out, dg__json_number(json));
+    } else if (!DG__JSON_IS(json, ARRAY) && !DG__JSON_IS(json, OBJECT)) {
+        dg__print_word(out, DG__JSON_IS(json, NULL) ? "null" : DG__JSON_IS(json, TRUE) ? "true" : "false");
+    } else {
+        dg__print_open(out, &level,
+                       DG__JSON_IS(json, ARRAY) ? DG__PRINT_ARRAY | (is_flat(json) ? DG__PRINT_INLINE : 0) : 0);
+        for (dg__json_member each = {0}; dg__json_advance(json, dg__json_kind_of(json), &each); each.index++) {
+            dg__print_key(out, each.key != NULL ? each.key : "");
+            dg__print_json(out, each.value, replace, user);
+        }
+        dg__print_close(out);
+    }
+}
+
 dg_status dg__print_finish(dg__printer *out)
 {
-    put(out, '\n');
-    flush(out);
-    return out->status;
+    put(out, "\n", 1);
+    return dg__print_flush(out);
 }

@@ -2,6 +2,8 @@
 #ifndef DG_IO_JSON_PRINTER_H
 #define DG_IO_JSON_PRINTER_H
 
+#include "io/json/document.h"
+
 #include <depsgraph/profile.h>
 
 enum {
@@ -45,11 +47,16 @@ void dg__print_close(dg__printer *out);
 /* `word` is JSON already: true, false, null or a number. */
 void dg__print_word(dg__printer *out, const char *word);
 void dg__print_text(dg__printer *out, const char *text);
-void dg__print_int(dg__printer *out, int64_t value);
+void dg__print_int(dg__printer *out, int32_t value);
 void dg__print_float(dg__printer *out, float value);
 void dg__print_double(dg__printer *out, double value);
 
-/* Ends the line, and writes what is left. */
+/* `replace` may be NULL. It sees each value first, and says whether it has printed something in its place. */
+void dg__print_json(dg__printer *out, const dg__json *json, bool (*replace)(void *user, const dg__json *json),
+                    void *user);
+
+/* Both write what is left. The second ends the line first. */
+dg_status dg__print_flush(dg__printer *out);
 dg_status dg__print_finish(dg__printer *out);
 
 #endif

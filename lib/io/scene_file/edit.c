@@ -21,19 +21,6 @@ static const char *sort_of_place(const dg_place *place)
     return place->property != NULL ? "a property" : "an item";
 }
 
-/* The list that holds `item`, or NULL. */
-static const dg_list_info *list_of(dg_scene *scene, dg_item item)
-{
-    dg_item_info info = {.size = sizeof info};
-    if (dg__io_is_none(item) || dg_item_get_info(scene, item, &info) != DG_OK)
-        return NULL;
-    const dg_list_info *list;
-    for (uint32_t i = 0; (list = dg_item_list(scene, info.owner, i)) != NULL; i++)
-        if (strcmp(list->name, info.list) == 0)
-            break;
-    return list;
-}
-
 static dg_status clear_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list)
 {
     dg_item item = {0}, next;
@@ -63,7 +50,7 @@ static const dg_list_info *list_for_new_value(dg_scene *scene, const dg_place *p
 }
 
 /* Sets what a path does not find: a custom property is added, and anything else is the error that it was. */
-static dg_status set_new_value(dg__io *io, const dg__io_at *at, const json_t *value)
+static dg_status set_new_value(dg__io *io, const dg__io_at *at, const dg__json *value)
 {
     char *head = strdup(at->key);
     if (head == NULL)
@@ -79,7 +66,7 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const json_t *va
     return status;
 }
 
-static dg_status apply_set(dg__io *io, const dg__io_at *at, const json_t *value)
+static dg_status apply_set(dg__io *io, const dg__io_at *at, const dg__json *value)
 {
     dg_place place = {.size = sizeof place};
     dg_status status = dg_item_get_place(io->scene, scene_item, at->key, &place);
@@ -93,13 +80,13 @@ static dg_status apply_set(dg__io *io, const dg__io_at *at, const json_t *value)
             DG__TRY(clear_list(io, at, place.item, place.list));
         return dg__io_fill_list(io, at, place.item, place.list, value);
     }
-    const dg_list_info *list = list_of(io->scene, place.item);
+    const dg_list_info *list = dg__io_list_of(io->scene, place.item);
     if (list == NULL || list->value == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, at, "\"set\" needs a property or a list, and this is an item");
     return dg__io_set_item_value(io, at, place.item, list, value);
 }
 
-static dg_status apply_add(dg__io *io, const dg__io_at *at, const json_t *value)
+static dg_status apply_add(dg__io *io, const dg__io_at *at, const dg__json *value)
 {
     dg_place place;
     DG__TRY(resolve(io, at, &place));
@@ -108,7 +95,7 @@ static dg_status apply_add(dg__io *io, const dg__io_at *at, const json_t *value)
     return dg__io_append(io, at, place.item, place.list, value);
 }
 
-static dg_status apply_remove(dg__io *io, const dg__io_at *at, const json_t *unused)
+static dg_status apply_remove(dg__io *io, const dg__io_at *at, const dg__json *unused)
 {
     (void)unused;
     dg_place place;
@@ -123,7 +110,7 @@ static dg_status apply_remove(dg__io *io, const dg__io_at *at, const json_t *unu
     return DG__IO_FAIL(io, DG_EINVAL, at, "\"remove\" needs an item or a list, and this is a property");
 }
 
-static dg_status apply_move(dg__io *io, const dg__io_at *at, const json_t *to)
+static dg_status apply_move(dg__io *io, const dg__io_at *at, const dg__json *to)
 {
     dg_place place;
     int32_t index;
@@ -134,10 +121,10 @@ static dg_status apply_move(dg__io *io, const dg__io_at *at, const json_t *to)
     return dg__io_check(io, at, dg_item_move(io->scene, place.item, (uint32_t)index));
 }
 
-dg_status dg__io_set_frame(dg__io *io, const json_t *holder)
+dg_status dg__io_set_frame(dg__io *io, const dg__json *holder)
 {
     const dg__io_at *at = DG__AT_KEY(NULL, "frame");
-    const json_t *given = json_object_get(holder, "frame"), *allowance = json_object_get(holder, DG__NEGATIVE_FRAMES);
+    const dg__json *given = dg__json_get(holder, "frame"), *allowance = dg__json_get(holder, DG__NEGATIVE_FRAMES);
     bool is_allowed = false;
     float fits;
     if (allowance != NULL)
@@ -145,7 +132,7 @@ dg_status dg__io_set_frame(dg__io *io, const json_t *holder)
     if (given == NULL)
         return DG_OK;
     DG__TRY(dg__io_float(io, at, given, &fits));
-    double frame = json_number_value(given);
+    double frame = dg__json_number(given);
     /* Blender stops the whole part of a frame at 0, unless its preference of that name is on. */
     if (frame < 0 && !is_allowed) {
         DG__TRY(dg__io_warn(io, DG_ERANGE, at, "%g is read as %g; add \"%s\": true to go below 0", frame,
@@ -156,55 +143,53 @@ dg_status dg__io_set_frame(dg__io *io, const json_t *holder)
 }
 
 typedef struct edit_kind {
-    const char *verb;                                                             /* the key that holds the path */
-    const char *operand;                                                          /* the other key, or NULL */
-    dg_status (*apply)(dg__io *io, const dg__io_at *path, const json_t *operand); /* NULL for "frame" */
+    const char *verb;                                                               /* the key that holds the path */
+    const char *operand;                                                            /* the other key, or NULL */
+    dg_status (*apply)(dg__io *io, const dg__io_at *path, const dg__json *operand); /* NULL for "frame" */
 } edit_kind;
 
-static const edit_kind *kind_of(const json_t *json)
+static const edit_kind *kind_of(const dg__json *json)
 {
     static const edit_kind kinds[] = {
         {"set", "to", apply_set},   {"add", "value", apply_add},          {"remove", NULL, apply_remove},
         {"move", "to", apply_move}, {"frame", DG__NEGATIVE_FRAMES, NULL},
     };
     for (uint32_t i = 0; i < DG__LENGTH(kinds); i++)
-        if (json_object_get(json, kinds[i].verb) != NULL)
+        if (dg__json_get(json, kinds[i].verb) != NULL)
             return &kinds[i];
     return NULL;
 }
 
-dg_status dg__io_check_edit(dg__io *io, const json_t *json)
+dg_status dg__io_check_edit(dg__io *io, const dg__json *json)
 {
-    DG__TRY(dg__io_expect(io, NULL, json, json_is_object(json), "an edit, which is an object"));
+    DG__TRY(dg__io_expect(io, NULL, json, DG__JSON_IS(json, OBJECT), "an edit, which is an object"));
     const edit_kind *kind = kind_of(json);
     if (kind == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, NULL,
                            "an edit needs the key \"set\", \"add\", \"remove\", \"move\" or \"frame\"");
-    const json_t *subject = json_object_get(json, kind->verb);
+    const dg__json *subject = dg__json_get(json, kind->verb);
     const dg__io_at *verb_at = DG__AT_KEY(NULL, kind->verb);
     if (kind->apply == NULL)
-        DG__TRY(dg__io_expect(io, verb_at, subject, json_is_number(subject), "a number"));
-    else if (json_string_length(subject) == 0)
+        DG__TRY(dg__io_expect(io, verb_at, subject, DG__JSON_IS(subject, NUMBER), "a number"));
+    else if (!DG__JSON_IS(subject, TEXT) || dg__json_text(subject)[0] == '\0')
         return DG__IO_FAIL(io, DG_EINVAL, verb_at, "expected a path, not %s",
-                           json_is_string(subject) ? "empty text" : dg__io_sort(subject));
+                           DG__JSON_IS(subject, TEXT) ? "empty text" : dg__io_sort(subject));
 
-    const dg__io_at *at = kind->apply != NULL ? DG__AT_KEY(NULL, json_string_value(subject)) : NULL;
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)json, key, value)
-        if (strcmp(key, kind->verb) != 0 && (kind->operand == NULL || strcmp(key, kind->operand) != 0))
-            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\" beside \"%s\"", key, kind->verb);
-    if (kind->apply != NULL && kind->operand != NULL && json_object_get(json, kind->operand) == NULL)
+    const dg__io_at *at = kind->apply != NULL ? DG__AT_KEY(NULL, dg__json_text(subject)) : NULL;
+    DG__JSON_EACH (member, OBJECT, json)
+        if (strcmp(member.key, kind->verb) != 0 && (kind->operand == NULL || strcmp(member.key, kind->operand) != 0))
+            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\" beside \"%s\"", member.key, kind->verb);
+    if (kind->apply != NULL && kind->operand != NULL && dg__json_get(json, kind->operand) == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", kind->operand);
     return DG_OK;
 }
 
-dg_status dg__io_apply_edit(dg__io *io, const json_t *json)
+dg_status dg__io_apply_edit(dg__io *io, const dg__json *json)
 {
     const edit_kind *kind = kind_of(json);
-    const json_t *subject = json_object_get(json, kind->verb);
+    const dg__json *subject = dg__json_get(json, kind->verb);
     if (kind->apply == NULL)
         return dg__io_set_frame(io, json);
-    const json_t *operand = kind->operand != NULL ? json_object_get(json, kind->operand) : NULL;
-    return kind->apply(io, DG__AT_KEY(NULL, json_string_value(subject)), operand);
+    const dg__json *operand = kind->operand != NULL ? dg__json_get(json, kind->operand) : NULL;
+    return kind->apply(io, DG__AT_KEY(NULL, dg__json_text(subject)), operand);
 }

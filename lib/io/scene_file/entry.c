@@ -8,22 +8,37 @@
 
 typedef dg__io_entry entry;
 
+/* What is kept of an entry between the passes over its list. */
+typedef struct opened {
+    dg_item item;
+    uint32_t passes : 31, is_kept : 1;
+} opened;
+
 /* One of the scene's lists, as a file gives it. The last has no `list`. */
 typedef struct dg__io_section {
     const dg_list_info *list;
-    const json_t *json;
+    const dg__json *json;
     dg__io_at at;
-    entry *entries;   /* set if they were opened ahead */
-    entry *channels;  /* in their place, for curves and drivers */
+    opened *entries;
     uint32_t earlier; /* how many items the scene had in it, unless they are objects */
 } section;
+
+const dg_list_info *dg__io_list_of(dg_scene *scene, dg_item item)
+{
+    dg_item_info info = dg__io_describe(scene, item);
+    const dg_list_info *list;
+    for (uint32_t i = 0; (list = dg_item_list(scene, info.owner, i)) != NULL; i++)
+        if (strcmp(list->name, info.list) == 0)
+            break;
+    return list;
+}
 
 /* The scene takes a stale entry's array only from a mesh that it fits, so the mesh is made to fit for that while. */
 static dg_status fill_entry(dg__io *io, entry *self)
 {
     if (self->is_kept)
         return dg__io_keep(io, &self->at, self->item, self->json);
-    const json_t *mark = json_object_get(self->json, DG__STALE_KEY);
+    const dg__json *mark = dg__io_is_none(self->owner) ? NULL : dg__json_get(self->json, DG__STALE_KEY);
     const dg_property_info *array = mark != NULL ? dg__io_vertex_array(io->scene, self->owner, self->item) : NULL;
     bool is_stale = false;
     if (array != NULL)
@@ -32,17 +47,15 @@ static dg_status fill_entry(dg__io *io, entry *self)
         return dg__entry_set_properties(io, self);
     entry mesh = *io->owner;
     DG__TRY(
-        dg__io_set_blank_geometry(io, &self->at, mesh.item, json_array_size(json_object_get(self->json, array->name))));
+        dg__io_set_blank_geometry(io, &self->at, mesh.item, dg__json_length(dg__json_get(self->json, array->name))));
     DG__TRY(dg__entry_set_properties(io, self));
     return dg__entry_set_properties(io, &mesh);
 }
 
-/* Fills the entry's list number `index`. Clears `has_lists` once none is left. */
 static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
 {
     const dg_list_info *list = dg_item_list(io->scene, self->item, index);
-    self->has_lists = list != NULL;
-    const json_t *json =
+    const dg__json *json =
         list != NULL && dg__entry_gives_list(self, list) ? dg__io_member(self->json, list->name) : NULL;
     if (json == NULL || (self->defers_variables && strcmp(list->name, "variables") == 0))
         return DG_OK;
@@ -53,28 +66,60 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
     return status;
 }
 
-/*
- * Fills the first list of every entry, then the second of every entry, and so on. A node group's nodes can then use
- * the inputs of a group that the file gives later.
- */
-static dg_status fill_entries(dg__io *io, entry *entries, size_t count)
+static dg_status order_children(dg__io *io, entry *self)
 {
-    for (size_t i = 0; i < count; i++)
-        DG__TRY(fill_entry(io, &entries[i]));
-    for (size_t i = 0; i < count; i++) {
-        const json_t *children = dg__entry_is_object(&entries[i]) ? json_object_get(entries[i].json, "children") : NULL;
-        if (children != NULL)
-            DG__TRY(dg__io_order_children(io, DG__AT_KEY(&entries[i].at, "children"), dg_item_object(entries[i].item),
-                                          children));
-    }
-    bool more = true;
-    for (uint32_t list = 0; more; list++) {
-        more = false;
-        for (size_t i = 0; i < count; i++)
-            if (entries[i].has_lists) {
-                more = true;
-                DG__TRY(fill_inner_list(io, &entries[i], list));
-            }
+    const dg__json *children = dg__entry_is_object(self) ? dg__json_get(self->json, "children") : NULL;
+    return children == NULL
+               ? DG_OK
+               : dg__io_order_children(io, DG__AT_KEY(&self->at, "children"), dg_item_object(self->item), children);
+}
+
+static dg_status run_pass(dg__io *io, entry *self, uint32_t pass)
+{
+    if (pass < DG__FIRST_LIST_PASS)
+        return pass == DG__PROPERTY_PASS ? fill_entry(io, self) : order_children(io, self);
+    return fill_inner_list(io, self, pass - DG__FIRST_LIST_PASS);
+}
+
+static dg_status run_all_passes(dg__io *io, entry *self)
+{
+    DG__TRY(run_pass(io, self, DG__PROPERTY_PASS));
+    for (uint32_t left = self->passes; left != 0; left &= left - 1)
+        DG__TRY(run_pass(io, self, (uint32_t)__builtin_ctz(left)));
+    return DG_OK;
+}
+
+/* An entry's place goes by its name, once it has been opened. */
+static void place_by_name(entry *self, const char *name)
+{
+    if (name != NULL && name[0] != '\0')
+        self->at = (dg__io_at){.outer = self->at.outer, .name = name};
+}
+
+static entry reopen(const section *part, dg__json_member each)
+{
+    const opened *kept = &part->entries[each.index];
+    entry self = {kept->item, {0}, part->list, each.value, {&part->at, .index = each.index}, 0, kept->is_kept, false};
+    place_by_name(&self, dg__json_text(dg__json_get(each.value, dg__naming_key(part->list))));
+    return self;
+}
+
+/*
+ * Fills the properties of every entry, then the first list of every entry, then the second, and so on. A node group's
+ * nodes can then use the inputs of a group that the file gives later.
+ */
+static dg_status fill_entries(dg__io *io, const section *part)
+{
+    for (uint32_t left = 1U << DG__PROPERTY_PASS; left != 0; left &= left - 1) {
+        uint32_t pass = (uint32_t)__builtin_ctz(left);
+        DG__JSON_EACH (each, ARRAY, part->json) {
+            if (!(part->entries[each.index].passes >> pass & 1))
+                continue;
+            entry self = reopen(part, each);
+            DG__TRY(run_pass(io, &self, pass));
+            part->entries[each.index].passes |= self.passes;
+            left |= self.passes;
+        }
     }
     return DG_OK;
 }
@@ -115,29 +160,28 @@ static dg_status open_entry(dg__io *io, dg_item owner, entry *self, uint64_t imp
     const char *naming = dg__naming_key(list), *name = NULL, *type = NULL;
     DG__TRY(dg__io_expect_object(io, &self->at, self->json));
     if (naming != NULL)
-        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, naming), json_object_get(self->json, naming), &name));
-    const json_t *given = json_object_get(self->json, DG__INDEX_KEY);
-    if (name == NULL && given != NULL && (list->flags & DG_LIST_MANAGED)) {
+        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, naming), dg__json_get(self->json, naming), &name));
+    const dg__json *given = name == NULL ? dg__json_get(self->json, DG__INDEX_KEY) : NULL;
+    if (given != NULL && (list->flags & DG_LIST_MANAGED)) {
         DG__TRY(dg__io_int(io, DG__AT_KEY(&self->at, DG__INDEX_KEY), given, 0, INT32_MAX, &index));
         return find_by_number(io, &self->at, owner, list->path, (uint32_t)index, &self->item);
     }
     if (name == NULL && (list->flags & (DG_LIST_CHANNELS | DG_LIST_MANAGED)))
         return DG__IO_FAIL(io, DG_EINVAL, &self->at, "the key \"%s\" is missing", naming != NULL ? naming : "name");
-    if (name != NULL && name[0] != '\0')
-        self->at = (dg__io_at){.outer = self->at.outer, .name = name};
+    place_by_name(self, name);
     if (list->flags & DG_LIST_MANAGED)
         return dg__io_check(io, &self->at, dg_item_find(io->scene, owner, list->name, name, &self->item));
     if (list->flags & DG_LIST_TYPED)
-        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), json_object_get(self->json, "type"), &type));
+        DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), dg__json_get(self->json, "type"), &type));
     DG__TRY(add_item(io, self, type, name));
     if (!dg__entry_is_object(self))
         return DG_OK;
-    return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), json_object_get(self->json, "id"),
+    return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), dg__json_get(self->json, "id"),
                          implied_id);
 }
 
 static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner, const dg_list_info *list,
-                           const json_t *json)
+                           const dg__json *json)
 {
     entry self = {.list = list, .json = json, .at = *entry_at};
     if (list->value != NULL && !(list->flags & DG_LIST_NAMED)) {
@@ -145,22 +189,24 @@ static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner,
         return dg__io_set_item_value(io, entry_at, self.item, list, json);
     }
     DG__TRY(open_entry(io, owner, &self, 0));
-    return fill_entries(io, &self, 1);
+    return run_all_passes(io, &self);
 }
 
-/* Adds every item of one of the scene's lists, still empty, so that references can point forward. */
-static dg_status open_entries(dg__io *io, const dg__io_at *at, const dg_list_info *list, const json_t *json,
-                              entry **entries)
+/* Adds every item of one of the scene's lists, still empty, so that references can point forward. Channels are filled.
+ */
+static dg_status open_entries(dg__io *io, section *part)
 {
-    DG__TRY(dg__io_expect_array(io, at, json));
-    *entries = calloc(json_array_size(json) + 1, sizeof **entries);
-    if (*entries == NULL)
+    DG__TRY(dg__io_expect_array(io, &part->at, part->json));
+    if ((part->entries = calloc((size_t)dg__json_length(part->json) + 1, sizeof *part->entries)) == NULL)
         return DG__IO_NO_MEMORY(io);
-    bool was_empty = dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, list->name, (dg_item){0}));
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        (*entries)[i] = (entry){.list = list, .json = json_array_get(json, i), .at = {.outer = at, .index = i}};
-        DG__TRY(
-            open_entry(io, (dg_item){0}, &(*entries)[i], was_empty && io->sections != NULL ? dg__io_implied_id(i) : 0));
+    bool implies_ids =
+        io->sections != NULL && dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, part->list->name, (dg_item){0}));
+    DG__JSON_EACH (each, ARRAY, part->json) {
+        entry self = {.list = part->list, .json = each.value, .at = {&part->at, .index = each.index}};
+        DG__TRY(open_entry(io, (dg_item){0}, &self, implies_ids ? dg__io_implied_id(each.index) : 0));
+        if ((self.defers_variables = (part->list->flags & DG_LIST_CHANNELS) != 0))
+            DG__TRY(run_all_passes(io, &self));
+        part->entries[each.index] = (opened){self.item, 1U << DG__PROPERTY_PASS, self.is_kept};
     }
     return DG_OK;
 }
@@ -171,7 +217,7 @@ static bool can_be_referred_to(dg_item owner, const dg_list_info *list)
 }
 
 dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
-                                const json_t *json)
+                                const dg__json *json)
 {
     dg_place place = {.size = sizeof place};
     dg_status status = dg_item_get_place(io->scene, item, list->value, &place);
@@ -182,7 +228,7 @@ dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, c
 }
 
 dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
-                                 const char *name, const json_t *json)
+                                 const char *name, const dg__json *json)
 {
     const dg__io_at *value_at = DG__AT_NAME(at, name);
     dg_item item;
@@ -193,35 +239,34 @@ dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner,
     return dg__io_set_item_value(io, value_at, item, list, json);
 }
 
-dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json)
+dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
+                           const dg__json *json)
 {
     if (can_be_referred_to(owner, list)) {
-        entry *entries = NULL;
-        dg_status status = open_entries(io, at, list, json, &entries);
+        section part = {.list = list, .json = json, .at = *at};
+        dg_status status = open_entries(io, &part);
         if (status == DG_OK)
-            status = fill_entries(io, entries, json_array_size(json));
-        free(entries);
+            status = fill_entries(io, &part);
+        free(part.entries);
         return status;
     }
     /* A list that paths leave out is still named when the fault is its own. */
     const dg__io_at *list_at = at->key[0] != '\0' ? at : DG__AT_KEY(at->outer, list->name);
     /* Values that lack names come as entries. */
-    bool has_entries = !(list->flags & DG_LIST_MANAGED) && json_is_object(json_array_get(json, 0));
+    bool has_entries = !(list->flags & DG_LIST_MANAGED) && DG__JSON_IS(dg__json_at(json, 0), OBJECT);
     if (list->value != NULL && (list->flags & DG_LIST_NAMED) && !has_entries) {
         DG__TRY(dg__io_expect_object(io, list_at, json));
-        const char *name;
-        json_t *value;
-        json_object_foreach ((json_t *)json, name, value)
-            DG__TRY(dg__io_set_named_value(io, at, owner, list, name, value));
+        DG__JSON_EACH (member, OBJECT, json)
+            DG__TRY(dg__io_set_named_value(io, at, owner, list, member.key, member.value));
         return DG_OK;
     }
     DG__TRY(dg__io_expect_array(io, list_at, json));
-    for (size_t i = 0; i < json_array_size(json); i++)
-        DG__TRY(add_entry(io, DG__AT_INDEX(at, i), owner, list, json_array_get(json, i)));
+    DG__JSON_EACH (each, ARRAY, json)
+        DG__TRY(add_entry(io, DG__AT_INDEX(at, each.index), owner, list, each.value));
     return DG_OK;
 }
 
-dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json)
+dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const dg__json *json)
 {
     if (list->flags & DG_LIST_MANAGED)
         return DG__IO_FAIL(io, DG_EINVAL, at, "the scene fills this list; its items can only be set");
@@ -239,40 +284,23 @@ dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uin
         return find_by_number(io, at, (dg_item){0}, list, position, item);
     while (part->list != NULL && strcmp(part->list->name, list) != 0)
         part++;
-    size_t count = part->entries != NULL ? json_array_size(part->json) : 0;
+    size_t count =
+        part->entries != NULL && can_be_referred_to((dg_item){0}, part->list) ? dg__json_length(part->json) : 0;
     if (position >= count)
         return DG__IO_FAIL(io, DG_ERANGE, at, "there is no %s[%u]: the file has %zu, counted from 0", list, position,
                            count);
     *item = part->entries[position].item;
     if (number != NULL)
-        *number =
-            dg__entry_is_object(&part->entries[position]) ? dg_item_object(*item).index : part->earlier + position;
+        *number = dg_item_object(*item).index != 0 ? dg_item_object(*item).index : part->earlier + position;
     return DG_OK;
 }
 
-static dg_status add_channels(dg__io *io, section *part)
-{
-    DG__TRY(dg__io_expect_array(io, &part->at, part->json));
-    if ((part->channels = calloc(json_array_size(part->json) + 1, sizeof *part->channels)) == NULL)
-        return DG__IO_NO_MEMORY(io);
-    for (size_t i = 0; i < json_array_size(part->json); i++) {
-        part->channels[i] = (entry){.list = part->list,
-                                    .json = json_array_get(part->json, i),
-                                    .at = {.outer = &part->at, .index = i},
-                                    .defers_variables = true};
-        DG__TRY(open_entry(io, (dg_item){0}, &part->channels[i], 0));
-        DG__TRY(fill_entries(io, &part->channels[i], 1));
-    }
-    return DG_OK;
-}
-
-static dg_status add_variables(dg__io *io, entry *channel)
+static dg_status add_variables(dg__io *io, entry channel)
 {
     const dg_list_info *list;
-    channel->defers_variables = false;
-    for (uint32_t i = 0; (list = dg_item_list(io->scene, channel->item, i)) != NULL; i++)
+    for (uint32_t i = 0; (list = dg_item_list(io->scene, channel.item, i)) != NULL; i++)
         if (strcmp(list->name, "variables") == 0)
-            return fill_inner_list(io, channel, i);
+            return fill_inner_list(io, &channel, i);
     return DG_OK;
 }
 
@@ -281,14 +309,14 @@ static dg_status fill_channels(dg__io *io, section *sections)
 {
     for (section *part = sections; part->list != NULL; part++)
         if (part->json != NULL && part->entries == NULL)
-            DG__TRY(add_channels(io, part));
+            DG__TRY(open_entries(io, part));
     for (section *part = sections; part->list != NULL; part++)
-        for (size_t i = 0; part->channels != NULL && i < json_array_size(part->json); i++)
-            DG__TRY(add_variables(io, &part->channels[i]));
+        DG__JSON_EACH (each, ARRAY, part->list->flags & DG_LIST_CHANNELS ? part->json : NULL)
+            DG__TRY(add_variables(io, reopen(part, each)));
     return DG_OK;
 }
 
-static dg_status fill_sections(dg__io *io, const json_t *json, section *sections, uint32_t count)
+static dg_status fill_sections(dg__io *io, const dg__json *json, section *sections, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         const dg_list_info *list = dg_item_list(io->scene, (dg_item){0}, i);
@@ -299,16 +327,16 @@ static dg_status fill_sections(dg__io *io, const json_t *json, section *sections
         if (strcmp(list->name, "objects") != 0)
             DG__IO_EACH (item, io->scene, (dg_item){0}, list->name)
                 part->earlier++;
-        DG__TRY(open_entries(io, &part->at, list, part->json, &part->entries));
+        DG__TRY(open_entries(io, part));
     }
     for (uint32_t i = 0; i < count; i++)
         if (sections[i].entries != NULL)
-            DG__TRY(fill_entries(io, sections[i].entries, json_array_size(sections[i].json)));
+            DG__TRY(fill_entries(io, &sections[i]));
     /* Curves and drivers come last, when all that their paths lead to is there. */
     return fill_channels(io, sections);
 }
 
-dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
+dg_status dg__io_fill_scene(dg__io *io, const dg__json *json)
 {
     entry scene = {.json = json};
     DG__TRY(dg__entry_set_properties(io, &scene));
@@ -321,10 +349,8 @@ dg_status dg__io_fill_scene(dg__io *io, const json_t *json)
     io->sections = sections;
     dg_status status = fill_sections(io, json, sections, count);
     io->sections = NULL;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         free(sections[i].entries);
-        free(sections[i].channels);
-    }
     free(sections);
     return status;
 }

@@ -12,6 +12,17 @@ static inline bool dg__io_is_none(dg_item item)
     return item.index == 0 && item.serial == 0;
 }
 
+/* For a live item. */
+static inline dg_item_info dg__io_describe(dg_scene *scene, dg_item item)
+{
+    dg_item_info info = {.size = sizeof info, .list = ""};
+    (void)dg_item_get_info(scene, item, &info);
+    return info;
+}
+
+/* The list that holds `item`, or NULL. */
+const dg_list_info *dg__io_list_of(dg_scene *scene, dg_item item);
+
 /* None follows the last. A live item of the list cannot fail to have a next. */
 static inline dg_item dg__io_next(dg_scene *scene, dg_item owner, const char *list, dg_item after)
 {
@@ -27,22 +38,22 @@ static inline dg_item dg__io_next(dg_scene *scene, dg_item owner, const char *li
 /* Below, `at` is the place of the list, unless the function is given an item. */
 
 /* Sets the scene's properties and fills its lists, from the whole of a scene file. */
-dg_status dg__io_fill_scene(dg__io *io, const json_t *json);
+dg_status dg__io_fill_scene(dg__io *io, const dg__json *json);
 
 /* Adds the entries of `json` to a list; in a managed list, finds and fills them. */
 dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
-                           const json_t *json);
+                           const dg__json *json);
 
 /* Appends one entry: an object, or the bare value for a list of values. */
-dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const json_t *json);
+dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list, const dg__json *json);
 
 /* Sets the value called `name` in a list of values, adding it if it is new and the list allows that. */
 dg_status dg__io_set_named_value(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list,
-                                 const char *name, const json_t *json);
+                                 const char *name, const dg__json *json);
 
 /* Sets the property that `item`, of a list of values, stands for. */
 dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, const dg_list_info *list,
-                                const json_t *json);
+                                const dg__json *json);
 
 /*
  * The item of the scene file's entry at `position` of `list`, and unless `number` is NULL what a path of the scene's

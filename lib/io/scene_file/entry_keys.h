@@ -6,14 +6,17 @@
 
 #include <depsgraph/object.h>
 
+/* A list's entries are filled in passes, one for each of their own lists after these two. */
+enum { DG__PROPERTY_PASS, DG__CHILD_PASS, DG__FIRST_LIST_PASS };
+
 /* An item, and the JSON object that describes it. */
 typedef struct dg__io_entry {
     dg_item item, owner;
     const dg_list_info *list; /* the one it is in; NULL for the scene */
-    const json_t *json;
+    const dg__json *json;
     dg__io_at at;
-    bool has_lists; /* its keys name some; known once they are checked */
-    bool is_kept;   /* its type is not registered */
+    uint32_t passes; /* a bit for each later pass that its keys need; known once they are checked */
+    bool is_kept;    /* its type is not registered */
     bool defers_variables;
 } dg__io_entry;
 

@@ -4,40 +4,35 @@
 
 #include <stdlib.h>
 
-static dg_status count_corners(dg__io *io, const dg__io_at *at, const json_t *faces, size_t *corners)
+static dg_status count_corners(dg__io *io, const dg__io_at *at, const dg__json *faces, size_t *corners)
 {
     *corners = 0;
-    for (size_t i = 0; i < json_array_size(faces); i++) {
-        const json_t *face = json_array_get(faces, i);
-        DG__TRY(dg__io_expect_array(io, DG__AT_INDEX(at, i), face));
-        if (json_array_size(face) < 3)
-            return DG__IO_FAIL(io, DG_EINVAL, DG__AT_INDEX(at, i), "a face needs 3 corners or more, not %zu",
-                               json_array_size(face));
-        *corners += json_array_size(face);
+    DG__JSON_EACH (face, ARRAY, faces) {
+        DG__TRY(dg__io_expect_array(io, DG__AT_INDEX(at, face.index), face.value));
+        if (dg__json_length(face.value) < 3)
+            return DG__IO_FAIL(io, DG_EINVAL, DG__AT_INDEX(at, face.index), "a face needs 3 corners or more, not %u",
+                               dg__json_length(face.value));
+        *corners += dg__json_length(face.value);
     }
     return DG_OK;
 }
 
-static dg_status read_positions(dg__io *io, const dg__io_at *at, const json_t *json, dg_vec3 *positions)
+static dg_status read_positions(dg__io *io, const dg__io_at *at, const dg__json *json, dg_vec3 *positions)
 {
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        float xyz[3];
-        DG__TRY(dg__io_floats(io, DG__AT_INDEX(at, i), json_array_get(json, i), xyz, 3));
-        positions[i] = (dg_vec3){xyz[0], xyz[1], xyz[2]};
-    }
+    DG__JSON_EACH (each, ARRAY, json)
+        DG__TRY(dg__io_floats(io, DG__AT_INDEX(at, each.index), each.value, (float *)&positions[each.index], 3));
     return DG_OK;
 }
 
-static dg_status read_faces(dg__io *io, const dg__io_at *at, const json_t *json, uint32_t vertex_count, uint32_t *sizes,
-                            uint32_t *corners)
+static dg_status read_faces(dg__io *io, const dg__io_at *at, const dg__json *json, uint32_t vertex_count,
+                            uint32_t *sizes, uint32_t *corners)
 {
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        const json_t *face = json_array_get(json, i);
-        sizes[i] = (uint32_t)json_array_size(face);
-        for (size_t j = 0; j < sizes[i]; j++) {
-            const dg__io_at *corner_at = DG__AT_INDEX(DG__AT_INDEX(at, i), j);
+    DG__JSON_EACH (face, ARRAY, json) {
+        sizes[face.index] = dg__json_length(face.value);
+        DG__JSON_EACH (corner, ARRAY, face.value) {
+            const dg__io_at *corner_at = DG__AT_INDEX(DG__AT_INDEX(at, face.index), corner.index);
             int32_t vertex;
-            DG__TRY(dg__io_int(io, corner_at, json_array_get(face, j), INT32_MIN, INT32_MAX, &vertex));
+            DG__TRY(dg__io_int(io, corner_at, corner.value, INT32_MIN, INT32_MAX, &vertex));
             if (vertex < 0 || (uint32_t)vertex >= vertex_count)
                 return DG__IO_FAIL(io, DG_ERANGE, corner_at, "there is no vertex %d: the mesh has %u, counted from 0",
                                    vertex, vertex_count);
@@ -47,10 +42,10 @@ static dg_status read_faces(dg__io *io, const dg__io_at *at, const json_t *json,
     return DG_OK;
 }
 
-dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, const json_t *json)
+dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, const dg__json *json)
 {
     const dg__io_at *positions_at = DG__AT_KEY(at, "positions"), *faces_at = DG__AT_KEY(at, "faces");
-    const json_t *given_positions = json_object_get(json, "positions"), *faces = json_object_get(json, "faces");
+    const dg__json *given_positions = dg__json_get(json, "positions"), *faces = dg__json_get(json, "faces");
     if (given_positions != NULL)
         DG__TRY(dg__io_expect_array(io, positions_at, given_positions));
     if (faces != NULL)
@@ -58,7 +53,7 @@ dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, con
     size_t corner_count;
     DG__TRY(count_corners(io, faces_at, faces, &corner_count));
 
-    uint32_t vertex_count = (uint32_t)json_array_size(given_positions), face_count = (uint32_t)json_array_size(faces);
+    uint32_t vertex_count = dg__json_length(given_positions), face_count = dg__json_length(faces);
     dg_vec3 *positions = calloc(vertex_count + 1, sizeof *positions);
     uint32_t *sizes = calloc(face_count + corner_count + 1, sizeof *sizes); /* and then the corners */
     dg_status status = positions != NULL && sizes != NULL ? DG_OK : DG__IO_NO_MEMORY(io);

@@ -11,10 +11,10 @@
 
 static const dg_item scene_item;
 
-static dg_status read_id(dg__io *io, const dg__io_at *at, const json_t *json, uint64_t *id)
+static dg_status read_id(dg__io *io, const dg__io_at *at, const dg__json *json, uint64_t *id)
 {
-    const char *digits = json_string_value(json);
-    double number = json_number_value(json);
+    const char *digits = dg__json_text(json);
+    double number = dg__json_number(json);
     *id = 0;
     errno = 0;
     if (digits != NULL && digits[strspn(digits, "0123456789")] == '\0')
@@ -26,7 +26,7 @@ static dg_status read_id(dg__io *io, const dg__io_at *at, const json_t *json, ui
     return DG__IO_FAIL(io, DG_EINVAL, at, "an id is a whole number from 1 to 2^64 - 1, in quotes from 2^53 on");
 }
 
-dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const json_t *json, uint64_t implied)
+dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const dg__json *json, uint64_t implied)
 {
     uint64_t id = implied;
     if (json != NULL)
@@ -39,15 +39,15 @@ dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const
                : dg__io_warn(io, status, at, "%" PRIu64 " is another object's id, so this one gets a new id", id);
 }
 
-dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const json_t *json)
+dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const dg__json *json)
 {
     static const char *const objects[] = {"objects", NULL};
     DG__TRY(dg__io_expect_array(io, at, json));
-    for (size_t i = 0; i < json_array_size(json); i++) {
+    for (size_t i = 0; i < dg__json_length(json); i++) {
         const dg__io_at *child_at = DG__AT_INDEX(at, i);
         dg_item child;
         dg_object found = {0};
-        DG__TRY(dg__io_find_target(io, child_at, objects, json_array_get(json, i), &child));
+        DG__TRY(dg__io_find_target(io, child_at, objects, dg__json_at(json, i), &child));
         if (dg_object_parent(io->scene, dg_item_object(child), &found) != DG_OK || found.index != parent.index)
             return DG__IO_FAIL(io, DG_EINVAL, child_at,
                                "this only orders children, and its \"parent\" is not this object");
@@ -57,12 +57,13 @@ dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object paren
     return DG_OK;
 }
 
-bool dg__io_is_explicit_reference(dg_scene *scene, const json_t *json)
+bool dg__io_is_explicit_reference(dg_scene *scene, const dg__json *json)
 {
     const dg_list_info *list;
-    for (uint32_t i = 0; json_object_size(json) == 1 && (list = dg_item_list(scene, scene_item, i)) != NULL; i++) {
-        const json_t *which = json_object_get(json, list->name);
-        if (!(list->flags & DG_LIST_CHANNELS) && (json_is_string(which) || json_is_number(which)))
+    for (uint32_t i = 0;
+         dg__json_count(json, DG__JSON_OBJECT) == 1 && (list = dg_item_list(scene, scene_item, i)) != NULL; i++) {
+        const dg__json *which = dg__json_get(json, list->name);
+        if (!(list->flags & DG_LIST_CHANNELS) && (DG__JSON_IS(which, TEXT) || DG__JSON_IS(which, NUMBER)))
             return true;
     }
     return false;
@@ -81,20 +82,20 @@ static dg_status find_by_name(dg__io *io, const dg__io_at *at, const char *const
                        dg__io_list_names(lists, " or ", known, sizeof known), name);
 }
 
-dg_status dg__io_find_target(dg__io *io, const dg__io_at *at, const char *const *lists, const json_t *json,
+dg_status dg__io_find_target(dg__io *io, const dg__io_at *at, const char *const *lists, const dg__json *json,
                              dg_item *target)
 {
     int32_t position;
     *target = (dg_item){0};
-    if (json_is_null(json))
+    if (DG__JSON_IS(json, NULL))
         return DG_OK;
-    if (json_is_string(json))
-        return find_by_name(io, at, lists, json_string_value(json), target);
+    if (DG__JSON_IS(json, TEXT))
+        return find_by_name(io, at, lists, dg__json_text(json), target);
     DG__TRY(dg__io_expect(io, at, json, dg__io_is_explicit_reference(io->scene, json), "a name or null"));
-    const char *list = json_object_iter_key(json_object_iter((json_t *)json));
-    const json_t *which = json_object_get(json, list);
-    if (json_is_string(which))
-        return find_by_name(io, at, (const char *const[]){list, NULL}, json_string_value(which), target);
+    const char *list = dg__json_text(dg__json_first(json));
+    const dg__json *which = dg__json_get(json, list);
+    if (DG__JSON_IS(which, TEXT))
+        return find_by_name(io, at, (const char *const[]){list, NULL}, dg__json_text(which), target);
     DG__TRY(dg__io_int(io, at, which, 0, INT32_MAX, &position));
     return dg__io_entry_at(io, at, list, (uint32_t)position, target, NULL);
 }

@@ -19,16 +19,16 @@ static inline uint64_t dg__io_implied_id(size_t position)
 }
 
 /* Gives a new object the id in `json`, or if that is NULL the id `implied`, unless that is 0. */
-dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const json_t *json, uint64_t implied);
+dg_status dg__io_set_id(dg__io *io, const dg__io_at *at, dg_object object, const dg__json *json, uint64_t implied);
 
 /* Moves the children that `json` lists to the end, in that order. */
-dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const json_t *json);
+dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object parent, const dg__json *json);
 
 /* Whether `json` is {"LIST": NAME} or {"LIST": POSITION}, for one of the scene's lists. */
-bool dg__io_is_explicit_reference(dg_scene *scene, const json_t *json);
+bool dg__io_is_explicit_reference(dg_scene *scene, const dg__json *json);
 
 /* Reads a reference: null, a name in one of `lists`, or an explicit one. */
-dg_status dg__io_find_target(dg__io *io, const dg__io_at *at, const char *const *lists, const json_t *json,
+dg_status dg__io_find_target(dg__io *io, const dg__io_at *at, const char *const *lists, const dg__json *json,
                              dg_item *target);
 
 /* The number in a path that starts as `objects[3]` does. */

@@ -1,5 +1,6 @@
 #include "io/scene_file/kept.h"
 
+#include "io/json/printer.h"
 #include "io/scene_file/value.h"
 
 #include <depsgraph/editor.h>
@@ -27,20 +28,18 @@ const dg_property_info *dg__io_own_property(dg_scene *scene, dg_item item, const
 }
 
 /* In the order of the text. The parser has limited the depth. */
-static dg_status add_references(dg__io *io, const dg__io_at *at, dg_item original, const json_t *json)
+static dg_status add_references(dg__io *io, const dg__io_at *at, dg_item original, const dg__json *json)
 {
-    const char *key;
-    json_t *value;
     dg_item target, reference;
     if (dg__io_is_explicit_reference(io->scene, json)) {
         DG__TRY(dg__io_find_target(io, at, NULL, json, &target));
         DG__TRY(dg__io_check(io, at, dg_item_add(io->scene, original, "references", NULL, NULL, &reference)));
         return dg__io_check(io, at, dg_item_set_reference(io->scene, reference, "target", target));
     }
-    for (size_t i = 0; i < json_array_size(json); i++)
-        DG__TRY(add_references(io, DG__AT_INDEX(at, i), original, json_array_get(json, i)));
-    json_object_foreach ((json_t *)json, key, value)
-        DG__TRY(add_references(io, DG__AT_KEY(at, key), original, value));
+    DG__JSON_EACH (each, ARRAY, json)
+        DG__TRY(add_references(io, DG__AT_INDEX(at, each.index), original, each.value));
+    DG__JSON_EACH (each, OBJECT, json)
+        DG__TRY(add_references(io, DG__AT_KEY(at, each.key), original, each.value));
     return DG_OK;
 }
 
@@ -48,46 +47,59 @@ static dg_status add_references(dg__io *io, const dg__io_at *at, dg_item origina
  * What all types of the list share, such as "mute", goes in the placeholder's own properties, and leaves a null to say
  * that it was given. A value that does not suit is the type's own, under the same key.
  */
-static dg_status take_key(dg__io *io, dg_item placeholder, const char *key, json_t *value, json_t *settings)
+static dg_status take_key(dg__io *io, const dg__io_at *at, dg_item placeholder, dg_item original,
+                          dg__json_member member, dg__printer *out)
 {
-    const dg_property_info *property = dg__io_own_property(io->scene, placeholder, key);
+    const dg_property_info *property = dg__io_own_property(io->scene, placeholder, member.key);
     dg__io quiet = *io;
     quiet.error = NULL;
-    dg_status status =
-        property != NULL ? dg__io_set_value(&quiet, NULL, placeholder, key, property, 0, value) : DG_ENOTFOUND;
-    if (status == DG_ENOMEM || json_object_set(settings, key, status == DG_OK ? json_null() : value) != 0)
+    dg_status status = property != NULL
+                           ? dg__io_set_value(&quiet, NULL, placeholder, member.key, property, 0, member.value)
+                           : DG_ENOTFOUND;
+    if (status == DG_ENOMEM)
         return DG__IO_NO_MEMORY(io);
+    dg__print_key(out, member.key);
+    dg__print_json(out, status == DG_OK ? &(dg__json){DG__JSON_NULL} : member.value, NULL, NULL);
+    return status == DG_OK ? DG_OK : add_references(io, DG__AT_KEY(at, member.key), original, member.value);
+}
+
+typedef struct growing_text {
+    char *data;
+    size_t length;
+} growing_text;
+
+static dg_status append(void *user, const char *text, size_t length)
+{
+    growing_text *self = user;
+    char *larger = realloc(self->data, self->length + length + 1);
+    if (larger == NULL)
+        return DG_ENOMEM;
+    memcpy(larger + self->length, text, length);
+    *self = (growing_text){larger, self->length + length};
+    larger[self->length] = '\0';
     return DG_OK;
 }
 
-static dg_status fill_original(dg__io *io, const dg__io_at *at, dg_item placeholder, const json_t *json,
-                               json_t *settings)
+dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const dg__json *json)
 {
-    const char *type = json_string_value(json_object_get(json, "type")), *key;
-    json_t *value;
+    const char *type = dg__json_text(dg__json_get(json, "type"));
+    growing_text text = {0};
+    dg__printer out = {.write = append, .user = &text};
+    dg__level level;
     dg_item original;
-    DG__TRY(dg__io_check(io, at, dg_item_add(io->scene, placeholder, DG__ORIGINALS, NULL, type, &original)));
-    json_object_foreach ((json_t *)json, key, value)
-        if (strcmp(key, "name") != 0 && strcmp(key, "type") != 0)
-            DG__TRY(take_key(io, placeholder, key, value, settings));
-    json_object_foreach (settings, key, value)
-        DG__TRY(add_references(io, DG__AT_KEY(at, key), original, value));
-    size_t length = json_dumpb(settings, NULL, 0, JSON_COMPACT);
-    char *text = calloc(length + 1, 1);
-    dg_status status = text != NULL && length != 0 && json_dumpb(settings, text, length, JSON_COMPACT) == length
-                           ? dg__io_check(io, at, dg_item_set_text(io->scene, original, "settings", text))
-                           : DG__IO_NO_MEMORY(io);
-    free(text);
+    dg_status status = dg__io_check(io, at, dg_item_add(io->scene, placeholder, DG__ORIGINALS, NULL, type, &original));
+    dg__print_open(&out, &level, DG__PRINT_INLINE);
+    DG__JSON_EACH (member, OBJECT, json)
+        if (status == DG_OK && strcmp(member.key, "name") != 0 && strcmp(member.key, "type") != 0)
+            status = take_key(io, at, placeholder, original, member, &out);
+    dg__print_close(&out);
+    if (status == DG_OK)
+        status = dg__print_flush(&out) == DG_OK
+                     ? dg__io_check(io, at, dg_item_set_text(io->scene, original, "settings", text.data))
+                     : DG__IO_NO_MEMORY(io);
+    free(text.data);
     DG__TRY(status);
     return dg__io_warn(io, DG_ENOTFOUND, at, "the type '%s' is misspelt or not registered; it is kept as it was", type);
-}
-
-dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const json_t *json)
-{
-    json_t *settings = json_object();
-    dg_status status = settings != NULL ? fill_original(io, at, placeholder, json, settings) : DG__IO_NO_MEMORY(io);
-    json_decref(settings);
-    return status;
 }
 
 dg_item dg__io_original(dg_scene *scene, dg_item item)
@@ -99,35 +111,35 @@ dg_item dg__io_original(dg_scene *scene, dg_item item)
     return original;
 }
 
-dg_status dg__io_kept_settings(dg__io *io, dg_item original, json_t **settings)
+dg_status dg__io_kept_settings(dg__io *io, dg_item original, dg__json **settings)
 {
     const char *text;
     dg__io quiet = dg__io_start(io->scene, NULL, NULL);
     DG__TRY(dg__io_check(io, NULL, dg_item_get_text(io->scene, original, "settings", &text)));
     if (dg__io_parse(&quiet, text, strlen(text), settings) == DG_ENOMEM)
         return DG__IO_NO_MEMORY(io);
-    if (!json_is_object(*settings)) {
-        json_decref(*settings);
+    if (!DG__JSON_IS(*settings, OBJECT)) {
+        free(*settings);
         *settings = NULL;
     }
     return DG_OK;
 }
 
 /* The number that the settings have at a path such as `.offset[1]` or `.inputs['A'].default_value`; or else 0. */
-static float number_at(const json_t *json, char *path)
+static float number_at(const dg__json *json, char *path)
 {
     for (char *state, *part = strtok_r(path, ".[]'\"", &state); part != NULL; part = strtok_r(NULL, ".[]'\"", &state))
-        if (json_is_object(json))
-            json = json_object_get(json, part);
-        else if (json_is_array(json) && strcmp(part, "default_value") != 0)
-            json = json_array_get(json, strtoul(part, NULL, 10));
-    return (float)fmax(-FLT_MAX, fmin(json_number_value(json), FLT_MAX));
+        if (DG__JSON_IS(json, OBJECT))
+            json = dg__json_get(json, part);
+        else if (DG__JSON_IS(json, ARRAY) && strcmp(part, "default_value") != 0)
+            json = dg__json_at(json, strtoul(part, NULL, 10));
+    return (float)fmax(-FLT_MAX, fmin(dg__json_number(json), FLT_MAX));
 }
 
 /* The float is named for `tail`, the rest of the path from the placeholder. */
 static dg_status provide_float(dg__io *io, const dg__io_at *at, dg_item original, const char *tail, dg_item *value)
 {
-    json_t *settings;
+    dg__json *settings;
     if (dg_item_find(io->scene, original, "properties", tail, value) == DG_OK)
         return DG_OK;
     DG__TRY(dg__io_check(io, at, dg_item_add(io->scene, original, "properties", NULL, tail, value)));
@@ -137,7 +149,7 @@ static dg_status provide_float(dg__io *io, const dg__io_at *at, dg_item original
         parts != NULL ? dg__io_check(io, at, dg_item_set_float(io->scene, *value, "value", number_at(settings, parts)))
                       : DG__IO_NO_MEMORY(io);
     free(parts);
-    json_decref(settings);
+    free(settings);
     return status;
 }
 

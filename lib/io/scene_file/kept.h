@@ -13,13 +13,13 @@ bool dg__io_takes_type(dg_scene *scene, const dg_list_info *list, const char *ty
 const dg_property_info *dg__io_own_property(dg_scene *scene, dg_item item, const char *name);
 
 /* Fills a new placeholder from the whole entry, and warns of it. */
-dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const json_t *json);
+dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const dg__json *json);
 
 /* What a placeholder stands for. None for any other item. */
 dg_item dg__io_original(dg_scene *scene, dg_item item);
 
 /* An original's keys, which the caller frees; NULL if they are not a JSON object. */
-dg_status dg__io_kept_settings(dg__io *io, dg_item original, json_t **settings);
+dg_status dg__io_kept_settings(dg__io *io, dg_item original, dg__json **settings);
 
 /* If `*path` leads to something that a placeholder lacks, replaces it with that of a float which stands in. */
 dg_status dg__io_divert_path(dg__io *io, const dg__io_at *at, char **path);

@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-static dg_status load_scene_file(dg__io *io, const json_t *root)
+static dg_status load_scene_file(dg__io *io, const dg__json *root)
 {
-    if (!json_is_object(root))
+    if (!DG__JSON_IS(root, OBJECT))
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "expected a scene, which is an object, not an array; is it a script?");
-    const json_t *given = json_object_get(root, "depsgraph");
+    const dg__json *given = dg__json_get(root, "depsgraph");
     if (given == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "neither a scene file (\"depsgraph\": 1) nor glTF (\"asset\")");
     double version;
@@ -22,18 +22,23 @@ static dg_status load_scene_file(dg__io *io, const json_t *root)
     return dg__io_fill_scene(io, root);
 }
 
-/* `path` is NULL for bytes that came from no file. */
-static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes file)
+/* `path` and `*owned` are NULL for bytes that came from no file. A scene file's are freed as soon as they are parsed.
+ */
+static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes file, char **owned)
 {
     dg__gltf_bytes text = file, binary = {0};
     bool is_glb = dg__io_starts_with(file.data, file.size, "glTF");
-    json_t *root;
+    dg__json *root;
     if (is_glb)
         DG__TRY(dg__glb_split(io, file, &text, &binary));
     DG__TRY(dg__io_parse(io, text.data, text.size, &root));
-    bool is_gltf = is_glb || (json_object_get(root, "asset") != NULL && json_object_get(root, "depsgraph") == NULL);
+    bool is_gltf = is_glb || (dg__json_get(root, "asset") != NULL && dg__json_get(root, "depsgraph") == NULL);
+    if (!is_gltf) {
+        free(*owned);
+        *owned = NULL;
+    }
     dg_status status = is_gltf ? dg__gltf_load(io, path, file.size, root, binary) : load_scene_file(io, root);
-    json_decref(root);
+    free(root);
     return status;
 }
 
@@ -52,10 +57,10 @@ dg_status dg__io_take_options(dg__io *io, const void *source, const dg_load_opti
     return DG_OK;
 }
 
-static dg_status load(dg__io *io, const char *path, const char *bytes, size_t size)
+static dg_status load(dg__io *io, const char *path, const char *bytes, size_t size, char **owned)
 {
     DG__TRY(dg__io_check(io, NULL, dg_scene_begin(io->scene)));
-    return dg__io_end_group(io, load_by_content(io, path, (dg__gltf_bytes){bytes, size}));
+    return dg__io_end_group(io, load_by_content(io, path, (dg__gltf_bytes){bytes, size}, owned));
 }
 
 dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options *options, dg_io_error **error)
@@ -66,7 +71,7 @@ dg_status dg_scene_load(dg_scene *scene, const char *path, const dg_load_options
     size_t size;
     DG__TRY(dg__io_take_options(&io, path, options));
     DG__TRY(dg__io_read_file(&io, path, &bytes, &size));
-    dg_status status = load(&io, path, bytes, size);
+    dg_status status = load(&io, path, bytes, size, &bytes);
     free(bytes);
     return status;
 }
@@ -77,5 +82,5 @@ dg_status dg_scene_load_memory(dg_scene *scene, const void *bytes, size_t size, 
     DG__USE_DEFAULT_FLOAT_MODE;
     dg__io io = dg__io_start(scene, name, error);
     DG__TRY(dg__io_take_options(&io, bytes, options));
-    return load(&io, NULL, bytes, size);
+    return load(&io, NULL, bytes, size, &(char *){NULL});
 }

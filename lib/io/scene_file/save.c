@@ -33,6 +33,9 @@ static dg_status write_scene(dg__io *io, uint32_t flags, dg_text_function write,
     dg_status status = dg__save_number_items(self);
     if (status == DG_OK)
         status = dg__save_scene(self);
+    /* A visit can fail by itself, in spelling a path. */
+    if (status == DG_ENOMEM && self->out.status == DG_OK)
+        status = DG__IO_NO_MEMORY(io);
     if (status == DG_OK)
         status = dg__print_finish(&self->out);
     if (self->out.status != DG_OK)

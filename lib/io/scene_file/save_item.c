@@ -18,6 +18,7 @@ typedef struct entry {
     uint32_t position;
     const char *path; /* of a curve or a driver */
     dg__kept kept;
+    const uint32_t *face_starts; /* of a mesh, whose corners come next */
 } entry;
 
 static dg_status save_list(dg__saver *self, dg_item owner, const dg_list_info *list);
@@ -27,94 +28,70 @@ static bool is_in(const entry *e, const char *scene_list)
     return e->list != NULL && dg__io_is_none(e->info.owner) && strcmp(e->list->name, scene_list) == 0;
 }
 
-/* An item's keys are its properties and then its lists. NULL past the last. */
-static const char *key_at(const entry *e, uint32_t property_count, uint32_t index)
-{
-    if (index < property_count)
-        return dg_item_property(e->saver->scene, e->item, index)->name;
-    const dg_list_info *list = dg_item_list(e->saver->scene, e->item, index - property_count);
-    return list != NULL ? list->name : NULL;
-}
-
-static dg_status is_default(dg__saver *self, dg_item item, const dg_property_info *property, bool *answer)
-{
-    const char *text;
-    if (property->type != DG_TEXT)
-        return dg__io_check(self->io, NULL, dg_item_is_default(self->scene, item, property->name, answer));
-    DG__ASK(self, dg_item_get_text(self->scene, item, property->name, &text));
-    *answer = text[0] == '\0';
-    return DG_OK;
-}
-
 /* Even at its default. Other readers of the format expect the keys in the table. */
 static bool is_always_given(const entry *e, const dg_property_info *property)
 {
     static const char *const expected[][2] = {
         {"bones", "head"}, {"bones", "tail"}, {"targets", "id"}, {"vertex_groups", "weights"}};
     for (uint32_t i = 0; e->list != NULL && i < DG__LENGTH(expected); i++)
-        if (strcmp(e->list->name, expected[i][0]) == 0 && strcmp(property->name, expected[i][1]) == 0)
+        if (e->list->name[0] == expected[i][0][0] && strcmp(e->list->name, expected[i][0]) == 0 &&
+            strcmp(property->name, expected[i][1]) == 0)
             return true;
-    return (property->flags & DG_PROPERTY_REQUIRED) || json_is_null(json_object_get(e->kept.settings, property->name));
+    return (property->flags & DG_PROPERTY_REQUIRED) ||
+           (e->kept.settings != NULL && DG__JSON_IS(dg__json_get(e->kept.settings, property->name), NULL));
 }
 
-static dg_status save_property(const entry *e, const dg_property_info *property, const char *key)
+/* A visit of the members whose names start with a prefix. A file goes one object deeper at each dot of a name. */
+typedef struct key_walk {
+    entry *e;
+    const char *first; /* the name that opened this object; its first `length` characters are the prefix */
+    size_t length;
+    bool has_begun, is_repeat;
+} key_walk;
+
+static bool is_saved(const entry *e, const dg_member *member)
 {
-    bool is_implied = false;
-    if (strcmp(property->name, "face_starts") == 0 && is_in(e, "meshes"))
-        return dg__save_faces(e->saver, e->item);
-    if (property->flags & (DG_PROPERTY_READ_ONLY | DG_PROPERTY_ALIAS))
+    if (member->property == NULL) /* A file gives curves and drivers in the scene's lists alone. */
+        return e->list == NULL || (!(member->list->flags & DG_LIST_CHANNELS) && e->kept.settings == NULL);
+    return (!member->is_default || is_always_given(e, member->property)) &&
+           (!(member->property->flags & DG_PROPERTY_READ_ONLY) || is_in(e, "meshes"));
+}
+
+static dg_status save_member(void *user, const dg_member *member)
+{
+    key_walk *walk = user;
+    entry *e = walk->e;
+    dg__printer *out = &e->saver->out;
+    const char *name = member->property != NULL ? member->property->name : member->list->name;
+    if (!is_saved(e, member) || (walk->length != 0 && strncmp(name, walk->first, walk->length) != 0))
         return DG_OK;
-    if (!is_always_given(e, property))
-        DG__TRY(is_default(e->saver, e->item, property, &is_implied));
-    dg__print_key(&e->saver->out, key);
-    return is_implied ? DG_OK : dg__save_value(e->saver, e->item, property);
-}
-
-static dg_status save_key(const entry *e, uint32_t property_count, uint32_t index, const char *key)
-{
-    dg_scene *scene = e->saver->scene;
-    if (index < property_count)
-        return save_property(e, dg_item_property(scene, e->item, index), key);
-    const dg_list_info *list = dg_item_list(scene, e->item, index - property_count);
-    /* A file gives curves and drivers in the scene's lists alone. */
-    if (e->list != NULL && ((list->flags & DG_LIST_CHANNELS) || e->kept.settings != NULL))
+    /* Each name in an object opens it, and all but the first find that it has been printed. */
+    walk->is_repeat |= !walk->has_begun && walk->length != 0 && name != walk->first;
+    walk->has_begun = true;
+    if (walk->is_repeat)
         return DG_OK;
-    dg__print_key(&e->saver->out, key);
-    return save_list(e->saver, e->item, list);
-}
-
-/* Prints the keys that start with the first `length` characters of `prefix`. It goes one object deeper at each dot. */
-static dg_status save_keys(const entry *e, uint32_t property_count, const char *prefix, size_t length)
-{
-    const char *name;
-    for (uint32_t i = 0; (name = key_at(e, property_count, i)) != NULL; i++) {
-        if (strncmp(name, prefix, length) != 0)
-            continue;
-        size_t end = length + strcspn(name + length, ".");
-        if (name[end] == '\0') {
-            DG__TRY(save_key(e, property_count, i, name + length));
-            continue;
-        }
-        uint32_t first = 0;
-        while (strncmp(key_at(e, property_count, first), name, end + 1) != 0)
-            first++;
-        if (first == i) {
-            dg__level level;
-            dg__print_key_part(&e->saver->out, name + length, end - length);
-            dg__print_open(&e->saver->out, &level, DG__PRINT_OPTIONAL);
-            DG__TRY(save_keys(e, property_count, name, end + 1));
-            dg__print_close(&e->saver->out);
-        }
+    size_t end = walk->length + strcspn(name + walk->length, ".");
+    dg__print_key_part(out, name + walk->length, end - walk->length);
+    if (name[end] == '.') {
+        dg__level level;
+        dg__print_open(out, &level, DG__PRINT_OPTIONAL);
+        DG__TRY(dg_item_visit(e->saver->scene, e->item, save_member, &(key_walk){e, name, end + 1, false, false}));
+        dg__print_close(out);
+    } else if (member->property == NULL) {
+        return save_list(e->saver, e->item, member->list);
+    } else if (!(member->property->flags & DG_PROPERTY_READ_ONLY)) {
+        return dg__save_value(e->saver, e->item, member);
+    } else if (e->face_starts == NULL) {
+        e->face_starts = member->values;
+    } else {
+        dg__save_faces(out, e->face_starts, member);
     }
     return DG_OK;
 }
 
-static dg_status save_all_keys(const entry *e)
+static dg_status save_keys(entry *e)
 {
-    uint32_t property_count = 0;
-    while (dg_item_property(e->saver->scene, e->item, property_count) != NULL)
-        property_count++;
-    return save_keys(e, property_count, "", 0);
+    return dg_item_visit(e->saver->scene, e->item, save_member, &(key_walk){.e = e});
 }
 
 static void print_member(dg__printer *out, const char *key, const char *text)
@@ -196,10 +173,10 @@ static dg_status mark_if_stale(const entry *e)
 static bool fits_a_line(const entry *e)
 {
     const dg_property_info *property;
-    for (uint32_t i = 0; (property = dg_item_property(e->saver->scene, e->item, i)) != NULL; i++)
-        if (property->flags & DG_PROPERTY_ARRAY)
-            return false;
-    return !(e->list->flags & (DG_LIST_NAMED | DG_LIST_CHANNELS));
+    bool fits = !(e->list->flags & (DG_LIST_NAMED | DG_LIST_CHANNELS));
+    for (uint32_t i = 0; fits && (property = dg_item_property(e->saver->scene, e->item, i)) != NULL; i++)
+        fits = !(property->flags & DG_PROPERTY_ARRAY);
+    return fits;
 }
 
 static dg_status print_entry(entry *e)
@@ -213,7 +190,7 @@ static dg_status print_entry(entry *e)
     if (!is_managed)
         introduce(e);
     DG__TRY(is_object ? save_id(e) : mark_if_stale(e));
-    DG__TRY(save_all_keys(e));
+    DG__TRY(save_keys(e));
     if (is_object)
         save_child_order(e);
     if (e->kept.settings != NULL)
@@ -225,23 +202,24 @@ static dg_status print_entry(entry *e)
 static dg_status save_entry(dg__saver *self, const dg_list_info *list, dg_item item, uint32_t position,
                             const char *path)
 {
-    entry e = {self, item, list, dg__io_describe(self->scene, item), position, path, {0}};
-    DG__TRY(dg__save_open_kept(self, item, &e.kept));
+    entry e = {self, item, list, dg__io_describe(self->scene, item), position, path, {0}, NULL};
+    if (e.info.type != NULL)
+        DG__TRY(dg__save_open_kept(self, item, &e.kept));
     dg_status status = print_entry(&e);
-    json_decref(e.kept.settings);
+    free(e.kept.settings);
     return status;
 }
 
-/* An item of a list of values. */
-static dg_status save_bare_value(dg__saver *self, const dg_list_info *list, dg_item item)
+/* For an item of a list of values. */
+static dg_status save_bare_value(void *user, const dg_member *member)
 {
-    const dg_property_info *property = dg__io_own_property(self->scene, item, list->value);
-    bool is_implied = property == NULL;
-    if (property != NULL && (list->flags & DG_LIST_MANAGED))
-        DG__TRY(is_default(self, item, property, &is_implied));
-    if (list->flags & DG_LIST_NAMED)
-        dg__print_key(&self->out, dg__io_describe(self->scene, item).name);
-    return is_implied ? DG_OK : dg__save_value(self, item, property);
+    const entry *e = user;
+    if (member->property == NULL || strcmp(member->property->name, e->list->value) != 0 ||
+        (member->is_default && (e->list->flags & DG_LIST_MANAGED)))
+        return DG_OK;
+    if (e->list->flags & DG_LIST_NAMED)
+        dg__print_key(&e->saver->out, dg__io_describe(e->saver->scene, e->item).name);
+    return dg__save_value(e->saver, e->item, member);
 }
 
 typedef struct channel {
@@ -311,8 +289,10 @@ static dg_status save_list(dg__saver *self, dg_item owner, const dg_list_info *l
         DG__TRY(save_channels(self, list));
     else
         DG__IO_EACH (item, self->scene, owner, list->name)
-            DG__TRY(is_map || (list->value != NULL && !is_named) ? save_bare_value(self, list, item)
-                                                                 : save_entry(self, list, item, position++, NULL));
+            DG__TRY(is_map || (list->value != NULL && !is_named)
+                        ? dg_item_visit(self->scene, item, save_bare_value,
+                                        &(entry){.saver = self, .item = item, .list = list})
+                        : save_entry(self, list, item, position++, NULL));
     dg__print_close(&self->out);
     return DG_OK;
 }
@@ -330,7 +310,7 @@ dg_status dg__save_scene(dg__saver *self)
     dg__print_key(&self->out, DG__NEGATIVE_FRAMES);
     if (frame < 0)
         dg__print_word(&self->out, "true");
-    DG__TRY(save_all_keys(&(entry){.saver = self}));
+    DG__TRY(save_keys(&(entry){.saver = self}));
     dg__print_close(&self->out);
     return DG_OK;
 }

@@ -17,73 +17,43 @@ dg_status dg__save_open_kept(dg__saver *self, dg_item item, dg__kept *kept)
 typedef struct cursor {
     dg__saver *saver;
     dg_item original, reference; /* the next one */
+    bool prints;                 /* otherwise the references are only passed over */
 } cursor;
 
-static dg_status next_target(cursor *c, dg_item *target)
+/* Each reference in the text stands for the next of the original's, whose target may have been renamed or removed. */
+static bool print_reference(void *user, const dg__json *json)
 {
-    *target = (dg_item){0};
-    if (dg__io_is_none(c->reference))
-        return DG_OK;
-    DG__ASK(c->saver, dg_item_get_reference(c->saver->scene, c->reference, "target", target));
-    c->reference = dg__io_next(c->saver->scene, c->original, "references", c->reference);
-    return DG_OK;
-}
-
-static bool is_flat(const json_t *array)
-{
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_array(json_array_get(array, i)) || json_is_object(json_array_get(array, i)))
-            return false;
+    cursor *c = user;
+    dg_item target = {0};
+    if (!dg__io_is_explicit_reference(c->saver->scene, json))
+        return false;
+    if (!dg__io_is_none(c->reference)) {
+        (void)dg_item_get_reference(c->saver->scene, c->reference, "target", &target);
+        c->reference = dg__io_next(c->saver->scene, c->original, "references", c->reference);
+    }
+    if (c->prints)
+        dg__save_target(c->saver, target, NULL);
     return true;
 }
 
-/* The parser has limited the depth. Unless `prints`, it only goes past the references. */
-static dg_status walk(cursor *c, const json_t *json, bool prints)
+static dg_status discard(void *user, const char *text, size_t length)
 {
-    dg__printer *out = &c->saver->out;
-    dg__level level;
-    dg_item target;
-    const char *key;
-    json_t *value;
-    if (dg__io_is_explicit_reference(c->saver->scene, json)) {
-        DG__TRY(next_target(c, &target));
-        if (prints)
-            dg__save_target(c->saver, target, NULL);
-        return DG_OK;
-    }
-    if (json_is_object(json) || json_is_array(json)) {
-        uint32_t style = json_is_array(json) ? DG__PRINT_ARRAY | (is_flat(json) ? DG__PRINT_INLINE : 0) : 0;
-        dg__print_open(out, &level, style | (prints ? 0 : DG__PRINT_OPTIONAL));
-        for (size_t i = 0; i < json_array_size(json); i++)
-            DG__TRY(walk(c, json_array_get(json, i), prints));
-        json_object_foreach ((json_t *)json, key, value) {
-            dg__print_key(out, key);
-            DG__TRY(walk(c, value, prints));
-        }
-        dg__print_close(out);
-    } else if (prints && json_is_string(json)) {
-        dg__print_text(out, json_string_value(json));
-    } else if (prints && json_is_number(json)) {
-        dg__print_double(out, json_number_value(json));
-    } else if (prints) {
-        dg__print_word(out, dg__io_sort(json));
-    }
+    (void)user, (void)text, (void)length;
     return DG_OK;
 }
 
 dg_status dg__save_kept(dg__saver *self, dg_item item, const dg__kept *kept)
 {
-    cursor c = {self, kept->original, dg__io_next(self->scene, kept->original, "references", (dg_item){0})};
-    const char *key;
-    json_t *value;
-    json_object_foreach (kept->settings, key, value) {
-        bool is_free = strcmp(key, "name") != 0 && strcmp(key, "type") != 0;
-        if (dg__io_own_property(self->scene, item, key) != NULL) {
-            DG__ASK(self, dg_item_is_default(self->scene, item, key, &is_free));
-            is_free &= !json_is_null(value);
+    cursor c = {self, kept->original, dg__io_next(self->scene, kept->original, "references", (dg_item){0}), true};
+    dg__printer nowhere = {.write = discard};
+    DG__JSON_EACH (member, OBJECT, kept->settings) {
+        c.prints = strcmp(member.key, "name") != 0 && strcmp(member.key, "type") != 0;
+        if (dg__io_own_property(self->scene, item, member.key) != NULL) {
+            DG__ASK(self, dg_item_is_default(self->scene, item, member.key, &c.prints));
+            c.prints &= !DG__JSON_IS(member.value, NULL);
         }
-        dg__print_key(&self->out, key);
-        DG__TRY(walk(&c, value, is_free));
+        dg__print_key(&self->out, member.key);
+        dg__print_json(c.prints ? &self->out : &nowhere, member.value, print_reference, &c);
     }
     return DG_OK;
 }

@@ -71,15 +71,6 @@ void dg__save_target(dg__saver *self, dg_item target, const char *const *lists)
     }
 }
 
-static const dg_list_info *list_named(dg_scene *scene, dg_item owner, const char *name)
-{
-    const dg_list_info *list;
-    for (uint32_t i = 0; (list = dg_item_list(scene, owner, i)) != NULL; i++)
-        if (strcmp(list->name, name) == 0)
-            break;
-    return list;
-}
-
 /* Whether the item, or the node whose socket it is, has one of the application's types. */
 static dg_status is_of_plug_in(dg__saver *self, dg_item item, bool *answer)
 {
@@ -90,19 +81,16 @@ static dg_status is_of_plug_in(dg__saver *self, dg_item item, bool *answer)
             status = dg_scene_create(&(dg_scene_options){.size = sizeof(dg_scene_options), .workers = 1}, &self->plain);
         if (status != DG_OK)
             return DG__IO_FAIL(self->io, status, NULL, "%s", dg_status_string(status));
-        *answer = info.type != NULL &&
-                  !dg__io_takes_type(self->plain, list_named(self->scene, info.owner, info.list), info.type);
+        *answer = info.type != NULL && !dg__io_takes_type(self->plain, dg__io_list_of(self->scene, item), info.type);
         item = info.owner;
     }
     return DG_OK;
 }
 
-dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property)
+dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property, dg_item target)
 {
-    dg_item target;
     const char *path;
     bool must_stand_out = false;
-    DG__ASK(self, dg_item_get_reference(self->scene, item, property->name, &target));
     if (!dg__io_is_none(dg__io_describe(self->scene, target).owner)) {
         DG__ASK(self, dg_item_path(self->scene, item, &path));
         return DG__IO_FAIL(self->io, DG_EUNSUPPORTED, DG__AT_KEY(DG__AT_KEY(NULL, path), property->name),
@@ -131,7 +119,7 @@ static dg_status spell_kept_path(dg__saver *self, const char *path, char **spell
     DG__TRY(dg__save_open_kept(self, original.owner, &kept));
     if (kept.settings == NULL)
         return DG_OK;
-    json_decref(kept.settings);
+    free(kept.settings);
     DG__ASK(self, dg_item_path(self->scene, original.owner, &head));
     *spelled = dg__io_join(head, strlen(head), value.name, "");
     return *spelled != NULL ? DG_OK : DG__IO_NO_MEMORY(self->io);

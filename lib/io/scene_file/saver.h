@@ -20,27 +20,20 @@ typedef struct dg__saver {
 /* Passes on the status of a call to the scene. */
 #define DG__ASK(saver, call) DG__TRY(dg__io_check((saver)->io, NULL, call))
 
-/* For a live item. */
-static inline dg_item_info dg__io_describe(dg_scene *scene, dg_item item)
-{
-    dg_item_info info = {.size = sizeof info, .list = ""};
-    (void)dg_item_get_info(scene, item, &info);
-    return info;
-}
-
 /* save_item.c */
 dg_status dg__save_scene(dg__saver *self);
 
 /* save_value.c */
-dg_status dg__save_value(dg__saver *self, dg_item item, const dg_property_info *property);
-dg_status dg__save_faces(dg__saver *self, dg_item mesh);
+dg_status dg__save_value(dg__saver *self, dg_item item, const dg_member *member);
+/* `starts` are the mesh's "face_starts". */
+void dg__save_faces(dg__printer *out, const uint32_t *starts, const dg_member *corners);
 
 /* save_reference.c */
 /* Fills the positions. */
 dg_status dg__save_number_items(dg__saver *self);
 /* By name alone if that leads to it in `lists`, which may be NULL; otherwise with its list. */
 void dg__save_target(dg__saver *self, dg_item target, const char *const *lists);
-dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property);
+dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property, dg_item target);
 /* A path from the scene as the file has it. The caller frees `*spelled`. */
 dg_status dg__save_spell_path(dg__saver *self, const char *path, char **spelled);
 
@@ -49,7 +42,7 @@ dg_status dg__save_spell_path(dg__saver *self, const char *path, char **spelled)
 /* What a placeholder holds of the item that it stands for. */
 typedef struct dg__kept {
     const char *type;
-    json_t *settings; /* the caller's; NULL if the item is to be saved as itself */
+    dg__json *settings; /* the caller's; NULL if the item is to be saved as itself */
     dg_item original;
 } dg__kept;
 

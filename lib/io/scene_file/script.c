@@ -4,27 +4,27 @@
 #include <stdlib.h>
 
 struct dg_script {
-    json_t *steps;
+    dg__json *steps;
     char file[];
 };
 
 /* Calls `visit` for each edit of a step, with their numbers set for errors. */
-static dg_status each_edit(dg__io *io, const json_t *step, dg_status (*visit)(dg__io *, const json_t *))
+static dg_status each_edit(dg__io *io, const dg__json *step, dg_status (*visit)(dg__io *, const dg__json *))
 {
-    for (io->edit = 1; io->edit <= json_array_size(step); io->edit++)
-        DG__TRY(visit(io, json_array_get(step, io->edit - 1)));
+    for (io->edit = 1; io->edit <= dg__json_length(step); io->edit++)
+        DG__TRY(visit(io, dg__json_at(step, io->edit - 1)));
     io->edit = 0;
     return DG_OK;
 }
 
-static dg_status check_steps(dg__io *io, const json_t *steps)
+static dg_status check_steps(dg__io *io, const dg__json *steps)
 {
-    if (json_object_get(steps, "depsgraph") != NULL)
+    if (dg__json_get(steps, "depsgraph") != NULL)
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "this is a scene file, not a script");
-    DG__TRY(dg__io_expect(io, NULL, steps, json_is_array(steps), "a script, which is an array of steps"));
-    for (io->step = 1; io->step <= json_array_size(steps); io->step++) {
-        const json_t *step = json_array_get(steps, io->step - 1);
-        DG__TRY(dg__io_expect(io, NULL, step, json_is_array(step), "a step, which is an array of edits"));
+    DG__TRY(dg__io_expect(io, NULL, steps, DG__JSON_IS(steps, ARRAY), "a script, which is an array of steps"));
+    for (io->step = 1; io->step <= dg__json_length(steps); io->step++) {
+        const dg__json *step = dg__json_at(steps, io->step - 1);
+        DG__TRY(dg__io_expect(io, NULL, step, DG__JSON_IS(step, ARRAY), "a step, which is an array of edits"));
         DG__TRY(each_edit(io, step, dg__io_check_edit));
     }
     io->step = 0;
@@ -74,7 +74,7 @@ dg_status dg_script_load_memory(const void *bytes, size_t size, const char *name
 
 uint32_t dg_script_step_count(const dg_script *script)
 {
-    return script != NULL ? (uint32_t)json_array_size(script->steps) : 0;
+    return script != NULL ? (uint32_t)dg__json_length(script->steps) : 0;
 }
 
 dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *scene, const dg_load_options *options,
@@ -90,13 +90,13 @@ dg_status dg_script_apply(const dg_script *script, uint32_t index, dg_scene *sce
                            dg_script_step_count(script));
     io.step = index + 1;
     DG__TRY(dg__io_check(&io, NULL, dg_scene_begin(scene)));
-    return dg__io_end_group(&io, each_edit(&io, json_array_get(script->steps, index), dg__io_apply_edit));
+    return dg__io_end_group(&io, each_edit(&io, dg__json_at(script->steps, index), dg__io_apply_edit));
 }
 
 void dg_script_destroy(dg_script *script)
 {
     if (script == NULL)
         return;
-    json_decref(script->steps);
+    free(script->steps);
     free(script);
 }

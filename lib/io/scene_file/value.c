@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MATRIX_FLOATS = 12 };
-
 const char *dg__io_list_names(const char *const *names, const char *separator, char *text, size_t size)
 {
     size_t used = 0;
@@ -16,20 +14,20 @@ const char *dg__io_list_names(const char *const *names, const char *separator, c
     return text;
 }
 
-static dg_status read_enum(dg__io *io, const dg__io_at *at, const dg_property_info *property, const json_t *json,
+static dg_status read_enum(dg__io *io, const dg__io_at *at, const dg_property_info *property, const dg__json *json,
                            int32_t *value)
 {
-    DG__TRY(dg__io_expect(io, at, json, json_is_string(json), "text"));
+    DG__TRY(dg__io_expect(io, at, json, DG__JSON_IS(json, TEXT), "text"));
     for (*value = 0; property->options[*value] != NULL; ++*value)
-        if (strcmp(property->options[*value], json_string_value(json)) == 0)
+        if (strcmp(property->options[*value], dg__json_text(json)) == 0)
             return DG_OK;
     char known[512];
-    return DG__IO_FAIL(io, DG_ENOTFOUND, at, "'%s' is not one of %s", json_string_value(json),
+    return DG__IO_FAIL(io, DG_ENOTFOUND, at, "'%s' is not one of %s", dg__json_text(json),
                        dg__io_list_names(property->options, ", ", known, sizeof known));
 }
 
 /* Reads one value into four bytes: a float, or else an int32_t, which is also how the setters take a bool. */
-static dg_status read_scalar(dg__io *io, const dg__io_at *at, const dg_property_info *property, const json_t *json,
+static dg_status read_scalar(dg__io *io, const dg__io_at *at, const dg_property_info *property, const dg__json *json,
                              void *value)
 {
     bool flag;
@@ -47,42 +45,36 @@ static dg_status read_scalar(dg__io *io, const dg__io_at *at, const dg_property_
     }
 }
 
-static dg_status read_matrix(dg__io *io, const dg__io_at *at, const json_t *json, float *values)
+static dg_status read_matrix(dg__io *io, const dg__io_at *at, const dg__json *json, float *values)
 {
     float last[4];
     DG__TRY(dg__io_expect_length(io, at, json, 4, "rows"));
     for (size_t row = 0; row < 4; row++)
-        DG__TRY(
-            dg__io_floats(io, DG__AT_INDEX(at, row), json_array_get(json, row), row < 3 ? &values[4 * row] : last, 4));
+        DG__TRY(dg__io_floats(io, DG__AT_INDEX(at, row), dg__json_at(json, row), row < 3 ? &values[4 * row] : last, 4));
     if (last[0] != 0 || last[1] != 0 || last[2] != 0 || last[3] != 1)
         return DG__IO_FAIL(io, DG_EINVAL, DG__AT_INDEX(at, 3),
                            "the last row must be [0, 0, 0, 1]; the translation goes in the last column");
     return DG_OK;
 }
 
-static uint32_t width_of(const dg_property_info *property)
-{
-    return property->type == DG_MATRIX ? MATRIX_FLOATS : DG__MAX(property->width, 1U);
-}
-
 /* Reads a scalar, a vector or a matrix, as `width` scalars. */
 static dg_status read_element(dg__io *io, const dg__io_at *at, const dg_property_info *property, uint32_t width,
-                              const json_t *json, void *values)
+                              const dg__json *json, void *values)
 {
     if (width == 1)
         return read_scalar(io, at, property, json, values);
-    if (property->type == DG_MATRIX && width == MATRIX_FLOATS)
+    if (property->type == DG_MATRIX)
         return read_matrix(io, at, json, values);
     DG__TRY(dg__io_expect_length(io, at, json, width, property->type == DG_BOOL ? "booleans" : "numbers"));
-    for (size_t i = 0; i < width; i++)
-        DG__TRY(read_scalar(io, DG__AT_INDEX(at, i), property, json_array_get(json, i), (int32_t *)values + i));
+    DG__JSON_EACH (each, ARRAY, json)
+        DG__TRY(read_scalar(io, DG__AT_INDEX(at, each.index), property, each.value, (int32_t *)values + each.index));
     return DG_OK;
 }
 
-static dg_status read_field(dg__io *io, const dg__io_at *at, const dg_property_info *field, const json_t *json,
+static dg_status read_field(dg__io *io, const dg__io_at *at, const dg_property_info *field, const dg__json *json,
                             char *record)
 {
-    uint32_t width = width_of(field);
+    uint32_t width = dg__io_width(field);
     if (field->type != DG_BOOL)
         return read_element(io, at, field, width, json, record + field->offset);
     bool *flags = (bool *)(record + field->offset);
@@ -90,28 +82,26 @@ static dg_status read_field(dg__io *io, const dg__io_at *at, const dg_property_i
         return dg__io_bool(io, at, json, flags);
     DG__TRY(dg__io_expect_length(io, at, json, width, "booleans"));
     for (size_t i = 0; i < width; i++)
-        DG__TRY(dg__io_bool(io, DG__AT_INDEX(at, i), json_array_get(json, i), &flags[i]));
+        DG__TRY(dg__io_bool(io, DG__AT_INDEX(at, i), dg__json_at(json, i), &flags[i]));
     return DG_OK;
 }
 
-static dg_status read_record(dg__io *io, const dg__io_at *at, const dg_property_info *property, const json_t *json,
+static dg_status read_record(dg__io *io, const dg__io_at *at, const dg_property_info *property, const dg__json *json,
                              char *record)
 {
     DG__TRY(dg__io_expect_object(io, at, json));
     if (property->record_defaults != NULL)
         memcpy(record, property->record_defaults, property->record_size);
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)json, key, value) {
+    DG__JSON_EACH (member, OBJECT, json) {
         const dg_property_info *field = property->fields;
-        while (field->name != NULL && strcmp(field->name, key) != 0)
+        while (field->name != NULL && strcmp(field->name, member.key) != 0)
             field++;
         if (field->name == NULL || (field->flags & DG_PROPERTY_READ_ONLY))
-            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\"", key);
-        DG__TRY(read_field(io, DG__AT_KEY(at, key), field, value, record));
+            return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\"", member.key);
+        DG__TRY(read_field(io, DG__AT_KEY(at, member.key), field, member.value, record));
     }
     for (const dg_property_info *field = property->fields; field->name != NULL; field++)
-        if ((field->flags & DG_PROPERTY_REQUIRED) && json_object_get(json, field->name) == NULL)
+        if ((field->flags & DG_PROPERTY_REQUIRED) && dg__json_get(json, field->name) == NULL)
             return DG__IO_FAIL(io, DG_EINVAL, at, "the key \"%s\" is missing", field->name);
     return DG_OK;
 }
@@ -124,11 +114,11 @@ typedef struct span {
     size_t element_bytes;
 } span;
 
-static dg_status read_span(dg__io *io, const dg__io_at *at, const span *shape, const json_t *json, char *values)
+static dg_status read_span(dg__io *io, const dg__io_at *at, const span *shape, const dg__json *json, char *values)
 {
-    for (size_t i = 0; i < shape->elements; i++) {
+    const dg__json *element = shape->is_array ? dg__json_first(json) : json;
+    for (size_t i = 0; i < shape->elements; i++, element = dg__json_next(element)) {
         const dg__io_at *element_at = shape->is_array ? DG__AT_INDEX(at, i) : at;
-        const json_t *element = shape->is_array ? json_array_get(json, i) : json;
         char *value = values + i * shape->element_bytes;
         if (shape->property->type == DG_RECORD)
             DG__TRY(read_record(io, element_at, shape->property, element, value));
@@ -138,51 +128,52 @@ static dg_status read_span(dg__io *io, const dg__io_at *at, const span *shape, c
     return DG_OK;
 }
 
-static dg_status store_span(dg_scene *scene, dg_item item, const char *path, const span *shape, const void *values)
+dg_status dg__io_store(dg_scene *scene, dg_item item, const char *path, uint32_t type, const void *values,
+                       uint32_t count, uint32_t stride)
 {
-    switch (shape->property->type) {
-    case DG_RECORD:
-        return dg_item_set_records(scene, item, path, values, shape->elements, shape->property->record_size);
-    case DG_INT:
-    case DG_BOOL:
-        return dg_item_set_ints(scene, item, path, values, shape->elements * shape->width);
-    default:
-        return dg_item_set_floats(scene, item, path, values, shape->elements * shape->width);
-    }
+    if (type == DG_RECORD)
+        return dg_item_set_records(scene, item, path, values, count, stride);
+    return type == DG_INT || type == DG_BOOL ? dg_item_set_ints(scene, item, path, values, count)
+                                             : dg_item_set_floats(scene, item, path, values, count);
 }
 
 static dg_status set_span(dg__io *io, const dg__io_at *at, dg_item item, const char *path,
-                          const dg_property_info *property, uint32_t indices, const json_t *json)
+                          const dg_property_info *property, uint32_t indices, const dg__json *json)
 {
     uint32_t array_indices = (property->flags & DG_PROPERTY_ARRAY) != 0;
     bool is_one_value = indices > array_indices;
-    span shape = {property, indices < array_indices, 1, is_one_value ? 1 : width_of(property), 0};
+    span shape = {property, indices < array_indices, 1, is_one_value ? 1 : dg__io_width(property), 0};
     shape.element_bytes = property->type == DG_RECORD ? property->record_size : shape.width * sizeof(float);
     if (shape.is_array) {
         DG__TRY(dg__io_expect_array(io, at, json));
-        if (json_array_size(json) > UINT32_MAX / shape.width)
+        if (dg__json_length(json) > UINT32_MAX / shape.width)
             return DG__IO_FAIL(io, DG_ELIMIT, at, "has too many numbers");
-        shape.elements = (uint32_t)json_array_size(json);
+        shape.elements = (uint32_t)dg__json_length(json);
     }
-    char *values = calloc(DG__MAX(shape.elements, 1U), shape.element_bytes);
+    max_align_t few[4] = {0};
+    char *values =
+        shape.elements * shape.element_bytes <= sizeof few ? (char *)few : calloc(shape.elements, shape.element_bytes);
     if (values == NULL)
         return DG__IO_NO_MEMORY(io);
     dg_status status = read_span(io, at, &shape, json, values);
     if (status == DG_OK)
-        status = dg__io_check(io, at, store_span(io->scene, item, path, &shape, values));
-    free(values);
+        status = dg__io_check(io, at,
+                              dg__io_store(io->scene, item, path, property->type, values, shape.elements * shape.width,
+                                           property->record_size));
+    if (values != (char *)few)
+        free(values);
     return status;
 }
 
 dg_status dg__io_set_value(dg__io *io, const dg__io_at *at, dg_item item, const char *path,
-                           const dg_property_info *property, uint32_t indices, const json_t *json)
+                           const dg_property_info *property, uint32_t indices, const dg__json *json)
 {
     const char *text;
     dg_item target;
     switch (property->type) {
     case DG_ENUM:
-        DG__TRY(dg__io_expect(io, at, json, json_is_string(json), "text"));
-        return dg__io_check(io, at, dg_item_set_text(io->scene, item, path, json_string_value(json)));
+        DG__TRY(dg__io_expect(io, at, json, DG__JSON_IS(json, TEXT), "text"));
+        return dg__io_check(io, at, dg_item_set_text(io->scene, item, path, dg__json_text(json)));
     case DG_TEXT:
         DG__TRY(dg__io_text(io, at, json, &text));
         return dg__io_check(io, at, dg_item_set_text(io->scene, item, path, text));

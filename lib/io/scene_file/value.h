@@ -6,12 +6,22 @@
 
 #include <depsgraph/item.h>
 
+/* Values in one element. */
+static inline uint32_t dg__io_width(const dg_property_info *property)
+{
+    return property->type == DG_MATRIX ? sizeof(dg_matrix) / sizeof(float) : DG__MAX(property->width, 1U);
+}
+
+/* Sets numbers or records with the call for their `type`. Bools are given as int32_t. */
+dg_status dg__io_store(dg_scene *scene, dg_item item, const char *path, uint32_t type, const void *values,
+                       uint32_t count, uint32_t stride);
+
 /* Sets what `path` leads to from `item`: all of `property`, or the part that `indices` of them pick (see dg_place). */
 dg_status dg__io_set_value(dg__io *io, const dg__io_at *at, dg_item item, const char *path,
-                           const dg_property_info *property, uint32_t indices, const json_t *json);
+                           const dg_property_info *property, uint32_t indices, const dg__json *json);
 
 /* Gives a mesh the "positions" and "faces" of `json`. They go together, since each is checked against the other. */
-dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, const json_t *json);
+dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, const dg__json *json);
 
 /* Marks a vertex group or a shape key that was made for another number of vertices than its mesh now has. */
 #define DG__STALE_KEY "stale"

@@ -8,9 +8,7 @@
 enum {
     DG__OP_ADD,       /* other: the owner. Texts: list, type, name. */
     DG__OP_FIND,      /* the same in a managed list, with a path from the owner for the type if it has no name */
-    DG__OP_FLOATS,    /* Text: property. Data: `count` values. */
-    DG__OP_INTS,      /* the same */
-    DG__OP_RECORDS,   /* the same, `other` bytes apart */
+    DG__OP_VALUES,    /* other: their type. Text: property. Data: `count` numbers or records, `stride` bytes apart. */
     DG__OP_ENUM,      /* Texts: property, value. */
     DG__OP_TEXT,      /* the same */
     DG__OP_PATH,      /* the same, where the value goes on from the path of `other` */
@@ -30,7 +28,7 @@ enum { DG__OP_TEXTS = 3 };
 /* Its texts follow it, and then its data. */
 typedef struct dg__op {
     size_t bytes, data_offset;
-    uint32_t kind, item, other, count;
+    uint32_t kind, item, other, count, stride;
     /* A *piece* is a run of edits that one step makes together. Its first has the work of all, and the others 0. */
     uint32_t work;
 } dg__op;

@@ -2,10 +2,10 @@
  * Plays a plan in the live scene. The caller may have removed any copy since the last step; the result is then as if
  * that had come after the import.
  */
+#include "io/scene_file/entry.h"
 #include "io/scene_file/kept.h"
 #include "io/streaming/import_plan.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Passing over this many items that were never added counts as a unit of work. */
@@ -70,11 +70,9 @@ static dg_status set_path(dg_scene *scene, dg_item item, dg_item source, const d
 {
     const char *start, *rest = dg__op_text(op, 1);
     DG__TRY(source.index != 0 ? dg_item_path(scene, source, &start) : DG_ESTALE);
-    size_t size = strlen(start) + strlen(rest) + 1;
-    char *path = malloc(size);
+    char *path = dg__io_join(start, strlen(start), rest, "");
     if (path == NULL)
         return DG_ENOMEM;
-    snprintf(path, size, "%s%s", start, rest);
     dg_status status = dg_item_set_text(scene, item, dg__op_text(op, 0), path);
     free(path);
     return status;
@@ -101,12 +99,8 @@ static dg_status edit_copy(const dg__plan *plan, dg_scene *scene, dg_item item, 
 {
     const char *property = dg__op_text(op, 0);
     switch (op->kind) {
-    case DG__OP_FLOATS:
-        return dg_item_set_floats(scene, item, property, dg__op_data(op), op->count);
-    case DG__OP_INTS:
-        return dg_item_set_ints(scene, item, property, dg__op_data(op), op->count);
-    case DG__OP_RECORDS:
-        return dg_item_set_records(scene, item, property, dg__op_data(op), op->count, op->other);
+    case DG__OP_VALUES:
+        return dg__io_store(scene, item, property, op->other, dg__op_data(op), op->count, op->stride);
     case DG__OP_ENUM:
         return dg_item_set_text(scene, item, property, dg__op_text(op, 1));
     case DG__OP_TEXT:
@@ -148,20 +142,13 @@ static dg_status refuse(const dg__plan *plan, dg__io *io, const dg__op *op, dg_s
 /* A placeholder would do nothing, in a scene that could have run the type which it stands for. */
 static dg_status refuse_needless_placeholder(dg__io *io, dg_item placeholder, const char *type)
 {
-    dg_item_info info = {.size = sizeof info};
-    const dg_list_info *list;
+    const dg_list_info *list = dg__io_list_of(io->scene, placeholder);
     const char *path = "";
-    if (dg_item_get_info(io->scene, placeholder, &info) != DG_OK)
+    if (list == NULL || !dg__io_takes_type(io->scene, list, type))
         return DG_OK;
-    for (uint32_t i = 0; (list = dg_item_list(io->scene, info.owner, i)) != NULL; i++) {
-        if (strcmp(list->name, info.list) != 0 || !dg__io_takes_type(io->scene, list, type))
-            continue;
-        (void)dg_item_path(io->scene, placeholder, &path);
-        return DG__IO_FAIL(io, DG_ENOTFOUND, DG__AT_KEY(NULL, path),
-                           "the scene has the type '%s', but the import's option \"prepare\" did not register it",
-                           type);
-    }
-    return DG_OK;
+    (void)dg_item_path(io->scene, placeholder, &path);
+    return DG__IO_FAIL(io, DG_ENOTFOUND, DG__AT_KEY(NULL, path),
+                       "the scene has the type '%s', but the import's option \"prepare\" did not register it", type);
 }
 
 static dg_status play(dg__plan *plan, dg__io *io, const dg__op *op)

@@ -24,11 +24,13 @@ typedef struct dg__need {
     uint32_t user, used;
 } dg__need;
 
-/* A property that names an item which had no number when its turn came. */
-typedef struct dg__postponed {
+/* A property that names another item. */
+typedef struct dg__reference {
     uint32_t item;
     const dg_property_info *property;
-} dg__postponed;
+    dg_item target;
+    const char *rest; /* of a path that starts at the target */
+} dg__reference;
 
 /* A growing array. What is past `count` is zero. */
 #define DG__VECTOR(type)                                                                                               \
@@ -44,10 +46,10 @@ typedef struct dg__planner {
     const atomic_bool *is_cancelled;
     dg__op *piece;                      /* the first edit of the last one */
     DG__VECTOR(dg__original) originals; /* by number, from 1; top items come first */
-    uint32_t top_end;
+    uint32_t top_end, visited;
     DG__VECTOR(uint32_t) numbers[2]; /* by the index of an item, and of an object */
     DG__VECTOR(dg__need) needs;
-    DG__VECTOR(dg__postponed) postponed;
+    DG__VECTOR(dg__reference) postponed;
 } dg__planner;
 
 static inline bool dg__original_is_in(const dg__original *original, const char *list)
@@ -85,7 +87,8 @@ void dg__planner_free(dg__planner *self);
 
 /* import_settings.c */
 
-dg_status dg__planner_copy_property(dg__planner *self, uint32_t number, const dg_property_info *property);
+/* Plans the edit; or postpones it, if the target has no number yet. */
+dg_status dg__planner_refer(dg__planner *self, dg__reference reference);
 /* Those that a new item does not have already. */
 dg_status dg__planner_copy_properties(dg__planner *self, uint32_t number);
 /* The same for an item of one of `owner`'s lists. */

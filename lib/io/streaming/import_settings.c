@@ -45,28 +45,35 @@ static dg_status copy_geometry(dg__planner *self, uint32_t number)
     return dg_item_get_ints(self->scene, mesh, "corners", sizes + faces + 1, corners);
 }
 
-static dg_status copy_values(dg__planner *self, uint32_t number, const dg_property_info *property)
+static dg_status copy_values(dg__planner *self, uint32_t number, const dg_member *member)
 {
-    dg_item item = self->originals.at[number].item;
-    bool are_ints = property->type == DG_INT || property->type == DG_BOOL, are_records = property->type == DG_RECORD;
-    dg__op op = {.item = number, .other = are_records ? property->record_size : sizeof(float)};
-    op.kind = are_records ? DG__OP_RECORDS : are_ints ? DG__OP_INTS : DG__OP_FLOATS;
-    DG__TRY(count_at(self, item, property->name, &op.count));
-    const dg__op *kept = emit_setting(self, op, DG__TEXTS(property->name), (size_t)op.count * op.other);
+    const dg_property_info *property = member->property;
+    dg__op op = {.kind = DG__OP_VALUES,
+                 number,
+                 property->type,
+                 member->count,
+                 property->type == DG_RECORD ? property->record_size : sizeof(float)};
+    const dg__op *kept = emit_setting(self, op, DG__TEXTS(property->name), (size_t)op.count * op.stride);
     if (kept == NULL)
         return DG_ENOMEM;
-    if (are_records)
-        return dg_item_get_records(self->scene, item, property->name, dg__op_data(kept), op.count, op.other);
-    return are_ints ? dg_item_get_ints(self->scene, item, property->name, dg__op_data(kept), op.count)
-                    : dg_item_get_floats(self->scene, item, property->name, dg__op_data(kept), op.count);
+    for (uint32_t i = 0; property->type == DG_BOOL && i < op.count; i++)
+        ((int32_t *)dg__op_data(kept))[i] = ((const bool *)member->values)[i];
+    if (property->type != DG_BOOL && op.count != 0)
+        memcpy(dg__op_data(kept), member->values, (size_t)op.count * op.stride);
+    return DG_OK;
 }
 
-/* Emits `op`, whose property names `target`; or leaves that until the target has been met. */
-static dg_status refer(dg__planner *self, dg__op op, const dg_property_info *property, dg_item target, const char *rest)
+dg_status dg__planner_refer(dg__planner *self, dg__reference reference)
 {
-    if ((op.other = dg__planner_number(self, target)) == 0) {
+    const dg_property_info *property = reference.property;
+    dg__op op = {.kind = property->flags & DG_PROPERTY_ESSENTIAL ? DG__OP_ESSENTIAL : DG__OP_REFERENCE, reference.item};
+    op.kind = reference.rest != NULL ? DG__OP_PATH : op.kind;
+    /* A socket can start with a target, from its group. */
+    if (reference.target.index == 0)
+        return emit_setting(self, op, DG__TEXTS(property->name), 0) != NULL ? DG_OK : DG_ENOMEM;
+    if ((op.other = dg__planner_number(self, reference.target)) == 0) {
         DG__TRY(DG__VECTOR_RESERVE(self->postponed, self->postponed.count + 1));
-        self->postponed.at[self->postponed.count++] = (dg__postponed){op.item, property};
+        self->postponed.at[self->postponed.count++] = reference;
         return DG_OK;
     }
     dg__original *user = &self->originals.at[op.item], *used = &self->originals.at[op.other];
@@ -80,46 +87,24 @@ static dg_status refer(dg__planner *self, dg__op op, const dg_property_info *pro
     /* An armature gives its object a pose bone for each bone. */
     if (dg__original_is_object(user) && dg__original_is_in(used, "armatures"))
         op.work = (uint32_t)used->weight;
-    return emit_setting(self, op, DG__TEXTS(property->name, rest), 0) != NULL ? DG_OK : DG_ENOMEM;
+    return emit_setting(self, op, DG__TEXTS(property->name, reference.rest), 0) != NULL ? DG_OK : DG_ENOMEM;
 }
 
-static dg_status copy_reference(dg__planner *self, uint32_t number, const dg_property_info *property)
+static dg_status copy_text(dg__planner *self, uint32_t number, const dg_member *member)
 {
-    dg_item target;
-    DG__TRY(dg_item_get_reference(self->scene, self->originals.at[number].item, property->name, &target));
-    dg__op op = {.kind = property->flags & DG_PROPERTY_ESSENTIAL ? DG__OP_ESSENTIAL : DG__OP_REFERENCE, number};
-    /* A socket can start with a target, from its group. */
-    if (target.index == 0)
-        return emit_setting(self, op, DG__TEXTS(property->name), 0) != NULL ? DG_OK : DG_ENOMEM;
-    return refer(self, op, property, target, NULL);
-}
-
-static dg_status copy_text(dg__planner *self, uint32_t number, const dg_property_info *property)
-{
-    const dg__original *original = &self->originals.at[number];
+    const dg_property_info *property = member->property;
     dg_place place = {.size = sizeof place};
-    const char *text, *start;
-    DG__TRY(dg_item_get_text(self->scene, original->item, property->name, &text));
-    if (property->type == DG_TEXT && text[0] == '\0')
-        return DG_OK;
+    const char *start,
+        *text = property->type == DG_ENUM ? property->options[*(const int32_t *)member->values] : member->values;
     /* The one text that holds a name from the scene's own lists. */
-    if (dg__io_holds_path(original->list->name, property))
+    if (dg__io_holds_path(self->originals.at[number].list->name, property))
         DG__TRY(dg_item_get_place(self->scene, (dg_item){0}, text, &place));
     if (place.item.index != 0) {
         DG__TRY(dg_item_path(self->scene, place.item, &start));
-        return refer(self, (dg__op){.kind = DG__OP_PATH, number}, property, place.item, text + strlen(start));
+        return dg__planner_refer(self, (dg__reference){number, property, place.item, text + strlen(start)});
     }
     dg__op op = {.kind = property->type == DG_ENUM ? DG__OP_ENUM : DG__OP_TEXT, number};
     return emit_setting(self, op, DG__TEXTS(property->name, text), 0) != NULL ? DG_OK : DG_ENOMEM;
-}
-
-dg_status dg__planner_copy_property(dg__planner *self, uint32_t number, const dg_property_info *property)
-{
-    if (property->type == DG_REFERENCE)
-        return copy_reference(self, number, property);
-    if (property->type == DG_TEXT || property->type == DG_ENUM)
-        return copy_text(self, number, property);
-    return copy_values(self, number, property);
 }
 
 /* Whether the object is to hang from the caller's parent. */
@@ -155,28 +140,35 @@ static dg_status copy_family(dg__planner *self, uint32_t number)
         DG__TRY(dg_object_next_child(self->scene, dg_item_object(original->item), child, &child));
         if (child.index == 0)
             return DG_OK;
-        DG__TRY(copy_reference(self, dg__planner_number(self, dg_object_item(child)), &parent));
+        DG__TRY(dg__planner_refer(
+            self, (dg__reference){dg__planner_number(self, dg_object_item(child)), &parent, original->item, NULL}));
     }
+}
+
+static dg_status copy_member(void *user, const dg_member *member)
+{
+    dg__planner *self = user;
+    const dg_property_info *property = member->property;
+    const dg__original *original = &self->originals.at[self->visited];
+    /* What a socket starts with depends on the order in which its node got its settings. */
+    bool is_socket = (original->list->flags & DG_LIST_MANAGED) && original->list->value != NULL;
+    if (property == NULL || (property->flags & DG_PROPERTY_READ_ONLY) ||
+        (member->is_default && (!is_socket || property->type == DG_TEXT)) ||
+        is_set_apart(self, original, property->name))
+        return DG_OK;
+    if (property->type == DG_REFERENCE)
+        return dg__planner_refer(self,
+                                 (dg__reference){self->visited, property, *(const dg_item *)member->values, NULL});
+    return (property->type == DG_TEXT || property->type == DG_ENUM ? copy_text : copy_values)(self, self->visited,
+                                                                                              member);
 }
 
 dg_status dg__planner_copy_properties(dg__planner *self, uint32_t number)
 {
-    const dg__original *original = &self->originals.at[number];
-    /* What a socket starts with depends on the order in which its node got its settings. */
-    bool is_socket = (original->list->flags & DG_LIST_MANAGED) && original->list->value != NULL;
-    const dg_property_info *property;
+    const dg__original *original = &self->originals.at[self->visited = number];
     if (dg__original_is_in(original, "meshes"))
         DG__TRY(copy_geometry(self, number));
-    for (uint32_t i = 0; (property = dg_item_property(self->scene, original->item, i)) != NULL; i++) {
-        bool is_default = false;
-        if ((property->flags & (DG_PROPERTY_READ_ONLY | DG_PROPERTY_ALIAS)) ||
-            is_set_apart(self, original, property->name))
-            continue;
-        if (!is_socket && property->type != DG_TEXT)
-            DG__TRY(dg_item_is_default(self->scene, original->item, property->name, &is_default));
-        if (!is_default)
-            DG__TRY(dg__planner_copy_property(self, number, property));
-    }
+    DG__TRY(dg_item_visit(self->scene, original->item, copy_member, self));
     return dg__original_is_object(original) ? copy_family(self, number) : DG_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Turns the private scene into edits. It follows the property tables, in the order in which a scene file is loaded. */
+#include "io/scene_file/identity.h"
 #include "io/streaming/import_planner.h"
 
 #include <stdio.h>
@@ -25,12 +26,8 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
                                       DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name));
     }
     char *prefixed = NULL;
-    if (op.other == 0 && info.name != NULL) {
-        size_t size = strlen(self->prefix) + strlen(info.name) + 1;
-        if ((prefixed = malloc(size)) == NULL)
-            return DG_ENOMEM;
-        snprintf(prefixed, size, "%s%s", self->prefix, info.name);
-    }
+    if (op.other == 0 && info.name != NULL && (prefixed = dg__io_join("", 0, self->prefix, info.name)) == NULL)
+        return DG_ENOMEM;
     dg_status status = dg__planner_emit_plain(
         self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name));
     free(prefixed);
@@ -138,7 +135,7 @@ dg_status dg__planner_walk(dg__planner *self)
     }
     DG__TRY(copy_scene_lists(self, true));
     for (size_t i = 0, count = self->postponed.count; i < count; i++)
-        DG__TRY(dg__planner_copy_property(self, self->postponed.at[i].item, self->postponed.at[i].property));
+        DG__TRY(dg__planner_refer(self, self->postponed.at[i]));
     DG__TRY(collect_roots(self));
     if (self->plan->model != NULL)
         DG__TRY(note_model(self, self->plan->model));

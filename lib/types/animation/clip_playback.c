@@ -70,26 +70,27 @@ static dg_status bind_track(dg__track_resolver *resolver, player_state *state, c
                             dg__track_binding *binding)
 {
     const dg__track_settings *track = evaluated->settings;
-    dg__track_target aim = dg__find_track_target(resolver, track);
+    dg__track_target target;
     uint32_t count = DG__BUFFER_COUNT(track->times);
-    DG__TRY(resolver->status);
-    if (aim.evaluated != NULL && (count == 0 || (uint64_t)count * aim.width * dg__values_in_key(track->interpolation) !=
-                                                    DG__BUFFER_COUNT(track->values)))
-        aim = (dg__track_target){.fault = count == 0 ? "it has no keys"
-                                                     : "its values do not fit its times and the property"};
-    if (aim.fault != NULL && state->fault_count++ == 0) {
-        state->fault = aim.fault;
+    DG__TRY(dg__find_track_target(resolver, track, &target));
+    if (target.evaluated != NULL &&
+        (count == 0 ||
+         (uint64_t)count * target.width * dg__values_in_key(track->interpolation) != DG__BUFFER_COUNT(track->values)))
+        target = (dg__track_target){.fault = count == 0 ? "it has no keys"
+                                                        : "its values do not fit its times and the property"};
+    if (target.fault != NULL && state->fault_count++ == 0) {
+        state->fault = target.fault;
         state->faulty = track;
     }
     /* An idle instance moves nothing outside it. Its own targets sleep, and keep their mixer for its next life. */
-    if (aim.evaluated == NULL ||
-        (is_parked(resolver->eval, resolver->object) && !is_parked(resolver->eval, aim.evaluated)))
+    if (target.evaluated == NULL ||
+        (is_parked(resolver->eval, resolver->object) && !is_parked(resolver->eval, target.evaluated)))
         return DG_OK;
     const dg__keys **keys = dg__evaluated_state(evaluated);
     dg__track_source source = {track->times, track->values, (uint8_t)track->interpolation,
-                               aim.first,    aim.width,     aim.width == 4 && is_quaternion(aim.property)};
+                               target.first, target.width,  target.width == 4 && is_quaternion(target.property)};
     DG__TRY(dg__keys_provide(resolver->eval->heap, &source, keys));
-    *binding = (dg__track_binding){dg__buffer_retain(*keys), aim.evaluated->index, aim.property->offset};
+    *binding = (dg__track_binding){dg__buffer_retain(*keys), target.evaluated->index, target.property->offset};
     return DG_OK;
 }
 
@@ -105,21 +106,18 @@ static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__ev
 {
     player_state *state = dg__evaluated_state(player);
     size_t track_count = 0;
-    dg__track_resolver resolver;
+    dg__track_resolver resolver = {eval, dg__evaluated_owner(eval, player), &state->passed};
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
         track_count++;
     dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
     if ((made->bindings = bindings) == NULL)
         return DG_ENOMEM;
-    dg_status status = dg__track_resolver_open(&resolver, eval, dg__evaluated_owner(eval, player), &state->passed);
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list) {
-        if (status == DG_OK)
-            status = bind_track(&resolver, state, track, &bindings[made->binding_count]);
-        if (status == DG_OK && bindings[made->binding_count].keys != NULL)
+        DG__TRY(bind_track(&resolver, state, track, &bindings[made->binding_count]));
+        if (bindings[made->binding_count].keys != NULL)
             made->hash += bindings[made->binding_count++].keys->hash;
     }
-    dg__track_resolver_close(&resolver);
-    return status;
+    return DG_OK;
 }
 
 static void take_bindings(dg__eval *eval, dg__playback *playback, const dg__playback *made)
@@ -137,6 +135,7 @@ static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const d
     player_state *state = dg__evaluated_state(player);
     dg__playback made = {0};
     state->passed.count = state->fault_count = 0;
+    state->passed.has_names = false;
     dg_status status = dg__mixing_reserve(eval, player);
     if (status == DG_OK && clip != NULL)
         status = bind_tracks(eval, player, clip, &made);
@@ -153,9 +152,13 @@ static dg_status watch(dg__eval *eval, dg__evaluated *player, const dg__evaluate
 {
     const player_state *state = dg__evaluated_state(player);
     DG__TRY(dg__watch(eval, player, clip));
-    DG__TRY(dg__watch(eval, player, dg__evaluated_owner(eval, player)));
-    for (uint32_t i = 0; i < state->passed.count; i++)
-        DG__TRY(dg__watch(eval, player, dg__evaluated_at(eval, state->passed.copies[i])));
+    for (uint32_t i = 0; i <= state->passed.count; i++) {
+        const dg__evaluated *passed =
+            dg__evaluated_at(eval, i == 0 ? player->entry.owner : state->passed.copies[i - 1]);
+        DG__TRY(dg__watch(eval, player, passed));
+        if (passed->entry.first_child != 0 && state->passed.has_names)
+            DG__TRY(dg__watch_detail(eval, player, passed, DG__TARGET_CHILD_RENAMED));
+    }
     return DG_OK;
 }
 
@@ -229,6 +232,7 @@ static const dg_property_info player_properties[] = {
 
 const dg__class dg__player_class = {
     .noun = "player",
+    .ignores_name = true,
     .settings_size = sizeof(dg__player_settings),
     .defaults = &(const dg__player_settings){.weight = 1, .speed = 1},
     .properties = player_properties,

@@ -21,7 +21,10 @@ static const dg_property_info track_properties[] = {
 static dg_status check_track(dg_scene *scene, uint32_t item, const void *settings)
 {
     const float *times = ((const dg__track_settings *)settings)->times;
-    for (uint32_t key = 1; key < DG__BUFFER_COUNT(times); key++)
+    size_t start, end;
+    dg__changed_bytes(scene, item, settings, offsetof(dg__track_settings, times), &start, &end);
+    for (uint32_t key = (uint32_t)DG__MAX(start / sizeof *times, 1U);
+         key <= end / sizeof *times && key < DG__BUFFER_COUNT(times); key++)
         if (times[key] < times[key - 1])
             return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "times",
                             "key %u is at %g, before the one that it follows", key, times[key]);
@@ -50,10 +53,8 @@ static const dg_property_info clip_properties[] = {
 static const dg__class clip_class = {
     .noun = "clip", .settings_size = sizeof(dg__clip_settings), .properties = clip_properties};
 
-const dg__list dg__clips_list = {.info = {"clips", "clips", NULL, DG_LIST_NAMED},
-                                 .owner = &dg__scene_class,
-                                 .items = &clip_class,
-                                 .rank = DG__CLIPS_RANK};
+const dg__list dg__clips_list = {
+    .info = {"clips", "clips", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &clip_class, .rank = 70};
 const dg__list dg__tracks_list = {.info = {"tracks", "tracks", NULL, 0}, .owner = &clip_class, .items = &track_class};
 
 dg_status dg__add_clips(dg_scene *scene)

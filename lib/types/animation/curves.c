@@ -69,7 +69,7 @@ static const dg__class curve_class = {
     .release = release_curve};
 
 static const dg__list curve_list = {
-    .info = {"animation", "animation", NULL, DG_LIST_CHANNELS}, .items = &curve_class, .rank = DG__ANIMATION_RANK};
+    .info = {"animation", "animation", NULL, DG_LIST_CHANNELS}, .items = &curve_class, .rank = 90};
 
 static const dg__list modifier_list = {
     .info = {"modifiers", "modifiers", NULL, DG_LIST_TYPED}, .owner = &curve_class, .items = &dg__curve_modifier_class};
@@ -84,17 +84,10 @@ dg_status dg__add_curves(dg_scene *scene)
 
 dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel)
 {
-    dg__place place;
-    uint32_t offset;
     DG__TRY(dg__check_item(scene, start));
-    DG__TRY(dg__resolve_float(scene, start, path, &place, &offset));
-    uint32_t owner = dg__target_of(scene, place.item);
-    for (uint32_t item = owner == 0 ? 0 : dg__entry_of(scene, owner)->first_child;
-         (item = dg__child_from(scene, item, list)) != 0; item = dg__entry_of(scene, item)->next)
-        if (dg__entry_of(scene, item)->driven == offset) {
-            *channel = dg__handle_of(scene, item);
-            return DG_OK;
-        }
+    DG__TRY(dg__find_channel(scene, start, list, path, channel));
+    if (!dg__is_none(*channel))
+        return DG_OK;
     return dg_item_add(scene, start, list->info.name, NULL, path, channel);
 }
 

@@ -199,7 +199,7 @@ const dg__class dg__driver_class = {
     .release = release_driver};
 
 const dg__list dg__driver_list = {
-    .info = {"drivers", "drivers", NULL, DG_LIST_CHANNELS}, .items = &dg__driver_class, .rank = DG__DRIVERS_RANK};
+    .info = {"drivers", "drivers", NULL, DG_LIST_CHANNELS}, .items = &dg__driver_class, .rank = 80};
 
 dg_status dg__add_drivers(dg_scene *scene)
 {

@@ -48,9 +48,8 @@ static dg_status parse_path(dg_scene *scene, uint32_t item, const char *text, vo
 static void spell_path(dg__text *text, const dg_scene *scene, const void *settings)
 {
     const variable_settings *variable = settings;
-    dg__directory directory = dg__scene_directory(scene);
     if (variable->is_on_scene || !dg__is_none(variable->source))
-        dg__add_float_path(text, &directory, dg__index_of(scene, variable->source), variable->offset);
+        dg__add_float_path(text, scene->directory, dg__index_of(scene, variable->source), variable->offset);
 }
 
 static const dg__class variable_class = {.noun = "variable",

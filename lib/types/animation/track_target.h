@@ -8,16 +8,14 @@
 typedef struct dg__evaluated_list {
     uint32_t *copies;
     uint32_t count;
+    bool has_names; /* a rename could give some track another target, with no other change to these copies */
 } dg__evaluated_list;
 
 /* Serves all the tracks of one player. */
 typedef struct dg__track_resolver {
     dg__eval *eval;
     dg__evaluated *object;
-    uint32_t *roles; /* a buffer: evaluated copies by the hash of their names, with gaps */
-    uint32_t role_places;
-    dg__evaluated_list *passed; /* gains each evaluated copy, but the object, whose change could give another answer */
-    dg_status status;           /* DG_ENOMEM once that list could not grow */
+    dg__evaluated_list *passed; /* gains each copy, but the object, whose change could give a track another target */
 } dg__track_resolver;
 
 typedef struct dg__track_target {
@@ -27,9 +25,8 @@ typedef struct dg__track_target {
     const char *fault;    /* why it is left out; NULL if its role is empty on purpose */
 } dg__track_target;
 
-dg_status dg__track_resolver_open(dg__track_resolver *resolver, dg__eval *eval, dg__evaluated *object,
-                                  dg__evaluated_list *passed);
-void dg__track_resolver_close(dg__track_resolver *resolver);
-dg__track_target dg__find_track_target(dg__track_resolver *resolver, const dg__track_settings *track);
+/* Fails only for want of memory. */
+dg_status dg__find_track_target(dg__track_resolver *resolver, const dg__track_settings *track,
+                                dg__track_target *target);
 
 #endif

@@ -150,7 +150,7 @@ static const dg__class armature_class = {.noun = "armature",
 const dg__list dg__armatures_list = {.info = {"armatures", "armatures", NULL, DG_LIST_NAMED},
                                      .owner = &dg__scene_class,
                                      .items = &armature_class,
-                                     .rank = DG__ARMATURES_RANK};
+                                     .rank = 20};
 const dg__list dg__bones_list = {
     .info = {"bones", "bones", NULL, DG_LIST_NAMED}, .owner = &armature_class, .items = &bone_class};
 

@@ -103,6 +103,7 @@ static void tag_values(dg__eval *eval, dg__evaluated *evaluated)
 
 const dg__class dg__constraint_class = {
     .noun = "constraint",
+    .ignores_name = true,
     .settings_size = sizeof(dg__constraint_settings),
     .defaults = &(const dg__constraint_settings){.influence = 1},
     .properties = shared_properties,

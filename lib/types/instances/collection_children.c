@@ -69,6 +69,7 @@ dg_status dg__children_build_relations(dg__eval *eval, dg__evaluated *collection
         if (child == NULL)
             continue;
         dg__reads_check(&reads, dg__watch(eval, collection, child));
+        dg__reads_check(&reads, dg__watch_detail(eval, collection, child, DG__TARGET_RENAMED));
         dg__reads_check(&reads, dg__member_list_add(eval->heap, &contents->sorted, child));
         if (child->entry.object == 0)
             dg__reads_firm(&reads, dg__contents_node(&reads, child, DG__GATHER_NODE));

@@ -352,7 +352,7 @@ dg_status dg__add_armature_modifier(dg_scene *scene)
                                             .fetch = fetch,
                                             .describe = describe};
     static const dg_type_info info = {.size = sizeof info,
-                                      .flags = DG_MODIFIER_MASKED,
+                                      .flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,
                                       .name = "ARMATURE",
                                       .settings_size = sizeof(armature_settings),
                                       .property_size = sizeof *properties,

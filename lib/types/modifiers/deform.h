@@ -16,9 +16,9 @@
 /* The dg_type_info of a deformer whose settings, defaults and properties have those names. */
 #define DG__DEFORMER(type_name, declare_reads)                                                                         \
     {                                                                                                                  \
-        .size = sizeof(dg_type_info), .flags = DG_MODIFIER_MASKED, .name = (type_name),                                \
-        .settings_size = sizeof(settings), .property_size = sizeof(dg_property_info), .defaults = &defaults,           \
-        .properties = properties, .declare = (declare_reads)                                                           \
+        .size = sizeof(dg_type_info), .flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,                     \
+        .name = (type_name), .settings_size = sizeof(settings), .property_size = sizeof(dg_property_info),             \
+        .defaults = &defaults, .properties = properties, .declare = (declare_reads)                                    \
     }
 
 #define DG__DEFORM_KERNEL(call, name) DG__PICK_KERNEL((call)->eval->avx2, name)

@@ -82,6 +82,7 @@ dg_status dg__add_generators(dg_scene *scene)
     for (uint32_t i = 0; i < DG__LENGTH(generators); i++) {
         dg_type_info info = generators[i]->info;
         info.size = sizeof info;
+        info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
         info.property_size = sizeof(dg_property_info);
         info.user = (void *)generators[i];
         DG__TRY(dg_scene_add_modifier_type(scene, &info, run_generator));

@@ -99,6 +99,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
 
 const dg__class dg__modifier_class = {
     .noun = "modifier",
+    .ignores_name = true,
     .settings_size = sizeof(dg__modifier_settings),
     .defaults = &(const dg__modifier_settings){.show_viewport = true},
     .properties = shared_properties,
@@ -122,7 +123,7 @@ dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_mo
 {
     DG__REQUIRE(scene, info);
     DG__REQUIRE(scene, kernel);
-    if (info->flags & ~(uint32_t)(DG_TYPE_SERIAL | DG_MODIFIER_MASKED))
+    if (info->flags & ~(uint32_t)(DG_TYPE_SERIAL | DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS))
         return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a modifier type has flags that this release lacks");
     return dg__scene_add_type(scene,
                               &(dg__type_spec){.class_ = &dg__modifier_class,

@@ -44,6 +44,7 @@ dg_status dg__add_morph_modifier(dg_scene *scene)
                                          .declare = declare,
                                          .describe = describe};
     static const dg_type_info info = {.size = sizeof info,
+                                      .flags = DG_MODIFIER_IGNORES_MATERIALS,
                                       .name = "MORPH",
                                       .settings_size = sizeof(dg__deferrable_settings),
                                       .property_size = sizeof *properties,

@@ -70,7 +70,7 @@ typedef struct dg__node_spec {
         __VA_ARGS__                                                                                                    \
     }
 
-/* A tree gets a new buffer of these whenever its wiring changes, and only then. */
+/* A tree gets a new revision whenever its wiring changes. None is used twice, even after a rollback. */
 typedef struct dg__tree_settings {
     uint32_t revision;
 } dg__tree_settings;

@@ -15,7 +15,7 @@ dg_status dg__tree_rewire(dg_scene *scene, uint32_t tree)
 {
     dg__tree_settings *draft = dg__item_draft(scene, tree);
     if (draft != NULL)
-        draft->revision++;
+        draft->revision = ++scene->last_stamp;
     return dg__store_draft(scene, tree, draft);
 }
 
@@ -82,7 +82,7 @@ const dg__class dg__node_group_class = {.noun = "node group", .settings_size = s
 const dg__list dg__node_group_list = {.info = {"node_groups", "node_groups", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
                                       .owner = &dg__scene_class,
                                       .items = &dg__node_group_class,
-                                      .rank = DG__NODE_GROUPS_RANK};
+                                      .rank = 30};
 const dg__list dg__input_ports = {.info = {"inputs", "inputs", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
                                   .owner = &dg__node_group_class,
                                   .items = &port_class};

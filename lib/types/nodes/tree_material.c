@@ -55,4 +55,4 @@ const dg__class dg__material_class = {
 const dg__list dg__material_list = {.info = {"materials", "materials", NULL, DG_LIST_NAMED},
                                     .owner = &dg__scene_class,
                                     .items = &dg__material_class,
-                                    .rank = DG__MATERIALS_RANK};
+                                    .rank = 40};

@@ -1,4 +1,5 @@
 /* Runs a program from its changed values on. */
+#include "eval/diagnostics.h"
 #include "types/nodes/shape.h"
 
 static bool holds_floats(uint32_t type)
@@ -133,6 +134,7 @@ static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_
 static void report_node(dg_call *call, uint32_t index, const char *text)
 {
     const dg__evaluated *node = dg__evaluated_at(call->eval, index), *tree = dg__evaluated_owner(call->eval, node);
+    dg__diagnostics_quote(call->eval, DG__QUOTED_ITEM, tree->index, DG__IN_REPORT);
     dg__call_report(call, "the node '%s' of '%s': %s", node->entry.name,
                     tree->entry.name != NULL ? tree->entry.name : "", text);
 }

@@ -2,6 +2,7 @@
 #include "io/json/json.h"
 #include "support.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +12,24 @@ static const char sample[] =
     " \"\\u00e9\\n\": \"\\\"\\\\\\/\\b\\f\\r\\t\\u0041\\u20AC\\ud83d\\ude00 "
     "\xc3\xa9\xe0\xa4\x85\xed\x9f\xbf\xf0\x9f\x98\x80\"}";
 
+static json_t *converted(const dg__json *json)
+{
+    if (DG__JSON_IS(json, TEXT) || DG__JSON_IS(json, NUMBER))
+        return DG__JSON_IS(json, TEXT) ? json_string(dg__json_text(json)) : json_real(dg__json_number(json));
+    if (!DG__JSON_IS(json, ARRAY) && !DG__JSON_IS(json, OBJECT))
+        return DG__JSON_IS(json, NULL) ? json_null() : json_boolean(DG__JSON_IS(json, TRUE));
+    json_t *whole = DG__JSON_IS(json, ARRAY) ? json_array() : json_object();
+    DG__JSON_EACH (each, ARRAY, json) {
+        cr_assert(dg__json_at(json, each.index) == each.value);
+        json_array_append_new(whole, converted(each.value));
+    }
+    DG__JSON_EACH (each, OBJECT, json) {
+        cr_assert(dg__json_get(json, each.key) == each.value);
+        json_object_set_new(whole, each.key, converted(each.value));
+    }
+    return whole;
+}
+
 /* Says whether it is JSON. */
 static bool expect_as_jansson(const char *text, size_t size)
 {
@@ -18,10 +37,12 @@ static bool expect_as_jansson(const char *text, size_t size)
     dg__io io = dg__io_start(NULL, "a", &error);
     char *exact = malloc(size);
     cr_assert_not_null(exact);
+    dg__json *document = NULL;
     json_t *ours = NULL, *theirs = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, NULL);
-    dg_status status = dg__io_parse_text(&io, memcpy(exact, text, size), size, &ours);
+    dg_status status = dg__io_parse_text(&io, memcpy(exact, text, size), size, &document);
     cr_assert_eq(status, theirs != NULL ? DG_OK : DG_ESYNTAX, "%.*s: %s", (int)size, text, dg_io_error_text(error));
     if (status == DG_OK) {
+        ours = converted(document);
         char *found = json_dumps(ours, 0), *expected = json_dumps(theirs, 0);
         cr_assert_str_eq(found, expected);
         free(found);
@@ -31,6 +52,7 @@ static bool expect_as_jansson(const char *text, size_t size)
     json_decref(theirs);
     dg_io_error_destroy(error);
     free(exact);
+    free(document);
     return status == DG_OK;
 }
 
@@ -52,11 +74,32 @@ Test(json_parser, agrees_with_jansson_whatever_byte_is_changed)
     cr_assert_gt(accepted, 1000);
 }
 
+Test(json_parser, reads_containers_and_numbers_of_every_size)
+{
+    static char text[1 << 16];
+    uint64_t state = 1;
+    for (int count = 0; count < 300; count++) {
+        int used = snprintf(text, sizeof text, "{\"%0*d\": [", count, 0);
+        for (int i = 0; i < count; i++) {
+            state = state * 6364136223846793005U + 1442695040888963407U;
+            unsigned long long digits = state >> (state >> 20) % 64;
+            used += snprintf(text + used, sizeof text - (size_t)used,
+                             i % 3 == 0   ? "%s-%llu"
+                             : i % 3 == 1 ? "%s[0.%llu]"
+                                          : "%s%llue-%d",
+                             i != 0 ? "," : "", digits, i % 30);
+        }
+        used += snprintf(text + used, sizeof text - (size_t)used, "], \"after\": 1}");
+        cr_assert(expect_as_jansson(text, (size_t)used));
+    }
+    cr_assert_not(expect_as_jansson("{\"ab\": 1, \"ac\": {\"ab\": 2}, \"ab\": 3}", 35));
+}
+
 static void expect_refusal(const char *text, size_t size, dg_status expected, const char *words)
 {
     dg_io_error *error;
     dg__io io = dg__io_start(NULL, "a", &error);
-    json_t *root;
+    dg__json *root;
     GIVES(expected, dg__io_parse_text(&io, text, size, &root));
     expect_words(dg_io_error_text(error), words, __FILE__, __LINE__);
     dg_io_error_destroy(error);

@@ -9,12 +9,9 @@ void dg_scene_destroy(dg_scene *scene)
     scene->is_doomed = true;
     if (scene->callback_depth != 0)
         return;
-    dg_evaluator_stop(scene->evaluator);
-    for (int i = 0; i < DG__ATTACHMENT_COUNT; i++) {
-        if (scene->attachments[i].state != NULL)
-            scene->attachments[i].destroy(scene, scene->attachments[i].state);
-        scene->attachments[i].state = NULL;
-    }
+    if (scene->publisher != NULL)
+        dg_evaluator_stop(scene->publisher->evaluator);
+    dg__detach(scene, NULL);
     dg__publisher_destroy(scene);
     dg__scene_free(scene);
 }
@@ -44,9 +41,9 @@ static dg_status evaluate_timed(dg_scene *scene)
 dg_status dg_scene_evaluate(dg_scene *scene)
 {
     DG__REQUIRE(scene, scene);
-    if (scene->evaluator != NULL) {
-        DG__TRY(dg_evaluator_submit(scene->evaluator));
-        return dg_evaluator_wait(scene->evaluator);
+    if (scene->publisher->evaluator != NULL) {
+        DG__TRY(dg_evaluator_submit(scene->publisher->evaluator));
+        return dg_evaluator_wait(scene->publisher->evaluator);
     }
     if (DG__UNLIKELY(scene->eval->graph->running))
         return DG_EBUSY;
@@ -68,7 +65,7 @@ dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column
 
 static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
 {
-    if (scene->evaluator != NULL && !dg__evaluator_is_idle(scene->evaluator))
+    if (scene->publisher->evaluator != NULL && !dg__evaluator_is_idle(scene->publisher->evaluator))
         return dg__mirror_read(scene->publisher->mirror, object, world);
     const dg__results *results = scene->eval->results.current;
     if (object.index >= results->counts[DG__OBJECT_TABLE] ||

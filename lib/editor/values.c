@@ -1,4 +1,4 @@
-/* Tells whether a property is at its default. */
+/* Reads whole items, and tells which properties have their defaults. */
 #include "scene/paths.h"
 #include "types/nodes/program.h"
 
@@ -36,10 +36,9 @@ static const void *socket_default(const dg_scene *scene, uint32_t socket, socket
 /* NULL `defaults` are zeros. */
 static bool matches(const char *values, const char *defaults, size_t start, size_t bytes)
 {
-    for (size_t i = start; i < start + bytes; i++)
-        if (values[i] != (defaults != NULL ? defaults[i] : 0))
-            return false;
-    return true;
+    if (defaults != NULL)
+        return dg__same_bits(values + start, defaults + start, bytes);
+    return values[start] == 0 && dg__same_bits(values + start, values + start + 1, bytes - 1);
 }
 
 /* The same for the part of `row` that `component` picks; both pointers are at the row's first value. */
@@ -62,13 +61,11 @@ static bool record_is_default(const dg__place *place, const char *array)
     return true;
 }
 
-static bool value_is_default(const dg_scene *scene, const dg__place *place)
+static bool value_is_default(const dg_scene *scene, const dg__type *type, const void *settings, const dg__place *place)
 {
-    dg__object_settings room;
     socket_value socket;
     const dg_property_info *property = place->property;
-    const dg__type *type = dg__type_of(scene, place->item);
-    const char *value = (const char *)dg__whole_settings(scene, place->item, &room) + property->offset;
+    const char *value = (const char *)settings + property->offset;
     if (property->type == DG_RECORD && place->element != DG__ALL)
         return record_is_default(place, dg__buffer_at(value, 0));
     if (dg__property_is_buffer(property))
@@ -91,12 +88,59 @@ dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bo
     DG__TRY(dg__check_item(scene, item));
     DG__TRY(dg__resolve_property(scene, item, path, &place));
     if (place.property->type != DG_TEXT) {
-        *is_default = value_is_default(scene, &place);
+        dg__object_settings room;
+        *is_default = value_is_default(scene, dg__type_of(scene, place.item),
+                                       dg__whole_settings(scene, place.item, &room), &place);
         return DG_OK;
     }
     /* Some texts are only spelled when asked for. */
     const char *text;
     DG__TRY(dg_item_get_text(scene, item, path, &text));
     *is_default = text[0] == '\0';
+    return DG_OK;
+}
+
+static dg_status visit_property(dg_scene *scene, const dg__type *type, const char *settings, const dg__place *place,
+                                dg_member_function visit, void *user)
+{
+    const dg_property_info *row = place->property;
+    dg_member member = {row, NULL, settings + row->offset, dg__property_width(row),
+                        value_is_default(scene, type, settings, place)};
+    dg_item target;
+    if (row->flags & DG_PROPERTY_ARRAY) {
+        member.values = dg__buffer_at(settings, row->offset);
+        member.count = (uint32_t)(dg__buffer_bytes(member.values) / dg__property_value_bytes(row));
+    } else if (row->type == DG_TEXT) {
+        const char *text = dg__buffer_at(settings, row->offset);
+        if (type->class_->spell_text != NULL)
+            DG__TRY(dg_item_get_text(scene, place->item, row->name, &text));
+        member.values = text = text != NULL ? text : "";
+        member.is_default = text[0] == '\0';
+    } else if (row->type == DG_REFERENCE) {
+        target = dg__present_handle(scene, dg__reference_at(settings, row->offset));
+        member.values = &target;
+    }
+    return visit(user, &member);
+}
+
+dg_status dg_item_visit(dg_scene *scene, dg_item item, dg_member_function visit, void *user)
+{
+    dg__object_settings room;
+    DG__REQUIRE(scene, visit);
+    DG__TRY(dg__check_item(scene, item));
+    const dg__type *type = dg__type_of(scene, item);
+    const char *settings = dg__whole_settings(scene, item, &room);
+    dg__place place = {item, NULL, type->properties, NULL, DG__ALL, DG__ALL};
+    for (; place.property < type->properties + type->visible_count; place.property++)
+        if (!(place.property->flags & DG_PROPERTY_ALIAS))
+            DG__TRY(visit_property(scene, type, settings, &place, visit, user));
+    uint32_t owner = dg__index_of(scene, item);
+    for (uint32_t i = 0; i < type->list_count && (owner == DG__ROOT || dg__entry_of(scene, owner)->first_child != 0);
+         i++) {
+        dg_item first;
+        DG__TRY(dg_item_next(scene, item, type->lists[i]->info.name, DG__SCENE, &first));
+        if (!dg__is_none(first))
+            DG__TRY(visit(user, &(dg_member){.list = &type->lists[i]->info}));
+    }
     return DG_OK;
 }
