@@ -1,7 +1,14 @@
 /* A scene with the built-in types. */
-#include "builtin.h"
 
+#include "editor/editing.h"
 #include "snapshot/publisher.h"
+#include "types/animation/clips.h"
+#include "types/animation/curves.h"
+#include "types/armature/armature.h"
+#include "types/constraints/constraint.h"
+#include "types/instances/collections.h"
+#include "types/modifiers/modifier.h"
+#include "types/nodes/tree.h"
 
 static dg_status (*const additions[])(dg_scene *scene) = {
     dg__publisher_create, dg__add_constraints, dg__add_modifier_list, dg__add_deformers,

@@ -19,4 +19,7 @@ static inline uint32_t dg__first_relation_to(const dg_scene *scene, uint32_t tar
          relation_##user != 0 && ((user) = (scene)->references.relations[relation_##user].holder) != 0;                \
          relation_##user = (scene)->references.relations[relation_##user].next_of_target)
 
+/* Called while a scene is made. */
+dg_status dg__add_placeholders(dg_scene *scene);
+
 #endif

@@ -53,7 +53,7 @@ static void forget(dg_scene *scene, history *self, closed_step *step)
 static void finish(dg_scene *scene, void *state)
 {
     history *self = state;
-    scene->journal.keeper = NULL;
+    scene->journal.history = NULL;
     dg__journal_review_listeners(scene);
     for (uint32_t i = self->first; i < self->end; i++)
         forget(scene, self, &self->steps[i]);
@@ -185,7 +185,7 @@ static dg_status read_limits(dg_scene *scene, const dg_history_limits *given, dg
 
 dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
 {
-    static const dg__keeper keeper = {reserve, take};
+    static const dg__history_sink sink = {reserve, take};
     dg_history_limits chosen;
     DG__REQUIRE(scene, scene);
     DG__TRY(dg__check_no_group(scene, __func__));
@@ -196,7 +196,7 @@ dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
     if (self == NULL)
         return DG_ENOMEM;
     self->limits = chosen;
-    scene->journal.keeper = &keeper;
+    scene->journal.history = &sink;
     dg__journal_review_listeners(scene);
     return DG_OK;
 }

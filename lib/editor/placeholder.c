@@ -2,7 +2,7 @@
  * The type UNREGISTERED, which stands in for a constraint, a modifier or a node whose own type the scene lacks. It does
  * nothing. The item in its list "unregistered" is named for that type, and holds what a file said of it.
  */
-#include "builtin.h"
+#include "editor/editing.h"
 #include "eval/call.h"
 #include "scene/objects.h"
 #include "types/constraints/constraint.h"

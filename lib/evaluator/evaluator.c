@@ -28,15 +28,15 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
     *last = scene->publisher->graph_time.submitted;
     evaluator->taken = evaluator->stats.submitted;
     evaluator->is_pending = false;
-    if (scene->witness != NULL)
-        scene->witness->taking(scene);
+    if (scene->frame_listener != NULL)
+        scene->frame_listener->taking(scene);
     uv_mutex_unlock(&evaluator->lock);
 
     DG__TRY(dg__intake_update_queue(scene->eval, box, NULL, NULL));
     DG__TRY(dg__eval_build_relations(scene->eval));
     DG__TRY(dg__finish_frame(scene->publisher, scene->eval));
-    if (scene->witness != NULL)
-        scene->witness->published(scene);
+    if (scene->frame_listener != NULL)
+        scene->frame_listener->published(scene);
     return DG_OK;
 }
 
@@ -166,7 +166,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
         return DG_EINVAL;
     evaluator->scene->frames_begun++;
     uv_mutex_lock(&evaluator->lock);
-    dg_status status = dg__scene_post(evaluator->scene);
+    dg_status status = dg__scene_queue_updates(evaluator->scene);
     bool must_wake = status == DG_OK && !evaluator->is_pending && !evaluator->is_busy;
     evaluator->is_pending |= status == DG_OK;
     evaluator->scene->publisher->graph_time.submitted += status == DG_OK;

@@ -18,11 +18,11 @@ void dg_scene_destroy(dg_scene *scene)
 
 static inline dg_status evaluate_inline(dg_scene *scene)
 {
-    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
+    DG__TRY(dg__explain(scene, dg__scene_apply_updates(scene)));
     DG__TRY(dg__explain(scene, dg__finish_frame(scene->publisher, scene->eval)));
-    if (DG__UNLIKELY(scene->witness != NULL)) {
-        scene->witness->taking(scene);
-        scene->witness->published(scene);
+    if (DG__UNLIKELY(scene->frame_listener != NULL)) {
+        scene->frame_listener->taking(scene);
+        scene->frame_listener->published(scene);
     }
     return DG_OK;
 }

@@ -99,7 +99,7 @@ static dg_status explain(dg_scene *scene, recorder *self, dg_status status)
 static dg_status close_file(dg_scene *scene, recorder *self)
 {
     dg__scene_quiesce(scene);
-    scene->witness = NULL;
+    scene->frame_listener = NULL;
     if (status_of(self) == DG_OK)
         note(self, dg__record_file_add(&self->file, &(dg__bytes){0}, 0));
     dg__record_file_close(&self->file);
@@ -109,7 +109,7 @@ static dg_status close_file(dg_scene *scene, recorder *self)
 static void finish(dg_scene *scene, void *state)
 {
     recorder *self = state;
-    if (scene->witness != NULL)
+    if (scene->frame_listener != NULL)
         (void)close_file(scene, self);
     dg__scribe_free(&self->scribe);
     dg__results_hash_free(&self->results);
@@ -133,7 +133,7 @@ static dg_status set_up(dg_scene *scene, recorder *self, const char *path)
 
 dg_status dg_recording_start(dg_scene *scene, const char *path, const dg_recording_options *options)
 {
-    static const dg__witness witness = {sending, taking, published};
+    static const dg__frame_listener frame_listener = {sending, taking, published};
     dg_recording_options chosen;
     DG__REQUIRE(scene, path);
     DG__TRY(dg__explain(
@@ -147,7 +147,7 @@ dg_status dg_recording_start(dg_scene *scene, const char *path, const dg_recordi
     self->limit = chosen.backlog_limit != 0 ? chosen.backlog_limit : DEFAULT_BACKLOG;
     dg_status status = explain(scene, self, set_up(scene, self, path));
     if (status == DG_OK)
-        scene->witness = &witness;
+        scene->frame_listener = &frame_listener;
     else
         dg__detach(scene, &recorder_kind);
     return status;

@@ -105,7 +105,7 @@ dg_status dg_replay_next_frame(dg_scene *scene, bool *has_frame)
     if (self->has_failed || dg__is_in_group(scene))
         return DG__REFUSE(self, DG_EBUSY, "%s: a replay cannot go on %s", self->path,
                           self->has_failed ? "after a frame that failed" : "inside a group of edits");
-    if (scene->journal.keeper != NULL)
+    if (scene->journal.history != NULL)
         return DG__REFUSE(self, DG_EBUSY, "%s: a replay cannot go on while the scene keeps a history", self->path);
     dg_status status = self->info.has_ended ? DG_OK : apply_frame(self);
     if ((self->has_failed = status != DG_OK))

@@ -149,7 +149,7 @@ void dg__pool_warm(dg_scene *scene, const dg__pool *pool, uint32_t count)
     if (count == 0)
         return;
     dg__scene_quiesce(scene);
-    if (dg__scene_cross(scene) != DG_OK)
+    if (dg__scene_apply_updates(scene) != DG_OK)
         return;
     for (uint32_t place = pool->count - count; place < pool->count; place++) {
         for (uint32_t i = 0; i < dg__member_count(pool); i++) {

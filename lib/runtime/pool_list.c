@@ -5,7 +5,7 @@ static dg_status check_nothing_to_undo(dg_scene *scene)
 {
     if (dg__is_in_group(scene))
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "a pool cannot change while a group of edits is open");
-    if (scene->journal.keeper != NULL)
+    if (scene->journal.history != NULL)
         return DG__FAIL(scene, DG_EBUSY, DG__SCENE, NULL, "a pool cannot change while the scene keeps a history");
     return DG_OK;
 }

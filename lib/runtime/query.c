@@ -196,7 +196,7 @@ static bool is_gone_for_good(const dg_scene *scene, target watched)
     if (watched.kind == QUERY)
         return !is_live(scene, (dg_query){watched.index, watched.serial});
     item = watched.kind == WORLD ? dg_object_item((dg_object){watched.index, watched.serial}) : item;
-    return !is_item_live(scene, item) && scene->journal.keeper == NULL && !dg__is_in_group(scene);
+    return !is_item_live(scene, item) && scene->journal.history == NULL && !dg__is_in_group(scene);
 }
 
 static void drop_dead_watches(dg_scene *scene, uint32_t query)

@@ -8,8 +8,8 @@ static void keep(dg_scene *scene, const dg__step *step)
     if (step->kind->settle != NULL)
         step->kind->settle(scene, step);
     dg__note_move(scene, step);
-    if (scene->journal.keeper != NULL && step->kind->subject != DG__NO_SUBJECT)
-        scene->journal.keeper->take(scene, step);
+    if (scene->journal.history != NULL && step->kind->subject != DG__NO_SUBJECT)
+        scene->journal.history->take(scene, step);
     else
         dg__step_release(scene, step);
 }
@@ -30,8 +30,8 @@ static void take_back(dg_scene *scene, dg__step *step)
 static dg_status warn_listeners(dg_scene *scene, const dg__step *step)
 {
     const dg__journal *journal = &scene->journal;
-    if (journal->keeper != NULL)
-        DG__TRY(journal->keeper->reserve(scene, journal->count + 1));
+    if (journal->history != NULL)
+        DG__TRY(journal->history->reserve(scene, journal->count + 1));
     return dg__will_step(scene, step);
 }
 
@@ -55,11 +55,11 @@ dg_status dg__journal_add(dg_scene *scene, dg__step step)
 void dg__journal_review_listeners(dg_scene *scene)
 {
     dg__journal *journal = &scene->journal;
-    bool needs_transforms = journal->keeper != NULL;
+    bool needs_transforms = journal->history != NULL;
     for (const dg__change_set *set = journal->change_sets; set != NULL; set = set->next)
         needs_transforms |= (set->follows & DG__FOLLOWS_TRANSFORMS) != 0;
     journal->depth -= journal->floor;
-    journal->floor = journal->keeper != NULL || journal->change_sets != NULL;
+    journal->floor = journal->history != NULL || journal->change_sets != NULL;
     journal->depth += journal->floor;
     journal->idle_depth = needs_transforms ? 0 : journal->floor;
 }

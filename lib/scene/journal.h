@@ -55,10 +55,10 @@ struct dg__step {
 };
 
 /* Takes over the steps that are kept. */
-typedef struct dg__keeper {
+typedef struct dg__history_sink {
     dg_status (*reserve)(dg_scene *scene, uint32_t count);
     void (*take)(dg_scene *scene, const dg__step *step);
-} dg__keeper;
+} dg__history_sink;
 
 /*
  * Notes a step that is about to be made, and that can no longer fail. Call it inside a group; or while journaling, for

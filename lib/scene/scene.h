@@ -48,7 +48,7 @@ typedef struct dg__journal {
     bool was_large;   /* so room for the next large group is kept */
     bool is_unmaking; /* the object that is ending is one whose creation is being taken back */
     uint8_t floor;    /* 1 while either of the next two is set */
-    const struct dg__keeper *keeper;
+    const struct dg__history_sink *history;
     struct dg__change_set *change_sets;
 } dg__journal;
 
@@ -68,11 +68,11 @@ typedef struct dg__attachment {
 } dg__attachment;
 
 /* Follows edits to the frame that they end up in. None of these can fail. Set it while no evaluator is busy. */
-typedef struct dg__witness {
+typedef struct dg__frame_listener {
     void (*sending)(dg_scene *scene); /* what is moved and posted is about to cross, or to be tried again */
     void (*taking)(dg_scene *scene);  /* all sent so far is in the next frame; never alongside `sending` */
     void (*published)(dg_scene *scene);
-} dg__witness;
+} dg__frame_listener;
 
 struct dg_scene {
     dg__object *objects;
@@ -132,7 +132,7 @@ struct dg_scene {
     uint64_t frames_begun;   /* ticks, evaluations and submits */
     uint32_t callback_depth; /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
     bool is_doomed;
-    const dg__witness *witness;
+    const dg__frame_listener *frame_listener;
     void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
 };
 
@@ -223,9 +223,9 @@ bool dg__can_update_floats(const dg_scene *scene);
  * failure. */
 dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count);
 /* Puts every edit so far in the open update queue, or on failure none. */
-dg_status dg__scene_post(dg_scene *scene);
+dg_status dg__scene_queue_updates(dg_scene *scene);
 /* Takes every edit so far straight to the evaluating side, which must be idle, and binds it. */
-dg_status dg__scene_cross(dg_scene *scene);
+dg_status dg__scene_apply_updates(dg_scene *scene);
 /* Waits for a running evaluator, and evaluates every edit so far without publishing. Explains a failure. */
 dg_status dg__scene_catch_up(dg_scene *scene);
 

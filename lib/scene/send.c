@@ -11,7 +11,7 @@ static dg__update_queue *open_box(dg_scene *scene)
 
 bool dg__can_update_floats(const dg_scene *scene)
 {
-    return scene->journal.keeper == NULL && !dg__is_in_group(scene);
+    return scene->journal.history == NULL && !dg__is_in_group(scene);
 }
 
 /* After an item's first patch each side has settings of its own, so later ones allocate and count nothing. */
@@ -189,8 +189,8 @@ static dg_status fill_queue(dg_scene *scene, bool with_moves)
     dg__settle_copies(scene);
     if (!dg__update_queue_is_empty(box))
         replace_patches_by_updates(scene, box);
-    if (DG__UNLIKELY(scene->witness != NULL))
-        scene->witness->sending(scene);
+    if (DG__UNLIKELY(scene->frame_listener != NULL))
+        scene->frame_listener->sending(scene);
     DG__TRY(prepare_queue(scene, box, with_moves ? scene->moved_count : 0));
     post_items(scene, box);
     if (with_moves)
@@ -208,7 +208,7 @@ static dg_status fill_queue(dg_scene *scene, bool with_moves)
     return DG_OK;
 }
 
-dg_status dg__scene_post(dg_scene *scene)
+dg_status dg__scene_queue_updates(dg_scene *scene)
 {
     return fill_queue(scene, true);
 }
@@ -297,7 +297,7 @@ static void fetch_family(const dg_scene *scene, uint32_t index)
     fetch_row(eval, object->parent);
 }
 
-dg_status dg__scene_cross(dg_scene *scene)
+dg_status dg__scene_apply_updates(dg_scene *scene)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
     /* What an evaluator ran out of memory on is older than the rest. */
@@ -315,6 +315,6 @@ dg_status dg__scene_cross(dg_scene *scene)
 dg_status dg__scene_catch_up(dg_scene *scene)
 {
     dg__scene_quiesce(scene);
-    DG__TRY(dg__explain(scene, dg__scene_cross(scene)));
+    DG__TRY(dg__explain(scene, dg__scene_apply_updates(scene)));
     return dg__explain(scene, dg__eval_run(scene->eval, 0));
 }

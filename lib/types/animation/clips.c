@@ -1,7 +1,6 @@
 /* Clips and their tracks, as the caller writes them. They have no nodes, so one that nothing plays costs no time. */
 #include "types/animation/clips.h"
 
-#include "builtin.h"
 #include "scene/objects.h"
 #include "types/animation/clip_mixer.h"
 

@@ -62,4 +62,7 @@ void dg__player_restart(dg__player_settings *player, float seconds, double frame
 extern const dg__class dg__player_class;
 extern const dg__kernel dg__clock_kernel;
 
+/* Called while a scene is made. */
+dg_status dg__add_clips(dg_scene *scene);
+
 #endif

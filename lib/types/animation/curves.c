@@ -1,5 +1,4 @@
 /* The list "animation": each curve is a node that samples its keys when time moves. */
-#include "builtin.h"
 #include "types/animation/curve_shape.h"
 
 typedef struct curve_state {

@@ -19,4 +19,7 @@ static inline dg_status dg__attach_to_driven(dg__eval *eval, const dg__evaluated
                               evaluated->node);
 }
 
+/* Called while a scene is made. */
+dg_status dg__add_curves(dg_scene *scene);
+
 #endif

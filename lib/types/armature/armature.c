@@ -1,7 +1,6 @@
 /* Armatures and their bones, as the caller edits them. */
 #include "types/armature/armature.h"
 
-#include "builtin.h"
 #include "types/armature/bendy.h"
 #include "types/armature/ik.h"
 #include "types/constraints/constraint.h"

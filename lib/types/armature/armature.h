@@ -14,4 +14,7 @@ dg_status dg__poses_add_bone(dg_scene *scene, uint32_t bone);
 dg_status dg__poses_follow_bone(dg_scene *scene, uint32_t bone);
 dg_status dg__pose_follow_data(dg_scene *scene, uint32_t object, const void *before);
 
+/* Called while a scene is made. */
+dg_status dg__add_armatures(dg_scene *scene);
+
 #endif

@@ -88,4 +88,7 @@ static inline bool dg__constraint_may_run(const dg__evaluated *constraint)
     return !dg__constraint_settings_of(constraint)->mute;
 }
 
+/* Called while a scene is made. */
+dg_status dg__add_constraints(dg_scene *scene);
+
 #endif

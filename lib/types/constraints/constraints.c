@@ -1,5 +1,4 @@
 /* Gives objects their list of constraints, and registers the built-in types. */
-#include "builtin.h"
 #include "scene/objects.h"
 #include "types/constraints/types.h"
 

@@ -32,4 +32,7 @@ void dg__reads_collection_children(dg_reads *reads, dg_item collection);
  */
 const dg__undo_step *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
 
+/* Called while a scene is made. */
+dg_status dg__add_instancing(dg_scene *scene);
+
 #endif

@@ -1,5 +1,4 @@
 /* Objects that instance a collection. All that instance one show the same list, which is in their own space. */
-#include "builtin.h"
 #include "scene/scene.h"
 #include "types/instances/gathering.h"
 

@@ -1,5 +1,4 @@
 /* Registers the modifiers that only move vertices. */
-#include "builtin.h"
 #include "types/modifiers/deform.h"
 
 dg_status dg__add_deformers(dg_scene *scene)

@@ -2,7 +2,6 @@
 #include "types/modifiers/generators.h"
 
 #include "base/matrix.h"
-#include "builtin.h"
 
 void dg__generator_reads_placement(dg_reads *reads, dg_item object)
 {

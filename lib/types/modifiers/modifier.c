@@ -1,7 +1,6 @@
 /* The class of modifiers: each is a node that keeps its stage's result. */
 #include "types/modifiers/modifier.h"
 
-#include "builtin.h"
 #include "scene/objects.h"
 
 static const dg_property_info shared_properties[] = {DG__PROPERTY(dg__modifier_settings, show_viewport, DG_BOOL), {0}};

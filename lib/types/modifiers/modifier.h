@@ -63,4 +63,10 @@ static inline void **dg__modifier_cache(const dg_call *call)
     return &((dg__modifier_state *)dg__evaluated_state(call->evaluated))->cache;
 }
 
+/* Called while a scene is made. */
+dg_status dg__add_modifier_list(dg_scene *scene);
+dg_status dg__add_deformers(dg_scene *scene);
+dg_status dg__add_generators(dg_scene *scene);
+dg_status dg__add_skinning(dg_scene *scene);
+
 #endif

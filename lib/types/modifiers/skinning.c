@@ -1,5 +1,4 @@
 /* Adds shape keys, and the modifiers that morph and skin. */
-#include "builtin.h"
 #include "eval/shape_keys.h"
 #include "scene/objects.h"
 #include "types/modifiers/deferrable.h"

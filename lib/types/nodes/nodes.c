@@ -1,5 +1,4 @@
 /* Registers node trees with their built-in types. */
-#include "builtin.h"
 #include "types/nodes/tree.h"
 
 /* Each is defined in the file of its name. */

@@ -184,4 +184,7 @@ static inline dg_status dg__store_draft(dg_scene *scene, uint32_t item, void *dr
     return status;
 }
 
+/* Called while a scene is made. */
+dg_status dg__add_node_trees(dg_scene *scene);
+
 #endif
