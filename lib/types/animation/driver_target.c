@@ -1,7 +1,7 @@
 /* What a variable measures of an object or a bone. */
 #include "types/animation/driver.h"
 
-#include "types/armature/pose.h"
+#include "pose/bone.h"
 
 /* Each of the first three is followed by its Y and Z. */
 enum { LOC_X = 0, ROT_X = 3, SCALE_X = 6, SCALE_AVG = 9 };
@@ -41,7 +41,7 @@ static int32_t space_of(const dg__driver_target *target)
     return target->transform_space == LOCAL_SPACE ? DG__LOCAL_SPACE : DG__WORLD_SPACE;
 }
 
-/* Whether its angles are in the evaluated copy's own order, and so are kept near the evaluated copy's own. */
+/* Whether the angles are measured in the target's own Euler order, and so are kept near the angles that it stores. */
 static bool follows_own_angles(const dg__driver_target *target)
 {
     const dg__transform *transform = target->evaluated->settings;
@@ -108,7 +108,7 @@ dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluate
     if (target.transform_space != TRANSFORM_SPACE)
         dg__evaluated_class(found)->spaces->declare_target(reads, found, space_of(&target));
     else if (found->entry.object == 0)
-        dg__reads_bone_rest(reads, found);
+        dg__bone_hooks_of(found)->reads_rest(reads, found);
     if (target.transform_space == TRANSFORM_SPACE || is_rotation(&target))
         dg__reads_check(reads, dg__evaluated_expose(eval, found));
     choose_floats(eval, &target);

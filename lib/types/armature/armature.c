@@ -15,7 +15,14 @@ static const dg__bone_settings *settings_of(const dg_scene *scene, uint32_t bone
 /* All the other bones are free of loops, so the walk ends. */
 static dg_status refuse_loop(dg_scene *scene, uint32_t bone, const char *parent)
 {
-    uint32_t armature = dg__entry_of(scene, bone)->owner, above;
+    const char *own = dg__entry_of(scene, bone)->name;
+    uint32_t armature = dg__entry_of(scene, bone)->owner, above, child, offset;
+    if (own == NULL || parent == NULL)
+        return DG_OK;
+    /* A leaf is nobody's ancestor. Without this, building a long chain would walk it for each bone. */
+    DG__TRY(dg__find_mention(scene, armature, own, &child, &offset));
+    if (child == 0 && strcmp(own, parent) != 0)
+        return DG_OK;
     for (const char *name = parent; (above = dg__item_find(scene, armature, &dg__bones_list, name)) != 0;
          name = settings_of(scene, above)->parent)
         if (above == bone)
@@ -42,19 +49,17 @@ static dg_status store_text(dg_scene *scene, uint32_t bone, size_t offset, const
     return status;
 }
 
-/* Has the bones that name it, as their parent or a handle, call it `name`, which is NULL to let go of them. */
+/* Rewrites the texts of the bones that name it as their parent or a handle. A NULL `name` clears them. */
 static dg_status tell_others(dg_scene *scene, uint32_t bone, const char *name)
 {
-    static const uint32_t offsets[] = {offsetof(dg__bone_settings, parent),
-                                       offsetof(dg__bone_settings, custom_handles[DG__START]),
-                                       offsetof(dg__bone_settings, custom_handles[DG__END])};
-    const char *old = settings_of(scene, bone)->known_as;
-    if (old == NULL)
-        return DG_OK;
-    DG__EACH_CHILD (other, scene, dg__entry_of(scene, bone)->owner, &dg__bones_list)
-        for (uint32_t i = 0; i < DG__LENGTH(offsets); i++)
-            if (dg__buffer_equal(dg__buffer_at(settings_of(scene, other), offsets[i]), old))
-                DG__TRY(store_text(scene, other, offsets[i], name));
+    uint32_t other, offset;
+    while (settings_of(scene, bone)->known_as != NULL) {
+        DG__TRY(dg__find_mention(scene, dg__entry_of(scene, bone)->owner, settings_of(scene, bone)->known_as, &other,
+                                 &offset));
+        if (other == 0)
+            break;
+        DG__TRY(store_text(scene, other, offset, name));
+    }
     return DG_OK;
 }
 
@@ -139,7 +144,8 @@ static const dg__class bone_class = {.noun = "bone",
                                      .check = check_bone,
                                      .added = bone_added,
                                      .edited = bone_edited,
-                                     .removing = bone_removing};
+                                     .removing = bone_removing,
+                                     .touched = dg__update_mentions};
 
 static const dg__class armature_class = {.noun = "armature",
                                          .state_size = sizeof(dg__armature_state),
@@ -175,6 +181,7 @@ dg_status dg__add_armatures(dg_scene *scene)
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
         DG__TRY(dg__eval_add_kernel(scene->eval, kernels[i]));
     scene->eval->extensions[DG__POSE_EXTENSION] = &extension;
+    DG__TRY(dg__add_armature_constraint(scene));
     return dg__add_ik(scene);
 }
 

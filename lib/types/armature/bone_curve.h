@@ -3,7 +3,7 @@
 #define DG_TYPES_ARMATURE_BONE_CURVE_H
 
 #include "base/lanes_math.h"
-#include "types/armature/bend.h"
+#include "pose/bend.h"
 
 /* In the bone's own space, with its scale taken off, so that stretching a bone does not distort its arc. */
 typedef struct dg__bone_curve {

@@ -93,8 +93,8 @@ static bool target_matrix(const dg_call *call, const dg__evaluated *bone, int32_
     return true;
 }
 
-bool dg__bone_bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
-                          bool is_whole, dg_matrix *matrix)
+static bool bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
+                        bool is_whole, dg_matrix *matrix)
 {
     const dg__bendy_bone *bendy = dg__call_bend(call, pose_bone);
     if (bendy == NULL || !can_read(call, pose_bone, space))
@@ -109,4 +109,7 @@ bool dg__bone_bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, i
     return true;
 }
 
-const dg__spaces dg__bone_spaces = {declare_target, target_matrix, declare_owner, to_space, from_space};
+const dg__bone_hooks dg__pose_bone_hooks = {{declare_target, target_matrix, declare_owner, to_space, from_space},
+                                            dg__reads_bone_rest,
+                                            dg__reads_bend,
+                                            bent_matrix};

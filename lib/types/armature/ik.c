@@ -29,7 +29,7 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
         dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, settings->target)));
     if (own->pole_subtarget != NULL)
         dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, own->pole_target)));
-    dg__bone_state_of(bone)->has_new_aim = true;
+    dg__bone_state_of(bone)->has_edited_ik = true;
     dg__evaluated_tag_relations(eval, dg__evaluated_owner(eval, bone), DG__WATCHED);
 }
 

@@ -119,7 +119,7 @@ static dg_status list_aim(dg__eval *eval, dg__evaluated *tip, const dg__evaluate
                       find_target(eval, own->pole_target, own->pole_subtarget), dg__ik_of(tip)->layout.index,
                       chain_length(tip, constraint)};
     if (dg__store(&root->aims[root->layout.aims_listed++], &aim, sizeof aim) ||
-        dg__bone_state_of(dg__evaluated_owner(eval, constraint))->has_new_aim)
+        dg__bone_state_of(dg__evaluated_owner(eval, constraint))->has_edited_ik)
         dg__node_tag(eval->graph, root->solver_node);
     return DG_OK;
 }
@@ -185,6 +185,6 @@ dg_status dg__ik_build_relations(dg__eval *eval, dg__evaluated *object)
     DG__TRY(each_chained_bone(eval, rig, list_bone));
     DG__TRY(each_constraint(eval, rig, list_aim));
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
-        dg__bone_state_of(rig->bones[i])->has_new_aim = false;
+        dg__bone_state_of(rig->bones[i])->has_edited_ik = false;
     return each_chained_bone(eval, rig, link_solver);
 }

@@ -1,4 +1,4 @@
-/* What modifiers and drivers may know of a pose. All of it is for the evaluating side. */
+/* What modifiers may know of a pose. All of it is for the evaluating side. */
 #ifndef DG_TYPES_ARMATURE_POSE_H
 #define DG_TYPES_ARMATURE_POSE_H
 
@@ -37,26 +37,15 @@ void dg__reads_pose(dg_reads *reads, dg__evaluated *object);
 /* pose_kernel.c. For each of `count` bones, the matrix that takes the armature's space from rest to the pose. */
 DG__DECLARE_KERNEL(void, dg__fill_bone_palette,
                    (dg__joint_matrix * palette, const dg__pose *pose, const uint32_t *bones, uint32_t count));
-/* Asks ahead for what the next reads, if the object still has that skeleton. */
+/* Prefetches what dg__call_pose reads, if the object still has that skeleton. */
 void dg__fetch_pose(const dg__evaluated *object, const dg__rest_bone *skeleton);
 /* For the kernel. False if `object` is NULL or no armature, or if the read was left out. */
 bool dg__call_pose(const dg_call *call, const dg__evaluated *object, dg__pose *pose);
 
-/*
- * A pose bone (see dg__object_find_bone) has settings that start with a dg__transform, and its class has `spaces`.
- * For `build_relations`: has the reader bound again when the bones at rest change, as the next two need.
- */
+/* These two are those of dg__bone_hooks. */
 void dg__reads_bone_rest(dg_reads *reads, const dg__evaluated *pose_bone);
-/* If so, its location counts as zero. */
-bool dg__bone_is_connected(const dg__evaluated *pose_bone);
-const dg__rest_bone *dg__bone_rest(const dg__evaluated *pose_bone);
-
-/* For `build_relations`: does dg__reads_bone_rest, and reads the bone's segments if it is bendy. Says whether it is. */
 bool dg__reads_bend(dg_reads *reads, const dg__evaluated *pose_bone);
-/* The same for all the deforming bones of `object`, which is as for dg__reads_pose. */
+/* As the last, for all the deforming bones of `object`, which is as for dg__reads_pose. */
 void dg__reads_bends(dg_reads *reads, const dg__evaluated *object);
-/* As dg__spaces.matrix, at a place along a bendy bone's curve; with the axes that it has there if `is_whole`. */
-bool dg__bone_bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
-                          bool is_whole, dg_matrix *matrix);
 
 #endif

@@ -1,18 +1,7 @@
 /* The class of pose bones, and the kernels that place one. */
 #include "types/armature/bendy.h"
 #include "types/armature/ik.h"
-#include "types/constraints/look_ahead.h"
-
-bool dg__bone_is_connected(const dg__evaluated *pose_bone)
-{
-    const dg__rest_bone *rest = dg__bone_state_of(pose_bone)->rest;
-    return rest != NULL && rest->options.use_connect;
-}
-
-const dg__rest_bone *dg__bone_rest(const dg__evaluated *pose_bone)
-{
-    return dg__bone_state_of(pose_bone)->rest;
-}
+#include "types/armature/rig.h"
 
 static dg_matrix local_matrix(const dg__evaluated *pose_bone)
 {
@@ -75,11 +64,11 @@ DG__INLINE bool store_place(const dg__evaluated *bone, const dg_matrix *matrix, 
     return state->ik != NULL ? dg__ik_store_unsolved(bone, place) : changed;
 }
 
-/* Asking for a whole batch first lets the waits overlap. */
+/* Prefetches for the whole batch first, so that the cache misses overlap. */
 DG__INLINE void prefetch(const dg__eval *eval, const dg_batch *batch, bool is_constrained)
 {
     for (uint32_t i = 0; i < batch->count; i++)
-        dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
+        dg__fetch(dg__evaluated_at(eval, batch->slots[i]), sizeof(dg__evaluated) + sizeof(dg__bone_state));
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *bone = dg__evaluated_at(eval, batch->slots[i]);
         const dg__bone_state *state = dg__bone_state_of(bone);
@@ -182,7 +171,7 @@ static bool has_transform_channels(const dg__evaluated *bone)
     return false;
 }
 
-/* Most bones of a production rig are, so their settings need not even be read. */
+/* Most bones of a production rig are unposed, so their settings need not even be read. */
 static bool is_unposed(const dg__evaluated *bone)
 {
     static const dg__transform unposed = DG__TRANSFORM_DEFAULTS(DG__QUATERNION);
@@ -308,4 +297,4 @@ const dg__class dg__pose_bone_class = {
     .release = release,
     .can_be_posed = true,
     .stand_in = stand_in,
-    .spaces = &dg__bone_spaces};
+    .spaces = &dg__pose_bone_hooks.spaces};

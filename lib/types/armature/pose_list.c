@@ -35,19 +35,16 @@ dg_status dg__poses_add_bone(dg_scene *scene, uint32_t bone)
     return DG_OK;
 }
 
-/* The pose bone at the place before that of `bone`, leaving `moved` out of the count; or 0. */
-static uint32_t find_previous(const dg_scene *scene, uint32_t bone, uint32_t moved)
+static dg_status follow_place(dg_scene *scene, uint32_t bone, uint32_t pose_bone)
 {
-    uint32_t previous = 0, next = dg__entry_of(scene, dg__entry_of(scene, moved)->owner)->first_child;
-    DG__EACH_CHILD (earlier, scene, dg__entry_of(scene, bone)->owner, &dg__bones_list) {
-        if (earlier == bone)
-            break;
-        do {
-            previous = dg__child_from(scene, next, &dg__pose_bones_list);
-            next = dg__entry_of(scene, previous)->next;
-        } while (previous == moved);
-    }
-    return previous;
+    dg__directory *directory = scene->directory;
+    uint32_t object = dg__entry_of(scene, pose_bone)->owner;
+    uint32_t to = dg__children_before(directory, dg__entry_of(scene, bone)->owner, &dg__bones_list, bone);
+    uint32_t from = dg__children_before(directory, object, &dg__pose_bones_list, pose_bone);
+    if (to == from)
+        return DG_OK;
+    return dg__store_move(scene, pose_bone,
+                          to == 0 ? 0 : dg__child_at(directory, object, &dg__pose_bones_list, to - (to < from)));
 }
 
 dg_status dg__poses_follow_bone(dg_scene *scene, uint32_t bone)
@@ -56,7 +53,7 @@ dg_status dg__poses_follow_bone(dg_scene *scene, uint32_t bone)
         if (dg__entry_of(scene, relation->holder)->list != &dg__pose_bones_list)
             continue;
         DG__TRY(dg__item_rename(scene, relation->holder, dg__entry_of(scene, bone)->name));
-        DG__TRY(dg__store_move(scene, relation->holder, find_previous(scene, bone, relation->holder)));
+        DG__TRY(follow_place(scene, bone, relation->holder));
     }
     return DG_OK;
 }

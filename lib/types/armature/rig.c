@@ -1,4 +1,4 @@
-/* Binds the pose of an object: pairs its pose bones with the skeleton, and links them. */
+/* Builds the relations of an object's pose: pairs its pose bones with the skeleton, and links them. */
 #include "types/armature/rig.h"
 
 #include "types/armature/armature.h"

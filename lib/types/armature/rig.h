@@ -26,7 +26,7 @@ typedef struct dg__bone_place {
 } dg__bone_place;
 
 typedef struct dg__bone_state {
-    const dg__rest_bone *rest;    /* in the rig's skeleton */
+    const dg__rest_bone *rest;    /* in the rig's skeleton; first, for dg__bone_rest */
     const dg_matrix *above;       /* the matrix that it hangs on, or the identity */
     const dg_matrix *posed;       /* its local matrix, if a mixer makes that */
     struct dg__ik_bone *ik;       /* NULL unless it is in an IK chain */
@@ -36,7 +36,7 @@ typedef struct dg__bone_state {
     dg__bone_place place;
     bool is_unposed; /* its transform is the default, and no channel writes to it */
     bool is_free;
-    bool has_new_aim; /* one of its IK constraints changed since the object was bound */
+    bool has_edited_ik; /* one of its IK constraints changed since the object's relations were built */
     dg__evaluated *parent;
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
@@ -108,7 +108,7 @@ extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__con
 dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone);
 /* Its matrix before constraints, if its parent's is `above`. */
 dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_matrix *above);
-/* Has it worked out anew. */
+/* Tags every node that reads the bone's own settings. */
 void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone);
 
 /* bone_frame.c: what a bone inherits. `above` is its parent's matrix, or the identity. */
@@ -116,6 +116,6 @@ dg_matrix dg__bone_local_to_pose(const dg__rest_bone *rest, const dg_matrix *abo
 dg_matrix dg__bone_pose_to_local(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *pose);
 
 /* bone_spaces.c */
-extern const dg__spaces dg__bone_spaces;
+extern const dg__bone_hooks dg__pose_bone_hooks;
 
 #endif

@@ -72,6 +72,8 @@ static void declare_work(dg_reads *reads, uint32_t reasons)
     }
     state->is_idle = false;
     dg__reads_channels(reads, evaluated);
+    DG__EACH_EVALUATED (child, reads->eval, evaluated, NULL)
+        dg__reads_channels(reads, child);
     dg__constraint_declare_spaces(reads);
     if (hooks->build_relations != NULL)
         hooks->build_relations(reads, reasons);

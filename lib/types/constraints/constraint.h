@@ -42,9 +42,7 @@ typedef struct dg__constraint_hooks {
     void (*tag_values)(dg__eval *eval, dg__evaluated *evaluated);
 } dg__constraint_hooks;
 
-/* The owner of a list of these has `spaces` and settings that start with a dg__transform, and its `build_relations`
- * chains them.
- */
+/* An owner of these has `spaces`, and settings that start with a dg__transform. It chains them: see dg__chain. */
 extern const dg__class dg__constraint_class;
 
 /* In the order of DG__WORLD_SPACE and the rest. */
@@ -54,8 +52,7 @@ extern const char *const dg__space_names[];
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks);
 
-/* For `build_relations`: the bone of that name, or else the object, which may be NULL. `*lacks_bone`: a name led
- * nowhere. */
+/* For `build_relations`: the named bone, or else the object, or NULL. Sets `*lacks_bone` if no bone has that name. */
 dg__evaluated *dg__reads_object_or_bone(dg_reads *reads, dg_item object, const char *bone, bool *lacks_bone);
 
 /* constraint_spaces.c */

@@ -1,7 +1,6 @@
 /* Runs constraints of one type: gathers their matrices in their spaces, calls the kernel, and blends what it gives. */
 #include "types/constraints/constraint.h"
 #include "types/constraints/decompose.h"
-#include "types/constraints/look_ahead.h"
 
 /* Few enough that what the gathering touched is still in the first cache for the blending. */
 enum { GROUP_SIZE = 32 };
@@ -62,8 +61,7 @@ DG__INLINE const dg__evaluated *upcoming(const dg__type *type, const dg_batch *b
     return node != NULL && node->kind == type->kind ? dg__evaluated_at(type->eval, node->slot) : NULL;
 }
 
-/* Evaluated copies and their settings lie scattered, so each is fetched a batch ahead: first the evaluated copy, then
- * what it points to. */
+/* Constraints lie scattered in memory, so each is prefetched a batch ahead: first itself, then what it points to. */
 DG__INLINE void fetch_evaluated(const dg__evaluated *evaluated)
 {
     if (evaluated == NULL)
@@ -84,11 +82,11 @@ DG__INLINE void fetch_inputs(const dg__evaluated *evaluated)
     dg__fetch_line(before + sizeof(dg_matrix) - 1);
 }
 
-/* A rig's constraints come in short batches of many types, and read other evaluated copies. */
+/* A rig's constraints come in short batches of many types, and read other bones. */
 static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
 {
     for (uint32_t i = 0; i < batch->count; i++)
-        dg__fetch_evaluated(dg__evaluated_at(eval, batch->slots[i]));
+        dg__fetch(dg__evaluated_at(eval, batch->slots[i]), sizeof(dg__evaluated) + sizeof(dg__constraint_state));
     for (uint32_t i = 0; i < batch->count; i++) {
         const dg__evaluated *evaluated = dg__evaluated_at(eval, batch->slots[i]),
                             *target = dg__constraint_state_of(evaluated)->target;

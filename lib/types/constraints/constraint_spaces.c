@@ -1,5 +1,5 @@
 /* Brings a constraint's owner and target into the spaces that it works in. */
-#include "types/armature/pose.h"
+#include "pose/bone.h"
 #include "types/constraints/constraint.h"
 
 static bool is_bone(const dg__evaluated *evaluated)
@@ -24,8 +24,9 @@ static void declare_target(dg_reads *reads, const dg__evaluated *owner)
     if (settings->target_space == DG__WORLD_SPACE)
         state->plain_target = state->target->entry.object;
     if (settings->target_space == DG__LOCAL_OWNER_ORIENT_SPACE && is_bone(owner))
-        dg__reads_bone_rest(reads, owner);
-    state->follows_bend = settings->use_bbone_shape && is_bone(state->target) && dg__reads_bend(reads, state->target);
+        dg__bone_hooks_of(owner)->reads_rest(reads, owner);
+    state->follows_bend = settings->use_bbone_shape && is_bone(state->target) &&
+                          dg__bone_hooks_of(state->target)->reads_bend(reads, state->target);
 }
 
 void dg__constraint_declare_spaces(dg_reads *reads)
@@ -45,7 +46,7 @@ void dg__constraint_declare_spaces(dg_reads *reads)
 }
 
 /* Without an object, the custom space is the world's. */
-static bool cross_custom_space(dg_call *call, bool enters, dg_matrix *matrix)
+static bool convert_custom_space(dg_call *call, bool enters, dg_matrix *matrix)
 {
     const dg__constraint_state *state = dg__constraint_state_of(call->evaluated);
     dg_matrix frame;
@@ -84,12 +85,13 @@ bool dg__constraint_target_matrix(dg_call *call, dg_matrix *matrix)
                                                            matrix);
     int32_t space = plain_space(settings->target_space);
     if (!(state->follows_bend
-              ? dg__bone_bent_matrix(call, target, space, settings->head_tail, hooks->takes_whole_bend, matrix)
+              ? dg__bone_hooks_of(target)->bent_matrix(call, target, space, settings->head_tail,
+                                                       hooks->takes_whole_bend, matrix)
               : dg__evaluated_class(target)->spaces->matrix(call, target, space, settings->head_tail, matrix)))
         return false;
     if (settings->target_space == DG__LOCAL_OWNER_ORIENT_SPACE && is_bone(target))
         orient_as_owner(dg__evaluated_owner(call->eval, call->evaluated), target, matrix);
-    return settings->target_space != DG__CUSTOM_SPACE || cross_custom_space(call, true, matrix);
+    return settings->target_space != DG__CUSTOM_SPACE || convert_custom_space(call, true, matrix);
 }
 
 bool dg__constraint_enter_space(dg_call *call, dg_matrix *owner)
@@ -97,7 +99,7 @@ bool dg__constraint_enter_space(dg_call *call, dg_matrix *owner)
     const dg__evaluated *evaluated = dg__evaluated_owner(call->eval, call->evaluated);
     int32_t space = dg__constraint_settings_of(call->evaluated)->owner_space;
     if (space == DG__CUSTOM_SPACE)
-        return cross_custom_space(call, true, owner);
+        return convert_custom_space(call, true, owner);
     dg__evaluated_class(evaluated)->spaces->to_space(call->eval, evaluated, space, owner);
     return true;
 }
@@ -107,7 +109,7 @@ void dg__constraint_leave_space(dg_call *call, dg_matrix *owner)
     const dg__evaluated *evaluated = dg__evaluated_owner(call->eval, call->evaluated);
     int32_t space = dg__constraint_settings_of(call->evaluated)->owner_space;
     if (space == DG__CUSTOM_SPACE)
-        (void)cross_custom_space(call, false, owner);
+        (void)convert_custom_space(call, false, owner);
     else
         dg__evaluated_class(evaluated)->spaces->from_space(call->eval, evaluated, space, owner);
 }

@@ -19,19 +19,19 @@ static void watch_orders(dg_reads *reads, uint32_t reasons)
 const dg__constraint_hooks dg__euler_hooks = {.build_relations = watch_orders};
 
 static const dg__constraint_type *const types[] = {
-    &dg__child_of,        &dg__copy_location,         &dg__copy_rotation, &dg__copy_scale,
-    &dg__copy_transforms, &dg__damped_track,          &dg__floor,         &dg__limit_distance,
-    &dg__limit_location,  &dg__limit_rotation,        &dg__limit_scale,   &dg__locked_track,
-    &dg__maintain_volume, &dg__shrinkwrap_constraint, &dg__stretch_to,    &dg__track_to,
-    &dg__transform_map,   &dg__armature_constraint};
+    &dg__copy_rotation, &dg__copy_scale,     &dg__copy_transforms, &dg__damped_track,
+    &dg__floor,         &dg__limit_distance, &dg__limit_location,  &dg__limit_rotation,
+    &dg__limit_scale,   &dg__locked_track,   &dg__maintain_volume, &dg__shrinkwrap_constraint,
+    &dg__stretch_to,    &dg__track_to,       &dg__transform_map};
 
 dg_status dg__add_constraints(dg_scene *scene)
 {
     static const dg__list list = {.info = {"constraints", "constraints", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
                                   .owner = &dg__object_class,
                                   .items = &dg__constraint_class};
+    DG__TRY(dg__add_constraint_type(scene, &dg__child_of.info, dg__child_of.kernel, dg__child_of.hooks));
+    DG__TRY(dg__add_copy_location(scene));
     for (uint32_t i = 0; i < DG__LENGTH(types); i++)
         DG__TRY(dg__add_constraint_type(scene, &types[i]->info, types[i]->kernel, types[i]->hooks));
-    DG__TRY(dg__scene_add_list(scene, &dg__armature_targets_list));
     return dg__scene_add_list(scene, &list);
 }

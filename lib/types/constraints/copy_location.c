@@ -1,31 +1,46 @@
-/* COPY_LOCATION: takes the target's place, axis by axis. */
-#include "types/constraints/types.h"
+/* COPY_LOCATION: takes the target's place, axis by axis. It uses the public headers alone, as an application would. */
+#include <depsgraph/constraint.h>
 
 typedef struct settings {
     bool use[3], invert[3], use_offset;
 } settings;
 
-static const settings defaults = {.use = {true, true, true}};
+#define FLAG(text, member)                                                                                             \
+    {                                                                                                                  \
+        .name = (text), .type = DG_BOOL, .offset = offsetof(settings, member)                                          \
+    }
 
 static const dg_property_info properties[] = {
-    DG__XYZ_ROWS("use_", "", use, DG_BOOL),
-    DG__XYZ_ROWS("invert_", "", invert, DG_BOOL),
-    DG__PROPERTY(settings, use_offset, DG_BOOL),
-    {0},
+    FLAG("use_x", use[0]),          FLAG("use_y", use[1]),
+    FLAG("use_z", use[2]),          FLAG("invert_x", invert[0]),
+    FLAG("invert_y", invert[1]),    FLAG("invert_z", invert[2]),
+    FLAG("use_offset", use_offset), {0},
 };
 
-static void solve(const settings *s, dg__solving at)
+static dg_status run(void *user, const dg_constraint_batch *batch)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        float *own = &at.owner->rows[axis][3], copied = at.target->rows[axis][3];
-        if (s->invert[axis])
-            copied = -copied;
-        if (s->use[axis])
-            *own = s->use_offset ? *own + copied : copied;
+    (void)user;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const settings *s = batch->settings[i];
+        for (int axis = 0; axis < 3; axis++) {
+            float *own = &batch->owners[i].rows[axis][3], copied = batch->targets[i].rows[axis][3];
+            if (s->invert[axis])
+                copied = -copied;
+            if (s->use[axis])
+                *own = s->use_offset ? *own + copied : copied;
+        }
     }
+    return DG_OK;
 }
 
-DG__CONSTRAINT_KERNEL(run, solve)
-
-const dg__constraint_type dg__copy_location = {.info = DG__CONSTRAINT_INFO("COPY_LOCATION", DG_CONSTRAINT_TARGETED, 25),
-                                               .kernel = run};
+dg_status dg__add_copy_location(dg_scene *scene)
+{
+    const dg_type_info info = {.size = sizeof info,
+                               .flags = DG_CONSTRAINT_TARGETED,
+                               .name = "COPY_LOCATION",
+                               .settings_size = sizeof(settings),
+                               .defaults = &(const settings){.use = {true, true, true}},
+                               .properties = properties,
+                               .cost_ns = 25};
+    return dg_scene_add_constraint_type(scene, &info, run);
+}

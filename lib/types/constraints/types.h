@@ -12,13 +12,12 @@ typedef struct dg__constraint_type {
     const dg__constraint_hooks *hooks;
 } dg__constraint_type;
 
-extern const dg__constraint_type dg__armature_constraint, dg__child_of, dg__copy_location, dg__copy_rotation,
-    dg__copy_scale, dg__copy_transforms, dg__damped_track, dg__floor, dg__limit_distance, dg__limit_location,
-    dg__limit_rotation, dg__limit_scale, dg__locked_track, dg__maintain_volume, dg__shrinkwrap_constraint,
-    dg__stretch_to, dg__track_to, dg__transform_map;
+extern const dg__constraint_type dg__child_of, dg__copy_rotation, dg__copy_scale, dg__copy_transforms, dg__damped_track,
+    dg__floor, dg__limit_distance, dg__limit_location, dg__limit_rotation, dg__limit_scale, dg__locked_track,
+    dg__maintain_volume, dg__shrinkwrap_constraint, dg__stretch_to, dg__track_to, dg__transform_map;
 
-/* The list "targets" of an ARMATURE constraint. */
-extern const dg__list dg__armature_targets_list;
+/* This one is written on the public headers alone. */
+dg_status dg__add_copy_location(dg_scene *scene);
 
 /* The info of a type whose file has `settings`, `defaults` and `properties`. */
 #define DG__CONSTRAINT_INFO(text, type_flags, cost)                                                                    \

@@ -1,6 +1,6 @@
 /* The settings of bendy bones. Arrays of two are for the start and the end. */
-#ifndef DG_TYPES_ARMATURE_BEND_H
-#define DG_TYPES_ARMATURE_BEND_H
+#ifndef DG_POSE_BEND_H
+#define DG_POSE_BEND_H
 
 #include "base/matrix.h"
 

@@ -1,4 +1,5 @@
 /* ARMATURE: moves the owner as the ARMATURE modifier would move a vertex that has weights for these bones. */
+#include "types/armature/armature.h"
 #include "types/armature/bendy.h"
 #include "types/armature/dual_quat.h"
 #include "types/armature/pose.h"
@@ -40,10 +41,10 @@ static const dg__class target_class = {.noun = "bone target",
                                        .properties = target_properties,
                                        .state_size = sizeof(target_state)};
 
-const dg__list dg__armature_targets_list = {.info = {"targets", "targets", NULL, 0},
-                                            .owner = &dg__constraint_class,
-                                            .owner_type = "ARMATURE",
-                                            .items = &target_class};
+static const dg__list targets_list = {.info = {"targets", "targets", NULL, 0},
+                                      .owner = &dg__constraint_class,
+                                      .owner_type = "ARMATURE",
+                                      .items = &target_class};
 
 static void relate_target(dg_reads *reads, const dg__evaluated *target)
 {
@@ -52,7 +53,6 @@ static void relate_target(dg_reads *reads, const dg__evaluated *target)
     bool lacks_bone = false;
     dg__evaluated *found = dg__reads_object_or_bone(reads, named->target, named->subtarget, &lacks_bone);
     *state = (target_state){0};
-    dg__reads_channels(reads, target);
     if (found == NULL || found->entry.object != 0)
         return;
     dg__evaluated_class(found)->spaces->declare_target(reads, found, DG__WORLD_SPACE);
@@ -63,7 +63,7 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
 {
     (void)reasons;
     dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
-    DG__EACH_EVALUATED (target, reads->eval, reads->evaluated, &dg__armature_targets_list)
+    DG__EACH_EVALUATED (target, reads->eval, reads->evaluated, &targets_list)
         relate_target(reads, target);
     if (owner->entry.object != 0)
         return;
@@ -142,7 +142,7 @@ static void solve(const settings *s, dg__solving at)
     blend sum = {.preserves_volume = s->use_deform_preserve_volume};
     dg_vec3 point = binding_point(s, at);
     uint32_t index = 0;
-    DG__EACH_EVALUATED (target, at.call->eval, at.call->evaluated, &dg__armature_targets_list) {
+    DG__EACH_EVALUATED (target, at.call->eval, at.call->evaluated, &targets_list) {
         const target_settings *named = target->settings;
         const target_state *state = dg__evaluated_state(target);
         if (state->bone == NULL) {
@@ -168,7 +168,10 @@ static void solve(const settings *s, dg__solving at)
 
 DG__CONSTRAINT_KERNEL(run, solve)
 
-const dg__constraint_type dg__armature_constraint = {
-    .info = DG__CONSTRAINT_INFO("ARMATURE", 0, 120),
-    .kernel = run,
-    .hooks = &(const dg__constraint_hooks){.build_relations = build_relations}};
+dg_status dg__add_armature_constraint(dg_scene *scene)
+{
+    static const dg_type_info info = DG__CONSTRAINT_INFO("ARMATURE", 0, 120);
+    static const dg__constraint_hooks hooks = {.build_relations = build_relations};
+    DG__TRY(dg__add_constraint_type(scene, &info, run, &hooks));
+    return dg__scene_add_list(scene, &targets_list);
+}
