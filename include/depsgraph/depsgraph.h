@@ -10,6 +10,7 @@
 #include <depsgraph/armature.h>
 #include <depsgraph/base.h>
 #include <depsgraph/budget.h>
+#include <depsgraph/bvh.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/constraint.h>

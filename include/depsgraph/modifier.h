@@ -51,6 +51,16 @@ DG_API const dg_mesh_view *dg_call_input(dg_call *call);
  */
 DG_API dg_status dg_call_mask(dg_call *call, const float **weights);
 
+/** The input's edges, loose ones included, as `*count` pairs of vertices. The call owns the array. DG_ENOMEM. */
+DG_API dg_status dg_call_edges(dg_call *call, const uint32_t **edges, uint32_t *count);
+
+/**
+ * Memory that the modifier or node keeps from run to run, and that the library frees. If what it has is smaller than
+ * `bytes`, it is replaced by that many zeros. It may be dropped between runs, so a result must not rest on what it
+ * holds. Aligned for any scalar type. DG_ENOMEM keeps the old.
+ */
+DG_API dg_status dg_call_cache(dg_call *call, size_t bytes, void **cache);
+
 /** Keeps the input's topology, and gives an array, owned by the call, in which to write every new position. */
 DG_API dg_status dg_call_deform(dg_call *call, dg_vec3 **positions);
 
@@ -59,6 +69,14 @@ DG_API dg_status dg_call_deform(dg_call *call, dg_vec3 **positions);
  * its version. DG_ELIMIT: a count is past the scene's geometry limit.
  */
 DG_API dg_status dg_call_build(dg_call *call, dg_mesh_builder *builder);
+
+/**
+ * Replaces the result's instances. Each of `objects`, which is declared with dg_reads_mesh, is placed with all that it
+ * instances by its entry of `matrices`, in the space of the modifier's object. None stands for the input's mesh; an
+ * object that dg_call_get_mesh cannot read is left out. The arrays are copied. DG_EINVAL: a matrix is not finite.
+ * DG_ELIMIT: the instances are past the geometry limit.
+ */
+DG_API dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects, const dg_matrix *matrices);
 
 #ifdef __cplusplus
 }

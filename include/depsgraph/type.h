@@ -1,8 +1,9 @@
 /**
  * @file
  * What constraint and modifier types have in common: settings, a statement of what they read, and the calls that
- * their kernels make. The built-in types use the same interface. A dg_reads_ function is for `declare` alone, and a
- * dg_call_ function for the kernel, each on the thread that it was called on.
+ * their kernels make. Built-in types register the same way, though most also share private code, such as vector
+ * kernels. A dg_reads_ function is for `declare` alone, and a dg_call_ function for the kernel, each on the thread that
+ * it was called on.
  */
 #ifndef DEPSGRAPH_TYPE_H
 #define DEPSGRAPH_TYPE_H
@@ -45,6 +46,16 @@ typedef struct dg_type_info {
     uint32_t cost_ns;            /**< A rough time for one item, which decides when workers wake. */
 } dg_type_info;
 
+/**
+ * Gives each item of a registered type a list of unnamed children, as an ARMATURE constraint has "targets". `list` is
+ * "constraints" or "modifiers". `children` gives the new list's name, and each child's settings, defaults and
+ * properties. Editing thread; waits for a running evaluator. DG_ENOTFOUND: no such type. DG_EEXIST: the type has a
+ * list or a property of that name. DG_EINVAL: the table is malformed. DG_EUNSUPPORTED: `children` has flags or a
+ * `declare`. DG_ELIMIT: the type has 16 lists, the library's included.
+ */
+DG_API dg_status dg_scene_add_child_list(dg_scene *scene, const char *list, const char *type,
+                                         const dg_type_info *children);
+
 /** The size of an array in a struct of settings; 0 for NULL. Any thread. */
 DG_API size_t dg_array_bytes(const void *array);
 
@@ -61,6 +72,15 @@ DG_API void dg_reads_own_matrix(dg_reads *reads);
 DG_API void dg_reads_time(dg_reads *reads);
 
 /**
+ * The settings of the item's next child in `list`, or NULL after the last. `*cursor` starts at 0. They last as long as
+ * `reads`. An edit of a child runs the item again.
+ */
+DG_API const void *dg_reads_child(dg_reads *reads, const char *list, uint32_t *cursor);
+
+/** The same for the kernel, with the values that curves and drivers gave. They last as long as the call. */
+DG_API const void *dg_call_child(dg_call *call, const char *list, uint32_t *cursor);
+
+/**
  * The world matrix of a declared object, which lasts as long as the call. NULL if `object` is none, was not declared,
  * or is left out to break a cycle: the kernel then acts as if it were not set.
  */
@@ -74,6 +94,9 @@ DG_API const dg_matrix *dg_call_own_matrix(dg_call *call);
 
 /** Animation time in frames, if declared. */
 DG_API double dg_call_frame(dg_call *call);
+
+/** The scene's limit on the vertices, faces or instances of one result. */
+DG_API uint32_t dg_call_geometry_limit(dg_call *call);
 
 /** Gives a diagnostic, which stays until the item runs without giving it. The library adds the item's path. */
 DG_API void dg_call_report(dg_call *call, const char *text);

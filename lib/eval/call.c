@@ -93,6 +93,36 @@ double dg_call_frame(dg_call *call)
     return call != NULL && dg__call_can_read(call, call->eval->time_node) ? call->eval->frame : 0;
 }
 
+uint32_t dg_call_geometry_limit(dg_call *call)
+{
+    return call != NULL ? call->eval->geometry_limit : 0;
+}
+
+/* The cursor is the index of the child that was given last. */
+static const void *next_child(const dg__eval *eval, const dg__evaluated *owner, const char *list, uint32_t *cursor)
+{
+    if (list == NULL || cursor == NULL)
+        return NULL;
+    const dg__evaluated *child =
+        dg__evaluated_at(eval, *cursor == 0 ? owner->entry.first_child : dg__evaluated_at(eval, *cursor)->entry.next);
+    while (child != NULL && strcmp(child->entry.list->info.name, list) != 0)
+        child = dg__evaluated_at(eval, child->entry.next);
+    if (child == NULL)
+        return NULL;
+    *cursor = child->index;
+    return child->settings;
+}
+
+const void *dg_reads_child(dg_reads *reads, const char *list, uint32_t *cursor)
+{
+    return reads != NULL ? next_child(reads->eval, reads->evaluated, list, cursor) : NULL;
+}
+
+const void *dg_call_child(dg_call *call, const char *list, uint32_t *cursor)
+{
+    return call != NULL ? next_child(call->eval, call->evaluated, list, cursor) : NULL;
+}
+
 void dg_call_parallel(dg_call *call, uint32_t count, uint32_t grain, dg_range_function function, void *user)
 {
     if (call != NULL)

@@ -1,6 +1,6 @@
 /*
  * Search trees over an object's evaluated mesh, in the object's space. Each is a node, made when first asked for and
- * shared by all that read it, which runs only when that mesh changes. `kind` is one of DG__BVH_.
+ * shared by all that read it, which runs only when that mesh changes.
  */
 #ifndef DG_EVAL_SURFACE_H
 #define DG_EVAL_SURFACE_H
@@ -8,13 +8,8 @@
 #include "eval/call.h"
 #include "geometry/bvh.h"
 
-/* For `build_relations` and `declare`, as dg_reads_mesh. The object's matrix is a separate read. */
-void dg__reads_surface(dg_reads *reads, dg_item object, uint32_t kind);
-/* For kernels. NULL where dg_call_get_mesh gives false. */
-const dg__bvh *dg__call_surface(const dg_call *call, dg_item object, uint32_t kind);
-
 typedef struct dg__surface {
-    dg__bvh *tree;
+    dg_bvh *tree;
     uint32_t node;
 } dg__surface;
 

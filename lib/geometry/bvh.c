@@ -7,7 +7,7 @@ enum { LEAF_SIZE = 4, GRAIN = 8192 };
 
 static void finish(void *data)
 {
-    const dg__bvh *tree = data;
+    const dg_bvh *tree = data;
     dg__buffer_release(tree->topology);
     dg__buffer_release(tree->positions);
     dg__buffer_release(tree->vertices);
@@ -28,7 +28,7 @@ static float girth(dg_bounds box)
 
 static void fit_leaves(void *user, uint32_t first, uint32_t end)
 {
-    const dg__bvh *tree = user;
+    const dg_bvh *tree = user;
     for (dg__bvh_node *node = tree->nodes + first; node < tree->nodes + end; node++)
         for (uint32_t i = 0; i < node->count; i++) {
             dg_bounds box = dg__bvh_element_box(tree, tree->entries[node->first + i].element);
@@ -37,7 +37,7 @@ static void fit_leaves(void *user, uint32_t first, uint32_t end)
 }
 
 /* Returns a measure of how slow the tree is to search, which does not change with the mesh's scale. */
-static float refit(const dg__context *context, dg__bvh *tree)
+static float refit(const dg__context *context, dg_bvh *tree)
 {
     float sum = 0;
     dg__workers_split(context->workers, tree->node_count, GRAIN, fit_leaves, tree);
@@ -69,7 +69,7 @@ static uint32_t partition(dg__bvh_entry *entries, uint32_t count)
     return lower;
 }
 
-static void split(dg__bvh *tree, dg__bvh_node *node, uint32_t depth)
+static void split(dg_bvh *tree, dg__bvh_node *node, uint32_t depth)
 {
     uint32_t lower = depth < DG__BVH_FREE_DEPTH ? partition(tree->entries + node->first, node->count) : 0;
     /* Leaves of at least two entries keep the nodes fewer than the entries. */
@@ -81,7 +81,7 @@ static void split(dg__bvh *tree, dg__bvh_node *node, uint32_t depth)
     tree->node_count += 2;
 }
 
-static void build(const dg__context *context, dg__bvh *tree)
+static void build(const dg__context *context, dg_bvh *tree)
 {
     for (uint32_t i = 0; i < tree->count; i++) {
         dg_bounds box = dg__bvh_element_box(tree, i);
@@ -99,9 +99,9 @@ static void build(const dg__context *context, dg__bvh *tree)
 
 static dg_status list_elements(const dg__context *context, const dg__mesh *mesh, uint32_t kind, uint32_t **vertices)
 {
-    if (kind == DG__BVH_EDGES)
+    if (kind == DG_BVH_EDGES)
         return dg__mesh_edges(context, mesh->topology, vertices);
-    if (kind == DG__BVH_VERTICES)
+    if (kind == DG_BVH_VERTICES)
         return DG_OK;
     DG__TRY(dg__triangulate(context, mesh, vertices));
     for (size_t i = 0, count = 3 * (size_t)dg__triangle_count(mesh->topology); i < count; i++)
@@ -109,33 +109,33 @@ static dg_status list_elements(const dg__context *context, const dg__mesh *mesh,
     return DG_OK;
 }
 
-static dg__bvh *new_tree(const dg__context *context, uint32_t kind, uint32_t count)
+static dg_bvh *new_tree(const dg__context *context, uint32_t kind, uint32_t count)
 {
-    dg__bvh *tree = dg__buffer_new_record(context->heap, sizeof *tree, finish);
+    dg_bvh *tree = dg__buffer_new_record(context->heap, sizeof *tree, finish);
     if (tree == NULL)
         return NULL;
-    *tree = (dg__bvh){.entries = dg__buffer_new(context->heap, count * sizeof(dg__bvh_entry)),
-                      .nodes = dg__buffer_new(context->heap, count * sizeof(dg__bvh_node)),
-                      .kind = kind,
-                      .count = count};
+    *tree = (dg_bvh){.entries = dg__buffer_new(context->heap, count * sizeof(dg__bvh_entry)),
+                     .nodes = dg__buffer_new(context->heap, count * sizeof(dg__bvh_node)),
+                     .kind = kind,
+                     .count = count};
     if (tree->entries != NULL && tree->nodes != NULL)
         return tree;
     dg__buffer_release(tree);
     return NULL;
 }
 
-static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg__bvh **held)
+static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **held)
 {
     const dg__topology *topology = mesh->topology;
-    dg__bvh *tree = *held;
+    dg_bvh *tree = *held;
     bool can_refit = tree != NULL && tree->topology == topology;
     uint32_t *vertices = NULL;
     /* Where a face is cut follows its shape. */
-    if (!can_refit || (kind == DG__BVH_FACES && dg__triangle_count(topology) != topology->face_count))
+    if (!can_refit || (kind == DG_BVH_FACES && dg__triangle_count(topology) != topology->face_count))
         DG__TRY(list_elements(context, mesh, kind, &vertices));
     if (!can_refit) {
         size_t listed = dg__buffer_bytes(vertices) / sizeof *vertices / (kind + 1);
-        tree = new_tree(context, kind, kind == DG__BVH_VERTICES ? topology->vertex_count : (uint32_t)listed);
+        tree = new_tree(context, kind, kind == DG_BVH_VERTICES ? topology->vertex_count : (uint32_t)listed);
     }
     if (tree != NULL && vertices != NULL)
         dg__buffer_assign(&tree->vertices, vertices);
@@ -154,9 +154,9 @@ static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t 
     return DG_OK;
 }
 
-dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg__bvh **tree, bool *changed)
+dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **tree, bool *changed)
 {
-    const dg__bvh *old = *tree;
+    const dg_bvh *old = *tree;
     bool fits = mesh == NULL ? old == NULL
                              : old != NULL && old->topology == mesh->topology && old->positions == mesh->positions;
     if (changed != NULL)

@@ -10,7 +10,7 @@
 #define EDGE_TOLERANCE 1e-6F
 
 typedef struct search {
-    const dg__bvh *tree;
+    const dg_bvh *tree;
     dg_vec3 origin, direction, reciprocal;
     float best; /* a squared distance; or for a ray, a distance */
     dg_vec3 point;
@@ -91,7 +91,7 @@ static float ray_distance(const search *s, const dg_vec3 corners[3])
 
 DG__INLINE void try_element(search *s, bool is_ray, uint32_t element)
 {
-    const dg__bvh *tree = s->tree;
+    const dg_bvh *tree = s->tree;
     dg_bounds box = dg__bvh_element_box(tree, element);
     float score = box_score(s, is_ray, box);
     if (score > s->best)
@@ -102,9 +102,9 @@ DG__INLINE void try_element(search *s, bool is_ray, uint32_t element)
     if (is_ray) {
         float distance = ray_distance(s, corners);
         score = DG__MAX(score, distance);
-    } else if (tree->kind != DG__BVH_VERTICES) {
-        point = clamp_to(box, tree->kind == DG__BVH_EDGES ? nearest_on_segment(corners[0], corners[1], s->origin)
-                                                          : nearest_on_triangle(corners, s->origin));
+    } else if (tree->kind != DG_BVH_VERTICES) {
+        point = clamp_to(box, tree->kind == DG_BVH_EDGES ? nearest_on_segment(corners[0], corners[1], s->origin)
+                                                         : nearest_on_triangle(corners, s->origin));
         score = squared_distance(point, s->origin);
     }
     if (score < s->best || (score == s->best && element < s->element)) {
@@ -138,27 +138,27 @@ DG__INLINE void walk(search *s, bool is_ray)
     }
 }
 
-static bool report(const search *s, dg_vec3 point, float distance, dg__hit *hit)
+static bool report(const search *s, dg_vec3 point, float distance, dg_hit *hit)
 {
     if (s->element == UINT32_MAX)
         return false;
-    *hit = (dg__hit){.point = point, .distance = distance, .index = s->element};
-    if (s->tree->kind == DG__BVH_FACES) {
+    dg_hit found = {.point = point, .distance = distance, .index = s->element};
+    if (s->tree->kind == DG_BVH_FACES) {
         dg_vec3 a = dg__bvh_corner(s->tree, s->element, 0);
         dg_vec3 area = dg__cross(dg__subtract(dg__bvh_corner(s->tree, s->element, 1), a),
                                  dg__subtract(dg__bvh_corner(s->tree, s->element, 2), a));
         if (isfinite(dg__dot(area, area)))
-            hit->normal = dg__normalize(area);
+            found.normal = dg__normalize(area);
     }
-    return true;
+    return dg__write_sized(hit, &found, sizeof found, DG__FIRST_SIZE(dg_hit, index)) == DG_OK;
 }
 
-static bool can_search(const dg__bvh *tree, dg_vec3 origin)
+static bool can_search(const dg_bvh *tree, dg_vec3 origin)
 {
     return tree != NULL && tree->count > 0 && isfinite(dg__dot(origin, origin));
 }
 
-bool dg__bvh_nearest(const dg__bvh *tree, dg_vec3 point, dg__hit *hit)
+bool dg_bvh_nearest(const dg_bvh *tree, dg_vec3 point, dg_hit *hit)
 {
     search s = {.tree = tree, .origin = point, .best = FLT_MAX, .element = UINT32_MAX};
     if (can_search(tree, point))
@@ -172,7 +172,7 @@ static float reciprocal(float value)
     return 1 / (fabsf(value) > 1e-30F ? value : 1e-30F);
 }
 
-bool dg__bvh_cast(const dg__bvh *tree, dg_vec3 origin, dg_vec3 direction, float reach, dg__hit *hit)
+bool dg_bvh_cast(const dg_bvh *tree, dg_vec3 origin, dg_vec3 direction, float reach, dg_hit *hit)
 {
     search s = {.tree = tree,
                 .origin = origin,
@@ -180,7 +180,7 @@ bool dg__bvh_cast(const dg__bvh *tree, dg_vec3 origin, dg_vec3 direction, float 
                 .reciprocal = {reciprocal(direction.x), reciprocal(direction.y), reciprocal(direction.z)},
                 .best = DG__MIN(reach, FLT_MAX),
                 .element = UINT32_MAX};
-    if (can_search(tree, origin) && tree->kind == DG__BVH_FACES)
+    if (can_search(tree, origin) && tree->kind == DG_BVH_FACES)
         walk(&s, true);
     return report(&s, dg__add(origin, dg__scale(direction, s.best)), s.best, hit);
 }

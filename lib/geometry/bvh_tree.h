@@ -19,7 +19,7 @@ typedef struct dg__bvh_entry {
     uint32_t element;
 } dg__bvh_entry;
 
-struct dg__bvh {
+struct dg_bvh {
     const dg__topology *topology;
     const dg_vec3 *positions;
     const uint32_t *vertices; /* kind + 1 for each element; NULL in a tree of vertices */
@@ -29,7 +29,7 @@ struct dg__bvh {
     float built_cost;
 };
 
-static inline dg_vec3 dg__bvh_corner(const dg__bvh *tree, uint32_t element, uint32_t corner)
+static inline dg_vec3 dg__bvh_corner(const dg_bvh *tree, uint32_t element, uint32_t corner)
 {
     return tree
         ->positions[tree->vertices == NULL ? element : tree->vertices[(size_t)element * (tree->kind + 1) + corner]];
@@ -46,14 +46,14 @@ static inline dg_vec3 dg__highest(dg_vec3 a, dg_vec3 b)
 }
 
 /* A triangle's is a little too large, so that rounding lets no ray slip between two that share an edge. */
-static inline dg_bounds dg__bvh_element_box(const dg__bvh *tree, uint32_t element)
+static inline dg_bounds dg__bvh_element_box(const dg_bvh *tree, uint32_t element)
 {
     dg_vec3 low = dg__bvh_corner(tree, element, 0), high = low;
     for (uint32_t i = 1; i <= tree->kind; i++) {
         low = dg__lowest(low, dg__bvh_corner(tree, element, i));
         high = dg__highest(high, dg__bvh_corner(tree, element, i));
     }
-    if (tree->kind != DG__BVH_FACES)
+    if (tree->kind != DG_BVH_FACES)
         return (dg_bounds){low, high};
     dg_vec3 size = dg__highest(high, dg__scale(low, -1));
     float margin = 1e-5F * DG__MAX(size.x, DG__MAX(size.y, size.z));

@@ -27,7 +27,7 @@ static const dg_property_info properties[] = {
 
 static uint32_t tree_kind(const settings *s)
 {
-    return s->shrinkwrap_type == NEAREST_VERTEX ? DG__BVH_VERTICES : DG__BVH_FACES;
+    return s->shrinkwrap_type == NEAREST_VERTEX ? DG_BVH_VERTICES : DG_BVH_FACES;
 }
 
 static void build_relations(dg_reads *reads, uint32_t reasons)
@@ -37,7 +37,7 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
     dg_item target = dg__constraint_settings_of(reads->evaluated)->target;
     dg__evaluated *owner = dg__evaluated_owner(reads->eval, reads->evaluated);
     dg_reads_matrix(reads, target);
-    dg__reads_surface(reads, target, tree_kind(s));
+    dg_reads_bvh(reads, target, tree_kind(s));
     if (s->shrinkwrap_type != PROJECT || s->project_axis_space == DG__LOCAL_SPACE)
         return;
     dg__evaluated_class(owner)->spaces->declare_owner(reads, owner, DG__LOCAL_SPACE);
@@ -64,17 +64,17 @@ static dg_vec3 ray_axis(const settings *s, const dg_call *call)
 }
 
 /* `distance` is measured in the owner's space. */
-static void project(const settings *s, dg__solving at, const dg__bvh *tree, const dg_matrix *to_target)
+static void project(const settings *s, dg__solving at, const dg_bvh *tree, const dg_matrix *to_target)
 {
     dg_vec3 step = dg__transform_direction(at.owner, ray_axis(s, at.call)), place = dg__column(at.owner, 3);
     dg_vec3 origin = dg__transform_point(to_target, place), ray = dg__transform_direction(to_target, step);
     dg_vec3 direction = dg__normalize(ray);
-    dg__hit ahead, behind;
+    dg_hit ahead = {0}, behind = {0};
     if (dg__dot(direction, direction) == 0)
         return;
-    bool is_ahead = dg__bvh_cast(tree, origin, direction, FLT_MAX, &ahead);
+    bool is_ahead = dg_bvh_cast(tree, origin, direction, FLT_MAX, &ahead);
     float reach = is_ahead ? ahead.distance : FLT_MAX, steps;
-    if (s->use_project_opposite && dg__bvh_cast(tree, origin, dg__scale(direction, -1), reach, &behind) &&
+    if (s->use_project_opposite && dg_bvh_cast(tree, origin, dg__scale(direction, -1), reach, &behind) &&
         behind.distance < reach)
         steps = s->distance - behind.distance / dg__length(ray);
     else if (is_ahead)
@@ -88,15 +88,15 @@ static void solve(const settings *s, dg__solving at)
 {
     dg_item target = dg_call_target(at.call);
     const dg_matrix *world = dg_call_matrix(at.call, target);
-    const dg__bvh *tree = dg__call_surface(at.call, target, tree_kind(s));
+    const dg_bvh *tree = dg_call_bvh(at.call, target, tree_kind(s));
     if (world == NULL || tree == NULL)
         return;
     dg_matrix to_target = dg__matrix_inverse(world);
     dg_vec3 place = dg__transform_point(&to_target, dg__column(at.owner, 3));
-    dg__hit hit;
+    dg_hit hit = {0};
     if (s->shrinkwrap_type == PROJECT) {
         project(s, at, tree, &to_target);
-    } else if (dg__bvh_nearest(tree, place, &hit)) {
+    } else if (dg_bvh_nearest(tree, place, &hit)) {
         dg_vec3 away = hit.distance > 1e-6F ? dg__normalize(dg__subtract(place, hit.point)) : hit.normal;
         dg__set_column(at.owner, 3, dg__transform_point(world, dg__add(hit.point, dg__scale(away, s->distance))));
     }

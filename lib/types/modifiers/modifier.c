@@ -82,6 +82,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
     dg__modifier_run run = {.input = stage->before.value != NULL ? stage->before.value : &nothing};
     dg_status status = DG_OK;
     call->frame = &run;
+    run.cache = (const void **)dg__modifier_cache(call);
     run.instances = dg__buffer_retain(run.input->instances);
     if (run.input->mesh != NULL && ((const dg__modifier_settings *)call->evaluated->settings)->show_viewport) {
         run.view = dg__mesh_view(run.input->mesh);
@@ -91,6 +92,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
         *changed = keep_result(call, &run, &stage->result);
     dg__modifier_make(call, NULL);
     dg__buffer_release(run.mask);
+    dg__buffer_release(run.edges);
     dg__buffer_release(run.instances);
     call->frame = NULL;
     return status;

@@ -14,8 +14,8 @@ typedef struct dg__modifier_settings {
 
 typedef struct dg__modifier_state {
     dg__geometry_stage stage;
-    void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the evaluated copy */
-    const struct dg__model_space *space; /* likewise, but made when it is bound */
+    void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the modifier */
+    const struct dg__model_space *space; /* likewise, but made when its relations are built */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
@@ -32,6 +32,9 @@ typedef struct dg__modifier_run {
     dg__mesh *made;                /* from dg_call_deform, dg_call_build or dg__modifier_make */
     uint32_t *sources;             /* from dg_call_build: of vertices, then faces, then corners */
     const float *mask;             /* a buffer */
+    uint32_t *edges;               /* likewise */
+    const void **cache;            /* where dg_call_cache keeps its buffer */
+    const struct dg__root *roots;  /* for a node: how its instances nest, or NULL if they do not */
     const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
 } dg__modifier_run;
 

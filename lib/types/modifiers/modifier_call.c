@@ -1,4 +1,6 @@
 /* What a modifier's kernel calls to read its input and make its result. */
+#include "base/matrix.h"
+#include "geometry/edges.h"
 #include "geometry/inherit.h"
 #include "types/modifiers/modifier.h"
 
@@ -30,6 +32,76 @@ dg_status dg_call_mask(dg_call *call, const float **weights)
             inverted[i] = 1 - group[i];
     }
     *weights = run->mask != NULL ? run->mask : group;
+    return DG_OK;
+}
+
+dg_status dg_call_edges(dg_call *call, const uint32_t **edges, uint32_t *count)
+{
+    dg__modifier_run *run = run_of(call);
+    if (run == NULL || edges == NULL || count == NULL)
+        return DG_EINVAL;
+    dg__context context = dg__call_context(call);
+    dg__buffer_assign(&run->edges, NULL);
+    DG__TRY(dg__mesh_edges(&context, run->input->mesh->topology, &run->edges));
+    *edges = run->edges;
+    *count = DG__BUFFER_COUNT(run->edges) / 2;
+    return DG_OK;
+}
+
+dg_status dg_call_cache(dg_call *call, size_t bytes, void **cache)
+{
+    dg__modifier_run *run = run_of(call);
+    if (run == NULL || cache == NULL)
+        return DG_EINVAL;
+    if (dg__buffer_bytes(*run->cache) < bytes) {
+        void *larger = dg__buffer_new_record(call->eval->heap, bytes, NULL);
+        if (larger == NULL)
+            return DG_ENOMEM;
+        dg__buffer_release(*run->cache);
+        *run->cache = larger;
+    }
+    *cache = (void *)*run->cache;
+    return DG_OK;
+}
+
+/* What one of the objects of dg_call_instance stands for. */
+static dg__geometry instanced_geometry(const dg_call *call, dg_item object)
+{
+    const dg__geometry *geometry = dg__call_geometry(call, object);
+    return geometry != NULL ? *geometry : (dg__geometry){dg__is_none(object) ? dg__modifier_input(call) : NULL, NULL};
+}
+
+dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects, const dg_matrix *matrices)
+{
+    dg__modifier_run *run = run_of(call);
+    if (run == NULL || (count != 0 && (objects == NULL || matrices == NULL)))
+        return DG_EINVAL;
+    dg__context context = dg__call_context(call);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        dg__geometry geometry = instanced_geometry(call, objects[i]);
+        if (!dg__all_finite((const float *)&matrices[i], sizeof *matrices / sizeof(float)))
+            return DG_EINVAL;
+        total += (geometry.mesh != NULL) + (uint64_t)DG__BUFFER_COUNT(geometry.instances);
+    }
+    if (!dg__fits_limit(&context, total, 0, 0))
+        return DG_ELIMIT;
+    dg__instance *instances = total != 0 ? dg__instances_new(&context, (uint32_t)total) : NULL, *next = instances;
+    if (total != 0 && instances == NULL)
+        return DG_ENOMEM;
+    for (uint32_t i = 0; total != 0 && i < count; i++) {
+        dg__geometry geometry = instanced_geometry(call, objects[i]);
+        if (geometry.mesh != NULL)
+            *next++ = (dg__instance){matrices[i], dg_item_object(objects[i]), dg__buffer_retain(geometry.mesh)};
+        for (uint32_t k = 0; k < DG__BUFFER_COUNT(geometry.instances); k++) {
+            const dg__instance *nested = &geometry.instances[k];
+            *next++ = (dg__instance){dg__matrix_multiply(&matrices[i], &nested->matrix), nested->source,
+                                     dg__buffer_retain(nested->mesh)};
+        }
+    }
+    dg__buffer_release(run->instances);
+    dg__buffer_assign(&run->roots, NULL);
+    run->instances = instances;
     return DG_OK;
 }
 

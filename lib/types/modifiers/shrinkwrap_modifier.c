@@ -27,7 +27,7 @@ static const dg_property_info properties[] = {
 
 typedef struct wrapping {
     const settings *wrap;
-    const dg__bvh *tree;
+    const dg_bvh *tree;
     dg_matrix to_target, from_target;
     dg_vec3 axis; /* to project along, if the pass has no normals */
     dg__deform_kernel approach;
@@ -35,7 +35,7 @@ typedef struct wrapping {
 
 static uint32_t tree_kind(const settings *wrap)
 {
-    return wrap->wrap_method == NEAREST_VERTEX ? DG__BVH_VERTICES : DG__BVH_FACES;
+    return wrap->wrap_method == NEAREST_VERTEX ? DG_BVH_VERTICES : DG_BVH_FACES;
 }
 
 static void declare(void *user, const void *data, dg_reads *reads)
@@ -43,11 +43,11 @@ static void declare(void *user, const void *data, dg_reads *reads)
     (void)user;
     const settings *wrap = data;
     dg__reads_relative_matrix(reads, wrap->target);
-    dg__reads_surface(reads, wrap->target, tree_kind(wrap));
+    dg_reads_bvh(reads, wrap->target, tree_kind(wrap));
 }
 
 /* Back from the hit towards `point`; or, where that is too close to tell a direction, along the normal. */
-static dg_vec3 stand_off(const dg__hit *hit, dg_vec3 point, float offset)
+static dg_vec3 stand_off(const dg_hit *hit, dg_vec3 point, float offset)
 {
     dg_vec3 away = dg__subtract(point, hit->point);
     float noise = 4 * FLT_EPSILON * DG__MAX(dg__length(point), 1);
@@ -58,8 +58,8 @@ static dg_vec3 stand_off(const dg__hit *hit, dg_vec3 point, float offset)
 static dg_vec3 nearest(const wrapping *job, dg_vec3 vertex)
 {
     dg_vec3 point = dg__transform_point(&job->to_target, vertex);
-    dg__hit hit;
-    if (!dg__bvh_nearest(job->tree, point, &hit))
+    dg_hit hit = {0};
+    if (!dg_bvh_nearest(job->tree, point, &hit))
         return vertex;
     return dg__transform_point(&job->from_target, stand_off(&hit, point, job->wrap->offset));
 }
@@ -69,11 +69,11 @@ static dg_vec3 project(const wrapping *job, dg_vec3 vertex, dg_vec3 axis)
 {
     dg_vec3 origin = dg__transform_point(&job->to_target, vertex);
     dg_vec3 direction = dg__normalize(dg__transform_direction(&job->to_target, axis));
-    dg__hit hit, behind;
-    bool is_hit = dg__bvh_cast(job->tree, origin, direction, INFINITY, &hit);
+    dg_hit hit = {0}, behind = {0};
+    bool is_hit = dg_bvh_cast(job->tree, origin, direction, INFINITY, &hit);
     float reach = is_hit ? hit.distance : INFINITY;
-    if (job->wrap->use_negative_direction &&
-        dg__bvh_cast(job->tree, origin, dg__scale(direction, -1), reach, &behind) && behind.distance < reach)
+    if (job->wrap->use_negative_direction && dg_bvh_cast(job->tree, origin, dg__scale(direction, -1), reach, &behind) &&
+        behind.distance < reach)
         hit = behind;
     else if (!is_hit)
         return vertex;
@@ -102,7 +102,7 @@ static dg_status run(void *user, const void *data, dg_call *call)
     (void)user;
     const settings *wrap = data;
     wrapping job = {.wrap = wrap,
-                    .tree = dg__call_surface(call, wrap->target, tree_kind(wrap)),
+                    .tree = dg_call_bvh(call, wrap->target, tree_kind(wrap)),
                     .axis = dg__on_axes(wrap->use_project_x, wrap->use_project_y, wrap->use_project_z, 1),
                     .approach = DG__DEFORM_KERNEL(call, dg__approach_vertices)};
     if (job.tree == NULL || !dg__matrix_to_object(call, wrap->target, &job.to_target))

@@ -1,7 +1,14 @@
-/* SMOOTH: moves each vertex towards the mean of the midpoints of its edges. */
-#include "geometry/edges.h"
-#include "types/modifiers/deform.h"
-#include "types/modifiers/work.h"
+/*
+ * SMOOTH: moves each vertex towards the mean of the midpoints of its edges. It uses the public headers alone, as an
+ * application would.
+ */
+#include <depsgraph/modifier.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { VERTICES_A_RANGE = 4096, VISITS_A_VERTEX = 64 };
 
 typedef struct settings {
     float factor;
@@ -9,103 +16,124 @@ typedef struct settings {
     bool use_x, use_y, use_z;
 } settings;
 
-static const settings defaults = {.factor = 0.5F, .iterations = 1, .use_x = true, .use_y = true, .use_z = true};
+#define ROW(member, ...)                                                                                               \
+    {                                                                                                                  \
+        .name = #member, .offset = offsetof(settings, member), .type = __VA_ARGS__                                     \
+    }
 
-static const dg_property_info properties[] = {
-    DG__PROPERTY(settings, factor, DG_FLOAT), DG__PROPERTY(settings, iterations, DG_INT, .min = 0, .max = INT16_MAX),
-    DG__PROPERTY(settings, use_x, DG_BOOL),   DG__PROPERTY(settings, use_y, DG_BOOL),
-    DG__PROPERTY(settings, use_z, DG_BOOL),   {0},
-};
+static const dg_property_info properties[] = {ROW(factor, DG_FLOAT), ROW(iterations, DG_INT, .max = INT16_MAX),
+                                              ROW(use_x, DG_BOOL),   ROW(use_y, DG_BOOL),
+                                              ROW(use_z, DG_BOOL),   {0}};
 
-/* Kept while the topology stays. */
+/* The modifier's cache, which holds while the topology stays. */
 typedef struct neighbours {
     uint64_t topology_version;
     uint32_t *list;
+    dg_vec3 *scratch;  /* positions between iterations */
     uint32_t starts[]; /* vertex v has those from starts[v] up to starts[v + 1] */
 } neighbours;
 
-typedef struct smoothing {
+typedef struct iteration {
     const neighbours *around;
-    dg__deform_kernel approach;
-    dg_vec3 factors;
-} smoothing;
+    const dg_vec3 *from;
+    dg_vec3 *to, factors;
+    const float *weights;
+} iteration;
 
-static void fill(neighbours *around, uint32_t vertices, const uint32_t *edges)
+static dg_status find_neighbours(dg_call *call, const neighbours **found)
 {
-    uint32_t count = DG__BUFFER_COUNT(edges);
+    const dg_mesh_view *input = dg_call_input(call);
+    size_t vertices = input->vertex_count;
+    const uint32_t *edges;
+    uint32_t count;
+    void *cache;
+    dg_status status = dg_call_cache(call, sizeof(neighbours), &cache);
+    if (status != DG_OK || ((*found = cache)->list != NULL && (*found)->topology_version == input->topology_version) ||
+        (status = dg_call_edges(call, &edges, &count)) != DG_OK)
+        return status;
+    size_t ends = 2 * (size_t)count;
+    status = dg_call_cache(
+        call, sizeof(neighbours) + (vertices + 1 + ends) * sizeof *edges + vertices * sizeof(dg_vec3), &cache);
+    if (status != DG_OK)
+        return status;
+    neighbours *around = cache;
+    around->topology_version = input->topology_version;
     around->list = around->starts + vertices + 1;
-    for (uint32_t i = 0; i < count; i++)
+    around->scratch = (dg_vec3 *)(around->list + ends);
+    memset(around->starts, 0, (vertices + 1) * sizeof *edges);
+    for (size_t i = 0; i < ends; i++)
         around->starts[edges[i]]++;
-    for (uint32_t i = 0; i < vertices; i++)
+    for (size_t i = 0; i < vertices; i++)
         around->starts[i + 1] += around->starts[i];
-    for (uint32_t i = 0; i < count; i++)
+    for (size_t i = 0; i < ends; i++)
         around->list[--around->starts[edges[i]]] = edges[i ^ 1];
+    *found = around;
+    return DG_OK;
 }
 
-static dg_status find_neighbours(dg_call *call, const neighbours **around)
+static dg_vec3 approach(dg_vec3 from, dg_vec3 to, dg_vec3 shares)
 {
-    const dg__topology *topology = dg__modifier_input(call)->topology;
-    void **cache = dg__modifier_cache(call);
-    if ((*around = *cache) != NULL && (*around)->topology_version == topology->version)
-        return DG_OK;
-    dg__context context = dg__call_context(call);
-    uint32_t *edges;
-    DG__TRY(dg__mesh_edges(&context, topology, &edges));
-    size_t bytes =
-        sizeof(neighbours) + (topology->vertex_count + (size_t)1) * sizeof(uint32_t) + dg__buffer_bytes(edges);
-    neighbours *made = dg__buffer_new_record(context.heap, bytes, NULL);
-    if (made != NULL) {
-        made->topology_version = topology->version;
-        fill(made, topology->vertex_count, edges);
-    }
-    dg__buffer_release(edges);
-    dg__buffer_release(*cache);
-    *around = *cache = made;
-    return made != NULL ? DG_OK : DG_ENOMEM;
+    return (dg_vec3){from.x + (to.x - from.x) * shares.x, from.y + (to.y - from.y) * shares.y,
+                     from.z + (to.z - from.z) * shares.z};
 }
 
-static dg_bounds smooth_vertices(const dg__deform_pass *pass, const void *data, uint32_t begin, uint32_t end)
+static void smooth_vertices(void *user, uint32_t begin, uint32_t end)
 {
-    const smoothing *job = data;
-    const uint32_t *starts = job->around->starts, *list = job->around->list;
+    const iteration job = *(const iteration *)user;
+    const uint32_t *starts = job.around->starts, *list = job.around->list;
     for (uint32_t vertex = begin; vertex < end; vertex++) {
-        dg_vec3 sum = {0, 0, 0};
+        dg_vec3 own = job.from[vertex], sum = {0, 0, 0};
         uint32_t count = starts[vertex + 1] - starts[vertex];
         for (uint32_t i = starts[vertex]; i < starts[vertex + 1]; i++)
-            sum = dg__add(sum, pass->from[list[i]]);
+            sum = (dg_vec3){sum.x + job.from[list[i]].x, sum.y + job.from[list[i]].y, sum.z + job.from[list[i]].z};
         /* As in Blender, a vertex with no edge is drawn to the origin. */
-        pass->to[vertex] =
-            count == 0 ? sum : dg__add(dg__scale(pass->from[vertex], 0.5F), dg__scale(sum, 0.5F / (float)count));
+        if (count != 0) {
+            float share = 0.5F / (float)count;
+            sum = (dg_vec3){own.x * 0.5F + sum.x * share, own.y * 0.5F + sum.y * share, own.z * 0.5F + sum.z * share};
+        }
+        dg_vec3 moved = approach(own, sum, job.factors);
+        if (job.weights != NULL) {
+            float weight = job.weights[vertex];
+            moved = weight == 0 ? own : approach(own, moved, (dg_vec3){weight, weight, weight});
+        }
+        job.to[vertex] = isfinite(moved.x + moved.y + moved.z) ? moved : own;
     }
-    return job->approach(pass, &job->factors, begin, end);
 }
 
 static dg_status run(void *user, const void *data, dg_call *call)
 {
     (void)user;
-    const settings *smooth = data;
-    uint64_t vertices = dg__modifier_input(call)->topology->vertex_count;
-    if (smooth->iterations == 0 || dg__is_too_much_work(call, vertices * (uint64_t)smooth->iterations))
+    const settings *s = data;
+    uint32_t vertices = dg_call_input(call)->vertex_count;
+    unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * dg_call_geometry_limit(call);
+    if ((uint64_t)vertices * (uint64_t)s->iterations > limit) {
+        char text[128];
+        (void)snprintf(text, sizeof text,
+                       "it would visit vertices more than the limit of %llu times, so it does nothing", limit);
+        dg_call_report(call, text);
         return DG_OK;
-    smoothing job = {.approach = DG__DEFORM_KERNEL(call, dg__approach_vertices),
-                     .factors = dg__on_axes(smooth->use_x, smooth->use_y, smooth->use_z, smooth->factor)};
-    dg__deform_pass pass;
-    DG__TRY(find_neighbours(call, &job.around));
-    DG__TRY(dg__deform_begin(call, &pass));
-    /* Iterations write to these in turn, ending with the first. */
-    dg_vec3 *results[2] = {pass.to, NULL};
-    if (smooth->iterations > 1 && (results[1] = dg__buffer_new(call->eval->heap, dg__buffer_bytes(pass.to))) == NULL)
-        return DG_ENOMEM;
-    for (int32_t left = smooth->iterations; left-- > 0; pass.from = pass.to) {
-        pass.vectors = pass.to = results[left % 2];
-        dg__deform_run(call, &pass, smooth_vertices, &job);
     }
-    dg__buffer_release(results[1]);
+    iteration job = {.from = dg_call_input(call)->positions,
+                     .factors = {s->use_x ? s->factor : 0, s->use_y ? s->factor : 0, s->use_z ? s->factor : 0}};
+    dg_vec3 *result;
+    dg_status status = DG_OK;
+    if (s->iterations == 0 || (status = find_neighbours(call, &job.around)) != DG_OK ||
+        (status = dg_call_mask(call, &job.weights)) != DG_OK || (status = dg_call_deform(call, &result)) != DG_OK)
+        return status;
+    for (int32_t left = s->iterations; left-- > 0; job.from = job.to) {
+        job.to = left % 2 == 0 ? result : job.around->scratch;
+        dg_call_parallel(call, vertices, VERTICES_A_RANGE, smooth_vertices, &job);
+    }
     return DG_OK;
 }
 
 dg_status dg__add_smooth(dg_scene *scene)
 {
-    static const dg_type_info info = DG__DEFORMER("SMOOTH", NULL);
+    const dg_type_info info = {.size = sizeof info,
+                               .flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,
+                               .name = "SMOOTH",
+                               .settings_size = sizeof(settings),
+                               .defaults = &(const settings){0.5F, 1, true, true, true},
+                               .properties = properties};
     return dg_scene_add_modifier_type(scene, &info, run);
 }

@@ -4,7 +4,6 @@
 /* Each is defined in the file of its name. */
 /* clang-format off */
 #define EACH_NODE(X) \
-    X(clamp) \
     X(color_ramp) \
     X(combine_color) \
     X(combine_xyz) \
@@ -45,6 +44,9 @@
 
 EACH_NODE(DECLARE)
 
+/* This one is written on the public headers alone. */
+dg_status dg__add_clamp_node(dg_scene *scene);
+
 dg_status dg__add_node_trees(dg_scene *scene)
 {
     static const dg__node_spec *const nodes[] = {EACH_NODE(ADDRESS)};
@@ -55,6 +57,7 @@ dg_status dg__add_node_trees(dg_scene *scene)
                                             &dg__node_outputs_list, &dg__modifier_inputs};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
+    DG__TRY(dg__add_clamp_node(scene));
     for (uint32_t i = 0; i < DG__LENGTH(nodes); i++)
         DG__TRY(dg__add_node_type(scene, nodes[i]));
     DG__TRY(dg__add_socket_types(scene, &dg__socket_class, DG_SOCKET_SHADER));

@@ -119,7 +119,6 @@ static inline dg__value *dg__step_output(const dg__program *program, const dg__t
 /* A kernel's run in progress: dg_call.frame. */
 typedef struct dg__node_run {
     dg__modifier_run stage; /* first, so that a modifier's calls work */
-    const dg__root *roots;  /* go with `stage.instances` */
     bool keeps_result;      /* the geometry is as it was last time */
     dg__program *program;
     dg__tree_step *step;

@@ -67,9 +67,9 @@ dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg
         return DG_ELIMIT;
     *placer = (dg__placer){0};
     dg__buffer_release(run->stage.instances);
-    dg__buffer_release(run->roots);
+    dg__buffer_release(run->stage.roots);
     run->stage.instances = placer->instances = instances != 0 ? dg__instances_new(&context, (uint32_t)instances) : NULL;
-    run->roots = placer->roots = roots != 0 ? dg__buffer_new(context.heap, roots * sizeof(dg__root)) : NULL;
+    run->stage.roots = placer->roots = roots != 0 ? dg__buffer_new(context.heap, roots * sizeof(dg__root)) : NULL;
     return (instances != 0 && placer->instances == NULL) || (roots != 0 && placer->roots == NULL) ? DG_ENOMEM : DG_OK;
 }
 

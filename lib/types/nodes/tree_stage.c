@@ -9,7 +9,7 @@ void dg__node_pass(dg_call *call, dg__shape shape)
     run->stage.view = dg__mesh_view(run->passed.mesh);
     dg__modifier_make(call, NULL);
     dg__buffer_assign(&run->stage.instances, shape.geometry.instances);
-    dg__buffer_assign(&run->roots, shape.roots);
+    dg__buffer_assign(&run->stage.roots, shape.roots);
 }
 
 /* The place of the first input or output that carries geometry; `count` if none does. */
@@ -67,8 +67,8 @@ static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
         dg__make_finite((float *)&instances[i].matrix, sizeof(dg_matrix) / sizeof(float));
     if (!dg__instances_equal(result->geometry.instances, instances))
         dg__buffer_assign(&result->geometry.instances, instances);
-    if (!dg__buffer_equal(result->roots, run->roots))
-        dg__buffer_assign(&result->roots, run->roots);
+    if (!dg__buffer_equal(result->roots, run->stage.roots))
+        dg__buffer_assign(&result->roots, run->stage.roots);
 }
 
 static void finish_shapes(void *data)
@@ -109,7 +109,7 @@ static dg_status run_on_all(dg_call *call, const dg__shape *input, dg__shape *re
     uint64_t total = 0;
     DG__TRY(run_on_meshes(call, input, results, &total));
     DG__TRY(call_kernel(call, &(dg__shape){.geometry.mesh = input->geometry.mesh}, made));
-    (void)dg__shape_assign(own, (dg__shape){{NULL, run->stage.instances}, run->roots});
+    (void)dg__shape_assign(own, (dg__shape){{NULL, run->stage.instances}, run->stage.roots});
     DG__TRY(dg__placer_begin(call, total + dg__instance_count(own),
                              (uint64_t)dg__root_count(input) + dg__root_count(own), &placer));
     for (uint32_t root = 0, i = 0; root < dg__root_count(input); root++) {
@@ -159,7 +159,7 @@ static dg_status run_within_limit(dg_call *call, dg__datum *made)
 
 dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs)
 {
-    dg__node_run run = {.program = program, .step = step};
+    dg__node_run run = {.stage.cache = &step->cache, .program = program, .step = step};
     dg_call inner = *call;
     run.stage.input = &run.passed;
     inner.frame = &run;
@@ -168,6 +168,7 @@ dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step
     dg__buffer_release(step->report);
     step->report = inner.report;
     dg__node_pass(&inner, (dg__shape){0});
+    dg__buffer_release(run.stage.edges);
     for (uint32_t i = 0; i < DG_MAX_SOCKETS; i++)
         dg__buffer_release(run.fields[i]);
     return status;

@@ -3,12 +3,12 @@
 #include "types/nodes/shader/shader.h"
 #include "types/nodes/shape.h"
 
-/* In the order of the DG__BVH_ kinds. */
+/* In the order of the DG_BVH_ kinds. */
 static const dg_property_info properties[] = {
     {.name = "target_element", .type = DG_ENUM, .options = DG__OPTIONS("POINTS", "EDGES", "FACES")}, {0}};
 
 typedef struct search {
-    dg__bvh *tree;
+    dg_bvh *tree;
     int32_t kind;
 } search;
 
@@ -35,15 +35,15 @@ DG__TREE_FUNCTION(find_nearest)
 {
     const dg_vec3 *points = inputs[1];
     for (uint32_t i = 0; i < count; i++) {
-        dg__hit hit;
-        bool is_found = dg__bvh_nearest(((const search *)user)->tree, points[i], &hit);
+        dg_hit hit = {0};
+        bool is_found = dg_bvh_nearest(((const search *)user)->tree, points[i], &hit);
         ((dg_vec3 *)outputs[0])[i] = is_found ? hit.point : (dg_vec3){0, 0, 0};
         ((float *)outputs[1])[i] = is_found ? hit.distance : 0;
     }
 }
 
 const dg__node_spec dg__proximity_node = {
-    .info = {.name = "GeometryNodeProximity", DG__NODE_SETTINGS(int32_t, properties, DG__BVH_FACES)},
+    .info = {.name = "GeometryNodeProximity", DG__NODE_SETTINGS(int32_t, properties, DG_BVH_FACES)},
     .sockets = DG__SOCKETS(DG__IN("Target", GEOMETRY), DG__IN("Source Position", VECTOR, .flags = DG__SOCKET_POSITION),
                            DG__OUT("Position", VECTOR), DG__OUT("Distance", FLOAT)),
     .function = find_nearest,

@@ -1,26 +1,31 @@
-/* Keeps a number between two others. */
-#include "types/nodes/shader/shader.h"
-
-typedef struct clamp {
-    int32_t clamp_type;
-} clamp;
+/* Keeps a number between two others. It uses the public headers alone, as an application would. */
+#include <depsgraph/node_tree.h>
 
 enum { MINMAX, RANGE };
 
-static const dg_property_info properties[] = {
-    DG__PROPERTY(clamp, clamp_type, DG_ENUM, .options = DG__OPTIONS("MINMAX", "RANGE")), {0}};
-
-DG__TREE_FUNCTION(confine)
+static void confine(void *user, const void *settings, uint32_t count, const void *const *inputs, void *const *outputs)
 {
+    (void)user;
     const float *value = inputs[0], *min = inputs[1], *max = inputs[2];
-    bool any_order = ((const clamp *)settings)->clamp_type == RANGE;
-    for (uint32_t i = 0; i < count; i++)
-        ((float *)outputs[0])[i] = any_order && min[i] > max[i] ? dg__clamp(value[i], max[i], min[i])
-                                                                : DG__MIN(DG__MAX(value[i], min[i]), max[i]);
+    bool any_order = *(const int32_t *)settings == RANGE;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_swapped = any_order && min[i] > max[i];
+        float low = is_swapped ? max[i] : min[i], high = is_swapped ? min[i] : max[i];
+        float raised = value[i] > low ? value[i] : low;
+        ((float *)outputs[0])[i] = raised < high ? raised : high;
+    }
 }
 
-const dg__node_spec dg__clamp_node = {.info = {.name = "ShaderNodeClamp", DG__NODE_SETTINGS(clamp, properties, 0)},
-                                      .sockets =
-                                          DG__SOCKETS(DG__IN("Value", FLOAT, .value = {1}), DG__IN("Min", FLOAT),
-                                                      DG__IN("Max", FLOAT, .value = {1}), DG__OUT("Result", FLOAT)),
-                                      .function = confine};
+dg_status dg__add_clamp_node(dg_scene *scene)
+{
+    static const char *const options[] = {"MINMAX", "RANGE", NULL};
+    static const dg_property_info properties[] = {{.name = "clamp_type", .type = DG_ENUM, .options = options}, {0}};
+    static const dg_socket_info sockets[] = {{"Value", DG_SOCKET_FLOAT, 0, {1}},
+                                             {"Min", DG_SOCKET_FLOAT, 0, {0}},
+                                             {"Max", DG_SOCKET_FLOAT, 0, {1}},
+                                             {"Result", DG_SOCKET_FLOAT, DG_SOCKET_OUTPUT, {0}},
+                                             {0}};
+    const dg_type_info info = {
+        .size = sizeof info, .name = "ShaderNodeClamp", .settings_size = sizeof(int32_t), .properties = properties};
+    return dg_scene_add_tree_function(scene, &info, sockets, confine);
+}
