@@ -45,6 +45,7 @@ include bench/bench.am
 include bench/run.am
 include test/faults/faults.am
 include test/fuzz/fuzz.am
+include test/growth.am
 include test/portability/portability.am
 include doc/doc.am
 include doc/examples/viewer/viewer.am
