@@ -1,4 +1,4 @@
-/* A viewer for scene files and models, and a small game. doc/threads.md says in which order to read its files. */
+/* A viewer for scene files and models, and a small game. doc/viewer.md says in which order to read its files. */
 #include "app.h"
 
 #include <SDL.h>
