@@ -1,6 +1,6 @@
 #include "geometry/copies.h"
 
-#include "geometry/merge.h"
+#include "geometry/draft.h"
 
 dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, const dg__mesh *from, uint64_t count,
                            bool can_merge, dg__copies *copies)

@@ -126,29 +126,29 @@ static dg_status prepare_normals(const dg__context *context, dg__mesh *mesh, con
 
 dg_status dg__drawing_prepare(const dg__context *context, const dg__mesh *mesh, const dg__mesh *before, uint32_t wanted)
 {
-    dg__mesh *keeper = (dg__mesh *)dg__unpainted(mesh);
-    if (keeper == NULL)
+    dg__mesh *owner = (dg__mesh *)dg__unpainted(mesh);
+    if (owner == NULL)
         return DG_OK;
-    before = before != NULL && before->topology == keeper->topology ? dg__unpainted(before) : NULL;
-    if ((wanted & DG_MESH_TRIANGLES) && keeper->triangles == NULL)
-        DG__TRY(prepare_triangles(context, keeper, before));
-    if ((wanted & DG_MESH_NORMALS) && keeper->normals == NULL)
-        DG__TRY(prepare_normals(context, keeper, before));
+    before = before != NULL && before->topology == owner->topology ? dg__unpainted(before) : NULL;
+    if ((wanted & DG_MESH_TRIANGLES) && owner->triangles == NULL)
+        DG__TRY(prepare_triangles(context, owner, before));
+    if ((wanted & DG_MESH_NORMALS) && owner->normals == NULL)
+        DG__TRY(prepare_normals(context, owner, before));
     return DG_OK;
 }
 
 dg_mesh_view dg__drawing_view(const dg__mesh *mesh, uint32_t wanted)
 {
     dg_mesh_view view = dg__mesh_view(mesh);
-    const dg__mesh *keeper = dg__unpainted(mesh);
-    if (keeper != NULL && (wanted & DG_MESH_TRIANGLES)) {
-        view.triangles_version = keeper->triangles->version;
-        view.triangles = keeper->triangles->corners;
-        view.triangle_count = dg__triangle_count(keeper->topology);
-        view.ranges = keeper->triangles->ranges;
+    const dg__mesh *owner = dg__unpainted(mesh);
+    if (owner != NULL && (wanted & DG_MESH_TRIANGLES)) {
+        view.triangles_version = owner->triangles->version;
+        view.triangles = owner->triangles->corners;
+        view.triangle_count = dg__triangle_count(owner->topology);
+        view.ranges = owner->triangles->ranges;
         view.range_count = DG__BUFFER_COUNT(view.ranges);
     }
-    if (keeper != NULL && (wanted & DG_MESH_NORMALS))
-        view.normals = keeper->normals;
+    if (owner != NULL && (wanted & DG_MESH_NORMALS))
+        view.normals = owner->normals;
     return view;
 }

@@ -1,14 +1,11 @@
 #include "geometry/dual_quat_kernel.h"
 
+#include "base/lanes_math.h"
 #include "base/matrix.h"
 
-typedef struct vectors {
-    dg__lanes x, y, z;
-} vectors;
-
-DG__INLINE vectors cross(dg__lanes4 a, vectors b)
+DG__INLINE dg__lanes3 cross(dg__lanes4 a, dg__lanes3 b)
 {
-    return (vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return (dg__lanes3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 DG__INLINE dg__lanes dot(dg__lanes4 a, dg__lanes4 b)
@@ -22,19 +19,19 @@ DG__INLINE dg__lanes4 add_weighted(dg__lanes4 sum, dg__lanes4 q, dg__lanes weigh
 }
 
 /* The blend need not have unit length. */
-DG__INLINE vectors dual_quat(dg__lanes4 real, dg__lanes4 dual, vectors p)
+DG__INLINE dg__lanes3 dual_quat(dg__lanes4 real, dg__lanes4 dual, dg__lanes3 p)
 {
     dg__lanes squared = dot(real, real);
     dg__lanes factor = 2 / dg__lanes_select(squared > 1e-20F, squared, dg__lanes_all(1));
-    vectors a = cross(real, p);
-    vectors b =
-        cross(real, (vectors){a.x + real.w * p.x + dual.x, a.y + real.w * p.y + dual.y, a.z + real.w * p.z + dual.z});
-    return (vectors){p.x + factor * (b.x + real.w * dual.x - dual.w * real.x),
-                     p.y + factor * (b.y + real.w * dual.y - dual.w * real.y),
-                     p.z + factor * (b.z + real.w * dual.z - dual.w * real.z)};
+    dg__lanes3 a = cross(real, p);
+    dg__lanes3 b = cross(
+        real, (dg__lanes3){a.x + real.w * p.x + dual.x, a.y + real.w * p.y + dual.y, a.z + real.w * p.z + dual.z});
+    return (dg__lanes3){p.x + factor * (b.x + real.w * dual.x - dual.w * real.x),
+                        p.y + factor * (b.y + real.w * dual.y - dual.w * real.y),
+                        p.z + factor * (b.z + real.w * dual.z - dual.w * real.z)};
 }
 
-DG__INLINE dg__lanes row_times(const float *row, vectors p)
+DG__INLINE dg__lanes row_times(const float *row, dg__lanes3 p)
 {
     return row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
 }
@@ -45,7 +42,7 @@ static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32
     const dg__influences *influences = job->stretch.influences;
     dg_vec3 *out = job->stretch.out + first;
     dg__lanes4 real = {0}, dual = {0};
-    vectors p = {0};
+    dg__lanes3 p = {0};
     size_t places[DG__LANES];
     for (uint32_t lane = 0; lane < DG__LANES; lane++) {
         uint32_t vertex = DG__MIN(lane, count - 1);
@@ -68,7 +65,7 @@ static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32
         dual = add_weighted(dual, dg__lanes_gather(dual_quats, 4), weight);
     }
     p = dual_quat(real, dual, p);
-    p = (vectors){row_times(job->back.rows[0], p), row_times(job->back.rows[1], p), row_times(job->back.rows[2], p)};
+    p = (dg__lanes3){row_times(job->back.rows[0], p), row_times(job->back.rows[1], p), row_times(job->back.rows[2], p)};
     for (uint32_t lane = 0; lane < count; lane++) {
         dg_vec3 moved = {p.x[lane], p.y[lane], p.z[lane]}, rest = job->stretch.in[first + lane];
         if (job->mask != NULL)

@@ -2,7 +2,7 @@
 
 static uint32_t find_or_add(dg__edge_set *set, uint32_t from, uint32_t to)
 {
-    for (uint64_t place = dg__scatter_bits((uint64_t)DG__MIN(from, to) << 32 | DG__MAX(from, to));; place++) {
+    for (uint64_t place = dg__scramble((uint64_t)DG__MIN(from, to) << 32 | DG__MAX(from, to));; place++) {
         uint32_t *slot = dg__slot_at(&set->slots, place);
         if (*slot == DG__NO_INDEX) {
             set->edges[set->count] = (dg__set_edge){.ends = {from, to}};
@@ -31,9 +31,10 @@ static void add_face(dg__edge_set *set, const dg__topology *topology, uint32_t f
     }
 }
 
-dg_status dg__edge_set_of_faces(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t spare)
+dg_status dg__edge_set_build(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t loose_count)
 {
-    size_t capacity = topology->corner_count + spare;
+    const uint32_t *loose = topology->loose_edges;
+    size_t capacity = topology->corner_count + loose_count;
     set->count = 0;
     set->edges = dg__scratch_take(scratch, capacity, sizeof *set->edges);
     set->of_corners = dg__scratch_take(scratch, topology->corner_count, sizeof *set->of_corners);
@@ -42,12 +43,8 @@ dg_status dg__edge_set_of_faces(dg__edge_set *set, dg__scratch *scratch, const d
         return DG_ENOMEM;
     for (uint32_t face = 0; face < topology->face_count; face++)
         add_face(set, topology, face);
+    for (size_t i = 0; i < loose_count; i++)
+        if (loose[2 * i] != loose[2 * i + 1])
+            (void)find_or_add(set, loose[2 * i], loose[2 * i + 1]);
     return DG_OK;
-}
-
-void dg__edge_set_add(dg__edge_set *set, const uint32_t *pairs, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (pairs[2 * i] != pairs[2 * i + 1])
-            (void)find_or_add(set, pairs[2 * i], pairs[2 * i + 1]);
 }

@@ -20,10 +20,7 @@ typedef struct dg__edge_set {
     dg__slots slots;
 } dg__edge_set;
 
-/* The edges of the faces, with room for `spare` more. The arrays are the scratch's. */
-dg_status dg__edge_set_of_faces(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t spare);
-
-/* Adds those of `count` pairs of vertices that are new edges. */
-void dg__edge_set_add(dg__edge_set *set, const uint32_t *pairs, size_t count);
+/* Numbers the edges of the faces, and then the first `loose_count` loose edges. `scratch` owns the arrays. */
+dg_status dg__edge_set_build(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t loose_count);
 
 #endif

@@ -1,5 +1,5 @@
-#include "geometry/merge.h"
-
+/* Repairs faces and edges after some of their vertices have been merged. */
+#include "geometry/draft.h"
 #include "geometry/edge_set.h"
 
 typedef struct merger {
@@ -41,7 +41,7 @@ static void add_face_once(merger *m, uint32_t source, const uint32_t *corners, u
     uint64_t place = 0;
     for (uint32_t i = 0; i < size; i++) {
         dg__draft_corner(merged, vertex_at(m, corners[i]), m->whole->corner_sources[corners[i]]);
-        place += dg__scatter_bits(vertex_at(m, corners[i]));
+        place += dg__scramble(vertex_at(m, corners[i]));
     }
     for (; *dg__slot_at(&m->faces, place) != DG__NO_INDEX; place++)
         if (is_same_cycle(merged, *dg__slot_at(&m->faces, place), merged->corners + first, size)) {
@@ -89,22 +89,20 @@ static void merge_face(merger *m, uint32_t face)
 }
 
 /* Keeps each loose edge once, if it still has two ends and no face. */
-static dg_status sift_loose_edges(dg__draft *draft, dg__heap *heap)
+static dg_status sift_loose_edges(dg__draft *draft, dg__scratch *scratch)
 {
-    dg__scratch scratch = {.heap = heap};
-    const dg__topology faces = {.face_count = draft->face_count,
-                                .corner_count = draft->corner_count,
-                                .face_starts = draft->face_starts,
-                                .corners = draft->corners};
+    const dg__topology topology = {.face_count = draft->face_count,
+                                   .corner_count = draft->corner_count,
+                                   .face_starts = draft->face_starts,
+                                   .corners = draft->corners,
+                                   .loose_edges = draft->loose_edges};
     dg__edge_set set;
-    if (dg__edge_set_of_faces(&set, &scratch, &faces, draft->loose_count) != DG_OK)
-        return dg__scratch_end(&scratch, DG_ENOMEM);
-    uint32_t first_loose = set.count;
-    dg__edge_set_add(&set, draft->loose_edges, draft->loose_count);
+    DG__TRY(dg__edge_set_build(&set, scratch, &topology, draft->loose_count));
     draft->loose_count = 0;
-    for (uint32_t i = first_loose; i < set.count; i++)
-        dg__draft_loose_edge(draft, set.edges[i].ends[0], set.edges[i].ends[1]);
-    return dg__scratch_end(&scratch, DG_OK);
+    for (uint32_t i = 0; i < set.count; i++)
+        if (set.edges[i].face_count == 0)
+            dg__draft_loose_edge(draft, set.edges[i].ends[0], set.edges[i].ends[1]);
+    return DG_OK;
 }
 
 dg_status dg__draft_merge(dg__draft *merged, dg__scratch *scratch, const dg__draft *whole, const uint32_t *targets,
@@ -123,5 +121,5 @@ dg_status dg__draft_merge(dg__draft *merged, dg__scratch *scratch, const dg__dra
         dg__draft_loose_edge(merged, targets[whole->loose_edges[2 * i]], targets[whole->loose_edges[2 * i + 1]]);
     for (uint32_t face = 0; face < whole->face_count; face++)
         merge_face(&m, face);
-    return merged->loose_count == 0 ? DG_OK : sift_loose_edges(merged, scratch->heap);
+    return merged->loose_count == 0 ? DG_OK : sift_loose_edges(merged, scratch);
 }

@@ -37,35 +37,6 @@ static void finish_mesh(void *data)
     dg__buffer_release(mesh->unpainted);
 }
 
-dg__topology *dg__topology_flipped(const dg__context *context, const dg__topology *from)
-{
-    dg__topology *made = dg__topology_new(context, from->vertex_count, from->face_count, from->corner_count);
-    if (made == NULL)
-        return NULL;
-    uint32_t *corners = dg__buffer_new(context->heap, from->corner_count * sizeof *corners);
-    float *uvs = from->uvs != NULL ? dg__buffer_new(context->heap, dg__buffer_bytes(from->uvs)) : NULL;
-    made->corners = corners;
-    made->uvs = uvs;
-    made->face_starts = dg__buffer_retain(from->face_starts);
-    made->loose_edges = dg__buffer_retain(from->loose_edges);
-    made->material_indices = dg__buffer_retain(from->material_indices);
-    made->smooth = dg__buffer_retain(from->smooth);
-    if (corners == NULL || (from->uvs != NULL && uvs == NULL)) {
-        dg__buffer_release(made);
-        return NULL;
-    }
-    for (uint32_t face = 0; face < from->face_count; face++) {
-        size_t first = from->face_starts[face], end = from->face_starts[face + 1];
-        for (size_t corner = first; corner < end; corner++) {
-            size_t source = corner == first ? first : first + end - corner;
-            corners[corner] = from->corners[source];
-            if (uvs != NULL)
-                memcpy(uvs + 2 * corner, from->uvs + 2 * source, 2 * sizeof *uvs);
-        }
-    }
-    return made;
-}
-
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)
 {
     dg__mesh *mesh = dg__buffer_new_record(context->heap, sizeof *mesh, finish_mesh);
@@ -113,7 +84,7 @@ bool dg__topology_equal(const dg__topology *a, const dg__topology *b)
                       dg__buffer_equal(a->smooth, b->smooth));
 }
 
-bool dg__groups_equal(const dg__group *a, const dg__group *b)
+static bool groups_equal(const dg__group *a, const dg__group *b)
 {
     uint32_t count = DG__BUFFER_COUNT(a);
     if (count != DG__BUFFER_COUNT(b))
@@ -124,11 +95,6 @@ bool dg__groups_equal(const dg__group *a, const dg__group *b)
     return true;
 }
 
-bool dg__instances_equal(const dg__instance *a, const dg__instance *b)
-{
-    return dg__buffer_equal(a, b);
-}
-
 bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made)
 {
     const dg__mesh *old = *result;
@@ -136,7 +102,7 @@ bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__m
     if (old != NULL) {
         if (dg__topology_equal(made->topology, old->topology))
             dg__buffer_assign(&made->topology, old->topology);
-        if (dg__groups_equal(made->groups, old->groups))
+        if (groups_equal(made->groups, old->groups))
             dg__buffer_assign(&made->groups, old->groups);
         if (dg__buffer_equal(made->materials, old->materials))
             dg__buffer_assign(&made->materials, old->materials);

@@ -75,18 +75,14 @@ static inline bool dg__fits_limit(const dg__context *context, uint64_t vertices,
 
 /* With a new version, and no arrays yet. */
 dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, uint32_t faces, uint32_t corners);
-/* With a new version, and every face reversed about its first corner. */
-dg__topology *dg__topology_flipped(const dg__context *context, const dg__topology *from);
 /* Shares all that `like` holds, with its id and versions. If `like` is NULL it holds nothing yet. */
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like);
 /* Zero-filled. */
 dg__group *dg__groups_new(const dg__context *context, uint32_t count);
 dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
 
-/* These compare content, by its bits. */
+/* Compares content, bit for bit. */
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
-bool dg__groups_equal(const dg__group *a, const dg__group *b);
-bool dg__instances_equal(const dg__instance *a, const dg__instance *b);
 
 /*
  * Makes `made`, which is not shared yet, the mesh at `*result`, and takes over its reference. What came out as it was

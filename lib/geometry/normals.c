@@ -16,12 +16,6 @@ static dg_vec3 direction_of(dg_vec3 v)
     return isfinite(dg__dot(v, v)) ? dg__normalize(v) : (dg_vec3){0, 0, 0};
 }
 
-static dg_vec3 direction_or(dg_vec3 v, dg_vec3 fallback)
-{
-    dg_vec3 unit = direction_of(v);
-    return dg__dot(unit, unit) > 0 ? unit : fallback;
-}
-
 dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
 {
     const uint32_t *starts = mesh->topology->face_starts, *corners = mesh->topology->corners;
@@ -32,7 +26,8 @@ dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
         area = dg__add(area, dg__cross(spoke, next));
         spoke = next;
     }
-    return direction_or(area, (dg_vec3){0, 0, 1});
+    dg_vec3 unit = direction_of(area);
+    return dg__dot(unit, unit) > 0 ? unit : (dg_vec3){0, 0, 1};
 }
 
 static void find_face_normals(void *user, uint32_t first, uint32_t end)

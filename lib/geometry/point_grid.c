@@ -30,7 +30,7 @@ static uint64_t cell_of(const dg__point_grid *grid, double coordinate)
 
 static uint32_t *head_of(const dg__point_grid *grid, uint64_t x, uint64_t y, uint64_t z)
 {
-    return dg__slot_at(&grid->heads, dg__scatter_bits(dg__scatter_bits(dg__scatter_bits(x) + y) + z));
+    return dg__slot_at(&grid->heads, dg__scramble(dg__scramble(dg__scramble(x) + y) + z));
 }
 
 void dg__point_grid_add(dg__point_grid *grid, uint32_t index)

@@ -1,7 +1,11 @@
-/* The slots of a temporary hash table of indices, of a size known in advance. Probing is linear. */
+/*
+ * A fixed-size hash table of indices for one run of an algorithm. The caller probes it linearly. Unlike dg__table it
+ * lives in recycled scratch buffers, so a modifier that hashes in every frame never calls the allocator.
+ */
 #ifndef DG_GEOMETRY_SLOTS_H
 #define DG_GEOMETRY_SLOTS_H
 
+#include "base/table.h"
 #include "geometry/scratch.h"
 
 #define DG__NO_INDEX UINT32_MAX
@@ -23,13 +27,6 @@ static inline dg__slots dg__slots_new(dg__scratch *scratch, size_t capacity)
     while (count <= capacity + capacity / 2)
         count *= 2;
     return (dg__slots){dg__no_indices(scratch, count), count - 1};
-}
-
-static inline uint64_t dg__scatter_bits(uint64_t bits)
-{
-    bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 29) * 0x9E3779B97F4A7C15U;
-    return bits ^ bits >> 32;
 }
 
 static inline uint32_t *dg__slot_at(const dg__slots *slots, uint64_t place)

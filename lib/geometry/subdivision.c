@@ -4,9 +4,7 @@
 
 static dg_status find_edges(dg__edge_set *edges, dg__scratch *scratch, const dg__topology *topology)
 {
-    DG__TRY(dg__edge_set_of_faces(edges, scratch, topology, dg__loose_edge_count(topology)));
-    dg__edge_set_add(edges, topology->loose_edges, dg__loose_edge_count(topology));
-    return DG_OK;
+    return dg__edge_set_build(edges, scratch, topology, dg__loose_edge_count(topology));
 }
 
 dg_status dg__subdivision_check(const dg__context *context, const dg__topology *from, uint32_t levels)
@@ -74,9 +72,10 @@ static dg_status refine(const dg__context *context, dg__scratch *scratch, dg__su
 static dg_status add_last_pass(dg__scratch *scratch, dg__subdivision_level *level, bool to_limit,
                                dg__stencils **stencils)
 {
-    if (!to_limit || level->pinning == DG__PIN_ALL)
-        return dg__stencils_keep(level, scratch, stencils);
-    DG__TRY(find_edges(&level->edges, scratch, level->topology));
+    /* A vertex without edges is pinned, so the pass then only copies the points to the result. */
+    level->edges.count = 0;
+    if (to_limit && level->pinning != DG__PIN_ALL)
+        DG__TRY(find_edges(&level->edges, scratch, level->topology));
     return dg__stencils_limit(level, scratch, stencils);
 }
 

@@ -1,7 +1,5 @@
 #include "geometry/subdivision_rules.h"
 
-static const dg__stencil_shape pinned = {.centre = 1};
-
 /* What surrounds a vertex, and where in its stencil that goes. */
 typedef struct star {
     uint32_t edges, faces, sharp_edges, loose_edges;
@@ -48,7 +46,7 @@ static dg__stencil_shape shape_of(const star *around, bool is_limit)
     uint32_t count = around->edges;
     float n = (float)count;
     if (around->role == PINNED)
-        return pinned;
+        return (dg__stencil_shape){.centre = 1};
     if (around->role == ON_CREASE)
         return is_limit ? (dg__stencil_shape){2, 0, 2.0F / 3, 1.0F / 6, 0}
                         : (dg__stencil_shape){2, 0, 0.75F, 0.125F, 0};
@@ -155,15 +153,5 @@ dg_status dg__stencils_limit(const dg__subdivision_level *level, dg__scratch *sc
     dg__stencil_writer writer;
     DG__TRY(dg__stencils_begin(&writer, scratch, 0, level->topology->vertex_count, most_vertex_sources(level)));
     DG__TRY(add_vertex_points(level, scratch, &writer, true));
-    return dg__stencils_end(&writer, scratch->heap, passes);
-}
-
-dg_status dg__stencils_keep(const dg__subdivision_level *level, dg__scratch *scratch, dg__stencils **passes)
-{
-    dg__stencil_writer writer;
-    uint32_t count = level->topology->vertex_count;
-    DG__TRY(dg__stencils_begin(&writer, scratch, 0, count, count));
-    for (uint32_t vertex = 0; vertex < count; vertex++)
-        (void)dg__stencils_add(&writer, pinned, level->first_point + vertex);
     return dg__stencils_end(&writer, scratch->heap, passes);
 }

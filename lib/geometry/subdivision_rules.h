@@ -26,7 +26,4 @@ dg_status dg__stencils_refine(const dg__subdivision_level *level, dg__scratch *s
 /* Appends a last pass that moves each vertex to the limit surface. Every face is a quad. */
 dg_status dg__stencils_limit(const dg__subdivision_level *level, dg__scratch *scratch, dg__stencils **passes);
 
-/* Appends a last pass that leaves each vertex as it is. It needs no edges. */
-dg_status dg__stencils_keep(const dg__subdivision_level *level, dg__scratch *scratch, dg__stencils **passes);
-
 #endif

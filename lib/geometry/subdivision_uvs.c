@@ -10,7 +10,7 @@ static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen,
         const float uv[2] = {from->uvs[2 * (size_t)corner] + 0.0F, from->uvs[2 * (size_t)corner + 1] + 0.0F};
         uint64_t place;
         memcpy(&place, uv, sizeof place);
-        place = dg__scatter_bits(dg__scatter_bits(place) + from->corners[corner]);
+        place = dg__scramble(dg__scramble(place) + from->corners[corner]);
         uint32_t *other = dg__slot_at(seen, place);
         while (*other != DG__NO_INDEX &&
                (from->corners[*other] != from->corners[corner] || !dg__same_bits(&uvs[corners[*other]], uv, sizeof uv)))

@@ -22,16 +22,6 @@ typedef struct job {
     uint32_t *corners;
 } job;
 
-uint32_t dg__face_of_triangle(const dg__topology *topology, uint32_t triangle)
-{
-    uint32_t low = 0, high = topology->face_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(dg__first_triangle(topology, middle) <= triangle ? &low : &high) = middle;
-    }
-    return low;
-}
-
 static uint32_t *put(uint32_t *out, uint32_t start, uint32_t a, uint32_t b, uint32_t c)
 {
     out[0] = start + a;

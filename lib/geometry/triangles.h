@@ -15,8 +15,6 @@ static inline uint32_t dg__triangle_count(const dg__topology *topology)
     return topology->corner_count - 2 * topology->face_count;
 }
 
-uint32_t dg__face_of_triangle(const dg__topology *topology, uint32_t triangle);
-
 /*
  * Gives a new buffer, which the caller releases, of three corners (not vertices) a triangle; or NULL with DG_ENOMEM. A
  * quad is cut from its first corner to its third, unless that would fold it. Larger faces may be concave.

@@ -332,11 +332,6 @@ void dg__mixers_dissolve(dg__eval *eval, const dg__playback *playback)
     }
 }
 
-dg_status dg__mixing_reserve(dg__eval *eval, const dg__evaluated *player)
-{
-    return dg__index_set_reserve(eval->heap, &dg__mixers_of(eval)->waiting, player->index + 1);
-}
-
 void dg__mixing_add_waiting(dg__eval *eval, uint32_t player)
 {
     dg__index_set_add(&dg__mixers_of(eval)->waiting, player);

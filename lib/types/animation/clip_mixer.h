@@ -103,8 +103,7 @@ static inline uint32_t dg__group_count(uint32_t posed_count)
 /* clip_mixer.c */
 extern const dg__kernel dg__mixer_kernel, dg__posed_bones_kernel;
 dg_status dg__mixing_create(dg__eval *eval);
-/* After this, having the player wait cannot fail. */
-dg_status dg__mixing_reserve(dg__eval *eval, const dg__evaluated *player);
+/* Queues a player for regrouping. Its index must be reserved in `waiting`, so that this cannot fail. */
 void dg__mixing_add_waiting(dg__eval *eval, uint32_t player);
 /* Frees a mixer that has its slot. Its players wait for new ones, and its targets return to what the caller wrote. */
 void dg__mixer_dissolve(dg__eval *eval, uint32_t slot);

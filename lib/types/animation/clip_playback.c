@@ -8,10 +8,10 @@ typedef struct player_state {
     uint32_t clock; /* a node, while it plays */
     float duration;
     bool follows_time;
-    bool is_whole; /* false if making the bindings failed half-way */
+    bool has_bindings; /* false if making the bindings failed half-way */
     uint32_t fault_count;
     dg_item clip; /* what the bindings were made from */
-    dg__evaluated_list passed;
+    dg__evaluated_list visited;
     /* The first track that was left out. */
     const char *fault;
     const dg__track_settings *faulty;
@@ -53,7 +53,7 @@ static dg_status run_player(dg_call *call, bool *changed)
     return DG_OK;
 }
 
-static bool is_parked(const dg__eval *eval, const dg__evaluated *evaluated)
+static bool is_idle(const dg__eval *eval, const dg__evaluated *evaluated)
 {
     while (evaluated->entry.object == 0 && evaluated->entry.owner > DG__ROOT)
         evaluated = dg__evaluated_owner(eval, evaluated);
@@ -84,7 +84,7 @@ static dg_status bind_track(dg__track_resolver *resolver, player_state *state, c
     }
     /* An idle instance moves nothing outside it. Its own targets sleep, and keep their mixer for its next life. */
     if (target.evaluated == NULL ||
-        (is_parked(resolver->eval, resolver->object) && !is_parked(resolver->eval, target.evaluated)))
+        (is_idle(resolver->eval, resolver->object) && !is_idle(resolver->eval, target.evaluated)))
         return DG_OK;
     const dg__keys **keys = dg__evaluated_state(evaluated);
     dg__track_source source = {track->times, track->values, (uint8_t)track->interpolation,
@@ -106,7 +106,7 @@ static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__ev
 {
     player_state *state = dg__evaluated_state(player);
     size_t track_count = 0;
-    dg__track_resolver resolver = {eval, dg__evaluated_owner(eval, player), &state->passed};
+    dg__track_resolver resolver = {eval, dg__evaluated_owner(eval, player), &state->visited};
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
         track_count++;
     dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
@@ -134,9 +134,9 @@ static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const d
 {
     player_state *state = dg__evaluated_state(player);
     dg__playback made = {0};
-    state->passed.count = state->fault_count = 0;
-    state->passed.has_names = false;
-    dg_status status = dg__mixing_reserve(eval, player);
+    state->visited.count = state->fault_count = 0;
+    state->visited.has_names = false;
+    dg_status status = dg__index_set_reserve(eval->heap, &dg__mixers_of(eval)->waiting, player->index + 1);
     if (status == DG_OK && clip != NULL)
         status = bind_tracks(eval, player, clip, &made);
     if (status == DG_OK && !dg__buffer_equal(made.bindings, state->playback.bindings)) {
@@ -144,7 +144,7 @@ static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const d
         dg__mixing_add_waiting(eval, player->index);
     }
     dg__buffer_release(made.bindings);
-    state->is_whole = status == DG_OK;
+    state->has_bindings = status == DG_OK;
     return status;
 }
 
@@ -152,12 +152,12 @@ static dg_status watch(dg__eval *eval, dg__evaluated *player, const dg__evaluate
 {
     const player_state *state = dg__evaluated_state(player);
     DG__TRY(dg__watch(eval, player, clip));
-    for (uint32_t i = 0; i <= state->passed.count; i++) {
-        const dg__evaluated *passed =
-            dg__evaluated_at(eval, i == 0 ? player->entry.owner : state->passed.copies[i - 1]);
-        DG__TRY(dg__watch(eval, player, passed));
-        if (passed->entry.first_child != 0 && state->passed.has_names)
-            DG__TRY(dg__watch_detail(eval, player, passed, DG__TARGET_CHILD_RENAMED));
+    for (uint32_t i = 0; i <= state->visited.count; i++) {
+        const dg__evaluated *visited =
+            dg__evaluated_at(eval, i == 0 ? player->entry.owner : state->visited.copies[i - 1]);
+        DG__TRY(dg__watch(eval, player, visited));
+        if (visited->entry.first_child != 0 && state->visited.has_names)
+            DG__TRY(dg__watch_detail(eval, player, visited, DG__TARGET_CHILD_RENAMED));
     }
     return DG_OK;
 }
@@ -181,17 +181,17 @@ static dg_status link_clock(dg__eval *eval, dg__evaluated *player)
     return dg__node_set_input(eval->graph, player->node, state->clock);
 }
 
-static dg_status relate_player(dg__eval *eval, dg__evaluated *player, uint32_t reasons)
+static dg_status build_player_relations(dg__eval *eval, dg__evaluated *player, uint32_t reasons)
 {
     const dg__player_settings *settings = player->settings;
     player_state *state = dg__evaluated_state(player);
     dg_item played = settings->mute ? (dg_item){0} : settings->clip;
     const dg__evaluated *clip = dg__evaluated_of(eval, played);
-    if (reasons != DG__EDITED || !state->is_whole || !dg__same_item(played, state->clip)) {
+    if (reasons != DG__EDITED || !state->has_bindings || !dg__same_item(played, state->clip)) {
         state->clip = played;
         DG__TRY(replace_bindings(eval, player, clip));
     }
-    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_parked(eval, player));
+    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_idle(eval, player));
     if (clip == NULL) {
         dg__eval_drop_node(eval, &state->clock);
         return DG_OK;
@@ -215,7 +215,7 @@ static void release_player(dg__eval *eval, dg__evaluated *player)
 {
     player_state *state = dg__evaluated_state(player);
     take_bindings(eval, &state->playback, &(dg__playback){0});
-    dg__buffer_release(state->passed.copies);
+    dg__buffer_release(state->visited.copies);
     dg__eval_drop_node(eval, &state->clock);
 }
 
@@ -238,6 +238,6 @@ const dg__class dg__player_class = {
     .properties = player_properties,
     .state_size = sizeof(player_state),
     .kernel = {.name = "player", .tally = DG__TALLY_ANIMATION, .cost_ns = 10, .run = run_player},
-    .build_relations = relate_player,
+    .build_relations = build_player_relations,
     .tag_values = tag_values,
     .release = release_player};

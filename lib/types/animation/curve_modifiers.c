@@ -37,15 +37,6 @@ static double generate(const void *settings, double input, double value)
     return s->use_additive ? value + result : result;
 }
 
-static dg_status check_generator(dg_scene *scene, uint32_t item, const void *settings)
-{
-    const generator_settings *s = settings;
-    if (s->mode == POLYNOMIAL || DG__BUFFER_COUNT(s->coefficients) % 2 == 0)
-        return DG_OK;
-    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "coefficients",
-                    "POLYNOMIAL_FACTORISED takes two for each factor");
-}
-
 static double limit_input(const void *settings, double input)
 {
     const limits_settings *s = settings;
@@ -70,16 +61,15 @@ static double step_input(const void *settings, double input)
     return trunc((input - s->frame_offset) / s->frame_step) * s->frame_step + s->frame_offset;
 }
 
-const dg__curve_modifier dg__cycles_modifier = {0};
-static const dg__curve_modifier generator = {.change_value = generate, .check = check_generator, .makes_values = true};
-static const dg__curve_modifier limits = {.move_input = limit_input, .change_value = limit_value};
-static const dg__curve_modifier stepped = {.move_input = step_input};
-
 static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__type *type = dg__entry_of(scene, item)->type;
-    const dg__curve_modifier *modifier = type->extra;
-    return modifier->check != NULL ? modifier->check(scene, item, dg__own_settings(type, settings)) : DG_OK;
+    const generator_settings *s = dg__own_settings(type, settings);
+    bool is_generator = ((const dg__curve_modifier *)type->extra)->change_value == generate;
+    if (!is_generator || s->mode == POLYNOMIAL || DG__BUFFER_COUNT(s->coefficients) % 2 == 0)
+        return DG_OK;
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "coefficients",
+                    "POLYNOMIAL_FACTORISED takes two for each factor");
 }
 
 static dg_status refuse_second_cycles(dg_scene *scene, uint32_t item)
@@ -135,25 +125,30 @@ static const dg_property_info stepped_properties[] = {
     {0},
 };
 
-#define INFO(text, settings, rows, values)                                                                             \
-    {                                                                                                                  \
-        .size = sizeof(dg_type_info), .name = (text), .settings_size = sizeof(settings), .properties = (rows),         \
-        .defaults = (values)                                                                                           \
-    }
+const dg__curve_modifier dg__cycles_modifier = {
+    .info = {.name = "CYCLES", .settings_size = sizeof(dg__cycles_settings), .properties = cycles_properties}};
+
+static const dg__curve_modifier generator = {
+    .info = {.name = "GENERATOR", .settings_size = sizeof(generator_settings), .properties = generator_properties},
+    .change_value = generate,
+    .makes_values = true};
+
+static const dg__curve_modifier limits = {
+    .info = {.name = "LIMITS", .settings_size = sizeof(limits_settings), .properties = limits_properties},
+    .move_input = limit_input,
+    .change_value = limit_value};
+
+static const dg__curve_modifier stepped = {.info = {.name = "STEPPED",
+                                                    .settings_size = sizeof(stepped_settings),
+                                                    .properties = stepped_properties,
+                                                    .defaults = &(const stepped_settings){.frame_step = 2}},
+                                           .move_input = step_input};
 
 dg_status dg__add_curve_modifiers(dg_scene *scene)
 {
-    static const stepped_settings stepped_defaults = {.frame_step = 2};
-    static const struct {
-        dg_type_info info;
-        const dg__curve_modifier *modifier;
-    } types[] = {{INFO("CYCLES", dg__cycles_settings, cycles_properties, NULL), &dg__cycles_modifier},
-                 {INFO("GENERATOR", generator_settings, generator_properties, NULL), &generator},
-                 {INFO("LIMITS", limits_settings, limits_properties, NULL), &limits},
-                 {INFO("STEPPED", stepped_settings, stepped_properties, &stepped_defaults), &stepped}};
+    static const dg__curve_modifier *const types[] = {&dg__cycles_modifier, &generator, &limits, &stepped};
     for (uint32_t i = 0; i < DG__LENGTH(types); i++)
         DG__TRY(dg__scene_add_type(
-            scene,
-            &(dg__type_spec){.class_ = &dg__curve_modifier_class, .info = &types[i].info, .extra = types[i].modifier}));
+            scene, &(dg__type_spec){.class_ = &dg__curve_modifier_class, .info = &types[i]->info, .extra = types[i]}));
     return DG_OK;
 }

@@ -41,11 +41,11 @@ float dg__curve_shape_sample(const dg__curve_shape *shape, double input, float k
 
 /* curve_modifiers.c */
 
-/* What a type of modifier does, as its dg__type.extra. Each is optional, and gets the type's own settings. */
+/* A type of modifier, as its dg__type.extra. Each function is optional, and gets the type's own settings. */
 typedef struct dg__curve_modifier {
+    dg_type_info info;
     double (*move_input)(const void *settings, double input);
     double (*change_value)(const void *settings, double input, double value);
-    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     bool makes_values;
 } dg__curve_modifier;
 

@@ -15,7 +15,7 @@ static void release_curve(dg__eval *eval, dg__evaluated *evaluated)
     dg__curve_shape_release(&state->shape);
 }
 
-static dg_status relate_curve(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
+static dg_status build_curve_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     (void)reasons;
     curve_state *state = dg__evaluated_state(evaluated);
@@ -64,7 +64,7 @@ static const dg__class curve_class = {
     .properties = curve_properties,
     .state_size = sizeof(curve_state),
     .kernel = {.name = "curve", .tally = DG__TALLY_ANIMATION, .cost_ns = 25, .run_batch = run_curves},
-    .build_relations = relate_curve,
+    .build_relations = build_curve_relations,
     .release = release_curve};
 
 static const dg__list curve_list = {

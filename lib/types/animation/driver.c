@@ -106,7 +106,7 @@ static dg_status choose_variables(dg__eval *eval, const dg__evaluated *evaluated
     return DG_OK;
 }
 
-static dg_status relate_driver(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
+static dg_status build_driver_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     driver_state *state = dg__evaluated_state(evaluated);
     if (reasons != DG__WATCHED) {
@@ -194,7 +194,7 @@ const dg__class dg__driver_class = {
     .edited = compile_if_new,
     .state_size = sizeof(driver_state),
     .kernel = {.name = "driver", .tally = DG__TALLY_ANIMATION, .cost_ns = 80, .run = run_driver},
-    .build_relations = relate_driver,
+    .build_relations = build_driver_relations,
     .tag_values = dg__evaluated_tag,
     .release = release_driver};
 

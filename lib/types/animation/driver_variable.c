@@ -23,7 +23,7 @@ static const dg_property_info variable_properties[] = {
     {0},
 };
 
-static dg_status aim(dg_scene *scene, dg_item start, const char *path, variable_settings *draft)
+static dg_status resolve_source(dg_scene *scene, dg_item start, const char *path, variable_settings *draft)
 {
     dg__place place;
     DG__TRY(dg__resolve_float(scene, start, path, &place, &draft->offset));
@@ -40,7 +40,7 @@ static dg_status parse_path(dg_scene *scene, uint32_t item, const char *text, vo
     settings->offset = 0;
     settings->is_on_scene = false;
     settings->is_switch = false;
-    dg_status status = text[0] == '\0' ? DG_OK : aim(scene, DG__SCENE, text, settings);
+    dg_status status = text[0] == '\0' ? DG_OK : resolve_source(scene, DG__SCENE, text, settings);
     return status == DG_OK ? DG_OK
                            : DG__FAIL(scene, status, dg__handle_of(scene, item), "path", "%s", dg_scene_error(scene));
 }
@@ -64,7 +64,7 @@ const dg__list dg__variable_list = {
 const dg__list dg__target_list = {
     .info = {"targets", "targets", NULL, 0}, .owner = &variable_class, .items = &dg__target_class};
 
-static const char *relate_source(dg_reads *reads, dg__variable *variable)
+static const char *build_source_relations(dg_reads *reads, dg__variable *variable)
 {
     const variable_settings *settings = variable->evaluated->settings;
     variable->source = settings->is_on_scene ? dg__evaluated_at(reads->eval, DG__ROOT)
@@ -78,7 +78,7 @@ static const char *relate_source(dg_reads *reads, dg__variable *variable)
     return NULL;
 }
 
-static const char *relate_targets(dg_reads *reads, dg__variable *variable, uint32_t needed)
+static const char *build_targets_relations(dg_reads *reads, dg__variable *variable, uint32_t needed)
 {
     const char *fault = NULL;
     uint32_t count = 0;
@@ -97,8 +97,8 @@ static const char *relate_targets(dg_reads *reads, dg__variable *variable, uint3
 void dg__variable_build_relations(dg_reads *reads, dg__variable *variable)
 {
     int32_t type = ((const variable_settings *)variable->evaluated->settings)->type;
-    variable->fault = type == SINGLE_PROP ? relate_source(reads, variable)
-                                          : relate_targets(reads, variable, type == LOC_DIFF ? 2 : 1);
+    variable->fault = type == SINGLE_PROP ? build_source_relations(reads, variable)
+                                          : build_targets_relations(reads, variable, type == LOC_DIFF ? 2 : 1);
 }
 
 static bool measure(const dg_call *call, const dg__variable *variable, double *value)
@@ -136,13 +136,13 @@ double dg__variable_read(dg_call *call, const dg__variable *variable)
 static dg_status add_variable(dg_scene *scene, dg_item driver, const char *name, dg_item source, const char *path,
                               dg_item *variable)
 {
-    variable_settings aimed = {0};
+    variable_settings resolved = {0};
     uint32_t item;
-    DG__TRY(aim(scene, source, path, &aimed));
+    DG__TRY(resolve_source(scene, source, path, &resolved));
     DG__TRY(dg__item_create(scene, driver.index, &dg__variable_list, NULL, name, &item));
     variable_settings *draft = dg__item_draft(scene, item);
     if (draft != NULL)
-        *draft = aimed;
+        *draft = resolved;
     DG__TRY(dg__item_write(scene, item, draft));
     if (variable != NULL)
         *variable = dg__handle_of(scene, item);

@@ -13,20 +13,14 @@ static double degrees(double angle)
     return angle * (180 / DG__PI_DOUBLE);
 }
 
-static double least_of(const double *x, uint32_t count)
+static double lesser(double a, double b)
 {
-    double least = x[0];
-    for (uint32_t i = 1; i < count; i++)
-        least = x[i] < least ? x[i] : least;
-    return least;
+    return b < a ? b : a;
 }
 
-static double most_of(const double *x, uint32_t count)
+static double greater(double a, double b)
 {
-    double most = x[0];
-    for (uint32_t i = 1; i < count; i++)
-        most = x[i] > most ? x[i] : most;
-    return most;
+    return b > a ? b : a;
 }
 
 static double logarithm(const double *x, uint32_t count)
@@ -36,22 +30,9 @@ static double logarithm(const double *x, uint32_t count)
     return count == 1 ? log(x[0]) : log(x[0]) / log(x[1]);
 }
 
-static double angle_of(const double *x, uint32_t count)
+static double power(double base, double exponent)
 {
-    (void)count;
-    return atan2(x[0], x[1]);
-}
-
-static double power(const double *x, uint32_t count)
-{
-    (void)count;
-    return x[0] == 0 && x[1] < 0 ? NAN : pow(x[0], x[1]);
-}
-
-static double remainder_of(const double *x, uint32_t count)
-{
-    (void)count;
-    return fmod(x[0], x[1]);
+    return base == 0 && exponent < 0 ? NAN : pow(base, exponent);
 }
 
 static double lerp(const double *x, uint32_t count)
@@ -76,32 +57,32 @@ static double smoothstep(const double *x, uint32_t count)
 }
 
 const dg__function dg__functions[] = {
-    {"min", 1, UINT32_MAX, NULL, least_of},
-    {"max", 1, UINT32_MAX, NULL, most_of},
-    {"abs", 1, 1, fabs, NULL},
-    {"fabs", 1, 1, fabs, NULL},
-    {"floor", 1, 1, floor, NULL},
-    {"ceil", 1, 1, ceil, NULL},
-    {"trunc", 1, 1, trunc, NULL},
-    {"round", 1, 1, round, NULL},
-    {"int", 1, 1, trunc, NULL},
-    {"sin", 1, 1, sin, NULL},
-    {"cos", 1, 1, cos, NULL},
-    {"tan", 1, 1, tan, NULL},
-    {"asin", 1, 1, asin, NULL},
-    {"acos", 1, 1, acos, NULL},
-    {"atan", 1, 1, atan, NULL},
-    {"atan2", 2, 2, NULL, angle_of},
-    {"exp", 1, 1, exp, NULL},
-    {"log", 1, 2, NULL, logarithm},
-    {"sqrt", 1, 1, sqrt, NULL},
-    {"pow", 2, 2, NULL, power},
-    {"fmod", 2, 2, NULL, remainder_of},
-    {"radians", 1, 1, radians, NULL},
-    {"degrees", 1, 1, degrees, NULL},
-    {"lerp", 3, 3, NULL, lerp},
-    {"clamp", 1, 3, NULL, clamp},
-    {"smoothstep", 3, 3, NULL, smoothstep},
+    {"min", 1, UINT32_MAX, .of_two = lesser},
+    {"max", 1, UINT32_MAX, .of_two = greater},
+    {"abs", 1, 1, .of_one = fabs},
+    {"fabs", 1, 1, .of_one = fabs},
+    {"floor", 1, 1, .of_one = floor},
+    {"ceil", 1, 1, .of_one = ceil},
+    {"trunc", 1, 1, .of_one = trunc},
+    {"round", 1, 1, .of_one = round},
+    {"int", 1, 1, .of_one = trunc},
+    {"sin", 1, 1, .of_one = sin},
+    {"cos", 1, 1, .of_one = cos},
+    {"tan", 1, 1, .of_one = tan},
+    {"asin", 1, 1, .of_one = asin},
+    {"acos", 1, 1, .of_one = acos},
+    {"atan", 1, 1, .of_one = atan},
+    {"atan2", 2, 2, .of_two = atan2},
+    {"exp", 1, 1, .of_one = exp},
+    {"log", 1, 2, .of_many = logarithm},
+    {"sqrt", 1, 1, .of_one = sqrt},
+    {"pow", 2, 2, .of_two = power},
+    {"fmod", 2, 2, .of_two = fmod},
+    {"radians", 1, 1, .of_one = radians},
+    {"degrees", 1, 1, .of_one = degrees},
+    {"lerp", 3, 3, .of_many = lerp},
+    {"clamp", 1, 3, .of_many = clamp},
+    {"smoothstep", 3, 3, .of_many = smoothstep},
     {0},
 };
 
@@ -113,7 +94,12 @@ static bool holds(uint16_t outcomes, double left, double right)
 static double call(const dg__instruction *step, const double *arguments)
 {
     const dg__function *function = &dg__functions[step->which];
-    return function->of_one != NULL ? function->of_one(arguments[0]) : function->of_many(arguments, step->count);
+    if (function->of_two == NULL)
+        return function->of_one != NULL ? function->of_one(arguments[0]) : function->of_many(arguments, step->count);
+    double result = arguments[0];
+    for (uint32_t i = 1; i < step->count; i++)
+        result = function->of_two(result, arguments[i]);
+    return result;
 }
 
 const char *dg__expression_run(const dg__instruction *program, uint32_t count, const double *inputs, double *result)

@@ -46,6 +46,7 @@ typedef struct dg__function {
     const char *name;
     uint32_t least, most; /* arguments */
     double (*of_one)(double);
+    double (*of_two)(double, double); /* folded over the arguments, from the left */
     double (*of_many)(const double *arguments, uint32_t count);
 } dg__function;
 

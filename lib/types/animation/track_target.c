@@ -3,9 +3,9 @@
 #include "eval/path.h"
 #include "pose/keys.h"
 
-static dg_status pass(dg__track_resolver *resolver, const dg__evaluated *evaluated)
+static dg_status note_visit(dg__track_resolver *resolver, const dg__evaluated *evaluated)
 {
-    dg__evaluated_list *list = resolver->passed;
+    dg__evaluated_list *list = resolver->visited;
     if (evaluated == resolver->object || (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
         return DG_OK;
     DG__TRY(DG__BUFFER_RESERVE(resolver->eval->heap, list->copies, list->count + 1));
@@ -31,13 +31,13 @@ static dg_status follow(dg__track_resolver *resolver, dg__evaluated *evaluated, 
     const dg__place *place = &path->place;
     dg__directory *directory = resolver->eval->directory;
     while (dg__path_step(path, evaluated->entry.type, evaluated->entry.list)) {
-        DG__TRY(pass(resolver, evaluated));
+        DG__TRY(note_visit(resolver, evaluated));
         /* A clip that moved a player could wait for itself. */
         if (place->list == &dg__players_list || (place->list->info.flags & DG_LIST_CHANNELS))
             return DG_OK;
         uint32_t child = path->name != NULL ? dg__child_named(directory, evaluated->index, place->list, path->name)
                                             : dg__child_at(directory, evaluated->index, place->list, path->index);
-        resolver->passed->has_names |= child == 0 || place->list->items->ignores_name;
+        resolver->visited->has_names |= child == 0 || place->list->items->ignores_name;
         if ((evaluated = dg__evaluated_at(resolver->eval, child)) == NULL)
             return DG_OK;
     }
@@ -46,7 +46,9 @@ static dg_status follow(dg__track_resolver *resolver, dg__evaluated *evaluated, 
     if (path->status == DG_OK && place->list == NULL && row != NULL)
         *target = target_at(evaluated, row, place->component);
     /* An object's properties are fixed, and the role's owner hears if the object goes. */
-    return path->status == DG_ENOMEM ? DG_ENOMEM : evaluated->entry.object == 0 ? pass(resolver, evaluated) : DG_OK;
+    return path->status == DG_ENOMEM      ? DG_ENOMEM
+           : evaluated->entry.object == 0 ? note_visit(resolver, evaluated)
+                                          : DG_OK;
 }
 
 dg_status dg__find_track_target(dg__track_resolver *resolver, const dg__track_settings *track, dg__track_target *target)

@@ -15,7 +15,7 @@ typedef struct dg__evaluated_list {
 typedef struct dg__track_resolver {
     dg__eval *eval;
     dg__evaluated *object;
-    dg__evaluated_list *passed; /* gains each copy, but the object, whose change could give a track another target */
+    dg__evaluated_list *visited; /* gains each copy, but the object, whose change could give a track another target */
 } dg__track_resolver;
 
 typedef struct dg__track_target {

@@ -1,4 +1,4 @@
-/* A collection's direct children as an undo step each, in the order of their names. */
+/* A collection's direct children as an instance set each, in the order of their names. */
 #include "types/instances/gathering.h"
 
 static const char digits[] = "0123456789";
@@ -81,46 +81,46 @@ dg_status dg__children_build_relations(dg__eval *eval, dg__evaluated *collection
     return dg__reads_end(&reads, contents->nodes[DG__CHILDREN_NODE]);
 }
 
-static void finish_undo_steps(void *data)
+static void finish_sets(void *data)
 {
-    const dg__undo_step *undo_steps = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(undo_steps); i++)
-        dg__buffer_release(undo_steps[i].instances);
+    const dg__instance_set *sets = data;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(sets); i++)
+        dg__buffer_release(sets[i].instances);
 }
 
 /* Uses up some of `room`. Children that no longer fit in the limit are empty. */
-static dg_status undo_step_child(dg_call *call, const dg__evaluated *child, uint64_t *room, dg__undo_step *undo_step)
+static dg_status flatten_child(dg_call *call, const dg__evaluated *child, uint64_t *room, dg__instance_set *set)
 {
     dg__gathered object;
     dg__gathering gathering = {.objects = &object};
     bool changed;
-    undo_step->matrix = dg__identity;
+    set->matrix = dg__identity;
     if (child->entry.object == 0) {
         gathering = dg__contents_of(child)->gathering;
-        undo_step->matrix = dg__collection_space(child);
+        set->matrix = dg__collection_space(child);
     } else if (!dg__hides_itself(call->eval, child) && dg__gather(call, child, &gathering)) {
-        undo_step->matrix = object.matrix;
+        set->matrix = object.matrix;
         object.matrix = dg__identity;
     }
     if (gathering.flat_count <= *room)
         *room -= gathering.flat_count;
     else
         gathering.flat_count = UINT64_MAX;
-    return dg__flatten(call, &gathering, &undo_step->instances, &changed);
+    return dg__flatten(call, &gathering, &set->instances, &changed);
 }
 
-static dg_status undo_step_children(dg_call *call, bool *changed)
+static dg_status flatten_children(dg_call *call, bool *changed)
 {
     dg__contents *contents = dg__contents_of(call->evaluated);
     uint32_t count = dg__hides_itself(call->eval, call->evaluated) ? 0 : contents->sorted.count;
-    dg__undo_step *made =
-        count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_undo_steps) : NULL;
+    dg__instance_set *made =
+        count != 0 ? dg__buffer_new_record(call->eval->heap, count * sizeof *made, finish_sets) : NULL;
     dg_status status = count != 0 && made == NULL ? DG_ENOMEM : DG_OK;
     uint64_t room = call->eval->geometry_limit;
     for (uint32_t i = 0; i < count && status == DG_OK; i++) {
         if (i < DG__BUFFER_COUNT(contents->children))
             made[i].instances = dg__buffer_retain(contents->children[i].instances);
-        status = undo_step_child(call, dg__evaluated_at(call->eval, contents->sorted.copies[i]), &room, &made[i]);
+        status = flatten_child(call, dg__evaluated_at(call->eval, contents->sorted.copies[i]), &room, &made[i]);
     }
     if (status == DG_OK) {
         dg_vec3 offset = dg__instance_offset(call->evaluated);
@@ -134,14 +134,14 @@ static dg_status undo_step_children(dg_call *call, bool *changed)
 }
 
 const dg__kernel dg__children_kernel = {
-    .name = "collection children", .tally = DG__TALLY_GEOMETRY, .cost_ns = 2000, .run = undo_step_children};
+    .name = "collection children", .tally = DG__TALLY_GEOMETRY, .cost_ns = 2000, .run = flatten_children};
 
 void dg__reads_collection_children(dg_reads *reads, dg_item collection)
 {
     dg__reads_node(reads, dg__contents_node(reads, dg__evaluated_of(reads->eval, collection), DG__CHILDREN_NODE));
 }
 
-const dg__undo_step *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset)
+const dg__instance_set *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset)
 {
     const dg__contents *contents = dg__call_contents(call, collection, DG__CHILDREN_NODE);
     *instance_offset = contents != NULL ? contents->children_offset : (dg_vec3){0, 0, 0};

@@ -1,4 +1,4 @@
-/* The nodes that a collection has while something reads it, and its contents as one undo step. */
+/* The nodes that a collection has while something reads it, and its contents as one instance set. */
 #include "types/instances/gathering.h"
 
 static dg_status gather_objects(dg_call *call, bool *changed)
@@ -50,7 +50,7 @@ static dg_status reach(dg__eval *eval, dg__evaluated *collection, dg__evaluated 
     return DG_OK;
 }
 
-/* Breadth first, so the callback pool is its own queue. */
+/* Breadth first, so the member list is its own queue. */
 static dg_status reach_all(dg__eval *eval, dg__evaluated *collection)
 {
     const dg__member_list *reached = &dg__contents_of(collection)->shown;
@@ -81,7 +81,7 @@ static dg_status find_shown_objects(dg__eval *eval, dg__evaluated *collection)
     return status;
 }
 
-static dg_status relate_gathering(dg__eval *eval, dg__evaluated *collection)
+static dg_status build_gathering_relations(dg__eval *eval, dg__evaluated *collection)
 {
     dg__contents *contents = dg__contents_of(collection);
     DG__TRY(find_shown_objects(eval, collection));
@@ -102,7 +102,7 @@ static bool keep_if_read(dg__eval *eval, uint32_t *node)
     return *node != 0;
 }
 
-static dg_status relate_contents(dg__eval *eval, dg__evaluated *collection)
+static dg_status build_contents_relations(dg__eval *eval, dg__evaluated *collection)
 {
     dg__contents *contents = dg__contents_of(collection);
     uint32_t *nodes = contents->nodes;
@@ -116,7 +116,7 @@ static dg_status relate_contents(dg__eval *eval, dg__evaluated *collection)
     } else {
         dg__buffer_assign(&contents->whole.instances, NULL);
     }
-    return keep_if_read(eval, &nodes[DG__GATHER_NODE]) ? relate_gathering(eval, collection) : DG_OK;
+    return keep_if_read(eval, &nodes[DG__GATHER_NODE]) ? build_gathering_relations(eval, collection) : DG_OK;
 }
 
 static void release_contents(dg__eval *eval, dg__evaluated *collection)
@@ -139,8 +139,8 @@ uint32_t dg__contents_node(dg_reads *reads, dg__evaluated *collection, int which
         return 0;
     dg__collection_state *state = dg__evaluated_state(collection);
     if (state->contents == NULL)
-        *state = (dg__collection_state){dg__buffer_new_record(eval->heap, sizeof(dg__contents), NULL), relate_contents,
-                                        release_contents};
+        *state = (dg__collection_state){dg__buffer_new_record(eval->heap, sizeof(dg__contents), NULL),
+                                        build_contents_relations, release_contents};
     if (state->contents == NULL) {
         dg__reads_check(reads, DG_ENOMEM);
         return 0;
@@ -164,7 +164,7 @@ void dg__reads_collection(dg_reads *reads, dg_item collection)
     dg__reads_node(reads, dg__contents_node(reads, dg__evaluated_of(reads->eval, collection), DG__FLAT_NODE));
 }
 
-const dg__undo_step *dg__call_collection(const dg_call *call, dg_item collection)
+const dg__instance_set *dg__call_collection(const dg_call *call, dg_item collection)
 {
     const dg__contents *contents = dg__call_contents(call, collection, DG__FLAT_NODE);
     return contents != NULL ? &contents->whole : NULL;

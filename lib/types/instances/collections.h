@@ -8,7 +8,7 @@
 #include "eval/call.h"
 
 /* A collection or an object, as instances in a space of its own. */
-typedef struct dg__undo_step {
+typedef struct dg__instance_set {
     /* From that space to the world: an object's world matrix, or the move by a collection's "instance_offset". */
     dg_matrix matrix;
     /*
@@ -17,20 +17,20 @@ typedef struct dg__undo_step {
      * every collection on the way to it is hidden.
      */
     const dg__instance *instances;
-} dg__undo_step;
+} dg__instance_set;
 
-/* Declares the collection as one undo step. */
+/* Declares the collection as one instance set. */
 void dg__reads_collection(dg_reads *reads, dg_item collection);
 /* NULL if `collection` is none, was not declared, or is left out. */
-const dg__undo_step *dg__call_collection(const dg_call *call, dg_item collection);
+const dg__instance_set *dg__call_collection(const dg_call *call, dg_item collection);
 
-/* Declares an undo step for each direct child, and the collection's own offset. */
+/* Declares an instance set for each direct child, and the collection's own offset. */
 void dg__reads_collection_children(dg_reads *reads, dg_item collection);
 /*
  * A buffer (see DG__BUFFER_COUNT) of its collections and objects together, sorted by name: without regard to ASCII
  * case, and with runs of digits as numbers. Hidden ones keep their place. NULL if there are none, and as above.
  */
-const dg__undo_step *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
+const dg__instance_set *dg__call_collection_children(const dg_call *call, dg_item collection, dg_vec3 *instance_offset);
 
 /* Called while a scene is made. */
 dg_status dg__add_instancing(dg_scene *scene);

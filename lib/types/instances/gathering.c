@@ -118,7 +118,7 @@ dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__i
         made = dg__instances_new(&context, (uint32_t)gathering->flat_count);
         status = made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, made);
     }
-    *changed = status == DG_OK && !dg__instances_equal(made, *instances);
+    *changed = status == DG_OK && !dg__buffer_equal(made, *instances);
     if (*changed)
         dg__buffer_assign(instances, made);
     dg__buffer_release(made);

@@ -39,8 +39,8 @@ typedef struct dg__contents {
     uint32_t nodes[DG__CONTENTS_NODES];
     dg__member_list shown, sorted; /* the objects under it that are not hidden; its direct children */
     dg__gathering gathering;
-    dg__undo_step whole;
-    const dg__undo_step *children;
+    dg__instance_set whole;
+    const dg__instance_set *children;
     dg_vec3 children_offset;
 } dg__contents;
 

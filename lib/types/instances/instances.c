@@ -23,7 +23,7 @@ static void release_instancer(dg__eval *eval, dg__evaluated *object)
         dg__eval_drop_node(eval, node);
 }
 
-static dg_status relate_instancer(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
+static dg_status build_instancer_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     (void)reasons;
     dg__evaluated *collection = dg__instanced_collection(eval, object);
@@ -46,7 +46,8 @@ static dg_status relate_instancer(dg__eval *eval, dg__evaluated *object, uint32_
 
 dg_status dg__add_instancing(dg_scene *scene)
 {
-    static const dg__object_extension extension = {.build_relations = relate_instancer, .release = release_instancer};
+    static const dg__object_extension extension = {.build_relations = build_instancer_relations,
+                                                   .release = release_instancer};
     static const dg__kernel *const kernels[] = {&dg__gather_kernel, &dg__flat_kernel, &dg__children_kernel,
                                                 &instancer_kernel};
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)

@@ -336,26 +336,14 @@ static dg_status run_dual_quats(dg_call *call)
     return DG_OK;
 }
 
-static dg_status run(void *user, const void *settings, dg_call *call)
-{
-    if (!preserves_volume(call->evaluated))
-        return dg__deferrable_run(user, settings, call);
-    return dg__call_is_deferred(call) || dg_call_input(call)->vertex_count == 0 ? DG_OK : run_dual_quats(call);
-}
-
-dg_status dg__add_armature_modifier(dg_scene *scene)
-{
-    static const dg__deferrable armature = {.hooks.build_relations = dg__deferrable_build_relations,
-                                            .step = DG__SKIN_STEP,
-                                            .must_run_here = preserves_volume,
-                                            .declare = declare,
-                                            .fetch = fetch,
-                                            .describe = describe};
-    static const dg_type_info info = {.size = sizeof info,
-                                      .flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,
-                                      .name = "ARMATURE",
-                                      .settings_size = sizeof(armature_settings),
-                                      .property_size = sizeof *properties,
-                                      .properties = properties};
-    return dg__add_modifier_type(scene, &info, run, &armature.hooks);
-}
+const dg__deferrable dg__armature_modifier = {.hooks.build_relations = dg__deferrable_build_relations,
+                                              .info = {.flags = DG_MODIFIER_MASKED,
+                                                       .name = "ARMATURE",
+                                                       .settings_size = sizeof(armature_settings),
+                                                       .properties = properties},
+                                              .step = DG__SKIN_STEP,
+                                              .must_run_here = preserves_volume,
+                                              .run_here = run_dual_quats,
+                                              .declare = declare,
+                                              .fetch = fetch,
+                                              .describe = describe};

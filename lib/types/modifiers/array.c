@@ -2,6 +2,7 @@
 #include "base/matrix.h"
 #include "geometry/copies.h"
 #include "geometry/point_grid.h"
+#include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
 #include "types/modifiers/work.h"
 
@@ -37,7 +38,7 @@ static void declare(void *user, const void *settings, dg_reads *reads)
     (void)user;
     const array *self = settings;
     if (self->use_object_offset)
-        dg__generator_reads_placement(reads, self->offset_object);
+        dg__reads_relative_matrix(reads, self->offset_object);
 }
 
 static dg_matrix step_of(const dg__generation *run, const array *self)
@@ -49,7 +50,7 @@ static dg_matrix step_of(const dg__generation *run, const array *self)
     }
     dg_matrix step = dg__identity;
     if (self->use_object_offset)
-        (void)dg__generation_placement(run, self->offset_object, &step);
+        (void)dg__matrix_from_object(run->call, self->offset_object, &step);
     dg__set_column(&step, 3, dg__add(dg__column(&step, 3), shift));
     return step;
 }

@@ -1,6 +1,10 @@
 #include "types/modifiers/deferrable.h"
 
+#include "geometry/draft.h"
+#include "geometry/layout.h"
 #include "types/modifiers/deform.h"
+
+const dg_property_info dg__deferrable_properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
 
 static bool is_shown_modifier(const dg__evaluated *evaluated)
 {
@@ -53,7 +57,8 @@ static bool is_deferred(const dg__eval *eval, const dg__evaluated *modifier)
            deferred[dg__deferrable_of(modifier)->step] == modifier;
 }
 
-bool dg__call_is_deferred(dg_call *call)
+/* Also reports a modifier that asks to be deferred and cannot be. */
+static bool call_is_deferred(dg_call *call)
 {
     if (is_deferred(call->eval, call->evaluated))
         return true;
@@ -79,33 +84,24 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
     dg__reads_firm(reads, ((const dg__modifier_state *)dg__evaluated_state(modifier))->stage.before.node);
 }
 
-/* The cache of a modifier whose deformation is mirrored. */
-typedef struct flipped_faces {
-    const dg__topology *source, *flipped;
-} flipped_faces;
-
-static void finish_flipped(void *data)
+/*
+ * A renderer treats the object as mirrored and reverses its winding, so the faces are flipped here to keep them facing
+ * outward. The flipped topology is the modifier's cache.
+ */
+static dg_status flip_faces(dg_call *call, const dg__context *context, dg__scratch *scratch)
 {
-    const flipped_faces *held = data;
-    dg__buffer_release(held->source);
-    dg__buffer_release(held->flipped);
-}
-
-/* A renderer takes the object for a mirrored one, so in its own space the faces must still turn outward. */
-static dg_status flip_faces(dg_call *call, const dg__context *context)
-{
-    flipped_faces **cache = (flipped_faces **)dg__modifier_cache(call);
+    dg__layout **cache = (dg__layout **)dg__modifier_cache(call);
     dg__mesh *made = dg__modifier_run_of(call)->made;
-    if (*cache == NULL && (*cache = dg__buffer_new_record(context->heap, sizeof **cache, finish_flipped)) == NULL)
-        return DG_ENOMEM;
-    if ((*cache)->source != made->topology) {
-        const dg__topology *flipped = dg__topology_flipped(context, made->topology);
-        if (flipped == NULL)
-            return DG_ENOMEM;
-        finish_flipped(*cache);
-        **cache = (flipped_faces){dg__buffer_retain(made->topology), flipped};
+    const dg__topology *from = made->topology;
+    DG__TRY(dg__layout_find(context->heap, cache, (dg__layout_key){.from = from}));
+    if ((*cache)->topology == NULL) {
+        dg__draft draft;
+        DG__TRY(
+            dg__draft_begin(&draft, scratch, from, from->face_count, from->corner_count, dg__loose_edge_count(from)));
+        dg__draft_copy(&draft, 0, true);
+        DG__TRY(dg__draft_finish(context, &draft, from->vertex_count, &(*cache)->topology));
     }
-    dg__buffer_assign(&made->topology, (*cache)->flipped);
+    dg__buffer_assign(&made->topology, (*cache)->topology);
     return DG_OK;
 }
 
@@ -131,8 +127,10 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
         DG__TRY(dg_call_deform(call, &out));
         skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context.avx2};
         dg__deform_run(call, NULL, skin_vertices, &job);
-        if (deformation->is_mirrored && mesh->topology->face_count != 0)
-            DG__TRY(flip_faces(call, &context));
+        if (deformation->is_mirrored && mesh->topology->face_count != 0) {
+            dg__scratch scratch = {.heap = context.heap};
+            return dg__scratch_end(&scratch, flip_faces(call, &context, &scratch));
+        }
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
         DG__TRY(dg_call_deform(call, &out));
         dg__morph(&context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);
@@ -145,11 +143,13 @@ dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call)
     (void)user;
     (void)settings;
     const dg__mesh *mesh = dg__modifier_input(call);
-    if (dg__call_is_deferred(call) || mesh->topology->vertex_count == 0)
+    const dg__deferrable *type = dg__deferrable_of(call->evaluated);
+    if (call_is_deferred(call) || mesh->topology->vertex_count == 0)
         return DG_OK;
+    if (type->must_run_here != NULL && type->must_run_here(call->evaluated))
+        return type->run_here(call);
     dg__deformation deformation = {0};
-    dg_status status = dg__deferrable_of(call->evaluated)
-                           ->describe(call, call->evaluated, mesh, dg__modifier_cache(call), &deformation);
+    dg_status status = type->describe(call, call->evaluated, mesh, dg__modifier_cache(call), &deformation);
     if (status == DG_OK)
         status = apply(call, &deformation);
     dg__buffer_release(deformation.weights);

@@ -16,6 +16,8 @@ typedef struct dg__deferrable_settings {
 } dg__deferrable_settings;
 
 #define DG__DEFERRABLE_PROPERTY DG__PROPERTY(dg__deferrable_settings, defer_to_renderer, DG_BOOL)
+/* The table of a type that has no other property. */
+extern const dg_property_info dg__deferrable_properties[];
 
 /* In the order in which a renderer works. */
 enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
@@ -23,9 +25,12 @@ enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
 /* The reads and the call may be the object's, so the modifier is given apart. */
 typedef struct dg__deferrable {
     dg__modifier_hooks hooks; /* its `build_relations` is dg__deferrable_build_relations */
+    dg_type_info info;        /* without the sizes of structs */
+    const dg__list *list;     /* of the modifier's children, or NULL */
     int step;
-    /* Optional. True while the modifier does what a deformation cannot describe. */
+    /* Optional. True while a dg__deformation cannot describe the modifier; `run_here` then does its work. */
     bool (*must_run_here)(const dg__evaluated *modifier);
+    dg_status (*run_here)(dg_call *call);
     void (*declare)(dg_reads *reads, const dg__evaluated *modifier);
     /* Optional. Asks ahead for what `describe` reads, in steps from 0 to 2 that each need the one before. */
     void (*fetch)(const dg__eval *eval, const dg__evaluated *modifier, const void *cache, uint32_t step);
@@ -37,8 +42,6 @@ typedef struct dg__deferrable {
 void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons);
 /* The type's dg_modifier_kernel. */
 dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call);
-/* Whether the running modifier is deferred. Reports one that asks for it in vain. */
-bool dg__call_is_deferred(dg_call *call);
 
 /* For the morph targets and influences of the mesh that the modifier's object has. */
 void dg__reads_object_data(dg_reads *reads, const dg__evaluated *modifier);
@@ -61,10 +64,8 @@ static inline const dg__model_space **dg__model_space_of(const dg__evaluated *mo
     return &((dg__modifier_state *)dg__evaluated_state(modifier))->space;
 }
 
-/* Each is in the file of its name, and is part of dg__add_skinning. */
-dg_status dg__add_armature_modifier(dg_scene *scene);
+/* Each is in the file of its name, and dg__add_skinning registers it. */
+extern const dg__deferrable dg__armature_modifier, dg__morph_modifier, dg__skin_modifier;
 dg_status dg__add_deferred_deformation(dg_scene *scene);
-dg_status dg__add_morph_modifier(dg_scene *scene);
-dg_status dg__add_skin_modifier(dg_scene *scene);
 
 #endif

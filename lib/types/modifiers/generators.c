@@ -3,24 +3,6 @@
 
 #include "base/matrix.h"
 
-void dg__generator_reads_placement(dg_reads *reads, dg_item object)
-{
-    if (!dg__is_none(object)) {
-        dg_reads_matrix(reads, object);
-        dg_reads_own_matrix(reads);
-    }
-}
-
-bool dg__generation_placement(const dg__generation *run, dg_item object, dg_matrix *placement)
-{
-    const dg_matrix *world = dg_call_matrix(run->call, object);
-    if (world != NULL) {
-        dg_matrix to_own = dg__matrix_inverse(dg_call_own_matrix(run->call));
-        *placement = dg__matrix_multiply(&to_own, world);
-    }
-    return world != NULL;
-}
-
 /* As dg__all_finite, but four at a time and with no chain of additions. */
 static bool are_finite(const dg_vec3 *points, size_t count)
 {

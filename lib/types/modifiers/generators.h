@@ -24,10 +24,4 @@ typedef struct dg__generator {
 extern const dg__generator dg__array_generator, dg__mirror_generator, dg__solidify_generator, dg__subsurf_generator,
     dg__triangulate_generator, dg__weld_generator;
 
-/* Declares what dg__generation_placement reads. With no object that is nothing, so a move does not run the stack. */
-void dg__generator_reads_placement(dg_reads *reads, dg_item object);
-
-/* The matrix of `object` in the space of the modifier's own. If there is none, it writes nothing and gives false. */
-bool dg__generation_placement(const dg__generation *run, dg_item object, dg_matrix *placement);
-
 #endif

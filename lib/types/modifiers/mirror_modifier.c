@@ -1,6 +1,7 @@
 /* MIRROR: the mesh and its reflection, across each chosen axis in turn. */
 #include "base/matrix.h"
 #include "geometry/copies.h"
+#include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
 
 #include <float.h>
@@ -22,14 +23,14 @@ static const dg_property_info properties[] = {
 static void declare(void *user, const void *settings, dg_reads *reads)
 {
     (void)user;
-    dg__generator_reads_placement(reads, ((const mirror *)settings)->mirror_object);
+    dg__reads_relative_matrix(reads, ((const mirror *)settings)->mirror_object);
 }
 
 static dg_matrix reflection_of(const dg__generation *run, const mirror *self, int axis)
 {
     dg_matrix flip = dg__identity, placement;
     flip.rows[axis][axis] = -1;
-    if (!dg__generation_placement(run, self->mirror_object, &placement))
+    if (!dg__matrix_from_object(run->call, self->mirror_object, &placement))
         return flip;
     dg_matrix inverse = dg__matrix_inverse(&placement), flipped = dg__matrix_multiply(&flip, &inverse);
     return dg__matrix_multiply(&placement, &flipped);

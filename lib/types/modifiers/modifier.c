@@ -65,7 +65,7 @@ static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
 static bool keep_result(dg_call *call, dg__modifier_run *run, dg__geometry *result)
 {
     dg__context context = dg__call_context(call);
-    if (dg__instances_equal(run->instances, result->instances))
+    if (dg__buffer_equal(run->instances, result->instances))
         dg__buffer_assign(&run->instances, result->instances);
     if (run->made == NULL)
         return dg__geometry_assign(result, (dg__geometry){run->input->mesh, run->instances});

@@ -36,19 +36,11 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     return DG_OK;
 }
 
-dg_status dg__add_morph_modifier(dg_scene *scene)
-{
-    static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
-    static const dg__deferrable morph = {.hooks.build_relations = dg__deferrable_build_relations,
-                                         .step = DG__MORPH_STEP,
-                                         .declare = declare,
-                                         .describe = describe};
-    static const dg_type_info info = {.size = sizeof info,
-                                      .flags = DG_MODIFIER_IGNORES_MATERIALS,
-                                      .name = "MORPH",
-                                      .settings_size = sizeof(dg__deferrable_settings),
-                                      .property_size = sizeof *properties,
-                                      .properties = properties};
-    DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &morph.hooks));
-    return dg__scene_add_list(scene, &weights_list);
-}
+const dg__deferrable dg__morph_modifier = {.hooks.build_relations = dg__deferrable_build_relations,
+                                           .info = {.name = "MORPH",
+                                                    .settings_size = sizeof(dg__deferrable_settings),
+                                                    .properties = dg__deferrable_properties},
+                                           .list = &weights_list,
+                                           .step = DG__MORPH_STEP,
+                                           .declare = declare,
+                                           .describe = describe};

@@ -64,19 +64,10 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     return DG_OK;
 }
 
-dg_status dg__add_skin_modifier(dg_scene *scene)
-{
-    static const dg_property_info properties[] = {DG__DEFERRABLE_PROPERTY, {0}};
-    static const dg__deferrable skin = {.hooks.build_relations = dg__deferrable_build_relations,
-                                        .step = DG__SKIN_STEP,
-                                        .declare = declare,
-                                        .describe = describe};
-    static const dg_type_info info = {.size = sizeof info,
-                                      .flags = DG_MODIFIER_IGNORES_MATERIALS,
-                                      .name = "SKIN",
-                                      .settings_size = sizeof(dg__deferrable_settings),
-                                      .property_size = sizeof *properties,
-                                      .properties = properties};
-    DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &skin.hooks));
-    return dg__scene_add_list(scene, &joints_list);
-}
+const dg__deferrable dg__skin_modifier = {
+    .hooks.build_relations = dg__deferrable_build_relations,
+    .info = {.name = "SKIN", .settings_size = sizeof(dg__deferrable_settings), .properties = dg__deferrable_properties},
+    .list = &joints_list,
+    .step = DG__SKIN_STEP,
+    .declare = declare,
+    .describe = describe};

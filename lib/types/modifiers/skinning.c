@@ -23,7 +23,15 @@ dg_status dg__add_skinning(dg_scene *scene)
     DG__TRY(dg__scene_add_list(scene, &keys_list));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__rest_mesh_kernel));
     DG__TRY(dg__add_deferred_deformation(scene));
-    DG__TRY(dg__add_armature_modifier(scene));
-    DG__TRY(dg__add_morph_modifier(scene));
-    return dg__add_skin_modifier(scene);
+    static const dg__deferrable *const types[] = {&dg__armature_modifier, &dg__morph_modifier, &dg__skin_modifier};
+    for (uint32_t i = 0; i < DG__LENGTH(types); i++) {
+        dg_type_info info = types[i]->info;
+        info.size = sizeof info;
+        info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
+        info.property_size = sizeof(dg_property_info);
+        DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &types[i]->hooks));
+        if (types[i]->list != NULL)
+            DG__TRY(dg__scene_add_list(scene, types[i]->list));
+    }
+    return DG_OK;
 }

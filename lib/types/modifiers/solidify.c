@@ -1,4 +1,4 @@
-/* SOLIDIFY: two tables, moved apart along the normals, and a rim that joins their open edges. */
+/* SOLIDIFY: two shells, moved apart along the normals, and a rim that joins their open edges. */
 #include "base/matrix.h"
 #include "geometry/draft.h"
 #include "geometry/edge_set.h"
@@ -36,7 +36,7 @@ static dg_status lay_out(dg__generation *run, bool has_rim, dg__layout *layout)
     dg__edge_set set = {0};
     dg__draft draft;
     if (has_rim)
-        DG__TRY(dg__edge_set_of_faces(&set, &run->scratch, from, 0));
+        DG__TRY(dg__edge_set_build(&set, &run->scratch, from, 0));
     for (uint32_t i = 0; i < set.count; i++)
         open_edges += set.edges[i].face_count == 1;
     if (!dg__fits_limit(&run->context, 2 * (uint64_t)size, faces + open_edges, corners + 4 * open_edges))
@@ -81,8 +81,8 @@ static void measure_slants(const dg__mesh *mesh, const dg_vec3 *face_normals, co
     }
 }
 
-static dg_status evaluated_tables(dg__generation *run, const solidify *self, const dg_vec3 *face_normals,
-                                  const dg_vec3 *normals)
+static dg_status offset_shells(dg__generation *run, const solidify *self, const dg_vec3 *face_normals,
+                               const dg_vec3 *normals)
 {
     const dg__mesh *input = run->input;
     uint32_t size = input->topology->vertex_count;
@@ -94,7 +94,7 @@ static dg_status evaluated_tables(dg__generation *run, const solidify *self, con
         return DG_ENOMEM;
     if (slants != NULL)
         measure_slants(input, face_normals, normals, slants);
-    /* The table that keeps its winding goes on top, so that the solid faces outwards whatever the thickness's sign. */
+    /* The shell that keeps its winding goes on top, so that the solid faces outwards whatever the thickness's sign. */
     float middle = self->offset * self->thickness / 2;
     float half = fabsf(self->thickness) / (self->use_flip_normals ? -2.0F : 2.0F);
     for (uint32_t i = 0; i < size; i++) {
@@ -118,7 +118,7 @@ static dg_status generate(dg__generation *run, const void *settings)
     DG__TRY(dg__face_normals(&run->context, run->input, &face_normals));
     dg_status status = dg__vertex_normals(&run->context, run->input, face_normals, &normals);
     if (status == DG_OK)
-        status = evaluated_tables(run, self, face_normals, normals);
+        status = offset_shells(run, self, face_normals, normals);
     dg__buffer_release(face_normals);
     dg__buffer_release(normals);
     return status;

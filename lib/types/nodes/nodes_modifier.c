@@ -1,16 +1,11 @@
 /* The NODES modifier: runs a geometry node group on its input. */
 #include "types/nodes/program.h"
 
-static dg_item group_in(const dg__type *type, const void *settings)
-{
-    return ((const dg__group_use *)dg__own_settings(type, settings))->group;
-}
-
 static dg_status edited(dg_scene *scene, uint32_t modifier, const void *before)
 {
     const dg__entry *entry = dg__entry_of(scene, modifier);
-    dg_item group = group_in(entry->type, entry->settings);
-    if (dg__same_item(group, group_in(entry->type, before)))
+    dg_item group = dg__group_in(entry->type, entry->settings);
+    if (dg__same_item(group, dg__group_in(entry->type, before)))
         return DG_OK;
     DG__TRY(dg__check_group(scene, modifier, group, DG__GEOMETRY_GROUP));
     return dg__fit_sockets(scene, modifier);
@@ -21,7 +16,7 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
     (void)reasons;
     dg__modifier_state *state = dg__evaluated_state(reads->evaluated);
     const dg__evaluated *group =
-        dg__evaluated_of(reads->eval, group_in(reads->evaluated->entry.type, reads->evaluated->settings));
+        dg__evaluated_of(reads->eval, dg__group_in(reads->evaluated->entry.type, reads->evaluated->settings));
     dg__program *program = state->cache;
     if (group != NULL)
         dg__program_build_relations(reads, group, &program);

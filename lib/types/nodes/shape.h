@@ -94,9 +94,6 @@ static inline bool dg__is_relative(const void *settings)
     return *(const int32_t *)settings != 0;
 }
 
-/* From the world to the space of the modifier's object. */
-dg_matrix dg__world_to_own(dg_call *call);
-
 /* tree_lattice.c */
 
 /* These make the running node's mesh around the origin. A count is of vertices along a side; below 1 gives nothing. */

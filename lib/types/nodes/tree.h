@@ -54,8 +54,8 @@ typedef struct dg__node_spec {
     bool varies_per_pixel; /* its outputs do */
     bool is_switch;        /* its first input says which one of the next two it needs */
     bool enters_instances; /* the kernel also runs on every mesh that its geometry instances */
-    /* Optional. The sockets, function and kernel for these settings. */
-    const struct dg__node_spec *(*variant)(const void *settings);
+    /* Optional. Alternative sockets, functions and kernels, indexed by the int32_t that the settings start with. */
+    const struct dg__node_spec *variants;
     /* Optional. A bit for each row of `sockets` whose links these settings leave out. */
     uint32_t (*unused)(const void *settings);
     /* Optional. Declares its reads, in place of `info.declare` and of the objects that come in. */
@@ -94,7 +94,13 @@ typedef struct dg__group_use {
     dg_item group;
 } dg__group_use;
 
-/* The state of a node's or a socket's part: its number in its tree, as of the last compilation. */
+/* `settings` are the whole settings of a group node or a NODES modifier. */
+static inline dg_item dg__group_in(const dg__type *type, const void *settings)
+{
+    return ((const dg__group_use *)dg__own_settings(type, settings))->group;
+}
+
+/* The evaluated state of a node or a socket: its number in its tree, as of the last compilation. */
 typedef uint32_t dg__ordinal;
 
 /* tree_material.c, tree_group.c and nodes_modifier.c */

@@ -1,36 +1,36 @@
 /*
  * Carries results from a program to the one compiled in its place, so that new wiring runs only what it reaches. A
- * step's key only finds its likely forerunner; whether that one's result still holds is judged by their inputs.
+ * step's key only finds its likely predecessor; whether that one's result still holds is judged by their inputs.
  */
 #include "types/nodes/program.h"
 
-#include "geometry/scratch.h"
+#include "geometry/slots.h"
 
 typedef struct carrier {
     dg__program *old, *fresh;
-    uint32_t *table, mask; /* old steps by key, from 1 */
-    uint32_t *forerunners; /* of each new step, from 1; or 0 */
-    bool *is_set;          /* of each new value */
+    dg__slots old_steps;    /* by key */
+    uint32_t *predecessors; /* of each new step, from 1; or 0 */
+    bool *is_set;           /* of each new value */
 } carrier;
 
-static void list_old_steps(carrier *c)
+static void list_old_steps(const carrier *c)
 {
     for (uint32_t i = 0; i < c->old->step_count; i++) {
-        uint32_t place = c->old->steps[i].key & c->mask;
-        while (c->table[place] != 0)
-            place = (place + 1) & c->mask;
-        c->table[place] = i + 1;
+        uint64_t place = c->old->steps[i].key;
+        while (*dg__slot_at(&c->old_steps, place) != DG__NO_INDEX)
+            place++;
+        *dg__slot_at(&c->old_steps, place) = i;
     }
 }
 
-static uint32_t find_forerunner(const carrier *c, const dg__tree_step *step)
+static uint32_t find_predecessor(const carrier *c, const dg__tree_step *step)
 {
-    for (uint32_t place = step->key & c->mask; c->table[place] != 0; place = (place + 1) & c->mask) {
-        const dg__tree_step *old = &c->old->steps[c->table[place] - 1];
+    for (uint64_t place = step->key; *dg__slot_at(&c->old_steps, place) != DG__NO_INDEX; place++) {
+        const dg__tree_step *old = &c->old->steps[*dg__slot_at(&c->old_steps, place)];
         if (old->key == step->key && old->ran != 0 && old->node == step->node && old->spec == step->spec &&
             old->is_field == step->is_field && old->output_count == step->output_count &&
             dg__step_output(c->old, old, 0)->type == dg__step_output(c->fresh, step, 0)->type)
-            return c->table[place];
+            return (uint32_t)(old - c->old->steps) + 1;
     }
     return 0;
 }
@@ -53,7 +53,7 @@ static bool is_same_input(const carrier *c, dg__value *value, const dg__value *o
         return false;
     if (!value->is_field)
         return adopt(c, value, old);
-    return value->step == 0 || (c->forerunners[value->step - 1] == old->step &&
+    return value->step == 0 || (c->predecessors[value->step - 1] == old->step &&
                                 value - dg__step_output(c->fresh, &c->fresh->steps[value->step - 1], 0) ==
                                     old - dg__step_output(c->old, &c->old->steps[old->step - 1], 0));
 }
@@ -80,19 +80,16 @@ dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh
     if (old == NULL || old->step_count == 0 || fresh->step_count == 0)
         return DG_OK;
     dg__scratch scratch = {.heap = heap};
-    carrier c = {old, fresh, .mask = 7};
-    while (c.mask < 2 * old->step_count)
-        c.mask = 2 * c.mask + 1;
-    c.table = dg__scratch_filled(&scratch, c.mask + (size_t)1, sizeof *c.table, 0);
-    c.forerunners = dg__scratch_take(&scratch, fresh->step_count, sizeof *c.forerunners);
+    carrier c = {old, fresh, .old_steps = dg__slots_new(&scratch, old->step_count)};
+    c.predecessors = dg__scratch_take(&scratch, fresh->step_count, sizeof *c.predecessors);
     c.is_set = dg__scratch_filled(&scratch, fresh->value_count, sizeof *c.is_set, 0);
-    if (c.table == NULL || c.forerunners == NULL || c.is_set == NULL)
+    if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
     list_old_steps(&c);
     fresh->clock = old->clock;
     fresh->empty = dg__buffer_retain(old->empty);
     for (uint32_t i = 0; i < fresh->step_count; i++)
-        if ((c.forerunners[i] = find_forerunner(&c, &fresh->steps[i])) != 0)
-            take_over(&c, &fresh->steps[i], &old->steps[c.forerunners[i] - 1]);
+        if ((c.predecessors[i] = find_predecessor(&c, &fresh->steps[i])) != 0)
+            take_over(&c, &fresh->steps[i], &old->steps[c.predecessors[i] - 1]);
     return dg__scratch_end(&scratch, DG_OK);
 }

@@ -33,30 +33,6 @@ typedef struct compiler {
     uint32_t slot_count, depth;
 } compiler;
 
-/* Gives a buffer with room for one more element: `array`, or a larger one in its place. NULL for want of memory. */
-static void *with_room(dg__heap *heap, void *array, uint32_t count, size_t bytes)
-{
-    size_t used = count * bytes;
-    if (array != NULL && used + bytes <= dg__buffer_bytes(array))
-        return array;
-    void *larger = dg__buffer_new(heap, DG__MAX(2 * used, 6 * bytes));
-    if (larger != NULL && array != NULL) {
-        memcpy(larger, array, used);
-        dg__buffer_release(array);
-    }
-    return larger;
-}
-
-/* Returns from the enclosing function if there is no memory. */
-#define APPEND(c, array, count, element)                                                                               \
-    do {                                                                                                               \
-        void *roomy = with_room((c)->eval->heap, array, count, DG__ELEMENT_BYTES(array));                              \
-        if (roomy == NULL)                                                                                             \
-            return DG_ENOMEM;                                                                                          \
-        (array) = roomy;                                                                                               \
-        (array)[(count)++] = (element);                                                                                \
-    } while (0)
-
 static uint32_t role_of(const dg__evaluated *node)
 {
     return dg__evaluated_class(node) == &dg__tree_node_class ? dg__node_spec_of(node->entry.type)->role
@@ -80,7 +56,8 @@ static dg_status add_slot(compiler *c, slot added)
 {
     if (c->slot_count == DG__MAX_TREE_SIZE)
         return DG_ELIMIT;
-    APPEND(c, c->slots, c->slot_count, added);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, c->slots, c->slot_count + 1));
+    c->slots[c->slot_count++] = added;
     return DG_OK;
 }
 
@@ -160,7 +137,8 @@ static dg_status lay_out_tree(compiler *c, const dg__evaluated *tree, uint32_t u
     dg__program *program = c->program;
     uint32_t base = c->slot_count;
     struct dg__compiled_tree compiled = {tree->index, tree->entry.settings};
-    APPEND(c, program->trees, program->tree_count, compiled);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, program->trees, program->tree_count + 1));
+    program->trees[program->tree_count++] = compiled;
     dg__buffer_retain(compiled.settings);
     DG__TRY(add_slot(c, (slot){.evaluated = tree, .link = user, .key = key_of(c, user)}));
     c->slots[user].value = base;
@@ -181,7 +159,8 @@ static dg_status add_value(compiler *c, dg__value value, uint32_t *index)
 {
     dg__program *program = c->program;
     *index = program->value_count;
-    APPEND(c, program->values, program->value_count, value);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, program->values, program->value_count + 1));
+    program->values[program->value_count++] = value;
     return DG_OK;
 }
 
@@ -201,7 +180,8 @@ static dg_status add_operand(compiler *c, uint32_t value)
 {
     dg__program *program = c->program;
     program->values[value].is_used = true;
-    APPEND(c, program->operands, program->operand_count, value);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, program->operands, program->operand_count + 1));
+    program->operands[program->operand_count++] = value;
     return DG_OK;
 }
 
@@ -224,7 +204,8 @@ static dg_status add_step(compiler *c, dg__tree_step step, const dg_socket_info 
         output.type = (uint8_t)outputs[step.output_count].type;
         DG__TRY(add_value(c, output, &index));
     }
-    APPEND(c, program->steps, program->step_count, step);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, program->steps, program->step_count + 1));
+    program->steps[program->step_count++] = step;
     return DG_OK;
 }
 
@@ -304,9 +285,9 @@ static dg_status source_of_output(compiler *c, uint32_t at, uint32_t *source)
         *source = c->slots[c->slots[node].base].link + 1 + place;
     if (role != DG__GROUP_NODE)
         return DG_OK;
-    const dg__group_use *use = dg__own_settings(evaluated->entry.type, evaluated->settings);
     if (c->slots[node].value == 0)
-        DG__TRY(lay_out_tree(c, dg__evaluated_of(c->eval, use->group), node));
+        DG__TRY(
+            lay_out_tree(c, dg__evaluated_of(c->eval, dg__group_in(evaluated->entry.type, evaluated->settings)), node));
     uint32_t output_node = c->slots[c->slots[node].value].inputs;
     *source = output_node != 0 ? output_node + 1 + place : 0;
     return DG_OK;
@@ -336,7 +317,8 @@ static dg_status enter(compiler *c, uint32_t at)
         return DG_OK;
     visit entered = {at, c->slots[at].link};
     c->slots[at].state = ENTERED;
-    APPEND(c, c->stack, c->depth, entered);
+    DG__TRY(DG__BUFFER_RESERVE(c->eval->heap, c->stack, c->depth + 1));
+    c->stack[c->depth++] = entered;
     return DG_OK;
 }
 

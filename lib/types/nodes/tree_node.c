@@ -6,7 +6,7 @@
 const dg__node_spec *dg__node_variant(const dg__type *type, const void *settings)
 {
     const dg__node_spec *spec = dg__node_spec_of(type);
-    return spec->variant != NULL ? spec->variant(dg__own_settings(type, settings)) : spec;
+    return spec->variants != NULL ? &spec->variants[*(const int32_t *)dg__own_settings(type, settings)] : spec;
 }
 
 uint32_t dg__node_unused(const dg__type *type, const void *settings)
@@ -20,11 +20,6 @@ static const dg__node_spec *spec_of(const dg_scene *scene, uint32_t node)
     return dg__node_spec_of(dg__entry_of(scene, node)->type);
 }
 
-static const dg__type *tree_type_of(const dg_scene *scene, uint32_t node)
-{
-    return dg__entry_of(scene, dg__entry_of(scene, node)->owner)->type;
-}
-
 /* An output counts without links; any other node comes and goes with them. */
 static dg_status rewire_for_output(dg_scene *scene, uint32_t node)
 {
@@ -34,7 +29,7 @@ static dg_status rewire_for_output(dg_scene *scene, uint32_t node)
 
 static dg_status added(dg_scene *scene, uint32_t node)
 {
-    const dg__type *tree = tree_type_of(scene, node);
+    const dg__type *tree = dg__entry_of(scene, dg__entry_of(scene, node)->owner)->type;
     if (spec_of(scene, node)->trees != 0 && !(spec_of(scene, node)->trees & dg__tree_sort(tree)))
         return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, node), NULL, "a %s cannot hold a %s",
                         tree->info.name != NULL ? tree->info.name : "material",
@@ -47,8 +42,8 @@ static dg_status check(dg_scene *scene, uint32_t node, const void *settings)
 {
     if (spec_of(scene, node)->role != DG__GROUP_NODE)
         return DG_OK;
-    const dg__group_use *use = dg__own_settings(dg__entry_of(scene, node)->type, settings);
-    return dg__check_group(scene, node, use->group, spec_of(scene, node)->trees & ~(uint32_t)DG__MATERIAL_TREE);
+    dg_item group = dg__group_in(dg__entry_of(scene, node)->type, settings);
+    return dg__check_group(scene, node, group, spec_of(scene, node)->trees & ~(uint32_t)DG__MATERIAL_TREE);
 }
 
 static dg_status edited(dg_scene *scene, uint32_t node, const void *before)

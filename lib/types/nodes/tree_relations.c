@@ -84,17 +84,17 @@ void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg_
     dg__eval *eval = reads->eval;
     if (!is_current(eval, reads->evaluated, tree, *program))
         dg__reads_check(reads, recompile(eval, reads->evaluated, tree, program));
-    const dg__program *bound = *program;
-    if (reads->status != DG_OK || bound == NULL)
+    const dg__program *compiled = *program;
+    if (reads->status != DG_OK || compiled == NULL)
         return;
-    for (uint32_t i = 0; i < bound->tree_count; i++)
-        if (bound->trees[i].evaluated != reads->evaluated->index)
+    for (uint32_t i = 0; i < compiled->tree_count; i++)
+        if (compiled->trees[i].evaluated != reads->evaluated->index)
             dg__reads_check(reads,
-                            dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, bound->trees[i].evaluated)));
-    for (uint32_t i = 0; i < bound->value_count; i++)
-        if (bound->values[i].socket != 0)
-            dg__reads_channels(reads, dg__evaluated_at(eval, bound->values[i].socket));
-    for (uint32_t i = 0; i < bound->step_count; i++)
-        if (bound->steps[i].spec != NULL)
-            declare_step(reads, bound, &bound->steps[i]);
+                            dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, compiled->trees[i].evaluated)));
+    for (uint32_t i = 0; i < compiled->value_count; i++)
+        if (compiled->values[i].socket != 0)
+            dg__reads_channels(reads, dg__evaluated_at(eval, compiled->values[i].socket));
+    for (uint32_t i = 0; i < compiled->step_count; i++)
+        if (compiled->steps[i].spec != NULL)
+            declare_step(reads, compiled, &compiled->steps[i]);
 }

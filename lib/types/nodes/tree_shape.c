@@ -117,8 +117,3 @@ dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale)
 
 const dg_property_info dg__transform_space_properties[] = {
     {.name = "transform_space", .type = DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE")}, {0}};
-
-dg_matrix dg__world_to_own(dg_call *call)
-{
-    return dg__matrix_inverse(dg_call_own_matrix(call));
-}

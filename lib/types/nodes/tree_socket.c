@@ -126,19 +126,17 @@ static dg_status fit_to_ports(fitting *f, const dg__list *list, uint32_t group, 
     return DG_OK;
 }
 
-static uint32_t group_used_by(const dg__entry *entry)
-{
-    return ((const dg__group_use *)dg__own_settings(entry->type, entry->settings))->group.index;
-}
-
 static dg_status fit_all(fitting *f, dg__entry holder)
 {
     if (holder.type->class_ != &dg__tree_node_class)
-        return fit_to_ports(f, &dg__modifier_inputs, group_used_by(&holder), &dg__input_ports);
+        return fit_to_ports(f, &dg__modifier_inputs, dg__group_in(holder.type, holder.settings).index,
+                            &dg__input_ports);
     switch (dg__node_spec_of(holder.type)->role) {
-    case DG__GROUP_NODE:
-        DG__TRY(fit_to_ports(f, &dg__node_inputs_list, group_used_by(&holder), &dg__input_ports));
-        return fit_to_ports(f, &dg__node_outputs_list, group_used_by(&holder), &dg__output_ports);
+    case DG__GROUP_NODE: {
+        uint32_t group = dg__group_in(holder.type, holder.settings).index;
+        DG__TRY(fit_to_ports(f, &dg__node_inputs_list, group, &dg__input_ports));
+        return fit_to_ports(f, &dg__node_outputs_list, group, &dg__output_ports);
+    }
     case DG__GROUP_INPUT_NODE:
         return fit_to_ports(f, &dg__node_outputs_list, holder.owner, &dg__input_ports);
     case DG__GROUP_OUTPUT_NODE:

@@ -65,7 +65,7 @@ static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
     dg__instance *instances = (dg__instance *)run->stage.instances;
     for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
         dg__make_finite((float *)&instances[i].matrix, sizeof(dg_matrix) / sizeof(float));
-    if (!dg__instances_equal(result->geometry.instances, instances))
+    if (!dg__buffer_equal(result->geometry.instances, instances))
         dg__buffer_assign(&result->geometry.instances, instances);
     if (!dg__buffer_equal(result->roots, run->stage.roots))
         dg__buffer_assign(&result->roots, run->stage.roots);

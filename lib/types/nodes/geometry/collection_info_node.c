@@ -20,18 +20,18 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
         dg_reads_own_matrix(reads);
 }
 
-/* `space` leads from the world to the result. If it is NULL, each bundle stays in its own space. */
-static dg_status place_bundles(dg_call *call, const dg__undo_step *bundles, uint32_t count, const dg_matrix *space)
+/* `space` leads from the world to the result. If it is NULL, each set stays in its own space. */
+static dg_status place_sets(dg_call *call, const dg__instance_set *sets, uint32_t count, const dg_matrix *space)
 {
     uint64_t total = 0;
     dg__placer placer;
     for (uint32_t i = 0; i < count; i++)
-        total += DG__BUFFER_COUNT(bundles[i].instances);
+        total += DG__BUFFER_COUNT(sets[i].instances);
     DG__TRY(dg__placer_begin(call, total, count, &placer));
     for (uint32_t i = 0; i < count; i++) {
-        dg_matrix matrix = space != NULL ? dg__matrix_multiply(space, &bundles[i].matrix) : dg__identity;
-        dg__place_range(&placer, space != NULL ? &matrix : NULL, bundles[i].instances, 0,
-                        DG__BUFFER_COUNT(bundles[i].instances));
+        dg_matrix matrix = space != NULL ? dg__matrix_multiply(space, &sets[i].matrix) : dg__identity;
+        dg__place_range(&placer, space != NULL ? &matrix : NULL, sets[i].instances, 0,
+                        DG__BUFFER_COUNT(sets[i].instances));
         dg__end_root(&placer, dg__column(&matrix, 3));
     }
     return DG_OK;
@@ -40,17 +40,16 @@ static dg_status place_bundles(dg_call *call, const dg__undo_step *bundles, uint
 DG__TREE_KERNEL(read_collection)
 {
     dg_item collection = DG__INPUT(dg_item, COLLECTION);
-    dg_matrix space = dg__is_relative(settings) ? dg__world_to_own(call) : dg__identity;
+    dg_matrix space = dg__is_relative(settings) ? dg__matrix_inverse(dg_call_own_matrix(call)) : dg__identity;
     if (!DG__INPUT(int32_t, SEPARATE_CHILDREN)) {
-        const dg__undo_step *whole = dg__call_collection(call, collection);
-        return whole != NULL ? place_bundles(call, whole, 1, dg__is_relative(settings) ? &space : NULL) : DG_OK;
+        const dg__instance_set *whole = dg__call_collection(call, collection);
+        return whole != NULL ? place_sets(call, whole, 1, dg__is_relative(settings) ? &space : NULL) : DG_OK;
     }
     dg_vec3 offset = {0, 0, 0};
-    const dg__undo_step *children = dg__call_collection_children(call, collection, &offset);
+    const dg__instance_set *children = dg__call_collection_children(call, collection, &offset);
     if (!dg__is_relative(settings))
         dg__set_column(&space, 3, dg__scale(offset, -1));
-    return place_bundles(call, children, DG__BUFFER_COUNT(children),
-                         DG__INPUT(int32_t, RESET_CHILDREN) ? NULL : &space);
+    return place_sets(call, children, DG__BUFFER_COUNT(children), DG__INPUT(int32_t, RESET_CHILDREN) ? NULL : &space);
 }
 
 const dg__node_spec dg__collection_info_node = {

@@ -1,7 +1,7 @@
 /* Puts geometries together: their meshes as one, and their instances in one list. */
 #include "types/nodes/shape.h"
 
-static const dg__shape *part_at(const dg_call *call, uint32_t place)
+static const dg__shape *input_at(const dg_call *call, uint32_t place)
 {
     const dg__node_run *run = dg__node_run_of(call);
     return &dg__step_input(run->program, run->step, place)->as.shape;
@@ -14,8 +14,8 @@ static dg_status join_meshes(dg_call *call, uint32_t count)
     if (pieces == NULL)
         return DG_ENOMEM;
     for (uint32_t i = 0; i < count; i++)
-        if (dg__has_vertices(part_at(call, i)->geometry.mesh))
-            pieces[used++] = (dg__piece){part_at(call, i)->geometry.mesh, NULL};
+        if (dg__has_vertices(input_at(call, i)->geometry.mesh))
+            pieces[used++] = (dg__piece){input_at(call, i)->geometry.mesh, NULL};
     dg__node_pass(call, (dg__shape){.geometry.mesh = used == 1 ? pieces[0].mesh : NULL});
     dg_status status = used > 1 ? dg__node_merge(call, pieces, used) : DG_OK;
     dg__buffer_release(pieces);
@@ -29,12 +29,12 @@ DG__TREE_KERNEL(join)
     dg__placer placer;
     DG__TRY(join_meshes(call, count));
     for (uint32_t i = 0; i < count; i++) {
-        instances += dg__instance_count(part_at(call, i));
-        roots += dg__root_count(part_at(call, i));
+        instances += dg__instance_count(input_at(call, i));
+        roots += dg__root_count(input_at(call, i));
     }
     DG__TRY(dg__placer_begin(call, instances, roots, &placer));
     for (uint32_t i = 0; i < count; i++)
-        dg__place_roots(&placer, NULL, part_at(call, i));
+        dg__place_roots(&placer, NULL, input_at(call, i));
     return DG_OK;
 }
 

@@ -101,16 +101,16 @@ DG__TREE_KERNEL(read_object)
     const dg__geometry *geometry = gives_geometry(run->program, run->step) ? dg__call_geometry(call, object) : NULL;
     source from = {.matrix = DG__IDENTITY};
     if (world != NULL && dg__is_relative(settings)) {
-        dg_matrix to_own = dg__world_to_own(call);
+        dg_matrix to_own = dg__matrix_inverse(dg_call_own_matrix(call));
         from.matrix = dg__matrix_multiply(&to_own, world);
         world = &from.matrix;
     }
     if (world != NULL)
         decompose(world, outputs);
     if (geometry != NULL && (world != NULL || !dg__is_relative(settings))) {
-        const dg__undo_step *bundle =
+        const dg__instance_set *instanced =
             dg__call_collection(call, collection_of(call->eval, dg__evaluated_of(call->eval, object)));
-        from.geometry = (dg__geometry){geometry->mesh, bundle != NULL ? bundle->instances : geometry->instances};
+        from.geometry = (dg__geometry){geometry->mesh, instanced != NULL ? instanced->instances : geometry->instances};
         if (DG__INPUT(int32_t, AS_INSTANCE))
             from.instanced = dg_item_object(object);
     }

@@ -26,12 +26,7 @@ static const dg__node_spec variants[] = {
     {.sockets = SOCKETS(VECTOR), .function = choose_vectors},
 };
 
-static const dg__node_spec *variant(const void *settings)
-{
-    return &variants[*(const int32_t *)settings];
-}
-
 const dg__node_spec dg__switch_node = {
     .info = {.name = "GeometryNodeSwitch", DG__NODE_SETTINGS(int32_t, properties, 0)},
     .trees = DG__GEOMETRY_GROUP,
-    .variant = variant};
+    .variants = variants};

@@ -24,14 +24,14 @@ dg_vec3 dg__color_from_rgb(int32_t model, dg_vec3 rgb)
     return (dg_vec3){hue, dg__ratio(chroma, sum > 1 ? 2 - sum : sum), DG__MIN(sum / 2, 1)};
 }
 
-dg_vec3 dg__color_to_rgb(int32_t model, dg_vec3 parts)
+dg_vec3 dg__color_to_rgb(int32_t model, dg_vec3 channels)
 {
     if (model == DG__RGB)
-        return parts;
-    float sixths = 6 * parts.x;
+        return channels;
+    float sixths = 6 * channels.x;
     dg_vec3 pure = {dg__saturate(fabsf(sixths - 3) - 1), dg__saturate(2 - fabsf(sixths - 2)),
                     dg__saturate(2 - fabsf(sixths - 4))};
-    float chroma = parts.y * (model == DG__HSV ? parts.z : 1 - fabsf(2 * parts.z - 1));
-    float low = parts.z - (model == DG__HSV ? chroma : chroma / 2);
+    float chroma = channels.y * (model == DG__HSV ? channels.z : 1 - fabsf(2 * channels.z - 1));
+    float low = channels.z - (model == DG__HSV ? chroma : chroma / 2);
     return dg__add(dg__scale(pure, chroma), (dg_vec3){low, low, low});
 }

@@ -6,6 +6,7 @@ typedef struct compare {
 } compare;
 
 enum { LESS_THAN, LESS_EQUAL, GREATER_THAN, GREATER_EQUAL, EQUAL, NOT_EQUAL };
+enum { FLOATS, INTEGERS };
 enum { EPSILON_ROW = 2 };
 
 static const dg_property_info properties[] = {
@@ -47,18 +48,14 @@ static const dg__node_spec variants[] = {
     {.sockets = DG__SOCKETS(DG__IN("A", INT), DG__IN("B", INT), DG__OUT("Result", BOOL)), .function = compare_integers},
 };
 
-static const dg__node_spec *variant(const void *settings)
-{
-    return &variants[((const compare *)settings)->data_type];
-}
-
 static uint32_t unused(const void *settings)
 {
-    return variant(settings) == variants && ((const compare *)settings)->operation < EQUAL ? 1U << EPSILON_ROW : 0;
+    const compare *self = settings;
+    return self->data_type == FLOATS && self->operation < EQUAL ? 1U << EPSILON_ROW : 0;
 }
 
 const dg__node_spec dg__compare_node = {
     .info = {.name = "FunctionNodeCompare", DG__NODE_SETTINGS(compare, properties, .operation = GREATER_THAN)},
     .trees = DG__GEOMETRY_GROUP,
-    .variant = variant,
+    .variants = variants,
     .unused = unused};

@@ -146,10 +146,5 @@ static const dg__node_spec variants[] = {
     {.sockets = SOCKETS(COLOR, 0.5F, 0.5F, 0.5F, 1), .function = mix_colors},
 };
 
-static const dg__node_spec *variant(const void *settings)
-{
-    return &variants[((const mix *)settings)->data_type];
-}
-
 const dg__node_spec dg__mix_node = {
-    .info = {.name = "ShaderNodeMix", DG__NODE_SETTINGS(mix, properties, .clamp_factor = true)}, .variant = variant};
+    .info = {.name = "ShaderNodeMix", DG__NODE_SETTINGS(mix, properties, .clamp_factor = true)}, .variants = variants};

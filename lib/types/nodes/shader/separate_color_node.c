@@ -5,9 +5,9 @@ DG__TREE_FUNCTION(separate)
 {
     const dg__color *colors = inputs[0];
     for (uint32_t i = 0; i < count; i++) {
-        dg_vec3 parts = dg__color_from_rgb(*(const int32_t *)settings, colors[i].rgb);
+        dg_vec3 channels = dg__color_from_rgb(*(const int32_t *)settings, colors[i].rgb);
         for (int k = 0; k < 3; k++)
-            ((float *)outputs[k])[i] = dg__component(parts, k);
+            ((float *)outputs[k])[i] = dg__component(channels, k);
     }
 }
 

@@ -56,6 +56,6 @@ static inline float dg__ease(float t)
 enum { DG__RGB, DG__HSV, DG__HSL };
 extern const dg_property_info dg__color_model_properties[];
 dg_vec3 dg__color_from_rgb(int32_t model, dg_vec3 rgb);
-dg_vec3 dg__color_to_rgb(int32_t model, dg_vec3 parts);
+dg_vec3 dg__color_to_rgb(int32_t model, dg_vec3 channels);
 
 #endif
