@@ -1,12 +1,13 @@
 /*
- * Searches trees. An element's score is never below that of its own box, rounding included, and a box's never below
- * that of a box around it; so passing over a box cannot change the answer.
+ * Nearest-point and ray queries on a BVH. A score is the squared distance to the point, or the distance along the ray.
+ * An element never scores below its own box, rounding included, nor a box below one that contains it, so pruning a box
+ * cannot change the answer. Ties go to the lowest element index.
  */
 #include "geometry/bvh_tree.h"
 
 #include <float.h>
 
-/* How far outside a triangle, as a share of its size, a ray still hits it. */
+/* How far outside a triangle, as a fraction of its size, a ray still hits it. */
 #define EDGE_TOLERANCE 1e-6F
 
 typedef struct search {
@@ -35,7 +36,7 @@ DG__INLINE dg_vec3 nearest_on_segment(dg_vec3 a, dg_vec3 b, dg_vec3 point)
     return reach <= 0 ? a : reach >= length ? b : dg__add(a, dg__scale(along, reach / length));
 }
 
-/* Its foot on the plane if that is inside, and otherwise the nearest point of the sides that the foot is beyond. */
+/* The point's projection on the plane if that is inside the triangle, or else the nearest point on an edge. */
 static dg_vec3 nearest_on_triangle(const dg_vec3 corners[3], dg_vec3 point)
 {
     dg_vec3 normal = dg__cross(dg__subtract(corners[1], corners[0]), dg__subtract(corners[2], corners[0]));
@@ -114,7 +115,7 @@ DG__INLINE void try_element(search *s, bool is_ray, uint32_t element)
     }
 }
 
-/* Nearer child first. */
+/* Depth-first traversal, nearer child first. */
 DG__INLINE void walk(search *s, bool is_ray)
 {
     struct pending {
@@ -166,7 +167,7 @@ bool dg_bvh_nearest(const dg_bvh *tree, dg_vec3 point, dg_hit *hit)
     return report(&s, s.point, sqrtf(s.best), hit);
 }
 
-/* Finite, so that a ray in the plane of a box's side gives no NaN. */
+/* Kept finite, so that a ray in the plane of a box's face gives no NaN in the slab test. */
 static float reciprocal(float value)
 {
     return 1 / (fabsf(value) > 1e-30F ? value : 1e-30F);

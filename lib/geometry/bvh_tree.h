@@ -5,7 +5,7 @@
 #include "base/matrix.h"
 #include "geometry/bvh.h"
 
-/* Below this depth nodes are split in halves, so that no tree is more than twice as deep. */
+/* Past this depth nodes are split in halves, which limits a tree to twice this depth. */
 enum { DG__BVH_FREE_DEPTH = 32 };
 
 typedef struct dg__bvh_node {
@@ -45,7 +45,7 @@ static inline dg_vec3 dg__highest(dg_vec3 a, dg_vec3 b)
     return (dg_vec3){DG__MAX(a.x, b.x), DG__MAX(a.y, b.y), DG__MAX(a.z, b.z)};
 }
 
-/* A triangle's is a little too large, so that rounding lets no ray slip between two that share an edge. */
+/* A triangle's box is padded, so that rounding lets no ray slip between two triangles that share an edge. */
 static inline dg_bounds dg__bvh_element_box(const dg_bvh *tree, uint32_t element)
 {
     dg_vec3 low = dg__bvh_corner(tree, element, 0), high = low;

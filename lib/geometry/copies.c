@@ -18,7 +18,7 @@ dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, con
     return scratch->failed ? DG_ENOMEM : DG_OK;
 }
 
-/* Writes the mean of the members of each of `count` vertices, which have `width` floats. */
+/* Averages the old vertices that `targets` maps to each of `count` new ones. A vertex has `width` floats. */
 DG__INLINE dg_status blend(dg__heap *heap, const uint32_t *targets, const float *from, size_t width, uint32_t count,
                            float *means)
 {

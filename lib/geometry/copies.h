@@ -8,16 +8,16 @@
 typedef struct dg__copies {
     uint32_t count;
     bool flips;         /* every second copy has its faces reversed */
-    bool blends;        /* a merged vertex is the mean of its members, and not the first of them */
+    bool blends;        /* a merged vertex is the mean of its sources, and not the first of them */
     dg_vec3 *positions; /* of every vertex of every copy */
-    uint32_t *merges;   /* for each of those, itself or an earlier one that stays; NULL if nothing can merge */
+    uint32_t *merges;   /* by vertex: itself, or the earlier one that it merges into; NULL if none can */
 } dg__copies;
 
-/* Gives `count` copies their arrays, which are the scratch's. No vertex is merged yet. DG_ELIMIT: too many. */
+/* Allocates the arrays for `count` copies from `scratch`, with no vertex merged yet. DG_ELIMIT if too large. */
 dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, const dg__mesh *from, uint64_t count,
                            bool can_merge, dg__copies *copies);
 
-/* Gives the new mesh. Faces are worked out only if `cache` does not have them. */
+/* Makes the new mesh. Its topology is computed only if `cache` does not have it. */
 dg_status dg__copies_finish(const dg__context *context, dg__layout **cache, const dg__mesh *from,
                             const dg__copies *copies, dg__mesh **made);
 

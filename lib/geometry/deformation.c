@@ -72,7 +72,7 @@ static joint_boxes *measure_joints(dg__heap *heap, const dg_vec3 *positions, con
 
 const dg__joint_boxes *dg__measure_joints(dg__heap *heap, const dg_vec3 *positions, const dg__influences *influences)
 {
-    /* The first result stays with the influences, since a crowd skins one mesh at rest. */
+    /* The first result is cached in the influences, since every member of a crowd skins the same rest mesh. */
     _Atomic(const joint_boxes *) *first = influences != NULL ? &((dg__influences *)influences)->first_boxes : NULL;
     const joint_boxes *known = first != NULL ? atomic_load(first) : NULL;
     if (known != NULL && known->positions == positions)
@@ -102,7 +102,7 @@ static dg_bounds morph_reach(const dg__deformation *deformation)
 
 dg_bounds dg__deformation_bounds(const dg__deformation *deformation, const dg__joint_boxes *boxes)
 {
-    /* A skinned vertex lies between the places that its joints carry it to. */
+    /* A skinned vertex is a convex blend of its joints' results, so the union of their boxes contains it. */
     dg_bounds reach = morph_reach(deformation), all = no_box;
     for (uint32_t joint = 0; joint < joint_count_of(deformation->influences); joint++) {
         if (boxes->boxes[joint].min.x > boxes->boxes[joint].max.x)

@@ -6,7 +6,7 @@
 #include "geometry/morph.h"
 #include "geometry/skin_kernel.h"
 
-/* Either pair may be NULL. All are buffers. */
+/* The morph (targets, weights) and the skin (influences, matrices) may each be NULL. All four are buffers. */
 typedef struct dg__deformation {
     const dg__morph_target *targets;  /* borrowed */
     float *weights;                   /* one a target */
@@ -15,22 +15,20 @@ typedef struct dg__deformation {
     bool is_mirrored; /* the matrices undo a mirroring of the mesh's object, and so turn the mesh inside out */
 } dg__deformation;
 
-/* For each joint, the box around the vertices that it has a hold on. A buffer. */
+/* For each joint, the box around the vertices that it influences. A buffer. */
 typedef struct dg__joint_boxes dg__joint_boxes;
 
 /*
- * These two give it a pair. `weights` and `matrices` may hold a buffer already, which is used again if it has the right
- * size. The weights are all 0. The caller writes the matrices from 1 up to `joint_count`, and the others are the
- * identity.
+ * These add the morph or the skin. A buffer already in `weights` or `matrices` is reused if it has the right size. The
+ * weights start at 0. The caller writes the matrices from 1 up to `joint_count`; the others are the identity.
  */
 dg_status dg__deformation_add_morph(dg__heap *heap, dg__deformation *deformation, const dg__morph_target *targets);
 dg_status dg__deformation_add_skin(dg__heap *heap, dg__deformation *deformation, const dg__influences *influences,
                                    uint32_t joint_count);
 
-/* Gives a reference, or NULL for want of memory. `positions` is a buffer with at least one, and `influences` may be
- * NULL. */
+/* Gives a reference, or NULL if out of memory. `positions` is a non-empty buffer. `influences` may be NULL. */
 const dg__joint_boxes *dg__measure_joints(dg__heap *heap, const dg_vec3 *positions, const dg__influences *influences);
-/* A box around where it takes those positions. It costs a box a joint, so it is left to whoever asks. */
+/* Conservative bounds of the deformed positions. It transforms a box per joint, so it is computed on demand. */
 dg_bounds dg__deformation_bounds(const dg__deformation *deformation, const dg__joint_boxes *boxes);
 
 static inline dg_matrix dg__matrix_of_joint(const dg__joint_matrix *joint)

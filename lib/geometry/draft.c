@@ -38,7 +38,7 @@ void dg__draft_copy_loose_edges(dg__draft *draft, uint32_t offset)
         dg__draft_loose_edge(draft, from->loose_edges[2 * i] + offset, from->loose_edges[2 * i + 1] + offset);
 }
 
-/* Shares the draft's own array if that came out full. */
+/* Copies `count` indices, or shares the draft's buffer if it has exactly that size. */
 static dg_status keep(dg__heap *heap, const uint32_t **holder, const uint32_t *indices, size_t count)
 {
     if (count == 0 || dg__buffer_bytes(indices) != count * sizeof *indices)

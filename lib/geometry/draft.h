@@ -1,4 +1,4 @@
-/* Faces that are being put together, corner by corner, from those of another mesh. */
+/* A topology builder. Each new face and corner records its source in another mesh, to inherit its attributes. */
 #ifndef DG_GEOMETRY_DRAFT_H
 #define DG_GEOMETRY_DRAFT_H
 
@@ -12,7 +12,7 @@ typedef struct dg__draft {
     uint32_t *face_starts, *corners, *face_sources, *corner_sources, *loose_edges;
 } dg__draft;
 
-/* With room for the given counts. The arrays are the scratch's. */
+/* Allocates room for the given counts from `scratch`. */
 dg_status dg__draft_begin(dg__draft *draft, dg__scratch *scratch, const dg__topology *from, size_t faces,
                           size_t corners, size_t loose_edges);
 

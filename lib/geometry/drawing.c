@@ -26,7 +26,7 @@ static uint32_t triangles_in(const dg__topology *topology, uint32_t face)
     return dg__first_triangle(topology, face + 1) - dg__first_triangle(topology, face);
 }
 
-/* `places` has each material's count of triangles, and is left with the first triangle of each. */
+/* A counting sort's prefix sum: `places` holds each material's triangle count, and ends with its first triangle. */
 static dg_material_range *make_ranges(dg__heap *heap, uint32_t *places)
 {
     uint32_t used = 0, first = 0;
@@ -70,7 +70,7 @@ static dg_status group_by_material(dg__heap *heap, const dg__topology *topology,
     return DG_OK;
 }
 
-/* `before` is NULL or has the same topology. */
+/* `before` is NULL or has the same topology. Its triangles and their version are reused if they still hold. */
 static dg_status prepare_triangles(const dg__context *context, dg__mesh *mesh, const dg__mesh *before)
 {
     const dg__topology *topology = mesh->topology;

@@ -18,7 +18,7 @@ DG__INLINE dg__lanes4 add_weighted(dg__lanes4 sum, dg__lanes4 q, dg__lanes weigh
     return (dg__lanes4){sum.x + q.x * weight, sum.y + q.y * weight, sum.z + q.z * weight, sum.w + q.w * weight};
 }
 
-/* The blend need not have unit length. */
+/* Transforms points by blended dual quaternions, which need not be normalised. */
 DG__INLINE dg__lanes3 dual_quat(dg__lanes4 real, dg__lanes4 dual, dg__lanes3 p)
 {
     dg__lanes squared = dot(real, real);
@@ -59,7 +59,7 @@ static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32
             weight[lane] = influences->weights[places[lane] + i];
         }
         dg__lanes4 turn = dg__lanes_gather(dual_quats, 0);
-        /* Of a quaternion's two signs, the one nearer the sum goes the short way. */
+        /* q and -q are the same rotation. Taking the one nearer the sum blends along the shorter arc. */
         weight = dg__lanes_select(dot(real, turn) < 0, -weight, weight);
         real = add_weighted(real, turn, weight);
         dual = add_weighted(dual, dg__lanes_gather(dual_quats, 4), weight);

@@ -1,4 +1,4 @@
-/* Skinning that keeps volume: joints' rigid motions are blended as dual quaternions, through dual quaternions. */
+/* Dual quaternion skinning, which preserves volume. Scale and shear are applied first, by linear blend skinning. */
 #ifndef DG_GEOMETRY_DUAL_QUAT_KERNEL_H
 #define DG_GEOMETRY_DUAL_QUAT_KERNEL_H
 
@@ -9,9 +9,9 @@ typedef struct dg__dual_quat {
 } dg__dual_quat;
 
 typedef struct dg__dual_quat_job {
-    dg__skin_job stretch; /* what is not rigid in each joint's motion; it ends in the space of the dual quaternions */
+    dg__skin_job stretch;            /* the joints' non-rigid motion, ending in the space of the dual quaternions */
     const dg__dual_quat *dual_quats; /* one a joint */
-    dg_matrix back;                  /* from that space */
+    dg_matrix back;                  /* from that space to the mesh's */
     const float *mask;               /* or NULL */
 } dg__dual_quat_job;
 

@@ -1,4 +1,4 @@
-/* Numbers the edges of a mesh in the order in which they are first met. */
+/* Edges with their adjacent faces, numbered in the order in which they are first met. */
 #ifndef DG_GEOMETRY_EDGE_SET_H
 #define DG_GEOMETRY_EDGE_SET_H
 
@@ -10,7 +10,7 @@ typedef struct dg__set_edge {
     uint32_t faces[2]; /* the first two that use it */
     uint32_t face_count;
     uint32_t corner; /* of the first face, at ends[0] */
-    bool is_twisted; /* its first two faces run along it the same way */
+    bool is_twisted; /* its first two faces have opposite windings */
 } dg__set_edge;
 
 typedef struct dg__edge_set {

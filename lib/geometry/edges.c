@@ -1,9 +1,9 @@
 #include "geometry/edges.h"
 
-/* The sides of faces, grouped by their lower vertex. */
+/* Every face edge and loose edge, duplicates included, bucketed by lower vertex with a counting sort. */
 typedef struct sides {
-    uint32_t *ends;    /* of each vertex's group */
-    uint32_t *seen_by; /* for each vertex, one more than the last lower vertex that led to it */
+    uint32_t *ends;    /* the end of each vertex's bucket in `highers` */
+    uint32_t *seen_by; /* by higher vertex: 1 + the last bucket that had it, to skip duplicates */
     uint32_t *highers;
 } sides;
 

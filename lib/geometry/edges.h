@@ -5,8 +5,8 @@
 #include "geometry/mesh.h"
 
 /*
- * Gives a new buffer, which the caller releases, of two vertices an edge; or NULL with DG_ENOMEM. Each edge, loose ones
- * too, is there once with its lower vertex first, and they are in order of that vertex.
+ * Gives a new buffer of vertex pairs, which the caller releases; or NULL with DG_ENOMEM. Each edge, loose or not,
+ * appears once with its lower vertex first, and edges are sorted by that vertex.
  */
 dg_status dg__mesh_edges(const dg__context *context, const dg__topology *topology, uint32_t **edges);
 

@@ -113,7 +113,7 @@ dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t ve
     return made;
 }
 
-/* Gives the number of a vertex's new weights, and writes them unless `made` is NULL. */
+/* Splits a vertex's weights along their rows. Returns how many result, and writes them unless `made` is NULL. */
 static uint32_t share_out(const dg__influences *whole, const dg__joint_row *rows, size_t vertex, dg_vec3 position,
                           dg__influences *made)
 {

@@ -14,7 +14,7 @@ typedef struct dg__influences {
     uint32_t width;       /* joints and weights a vertex; the weights sum to 1, and zeros come last */
     uint16_t *joints;
     float *weights;
-    uint16_t *block_widths;                              /* how many of those are used in each block of vertices */
+    uint16_t *block_widths;                              /* the most weights in use, by block of vertices */
     _Atomic(const struct dg__joint_boxes *) first_boxes; /* a buffer, set at most once: see dg__measure_joints */
 } dg__influences;
 
@@ -24,9 +24,9 @@ typedef struct dg__influences {
 dg__influences *dg__influences_of_lists(const dg__context *context, uint32_t vertex_count, uint32_t width,
                                         const int32_t *joints, const float *weights);
 
-/* How much of its move each vertex makes. */
+/* Scales each vertex's deformation, from 0 to 1. */
 typedef struct dg__influence_mask {
-    const float *weights; /* NULL: all of it */
+    const float *weights; /* NULL means 1 everywhere */
     bool is_inverted;
 } dg__influence_mask;
 
@@ -34,13 +34,13 @@ typedef struct dg__influence_mask {
 dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t vertex_count, uint32_t group_count,
                                          const float *const *groups, dg__influence_mask mask);
 
-/* Says where a point lies along a row of `spans` + 1 joints. */
+/* Projects a point onto a row of `spans` + 1 joints, such as the segments of a bendy bone. */
 typedef struct dg__ruler {
     float row[4]; /* of a matrix: it gives 0 at the first joint, and `spans` at the last */
     uint32_t spans;
 } dg__ruler;
 
-/* Finds the span that holds `place`, or is nearest to it, and gives the share of the joint at its far end. */
+/* Finds the span that holds `place`, or is nearest to it, and gives the weight of the joint at its far end. */
 static inline float dg__span_share(uint32_t spans, float place, uint32_t *span)
 {
     place = place > 0 ? DG__MIN(place, (float)spans) : 0;
@@ -54,13 +54,13 @@ static inline float dg__ruler_share(const dg__ruler *ruler, dg_vec3 point, uint3
     return dg__span_share(ruler->spans, row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3], span);
 }
 
-/* What one joint becomes: the joint `first` if the ruler has no spans, and otherwise a row that starts there. */
+/* What a joint is expanded to: the joint `first` if the ruler has no spans, or else a row that starts there. */
 typedef struct dg__joint_row {
     uint32_t first;
     dg__ruler ruler;
 } dg__joint_row;
 
-/* Shares each weight between the two joints of its row that the vertex lies between. Row 0 is joint 0 alone. */
+/* Splits each weight between the two joints of its row that the vertex lies between. Row 0 is joint 0 alone. */
 dg__influences *dg__influences_along_rows(const dg__context *context, const dg__influences *whole,
                                           const dg__joint_row *rows, const dg_vec3 *positions);
 

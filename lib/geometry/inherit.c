@@ -1,6 +1,6 @@
 #include "geometry/inherit.h"
 
-/* Inlined, so that each caller's copies have a fixed size. */
+/* Gathers elements by index. Inlined, so that each memcpy has a constant size. */
 DG__INLINE dg_status pick(dg__heap *heap, void *holder, const void *from, size_t bytes, const uint32_t *sources,
                           uint32_t count)
 {

@@ -4,12 +4,12 @@
 
 #include "geometry/mesh.h"
 
-/* For each element of the new mesh, the one of the old that it copies. One that the old lacks gives zeros. */
+/* For each element of the new mesh, the index of the old one that it copies. An index out of range gives zeros. */
 typedef struct dg__sources {
     const uint32_t *vertices, *faces, *corners;
 } dg__sources;
 
-/* Sets the groups, UVs, material indices and smoothing of `made`. Neither it nor its topology is shared yet. */
+/* Sets the groups, UVs, material indices and smoothing of `made`. It and its topology must not be shared yet. */
 dg_status dg__mesh_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from, dg__sources sources);
 
 /* The same for UVs, material indices and smoothing alone. */
@@ -19,7 +19,7 @@ dg_status dg__topology_inherit(dg__heap *heap, dg__topology *made, const dg__top
 typedef dg_status (*dg__weights_rule)(const dg__context *context, const void *user, const float *from, uint32_t count,
                                       const float **made);
 
-/* The rule by which each vertex copies one of `sources`. */
+/* The dg__weights_rule in which vertex i copies the weight of vertex sources[i]. */
 dg_status dg__weights_pick(const dg__context *context, const void *sources, const float *from, uint32_t count,
                            const float **made);
 

@@ -1,4 +1,4 @@
-/* What a generator worked out from its input's faces. It is kept from run to run, while only positions move. */
+/* A generator's cache: its output topology and how to derive its vertices. It holds while only positions change. */
 #ifndef DG_GEOMETRY_LAYOUT_H
 #define DG_GEOMETRY_LAYOUT_H
 
@@ -8,20 +8,20 @@
 typedef struct dg__layout_key {
     const dg__topology *from;
     uint64_t settings;
-    const void *choices; /* a buffer of whatever positions decided, such as which vertices merge; or NULL */
+    const void *choices; /* a buffer of what the positions decided, such as which vertices merge; or NULL */
 } dg__layout_key;
 
 /* A record. Each pointer is a buffer that it holds. */
 typedef struct dg__layout {
     dg__layout_key key;
-    dg__topology *topology; /* NULL until the layout is whole, so set it last */
+    dg__topology *topology; /* NULL until the layout is complete, so set it last */
     const void *plan;       /* how the new vertices come from the old */
     dg__weights_rule rule;  /* gets `plan`; NULL if the vertices stay as they are */
     const dg__group *from_groups, *groups;
-    struct dg__layout *next; /* for a generator that goes on from this result */
+    struct dg__layout *next; /* the cache of a further step on this result, such as a second mirror axis */
 } dg__layout;
 
-/* Leaves the layout at `cache` if it is whole and has that key, and otherwise puts an empty one there. */
+/* Keeps the layout at `cache` if it is complete and has this key, and otherwise replaces it with an empty one. */
 dg_status dg__layout_find(dg__heap *heap, dg__layout **cache, dg__layout_key key);
 
 /* Gives a new mesh like `from`, with the layout's topology. It retains `positions`. */

@@ -7,9 +7,9 @@ typedef struct merger {
     dg__draft *merged;
     const uint32_t *targets;
     uint32_t *members; /* how many old vertices each new one has */
-    uint32_t *path;    /* corners of `whole`: a walk round one face that has not met itself yet */
+    uint32_t *path;    /* corners of `whole`: the walk round the current face, with no vertex twice */
     uint32_t *depths;  /* where each new vertex is on the path, or DG__NO_INDEX */
-    dg__slots faces;   /* those that touch a merged vertex */
+    dg__slots faces;   /* the new faces that touch a merged vertex, to find duplicates */
 } merger;
 
 static uint32_t vertex_at(const merger *m, uint32_t corner)
@@ -52,7 +52,7 @@ static void add_face_once(merger *m, uint32_t source, const uint32_t *corners, u
     dg__draft_face(merged, source);
 }
 
-/* The path from `first` on has come back to where it began. */
+/* The path from `first` to `end` is a closed loop. Emits it as a face, or as a loose edge if it has two vertices. */
 static void close_loop(merger *m, uint32_t source, uint32_t first, uint32_t end)
 {
     if (end - first == 2)
@@ -88,7 +88,7 @@ static void merge_face(merger *m, uint32_t face)
     close_loop(m, whole->face_sources[face], 0, depth);
 }
 
-/* Keeps each loose edge once, if it still has two ends and no face. */
+/* Drops loose edges that are duplicates, have collapsed to a point, or now belong to a face. */
 static dg_status sift_loose_edges(dg__draft *draft, dg__scratch *scratch)
 {
     const dg__topology topology = {.face_count = draft->face_count,

@@ -170,7 +170,7 @@ dg_bounds dg__bounds_of_points(const dg_vec3 *points, uint32_t count)
         low = (dg_vec3){DG__MIN(low.x, point.x), DG__MIN(low.y, point.y), DG__MIN(low.z, point.z)};
         high = (dg_vec3){DG__MAX(high.x, point.x), DG__MAX(high.y, point.y), DG__MAX(high.z, point.z)};
     }
-    /* Adding 0 turns -0 into 0, so that the order of the points cannot show. */
+    /* Adding 0 turns -0 into 0, so that the order of the points does not affect the bits. */
     return (dg_bounds){dg__add(low, (dg_vec3){0, 0, 0}), dg__add(high, (dg_vec3){0, 0, 0})};
 }
 

@@ -9,7 +9,7 @@
 
 #include <depsgraph/mesh.h>
 
-/* What an algorithm may use. */
+/* The memory, workers and limits that a geometry algorithm runs with. */
 typedef struct dg__context {
     dg__heap *heap;
     dg__workers *workers; /* for dg__workers_split; may be NULL */
@@ -43,7 +43,10 @@ typedef struct dg__mesh {
     /* Filled in by dg__mesh_bounds, or by the stage that made it. */
     bool has_bounds;
     dg_bounds bounds;
-    /* Filled in by dg__drawing_prepare; in `unpainted`, if this is that mesh with other materials. */
+    /*
+     * Filled in by dg__drawing_prepare. A mesh that differs from another only in its materials points to that one with
+     * `unpainted`, and uses its triangles, normals and bounds.
+     */
     const struct dg__triangles *triangles;
     const dg_vec3 *normals;
     const struct dg__mesh *unpainted;
@@ -55,7 +58,7 @@ typedef struct dg__instance {
     const dg__mesh *mesh; /* or NULL */
 } dg__instance;
 
-/* What passes from stage to stage. Either part may be NULL. */
+/* What passes from stage to stage. Either member may be NULL. */
 typedef struct dg__geometry {
     const dg__mesh *mesh;
     const dg__instance *instances; /* from dg__instances_new; nested ones are listed flat */
@@ -85,12 +88,13 @@ dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
 
 /*
- * Makes `made`, which is not shared yet, the mesh at `*result`, and takes over its reference. What came out as it was
- * keeps the old arrays and versions. Says whether anything differs.
+ * Replaces the mesh at `*result` with `made`, which is not shared yet, and takes over that reference. Arrays whose
+ * content is unchanged keep their old buffers and versions, so later stages can compare pointers. Returns whether
+ * anything changed.
  */
 bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made);
 
-/* The mesh that holds what is worked out from the shape, for all that differ from it in their materials alone. */
+/* The mesh that caches triangles, normals and bounds for all that differ from it only in their materials. */
 static inline const dg__mesh *dg__unpainted(const dg__mesh *mesh)
 {
     return mesh != NULL && mesh->unpainted != NULL ? mesh->unpainted : mesh;
@@ -107,7 +111,7 @@ const float *dg__mesh_weights(const dg__mesh *mesh, const char *group);
 /* NULL gives an empty view. */
 dg_mesh_view dg__mesh_view(const dg__mesh *mesh);
 
-/* False if the mesh is NULL or has no vertices. It keeps the answer in the mesh, so never call it from a kernel. */
+/* False if the mesh is NULL or has no vertices. It caches the answer in the mesh, so never call it from a kernel. */
 bool dg__mesh_bounds(const dg__mesh *mesh, dg_bounds *bounds);
 
 /* The box around `count` points, at least one. */

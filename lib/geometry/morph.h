@@ -14,12 +14,12 @@ typedef struct dg__morph_source {
 typedef struct dg__morph_target {
     dg__morph_source source;
     uint64_t version;
-    uint32_t first, count;  /* no vertex outside these moves */
+    uint32_t first, count;  /* the range of vertices that can move */
     const dg_vec3 *offsets; /* a buffer with `count`, or NULL */
-    dg_bounds reach;        /* around the offsets, and zero */
+    dg_bounds reach;        /* the box around the offsets and the origin */
 } dg__morph_target;
 
-/* Makes `*targets` a buffer with a target for each source, or NULL for none. It keeps all that is as it was. */
+/* Makes `*targets` a buffer with a target for each source, or NULL for none. Unchanged targets are reused. */
 dg_status dg__morph_targets_update(const dg__context *context, const dg__morph_target **targets,
                                    const dg__morph_source *sources, uint32_t count);
 

@@ -1,6 +1,6 @@
 #include "geometry/morph.h"
 
-/* So many vertices stay in the first cache while every target is added to them. */
+/* This many vertices stay in the L1 cache while every target is added to them. */
 enum { TILE = 1024 };
 
 static void add_weighted(float *sums, const float *offsets, float weight, size_t count)

@@ -63,7 +63,7 @@ static void find_angles(void *user, uint32_t first, uint32_t end)
     }
 }
 
-/* On one thread, so that each vertex adds its faces in one order. */
+/* Runs on one thread, so that the order of the float additions is fixed. */
 static void add_up(const job *work, const dg_vec3 *face_normals)
 {
     const dg__topology *topology = work->mesh->topology;

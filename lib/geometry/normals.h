@@ -12,8 +12,8 @@ dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face);
 /* One a face. */
 dg_status dg__face_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 **normals);
 /*
- * One a vertex: its faces' normals, each weighed by its angle there. A vertex at which they cancel, or that has no
- * face, points away from the origin. `face_normals` may be NULL, and saves computing them.
+ * One a vertex: its faces' normals, each weighted by the face's angle at the vertex. A vertex at which they cancel, or
+ * that has no face, points away from the origin. `face_normals` may be NULL, and saves computing them.
  */
 dg_status dg__vertex_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 *face_normals,
                              const dg_vec3 **normals);

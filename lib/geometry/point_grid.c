@@ -2,7 +2,7 @@
 
 #include "base/matrix.h"
 
-/* Wide cells let most searches stay in one or two. */
+/* A cell is several search radii wide, so that most searches touch only one or two cells. */
 enum { REACHES_PER_CELL = 6 };
 
 dg__point_grid dg__point_grid_new(dg__scratch *scratch, uint32_t capacity, float reach)
@@ -19,7 +19,7 @@ void dg__point_grid_reset(dg__point_grid *grid, const dg_vec3 *points)
     memset(grid->heads.indices, 0xFF, dg__buffer_bytes(grid->heads.indices));
 }
 
-/* The bits of a whole number in a double, which no coordinate can overflow. Zero lies in the middle of a cell. */
+/* A cell's coordinate, as the bits of a double so that it cannot overflow. Zero lies in the middle of a cell. */
 static uint64_t cell_of(const dg__point_grid *grid, double coordinate)
 {
     double cell = floor(coordinate * grid->cells_per_unit + 0.5);

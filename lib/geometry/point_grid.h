@@ -1,4 +1,4 @@
-/* Finds the points that lie within a fixed distance of another. */
+/* A spatial hash that finds the nearest point within a fixed radius, `reach`. */
 #ifndef DG_GEOMETRY_POINT_GRID_H
 #define DG_GEOMETRY_POINT_GRID_H
 
@@ -12,14 +12,14 @@ typedef struct dg__point_grid {
     uint64_t visits; /* of points, by all searches so far */
 } dg__point_grid;
 
-/* For at most `capacity` points. The arrays are the scratch's. Reset it before use. */
+/* For at most `capacity` points. `scratch` owns the arrays. Reset it before use. */
 dg__point_grid dg__point_grid_new(dg__scratch *scratch, uint32_t capacity, float reach);
 
 /* Empties the grid. From now on its indices are into `points`. */
 void dg__point_grid_reset(dg__point_grid *grid, const dg_vec3 *points);
 void dg__point_grid_add(dg__point_grid *grid, uint32_t index);
 
-/* The nearest point within reach, and the lowest index among equals; or DG__NO_INDEX. */
+/* The nearest point within reach, with ties going to the lowest index; or DG__NO_INDEX. */
 uint32_t dg__point_grid_nearest(dg__point_grid *grid, dg_vec3 point);
 
 #endif

@@ -2,7 +2,7 @@
 
 typedef float column __attribute__((vector_size(4 * sizeof(float))));
 
-/* A matrix in registers. Each holds one column, or two. */
+/* The number of SIMD registers in a matrix. Each holds one column, or two with AVX2. */
 enum { SLICES = 16 / DG__LANES };
 
 enum { ALIGNED_JOINTS = 256 };
@@ -57,7 +57,7 @@ DG__INLINE void skin_block(const dg__skin_job *job, uint32_t begin, uint32_t end
         column moved = carry(blend, in++);
         box[0] = lesser(moved, box[0]);
         box[1] = greater(moved, box[1]);
-        /* The fourth float spills on to a vertex that is written next. */
+        /* A 16-byte store overruns into the next vertex, which is safe because that is written next. */
         if (DG__LIKELY(in < stop))
             memcpy(out++, &moved, sizeof moved);
         else

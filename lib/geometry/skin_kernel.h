@@ -1,4 +1,4 @@
-/* Moves vertices with their joints. */
+/* Linear blend skinning. */
 #ifndef DG_GEOMETRY_SKIN_KERNEL_H
 #define DG_GEOMETRY_SKIN_KERNEL_H
 
@@ -19,7 +19,7 @@ typedef struct dg__skin_job {
     dg_vec3 *out;
 } dg__skin_job;
 
-/* Each vertex goes by the weighted sum of its joints' matrices. Gives the box around where they went. */
+/* Transforms each vertex by the weighted sum of its joints' matrices. Returns the bounds of the results. */
 DG__DECLARE_KERNEL(dg_bounds, dg__skin_range, (const dg__skin_job *shared, uint32_t begin, uint32_t end));
 
 #endif

@@ -90,7 +90,7 @@ DG__INLINE void apply_shape(const application *job, const dg__stencil_run *run, 
     }
 }
 
-/* The shapes of a grid of quads get loops of their own, with no branch inside. */
+/* The two stencil shapes of a regular quad mesh get specialised loops, with no branch inside. */
 DG__INLINE void apply_run(const application *job, const dg__stencil_run *run, size_t width)
 {
     uint32_t near_count = run->shape.near_count, far_count = run->shape.far_count;

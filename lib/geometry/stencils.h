@@ -1,6 +1,7 @@
 /*
- * Weighted sums that make new points from old ones, worked out once and applied many times. They come in passes, each
- * of which reads what the earlier ones wrote. Points are numbered through all passes, the inputs first.
+ * A stencil is a weighted sum that makes a new point from old ones. Stencils are computed once per topology and applied
+ * in every frame. They come in passes, each of which reads what the earlier ones wrote. Points are numbered through all
+ * passes, the inputs first.
  */
 #ifndef DG_GEOMETRY_STENCILS_H
 #define DG_GEOMETRY_STENCILS_H
@@ -36,11 +37,11 @@ typedef struct dg__stencil_writer {
     uint32_t *sources;
 } dg__stencil_writer;
 
-/* For a pass of at most `count` points from `first` on, with `sources` in all. The arrays are the scratch's. */
+/* For a pass of at most `count` points from `first` on, with `sources` in all. `scratch` owns the arrays. */
 dg_status dg__stencils_begin(dg__stencil_writer *writer, dg__scratch *scratch, uint32_t first, uint32_t count,
                              size_t sources);
 
-/* Adds the next point, and gives the place for the sources of its rings. */
+/* Adds the next point. The caller writes the sources of its near and far rings to the returned array. */
 uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, uint32_t centre);
 
 /* Appends the pass to the list at `passes`, which the caller releases even if this fails. */

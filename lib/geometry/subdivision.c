@@ -55,7 +55,7 @@ static dg_status split_faces(const dg__context *context, dg__scratch *scratch, c
     return dg__draft_finish(context, &draft, face_points + from.face_count, made);
 }
 
-/* Goes one level down. `*made` holds the level's topology from then on. */
+/* Subdivides once, and replaces `*made` with the finer topology. */
 static dg_status refine(const dg__context *context, dg__scratch *scratch, dg__subdivision_level *level,
                         dg__topology **made, dg__stencils **stencils)
 {

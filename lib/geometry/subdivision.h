@@ -10,7 +10,7 @@ typedef struct dg__subdivision {
     bool to_limit;
 } dg__subdivision;
 
-/* DG_ELIMIT if the result would be too large. Its cost follows the input alone. */
+/* DG_ELIMIT if the result would be too large. The check's cost depends only on the size of the input. */
 dg_status dg__subdivision_check(const dg__context *context, const dg__topology *from, uint32_t levels);
 
 /*
@@ -20,11 +20,11 @@ dg_status dg__subdivision_check(const dg__context *context, const dg__topology *
 dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg__subdivision how, dg__topology **made,
                         dg__stencils **stencils);
 
-/* Gives `made` its UVs, if `from` has any. They are smoothed inside each island, whose outline stays. */
+/* Gives `made` its UVs, if `from` has any. They are smoothed inside each island, whose boundary is pinned. */
 dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
                             dg__topology *made);
 
-/* With DG__PIN_ALL and `to_limit`, moves the points inside faces that are no quads to where Blender has them. */
+/* With DG__PIN_ALL and `to_limit`, moves the points inside faces other than quads to match Blender. */
 void dg__subdivide_polygons(const dg__mesh *from, dg__subdivision how, const dg__topology *made, dg_vec3 *positions);
 
 #endif

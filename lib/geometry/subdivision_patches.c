@@ -1,5 +1,5 @@
 /*
- * Inside a face that is no quad, plain subdivision follows a Gregory patch for each corner (Loop, Schaefer, Ni and
+ * Inside a face other than a quad, plain subdivision follows a Gregory patch for each corner (Loop, Schaefer, Ni and
  * Castano, 2009). A patch has (0, 0) at its corner, (1, 1) at the face's centre, and u along the corner's edge.
  */
 #include "base/matrix.h"
@@ -9,7 +9,7 @@ typedef struct polygon {
     const dg_vec3 *positions;
     const uint32_t *corners;
     uint32_t size;
-    float turn;                   /* from one spoke to the next */
+    float turn;                   /* the angle between spokes, which join the centre to edge midpoints */
     dg_vec3 centre, cosine, sine; /* the last two span the tangents at the centre */
 } polygon;
 
@@ -73,7 +73,7 @@ static dg_vec3 cubic(const dg_vec3 *points, float t)
     return dg__mix(dg__mix(a, b, t), dg__mix(b, c, t), t);
 }
 
-/* Not for the centre itself. */
+/* Evaluates a Gregory patch. It is undefined at the face's centre, (1, 1). */
 static dg_vec3 point_at(const half_patch *a, const half_patch *b, float u, float v)
 {
     const dg_vec3 second[] = {b->edge[1], a->by_corner, a->by_middle, a->spoke[1]};

@@ -1,6 +1,6 @@
 #include "geometry/subdivision_rules.h"
 
-/* What surrounds a vertex, and where in its stencil that goes. */
+/* A vertex's neighbourhood, and cursors into the two rings of its stencil. */
 typedef struct star {
     uint32_t edges, faces, sharp_edges, loose_edges;
     enum { PINNED, ON_CREASE, SMOOTH } role;

@@ -1,7 +1,7 @@
 /* UVs are subdivided as a mesh of their own: the same faces, cut apart along the seams. */
 #include "geometry/subdivision.h"
 
-/* Gives each corner a vertex of the cut mesh, and says how many there are. */
+/* Gives each corner a vertex of the cut mesh, one per distinct pair of vertex and UV. Returns their number. */
 static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen, uint32_t *corners, dg_vec3 *uvs)
 {
     uint32_t count = 0;

@@ -5,7 +5,7 @@
 
 enum { GRAIN = 8192 };
 
-/* A corner of the outline that is left of a face, in the face's plane. */
+/* A corner of the polygon that ear clipping has left so far, projected to the face's plane. */
 typedef struct tip {
     float x, y;
     uint32_t previous, next;
@@ -14,7 +14,7 @@ typedef struct tip {
 
 typedef struct outline {
     tip *tips;
-    uint32_t dents; /* tips that are not convex */
+    uint32_t dents; /* the number of tips that are not convex */
 } outline;
 
 typedef struct job {
@@ -73,7 +73,7 @@ static bool coincide(const tip *a, const tip *b)
     return a->x == b->x && a->y == b->y;
 }
 
-/* Whether the triangle at a tip lies inside the outline. Only a dent can reach into it. */
+/* Whether the triangle at a tip lies inside the outline. Only a tip that is not convex can intrude on it. */
 static bool is_ear(const outline *left, uint32_t index)
 {
     const tip *b = &left->tips[index], *a = &left->tips[b->previous], *c = &left->tips[b->next];
@@ -101,7 +101,7 @@ static outline flatten(const dg__mesh *mesh, uint32_t face, tip *tips)
     return left;
 }
 
-/* Goes round cutting off every other ear, which gives fewer slivers than a fan. */
+/* Ear clipping. It skips a tip after each cut, which gives fewer slivers than a fan. */
 static void split_large_face(const job *work, uint32_t face, tip *tips)
 {
     const dg__topology *topology = work->mesh->topology;

@@ -1,4 +1,4 @@
-/* Splits faces into triangles. A face of n corners gives n - 2, wound as it is, and faces keep their order. */
+/* Splits faces into triangles. A face of n corners gives n - 2, with the same winding, and faces keep their order. */
 #ifndef DG_GEOMETRY_TRIANGLES_H
 #define DG_GEOMETRY_TRIANGLES_H
 

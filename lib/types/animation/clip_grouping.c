@@ -1,14 +1,16 @@
-/* Sorts targets into mixers by the set of players that move them, so no target waits for a player that is not its own.
+/*
+ * Groups targets into mixers by the set of players that animate them, so that no target depends on a player that does
+ * not move it. A target is *loose* while it has no mixer.
  */
 #include "types/animation/clip_mixer.h"
 
-/* More are split, which bounds what one change of players makes anew. */
+/* Larger groups are split, which bounds the cost of rebuilding a mixer when its players change. */
 enum { MOST_TARGETS = 512 };
 
 static dg_status find_loose_target(dg__eval *eval, dg__evaluated *evaluated, dg__loose_target **target)
 {
     dg__mixers *mixers = dg__mixers_of(eval);
-    /* Its place is left over from other work unless the list agrees. */
+    /* A sparse set: `mixer_place` may be stale, and counts only if the entry there points back. */
     if (evaluated->mixer_place >= mixers->target_count ||
         mixers->targets[evaluated->mixer_place].item != evaluated->index) {
         DG__TRY(DG__RESERVE(eval->heap, mixers->targets, mixers->target_count + 1));
@@ -19,7 +21,10 @@ static dg_status find_loose_target(dg__eval *eval, dg__evaluated *evaluated, dg_
     return DG_OK;
 }
 
-/* Players come one at a time, so the targets that had one set and gain this player end up with one set again. */
+/*
+ * Replaces `*set` with that set plus `player`. Players are added one at a time, so remembering each set's last
+ * extension is enough to give equal sets the same number.
+ */
 static dg_status add_to_set(dg__eval *eval, uint32_t *set, uint32_t player)
 {
     dg__mixers *mixers = dg__mixers_of(eval);
@@ -55,7 +60,7 @@ static dg_status gather_loose(dg__eval *eval, uint32_t player)
     return DG_OK;
 }
 
-/* The object that plays all of the set, or 0. */
+/* The object that owns every player of the set, or 0. */
 static uint32_t common_owner(const dg__eval *eval, const dg__player_set *set)
 {
     const dg__player_set *sets = dg__mixers_of(eval)->sets;
@@ -66,8 +71,10 @@ static uint32_t common_owner(const dg__eval *eval, const dg__player_set *set)
     return owner;
 }
 
-/* Cycles are cut by the names of nodes, so a mixer needs one that rests on the scene alone: its owner's, or its
- * target's. */
+/*
+ * Cycles are broken by the names of nodes, so a mixer's name must not depend on the order of edits. It is named after
+ * its players' common owner. Without one, each target gets its own mixer, named after the target.
+ */
 static dg_status make_mixers(dg__eval *eval, const dg__player_set *set)
 {
     const dg__loose_target *targets = dg__mixers_of(eval)->targets;

@@ -1,4 +1,4 @@
-/* Runs mixers, keeps them in step with what the caller writes, and frees them. */
+/* Runs mixers, keeps their rest values in step with edits, and frees them. */
 #include "types/animation/clip_mixer.h"
 
 #include "eval/object.h"
@@ -25,7 +25,7 @@ static void take_floats(const dg__pack_values *pack, uint32_t lane, float *float
         floats[i] = pack->floats[i][lane];
 }
 
-/* For a target with another mode of rotation, or with offsets. */
+/* The scalar path, for a target whose rotation is not blended as a quaternion, or that has offsets. */
 static bool pose_slowly(const dg__eval *eval, uint32_t object, int32_t mode, const dg__pack_values *packs,
                         uint32_t lane, dg_matrix *local)
 {
@@ -45,7 +45,7 @@ typedef struct changes {
     dg__row_marks dirty, outdated;
 } changes;
 
-/* Bones have row 0. */
+/* Finds where each lane's local matrix goes. A bone has row 0, and its matrix is stored in the mixer. */
 static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t group, uint32_t rows[DG__PACK_SLOTS],
                       dg_matrix *locals[DG__PACK_SLOTS])
 {
@@ -123,7 +123,7 @@ static bool write_output(dg__mixer_output *output, const dg__pack_values *pack, 
     return changed;
 }
 
-/* The matrices of `next`, which may be NULL, arrive meanwhile. */
+/* Prefetches the matrices of `next`, which may be NULL, while it works. */
 static bool run_mixer(dg__eval *eval, dg__mixer *mixer, const dg__mixer *next, changes *made)
 {
     uint32_t group_count = dg__group_count(mixer->posed_count);
@@ -148,7 +148,7 @@ static dg_status run_mixers(void *user, const dg_batch *batch)
 {
     dg__eval *eval = user;
     dg__mixer *mixers[DG__BATCH_MAX + 1];
-    /* Each step leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
+    /* Prefetches one level of pointers at a time for the whole batch, so that the cache misses overlap. */
     for (uint32_t i = 0; i < batch->count; i++)
         dg__fetch(mixers[i] = mixer_at(eval, batch->slots[i]), sizeof **mixers + DG__CACHE_LINE);
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -212,7 +212,7 @@ static size_t first_pack_of(uint32_t place)
     return (size_t)(place / DG__PACK_SLOTS) * DG__TRANSFORM_PACKS;
 }
 
-/* `packs` are those of its group. */
+/* Copies a posed target's authored transform into `packs`, which are those of its group. */
 static void read_posed_rest(const dg__mixer *mixer, dg__pack_values *packs, uint32_t place, const dg__evaluated *target)
 {
     const dg__pack *rotations = &mixer->blend.packs[first_pack_of(place) + DG__ROTATION_PACK];
@@ -259,7 +259,7 @@ static void dissolve(dg__eval *eval, const dg__evaluated *target)
     dg__mixer_dissolve(eval, slot_of(eval, target));
 }
 
-/* False for want of memory. */
+/* Copy on write: gives the mixer rest values of its own in place of interned ones. False if out of memory. */
 static bool own_rest(dg__heap *heap, dg__mixer *mixer)
 {
     if (mixer->rest->table == NULL)
@@ -274,7 +274,7 @@ static bool own_rest(dg__heap *heap, dg__mixer *mixer)
     return true;
 }
 
-/* Most edits of a joint leave its transform alone, and then its mixer can go on sharing. */
+/* Most edits of a joint leave its transform alone, and then its mixer can keep sharing the rest values. */
 static bool has_new_rest(const dg__mixer *mixer, const dg__evaluated *target)
 {
     dg__pack_values packs[DG__TRANSFORM_PACKS];
@@ -294,7 +294,7 @@ static void follow_edit(dg__eval *eval, dg__evaluated *target)
                                                 dg__rotation_mode_of(target);
     if (!has_new_mode && !has_new_rest(mixer, target))
         return;
-    /* Without memory for that, it is made anew where a failure can be reported. */
+    /* If the copy fails, the mixer is dissolved and rebuilt later, where a failure can be reported. */
     if (!has_new_mode && own_rest(eval->heap, mixer))
         dg__mixer_read_rest(eval, mixer, (dg__pack_values *)mixer->blend.rest, place);
     else

@@ -1,9 +1,10 @@
 /*
- * A mixer is a node that samples and blends every track aimed at its targets. Targets that the same players move share
- * one, so a whole character is one node.
+ * A mixer is a node that samples and blends all the tracks of its targets, the items that clips animate. Targets with
+ * the same players share a mixer, so a whole character is one node.
  *
- * A target is *posed* if clips move just its transform, and nothing else writes or reads those floats: its mixer then
- * writes its local matrix. Any other gets its floats through channels. Both ways give the same bits.
+ * A target is *posed* if clips move only its transform, and nothing else writes or reads those floats: its mixer then
+ * writes its local matrix directly. Any other target gets its floats through channels, as it would from a curve. Both
+ * ways give the same bits.
  */
 #ifndef DG_TYPES_ANIMATION_CLIP_MIXER_H
 #define DG_TYPES_ANIMATION_CLIP_MIXER_H
@@ -11,7 +12,7 @@
 #include "eval/channel.h"
 #include "types/animation/clips.h"
 
-/* The packs that eight posed targets have, one after the other. */
+/* A pack holds one property of eight targets, a SIMD lane each. A posed group has these three, in this order. */
 enum { DG__LOCATION_PACK, DG__ROTATION_PACK, DG__SCALE_PACK, DG__TRANSFORM_PACKS };
 
 /* Eight posed targets. Masks have a bit for each. */
@@ -26,15 +27,15 @@ typedef struct dg__mixer_output {
     uint32_t target; /* its place */
     uint32_t offset;
     uint8_t floats;          /* a bit for each that tracks move */
-    dg__channel channels[2]; /* each for neighbouring floats, of which four make two runs at most */
+    dg__channel channels[2]; /* one for each run of adjacent floats; four floats have at most two runs */
 } dg__mixer_output;
 
 /* A buffer, with its arrays at its end. */
 typedef struct dg__mixer {
     dg__blend blend;
-    /* What `blend.rest` follows. The copies of a character share it until one is edited. */
+    /* Holds `blend.rest`, the authored values. The copies of a character share it until one is edited. */
     const dg__interned *rest;
-    uint32_t *targets;   /* items, first the posed. Running reads none of these, nor what lies after them. */
+    uint32_t *targets;   /* items, the posed first. With `players` it lies last, as no frame reads them. */
     uint32_t *objects;   /* for each slot of the groups, or 0 */
     dg_matrix *matrices; /* by posed target, if any is a bone: its local matrix */
     dg__posed_group *groups;
@@ -43,7 +44,7 @@ typedef struct dg__mixer {
     uint32_t target_count, posed_count, output_count, player_count;
     uint32_t node;
     uint32_t bones_node; /* with `matrices`: see dg__mixing.local_matrix */
-    uint32_t subject;    /* the item that the node goes by */
+    uint32_t subject;    /* the item that the node is named after */
 } dg__mixer;
 
 /* A binding of a waiting player, whose target has no mixer. Links count from 1. */
@@ -60,14 +61,14 @@ typedef struct dg__loose_target {
     uint32_t next; /* with the same set */
 } dg__loose_target;
 
-/* A set of players: one, and the set of those that were met before it. Set 0 is empty. */
+/* A set of players as a linked list: the last player added, and the set of the others. Set 0 is empty. */
 typedef struct dg__player_set {
     uint32_t player, rest;
     uint32_t extended_by, extension; /* the last player that was added to it, and the set that this made */
     uint32_t first_target;
 } dg__player_set;
 
-/* What dg__eval.mixing is the start of. */
+/* All of a scene's mixers. dg__eval.mixing points to the first member. */
 typedef struct dg__mixers {
     dg__mixing hooks;
     union dg__mixer_slot {
@@ -77,7 +78,7 @@ typedef struct dg__mixers {
     uint32_t slot_count, first_free;
     dg__index_set waiting; /* players that may have a target without a mixer */
 
-    /* Only while they are regrouped. */
+    /* Scratch for dg__mixers_regroup. */
     dg__loose_binding *bindings;
     dg__loose_target *targets;
     dg__player_set *sets;
@@ -105,17 +106,17 @@ extern const dg__kernel dg__mixer_kernel, dg__posed_bones_kernel;
 dg_status dg__mixing_create(dg__eval *eval);
 /* Queues a player for regrouping. Its index must be reserved in `waiting`, so that this cannot fail. */
 void dg__mixing_add_waiting(dg__eval *eval, uint32_t player);
-/* Frees a mixer that has its slot. Its players wait for new ones, and its targets return to what the caller wrote. */
+/* Frees the mixer in `slot`. Its players wait to be regrouped, and its targets return to their authored values. */
 void dg__mixer_dissolve(dg__eval *eval, uint32_t slot);
 /* The same for the mixers of all of a player's targets. */
 void dg__mixers_dissolve(dg__eval *eval, const dg__playback *playback);
-/* Takes what the caller wrote to the target at `place` into `rest`. */
+/* Copies the authored values of the target at `place` into `rest`. */
 void dg__mixer_read_rest(const dg__eval *eval, const dg__mixer *mixer, dg__pack_values *rest, uint32_t place);
 
 /* clip_grouping.c. Makes mixers for the targets of the waiting players that have none. */
 dg_status dg__mixers_regroup(dg__eval *eval);
 
-/* clip_mixer_layout.c. Makes one for `count` loose targets from `first` on, which have one set of players. */
+/* clip_mixer_layout.c. Makes a mixer for `count` loose targets from `first` on, which have one set of players. */
 dg_status dg__mixer_make(dg__eval *eval, uint32_t first, uint32_t count, uint32_t subject);
 
 #endif

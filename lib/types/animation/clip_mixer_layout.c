@@ -1,12 +1,15 @@
-/* Makes a mixer: gives each property of its targets a slot, and each track a layer. */
+/*
+ * Builds a mixer. Each animated property gets a slot, which is one lane of a pack. Each track gets a blend layer: a
+ * player has one, and more if several of its tracks animate the same slot.
+ */
 #include "eval/object.h"
 #include "types/animation/clip_mixer.h"
 
-/* A mixer as it is worked out. The arrays lie in one buffer, each with room for the most that it can need. */
+/* A mixer under construction. The arrays lie in one buffer, each sized for the worst case. */
 typedef struct draft {
     dg__eval *eval;
-    dg__planned_track
-        *tracks; /* until the layers are numbered, `layer` counts the player's tracks before it in its slot */
+    /* Until the layers are numbered, `layer` counts the same player's earlier tracks in the slot. */
+    dg__planned_track *tracks;
     uint32_t *track_players;
     dg__layer *layers;
     struct output {
@@ -15,7 +18,7 @@ typedef struct draft {
     } * outputs;
     uint32_t *targets;      /* loose ones, the posed first */
     uint32_t *players;      /* items */
-    uint32_t *first_layers; /* by player; at first how many it needs */
+    uint32_t *first_layers; /* by player; a count of its layers until they are numbered */
     uint8_t *rotations;     /* by pack */
     uint32_t track_count, layer_count, output_count, target_count, posed_count, player_count;
     bool has_bones;
@@ -70,7 +73,7 @@ static void *carve(char **room, size_t count, size_t bytes)
     return array;
 }
 
-/* Gives the buffer that the arrays lie in, or NULL. Those with the strictest alignment come first. */
+/* Allocates the draft's arrays, the most aligned first. Returns the buffer that holds them, or NULL. */
 static void *open_draft(draft *d, uint32_t first)
 {
     size_t tracks = 0, targets = d->target_count;
@@ -124,7 +127,7 @@ static uint32_t posed_slot(uint32_t place, uint32_t pack)
     return (place / DG__PACK_SLOTS * DG__TRANSFORM_PACKS + pack) * DG__PACK_SLOTS + place % DG__PACK_SLOTS;
 }
 
-/* The slot of a property of the last target that has outputs. */
+/* Finds or adds the output for a binding, and returns its slot. A target's outputs are added consecutively. */
 static uint32_t provide_output(draft *d, uint32_t place, const dg__track_binding *binding)
 {
     const dg__track_source *source = &binding->keys->source;
@@ -252,7 +255,7 @@ static bool fill_mixer(const draft *d, dg__mixer *mixer)
     return mixer->rest != NULL;
 }
 
-/* Takes just the floats that tracks move, which leaves the others to curves. */
+/* Attaches only the floats that tracks animate, which leaves the property's other floats to curves. */
 static dg_status attach_channels(dg__eval *eval, const dg__mixer *mixer, dg__mixer_output *output)
 {
     dg__evaluated *target = dg__evaluated_at(eval, mixer->targets[output->target]);

@@ -1,4 +1,4 @@
-/* A player on the evaluating side: its clock, and a binding for each track that found its target. */
+/* A player's evaluated state: its clock, and a binding for each track that found its target. */
 #include "eval/object.h"
 #include "types/animation/clip_mixer.h"
 #include "types/animation/track_target.h"
@@ -8,7 +8,7 @@ typedef struct player_state {
     uint32_t clock; /* a node, while it plays */
     float duration;
     bool follows_time;
-    bool has_bindings; /* false if making the bindings failed half-way */
+    bool has_bindings; /* false until the bindings are made without a failure */
     uint32_t fault_count;
     dg_item clip; /* what the bindings were made from */
     dg__evaluated_list visited;
@@ -82,7 +82,10 @@ static dg_status bind_track(dg__track_resolver *resolver, player_state *state, c
         state->fault = target.fault;
         state->faulty = track;
     }
-    /* An idle instance moves nothing outside it. Its own targets sleep, and keep their mixer for its next life. */
+    /*
+     * An idle pool instance must not animate anything outside itself. Its own targets are idle too, and stay bound so
+     * that their mixer is ready when the instance is spawned again.
+     */
     if (target.evaluated == NULL ||
         (is_idle(resolver->eval, resolver->object) && !is_idle(resolver->eval, target.evaluated)))
         return DG_OK;
@@ -129,7 +132,7 @@ static void take_bindings(dg__eval *eval, dg__playback *playback, const dg__play
     dg__mixers_dissolve(eval, playback);
 }
 
-/* `clip` may be NULL. Bindings that come out as they were keep their mixers. */
+/* `clip` may be NULL. If the bindings are unchanged, their mixers are kept. */
 static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
 {
     player_state *state = dg__evaluated_state(player);
@@ -201,7 +204,7 @@ static dg_status build_player_relations(dg__eval *eval, dg__evaluated *player, u
     return link_clock(eval, player);
 }
 
-/* A new weight, speed or time only tags, unless it starts or stops the clock. */
+/* A new weight, speed or time only tags the clock, unless it changes whether the clock depends on time. */
 static void tag_values(dg__eval *eval, dg__evaluated *player)
 {
     const player_state *state = dg__evaluated_state(player);

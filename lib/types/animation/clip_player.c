@@ -1,4 +1,4 @@
-/* Players and roles, as the caller writes them. */
+/* The authored side of players and roles, and their public calls. */
 #include "scene/objects.h"
 #include "types/animation/clips.h"
 
@@ -29,7 +29,7 @@ static float present_position(const dg_scene *scene, const dg__player_settings *
     return dg__player_position(player, clip->duration, scene->frame, fps_of(scene)).time;
 }
 
-/* Stores `settings`, started anew so that the clip is now at `seconds`. */
+/* Stores the clip, speed and loop flag of `settings`, with a start that puts the clip at `seconds` now. */
 static dg_status restart(dg_scene *scene, uint32_t player, dg__player_settings settings, float seconds)
 {
     dg__player_settings *draft = dg__item_draft(scene, player);

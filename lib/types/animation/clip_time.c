@@ -7,7 +7,7 @@
 #include <float.h>
 #include <math.h>
 
-/* A loop is counted in these parts of a frame, which the usual rates of keys divide. */
+/* A loop is measured in ticks. The usual key rates divide this number, so their loops are a whole number of ticks. */
 enum { TICKS_A_FRAME = 120 };
 
 static double finite_float(double value)
@@ -15,7 +15,7 @@ static double finite_float(double value)
     return DG__MAX(-FLT_MAX, DG__MIN(value, FLT_MAX));
 }
 
-/* How far a time of that size may be from what was meant: it was rounded twice, or written with six decimals. */
+/* The error that a time may carry from being rounded to float twice, or written with six decimals. */
 static double tolerance(double seconds, float duration)
 {
     return DG__MIN(1e-6, duration * 1e-4) + fabs(seconds) * 0x1p-22;
@@ -47,7 +47,7 @@ dg__playhead dg__player_position(const dg__player_settings *player, float durati
 
 void dg__player_restart(dg__player_settings *player, float seconds, double frame, float fps)
 {
-    /* A float cannot hold a late frame exactly, so the time makes up for what it lost. */
+    /* A float cannot hold a large frame number exactly, so `start_time` compensates for the rounding. */
     player->start_frame = (float)finite_float(frame);
     player->start_time = (float)finite_float(seconds - finite_float(frames_played(player, frame) / fps));
 }

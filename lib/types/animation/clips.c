@@ -1,4 +1,4 @@
-/* Clips and their tracks, as the caller writes them. They have no nodes, so one that nothing plays costs no time. */
+/* Authored clips and their tracks. They have no nodes, so a clip that nothing plays costs no time. */
 #include "types/animation/clips.h"
 
 #include "scene/objects.h"

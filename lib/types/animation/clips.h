@@ -1,8 +1,8 @@
 /*
  * Clips, their tracks, and the players and roles of objects.
  *
- * Time reaches a property through three nodes: a player's clock, which says where in the clip it is; the player's own,
- * which reports the tracks that are left out; and the mixer that has the property's item among its targets.
+ * Time reaches a property through three nodes: the player's clock, which computes the time in the clip; the player's
+ * node, which reports the tracks that are left out; and the mixer that has the property's item among its targets.
  */
 #ifndef DG_TYPES_ANIMATION_CLIPS_H
 #define DG_TYPES_ANIMATION_CLIPS_H

@@ -51,7 +51,7 @@ static double limit_value(const void *settings, double input, double value)
     return s->use_max_y && value > s->max_y ? s->max_y : value;
 }
 
-/* Steps are counted toward the offset, from either side. */
+/* Rounds the input toward the offset, from either side, to a whole number of steps. */
 static double step_input(const void *settings, double input)
 {
     const stepped_settings *s = settings;

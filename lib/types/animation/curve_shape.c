@@ -75,7 +75,7 @@ void dg__curve_shape_release(dg__curve_shape *shape)
     *shape = (dg__curve_shape){0};
 }
 
-/* The input goes up through the modifiers to the keys, and the value comes back down. */
+/* The modifiers remap the input, last to first. Then the keys are sampled, and they alter the value, first to last. */
 float dg__curve_shape_sample(const dg__curve_shape *shape, double input, float keyless)
 {
     uint32_t count = DG__BUFFER_COUNT(shape->modifiers);

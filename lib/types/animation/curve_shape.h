@@ -26,7 +26,7 @@ extern const char *const dg__extrapolations[], *const dg__smoothings[];
 /* Both are buffers, or NULL. */
 typedef struct dg__curve_shape {
     const dg__spline *spline;
-    const dg__evaluated **modifiers; /* all but CYCLES, which the spline knows */
+    const dg__evaluated **modifiers; /* all but CYCLES, which is built into the spline */
     uint32_t hint;                   /* for dg__spline_sample */
     bool makes_values;               /* it has keys or a generator */
 } dg__curve_shape;

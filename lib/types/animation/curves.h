@@ -8,10 +8,10 @@
 /* Registers the list "drivers", for dg__add_curves. */
 dg_status dg__add_drivers(dg_scene *scene);
 
-/* The item of a list of channels for the float at `path`, made now if there is none. Call it inside a group. */
+/* Finds or adds the curve or driver in `list` for the float at `path`. Call it between dg__begin and dg__end. */
 dg_status dg__ensure_channel(dg_scene *scene, dg_item start, const dg__list *list, const char *path, dg_item *channel);
 
-/* For `build_relations`: has the evaluated copy's node write the float that its item drives. */
+/* For `build_relations`: attaches the channel of a curve or a driver to the float that it animates. */
 static inline dg_status dg__attach_to_driven(dg__eval *eval, const dg__evaluated *evaluated, dg__channel *channel,
                                              uint8_t rank)
 {

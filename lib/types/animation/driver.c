@@ -18,8 +18,8 @@ typedef struct driver_settings {
 
 typedef struct driver_state {
     dg__channel channel;
-    dg__instruction *program;       /* a buffer: the settings', with its names looked up */
-    const dg__instruction *unknown; /* in it: the first name that stands for nothing */
+    dg__instruction *program;       /* a buffer: a copy of the authored program, with names resolved */
+    const dg__instruction *unknown; /* in `program`: the first unresolved name, or NULL */
     dg__variable *variables;        /* a buffer; `evaluated` is NULL in those that are not used */
     double *inputs;                 /* a buffer: a value for each variable, and then the frame */
     dg__curve_shape shape;
@@ -53,7 +53,7 @@ static dg_status compile_if_new(dg_scene *scene, uint32_t item, const void *befo
     return dg__item_write(scene, item, draft);
 }
 
-/* Variables come first, so one may be called `frame` or `pi`. */
+/* Resolves a name in the program. Variables take precedence, so one may be called `frame` or `pi`. */
 static bool look_up(const dg__eval *eval, const dg__evaluated *driver, dg__instruction *step)
 {
     static const struct {
@@ -176,8 +176,10 @@ static dg_status run_driver(dg_call *call, bool *changed)
         result = 0;
     }
     float value = (float)result;
-    /* Keys are floats, and a result must round as they did to meet one. A large one, such as a late frame, would
-     * stutter. */
+    /*
+     * Key positions are floats, so the result is rounded to float to land on a key exactly. A large result, such as a
+     * late frame, stays a double because rounding would make it stutter.
+     */
     if (state->shape.spline != NULL || state->shape.modifiers != NULL)
         value = dg__curve_shape_sample(&state->shape, fabs(result) < 1024 ? value : result, value);
     dg__row_marks outdated;

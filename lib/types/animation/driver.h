@@ -1,4 +1,4 @@
-/* A driver's variables and their targets. They have no nodes: the driver binds and reads for them. */
+/* A driver's variables and their targets. They have no nodes: the driver builds their relations and reads them. */
 #ifndef DG_TYPES_ANIMATION_DRIVER_H
 #define DG_TYPES_ANIMATION_DRIVER_H
 
@@ -14,15 +14,15 @@ extern const dg__list dg__variable_list, dg__target_list;
 /* The transform type of a distance's targets. */
 enum { DG__WHOLE_LOCATION = -1 };
 
-/* A target, as it was bound. */
+/* A target, as resolved when relations were built. */
 typedef struct dg__driver_target {
     const dg__evaluated *evaluated; /* the object or the pose bone that it names; NULL if there is none */
     int32_t transform_type, transform_space, rotation_mode;
-    uint16_t own, delta,
-        width; /* where the floats that it reads start in the evaluated copy's settings; `delta` 0 for none */
+    uint16_t own, delta; /* offsets in its settings of the floats to read and of their deltas; 0 for no deltas */
+    uint16_t width;
 } dg__driver_target;
 
-/* A variable, as it was bound. */
+/* A variable, as resolved when relations were built. */
 typedef struct dg__variable {
     const dg__evaluated *evaluated;
     const char *fault; /* why it cannot be read, or NULL */
@@ -40,13 +40,13 @@ double dg__variable_read(dg_call *call, const dg__variable *variable);
 /* driver_target.c */
 extern const dg__class dg__target_class;
 
-/* Adds the reads of a target's evaluated copy. With `whole_location`, its own transform type is ignored. */
+/* Resolves a target and adds its reads. With `whole_location`, its own transform type is ignored. */
 dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, bool whole_location);
 /* A matrix that holds what the target measures. False if a read was left out to break a cycle. */
 bool dg__target_matrix(const dg_call *call, const dg__driver_target *target, dg_matrix *matrix);
 double dg__target_measure(const dg__driver_target *target, const dg_matrix *matrix);
 
-/* Has a driver follow some floats of an evaluated copy, whether the caller or a channel writes them. */
+/* Makes a driver depend on some floats of an item, whether an edit or a channel writes them. */
 static inline void dg__reads_property(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)
 {
     dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, evaluated));

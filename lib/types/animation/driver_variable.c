@@ -7,7 +7,7 @@
 
 enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF };
 
-/* The path is kept as where it led, and spelled afresh when it is read, so renaming cannot make it lie. */
+/* The path is stored resolved, as an item and an offset, and is formatted when read, so it survives renames. */
 typedef struct variable_settings {
     const char *path; /* always NULL */
     dg_item source;   /* none for the scene, and once the item is removed */

@@ -104,7 +104,7 @@ static double call(const dg__instruction *step, const double *arguments)
 
 const char *dg__expression_run(const dg__instruction *program, uint32_t count, const double *inputs, double *result)
 {
-    /* The newest value is kept apart, and the first push saves a dummy. */
+    /* The top of the stack is cached in `top`, so the first push stores a dummy value. */
     double stack[DG__EXPRESSION_STACK + 1], *below = stack, top = 0;
     for (uint32_t next = 0; next < count;) {
         const dg__instruction *step = &program[next++];

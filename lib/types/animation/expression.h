@@ -1,4 +1,4 @@
-/* Drivers' expressions: a part of Python, compiled for a stack of doubles. */
+/* Drivers' expressions: a subset of Python, compiled for a stack machine of doubles. */
 #ifndef DG_TYPES_ANIMATION_EXPRESSION_H
 #define DG_TYPES_ANIMATION_EXPRESSION_H
 
@@ -20,11 +20,11 @@ typedef enum dg__operation {
     DG__MULTIPLY,
     DG__DIVIDE,
     DG__COMPARE,
-    DG__COMPARE_ON, /* in a chain: leaves the right side if it holds, and otherwise 0, and jumps */
+    DG__COMPARE_ON, /* for a < b < c: keeps the right operand if true, or else gives 0 and jumps */
     DG__CALL,
     DG__JUMP,
     DG__JUMP_IF,
-    DG__AND, /* these two jump, and keep the value, if it settles the result */
+    DG__AND, /* these two short-circuit: they jump, keeping the value, if it decides the result */
     DG__OR
 } dg__operation;
 

@@ -72,7 +72,7 @@ static dg_status refuse_token(compiler *c, const char *expected)
     return REFUSE(c, DG_ESYNTAX, token.start, "expected %s, not '%.*s'", expected, quoted(token), token.start);
 }
 
-/* `pushed` is how much the instruction grows the stack if it does not jump. Gives its place. */
+/* `pushed` is how much the instruction grows the stack if it does not jump. Returns its index. */
 static uint32_t emit(compiler *c, dg__operation operation, uint32_t which, uint32_t count, int32_t pushed)
 {
     c->program[c->count] =
@@ -81,7 +81,7 @@ static uint32_t emit(compiler *c, dg__operation operation, uint32_t which, uint3
     return c->count++;
 }
 
-/* Jumps that wait for a place are chained through their counts. None is ever at 0, which ends the chain. */
+/* Backpatches a list of forward jumps, linked through `count`. No such jump is at index 0, which ends the list. */
 static void land_here(compiler *c, uint32_t jump)
 {
     while (jump != 0) {

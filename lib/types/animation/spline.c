@@ -18,7 +18,7 @@ static bool comes_before(const dg__knot *a, const dg__knot *b)
     return a->frame != b->frame ? a->frame < b->frame : a->key < b->key;
 }
 
-/* Shell's sort, because qsort may allocate. */
+/* Shell sort, because qsort may allocate. */
 static void sort_knots(dg__knot *knots, uint32_t count)
 {
     for (uint32_t gap = count; gap > 1;) {
@@ -77,7 +77,7 @@ const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const 
     return dg__intern(heap, table, spline);
 }
 
-/* One coordinate of a Bezier segment that starts at 0, in powers of its parameter. */
+/* One coordinate of a Bezier segment that starts at 0, as the coefficients of t, t^2 and t^3. */
 typedef struct cubic {
     double first, second, third;
 } cubic;
@@ -125,7 +125,7 @@ DG__INLINE double sample_segment(const dg__knot *from, double frame)
 DG__INLINE double sample_once(const dg__spline *spline, double frame, uint32_t *hint)
 {
     const dg__knot *from = spline->knots, *last = from + spline->count - 1;
-    /* Mostly time has stayed between the same two keys, and then no other is read. */
+    /* Usually the frame is still between the same two keys, and no search is needed. */
     if (*hint < spline->count - 1 && from[*hint].frame <= frame && frame < from[*hint + 1].frame)
         return sample_segment(from + *hint, frame);
     if (frame < from->frame)
@@ -141,7 +141,7 @@ DG__INLINE double sample_once(const dg__spline *spline, double frame, uint32_t *
     return sample_segment(from, frame);
 }
 
-/* The frame of the first lap that stands for `frame`. `lift` is how far its own lap lies above that. */
+/* Maps a frame of any cycle into the range of the keys. `lift` gets that cycle's offset in value. */
 DG__INLINE double fold(const dg__spline *spline, double frame, double *lift)
 {
     const dg__knot *first = spline->knots, *last = first + spline->count - 1;
@@ -170,7 +170,7 @@ double dg__spline_fold(const dg__spline *spline, double frame)
 
 float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint)
 {
-    /* A flat curve is not run again when time moves, so not even the sign of its zero may rest on the frame. */
+    /* A flat curve is not rerun when time moves, so not even the sign of a zero may depend on the frame. */
     if (spline->is_flat)
         return spline->knots[0].value;
     double lift = -0.0, within = fold(spline, frame, &lift);

@@ -1,4 +1,4 @@
-/* A curve's keys, made ready to sample. All is in doubles, so that no finite keys can overflow it. */
+/* A curve's keys, prepared for sampling. The arithmetic is in doubles, so that no finite keys can overflow it. */
 #ifndef DG_TYPES_ANIMATION_SPLINE_H
 #define DG_TYPES_ANIMATION_SPLINE_H
 
@@ -59,7 +59,7 @@ static inline float dg__finite_float(double value)
     return fabs(value) <= FLT_MAX ? (float)value : value < 0 ? -FLT_MAX : FLT_MAX;
 }
 
-/* 0 for a run of no frames. */
+/* 0 if `reach.frames` is 0. */
 static inline double dg__slope(dg__reach reach)
 {
     return reach.frames != 0 ? reach.rise / reach.frames : 0;

@@ -1,4 +1,4 @@
-/* Places automatic handles where Blender does. Both of a key's lie on one line, so the work is to find its slope. */
+/* Places automatic handles where Blender does. A key's two handles are collinear, so only a slope is needed. */
 #include "types/animation/spline.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static bool is_automatic(const dg__knot *knot)
     return knot->is_automatic[DG__BEFORE] && knot->is_automatic[DG__AFTER];
 }
 
-/* Whether the last key runs on into the first. */
+/* Whether the curve is cyclic, so that its first and last keys are smoothed as one. */
 static bool is_closed(const dg__spline *spline)
 {
     const uint8_t *cycles = spline->options.cycles;
@@ -43,7 +43,7 @@ static bool is_end(const surroundings *around)
 /* The lengths in time of a key's automatic handles. */
 static void find_lengths(const dg__spline *spline, const surroundings *around, double lengths[2])
 {
-    /* Blender's plain handles cover this share of the way, which is at most five times the way on the other side. */
+    /* Blender's unsmoothed handles cover this fraction of their span, which is capped at five times the other span. */
     static const double plain_share = 1 / 2.5614, most_lopsided = 5;
     for (int side = DG__BEFORE; side <= DG__AFTER; side++) {
         double own = around->spans[side].frames, other = around->spans[!side].frames;
@@ -51,7 +51,7 @@ static void find_lengths(const dg__spline *spline, const surroundings *around, d
     }
 }
 
-/* The nearest slope that goes the way of the keys, and takes no automatic handle past a neighbour's value. */
+/* Clamps a slope so that it follows the direction of the keys, and no automatic handle overshoots a neighbour. */
 static double limit_slope(const dg__knot *knot, const surroundings *around, const double lengths[2], double slope)
 {
     for (int side = DG__BEFORE; side <= DG__AFTER; side++) {
@@ -80,7 +80,7 @@ static bool set_slope(const dg__spline *spline, dg__knot *knot, const surroundin
     return moved;
 }
 
-/* Flat at a peak, a trough and an end that the curve holds still beyond; elsewhere the mean of the two sides. */
+/* The first estimate: flat at an extremum or at an end that does not extrapolate, or else the mean of both sides. */
 static void place_plainly(const dg__spline *spline, dg__knot *knot)
 {
     surroundings around = surroundings_of(spline, knot);
@@ -94,7 +94,7 @@ static void place_plainly(const dg__spline *spline, dg__knot *knot)
         if (knot->is_automatic[side] || around.knots[side] == NULL)
             continue;
         can_turn = false;
-        /* A handle that is held back takes a free one across the key with it. */
+        /* When the automatic handle is clamped, the free handle opposite it turns with it. */
         if (slope != mean)
             knot->handles[side].rise = knot->handles[side].frames * slope;
     }
@@ -125,7 +125,7 @@ static double smoothest_slope(const surroundings *around)
     return dg__slope(sum);
 }
 
-/* Relaxes each slope in turn, within its limits, until none moves. */
+/* Gauss-Seidel relaxation of the slopes, each within its limits, until none moves. */
 static void smooth(dg__spline *spline)
 {
     bool moved = true;

@@ -15,7 +15,7 @@ static dg_status note_visit(dg__track_resolver *resolver, const dg__evaluated *e
 
 static dg__track_target target_at(dg__evaluated *evaluated, const dg_property_info *row, uint32_t component)
 {
-    /* The row may be an alias for part of another. */
+    /* The row may be an alias for some floats of another. */
     const dg_property_info *whole = dg__property_at(evaluated->entry.type, row->offset);
     if (row->type != DG_FLOAT || whole == NULL || whole->width > DG__MAX_TRACK_WIDTH ||
         (row->flags & (DG_PROPERTY_FIXED | DG_PROPERTY_READ_ONLY)))
@@ -45,7 +45,7 @@ static dg_status follow(dg__track_resolver *resolver, dg__evaluated *evaluated, 
         place->property != NULL ? place->property : dg__value_property(evaluated->entry.type, evaluated->entry.list);
     if (path->status == DG_OK && place->list == NULL && row != NULL)
         *target = target_at(evaluated, row, place->component);
-    /* An object's properties are fixed, and the role's owner hears if the object goes. */
+    /* An object needs no watch: its properties never change, and the role's owner is told if it is removed. */
     return path->status == DG_ENOMEM      ? DG_ENOMEM
            : evaluated->entry.object == 0 ? note_visit(resolver, evaluated)
                                           : DG_OK;

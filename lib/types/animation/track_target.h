@@ -1,21 +1,21 @@
-/* How a track finds its floats, among the evaluated copies, from the object that plays it. */
+/* Resolves a track's role and path to the floats that it animates, starting from the object that plays it. */
 #ifndef DG_TYPES_ANIMATION_TRACK_TARGET_H
 #define DG_TYPES_ANIMATION_TRACK_TARGET_H
 
 #include "types/animation/clips.h"
 
-/* Indices of evaluated copies, in a buffer. */
+/* The items that a player's paths go through, which it must watch. `copies` is a buffer of their indices. */
 typedef struct dg__evaluated_list {
     uint32_t *copies;
     uint32_t count;
-    bool has_names; /* a rename could give some track another target, with no other change to these copies */
+    bool has_names; /* a rename alone could give some track another target */
 } dg__evaluated_list;
 
 /* Serves all the tracks of one player. */
 typedef struct dg__track_resolver {
     dg__eval *eval;
     dg__evaluated *object;
-    dg__evaluated_list *visited; /* gains each copy, but the object, whose change could give a track another target */
+    dg__evaluated_list *visited; /* gains each item on a path, except `object` */
 } dg__track_resolver;
 
 typedef struct dg__track_target {

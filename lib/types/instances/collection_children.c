@@ -1,9 +1,9 @@
-/* A collection's direct children as an instance set each, in the order of their names. */
+/* An instance set for each direct child of a collection, in the order of their names. */
 #include "types/instances/gathering.h"
 
 static const char digits[] = "0123456789";
 
-/* Steps over the run of digits at each. */
+/* Compares two runs of digits as numbers, and advances both pointers past them. */
 static int compare_runs(const char **a, const char **b)
 {
     const char *x = *a + strspn(*a, "0"), *y = *b + strspn(*b, "0");
@@ -88,7 +88,7 @@ static void finish_sets(void *data)
         dg__buffer_release(sets[i].instances);
 }
 
-/* Uses up some of `room`. Children that no longer fit in the limit are empty. */
+/* Subtracts the child's instances from `room`, the rest of the geometry limit. A child that does not fit is empty. */
 static dg_status flatten_child(dg_call *call, const dg__evaluated *child, uint64_t *room, dg__instance_set *set)
 {
     dg__gathered object;

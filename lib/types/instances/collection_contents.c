@@ -13,7 +13,7 @@ static dg_status gather_objects(dg_call *call, bool *changed)
         dg_matrix *matrix = &gathering->objects[gathering->count - 1].matrix;
         dg__set_column(matrix, 3, dg__subtract(dg__column(matrix, 3), offset));
     }
-    /* Readers see through it to the gatherings that it nests. */
+    /* Always a change: readers follow pointers into nested gatherings, which may have changed. */
     *changed = true;
     return DG_OK;
 }
@@ -94,7 +94,7 @@ static dg_status build_gathering_relations(dg__eval *eval, dg__evaluated *collec
     return dg__reads_end(&reads, contents->nodes[DG__GATHER_NODE]);
 }
 
-/* Says whether the node is left. */
+/* Drops a node that has no dependents. Returns whether it remains. */
 static bool keep_if_read(dg__eval *eval, uint32_t *node)
 {
     if (*node != 0 && eval->graph->nodes[*node].dependent_count == 0)

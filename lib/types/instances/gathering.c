@@ -78,7 +78,7 @@ static dg__instance *list_object(dg__instance *out, const dg__gathered *object, 
     return out;
 }
 
-/* A gathering that is being listed. */
+/* A frame on the stack of a depth-first walk through nested gatherings. */
 typedef struct visit {
     const dg__gathering *gathering;
     uint32_t next;

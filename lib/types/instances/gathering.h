@@ -1,6 +1,6 @@
 /*
- * What the forms of a collection are made from. Its members are gathered with nested collections left as they are, so
- * that the size of a flat list is known before any of it is made, and only lists that someone reads are made.
+ * A gathering lists a collection's objects, and only points to the gatherings of the collections that they instance. So
+ * the size of a flat list of instances is known before it is built, and only lists that someone reads are built.
  */
 #ifndef DG_TYPES_INSTANCES_GATHERING_H
 #define DG_TYPES_INSTANCES_GATHERING_H
@@ -23,10 +23,10 @@ struct dg__gathering {
     dg__gathered *objects;
     uint32_t count;
     uint32_t depth;      /* of the gatherings nested in it */
-    uint64_t flat_count; /* stops growing once it is past any limit */
+    uint64_t flat_count; /* saturates at UINT32_MAX, which is past any limit */
 };
 
-/* Evaluated copies, by index, in a growable array. */
+/* A growable array of the indices of objects and collections. */
 typedef struct dg__member_list {
     uint32_t *copies;
     uint32_t count;
@@ -57,7 +57,7 @@ static inline dg_vec3 dg__instance_offset(const dg__evaluated *collection)
 /* gathering.c */
 
 dg_status dg__member_list_add(dg__heap *heap, dg__member_list *members, const dg__evaluated *evaluated);
-/* What a child of a collection stands for, or NULL if it is no member. */
+/* The object or collection that a member item refers to; NULL if `child` is not a member. */
 dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *child);
 /* For an object or a collection: its own "hide_viewport". */
 bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated);
@@ -65,9 +65,11 @@ bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated);
 dg__evaluated *dg__instanced_collection(const dg__eval *eval, const dg__evaluated *object);
 /* The reads that dg__gather needs. */
 void dg__reads_gathered(dg_reads *reads, dg__evaluated *object);
-/* Appends an object, at its world matrix, unless that is left out to break a cycle. There is room for it. */
+/* Appends an object at its world matrix, unless that read is left out to break a cycle. The caller reserves room. */
 bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering);
-/* Makes `*instances` the flat list, unless it is that already, and says which. Reports one past the limit. */
+/*
+ * Flattens a gathering into `*instances`, and keeps the old buffer if equal. Past the limit it reports, and gives none.
+ */
 dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__instance **instances, bool *changed);
 
 /* collection_contents.c */
@@ -77,7 +79,7 @@ extern const dg__kernel dg__gather_kernel, dg__flat_kernel;
 uint32_t dg__contents_node(dg_reads *reads, dg__evaluated *collection, int which);
 /* NULL unless the call can read that node of the collection. */
 const dg__contents *dg__call_contents(const dg_call *call, dg_item collection, int which);
-/* The move by its offset. */
+/* The translation by the collection's "instance_offset". */
 dg_matrix dg__collection_space(const dg__evaluated *collection);
 
 /* collection_children.c */

@@ -1,4 +1,4 @@
-/* Objects that instance a collection. All that instance one show the same list, which is in their own space. */
+/* Objects that instance a collection. The list is in the instancer's local space, so all instancers share it. */
 #include "scene/scene.h"
 #include "types/instances/gathering.h"
 

@@ -18,7 +18,10 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-/* The modifier's cache: which groups have a bone. The pairs take joints in turn, from 1: see joints_of. */
+/*
+ * The modifier's cache: the pairs of a vertex group and the deforming bone of the same name. The pairs get consecutive
+ * joints from 1: one for a plain bone, and one for each segment end of a bendy bone.
+ */
 typedef struct binding {
     const dg__group *groups;
     const dg__rest_bone *skeleton;
@@ -28,8 +31,8 @@ typedef struct binding {
     const dg__influences *influences; /* with one joint a pair */
     uint32_t joint_count;             /* without joint 0 */
 
-    /* With bendy bones: the influences shared out among their joints, and the two buffers that this rests on. */
-    const dg__influences *shared_out;
+    /* With bendy bones: the influences split among the segments' joints, and the two buffers that they depend on. */
+    const dg__influences *by_segment;
     const dg__joint_row *rows;
     const dg_vec3 *positions;
 } binding;
@@ -65,7 +68,7 @@ static void finish_binding(void *data)
 {
     const binding *held = data;
     const void *buffers[] = {held->groups,     held->skeleton,   held->weights, held->bones,
-                             held->influences, held->shared_out, held->rows,    held->positions};
+                             held->influences, held->by_segment, held->rows,    held->positions};
     for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
         dg__buffer_release(buffers[i]);
 }
@@ -139,19 +142,19 @@ static dg_status update_binding(dg_call *call, const dg__evaluated *modifier, co
     return status;
 }
 
-/* All that one run works from. */
+/* The inputs of one run. */
 typedef struct rig {
     const binding *pairs; /* NULL if nothing moves */
     const dg__influences *influences;
     dg__pose pose;
-    dg_matrix there, back; /* from the mesh's space to the armature's, and from that */
+    dg_matrix there, back; /* from the mesh's space to the armature's, and its inverse */
 } rig;
 
 /*
- * A mesh mostly lies square in its armature's space. When constraints move the two together, rounding hides that, and
- * would make new weights each frame. So numbers that are nearly round are made so.
+ * The mesh usually has the same transform as its armature. When constraints move both, rounding noise in the relative
+ * matrix would have the weights recomputed in every frame. So values very near a multiple of 1/64 are snapped to it.
  */
-static dg_matrix steadied(dg_matrix m)
+static dg_matrix snapped(dg_matrix m)
 {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++) {
@@ -164,7 +167,7 @@ static dg_matrix steadied(dg_matrix m)
 
 static void lay_rows(const rig *found, dg__joint_row *rows)
 {
-    dg_matrix there = steadied(found->there);
+    dg_matrix there = snapped(found->there);
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found->pairs->bones); i++) {
         const dg__rest_bone *rest = &found->pose.rest[found->pairs->bones[i]];
         rows[i + 1].first = joint;
@@ -176,7 +179,7 @@ static void lay_rows(const rig *found, dg__joint_row *rows)
     }
 }
 
-static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
+static dg_status split_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
 {
     dg__context context = dg__call_context(call);
     dg__joint_row *rows =
@@ -184,14 +187,14 @@ static dg_status share_among_segments(dg_call *call, const dg__mesh *mesh, bindi
     if (rows == NULL)
         return DG_ENOMEM;
     lay_rows(found, rows);
-    if (pairs->shared_out == NULL || pairs->positions != mesh->positions || !dg__buffer_equal(pairs->rows, rows)) {
-        dg__buffer_release(pairs->shared_out);
-        pairs->shared_out = dg__influences_along_rows(&context, pairs->influences, rows, mesh->positions);
+    if (pairs->by_segment == NULL || pairs->positions != mesh->positions || !dg__buffer_equal(pairs->rows, rows)) {
+        dg__buffer_release(pairs->by_segment);
+        pairs->by_segment = dg__influences_along_rows(&context, pairs->influences, rows, mesh->positions);
         dg__buffer_assign(&pairs->rows, rows);
         dg__buffer_assign(&pairs->positions, mesh->positions);
     }
     dg__buffer_release(rows);
-    found->influences = pairs->shared_out;
+    found->influences = pairs->by_segment;
     return found->influences != NULL ? DG_OK : DG_ENOMEM;
 }
 
@@ -214,7 +217,7 @@ static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg
     found->influences = pairs->influences;
     found->back = dg__matrix_of_joint(&armature);
     found->there = dg__matrix_inverse(&found->back);
-    return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? share_among_segments(call, mesh, pairs, found) : DG_OK;
+    return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? split_among_segments(call, mesh, pairs, found) : DG_OK;
 }
 
 /* A bone, or an end of one of its segments, in the armature's space. */
@@ -268,10 +271,10 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     if (found.pairs == NULL)
         return DG_OK;
     DG__TRY(dg__deformation_add_skin(call->eval->heap, deformation, found.influences, found.pairs->joint_count + 1));
-    /* A mesh mostly lies square in its armature's space. */
-    bool is_square = dg__same_bits(&found.back, &dg__identity, sizeof dg__identity);
+    /* The common case: the mesh has the same transform as its armature. */
+    bool is_aligned = dg__same_bits(&found.back, &dg__identity, sizeof dg__identity);
     dg__joint_matrix *matrix = deformation->matrices + 1;
-    if (is_square && found.pairs->joint_count == DG__BUFFER_COUNT(found.pairs->bones)) {
+    if (is_aligned && found.pairs->joint_count == DG__BUFFER_COUNT(found.pairs->bones)) {
         DG__PICK_KERNEL(call->eval->avx2, dg__fill_bone_palette)
         (matrix, &found.pose, found.pairs->bones, found.pairs->joint_count);
         return DG_OK;
@@ -281,7 +284,7 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
         const dg__bendy_bone *bendy = segments_of(call, &found, bone);
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, matrix++) {
             joint_pose joint = joint_of(&found, bone, bendy, k);
-            if (is_square)
+            if (is_aligned)
                 dg__rows_store_columns(matrix->column_major,
                                        dg__rows_multiply(dg__rows_load(joint.posed), joint.inverse));
             else

@@ -78,7 +78,7 @@ static void place_copies(const dg__copies *copies, const dg__mesh *input, const 
     }
 }
 
-/* Each vertex joins the nearest one of the copy before, and then stands where that does. */
+/* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and moves it there. */
 static dg_status find_merges(dg__generation *run, const dg__copies *copies, float threshold, bool *has_given_up)
 {
     uint32_t size = run->input->topology->vertex_count;
@@ -91,7 +91,7 @@ static dg_status find_merges(dg__generation *run, const dg__copies *copies, floa
             dg__point_grid_add(&grid, i);
         for (uint32_t i = before + size; i < before + 2 * size; i++) {
             uint32_t nearest = dg__point_grid_nearest(&grid, copies->positions[i]);
-            /* Where all vertices are within reach of each other, every search meets them all. */
+            /* The search is quadratic if all vertices are within the threshold of each other. */
             if ((*has_given_up = dg__is_too_much_work(run->call, grid.visits)))
                 return DG_OK;
             if (nearest != DG__NO_INDEX) {

@@ -1,6 +1,6 @@
 #include "types/modifiers/deform_lanes.h"
 
-/* The largest of three, passing over NaN, which an axis gives where the box is flat. */
+/* The largest of three, ignoring NaN, which an axis gives where the box is flat. */
 DG__INLINE dg__lanes largest(dg__lanes x, dg__lanes y, dg__lanes z)
 {
     return dg__lanes_max(z, dg__lanes_max(y, dg__lanes_max(x, dg__lanes_all(0))));
@@ -11,7 +11,7 @@ DG__INLINE dg__lanes3 cast(const void *data, dg__lanes3 points, const dg_vec3 *v
     (void)vectors;
     const dg__cast_job *job = data;
     dg__lanes3 spoke = dg__lanes3_subtract(points, dg__lanes3_all(job->centre));
-    dg__lanes distance, share; /* from the centre, and of the way to the surface */
+    dg__lanes distance, share; /* from the centre: absolute, and as a fraction of the way to the surface */
     if (job->shape == DG__CAST_CUBOID) {
         dg__lanes x = dg__lanes_abs(spoke.x), y = dg__lanes_abs(spoke.y), z = dg__lanes_abs(spoke.z);
         distance = largest(x, y, z);

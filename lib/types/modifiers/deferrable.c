@@ -79,7 +79,7 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
         dg__deferrable_of(modifier)->declare(reads, modifier);
         return;
     }
-    /* Not even its own channels concern it. */
+    /* A deferred modifier only passes its input on, so it drops all reads so far, even those of its channels. */
     reads->eval->input_count = reads->first;
     dg__reads_firm(reads, ((const dg__modifier_state *)dg__evaluated_state(modifier))->stage.before.node);
 }

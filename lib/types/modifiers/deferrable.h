@@ -1,6 +1,6 @@
 /*
- * Modifiers whose work a renderer can take over. Each only describes a dg__deformation. Its own node applies that; or,
- * if it is deferred, passes its input through while a node of its object shows the description to readers.
+ * Modifiers whose work a renderer can take over. Each only describes a dg__deformation, which its own node normally
+ * applies. A deferred modifier passes its input through, and a node of its object publishes the description.
  */
 #ifndef DG_TYPES_MODIFIERS_DEFERRABLE_H
 #define DG_TYPES_MODIFIERS_DEFERRABLE_H
@@ -22,7 +22,7 @@ extern const dg_property_info dg__deferrable_properties[];
 /* In the order in which a renderer works. */
 enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
 
-/* The reads and the call may be the object's, so the modifier is given apart. */
+/* A deferrable type. `reads` and `call` may belong to the object's node, so the modifier is passed separately. */
 typedef struct dg__deferrable {
     dg__modifier_hooks hooks; /* its `build_relations` is dg__deferrable_build_relations */
     dg_type_info info;        /* without the sizes of structs */
@@ -32,7 +32,7 @@ typedef struct dg__deferrable {
     bool (*must_run_here)(const dg__evaluated *modifier);
     dg_status (*run_here)(dg_call *call);
     void (*declare)(dg_reads *reads, const dg__evaluated *modifier);
-    /* Optional. Asks ahead for what `describe` reads, in steps from 0 to 2 that each need the one before. */
+    /* Optional. Prefetches what `describe` reads, in steps from 0 to 2 that each need the one before. */
     void (*fetch)(const dg__eval *eval, const dg__evaluated *modifier, const void *cache, uint32_t step);
     /* Fills its step of `deformation`, unless it has nothing to do. `*cache` is a buffer of its own, or NULL. */
     dg_status (*describe)(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache,
@@ -51,7 +51,7 @@ const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__evaluated *m
 /* Finds the object's deferred modifier for each step, or NULL. Says whether there is any. */
 bool dg__find_deferred(const dg__eval *eval, const dg__evaluated *object,
                        const dg__evaluated *modifiers[DG__DEFERRED_STEPS]);
-/* Has `watcher` bound again when that may change, as long as a modifier of the object asks to be deferred. */
+/* Has `watcher` rebuild its relations when that answer may change, while any modifier asks to be deferred. */
 dg_status dg__watch_deferred(dg__eval *eval, dg__evaluated *watcher, const dg__evaluated *object);
 
 static inline const dg__deferrable *dg__deferrable_of(const dg__evaluated *modifier)

@@ -1,4 +1,4 @@
-/* The node of an object that shows readers what its deferred modifiers leave to them. */
+/* An object's node that publishes its deferred morph weights and skin matrices, for a renderer to apply. */
 #include "base/spares.h"
 #include "eval/shown_deformation.h"
 #include "scene/scene.h"
@@ -16,7 +16,7 @@ static void **state_holder(const dg__evaluated *object)
     return &dg__extras_of(object)->extensions[DG__SKIN_EXTENSION];
 }
 
-/* Takes over `buffer`, and makes it the record of the step's modifier if it `is_used`. Says whether that is news. */
+/* Takes over `buffer`, and if `is_used` publishes it as the record of the step's modifier. True if that changed. */
 static bool show_pose(dg__result_store *store, deferred_state *state, int step, void *buffer, bool is_used)
 {
     uint32_t item = is_used ? state->modifiers[step]->index : 0;
@@ -38,7 +38,7 @@ static void finish_shown(void *data)
     dg__buffer_release(shown->boxes);
 }
 
-/* Shows what stays the same from pose to pose, unless the object shows that already. */
+/* Publishes the data that does not depend on the pose (targets, influences, joint boxes), if it changed. */
 static dg_status show_lasting(dg_call *call, const dg__deformation *deformation, const dg__mesh *mesh)
 {
     const deferred_state *state = *state_holder(call->evaluated);
@@ -93,12 +93,12 @@ static void fetch_for_skin(const dg__eval *eval, const dg__evaluated *object, ui
 {
     const deferred_state *state = *state_holder(object);
     const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
-    /* With a link left out, what it reads may be in another thread's hands. */
+    /* If a link was cut to break a cycle, another thread may be writing what the prefetch reads. */
     if (skin != NULL && dg__deferrable_of(skin)->fetch != NULL && !dg__node_has_cut_input(eval->graph, state->node))
         dg__deferrable_of(skin)->fetch(eval, skin, state->caches[DG__SKIN_STEP], step);
 }
 
-/* Each step of this leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
+/* Prefetches one level of pointers at a time for the whole batch, so that the cache misses overlap. */
 static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__evaluated **objects)
 {
     for (uint32_t i = 0; i < batch->count; i++)
@@ -148,7 +148,7 @@ static void fetch_pose(const dg__eval *eval, const dg__evaluated *object, bool i
     }
 }
 
-/* Apart from the rest, since each atomic write waits for all the matrices that were written before it. */
+/* Marks the changed poses in a separate pass, since an atomic write stalls until earlier matrix stores complete. */
 static void note_poses(dg__result_store *store, const dg_batch *batch, const dg__evaluated *const *objects,
                        uint32_t count)
 {

@@ -2,7 +2,7 @@
 
 #include "geometry/normals.h"
 
-/* Ranges are multiples of any width of lanes, and short, so that the workers finish together. */
+/* Ranges are multiples of every SIMD width, and short, so that the workers finish together. */
 enum { FEWEST_TO_SHARE = 8192, SMALLEST_RANGE = 2048, MOST_RANGES = 64 };
 
 typedef struct split {

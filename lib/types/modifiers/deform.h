@@ -1,6 +1,6 @@
 /*
- * What the modifiers that only move vertices share. A type says where each vertex would go; a pass weighs that by the
- * vertex group, leaves alone any vertex that would overflow, and finds the bounds of the result on the way.
+ * What the modifiers that only move vertices share. A type computes where each vertex would go. A pass blends that by
+ * the vertex group, leaves alone any vertex that would overflow, and computes the bounds of the result.
  */
 #ifndef DG_TYPES_MODIFIERS_DEFORM_H
 #define DG_TYPES_MODIFIERS_DEFORM_H
@@ -33,11 +33,13 @@ dg_status dg__deform(dg_call *call, bool needs_normals, dg__deform_kernel kernel
 /* The box around the input's vertices once `matrix`, which may be NULL, has moved them. */
 dg_bounds dg__deform_input_bounds(dg_call *call, const dg_matrix *matrix);
 
-/* Declares what the next two need, unless `object` is none. */
+/* Declares the reads of the next two. With no object there are none, so a move does not rerun the stack. */
 void dg__reads_relative_matrix(dg_reads *reads, dg_item object);
-/* From the space of `object` to that of the modifier's own. False as for dg_call_matrix. */
+/*
+ * From the space of `object` to that of the modifier's own. False, with nothing written, if dg_call_matrix gives NULL.
+ */
 bool dg__matrix_from_object(dg_call *call, dg_item object, dg_matrix *matrix);
-/* The other way. */
+/* The inverse of that. */
 bool dg__matrix_to_object(dg_call *call, dg_item object, dg_matrix *matrix);
 
 /* `value` on the axes in use, and 0 on the others. */

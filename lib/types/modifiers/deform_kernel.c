@@ -1,4 +1,4 @@
-/* The ends of a deformer's loop, and the kernels that are too plain to belong to one type. */
+/* The tail and the bounds of a deformer's SIMD loop, and the kernels that several types share. */
 #include "geometry/mesh.h"
 #include "types/modifiers/deform_lanes.h"
 

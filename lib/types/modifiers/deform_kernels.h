@@ -12,7 +12,7 @@ typedef struct dg__deform_pass {
     const dg_vec3 *vectors; /* for the kernel's use, or NULL; may be `to` */
 } dg__deform_pass;
 
-/* Does some vertices, and gives the box around where they went. */
+/* Deforms a range of vertices, and returns the bounds of the results. */
 typedef dg_bounds (*dg__deform_kernel)(const dg__deform_pass *pass, const void *job, uint32_t begin, uint32_t end);
 
 #define DG__DECLARE_DEFORM_KERNEL(name)                                                                                \
@@ -20,7 +20,7 @@ typedef dg_bounds (*dg__deform_kernel)(const dg__deform_pass *pass, const void *
 
 /* The job is a dg_matrix to apply. */
 DG__DECLARE_DEFORM_KERNEL(dg__transform_vertices);
-/* The job is a dg_vec3: the share of the way to go, on each axis, to the vectors. */
+/* The job is a dg_vec3: the factor, on each axis, by which to interpolate towards the vectors. */
 DG__DECLARE_DEFORM_KERNEL(dg__approach_vertices);
 /* The job is a dg_vec3 to add, which the vectors multiply if there are any. */
 DG__DECLARE_DEFORM_KERNEL(dg__shift_vertices);
@@ -45,8 +45,8 @@ typedef struct dg__simple_deform_job {
     bool is_locked[2]; /* of the two across */
     bool has_origin;
     dg_matrix to_origin, from_origin;
-    float low, high; /* the stretch of the axis that deforms */
-    float rate;      /* the angle or factor for a unit of it */
+    float low, high; /* the interval of the axis that deforms */
+    float rate;      /* the angle or factor per unit of length */
 } dg__simple_deform_job;
 
 DG__DECLARE_DEFORM_KERNEL(dg__simple_deform_vertices);

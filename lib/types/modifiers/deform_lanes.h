@@ -44,7 +44,7 @@ DG__INLINE void dg__deform_blocks(dg__deform_pass pass, const void *job, uint32_
     box[1] = high;
 }
 
-/* The last few vertices, filled up to a whole block with copies of the very last. */
+/* The vertices after the last whole SIMD block, padded to a block by repeating the final one. */
 typedef struct dg__deform_tail {
     dg_vec3 from[DG__LANES], to[DG__LANES], vectors[DG__LANES];
     float weights[DG__LANES];

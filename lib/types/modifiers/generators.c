@@ -19,7 +19,9 @@ static bool are_finite(const dg_vec3 *points, size_t count)
     return found_only_zeros && dg__all_finite(values + i, 3 * count - i);
 }
 
-/* A new layout with the faces of the last result takes that topology over, or the two would be compared in every run.
+/*
+ * If a rebuilt topology equals the last result's, the cache adopts the old pointer. Otherwise the two would be compared
+ * by content in every run.
  */
 static void adopt_equal_topology(dg__generation *run)
 {

@@ -17,7 +17,7 @@ typedef struct dg__generation {
 } dg__generation;
 
 typedef struct dg__generator {
-    dg_type_info info; /* without its sizes of structs, and `user` */
+    dg_type_info info; /* without the sizes of structs, and without `user` */
     dg_status (*generate)(dg__generation *run, const void *settings);
 } dg__generator;
 

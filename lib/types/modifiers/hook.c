@@ -1,4 +1,4 @@
-/* HOOK: has some vertices follow another object. */
+/* HOOK: makes some vertices follow another object. */
 #include "types/modifiers/deform.h"
 
 typedef struct settings {

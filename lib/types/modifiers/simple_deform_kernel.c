@@ -11,7 +11,7 @@ DG__INLINE dg__lanes3 twist(dg__lanes3 p, dg__lanes along, float rate)
 /* Rolls z onto a circle about x = 1 / rate, and carries on along its tangent past the limits. */
 DG__INLINE dg__lanes3 bend(dg__lanes3 p, dg__lanes along, float rate)
 {
-    /* From the half angle, which keeps a slight bend from cancelling to nothing. */
+    /* Half-angle formulas, because 1 - cos loses all precision for a slight bend. */
     dg__lanes half_sine, half_cosine;
     dg__lanes_sin_cos(along * (rate / 2), &half_sine, &half_cosine);
     dg__lanes sine = 2 * half_sine * half_cosine, sag = 2 * half_sine * half_sine;
@@ -46,7 +46,7 @@ DG__INLINE dg__lanes3 apply_method(const dg__simple_deform_job *job, dg__lanes3 
     }
 }
 
-/* A locked coordinate takes no part, and is added back afterwards. */
+/* A locked coordinate is zeroed for the method, and added back afterwards. */
 DG__INLINE dg__lanes3 apply_with_locks(const dg__simple_deform_job *job, dg__lanes3 p)
 {
     dg__lanes zero = dg__lanes_all(0);

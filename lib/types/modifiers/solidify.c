@@ -56,7 +56,7 @@ static dg_status lay_out(dg__generation *run, bool has_rim, dg__layout *layout)
     return dg__draft_finish(&run->context, &draft, 2 * size, &layout->topology);
 }
 
-/* Sums over the corners at a vertex, each weighed by the angle through which its face's outline turns there. */
+/* Sums over the corners at a vertex, each weighted by the angle through which its face's outline turns there. */
 typedef struct slant {
     float angles, secants;
 } slant;

@@ -38,6 +38,15 @@ static dg_status interpolate_weights(const dg__context *context, const void *use
     return weights == NULL ? DG_ENOMEM : dg__stencils_apply(context, ((const plan *)user)->weights, from, 1, weights);
 }
 
+static dg_status plan_weights(const dg__context *context, const dg__topology *from, uint32_t levels, plan *stencils)
+{
+    dg__topology *same = NULL;
+    dg_status status =
+        dg__subdivide(context, from, (dg__subdivision){levels, DG__PIN_ALL, false}, &same, &stencils->weights);
+    dg__buffer_release(same);
+    return status;
+}
+
 static dg_status lay_out(const dg__generation *run, dg__subdivision how, dg__layout *layout)
 {
     const dg__context *context = &run->context;
@@ -48,14 +57,10 @@ static dg_status lay_out(const dg__generation *run, dg__subdivision how, dg__lay
     layout->rule = interpolate_weights;
     if (stencils == NULL)
         return DG_ENOMEM;
-    dg__topology *topology = NULL;
-    dg_status status = DG_OK;
     if (run->input->groups != NULL)
-        status = dg__subdivide(context, from, (dg__subdivision){how.levels, DG__PIN_ALL, false}, &topology,
-                               &stencils->weights);
-    dg__buffer_assign(&topology, NULL);
-    if (status == DG_OK)
-        status = dg__subdivide(context, from, how, &topology, &stencils->positions);
+        DG__TRY(plan_weights(context, from, how.levels, stencils));
+    dg__topology *topology = NULL;
+    dg_status status = dg__subdivide(context, from, how, &topology, &stencils->positions);
     if (status == DG_OK)
         status = dg__subdivide_uvs(context, from, how, topology);
     if (status == DG_OK)

@@ -1,9 +1,9 @@
 /*
- * A tree as one material or one modifier runs it: groups are written out, nodes that reach no output are left out, and
- * the rest are steps in an order in which each follows its inputs. Every value is kept from run to run.
+ * A node tree compiled for one material or modifier, its *host*. Groups are inlined, nodes that reach no output are
+ * dropped, and the rest become steps in topological order. Every value is cached from run to run.
  *
- * A *field* is a value that differs from element to element. It has no content: a step that needs it has the steps
- * behind it run over arrays (tree_field.c).
+ * A *field* is a value that differs from element to element. It is not stored: a step that needs a field runs the steps
+ * that produce it over arrays (tree_field.c).
  */
 #ifndef DG_TYPES_NODES_PROGRAM_H
 #define DG_TYPES_NODES_PROGRAM_H
@@ -11,7 +11,7 @@
 #include "types/modifiers/modifier.h"
 #include "types/nodes/tree.h"
 
-/* One of a geometry's outermost instances: those of its flat list from the one before's `end` up to its own. */
+/* A top-level instance. It covers the flat list of instances from the previous root's `end` up to its own. */
 typedef struct dg__root {
     dg_vec3 position;
     uint32_t end;
@@ -20,7 +20,7 @@ typedef struct dg__root {
 /* Geometry inside a tree. Its mesh is never NULL. */
 typedef struct dg__shape {
     dg__geometry geometry;
-    const dg__root *roots; /* a buffer; NULL if every instance is its own */
+    const dg__root *roots; /* a buffer; NULL if every instance is a root */
 } dg__shape;
 
 typedef union dg__datum {
@@ -32,10 +32,10 @@ typedef union dg__datum {
 
 typedef struct dg__value {
     dg__datum as;
-    uint64_t changed; /* the clock when it last did */
-    uint32_t socket;  /* the evaluated copy that it is read from, or 0 */
-    uint32_t step;    /* the one that makes it, from 1; or 0 */
-    uint32_t lane;    /* while a field is worked out: one more than its place in a row of scratch; otherwise 0 */
+    uint64_t changed; /* the program's clock at its last change */
+    uint32_t socket;  /* the socket item that it is read from, or 0 */
+    uint32_t step;    /* the step that makes it, from 1; or 0 */
+    uint32_t lane;    /* during a field's evaluation, 1 + its offset in a row of scratch; or else 0 */
     uint8_t type;
     uint8_t attribute; /* DG__POSITION_NODE and the like, or 0 */
     bool is_field : 1, varies_per_pixel : 1, is_used : 1;
@@ -43,9 +43,9 @@ typedef struct dg__value {
 
 struct dg__tree_step {
     const dg__node_spec *spec;  /* NULL if it converts its one input */
-    const void *settings;       /* the node's when it last ran, held so that their address is not used again */
+    const void *settings;       /* the node's at its last run, retained so that the address is not reused */
     const void *cache, *report; /* buffers */
-    uint64_t ran;               /* the clock when it last did; 0 for never */
+    uint64_t ran;               /* the program's clock at its last run; 0 for never */
     uint64_t mesh_id;           /* of the meshes that it makes; 0 until the first */
     uint32_t node;
     uint32_t key; /* a hash of its node, or its socket, and of the group nodes around it */
@@ -54,7 +54,7 @@ struct dg__tree_step {
     uint8_t output_count;
     bool is_field;
     bool is_idle;       /* it leads only to the side of a switch that is off */
-    bool looks_outside; /* it reads what is not among its inputs, so it runs whenever the program does */
+    bool looks_outside; /* it reads scene data besides its inputs, so it runs whenever the program does */
 };
 
 /* What was wrong with a tree. */
@@ -62,7 +62,7 @@ enum { DG__SOUND_TREE, DG__TREE_LOOPS, DG__FIELD_MISPLACED, DG__TREE_TOO_LARGE, 
 
 enum { DG__MAX_TREE_SIZE = 1 << 21, DG__MAX_RESULTS = 5 };
 
-/* A buffer, as its arrays are. Value 0 is a modifier's input. */
+/* A buffer, and so is each of its arrays. Value 0 is a modifier's input geometry. */
 struct dg__program {
     dg__value *values;
     dg__tree_step *steps;
@@ -87,7 +87,7 @@ struct dg__program {
  * what it reads. Failures go to `reads`.
  */
 void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg__program **program);
-/* For a node's `build_relations`: the object or collection that a value will be. */
+/* For a node's `build_relations`: the object or collection in the socket that a value is read from. */
 dg_item dg__watched_reference(const dg__eval *eval, const dg__value *value);
 
 /* tree_compile.c */
@@ -119,7 +119,7 @@ static inline dg__value *dg__step_output(const dg__program *program, const dg__t
 /* A kernel's run in progress: dg_call.frame. */
 typedef struct dg__node_run {
     dg__modifier_run stage; /* first, so that a modifier's calls work */
-    bool keeps_result;      /* the geometry is as it was last time */
+    bool keeps_result;      /* set by a kernel to reuse the geometry of its last run */
     dg__program *program;
     dg__tree_step *step;
     const void *fields[DG_MAX_SOCKETS]; /* from dg_call_field */
@@ -142,7 +142,7 @@ static inline const void **dg__node_cache(const dg_call *call)
     return &dg__node_run_of(call)->step->cache;
 }
 
-/* Makes `shape` the running node's geometry, as it is. */
+/* Makes `shape` the running node's input and, until the kernel makes another, its output. */
 void dg__node_pass(dg_call *call, dg__shape shape);
 
 /* tree_convert.c */

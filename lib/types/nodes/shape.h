@@ -20,7 +20,7 @@ typedef struct dg__mesh_size {
 
 /* A mesh whose positions, faces and loose edges are yet to be written. DG_ELIMIT if it is too large. */
 dg_status dg__blank_mesh(const dg__context *context, dg__mesh_size size, dg__mesh **mesh);
-/* The same as the running node's mesh, which owns it. */
+/* The same, and makes it the running node's result, which owns it. */
 dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
 
 static inline bool dg__has_vertices(const dg__mesh *mesh)
@@ -41,14 +41,14 @@ static inline uint32_t dg__root_start(const dg__shape *shape, uint32_t root)
     return root == 0 ? 0 : dg__root_at(shape, root - 1).end;
 }
 
-/* Fills the running node's instances in order. Each root is ended after its instances are added. */
+/* Fills the running node's instances in order. Call dg__end_root for each root after its instances are added. */
 typedef struct dg__placer {
     dg__instance *instances;
     dg__root *roots;
     uint32_t count, root_count;
 } dg__placer;
 
-/* Drops the node's instances for exactly this many new ones. DG_ELIMIT if they are too many. */
+/* Replaces the node's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
 dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);
 void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh);
 /* Adds those from `begin` up to `end`, transformed by `matrix` unless that is NULL. */
@@ -102,7 +102,7 @@ dg_status dg__node_box(dg_call *call, dg_vec3 size, const int32_t counts[3]);
 
 /* tree_field.c */
 
-/* The elements that fields are worked out for. */
+/* The elements that fields are evaluated over. */
 typedef struct dg__domain {
     uint32_t count;
     const dg_vec3 *positions; /* NULL for the centres of the mesh's faces */
@@ -117,7 +117,7 @@ static inline dg__domain dg__vertex_domain(const dg__mesh *mesh)
 /* Gets an array for each field, of `count` elements from `first` on. Runs on any worker. */
 typedef void (*dg__field_sink)(void *user, uint32_t first, uint32_t count, const void *const *fields);
 
-/* Works out `count` of the running node's inputs, from `first_input` on. Those that are no fields repeat. */
+/* Evaluates `count` of the running node's inputs, from `first_input` on. A single value is broadcast. */
 dg_status dg__run_fields(dg_call *call, dg__domain domain, uint32_t first_input, uint32_t count, dg__field_sink sink,
                          void *user);
 /* The same for one input, as a whole array that the call owns until it asks for that input again. */

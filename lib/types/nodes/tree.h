@@ -63,7 +63,7 @@ typedef struct dg__node_spec {
                             const void *settings);
 } dg__node_spec;
 
-/* The part of `info` for a type with settings. */
+/* The members of `info` for a type with settings. */
 #define DG__NODE_SETTINGS(type, rows, ...)                                                                             \
     .settings_size = sizeof(type), .properties = (rows), .defaults = &(const type)                                     \
     {                                                                                                                  \
@@ -109,7 +109,7 @@ extern const dg__list dg__material_list, dg__node_group_list, dg__input_ports, d
 extern const dg__node_spec dg__principled_node;
 dg_status dg__add_group_types(dg_scene *scene);
 dg_status dg__add_nodes_modifier(dg_scene *scene);
-/* Has whatever uses the tree compiled again. */
+/* Gives the tree a new revision, so that its users recompile it. */
 dg_status dg__tree_rewire(dg_scene *scene, uint32_t tree);
 /* Which sort of tree an item of this type is. */
 uint32_t dg__tree_sort(const dg__type *type);
@@ -170,7 +170,7 @@ dg_status dg__rename_in_links(dg_scene *scene, uint32_t item);
 /* Removes those links. */
 dg_status dg__remove_links(dg_scene *scene, uint32_t socket);
 
-/* Visits what refers to `target`. The body may edit, if it leaves those references alone. */
+/* Visits the items that refer to `target`. The body may edit, if it leaves those references alone. */
 #define DG__EACH_HOLDER(item, scene, target)                                                                           \
     for (uint32_t relation = dg__first_relation(scene, target), item;                                                  \
          relation != 0 && ((item) = (scene)->references.relations[relation].holder) != 0;                              \
@@ -182,7 +182,7 @@ static inline uint32_t dg__first_relation(const dg_scene *scene, uint32_t target
     return relation == NULL ? 0 : (uint32_t)(relation - scene->references.relations);
 }
 
-/* As dg__item_write, but with no checks or hooks: for settings that follow from others. */
+/* As dg__item_write, but with no checks or hooks: for settings derived from others. */
 static inline dg_status dg__store_draft(dg_scene *scene, uint32_t item, void *draft)
 {
     dg_status status = draft == NULL ? DG_ENOMEM : dg__store_settings(scene, item, draft);

@@ -1,6 +1,6 @@
 /*
- * Carries results from a program to the one compiled in its place, so that new wiring runs only what it reaches. A
- * step's key only finds its likely predecessor; whether that one's result still holds is judged by their inputs.
+ * Carries cached results from a program to its recompiled successor, so that rewiring reruns only the affected steps. A
+ * step's key finds its likely predecessor. Comparing their inputs decides whether the old result still holds.
  */
 #include "types/nodes/program.h"
 
@@ -35,7 +35,7 @@ static uint32_t find_predecessor(const carrier *c, const dg__tree_step *step)
     return 0;
 }
 
-/* Gives a value the content of `old` unless it has some, and says whether they agree. A run corrects the guess. */
+/* Copies `old` to a value that is not set yet, and returns whether they agree. A run corrects a wrong guess. */
 static bool adopt(const carrier *c, dg__value *value, const dg__value *old)
 {
     bool *is_set = &c->is_set[value - c->fresh->values];
@@ -72,7 +72,7 @@ static void take_over(const carrier *c, dg__tree_step *step, dg__tree_step *old)
     step->report = dg__buffer_retain(old->report);
     step->mesh_id = old->mesh_id;
     step->ran = holds ? c->fresh->clock : 0;
-    old->ran = 0; /* no other step may have it too */
+    old->ran = 0; /* so that no other step claims it */
 }
 
 dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh)

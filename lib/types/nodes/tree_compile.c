@@ -1,17 +1,20 @@
-/* Turns a tree into a program, by a walk back from its outputs that keeps its own stack. */
+/* Compiles a tree by a depth-first walk back from its outputs, with an explicit stack. */
 #include "types/nodes/program.h"
 
 #define NO_VALUE UINT32_MAX
 
 enum { UNSEEN, ENTERED, DONE };
 
-/* It ends a loop of them. */
+/* Stops the search in a cycle of placeholders. */
 enum { MAX_PLACEHOLDERS_IN_A_ROW = 64 };
 
-/* A node, a socket or a link, in one use of its tree. A node's inputs follow it, and then its outputs. */
+/*
+ * A node, a socket or a link in one inlined use of a tree. A node's slot is followed by its inputs and then its
+ * outputs. Each use starts with a slot for the tree itself.
+ */
 typedef struct slot {
     const dg__evaluated *evaluated;
-    uint32_t base;   /* the slot of the ordinal 0 in this use of the tree */
+    uint32_t base;   /* the slot of the tree, which ordinals count from */
     uint32_t node;   /* of a socket or a link: its node's slot, or its source socket's */
     uint32_t link;   /* of an input: its last link; of a link: the one before; of a tree: its user. Or 0. */
     uint32_t inputs; /* of a node: how many; of a tree: its output node's slot, or 0 */
@@ -100,7 +103,10 @@ static const dg__evaluated *placeholder_at(const compiler *c, const dg__evaluate
     return node != NULL && end->socket != NULL && dg__is_placeholder_node(node->entry.type) ? node : NULL;
 }
 
-/* A placeholder hands on the first geometry that is linked to it, or else what the first placeholder does. Or 0. */
+/*
+ * A placeholder passes on the first geometry that is linked to it, or else that of the first placeholder linked to it.
+ * Returns the slot of the source socket, or 0.
+ */
 static uint32_t geometry_through(const compiler *c, const dg__evaluated *node, uint32_t base)
 {
     for (int hops = 0; node != NULL && hops < MAX_PLACEHOLDERS_IN_A_ROW; hops++) {

@@ -1,6 +1,6 @@
 /*
- * Works out fields. Every value that they rest on gets a lane in a row of scratch, and the steps behind them run, each
- * over a whole chunk of elements, while the chunk is in the cache.
+ * Evaluates fields. Every value that they depend on gets a lane, an array in a scratch buffer. Elements are processed
+ * in chunks that fit the cache, and each step runs over a whole chunk.
  */
 #include "types/nodes/shape.h"
 
@@ -38,7 +38,7 @@ typedef struct visit {
     uint32_t step, next_input;
 } visit;
 
-/* Gives lanes to a value and to all that is behind it. `stack` has room for every step. */
+/* Gives lanes to a value and to its dependencies, and lists their steps in order. `stack` has room for every step. */
 static void gather(plan *p, dg__value *value, visit *stack)
 {
     const dg__program *program = p->program;
@@ -82,7 +82,7 @@ static void repeat_constants(const plan *p, float *scratch, uint32_t count)
 {
     for (uint32_t i = 0; i < p->value_count; i++) {
         const dg__value *value = &p->program->values[p->values[i]];
-        /* The normals of what has none are zero. */
+        /* A domain without normals gets zeros, like a constant. */
         if (value->is_field && (value->attribute != DG__NORMAL_NODE || p->normals != NULL))
             continue;
         char *lane = (char *)lane_of(p, scratch, value);

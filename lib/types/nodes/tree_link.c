@@ -1,4 +1,4 @@
-/* Links. The caller names their ends; hidden references keep them tied to those sockets. */
+/* Links. The caller names their ends; hidden references keep track of those sockets through renames. */
 #include "types/nodes/tree.h"
 
 typedef struct dg__link_end link_end;

@@ -1,4 +1,4 @@
-/* One mesh out of many, with their attributes. While only positions change, the rest is kept from the last run. */
+/* One mesh out of many, with their attributes. While only positions change, the rest is cached. */
 #include "types/nodes/shape.h"
 
 #include "geometry/draft.h"

@@ -20,7 +20,7 @@ static const dg__node_spec *spec_of(const dg_scene *scene, uint32_t node)
     return dg__node_spec_of(dg__entry_of(scene, node)->type);
 }
 
-/* An output counts without links; any other node comes and goes with them. */
+/* An output node affects the program even without links. Other nodes matter only through their links. */
 static dg_status rewire_for_output(dg_scene *scene, uint32_t node)
 {
     bool is_output = spec_of(scene, node)->role >= DG__GROUP_OUTPUT_NODE;

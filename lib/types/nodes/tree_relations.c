@@ -19,7 +19,7 @@ static void finish_program(void *data)
         dg__buffer_release(buffers[i]);
 }
 
-/* A modifier's sockets are its children; a material's wiring is all in its settings. */
+/* Changes when a modifier's own sockets do. A material has none: its revision covers all of its wiring. */
 static uint32_t shape_of(const dg__evaluated *host, const dg__evaluated *tree)
 {
     return host == tree ? 0 : host->entry.shape;

@@ -1,4 +1,4 @@
-/* Runs a program from its changed values on. */
+/* Runs the steps of a program whose inputs or settings changed. */
 #include "eval/diagnostics.h"
 #include "types/nodes/shape.h"
 
@@ -80,7 +80,7 @@ static dg_status run_step(dg_call *call, dg__program *program, dg__tree_step *st
 
 static bool is_due(const dg__program *program, const dg__tree_step *step, const dg__evaluated *node)
 {
-    /* A channel writes to a copy of the settings, in place. */
+    /* An animated node has a private copy of its settings, which never matches `step->settings`, so it always runs. */
     if (step->ran == 0 || step->looks_outside || (node != NULL && node->settings != step->settings))
         return true;
     for (uint32_t i = 0; i < step->input_count; i++)
@@ -95,7 +95,7 @@ static void wake_maker(const dg__program *program, const dg__value *value)
         program->steps[value->step - 1].is_idle = false;
 }
 
-/* A switch that a node decides is not known yet, so both of its sides run. */
+/* Marks the steps that feed only the unused side of a switch. If its condition is linked, both sides run. */
 static void find_idle_steps(const dg__program *program)
 {
     for (uint32_t i = 0; i < program->step_count; i++)
@@ -139,7 +139,7 @@ static void report_node(dg_call *call, uint32_t index, const char *text)
                     tree->entry.name != NULL ? tree->entry.name : "", text);
 }
 
-/* A step that did not run again still has what it last said. */
+/* A step that was skipped repeats its last report. */
 static void report(dg_call *call, const dg__program *program)
 {
     if (program->fault == DG__TREE_LOOPS)

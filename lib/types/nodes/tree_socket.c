@@ -68,13 +68,13 @@ const dg__class dg__socket_class = {.noun = "socket",
 const dg__list dg__node_inputs_list = DG__SOCKET_LIST("inputs", "inputs", .owner = &dg__tree_node_class);
 const dg__list dg__node_outputs_list = DG__SOCKET_LIST("outputs", "outputs", .owner = &dg__tree_node_class);
 
-/* The sockets that fit so far lie first among the holder's children, up to `last`. */
+/* The sockets that have been matched so far come first among the holder's children, up to `last`. */
 typedef struct fitting {
     dg_scene *scene;
     uint32_t holder, last;
 } fitting;
 
-/* `value` is laid out as the socket's own settings, and is for a new socket alone. */
+/* Finds or creates a socket and moves it into place. `value`, laid out as its own settings, is a new one's default. */
 static dg_status fit(fitting *f, const dg__list *list, const char *name, uint32_t type, const void *value, dg_item port)
 {
     dg_scene *scene = f->scene;

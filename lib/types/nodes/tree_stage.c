@@ -1,4 +1,4 @@
-/* Runs the kernel of one node as a stage like a modifier's, and keeps whatever came out as it was. */
+/* Runs one node's kernel as if it were a modifier. Outputs that come out unchanged keep their old buffers. */
 #include "types/nodes/shape.h"
 
 void dg__node_pass(dg_call *call, dg__shape shape)
@@ -44,7 +44,7 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
     return DG_OK;
 }
 
-/* No evaluated copy has an index with this bit, so no other mesh has such an id. */
+/* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
 static uint64_t id_of(const dg__context *context)
 {
     return dg__next_version(context) << 32 | DG__OBJECT_BIT;
@@ -78,7 +78,7 @@ static void finish_shapes(void *data)
         (void)dg__shape_assign(&shapes[i], (dg__shape){0});
 }
 
-/* Gives what the kernel makes of each instance's mesh. It runs once for a mesh, unless many others lie between. */
+/* Runs the kernel on each instance's mesh. The results for the last few distinct meshes are reused. */
 static dg_status run_on_meshes(dg_call *call, const dg__shape *input, dg__shape *results, uint64_t *total)
 {
     enum { REMEMBERED = 16 };

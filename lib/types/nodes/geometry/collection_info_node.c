@@ -10,7 +10,7 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
     dg_item collection = dg__watched_reference(reads->eval, dg__step_input(program, step, COLLECTION));
     const dg__evaluated *socket =
         dg__evaluated_at(reads->eval, dg__step_input(program, step, SEPARATE_CHILDREN)->socket);
-    /* If a node decides, either form may be needed. */
+    /* If the input is linked to a node, its value is not known yet, so both forms are read. */
     const bool *separates = socket != NULL ? dg__own_settings(socket->entry.type, socket->settings) : NULL;
     if (separates == NULL || *separates)
         dg__reads_collection_children(reads, collection);

@@ -19,7 +19,7 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-/* What stays. */
+/* The elements that are not deleted. */
 typedef struct remnant {
     const dg__topology *from;
     dg__mesh_size size;
@@ -57,8 +57,8 @@ static void sift(const deleting *self, const int32_t *selected, remnant *r)
 }
 
 /*
- * Leaves in `old` the edges that are still there and that no face has, and counts them. Both lists are in order of
- * their lower vertex; `marks` starts as zeros.
+ * Compacts `old` to the surviving edges that are not in `faced`, renumbered, and returns their count. Both lists are
+ * sorted by lower vertex. `marks` starts as zeros.
  */
 static size_t find_loose(const remnant *r, uint32_t *old, const uint32_t *faced, uint32_t *marks)
 {

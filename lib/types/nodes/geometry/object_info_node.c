@@ -5,7 +5,7 @@
 enum { OBJECT, AS_INSTANCE };
 enum { LOCATION, ROTATION, SCALE, GEOMETRY };
 
-/* All that the geometry that comes out is made from. */
+/* Everything that the output geometry depends on: the key of the node's cache. */
 typedef struct source {
     dg_matrix matrix;
     dg__geometry geometry;
@@ -47,7 +47,7 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
         return;
     dg_reads_mesh(reads, object);
     dg__reads_collection(reads, collection_of(reads->eval, evaluated));
-    /* Its own object has it bound whenever that is called for. */
+    /* The modifier's own object needs no watch, as it already has the modifier rebuild its relations. */
     if (evaluated != dg__evaluated_owner(reads->eval, reads->evaluated))
         dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, evaluated));
 }
@@ -77,7 +77,7 @@ static void finish_source(void *data)
     (void)dg__geometry_assign(&((source *)data)->geometry, (dg__geometry){0});
 }
 
-/* The node runs whenever its tree does, so it remembers what it last made its geometry from. */
+/* The node runs whenever its tree does, so it keeps its last result if the source has not changed. */
 static dg_status update_geometry(dg_call *call, const source *from)
 {
     const void **cache = dg__node_cache(call);

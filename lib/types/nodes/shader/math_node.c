@@ -68,7 +68,7 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-/* How far a cubic fillet of this width lies from the corner where `a` and `b` meet. */
+/* The correction term of a cubic smooth minimum or maximum with this blending width. */
 static float rounding(float a, float b, float width)
 {
     float nearness = dg__ratio(DG__MAX(width - fabsf(a - b), 0), width);

@@ -1,4 +1,4 @@
-/* Goes from one number, vector or colour toward another. */
+/* Interpolates between two numbers, vectors or colours. */
 #include "types/nodes/shader/shader.h"
 
 typedef struct mix {
@@ -62,7 +62,7 @@ static float screen(float a, float b)
     return 1 - (1 - a) * (1 - b);
 }
 
-/* What a channel becomes at the factor 1, for the modes that lead there in a straight line. */
+/* What a channel becomes at the factor 1, for the modes that are linear in the factor. */
 static float full_blend(int32_t mode, float a, float b)
 {
     switch (mode) {
