@@ -1,4 +1,4 @@
-/* Duplicates a subtree for the user, who expects names, a parent and collections too. */
+/* dg_object_duplicate: copies a subtree, and gives the copies free names and the originals' parent and collections. */
 #include "editor/editing.h"
 #include "scene/duplicate.h"
 
@@ -9,11 +9,9 @@ static dg_status name_copy(dg_scene *scene, uint32_t original, dg_object copy)
     const char *name = scene->labels != NULL ? scene->labels[original].name : NULL;
     if (name == NULL)
         return DG_OK;
-    dg__text text = {.heap = scene->heap};
-    dg_status status = dg__spell_free_name(&text, scene, &dg__objects_list, name);
-    if (status == DG_OK)
-        status = dg__object_rename(scene, copy.index, text.data);
-    dg__text_free(&text);
+    const char *unused = dg__free_name(scene, &dg__objects_list, name);
+    dg_status status = unused != NULL ? dg__object_rename(scene, copy.index, unused) : DG_ENOMEM;
+    dg__buffer_release(unused);
     return status;
 }
 

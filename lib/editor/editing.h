@@ -4,8 +4,10 @@
 
 #include "scene/objects.h"
 
-/* free_name.c. Spells into the empty `text` a name like `name`, as "Car.001", that one of the scene's lists lacks. */
-dg_status dg__spell_free_name(dg__text *text, const dg_scene *scene, const dg__list *list, const char *name);
+/*
+ * free_name.c. A variant of `name`, such as "Car.001", that is unused in one of the scene's lists. A buffer, or NULL.
+ */
+char *dg__free_name(const dg_scene *scene, const dg__list *list, const char *name);
 
 static inline uint32_t dg__first_relation_to(const dg_scene *scene, uint32_t target)
 {

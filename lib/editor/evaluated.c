@@ -1,9 +1,9 @@
-/* Reads properties as their channels leave them. */
+/* Reads properties with their curves and drivers applied. */
 #include "scene/paths.h"
 
 #include <depsgraph/editor.h>
 
-/* The item's settings on the evaluating side, up to date in these bytes; NULL if no channel writes there. */
+/* Evaluates the channels that write these bytes, and gives the evaluated settings; NULL if no channel does. */
 static dg_status catch_up(dg_scene *scene, dg_item item, size_t start, size_t bytes, const char **settings)
 {
     *settings = NULL;

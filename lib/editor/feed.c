@@ -1,5 +1,7 @@
-/* Feeds. A poll compares each object and item of a change set with its state at the last poll, and lists the
- * differences. */
+/*
+ * Feeds. A poll compares each object and item in the feed's change set with its state at the last poll, and lists the
+ * differences.
+ */
 #include "runtime/events.h"
 #include "scene/change_set.h"
 
@@ -9,7 +11,7 @@ typedef struct feed_record {
     uint32_t serial; /* odd while open */
     dg__change_set *changes;
     dg_edit *edits;
-    uint32_t edit_count, end; /* a poll lists its edits after the last poll's, which a failure must leave */
+    uint32_t edit_count, end; /* a poll appends after the previous edits, so that a failure leaves them intact */
 } feed_record;
 
 typedef struct feed_set {
@@ -31,7 +33,7 @@ static dg_status list_edit(dg_scene *scene, feed_record *feed, uint32_t kind, co
     return DG_OK;
 }
 
-/* The scene's own handle is none. */
+/* Whether callers could see it. The scene itself is visible, although its handle is none. */
 static bool is_visible(const dg__observed_state *state)
 {
     return !dg__is_none(state->item) || (state->subject == DG__OF_ITEM && state->index == DG__ROOT);
@@ -65,7 +67,7 @@ static dg_status list_properties(dg_scene *scene, feed_record *feed, const dg__o
     for (uint32_t i = 0; was != now && i < type->visible_count; i++) {
         const dg_property_info *row = &type->properties[i];
         bool is_same = (row->flags & DG_PROPERTY_ALIAS) || is_same_row(scene, feed, type, row, was, now);
-        /* A class that spells its text keeps what that stands for in hidden rows. */
+        /* A class with spell_text derives its text from hidden rows, so a change of those is a change of the text. */
         for (uint32_t k = type->visible_count;
              row->type == DG_TEXT && type->class_->spell_text != NULL && k < type->property_count; k++)
             is_same &= is_same_row(scene, feed, type, &type->properties[k], was, now);
@@ -95,7 +97,9 @@ static dg_status list_differences(dg_scene *scene, feed_record *feed, const dg__
     return list_properties(scene, feed, now, &before, &after);
 }
 
-/* Removals are listed in round 0. Additions follow, with a round for each level of nesting so that owners come first.
+/*
+ * Round 0 lists removals. Additions follow, one round for each level of nesting so that owners come first. The last
+ * round lists changes.
  */
 static dg_status list_round(dg_scene *scene, feed_record *feed, uint32_t round, uint32_t *last_round)
 {

@@ -27,7 +27,7 @@ static bool is_taken(const search *s, uint64_t number)
                                         : dg__item_find(s->scene, DG__ROOT, s->list, s->name) != 0;
 }
 
-/* The lowest free number of three digits. Beyond those it doubles and halves, so that many copies stay cheap. */
+/* The lowest free number up to 999. Beyond that it uses an exponential search, so that many copies stay cheap. */
 static uint64_t find_number(const search *s)
 {
     uint64_t taken = 0, unused = 1;
@@ -42,15 +42,13 @@ static uint64_t find_number(const search *s)
     return unused;
 }
 
-dg_status dg__spell_free_name(dg__text *text, const dg_scene *scene, const dg__list *list, const char *name)
+char *dg__free_name(const dg_scene *scene, const dg__list *list, const char *name)
 {
     size_t length = stem_length(name);
     char *room = dg__buffer_new(scene->heap, length + SUFFIX_BYTES);
     if (room == NULL)
-        return DG_ENOMEM;
+        return NULL;
     search s = {scene, list, memcpy(room, name, length), room + length};
     (void)is_taken(&s, find_number(&s));
-    dg__text_add(text, "%s", room);
-    dg__buffer_release(room);
-    return text->failed ? DG_ENOMEM : DG_OK;
+    return room;
 }

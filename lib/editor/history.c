@@ -1,6 +1,6 @@
 /*
- * A line of undo steps, of which the first so many are done. Each is swapped only in the state that it left or found,
- * so nothing is checked again; and what it destroyed keeps its slot until the undo step is forgotten.
+ * The undo stack: steps before `done` are applied, and those after it can be redone. A step is only swapped in the
+ * exact state that it left or found, so nothing is checked again. What it destroyed keeps its slot until it is dropped.
  */
 #include "editor/undo_step.h"
 #include "runtime/events.h"
@@ -20,7 +20,7 @@ typedef struct history {
     dg__undo_step open;
     closed_step *steps;
     uint32_t first, done, end; /* places in `steps` */
-    uint64_t merge;            /* if not 0, the last step is done and can grow */
+    uint64_t merge;            /* the caller's merge key; if not 0, the last step is applied and can grow */
     uint64_t bytes;
     uint64_t first_revision, last_revision;
     dg_history_limits limits;
@@ -40,7 +40,7 @@ static dg_status reserve(dg_scene *scene, uint32_t count)
 
 static void take(dg_scene *scene, const dg__step *step)
 {
-    (void)dg__undo_step_add(scene, &history_of(scene)->open, step);
+    dg__undo_step_add(scene, &history_of(scene)->open, step);
 }
 
 static void forget(dg_scene *scene, history *self, closed_step *step)
@@ -92,7 +92,7 @@ static void stop_merging(dg_scene *scene, history *self)
     self->merge = 0;
 }
 
-/* Even an idle undo step is undone, since the steps before it expect the very slots and items that they left. */
+/* Even a step with no net effect is undone, since earlier steps expect the exact slots and items that they left. */
 static dg_status take_back_open(dg_scene *scene, history *self)
 {
     DG__TRY(dg__undo_step_prepare(scene, &self->open));
@@ -119,7 +119,7 @@ static dg_status append_open(dg_scene *scene, history *self, const char *label, 
     while (self->end > self->done)
         forget(scene, self, &self->steps[--self->end]);
     self->open = (dg__undo_step){0};
-    /* It only gives back slack. */
+    /* This only shrinks the array, so a failure does no harm. */
     (void)DG__RESIZE(scene->heap, step.undo_step.steps, step.undo_step.count);
     if ((self->merge = merge) == 0)
         dg__table_free(scene->heap, &step.undo_step.places);
@@ -137,7 +137,7 @@ static dg_status merge_open(dg_scene *scene, history *self)
     uint32_t count = last->undo_step.count;
     DG__TRY(dg__undo_step_reserve(scene, &last->undo_step, self->open.count));
     for (uint32_t i = 0; i < self->open.count; i++)
-        (void)dg__undo_step_add(scene, &last->undo_step, &self->open.steps[i]);
+        dg__undo_step_add(scene, &last->undo_step, &self->open.steps[i]);
     dg__undo_step_clear(scene, &self->open);
     last->revision = ++self->last_revision;
     weigh(scene, self, last, count);

@@ -65,7 +65,7 @@ static const dg__list lists[] = {
     ORIGINALS(dg__tree_node_class),
     /* What the settings refer to, so that they can follow renaming and removal. */
     {.info = {"references", "references", "target", 0}, .owner = &original_class, .items = &reference_class},
-    /* A float for each that a curve or a driver uses. */
+    /* A float for each setting that a curve or a driver uses. */
     {.info = {"properties", "", "value", DG_LIST_NAMED}, .owner = &original_class, .items = &dg__custom_property_class},
 };
 

@@ -1,4 +1,4 @@
-/* Renames an item, together with what must keep the same name, and the texts that spell it. */
+/* Renames an item, the items that must share its name, and the texts that refer to it by name. */
 #include "editor/rename.h"
 
 #include "eval/mesh.h"
@@ -9,7 +9,7 @@
 #include "types/modifiers/modifier.h"
 #include "types/nodes/tree.h"
 
-/* Ignores 0. */
+/* Adds an item to those being renamed, unless it is 0 or there already. */
 static dg_status add_item(dg__renaming *r, uint32_t item)
 {
     dg_scene *scene = r->scene;
@@ -52,7 +52,7 @@ static dg_status follow_row(const dg__renaming *r, uint32_t item, const dg_prope
     return dg__store_text(r->scene, item, row->offset, r->name);
 }
 
-/* Rewrites those of the item's texts that are the old name, and whose keys end so. */
+/* Rewrites each text property that holds the old name and whose key ends with `key_end`. */
 static dg_status follow(const dg__renaming *r, uint32_t item, const char *key_end)
 {
     const dg__type *type = dg__entry_of(r->scene, item)->type;
@@ -138,7 +138,7 @@ static dg_status follow_shape_key(const dg__renaming *r, uint32_t key)
 {
     dg_scene *scene = r->scene;
     const dg__entry entry = *dg__entry_of(scene, key);
-    /* Until a key takes this name it means the mesh's own shape, as no name does. */
+    /* While no key is called "Basis", that name means the mesh's own shape. An empty name keeps that meaning. */
     if (dg__compare_names(r->name, "Basis") == 0) {
         DG__EACH_CHILD (other, scene, entry.owner, entry.list)
             if (dg__compare_names(((const dg__shape_key_settings *)dg__settings_of(scene, other))->relative_key,
@@ -148,7 +148,7 @@ static dg_status follow_shape_key(const dg__renaming *r, uint32_t key)
     return follow_in_children(r, entry.owner, &dg__shape_key_class, "relative_key");
 }
 
-/* A bone's pose bones and a port's sockets, which the hooks of those rename. */
+/* Adds a bone's pose bones or a port's sockets. The scene's hooks rename those, but texts refer to them too. */
 static dg_status add_stand_ins(dg__renaming *r, uint32_t item)
 {
     DG__EACH_USER (user, r->scene, item) {

@@ -1,4 +1,4 @@
-/* One call of dg_item_rename. What spells the old name is rewritten first, while it still leads somewhere. */
+/* One call of dg_item_rename. Texts that hold the old name are rewritten first, while they still resolve. */
 #ifndef DG_EDITOR_RENAME_H
 #define DG_EDITOR_RENAME_H
 
@@ -15,7 +15,7 @@ typedef struct dg__renaming {
     uint32_t count;
 } dg__renaming;
 
-/* DG_EINVAL if the name is being taken away, which `user` needs. */
+/* DG_EINVAL if the name is being removed, since `user` refers to the item by it. */
 dg_status dg__check_follower(const dg__renaming *r, uint32_t user);
 /* Stores `text`, a buffer, at `offset` of the item's settings. No hook runs. */
 dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text);

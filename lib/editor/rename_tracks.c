@@ -1,48 +1,48 @@
 /*
- * Follows a renaming in the tracks of clips. A track leads somewhere only from an object that plays it, and players of
- * one clip may disagree on whether it leads through what is renamed. Those for which it does then get a copy.
+ * Rewrites the tracks of clips after a rename. A track resolves relative to the object that plays it, so players of one
+ * clip may disagree on whether it passes through the renamed item. Those for which it does get a copy of the clip.
  */
 #include "editor/rename.h"
 
 #include "eval/path.h"
 #include "types/animation/clips.h"
+#include "types/nodes/tree.h"
 
 /* What the renaming does to one track for one player. */
-typedef struct fate {
-    enum { LOST, STAYS, ROLE_FOLLOWS, PATH_FOLLOWS } sort;
+typedef struct track_effect {
+    enum { UNRESOLVED, UNAFFECTED, ROLE_RENAMED, PATH_RENAMED } kind;
     const char *start, *end; /* the brackets in the path that hold the old name */
-} fate;
+} track_effect;
 
-static fate trace_path(const dg_scene *scene, uint32_t item, const char *text)
+static track_effect trace_path(const dg_scene *scene, uint32_t item, const char *text)
 {
     dg__path path;
-    fate found = {.sort = STAYS};
+    track_effect found = {.kind = UNAFFECTED};
     dg__path_open(&path, scene->heap, text != NULL ? text : "");
     path.is_lenient = true;
-    while (found.sort == STAYS &&
+    while (found.kind == UNAFFECTED &&
            dg__path_step(&path, dg__entry_of(scene, item)->type, dg__entry_of(scene, item)->list)) {
         item = path.name != NULL ? dg__item_find(scene, item, path.place.list, path.name)
                                  : dg__child_at(scene->directory, item, path.place.list, path.index);
         if (item == 0 || (path.name != NULL && scene->items[item].is_visited))
-            found = (fate){item == 0 ? LOST : PATH_FOLLOWS, path.key, path.at};
+            found = (track_effect){item == 0 ? UNRESOLVED : PATH_RENAMED, path.key, path.at};
     }
     dg__path_close(&path);
     return found;
 }
 
-static fate trace(const dg__renaming *r, uint32_t player, uint32_t track)
+static track_effect trace(const dg__renaming *r, uint32_t player, uint32_t track)
 {
     const dg_scene *scene = r->scene;
     const dg__track_settings *settings = dg__settings_of(scene, track);
     uint32_t start = dg__entry_of(scene, player)->owner;
-
     if (settings->role == NULL)
         return trace_path(scene, start, settings->path);
     uint32_t role = dg__item_find(scene, start, &dg__roles_list, settings->role);
     if (role == 0 || scene->items[role].is_visited)
-        return (fate){.sort = role == 0 ? LOST : ROLE_FOLLOWS};
+        return (track_effect){.kind = role == 0 ? UNRESOLVED : ROLE_RENAMED};
     if ((start = dg__target_of(scene, dg__reference_at(dg__settings_of(scene, role), 0))) == 0)
-        return (fate){.sort = strcmp(settings->role, r->old) == 0 ? STAYS : LOST};
+        return (track_effect){.kind = strcmp(settings->role, r->old) == 0 ? UNAFFECTED : UNRESOLVED};
     return trace_path(scene, start, settings->path);
 }
 
@@ -59,7 +59,7 @@ static bool is_player(const dg_scene *scene, uint32_t item)
 static bool is_affected(const dg__renaming *r, uint32_t player)
 {
     DG__EACH_CHILD (track, r->scene, clip_of(r->scene, player), &dg__tracks_list)
-        if (trace(r, player, track).sort >= ROLE_FOLLOWS)
+        if (trace(r, player, track).kind >= ROLE_RENAMED)
             return true;
     return false;
 }
@@ -68,12 +68,12 @@ static bool is_affected(const dg__renaming *r, uint32_t player)
 static bool agrees(const dg__renaming *r, uint32_t lead, uint32_t other)
 {
     DG__EACH_CHILD (track, r->scene, clip_of(r->scene, other), &dg__tracks_list)
-        if (trace(r, lead, track).sort >= ROLE_FOLLOWS && trace(r, other, track).sort == STAYS)
+        if (trace(r, lead, track).kind >= ROLE_RENAMED && trace(r, other, track).kind == UNAFFECTED)
             return false;
     return true;
 }
 
-static dg_status rewrite_path(const dg__renaming *r, uint32_t track, fate found)
+static dg_status rewrite_path(const dg__renaming *r, uint32_t track, track_effect found)
 {
     const char *path = ((const dg__track_settings *)dg__settings_of(r->scene, track))->path;
     dg__text text = {.heap = r->scene->heap};
@@ -92,10 +92,10 @@ static dg_status rewrite_path(const dg__renaming *r, uint32_t track, fate found)
 static dg_status rewrite_clip(const dg__renaming *r, uint32_t lead)
 {
     DG__EACH_CHILD (track, r->scene, clip_of(r->scene, lead), &dg__tracks_list) {
-        fate found = trace(r, lead, track);
-        if (found.sort == ROLE_FOLLOWS)
+        track_effect found = trace(r, lead, track);
+        if (found.kind == ROLE_RENAMED)
             DG__TRY(dg__store_text(r->scene, track, offsetof(dg__track_settings, role), r->name));
-        else if (found.sort == PATH_FOLLOWS)
+        else if (found.kind == PATH_RENAMED)
             DG__TRY(rewrite_path(r, track, found));
     }
     return DG_OK;
@@ -113,11 +113,10 @@ static dg_status copy_item(dg_scene *scene, uint32_t original, uint32_t owner, c
 static dg_status copy_clip(dg_scene *scene, uint32_t clip, uint32_t *copy)
 {
     const char *name = dg__entry_of(scene, clip)->name;
-    dg__text text = {.heap = scene->heap};
-    dg_status status = name != NULL ? dg__spell_free_name(&text, scene, &dg__clips_list, name) : DG_OK;
-    if (status == DG_OK)
-        status = copy_item(scene, clip, DG__ROOT, text.data, copy);
-    dg__text_free(&text);
+    if (name != NULL && (name = dg__free_name(scene, &dg__clips_list, name)) == NULL)
+        return DG_ENOMEM;
+    dg_status status = copy_item(scene, clip, DG__ROOT, name, copy);
+    dg__buffer_release(name);
     DG__TRY(status);
     uint32_t made;
     DG__EACH_CHILD (track, scene, clip, &dg__tracks_list)
@@ -137,12 +136,9 @@ static dg_status split_off(const dg__renaming *r, uint32_t lead)
         if (!is_player(scene, player) || !is_affected(r, player) || !agrees(r, lead, player))
             continue;
         dg__player_settings *draft = dg__item_draft(scene, player);
-        if (draft == NULL)
-            return DG_ENOMEM;
-        draft->clip = dg__handle_of(scene, copy);
-        dg_status status = dg__store_settings(scene, player, draft);
-        dg__buffer_release(draft);
-        DG__TRY(status);
+        if (draft != NULL)
+            draft->clip = dg__handle_of(scene, copy);
+        DG__TRY(dg__store_draft(scene, player, draft));
     }
     return DG_OK;
 }

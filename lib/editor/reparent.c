@@ -1,6 +1,6 @@
 /*
- * Changes a parent and keeps the world matrix. An object's transform sits in a frame: its parent's, times its parent
- * inverse. Keeping that frame keeps all that the transform, its animation and its constraints make of it.
+ * Changes a parent and keeps the world matrix. An object's transform is relative to a frame: its parent's matrix times
+ * its parent inverse. Keeping that frame keeps the results of the transform, its animation and its constraints.
  */
 #include "scene/objects.h"
 #include "types/animation/clips.h"
@@ -20,20 +20,20 @@ static dg_status read_world(dg_scene *scene, uint32_t object, dg_matrix *world)
     return DG_OK;
 }
 
-/* What a child of `parent` hangs on: the tail of the bone, if there is one, and otherwise the parent itself. */
-static dg_status read_hook(dg_scene *scene, uint32_t parent, const char *bone_name, dg_matrix *hook)
+/* The matrix that a child attaches to: that of the bone's tail, if there is a bone, and otherwise the parent's. */
+static dg_status read_anchor(dg_scene *scene, uint32_t parent, const char *bone_name, dg_matrix *anchor)
 {
     dg__eval *eval = scene->eval;
-    *hook = dg__identity;
+    *anchor = dg__identity;
     if (parent == 0)
         return DG_OK;
-    DG__TRY(read_world(scene, parent, hook));
+    DG__TRY(read_world(scene, parent, anchor));
     const dg__evaluated *bone = dg__object_find_bone(eval, dg__evaluated_of_object(eval, parent), bone_name);
     if (bone == NULL)
         return DG_OK;
     DG__TRY(dg__explain(scene, dg__eval_run(eval, bone->node)));
     /* Node 0 has no inputs, so none is left out. */
-    (void)dg__evaluated_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, hook);
+    (void)dg__evaluated_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, anchor);
     return DG_OK;
 }
 
@@ -41,18 +41,18 @@ static dg_status read_hook(dg_scene *scene, uint32_t parent, const char *bone_na
 static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_settings *settings, dg_matrix *frame)
 {
     uint32_t parent = scene->objects[object].parent;
-    dg_matrix hook;
+    dg_matrix anchor;
     if (parent == 0) {
         *frame = settings->keep_parent_inverse ? settings->matrix_parent_inverse : dg__identity;
     } else if (settings->parent_type == DG__PARENT_OBJECT || settings->parent_type == DG__PARENT_BONE) {
-        DG__TRY(
-            read_hook(scene, parent, settings->parent_type == DG__PARENT_BONE ? settings->parent_bone : NULL, &hook));
-        *frame = dg__matrix_multiply(&hook, &settings->matrix_parent_inverse);
+        DG__TRY(read_anchor(scene, parent, settings->parent_type == DG__PARENT_BONE ? settings->parent_bone : NULL,
+                            &anchor));
+        *frame = dg__matrix_multiply(&anchor, &settings->matrix_parent_inverse);
     } else {
-        /* Where its vertices are shows in where they have put it. */
+        /* For a vertex parent, recover the frame from the evaluated world matrix. */
         dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
         DG__TRY(dg__explain(scene, dg__evaluated_expose(scene->eval, evaluated)));
-        DG__TRY(read_world(scene, object, &hook));
+        DG__TRY(read_world(scene, object, &anchor));
         const dg__object_state *state = dg__object_state_of(evaluated);
         dg_matrix local = dg__object_basis(scene->eval, evaluated), inverse = dg__matrix_inverse(&local);
         *frame = dg__matrix_multiply(state->base_node != 0 ? &state->extras->base : dg__world_of(scene->eval, object),
@@ -81,7 +81,7 @@ static bool is_flat(const dg_matrix *m)
     return !(fabsf(dg__dot(dg__cross(x, y), dg__normalize(dg__column(m, 2)))) > NOISE) || dg__determinant(m) == 0;
 }
 
-/* Whether anything of the object's own gives its transform's numbers a meaning that other numbers would not have. */
+/* Whether animation, deltas or local constraints depend on the transform's values, so the frame cannot be baked in. */
 static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__object_settings *settings)
 {
     uint32_t item = dg__item_of_object(scene, object);
@@ -138,7 +138,7 @@ static void set_axes(dg__transform *transform, const dg_matrix *world, bool fram
     set_rotation(transform, &turn);
 }
 
-/* Takes the frame into the transform. False, with nothing changed, if no transform can hold the result. */
+/* Bakes the frame into the transform. False, with nothing changed, if no transform can hold the result. */
 static bool absorb(dg__transform *transform, const dg_matrix *frame)
 {
     dg__transform merged = *transform;
@@ -154,10 +154,10 @@ static bool absorb(dg__transform *transform, const dg_matrix *frame)
     return true;
 }
 
-static dg_status keep_frame(dg_scene *scene, dg_object child, const dg_matrix *frame, const dg_matrix *hook,
+static dg_status keep_frame(dg_scene *scene, dg_object child, const dg_matrix *frame, const dg_matrix *anchor,
                             dg__object_settings *draft)
 {
-    dg_matrix inverse = dg__matrix_inverse(hook);
+    dg_matrix inverse = dg__matrix_inverse(anchor);
     draft->matrix_parent_inverse = dg__matrix_multiply(&inverse, frame);
     draft->keep_parent_inverse = false;
     if (!dg__all_finite((const float *)&draft->matrix_parent_inverse, sizeof(dg_matrix) / sizeof(float)))
@@ -179,12 +179,12 @@ static dg_status refuse_flat(dg_scene *scene, dg_object parent, const char *bone
 }
 
 /* Constraints in local space follow the parent, and so does a child that its new parent depends on. */
-static dg_status check_kept(dg_scene *scene, dg_object child, const dg_matrix *before, const dg_matrix *hook)
+static dg_status check_kept(dg_scene *scene, dg_object child, const dg_matrix *before, const dg_matrix *anchor)
 {
     dg_matrix after;
     DG__TRY(read_world(scene, child.index, &after));
     dg_vec3 scale = dg__matrix_scale(before);
-    float size = dg__length(scale), reach = dg__length(dg__column(before, 3)) + dg__length(dg__column(hook, 3));
+    float size = dg__length(scale), reach = dg__length(dg__column(before, 3)) + dg__length(dg__column(anchor, 3));
     for (int column = 0; column < 4; column++)
         if (!are_near(dg__column(before, column), dg__column(&after, column),
                       MOVED * (column < 3 ? size : 1 + size + reach)))
@@ -195,7 +195,7 @@ static dg_status check_kept(dg_scene *scene, dg_object child, const dg_matrix *b
 
 static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, const char *bone)
 {
-    dg_matrix before, frame, hook;
+    dg_matrix before, frame, anchor;
     dg__object_settings settings = dg__object_load(scene, child.index);
     int32_t type = bone != NULL ? DG__PARENT_BONE : DG__PARENT_OBJECT;
     if (scene->objects[child.index].parent == parent.index && settings.parent_type == type &&
@@ -203,21 +203,21 @@ static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, co
         return DG_OK;
     DG__TRY(read_world(scene, child.index, &before));
     DG__TRY(read_frame(scene, child.index, &settings, &frame));
-    DG__TRY(read_hook(scene, parent.index, bone, &hook));
+    DG__TRY(read_anchor(scene, parent.index, bone, &anchor));
     DG__TRY(dg__object_reparent(scene, child.index, parent.index));
     settings.parent = dg_object_item(parent);
     settings.parent_type = type;
     /* No parent moves an object that is placed in world space. */
-    if (!settings.world_space && is_flat(&hook))
+    if (!settings.world_space && is_flat(&anchor))
         return refuse_flat(scene, parent, bone);
     if (!settings.world_space)
-        DG__TRY(keep_frame(scene, child, &frame, &hook, &settings));
+        DG__TRY(keep_frame(scene, child, &frame, &anchor, &settings));
     settings.parent_bone = NULL;
     DG__TRY(dg__buffer_replace(scene->heap, &settings.parent_bone, bone, bone != NULL ? strlen(bone) + 1 : 0));
     dg_status status = dg__object_write(scene, child.index, &settings);
     dg__buffer_release(settings.parent_bone);
     DG__TRY(status);
-    return check_kept(scene, child, &before, &hook);
+    return check_kept(scene, child, &before, &anchor);
 }
 
 dg_status dg_object_set_parent_keep_world(dg_scene *scene, dg_object child, dg_object parent, const char *bone)

@@ -41,7 +41,7 @@ static bool matches(const char *values, const char *defaults, size_t start, size
     return values[start] == 0 && dg__same_bits(values + start, values + start + 1, bytes - 1);
 }
 
-/* The same for the part of `row` that `component` picks; both pointers are at the row's first value. */
+/* The same for one component of `row`, or all. Both pointers are at the row's first value. */
 static bool row_matches(const dg_property_info *row, uint32_t component, const char *values, const char *defaults)
 {
     size_t each = dg__property_value_bytes(row);
@@ -93,7 +93,7 @@ dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bo
                                        dg__whole_settings(scene, place.item, &room), &place);
         return DG_OK;
     }
-    /* Some texts are only spelled when asked for. */
+    /* Some texts, such as paths, are not stored, and are only built when they are asked for. */
     const char *text;
     DG__TRY(dg_item_get_text(scene, item, path, &text));
     *is_default = text[0] == '\0';

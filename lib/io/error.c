@@ -6,8 +6,7 @@
 
 struct dg_io_error {
     dg_io_error_info info;
-    const char *text;
-    char *strings; /* holds the file, the place, the cause and the text */
+    const char *text; /* this and the strings of `info` follow the struct, in the same allocation */
 };
 
 /* Stands in when the real error cannot be allocated. */
@@ -59,15 +58,25 @@ static char *spell_place(const dg__io_at *at)
     return finish(stream, &text);
 }
 
-DG__PRINTF(1, 0) static char *spell_cause(const char *format, va_list arguments)
+DG__PRINTF(1, 0) static char *format_list(const char *format, va_list arguments)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (stream == NULL)
-        return NULL;
-    vfprintf(stream, format, arguments);
-    return finish(stream, &text);
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    char *text = length >= 0 ? malloc((size_t)length + 1) : NULL;
+    if (text != NULL)
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
+}
+
+char *dg__io_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 /* Names come from the file, and must neither break the line nor steer a terminal. */
@@ -100,26 +109,26 @@ static const char *string_after(const char *string)
 /* Gives NULL for want of memory, which a NULL `place` or `cause` also means. */
 static dg_io_error *make_error(const dg__io *io, dg_status status, const char *place, const char *cause)
 {
-    char *strings = NULL;
+    char *bytes = NULL;
     size_t size;
-    FILE *stream = place != NULL && cause != NULL ? open_memstream(&strings, &size) : NULL;
+    FILE *stream = place != NULL && cause != NULL ? open_memstream(&bytes, &size) : NULL;
     if (stream == NULL)
         return NULL;
-    fprintf(stream, "%s%c%s%c%s%c", io->file, '\0', place, '\0', cause, '\0');
+    /* The padding leaves room for the struct. */
+    fprintf(stream, "%*s%s%c%s%c%s%c", (int)sizeof(dg_io_error), "", io->file, '\0', place, '\0', cause, '\0');
     print_text(stream, io, place, cause);
-    if (finish(stream, &strings) == NULL)
+    dg_io_error *error = (dg_io_error *)finish(stream, &bytes);
+    if (error == NULL)
         return NULL;
-    dg_io_error *error = malloc(sizeof *error);
-    if (error == NULL) {
-        free(strings);
-        return NULL;
-    }
-    error->info = (dg_io_error_info){
-        .status = status, .file = strings, .line = io->line, .column = io->column, .step = io->step, .edit = io->edit};
+    error->info = (dg_io_error_info){.status = status,
+                                     .file = bytes + sizeof *error,
+                                     .line = io->line,
+                                     .column = io->column,
+                                     .step = io->step,
+                                     .edit = io->edit};
     error->info.place = string_after(error->info.file);
     error->info.cause = string_after(error->info.place);
     error->text = string_after(error->info.cause);
-    error->strings = strings;
     return error;
 }
 
@@ -127,7 +136,7 @@ DG__PRINTF(4, 0)
 static dg_io_error *format_error(const dg__io *io, dg_status status, const dg__io_at *at, const char *format,
                                  va_list arguments)
 {
-    char *place = spell_place(at), *cause = spell_cause(format, arguments);
+    char *place = spell_place(at), *cause = format_list(format, arguments);
     dg_io_error *error = make_error(io, status, place, cause);
     free(place);
     free(cause);
@@ -157,7 +166,10 @@ void dg__io_set_error(dg__io *io, dg_status status, const dg__io_at *at, const c
     va_end(arguments);
 }
 
-/* The scene's errors read "path: cause". Gives the length of that path if it lies on the way to `place` or past it. */
+/*
+ * The scene's errors read "path: cause". Gives the length of that path if it is a prefix of `place`, or `place` is a
+ * prefix of it, and otherwise 0.
+ */
 static size_t shared_path_length(const char *text, const char *place)
 {
     size_t same = 0;
@@ -215,8 +227,6 @@ dg_status dg_io_error_get_info(const dg_io_error *error, dg_io_error_info *info)
 
 void dg_io_error_destroy(dg_io_error *error)
 {
-    if (error == NULL || error == &no_memory)
-        return;
-    free(error->strings);
-    free(error);
+    if (error != &no_memory)
+        free(error);
 }

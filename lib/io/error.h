@@ -15,7 +15,7 @@ typedef struct dg__io {
     uint32_t line, column, step, edit;     /* go into the next error */
     const struct dg__io_section *sections; /* the lists of the scene file being loaded, or NULL */
     const struct dg__io_entry *owner;      /* the entry whose list is being filled, or NULL */
-    /* The property table that was last loaded from. Masks have a bit a row, and the last for all further rows. */
+    /* An index of the last property table used. Each mask has a bit per row; bit 63 stands for all later rows. */
     struct dg__io_rows {
         const struct dg_property_info *first;
         uint32_t count;
@@ -24,8 +24,8 @@ typedef struct dg__io {
 } dg__io;
 
 /*
- * The last part of a path by names. Parts live on the stack and point outward, so a path costs nothing until an error
- * spells it. NULL is the top of the file.
+ * The last segment of a place in the file. Segments live on the stack and link to their parents, so a place costs
+ * nothing until an error prints it. NULL is the top of the file.
  */
 typedef struct dg__io_at {
     const struct dg__io_at *outer;
@@ -37,6 +37,9 @@ typedef struct dg__io_at {
 #define DG__AT_KEY(parent, text) (&(const dg__io_at){.outer = (parent), .key = (text)})
 #define DG__AT_NAME(parent, text) (&(const dg__io_at){.outer = (parent), .name = (text)})
 #define DG__AT_INDEX(parent, number) (&(const dg__io_at){.outer = (parent), .index = (number)})
+
+/* Like sprintf, into text that the caller frees. NULL for want of memory. */
+char *dg__io_format(const char *format, ...) DG__PRINTF(1, 2);
 
 /* Clears `*error`. `file` may be NULL. */
 dg__io dg__io_start(dg_scene *scene, const char *file, dg_io_error **error);

@@ -16,13 +16,7 @@ enum { MAX_LINKS = 40, MAX_TRIES = 10000 };
 static char *beside(const char *path, const char *name)
 {
     const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
-    size_t folder = slash != NULL ? (size_t)(slash - path) + 1 : 0, bytes = strlen(name) + 1;
-    char *joined = malloc(folder + bytes);
-    if (joined != NULL) {
-        memcpy(joined, path, folder);
-        memcpy(joined + folder, name, bytes);
-    }
-    return joined;
+    return dg__io_format("%.*s%s", slash != NULL ? (int)(slash - path) + 1 : 0, path, name);
 }
 
 /* Unlike realpath, this also follows a link to a file that is not there yet. */
@@ -93,7 +87,7 @@ static int start(dg__replacement *file, const char *path)
     return code == 0 && exists ? inherit_access(file->descriptor, &old) : code;
 }
 
-/* Makes the rename last. The file is in place by now, so a folder that cannot do this is no failure. */
+/* Makes the rename durable. The file is in place by now, so a folder that cannot be synced is no failure. */
 static void sync_folder(const char *path)
 {
     char *folder = beside(path, ".");

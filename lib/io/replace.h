@@ -1,4 +1,4 @@
-/* Replaces a file all at once. */
+/* Replaces a file atomically, by writing a temporary file beside it and renaming that. */
 #ifndef DG_IO_REPLACE_H
 #define DG_IO_REPLACE_H
 

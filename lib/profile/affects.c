@@ -1,4 +1,4 @@
-/* What an edit may reach. It follows the rules by which lib/eval/evaluated.c spreads a real one. */
+/* Which nodes an edit may reach. This mirrors the tagging rules of lib/eval/evaluated.c. */
 #include "profile/output.h"
 #include "profile/profiler.h"
 #include "profile/selection.h"
@@ -15,41 +15,41 @@ static bool is_transform(const dg_property_info *property)
     return property != NULL && property->type == DG_FLOAT && property->offset < sizeof(dg__transform);
 }
 
-/* Marks, by item, the evaluated copies that an edit has bound anew. */
-static void mark_rebound(dg__selection *set, const dg__evaluated *edited, bool *rebound)
+/* Marks, by item, the evaluated copies whose relations the edit would rebuild. */
+static void mark_rebuilt(dg__selection *set, const dg__evaluated *edited, bool *rebuilt)
 {
     const dg__eval *eval = set->eval;
     for (const dg__evaluated *evaluated = edited; evaluated != NULL && evaluated->index != DG__ROOT;
          evaluated = dg__evaluated_owner(eval, evaluated)) {
         DG__EACH_RELATION (watch, &eval->watches, evaluated->index)
-            rebound[watch->holder] = true;
+            rebuilt[watch->holder] = true;
         if (dg__evaluated_class(evaluated)->build_relations == NULL)
             continue;
         /* An object's transform does not run for the sake of an item that it owns. */
         if (evaluated->entry.object != 0 && evaluated != edited)
             dg__select(set, dg__extras_of(evaluated)->geometry_node);
         else
-            rebound[evaluated->index] = true;
+            rebuilt[evaluated->index] = true;
         return;
     }
 }
 
-static dg_status select_rebound(dg__selection *set, const dg__evaluated *edited)
+static dg_status select_rebuilt(dg__selection *set, const dg__evaluated *edited)
 {
     const dg__eval *eval = set->eval;
-    bool *rebound = NULL;
-    DG__TRY(DG__RESIZE(eval->heap, rebound, dg__array_bytes(eval->copies) / sizeof(dg__evaluated *)));
-    mark_rebound(set, edited, rebound);
+    bool *rebuilt = NULL;
+    DG__TRY(DG__RESIZE(eval->heap, rebuilt, DG__CAPACITY(eval->copies)));
+    mark_rebuilt(set, edited, rebuilt);
     for (uint32_t node = 1, object, item; node < eval->graph->used; node++) {
         dg__node_owner(eval, node, &object, &item);
         const dg__evaluated *evaluated =
             object != 0 ? dg__evaluated_of_object(eval, object) : dg__evaluated_at(eval, item);
-        if (evaluated != NULL && rebound[evaluated->index]) {
+        if (evaluated != NULL && rebuilt[evaluated->index]) {
             dg__select(set, node);
             dg__select(set, dg__stand_in_of(eval, evaluated));
         }
     }
-    dg__array_free(eval->heap, &rebound);
+    dg__array_free(eval->heap, &rebuilt);
     return DG_OK;
 }
 
@@ -70,7 +70,7 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
         uint32_t base = dg__object_state_of(evaluated)->base_node;
         dg__select(set, base != 0 ? base : dg__object_node(eval, evaluated));
     } else {
-        return select_rebound(set, evaluated);
+        return select_rebuilt(set, evaluated);
     }
     return DG_OK;
 }
@@ -78,8 +78,7 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
 static void print_reach(dg__text *text, const dg__selection *set, const char *path)
 {
     const dg_graph *graph = set->eval->graph;
-    dg__text_add(text, "An edit of ");
-    dg__add_escaped(text, DG__PLAIN, path);
+    dg__add_escaped(text, DG__PLAIN, "An edit of ", path, "");
     dg__text_add(text, " may reach %u of %u nodes%s\n", set->count, graph->live,
                  set->count != 0 ? ", nearest first:" : ".");
     for (uint32_t i = 0; i < set->count; i++) {

@@ -13,7 +13,7 @@ static bool proves_slow(const dg__kind *kind, uint64_t ns, uint32_t count)
     return !is_small && ns >= (uint64_t)4 * SLOW_NS * count;
 }
 
-/* Gives how many changed nothing. */
+/* Records a run of each member, and gives how many of them changed nothing. */
 static uint32_t note_members(dg__profiler *self, const dg__batch *batch, float each_ns)
 {
     dg__sample *samples = self->samples;
@@ -77,7 +77,7 @@ static bool is_in_frame(const dg__profiler *self)
            graph->kind_count <= self->kind_capacity;
 }
 
-/* The batch is narrowed where it lies, since a kernel finds its runner by the batch's address. */
+/* Narrows the batch in place rather than copying it, since a kernel finds its runner from the batch's address. */
 static dg_status run_one_by_one(dg__profiler *self, const dg__kind *kind, dg__batch *batch)
 {
     dg_batch whole = batch->visible;
@@ -106,7 +106,9 @@ dg_status dg__time_batch(dg__graph_observer *observer, const dg__kind *kind, dg_
     return is_slow ? run_one_by_one(self, kind, batch) : run_timed(self, kind, batch);
 }
 
-/* No input wakes a swept node, so its cause is worked out here: an edit of this frame, or else an input that changed.
+/*
+ * A transform sweep runs nodes without waking them through their inputs, so the cause is found here: an edit of this
+ * frame, or else an input that changed.
  */
 static void find_cause(const dg__profiler *self, uint32_t node)
 {

@@ -1,4 +1,4 @@
-/* Series of the last frame's nodes, in words. */
+/* Chains of the last frame's nodes, for reports: why a node ran, and the critical path. */
 #include "profile/output.h"
 #include "profile/profiler.h"
 
@@ -17,7 +17,7 @@ dg_status dg__spell_line(const dg__profiler *self, uint32_t node, dg__line *line
     return path.failed ? DG_ENOMEM : DG_OK;
 }
 
-/* Gives the first node too. */
+/* Follows `back` from `last` to fill the chain, and sets `*first` to the node where that ends. */
 static dg_status spell_chain(const dg__profiler *self, uint32_t last, step_back back, dg__chain_lines *chain,
                              uint32_t *first)
 {
@@ -38,8 +38,10 @@ static uint32_t waker_of(const dg__profiler *self, uint32_t node)
     return dg__last_run(self, cause) != NULL ? cause : 0;
 }
 
-dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_lines *chain, dg__text *origin)
+dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_lines *chain)
 {
+    dg__text *origin = &chain->origin;
+    origin->heap = self->eval->heap;
     uint32_t first = node;
     DG__TRY(spell_chain(self, node, waker_of, chain, &first));
     uint32_t cause = self->eval->graph->nodes[first].cause;
@@ -90,15 +92,14 @@ void dg__chain_release(dg__chain_lines *chain)
 {
     for (uint32_t i = 0; i < chain->count; i++)
         dg__buffer_release(chain->lines[i].path);
+    dg__buffer_release(chain->origin.data);
 }
 
 void dg__print_line(dg__text *text, const char *lead, const dg__line *line)
 {
-    dg__text_add(text, "  %9.3f ms  %s", dg__milliseconds(line->ns), lead);
-    dg__add_escaped(text, DG__PLAIN, line->path);
-    dg__text_add(text, " (");
-    dg__add_escaped(text, DG__PLAIN, line->kind);
-    dg__text_add(text, ")%s\n", line->changed ? "" : ", unchanged");
+    dg__text_add(text, "  %9.3f ms  ", dg__milliseconds(line->ns));
+    dg__add_escaped(text, DG__PLAIN, lead, line->path, "");
+    dg__add_escaped(text, DG__PLAIN, " (", line->kind, line->changed ? ")\n" : "), unchanged\n");
 }
 
 void dg__print_chain(dg__text *text, const dg__chain_lines *chain)

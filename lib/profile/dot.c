@@ -9,9 +9,8 @@ static void write_node(dg__text *text, const dg_scene *scene, uint32_t node, boo
     const dg__sample *run = dg__last_run(dg__profiler_of(scene), node);
     uint16_t flags = graph->nodes[node].flags;
     dg__text_add(text, "  n%u [label=\"", node);
-    dg__add_escaped_node(text, DG__DOT, scene->eval, node);
-    dg__text_add(text, "\\n");
-    dg__add_escaped(text, DG__DOT, dg__kind_name(graph, graph->nodes[node].kind));
+    dg__add_escaped_node(text, DG__DOT, "", scene->eval, node, "");
+    dg__add_escaped(text, DG__DOT, "\\n", dg__kind_name(graph, graph->nodes[node].kind), "");
     if (run != NULL)
         dg__text_add(text, ", ran%s\", style=filled, fillcolor=%s", run->stamp & 1 ? "" : ", unchanged",
                      run->stamp & 1 ? "gold" : "lightyellow");
@@ -38,7 +37,7 @@ static void write_inputs(dg__text *text, const dg_scene *scene, const dg__select
     }
 }
 
-/* The two ways are walked apart, so that what merely shares an input stays out. */
+/* Upstream and downstream are walked separately, so that nodes which merely share an input stay out. */
 static dg_status select_near(dg__selection *shown, uint32_t depth)
 {
     dg__selection upstream;

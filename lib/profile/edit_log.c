@@ -1,4 +1,7 @@
-/* Works out a frame's edits by comparing what crosses with what was there. Nodes bear their numbers as causes. */
+/*
+ * Logs a frame's edits, by comparing each update with the evaluating side's state before it. Edits are numbered, and a
+ * node that an edit tags keeps that number as its cause.
+ */
 #include "profile/profiler.h"
 
 static uint32_t kept_edits(const dg__profiler *self)
@@ -62,7 +65,7 @@ static void note_settings(dg__profiler *self, dg_item item, const dg__entry *ent
     }
 }
 
-/* The owner of an item that comes or goes is bound anew, and has no edit of its own to show for it. */
+/* Adding or removing an item rebuilds its owner's relations. The owner has no edit, so it shares this one. */
 static void blame_for_owner(dg__eval *eval, const dg__entry *entry)
 {
     eval->changed.taggers[entry->owner] = eval->graph->tagger;
@@ -71,7 +74,7 @@ static void blame_for_owner(dg__eval *eval, const dg__entry *entry)
 static void note_removal(dg__profiler *self, const dg__entry *entry)
 {
     const dg__evaluated *owner = dg__evaluated_at(self->eval, entry->owner);
-    /* Its owner may have gone before it, and even have left its slot to a newcomer. */
+    /* Its owner may have been removed first, and that slot may have been reused. */
     bool has_owner = owner != NULL && owner->birth != dg__frame_stamp(self);
     note(self, (dg__edit){.subject = {entry->owner, has_owner ? owner->entry.serial : 0},
                           .property = entry->name != NULL ? entry->list->info.path : entry->list->info.name,
@@ -81,7 +84,7 @@ static void note_removal(dg__profiler *self, const dg__entry *entry)
         blame_for_owner(self->eval, entry);
 }
 
-/* An object's item comes and goes unseen: the edit is the object's. */
+/* Adding or removing an object's own item is not logged, since callers see only the object. */
 static void note_item(dg__observer *observer, uint32_t index, const dg__entry *before, const dg__entry *after)
 {
     dg__profiler *self = begin_update(observer);
@@ -111,11 +114,11 @@ static void note_item(dg__observer *observer, uint32_t index, const dg__entry *b
     }
 }
 
-static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_item object)
+static void note_new_object(dg__profiler *self, const dg__object_update *update, dg_item object)
 {
     dg__eval *eval = self->eval;
-    uint32_t node = eval->object_nodes[post->index];
-    const dg__evaluated *evaluated = dg__evaluated_of_object(eval, post->index);
+    uint32_t node = eval->object_nodes[update->index];
+    const dg__evaluated *evaluated = dg__evaluated_of_object(eval, update->index);
     eval->graph->tagger = 0;
     note(self, (dg__edit){.subject = object, .verb = DG__ADDED, .relinks = true});
     /* It may have taken over the node of an object that is gone. */
@@ -125,50 +128,50 @@ static void note_newcomer(dg__profiler *self, const dg__object_update *post, dg_
         eval->changed.taggers[evaluated->index] = eval->graph->tagger;
 }
 
-/* Of an object that has no evaluated copy, the evaluating side keeps only what has an effect. */
-static void note_simple_settings(dg__profiler *self, const dg__object_update *post, dg_item object)
+/* For an object without an evaluated copy, the evaluating side keeps only the mesh and the transform offsets. */
+static void note_simple_settings(dg__profiler *self, const dg__object_update *update, dg_item object)
 {
     const dg__eval *eval = self->eval;
-    const dg__object_settings *old = eval->offsets != NULL ? eval->offsets[post->index] : NULL;
-    const dg__object_settings *now = post->settings != NULL ? post->settings : &dg__object_defaults;
+    const dg__object_settings *old = eval->offsets != NULL ? eval->offsets[update->index] : NULL;
+    const dg__object_settings *now = update->settings != NULL ? update->settings : &dg__object_defaults;
     size_t start = offsetof(dg__object_settings, delta_location),
            inverse = offsetof(dg__object_settings, matrix_parent_inverse);
     uint32_t earlier = self->frame.visible.edits;
-    if (now->data.index != eval->results.current->shows[post->index])
+    if (now->data.index != eval->results.current->shows[update->index])
         note(self, (dg__edit){.subject = object, .property = "data"});
     for (const dg_property_info *row = self->object_type->properties; row->name != NULL; row++)
         if (row->offset >= start && row->offset <= inverse &&
             !dg__same_row(self->object_type, row, old != NULL ? old : &dg__object_defaults, now))
             note(self, (dg__edit){.subject = object, .property = row->name});
     if (self->frame.visible.edits != earlier)
-        eval->graph->nodes[eval->object_nodes[post->index]].cause = eval->graph->tagger;
+        eval->graph->nodes[eval->object_nodes[update->index]].cause = eval->graph->tagger;
 }
 
-static void note_post(dg__observer *observer, const dg__object_update *post)
+static void note_update(dg__observer *observer, const dg__object_update *update)
 {
     dg__profiler *self = begin_update(observer);
     const dg__eval *eval = self->eval;
-    dg_item object = dg_object_item((dg_object){post->index, post->serial});
-    dg_object old = dg__object_handle(eval, post->index);
-    const char *old_name = eval->labels != NULL ? eval->labels[post->index].name : NULL;
-    if (old.serial != post->serial) {
+    dg_item object = dg_object_item((dg_object){update->index, update->serial});
+    dg_object old = dg__object_handle(eval, update->index);
+    const char *old_name = eval->labels != NULL ? eval->labels[update->index].name : NULL;
+    if (old.serial != update->serial) {
         if (old.serial != 0)
             note(self, (dg__edit){.subject = dg_object_item(old), .name = old_name, .verb = DG__REMOVED});
-        if (post->serial & 1)
-            note_newcomer(self, post, object);
+        if (update->serial & 1)
+            note_new_object(self, update, object);
         return;
     }
-    uint32_t flipped = post->flags ^ eval->object_flags[post->index];
+    uint32_t flipped = update->flags ^ eval->object_flags[update->index];
     if (flipped & DG__OBJECT_WORLD_SPACE)
         note(self, (dg__edit){.subject = object, .property = "world_space", .relinks = true});
-    else if (!(post->flags & DG__OBJECT_WORLD_SPACE) && post->parent != dg__parent_of(eval, post->index))
+    else if (!(update->flags & DG__OBJECT_WORLD_SPACE) && update->parent != dg__parent_of(eval, update->index))
         note(self, (dg__edit){.subject = object, .property = "parent", .relinks = true});
     if (flipped & DG__OBJECT_SHOWN)
-        note(self, (dg__edit){.subject = object, .verb = post->flags & DG__OBJECT_SHOWN ? DG__SHOWN : DG__HIDDEN});
-    if (post->label.name != old_name)
+        note(self, (dg__edit){.subject = object, .verb = update->flags & DG__OBJECT_SHOWN ? DG__SHOWN : DG__HIDDEN});
+    if (update->label.name != old_name)
         note(self, (dg__edit){.subject = object, .verb = DG__RENAMED});
-    if ((post->serial & 1) && dg__evaluated_of_object(eval, post->index) == NULL)
-        note_simple_settings(self, post, object);
+    if ((update->serial & 1) && dg__evaluated_of_object(eval, update->index) == NULL)
+        note_simple_settings(self, update, object);
 }
 
 static bool is_fresh_addition(const dg__profiler *self, uint32_t cause, dg_item object)
@@ -207,7 +210,7 @@ static void note_time(dg__observer *observer, bool is_new_frame)
 void dg__edit_log_attach(dg__observer *observer)
 {
     observer->item = note_item;
-    observer->post = note_post;
+    observer->post = note_update;
     observer->move = note_move;
     observer->time = note_time;
 }
@@ -223,7 +226,9 @@ static bool is_live(const dg__eval *eval, dg_item item)
 void dg__edit_log_settle(dg__profiler *self)
 {
     dg__eval *eval = self->eval;
-    /* Plain objects are linked to their parents last of all, where no hook says on whose behalf. */
+    /*
+     * Plain objects are linked to their parents last, where no observer hook names the edit, so set their causes here.
+     */
     for (uint32_t i = self->applied_edits; self->has_relinks && i < kept_edits(self); i++) {
         const dg__edit *edit = &self->edits[i];
         uint32_t object = edit->subject.index & ~DG__OBJECT_BIT;

@@ -8,15 +8,12 @@
 static dg_status print_causes(dg__text *text, const dg__profiler *self, uint32_t node)
 {
     dg__chain_lines chain = {0};
-    dg__text origin = {.heap = text->heap};
-    dg_status status = dg__trace_causes(self, node, &chain, &origin);
+    dg_status status = dg__trace_causes(self, node, &chain);
     if (status == DG_OK) {
         dg__text_add(text, "%16s", "");
-        dg__add_escaped(text, DG__PLAIN, dg__text_string(&origin));
-        dg__text_add(text, "\n");
+        dg__add_escaped(text, DG__PLAIN, "", dg__text_string(&chain.origin), "\n");
         dg__print_chain(text, &chain);
     }
-    dg__text_free(&origin);
     dg__chain_release(&chain);
     return status;
 }
@@ -102,8 +99,7 @@ dg_status dg_scene_explain(dg_scene *scene, const char *path, dg_text_function w
     if (status == DG_OK)
         dg__select_target(&own, &target);
     if (own.count == 0) {
-        dg__add_escaped(&text, DG__PLAIN, path);
-        dg__text_add(&text, " has no node: it never runs, and is only read by others.\n");
+        dg__add_escaped(&text, DG__PLAIN, "", path, " has no node: it never runs, and is only read by others.\n");
     }
     for (uint32_t i = 0; i < own.count && status == DG_OK; i++)
         status = explain_node(&text, self, own.nodes[i]);

@@ -22,10 +22,11 @@ static void add_special(dg__text *text, dg__syntax syntax, unsigned char c, bool
         dg__text_add(text, "\\%c", c);
 }
 
-void dg__add_escaped(dg__text *text, dg__syntax syntax, const char *string)
+void dg__add_escaped(dg__text *text, dg__syntax syntax, const char *before, const char *string, const char *after)
 {
     static const char *const specials[] = {[DG__PLAIN] = "", [DG__JSON] = "\"\\<>&", [DG__DOT] = "\"\\&"};
     bool is_utf8 = dg__is_utf8(string);
+    dg__text_add(text, "%s", before);
     for (size_t piece = text->length; *string != '\0';) {
         int plain = 0;
         while (!is_control((unsigned char)string[plain], is_utf8) && strchr(specials[syntax], string[plain]) == NULL &&
@@ -41,13 +42,15 @@ void dg__add_escaped(dg__text *text, dg__syntax syntax, const char *string)
             piece = text->length;
         }
     }
+    dg__text_add(text, "%s", after);
 }
 
-void dg__add_escaped_node(dg__text *text, dg__syntax syntax, const dg__eval *eval, uint32_t node)
+void dg__add_escaped_node(dg__text *text, dg__syntax syntax, const char *before, const dg__eval *eval, uint32_t node,
+                          const char *after)
 {
     dg__text path = {.heap = text->heap};
     dg__add_node_path(&path, eval, node);
-    dg__add_escaped(text, syntax, dg__text_string(&path));
+    dg__add_escaped(text, syntax, before, dg__text_string(&path), after);
     text->failed |= path.failed;
     dg__text_free(&path);
 }
@@ -59,10 +62,8 @@ const char *dg__kind_name(const dg_graph *graph, uint32_t kind)
 
 void dg__print_node(dg__text *text, const dg__eval *eval, uint32_t node)
 {
-    dg__add_escaped_node(text, DG__PLAIN, eval, node);
-    dg__text_add(text, " (");
-    dg__add_escaped(text, DG__PLAIN, dg__kind_name(eval->graph, eval->graph->nodes[node].kind));
-    dg__text_add(text, ")");
+    dg__add_escaped_node(text, DG__PLAIN, "", eval, node, "");
+    dg__add_escaped(text, DG__PLAIN, " (", dg__kind_name(eval->graph, eval->graph->nodes[node].kind), ")");
 }
 
 dg_status dg__deliver_text(dg_scene *scene, dg__text *text, dg_status status, dg_text_function write, void *user)

@@ -12,8 +12,10 @@ typedef enum dg__syntax {
     DG__DOT    /* inside the quotes of a label */
 } dg__syntax;
 
-void dg__add_escaped(dg__text *text, dg__syntax syntax, const char *string);
-void dg__add_escaped_node(dg__text *text, dg__syntax syntax, const dg__eval *eval, uint32_t node);
+/* `before` and `after` are added as they are. The second function escapes the node's path. */
+void dg__add_escaped(dg__text *text, dg__syntax syntax, const char *before, const char *string, const char *after);
+void dg__add_escaped_node(dg__text *text, dg__syntax syntax, const char *before, const dg__eval *eval, uint32_t node,
+                          const char *after);
 /* Its path and, in brackets, its kind. */
 void dg__print_node(dg__text *text, const dg__eval *eval, uint32_t node);
 /* Never NULL. */

@@ -1,4 +1,4 @@
-/* The profiler's life, and its clock of frames. */
+/* Starts and stops the profiler, and times frames and their phases. */
 #include "profile/profiler.h"
 
 #include "snapshot/publisher.h"
@@ -99,7 +99,7 @@ static dg_status enter(dg__observer *observer, dg__phase phase)
     dg__profiler *self = (dg__profiler *)observer;
     open_frame(self);
     uint64_t now = uv_hrtime() - self->epoch;
-    /* A phase that is still on when edits come again has failed, at a time unknown. */
+    /* A phase that is still open when the next edits arrive has failed. Its end is unknown, so it is not counted. */
     if (self->phase <= DG__PHASE_PUBLISH && phase != DG__PHASE_EDITS) {
         self->phase_ns[self->phase] += now - self->phase_start;
         self->frame.starts[self->phase] = self->phase_start;

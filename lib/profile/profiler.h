@@ -9,7 +9,7 @@
 
 enum { DG__TIME_COUNT = DG_TIME_APPLICATION + 1, DG__TIMED_PHASES = DG__PHASE_PUBLISH + 1 };
 
-/* Two causes that stand for no one edit. Edits reach their numbers only once in 2^31, and are then misnamed. */
+/* Two causes that are not edits. Edit numbers collide with them once in 2^31, and that edit is then misreported. */
 #define DG__CAUSE_EARLIER (UINT32_MAX - 1) /* from before profiling started */
 #define DG__CAUSE_CYCLE UINT32_MAX         /* tagged while running, which only a change of a cycle's cut does */
 
@@ -25,7 +25,7 @@ typedef struct dg__sample {
     uint32_t runs;
 } dg__sample;
 
-/* Kept apart, so that most runs touch a quarter of a cache line. */
+/* Runs that changed nothing. Separate from dg__sample, so that most runs touch only a quarter of a cache line. */
 typedef struct dg__waste {
     float ns;
     uint32_t runs;
@@ -67,7 +67,7 @@ typedef struct dg__edit {
     bool relinks; /* it gives an object another parent */
 } dg__edit;
 
-/* A node in words, which outlast it. */
+/* A node as a report shows it. It stays valid after the node is removed. */
 typedef struct dg__line {
     const char *path; /* a buffer */
     const char *kind;
@@ -82,12 +82,13 @@ typedef struct dg__chain_lines {
     dg__line lines[DG__CHAIN_LINES];
     uint32_t count, skipped;
     uint64_t ns;
+    dg__text origin; /* for a chain of causes: what tagged its first node */
 } dg__chain_lines;
 
-/* A buffer. */
+/* The details of one slow frame. A buffer. */
 typedef struct dg__spike {
     dg_frame_profile frame;
-    const char *edits[DG__SPIKE_EDITS], *origin; /* buffers; the second is what started `causes` */
+    const char *edits[DG__SPIKE_EDITS]; /* buffers */
     dg__line costliest[DG__SPIKE_NODES];
     uint32_t edit_count, costliest_count;
     dg__chain_lines causes; /* of the costliest node */
@@ -121,7 +122,7 @@ typedef struct dg__profiler {
     uint64_t phase_start, phase_ns[DG__TIMED_PHASES];
     dg__edit *edits;
     uint32_t first_edit;    /* the number of edits[0] */
-    uint32_t applied_edits; /* those that a run has followed */
+    uint32_t applied_edits; /* how many were applied before the last run */
     bool holds_names, has_relinks;
 
     uint64_t epoch, frame_count;
@@ -131,9 +132,9 @@ typedef struct dg__profiler {
 } dg__profiler;
 
 /* profiler.c */
-/* NULL while profiling is off. */
 extern const dg__attachment_kind dg__profiler_kind;
 
+/* NULL while profiling is off. */
 static inline dg__profiler *dg__profiler_of(const dg_scene *scene)
 {
     dg__profiler **held = dg__attached(scene, &dg__profiler_kind);
@@ -188,21 +189,21 @@ void dg__forget_sample(dg__graph_observer *observer, uint32_t node);
 
 /* edit_log.c */
 void dg__edit_log_attach(dg__observer *observer);
-/* Once the edits of a crossing are all applied. */
+/* Call it once all queued updates are applied. */
 void dg__edit_log_settle(dg__profiler *self);
 void dg__edit_log_clear(dg__profiler *self);
 /* The edit of the last frame that a cause stands for. NULL if it is older, or past the limit. */
 const dg__edit *dg__edit_of_cause(const dg__profiler *self, uint32_t cause);
 bool dg__is_recent_cause(const dg__profiler *self, uint32_t cause);
-/* Whether it is to something that is gone, or only part of that thing's removal. */
+/* Whether the edit's subject has since been removed. An object's removal itself does not count. */
 bool dg__is_edit_of_removed(const dg__eval *eval, const dg__edit *edit);
 /* As a sentence. */
 void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit);
 
 /* chains.c. After DG_ENOMEM a chain must still be released. */
 dg_status dg__spell_line(const dg__profiler *self, uint32_t node, dg__line *line);
-/* The nodes that woke one that ran in the last frame, and in `origin` what tagged the first of them. */
-dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_lines *chain, dg__text *origin);
+/* The nodes that woke one that ran in the last frame, with their origin. */
+dg_status dg__trace_causes(const dg__profiler *self, uint32_t node, dg__chain_lines *chain);
 /* The costliest series of the last frame's nodes in which each reads the one before. */
 dg_status dg__trace_critical_path(dg__profiler *self, dg__chain_lines *chain);
 void dg__chain_release(dg__chain_lines *chain);

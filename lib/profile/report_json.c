@@ -11,8 +11,7 @@ static const char *comma(uint32_t place)
 static void write_string(dg__text *text, const char *before, const char *string)
 {
     dg__text_add(text, "%s\"", before);
-    dg__add_escaped(text, DG__JSON, string != NULL ? string : "");
-    dg__text_add(text, "\"");
+    dg__add_escaped(text, DG__JSON, "", string != NULL ? string : "", "\"");
 }
 
 /* Members, without their braces. */
@@ -65,7 +64,7 @@ static void write_spike(dg__text *text, const dg__spike *spike)
         write_string(text, comma(i), spike->edits[i]);
     dg__text_add(text, "],\"costliest\":");
     write_lines(text, spike->costliest, spike->costliest_count);
-    write_string(text, ",\"origin\":", spike->origin);
+    write_string(text, ",\"origin\":", spike->causes.origin.data);
     write_chain(text, "causes", &spike->causes);
     write_chain(text, "critical_path", &spike->critical);
     dg__text_add(text, "}");
@@ -99,7 +98,7 @@ void dg__write_json(dg__text *text, const dg__summary *summary)
     write_sums(text, &summary->profiler->total);
     dg__text_add(text, "},\n\"percentiles\":{");
     for (uint32_t i = 0; i < DG__PERCENTILES; i++)
-        dg__text_add(text, "%s\"%s\":%" PRIu64, comma(i), summary->percentiles[i].name, summary->percentiles[i].ns);
+        dg__text_add(text, "%s\"%s\":%" PRIu64, comma(i), dg__percentile_names[i], summary->percentiles[i]);
     dg__text_add(text, "},\n\"bytes\":%" PRIu64 ",\"profiler_bytes\":%" PRIu64 ",\"pools\":[", summary->bytes,
                  summary->profiler_bytes);
     for (uint32_t i = 0; i < summary->pool_count; i++) {

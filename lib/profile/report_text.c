@@ -12,8 +12,8 @@ static void print_frames(dg__text *text, const dg__summary *summary)
                  dg__kept_frame(self, 0)->visible.number - self->frame_count + 1,
                  dg__kept_frame(self, 0)->visible.number, dg__milliseconds(self->total.nanoseconds), self->total.nodes);
     for (int i = 0; i < DG__PERCENTILES; i++)
-        dg__text_add(text, "%s %s %.3f ms", i == 0 ? "" : ",", summary->percentiles[i].name,
-                     dg__milliseconds(summary->percentiles[i].ns));
+        dg__text_add(text, "%s %s %.3f ms", i == 0 ? "" : ",", dg__percentile_names[i],
+                     dg__milliseconds(summary->percentiles[i]));
     if (dg__kept_frames(self) < self->frame_count)
         dg__text_add(text, ", of the last %u", dg__kept_frames(self));
     dg__text_add(text, "\n");
@@ -46,8 +46,7 @@ static void print_ranking(dg__text *text, const dg__ranking *ranking, uint64_t w
         const dg__cost *cost = &ranking->rows[i].cost;
         print_time(text, is_waste ? cost->wasted_ns : cost->ns, whole);
         dg__text_add(text, "%7" PRIu64 " runs  ", is_waste ? cost->wasted : cost->runs);
-        dg__add_escaped(text, DG__PLAIN, ranking->rows[i].name);
-        dg__text_add(text, "\n");
+        dg__add_escaped(text, DG__PLAIN, "", ranking->rows[i].name, "\n");
     }
     if (ranking->total > SHOWN_ROWS)
         dg__text_add(text, "%23sand %u more\n", "", ranking->total - SHOWN_ROWS);
@@ -58,9 +57,7 @@ static void print_slowest(dg__text *text, const dg__spike *spike)
     dg__text_add(text, "\nSlowest frame: %" PRIu64 ", %.3f ms, %" PRIu64 " nodes run\nIts edits\n", spike->frame.number,
                  dg__milliseconds(spike->frame.nanoseconds), spike->frame.nodes);
     for (uint32_t i = 0; i < spike->edit_count; i++) {
-        dg__text_add(text, "  ");
-        dg__add_escaped(text, DG__PLAIN, spike->edits[i]);
-        dg__text_add(text, "\n");
+        dg__add_escaped(text, DG__PLAIN, "  ", spike->edits[i], "\n");
     }
     if (spike->frame.edits > spike->edit_count)
         dg__text_add(text, "  and %u more\n", spike->frame.edits - spike->edit_count);
@@ -79,8 +76,7 @@ static void print_pools(dg__text *text, const dg__summary *summary)
     for (const struct dg__pool_row *pool = summary->pools; pool < summary->pools + summary->pool_count; pool++) {
         dg__text_add(text, "  %" PRIu64 " of %" PRIu64 " %s", pool->used, pool->capacity,
                      pool->spawns ? "instances of '" : "");
-        dg__add_escaped(text, DG__PLAIN, pool->name);
-        dg__text_add(text, "%s\n", pool->spawns ? "'" : "");
+        dg__add_escaped(text, DG__PLAIN, "", pool->name, pool->spawns ? "'\n" : "\n");
     }
     dg__text_add(text, "  %.1f MB of memory, and %.1f MB for profiling\n",
                  (double)(summary->bytes - summary->profiler_bytes) / 1e6, (double)summary->profiler_bytes / 1e6);

@@ -30,13 +30,11 @@ static void write_slice(dg__text *text, const dg__eval *eval, uint32_t track, co
     const dg_graph *graph = eval->graph;
     begin_event(text, track, dg__time_names[dg__time_of_tally(graph->kinds[slice->kind].tally)], slice->start,
                 slice->ns);
-    dg__add_escaped(text, DG__JSON, dg__kind_name(graph, slice->kind));
+    dg__add_escaped(text, DG__JSON, "", dg__kind_name(graph, slice->kind), "");
     dg__text_add(text, "\",\"args\":{\"nodes\":%u", slice->count);
-    /* A plain object's node may since have passed to a newcomer. */
+    /* A plain object's node may have been reused by another object since. */
     if (dg__node_is_live(graph, slice->node) && slice->kind != eval->transform_kind) {
-        dg__text_add(text, ",\"path\":\"");
-        dg__add_escaped_node(text, DG__JSON, eval, slice->node.index);
-        dg__text_add(text, "\"");
+        dg__add_escaped_node(text, DG__JSON, ",\"path\":\"", eval, slice->node.index, "\"");
     }
     dg__text_add(text, "}}");
 }

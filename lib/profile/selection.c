@@ -8,19 +8,19 @@ dg_status dg__find_target(dg_scene *scene, const char *path, dg__target *target)
     if (place.list != NULL)
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, path, "is a list: name one of its items");
     *target = (dg__target){.property = place.property};
-    bool has_crossed;
+    bool is_evaluated;
     if (place.item.index & DG__OBJECT_BIT) {
         target->object = place.item.index & ~DG__OBJECT_BIT;
-        has_crossed = target->object < eval->object_capacity &&
-                      dg__object_handle(eval, target->object).serial == place.item.serial;
-        target->evaluated = has_crossed ? dg__evaluated_of_object(eval, target->object) : NULL;
+        is_evaluated = target->object < eval->object_capacity &&
+                       dg__object_handle(eval, target->object).serial == place.item.serial;
+        target->evaluated = is_evaluated ? dg__evaluated_of_object(eval, target->object) : NULL;
     } else {
         uint32_t item = dg__index_of(scene, place.item);
-        target->evaluated =
-            item < dg__array_bytes(eval->copies) / sizeof(dg__evaluated *) ? dg__evaluated_at(eval, item) : NULL;
-        has_crossed = target->evaluated != NULL && target->evaluated->entry.serial == dg__entry_of(scene, item)->serial;
+        target->evaluated = item < DG__CAPACITY(eval->copies) ? dg__evaluated_at(eval, item) : NULL;
+        is_evaluated =
+            target->evaluated != NULL && target->evaluated->entry.serial == dg__entry_of(scene, item)->serial;
     }
-    return has_crossed ? DG_OK : DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, path, "has not been evaluated yet");
+    return is_evaluated ? DG_OK : DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, path, "has not been evaluated yet");
 }
 
 void dg__node_owner(const dg__eval *eval, uint32_t node, uint32_t *object, uint32_t *item)
@@ -40,8 +40,6 @@ dg_status dg__selection_init(dg__selection *set, const dg__eval *eval)
 
 void dg__selection_free(dg__selection *set)
 {
-    if (set->eval == NULL)
-        return;
     dg__array_free(set->eval->heap, &set->nodes);
     dg__array_free(set->eval->heap, &set->has);
 }
@@ -54,7 +52,7 @@ void dg__select(dg__selection *set, uint32_t node)
     set->nodes[set->count++] = node;
 }
 
-/* Says whether there are any. */
+/* Selects the nodes that evaluate the object or the item, and says whether there are any. */
 static bool select_served(dg__selection *set, uint32_t wanted_object, const dg__evaluated *wanted,
                           bool with_descendants)
 {

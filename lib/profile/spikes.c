@@ -1,4 +1,4 @@
-/* Spelling a frame out costs about as much as running it, so only the slowest are. */
+/* Details of the slowest frames. Describing a frame costs about as much as running it, so the rest get none. */
 #include "profile/profiler.h"
 
 const dg__spike *dg__spike_at(const dg__profiler *self, uint32_t place)
@@ -15,7 +15,6 @@ static void finish_spike(void *data)
         dg__buffer_release(spike->edits[i]);
     for (uint32_t i = 0; i < spike->costliest_count; i++)
         dg__buffer_release(spike->costliest[i].path);
-    dg__buffer_release(spike->origin);
     dg__chain_release(&spike->causes);
     dg__chain_release(&spike->critical);
 }
@@ -61,10 +60,8 @@ static dg_status describe(dg__profiler *self, dg__spike *spike)
         return DG_OK;
     for (uint32_t i = 0; i < spike->costliest_count; i++)
         DG__TRY(dg__spell_line(self, nodes[i], &spike->costliest[i]));
-    dg__text origin = {.heap = self->eval->heap};
-    dg_status status = dg__trace_causes(self, nodes[0], &spike->causes, &origin);
-    spike->origin = origin.data;
-    return status == DG_OK ? dg__trace_critical_path(self, &spike->critical) : status;
+    DG__TRY(dg__trace_causes(self, nodes[0], &spike->causes));
+    return dg__trace_critical_path(self, &spike->critical);
 }
 
 void dg__consider_spike(dg__profiler *self)

@@ -8,6 +8,7 @@
 const char *const dg__time_names[DG__TIME_COUNT] = {"edits",       "publishing", "scheduling", "transforms",
                                                     "constraints", "geometry",   "modifiers",  "materials",
                                                     "animation",   "application"};
+const char *const dg__percentile_names[DG__PERCENTILES] = {"median", "p90", "p99", "max"};
 
 static void add_cost(dg__cost *sum, dg__cost cost)
 {
@@ -49,7 +50,9 @@ static dg_status rank_types(dg__summary *summary)
     return DG_OK;
 }
 
-/* The object that a node works for; or else, after all the objects, the scene's item, such as a material. 0 if neither.
+/*
+ * The row that a node's time is charged to: its object, or else `object_capacity` plus the index of its top-level item,
+ * such as a material. 0 if it has neither.
  */
 static uint32_t account_of(const dg__eval *eval, uint32_t node)
 {
@@ -86,7 +89,7 @@ static dg_status rank_nodes(dg__summary *summary)
 {
     const dg__profiler *self = summary->profiler;
     const dg__eval *eval = self->eval;
-    uint32_t count = eval->object_capacity + (uint32_t)(dg__array_bytes(eval->copies) / sizeof(dg__evaluated *));
+    uint32_t count = eval->object_capacity + DG__CAPACITY(eval->copies);
     dg__cost *accounts = NULL;
     DG__TRY(DG__RESIZE(eval->heap, accounts, count));
     for (uint32_t node = 1; node < DG__MIN(eval->graph->used, self->node_capacity); node++) {
@@ -110,7 +113,6 @@ static int compare_times(const void *a, const void *b)
 
 static dg_status find_percentiles(dg__summary *summary)
 {
-    static const char *const names[DG__PERCENTILES] = {"median", "p90", "p99", "max"};
     static const uint64_t percents[DG__PERCENTILES] = {50, 90, 99, 100};
     const dg__profiler *self = summary->profiler;
     uint32_t count = dg__kept_frames(self);
@@ -120,7 +122,7 @@ static dg_status find_percentiles(dg__summary *summary)
         times[age + 1] = dg__kept_frame(self, age)->visible.nanoseconds;
     qsort(times + 1, count, sizeof *times, compare_times);
     for (int i = 0; i < DG__PERCENTILES; i++)
-        summary->percentiles[i] = (struct dg__percentile){names[i], times[(count * percents[i] + 99) / 100]};
+        summary->percentiles[i] = times[(count * percents[i] + 99) / 100];
     dg__array_free(self->eval->heap, &times);
     return DG_OK;
 }
@@ -129,13 +131,13 @@ static dg_status measure_pools(dg__summary *summary, const dg_scene *scene)
 {
     const dg_graph *graph = scene->eval->graph;
     const dg__pools *spawners = dg__pools_of(scene);
-    uint64_t items = 0, item_room = dg__array_bytes(scene->items) / sizeof *scene->items - (DG__ROOT + 1);
+    uint64_t items = 0, item_room = DG__CAPACITY(scene->items) - (DG__ROOT + 1);
     for (uint32_t item = DG__ROOT + 1; item < scene->item_slots; item++)
         items += scene->items[item].entry.serial & 1;
     const struct dg__pool_row own[] = {{"objects", scene->object_count, scene->object_capacity - 1, false},
                                        {"items", items, item_room, false},
                                        {"nodes", graph->live, graph->capacity - 1, false}};
-    size_t slots = spawners != NULL ? dg__array_bytes(spawners->slots) / sizeof *spawners->slots : 0;
+    size_t slots = spawners != NULL ? DG__CAPACITY(spawners->slots) : 0;
     if ((summary->pools = dg__buffer_new(scene->heap, sizeof own + slots * sizeof *own)) == NULL)
         return DG_ENOMEM;
     memcpy(summary->pools, own, sizeof own);
@@ -151,9 +153,8 @@ static dg_status measure_pools(dg__summary *summary, const dg_scene *scene)
     return DG_OK;
 }
 
-static void finish_summary(void *data)
+static void release_summary(const dg__summary *summary)
 {
-    const dg__summary *summary = data;
     dg__buffer_release(summary->pools);
     const dg__ranking *rankings[] = {&summary->types, &summary->objects, &summary->waste};
     for (uint32_t i = 0; i < DG__LENGTH(rankings); i++)
@@ -161,11 +162,8 @@ static void finish_summary(void *data)
             dg__buffer_release(rankings[i]->rows[row].name);
 }
 
-dg__summary *dg__summarize(const dg_scene *scene)
+static dg_status summarize(const dg_scene *scene, dg__summary *summary)
 {
-    dg__summary *summary = dg__buffer_new_record(scene->heap, sizeof *summary, finish_summary);
-    if (summary == NULL)
-        return NULL;
     summary->profiler = dg__profiler_of(scene);
     for (uint32_t i = 0; i < summary->profiler->options.spikes; i++) {
         const dg__spike *spike = dg__spike_at(summary->profiler, i);
@@ -173,11 +171,10 @@ dg__summary *dg__summarize(const dg_scene *scene)
             (summary->slowest == NULL || spike->frame.nanoseconds > summary->slowest->frame.nanoseconds))
             summary->slowest = spike;
     }
-    if (measure_pools(summary, scene) == DG_OK && rank_types(summary) == DG_OK && rank_nodes(summary) == DG_OK &&
-        find_percentiles(summary) == DG_OK)
-        return summary;
-    dg__buffer_release(summary);
-    return NULL;
+    DG__TRY(measure_pools(summary, scene));
+    DG__TRY(rank_types(summary));
+    DG__TRY(rank_nodes(summary));
+    return find_percentiles(summary);
 }
 
 dg_status dg_profile_write(dg_scene *scene, uint32_t format, dg_text_function write, void *user)
@@ -187,17 +184,14 @@ dg_status dg_profile_write(dg_scene *scene, uint32_t format, dg_text_function wr
     if (format > DG_PROFILE_HTML)
         return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "there is no profile format %u", format);
     dg__text text = {.heap = scene->heap};
-    dg__summary *summary = NULL;
+    dg__summary summary = {0};
+    static void (*const writers[])(dg__text *, const dg__summary *) = {
+        [DG_PROFILE_TEXT] = dg__write_report, [DG_PROFILE_JSON] = dg__write_json, [DG_PROFILE_HTML] = dg__write_page};
+    dg_status status = DG_OK;
     if (format == DG_PROFILE_TRACE)
         dg__write_trace(&text, dg__profiler_of(scene));
-    else if ((summary = dg__summarize(scene)) == NULL)
-        return dg__explain(scene, DG_ENOMEM);
-    else if (format == DG_PROFILE_TEXT)
-        dg__write_report(&text, summary);
-    else if (format == DG_PROFILE_JSON)
-        dg__write_json(&text, summary);
-    else
-        dg__write_page(&text, summary);
-    dg__buffer_release(summary);
-    return dg__deliver_text(scene, &text, DG_OK, write, user);
+    else if ((status = summarize(scene, &summary)) == DG_OK)
+        writers[format](&text, &summary);
+    release_summary(&summary);
+    return dg__deliver_text(scene, &text, status, write, user);
 }

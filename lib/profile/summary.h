@@ -19,11 +19,8 @@ typedef struct dg__ranking {
 
 typedef struct dg__summary {
     const dg__profiler *profiler;
-    struct dg__percentile {
-        const char *name;
-        uint64_t ns;
-    } percentiles[DG__PERCENTILES];
-    dg__ranking types, objects, waste; /* the last is of nodes, by their wasted time */
+    uint64_t percentiles[DG__PERCENTILES]; /* of frame times, in nanoseconds */
+    dg__ranking types, objects, waste;     /* the last is of nodes, by their wasted time */
     uint64_t wasted_ns;
     const dg__spike *slowest; /* or NULL */
     struct dg__pool_row {
@@ -37,9 +34,7 @@ typedef struct dg__summary {
 
 /* By DG_TIME_. */
 extern const char *const dg__time_names[DG__TIME_COUNT];
-
-/* A buffer, or NULL. */
-dg__summary *dg__summarize(const dg_scene *scene);
+extern const char *const dg__percentile_names[DG__PERCENTILES];
 
 void dg__write_report(dg__text *text, const dg__summary *summary);
 void dg__write_json(dg__text *text, const dg__summary *summary);

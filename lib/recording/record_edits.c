@@ -2,7 +2,7 @@
 
 #include "scene/objects.h"
 
-static void put_name(dg__scribe *self, const char *name)
+static void put_name(dg__edit_writer *self, const char *name)
 {
     dg__heap *heap = self->scene->heap;
     uint32_t hash = name == NULL ? 0 : dg__hash_string(name, 0), probe = 0, number = 0;
@@ -28,12 +28,13 @@ static uint32_t serial_of(const dg__object *object)
     return (object->serial & 1) || (object->flags & DG__OBJECT_PARKED) ? object->serial | 1 : 0;
 }
 
-static void put_object(dg__scribe *self, uint32_t index)
+static void put_object(dg__edit_writer *self, uint32_t index)
 {
     const dg_scene *scene = self->scene;
     const dg__object *object = &scene->objects[index];
     dg__label label = scene->labels != NULL ? scene->labels[index] : (dg__label){0};
-    const dg__observed_state *was = self->knows_scene ? dg__change_set_find(self->changes, DG__OF_OBJECT, index) : NULL;
+    const dg__observed_state *was =
+        self->has_first_batch ? dg__change_set_find(self->changes, DG__OF_OBJECT, index) : NULL;
     if (was != NULL && was->serial == serial_of(object) && was->flags == object->flags &&
         dg__same_item(was->above, dg__object_as_item(scene, object->parent)) && was->label.name == label.name &&
         was->label.id == label.id)
@@ -52,7 +53,7 @@ static void put_object(dg__scribe *self, uint32_t index)
 }
 
 /* `*mode` is that of the move before. */
-static void put_move(dg__scribe *self, uint32_t index, int32_t *mode)
+static void put_move(dg__edit_writer *self, uint32_t index, int32_t *mode)
 {
     const dg__object *object = &self->scene->objects[index];
     if (serial_of(object) == 0)
@@ -63,13 +64,13 @@ static void put_move(dg__scribe *self, uint32_t index, int32_t *mode)
     *mode = object->rotation_mode;
 }
 
-static void put_reference(dg__scribe *self, dg_item target)
+static void put_reference(dg__edit_writer *self, dg_item target)
 {
     dg__put_number(&self->out, 2 * (uint64_t)(target.index & ~DG__OBJECT_BIT) + !!(target.index & DG__OBJECT_BIT));
 }
 
 /* `count` values of a row that holds no records. */
-static void put_values(dg__scribe *self, const dg_property_info *row, const char *values, size_t count)
+static void put_values(dg__edit_writer *self, const dg_property_info *row, const char *values, size_t count)
 {
     if (row->type == DG_BOOL)
         dg__put_bytes(&self->out, values, count);
@@ -83,14 +84,14 @@ static void put_values(dg__scribe *self, const dg_property_info *row, const char
         dg__put_words(&self->out, values, count);
 }
 
-static void put_row_head(dg__scribe *self, const dg_property_info *row, size_t count)
+static void put_row_head(dg__edit_writer *self, const dg_property_info *row, size_t count)
 {
     put_name(self, row->name);
     dg__put_number(&self->out, row->type);
     dg__put_number(&self->out, count);
 }
 
-static void put_row(dg__scribe *self, const dg_property_info *row, const void *settings)
+static void put_row(dg__edit_writer *self, const dg_property_info *row, const void *settings)
 {
     const char *values = (const char *)settings + row->offset;
     size_t count = dg__property_width(row);
@@ -111,8 +112,8 @@ static void put_row(dg__scribe *self, const dg_property_info *row, const void *s
     put_name(self, NULL);
 }
 
-/* Only what follows the path of its source, so that it stays true when anything is renamed. */
-static void put_spelled_row(dg__scribe *self, const dg_property_info *row, const dg__entry *entry)
+/* For a path property. Writes only what follows the source item's path, so that renaming does not invalidate it. */
+static void put_spelled_row(dg__edit_writer *self, const dg_property_info *row, const dg__entry *entry)
 {
     dg__text whole = {.heap = self->scene->heap}, source = whole;
     entry->type->class_->spell_text(&whole, self->scene, entry->settings);
@@ -124,7 +125,7 @@ static void put_spelled_row(dg__scribe *self, const dg_property_info *row, const
     dg__text_free(&source);
 }
 
-static void put_settings(dg__scribe *self, const dg__entry *entry, const void *before)
+static void put_settings(dg__edit_writer *self, const dg__entry *entry, const void *before)
 {
     const dg__type *type = entry->type;
     for (const dg_property_info *row = type->properties; before != entry->settings && row->name != NULL; row++) {
@@ -136,22 +137,22 @@ static void put_settings(dg__scribe *self, const dg__entry *entry, const void *b
     put_name(self, NULL);
 }
 
-/* What the recording last said of the item; NULL if that is still true. */
-static dg__observed_state *recorded(const dg__scribe *self, uint32_t item)
+/* The item as the last batch left it; NULL if it has not been edited since. */
+static dg__observed_state *recorded(const dg__edit_writer *self, uint32_t item)
 {
     return dg__change_set_find(self->changes, DG__OF_ITEM, item);
 }
 
-static bool is_new(const dg__scribe *self, uint32_t item)
+static bool is_new(const dg__edit_writer *self, uint32_t item)
 {
-    return !self->knows_scene ||
+    return !self->has_first_batch ||
            (recorded(self, item) != NULL && recorded(self, item)->serial != dg__entry_of(self->scene, item)->serial);
 }
 
-static void put_children(dg__scribe *self, uint32_t first);
+static void put_children(dg__edit_writer *self, uint32_t first);
 
-/* With all that it owns, if it is new. That recurses only as deep as lists nest. */
-static void put_item(dg__scribe *self, uint32_t item, uint32_t flags)
+/* Writes an item, and all that it owns if it is new. This recurses only as deep as lists nest. */
+static void put_item(dg__edit_writer *self, uint32_t item, uint32_t flags)
 {
     const dg__entry *entry = dg__entry_of(self->scene, item);
     dg__observed_state *was = recorded(self, item);
@@ -184,14 +185,14 @@ static void put_item(dg__scribe *self, uint32_t item, uint32_t flags)
         put_children(self, entry->first_child);
 }
 
-static void put_children(dg__scribe *self, uint32_t first)
+static void put_children(dg__edit_writer *self, uint32_t first)
 {
     for (uint32_t child = first; child != 0; child = dg__entry_of(self->scene, child)->next)
         put_item(self, child, DG__WIRE_LAST);
 }
 
 /* Writes the children that were appended; or all of them, if any has moved. */
-static void put_new_order(dg__scribe *self, uint32_t owner)
+static void put_new_order(dg__edit_writer *self, uint32_t owner)
 {
     const dg__item *items = self->scene->items;
     dg__observed_state *was = recorded(self, owner);
@@ -205,7 +206,7 @@ static void put_new_order(dg__scribe *self, uint32_t owner)
         was->order = items[owner].entry.order;
 }
 
-static void put_change(dg__scribe *self, const dg__observed_state *was)
+static void put_change(dg__edit_writer *self, const dg__observed_state *was)
 {
     const dg__entry *entry = dg__entry_of(self->scene, was->index);
     if (!(entry->serial & 1) && was->serial != 0) {
@@ -219,27 +220,27 @@ static void put_change(dg__scribe *self, const dg__observed_state *was)
     }
 }
 
-static void put_items(dg__scribe *self)
+static void put_items(dg__edit_writer *self)
 {
     const dg__observed_state *first = self->changes->states, *end = first + self->changes->count;
-    for (uint32_t item = DG__ROOT; !self->knows_scene && item < self->scene->item_slots; item++)
+    for (uint32_t item = DG__ROOT; !self->has_first_batch && item < self->scene->item_slots; item++)
         if (item == DG__ROOT ||
             (dg__entry_of(self->scene, item)->object != 0 && (dg__entry_of(self->scene, item)->serial & 1)))
             put_item(self, item, 0);
-    for (const dg__observed_state *was = first; self->knows_scene && was < end; was++) {
+    for (const dg__observed_state *was = first; self->has_first_batch && was < end; was++) {
         const dg__entry *entry = was->subject == DG__OF_ITEM ? dg__entry_of(self->scene, was->index) : NULL;
         if (entry != NULL && (entry->serial & 1))
             put_new_order(self, is_new(self, was->index) && entry->object == 0 ? entry->owner : was->index);
     }
-    for (const dg__observed_state *was = first; self->knows_scene && was < end; was++)
+    for (const dg__observed_state *was = first; self->has_first_batch && was < end; was++)
         if (was->subject == DG__OF_ITEM)
             put_change(self, was);
 }
 
-void dg__scribe_add_batch(dg__scribe *self)
+void dg__edit_writer_add_batch(dg__edit_writer *self)
 {
     const dg_scene *scene = self->scene;
-    bool all = !self->knows_scene;
+    bool all = !self->has_first_batch;
     uint64_t frame;
     int32_t mode = DG__XYZ;
     memcpy(&frame, &scene->frame, sizeof frame);
@@ -249,17 +250,20 @@ void dg__scribe_add_batch(dg__scribe *self)
         if (all || self->changes->states[i].subject == DG__OF_OBJECT)
             put_object(self, all ? i + 1 : self->changes->states[i].index);
     dg__put_number(&self->out, 0);
-    /* Transforms are written whole, so the set need not follow them, and setters stay quick. */
+    /*
+     * Transforms come from the scene's list of moved objects. The change set does not follow them, which would slow
+     * their setters.
+     */
     for (uint32_t i = 0, count = all ? scene->object_slots - 1 : scene->moved_count; i < count; i++)
         put_move(self, all ? i + 1 : scene->moved[i], &mode);
     dg__put_number(&self->out, 0);
     put_items(self);
     dg__change_set_clear(self->changes);
     dg__put_number(&self->out, 0);
-    self->knows_scene = true;
+    self->has_first_batch = true;
 }
 
-void dg__scribe_free(dg__scribe *self)
+void dg__edit_writer_free(dg__edit_writer *self)
 {
     dg__heap *heap = self->scene->heap;
     dg__change_set_close(self->scene, &self->changes);

@@ -1,4 +1,7 @@
-/* Writes a scene's edits as batches: the net change of what is about to cross. Editing thread. */
+/*
+ * Writes a scene's edits as batches. A batch is the net change between two sends to the evaluating side. Editing thread
+ * only.
+ */
 #ifndef DG_RECORDING_RECORD_EDITS_H
 #define DG_RECORDING_RECORD_EDITS_H
 
@@ -6,19 +9,19 @@
 #include "scene/change_set.h"
 
 /* Start from zero, with `scene`, the heap of `out`, and an open change set. */
-typedef struct dg__scribe {
+typedef struct dg__edit_writer {
     dg_scene *scene;
     dg__bytes out;
-    bool knows_scene;
+    bool has_first_batch;
     dg__change_set *changes; /* since the last batch */
     /* The scene's own strings, in the order in which they were first written. */
     const char **names;
     uint32_t name_count;
     dg__table name_numbers;
-} dg__scribe;
+} dg__edit_writer;
 
-/* Adds a batch to `out`; the first holds everything. Running out of memory sets `out.failed`, and spoils the scribe. */
-void dg__scribe_add_batch(dg__scribe *self);
-void dg__scribe_free(dg__scribe *self);
+/* Adds a batch to `out`; the first holds the whole scene. Running out of memory sets `out.failed`, for good. */
+void dg__edit_writer_add_batch(dg__edit_writer *self);
+void dg__edit_writer_free(dg__edit_writer *self);
 
 #endif

@@ -29,7 +29,7 @@ static void write_head(dg__record_file *self)
     write_all(self, head, sizeof head);
 }
 
-/* Checksums are left to this thread. */
+/* Checksums are computed here, on the file's thread, to keep them out of the frame. */
 static void write_frames(dg__record_file *self, dg__bytes *frames)
 {
     for (size_t at = 0; at < frames->length;) {
@@ -61,20 +61,27 @@ static void serve(void *argument)
     }
 }
 
-static void close_file(dg__record_file *self)
+uv_file dg__open_file(const char *path, int flags)
 {
     uv_fs_t request;
-    note_error(self, uv_fs_close(NULL, &request, self->file, NULL));
+    uv_file file = uv_fs_open(NULL, &request, path, flags, 0666, NULL);
     uv_fs_req_cleanup(&request);
+    return file;
+}
+
+int dg__close_file(uv_file file)
+{
+    uv_fs_t request;
+    int result = uv_fs_close(NULL, &request, file, NULL);
+    uv_fs_req_cleanup(&request);
+    return result;
 }
 
 dg_status dg__record_file_open(dg__record_file *self, dg__heap *heap, const char *path, uint32_t geometry_limit)
 {
-    uv_fs_t request;
     self->queued.heap = self->writing.heap = heap;
     self->geometry_limit = geometry_limit;
-    self->file = uv_fs_open(NULL, &request, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC, 0666, NULL);
-    uv_fs_req_cleanup(&request);
+    self->file = dg__open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC);
     note_error(self, self->file);
     if (self->error != 0)
         return DG_EIO;
@@ -86,7 +93,7 @@ dg_status dg__record_file_open(dg__record_file *self, dg__heap *heap, const char
         }
         uv_mutex_destroy(&self->lock);
     }
-    close_file(self);
+    note_error(self, dg__close_file(self->file));
     return DG_ESYSTEM;
 }
 
@@ -116,7 +123,7 @@ void dg__record_file_close(dg__record_file *self)
     uv_thread_join(&self->thread);
     uv_cond_destroy(&self->changed);
     uv_mutex_destroy(&self->lock);
-    close_file(self);
+    note_error(self, dg__close_file(self->file));
     dg__array_free(self->queued.heap, &self->queued.data);
     dg__array_free(self->writing.heap, &self->writing.data);
 }

@@ -19,6 +19,10 @@ typedef struct dg__record_file {
     dg__bytes writing; /* the thread's */
 } dg__record_file;
 
+/* Not stdio, whose paths are not UTF-8 on Windows. A result below zero is one of libuv's errors. */
+uv_file dg__open_file(const char *path, int flags);
+int dg__close_file(uv_file file);
+
 /* Start from zero. DG_EIO sets `error`. A failure leaves nothing to close. */
 dg_status dg__record_file_open(dg__record_file *self, dg__heap *heap, const char *path, uint32_t geometry_limit);
 /* Queues a frame, and empties `batches`. An empty one is the end mark. Any one thread at a time. */

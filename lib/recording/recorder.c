@@ -8,7 +8,7 @@
 enum { DEFAULT_BACKLOG = 64 << 20 };
 
 typedef struct recorder {
-    dg__scribe scribe;
+    dg__edit_writer writer;
     dg__bytes taken; /* the batches of the frame that is being evaluated */
     dg__results_hash results;
     dg__record_file file;
@@ -35,7 +35,10 @@ static void note(recorder *self, dg_status status)
         self->failure = status;
 }
 
-/* Each of the three places where bytes wait takes more only while it is within the limit. */
+/*
+ * Bytes wait in the writer, in `taken` and in the file's queue. Each is held to the limit, not counting the first
+ * batch.
+ */
 static bool has_room(recorder *self, size_t waiting)
 {
     if (status_of(self) == DG_OK && waiting > self->scene_bytes && waiting - self->scene_bytes > self->limit)
@@ -46,21 +49,21 @@ static bool has_room(recorder *self, size_t waiting)
 static void sending(dg_scene *scene)
 {
     recorder *self = recorder_of(scene);
-    bool is_first = !self->scribe.knows_scene;
-    if (!has_room(self, self->scribe.out.length)) {
-        dg__change_set_close(scene, &self->scribe.changes);
+    bool is_first = !self->writer.has_first_batch;
+    if (!has_room(self, self->writer.out.length)) {
+        dg__change_set_close(scene, &self->writer.changes);
         return;
     }
-    dg__scribe_add_batch(&self->scribe);
-    note(self, self->scribe.out.failed ? DG_ENOMEM : DG_OK);
+    dg__edit_writer_add_batch(&self->writer);
+    note(self, self->writer.out.failed ? DG_ENOMEM : DG_OK);
     if (is_first)
-        self->scene_bytes = self->scribe.out.length + DG__FRAME_HEAD_BYTES;
+        self->scene_bytes = self->writer.out.length + DG__FRAME_HEAD_BYTES;
 }
 
 static void taking(dg_scene *scene)
 {
     recorder *self = recorder_of(scene);
-    dg__bytes *sent = &self->scribe.out, emptied = self->taken;
+    dg__bytes *sent = &self->writer.out, emptied = self->taken;
     if (!has_room(self, self->taken.length))
         return;
     if (self->taken.length == 0) {
@@ -111,7 +114,7 @@ static void finish(dg_scene *scene, void *state)
     recorder *self = state;
     if (scene->frame_listener != NULL)
         (void)close_file(scene, self);
-    dg__scribe_free(&self->scribe);
+    dg__edit_writer_free(&self->writer);
     dg__results_hash_free(&self->results);
     dg__array_free(scene->heap, &self->taken.data);
     dg__buffer_release(self->path);
@@ -122,12 +125,12 @@ static const dg__attachment_kind recorder_kind = {sizeof(recorder), 10, finish, 
 
 static dg_status set_up(dg_scene *scene, recorder *self, const char *path)
 {
-    self->scribe.scene = scene;
-    self->scribe.out.heap = self->taken.heap = scene->heap;
+    self->writer.scene = scene;
+    self->writer.out.heap = self->taken.heap = scene->heap;
     if ((self->path = dg__string_copy(scene->heap, path)) == NULL)
         return DG_ENOMEM;
     DG__TRY(dg_reader_create(scene, &self->results.reader));
-    DG__TRY(dg__change_set_open(scene, &self->scribe.changes, DG__FOLLOWS_ITEMS));
+    DG__TRY(dg__change_set_open(scene, &self->writer.changes, DG__FOLLOWS_ITEMS));
     return dg__record_file_open(&self->file, scene->heap, path, scene->eval->geometry_limit);
 }
 
@@ -153,18 +156,12 @@ dg_status dg_recording_start(dg_scene *scene, const char *path, const dg_recordi
     return status;
 }
 
-static dg_status find(dg_scene *scene, recorder **self)
-{
-    DG__REQUIRE(scene, scene);
-    if ((*self = recorder_of(scene)) == NULL)
-        return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "the scene is not being recorded");
-    return DG_OK;
-}
-
 dg_status dg_recording_check(dg_scene *scene)
 {
-    recorder *self;
-    DG__TRY(find(scene, &self));
+    DG__REQUIRE(scene, scene);
+    recorder *self = recorder_of(scene);
+    if (self == NULL)
+        return DG__FAIL(scene, DG_ENOTFOUND, DG__SCENE, NULL, "the scene is not being recorded");
     return explain(scene, self, status_of(self));
 }
 

@@ -4,7 +4,7 @@
 static void finish(dg_scene *scene, void *state)
 {
     dg__replay *self = state;
-    for (uint32_t i = 0; i < dg__replay_item_slots(self); i++) {
+    for (uint32_t i = 0; i < DG__CAPACITY(self->items); i++) {
         dg__buffer_release(self->items[i].name);
         dg__buffer_release(self->items[i].settings);
     }
@@ -13,7 +13,8 @@ static void finish(dg_scene *scene, void *state)
     void *arrays[] = {&self->frame.data, &self->names, &self->items, &self->numbers, &self->round};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(scene->heap, arrays[i]);
-    dg__replay_close_file(self);
+    if (self->file >= 0)
+        (void)dg__close_file(self->file);
     dg__results_hash_free(&self->results);
     dg__buffer_release(self->path);
 }
@@ -43,6 +44,7 @@ dg_status dg_replay_start(dg_scene *scene, const char *path)
     if (self == NULL)
         return DG_ENOMEM;
     self->scene = scene;
+    self->file = -1;
     self->frame.heap = scene->heap;
     dg_status status = set_up(self, path);
     if (status != DG_OK) {

@@ -1,36 +1,34 @@
 /*
- * A replay trusts nothing that it reads, so it changes a scene only through edits that run every check and hook. Hooks
- * make edits of their own, and a batch is a net change in no useful order. So a batch first updates a model of the
- * recorded items, and the scene is then edited until each item's *twin* there agrees with the model.
+ * A replay trusts nothing that it reads, so it changes the scene only through edits that run every check and hook.
+ * Hooks make edits of their own, and a batch is a net change in no useful order. So a batch first updates a model of
+ * the recorded items, and the scene is then edited until it agrees. The scene's item that stands for a recorded one is
+ * its replica.
  */
 #ifndef DG_RECORDING_REPLAY_H
 #define DG_RECORDING_REPLAY_H
 
+#include "recording/record_file.h"
 #include "recording/results_hash.h"
-#include "recording/wire.h"
 #include "scene/objects.h"
 
 #include <depsgraph/recording.h>
 
-#include <stdio.h>
-
-/* An item as recorded. It goes by its *number*, which was its index then. */
-typedef struct dg__wanted {
+/* An item of the model. Its number is the index that it had in the recorded scene. */
+typedef struct dg__recorded_item {
     const dg__type *type; /* NULL if there is none */
     const dg__list *list;
     const char *name; /* a buffer */
     void *settings;   /* a buffer. A reference holds a number or an object's index, and no serial. */
     uint32_t owner, object;
-    uint64_t place; /* rises along its list */
-    dg_item twin;   /* its index and serial as an item, even for an object; may be stale */
+    uint64_t place;  /* a sort key for its position in its list */
+    dg_item replica; /* its index and serial as an item, even for an object; may be stale */
     uint32_t next_pending;
     bool is_pending, is_unsorted;
-} dg__wanted;
+} dg__recorded_item;
 
 typedef struct dg__replay {
     dg_scene *scene;
-    int file; /* a uv_file, if has_file */
-    bool has_file;
+    uv_file file; /* negative unless it is open */
     const char *path;
     dg_replay_info info;
     bool has_failed, has_lost_hash, has_old_hashes;
@@ -41,8 +39,8 @@ typedef struct dg__replay {
     const char **names; /* buffers */
     uint32_t name_count;
 
-    dg__wanted *items;
-    uint32_t *numbers; /* by the index of a twin; may be out of date */
+    dg__recorded_item *items;
+    uint32_t *numbers; /* by the index of a replica; may be out of date */
     uint64_t last_place;
     uint32_t first_pending, last_pending;
     uint32_t steps_seen; /* of the journal */
@@ -51,7 +49,6 @@ typedef struct dg__replay {
 
 /* replay_file.c. A failure here and below has set the scene's error, except for DG_ENOMEM. */
 dg_status dg__replay_open_file(dg__replay *self);
-void dg__replay_close_file(dg__replay *self);
 /* Sets `in` to the next frame's batches, or else `info.has_ended`. */
 dg_status dg__replay_read_frame(dg__replay *self);
 
@@ -70,10 +67,10 @@ dg_status dg__replay_moves(dg__replay *self);
 dg_status dg__replay_take_items(dg__replay *self);
 
 /* replay_reconcile.c */
-/* Has an item looked at again. Any number will do. */
+/* Queues an item for the next round of reconciling. A number that the model lacks is ignored. */
 void dg__replay_review(dg__replay *self, uint32_t number);
-/* The same for the item whose twin has that index. */
-void dg__replay_review_twin(dg__replay *self, uint32_t item);
+/* The same for the item whose replica has that index. */
+void dg__replay_review_replica(dg__replay *self, uint32_t item);
 /* These two are for inside a group. The first takes an item out of the model and the scene. */
 dg_status dg__replay_remove(dg__replay *self, uint32_t number);
 dg_status dg__replay_reconcile(dg__replay *self);
@@ -92,15 +89,10 @@ static inline uint32_t dg__replay_take_index(dg__replay *self)
     return (uint32_t)dg__take_number(&self->in, DG__MIN(self->info.bytes + unused_slots, DG__MAX_OBJECTS - 1));
 }
 
-static inline uint32_t dg__replay_item_slots(const dg__replay *self)
-{
-    return (uint32_t)(dg__array_bytes(self->items) / sizeof *self->items);
-}
-
 /* NULL if the model has no such item. */
-static inline dg__wanted *dg__replay_item(const dg__replay *self, uint32_t number)
+static inline dg__recorded_item *dg__replay_item(const dg__replay *self, uint32_t number)
 {
-    return number < dg__replay_item_slots(self) && self->items[number].type != NULL ? &self->items[number] : NULL;
+    return number < DG__CAPACITY(self->items) && self->items[number].type != NULL ? &self->items[number] : NULL;
 }
 
 /* None unless it is alive. */

@@ -1,23 +1,5 @@
-/* Reads a recording's heads and frames, and checks their sums. */
+/* Reads a recording's headers and frames, and verifies their checksums. */
 #include "recording/replay.h"
-
-#include <uv.h>
-
-/* Not stdio, whose paths are not UTF-8 on Windows. A result below zero is one of libuv's errors. */
-static int open_file(const char *path)
-{
-    uv_fs_t request;
-    int file = uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL);
-    uv_fs_req_cleanup(&request);
-    return file;
-}
-
-static void close_file(uv_file file)
-{
-    uv_fs_t request;
-    (void)uv_fs_close(NULL, &request, file, NULL);
-    uv_fs_req_cleanup(&request);
-}
 
 /* Gives fewer bytes than `wanted` only at the end of the file. */
 static int64_t read_file(uv_file file, void *place, size_t wanted)
@@ -47,11 +29,11 @@ bool dg_file_is_recording(const char *path)
     /* Looking into a pipe would take the bytes from whoever reads it next. */
     bool is_regular = uv_fs_stat(NULL, &request, path, NULL) == 0 && S_ISREG(request.statbuf.st_mode);
     uv_fs_req_cleanup(&request);
-    uv_file file = is_regular ? open_file(path) : -1;
+    uv_file file = is_regular ? dg__open_file(path, UV_FS_O_RDONLY) : -1;
     if (file < 0)
         return false;
     int64_t length = read_file(file, magic, sizeof magic);
-    close_file(file);
+    (void)dg__close_file(file);
     return length > 0 && dg__same_bits(magic, DG__RECORDING_MAGIC, (size_t)length);
 }
 
@@ -90,9 +72,8 @@ static dg_status check_sum(dg__replay *self, const uint8_t *stored, uint64_t sum
 dg_status dg__replay_open_file(dg__replay *self)
 {
     dg__eval *eval = self->scene->eval;
-    if ((self->file = open_file(self->path)) < 0)
+    if ((self->file = dg__open_file(self->path, UV_FS_O_RDONLY)) < 0)
         return refuse_file(self, self->file);
-    self->has_file = true;
     DG__TRY(read_bytes(self, DG__FILE_HEAD_BYTES));
     const uint8_t *head = self->frame.data;
     if (!dg__same_bits(head, DG__RECORDING_MAGIC, DG__MIN(self->frame.length, (size_t)DG__MAGIC_BYTES)))
@@ -111,12 +92,6 @@ dg_status dg__replay_open_file(dg__replay *self)
     eval->geometry_limit = (uint32_t)limit;
     self->info.bytes = DG__FILE_HEAD_BYTES;
     return DG_OK;
-}
-
-void dg__replay_close_file(dg__replay *self)
-{
-    if (self->has_file)
-        close_file(self->file);
 }
 
 dg_status dg__replay_read_frame(dg__replay *self)

@@ -1,13 +1,13 @@
 /* Reads a batch's items into the model. */
 #include "recording/replay.h"
 
-static dg_status take_place(dg__replay *self, dg__wanted *item)
+static dg_status take_place(dg__replay *self, dg__recorded_item *item)
 {
     const char *list, *type;
     item->owner = dg__replay_take_index(self);
     DG__TRY(dg__replay_take_name(self, &list));
     DG__TRY(dg__replay_take_name(self, &type));
-    const dg__wanted *owner = dg__replay_item(self, item->owner);
+    const dg__recorded_item *owner = dg__replay_item(self, item->owner);
     DG__TRY(dg__replay_expect(self, owner != NULL && list != NULL));
     if ((item->list = dg__find_list(owner->type, list)) == NULL || item->list == &dg__objects_list)
         return DG__REFUSE(self, DG_ENOTFOUND, "a %s has no list \"%s\"", owner->type->class_->noun, list);
@@ -19,7 +19,7 @@ static dg_status take_place(dg__replay *self, dg__wanted *item)
 
 static dg_status take_new(dg__replay *self, uint32_t number)
 {
-    dg__wanted *item = &self->items[number];
+    dg__recorded_item *item = &self->items[number];
     if (number == DG__ROOT) {
         item->type = dg__entry_of(self->scene, DG__ROOT)->type;
     } else if ((item->object = dg__replay_take_index(self)) != 0) {
@@ -42,7 +42,7 @@ static dg_status take_item(dg__replay *self, uint32_t number)
         return DG_OK;
     if (flags & DG__WIRE_NEW)
         DG__TRY(take_new(self, number));
-    dg__wanted *item = &self->items[number];
+    dg__recorded_item *item = &self->items[number];
     DG__TRY(dg__replay_expect(self, item->type != NULL));
     if (flags & DG__WIRE_LAST) {
         item->place = ++self->last_place;

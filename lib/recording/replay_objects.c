@@ -1,4 +1,4 @@
-/* Replays objects in the slots that they had, since their default ids and unnamed paths rest on those. */
+/* Replays objects in the slots that they had, since default ids and the paths of unnamed objects depend on the slot. */
 #include "recording/replay.h"
 #include "scene/change_set.h"
 
@@ -21,7 +21,7 @@ static dg_status take_entry(dg__replay *self, entry *next)
         DG__TRY(dg__take_text(&self->in, self->scene->heap, &next->name));
     }
     DG__TRY(dg__replay_expect(self, next->object.serial == 0 || (next->object.serial & 1)));
-    /* One object plays all the lives of a pooled one, so that spawning stays cheap. Each life has its own id. */
+    /* One object stands for every spawn of a pooled one, so that spawning stays cheap. Each spawn has its own id. */
     dg_object held = dg__replay_object(self->scene, next->object.index);
     if (next->object.serial != 0 && (next->flags & DG__WIRE_POOLED) && held.index != 0) {
         next->id = next->id != 0 ? next->id : dg__default_id(next->object);
@@ -39,12 +39,12 @@ static dg_status destroy(dg__replay *self, dg_object object)
     uint32_t mark = dg__begin(scene);
     dg_status status = dg_object_destroy(scene, object);
     for (uint32_t i = mark; i < scene->journal.count; i++)
-        dg__replay_review_twin(self, scene->journal.steps[i].index);
+        dg__replay_review_replica(self, scene->journal.steps[i].index);
     return dg__end(scene, mark, status);
 }
 
-/* Lets go of what will change, so that objects can trade names, ids and places. */
-static dg_status loosen(dg__replay *self, const entry *wanted)
+/* Clears each parent, id and name that will change, so that objects can swap them without a clash. */
+static dg_status detach_changed(dg__replay *self, const entry *wanted)
 {
     dg_scene *scene = self->scene;
     dg_object held = dg__replay_object(scene, wanted->object.index);
@@ -78,7 +78,7 @@ static dg_status create(dg__replay *self, const entry *wanted)
         DG__TRY(dg__objects_reserve(scene, (uint32_t)dg__grown_capacity(object.index)));
     scene->object_slots = DG__MAX(scene->object_slots, object.index + 1);
     dg__object *slot = &scene->objects[object.index];
-    /* A rollback can bring the last one back, but none before that. */
+    /* A rollback can restore the slot's previous serial, but no older one. */
     DG__TRY(dg__replay_expect(self, !(slot->serial & 1) && slot->serial <= object.serial + 1));
     slot->serial = object.serial - 1;
     slot->next = 0;
@@ -87,7 +87,7 @@ static dg_status create(dg__replay *self, const entry *wanted)
     return dg__replay_expect(self, object.serial == wanted->object.serial);
 }
 
-static dg_status fasten(dg__replay *self, const entry *wanted)
+static dg_status apply_entry(dg__replay *self, const entry *wanted)
 {
     dg_scene *scene = self->scene;
     dg_object object = wanted->object, parent = dg__replay_object(scene, wanted->parent);
@@ -120,9 +120,9 @@ static dg_status each_entry(dg__replay *self, dg__cursor first, dg_status (*appl
 dg_status dg__replay_objects(dg__replay *self)
 {
     dg__cursor first = self->in;
-    DG__TRY(each_entry(self, first, loosen));
+    DG__TRY(each_entry(self, first, detach_changed));
     DG__TRY(each_entry(self, first, create));
-    return each_entry(self, first, fasten);
+    return each_entry(self, first, apply_entry);
 }
 
 dg_status dg__replay_moves(dg__replay *self)
@@ -142,7 +142,7 @@ dg_status dg__replay_moves(dg__replay *self)
                                             (mode >= DG__QUATERNION || values.rotation[3] == 0)));
         /* Its item holds the rotations of the other modes. */
         if (scene->objects[index].rotation_mode != mode)
-            dg__replay_review_twin(self, dg__item_of_object(scene, index));
+            dg__replay_review_replica(self, dg__item_of_object(scene, index));
         DG__TRY(dg__object_set_values(scene, index, &values, mode, scene->objects[index].flags));
     }
     return dg__replay_expect(self, true);

@@ -1,9 +1,8 @@
 #include "recording/results_hash.h"
 
-#include "types/armature/pose.h"
-
 #include "geometry/deformation.h"
 #include "recording/wire.h"
+#include "types/armature/pose.h"
 
 enum { MATRIX_WORDS = 12, MATERIAL_WORDS = 12 };
 
@@ -61,7 +60,7 @@ static uint64_t hash_content(dg__results_hash *self, const dg__results *results,
     const dg_matrix *bones = record->shown[DG__POSE_EXTENSION];
     dg__deformation deferred = dg__deformation_of(results, record);
     uint64_t hash = mesh != NULL ? mix_mesh(self, 0, mesh) : 0;
-    size_t materials = dg__array_bytes(self->materials) / sizeof *self->materials;
+    size_t materials = DG__CAPACITY(self->materials);
     for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++)
         hash =
             dg__mix_number(hash, mesh->materials[i].index < materials ? self->materials[mesh->materials[i].index] : 0);

@@ -1,6 +1,6 @@
 /*
- * A hash of all that a scene last published. It is a sum over objects and materials, so it costs what changed, and
- * rests neither on the frames that led here nor on the indices of items.
+ * A hash of all that a scene last published. It is a sum over objects and materials, so an update costs only what
+ * changed, and it depends neither on earlier frames nor on the indices of items.
  */
 #ifndef DG_RECORDING_RESULTS_HASH_H
 #define DG_RECORDING_RESULTS_HASH_H

@@ -8,7 +8,7 @@
 
 /* The versions are laid out alike. They differ in the last bits of the results that their hashes were taken of. */
 enum { DG__RECORDING_VERSION = 2, DG__MAGIC_BYTES = 8 };
-/* Both are rows of 64-bit numbers. */
+/* The headers of the file and of a frame. Each is four 64-bit numbers. */
 enum { DG__FILE_HEAD_BYTES = 32, DG__FRAME_HEAD_BYTES = 32 };
 
 /* What an item's entry holds. */
@@ -60,7 +60,7 @@ static inline void dg__store_64(uint8_t *at, uint64_t number)
     memcpy(at, &number, sizeof number);
 }
 
-/* Part of the format, unlike the hashes of base/table.h. A change of one number always changes the result. */
+/* The file format fixes this hash, unlike those of base/table.h. Changing one number always changes the result. */
 static inline uint64_t dg__mix_number(uint64_t hash, uint64_t number)
 {
     hash = (hash ^ number) * UINT64_C(0x9E3779B97F4A7C15);
@@ -77,7 +77,7 @@ static inline uint64_t dg__head_check(const uint8_t *head)
     return dg__mix_bytes(0, head, 3 * sizeof(uint64_t));
 }
 
-/* Whether a recording holds this row. Hidden ones are derived anew, but for the item from which a path is spelled. */
+/* Whether a recording holds this row. Hidden rows are derived on replay, except the item at which a path starts. */
 static inline bool dg__is_recorded(const dg__type *type, const dg_property_info *row)
 {
     if (row->flags & DG__PROPERTY_HIDDEN)

@@ -1,4 +1,4 @@
-/* The life of a budget, its options, and its names. */
+/* Makes and configures a budget, and keeps its tables of actions and categories. */
 #include "runtime/budget.h"
 
 #include <math.h>
@@ -43,7 +43,7 @@ static void finish(dg_scene *scene, void *state)
     dg__table_free(scene->heap, &budget->action_names);
     dg__array_free(scene->heap, &budget->actions);
     for (int lane = 0; lane < DG__LANE_COUNT; lane++)
-        dg__array_free(scene->heap, &budget->lessons[lane].admissions);
+        dg__array_free(scene->heap, &budget->filters[lane].admissions);
     dg__text_free(&budget->saved);
 }
 
@@ -93,7 +93,7 @@ dg_status dg__budget_of(dg_scene *scene, dg__budget **budget)
     }
     made->frame = 1;
     made->saved.heap = scene->heap;
-    made->base.doubts[DG__GRAPH_LANE] = made->base.doubts[DG__HOST_LANE] = DG__UNKNOWN;
+    made->base.variances[DG__GRAPH_LANE] = made->base.variances[DG__HOST_LANE] = DG__UNKNOWN;
     apply_options(scene, made, (dg_budget_options){0});
     made->graph_time = dg__read_graph_time(scene);
     *budget = made;

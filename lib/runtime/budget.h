@@ -8,7 +8,7 @@
 
 enum { DG__MAX_CATEGORIES = 16, DG__MAX_ACTIONS = 4096, DG__GRAPH_CATEGORY = 0 };
 
-/* The graph's time may arrive frames after the host's, so each is learned from on its own. */
+/* The graph's time may arrive frames after the host's, so each has its own lane, with its own Kalman filter. */
 typedef enum dg__lane { DG__GRAPH_LANE, DG__HOST_LANE, DG__LANE_COUNT } dg__lane;
 
 /* Variances of an estimate, in units of the variance of one frame's time. */
@@ -17,7 +17,7 @@ typedef enum dg__lane { DG__GRAPH_LANE, DG__HOST_LANE, DG__LANE_COUNT } dg__lane
 
 typedef struct dg__estimate {
     double times[DG__MAX_CATEGORIES];
-    double doubts[DG__LANE_COUNT];
+    double variances[DG__LANE_COUNT];
 } dg__estimate;
 
 typedef struct dg__action {
@@ -26,7 +26,7 @@ typedef struct dg__action {
     bool is_known, has_run;
     double cool_down; /* negative: that of the options */
     uint64_t ran_at;
-    uint32_t runs; /* in the frames being learned from; 0 between lessons */
+    uint32_t runs; /* in the frames being learned from; 0 between filter updates */
 
     uint64_t asked_in, ask_gap; /* frames */
     uint64_t waits_from;        /* the frame of the first refusal since it last ran; 0 if there is none */
@@ -34,21 +34,21 @@ typedef struct dg__action {
     uint32_t retrials;          /* since it last fitted */
 } dg__action;
 
-/* One admitted run that a lane has yet to learn from. */
+/* An admitted run of an action, which a filter has yet to learn from. */
 typedef struct dg__admission {
     uint32_t action;
     uint64_t frame;
     uint64_t submitted; /* evaluations asked for before it, so the next one holds its edits */
 } dg__admission;
 
-typedef struct dg__lessons {
+typedef struct dg__filter {
     dg__admission *admissions;
     uint32_t count;
-    uint32_t frames; /* ended since the last lesson */
-    uint32_t taken;  /* lessons so far, up to the length of the average */
-    int surprise;    /* the sign of the last error, if noise could not explain it */
-    double noise;    /* the mean square of the errors */
-} dg__lessons;
+    uint32_t frames;  /* ended since the last update */
+    uint32_t samples; /* updates so far, up to the length of the noise average */
+    int surprise;     /* the sign of the last error, if noise could not explain it */
+    double noise;     /* the mean square of the errors */
+} dg__filter;
 
 typedef struct dg__budget {
     dg_budget_options options;
@@ -61,13 +61,13 @@ typedef struct dg__budget {
     uint32_t category_count;
 
     dg__estimate base; /* of a frame with no optional work */
-    dg__lessons lessons[DG__LANE_COUNT];
-    dg__graph_time graph_time; /* as of the last lesson */
+    dg__filter filters[DG__LANE_COUNT];
+    dg__graph_time graph_time; /* as of the graph filter's last update */
 
     uint64_t frame; /* from 1 */
     double reported[DG__MAX_CATEGORIES], admitted[DG__MAX_CATEGORIES];
     double recent[DG__MAX_CATEGORIES]; /* the average of a frame */
-    uint32_t on_trial, claimant;       /* actions, or 0 */
+    uint32_t on_trial, next_in_line;   /* actions, or 0: one running alone to be measured; one that room is kept for */
     dg__text saved;
 } dg__budget;
 

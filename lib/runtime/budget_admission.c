@@ -5,7 +5,10 @@
 
 enum { LONGEST_GAP = 600 }; /* frames between asks; room is kept no longer for an action that may not return */
 
-/* An estimate that never fits would never be corrected, so it is tried again: after this long, then twice that... */
+/*
+ * An action whose estimate never fits would never be measured again. It gets a new trial after this long, with
+ * exponential backoff.
+ */
 static const double RETRIAL_SECONDS = 10;
 
 static double seconds_between(uint64_t then, uint64_t now)
@@ -68,7 +71,7 @@ static dg_verdict judge(dg__budget *budget, uint32_t index, uint64_t now)
 {
     const dg__action *action = &budget->actions[index];
     const dg__action *rival =
-        budget->claimant != 0 && budget->claimant != index ? &budget->actions[budget->claimant] : NULL;
+        budget->next_in_line != 0 && budget->next_in_line != index ? &budget->actions[budget->next_in_line] : NULL;
     if (budget->frame == 1 || seconds_between(budget->started_at, now) < budget->options.warm_up)
         return DG_REFUSED_WARMING_UP;
     if (budget->on_trial != 0)
@@ -77,7 +80,7 @@ static dg_verdict judge(dg__budget *budget, uint32_t index, uint64_t now)
         return DG_REFUSED_COOLING_DOWN;
 
     bool is_trial = needs_trial(budget, action, now);
-    if (is_trial && budget->lessons[DG__HOST_LANE].count != 0)
+    if (is_trial && budget->filters[DG__HOST_LANE].count != 0)
         return DG_REFUSED_TRIAL;
     if (!fits_now(budget, is_trial ? NULL : action, NULL)) {
         if (!is_lucky(budget))
@@ -92,19 +95,19 @@ static dg_verdict judge(dg__budget *budget, uint32_t index, uint64_t now)
 static void admit(dg__budget *budget, uint32_t index, dg_verdict verdict, uint64_t submitted)
 {
     dg__action *action = &budget->actions[index];
-    for (dg__lessons *lessons = budget->lessons; lessons < budget->lessons + DG__LANE_COUNT; lessons++)
-        lessons->admissions[lessons->count++] = (dg__admission){index, budget->frame, submitted};
+    for (dg__filter *filter = budget->filters; filter < budget->filters + DG__LANE_COUNT; filter++)
+        filter->admissions[filter->count++] = (dg__admission){index, budget->frame, submitted};
     add_cost(budget->admitted, action);
     action->has_run = true;
     action->waits_from = 0;
-    if (budget->claimant == index)
-        budget->claimant = 0;
+    if (budget->next_in_line == index)
+        budget->next_in_line = 0;
     if (verdict == DG_ADMITTED)
         action->retrials = 0;
     if (verdict == DG_ADMITTED_ON_TRIAL) {
         budget->on_trial = index;
         action->retrials += action->is_known;
-        action->cost.doubts[DG__GRAPH_LANE] = action->cost.doubts[DG__HOST_LANE] = DG__UNKNOWN;
+        action->cost.variances[DG__GRAPH_LANE] = action->cost.variances[DG__HOST_LANE] = DG__UNKNOWN;
     }
 }
 
@@ -115,8 +118,8 @@ dg_status dg_budget_ask(dg_scene *scene, const char *action, dg_verdict *verdict
     DG__REQUIRE(scene, action);
     DG__REQUIRE(scene, verdict);
     DG__TRY(dg__budget_of(scene, &budget));
-    for (dg__lessons *lessons = budget->lessons; lessons < budget->lessons + DG__LANE_COUNT; lessons++)
-        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, lessons->admissions, lessons->count + 1)));
+    for (dg__filter *filter = budget->filters; filter < budget->filters + DG__LANE_COUNT; filter++)
+        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, filter->admissions, filter->count + 1)));
     DG__TRY(dg__budget_action(scene, budget, action, strlen(action), &index));
 
     dg__action *asker = &budget->actions[index];
@@ -136,7 +139,7 @@ dg_status dg_budget_ask(dg_scene *scene, const char *action, dg_verdict *verdict
 }
 
 /* Of the actions that are due to ask again and could then run, the one that has waited longest. */
-static uint32_t choose_claimant(const dg__budget *budget)
+static uint32_t choose_next_in_line(const dg__budget *budget)
 {
     uint64_t now = budget->options.clock(budget->options.user);
     const dg__action *chosen = NULL;
@@ -160,20 +163,20 @@ dg_status dg_budget_end_frame(dg_scene *scene)
     dg__budget *budget;
     DG__TRY(dg__budget_of(scene, &budget));
     dg__budget_learn(budget, dg__read_graph_time(scene));
-    if (budget->on_trial != 0 && budget->lessons[DG__GRAPH_LANE].count == 0) {
+    if (budget->on_trial != 0 && budget->filters[DG__GRAPH_LANE].count == 0) {
         budget->actions[budget->on_trial].is_known = true;
         budget->on_trial = 0;
     }
     budget->frame++;
     memset(budget->admitted, 0, sizeof budget->admitted);
     /* Edits that no evaluation has been asked for yet will weigh on this frame. */
-    const dg__lessons *late = &budget->lessons[DG__GRAPH_LANE];
+    const dg__filter *late = &budget->filters[DG__GRAPH_LANE];
     for (uint32_t i = 0; i < late->count; i++)
         if (late->admissions[i].submitted == scene->publisher->graph_time.submitted &&
             late->admissions[i].frame + 1 == budget->frame)
             budget->admitted[DG__GRAPH_CATEGORY] +=
                 budget->actions[late->admissions[i].action].cost.times[DG__GRAPH_CATEGORY];
-    budget->claimant = choose_claimant(budget);
+    budget->next_in_line = choose_next_in_line(budget);
     return DG_OK;
 }
 

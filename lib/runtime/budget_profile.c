@@ -108,7 +108,7 @@ static dg_status read_cost(dg_scene *scene, dg__budget *budget, span line, size_
                       status == DG_ELIMIT ? "too many actions or categories" : dg_status_string(status));
     dg__action *action = &budget->actions[index];
     if (now == CLEAR) {
-        action->cost = (dg__estimate){.doubts = {DG__ROUGH, DG__ROUGH}};
+        action->cost = (dg__estimate){.variances = {DG__ROUGH, DG__ROUGH}};
         action->is_known = true;
     } else if (now == STORE) {
         action->cost.times[category] = (double)nanoseconds / 1e9;

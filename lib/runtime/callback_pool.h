@@ -23,41 +23,39 @@ typedef struct dg__callback_pool {
 } dg__callback_pool;
 
 /* Checks the owner, and makes room for one record. It may move the others. Explains a failure. */
-dg_status dg__callback_pool_reserve(dg_scene *scene, dg__callback_pool *callback_pool, uint32_t record_size,
-                                    dg_object owner);
+dg_status dg__callback_pool_reserve(dg_scene *scene, dg__callback_pool *pool, uint32_t record_size, dg_object owner);
 /* Copies `record`, whose serial and pins are ignored, into that room. Gives its index. */
-uint32_t dg__callback_pool_add(dg__callback_pool *callback_pool, const void *record);
+uint32_t dg__callback_pool_add(dg__callback_pool *pool, const void *record);
 /* Makes its handle stale, and runs its destructor as soon as it is not pinned. */
-void dg__callback_pool_remove(dg__callback_pool *callback_pool, uint32_t index);
-void dg__callback_pool_unpin(dg__callback_pool *callback_pool, uint32_t index);
+void dg__callback_pool_remove(dg__callback_pool *pool, uint32_t index);
+void dg__callback_pool_unpin(dg__callback_pool *pool, uint32_t index);
 /* Runs the destructors of all that are left. */
-void dg__callback_pool_free(dg__heap *heap, dg__callback_pool *callback_pool);
+void dg__callback_pool_free(dg__heap *heap, dg__callback_pool *pool);
 
-static inline void *dg__callback_pool_at(const dg__callback_pool *callback_pool, uint32_t index)
+static inline void *dg__callback_pool_at(const dg__callback_pool *pool, uint32_t index)
 {
-    return callback_pool->records + (size_t)index * callback_pool->record_size;
+    return pool->records + (size_t)index * pool->record_size;
 }
 
-static inline dg__callback *dg__callback_at(const dg__callback_pool *callback_pool, uint32_t index)
+static inline dg__callback *dg__callback_at(const dg__callback_pool *pool, uint32_t index)
 {
-    return dg__callback_pool_at(callback_pool, index);
+    return dg__callback_pool_at(pool, index);
 }
 
-static inline void dg__callback_pool_pin(dg__callback_pool *callback_pool, uint32_t index)
+static inline void dg__callback_pool_pin(dg__callback_pool *pool, uint32_t index)
 {
-    dg__callback_at(callback_pool, index)->pins++;
+    dg__callback_at(pool, index)->pins++;
 }
 
-static inline bool dg__callback_pool_has(const dg__callback_pool *callback_pool, uint32_t index, uint32_t serial)
+static inline bool dg__callback_pool_has(const dg__callback_pool *pool, uint32_t index, uint32_t serial)
 {
-    return index != 0 && index <= callback_pool->used && (serial & 1) != 0 &&
-           dg__callback_at(callback_pool, index)->serial == serial;
+    return index != 0 && index <= pool->used && (serial & 1) != 0 && dg__callback_at(pool, index)->serial == serial;
 }
 
 /* One of the records that the object owns, or 0. */
-static inline uint32_t dg__callback_pool_owned_by(const dg__callback_pool *callback_pool, dg_object owner)
+static inline uint32_t dg__callback_pool_owned_by(const dg__callback_pool *pool, dg_object owner)
 {
-    const dg__relation *relation = dg__relations_to(&callback_pool->owners, owner.index);
+    const dg__relation *relation = dg__relations_to(&pool->owners, owner.index);
     return relation != NULL ? relation->holder : 0;
 }
 

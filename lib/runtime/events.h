@@ -1,4 +1,4 @@
-/* What the parts of the runtime share: word of an object's end, and the bracket around a caller's callbacks. */
+/* What the runtime's files share: the calls that go around a caller's callbacks, and checks of when a call may run. */
 #ifndef DG_RUNTIME_EVENTS_H
 #define DG_RUNTIME_EVENTS_H
 
@@ -24,7 +24,7 @@ dg_status dg__leave_callbacks(dg_scene *scene, dg_status status);
 dg_status dg__check_nesting(dg_scene *scene);
 /* DG_EBUSY from a callback, or inside a group of edits. */
 dg_status dg__check_at_rest(dg_scene *scene, const char *call);
-/* Only the latter. */
+/* DG_EBUSY inside a group of edits. */
 dg_status dg__check_no_group(dg_scene *scene, const char *call);
 
 #endif

@@ -76,7 +76,7 @@ static void join(dg__hooks *hooks, uint32_t topic, uint32_t first, uint32_t seco
     *(second != 0 ? &dg__hook_at(hooks, second)->previous : &hooks->topics[topic].last) = first;
 }
 
-static void release_parts(dg__hooks *hooks, const dg__hook *hook)
+static void release_name_and_topics(dg__hooks *hooks, const dg__hook *hook)
 {
     dg__buffer_release(hook->name);
     dg__release_topic(hooks, hook->topic);
@@ -95,20 +95,20 @@ void dg__remove_hook(dg_scene *scene, uint32_t index)
     dg__table_remove(&hooks->hook_names, hash_name(hook->name, hook->callback.owner, hook->event), index);
     event->subject_hook_count -= hook->topic != hook->event;
     if (--event->hook_count == 0 && event->own != DG__OWN_EVENTS)
-        dg__stop_hearing(scene, event->own);
-    release_parts(hooks, hook);
-    dg__callback_pool_remove(&hooks->callback_pool, index);
+        dg__stop_listening(scene, event->own);
+    release_name_and_topics(hooks, hook);
+    dg__callback_pool_remove(&hooks->callbacks, index);
 }
 
 static void remove_owned(dg_scene *scene, void *state, dg_object owner)
 {
     dg__hooks *hooks = state;
     bool will_be_heard = dg__queue_end(scene, owner);
-    for (uint32_t index; (index = dg__callback_pool_owned_by(&hooks->callback_pool, owner)) != 0;) {
+    for (uint32_t index; (index = dg__callback_pool_owned_by(&hooks->callbacks, owner)) != 0;) {
         const dg__hook *hook = dg__hook_at(hooks, index);
         /* A hook that waits for this very end is removed by its delivery. */
         if (will_be_heard && hook->topic != hook->event && hooks->topics[hook->event].own == DG__ON_DESTROYED)
-            dg__relations_remove_all(&hooks->callback_pool.owners, index);
+            dg__relations_remove_all(&hooks->callbacks.owners, index);
         else
             dg__remove_hook(scene, index);
     }
@@ -123,8 +123,11 @@ static void free_hooks(dg_scene *scene, void *state)
         dg__buffer_release(hooks->topics[topic].name);
         dg__event_queue_free(scene->heap, &hooks->topics[topic].posts);
     }
-    dg__changes_free(scene);
-    dg__callback_pool_free(scene->heap, &hooks->callback_pool);
+    scene->reserve_ends = NULL;
+    dg__change_set_close(scene, &hooks->changes);
+    for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)
+        dg__event_queue_free(scene->heap, &hooks->queues[own]);
+    dg__callback_pool_free(scene->heap, &hooks->callbacks);
     dg__array_free(scene->heap, &hooks->topics);
     dg__table_free(scene->heap, &hooks->hook_names);
     dg__table_free(scene->heap, &hooks->topic_names);
@@ -153,7 +156,8 @@ static dg_status check_options(dg_scene *scene, const dg_hook_options *options)
     return DG_OK;
 }
 
-static dg_status acquire_parts(dg_scene *scene, dg__hooks *hooks, const dg_hook_options *options, dg__hook *hook)
+static dg_status acquire_name_and_topics(dg_scene *scene, dg__hooks *hooks, const dg_hook_options *options,
+                                         dg__hook *hook)
 {
     dg_object subject = options->flags & DG_HOOK_OWNER_ONLY ? options->owner : no_object;
     DG__TRY(dg__table_reserve(scene->heap, &hooks->hook_names));
@@ -163,7 +167,7 @@ static dg_status acquire_parts(dg_scene *scene, dg__hooks *hooks, const dg_hook_
     if (hook->name == NULL)
         return DG_ENOMEM;
     const dg__topic *event = &hooks->topics[hook->event];
-    return event->hook_count == 0 && event->own != DG__OWN_EVENTS ? dg__start_hearing(scene, event->own) : DG_OK;
+    return event->hook_count == 0 && event->own != DG__OWN_EVENTS ? dg__start_listening(scene, event->own) : DG_OK;
 }
 
 dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
@@ -176,18 +180,18 @@ dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
     dg__hooks *hooks = dg__attach(scene, &dg__hooks_kind);
     if (hooks == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__callback_pool_reserve(scene, &hooks->callback_pool, sizeof(dg__hook), chosen.owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &hooks->callbacks, sizeof(dg__hook), chosen.owner));
     dg__hook hook = {.callback = {.user = chosen.user, .destroy = chosen.destroy, .owner = chosen.owner},
                      .handle = chosen.handle,
                      .order = ++hooks->added};
-    dg_status status = acquire_parts(scene, hooks, &chosen, &hook);
+    dg_status status = acquire_name_and_topics(scene, hooks, &chosen, &hook);
     if (status != DG_OK) {
-        release_parts(hooks, &hook);
+        release_name_and_topics(hooks, &hook);
         return dg__explain(scene, status);
     }
 
     uint32_t replaced = find_hook(hooks, hook.event, hook.name, chosen.owner);
-    uint32_t index = dg__callback_pool_add(&hooks->callback_pool, &hook);
+    uint32_t index = dg__callback_pool_add(&hooks->callbacks, &hook);
     join(hooks, hook.topic, hooks->topics[hook.topic].last, index);
     join(hooks, hook.topic, index, 0);
     dg__table_insert(&hooks->hook_names, hash_name(hook.name, chosen.owner, hook.event), index);

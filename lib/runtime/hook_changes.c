@@ -14,15 +14,10 @@ uint32_t dg__find_own_event(const char *event)
     return own;
 }
 
-static dg__changes *changes_of(const dg_scene *scene)
-{
-    return &dg__hooks_of(scene)->changes;
-}
-
 /* The batch has room. */
 static void queue(dg_scene *scene, uint32_t own, dg_object object)
 {
-    dg__event_batch *batch = &changes_of(scene)->queues[own].waiting;
+    dg__event_batch *batch = &dg__hooks_of(scene)->queues[own].waiting;
     uint64_t id = scene->labels != NULL ? scene->labels[object.index].id : 0;
     batch->events[batch->count++] = (dg_event){object, id != 0 ? id : dg__default_id(object),
                                                scene->users != NULL ? scene->users[object.index] : NULL};
@@ -30,27 +25,27 @@ static void queue(dg_scene *scene, uint32_t own, dg_object object)
 
 static dg_status reserve_ends(dg_scene *scene, uint32_t count)
 {
-    return dg__event_batch_reserve(scene->heap, &changes_of(scene)->queues[DG__ON_DESTROYED].waiting,
+    return dg__event_batch_reserve(scene->heap, &dg__hooks_of(scene)->queues[DG__ON_DESTROYED].waiting,
                                    (size_t)scene->journal.count + count);
 }
 
 bool dg__queue_end(dg_scene *scene, dg_object object)
 {
     /* An undo may bring it back before the next delivery, and it is then created anew. */
-    const dg__change_set *set = changes_of(scene)->set;
+    const dg__change_set *set = dg__hooks_of(scene)->changes;
     dg__observed_state *was = set != NULL ? dg__change_set_find(set, DG__OF_OBJECT, object.index) : NULL;
     if (was != NULL)
         was->item = DG__SCENE;
     if (scene->reserve_ends == NULL || scene->journal.is_unmaking)
         return false;
     /* The room was made before the object was destroyed. */
-    if (dg__event_batch_reserve(scene->heap, &changes_of(scene)->queues[DG__ON_DESTROYED].waiting, 1) != DG_OK)
+    if (dg__event_batch_reserve(scene->heap, &dg__hooks_of(scene)->queues[DG__ON_DESTROYED].waiting, 1) != DG_OK)
         return false;
     queue(scene, DG__ON_DESTROYED, object);
     return true;
 }
 
-/* A bit for each event that leads from an observed state to the object as it is. */
+/* A bit for each event that the difference between an observed state and the object calls for. */
 static uint32_t compare(const dg_scene *scene, const dg__observed_state *was)
 {
     const dg__object *now = &scene->objects[was->index];
@@ -67,16 +62,16 @@ static uint32_t compare(const dg_scene *scene, const dg__observed_state *was)
 
 dg_status dg__queue_changes(dg_scene *scene)
 {
-    dg__changes *changes = changes_of(scene);
-    dg__change_set *set = changes->set;
+    dg__hooks *hooks = dg__hooks_of(scene);
+    dg__change_set *set = hooks->changes;
     if (set == NULL)
         return DG_OK;
     dg__settle_visibility(scene);
     for (uint32_t own = DG__ON_CREATED; own < DG__OWN_EVENTS; own++)
-        if (changes->heard >> own & 1)
-            DG__TRY(dg__event_batch_reserve(scene->heap, &changes->queues[own].waiting, set->count));
+        if (hooks->heard >> own & 1)
+            DG__TRY(dg__event_batch_reserve(scene->heap, &hooks->queues[own].waiting, set->count));
     for (uint32_t i = 0; i < set->count; i++)
-        for (uint32_t events = compare(scene, &set->states[i]) & changes->heard; events != 0; events &= events - 1)
+        for (uint32_t events = compare(scene, &set->states[i]) & hooks->heard; events != 0; events &= events - 1)
             queue(scene, (uint32_t)__builtin_ctz(events), dg__object_at(scene, set->states[i].index));
     dg__change_set_clear(set);
     return DG_OK;
@@ -84,40 +79,31 @@ dg_status dg__queue_changes(dg_scene *scene)
 
 static dg_status follow(dg_scene *scene, uint32_t heard)
 {
-    dg__changes *changes = changes_of(scene);
+    dg__hooks *hooks = dg__hooks_of(scene);
     if (heard & COMPARED)
-        DG__TRY(dg__change_set_open(scene, &changes->set, heard >> DG__ON_MOVED & 1 ? DG__FOLLOWS_TRANSFORMS : 0));
+        DG__TRY(dg__change_set_open(scene, &hooks->changes, heard >> DG__ON_MOVED & 1 ? DG__FOLLOWS_TRANSFORMS : 0));
     else
-        dg__change_set_close(scene, &changes->set);
-    changes->heard = heard;
+        dg__change_set_close(scene, &hooks->changes);
+    hooks->heard = heard;
     return DG_OK;
 }
 
-dg_status dg__start_hearing(dg_scene *scene, uint32_t own)
+dg_status dg__start_listening(dg_scene *scene, uint32_t own)
 {
     if (own == DG__ON_DESTROYED)
         DG__TRY(reserve_ends(scene, 0));
     dg__settle_visibility(scene);
-    DG__TRY(follow(scene, changes_of(scene)->heard | 1U << own));
+    DG__TRY(follow(scene, dg__hooks_of(scene)->heard | 1U << own));
     if (own == DG__ON_DESTROYED)
         scene->reserve_ends = reserve_ends;
     return DG_OK;
 }
 
-void dg__stop_hearing(dg_scene *scene, uint32_t own)
+void dg__stop_listening(dg_scene *scene, uint32_t own)
 {
     /* Following less takes no memory. */
-    (void)follow(scene, changes_of(scene)->heard & ~(1U << own));
-    changes_of(scene)->queues[own].waiting.count = 0;
+    (void)follow(scene, dg__hooks_of(scene)->heard & ~(1U << own));
+    dg__hooks_of(scene)->queues[own].waiting.count = 0;
     if (own == DG__ON_DESTROYED)
         scene->reserve_ends = NULL;
-}
-
-void dg__changes_free(dg_scene *scene)
-{
-    dg__changes *changes = changes_of(scene);
-    scene->reserve_ends = NULL;
-    dg__change_set_close(scene, &changes->set);
-    for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)
-        dg__event_queue_free(scene->heap, &changes->queues[own]);
 }

@@ -26,9 +26,9 @@ static void call_hooks(const dispatch *self, uint32_t topic, const dg_event *bat
         cursor.next = hook->next;
         if (hook->order > self->newest || (!outlasts_owner && dg__callback_is_suspended(self->scene, &hook->callback)))
             continue;
-        dg__callback_pool_pin(&hooks->callback_pool, index);
+        dg__callback_pool_pin(&hooks->callbacks, index);
         hook->handle(hook->callback.user, self->scene, name, batch, count);
-        dg__callback_pool_unpin(&hooks->callback_pool, index);
+        dg__callback_pool_unpin(&hooks->callbacks, index);
     }
     while (outlasts_owner && hooks->topics[topic].first != 0)
         dg__remove_hook(self->scene, hooks->topics[topic].first);
@@ -53,7 +53,8 @@ static void raise_event(const dispatch *self, uint32_t event, const dg_event *ba
 }
 
 /* Checks the arguments of an emit or a post. `*topic` is 0 if there is nothing to do. */
-static dg_status address(dg_scene *scene, const char *event, const dg_event **batch, uint32_t count, uint32_t *topic)
+static dg_status check_event(dg_scene *scene, const char *event, const dg_event **batch, uint32_t count,
+                             uint32_t *topic)
 {
     static const dg_event plain;
     if (dg__find_own_event(event) != DG__OWN_EVENTS)
@@ -73,7 +74,7 @@ dg_status dg_scene_emit(dg_scene *scene, const char *event, const dg_event *batc
 {
     uint32_t topic;
     DG__REQUIRE(scene, event);
-    DG__TRY(address(scene, event, &batch, count, &topic));
+    DG__TRY(check_event(scene, event, &batch, count, &topic));
     if (topic == 0)
         return DG_OK;
     DG__TRY(dg__check_nesting(scene));
@@ -87,7 +88,7 @@ dg_status dg_scene_post(dg_scene *scene, const char *event, const dg_event *batc
 {
     uint32_t topic;
     DG__REQUIRE(scene, event);
-    DG__TRY(address(scene, event, &batch, count, &topic));
+    DG__TRY(check_event(scene, event, &batch, count, &topic));
     if (topic == 0)
         return DG_OK;
     dg__hooks *hooks = dg__hooks_of(scene);
@@ -104,7 +105,7 @@ dg_status dg_scene_post(dg_scene *scene, const char *event, const dg_event *batc
     return DG_OK;
 }
 
-static void turn_over(dg__event_queue *queue)
+static void swap_batches(dg__event_queue *queue)
 {
     *queue = (dg__event_queue){.waiting = {queue->leaving.events, 0}, .leaving = queue->waiting};
 }
@@ -112,21 +113,21 @@ static void turn_over(dg__event_queue *queue)
 dg_status dg__deliver_events(dg_scene *scene)
 {
     dg__hooks *hooks = dg__hooks_of(scene);
-    if (hooks == NULL || (hooks->changes.heard == 0 && hooks->first_posted == 0))
+    if (hooks == NULL || (hooks->heard == 0 && hooks->first_posted == 0))
         return DG_OK;
     DG__TRY(dg__queue_changes(scene));
     dispatch self = begin_dispatch(scene);
     uint32_t posted = hooks->first_posted;
     hooks->first_posted = 0;
     for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)
-        turn_over(&hooks->changes.queues[own]);
+        swap_batches(&hooks->queues[own]);
     for (uint32_t topic = posted; topic != 0; topic = hooks->topics[topic].next) {
-        turn_over(&hooks->topics[topic].posts);
+        swap_batches(&hooks->topics[topic].posts);
         hooks->topics[topic].next_leaving = hooks->topics[topic].next;
     }
 
     for (uint32_t own = 0; own < DG__OWN_EVENTS; own++) {
-        dg__event_batch batch = hooks->changes.queues[own].leaving;
+        dg__event_batch batch = hooks->queues[own].leaving;
         if (batch.count != 0)
             raise_event(&self, dg__find_topic(hooks, dg__own_events[own], (dg_object){0, 0}), batch.events,
                         batch.count);

@@ -15,7 +15,7 @@ typedef struct dg__event_batch {
     uint32_t count;
 } dg__event_batch;
 
-/* Handlers add to one batch while they read the other. */
+/* Double-buffered: handlers add to `waiting` while they read `leaving`. */
 typedef struct dg__event_queue {
     dg__event_batch waiting, leaving;
 } dg__event_queue;
@@ -43,27 +43,24 @@ typedef struct dg__topic {
     dg__event_queue posts; /* its memory stays with the slot */
 } dg__topic;
 
-/* Where a dispatch goes on. Removing that hook moves it along. */
+/* The next hook that a dispatch will call. Removing that hook advances the cursor. */
 typedef struct dg__hook_cursor {
     uint32_t next;
     struct dg__hook_cursor *outer;
 } dg__hook_cursor;
 
-typedef struct dg__changes {
-    uint32_t heard; /* a bit for each own event that has a hook */
-    dg__event_queue queues[DG__OWN_EVENTS];
-    dg__change_set *set; /* NULL unless an event that is found by comparing has a hook */
-} dg__changes;
-
 typedef struct dg__hooks {
-    dg__callback_pool callback_pool;
+    dg__callback_pool callbacks;
     dg__topic *topics; /* 0 is "none" */
     uint32_t topics_used, first_free_topic;
     dg__table hook_names, topic_names;
     uint32_t first_posted, last_posted;
     uint64_t added;
     dg__hook_cursor *cursors;
-    dg__changes changes;
+    /* For the scene's own events. */
+    uint32_t heard; /* a bit for each that has a hook */
+    dg__event_queue queues[DG__OWN_EVENTS];
+    dg__change_set *changes; /* NULL unless one that is found by comparing has a hook */
 } dg__hooks;
 
 /* hook.c */
@@ -80,14 +77,13 @@ dg_status dg__deliver_events(dg_scene *scene);
 extern const char *const dg__own_events[DG__OWN_EVENTS];
 /* DG__OWN_EVENTS if it is none of them. */
 uint32_t dg__find_own_event(const char *event);
-/* For its first hook, and after its last. */
-dg_status dg__start_hearing(dg_scene *scene, uint32_t own);
-void dg__stop_hearing(dg_scene *scene, uint32_t own);
-/* Says whether it will be delivered. */
+/* Call these when one of the scene's own events gets its first hook, and when it loses its last. */
+dg_status dg__start_listening(dg_scene *scene, uint32_t own);
+void dg__stop_listening(dg_scene *scene, uint32_t own);
+/* Queues DG_ON_DESTROYED for the object, and says whether that will be delivered. */
 bool dg__queue_end(dg_scene *scene, dg_object object);
 /* Queues the other changes since the last call, all or none. */
 dg_status dg__queue_changes(dg_scene *scene);
-void dg__changes_free(dg_scene *scene);
 
 static inline dg__hooks *dg__hooks_of(const dg_scene *scene)
 {
@@ -96,7 +92,7 @@ static inline dg__hooks *dg__hooks_of(const dg_scene *scene)
 
 static inline dg__hook *dg__hook_at(const dg__hooks *hooks, uint32_t index)
 {
-    return dg__callback_pool_at(&hooks->callback_pool, index);
+    return dg__callback_pool_at(&hooks->callbacks, index);
 }
 
 static inline dg_status dg__event_batch_reserve(dg__heap *heap, dg__event_batch *batch, size_t more)

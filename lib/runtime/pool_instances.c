@@ -1,4 +1,4 @@
-/* Making a pool's instances, and moving them between life and idleness. */
+/* Makes a pool's instances, and parks and unparks them. */
 #include "eval/mesh_users.h"
 #include "runtime/pools.h"
 #include "scene/change_set.h"
@@ -6,7 +6,7 @@
 dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object)
 {
     const dg__pools *pools = dg__pools_of(scene);
-    bool is_listed = pools != NULL && object < dg__array_bytes(pools->instance_of) / sizeof(void *);
+    bool is_listed = pools != NULL && object < DG__CAPACITY(pools->instance_of);
     return is_listed ? pools->instance_of[object] : NULL;
 }
 

@@ -10,7 +10,7 @@ static dg_status check_nothing_to_undo(dg_scene *scene)
     return DG_OK;
 }
 
-dg_status dg__check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool)
+static dg_status check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool)
 {
     DG__REQUIRE(scene, scene);
     const dg__pools *pools = dg__pools_of(scene);
@@ -23,7 +23,7 @@ dg_status dg__check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool)
 
 dg_status dg__check_pool_edit(dg_scene *scene, dg_pool handle, dg__pool **pool)
 {
-    DG__TRY(dg__check_pool(scene, handle, pool));
+    DG__TRY(check_pool(scene, handle, pool));
     return check_nothing_to_undo(scene);
 }
 
@@ -40,7 +40,7 @@ static void free_pool(dg_scene *scene, dg__pool *pool)
 {
     while (pool->count != 0)
         dg__instance_dissolve(scene, pool->instances[pool->count - 1]);
-    for (size_t i = 0; i < dg__array_bytes(pool->names) / sizeof *pool->names; i++)
+    for (size_t i = 0; i < DG__CAPACITY(pool->names); i++)
         dg__buffer_release(pool->names[i]);
     if (pool->handle.index != 0 && pool->options.destroy != NULL)
         pool->options.destroy(pool->options.user);
@@ -62,7 +62,7 @@ static void free_pools(dg_scene *scene, void *state)
     dg__table_free(scene->heap, &pools->names);
 }
 
-/* An instance ends with its root, and gets over the loss of any other member at its next reset. */
+/* An instance ends with its root. Any other member that is destroyed is recreated by the next reset. */
 static void forget_object(dg_scene *scene, void *state, dg_object object)
 {
     dg__pool_instance *instance = dg__instance_of(scene, object.index);
@@ -206,7 +206,7 @@ dg_status dg_pool_get_info(dg_scene *scene, dg_pool pool, dg_pool_info *info)
 {
     dg__pool *found;
     DG__REQUIRE(scene, info);
-    DG__TRY(dg__check_pool(scene, pool, &found));
+    DG__TRY(check_pool(scene, pool, &found));
     dg_pool_info now = {.live = found->count - found->idle,
                         .idle = found->idle,
                         .objects = dg__member_count(found),

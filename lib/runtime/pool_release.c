@@ -1,7 +1,7 @@
-/* The end of an instance's life. */
+/* Releases an instance: cuts its links to the rest of the scene, resets it, and parks it for the next spawn. */
 #include "runtime/pools.h"
 
-/* Leaves a slot the serials that parking it and destroying it take. */
+/* Past this serial a slot is not reused, which leaves enough serials to park it and destroy it. */
 #define WORN_SERIAL (DG__LAST_SERIAL - 1024)
 
 static bool is_worn(const dg_scene *scene, uint32_t object)
@@ -78,7 +78,7 @@ static dg_status retire(dg_scene *scene, dg__pool_instance *instance, bool keeps
     uint32_t mark = dg__begin(scene);
     DG__TRY(dg__end(scene, mark, prepare(scene, instance, keeps_state)));
 
-    /* A member that the reset made again had no life to end, and is not claimed yet. */
+    /* A member that the reset has just recreated was never spawned, and is not in `instance_of` yet. */
     for (uint32_t i = 0; i < count; i++) {
         dg_object member = instance->members[i];
         if (dg__instance_of(scene, member.index) != instance)

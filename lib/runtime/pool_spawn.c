@@ -1,61 +1,37 @@
-/* The start of an instance's life. */
+/* Spawns an instance: takes an idle one, places it, and starts its lifetime timer. */
 #include "runtime/pools.h"
 
-/* The root's transform, as far as the spawn gives it. */
-typedef struct placement {
-    float location[3], rotation[4], scale[3];
-    bool has_location, has_rotation, has_scale;
-} placement;
-
-static void set_rotation(placement *place, dg_quat q)
+/* Where `options` lacks a location or a rotation, points it at those of the object `at`, stored in the last two. */
+static dg_status resolve_placement(dg_scene *scene, dg_spawn_options *options, dg_vec3 *location, dg_quat *rotation)
 {
-    memcpy(place->rotation, (float[]){q.w, q.x, q.y, q.z}, sizeof place->rotation);
-    place->has_rotation = true;
-}
-
-static bool take_vector(float *held, const dg_vec3 *given)
-{
-    if (given != NULL)
-        memcpy(held, given, sizeof *given);
-    return given != NULL;
-}
-
-static dg_status place_at(dg_scene *scene, dg_object at, placement *place)
-{
-    float columns[16];
-    DG__TRY(dg_object_world_matrix(scene, at, columns));
-    memcpy(place->location, &columns[12], sizeof place->location);
-    place->has_location = true;
-    set_rotation(place, dg__quat_of_matrix(dg__world_of(scene->eval, at.index)));
-    return DG_OK;
-}
-
-static dg_status read_placement(dg_scene *scene, const dg_spawn_options *options, placement *place)
-{
-    *place = (placement){0};
-    if (options->at.index != 0 || options->at.serial != 0)
-        DG__TRY(place_at(scene, options->at, place));
-    place->has_location |= take_vector(place->location, options->location);
-    place->has_scale = take_vector(place->scale, options->scale);
-    if (options->rotation != NULL)
-        set_rotation(place, *options->rotation);
-    if (!dg__all_finite(place->location, 3) || !dg__all_finite(place->rotation, 4) || !dg__all_finite(place->scale, 3))
+    if (options->at.index != 0 || options->at.serial != 0) {
+        float columns[16];
+        DG__TRY(dg_object_world_matrix(scene, options->at, columns));
+        *location = dg__vec3(&columns[12]);
+        *rotation = dg__quat_of_matrix(dg__world_of(scene->eval, options->at.index));
+        options->location = options->location != NULL ? options->location : location;
+        options->rotation = options->rotation != NULL ? options->rotation : rotation;
+    }
+    if ((options->location != NULL && !dg__all_finite((const float *)options->location, 3)) ||
+        (options->rotation != NULL && !dg__all_finite((const float *)options->rotation, 4)) ||
+        (options->scale != NULL && !dg__all_finite((const float *)options->scale, 3)))
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "dg_pool_spawn: NaN and infinity are not allowed");
     return DG_OK;
 }
 
 /* Outside a group, and after dg__instance_will_change, setting an object's values cannot fail. */
-static void place_root(dg_scene *scene, uint32_t root, const placement *place)
+static void place_root(dg_scene *scene, uint32_t root, const dg_spawn_options *place)
 {
     const dg__object *held = &scene->objects[root];
+    const dg_quat *q = place->rotation;
     dg__object_values values = held->values;
-    if (place->has_location)
+    if (place->location != NULL)
         memcpy(values.location, place->location, sizeof values.location);
-    if (place->has_rotation)
-        memcpy(values.rotation, place->rotation, sizeof values.rotation);
-    if (place->has_scale)
+    if (place->rotation != NULL)
+        memcpy(values.rotation, (float[]){q->w, q->x, q->y, q->z}, sizeof values.rotation);
+    if (place->scale != NULL)
         memcpy(values.scale, place->scale, sizeof values.scale);
-    (void)dg__object_set_values(scene, root, &values, place->has_rotation ? DG__QUATERNION : held->rotation_mode,
+    (void)dg__object_set_values(scene, root, &values, place->rotation != NULL ? DG__QUATERNION : held->rotation_mode,
                                 held->flags);
 }
 
@@ -97,14 +73,15 @@ dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *o
     DG__USE_DEFAULT_FLOAT_MODE;
     dg__pool *found;
     dg_spawn_options chosen;
-    placement place;
+    dg_vec3 location;
+    dg_quat rotation;
     DG__REQUIRE(scene, root);
     DG__TRY(dg__check_pool_edit(scene, pool, &found));
     DG__TRY(dg__explain(scene,
                         dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_spawn_options, lifetime))));
     if (chosen.flags & ~(uint32_t)DG_SPAWN_HIDDEN)
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "dg_pool_spawn: a flag is unknown");
-    DG__TRY(read_placement(scene, &chosen, &place));
+    DG__TRY(resolve_placement(scene, &chosen, &location, &rotation));
     if (found->idle == 0)
         DG__TRY(dg__pool_grow(scene, found, 1));
     DG__TRY(dg__explain(scene, dg__instance_will_change(scene, found->first_idle)));
@@ -116,7 +93,7 @@ dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *o
         return status;
     }
     *root = instance->members[0];
-    place_root(scene, root->index, &place);
+    place_root(scene, root->index, &chosen);
     set_visibility(scene, instance, (chosen.flags & DG_SPAWN_HIDDEN) != 0);
     if (is_new != NULL)
         *is_new = !instance->has_lived;

@@ -56,8 +56,7 @@ static inline uint32_t dg__member_count(const dg__pool *pool)
 }
 
 /* pool_list.c */
-dg_status dg__check_pool(dg_scene *scene, dg_pool handle, dg__pool **pool);
-/* The same, and that there is neither an open group of edits nor a history. */
+/* Checks the handle, and that there is neither an open group of edits nor a history. */
 dg_status dg__check_pool_edit(dg_scene *scene, dg_pool handle, dg__pool **pool);
 /* Gives the instance that a handle is the root of. */
 dg_status dg__check_instance(dg_scene *scene, dg_object root, dg__pool_instance **instance);
@@ -65,7 +64,7 @@ dg_status dg__check_instance(dg_scene *scene, dg_object root, dg__pool_instance 
 /* pool_instances.c */
 /* NULL if the object is in none. */
 dg__pool_instance *dg__instance_of(const dg_scene *scene, uint32_t object);
-/* Whether the member is in this life still. One that was destroyed is not, even if that was undone. */
+/* Whether the member has survived since the spawn. One that was destroyed has not, even if that was undone. */
 bool dg__instance_has(const dg_scene *scene, const dg__pool_instance *instance, uint32_t member);
 /* Call it before parking or unparking, which make no steps. */
 dg_status dg__instance_will_change(dg_scene *scene, const dg__pool_instance *instance);
@@ -80,7 +79,7 @@ void dg__instance_park(dg_scene *scene, dg__pool_instance *instance);
 void dg__instance_dissolve(dg_scene *scene, dg__pool_instance *instance);
 /* Inside a group: makes the members the same as the model. */
 dg_status dg__instance_reset(dg_scene *scene, dg__pool_instance *instance);
-/* Has dg__instance_of find the members, once the group that made them is kept. */
+/* Registers the members for dg__instance_of. Call it once the group that made them is kept. */
 void dg__instance_claim(dg_scene *scene, dg__pool_instance *instance);
 
 #endif

@@ -50,7 +50,7 @@ typedef struct query_record {
 } query_record;
 
 typedef struct query_set {
-    dg__callback_pool callback_pool;
+    dg__callback_pool callbacks;
     dg__table watch_places; /* by a query and a target: one past the place of that watch */
     uint64_t begun[SCOPES];
     uint64_t pass;  /* one for each question from outside, so that a shared input is checked once */
@@ -68,13 +68,12 @@ static query_set *queries_of(const dg_scene *scene)
 /* Any callback may move it. */
 static query_record *query_at(const dg_scene *scene, uint32_t index)
 {
-    return dg__callback_pool_at(&queries_of(scene)->callback_pool, index);
+    return dg__callback_pool_at(&queries_of(scene)->callbacks, index);
 }
 
 static bool is_live(const dg_scene *scene, dg_query query)
 {
-    return queries_of(scene) != NULL &&
-           dg__callback_pool_has(&queries_of(scene)->callback_pool, query.index, query.serial);
+    return queries_of(scene) != NULL && dg__callback_pool_has(&queries_of(scene)->callbacks, query.index, query.serial);
 }
 
 static dg_status check_query(dg_scene *scene, dg_query query)
@@ -157,7 +156,7 @@ static dg_status take_sample(dg_scene *scene, target watched, sample *now)
     return DG_OK;
 }
 
-/* Says whether it differs. */
+/* Stores `now` in `last`, and says whether they differed. */
 static bool keep_sample(sample *last, const sample *now)
 {
     if (dg__same_bits(last, now, sizeof *now))
@@ -173,7 +172,7 @@ static uint32_t hash_of(uint32_t query, target watched)
     return dg__hash_words(&watched, sizeof watched, query);
 }
 
-/* The last watch takes its place. */
+/* Removes a watch, by moving the last one into its place. */
 static void unwatch(dg_scene *scene, uint32_t query, uint32_t place)
 {
     dg__table *places = &queries_of(scene)->watch_places;
@@ -265,7 +264,7 @@ static dg_status refresh(dg_scene *scene, dg_query query)
     if (record->pass == queries->pass)
         return DG_OK;
     DG__TRY(dg__check_nesting(scene));
-    dg__callback_pool_pin(&queries->callback_pool, query.index);
+    dg__callback_pool_pin(&queries->callbacks, query.index);
     dg__enter_callbacks(scene);
     queries->depth++;
     dg_status status = resample(scene, query);
@@ -275,7 +274,7 @@ static dg_status refresh(dg_scene *scene, dg_query query)
     if (status == DG_OK)
         query_at(scene, query.index)->pass = queries->pass;
     queries->depth--;
-    dg__callback_pool_unpin(&queries->callback_pool, query.index);
+    dg__callback_pool_unpin(&queries->callbacks, query.index);
     return dg__leave_callbacks(scene, status);
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -392,23 +391,23 @@ static void end_query(dg_scene *scene, uint32_t index)
     unwatch_all(scene, index);
     dg__buffer_release(record->watches);
     dg__buffer_release(record->answer);
-    dg__callback_pool_remove(&queries_of(scene)->callback_pool, index);
+    dg__callback_pool_remove(&queries_of(scene)->callbacks, index);
 }
 
 static void end_owned(dg_scene *scene, void *state, dg_object owner)
 {
     const query_set *queries = state;
-    for (uint32_t index; (index = dg__callback_pool_owned_by(&queries->callback_pool, owner)) != 0;)
+    for (uint32_t index; (index = dg__callback_pool_owned_by(&queries->callbacks, owner)) != 0;)
         end_query(scene, index);
 }
 
 static void free_queries(dg_scene *scene, void *state)
 {
     query_set *queries = state;
-    for (uint32_t index = 1; index <= queries->callback_pool.used; index++)
+    for (uint32_t index = 1; index <= queries->callbacks.used; index++)
         if (query_at(scene, index)->callback.serial & 1)
             end_query(scene, index);
-    dg__callback_pool_free(scene->heap, &queries->callback_pool);
+    dg__callback_pool_free(scene->heap, &queries->callbacks);
     dg__table_free(scene->heap, &queries->watch_places);
 }
 
@@ -429,12 +428,12 @@ dg_status dg_query_create(dg_scene *scene, const dg_query_options *options, dg_q
     query_set *queries = dg__attach(scene, &queries_kind);
     if (queries == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__callback_pool_reserve(scene, &queries->callback_pool, sizeof(query_record), chosen.owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &queries->callbacks, sizeof(query_record), chosen.owner));
     query_record record = {.callback = {.user = chosen.user, .destroy = chosen.destroy, .owner = chosen.owner},
                            .compute = chosen.compute,
                            .answer_size = chosen.answer_size,
                            .scope = chosen.scope};
-    uint32_t index = dg__callback_pool_add(&queries->callback_pool, &record);
+    uint32_t index = dg__callback_pool_add(&queries->callbacks, &record);
     *query = (dg_query){index, query_at(scene, index)->callback.serial};
     return DG_OK;
 }
@@ -452,8 +451,7 @@ dg_status dg_query_get_stats(dg_scene *scene, dg_query query, dg_query_stats *st
     const query_set *queries = queries_of(scene);
     dg_query_stats now = {0};
     if (queries != NULL)
-        now =
-            (dg_query_stats){.queries = queries->callback_pool.live, .hits = queries->hits, .misses = queries->misses};
+        now = (dg_query_stats){.queries = queries->callbacks.live, .hits = queries->hits, .misses = queries->misses};
     if (query.index != 0 || query.serial != 0) {
         DG__TRY(check_query(scene, query));
         now.hits = query_at(scene, query.index)->hits;

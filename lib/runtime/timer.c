@@ -34,7 +34,7 @@ typedef struct timeline {
 } timeline;
 
 typedef struct timer_set {
-    dg__callback_pool callback_pool;
+    dg__callback_pool callbacks;
     timeline lines[UNITS];
     dg_timer *due; /* in this tick. It has room for every timer, as each heap has for those of its unit. */
     uint64_t started;
@@ -49,7 +49,7 @@ static timer_set *timers_of(const dg_scene *scene)
 
 static timer_record *timer_at(const timer_set *timers, uint32_t index)
 {
-    return dg__callback_pool_at(&timers->callback_pool, index);
+    return dg__callback_pool_at(&timers->callbacks, index);
 }
 
 static bool is_sooner(const timer_set *timers, uint32_t first, uint32_t second)
@@ -102,21 +102,21 @@ static void unschedule(timer_set *timers, uint32_t index, uint8_t state)
 static void cancel(timer_set *timers, uint32_t index)
 {
     unschedule(timers, index, PAUSED);
-    dg__callback_pool_remove(&timers->callback_pool, index);
+    dg__callback_pool_remove(&timers->callbacks, index);
 }
 
 static void cancel_owned(dg_scene *scene, void *state, dg_object owner)
 {
     (void)scene;
     timer_set *timers = state;
-    for (uint32_t index; (index = dg__callback_pool_owned_by(&timers->callback_pool, owner)) != 0;)
+    for (uint32_t index; (index = dg__callback_pool_owned_by(&timers->callbacks, owner)) != 0;)
         cancel(timers, index);
 }
 
 static void free_timers(dg_scene *scene, void *state)
 {
     timer_set *timers = state;
-    dg__callback_pool_free(scene->heap, &timers->callback_pool);
+    dg__callback_pool_free(scene->heap, &timers->callbacks);
     for (int unit = 0; unit < UNITS; unit++)
         for (int wait = 0; wait < WAITS; wait++)
             dg__array_free(scene->heap, &timers->lines[unit].heaps[wait].timers);
@@ -173,7 +173,7 @@ static void fire(dg_scene *scene, timer_set *timers, dg_timer handle)
         schedule(timers, handle.index, timer->time);
         return;
     }
-    dg__callback_pool_pin(&timers->callback_pool, handle.index);
+    dg__callback_pool_pin(&timers->callbacks, handle.index);
     if (timer->period == 0) {
         cancel(timers, handle.index);
     } else {
@@ -182,7 +182,7 @@ static void fire(dg_scene *scene, timer_set *timers, dg_timer handle)
         schedule(timers, handle.index, timer->time + periods * timer->period);
     }
     timer->fire(timer->callback.user, scene, handle, (uint32_t)periods);
-    dg__callback_pool_unpin(&timers->callback_pool, handle.index);
+    dg__callback_pool_unpin(&timers->callbacks, handle.index);
 }
 
 dg_status dg_scene_tick(dg_scene *scene, double seconds)
@@ -210,7 +210,7 @@ dg_status dg_scene_get_clock(dg_scene *scene, dg_clock *clock)
     const timer_set *timers = timers_of(scene);
     dg_clock now = {0};
     if (timers != NULL)
-        now = (dg_clock){.timers = timers->callback_pool.live,
+        now = (dg_clock){.timers = timers->callbacks.live,
                          .ticks = (uint64_t)timers->lines[IN_TICKS].now,
                          .seconds = timers->lines[IN_SECONDS].now};
     return dg__explain(scene, dg__write_sized(clock, &now, sizeof now, DG__FIRST_SIZE(dg_clock, seconds)));
@@ -218,10 +218,10 @@ dg_status dg_scene_get_clock(dg_scene *scene, dg_clock *clock)
 
 static dg_status make_room(dg_scene *scene, timer_set *timers, uint8_t unit, dg_object owner)
 {
-    DG__TRY(dg__callback_pool_reserve(scene, &timers->callback_pool, sizeof(timer_record), owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &timers->callbacks, sizeof(timer_record), owner));
     for (timer_heap *heap = timers->lines[unit].heaps; heap < timers->lines[unit].heaps + WAITS; heap++)
-        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, heap->timers, timers->callback_pool.live + 1)));
-    return dg__explain(scene, DG__RESERVE(scene->heap, timers->due, timers->callback_pool.live + 1));
+        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, heap->timers, timers->callbacks.live + 1)));
+    return dg__explain(scene, DG__RESERVE(scene->heap, timers->due, timers->callbacks.live + 1));
 }
 
 dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_timer *timer)
@@ -247,7 +247,7 @@ dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_ti
                            .period = chosen.period,
                            .order = timers->started++,
                            .unit = unit};
-    uint32_t index = dg__callback_pool_add(&timers->callback_pool, &record);
+    uint32_t index = dg__callback_pool_add(&timers->callbacks, &record);
     schedule(timers, index, timers->lines[unit].now + (unit == IN_TICKS ? fmax(chosen.delay, 1) : chosen.delay));
     if (timer != NULL)
         *timer = (dg_timer){index, timer_at(timers, index)->callback.serial};
@@ -257,7 +257,7 @@ dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_ti
 bool dg_timer_is_live(const dg_scene *scene, dg_timer timer)
 {
     return scene != NULL && timers_of(scene) != NULL &&
-           dg__callback_pool_has(&timers_of(scene)->callback_pool, timer.index, timer.serial);
+           dg__callback_pool_has(&timers_of(scene)->callbacks, timer.index, timer.serial);
 }
 
 static dg_status check_timer(dg_scene *scene, dg_timer timer)

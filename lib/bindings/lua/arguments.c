@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LARGEST_EXACT 0x1p53
-
 static const char *type_name(lua_State *L, int index)
 {
     for (dg__lua_kind kind = DG__LUA_SCENE; kind < DG__LUA_KIND_END; kind++)
@@ -37,14 +35,15 @@ dg_object dg__lua_get_object_or_none(lua_State *L, int index, const dg__lua_cont
     return lua_isnoneornil(L, index) ? (dg_object){0, 0} : dg__lua_get_in(L, index, DG__LUA_OBJECT, context)->object;
 }
 
-dg_item dg__lua_get_item(lua_State *L, int index, dg__lua_context **context)
+dg__lua_handle dg__lua_get_item(lua_State *L, int index, const dg__lua_context *context)
 {
     dg__lua_kind kind = dg__lua_test(L, index, DG__LUA_OBJECT) != NULL  ? DG__LUA_OBJECT
                         : dg__lua_test(L, index, DG__LUA_SCENE) != NULL ? DG__LUA_SCENE
                                                                         : DG__LUA_ITEM;
-    const dg__lua_handle *handle = dg__lua_get_in(L, index, kind, *context);
-    *context = handle->context;
-    return kind == DG__LUA_OBJECT ? dg_object_item(handle->object) : handle->item;
+    dg__lua_handle handle = *dg__lua_get_in(L, index, kind, context);
+    if (kind == DG__LUA_OBJECT)
+        handle.item = dg_object_item(handle.object);
+    return handle;
 }
 
 const char *dg__lua_get_text(lua_State *L, int index)
@@ -97,7 +96,7 @@ uint64_t dg__lua_get_id(lua_State *L, int index)
         return (uint64_t)lua_tointeger(L, index);
 #endif
     if (lua_type(L, index) != LUA_TSTRING)
-        return (uint64_t)dg__lua_get_whole(L, index, "id", 1, LARGEST_EXACT - 1);
+        return (uint64_t)dg__lua_get_whole(L, index, "id", 1, DG__LUA_LARGEST_EXACT - 1);
     const char *text = dg__lua_get_text(L, index);
     errno = 0;
     uint64_t id = strtoull(text, NULL, 10);
@@ -109,7 +108,7 @@ uint64_t dg__lua_get_id(lua_State *L, int index)
 void dg__lua_push_id(lua_State *L, uint64_t id)
 {
     char digits[24];
-    if (id < (LUA_VERSION_NUM > 501 ? (uint64_t)1 << 63 : (uint64_t)LARGEST_EXACT)) {
+    if (id < (LUA_VERSION_NUM > 501 ? (uint64_t)1 << 63 : (uint64_t)DG__LUA_LARGEST_EXACT)) {
         lua_pushinteger(L, (lua_Integer)id);
     } else {
         snprintf(digits, sizeof digits, "%" PRIu64, id);

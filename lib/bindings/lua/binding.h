@@ -1,6 +1,6 @@
 /*
- * What the parts of the Lua module share. It is built once for each Lua, on the public API.
- * A Lua error jumps over C frames, so the scene's callbacks enter Lua only through dg__lua_protect.
+ * What the Lua module's files share. The module is built once for each Lua, on the public API. A Lua error jumps over C
+ * frames, so the scene's callbacks enter Lua only through dg__lua_protect.
  */
 #ifndef DG_BINDINGS_LUA_BINDING_H
 #define DG_BINDINGS_LUA_BINDING_H
@@ -20,6 +20,8 @@
 #define lua_setuservalue lua_setfenv
 #endif
 
+#define DG__LUA_LARGEST_EXACT 0x1p53
+
 typedef enum dg__lua_kind {
     DG__LUA_SCENE = 1,
     DG__LUA_OBJECT,
@@ -29,12 +31,13 @@ typedef enum dg__lua_kind {
     DG__LUA_QUERY,
     DG__LUA_BUDGET,
     DG__LUA_FEED,
-    DG__LUA_KIND_END
+    DG__LUA_KIND_END,
+    DG__LUA_ANY_ITEM /* in a method's row: the scene, objects and other items */
 } dg__lua_kind;
 
 #define DG__LUA_TAG(kind) (0x6465707367720100U + (kind))
 
-/* Every userdata starts so. */
+/* The first member of every userdata. */
 typedef struct dg__lua_handle {
     uint64_t tag;
     struct dg__lua_context *context; /* the userdata's metatable keeps it alive */
@@ -48,7 +51,7 @@ typedef struct dg__lua_handle {
     };
     uint64_t listed_id; /* an object's place in DG__LUA_IDS */
     bool has_table;
-    bool was_let_go; /* it no longer waits at its index */
+    bool was_let_go; /* it is no longer cached at its index */
 } dg__lua_handle;
 
 /* The user pointer of one of the scene's callbacks. It is from malloc, since it may outlive the Lua state. */
@@ -79,7 +82,7 @@ typedef struct dg__lua_context {
     bool is_lent;
     dg_lua_options host;
     uint32_t depth;          /* of callbacks */
-    const dg_event *emitted; /* by a script, whose handlers get its arguments another way */
+    const dg_event *emitted; /* the event that a script is emitting; its handlers get the Lua arguments directly */
     dg__lua_callback *callbacks, *idle_callbacks;
     dg__lua_callback *clock, *ends; /* the budget's manual clock; the hook on objects' ends */
     char hook_name[32];
@@ -90,7 +93,7 @@ enum {
     DG__LUA_METATABLES = 0,              /* plus a kind */
     DG__LUA_USERDATA = DG__LUA_KIND_END, /* plus a kind: an array by the handle's index */
     DG__LUA_DISPLACED =
-        DG__LUA_USERDATA + DG__LUA_KIND_END, /* objects whose slot was taken before their end was told */
+        DG__LUA_USERDATA + DG__LUA_KIND_END, /* objects whose slot was reused before their end was delivered */
     DG__LUA_IDS,                             /* objects that have a table, by id */
     DG__LUA_CALLBACKS,
     DG__LUA_SCRIPT, /* what hooks.lua returned */
@@ -102,14 +105,22 @@ typedef struct dg__lua_method {
     dg__lua_kind kind;
     const char *name;
     lua_CFunction function;
+    /* Where several methods share one `function`: what tells them apart. */
+    union {
+        dg_status (*on_scene)(dg_scene *);
+        dg_status (*with_number)(dg_scene *, double);
+        dg_status (*with_limits)(dg_scene *, const dg_history_limits *);
+        dg_status (*with_seconds)(dg_scene *, const char *, double);
+        dg_status (*on_query)(dg_scene *, dg_query);
+        uint32_t mode;
+    };
 } dg__lua_method;
 
-/* The rows of a method of the scene, objects and other items. */
-#define DG__LUA_ON_ANY_ITEM(name, function)                                                                            \
-    {DG__LUA_SCENE, name, function}, {DG__LUA_OBJECT, name, function},                                                 \
-    {                                                                                                                  \
-        DG__LUA_ITEM, name, function                                                                                   \
-    }
+/* The row of the method that is running. */
+static inline const dg__lua_method *dg__lua_row(lua_State *L)
+{
+    return lua_touserdata(L, lua_upvalueindex(1));
+}
 
 extern const dg__lua_method dg__lua_scene_methods[], dg__lua_object_methods[], dg__lua_item_methods[],
     dg__lua_value_methods[], dg__lua_pool_methods[], dg__lua_timer_methods[], dg__lua_hook_methods[],
@@ -122,6 +133,10 @@ void dg__lua_forget_host(dg__lua_context *context);
 void dg__lua_push_anchor(lua_State *L, const dg__lua_context *context, int place);
 /* Pushes a function of hooks.lua. */
 void dg__lua_push_script(lua_State *L, const dg__lua_context *context, const char *name);
+/* Pushes a table of `counts` by `names`, which ends with NULL. */
+void dg__lua_push_counts(lua_State *L, const char *const *names, const uint64_t *counts);
+/* Sets a field of the table on top of the stack. NULL is nil. */
+void dg__lua_set_text(lua_State *L, const char *key, const char *text);
 /* Raises the scene's error. */
 int dg__lua_fail(lua_State *L, const dg__lua_context *context, dg_status status);
 
@@ -143,16 +158,16 @@ void dg__lua_release(void *callback);
 void dg__lua_check_taken(lua_State *L, dg__lua_callback *callback, dg_status status);
 void dg__lua_push_held(lua_State *L, const dg__lua_callback *callback);
 void dg__lua_abandon_callbacks(dg__lua_context *context);
-typedef void (*dg__lua_body)(lua_State *L, void *data);
+typedef void (*dg__lua_body)(lua_State *L, const dg__lua_callback *callback, void *data);
 void dg__lua_prepare_entry(lua_State *L, dg__lua_context *context);
-/* Runs `body` on an empty stack. Reports an error, and then gives false. `context` may be NULL. */
-bool dg__lua_protect(dg__lua_context *context, dg__lua_body body, void *data);
+/* Runs `body` on an empty stack. Gives false if it raised, which is reported, or if the Lua state has closed. */
+bool dg__lua_protect(const dg__lua_callback *callback, dg__lua_body body, void *data);
 int dg__lua_add_traceback(lua_State *L);
 
 /* handles.c */
 /* Each of these pushes a userdata. */
 dg__lua_handle *dg__lua_new_handle(lua_State *L, dg__lua_context *context, dg__lua_kind kind);
-/* The same one each time, while the handle is live. */
+/* Cached: the same userdata each time, while the handle is live. */
 void dg__lua_push_kept(lua_State *L, dg__lua_context *context, dg__lua_kind kind, dg_item handle);
 /* Nil for none. */
 void dg__lua_push_object(lua_State *L, dg__lua_context *context, dg_object object);
@@ -189,8 +204,8 @@ static inline dg__lua_context *dg__lua_get_scene(lua_State *L)
 dg__lua_handle *dg__lua_get_in(lua_State *L, int index, dg__lua_kind kind, const dg__lua_context *context);
 /* None for nil. */
 dg_object dg__lua_get_object_or_none(lua_State *L, int index, const dg__lua_context *context);
-/* The scene, an object or another item. `*context` is NULL to accept any scene, and is then set. */
-dg_item dg__lua_get_item(lua_State *L, int index, dg__lua_context **context);
+/* A copy of the handle of the scene, an object or another item, with `item` set. A NULL `context` accepts any scene. */
+dg__lua_handle dg__lua_get_item(lua_State *L, int index, const dg__lua_context *context);
 /* Refuses a zero byte. */
 const char *dg__lua_get_text(lua_State *L, int index);
 const char *dg__lua_get_text_or_null(lua_State *L, int index);
@@ -210,8 +225,13 @@ void dg__lua_unpack_options(lua_State *L, int index, const char *const *keys);
 double dg__lua_get_option(lua_State *L, int index, const char *what);
 uint32_t dg__lua_get_count(lua_State *L, int index, const char *what);
 
-/* scene_methods.c. The method scene:load. */
+/* scene_methods.c. The method scene:load, and the methods that only call their row's `on_scene` or `with_number`. */
 int dg__lua_load(lua_State *L);
+int dg__lua_call_scene(lua_State *L);
+int dg__lua_call_with_number(lua_State *L);
+
+/* item_methods.c. The list that holds the item, or NULL for the scene. Also fills `info`. */
+const dg_list_info *dg__lua_list_of(lua_State *L, const dg__lua_context *context, dg_item item, dg_item_info *info);
 
 /* object_methods.c. Pushes what a search gave, or nil for DG_ENOTFOUND. */
 int dg__lua_push_found(lua_State *L, dg__lua_context *context, dg_status status, dg_object object);
@@ -226,10 +246,10 @@ void dg__lua_bequeath_table(lua_State *L, int index, uint64_t id);
 /* Gives the object at `index` the table of one that has ended with its id since the last delivery, if there is one. */
 bool dg__lua_inherit_table(lua_State *L, int index);
 
-/* hooks.c. The context is on top of the stack, and now has its scene. */
+/* hook_methods.c. The context is on top of the stack, and now has its scene. */
 void dg__lua_start_hooks(lua_State *L, dg__lua_context *context);
 
-/* hooks.lua, as make spells it in C. */
+/* The text of hooks.lua, which the build turns into C. */
 extern const unsigned char dg__lua_hooks_script[];
 
 #endif

@@ -87,28 +87,11 @@ static int ask(lua_State *L)
     return 2;
 }
 
-static int give_seconds(lua_State *L, dg_status (*call)(dg_scene *, const char *, double))
+static int give_seconds(lua_State *L)
 {
     const dg__lua_context *context = get_self(L);
     const char *name = dg__lua_get_text(L, 2);
-    DG__LUA_CALL(L, context, call, name, luaL_checknumber(L, 3));
-    return 0;
-}
-
-static int report(lua_State *L)
-{
-    return give_seconds(L, dg_budget_report);
-}
-
-static int set_cool_down(lua_State *L)
-{
-    return give_seconds(L, dg_budget_set_cool_down);
-}
-
-static int end_frame(lua_State *L)
-{
-    const dg__lua_context *context = get_self(L);
-    dg__lua_check(L, context, dg_budget_end_frame(context->scene));
+    DG__LUA_CALL(L, context, dg__lua_row(L)->with_seconds, name, luaL_checknumber(L, 3));
     return 0;
 }
 
@@ -162,15 +145,16 @@ static int load(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_budget_methods[] = {{DG__LUA_SCENE, "budget", budget},
-                                                 {DG__LUA_BUDGET, "advance", advance},
-                                                 {DG__LUA_BUDGET, "ask", ask},
-                                                 {DG__LUA_BUDGET, "report", report},
-                                                 {DG__LUA_BUDGET, "set_cool_down", set_cool_down},
-                                                 {DG__LUA_BUDGET, "end_frame", end_frame},
-                                                 {DG__LUA_BUDGET, "headroom", headroom},
-                                                 {DG__LUA_BUDGET, "recent_time", recent_time},
-                                                 {DG__LUA_BUDGET, "cost", cost},
-                                                 {DG__LUA_BUDGET, "save", save},
-                                                 {DG__LUA_BUDGET, "load", load},
-                                                 {0}};
+const dg__lua_method dg__lua_budget_methods[] = {
+    {DG__LUA_SCENE, "budget", .function = budget},
+    {DG__LUA_BUDGET, "advance", .function = advance},
+    {DG__LUA_BUDGET, "ask", .function = ask},
+    {DG__LUA_BUDGET, "report", give_seconds, .with_seconds = dg_budget_report},
+    {DG__LUA_BUDGET, "set_cool_down", give_seconds, .with_seconds = dg_budget_set_cool_down},
+    {DG__LUA_BUDGET, "end_frame", dg__lua_call_scene, .on_scene = dg_budget_end_frame},
+    {DG__LUA_BUDGET, "headroom", .function = headroom},
+    {DG__LUA_BUDGET, "recent_time", .function = recent_time},
+    {DG__LUA_BUDGET, "cost", .function = cost},
+    {DG__LUA_BUDGET, "save", .function = save},
+    {DG__LUA_BUDGET, "load", .function = load},
+    {0}};

@@ -99,6 +99,7 @@ int dg__lua_add_traceback(lua_State *L)
 }
 
 typedef struct entry {
+    const dg__lua_callback *callback;
     dg__lua_body body;
     void *data;
 } entry;
@@ -107,12 +108,13 @@ static int run_body(lua_State *L)
 {
     const entry *self = lua_touserdata(L, -1);
     lua_pop(L, 1);
-    self->body(L, self->data);
+    self->body(L, self->callback, self->data);
     return 0;
 }
 
-static void report(lua_State *L, void *context)
+static void report(lua_State *L, const dg__lua_callback *callback, void *context)
 {
+    (void)callback;
     dg__lua_push_script(L, context, "report");
     lua_pushvalue(L, 1);
     lua_call(L, 1, 0);
@@ -127,22 +129,23 @@ void dg__lua_prepare_entry(lua_State *L, dg__lua_context *context)
 }
 
 /* The functions come from the registry, since LuaJIT allocates, and so may raise, to push a C function. */
-bool dg__lua_protect(dg__lua_context *context, dg__lua_body body, void *data)
+bool dg__lua_protect(const dg__lua_callback *callback, dg__lua_body body, void *data)
 {
+    dg__lua_context *context = callback->context;
     if (context == NULL || !lua_checkstack(context->thread, 4))
         return false;
     lua_State *L = context->thread;
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, context->references[DG__LUA_TRACEBACK]);
     lua_rawgeti(L, LUA_REGISTRYINDEX, context->references[DG__LUA_ENTRY]);
-    entry call = {body, data};
+    entry call = {callback, body, data};
     lua_pushlightuserdata(L, &call);
     context->depth++;
     bool is_ok = lua_pcall(L, 1, 0, top + 1) == 0;
     if (!is_ok) {
         lua_rawgeti(L, LUA_REGISTRYINDEX, context->references[DG__LUA_ENTRY]);
         lua_insert(L, -2);
-        call = (entry){report, context};
+        call = (entry){callback, report, context};
         lua_pushlightuserdata(L, &call);
         (void)lua_pcall(L, 2, 0, 0);
     }

@@ -55,8 +55,7 @@ static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
     lua_newtable(L);
     lua_pushvalue(L, anchors);
     lua_rawseti(L, -2, 1);
-    lua_pushstring(L, dg__lua_kind_names[kind]);
-    lua_setfield(L, -2, "__metatable");
+    dg__lua_set_text(L, "__metatable", dg__lua_kind_names[kind]);
     lua_pushinteger(L, kind);
     lua_pushcclosure(L, describe, 1);
     lua_setfield(L, -2, "__tostring");
@@ -66,8 +65,9 @@ static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
     lua_newtable(L);
     for (uint32_t i = 0; i < DG__LENGTH(method_lists); i++)
         for (const dg__lua_method *method = method_lists[i]; method->name != NULL; method++)
-            if (method->kind == kind) {
-                lua_pushcfunction(L, method->function);
+            if (method->kind == kind || (method->kind == DG__LUA_ANY_ITEM && kind <= DG__LUA_ITEM)) {
+                lua_pushlightuserdata(L, (void *)method);
+                lua_pushcclosure(L, method->function, 1);
                 lua_setfield(L, -2, method->name);
             }
     lua_setfield(L, -2, "__index");
@@ -78,8 +78,7 @@ static int refer_weakly(lua_State *L, int index)
 {
     lua_createtable(L, 1, 0);
     lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
+    dg__lua_set_text(L, "__mode", "v");
     lua_setmetatable(L, -2);
     lua_pushvalue(L, index);
     lua_rawseti(L, -2, 1);
@@ -135,6 +134,21 @@ void dg__lua_push_script(lua_State *L, const dg__lua_context *context, const cha
     dg__lua_push_anchor(L, context, DG__LUA_SCRIPT);
     lua_getfield(L, -1, name);
     lua_replace(L, -2);
+}
+
+void dg__lua_push_counts(lua_State *L, const char *const *names, const uint64_t *counts)
+{
+    lua_newtable(L);
+    for (; *names != NULL; names++) {
+        lua_pushinteger(L, (lua_Integer)*counts++);
+        lua_setfield(L, -2, *names);
+    }
+}
+
+void dg__lua_set_text(lua_State *L, const char *key, const char *text)
+{
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, key);
 }
 
 int dg__lua_fail(lua_State *L, const dg__lua_context *context, dg_status status)

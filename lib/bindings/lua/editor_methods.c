@@ -21,10 +21,9 @@ static int set_parent_keep_world(lua_State *L)
 
 static int is_default(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     bool answer = false;
-    DG__LUA_CALL(L, context, dg_item_is_default, self, dg__lua_get_text(L, 2), &answer);
+    DG__LUA_CALL(L, self.context, dg_item_is_default, self.item, dg__lua_get_text(L, 2), &answer);
     lua_pushboolean(L, answer);
     return 1;
 }
@@ -76,18 +75,12 @@ static void set_flags(lua_State *L, uint32_t flags, const char *const *names)
     }
 }
 
-static void set_text(lua_State *L, const char *key, const char *text)
-{
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, key);
-}
-
 static void push_property(lua_State *L, const dg_property_info *row, const char *values)
 {
     static const char *const types[] = {NULL, "float", "int", "bool", "enum", "text", "reference", "matrix", "record"};
     lua_newtable(L);
-    set_text(L, "name", row->name);
-    set_text(L, "type", types[row->type]);
+    dg__lua_set_text(L, "name", row->name);
+    dg__lua_set_text(L, "type", types[row->type]);
     set_flags(L, row->flags,
               (const char *const[]){"array", "read_only", "alias", "fixed", "essential", "contains", "required",
                                     "switch", NULL});
@@ -124,9 +117,9 @@ static void push_list(lua_State *L, const dg__lua_context *context, const dg_lis
 {
     const char *type;
     lua_newtable(L);
-    set_text(L, "name", list->name);
-    set_text(L, "path", list->path);
-    set_text(L, "value", list->value);
+    dg__lua_set_text(L, "name", list->name);
+    dg__lua_set_text(L, "path", list->path);
+    dg__lua_set_text(L, "value", list->value);
     set_flags(L, list->flags, (const char *const[]){"named", "typed", "managed", "channels", NULL});
     lua_newtable(L);
     for (int i = 0; (type = dg_list_type(context->scene, list, (uint32_t)i)) != NULL; i++) {
@@ -137,27 +130,16 @@ static void push_list(lua_State *L, const dg__lua_context *context, const dg_lis
 }
 
 /* A type, as the calls of editor.h name one. */
-typedef struct sort {
+typedef struct type_key {
     const dg_list_info *list;
     const char *type;
-} sort;
-
-static sort sort_of(lua_State *L, const dg__lua_context *context, dg_item item)
-{
-    dg_item_info info = {.size = sizeof info};
-    const dg_list_info *list = NULL;
-    DG__LUA_CALL(L, context, dg_item_get_info, item, &info);
-    for (uint32_t i = 0; item.index != 0 && (list = dg_item_list(context->scene, info.owner, i)) != NULL; i++)
-        if (strcmp(list->name, info.list) == 0)
-            break;
-    return (sort){list, info.type};
-}
+} type_key;
 
 /* Reads the name of one of the owner's lists at `*index`, and then a type if the list is typed. */
-static sort descend(lua_State *L, const dg__lua_context *context, sort owner, int *index)
+static type_key descend(lua_State *L, const dg__lua_context *context, type_key owner, int *index)
 {
     const char *name = dg__lua_get_text(L, (*index)++);
-    sort inner = {NULL, NULL};
+    type_key inner = {NULL, NULL};
     for (uint32_t i = 0; inner.list == NULL || strcmp(inner.list->name, name) != 0; i++)
         if ((inner.list = dg_type_list(context->scene, owner.list, owner.type, i)) == NULL)
             luaL_error(L, "there is no list \"%s\"", name);
@@ -173,30 +155,32 @@ static sort descend(lua_State *L, const dg__lua_context *context, sort owner, in
 
 static int schema(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
-    sort found = sort_of(L, context, self);
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    dg_item_info info;
+    type_key found = {.list = dg__lua_list_of(L, self.context, self.item, &info)};
+    found.type = info.type;
     for (int index = 2; index <= lua_gettop(L);)
-        found = descend(L, context, found, &index);
+        found = descend(L, self.context, found, &index);
     const dg_property_info *row;
     const dg_list_info *list;
     const void *values;
     lua_newtable(L);
-    for (int i = 0; (row = dg_type_property(context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL;
+    for (int i = 0; (row = dg_type_property(self.context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL;
          i++) {
         push_property(L, row, values);
         lua_rawseti(L, -2, i + 1);
     }
     lua_newtable(L);
-    for (int i = 0; (list = dg_type_list(context->scene, found.list, found.type, (uint32_t)i)) != NULL; i++) {
-        push_list(L, context, list);
+    for (int i = 0; (list = dg_type_list(self.context->scene, found.list, found.type, (uint32_t)i)) != NULL; i++) {
+        push_list(L, self.context, list);
         lua_rawseti(L, -2, i + 1);
     }
     return 2;
 }
 
-const dg__lua_method dg__lua_editor_methods[] = {{DG__LUA_OBJECT, "duplicate", duplicate},
-                                                 {DG__LUA_OBJECT, "set_parent_keep_world", set_parent_keep_world},
-                                                 DG__LUA_ON_ANY_ITEM("is_default", is_default),
-                                                 DG__LUA_ON_ANY_ITEM("schema", schema),
-                                                 {0}};
+const dg__lua_method dg__lua_editor_methods[] = {
+    {DG__LUA_OBJECT, "duplicate", .function = duplicate},
+    {DG__LUA_OBJECT, "set_parent_keep_world", .function = set_parent_keep_world},
+    {DG__LUA_ANY_ITEM, "is_default", .function = is_default},
+    {DG__LUA_ANY_ITEM, "schema", .function = schema},
+    {0}};

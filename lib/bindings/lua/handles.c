@@ -1,4 +1,4 @@
-/* Makes userdata. That of an object waits at the object's index, so reaching it again makes no garbage. */
+/* Makes userdata. Each is cached at its handle's index, so reaching the same thing again makes no garbage. */
 #include "bindings/lua/binding.h"
 
 const char *const dg__lua_kind_names[] = {NULL, "scene", "object", "item", "pool", "timer", "query", "budget", "feed"};
@@ -18,18 +18,13 @@ static bool is_on_top(lua_State *L, dg_item wanted)
     return handle != NULL && handle->item.serial == wanted.serial;
 }
 
-static dg_item bits_of(dg_object object)
-{
-    return (dg_item){object.index, object.serial};
-}
-
-/* Exact in a double, and the same for no two lives that one tick could hold. */
+/* A table key for an index and a serial. It is exact in a double, and unique among the objects of one tick. */
 static void push_life_key(lua_State *L, dg_item handle)
 {
     lua_pushnumber(L, (lua_Number)((uint64_t)handle.index << 24 | (handle.serial >> 1 & 0xFFFFFF)));
 }
 
-/* The object on top of the stack is about to lose its slot. */
+/* Moves the object on top of the stack, whose slot is being reused, to DG__LUA_DISPLACED. */
 static void displace(lua_State *L, const dg__lua_context *context)
 {
     const dg__lua_handle *old = lua_touserdata(L, -1);
@@ -75,11 +70,12 @@ void dg__lua_push_kept(lua_State *L, dg__lua_context *context, dg__lua_kind kind
 
 void dg__lua_push_object(lua_State *L, dg__lua_context *context, dg_object object)
 {
+    dg_item handle = {object.index, object.serial};
     if (object.serial == 0) {
         lua_pushnil(L);
     } else if (dg_object_is_live(context->scene, object)) {
-        dg__lua_push_kept(L, context, DG__LUA_OBJECT, bits_of(object));
-    } else if (push_ended(L, context, bits_of(object))) {
+        dg__lua_push_kept(L, context, DG__LUA_OBJECT, handle);
+    } else if (push_ended(L, context, handle)) {
         lua_replace(L, -2);
     } else {
         lua_pop(L, 2);
@@ -97,7 +93,7 @@ void dg__lua_push_item(lua_State *L, dg__lua_context *context, dg_item item)
 
 bool dg__lua_take_ended(lua_State *L, dg__lua_context *context, dg_object object)
 {
-    dg_item handle = bits_of(object);
+    dg_item handle = {object.index, object.serial};
     bool is_in_slot = push_slot(L, context, DG__LUA_OBJECT, handle);
     lua_pop(L, 2);
     if (!push_ended(L, context, handle)) {

@@ -1,8 +1,6 @@
 /* The methods of transactions, undo and feeds. */
 #include "bindings/lua/binding.h"
 
-#define LARGEST_EXACT 0x1p53
-
 static int transaction(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
@@ -19,31 +17,14 @@ static int transaction(lua_State *L)
     return lua_gettop(L) - 1;
 }
 
-static int apply_limits(lua_State *L, dg_status (*apply)(dg_scene *, const dg_history_limits *))
+static int apply_limits(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
     dg__lua_unpack_options(L, 2, (const char *const[]){"steps", "bytes", NULL});
     dg_history_limits limits = {.size = sizeof limits, .steps = dg__lua_get_count(L, 3, "steps")};
     if (!lua_isnil(L, 4))
-        limits.bytes = (uint64_t)dg__lua_get_whole(L, 4, "bytes", 0, LARGEST_EXACT);
-    DG__LUA_CALL(L, context, apply, &limits);
-    return 0;
-}
-
-static int start_history(lua_State *L)
-{
-    return apply_limits(L, dg_history_start);
-}
-
-static int limit_history(lua_State *L)
-{
-    return apply_limits(L, dg_history_set_limits);
-}
-
-static int stop_history(lua_State *L)
-{
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_check(L, context, dg_history_stop(context->scene));
+        limits.bytes = (uint64_t)dg__lua_get_whole(L, 4, "bytes", 0, DG__LUA_LARGEST_EXACT);
+    DG__LUA_CALL(L, context, dg__lua_row(L)->with_limits, &limits);
     return 0;
 }
 
@@ -51,22 +32,15 @@ static int commit_step(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
     const char *label = dg__lua_get_text_or_null(L, 2);
-    uint64_t merge = lua_isnoneornil(L, 3) ? 0 : (uint64_t)dg__lua_get_whole(L, 3, "merge", 0, LARGEST_EXACT);
+    uint64_t merge = lua_isnoneornil(L, 3) ? 0 : (uint64_t)dg__lua_get_whole(L, 3, "merge", 0, DG__LUA_LARGEST_EXACT);
     DG__LUA_CALL(L, context, dg_history_commit, label, merge);
     return 0;
 }
 
-static int cancel_step(lua_State *L)
+static int undo_or_redo(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_check(L, context, dg_history_cancel(context->scene));
-    return 0;
-}
-
-static int travel(lua_State *L, dg_status (*move)(dg_scene *))
-{
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg_status status = move(context->scene);
+    dg_status status = dg__lua_row(L)->on_scene(context->scene);
     /* Having no step to take is false, but having no history is a mistake. */
     if (status == DG_ENOTFOUND)
         DG__LUA_CALL(L, context, dg_history_get_info, &(dg_history_info){.size = sizeof(dg_history_info)});
@@ -76,28 +50,13 @@ static int travel(lua_State *L, dg_status (*move)(dg_scene *))
     return 1;
 }
 
-static int undo(lua_State *L)
-{
-    return travel(L, dg_history_undo);
-}
-
-static int redo(lua_State *L)
-{
-    return travel(L, dg_history_redo);
-}
-
 static int history(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
     dg_history_info info = {.size = sizeof info};
     DG__LUA_CALL(L, context, dg_history_get_info, &info);
-    const uint64_t counts[] = {info.undo_steps, info.redo_steps, info.bytes, info.revision};
-    static const char *const names[] = {"undo_steps", "redo_steps", "bytes", "revision"};
-    lua_createtable(L, 0, DG__LENGTH(names) + 1);
-    for (uint32_t i = 0; i < DG__LENGTH(names); i++) {
-        lua_pushinteger(L, (lua_Integer)counts[i]);
-        lua_setfield(L, -2, names[i]);
-    }
+    dg__lua_push_counts(L, (const char *const[]){"undo_steps", "redo_steps", "bytes", "revision", NULL},
+                        (const uint64_t[]){info.undo_steps, info.redo_steps, info.bytes, info.revision});
     lua_pushboolean(L, info.has_open_step);
     lua_setfield(L, -2, "has_open_step");
     return 1;
@@ -140,16 +99,13 @@ static void push_edit(lua_State *L, dg__lua_context *context, const dg_edit *edi
 {
     static const char *const kinds[] = {NULL, "removed", "added", "renamed", "moved", "set"};
     lua_createtable(L, 0, 5);
-    lua_pushstring(L, edit->kind < DG__LENGTH(kinds) ? kinds[edit->kind] : "other");
-    lua_setfield(L, -2, "kind");
+    dg__lua_set_text(L, "kind", edit->kind < DG__LENGTH(kinds) ? kinds[edit->kind] : "other");
     set_item(L, context, "item", edit->item);
     if (edit->list != NULL) {
         set_item(L, context, "owner", edit->owner);
-        lua_pushstring(L, edit->list->name);
-        lua_setfield(L, -2, "list");
+        dg__lua_set_text(L, "list", edit->list->name);
     }
-    lua_pushstring(L, edit->property != NULL ? edit->property->name : NULL);
-    lua_setfield(L, -2, "property");
+    dg__lua_set_text(L, "property", edit->property != NULL ? edit->property->name : NULL);
 }
 
 static int poll_feed(lua_State *L)
@@ -167,17 +123,18 @@ static int poll_feed(lua_State *L)
     return 1;
 }
 
-const dg__lua_method dg__lua_history_methods[] = {{DG__LUA_SCENE, "transaction", transaction},
-                                                  {DG__LUA_SCENE, "start_history", start_history},
-                                                  {DG__LUA_SCENE, "limit_history", limit_history},
-                                                  {DG__LUA_SCENE, "stop_history", stop_history},
-                                                  {DG__LUA_SCENE, "commit_step", commit_step},
-                                                  {DG__LUA_SCENE, "cancel_step", cancel_step},
-                                                  {DG__LUA_SCENE, "undo", undo},
-                                                  {DG__LUA_SCENE, "redo", redo},
-                                                  {DG__LUA_SCENE, "history", history},
-                                                  {DG__LUA_SCENE, "step_label", step_label},
-                                                  {DG__LUA_SCENE, "feed", open_feed},
-                                                  {DG__LUA_FEED, "poll", poll_feed},
-                                                  {DG__LUA_FEED, "close", close_feed},
-                                                  {0}};
+const dg__lua_method dg__lua_history_methods[] = {
+    {DG__LUA_SCENE, "transaction", .function = transaction},
+    {DG__LUA_SCENE, "start_history", apply_limits, .with_limits = dg_history_start},
+    {DG__LUA_SCENE, "limit_history", apply_limits, .with_limits = dg_history_set_limits},
+    {DG__LUA_SCENE, "stop_history", dg__lua_call_scene, .on_scene = dg_history_stop},
+    {DG__LUA_SCENE, "commit_step", .function = commit_step},
+    {DG__LUA_SCENE, "cancel_step", dg__lua_call_scene, .on_scene = dg_history_cancel},
+    {DG__LUA_SCENE, "undo", undo_or_redo, .on_scene = dg_history_undo},
+    {DG__LUA_SCENE, "redo", undo_or_redo, .on_scene = dg_history_redo},
+    {DG__LUA_SCENE, "history", .function = history},
+    {DG__LUA_SCENE, "step_label", .function = step_label},
+    {DG__LUA_SCENE, "feed", .function = open_feed},
+    {DG__LUA_FEED, "poll", .function = poll_feed},
+    {DG__LUA_FEED, "close", .function = close_feed},
+    {0}};

@@ -6,39 +6,37 @@
 enum { MAX_NESTING = 32 }; /* each level takes several of the 200 C calls that Lua allows */
 
 typedef struct delivery {
-    const dg__lua_callback *callback;
-    dg__lua_context *context;
     const dg_event *batch;
     uint32_t count;
 } delivery;
 
-static void dispatch_batch(lua_State *L, void *data)
+static void dispatch_batch(lua_State *L, const dg__lua_callback *callback, void *data)
 {
     const delivery *self = data;
-    dg__lua_push_held(L, self->callback);
+    dg__lua_push_held(L, callback);
     for (const dg_event *event = self->batch; event < self->batch + self->count; event++) {
         lua_pushvalue(L, 1);
-        dg__lua_push_object(L, self->context, event->object);
+        dg__lua_push_object(L, callback->context, event->object);
         dg__lua_push_id(L, event->value);
         lua_call(L, 2, 0);
     }
 }
 
-static void dispatch_ends(lua_State *L, void *data)
+static void dispatch_ends(lua_State *L, const dg__lua_callback *callback, void *data)
 {
     enum { DISPATCH = 1, EVENT, FORGET, IS_HEARD, OBJECT };
     const delivery *self = data;
-    dg__lua_push_script(L, self->context, "dispatch");
+    dg__lua_push_script(L, callback->context, "dispatch");
     lua_pushliteral(L, DG_ON_DESTROYED);
-    dg__lua_push_script(L, self->context, "forget");
-    dg__lua_push_script(L, self->context, "hears");
+    dg__lua_push_script(L, callback->context, "forget");
+    dg__lua_push_script(L, callback->context, "hears");
     lua_pushvalue(L, EVENT);
     lua_call(L, 1, 1);
     for (const dg_event *end = self->batch; end < self->batch + self->count; end++) {
-        if (dg__lua_take_ended(L, self->context, end->object))
+        if (dg__lua_take_ended(L, callback->context, end->object))
             dg__lua_bequeath_table(L, OBJECT, end->value);
         else if (lua_toboolean(L, IS_HEARD))
-            dg__lua_push_object(L, self->context, end->object);
+            dg__lua_push_object(L, callback->context, end->object);
         else
             continue;
         lua_pushvalue(L, DISPATCH);
@@ -59,8 +57,8 @@ static void handle(void *user, dg_scene *scene, const char *event, const dg_even
     (void)scene;
     (void)event;
     if (context != NULL && batch != context->emitted)
-        dg__lua_protect(context, callback == context->ends ? dispatch_ends : dispatch_batch,
-                        &(delivery){callback, context, batch, count});
+        dg__lua_protect(callback, callback == context->ends ? dispatch_ends : dispatch_batch,
+                        &(delivery){batch, count});
 }
 
 /* The event's name and then the hook's are in `callback->event`, since the context is gone by now. */
@@ -86,7 +84,7 @@ static void add_hook(lua_State *L, dg__lua_callback *callback, const char *event
     dg__lua_check_taken(L, callback, dg_hook_add(context->scene, &options));
 }
 
-/* The hook on objects' ends lasts as long as the scene, so its destructor tells of the scene's. */
+/* The hook on DG_ON_DESTROYED lasts as long as the scene, so its destructor signals that the scene is gone. */
 static void scene_ended(void *user)
 {
     dg__lua_context *context = ((const dg__lua_callback *)user)->context;
@@ -162,7 +160,7 @@ static int forward(lua_State *L, const dg__lua_context *context, const char *nam
     return lua_gettop(L);
 }
 
-/* Leaves the subject or nil first, and the owner or nil last. */
+/* Rearranges the arguments for hooks.lua: the subject or nil first, and the owner or nil last. */
 static dg__lua_context *address_hook(lua_State *L, int owner_index, dg_object *owner)
 {
     const dg__lua_handle *subject = dg__lua_test(L, 1, DG__LUA_OBJECT);
@@ -233,16 +231,9 @@ static int post(lua_State *L)
     const char *name = dg__lua_get_text(L, 2);
     dg_event event = {.object = dg__lua_get_object_or_none(L, 3, context)};
     if (!lua_isnoneornil(L, 4))
-        event.value = (uint64_t)dg__lua_get_whole(L, 4, "value", 0, 0x1p53);
+        event.value = (uint64_t)dg__lua_get_whole(L, 4, "value", 0, DG__LUA_LARGEST_EXACT);
     luaL_argcheck(L, lua_gettop(L) <= 4, 5, "a posted event has only an object and a whole number");
     DG__LUA_CALL(L, context, dg_scene_post, name, &event, 1);
-    return 0;
-}
-
-static int deliver(lua_State *L)
-{
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_check(L, context, dg_scene_deliver(context->scene));
     return 0;
 }
 
@@ -262,8 +253,13 @@ static int init(lua_State *L)
 }
 
 const dg__lua_method dg__lua_hook_methods[] = {
-    {DG__LUA_SCENE, "on", on},           {DG__LUA_SCENE, "off", off},
-    {DG__LUA_SCENE, "emit", emit},       {DG__LUA_SCENE, "post", post},
-    {DG__LUA_SCENE, "deliver", deliver}, {DG__LUA_SCENE, "on_error", on_error},
-    {DG__LUA_OBJECT, "on", on},          {DG__LUA_OBJECT, "off", off},
-    {DG__LUA_OBJECT, "init", init},      {0}};
+    {DG__LUA_SCENE, "on", .function = on},
+    {DG__LUA_SCENE, "off", .function = off},
+    {DG__LUA_SCENE, "emit", .function = emit},
+    {DG__LUA_SCENE, "post", .function = post},
+    {DG__LUA_SCENE, "deliver", dg__lua_call_scene, .on_scene = dg_scene_deliver},
+    {DG__LUA_SCENE, "on_error", .function = on_error},
+    {DG__LUA_OBJECT, "on", .function = on},
+    {DG__LUA_OBJECT, "off", .function = off},
+    {DG__LUA_OBJECT, "init", .function = init},
+    {0}};

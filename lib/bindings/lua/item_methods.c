@@ -1,38 +1,48 @@
 /* The methods that add, find and remove items. */
 #include "bindings/lua/binding.h"
 
+const dg_list_info *dg__lua_list_of(lua_State *L, const dg__lua_context *context, dg_item item, dg_item_info *info)
+{
+    const dg_list_info *list = NULL;
+    info->size = sizeof *info;
+    DG__LUA_CALL(L, context, dg_item_get_info, item, info);
+    for (uint32_t i = 0; item.index != 0 && (list = dg_item_list(context->scene, info->owner, i)) != NULL; i++)
+        if (strcmp(list->name, info->list) == 0)
+            break;
+    return list;
+}
+
 static int add(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context), made = {0, 0};
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    dg_item made = {0, 0};
     const char *list = dg__lua_get_text(L, 2), *type = dg__lua_get_text_or_null(L, 3);
-    DG__LUA_CALL(L, context, dg_item_add, self, list, type, dg__lua_get_text_or_null(L, 4), &made);
-    dg__lua_push_item(L, context, made);
+    DG__LUA_CALL(L, self.context, dg_item_add, self.item, list, type, dg__lua_get_text_or_null(L, 4), &made);
+    dg__lua_push_item(L, self.context, made);
     return 1;
 }
 
 static int find(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context), found = {0, 0};
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    dg_item found = {0, 0};
     const char *list = dg__lua_get_text(L, 2);
-    dg_status status = dg_item_find(context->scene, self, list, dg__lua_get_text(L, 3), &found);
+    dg_status status = dg_item_find(self.context->scene, self.item, list, dg__lua_get_text(L, 3), &found);
     if (status == DG_ENOTFOUND) {
         /* A missing name is nil, but a missing list is a mistake. */
-        DG__LUA_CALL(L, context, dg_item_next, self, list, (dg_item){0, 0}, &found);
+        DG__LUA_CALL(L, self.context, dg_item_next, self.item, list, (dg_item){0, 0}, &found);
         lua_pushnil(L);
         return 1;
     }
-    dg__lua_check(L, context, status);
-    dg__lua_push_item(L, context, found);
+    dg__lua_check(L, self.context, status);
+    dg__lua_push_item(L, self.context, found);
     return 1;
 }
 
 static int remove_item(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
-    DG__LUA_CALL(L, context, dg_item_remove, self);
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    DG__LUA_CALL(L, self.context, dg_item_remove, self.item);
     return 0;
 }
 
@@ -51,48 +61,36 @@ static int is_valid(lua_State *L)
     return 1;
 }
 
-static dg_item_info describe(lua_State *L)
+enum { NAME, TYPE };
+
+static int describe(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     dg_item_info info = {.size = sizeof info};
-    DG__LUA_CALL(L, context, dg_item_get_info, self, &info);
-    return info;
-}
-
-static int name(lua_State *L)
-{
-    lua_pushstring(L, describe(L).name);
-    return 1;
-}
-
-static int type(lua_State *L)
-{
-    lua_pushstring(L, describe(L).type);
+    DG__LUA_CALL(L, self.context, dg_item_get_info, self.item, &info);
+    lua_pushstring(L, dg__lua_row(L)->mode == NAME ? info.name : info.type);
     return 1;
 }
 
 static int set_name(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
-    DG__LUA_CALL(L, context, dg_item_rename, self, dg__lua_get_text_or_null(L, 2));
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    DG__LUA_CALL(L, self.context, dg_item_rename, self.item, dg__lua_get_text_or_null(L, 2));
     return 0;
 }
 
 static int path(lua_State *L)
 {
-    dg__lua_context *context = NULL;
-    dg_item self = dg__lua_get_item(L, 1, &context);
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     const char *text = NULL;
-    DG__LUA_CALL(L, context, dg_item_path, self, &text);
+    DG__LUA_CALL(L, self.context, dg_item_path, self.item, &text);
     lua_pushstring(L, text);
     return 1;
 }
 
 const dg__lua_method dg__lua_item_methods[] = {
-    DG__LUA_ON_ANY_ITEM("add", add),       DG__LUA_ON_ANY_ITEM("find", find),
-    DG__LUA_ON_ANY_ITEM("name", name),     DG__LUA_ON_ANY_ITEM("set_name", set_name),
-    DG__LUA_ON_ANY_ITEM("path", path),     {DG__LUA_ITEM, "type", type},
-    {DG__LUA_ITEM, "remove", remove_item}, {DG__LUA_ITEM, "move_to", move_to},
-    {DG__LUA_ITEM, "valid", is_valid},     {0}};
+    {DG__LUA_ANY_ITEM, "add", .function = add},         {DG__LUA_ANY_ITEM, "find", .function = find},
+    {DG__LUA_ANY_ITEM, "name", describe, .mode = NAME}, {DG__LUA_ANY_ITEM, "set_name", .function = set_name},
+    {DG__LUA_ANY_ITEM, "path", .function = path},       {DG__LUA_ITEM, "type", describe, .mode = TYPE},
+    {DG__LUA_ITEM, "remove", .function = remove_item},  {DG__LUA_ITEM, "move_to", .function = move_to},
+    {DG__LUA_ITEM, "valid", .function = is_valid},      {0}};

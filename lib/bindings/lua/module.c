@@ -1,4 +1,4 @@
-/* The ways in: require, and a host's loan. */
+/* The entry points: `require`, and dg_lua_lend, by which a host lends its scene to a Lua state. */
 #include "bindings/lua/binding.h"
 
 static dg__lua_context *push_new_scene(lua_State *L, int options_index)
@@ -38,8 +38,7 @@ int luaopen_depsgraph(lua_State *state)
     lua_setfield(state, -2, "scene");
     lua_pushcfunction(state, load_scene);
     lua_setfield(state, -2, "load");
-    lua_pushstring(state, dg_version());
-    lua_setfield(state, -2, "version");
+    dg__lua_set_text(state, "version", dg_version());
     return 1;
 }
 

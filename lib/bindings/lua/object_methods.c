@@ -166,25 +166,16 @@ static int rotation(lua_State *L)
     return 4;
 }
 
-/* Pushes `count` numbers of the column-major matrix. */
-static int push_world(lua_State *L, int first, int count)
+/* Pushes all 16 numbers of the column-major matrix, or the 3 of its translation. */
+static int push_world(lua_State *L)
 {
+    int count = (int)dg__lua_row(L)->mode, first = count == 16 ? 0 : 12;
     const dg__lua_handle *self = SELF(L);
     float matrix[16] = {0};
     DG__LUA_CALL(L, self->context, dg_object_world_matrix, self->object, matrix);
     for (int i = 0; i < count; i++)
         lua_pushnumber(L, matrix[first + i]);
     return count;
-}
-
-static int world_location(lua_State *L)
-{
-    return push_world(L, 12, 3);
-}
-
-static int world_matrix(lua_State *L)
-{
-    return push_world(L, 0, 16);
 }
 
 static int set_parent(lua_State *L)
@@ -244,27 +235,27 @@ static int data(lua_State *L)
     return 1;
 }
 
-const dg__lua_method dg__lua_object_methods[] = {{DG__LUA_SCENE, "create", create},
-                                                 {DG__LUA_SCENE, "object", find_by_name},
-                                                 {DG__LUA_SCENE, "object_with_id", find_by_id},
-                                                 {DG__LUA_OBJECT, "destroy", destroy},
-                                                 {DG__LUA_OBJECT, "valid", is_valid},
-                                                 {DG__LUA_OBJECT, "visible", is_visible},
-                                                 {DG__LUA_OBJECT, "set_location", set_location},
-                                                 {DG__LUA_OBJECT, "set_rotation", set_rotation},
-                                                 {DG__LUA_OBJECT, "set_scale", set_scale},
-                                                 {DG__LUA_OBJECT, "move", move},
-                                                 {DG__LUA_OBJECT, "move_toward", move_toward},
-                                                 {DG__LUA_OBJECT, "location", location},
-                                                 {DG__LUA_OBJECT, "rotation", rotation},
-                                                 {DG__LUA_OBJECT, "scale", scale},
-                                                 {DG__LUA_OBJECT, "world_location", world_location},
-                                                 {DG__LUA_OBJECT, "world_matrix", world_matrix},
-                                                 {DG__LUA_OBJECT, "set_parent", set_parent},
-                                                 {DG__LUA_OBJECT, "parent", parent},
-                                                 {DG__LUA_OBJECT, "next_child", next_child},
-                                                 {DG__LUA_OBJECT, "children", children},
-                                                 {DG__LUA_OBJECT, "id", id},
-                                                 {DG__LUA_OBJECT, "set_id", set_id},
-                                                 {DG__LUA_OBJECT, "data", data},
+const dg__lua_method dg__lua_object_methods[] = {{DG__LUA_SCENE, "create", .function = create},
+                                                 {DG__LUA_SCENE, "object", .function = find_by_name},
+                                                 {DG__LUA_SCENE, "object_with_id", .function = find_by_id},
+                                                 {DG__LUA_OBJECT, "destroy", .function = destroy},
+                                                 {DG__LUA_OBJECT, "valid", .function = is_valid},
+                                                 {DG__LUA_OBJECT, "visible", .function = is_visible},
+                                                 {DG__LUA_OBJECT, "set_location", .function = set_location},
+                                                 {DG__LUA_OBJECT, "set_rotation", .function = set_rotation},
+                                                 {DG__LUA_OBJECT, "set_scale", .function = set_scale},
+                                                 {DG__LUA_OBJECT, "move", .function = move},
+                                                 {DG__LUA_OBJECT, "move_toward", .function = move_toward},
+                                                 {DG__LUA_OBJECT, "location", .function = location},
+                                                 {DG__LUA_OBJECT, "rotation", .function = rotation},
+                                                 {DG__LUA_OBJECT, "scale", .function = scale},
+                                                 {DG__LUA_OBJECT, "world_location", push_world, .mode = 3},
+                                                 {DG__LUA_OBJECT, "world_matrix", push_world, .mode = 16},
+                                                 {DG__LUA_OBJECT, "set_parent", .function = set_parent},
+                                                 {DG__LUA_OBJECT, "parent", .function = parent},
+                                                 {DG__LUA_OBJECT, "next_child", .function = next_child},
+                                                 {DG__LUA_OBJECT, "children", .function = children},
+                                                 {DG__LUA_OBJECT, "id", .function = id},
+                                                 {DG__LUA_OBJECT, "set_id", .function = set_id},
+                                                 {DG__LUA_OBJECT, "data", .function = data},
                                                  {0}};

@@ -3,24 +3,17 @@
 
 #define SELF(L) dg__lua_get(L, 1, DG__LUA_POOL)
 
-typedef struct release {
-    const dg__lua_callback *callback;
-    dg_object root;
-} release;
-
-static void call_released(lua_State *L, void *data)
+static void call_released(lua_State *L, const dg__lua_callback *callback, void *root)
 {
-    const release *self = data;
-    dg__lua_push_held(L, self->callback);
-    dg__lua_push_object(L, self->callback->context, self->root);
+    dg__lua_push_held(L, callback);
+    dg__lua_push_object(L, callback->context, *(const dg_object *)root);
     lua_call(L, 1, 0);
 }
 
 static void released(void *user, dg_scene *scene, dg_object root)
 {
-    const dg__lua_callback *callback = user;
     (void)scene;
-    dg__lua_protect(callback->context, call_released, &(release){callback, root});
+    dg__lua_protect(user, call_released, &root);
 }
 
 static int push_pool(lua_State *L, dg__lua_context *context, dg_status status, dg_pool pool)
@@ -158,12 +151,12 @@ static int copy_of(lua_State *L)
     return dg__lua_push_found(L, self->context, status, copy);
 }
 
-const dg__lua_method dg__lua_pool_methods[] = {{DG__LUA_SCENE, "pool", make_or_find},
-                                               {DG__LUA_POOL, "spawn", spawn},
-                                               {DG__LUA_POOL, "release", release_instance},
-                                               {DG__LUA_POOL, "prewarm", prewarm},
-                                               {DG__LUA_POOL, "counts", counts},
-                                               {DG__LUA_POOL, "destroy", destroy},
-                                               {DG__LUA_OBJECT, "pool", pool_of},
-                                               {DG__LUA_OBJECT, "copy_of", copy_of},
+const dg__lua_method dg__lua_pool_methods[] = {{DG__LUA_SCENE, "pool", .function = make_or_find},
+                                               {DG__LUA_POOL, "spawn", .function = spawn},
+                                               {DG__LUA_POOL, "release", .function = release_instance},
+                                               {DG__LUA_POOL, "prewarm", .function = prewarm},
+                                               {DG__LUA_POOL, "counts", .function = counts},
+                                               {DG__LUA_POOL, "destroy", .function = destroy},
+                                               {DG__LUA_OBJECT, "pool", .function = pool_of},
+                                               {DG__LUA_OBJECT, "copy_of", .function = copy_of},
                                                {0}};

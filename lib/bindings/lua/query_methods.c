@@ -7,29 +7,24 @@ enum { FUNCTION = 1, ANSWER, PROBLEM }; /* places in the user value */
 
 static const char *const scopes[] = {"scene", "frame", "view", NULL};
 
-typedef struct computation {
-    const dg__lua_callback *callback;
-    dg_status status;
-} computation;
-
-static void call_query(lua_State *L, void *data)
+static void call_query(lua_State *L, const dg__lua_callback *callback, void *data)
 {
-    computation *self = data;
-    dg__lua_push_held(L, self->callback);
+    dg_status *status = data;
+    dg__lua_push_held(L, callback);
     lua_getuservalue(L, 1);
     lua_rawgeti(L, 2, FUNCTION);
     lua_pushvalue(L, 1);
-    self->status = lua_pcall(L, 1, 1, 0) == 0 ? DG_OK : DG_EINVAL;
-    lua_rawseti(L, 2, self->status == DG_OK ? ANSWER : PROBLEM);
+    *status = lua_pcall(L, 1, 1, 0) == 0 ? DG_OK : DG_EINVAL;
+    lua_rawseti(L, 2, *status == DG_OK ? ANSWER : PROBLEM);
 }
 
 static dg_status compute(void *user, dg_scene *scene, dg_query query, void *answer)
 {
-    computation self = {user, DG_ENOMEM};
+    dg_status status = DG_ENOMEM;
     (void)scene;
     (void)query;
     (void)answer;
-    return dg__lua_protect(self.callback->context, call_query, &self) ? self.status : DG_ENOMEM;
+    return dg__lua_protect(user, call_query, &status) ? status : DG_ENOMEM;
 }
 
 static void withdraw(dg_scene *scene, dg__lua_callback *callback)
@@ -83,7 +78,7 @@ static int watch(lua_State *L)
         dg_query input = dg__lua_get_in(L, 2, DG__LUA_QUERY, self->context)->query;
         DG__LUA_CALL(L, self->context, dg_query_watch_query, self->query, input);
     } else {
-        dg_item item = dg__lua_get_item(L, 2, &self->context);
+        dg_item item = dg__lua_get_item(L, 2, self->context).item;
         DG__LUA_CALL(L, self->context, dg_query_watch_item, self->query, item);
     }
     return 0;
@@ -97,26 +92,11 @@ static int watch_world(lua_State *L)
     return 0;
 }
 
-static int apply(lua_State *L, dg_status (*call)(dg_scene *, dg_query))
+static int apply(lua_State *L)
 {
     const dg__lua_handle *self = SELF(L);
-    DG__LUA_CALL(L, self->context, call, self->query);
+    DG__LUA_CALL(L, self->context, dg__lua_row(L)->on_query, self->query);
     return 0;
-}
-
-static int unwatch_all(lua_State *L)
-{
-    return apply(L, dg_query_unwatch_all);
-}
-
-static int invalidate(lua_State *L)
-{
-    return apply(L, dg_query_invalidate);
-}
-
-static int destroy(lua_State *L)
-{
-    return apply(L, dg_query_destroy);
 }
 
 static int counts(lua_State *L)
@@ -136,13 +116,13 @@ static int begin_scope(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_query_methods[] = {{DG__LUA_SCENE, "query", create},
-                                                {DG__LUA_SCENE, "begin_scope", begin_scope},
-                                                {DG__LUA_QUERY, "get", get},
-                                                {DG__LUA_QUERY, "watch", watch},
-                                                {DG__LUA_QUERY, "watch_world", watch_world},
-                                                {DG__LUA_QUERY, "unwatch_all", unwatch_all},
-                                                {DG__LUA_QUERY, "invalidate", invalidate},
-                                                {DG__LUA_QUERY, "destroy", destroy},
-                                                {DG__LUA_QUERY, "counts", counts},
+const dg__lua_method dg__lua_query_methods[] = {{DG__LUA_SCENE, "query", .function = create},
+                                                {DG__LUA_SCENE, "begin_scope", .function = begin_scope},
+                                                {DG__LUA_QUERY, "get", .function = get},
+                                                {DG__LUA_QUERY, "watch", .function = watch},
+                                                {DG__LUA_QUERY, "watch_world", .function = watch_world},
+                                                {DG__LUA_QUERY, "unwatch_all", apply, .on_query = dg_query_unwatch_all},
+                                                {DG__LUA_QUERY, "invalidate", apply, .on_query = dg_query_invalidate},
+                                                {DG__LUA_QUERY, "destroy", apply, .on_query = dg_query_destroy},
+                                                {DG__LUA_QUERY, "counts", .function = counts},
                                                 {0}};

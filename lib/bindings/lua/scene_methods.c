@@ -20,17 +20,17 @@ static int is_open(lua_State *L)
     return 1;
 }
 
-static int evaluate(lua_State *L)
+int dg__lua_call_scene(lua_State *L)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_check(L, context, dg_scene_evaluate(context->scene));
+    const dg__lua_context *context = dg__lua_get(L, 1, dg__lua_row(L)->kind)->context;
+    dg__lua_check(L, context, dg__lua_row(L)->on_scene(context->scene));
     return 0;
 }
 
-static int set_frame(lua_State *L)
+int dg__lua_call_with_number(lua_State *L)
 {
     const dg__lua_context *context = dg__lua_get_scene(L);
-    DG__LUA_CALL(L, context, dg_scene_set_frame, luaL_checknumber(L, 2));
+    DG__LUA_CALL(L, context, dg__lua_row(L)->with_number, luaL_checknumber(L, 2));
     return 0;
 }
 
@@ -47,19 +47,13 @@ static int stats(lua_State *L)
     const dg__lua_context *context = dg__lua_get_scene(L);
     dg_scene_stats now = {.size = sizeof now};
     DG__LUA_CALL(L, context, dg_scene_get_stats, &now);
-    const uint64_t counts[] = {now.objects, now.nodes, now.bytes, now.evaluated, now.modifiers};
-    static const char *const names[] = {"objects", "nodes", "bytes", "evaluated", "modifiers"};
-    lua_createtable(L, 0, DG__LENGTH(names));
-    for (uint32_t i = 0; i < DG__LENGTH(names); i++) {
-        lua_pushinteger(L, (lua_Integer)counts[i]);
-        lua_setfield(L, -2, names[i]);
-    }
+    dg__lua_push_counts(L, (const char *const[]){"objects", "nodes", "bytes", "evaluated", "modifiers", NULL},
+                        (const uint64_t[]){now.objects, now.nodes, now.bytes, now.evaluated, now.modifiers});
     return 1;
 }
 
-/* Whatever raises, the collector frees what a load leaves. */
+/* A userdata, so that the collector frees a load's results even if something raises. */
 typedef struct loading {
-    dg__lua_context *context;
     dg_io_error *error;
     dg_model *model;
 } loading;
@@ -72,17 +66,16 @@ static int end_loading(lua_State *L)
     return 0;
 }
 
-static void report_warning(lua_State *L, void *data)
+static void report_warning(lua_State *L, const dg__lua_callback *callback, void *warning)
 {
-    const loading *self = data;
-    dg__lua_push_script(L, self->context, "report");
-    lua_pushfstring(L, "warning: %s", dg_io_error_text(self->error));
+    dg__lua_push_script(L, callback->context, "report");
+    lua_pushfstring(L, "warning: %s", dg_io_error_text(warning));
     lua_call(L, 1, 0);
 }
 
 static void warn(void *user, const dg_io_error *warning)
 {
-    dg__lua_protect(user, report_warning, &(loading){.context = user, .error = (dg_io_error *)warning});
+    dg__lua_protect(&(dg__lua_callback){.context = user}, report_warning, (void *)warning);
 }
 
 int dg__lua_load(lua_State *L)
@@ -106,7 +99,11 @@ int dg__lua_load(lua_State *L)
 }
 
 const dg__lua_method dg__lua_scene_methods[] = {
-    {DG__LUA_SCENE, "close", close_scene}, {DG__LUA_SCENE, "valid", is_open},
-    {DG__LUA_SCENE, "evaluate", evaluate}, {DG__LUA_SCENE, "set_frame", set_frame},
-    {DG__LUA_SCENE, "frame", frame},       {DG__LUA_SCENE, "stats", stats},
-    {DG__LUA_SCENE, "load", dg__lua_load}, {0}};
+    {DG__LUA_SCENE, "close", .function = close_scene},
+    {DG__LUA_SCENE, "valid", .function = is_open},
+    {DG__LUA_SCENE, "evaluate", dg__lua_call_scene, .on_scene = dg_scene_evaluate},
+    {DG__LUA_SCENE, "set_frame", dg__lua_call_with_number, .with_number = dg_scene_set_frame},
+    {DG__LUA_SCENE, "frame", .function = frame},
+    {DG__LUA_SCENE, "stats", .function = stats},
+    {DG__LUA_SCENE, "load", .function = dg__lua_load},
+    {0}};

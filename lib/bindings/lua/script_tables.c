@@ -13,7 +13,7 @@ static bool push_own_table(lua_State *L, int index)
     return self->has_table;
 }
 
-/* Lists the object at `index` under `id`; or with 0, none. */
+/* Lists the object at `index` under `id`, or clears that entry if `index` is 0. */
 static void list_by_id(lua_State *L, const dg__lua_context *context, uint64_t id, int index)
 {
     dg__lua_push_anchor(L, context, DG__LUA_IDS);

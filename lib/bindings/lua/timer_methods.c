@@ -3,25 +3,20 @@
 
 #define SELF(L) dg__lua_get(L, 1, DG__LUA_TIMER)
 
-typedef struct firing {
-    const dg__lua_callback *callback;
-    uint32_t periods;
-} firing;
+enum { REPEATS = 1 << 16 }; /* in a row's `mode`, beside the DG_TIMER_ flags */
 
-static void call_timer(lua_State *L, void *data)
+static void call_timer(lua_State *L, const dg__lua_callback *callback, void *periods)
 {
-    const firing *self = data;
-    dg__lua_push_held(L, self->callback);
-    lua_pushinteger(L, self->periods);
+    dg__lua_push_held(L, callback);
+    lua_pushinteger(L, *(const uint32_t *)periods);
     lua_call(L, 1, 0);
 }
 
 static void fire(void *user, dg_scene *scene, dg_timer timer, uint32_t periods)
 {
-    const dg__lua_callback *callback = user;
     (void)scene;
     (void)timer;
-    dg__lua_protect(callback->context, call_timer, &(firing){callback, periods});
+    dg__lua_protect(user, call_timer, &periods);
 }
 
 static void withdraw(dg_scene *scene, dg__lua_callback *callback)
@@ -29,8 +24,10 @@ static void withdraw(dg_scene *scene, dg__lua_callback *callback)
     (void)dg_timer_cancel(scene, callback->timer);
 }
 
-static int start(lua_State *L, uint32_t flags, bool repeats)
+static int start(lua_State *L)
 {
+    uint32_t flags = dg__lua_row(L)->mode & DG_TIMER_TICKS;
+    bool repeats = (dg__lua_row(L)->mode & REPEATS) != 0;
     dg__lua_context *context = dg__lua_get_scene(L);
     double time = luaL_checknumber(L, 2);
     luaL_argcheck(L, !repeats || time > 0, 2, "a period must be above 0");
@@ -44,33 +41,6 @@ static int start(lua_State *L, uint32_t flags, bool repeats)
     callback->timer = made->timer;
     callback->withdraw = withdraw;
     return 1;
-}
-
-static int after(lua_State *L)
-{
-    return start(L, 0, false);
-}
-
-static int every(lua_State *L)
-{
-    return start(L, 0, true);
-}
-
-static int after_ticks(lua_State *L)
-{
-    return start(L, DG_TIMER_TICKS, false);
-}
-
-static int every_ticks(lua_State *L)
-{
-    return start(L, DG_TIMER_TICKS, true);
-}
-
-static int tick(lua_State *L)
-{
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    DG__LUA_CALL(L, context, dg_scene_tick, luaL_checknumber(L, 2));
-    return 0;
 }
 
 static int read_clock(lua_State *L)
@@ -99,21 +69,11 @@ static int cancel(lua_State *L)
     return 1;
 }
 
-static int set_paused(lua_State *L, bool is_paused)
+static int set_paused(lua_State *L)
 {
     const dg__lua_handle *self = SELF(L);
-    DG__LUA_CALL(L, self->context, dg_timer_set_paused, self->timer, is_paused);
+    DG__LUA_CALL(L, self->context, dg_timer_set_paused, self->timer, dg__lua_row(L)->mode);
     return 0;
-}
-
-static int pause_timer(lua_State *L)
-{
-    return set_paused(L, true);
-}
-
-static int resume_timer(lua_State *L)
-{
-    return set_paused(L, false);
 }
 
 static int remaining(lua_State *L)
@@ -125,15 +85,16 @@ static int remaining(lua_State *L)
     return 1;
 }
 
-const dg__lua_method dg__lua_timer_methods[] = {{DG__LUA_SCENE, "after", after},
-                                                {DG__LUA_SCENE, "every", every},
-                                                {DG__LUA_SCENE, "after_ticks", after_ticks},
-                                                {DG__LUA_SCENE, "every_ticks", every_ticks},
-                                                {DG__LUA_SCENE, "tick", tick},
-                                                {DG__LUA_SCENE, "clock", read_clock},
-                                                {DG__LUA_TIMER, "valid", is_valid},
-                                                {DG__LUA_TIMER, "cancel", cancel},
-                                                {DG__LUA_TIMER, "pause", pause_timer},
-                                                {DG__LUA_TIMER, "resume", resume_timer},
-                                                {DG__LUA_TIMER, "remaining", remaining},
-                                                {0}};
+const dg__lua_method dg__lua_timer_methods[] = {
+    {DG__LUA_SCENE, "after", start, .mode = 0},
+    {DG__LUA_SCENE, "every", start, .mode = REPEATS},
+    {DG__LUA_SCENE, "after_ticks", start, .mode = DG_TIMER_TICKS},
+    {DG__LUA_SCENE, "every_ticks", start, .mode = DG_TIMER_TICKS | REPEATS},
+    {DG__LUA_SCENE, "tick", dg__lua_call_with_number, .with_number = dg_scene_tick},
+    {DG__LUA_SCENE, "clock", .function = read_clock},
+    {DG__LUA_TIMER, "valid", .function = is_valid},
+    {DG__LUA_TIMER, "cancel", .function = cancel},
+    {DG__LUA_TIMER, "pause", set_paused, .mode = true},
+    {DG__LUA_TIMER, "resume", set_paused, .mode = false},
+    {DG__LUA_TIMER, "remaining", .function = remaining},
+    {0}};

@@ -17,34 +17,23 @@ typedef union number {
     int32_t whole;
 } number;
 
-/* The property that the item stands for, or NULL. */
-static const char *value_name(const access *a, dg_item item)
-{
-    dg_item_info info = {.size = sizeof info};
-    const dg_list_info *list;
-    DG__LUA_CALL(a->L, a->context, dg_item_get_info, item, &info);
-    for (uint32_t i = 0; item.index != 0 && (list = dg_item_list(a->context->scene, info.owner, i)) != NULL; i++)
-        if (strcmp(list->name, info.list) == 0)
-            return list->value;
-    return NULL;
-}
-
 static access follow(access a, const char *path)
 {
     a.path = path;
     a.place = (dg_place){.size = sizeof a.place};
     DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.item, path, &a.place);
-    const char *value = a.place.property == NULL && a.place.list == NULL ? value_name(&a, a.place.item) : NULL;
-    if (value != NULL)
-        DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.place.item, value, &a.place);
+    /* An item of a list of values stands for its value. */
+    bool is_item = a.place.property == NULL && a.place.list == NULL;
+    const dg_list_info *list = is_item ? dg__lua_list_of(a.L, a.context, a.place.item, &(dg_item_info){0}) : NULL;
+    if (list != NULL && list->value != NULL)
+        DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.place.item, list->value, &a.place);
     return a;
 }
 
 static access open_access(lua_State *L)
 {
-    access a = {.L = L};
-    a.item = dg__lua_get_item(L, 1, &a.context);
-    return follow(a, dg__lua_get_text(L, 2));
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    return follow((access){.L = L, .context = self.context, .item = self.item}, dg__lua_get_text(L, 2));
 }
 
 static bool is_real(const dg_property_info *property)
@@ -57,7 +46,7 @@ static bool is_whole_array(const access *a)
     return (a->place.property->flags & DG_PROPERTY_ARRAY) && a->place.indices == 0;
 }
 
-/* Pushes one value, which keeps the room alive. */
+/* Scratch for `count` numbers. Pushes one value, which keeps that memory alive. */
 static number *push_room(lua_State *L, size_t count, number *few)
 {
     if (count > FEW)
@@ -96,7 +85,7 @@ static int push_numbers(const access *a, bool is_table)
     return is_table ? 1 : (int)count;
 }
 
-/* Anything but records. These and the next leave their results on top of whatever else they push. */
+/* Any property but records. This and the next functions leave their results above any scratch that they push. */
 static int push_plain(const access *a, bool is_table)
 {
     const char *text = NULL;
@@ -151,10 +140,10 @@ static void push_list(const access *a)
     }
 }
 
-static int push_value(lua_State *L, bool is_evaluated)
+static int push_value(lua_State *L)
 {
     access a = open_access(L);
-    a.is_evaluated = is_evaluated;
+    a.is_evaluated = dg__lua_row(L)->mode;
     if (a.place.list != NULL)
         push_list(&a);
     else if (a.place.property == NULL)
@@ -166,16 +155,6 @@ static int push_value(lua_State *L, bool is_evaluated)
     else
         push_record(&a, a.path);
     return 1;
-}
-
-static int get(lua_State *L)
-{
-    return push_value(L, false);
-}
-
-static int evaluated(lua_State *L)
-{
-    return push_value(L, true);
 }
 
 static number read_number(const access *a, const dg_property_info *property, int index)
@@ -311,7 +290,7 @@ static int set(lua_State *L)
     if (type == DG_TEXT || type == DG_ENUM) {
         DG__LUA_CALL(L, a.context, dg_item_set_text, a.item, a.path, dg__lua_get_text_or_null(L, 3));
     } else if (type == DG_REFERENCE) {
-        dg_item target = lua_isnil(L, 3) ? (dg_item){0, 0} : dg__lua_get_item(L, 3, &a.context);
+        dg_item target = lua_isnil(L, 3) ? (dg_item){0, 0} : dg__lua_get_item(L, 3, a.context).item;
         DG__LUA_CALL(L, a.context, dg_item_set_reference, a.item, a.path, target);
     } else if (type == DG_RECORD) {
         set_records(&a);
@@ -321,5 +300,7 @@ static int set(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_value_methods[] = {
-    DG__LUA_ON_ANY_ITEM("get", get), DG__LUA_ON_ANY_ITEM("evaluated", evaluated), DG__LUA_ON_ANY_ITEM("set", set), {0}};
+const dg__lua_method dg__lua_value_methods[] = {{DG__LUA_ANY_ITEM, "get", push_value, .mode = false},
+                                                {DG__LUA_ANY_ITEM, "evaluated", push_value, .mode = true},
+                                                {DG__LUA_ANY_ITEM, "set", .function = set},
+                                                {0}};

@@ -38,12 +38,12 @@ static dg_status check_extensions(dg__gltf *gltf, const char *key, bool are_requ
 
 static dg_status find_arrays(dg__gltf *gltf)
 {
-    static const char *const keys[DG__GLTF_SORT_COUNT] = {"accessors", "animations", "buffers", "bufferViews",
-                                                          "images",    "materials",  "meshes",  "nodes",
-                                                          "scenes",    "skins",      "textures"};
-    for (int sort = 0; sort < DG__GLTF_SORT_COUNT; sort++) {
-        gltf->arrays[sort] = (dg__gltf_value){dg__json_get(gltf->root, keys[sort]), {.key = keys[sort]}};
-        DG__TRY(dg__gltf_expect_objects(gltf, &gltf->arrays[sort]));
+    static const char *const keys[DG__GLTF_ARRAY_COUNT] = {"accessors", "animations", "buffers", "bufferViews",
+                                                           "images",    "materials",  "meshes",  "nodes",
+                                                           "scenes",    "skins",      "textures"};
+    for (int which = 0; which < DG__GLTF_ARRAY_COUNT; which++) {
+        gltf->arrays[which] = (dg__gltf_value){dg__json_get(gltf->root, keys[which]), {.key = keys[which]}};
+        DG__TRY(dg__gltf_expect_objects(gltf, &gltf->arrays[which]));
     }
     return DG_OK;
 }
@@ -69,7 +69,7 @@ void dg_model_destroy(dg_model *model)
     free(model);
 }
 
-/* After the file's own nodes, which have first pick. */
+/* Runs after the file's own nodes are named, so that they keep their names in a clash. */
 static dg_status name_holder(dg__gltf *gltf)
 {
     char name[32] = "Model";
@@ -100,13 +100,7 @@ static dg_status read_model(dg__gltf *gltf, dg_model **model)
 
 dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const dg__json *root, dg__gltf_bytes binary)
 {
-    dg__gltf gltf = {.io = io,
-                     .scene = io->scene,
-                     .path = path,
-                     .root = root,
-                     .binary = binary,
-
-                     .given = file_size};
+    dg__gltf gltf = {.io = io, .scene = io->scene, .path = path, .root = root, .binary = binary, .given = file_size};
     dg_model *model = NULL;
     dg_status status = read_model(&gltf, &model);
     if (status == DG_OK && io->options.model != NULL)

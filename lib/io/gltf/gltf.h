@@ -12,7 +12,7 @@ typedef struct dg__gltf_bytes {
 } dg__gltf_bytes;
 
 /* The arrays at the top of a file. */
-typedef enum dg__gltf_sort {
+typedef enum dg__gltf_array {
     DG__GLTF_ACCESSORS,
     DG__GLTF_ANIMATIONS,
     DG__GLTF_BUFFERS,
@@ -24,8 +24,8 @@ typedef enum dg__gltf_sort {
     DG__GLTF_SCENES,
     DG__GLTF_SKINS,
     DG__GLTF_TEXTURES,
-    DG__GLTF_SORT_COUNT
-} dg__gltf_sort;
+    DG__GLTF_ARRAY_COUNT
+} dg__gltf_array;
 
 /* A value of the file, and its place. `json` is NULL if it is not there. It must outlive what is made from it. */
 typedef struct dg__gltf_value {
@@ -39,16 +39,16 @@ typedef struct dg__gltf {
     const char *path; /* NULL for a model in memory */
     const dg__json *root;
     dg__gltf_bytes binary; /* a GLB's chunk */
-    dg__gltf_value arrays[DG__GLTF_SORT_COUNT];
+    dg__gltf_value arrays[DG__GLTF_ARRAY_COUNT];
     void *seen;                     /* a tsearch tree of texts: see dg__gltf_first_time */
     struct dg__gltf_block *scratch; /* the newest */
     dg__gltf_bytes *buffers;        /* each is read when first needed */
     char **buffer_memory;
 
-    uint64_t given, spent; /* bytes: of the model's files, and of what it has unfolded to */
+    uint64_t given, spent; /* bytes: of the model's files, and counted by dg__gltf_spend */
     struct dg__gltf_mesh_needs {
         uint32_t morph_weights, joints;
-    } * mesh_needs; /* what a node must bring to each mesh that was made */
+    } * mesh_needs; /* by mesh: how many of each a node that uses it must supply */
     dg_object holder;
     dg_object *objects;
     dg_mesh *meshes;
@@ -92,17 +92,17 @@ static inline uint32_t dg__gltf_length(const dg__gltf_value *array)
 }
 
 /* An element of one of the top arrays. All of them are objects. */
-static inline dg__gltf_value dg__gltf_entry(const dg__gltf *gltf, dg__gltf_sort sort, uint32_t index)
+static inline dg__gltf_value dg__gltf_entry(const dg__gltf *gltf, dg__gltf_array which, uint32_t index)
 {
-    return dg__gltf_element(&gltf->arrays[sort], index);
+    return dg__gltf_element(&gltf->arrays[which], index);
 }
 
-static inline uint32_t dg__gltf_count(const dg__gltf *gltf, dg__gltf_sort sort)
+static inline uint32_t dg__gltf_count(const dg__gltf *gltf, dg__gltf_array which)
 {
-    return dg__gltf_length(&gltf->arrays[sort]);
+    return dg__gltf_length(&gltf->arrays[which]);
 }
 
-/* These three pass a value that is not there. */
+/* These three accept a missing value. */
 dg_status dg__gltf_expect_object(dg__gltf *gltf, const dg__gltf_value *value);
 dg_status dg__gltf_expect_array(dg__gltf *gltf, const dg__gltf_value *value);
 dg_status dg__gltf_expect_objects(dg__gltf *gltf, const dg__gltf_value *array);
@@ -110,10 +110,10 @@ dg_status dg__gltf_expect_objects(dg__gltf *gltf, const dg__gltf_value *array);
 /* An index into an array of the file. */
 dg_status dg__gltf_index(dg__gltf *gltf, const dg__gltf_value *value, const dg__gltf_value *array, uint32_t *index);
 /* The same under a key, and into a top array. DG__GLTF_NONE if the key is not there. */
-dg_status dg__gltf_optional_index(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+dg_status dg__gltf_optional_index(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_array which,
                                   uint32_t *index);
 /* The same for a key that must be there. Gives the entry. */
-dg_status dg__gltf_follow(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+dg_status dg__gltf_follow(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_array which,
                           dg__gltf_value *entry);
 /* A whole number that is not negative. A key that is not there gives `fallback`, or an error if that is NONE. */
 dg_status dg__gltf_number(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t fallback,
@@ -135,7 +135,7 @@ dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t b
 /* About what the scene takes for an item. */
 enum { DG__GLTF_ITEM_BYTES = 1024 };
 
-/* Zero-filled memory that lasts until the load ends, or until a release to an earlier `gltf->scratch`. It is spent. */
+/* Zeroed scratch memory, counted by dg__gltf_spend. It lasts until a release to an earlier `gltf->scratch`. */
 void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size);
 void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark);
 
@@ -150,7 +150,7 @@ static inline bool dg__gltf_has_overspent(const dg__gltf *gltf)
      : dg__gltf_has_overspent(gltf)                                                       ? DG_ELIMIT                  \
                                     : DG__IO_NO_MEMORY((gltf)->io))
 
-/* Adds an item named as `entry` is, which may be just text; or `noun`. Numbers are added until the name is free. */
+/* Adds an item with the name of `entry`, which may be bare text, or else `noun`. A numeric suffix avoids clashes. */
 dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,
                             const char *noun, dg_item *item);
 

@@ -42,7 +42,7 @@ static dg_status read_sampler(animator *self, uint32_t width, uint32_t elements)
                                 &self->output);
 }
 
-/* Makes a track of `width` floats of each value, from `first` on and round to the start. */
+/* Makes a track of `width` floats of each value, starting at `first` and wrapping around. */
 static dg_status add_track(animator *self, const char *role, const char *path, uint32_t first, uint32_t width)
 {
     dg__gltf *gltf = self->gltf;

@@ -80,7 +80,7 @@ static dg_status read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char *
     return DG_OK;
 }
 
-/* By its spelling alone. */
+/* Judges by the text of the path; links are checked later. */
 static bool leaves_folder(const char *name)
 {
     size_t depth = 0;

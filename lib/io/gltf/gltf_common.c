@@ -48,21 +48,21 @@ dg_status dg__gltf_index(dg__gltf *gltf, const dg__gltf_value *value, const dg__
     return DG_OK;
 }
 
-dg_status dg__gltf_optional_index(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+dg_status dg__gltf_optional_index(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_array which,
                                   uint32_t *index)
 {
     dg__gltf_value value = dg__gltf_key(object, key);
     *index = DG__GLTF_NONE;
-    return value.json == NULL ? DG_OK : dg__gltf_index(gltf, &value, &gltf->arrays[sort], index);
+    return value.json == NULL ? DG_OK : dg__gltf_index(gltf, &value, &gltf->arrays[which], index);
 }
 
-dg_status dg__gltf_follow(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_sort sort,
+dg_status dg__gltf_follow(dg__gltf *gltf, const dg__gltf_value *object, const char *key, dg__gltf_array which,
                           dg__gltf_value *entry)
 {
     dg__gltf_value value = dg__gltf_key(object, key);
     uint32_t index;
-    DG__TRY(dg__gltf_index(gltf, &value, &gltf->arrays[sort], &index));
-    *entry = dg__gltf_entry(gltf, sort, index);
+    DG__TRY(dg__gltf_index(gltf, &value, &gltf->arrays[which], &index));
+    *entry = dg__gltf_entry(gltf, which, index);
     return DG_OK;
 }
 
@@ -163,7 +163,10 @@ dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, con
     DG__TRY(dg__gltf_spend(gltf, entry, DG__GLTF_ITEM_BYTES));
     DG__TRY(DG__GLTF_NEW(gltf, name, size));
     dg_status status = stem == given ? dg_item_add(gltf->scene, owner, list, NULL, given, item) : DG_EEXIST;
-    /* The holder's index keeps the search short however often a model is loaded. A role must not rest on it. */
+    /*
+     * Starting at the holder's index keeps the search short however often a model is loaded. Only the scene's own lists
+     * do so: a role's name must be the same in every load.
+     */
     uint32_t copy = owner.serial == 0 ? gltf->holder.index : 1;
     for (uint32_t attempt = 0; status == DG_EEXIST; attempt++) {
         DG__TRY(dg__gltf_spend(gltf, entry, size));

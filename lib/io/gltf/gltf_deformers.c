@@ -11,7 +11,7 @@ static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry
     dg__gltf_value name = dg__gltf_element(&names, index);
     float *positions;
     dg_item key;
-    /* Looking for the target in every primitive. */
+    /* This pays for looking up the target in every primitive. */
     DG__TRY(dg__gltf_spend(gltf, geometry->value, geometry->primitive_count * sizeof(dg__gltf_value)));
     DG__TRY(DG__GLTF_NEW(gltf, positions, 3 * (size_t)geometry->vertex_count));
     memcpy(positions, geometry->positions, geometry->vertex_count * sizeof(dg_vec3));

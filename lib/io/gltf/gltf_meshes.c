@@ -58,7 +58,7 @@ static dg_status read_primitive(dg__gltf *gltf, dg__gltf_primitive *primitive)
     return DG_OK;
 }
 
-/* Gives the most triangles that there can be. */
+/* Adds an upper bound on the number of triangles to `*triangles`. */
 static dg_status read_primitives(dg__gltf *gltf, const dg__gltf_value *list, dg__gltf_geometry *geometry,
                                  size_t *triangles)
 {

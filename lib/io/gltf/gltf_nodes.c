@@ -1,4 +1,4 @@
-/* The nodes of the model's scene, as objects under one holder. */
+/* The nodes of the model's scene, as objects under one root object, the holder. */
 #include "io/gltf/gltf.h"
 
 #include "base/rotation.h"
@@ -122,7 +122,7 @@ typedef struct transform {
 } transform;
 
 /* False if the matrix shears or flattens, which a location, a rotation and a scale cannot be trusted to give. */
-static bool decompose(const float matrix[16], transform *parts)
+static bool decompose(const float matrix[16], transform *trs)
 {
     const float tolerance = 1e-5F;
     transform found;
@@ -144,35 +144,30 @@ static bool decompose(const float matrix[16], transform *parts)
     dg_matrix turn = dg__matrix_of_columns(axes[0], axes[1], axes[2], (dg_vec3){0, 0, 0});
     dg_quat rotation = dg__quat_of_matrix(&turn);
     memcpy(found.rotation, &rotation, sizeof rotation);
-    *parts = found;
+    *trs = found;
     return true;
-}
-
-static dg_status store_transform(dg_scene *scene, dg_object object, const transform *parts)
-{
-    const float *at = parts->location, *turn = parts->rotation, *size = parts->scale;
-    DG__TRY(dg_object_set_location(scene, object, (dg_vec3){at[0], at[1], at[2]}));
-    DG__TRY(dg_object_set_rotation(scene, object, (dg_quat){turn[0], turn[1], turn[2], turn[3]}));
-    return dg_object_set_scale(scene, object, (dg_vec3){size[0], size[1], size[2]});
 }
 
 static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object object)
 {
-    transform parts = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
-    float matrix[16] = {0};
+    transform trs = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     if (dg__json_get(node->json, "matrix") == NULL) {
-        DG__TRY(dg__gltf_floats(gltf, node, "translation", parts.location, 3));
-        DG__TRY(dg__gltf_floats(gltf, node, "rotation", parts.rotation, 4));
-        DG__TRY(dg__gltf_floats(gltf, node, "scale", parts.scale, 3));
-        return DG__GLTF_CHECK(gltf, node, store_transform(gltf->scene, object, &parts));
+        DG__TRY(dg__gltf_floats(gltf, node, "translation", trs.location, 3));
+        DG__TRY(dg__gltf_floats(gltf, node, "rotation", trs.rotation, 4));
+        DG__TRY(dg__gltf_floats(gltf, node, "scale", trs.scale, 3));
+    } else {
+        float matrix[16] = {0};
+        DG__TRY(dg__gltf_floats(gltf, node, "matrix", matrix, 16));
+        if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) + fabsf(matrix[15] - 1) > 1e-4F)
+            return DG__GLTF_FAIL(gltf, DG_EINVAL, node, "its matrix is not affine; it must be given column by column");
+        if (!decompose(matrix, &trs))
+            DG__TRY(DG__GLTF_CHECK(
+                gltf, node, dg__gltf_set_matrix(gltf->scene, dg_object_item(object), "matrix_parent_inverse", matrix)));
     }
-    DG__TRY(dg__gltf_floats(gltf, node, "matrix", matrix, 16));
-    if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) + fabsf(matrix[15] - 1) > 1e-4F)
-        return DG__GLTF_FAIL(gltf, DG_EINVAL, node, "its matrix is not affine; it must be given column by column");
-    if (!decompose(matrix, &parts))
-        DG__TRY(DG__GLTF_CHECK(
-            gltf, node, dg__gltf_set_matrix(gltf->scene, dg_object_item(object), "matrix_parent_inverse", matrix)));
-    return DG__GLTF_CHECK(gltf, node, store_transform(gltf->scene, object, &parts));
+    dg_quat rotation = {trs.rotation[0], trs.rotation[1], trs.rotation[2], trs.rotation[3]};
+    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_location(gltf->scene, object, dg__vec3(trs.location))));
+    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_rotation(gltf->scene, object, rotation)));
+    return DG__GLTF_CHECK(gltf, node, dg_object_set_scale(gltf->scene, object, dg__vec3(trs.scale)));
 }
 
 static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const node_link *self)

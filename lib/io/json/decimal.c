@@ -14,7 +14,7 @@ typedef struct decimal {
     int exponent;
 } decimal;
 
-/* Takes the digits around whatever the locale has for a point. */
+/* Rounds with printf, and skips the decimal point, which depends on the locale. */
 static decimal round_to(double size, int digit_count)
 {
     char text[2 * DG__DECIMAL_SIZE];
@@ -65,13 +65,6 @@ static decimal shorten(double size, bool is_float)
     }
 }
 
-static char *repeat_zero(char *at, int count)
-{
-    for (; count > 0; count--)
-        *at++ = '0';
-    return at;
-}
-
 static char *append(char *at, const char *from, int count)
 {
     memcpy(at, from, (size_t)count);
@@ -80,6 +73,7 @@ static char *append(char *at, const char *from, int count)
 
 static size_t spell(bool is_negative, decimal number, char *text)
 {
+    static const char zeros[] = "0000000000000000";
     char room[DG__DECIMAL_SIZE], *digits = room + sizeof room, *at = text;
     for (; number.digits != 0 && number.digits % 10 == 0; number.digits /= 10)
         number.exponent++;
@@ -92,11 +86,11 @@ static size_t spell(bool is_negative, decimal number, char *text)
         at = append(append(append(at, digits, 1), ".", count > 1), digits + 1, count - 1);
         at += snprintf(at, sizeof "e-324", "e%d", (whole - 1) % 1000);
     } else if (whole <= 0) {
-        at = append(repeat_zero(append(at, "0.", 2), -whole), digits, count);
+        at = append(append(append(at, "0.", 2), zeros, -whole), digits, count);
     } else if (whole < count) {
         at = append(append(append(at, digits, whole), ".", 1), digits + whole, count - whole);
     } else {
-        at = repeat_zero(append(at, digits, count), whole - count);
+        at = append(append(at, digits, count), zeros, whole - count);
         /* Many readers take -0 for an integer, and drop its sign. */
         at = append(at, ".0", is_negative && digits[0] == '0' ? 2 : 0);
     }

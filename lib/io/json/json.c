@@ -79,7 +79,7 @@ const dg__json *dg__io_member(const dg__json *object, const char *name)
     return dg__json_get(object, name);
 }
 
-const char *dg__io_sort(const dg__json *json)
+const char *dg__io_kind_name(const dg__json *json)
 {
     static const char *const kinds[] = {"nothing",  "null", "false",    "true",
                                         "a number", "text", "an array", "an object"};
@@ -93,14 +93,14 @@ dg_status dg__io_expect_object(dg__io *io, const dg__io_at *at, const dg__json *
 
 dg_status dg__io_expect_array(dg__io *io, const dg__io_at *at, const dg__json *json)
 {
-
     return dg__io_expect(io, at, json, DG__JSON_IS(json, ARRAY), "an array");
 }
 
 dg_status dg__io_expect_length(dg__io *io, const dg__io_at *at, const dg__json *json, size_t count, const char *plural)
 {
     if (!DG__JSON_IS(json, ARRAY))
-        return DG__IO_FAIL(io, DG_EINVAL, at, "expected an array of %zu %s, not %s", count, plural, dg__io_sort(json));
+        return DG__IO_FAIL(io, DG_EINVAL, at, "expected an array of %zu %s, not %s", count, plural,
+                           dg__io_kind_name(json));
     if (dg__json_length(json) != count)
         return DG__IO_FAIL(io, DG_EINVAL, at, "expected %zu %s, not %u", count, plural, dg__json_length(json));
     return DG_OK;

@@ -1,4 +1,4 @@
-/* Parsing JSON, and reading its values with an error for each that is of the wrong sort. */
+/* Parses JSON, and reads its values with an error for each that is of the wrong kind. */
 #ifndef DG_IO_JSON_JSON_H
 #define DG_IO_JSON_JSON_H
 
@@ -11,7 +11,7 @@ dg_status dg__io_parse(dg__io *io, const char *bytes, size_t size, dg__json **ro
 dg_status dg__io_parse_text(dg__io *io, const char *bytes, size_t size, dg__json **root);
 
 /* The kind of a value, as in "a number". */
-const char *dg__io_sort(const dg__json *json);
+const char *dg__io_kind_name(const dg__json *json);
 
 /* Fails unless `holds`, saying that `wanted` was expected in place of `json`. A NULL `json` is a missing key. */
 static inline dg_status dg__io_expect(dg__io *io, const dg__io_at *at, const dg__json *json, bool holds,
@@ -21,7 +21,7 @@ static inline dg_status dg__io_expect(dg__io *io, const dg__io_at *at, const dg_
         return DG_OK;
     if (json == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, at, "is missing: expected %s", wanted);
-    return DG__IO_FAIL(io, DG_EINVAL, at, "expected %s, not %s", wanted, dg__io_sort(json));
+    return DG__IO_FAIL(io, DG_EINVAL, at, "expected %s, not %s", wanted, dg__io_kind_name(json));
 }
 
 dg_status dg__io_expect_object(dg__io *io, const dg__io_at *at, const dg__json *json);

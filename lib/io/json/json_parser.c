@@ -340,7 +340,7 @@ static dg_status read_word(parser *p, const char *word)
     return word[length] == '\0' ? DG_OK : REFUSE(p, "the file is cut off");
 }
 
-/* Gives a hash of the key, as one of 64 bits. */
+/* Sets `*bit` to a hash of the key, as one bit of 64. Keys are compared for duplicates only if two bits collide. */
 static dg_status read_key(parser *p, uint64_t *bit)
 {
     size_t header = p->used;

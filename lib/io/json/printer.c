@@ -61,14 +61,14 @@ static void break_line(dg__printer *out, uint32_t depth)
         put(out, "  ", 2);
 }
 
-static void reveal(dg__printer *out, dg__level *level);
+static void print_opening(dg__printer *out, dg__level *level);
 
 /* Prints what comes before a member of `level`. */
 static void start_member(dg__printer *out, dg__level *level, const char *key, size_t key_length)
 {
     if (level == NULL)
         return;
-    reveal(out, level);
+    print_opening(out, level);
     if (level->count != 0)
         put(out, ",", 1);
     if (!(level->style & DG__PRINT_INLINE) &&
@@ -83,7 +83,7 @@ static void start_member(dg__printer *out, dg__level *level, const char *key, si
     }
 }
 
-static void reveal(dg__printer *out, dg__level *level)
+static void print_opening(dg__printer *out, dg__level *level)
 {
     if (level->is_open)
         return;
@@ -98,7 +98,7 @@ static void reveal(dg__printer *out, dg__level *level)
     }
 }
 
-void dg__print_key_part(dg__printer *out, const char *key, size_t length)
+void dg__print_key_span(dg__printer *out, const char *key, size_t length)
 {
     out->key = key;
     out->key_length = length;
@@ -106,7 +106,7 @@ void dg__print_key_part(dg__printer *out, const char *key, size_t length)
 
 void dg__print_key(dg__printer *out, const char *key)
 {
-    dg__print_key_part(out, key, strlen(key));
+    dg__print_key_span(out, key, strlen(key));
 }
 
 void dg__print_open(dg__printer *out, dg__level *level, uint32_t style)
@@ -119,7 +119,7 @@ void dg__print_open(dg__printer *out, dg__level *level, uint32_t style)
     }
     out->level = level;
     if (!(style & DG__PRINT_OPTIONAL))
-        reveal(out, level);
+        print_opening(out, level);
 }
 
 void dg__print_close(dg__printer *out)

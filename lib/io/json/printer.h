@@ -38,8 +38,8 @@ typedef struct dg__printer {
 
 /* Gives the next value or level this key, which must last until that is printed. */
 void dg__print_key(dg__printer *out, const char *key);
-/* The same for a part of a string. */
-void dg__print_key_part(dg__printer *out, const char *key, size_t length);
+/* The same for the first `length` characters of `key`. */
+void dg__print_key_span(dg__printer *out, const char *key, size_t length);
 
 void dg__print_open(dg__printer *out, dg__level *level, uint32_t style);
 void dg__print_close(dg__printer *out);

@@ -6,15 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const dg_item scene_item;
-
 static dg_status resolve(dg__io *io, const dg__io_at *at, dg_place *place)
 {
     *place = (dg_place){.size = sizeof *place};
-    return dg__io_check(io, at, dg_item_get_place(io->scene, scene_item, at->key, place));
+    return dg__io_check(io, at, dg_item_get_place(io->scene, DG__IO_SCENE, at->key, place));
 }
 
-static const char *sort_of_place(const dg_place *place)
+static const char *describe_place(const dg_place *place)
 {
     if (place->list != NULL)
         return "a list";
@@ -23,8 +21,7 @@ static const char *sort_of_place(const dg_place *place)
 
 static dg_status clear_list(dg__io *io, const dg__io_at *at, dg_item owner, const dg_list_info *list)
 {
-    dg_item item = {0}, next;
-    for (;;) {
+    for (dg_item item = {0}, next;; item = next) {
         /* Starting over each time would be quadratic, so that is done only when a removal took `item` with it. */
         dg_item_info info = {.size = sizeof info};
         if (dg__io_is_none(item) || dg_item_get_info(io->scene, item, &info) == DG_ESTALE)
@@ -33,7 +30,6 @@ static dg_status clear_list(dg__io *io, const dg__io_at *at, dg_item owner, cons
             return DG_OK;
         DG__TRY(dg__io_check(io, at, dg_item_next(io->scene, owner, list->name, item, &next)));
         DG__TRY(dg__io_check(io, at, dg_item_remove(io->scene, item)));
-        item = next;
     }
 }
 
@@ -49,7 +45,7 @@ static const dg_list_info *list_for_new_value(dg_scene *scene, const dg_place *p
     return takes && !(list->flags & DG_LIST_MANAGED) ? list : NULL;
 }
 
-/* Sets what a path does not find: a custom property is added, and anything else is the error that it was. */
+/* For a path that was not found: adds it if it names a custom property, and otherwise repeats the error. */
 static dg_status set_new_value(dg__io *io, const dg__io_at *at, const dg__json *value)
 {
     char *head = strdup(at->key);
@@ -58,7 +54,7 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const dg__json *
     const char *name = dg__io_cut_last_name(head);
     const dg_list_info *list = NULL;
     dg_place place = {.size = sizeof place};
-    if (name != NULL && dg_item_get_place(io->scene, scene_item, head, &place) == DG_OK)
+    if (name != NULL && dg_item_get_place(io->scene, DG__IO_SCENE, head, &place) == DG_OK)
         list = list_for_new_value(io->scene, &place);
     dg_status status = list != NULL ? dg__io_set_named_value(io, DG__AT_KEY(NULL, head), place.item, list, name, value)
                                     : resolve(io, at, &place);
@@ -69,12 +65,12 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const dg__json *
 static dg_status apply_set(dg__io *io, const dg__io_at *at, const dg__json *value)
 {
     dg_place place = {.size = sizeof place};
-    dg_status status = dg_item_get_place(io->scene, scene_item, at->key, &place);
+    dg_status status = dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place);
     if (status == DG_ENOTFOUND)
         return set_new_value(io, at, value);
     DG__TRY(dg__io_check(io, at, status));
     if (place.property != NULL)
-        return dg__io_set_value(io, at, scene_item, at->key, place.property, place.indices, value);
+        return dg__io_set_value(io, at, DG__IO_SCENE, at->key, place.property, place.indices, value);
     if (place.list != NULL) {
         if (!(place.list->flags & DG_LIST_MANAGED))
             DG__TRY(clear_list(io, at, place.item, place.list));
@@ -91,7 +87,7 @@ static dg_status apply_add(dg__io *io, const dg__io_at *at, const dg__json *valu
     dg_place place;
     DG__TRY(resolve(io, at, &place));
     if (place.list == NULL)
-        return DG__IO_FAIL(io, DG_EINVAL, at, "\"add\" needs a list, and this is %s", sort_of_place(&place));
+        return DG__IO_FAIL(io, DG_EINVAL, at, "\"add\" needs a list, and this is %s", describe_place(&place));
     return dg__io_append(io, at, place.item, place.list, value);
 }
 
@@ -116,7 +112,7 @@ static dg_status apply_move(dg__io *io, const dg__io_at *at, const dg__json *to)
     int32_t index;
     DG__TRY(resolve(io, at, &place));
     if (place.list != NULL || place.property != NULL)
-        return DG__IO_FAIL(io, DG_EINVAL, at, "\"move\" needs an item, and this is %s", sort_of_place(&place));
+        return DG__IO_FAIL(io, DG_EINVAL, at, "\"move\" needs an item, and this is %s", describe_place(&place));
     DG__TRY(dg__io_int(io, at, to, 0, INT32_MAX, &index));
     return dg__io_check(io, at, dg_item_move(io->scene, place.item, (uint32_t)index));
 }
@@ -133,7 +129,7 @@ dg_status dg__io_set_frame(dg__io *io, const dg__json *holder)
         return DG_OK;
     DG__TRY(dg__io_float(io, at, given, &fits));
     double frame = dg__json_number(given);
-    /* Blender stops the whole part of a frame at 0, unless its preference of that name is on. */
+    /* Blender clamps the integer part of a frame at 0, unless its preference of that name is on. */
     if (frame < 0 && !is_allowed) {
         DG__TRY(dg__io_warn(io, DG_ERANGE, at, "%g is read as %g; add \"%s\": true to go below 0", frame,
                             frame - floor(frame), DG__NEGATIVE_FRAMES));
@@ -173,7 +169,7 @@ dg_status dg__io_check_edit(dg__io *io, const dg__json *json)
         DG__TRY(dg__io_expect(io, verb_at, subject, DG__JSON_IS(subject, NUMBER), "a number"));
     else if (!DG__JSON_IS(subject, TEXT) || dg__json_text(subject)[0] == '\0')
         return DG__IO_FAIL(io, DG_EINVAL, verb_at, "expected a path, not %s",
-                           DG__JSON_IS(subject, TEXT) ? "empty text" : dg__io_sort(subject));
+                           DG__JSON_IS(subject, TEXT) ? "empty text" : dg__io_kind_name(subject));
 
     const dg__io_at *at = kind->apply != NULL ? DG__AT_KEY(NULL, dg__json_text(subject)) : NULL;
     DG__JSON_EACH (member, OBJECT, json)

@@ -21,7 +21,7 @@ typedef struct dg__io_section {
     dg__io_at at;
     opened *entries;
     uint32_t earlier; /* how many items the scene had in it, unless they are objects */
-} section;
+} file_section;
 
 const dg_list_info *dg__io_list_of(dg_scene *scene, dg_item item)
 {
@@ -33,7 +33,10 @@ const dg_list_info *dg__io_list_of(dg_scene *scene, dg_item item)
     return list;
 }
 
-/* The scene takes a stale entry's array only from a mesh that it fits, so the mesh is made to fit for that while. */
+/*
+ * A stale vertex group or shape key has another length than its mesh, and the scene would refuse it. So the mesh gets
+ * blank geometry of that length while the entry is set, and is then loaded again.
+ */
 static dg_status fill_entry(dg__io *io, entry *self)
 {
     if (self->is_kept)
@@ -66,18 +69,13 @@ static dg_status fill_inner_list(dg__io *io, entry *self, uint32_t index)
     return status;
 }
 
-static dg_status order_children(dg__io *io, entry *self)
-{
-    const dg__json *children = dg__entry_is_object(self) ? dg__json_get(self->json, "children") : NULL;
-    return children == NULL
-               ? DG_OK
-               : dg__io_order_children(io, DG__AT_KEY(&self->at, "children"), dg_item_object(self->item), children);
-}
-
 static dg_status run_pass(dg__io *io, entry *self, uint32_t pass)
 {
-    if (pass < DG__FIRST_LIST_PASS)
-        return pass == DG__PROPERTY_PASS ? fill_entry(io, self) : order_children(io, self);
+    if (pass == DG__PROPERTY_PASS)
+        return fill_entry(io, self);
+    if (pass == DG__CHILD_PASS)
+        return dg__io_order_children(io, DG__AT_KEY(&self->at, "children"), dg_item_object(self->item),
+                                     dg__json_get(self->json, "children"));
     return fill_inner_list(io, self, pass - DG__FIRST_LIST_PASS);
 }
 
@@ -89,18 +87,19 @@ static dg_status run_all_passes(dg__io *io, entry *self)
     return DG_OK;
 }
 
-/* An entry's place goes by its name, once it has been opened. */
+/* Errors name an entry by its name, once that is known, rather than by its index. */
 static void place_by_name(entry *self, const char *name)
 {
     if (name != NULL && name[0] != '\0')
         self->at = (dg__io_at){.outer = self->at.outer, .name = name};
 }
 
-static entry reopen(const section *part, dg__json_member each)
+static entry reopen(const file_section *section, dg__json_member each)
 {
-    const opened *kept = &part->entries[each.index];
-    entry self = {kept->item, {0}, part->list, each.value, {&part->at, .index = each.index}, 0, kept->is_kept, false};
-    place_by_name(&self, dg__json_text(dg__json_get(each.value, dg__naming_key(part->list))));
+    const opened *kept = &section->entries[each.index];
+    entry self = {kept->item, {0},           section->list, each.value, {&section->at, .index = each.index},
+                  0,          kept->is_kept, false};
+    place_by_name(&self, dg__json_text(dg__json_get(each.value, dg__naming_key(section->list))));
     return self;
 }
 
@@ -108,16 +107,16 @@ static entry reopen(const section *part, dg__json_member each)
  * Fills the properties of every entry, then the first list of every entry, then the second, and so on. A node group's
  * nodes can then use the inputs of a group that the file gives later.
  */
-static dg_status fill_entries(dg__io *io, const section *part)
+static dg_status fill_entries(dg__io *io, const file_section *section)
 {
     for (uint32_t left = 1U << DG__PROPERTY_PASS; left != 0; left &= left - 1) {
         uint32_t pass = (uint32_t)__builtin_ctz(left);
-        DG__JSON_EACH (each, ARRAY, part->json) {
-            if (!(part->entries[each.index].passes >> pass & 1))
+        DG__JSON_EACH (each, ARRAY, section->json) {
+            if (!(section->entries[each.index].passes >> pass & 1))
                 continue;
-            entry self = reopen(part, each);
+            entry self = reopen(section, each);
             DG__TRY(run_pass(io, &self, pass));
-            part->entries[each.index].passes |= self.passes;
+            section->entries[each.index].passes |= self.passes;
             left |= self.passes;
         }
     }
@@ -174,7 +173,7 @@ static dg_status open_entry(dg__io *io, dg_item owner, entry *self, uint64_t imp
     if (list->flags & DG_LIST_TYPED)
         DG__TRY(dg__io_text(io, DG__AT_KEY(&self->at, "type"), dg__json_get(self->json, "type"), &type));
     DG__TRY(add_item(io, self, type, name));
-    if (!dg__entry_is_object(self))
+    if (!dg__io_is_object(self->item))
         return DG_OK;
     return dg__io_set_id(io, DG__AT_KEY(&self->at, "id"), dg_item_object(self->item), dg__json_get(self->json, "id"),
                          implied_id);
@@ -192,21 +191,23 @@ static dg_status add_entry(dg__io *io, const dg__io_at *entry_at, dg_item owner,
     return run_all_passes(io, &self);
 }
 
-/* Adds every item of one of the scene's lists, still empty, so that references can point forward. Channels are filled.
+/*
+ * Adds every item of one of the scene's lists, still empty, so that references can point forward. Nothing refers to
+ * curves and drivers, so they are filled at once, except for their variables.
  */
-static dg_status open_entries(dg__io *io, section *part)
+static dg_status open_entries(dg__io *io, file_section *section)
 {
-    DG__TRY(dg__io_expect_array(io, &part->at, part->json));
-    if ((part->entries = calloc((size_t)dg__json_length(part->json) + 1, sizeof *part->entries)) == NULL)
+    DG__TRY(dg__io_expect_array(io, &section->at, section->json));
+    if ((section->entries = calloc((size_t)dg__json_length(section->json) + 1, sizeof *section->entries)) == NULL)
         return DG__IO_NO_MEMORY(io);
     bool implies_ids =
-        io->sections != NULL && dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, part->list->name, (dg_item){0}));
-    DG__JSON_EACH (each, ARRAY, part->json) {
-        entry self = {.list = part->list, .json = each.value, .at = {&part->at, .index = each.index}};
+        io->sections != NULL && dg__io_is_none(dg__io_next(io->scene, (dg_item){0}, section->list->name, (dg_item){0}));
+    DG__JSON_EACH (each, ARRAY, section->json) {
+        entry self = {.list = section->list, .json = each.value, .at = {&section->at, .index = each.index}};
         DG__TRY(open_entry(io, (dg_item){0}, &self, implies_ids ? dg__io_implied_id(each.index) : 0));
-        if ((self.defers_variables = (part->list->flags & DG_LIST_CHANNELS) != 0))
+        if ((self.defers_variables = (section->list->flags & DG_LIST_CHANNELS) != 0))
             DG__TRY(run_all_passes(io, &self));
-        part->entries[each.index] = (opened){self.item, 1U << DG__PROPERTY_PASS, self.is_kept};
+        section->entries[each.index] = (opened){self.item, 1U << DG__PROPERTY_PASS, self.is_kept};
     }
     return DG_OK;
 }
@@ -243,14 +244,14 @@ dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const
                            const dg__json *json)
 {
     if (can_be_referred_to(owner, list)) {
-        section part = {.list = list, .json = json, .at = *at};
-        dg_status status = open_entries(io, &part);
+        file_section section = {.list = list, .json = json, .at = *at};
+        dg_status status = open_entries(io, &section);
         if (status == DG_OK)
-            status = fill_entries(io, &part);
-        free(part.entries);
+            status = fill_entries(io, &section);
+        free(section.entries);
         return status;
     }
-    /* A list that paths leave out is still named when the fault is its own. */
+    /* Some lists have an empty path segment. An error about the list itself still needs its name. */
     const dg__io_at *list_at = at->key[0] != '\0' ? at : DG__AT_KEY(at->outer, list->name);
     /* Values that lack names come as entries. */
     bool has_entries = !(list->flags & DG_LIST_MANAGED) && DG__JSON_IS(dg__json_at(json, 0), OBJECT);
@@ -279,19 +280,20 @@ dg_status dg__io_append(dg__io *io, const dg__io_at *at, dg_item owner, const dg
 dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uint32_t position, dg_item *item,
                           uint32_t *number)
 {
-    const section *part = io->sections;
-    if (part == NULL)
+    const file_section *section = io->sections;
+    if (section == NULL)
         return find_by_number(io, at, (dg_item){0}, list, position, item);
-    while (part->list != NULL && strcmp(part->list->name, list) != 0)
-        part++;
-    size_t count =
-        part->entries != NULL && can_be_referred_to((dg_item){0}, part->list) ? dg__json_length(part->json) : 0;
+    while (section->list != NULL && strcmp(section->list->name, list) != 0)
+        section++;
+    size_t count = section->entries != NULL && can_be_referred_to((dg_item){0}, section->list)
+                       ? dg__json_length(section->json)
+                       : 0;
     if (position >= count)
         return DG__IO_FAIL(io, DG_ERANGE, at, "there is no %s[%u]: the file has %zu, counted from 0", list, position,
                            count);
-    *item = part->entries[position].item;
+    *item = section->entries[position].item;
     if (number != NULL)
-        *number = dg_item_object(*item).index != 0 ? dg_item_object(*item).index : part->earlier + position;
+        *number = dg_item_object(*item).index != 0 ? dg_item_object(*item).index : section->earlier + position;
     return DG_OK;
 }
 
@@ -305,29 +307,29 @@ static dg_status add_variables(dg__io *io, entry channel)
 }
 
 /* Variables come last, since one may read the modifier of any curve or driver. */
-static dg_status fill_channels(dg__io *io, section *sections)
+static dg_status fill_channels(dg__io *io, file_section *sections)
 {
-    for (section *part = sections; part->list != NULL; part++)
-        if (part->json != NULL && part->entries == NULL)
-            DG__TRY(open_entries(io, part));
-    for (section *part = sections; part->list != NULL; part++)
-        DG__JSON_EACH (each, ARRAY, part->list->flags & DG_LIST_CHANNELS ? part->json : NULL)
-            DG__TRY(add_variables(io, reopen(part, each)));
+    for (file_section *section = sections; section->list != NULL; section++)
+        if (section->json != NULL && section->entries == NULL)
+            DG__TRY(open_entries(io, section));
+    for (file_section *section = sections; section->list != NULL; section++)
+        DG__JSON_EACH (each, ARRAY, section->list->flags & DG_LIST_CHANNELS ? section->json : NULL)
+            DG__TRY(add_variables(io, reopen(section, each)));
     return DG_OK;
 }
 
-static dg_status fill_sections(dg__io *io, const dg__json *json, section *sections, uint32_t count)
+static dg_status fill_sections(dg__io *io, const dg__json *json, file_section *sections, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         const dg_list_info *list = dg_item_list(io->scene, (dg_item){0}, i);
-        section *part = &sections[i];
-        *part = (section){.list = list, .json = dg__io_member(json, list->name), .at = {.key = list->path}};
-        if (part->json == NULL || !can_be_referred_to((dg_item){0}, list))
+        file_section *section = &sections[i];
+        *section = (file_section){.list = list, .json = dg__io_member(json, list->name), .at = {.key = list->path}};
+        if (section->json == NULL || !can_be_referred_to((dg_item){0}, list))
             continue;
         if (strcmp(list->name, "objects") != 0)
             DG__IO_EACH (item, io->scene, (dg_item){0}, list->name)
-                part->earlier++;
-        DG__TRY(open_entries(io, part));
+                section->earlier++;
+        DG__TRY(open_entries(io, section));
     }
     for (uint32_t i = 0; i < count; i++)
         if (sections[i].entries != NULL)
@@ -343,7 +345,7 @@ dg_status dg__io_fill_scene(dg__io *io, const dg__json *json)
     uint32_t count = 0;
     while (dg_item_list(io->scene, scene.item, count) != NULL)
         count++;
-    section *sections = calloc(count + 1, sizeof *sections);
+    file_section *sections = calloc(count + 1, sizeof *sections);
     if (sections == NULL)
         return DG__IO_NO_MEMORY(io);
     io->sections = sections;

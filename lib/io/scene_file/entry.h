@@ -4,6 +4,11 @@
 
 #include "io/scene_file/value.h"
 
+#include <depsgraph/object.h>
+
+/* The scene as an item. */
+#define DG__IO_SCENE ((dg_item){0, 0})
+
 /* An optional key beside "frame". */
 #define DG__NEGATIVE_FRAMES "use_negative_frames"
 
@@ -12,7 +17,12 @@ static inline bool dg__io_is_none(dg_item item)
     return item.index == 0 && item.serial == 0;
 }
 
-/* For a live item. */
+static inline bool dg__io_is_object(dg_item item)
+{
+    return dg_item_object(item).serial != 0;
+}
+
+/* For a stale item, `list` is empty and the rest is zero. */
 static inline dg_item_info dg__io_describe(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info, .list = ""};
@@ -56,8 +66,8 @@ dg_status dg__io_set_item_value(dg__io *io, const dg__io_at *at, dg_item item, c
                                 const dg__json *json);
 
 /*
- * The item of the scene file's entry at `position` of `list`, and unless `number` is NULL what a path of the scene's
- * numbers it. In a script, the item that the scene numbers so.
+ * Resolves `list[position]`. In a scene file the position counts the file's entries, and `*number`, unless NULL, gets
+ * the index that the scene's paths use for that item. In a script it is the scene's index already.
  */
 dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uint32_t position, dg_item *item,
                           uint32_t *number);

@@ -23,7 +23,7 @@ DG__INLINE bool is(const char *key, const char *word)
     return key[0] == word[0] && strcmp(key, word) == 0;
 }
 
-/* Whether `key` is read apart from the item's tables. */
+/* Whether the loader handles `key` itself, rather than through the item's property and list tables. */
 static bool is_reserved(dg_scene *scene, const entry *self, const char *key)
 {
     if (self->list == NULL)
@@ -33,7 +33,7 @@ static bool is_reserved(dg_scene *scene, const entry *self, const char *key)
         return true;
     if ((self->list->flags & DG_LIST_TYPED) && is(key, "type"))
         return true;
-    if (dg__entry_is_object(self))
+    if (dg__io_is_object(self->item))
         return is(key, "id") || is(key, "children");
     if (is(key, DG__STALE_KEY))
         return dg__io_vertex_array(scene, self->owner, self->item) != NULL;
@@ -56,7 +56,7 @@ static bool continues_with(const char *name, prefix outer, const char *key, size
     return name[0] == key[0] && strncmp(name, key, length) == 0 && (name[length] == '\0' || name[length] == '.');
 }
 
-/* The name of a property or a list that goes on from `outer` with `key`, or NULL. */
+/* The full name of a property or list that starts with `outer` and `key`, or NULL. A list's pass is marked as due. */
 static const char *find_name(dg_scene *scene, entry *self, prefix outer, const char *key)
 {
     size_t length = strcspn(key, ".");

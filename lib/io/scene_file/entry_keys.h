@@ -4,9 +4,7 @@
 
 #include "io/scene_file/entry.h"
 
-#include <depsgraph/object.h>
-
-/* A list's entries are filled in passes, one for each of their own lists after these two. */
+/* Entries are filled in passes: properties, the order of children, and then one pass for each inner list. */
 enum { DG__PROPERTY_PASS, DG__CHILD_PASS, DG__FIRST_LIST_PASS };
 
 /* An item, and the JSON object that describes it. */
@@ -26,11 +24,6 @@ static inline const char *dg__naming_key(const dg_list_info *list)
     if (list->flags & DG_LIST_CHANNELS)
         return "path";
     return list->flags & DG_LIST_NAMED ? "name" : NULL;
-}
-
-static inline bool dg__entry_is_object(const dg__io_entry *self)
-{
-    return dg_item_object(self->item).serial != 0;
 }
 
 /* A file gives curves and drivers in the scene's lists alone. */

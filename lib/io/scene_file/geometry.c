@@ -1,4 +1,4 @@
-#include "io/scene_file/value.h"
+#include "io/scene_file/entry.h"
 
 #include <depsgraph/mesh.h>
 
@@ -83,9 +83,8 @@ dg_status dg__io_set_blank_geometry(dg__io *io, const dg__io_at *at, dg_item mes
 
 const dg_property_info *dg__io_vertex_array(dg_scene *scene, dg_item owner, dg_item item)
 {
-    dg_item_info info = {.size = sizeof info};
     const dg_property_info *property;
-    if (dg_item_get_info(scene, owner, &info) != DG_OK || strcmp(info.list, "meshes") != 0)
+    if (strcmp(dg__io_describe(scene, owner).list, "meshes") != 0)
         return NULL;
     for (uint32_t i = 0; (property = dg_item_property(scene, item, i)) != NULL; i++)
         if (property->flags & DG_PROPERTY_ARRAY)

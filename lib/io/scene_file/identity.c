@@ -6,10 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-static const dg_item scene_item;
 
 static dg_status read_id(dg__io *io, const dg__io_at *at, const dg__json *json, uint64_t *id)
 {
@@ -43,11 +40,11 @@ dg_status dg__io_order_children(dg__io *io, const dg__io_at *at, dg_object paren
 {
     static const char *const objects[] = {"objects", NULL};
     DG__TRY(dg__io_expect_array(io, at, json));
-    for (size_t i = 0; i < dg__json_length(json); i++) {
-        const dg__io_at *child_at = DG__AT_INDEX(at, i);
+    DG__JSON_EACH (each, ARRAY, json) {
+        const dg__io_at *child_at = DG__AT_INDEX(at, each.index);
         dg_item child;
         dg_object found = {0};
-        DG__TRY(dg__io_find_target(io, child_at, objects, dg__json_at(json, i), &child));
+        DG__TRY(dg__io_find_target(io, child_at, objects, each.value, &child));
         if (dg_object_parent(io->scene, dg_item_object(child), &found) != DG_OK || found.index != parent.index)
             return DG__IO_FAIL(io, DG_EINVAL, child_at,
                                "this only orders children, and its \"parent\" is not this object");
@@ -61,7 +58,7 @@ bool dg__io_is_explicit_reference(dg_scene *scene, const dg__json *json)
 {
     const dg_list_info *list;
     for (uint32_t i = 0;
-         dg__json_count(json, DG__JSON_OBJECT) == 1 && (list = dg_item_list(scene, scene_item, i)) != NULL; i++) {
+         dg__json_count(json, DG__JSON_OBJECT) == 1 && (list = dg_item_list(scene, DG__IO_SCENE, i)) != NULL; i++) {
         const dg__json *which = dg__json_get(json, list->name);
         if (!(list->flags & DG_LIST_CHANNELS) && (DG__JSON_IS(which, TEXT) || DG__JSON_IS(which, NUMBER)))
             return true;
@@ -74,7 +71,7 @@ static dg_status find_by_name(dg__io *io, const dg__io_at *at, const char *const
 {
     char known[256];
     for (const char *const *list = lists; list != NULL && *list != NULL; list++) {
-        dg_status status = dg_item_find(io->scene, scene_item, *list, name, target);
+        dg_status status = dg_item_find(io->scene, DG__IO_SCENE, *list, name, target);
         if (status != DG_ENOTFOUND)
             return dg__io_check(io, at, status);
     }
@@ -118,22 +115,9 @@ bool dg__io_find_path_number(const char *path, dg__path_number *number)
     return number->end > number->start;
 }
 
-char *dg__io_join(const char *head, size_t head_length, const char *middle, const char *tail)
-{
-    size_t bytes = strlen(middle) + strlen(tail) + 1;
-    char *joined = malloc(head_length + bytes);
-    if (joined != NULL) {
-        memcpy(joined, head, head_length);
-        snprintf(joined + head_length, bytes, "%s%s", middle, tail);
-    }
-    return joined;
-}
-
 char *dg__io_renumber_path(const char *path, const dg__path_number *number, uint32_t value)
 {
-    char digits[sizeof "4294967295"];
-    snprintf(digits, sizeof digits, "%u", value);
-    return dg__io_join(path, number->start, digits, path + number->end);
+    return dg__io_format("%.*s%u%s", (int)number->start, path, value, path + number->end);
 }
 
 char *dg__io_cut_last_name(char *path)

@@ -40,9 +40,8 @@ typedef struct dg__path_number {
 
 bool dg__io_find_path_number(const char *path, dg__path_number *number);
 
-/* These two give text that the caller frees, or NULL for want of memory. */
+/* Gives `path` with `value` in place of that number. The caller frees it. It is NULL for want of memory. */
 char *dg__io_renumber_path(const char *path, const dg__path_number *number, uint32_t value);
-char *dg__io_join(const char *head, size_t head_length, const char *middle, const char *tail);
 
 /* If `path` ends with ['name'], cuts that off and gives the name, unescaped in place. Otherwise NULL. */
 char *dg__io_cut_last_name(char *path);

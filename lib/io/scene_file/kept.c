@@ -1,12 +1,13 @@
 #include "io/scene_file/kept.h"
 
 #include "io/json/printer.h"
-#include "io/scene_file/value.h"
+#include "io/scene_file/entry.h"
 
 #include <depsgraph/editor.h>
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 bool dg__io_takes_type(dg_scene *scene, const dg_list_info *list, const char *type)
@@ -27,7 +28,7 @@ const dg_property_info *dg__io_own_property(dg_scene *scene, dg_item item, const
     return property;
 }
 
-/* In the order of the text. The parser has limited the depth. */
+/* Adds an item for each explicit reference in `json`, in the order of the text. The parser has limited the depth. */
 static dg_status add_references(dg__io *io, const dg__io_at *at, dg_item original, const dg__json *json)
 {
     dg_item target, reference;
@@ -44,8 +45,8 @@ static dg_status add_references(dg__io *io, const dg__io_at *at, dg_item origina
 }
 
 /*
- * What all types of the list share, such as "mute", goes in the placeholder's own properties, and leaves a null to say
- * that it was given. A value that does not suit is the type's own, under the same key.
+ * A key that all types of the list share, such as "mute", sets the placeholder's own property, and is kept as null to
+ * record that it was given. If the property refuses the value, the key belongs to the unknown type and is kept whole.
  */
 static dg_status take_key(dg__io *io, const dg__io_at *at, dg_item placeholder, dg_item original,
                           dg__json_member member, dg__printer *out)
@@ -63,28 +64,19 @@ static dg_status take_key(dg__io *io, const dg__io_at *at, dg_item placeholder, 
     return status == DG_OK ? DG_OK : add_references(io, DG__AT_KEY(at, member.key), original, member.value);
 }
 
-typedef struct growing_text {
-    char *data;
-    size_t length;
-} growing_text;
-
-static dg_status append(void *user, const char *text, size_t length)
+static dg_status append(void *stream, const char *text, size_t length)
 {
-    growing_text *self = user;
-    char *larger = realloc(self->data, self->length + length + 1);
-    if (larger == NULL)
-        return DG_ENOMEM;
-    memcpy(larger + self->length, text, length);
-    *self = (growing_text){larger, self->length + length};
-    larger[self->length] = '\0';
-    return DG_OK;
+    return fwrite(text, 1, length, stream) == length ? DG_OK : DG_ENOMEM;
 }
 
 dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const dg__json *json)
 {
     const char *type = dg__json_text(dg__json_get(json, "type"));
-    growing_text text = {0};
-    dg__printer out = {.write = append, .user = &text};
+    char *text = NULL;
+    size_t size;
+    dg__printer out = {.write = append, .user = open_memstream(&text, &size)};
+    if (out.user == NULL)
+        return DG__IO_NO_MEMORY(io);
     dg__level level;
     dg_item original;
     dg_status status = dg__io_check(io, at, dg_item_add(io->scene, placeholder, DG__ORIGINALS, NULL, type, &original));
@@ -93,22 +85,21 @@ dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, cons
         if (status == DG_OK && strcmp(member.key, "name") != 0 && strcmp(member.key, "type") != 0)
             status = take_key(io, at, placeholder, original, member, &out);
     dg__print_close(&out);
+    bool is_written = dg__print_flush(&out) == DG_OK;
+    is_written &= fclose(out.user) == 0 && text != NULL;
     if (status == DG_OK)
-        status = dg__print_flush(&out) == DG_OK
-                     ? dg__io_check(io, at, dg_item_set_text(io->scene, original, "settings", text.data))
-                     : DG__IO_NO_MEMORY(io);
-    free(text.data);
+        status = is_written ? dg__io_check(io, at, dg_item_set_text(io->scene, original, "settings", text))
+                            : DG__IO_NO_MEMORY(io);
+    free(text);
     DG__TRY(status);
     return dg__io_warn(io, DG_ENOTFOUND, at, "the type '%s' is misspelt or not registered; it is kept as it was", type);
 }
 
 dg_item dg__io_original(dg_scene *scene, dg_item item)
 {
-    dg_item_info info = {.size = sizeof info};
-    dg_item original = {0};
-    if (dg_item_get_info(scene, item, &info) == DG_OK && info.type != NULL && strcmp(info.type, DG__PLACEHOLDER) == 0)
-        (void)dg_item_next(scene, item, DG__ORIGINALS, (dg_item){0}, &original);
-    return original;
+    const char *type = dg__io_describe(scene, item).type;
+    bool is_placeholder = type != NULL && strcmp(type, DG__PLACEHOLDER) == 0;
+    return is_placeholder ? dg__io_next(scene, item, DG__ORIGINALS, (dg_item){0}) : (dg_item){0};
 }
 
 dg_status dg__io_kept_settings(dg__io *io, dg_item original, dg__json **settings)
@@ -128,11 +119,12 @@ dg_status dg__io_kept_settings(dg__io *io, dg_item original, dg__json **settings
 /* The number that the settings have at a path such as `.offset[1]` or `.inputs['A'].default_value`; or else 0. */
 static float number_at(const dg__json *json, char *path)
 {
-    for (char *state, *part = strtok_r(path, ".[]'\"", &state); part != NULL; part = strtok_r(NULL, ".[]'\"", &state))
+    for (char *state, *token = strtok_r(path, ".[]'\"", &state); token != NULL;
+         token = strtok_r(NULL, ".[]'\"", &state))
         if (DG__JSON_IS(json, OBJECT))
-            json = dg__json_get(json, part);
-        else if (DG__JSON_IS(json, ARRAY) && strcmp(part, "default_value") != 0)
-            json = dg__json_at(json, strtoul(part, NULL, 10));
+            json = dg__json_get(json, token);
+        else if (DG__JSON_IS(json, ARRAY) && strcmp(token, "default_value") != 0)
+            json = dg__json_at(json, strtoul(token, NULL, 10));
     return (float)fmax(-FLT_MAX, fmin(dg__json_number(json), FLT_MAX));
 }
 
@@ -144,11 +136,11 @@ static dg_status provide_float(dg__io *io, const dg__io_at *at, dg_item original
         return DG_OK;
     DG__TRY(dg__io_check(io, at, dg_item_add(io->scene, original, "properties", NULL, tail, value)));
     DG__TRY(dg__io_kept_settings(io, original, &settings));
-    char *parts = strdup(tail);
+    char *copy = strdup(tail);
     dg_status status =
-        parts != NULL ? dg__io_check(io, at, dg_item_set_float(io->scene, *value, "value", number_at(settings, parts)))
-                      : DG__IO_NO_MEMORY(io);
-    free(parts);
+        copy != NULL ? dg__io_check(io, at, dg_item_set_float(io->scene, *value, "value", number_at(settings, copy)))
+                     : DG__IO_NO_MEMORY(io);
+    free(copy);
     free(settings);
     return status;
 }

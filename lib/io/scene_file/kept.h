@@ -1,4 +1,7 @@
-/* Keeps an entry whose type is not registered, in a placeholder of the scene's: see doc/formats.md. */
+/*
+ * Keeps an entry whose type is not registered, so that it can be saved again: see doc/formats.md. The entry becomes a
+ * placeholder item, which owns an "original" that holds the type's name and the entry's JSON.
+ */
 #ifndef DG_IO_SCENE_FILE_KEPT_H
 #define DG_IO_SCENE_FILE_KEPT_H
 
@@ -15,7 +18,7 @@ const dg_property_info *dg__io_own_property(dg_scene *scene, dg_item item, const
 /* Fills a new placeholder from the whole entry, and warns of it. */
 dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const dg__json *json);
 
-/* What a placeholder stands for. None for any other item. */
+/* A placeholder's original. None for any other item. */
 dg_item dg__io_original(dg_scene *scene, dg_item item);
 
 /* An original's keys, which the caller frees; NULL if they are not a JSON object. */

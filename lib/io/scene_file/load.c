@@ -22,7 +22,9 @@ static dg_status load_scene_file(dg__io *io, const dg__json *root)
     return dg__io_fill_scene(io, root);
 }
 
-/* `path` and `*owned` are NULL for bytes that came from no file. A scene file's are freed as soon as they are parsed.
+/*
+ * `*owned` is the memory of `file`, which is freed early for a scene file to lower the peak. It and `path` are NULL for
+ * bytes that the caller owns.
  */
 static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes file, char **owned)
 {

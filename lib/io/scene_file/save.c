@@ -22,28 +22,20 @@ static dg_status take_options(dg__io *io, bool has_destination, const dg_save_op
 
 static dg_status write_scene(dg__io *io, uint32_t flags, dg_text_function write, void *user)
 {
-    dg__saver *self = calloc(1, sizeof *self);
-    if (self == NULL)
-        return DG__IO_NO_MEMORY(io);
-    self->io = io;
-    self->scene = io->scene;
-    self->flags = flags;
-    self->out.write = write;
-    self->out.user = user;
-    dg_status status = dg__save_number_items(self);
+    dg__saver self = {.io = io, .scene = io->scene, .flags = flags, .out = {.write = write, .user = user}};
+    dg_status status = dg__save_number_items(&self);
     if (status == DG_OK)
-        status = dg__save_scene(self);
+        status = dg__save_scene(&self);
     /* A visit can fail by itself, in spelling a path. */
-    if (status == DG_ENOMEM && self->out.status == DG_OK)
+    if (status == DG_ENOMEM && self.out.status == DG_OK)
         status = DG__IO_NO_MEMORY(io);
     if (status == DG_OK)
-        status = dg__print_finish(&self->out);
-    if (self->out.status != DG_OK)
-        status = DG__IO_FAIL(io, self->out.status, NULL, "cannot write: %s", dg_status_string(self->out.status));
-    dg_scene_destroy(self->plain);
-    free(self->object_positions);
-    free(self->item_positions);
-    free(self);
+        status = dg__print_finish(&self.out);
+    if (self.out.status != DG_OK)
+        status = DG__IO_FAIL(io, self.out.status, NULL, "cannot write: %s", dg_status_string(self.out.status));
+    dg_scene_destroy(self.plain);
+    free(self.object_positions);
+    free(self.item_positions);
     return status;
 }
 

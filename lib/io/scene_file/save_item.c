@@ -28,7 +28,7 @@ static bool is_in(const entry *e, const char *scene_list)
     return e->list != NULL && dg__io_is_none(e->info.owner) && strcmp(e->list->name, scene_list) == 0;
 }
 
-/* Even at its default. Other readers of the format expect the keys in the table. */
+/* Whether a property is written even at its default. Other readers of the format expect the keys listed here. */
 static bool is_always_given(const entry *e, const dg_property_info *property)
 {
     static const char *const expected[][2] = {
@@ -65,13 +65,13 @@ static dg_status save_member(void *user, const dg_member *member)
     const char *name = member->property != NULL ? member->property->name : member->list->name;
     if (!is_saved(e, member) || (walk->length != 0 && strncmp(name, walk->first, walk->length) != 0))
         return DG_OK;
-    /* Each name in an object opens it, and all but the first find that it has been printed. */
+    /* Every member under a prefix starts a walk for that prefix. Only the first one's walk prints the object. */
     walk->is_repeat |= !walk->has_begun && walk->length != 0 && name != walk->first;
     walk->has_begun = true;
     if (walk->is_repeat)
         return DG_OK;
     size_t end = walk->length + strcspn(name + walk->length, ".");
-    dg__print_key_part(out, name + walk->length, end - walk->length);
+    dg__print_key_span(out, name + walk->length, end - walk->length);
     if (name[end] == '.') {
         dg__level level;
         dg__print_open(out, &level, DG__PRINT_OPTIONAL);
@@ -153,7 +153,7 @@ static void save_child_order(const entry *e)
     dg__print_close(&e->saver->out);
 }
 
-/* A vertex group or a shape key keeps its length when its mesh is given another, but a load would refuse that. */
+/* A vertex group or a shape key keeps its length when its mesh is resized. A load refuses that unless it is marked. */
 static dg_status mark_if_stale(const entry *e)
 {
     dg_scene *scene = e->saver->scene;

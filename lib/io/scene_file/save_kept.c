@@ -36,16 +36,10 @@ static bool print_reference(void *user, const dg__json *json)
     return true;
 }
 
-static dg_status discard(void *user, const char *text, size_t length)
-{
-    (void)user, (void)text, (void)length;
-    return DG_OK;
-}
-
 dg_status dg__save_kept(dg__saver *self, dg_item item, const dg__kept *kept)
 {
     cursor c = {self, kept->original, dg__io_next(self->scene, kept->original, "references", (dg_item){0}), true};
-    dg__printer nowhere = {.write = discard};
+    dg__printer nowhere = {.status = DG_EIO}; /* a printer that has failed writes nothing */
     DG__JSON_EACH (member, OBJECT, kept->settings) {
         c.prints = strcmp(member.key, "name") != 0 && strcmp(member.key, "type") != 0;
         if (dg__io_own_property(self->scene, item, member.key) != NULL) {

@@ -1,39 +1,33 @@
-/* Says which item is meant: by name where that is enough, and otherwise by its list and its place in the file. */
+/* Prints references and paths: by name where that is enough, and otherwise by list and position in the file. */
 #include "io/scene_file/kept.h"
 #include "io/scene_file/saver.h"
 
 #include <stdlib.h>
 
-static const dg_item scene_item;
-
-static bool is_object(dg_item item)
-{
-    return dg_item_object(item).serial != 0;
-}
-
 static uint32_t *position_of(const dg__saver *self, dg_item item)
 {
-    return is_object(item) ? &self->object_positions[dg_item_object(item).index] : &self->item_positions[item.index];
+    return dg__io_is_object(item) ? &self->object_positions[dg_item_object(item).index]
+                                  : &self->item_positions[item.index];
 }
 
 dg_status dg__save_number_items(dg__saver *self)
 {
     const dg_list_info *list;
     size_t last_object = 0, last_item = 0;
-    for (uint32_t i = 0; (list = dg_item_list(self->scene, scene_item, i)) != NULL; i++)
+    for (uint32_t i = 0; (list = dg_item_list(self->scene, DG__IO_SCENE, i)) != NULL; i++)
         if (!(list->flags & DG_LIST_CHANNELS))
-            DG__IO_EACH (item, self->scene, scene_item, list->name) {
+            DG__IO_EACH (item, self->scene, DG__IO_SCENE, list->name) {
                 last_object = DG__MAX(last_object, dg_item_object(item).index);
-                last_item = DG__MAX(last_item, is_object(item) ? 0 : item.index);
+                last_item = DG__MAX(last_item, dg__io_is_object(item) ? 0 : item.index);
             }
     self->object_positions = calloc(last_object + 1, sizeof *self->object_positions);
     self->item_positions = calloc(last_item + 1, sizeof *self->item_positions);
     if (self->object_positions == NULL || self->item_positions == NULL)
         return DG__IO_NO_MEMORY(self->io);
-    for (uint32_t i = 0; (list = dg_item_list(self->scene, scene_item, i)) != NULL; i++) {
+    for (uint32_t i = 0; (list = dg_item_list(self->scene, DG__IO_SCENE, i)) != NULL; i++) {
         uint32_t position = 0;
         if (!(list->flags & DG_LIST_CHANNELS))
-            DG__IO_EACH (item, self->scene, scene_item, list->name)
+            DG__IO_EACH (item, self->scene, DG__IO_SCENE, list->name)
                 *position_of(self, item) = position++;
     }
     return DG_OK;
@@ -46,7 +40,7 @@ static bool is_found_by_name(dg_scene *scene, const dg_item_info *target, const 
     for (; target->name != NULL && lists != NULL && *lists != NULL; lists++) {
         if (strcmp(*lists, target->list) == 0)
             return true;
-        if (dg_item_find(scene, scene_item, *lists, target->name, &rival) == DG_OK)
+        if (dg_item_find(scene, DG__IO_SCENE, *lists, target->name, &rival) == DG_OK)
             break;
     }
     return false;
@@ -90,17 +84,20 @@ static dg_status is_of_plug_in(dg__saver *self, dg_item item, bool *answer)
 dg_status dg__save_reference(dg__saver *self, dg_item item, const dg_property_info *property, dg_item target)
 {
     const char *path;
-    bool must_stand_out = false;
+    bool must_be_explicit = false;
     if (!dg__io_is_none(dg__io_describe(self->scene, target).owner)) {
         DG__ASK(self, dg_item_path(self->scene, item, &path));
         return DG__IO_FAIL(self->io, DG_EUNSUPPORTED, DG__AT_KEY(DG__AT_KEY(NULL, path), property->name),
                            "a file can refer only to what is in one of the scene's lists");
     }
-    /* A program that lacks the type could not tell a bare name from text. It does know a constraint's target. */
-    if (!dg__io_is_none(target) && (strcmp(property->name, "target") != 0 || !is_object(target) ||
+    /*
+     * A program that lacks a plug-in's type could not tell a bare name from text, so such a reference names its list.
+     * Every program knows a constraint's "target".
+     */
+    if (!dg__io_is_none(target) && (strcmp(property->name, "target") != 0 || !dg__io_is_object(target) ||
                                     strcmp(dg__io_describe(self->scene, item).list, "constraints") != 0))
-        DG__TRY(is_of_plug_in(self, item, &must_stand_out));
-    dg__save_target(self, target, must_stand_out ? NULL : property->options);
+        DG__TRY(is_of_plug_in(self, item, &must_be_explicit));
+    dg__save_target(self, target, must_be_explicit ? NULL : property->options);
     return DG_OK;
 }
 
@@ -110,7 +107,7 @@ static dg_status spell_kept_path(dg__saver *self, const char *path, char **spell
     dg_place place = {.size = sizeof place};
     if (strstr(path, "." DG__ORIGINALS "[") == NULL)
         return DG_OK;
-    DG__ASK(self, dg_item_get_place(self->scene, scene_item, path, &place));
+    DG__ASK(self, dg_item_get_place(self->scene, DG__IO_SCENE, path, &place));
     dg_item_info value = dg__io_describe(self->scene, place.item), original = dg__io_describe(self->scene, value.owner);
     dg__kept kept;
     const char *head;
@@ -121,7 +118,7 @@ static dg_status spell_kept_path(dg__saver *self, const char *path, char **spell
         return DG_OK;
     free(kept.settings);
     DG__ASK(self, dg_item_path(self->scene, original.owner, &head));
-    *spelled = dg__io_join(head, strlen(head), value.name, "");
+    *spelled = dg__io_format("%s%s", head, value.name);
     return *spelled != NULL ? DG_OK : DG__IO_NO_MEMORY(self->io);
 }
 

@@ -18,17 +18,12 @@ static void print_scalar(dg__printer *out, const dg_property_info *row, const ch
         dg__print_float(out, *(const float *)value);
 }
 
-static size_t scalar_bytes(const dg_property_info *row)
-{
-    return row->type == DG_BOOL ? sizeof(bool) : sizeof(float);
-}
-
 static void print_vector(dg__printer *out, const dg_property_info *row, const void *values, uint32_t count)
 {
     dg__level level;
     dg__print_open(out, &level, DG__PRINT_ARRAY | DG__PRINT_INLINE);
     for (size_t i = 0; i < count; i++)
-        print_scalar(out, row, (const char *)values + i * scalar_bytes(row));
+        print_scalar(out, row, (const char *)values + i * dg__io_scalar_bytes(row));
     dg__print_close(out);
 }
 
@@ -54,7 +49,7 @@ static void print_element(dg__printer *out, const dg_property_info *row, const c
 
 static bool is_zero(const dg_property_info *field, const char *record)
 {
-    for (size_t i = field->offset; i < field->offset + dg__io_width(field) * scalar_bytes(field); i++)
+    for (size_t i = field->offset; i < field->offset + dg__io_width(field) * dg__io_scalar_bytes(field); i++)
         if (record[i] != 0)
             return false;
     return true;
@@ -86,7 +81,7 @@ static void print_array(dg__printer *out, const dg_property_info *property, cons
         if (property->type == DG_RECORD)
             print_record(out, property, values + i * property->record_size);
         else
-            print_element(out, property, values + i * scalar_bytes(property));
+            print_element(out, property, values + i * dg__io_scalar_bytes(property));
     dg__print_close(out);
 }
 

@@ -47,7 +47,7 @@ typedef struct dg__kept {
 } dg__kept;
 
 dg_status dg__save_open_kept(dg__saver *self, dg_item item, dg__kept *kept);
-/* Prints the keys that the placeholder's own properties have not. */
+/* Prints the kept keys that the placeholder's own properties do not cover. */
 dg_status dg__save_kept(dg__saver *self, dg_item item, const dg__kept *kept);
 
 #endif

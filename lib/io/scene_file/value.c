@@ -26,9 +26,9 @@ static dg_status read_enum(dg__io *io, const dg__io_at *at, const dg_property_in
                        dg__io_list_names(property->options, ", ", known, sizeof known));
 }
 
-/* Reads one value into four bytes: a float, or else an int32_t, which is also how the setters take a bool. */
+/* A value takes four bytes, which is also how the setters take a bool. Only a bool in a record takes one. */
 static dg_status read_scalar(dg__io *io, const dg__io_at *at, const dg_property_info *property, const dg__json *json,
-                             void *value)
+                             void *value, size_t bytes)
 {
     bool flag;
     switch (property->type) {
@@ -38,7 +38,10 @@ static dg_status read_scalar(dg__io *io, const dg__io_at *at, const dg_property_
         return read_enum(io, at, property, json, value);
     case DG_BOOL:
         DG__TRY(dg__io_bool(io, at, json, &flag));
-        *(int32_t *)value = flag;
+        if (bytes == sizeof flag)
+            *(bool *)value = flag;
+        else
+            *(int32_t *)value = flag;
         return DG_OK;
     default:
         return dg__io_float(io, at, json, value);
@@ -57,32 +60,18 @@ static dg_status read_matrix(dg__io *io, const dg__io_at *at, const dg__json *js
     return DG_OK;
 }
 
-/* Reads a scalar, a vector or a matrix, as `width` scalars. */
+/* Reads a scalar, a vector or a matrix, as `width` scalars of `bytes` each. */
 static dg_status read_element(dg__io *io, const dg__io_at *at, const dg_property_info *property, uint32_t width,
-                              const dg__json *json, void *values)
+                              const dg__json *json, char *values, size_t bytes)
 {
     if (width == 1)
-        return read_scalar(io, at, property, json, values);
+        return read_scalar(io, at, property, json, values, bytes);
     if (property->type == DG_MATRIX)
-        return read_matrix(io, at, json, values);
+        return read_matrix(io, at, json, (float *)values);
     DG__TRY(dg__io_expect_length(io, at, json, width, property->type == DG_BOOL ? "booleans" : "numbers"));
     DG__JSON_EACH (each, ARRAY, json)
-        DG__TRY(read_scalar(io, DG__AT_INDEX(at, each.index), property, each.value, (int32_t *)values + each.index));
-    return DG_OK;
-}
-
-static dg_status read_field(dg__io *io, const dg__io_at *at, const dg_property_info *field, const dg__json *json,
-                            char *record)
-{
-    uint32_t width = dg__io_width(field);
-    if (field->type != DG_BOOL)
-        return read_element(io, at, field, width, json, record + field->offset);
-    bool *flags = (bool *)(record + field->offset);
-    if (width == 1)
-        return dg__io_bool(io, at, json, flags);
-    DG__TRY(dg__io_expect_length(io, at, json, width, "booleans"));
-    for (size_t i = 0; i < width; i++)
-        DG__TRY(dg__io_bool(io, DG__AT_INDEX(at, i), dg__json_at(json, i), &flags[i]));
+        DG__TRY(
+            read_scalar(io, DG__AT_INDEX(at, each.index), property, each.value, values + each.index * bytes, bytes));
     return DG_OK;
 }
 
@@ -98,7 +87,8 @@ static dg_status read_record(dg__io *io, const dg__io_at *at, const dg_property_
             field++;
         if (field->name == NULL || (field->flags & DG_PROPERTY_READ_ONLY))
             return DG__IO_FAIL(io, DG_ENOTFOUND, at, "unknown key \"%s\"", member.key);
-        DG__TRY(read_field(io, DG__AT_KEY(at, member.key), field, member.value, record));
+        DG__TRY(read_element(io, DG__AT_KEY(at, member.key), field, dg__io_width(field), member.value,
+                             record + field->offset, dg__io_scalar_bytes(field)));
     }
     for (const dg_property_info *field = property->fields; field->name != NULL; field++)
         if ((field->flags & DG_PROPERTY_REQUIRED) && dg__json_get(json, field->name) == NULL)
@@ -123,7 +113,7 @@ static dg_status read_span(dg__io *io, const dg__io_at *at, const span *shape, c
         if (shape->property->type == DG_RECORD)
             DG__TRY(read_record(io, element_at, shape->property, element, value));
         else
-            DG__TRY(read_element(io, element_at, shape->property, shape->width, element, value));
+            DG__TRY(read_element(io, element_at, shape->property, shape->width, element, value, sizeof(int32_t)));
     }
     return DG_OK;
 }

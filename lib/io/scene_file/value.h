@@ -12,11 +12,16 @@ static inline uint32_t dg__io_width(const dg_property_info *property)
     return property->type == DG_MATRIX ? sizeof(dg_matrix) / sizeof(float) : DG__MAX(property->width, 1U);
 }
 
+static inline size_t dg__io_scalar_bytes(const dg_property_info *property)
+{
+    return property->type == DG_BOOL ? sizeof(bool) : sizeof(float);
+}
+
 /* Sets numbers or records with the call for their `type`. Bools are given as int32_t. */
 dg_status dg__io_store(dg_scene *scene, dg_item item, const char *path, uint32_t type, const void *values,
                        uint32_t count, uint32_t stride);
 
-/* Sets what `path` leads to from `item`: all of `property`, or the part that `indices` of them pick (see dg_place). */
+/* Sets what `path` leads to from `item`: all of `property`, or the element that its `indices` pick (see dg_place). */
 dg_status dg__io_set_value(dg__io *io, const dg__io_at *at, dg_item item, const char *path,
                            const dg_property_info *property, uint32_t indices, const dg__json *json);
 

@@ -15,24 +15,23 @@ static size_t aligned(size_t bytes)
     return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
-static dg__op *take_room(dg__command_buffer *command_buffer, size_t bytes)
+static dg__op *take_room(dg__command_buffer *buffer, size_t bytes)
 {
-    block *last = command_buffer->last;
+    block *last = buffer->last;
     if (last == NULL || last->capacity - last->used < bytes) {
         size_t capacity = DG__MAX(bytes, (size_t)BLOCK_BYTES);
         if ((last = calloc(1, sizeof *last + capacity)) == NULL)
             return NULL;
         last->capacity = capacity;
-        *(command_buffer->last != NULL ? &command_buffer->last->next : &command_buffer->first) = last;
-        command_buffer->last = last;
-        command_buffer->playing = command_buffer->first;
+        *(buffer->last != NULL ? &buffer->last->next : &buffer->first) = last;
+        buffer->last = last;
     }
     dg__op *room = (dg__op *)((char *)last->ops + last->used);
     last->used += bytes;
     return room;
 }
 
-dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
                                   size_t data_bytes)
 {
     size_t lengths[DG__OP_TEXTS], text_bytes = 0;
@@ -41,11 +40,12 @@ dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op,
         text_bytes += lengths[i] + 1;
     }
     op.data_offset = sizeof op + aligned(text_bytes);
-    op.bytes = op.data_offset + aligned(data_bytes);
-    dg__op *kept = take_room(command_buffer, op.bytes);
+    dg__op *kept = take_room(buffer, op.data_offset + aligned(data_bytes));
     if (kept == NULL)
         return NULL;
     *kept = op;
+    *(buffer->newest != NULL ? &buffer->newest->next : &buffer->next) = kept;
+    buffer->newest = kept;
     char *text = (char *)(kept + 1);
     for (int i = 0; i < DG__OP_TEXTS; text += lengths[i++] + 1)
         if (texts[i] != NULL)
@@ -53,29 +53,13 @@ dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op,
     return kept;
 }
 
-const dg__op *dg__command_buffer_peek(const dg__command_buffer *command_buffer)
+void dg__command_buffer_free(dg__command_buffer *buffer)
 {
-    return command_buffer->playing != NULL
-               ? (const dg__op *)((const char *)command_buffer->playing->ops + command_buffer->played)
-               : NULL;
-}
-
-void dg__command_buffer_advance(dg__command_buffer *command_buffer)
-{
-    command_buffer->played += dg__command_buffer_peek(command_buffer)->bytes;
-    if (command_buffer->played == command_buffer->playing->used) {
-        command_buffer->playing = command_buffer->playing->next;
-        command_buffer->played = 0;
-    }
-}
-
-void dg__command_buffer_free(dg__command_buffer *command_buffer)
-{
-    for (block *each = command_buffer->first, *next; each != NULL; each = next) {
+    for (block *each = buffer->first, *next; each != NULL; each = next) {
         next = each->next;
         free(each);
     }
-    *command_buffer = (dg__command_buffer){0};
+    *buffer = (dg__command_buffer){0};
 }
 
 const char *dg__op_text(const dg__op *op, uint32_t index)

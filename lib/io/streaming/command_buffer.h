@@ -27,25 +27,24 @@ enum { DG__OP_TEXTS = 3 };
 
 /* Its texts follow it, and then its data. */
 typedef struct dg__op {
-    size_t bytes, data_offset;
+    struct dg__op *next;
+    size_t data_offset;
     uint32_t kind, item, other, count, stride;
-    /* A *piece* is a run of edits that one step makes together. Its first has the work of all, and the others 0. */
+    /* A run is a series of edits that must share a step. Its first edit has the work of all, and the others 0. */
     uint32_t work;
 } dg__op;
 
 /* Start from zero. */
 typedef struct dg__command_buffer {
-    struct dg__command_buffer_block *first, *last, *playing;
-    size_t played; /* bytes of the block that is playing */
+    struct dg__command_buffer_block *first, *last;
+    dg__op *next; /* to play, or NULL; the player moves it along */
+    dg__op *newest;
 } dg__command_buffer;
 
 /* Appends a copy of `op` with zeroed data, and gives it, or NULL for want of memory. A NULL text is empty. */
-dg__op *dg__command_buffer_append(dg__command_buffer *command_buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
                                   size_t data_bytes);
-/* The next to play, or NULL. */
-const dg__op *dg__command_buffer_peek(const dg__command_buffer *command_buffer);
-void dg__command_buffer_advance(dg__command_buffer *command_buffer);
-void dg__command_buffer_free(dg__command_buffer *command_buffer);
+void dg__command_buffer_free(dg__command_buffer *buffer);
 
 const char *dg__op_text(const dg__op *op, uint32_t index);
 

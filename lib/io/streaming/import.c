@@ -13,7 +13,7 @@ struct dg_import {
     float fps;
     uint32_t state;
     uv_thread_t thread;
-    uv_sem_t command_buffer_is_spent; /* once posted, the command buffer is the thread's again */
+    uv_sem_t commands_are_played; /* signals that the thread may free the command buffer */
     atomic_bool is_cancelled, is_read;
 
     /* These are the thread's until `is_read`. */
@@ -21,19 +21,14 @@ struct dg_import {
     dg_io_error *failure;
 };
 
-typedef struct reading {
-    dg__planner planner;
-    bool lost_warning;
-} reading;
-
 static void keep_warning(void *user, const dg_io_error *warning)
 {
-    reading *self = user;
+    dg__planner *self = user;
     dg_io_error_info info = {.size = sizeof info};
     (void)dg_io_error_get_info(warning, &info);
     dg__op op = {.kind = DG__OP_WARN, .count = (uint32_t)-info.status};
     const char *const texts[DG__OP_TEXTS] = {info.place, info.cause};
-    self->lost_warning |= dg__planner_emit(&self->planner, true, op, texts, 0) == NULL;
+    self->lost_warning |= dg__planner_emit(self, true, op, texts, 0) == NULL;
 }
 
 static dg_status load(dg_import *import, dg__io *io)
@@ -44,7 +39,7 @@ static dg_status load(dg_import *import, dg__io *io)
     if (status != DG_OK)
         return DG__IO_FAIL(io, status, NULL, "the application could not prepare for it: %s",
                            dg_scene_error(io->scene)[0] != '\0' ? dg_scene_error(io->scene) : dg_status_string(status));
-    /* Only a file that gives a rate of its own then differs. */
+    /* With the live scene's rate set first, a different one after the load must come from the file. */
     DG__TRY(dg__io_check(io, NULL, dg_item_set_float(io->scene, (dg_item){0}, "fps", import->fps)));
     DG__TRY(import->bytes != NULL
                 ? dg_scene_load_memory(io->scene, import->bytes, import->size, import->name, &io->options, io->error)
@@ -56,12 +51,12 @@ static dg_status load(dg_import *import, dg__io *io)
                        (double)import->fps, (double)fps);
 }
 
-static dg_status make_plan(dg_import *import, dg__io *io, reading *self)
+static dg_status make_plan(dg_import *import, dg__io *io, dg__planner *self)
 {
     DG__TRY(load(import, io));
-    dg_status status = self->lost_warning ? DG_ENOMEM : dg__planner_walk(&self->planner);
+    dg_status status = self->lost_warning ? DG_ENOMEM : dg__planner_walk(self);
     if (status == DG_OK && !import->is_cancelled)
-        status = dg__planner_order(&self->planner);
+        status = dg__planner_order(self);
     if (status == DG_EBUSY && import->is_cancelled)
         return DG_OK;
     return status == DG_ENOMEM ? DG__IO_NO_MEMORY(io) : dg__io_check(io, NULL, status);
@@ -71,8 +66,7 @@ static void read_on_thread(void *user)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
     dg_import *import = user;
-    reading self = {
-        .planner = {.plan = &import->plan, .prefix = import->prefix, .is_cancelled = &import->is_cancelled}};
+    dg__planner self = {.plan = &import->plan, .prefix = import->prefix, .is_cancelled = &import->is_cancelled};
     dg_scene_options options = {.size = sizeof options, .workers = 1, .geometry_limit = import->options.geometry_limit};
     dg__io io = dg__io_start(NULL, import->name, &import->failure);
     io.options = (dg_load_options){.size = sizeof io.options,
@@ -82,18 +76,20 @@ static void read_on_thread(void *user)
                                    .folder = import->folder,
                                    .model = &import->plan.model};
     dg_status status = dg_scene_create(&options, &io.scene);
-    self.planner.scene = io.scene;
+    self.scene = io.scene;
     if (status != DG_OK)
         dg__io_set_error(&io, status, NULL, "no private scene can be made: %s", dg_status_string(status));
     else
         (void)make_plan(import, &io, &self);
-    dg__planner_free(&self.planner);
+    dg__planner_free(&self);
     dg_scene_destroy(io.scene);
     import->is_read = true;
-    /* The command buffer lies among what the private scene held, so freeing it can return all of that to the system at
-     * once. */
-    uv_sem_wait(&import->command_buffer_is_spent);
-    dg__command_buffer_free(&import->plan.command_buffer);
+    /*
+     * The command buffer's blocks are mixed in with the private scene's freed memory, so freeing them can return all of
+     * that to the system at once. That is slow, so it happens on this thread.
+     */
+    uv_sem_wait(&import->commands_are_played);
+    dg__command_buffer_free(&import->plan.commands);
 }
 
 static void free_import(dg_import *import)
@@ -141,9 +137,9 @@ static dg_status set_up(dg_import *self, dg__io *io, const void *source, const d
     if (self->name == NULL || self->prefix == NULL ||
         (taken->folder != NULL && (self->options.folder = self->folder = strdup(taken->folder)) == NULL))
         return DG__IO_NO_MEMORY(io);
-    int fault = uv_sem_init(&self->command_buffer_is_spent, 0);
+    int fault = uv_sem_init(&self->commands_are_played, 0);
     if (fault == 0 && (fault = uv_thread_create(&self->thread, read_on_thread, self)) != 0)
-        uv_sem_destroy(&self->command_buffer_is_spent);
+        uv_sem_destroy(&self->commands_are_played);
     return fault == 0 ? DG_OK : DG__IO_FAIL(io, DG_ESYSTEM, NULL, "no thread can be started: %s", uv_strerror(fault));
 }
 
@@ -179,11 +175,11 @@ dg_status dg_import_start_memory(dg_scene *scene, const void *bytes, size_t size
     return start(dg__io_start(scene, name, error), bytes, bytes, size, options, import);
 }
 
-/* To ADDED or REMOVING. */
+/* `state` is ADDED or REMOVING. Either way no more commands will be played. */
 static void move_on(dg_import *import, uint32_t state)
 {
     if (import->state < DG_IMPORT_ADDED)
-        uv_sem_post(&import->command_buffer_is_spent);
+        uv_sem_post(&import->commands_are_played);
     import->state = state;
 }
 
@@ -193,7 +189,7 @@ static void add_slice(dg_import *import, dg__slice *slice)
     io.options = (dg_load_options){.warn = import->options.warn, .user = import->options.user};
     if (dg__plan_add(&import->plan, &io, slice) != DG_OK)
         move_on(import, DG_IMPORT_REMOVING);
-    else if (dg__command_buffer_peek(&import->plan.command_buffer) == NULL)
+    else if (import->plan.commands.next == NULL)
         move_on(import, DG_IMPORT_ADDED);
     import->plan.added_work += slice->spent;
 }
@@ -268,6 +264,6 @@ void dg_import_destroy(dg_import *import)
         return;
     dg_import_unload(import);
     (void)uv_thread_join(&import->thread);
-    uv_sem_destroy(&import->command_buffer_is_spent);
+    uv_sem_destroy(&import->commands_are_played);
     free_import(import);
 }

@@ -2,6 +2,7 @@
  * Plays a plan in the live scene. The caller may have removed any copy since the last step; the result is then as if
  * that had come after the import.
  */
+#include "io/scene_file/edit.h"
 #include "io/scene_file/entry.h"
 #include "io/scene_file/kept.h"
 #include "io/streaming/import_plan.h"
@@ -11,7 +12,7 @@
 /* Passing over this many items that were never added counts as a unit of work. */
 enum { SKIPS_A_UNIT = 32 };
 
-/* A piece that is larger than a whole slice has one to itself. */
+/* A run that is larger than a whole slice gets one to itself. */
 static bool afford(dg__slice *slice, uint32_t work)
 {
     if (work != 0 && slice->spent + work > slice->limit && (slice->spent != 0 || slice->limit == 0))
@@ -65,12 +66,12 @@ static dg_status set_text(dg_scene *scene, dg_item item, const dg__op *op)
     return status;
 }
 
-/* The source is spelled as it is called now, so the caller may have renamed it. */
+/* Builds the path from the source's current name, since the caller may have renamed it. */
 static dg_status set_path(dg_scene *scene, dg_item item, dg_item source, const dg__op *op)
 {
     const char *start, *rest = dg__op_text(op, 1);
     DG__TRY(source.index != 0 ? dg_item_path(scene, source, &start) : DG_ESTALE);
-    char *path = dg__io_join(start, strlen(start), rest, "");
+    char *path = dg__io_format("%s%s", start, rest);
     if (path == NULL)
         return DG_ENOMEM;
     dg_status status = dg_item_set_text(scene, item, dg__op_text(op, 0), path);
@@ -165,22 +166,19 @@ static dg_status play(dg__plan *plan, dg__io *io, const dg__op *op)
     return status == DG_OK || status == DG_ESTALE ? DG_OK : refuse(plan, io, op, status);
 }
 
+/* A failure takes back the whole slice, or a new object could be left unhidden. */
 dg_status dg__plan_add(dg__plan *plan, dg__io *io, dg__slice *slice)
 {
+    dg_status status = DG_OK;
     DG__TRY(dg__io_check(io, NULL, dg_scene_begin(io->scene)));
-    for (const dg__op *op; (op = dg__command_buffer_peek(&plan->command_buffer)) != NULL && afford(slice, op->work);) {
-        dg_status status = play(plan, io, op);
-        if (status != DG_OK) {
-            /* Or a new object could be left unhidden. */
-            (void)dg_scene_rollback(io->scene);
-            return status;
-        }
-        dg__command_buffer_advance(&plan->command_buffer);
+    for (const dg__op *op; status == DG_OK && (op = plan->commands.next) != NULL && afford(slice, op->work);) {
+        status = play(plan, io, op);
+        plan->commands.next = op->next;
     }
-    return dg__io_check(io, NULL, dg_scene_commit(io->scene));
+    return dg__io_end_group(io, status);
 }
 
-/* Reading first takes no memory, which may be short. */
+/* Checks before it sets, since setting may need memory, and the removal may be due to a lack of that. */
 static dg_status hide(dg_scene *scene, dg_item object)
 {
     int32_t is_hidden;

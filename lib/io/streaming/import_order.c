@@ -1,7 +1,8 @@
 /*
- * The order in which objects appear and go. A hidden object runs nothing, so evaluation is paid for when it is shown.
- * Each is shown after all that it reads, so that showing it runs little else, and so that an instancer never lacks an
- * instance. Those that read each other are shown together: they are the strong components, by Tarjan's search.
+ * The order in which objects are shown and removed. A hidden object runs nothing, so evaluation is paid for when it is
+ * shown. Each is shown after all that it reads, so that showing it runs little else, and so that an instancer never
+ * lacks an instance. Objects that read each other are shown together: they are the strongly connected components, found
+ * by an iterative form of Tarjan's algorithm.
  */
 #include "io/streaming/import_planner.h"
 
@@ -29,7 +30,7 @@ typedef struct search {
 static uint32_t count_modifiers(dg_scene *scene, dg_item object)
 {
     uint32_t count = 0;
-    for (dg_item item = {0}; dg_item_next(scene, object, "modifiers", item, &item) == DG_OK && item.index != 0;)
+    DG__IO_EACH (item, scene, object, "modifiers")
         count++;
     return count;
 }
@@ -62,7 +63,7 @@ static dg_status weigh_generators(dg__planner *self)
     const dg_snapshot *snapshot = NULL;
     for (uint32_t number = 1; number < self->top_end; number++) {
         dg__original *original = &self->originals.at[number];
-        if (!dg__original_is_object(original) || !generates(self->scene, original->item))
+        if (!dg__io_is_object(original->item) || !generates(self->scene, original->item))
             continue;
         if (reader == NULL) {
             DG__TRY(dg_reader_create(self->scene, &reader));
@@ -80,7 +81,7 @@ static bool is_visible(const dg__planner *self, uint32_t number)
 {
     const dg__original *original = &self->originals.at[number];
     bool visible = false;
-    return dg__original_is_object(original) &&
+    return dg__io_is_object(original->item) &&
            dg_object_is_visible(self->scene, dg_item_object(original->item), &visible) == DG_OK && visible;
 }
 
@@ -90,7 +91,7 @@ static void append_removal(dg__plan *plan, dg__removal removal)
     plan->removing_work += removal.work;
 }
 
-/* Takes the component of `root` off the stack, and shows it. Its hiding is listed too, and is turned round later. */
+/* Pops the component of `root` and shows its objects. It also lists their hiding, which plan_removals reverses. */
 static dg_status close_component(search *s, uint32_t root)
 {
     dg__planner *self = s->planner;
@@ -108,7 +109,7 @@ static dg_status close_component(search *s, uint32_t root)
         const dg__original *original = &self->originals.at[s->stack];
         int32_t is_hidden;
         s->vertices[s->stack].is_open = false;
-        if (!dg__original_is_object(original))
+        if (!dg__io_is_object(original->item))
             continue;
         objects++;
         append_removal(self->plan, (dg__removal){.item = s->stack, .only_hides = true});
@@ -169,7 +170,7 @@ static dg_status search_all(search *s)
         s->used[--s->vertices[needs[i].user].first_need] = needs[i].used;
         s->vertices[needs[i].user].need_count++;
     }
-    /* Visible objects go first, so that the weight of a hidden one falls on something that runs it. */
+    /* Visible objects go first, so that a hidden one's weight is added to a visible one that makes it run. */
     for (uint32_t number = 1; number < self->top_end; number++)
         if (s->vertices[number].entered == 0 && is_visible(self, number))
             DG__TRY(search_from(s, number));
@@ -186,11 +187,11 @@ static void remove_item(const dg__planner *self, uint32_t number)
         append_removal(self->plan, (dg__removal){.item = number, .work = 1 + original->managed});
 }
 
-/* Whether the item is better removed before the objects are: it is part of one, or of a collection. */
+/* Whether the item is best removed before the objects, because an object or a collection owns it. */
 static bool goes_early(const dg__planner *self, uint32_t number)
 {
     const dg__original *top = &self->originals.at[self->originals.at[number].top];
-    return number >= self->top_end && (dg__original_is_object(top) || dg__original_is_in(top, "collections"));
+    return number >= self->top_end && (dg__io_is_object(top->item) || dg__original_is_in(top, "collections"));
 }
 
 /* Users go before what they use and items before their owners, so no removal sets off many others. */
@@ -210,7 +211,7 @@ static void plan_removals(const dg__planner *self)
     for (size_t i = 0; i < objects; i++)
         remove_item(self, removals[i].item);
     for (uint32_t number = last; number > 0; number--)
-        if (!goes_early(self, number) && !dg__original_is_object(&self->originals.at[number]))
+        if (!goes_early(self, number) && !dg__io_is_object(self->originals.at[number].item))
             remove_item(self, number);
 }
 

@@ -17,7 +17,7 @@ typedef struct dg__removal {
 } dg__removal;
 
 typedef struct dg__plan {
-    dg__command_buffer command_buffer;
+    dg__command_buffer commands;
     dg__removal *removals;
     size_t removal_count, removals_done;
     uint64_t adding_work, added_work, removing_work, removed_work;

@@ -1,4 +1,4 @@
-/* The numbers of the items, and the pieces of the command buffer. */
+/* Numbers the private scene's items, and appends edits to the plan. */
 #include "io/streaming/import_planner.h"
 
 #include <stdlib.h>
@@ -26,26 +26,26 @@ void dg__planner_free(dg__planner *self)
     free(self->postponed.at);
 }
 
-dg__op *dg__planner_emit(dg__planner *self, bool starts_piece, dg__op op, const char *const texts[DG__OP_TEXTS],
+dg__op *dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
                          size_t data_bytes)
 {
     uint32_t work = DG__MAX(op.work, 1U);
     op.work = 0;
     dg__op *kept =
-        dg__command_buffer_append(&self->plan->command_buffer, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes);
+        dg__command_buffer_append(&self->plan->commands, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes);
     if (kept == NULL)
         return NULL;
-    if (starts_piece)
-        self->piece = kept;
-    work = DG__MIN(work, UINT32_MAX - self->piece->work);
-    self->piece->work += work;
+    if (starts_run)
+        self->run = kept;
+    work = DG__MIN(work, UINT32_MAX - self->run->work);
+    self->run->work += work;
     self->plan->adding_work += work;
     return kept;
 }
 
-dg_status dg__planner_emit_plain(dg__planner *self, bool starts_piece, dg__op op, const char *const texts[DG__OP_TEXTS])
+dg_status dg__planner_emit_plain(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS])
 {
-    return dg__planner_emit(self, starts_piece, op, texts, 0) != NULL ? DG_OK : DG_ENOMEM;
+    return dg__planner_emit(self, starts_run, op, texts, 0) != NULL ? DG_OK : DG_ENOMEM;
 }
 
 uint32_t dg__planner_number(const dg__planner *self, dg_item item)
@@ -54,7 +54,7 @@ uint32_t dg__planner_number(const dg__planner *self, dg_item item)
     return index < self->numbers[object != 0].capacity ? self->numbers[object != 0].at[index] : 0;
 }
 
-dg_status dg__planner_meet(dg__planner *self, dg_item item, const dg_list_info *list, uint32_t owner)
+dg_status dg__planner_register(dg__planner *self, dg_item item, const dg_list_info *list, uint32_t owner)
 {
     uint32_t object = dg_item_object(item).index, index = object != 0 ? object : item.index;
     uint32_t number = (uint32_t)self->originals.count;

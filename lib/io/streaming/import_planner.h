@@ -2,11 +2,12 @@
 #ifndef DG_IO_STREAMING_IMPORT_PLANNER_H
 #define DG_IO_STREAMING_IMPORT_PLANNER_H
 
+#include "io/scene_file/entry.h"
 #include "io/streaming/import_plan.h"
 
 #include <stdatomic.h>
 
-/* Numbers of an array that take about as long to copy as one edit does to make. */
+/* Work is counted in units of one simple edit. Copying this many numbers of an array takes about as long. */
 enum { DG__VALUES_A_UNIT = 64 };
 
 /* An item of the private scene. */
@@ -19,7 +20,7 @@ typedef struct dg__original {
     bool is_collected;
 } dg__original;
 
-/* The results of one top item may rest on another. */
+/* A dependency between two top items, which are those in the scene's own lists. */
 typedef struct dg__need {
     uint32_t user, used;
 } dg__need;
@@ -44,7 +45,8 @@ typedef struct dg__planner {
     dg__plan *plan;
     const char *prefix;
     const atomic_bool *is_cancelled;
-    dg__op *piece;                      /* the first edit of the last one */
+    bool lost_warning;                  /* for want of memory */
+    dg__op *run;                        /* the first edit of the newest run */
     DG__VECTOR(dg__original) originals; /* by number, from 1; top items come first */
     uint32_t top_end, visited;
     DG__VECTOR(uint32_t) numbers[2]; /* by the index of an item, and of an object */
@@ -57,11 +59,6 @@ static inline bool dg__original_is_in(const dg__original *original, const char *
     return strcmp(original->list->name, list) == 0;
 }
 
-static inline bool dg__original_is_object(const dg__original *original)
-{
-    return dg_item_object(original->item).index != 0;
-}
-
 #define DG__VECTOR_RESERVE(vector, needed)                                                                             \
     dg__vector_reserve(&(vector).at, &(vector).capacity, sizeof *(vector).at, needed)
 #define DG__TEXTS(...) ((const char *const[DG__OP_TEXTS]){__VA_ARGS__})
@@ -70,26 +67,25 @@ static inline bool dg__original_is_object(const dg__original *original)
 
 dg_status dg__vector_reserve(void *pointer, size_t *capacity, size_t each, size_t needed);
 /* Gives the item the next number. This moves `originals`. */
-dg_status dg__planner_meet(dg__planner *self, dg_item item, const dg_list_info *list, uint32_t owner);
-/* 0 for the scene, and for an item that has not been met. */
+dg_status dg__planner_register(dg__planner *self, dg_item item, const dg_list_info *list, uint32_t owner);
+/* 0 for the scene, and for an item that has no number yet. */
 uint32_t dg__planner_number(const dg__planner *self, dg_item item);
 
 /*
- * Appends an edit of at least one unit of `work`: as a new piece, or else to the last one. `texts` may be NULL. Gives
- * NULL for want of memory.
+ * Appends an edit of at least one unit of `work`, as the start of a new run or as the end of the last. `texts` may be
+ * NULL. Gives NULL for want of memory.
  */
-dg__op *dg__planner_emit(dg__planner *self, bool starts_piece, dg__op op, const char *const texts[DG__OP_TEXTS],
+dg__op *dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
                          size_t data_bytes);
 /* The same without data. */
-dg_status dg__planner_emit_plain(dg__planner *self, bool starts_piece, dg__op op,
-                                 const char *const texts[DG__OP_TEXTS]);
+dg_status dg__planner_emit_plain(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS]);
 void dg__planner_free(dg__planner *self);
 
 /* import_settings.c */
 
 /* Plans the edit; or postpones it, if the target has no number yet. */
 dg_status dg__planner_refer(dg__planner *self, dg__reference reference);
-/* Those that a new item does not have already. */
+/* Plans the edits that set the item's properties, except those that a new item has already. */
 dg_status dg__planner_copy_properties(dg__planner *self, uint32_t number);
 /* The same for an item of one of `owner`'s lists. */
 dg_status dg__planner_copy_inner(dg__planner *self, dg_item owner, uint32_t number);

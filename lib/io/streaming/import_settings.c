@@ -1,6 +1,5 @@
 /* The edits that give a copy the properties of its original. */
 #include "io/scene_file/identity.h"
-#include "io/scene_file/value.h"
 #include "io/streaming/import_planner.h"
 
 #include <depsgraph/editor.h>
@@ -13,8 +12,8 @@ static dg__op *emit_setting(dg__planner *self, dg__op op, const char *const text
 {
     op.work += 1 + (uint32_t)(data_bytes / sizeof(float) / DG__VALUES_A_UNIT);
     self->originals.at[self->originals.at[op.item].top].weight += op.work - 1;
-    bool starts_piece = op.work > SMALL_ARRAY_WORK || self->piece->item != op.item;
-    return dg__planner_emit(self, starts_piece, op, texts, data_bytes);
+    bool starts_run = op.work > SMALL_ARRAY_WORK || self->run->item != op.item;
+    return dg__planner_emit(self, starts_run, op, texts, data_bytes);
 }
 
 static dg_status count_at(const dg__planner *self, dg_item item, const char *path, uint32_t *count)
@@ -85,7 +84,7 @@ dg_status dg__planner_refer(dg__planner *self, dg__reference reference)
         self->needs.at[self->needs.count++] = (dg__need){user->top, used->top};
     }
     /* An armature gives its object a pose bone for each bone. */
-    if (dg__original_is_object(user) && dg__original_is_in(used, "armatures"))
+    if (dg__io_is_object(user->item) && dg__original_is_in(used, "armatures"))
         op.work = (uint32_t)used->weight;
     return emit_setting(self, op, DG__TEXTS(property->name, reference.rest), 0) != NULL ? DG_OK : DG_ENOMEM;
 }
@@ -111,13 +110,13 @@ static dg_status copy_text(dg__planner *self, uint32_t number, const dg_member *
 static bool is_adopted(const dg__planner *self, const dg__original *original)
 {
     dg_object parent;
-    return self->plan->parent.index != 0 && dg__original_is_object(original) &&
+    return self->plan->parent.index != 0 && dg__io_is_object(original->item) &&
            dg_object_parent(self->scene, dg_item_object(original->item), &parent) == DG_OK && parent.index == 0;
 }
 
 static bool is_set_apart(const dg__planner *self, const dg__original *original, const char *name)
 {
-    if (!dg__original_is_object(original))
+    if (!dg__io_is_object(original->item))
         return dg__original_is_in(original, "meshes") && strcmp(name, "positions") == 0;
     /* These do nothing in the file, and would start to once the object had a parent. */
     int32_t is_kept = 0;
@@ -129,7 +128,7 @@ static bool is_set_apart(const dg__planner *self, const dg__original *original, 
     return strcmp(name, "hide_viewport") == 0 || strcmp(name, "parent") == 0;
 }
 
-/* From the parent's side, which keeps the children's order. */
+/* Parents are set by walking each parent's children, which keeps their order. */
 static dg_status copy_family(dg__planner *self, uint32_t number)
 {
     static const dg_property_info parent = {.name = "parent", .type = DG_REFERENCE};
@@ -169,10 +168,13 @@ dg_status dg__planner_copy_properties(dg__planner *self, uint32_t number)
     if (dg__original_is_in(original, "meshes"))
         DG__TRY(copy_geometry(self, number));
     DG__TRY(dg_item_visit(self->scene, original->item, copy_member, self));
-    return dg__original_is_object(original) ? copy_family(self, number) : DG_OK;
+    return dg__io_is_object(original->item) ? copy_family(self, number) : DG_OK;
 }
 
-/* A vertex group may have outlived its mesh's length. The scene takes one only from a mesh that it fits. */
+/*
+ * A vertex group may be stale: of another length than its mesh. The scene would refuse it, so the mesh gets blank
+ * geometry of that length meanwhile.
+ */
 dg_status dg__planner_copy_inner(dg__planner *self, dg_item owner, uint32_t number)
 {
     const dg__original *original = &self->originals.at[number];

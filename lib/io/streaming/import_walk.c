@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SCENE ((dg_item){0, 0})
-
 enum { PATH_ROOM = 64 };
 
 static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *list, uint32_t position)
@@ -18,7 +16,7 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
     dg__op op = {.kind = list->flags & DG_LIST_MANAGED ? DG__OP_FIND : DG__OP_ADD,
                  (uint32_t)self->originals.count,
                  dg__planner_number(self, info.owner)};
-    DG__TRY(dg__planner_meet(self, item, list, op.other));
+    DG__TRY(dg__planner_register(self, item, list, op.other));
     if (op.kind == DG__OP_FIND) {
         char path[PATH_ROOM];
         snprintf(path, sizeof path, "%s[%u]", list->path, position);
@@ -26,7 +24,7 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
                                       DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name));
     }
     char *prefixed = NULL;
-    if (op.other == 0 && info.name != NULL && (prefixed = dg__io_join("", 0, self->prefix, info.name)) == NULL)
+    if (op.other == 0 && info.name != NULL && (prefixed = dg__io_format("%s%s", self->prefix, info.name)) == NULL)
         return DG_ENOMEM;
     dg_status status = dg__planner_emit_plain(
         self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name));
@@ -39,13 +37,10 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
 /* With `is_whole`, also all that its items hold. Recurses only as deep as lists nest. */
 static dg_status copy_list(dg__planner *self, dg_item owner, const dg_list_info *list, bool is_whole)
 {
-    dg_item item = SCENE;
-    for (uint32_t position = 0;; position++) {
+    uint32_t position = 0;
+    DG__IO_EACH (item, self->scene, owner, list->name) {
         const dg_list_info *inner;
-        DG__TRY(dg_item_next(self->scene, owner, list->name, item, &item));
-        if (item.index == 0)
-            return DG_OK;
-        DG__TRY(add_item(self, item, list, position));
+        DG__TRY(add_item(self, item, list, position++));
         if (!is_whole)
             continue;
         DG__TRY(dg__planner_copy_inner(self, owner, dg__planner_number(self, item)));
@@ -53,6 +48,7 @@ static dg_status copy_list(dg__planner *self, dg_item owner, const dg_list_info 
             if (!(inner->flags & DG_LIST_CHANNELS))
                 DG__TRY(copy_list(self, item, inner, true));
     }
+    return DG_OK;
 }
 
 /* Fills the first list of every item, then the second: a node group's nodes can use the inputs of a later group. */
@@ -77,9 +73,9 @@ static dg_status fill_tops(dg__planner *self, uint32_t first, uint32_t end)
 static dg_status copy_scene_lists(dg__planner *self, bool are_channels)
 {
     const dg_list_info *list;
-    for (uint32_t i = 0; (list = dg_item_list(self->scene, SCENE, i)) != NULL; i++)
+    for (uint32_t i = 0; (list = dg_item_list(self->scene, DG__IO_SCENE, i)) != NULL; i++)
         if (((list->flags & DG_LIST_CHANNELS) != 0) == are_channels)
-            DG__TRY(copy_list(self, SCENE, list, are_channels));
+            DG__TRY(copy_list(self, DG__IO_SCENE, list, are_channels));
     return DG_OK;
 }
 
@@ -87,13 +83,13 @@ static dg_status collect_roots(dg__planner *self)
 {
     for (uint32_t number = 1; self->plan->collection.index != 0 && number < self->top_end; number++) {
         const dg__original *top = &self->originals.at[number];
-        if (!top->is_collected && (dg__original_is_object(top) || dg__original_is_in(top, "collections")))
+        if (!top->is_collected && (dg__io_is_object(top->item) || dg__original_is_in(top, "collections")))
             DG__TRY(dg__planner_emit_plain(self, true, (dg__op){.kind = DG__OP_COLLECT, number}, NULL));
     }
     return DG_OK;
 }
 
-/* Has `count` of the model's handles replaced by those of the copies. */
+/* Plans edits that replace `count` of the model's handles with those of the copies. */
 static dg_status note_handles(dg__planner *self, const void *handles, uint32_t count, bool are_objects)
 {
     for (size_t i = 0; i < count; i++) {
