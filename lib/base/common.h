@@ -30,7 +30,7 @@
 
 #define DG__CACHE_LINE ((size_t)64)
 
-/* Asks for memory ahead of its use. The address may lead anywhere, which does no harm. */
+/* A prefetch. The address may lead anywhere, which does no harm. */
 DG__INLINE void dg__fetch_line(const void *address)
 {
     __builtin_prefetch(address);

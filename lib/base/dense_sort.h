@@ -4,8 +4,10 @@
 
 #include "base/common.h"
 
-/* There are at least four indices, which all differ. If they lie so far apart that sorting would cost more than it
- * saves, or that `room` has no byte for each between them, they are left as they are. */
+/*
+ * Needs at least four indices, all different. Leaves them unsorted if they lie so far apart that sorting would cost
+ * more than it saves, or if `room` lacks a byte for each number in their range.
+ */
 void dg__sort_dense(uint32_t *indices, uint32_t count, void *room, size_t room_bytes);
 
 #endif

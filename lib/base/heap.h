@@ -103,7 +103,7 @@ static inline dg__buffer_header *dg__buffer_header_of(const void *data)
     return (dg__buffer_header *)data - 1;
 }
 
-/* Asks for the header and the first bytes of a buffer, which may be NULL, ahead of their use. */
+/* Prefetches the header and the first bytes of a buffer, which may be NULL. */
 DG__INLINE void dg__fetch_buffer(const void *data, size_t bytes)
 {
     if (data != NULL)

@@ -65,7 +65,7 @@ static inline void dg__index_set_share_mask(dg__index_set *set, uint32_t page, u
         set->pages[__atomic_fetch_add(&set->page_count, 1, __ATOMIC_RELAXED)] = page;
 }
 
-/* Pages that have yet to go on a list that threads share. Adding many at once spares the threads turns on its count. */
+/* Pages that have yet to go on a list that threads share. Adding many at once reduces contention on its count. */
 typedef struct dg__gathered_pages {
     uint32_t count;
     uint32_t pages[DG__PAGE_SIZE / 2];

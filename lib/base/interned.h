@@ -1,4 +1,4 @@
-/* Buffers that never change, of which equal ones are one. One thread at a time makes and releases those of a table. */
+/* Interning: equal immutable buffers are stored once. Only one thread at a time may use a table or its buffers. */
 #ifndef DG_BASE_INTERNED_H
 #define DG_BASE_INTERNED_H
 

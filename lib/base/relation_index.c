@@ -42,14 +42,9 @@ static void remove_at(dg__relation_index *relations, uint32_t *link)
     relations->first_free = index;
 }
 
-static bool has_ends(const dg__relation_index *relations, uint32_t index)
-{
-    return index < dg__array_bytes(relations->ends) / sizeof *relations->ends;
-}
-
 void dg__relations_remove(dg__relation_index *relations, uint32_t holder, uint32_t tag)
 {
-    if (!has_ends(relations, holder))
+    if (holder >= DG__CAPACITY(relations->ends))
         return;
     uint32_t *link = &relations->ends[holder].held;
     while (*link != 0 && relations->relations[*link].tag != tag)
@@ -60,7 +55,7 @@ void dg__relations_remove(dg__relation_index *relations, uint32_t holder, uint32
 
 void dg__relations_remove_all(dg__relation_index *relations, uint32_t holder)
 {
-    while (has_ends(relations, holder) && relations->ends[holder].held != 0)
+    while (holder < DG__CAPACITY(relations->ends) && relations->ends[holder].held != 0)
         remove_at(relations, &relations->ends[holder].held);
 }
 

@@ -37,9 +37,7 @@ static inline const dg__relation *dg__relation_at(const dg__relation_index *rela
 /* The first relation that aims at `target`, or NULL. */
 static inline const dg__relation *dg__relations_to(const dg__relation_index *relations, uint32_t target)
 {
-    return target < dg__array_bytes(relations->ends) / sizeof *relations->ends
-               ? dg__relation_at(relations, relations->ends[target].aimed)
-               : NULL;
+    return target < DG__CAPACITY(relations->ends) ? dg__relation_at(relations, relations->ends[target].aimed) : NULL;
 }
 
 /* Visits the relations that aim at `target`. The body must not add or remove any. */

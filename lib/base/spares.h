@@ -1,6 +1,6 @@
 /*
- * Earlier results of one node, which snapshots may still hold. One that none holds any more is written again, which
- * spares the heap's lock, and a trip to memory that no cache has.
+ * Earlier results of one node, which snapshots may still hold. Reusing one that is no longer held avoids the heap's
+ * lock and the cache misses of fresh memory.
  */
 #ifndef DG_BASE_SPARES_H
 #define DG_BASE_SPARES_H

@@ -15,7 +15,7 @@ static size_t mapped_size(size_t size)
     return mapped;
 }
 
-/* Edits land all over a large pool, and with small pages each one also misses the address cache. */
+/* Edits land all over a large pool, and with small pages each one would also miss the TLB. */
 static char *map_huge_pages(size_t mapped)
 {
     char *wide = mmap(NULL, mapped + DG__HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -13,7 +13,7 @@ static void put(dg__table *table, dg__table_entry entry)
     table->entries[at] = entry;
 }
 
-/* It starts and stops at an empty place. Runs of neighbours thus move whole, and those that stay can still be found. */
+/* Moves some entries out of `old`. It starts and stops at an empty place, so that probe chains move whole. */
 static void move_old(dg__heap *heap, dg__table *table, uint32_t places)
 {
     for (uint32_t mask = table->capacity / 2 - 1, i = 0; table->old_count != 0; i++, table->next_to_move++) {

@@ -2,27 +2,16 @@
 
 #include <stdio.h>
 
-static bool make_room(dg__text *text, size_t more)
-{
-    size_t needed = text->length + more + 1;
-    if (needed <= dg__buffer_bytes(text->data))
-        return true;
-    char *larger = dg__buffer_new(text->heap, DG__MAX(2 * needed, (size_t)128));
-    if (larger == NULL)
-        return false;
-    memcpy(larger, dg__text_string(text), text->length + 1);
-    dg__buffer_release(text->data);
-    text->data = larger;
-    return true;
-}
-
 void dg__text_add_list(dg__text *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
-    if (text->failed || length < 0 || !make_room(text, (size_t)length)) {
+    size_t needed = text->length + (size_t)length + 1;
+    if (text->failed || length < 0 ||
+        (needed > dg__buffer_bytes(text->data) &&
+         dg__buffer_grow(text->heap, &text->data, DG__MAX(2 * needed, (size_t)128)) != DG_OK)) {
         text->failed = true;
         return;
     }

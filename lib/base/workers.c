@@ -5,6 +5,14 @@
 /* Jobs of one frame follow each other closely, and sleeping between them costs about as much as this. */
 enum { SPIN_NS = 30000 };
 
+struct dg__shares {
+    uint32_t count, step;
+    struct dg__share {
+        _Alignas(DG__CACHE_LINE) atomic_size_t next;
+        uint32_t end;
+    } shares[DG__MAX_WORKERS];
+};
+
 typedef struct helper {
     dg__workers *workers;
     uv_thread_t thread;
@@ -15,8 +23,9 @@ struct dg__workers {
     dg__heap *heap;
     uint32_t count, started;
     uv_mutex_t lock;
-    uv_cond_t posted, drained;
-    void (*job)(void *user, uint32_t worker); /* NULL once no thread may join */
+    uv_cond_t has_job, drained;
+    dg__job job; /* NULL once no thread may join */
+    dg__shares *shares;
     void *user;
     uint32_t places; /* how many more may join */
     bool stopping;
@@ -65,17 +74,18 @@ static void help(void *argument)
     for (uint32_t seen = 0;;) {
         lock_soon(workers);
         while (workers->generation == seen && !workers->stopping)
-            uv_cond_wait(&workers->posted, &workers->lock);
+            uv_cond_wait(&workers->has_job, &workers->lock);
         if (workers->stopping)
             break;
         seen = workers->generation;
         if (workers->job != NULL && workers->places > 0) {
-            void (*job)(void *, uint32_t) = workers->job;
+            dg__job job = workers->job;
+            dg__shares *shares = workers->shares;
             void *user = workers->user;
             workers->places--;
             workers->active++;
             uv_mutex_unlock(&workers->lock);
-            job(user, self->number);
+            job(user, shares, self->number);
             lock_soon(workers);
             if (--workers->active == 0)
                 uv_cond_signal(&workers->drained);
@@ -96,12 +106,12 @@ dg_status dg__workers_create(dg__heap *heap, uint32_t count, dg__workers **worke
     made->heap = heap;
     made->count = count != 0 ? count : DG__MIN(uv_available_parallelism(), (unsigned)DG__MAX_WORKERS);
     if (uv_mutex_init(&made->lock) == 0) {
-        if (uv_cond_init(&made->posted) == 0) {
+        if (uv_cond_init(&made->has_job) == 0) {
             if (uv_cond_init(&made->drained) == 0) {
                 *workers = made;
                 return DG_OK;
             }
-            uv_cond_destroy(&made->posted);
+            uv_cond_destroy(&made->has_job);
         }
         uv_mutex_destroy(&made->lock);
     }
@@ -115,12 +125,12 @@ void dg__workers_destroy(dg__workers *workers)
         return;
     uv_mutex_lock(&workers->lock);
     workers->stopping = true;
-    uv_cond_broadcast(&workers->posted);
+    uv_cond_broadcast(&workers->has_job);
     uv_mutex_unlock(&workers->lock);
     for (uint32_t i = 0; i < workers->started; i++)
         uv_thread_join(&workers->helpers[i].thread);
     uv_cond_destroy(&workers->drained);
-    uv_cond_destroy(&workers->posted);
+    uv_cond_destroy(&workers->has_job);
     uv_mutex_destroy(&workers->lock);
     dg__block_free(workers->heap, workers, sizeof *workers);
 }
@@ -142,27 +152,42 @@ static void start_helpers(dg__workers *workers, uint32_t helpers)
     }
 }
 
-void dg__workers_run(dg__workers *workers, uint32_t helpers, void (*job)(void *user, uint32_t worker), void *user)
+static void divide(dg__shares *self, uint32_t threads, uint32_t count, uint32_t step)
 {
-    helpers = DG__MIN(helpers, workers->count - 1);
-    start_helpers(workers, helpers);
+    uint64_t steps = ((uint64_t)count + step - 1) / step;
+    self->count = threads;
+    self->step = step;
+    for (uint32_t i = 0; i < threads; i++) {
+        atomic_init(&self->shares[i].next, steps * i / threads * step);
+        self->shares[i].end = (uint32_t)DG__MIN(steps * (i + 1) / threads * step, (uint64_t)count);
+    }
+}
+
+void dg__workers_run(dg__workers *workers, uint32_t helpers, uint32_t count, uint32_t step, dg__job job, void *user)
+{
+    dg__shares shares;
+    helpers = workers != NULL ? DG__MIN(helpers, workers->count - 1) : 0;
+    divide(&shares, helpers + 1, count, step);
+    if (helpers != 0)
+        start_helpers(workers, helpers);
     if (helpers == 0 || workers->started == 0) {
-        job(user, 0);
+        job(user, &shares, 0);
         return;
     }
     lock_soon(workers);
     workers->job = job;
+    workers->shares = &shares;
     workers->user = user;
     workers->places = helpers;
     workers->generation++;
     uv_mutex_unlock(&workers->lock);
     if (helpers >= workers->started)
-        uv_cond_broadcast(&workers->posted);
+        uv_cond_broadcast(&workers->has_job);
     else
         for (uint32_t i = 0; i < helpers; i++)
-            uv_cond_signal(&workers->posted);
+            uv_cond_signal(&workers->has_job);
 
-    job(user, 0);
+    job(user, &shares, 0);
 
     spin(&workers->active, 0, true);
     lock_soon(workers);
@@ -170,17 +195,6 @@ void dg__workers_run(dg__workers *workers, uint32_t helpers, void (*job)(void *u
     while (workers->active != 0)
         uv_cond_wait(&workers->drained, &workers->lock);
     uv_mutex_unlock(&workers->lock);
-}
-
-void dg__shares_init(dg__shares *self, const dg__workers *workers, uint32_t helpers, uint32_t count, uint32_t step)
-{
-    uint64_t steps = ((uint64_t)count + step - 1) / step;
-    self->count = workers != NULL ? DG__MIN(helpers, workers->count - 1) + 1 : 1;
-    self->step = step;
-    for (uint32_t i = 0; i < self->count; i++) {
-        atomic_init(&self->shares[i].next, steps * i / self->count * step);
-        self->shares[i].end = (uint32_t)DG__MIN(steps * (i + 1) / self->count * step, (uint64_t)count);
-    }
 }
 
 bool dg__shares_claim(dg__shares *self, uint32_t *turn, uint32_t most, uint32_t *begin, uint32_t *end)
@@ -202,29 +216,20 @@ bool dg__shares_claim(dg__shares *self, uint32_t *turn, uint32_t most, uint32_t 
 }
 
 typedef struct split {
-    dg__shares shares;
     dg_range_function function;
     void *user;
 } split;
 
-static void take_ranges(void *user, uint32_t worker)
+static void take_ranges(void *user, dg__shares *shares, uint32_t worker)
 {
-    split *job = user;
-    for (uint32_t begin, end; dg__shares_claim(&job->shares, &worker, 1, &begin, &end);)
+    const split *job = user;
+    for (uint32_t begin, end; dg__shares_claim(shares, &worker, 1, &begin, &end);)
         job->function(job->user, begin, end);
 }
 
 void dg__workers_split(dg__workers *workers, uint32_t count, uint32_t grain, dg_range_function function, void *user)
 {
-    if (count == 0)
-        return;
-    split job;
     grain = DG__MAX(grain, 1U);
-    job.function = function;
-    job.user = user;
-    dg__shares_init(&job.shares, workers, (count - 1) / grain, count, grain);
-    if (workers == NULL)
-        take_ranges(&job, 0);
-    else
-        dg__workers_run(workers, (count - 1) / grain, take_ranges, &job);
+    if (count != 0)
+        dg__workers_run(workers, (count - 1) / grain, count, grain, take_ranges, &(split){function, user});
 }

@@ -14,25 +14,18 @@ void dg__workers_destroy(dg__workers *workers);
 uint32_t dg__workers_count(const dg__workers *workers);
 
 /*
- * Calls `job` on this thread, as worker 0, and on up to `helpers` others. A thread that wakes late, or that the system
- * refused, takes no part, so each call of `job` must claim work until none is left.
+ * A job's work, divided into one range for each thread. A thread starts on its own range, whose data it had in its
+ * cache the last time, and then steals from the others.
  */
-void dg__workers_run(dg__workers *workers, uint32_t helpers, void (*job)(void *user, uint32_t worker), void *user);
+typedef struct dg__shares dg__shares;
+typedef void (*dg__job)(void *user, dg__shares *shares, uint32_t worker);
 
 /*
- * Work from 0 up to a count, in one stretch for each thread. A thread starts on its own, and so meets the data that it
- * had the last time, in its own cache. Then it helps with the others.
+ * Shares the work from 0 to `count`, in pieces that start at multiples of `step`. Calls `job` on this thread, as worker
+ * 0, and on up to `helpers` others; none if `workers` is NULL. A thread may wake too late, or be refused by the system,
+ * so each call of `job` must claim work until none is left.
  */
-typedef struct dg__shares {
-    uint32_t count, step;
-    struct dg__share {
-        _Alignas(DG__CACHE_LINE) atomic_size_t next;
-        uint32_t end;
-    } shares[DG__MAX_WORKERS];
-} dg__shares;
-
-/* For a job with that many helpers. Pieces start at multiples of `step`. `workers` may be NULL. */
-void dg__shares_init(dg__shares *self, const dg__workers *workers, uint32_t helpers, uint32_t count, uint32_t step);
+void dg__workers_run(dg__workers *workers, uint32_t helpers, uint32_t count, uint32_t step, dg__job job, void *user);
 /* Claims a piece of at most `most` steps. `*turn` starts as the worker's number. False once there is none. */
 bool dg__shares_claim(dg__shares *self, uint32_t *turn, uint32_t most, uint32_t *begin, uint32_t *end);
 

@@ -1,4 +1,4 @@
-/* What an evaluated copy declares when it is bound, and what it uses when it runs. */
+/* How an evaluated copy declares its inputs while its relations are built, and reads them while it runs. */
 #ifndef DG_EVAL_CALL_H
 #define DG_EVAL_CALL_H
 
@@ -9,7 +9,7 @@ struct dg_reads {
     dg__evaluated *evaluated;
     uint32_t first;   /* in dg__eval.inputs */
     dg_status status; /* the first failure, which dg__reads_end returns */
-    uint32_t node;    /* that they are for: the evaluated copy's own, unless the caller sets another */
+    uint32_t node;    /* the node that reads: the copy's own, unless the caller sets another */
 };
 
 struct dg_call {
@@ -35,7 +35,7 @@ void dg__reads_node(dg_reads *reads, uint32_t node);
 void dg__reads_firm(dg_reads *reads, uint32_t node);
 /* Firm links to the channels that write to `evaluated`. Whoever uses its floats needs these. */
 void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated);
-/* Calls the `declare` of the evaluated copy's type. */
+/* Calls the `declare` of the copy's type. */
 void dg__reads_declared(dg_reads *reads);
 /* Keeps the first failure. */
 void dg__reads_check(dg_reads *reads, dg_status status);
@@ -46,15 +46,6 @@ dg_status dg__reads_end(dg_reads *reads, uint32_t node);
 dg__evaluated *dg__evaluated_of_live_object(const dg__eval *eval, dg_item object);
 
 /* call.c */
-
-/* For a `run_batch` kernel: the call of the node at `place` in the batch. End each. */
-static inline dg_call dg__call_begin(dg__eval *eval, const dg_batch *batch, uint32_t place)
-{
-    return (dg_call){.eval = eval,
-                     .evaluated = eval->copies[batch->slots[place]],
-                     .batch = batch,
-                     .node = dg__batch_nodes(batch)[place]};
-}
 
 dg_status dg__call_file_report(dg_call *call);
 
@@ -75,7 +66,7 @@ dg__context dg__call_context(const dg_call *call);
 void dg__call_report(dg_call *call, const char *format, ...) DG__PRINTF(2, 3);
 /* The mesh and instances of an object declared with dg_reads_mesh, or NULL as for dg_call_matrix. */
 const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object);
-/* The id for a mesh that the running evaluated copy makes. */
+/* The id for a mesh that the running node makes. */
 uint64_t dg__call_mesh_id(const dg_call *call);
 
 #endif

@@ -1,4 +1,4 @@
-/* Channels: how a curve, a driver or a clip writes floats, or a switch, into another evaluated copy's settings. */
+/* Channels: how a curve, a driver or a clip writes floats, or a bool, into the settings of another item's copy. */
 #ifndef DG_EVAL_CHANNEL_H
 #define DG_EVAL_CHANNEL_H
 
@@ -35,22 +35,22 @@ void dg__channel_detach(dg__eval *eval, dg__channel *channel);
 bool dg__channel_write(dg__channel *channel, const float *values, dg__row_marks *outdated);
 
 /*
- * For whoever reads the floats of another evaluated copy's transform: from the end of binding on, its settings hold
- * what the caller, curves, clips and drivers have written. A watcher is bound again if that takes new channels.
+ * Call this to read the transform in another copy's settings. Once all relations are built, those settings hold what
+ * the caller, curves, clips and drivers have written. If that takes new channels, watchers have their relations
+ * rebuilt.
  */
 dg_status dg__evaluated_expose(dg__eval *eval, dg__evaluated *evaluated);
-/* Reads of the channels that write any of `width` floats at `offset`; they may be left out to break a cycle. */
+/* Adds reads of the channels that write any of `width` floats at `offset`. These may be cut to break a cycle. */
 void dg__reads_floats(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);
-/* Whether none of those was. */
+/* Whether none of those reads was cut. */
 bool dg__call_can_read_floats(const dg_call *call, const dg__evaluated *evaluated, uint32_t offset, uint32_t width);
 /* As dg__reads_channels, for those that start in a stretch of the settings. */
 void dg__reads_channels_in(dg_reads *reads, const dg__evaluated *evaluated, size_t offset, size_t bytes);
 
-/* Makes an evaluated copy's own copy of its settings anew: the entry's, an object's transform, and then the channels.
- */
+/* Rebuilds the settings that channels write to: from the entry, then an object's transform, then the channels. */
 void dg__evaluated_refresh_settings(dg__evaluated *evaluated);
 
-/* Asks ahead for what dg__channel_write touches. */
+/* Prefetches what dg__channel_write touches. */
 DG__INLINE void dg__channel_fetch(const dg__eval *eval, const dg__channel *channel)
 {
     dg__fetch_line(channel->place);

@@ -1,10 +1,10 @@
 /*
- * How a sort of item is described.
+ * How a kind of item is described.
  *
- * Everything that a caller writes is an *item* (lib/scene). Once a frame, changed items cross to their *evaluated
- * copies*, which belong to the evaluating thread and own the graph's nodes. A *class* says how both behave; a *list*
- * says where its items go; a *type* is a class as one scene registered it, with any settings of its own, as TRACK_TO
- * has.
+ * Everything that a caller writes is an *item* (lib/scene). Once a frame, changed items are sent to their *evaluated
+ * copies*, which belong to the evaluating thread and own the graph's nodes. A *class* says how an item and its copy
+ * behave. A *list* says where items of a class can be added. A *type* is a class as one scene registered it, with any
+ * settings of its own: TRACK_TO is a type of the constraint class.
  */
 #ifndef DG_EVAL_CLASS_H
 #define DG_EVAL_CLASS_H
@@ -16,22 +16,22 @@
 typedef struct dg__eval dg__eval;
 typedef struct dg__evaluated dg__evaluated;
 
-/* A row for a member of a struct: DG__PROPERTY(settings, location, DG_FLOAT, .width = 3). */
+/* A row of a property table: DG__PROPERTY(settings, location, DG_FLOAT, .width = 3). */
 #define DG__PROPERTY(owner, member, ...)                                                                               \
     {                                                                                                                  \
         .name = #member, .offset = offsetof(owner, member), .type = __VA_ARGS__                                        \
     }
 #define DG__OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The row only has its buffer or reference kept. Callers never see it. */
+/* Callers never see the property. Its row is there so that its buffer or reference is tracked. */
 #define DG__PROPERTY_HIDDEN 0x80000000U
 
 /* The bit of dg_item.index that marks an object. */
 #define DG__OBJECT_BIT 0x80000000U
 
 /*
- * The serial of a reference in settings that outlasts its target's handles, as those within a pooled instance do. No
- * handle has it.
+ * The serial of a reference that stays valid when its target gets a new handle, as references within a pooled instance
+ * must. No handle has this serial.
  */
 #define DG__ANY_LIFE UINT32_MAX
 
@@ -51,20 +51,20 @@ enum {
     DG__TALLY_ANIMATION
 };
 
-/* A kind of node. A node's slot is the index of the evaluated copy that it serves, unless `slots_are_objects`. */
+/* A kind of node. A node's slot is the index of the copy that it serves, unless `slots_are_objects`. */
 typedef struct dg__kernel {
     const char *name;
     uint8_t tally;
     bool slots_are_objects;
     uint32_t (*item_of_slot)(const dg__eval *eval, uint32_t slot); /* for slots of another kind */
     uint32_t cost_ns;
-    /* Give one. `run` sets `*changed`, which starts true, as dg_batch says. */
+    /* Set `run` or `run_batch`. `run` clears `*changed` if the result is as it was: see dg_batch. */
     dg_status (*run)(dg_call *call, bool *changed);
     /* `user` is the dg__type for a class's own kernel, and otherwise the dg__eval. */
     dg_kernel run_batch;
 } dg__kernel;
 
-/* Why an evaluated copy is bound. */
+/* Why a copy's relations are being built. */
 enum {
     DG__EDITED = 1 << 0,       /* it is new, or its settings or its name changed */
     DG__CHILD_EDITED = 1 << 1, /* the same for a descendant that has no `build_relations` of its own */
@@ -88,7 +88,7 @@ typedef struct dg__class {
 
     /* On the editing thread. All but `touched` may fail, which takes the whole edit back. */
 
-    /* Sees a draft of the settings before it is stored. */
+    /* Checks new settings before they are stored. */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     /* These three may make more edits. */
     dg_status (*added)(dg_scene *scene, uint32_t item);
@@ -99,8 +99,8 @@ typedef struct dg__class {
     void (*touched)(dg_scene *scene, uint32_t item, const void *before, const void *after);
 
     /*
-     * For a class whose one text property is only a spelling of hidden rows, as a path is of what it leads to. The
-     * first fills a draft from the text; the second spells the settings by today's names.
+     * For a class whose one text property is derived from hidden properties, as a path is from the item that it leads
+     * to. `parse_text` fills those in a draft from the text; `spell_text` writes the text with the present names.
      */
     dg_status (*parse_text)(dg_scene *scene, uint32_t item, const char *text, void *draft);
     void (*spell_text)(dg__text *text, const dg_scene *scene, const void *settings);
@@ -109,26 +109,22 @@ typedef struct dg__class {
 
     uint32_t state_size; /* of dg__evaluated.state, which starts zeroed */
     uint8_t stack;
-    bool ignores_name;  /* no result rests on it, so a rename builds no relations; as in any of the scene's own lists */
+    bool ignores_name;  /* no result depends on the name, so a rename builds no relations; implied in top lists */
     bool always_wanted; /* its node runs even if nothing shown depends on it */
-    /* If it has a function, each evaluated copy has a node of this kind, which is tagged whenever the evaluated copy is
-     * bound. */
+    /* If this has a function, each copy gets a node of this kind, which is tagged whenever its relations are built. */
     dg__kernel kernel;
     /*
-     * Links the evaluated copy's nodes, after all of the frame's edits have crossed. If it fails it is called again
-     * before anything runs. Edits of an evaluated copy whose class has no `build_relations` go to its nearest owner
-     * that has one.
+     * Links the copy's nodes, after all of the frame's updates have been applied. If it fails, it is called again
+     * before anything runs. If a class has none, edits of its items go to the nearest owner that has one.
      */
     dg_status (*build_relations)(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
-    /* In place of `build_relations` when only floats changed, its own or those of an evaluated copy that it watches:
-     * tags what uses them. */
+    /* Replaces `build_relations` when only floats changed, here or in a watched copy: tags the nodes that use them. */
     void (*tag_values)(dg__eval *eval, dg__evaluated *evaluated);
-    /* Frees what the state holds, and any nodes but the evaluated copy's own. Other evaluated copies may be gone
-     * already. */
+    /* Frees what the state holds, and any nodes but the copy's own. Other copies may be gone already. */
     void (*release)(dg__eval *eval, dg__evaluated *evaluated);
     /* Set if its settings start with a dg__transform, and it can take a local matrix in their place from its mixer. */
     bool can_be_posed;
-    /* Optional. Another node that works it out too, so that its own may sleep; or 0. For those who explain. */
+    /* For the profiler: another node that computes the same result, so that the copy's own may sleep; or 0. */
     uint32_t (*stand_in)(const dg__eval *eval, const dg__evaluated *evaluated);
     /* Set if constraints can own or target it. */
     const struct dg__spaces *spaces;
@@ -177,7 +173,7 @@ typedef struct dg__entry {
     uint32_t serial;                   /* odd while alive */
     uint32_t owner, first_child, next; /* children of all lists share one order */
     uint32_t object;                   /* the index of the object that it extends, or 0 */
-    /* Stamps, which a rollback restores. Both change when a child moves, and `shape` also when one comes or goes. */
+    /* Version stamps, which a rollback restores. A child's move changes both; adding or removing one, `shape`. */
     uint32_t shape, order;
     uint32_t driven; /* for a channel: the offset of its float in the owner's settings */
 } dg__entry;

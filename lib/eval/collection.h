@@ -11,7 +11,7 @@ typedef struct dg__collection_settings {
 
 /* Empty until something asks for the collection's contents: see instances/collections.h. */
 typedef struct dg__collection_state {
-    void *contents; /* a buffer, released with the evaluated copy */
+    void *contents; /* a buffer, released with the copy */
     dg_status (*relate_contents)(dg__eval *eval, dg__evaluated *collection);
     void (*release_contents)(dg__eval *eval, dg__evaluated *collection);
 } dg__collection_state;

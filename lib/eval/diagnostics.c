@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-/* What one node of an evaluated copy said when it last ran. */
+/* What one node of a copy reported when it last ran. */
 struct dg__report {
     struct dg__report *next;
     dg_node node;
@@ -69,7 +69,7 @@ bool dg__diagnostics_note_name(dg__eval *eval, int subject, uint32_t index, bool
     uint8_t where = diagnostics->has_lost_quotes ? UINT8_MAX : *quotes;
     diagnostics->is_stale |= (where & DG__IN_TEXT) != 0;
     eval->names_changed |= moves_cuts && (where & DG__IN_CUT);
-    /* What is done anew quotes it again, if it still matters. */
+    /* Whatever is redone will quote the name again if it still uses it. */
     *quotes &= moves_cuts ? DG__IN_REPORT : DG__IN_REPORT | DG__IN_CUT;
     return (where & DG__IN_REPORT) != 0;
 }
@@ -102,16 +102,10 @@ static void unlink_report(struct dg__diagnostics *diagnostics, dg__evaluated *ev
 void dg__diagnostics_forget_node(dg__eval *eval, dg__evaluated *evaluated, uint32_t node)
 {
     for (struct dg__report **link = &evaluated->reports; *link != NULL;)
-        if ((*link)->node.index == node || !dg__node_is_live(eval->graph, (*link)->node))
+        if (node == 0 || (*link)->node.index == node || !dg__node_is_live(eval->graph, (*link)->node))
             unlink_report(eval->diagnostics, evaluated, link);
         else
             link = &(*link)->next;
-}
-
-void dg__diagnostics_forget_evaluated(dg__eval *eval, dg__evaluated *evaluated)
-{
-    while (evaluated->reports != NULL)
-        unlink_report(eval->diagnostics, evaluated, &evaluated->reports);
 }
 
 static dg_status add_report(dg__eval *eval, dg__evaluated *evaluated, dg_node node, const char *text)
@@ -170,8 +164,7 @@ static void describe_cycle(dg__text *text, const dg__eval *eval, const dg_node *
     dg__text_add(text, "; the last link is left out");
 }
 
-/* A node that sleeps would not have run in a fresh scene, so what it once said does not count. Nor does a
- * node of an idle instance, which a fresh scene would not have. */
+/* Reports of sleeping nodes and of idle pooled instances do not count: in a fresh scene they would not have run. */
 static bool is_current(const dg__eval *eval, const struct dg__report *report)
 {
     return dg__node_is_live(eval->graph, report->node) &&

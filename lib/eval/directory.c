@@ -1,7 +1,8 @@
 #include "eval/directory.h"
 
-void dg__directory_list_name(dg__directory *directory, uint32_t item, const dg__entry *entry, bool is_listed)
+void dg__directory_list_name(dg__directory *directory, uint32_t item, bool is_listed)
 {
+    const dg__entry *entry = dg__entry_in(directory, item);
     if (entry->name != NULL)
         (is_listed ? dg__table_insert : dg__table_remove)(&directory->names, dg__hash_string(entry->name, entry->owner),
                                                           item);
@@ -20,8 +21,11 @@ uint32_t dg__child_named(const dg__directory *directory, uint32_t owner, const d
 
 void dg__directory_free(dg__directory *directory)
 {
+    if (directory == NULL)
+        return;
     dg__table_free(directory->heap, &directory->names);
     dg__array_free(directory->heap, &directory->positions);
+    dg__buffer_release(directory);
 }
 
 void dg__add_object_path(dg__text *text, const dg__directory *directory, uint32_t object)

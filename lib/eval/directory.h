@@ -24,10 +24,11 @@ static inline const dg__entry *dg__entry_in(const dg__directory *directory, uint
 
 /* directory.c */
 
-/* Enters the item's name, for which `names` has room, or takes it out. */
-void dg__directory_list_name(dg__directory *directory, uint32_t item, const dg__entry *entry, bool is_listed);
+/* Adds the item's name to `names`, which has room, or removes it. */
+void dg__directory_list_name(dg__directory *directory, uint32_t item, bool is_listed);
 /* 0 if `name` is NULL or not there. */
 uint32_t dg__child_named(const dg__directory *directory, uint32_t owner, const dg__list *list, const char *name);
+/* `directory` is a buffer, or NULL. */
 void dg__directory_free(dg__directory *directory);
 
 void dg__add_object_path(dg__text *text, const dg__directory *directory, uint32_t object);

@@ -1,7 +1,6 @@
 /* The life of the evaluating side, and its kinds of node. */
 #include "eval/diagnostics.h"
 #include "eval/node_names.h"
-#include "eval/sweep.h"
 #include "eval/updates.h"
 
 enum { DEFAULT_GEOMETRY_LIMIT = 1 << 24, MAX_GEOMETRY_LIMIT = 1 << 29 };
@@ -18,9 +17,7 @@ static const dg__kernel time_kernel = {.name = "time", .tally = DG__TALLY_ANIMAT
 
 static dg_status set_up(dg__eval *eval, uint32_t workers)
 {
-    if ((eval->directory = dg__block_new(eval->heap, sizeof *eval->directory)) == NULL)
-        return DG_ENOMEM;
-    *eval->directory = dg__eval_directory(eval);
+    DG__TRY(dg__eval_add_directory(eval));
     DG__TRY(dg__graph_create(eval->heap, workers, &eval->graph));
     eval->graph->order = dg__order_nodes;
     eval->graph->user = eval;
@@ -52,19 +49,15 @@ dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__e
     return status;
 }
 
-void dg__eval_clear(dg__eval *eval)
-{
-    for (size_t i = dg__array_bytes(eval->copies) / sizeof *eval->copies; i-- > 0;)
-        if (eval->copies[i] != NULL)
-            dg__evaluated_destroy(eval, eval->copies[i]);
-}
-
 void dg__eval_destroy(dg__eval *eval)
 {
     if (eval == NULL)
         return;
     dg__heap *heap = eval->heap;
-    for (size_t i = 0; i < dg__array_bytes(eval->labels) / sizeof *eval->labels; i++)
+    for (uint32_t i = DG__CAPACITY(eval->copies); i-- > 0;)
+        if (eval->copies[i] != NULL)
+            dg__evaluated_destroy(eval, eval->copies[i]);
+    for (uint32_t i = 0; i < DG__CAPACITY(eval->labels); i++)
         dg__buffer_release(eval->labels[i].name);
     for (uint32_t i = 0; i < DG__CAPACITY(eval->offsets); i++)
         dg__buffer_release(eval->offsets[i]);
@@ -85,25 +78,25 @@ void dg__eval_destroy(dg__eval *eval)
         eval->mixing->destroy(eval);
     dg__intern_table_free(heap, &eval->interned);
     dg__diagnostics_destroy(eval);
-    if (eval->directory != NULL)
-        dg__directory_free(eval->directory);
-    dg__block_free(heap, eval->directory, sizeof *eval->directory);
+    dg__directory_free(eval->directory);
     dg_graph_destroy(eval->graph);
     dg__block_free(heap, eval, sizeof *eval);
 }
 
-static dg_status add_kind(dg__eval *eval, const dg__kernel *kernel, const dg_kind_info *info, uint16_t *kind)
+static dg_status run_each(void *eval, const dg_batch *batch)
 {
-    DG__TRY(DG__RESERVE(eval->heap, eval->kind_kernels, eval->graph->kind_count + 1));
-    DG__TRY(dg__graph_add_kind(eval->graph, info, kernel->tally, kind));
-    eval->kind_kernels[*kind] = kernel;
-    return DG_OK;
+    return dg__call_each(eval, dg__eval_kernel_of(eval, dg__batch_nodes(batch)[0]), batch);
 }
 
-static dg_status run_type(void *user, const dg_batch *batch)
+/* `info.user` is for a kernel that has `run_batch`. */
+static dg_status add_kind(dg__eval *eval, const dg__kernel *kernel, dg_kind_info info, uint16_t *kind)
 {
-    const dg__type *type = user;
-    return dg__call_each(type->eval, &type->class_->kernel, batch);
+    info.kernel = kernel->run_batch != NULL ? kernel->run_batch : run_each;
+    info.user = kernel->run_batch != NULL ? info.user : eval;
+    DG__TRY(DG__RESERVE(eval->heap, eval->kind_kernels, eval->graph->kind_count + 1));
+    DG__TRY(dg__graph_add_kind(eval->graph, &info, kernel->tally, kind));
+    eval->kind_kernels[*kind] = kernel;
+    return DG_OK;
 }
 
 dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type)
@@ -114,30 +107,17 @@ dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type)
         return DG_OK;
     dg_kind_info info = {.flags = type->info.flags & DG_TYPE_SERIAL ? DG_KIND_SERIAL : 0,
                          .name = type->info.name != NULL ? type->info.name : kernel->name,
-                         .kernel = kernel->run_batch != NULL ? kernel->run_batch : run_type,
                          .user = type,
                          .cost_ns = type->info.cost_ns != 0 ? type->info.cost_ns : kernel->cost_ns};
-    return add_kind(eval, kernel, &info, &type->kind);
-}
-
-static dg_status run_extra(void *user, const dg_batch *batch)
-{
-    const struct dg__extra_kind *extra = user;
-    return dg__call_each(extra->eval, extra->kernel, batch);
+    return add_kind(eval, kernel, info, &type->kind);
 }
 
 dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel)
 {
     if (eval->extra_kind_count == DG__MAX_KERNELS)
         return DG_ELIMIT;
-    struct dg__extra_kind *extra = &eval->extra_kinds[eval->extra_kind_count];
-    dg_kind_info info = {.name = kernel->name, .kernel = run_extra, .user = extra, .cost_ns = kernel->cost_ns};
-    if (kernel->run_batch != NULL) {
-        info.kernel = kernel->run_batch;
-        info.user = eval;
-    }
-    *extra = (struct dg__extra_kind){.kernel = kernel, .eval = eval};
-    DG__TRY(add_kind(eval, kernel, &info, &extra->kind));
+    dg_kind_info info = {.name = kernel->name, .user = eval, .cost_ns = kernel->cost_ns};
+    DG__TRY(add_kind(eval, kernel, info, &eval->extra_kinds[eval->extra_kind_count]));
     eval->extra_kind_count++;
     return DG_OK;
 }
@@ -145,8 +125,8 @@ dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel)
 uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel)
 {
     for (uint32_t i = 0; i < eval->extra_kind_count; i++)
-        if (eval->extra_kinds[i].kernel == kernel)
-            return eval->extra_kinds[i].kind;
+        if (eval->kind_kernels[eval->extra_kinds[i]] == kernel)
+            return eval->extra_kinds[i];
     return 0;
 }
 

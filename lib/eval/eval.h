@@ -1,5 +1,8 @@
 /*
- * The evaluating side of a scene. One thread at a time uses it: the editing one inline, or the evaluator's. Kernels
+ * The evaluating side of a scene. It has an *evaluated copy* of each item, called a *copy* in this folder, and the
+ * graph of their nodes. To *build relations* for a copy is to link its nodes to their inputs and to set up its watches.
+ *
+ * One thread at a time uses all this: the editing thread when it evaluates inline, or else the evaluator's. Kernels
  * read it from the workers, and write only the results of their own nodes.
  */
 #ifndef DG_EVAL_EVAL_H
@@ -16,13 +19,13 @@
 typedef struct dg__channel dg__channel;
 
 struct dg__evaluated {
-    void *settings; /* what kernels read: the entry's, or a copy if channels write to it */
+    void *settings; /* what kernels read: the entry's, or a private buffer if channels write to them */
     uint32_t node;  /* 0 if the class has no kernel */
     uint32_t index;
     struct dg__report *reports;
     dg__entry entry;
     dg__channel *channels;     /* those that write to it */
-    uint32_t report_place;     /* among the evaluated copies that have reports, from 1 */
+    uint32_t report_place;     /* its place, from 1, among the copies that have reports */
     uint32_t birth;            /* an observer's stamp of the frame that made it */
     uint32_t mixer_node;       /* of the mixer that blends the clips aimed at it, or 0 */
     uint32_t mixer_place : 29; /* among that mixer's targets */
@@ -32,16 +35,15 @@ struct dg__evaluated {
     _Alignas(16) unsigned char state[];
 };
 
-/* What the evaluating side calls an object. */
+/* An object's name and id. */
 typedef struct dg__label {
     const char *name;
     uint64_t id; /* 0: the default */
 } dg__label;
 
-/* Evaluated copies that wait for something, each once, with the reasons. It has a place for every evaluated copy, so
- * adding cannot fail. */
+/* A FIFO of copies, each listed once with its reasons. It has room for every copy, so adding cannot fail. */
 typedef struct dg__queue {
-    uint32_t *ring;    /* of their items, in the order in which they came */
+    uint32_t *ring;    /* item indices, oldest first */
     uint8_t *reasons;  /* by item, as is the next */
     uint32_t *taggers; /* dg_graph.tagger, as of the first of the reasons. NULL until there is an observer. */
     uint32_t first, count;
@@ -52,13 +54,13 @@ enum { DG__MAX_KERNELS = 32 };
 /* Slots for the features that add to objects: see dg__object_extension. */
 enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__EXTENSION_COUNT };
 
-/* Lets a later layer take part in every object that has an item. Each hook is optional. */
+/* Lets a higher layer extend every object that has an item. Each hook is optional. */
 typedef struct dg__object_extension {
-    /* After the object's own, and as in dg__class. */
+    /* As in dg__class. */
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     dg_status (*build_relations)(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
     void (*release)(dg__eval *eval, dg__evaluated *object);
-    /* The pose's slot alone: the pose bone of that name, or NULL. Its class has `spaces`. */
+    /* DG__POSE_EXTENSION only: the pose bone of that name, or NULL. A bone's class has `spaces`. */
     dg__evaluated *(*find_bone)(dg__eval *eval, const dg__evaluated *object, const char *name);
 } dg__object_extension;
 
@@ -79,7 +81,7 @@ typedef struct dg__mixing {
      * follows the mixer and is shared by all its targets, so while they all sleep the mixer has just one node to wake.
      */
     dg__source (*local_matrix)(const dg__eval *eval, const dg__evaluated *target);
-    /* Once all else is bound. */
+    /* Makes new mixers, once all other relations are built. */
     dg_status (*regroup)(dg__eval *eval);
     void (*destroy)(dg__eval *eval);
     bool must_regroup;
@@ -98,8 +100,7 @@ struct dg__eval {
     uint8_t *object_flags;
     /* These are NULL until an object needs them. */
     dg__evaluated **evaluated_objects;
-    const struct dg__object_settings *
-        *offsets; /* a buffer, if it has deltas or a parent inverse but no evaluated copy */
+    const struct dg__object_settings **offsets; /* settings, if it has deltas or a parent inverse but no copy */
     struct dg__mesh_user *mesh_users;
     dg__label *labels;
     uint32_t object_capacity;
@@ -111,12 +112,12 @@ struct dg__eval {
     dg__directory *directory; /* of the copies. It lacks the names of channels, and those in the lists of the scene. */
     dg__index_set stale_meshes;       /* those that have changed since the last frame was published */
     dg__relation_index material_uses; /* from the item of a published record to each material that it shows */
-    dg__queue changed, unbound, retagged;
+    dg__queue changed, to_relate, to_tag;
     dg__relation_index watches, value_watches, detail_watches;
     dg__relation_index object_watches; /* aimed at the index of an object, and tagged with a node or 0 */
     dg__intern_table interned;
     dg__mixing *mixing;
-    dg__relation_index memberships; /* from a collection's member evaluated copy to the evaluated copy that it names */
+    dg__relation_index memberships; /* from each member item of a collection to the item that it names */
     uint32_t *inputs;               /* a stack for dg_reads */
     uint32_t input_count;
 
@@ -133,12 +134,8 @@ struct dg__eval {
     bool avx2;
 
     const dg__object_extension *extensions[DG__EXTENSION_COUNT];
-    const dg__kernel **kind_kernels; /* by kind; NULL for the application's own */
-    struct dg__extra_kind {
-        const dg__kernel *kernel;
-        dg__eval *eval;
-        uint16_t kind;
-    } extra_kinds[DG__MAX_KERNELS];
+    const dg__kernel **kind_kernels;       /* by kind; NULL for the application's own */
+    uint16_t extra_kinds[DG__MAX_KERNELS]; /* those of dg__eval_add_kernel */
     uint32_t extra_kind_count;
 };
 
@@ -149,12 +146,11 @@ typedef struct dg__scene_settings {
 
 /* eval.c */
 dg_status dg__eval_create(dg__heap *heap, const dg_scene_options *options, dg__eval **eval);
-/* Frees the evaluated copies, which must go before their types do. */
-void dg__eval_clear(dg__eval *eval);
+/* Also frees the copies, so it must come before their types are freed. */
 void dg__eval_destroy(dg__eval *eval);
 /* Gives a type the kind of its class's kernel. */
 dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type);
-/* Registers a kernel for nodes that evaluated copies make besides their own. Do it when the scene is made. */
+/* Registers a kernel for nodes that copies make besides their own. Call it while the scene is being created. */
 dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel);
 uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel);
 /* Makes `*node` a node of that kernel, unless it is one already. It runs only if something needs it. */
@@ -166,49 +162,49 @@ dg_status dg__eval_run(dg__eval *eval, uint32_t node);
 
 /* evaluated.c. These are for `build_relations` hooks. */
 
-/* Has `evaluated` bound again, with DG__WATCHED, whenever `target` is edited, reshaped or removed. Lasts until then. */
-dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
-/* Has the node of `evaluated` tagged whenever a setting of `target` is written. Lasts until `evaluated` is next bound.
+/*
+ * Rebuilds the relations of `evaluated`, with DG__WATCHED, when `target` is edited, reshaped or removed. Every kind of
+ * watch lasts until the watcher's relations are next built.
  */
+dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
+/* Tags the node of `evaluated` whenever a setting of `target` is written. */
 dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
 /*
- * Has `evaluated` bound again when the object, which needs no evaluated copy, gets another parent, other channels or
- * constraints. Has `node`, if not 0, tagged when the caller moves it. Lasts until `evaluated` is next bound.
+ * Rebuilds the relations of `evaluated` when the object gets another parent, other channels or other constraints. Tags
+ * `node`, unless it is 0, when the caller moves the object. The object need not have a copy.
  */
 dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node);
 /* As dg__watch, for just one of the DG__TARGET_ reasons. */
 dg_status dg__watch_detail(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target, uint32_t detail);
 void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail);
 void dg__unwatch_all(dg__eval *eval, const dg__evaluated *evaluated);
-/* Has the object's watchers bound again, but for `except`, which may be NULL. */
+/* Tags the relations of the object's watchers, other than `except`, which may be NULL. */
 void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *except);
-/* Has an evaluated copy, or the owner that binds for it, bound before anything runs. */
+/* Has the copy's relations built before anything runs; or its owner's, if its class has no `build_relations`. */
 void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
-/* Has its watchers bound again. */
+/* Tags the relations of the copy's watchers. */
 void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated);
-/* Binds an evaluated copy now if it waits for that, so that the caller can use what binding it sets up. */
+/* Builds the copy's relations now if they are tagged, so that the caller can use the nodes that this makes. */
 dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated);
-/* Notes an edit of its settings that did not come through its entry. */
+/* Tells the copy's mixer and value watchers that its settings have been written. */
 void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated);
-/* Lists an evaluated copy, so that it and its watchers are bound once the frame's evaluated copies are all in place. */
+/* Has the relations of the copy and of its watchers built, once all of the frame's updates have been applied. */
 void dg__evaluated_note_change(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons);
-/* The same for new floats alone: through dg__class.tag_values where there is one. No evaluated copy may be half taken
- * in or gone. */
+/* The same when only floats changed, by dg__class.tag_values if there is one. Not while copies are being replaced. */
 void dg__evaluated_tag_values(dg__eval *eval, dg__evaluated *evaluated);
-/* Has that done once all is bound. */
+/* Defers dg__evaluated_tag_values until all relations are built. */
 void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluated);
 /* A `tag_values` for a class whose own node is all that uses floats. */
 void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
-/* For items below `count`, of which `newcomers` are about to get an evaluated copy. */
+/* Makes room in the queues for items below `count`, of which `newcomers` are about to get a copy. */
 dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers);
 void dg__eval_free_queues(dg__eval *eval);
-/* For a material's or a collection's `build_relations` and `release`: has readers told that it exists, and that it is
- * gone. */
+/* For `build_relations` and `release` of a material or a collection: tell readers that it exists, or is gone. */
 dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
 void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
 
-/* The state of an evaluated copy in a stack starts with one of these. */
+/* The state of a constraint or a modifier starts with one of these. */
 typedef struct dg__matrix_stage {
     dg__source before;
     dg_matrix result;
@@ -219,19 +215,19 @@ typedef struct dg__geometry_stage {
     dg__geometry result;
 } dg__geometry_stage;
 
+uint32_t dg__count_children(const dg__eval *eval, const dg__evaluated *owner, const dg__class *class_);
 bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack);
-/* Gives each of the owner's evaluated copies in `stack` the one before it, and has it bound if that is new. Returns the
- * last. */
+/* Feeds each stage of the owner's stack from the one before, and tags its relations if that is new. Gives the last. */
 dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, dg__source first);
 
 /* NULL for a node of the application's. */
 static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_t node)
 {
     uint16_t kind = eval->graph->nodes[node].kind;
-    return kind < dg__array_bytes(eval->kind_kernels) / sizeof *eval->kind_kernels ? eval->kind_kernels[kind] : NULL;
+    return kind < DG__CAPACITY(eval->kind_kernels) ? eval->kind_kernels[kind] : NULL;
 }
 
-/* The item that a node of the scene's serves, unless its slots are objects. */
+/* The item that one of the scene's own nodes serves. Not for a kernel whose slots are objects. */
 static inline uint32_t dg__item_of_node(const dg__eval *eval, uint32_t node)
 {
     const dg__kernel *kernel = dg__eval_kernel_of(eval, node);
@@ -252,13 +248,13 @@ static inline dg__evaluated *dg__evaluated_find(const dg__eval *eval, const dg__
     return dg__evaluated_at(eval, dg__child_named(eval->directory, owner->index, list, name));
 }
 
-/* NULL unless the object needs one: see dg__object_is_simple. */
+/* NULL unless the object needs one: see dg__item_needs_copy. */
 static inline dg__evaluated *dg__evaluated_of_object(const dg__eval *eval, uint32_t object)
 {
     return eval->evaluated_objects == NULL ? NULL : eval->evaluated_objects[object];
 }
 
-/* The evaluated copy of a reference in some settings; NULL for none. */
+/* The copy that a reference in some settings names; NULL for none. */
 static inline dg__evaluated *dg__evaluated_of(const dg__eval *eval, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)

@@ -1,4 +1,4 @@
-/* Decides which evaluated copies a change reaches, and binds them. */
+/* Decides which copies a change reaches, and builds their relations. */
 #include "eval/eval.h"
 
 /* In a queue's `reasons`. */
@@ -17,7 +17,7 @@ static dg_status reserve_ring(dg__heap *heap, dg__queue *queue, uint32_t count)
 
 dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers)
 {
-    dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
+    dg__queue *queues[] = {&eval->changed, &eval->to_relate, &eval->to_tag};
     for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
         DG__TRY(reserve_ring(eval->heap, queues[i], queues[i]->count + eval->copy_count + newcomers));
         DG__TRY(DG__RESERVE(eval->heap, queues[i]->reasons, count));
@@ -29,7 +29,7 @@ dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newco
 
 void dg__eval_free_queues(dg__eval *eval)
 {
-    dg__queue *queues[] = {&eval->changed, &eval->unbound, &eval->retagged};
+    dg__queue *queues[] = {&eval->changed, &eval->to_relate, &eval->to_tag};
     for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
         dg__array_free(eval->heap, &queues[i]->ring);
         dg__array_free(eval->heap, &queues[i]->reasons);
@@ -57,7 +57,7 @@ static uint32_t dequeue(dg__queue *queue)
     return index;
 }
 
-/* What is tagged from here on is put down to the edit behind them. */
+/* Also makes the edit behind these reasons the cause of whatever is tagged next, for the profiler. */
 static uint32_t take_reasons(const dg__eval *eval, dg__queue *queue, uint32_t index)
 {
     uint32_t reasons = queue->reasons[index] & ~LISTED;
@@ -98,7 +98,7 @@ void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail)
 {
     DG__EACH_RELATION (watch, &eval->detail_watches, item)
         if (watch->tag == detail)
-            enqueue(eval, &eval->unbound, watch->holder, detail);
+            enqueue(eval, &eval->to_relate, watch->holder, detail);
 }
 
 void dg__unwatch_all(dg__eval *eval, const dg__evaluated *evaluated)
@@ -119,10 +119,10 @@ void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *exc
 {
     DG__EACH_RELATION (watch, &eval->object_watches, object)
         if (except == NULL || watch->holder != except->index)
-            enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+            enqueue(eval, &eval->to_relate, watch->holder, DG__WATCHED);
 }
 
-/* The evaluated copy that binds for `evaluated`, or NULL. */
+/* The copy itself or its nearest owner that has a `build_relations`; or NULL. */
 static dg__evaluated *find_host(const dg__eval *eval, dg__evaluated *evaluated, uint32_t *reasons)
 {
     while (evaluated != NULL && dg__evaluated_class(evaluated)->build_relations == NULL) {
@@ -137,13 +137,13 @@ void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint3
 {
     evaluated = find_host(eval, evaluated, &reasons);
     if (evaluated != NULL)
-        enqueue(eval, &eval->unbound, evaluated->index, reasons);
+        enqueue(eval, &eval->to_relate, evaluated->index, reasons);
 }
 
 void dg__evaluated_notify(dg__eval *eval, const dg__evaluated *evaluated)
 {
     DG__EACH_RELATION (watch, &eval->watches, evaluated->index)
-        enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+        enqueue(eval, &eval->to_relate, watch->holder, DG__WATCHED);
 }
 
 void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated)
@@ -177,16 +177,16 @@ void dg__evaluated_tag_values(dg__eval *eval, dg__evaluated *evaluated)
         if (dg__evaluated_class(watcher)->tag_values != NULL)
             dg__evaluated_class(watcher)->tag_values(eval, watcher);
         else
-            enqueue(eval, &eval->unbound, watch->holder, DG__WATCHED);
+            enqueue(eval, &eval->to_relate, watch->holder, DG__WATCHED);
     }
 }
 
 void dg__evaluated_tag_values_later(dg__eval *eval, const dg__evaluated *evaluated)
 {
-    enqueue(eval, &eval->retagged, evaluated->index, DG__EDITED);
+    enqueue(eval, &eval->to_tag, evaluated->index, DG__EDITED);
 }
 
-/* A change concerns the watchers of the evaluated copy and of each owner up to the one that binds for it. */
+/* A change reaches the watchers of the copy, and of each owner up to the one that builds its relations. */
 static void announce_changes(dg__eval *eval)
 {
     while (eval->changed.count != 0) {
@@ -208,7 +208,7 @@ static void announce_changes(dg__eval *eval)
 static dg_status settle(dg__eval *eval, dg__evaluated *evaluated)
 {
     announce_changes(eval);
-    uint32_t reasons = take_reasons(eval, &eval->unbound, evaluated->index);
+    uint32_t reasons = take_reasons(eval, &eval->to_relate, evaluated->index);
     if (reasons == 0 || dg__evaluated_class(evaluated)->build_relations == NULL)
         return DG_OK;
     dg__unwatch_all(eval, evaluated);
@@ -216,7 +216,7 @@ static dg_status settle(dg__eval *eval, dg__evaluated *evaluated)
         dg__node_tag(eval->graph, evaluated->node);
     dg_status status = dg__evaluated_class(evaluated)->build_relations(eval, evaluated, reasons);
     if (status != DG_OK)
-        enqueue(eval, &eval->unbound, evaluated->index, reasons);
+        enqueue(eval, &eval->to_relate, evaluated->index, reasons);
     return status;
 }
 
@@ -230,8 +230,8 @@ dg_status dg__evaluated_settle(dg__eval *eval, dg__evaluated *evaluated)
 
 static dg_status relate_all(dg__eval *eval)
 {
-    for (announce_changes(eval); eval->unbound.count != 0; announce_changes(eval)) {
-        dg__evaluated *evaluated = dg__evaluated_at(eval, dequeue(&eval->unbound));
+    for (announce_changes(eval); eval->to_relate.count != 0; announce_changes(eval)) {
+        dg__evaluated *evaluated = dg__evaluated_at(eval, dequeue(&eval->to_relate));
         eval->input_count = 0;
         if (evaluated != NULL)
             DG__TRY(settle(eval, evaluated));
@@ -242,9 +242,9 @@ static dg_status relate_all(dg__eval *eval)
 dg_status dg__eval_build_relations(dg__eval *eval)
 {
     DG__TRY(relate_all(eval));
-    while (eval->retagged.count != 0) {
-        uint32_t index = dequeue(&eval->retagged);
-        (void)take_reasons(eval, &eval->retagged, index);
+    while (eval->to_tag.count != 0) {
+        uint32_t index = dequeue(&eval->to_tag);
+        (void)take_reasons(eval, &eval->to_tag, index);
         if (dg__evaluated_at(eval, index) != NULL)
             dg__evaluated_tag_values(eval, dg__evaluated_at(eval, index));
     }
@@ -254,6 +254,14 @@ dg_status dg__eval_build_relations(dg__eval *eval)
         DG__TRY(relate_all(eval));
     }
     return DG_OK;
+}
+
+uint32_t dg__count_children(const dg__eval *eval, const dg__evaluated *owner, const dg__class *class_)
+{
+    uint32_t count = 0;
+    DG__EACH_EVALUATED (child, eval, owner, NULL)
+        count += dg__evaluated_class(child) == class_;
+    return count;
 }
 
 bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack)
@@ -275,7 +283,7 @@ dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, 
             continue;
         dg__source *before = dg__evaluated_state(child);
         uint32_t place;
-        /* A new stage can have both the node and the address of one that is gone, but never its link. */
+        /* A new stage may reuse both the node and the address of a removed one, so the link is checked too. */
         if (before->node != last.node || before->value != last.value ||
             (last.node != 0 && !dg__node_find_input(eval->graph, last.node, child->node, &place)))
             dg__evaluated_tag_relations(eval, child, DG__WATCHED);

@@ -34,8 +34,8 @@ typedef struct dg__page {
     /* Kernels add to these three at once. */
     _Alignas(64) uint64_t dirty; /* its local matrix, or its parent's world matrix, has changed */
     uint64_t outdated;           /* a channel has written to its object, so its local matrix must be made anew */
-    uint64_t changed;            /* by a scheduled node, and its swept children have yet to follow */
-    uint64_t tagged;             /* it must be worked out, but may well be as it was */
+    uint64_t changed;            /* a scheduled node changed its world matrix, and its swept children must follow */
+    uint64_t tagged;             /* it must be computed, but may turn out unchanged */
     uint64_t swept, asleep;      /* as its node is */
     uint32_t next_waiting;
     uint32_t rank;
@@ -61,7 +61,7 @@ typedef struct dg__rank {
 
 /* An object that waits for a row, or for a parent. */
 typedef struct dg__row_request {
-    uint32_t object, parent; /* the second is DG__GONE for an object that is */
+    uint32_t object, parent; /* `parent` is DG__GONE if the object was destroyed */
     uint32_t old_row, new_row;
     uint32_t first_child, next, size; /* of the tree of placements; the links count from 1 */
     bool frees_row;
@@ -113,11 +113,11 @@ void dg__row_update_shown(dg__hierarchy *self, uint32_t row);
 /* placement.c */
 /* Forgets earlier placements, and makes room for `count`. */
 dg_status dg__placements_begin(dg__hierarchy *self, uint32_t count);
-/* Has the object hang on `parent`, which is 0 for none and DG__GONE if the object is. Says whether that is new. */
+/* Requests `parent` for the object: 0 for none, DG__GONE if the object was destroyed. Says whether that is a change. */
 bool dg__placements_add(dg__hierarchy *self, uint32_t object, uint32_t parent, bool is_newcomer);
-/* Carries them out. After a failure some objects lack their row or their parent, until they are added again. */
+/* Carries out the requests. After a failure some objects lack their row or their parent, until they are added again. */
 dg_status dg__placements_end(dg__hierarchy *self);
-/* Brings together a few of the trees that have just moved and that churn has spread over several pages. */
+/* Defragments: gathers into one page each a few trees that have just moved and that lie in several pages. */
 void dg__hierarchy_repair(dg__hierarchy *self, uint32_t tries);
 
 static inline dg__page *dg__page_of(const dg__hierarchy *self, uint32_t row)

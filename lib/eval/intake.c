@@ -1,9 +1,9 @@
-/* Takes a frame's updates in: makes, updates and frees evaluated copies and objects' rows. */
+/* Applies a frame's updates: makes, updates and frees evaluated copies and the rows of objects. */
 #include "eval/diagnostics.h"
 #include "eval/mesh_users.h"
 #include "eval/updates.h"
 
-/* Those that it has, and those of `needs`. */
+/* Resizes the optional per-object arrays that exist, and makes those that `needs` asks for. */
 static dg_status size_optional_arrays(dg__eval *eval, uint32_t capacity, uint32_t needs)
 {
     if (eval->evaluated_objects != NULL || (needs & DG__NEEDS_COPIES))
@@ -40,21 +40,10 @@ static void finish_evaluated(void *data)
     dg__buffer_release(evaluated->entry.name);
 }
 
-static bool is_new(const dg__eval *eval, const dg__item_update *post)
+static bool is_new(const dg__eval *eval, const dg__item_update *update)
 {
-    const dg__evaluated *evaluated = dg__evaluated_at(eval, post->index);
-    return (post->entry.serial & 1) != 0 && (evaluated == NULL || evaluated->entry.serial != post->entry.serial);
-}
-
-static dg_status make_evaluated(dg__eval *eval, dg__item_update *post)
-{
-    const dg__type *type = post->entry.type;
-    dg__evaluated *evaluated =
-        dg__buffer_new_record(eval->heap, sizeof *evaluated + type->class_->state_size, finish_evaluated);
-    if (evaluated == NULL)
-        return DG_ENOMEM;
-    post->fresh = evaluated;
-    return DG_OK;
+    const dg__evaluated *evaluated = dg__evaluated_at(eval, update->index);
+    return (update->entry.serial & 1) != 0 && (evaluated == NULL || evaluated->entry.serial != update->entry.serial);
 }
 
 static bool differ_in_floats_alone(const dg__type *type, const char *before, const char *after)
@@ -73,10 +62,10 @@ static void list_name(dg__eval *eval, const dg__evaluated *evaluated, bool is_li
 {
     const dg__entry *entry = &evaluated->entry;
     if (entry->owner > DG__ROOT && !(entry->list->info.flags & DG_LIST_CHANNELS))
-        dg__directory_list_name(eval->directory, evaluated->index, entry, is_listed);
+        dg__directory_list_name(eval->directory, evaluated->index, is_listed);
 }
 
-static void update(dg__eval *eval, dg__evaluated *evaluated, dg__entry given)
+static void update_copy(dg__eval *eval, dg__evaluated *evaluated, dg__entry given)
 {
     const dg__entry old = evaluated->entry, *entry = &given;
     bool is_fresh = old.type == NULL, has_own_settings = dg__evaluated_copies_settings(evaluated);
@@ -119,60 +108,60 @@ static void update(dg__eval *eval, dg__evaluated *evaluated, dg__entry given)
         dg__evaluated_note_change(eval, evaluated, reasons);
 }
 
-DG__INLINE void write_patches(const dg__type *type, char *settings, const dg__float_update *first,
-                              const dg__float_update *end)
+DG__INLINE void write_floats(const dg__type *type, char *settings, const dg__float_update *first,
+                             const dg__float_update *end)
 {
-    for (const dg__float_update *patch = first; patch < end; patch++)
-        if (DG__LIKELY(patch->offset + DG__FLOAT_UPDATE_BYTES <= type->settings_size))
-            memcpy(settings + patch->offset, patch->bytes, DG__FLOAT_UPDATE_BYTES);
+    for (const dg__float_update *update = first; update < end; update++)
+        if (DG__LIKELY(update->offset + DG__FLOAT_UPDATE_BYTES <= type->settings_size))
+            memcpy(settings + update->offset, update->bytes, DG__FLOAT_UPDATE_BYTES);
         else
-            memcpy(settings + patch->offset, patch->bytes, type->settings_size - patch->offset);
+            memcpy(settings + update->offset, update->bytes, type->settings_size - update->offset);
 }
 
-/* For when the old settings are still wanted, or evaluated copies are waiting to be bound. */
-static dg_status patch_a_copy(dg__eval *eval, dg__evaluated *evaluated, const dg__float_update *first,
-                              const dg__float_update *end)
+/* Writes the floats to new settings: for when the old ones are still in use, or relations are waiting to be built. */
+static dg_status replace_floats(dg__eval *eval, dg__evaluated *evaluated, const dg__float_update *first,
+                                const dg__float_update *end)
 {
     dg__entry entry = evaluated->entry;
     char *copy = dg__settings_copy(entry.type, eval->heap, entry.settings);
     if (copy == NULL)
         return DG_ENOMEM;
-    write_patches(entry.type, copy, first, end);
+    write_floats(entry.type, copy, first, end);
     entry.settings = copy;
-    update(eval, evaluated, entry);
+    update_copy(eval, evaluated, entry);
     dg__buffer_release(copy);
     return DG_OK;
 }
 
-/* An evaluated copy's settings are known only once the evaluated copy has arrived, so they are asked for later. */
-DG__INLINE void fetch_for_patch(const dg__eval *eval, const dg__float_update *patch)
+/* Prefetches in two stages, since the address of the settings is in the copy. */
+DG__INLINE void fetch_floats_ahead(const dg__eval *eval, const dg__float_update *update)
 {
-    const dg__evaluated *later = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD].index);
-    const char *settings = dg__evaluated_at(eval, patch[DG__LOOK_AHEAD / 2].index)->entry.settings;
+    const dg__evaluated *later = dg__evaluated_at(eval, update[DG__LOOK_AHEAD].index);
+    const char *settings = dg__evaluated_at(eval, update[DG__LOOK_AHEAD / 2].index)->entry.settings;
     dg__fetch_line(later);
     dg__fetch_line(&later->channels);
     dg__fetch_line(later->state);
     dg__fetch_line(dg__buffer_header_of(settings));
-    dg__fetch_line(settings + patch[DG__LOOK_AHEAD / 2].offset);
+    dg__fetch_line(settings + update[DG__LOOK_AHEAD / 2].offset);
 }
 
-static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
+static dg_status apply_floats(dg__eval *eval, const dg__update_queue *queue)
 {
-    if (box->patch_count == 0)
+    if (queue->float_count == 0)
         return DG_OK;
-    bool in_place = eval->observer == NULL && (eval->changed.count | eval->unbound.count) == 0;
-    for (const dg__float_update *first = box->patches, *last = first + box->patch_count, *end; first < last;
+    bool in_place = eval->observer == NULL && (eval->changed.count | eval->to_relate.count) == 0;
+    for (const dg__float_update *first = queue->floats, *last = first + queue->float_count, *end; first < last;
          first = end) {
         dg__evaluated *evaluated = dg__evaluated_at(eval, first->index);
         for (end = first + 1; end < last && end->index == first->index;)
             end++;
         if (last - first > DG__LOOK_AHEAD)
-            fetch_for_patch(eval, first);
+            fetch_floats_ahead(eval, first);
         if (!in_place || dg__buffer_is_shared(evaluated->entry.settings)) {
-            DG__TRY(patch_a_copy(eval, evaluated, first, end));
+            DG__TRY(replace_floats(eval, evaluated, first, end));
             continue;
         }
-        write_patches(evaluated->entry.type, (char *)evaluated->entry.settings, first, end);
+        write_floats(evaluated->entry.type, (char *)evaluated->entry.settings, first, end);
         if (dg__evaluated_copies_settings(evaluated))
             dg__evaluated_refresh_settings(evaluated);
         dg__evaluated_tag_values(eval, evaluated);
@@ -180,41 +169,45 @@ static dg_status apply_patches(dg__eval *eval, const dg__update_queue *box)
     return DG_OK;
 }
 
-static dg_status prepare(dg__eval *eval, dg__update_queue *box, uint32_t objects, uint32_t new_objects)
+static dg_status prepare(dg__eval *eval, dg__update_queue *queue)
 {
     dg__heap *heap = eval->heap;
     DG__OBSERVE(eval, enter, DG__PHASE_EDITS);
     DG__TRY(dg__results_open(&eval->results));
-    DG__TRY(apply_patches(eval, box));
-    box->patch_count = 0;
-    if (box->object_slots > eval->object_capacity)
-        DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(box->object_slots)));
-    if (box->needs & ~eval->met_needs)
-        DG__TRY(size_optional_arrays(eval, eval->object_capacity, box->needs));
+    DG__TRY(apply_floats(eval, queue));
+    queue->float_count = 0;
+    if (queue->object_slots > eval->object_capacity)
+        DG__TRY(dg__eval_reserve_objects(eval, (uint32_t)dg__grown_capacity(queue->object_slots)));
+    if (queue->needs & ~eval->met_needs)
+        DG__TRY(size_optional_arrays(eval, eval->object_capacity, queue->needs));
 
-    uint32_t new_nodes = new_objects, new_copies = 0, names = 0;
-    if (box->items.count != 0) {
-        DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, box->item_slots));
-        DG__TRY(DG__RESERVE(heap, eval->copies, box->item_slots));
+    const dg__object_update *objects = queue->objects.updates;
+    uint32_t new_nodes = 0, new_copies = 0, names = 0;
+    for (uint32_t i = 0; i < queue->objects.count; i++)
+        new_nodes += (objects[i].serial & 1) && eval->object_nodes[objects[i].index] == 0;
+    if (queue->items.count != 0) {
+        DG__TRY(dg__index_set_reserve(heap, &eval->stale_meshes, queue->item_slots));
+        DG__TRY(DG__RESERVE(heap, eval->copies, queue->item_slots));
     }
-    for (uint32_t i = 0; i < box->items.count; i++) {
-        dg__item_update *post = (dg__item_update *)box->items.updates + i;
-        names += post->entry.name != NULL && post->entry.owner > DG__ROOT &&
-                 !(post->entry.list->info.flags & DG_LIST_CHANNELS);
-        if (!is_new(eval, post))
+    for (uint32_t i = 0; i < queue->items.count; i++) {
+        dg__item_update *update = (dg__item_update *)queue->items.updates + i;
+        names += update->entry.name != NULL && update->entry.owner > DG__ROOT &&
+                 !(update->entry.list->info.flags & DG_LIST_CHANNELS);
+        if (!is_new(eval, update))
             continue;
         new_copies++;
-        new_nodes += post->entry.type->kind != 0;
-        if (post->fresh == NULL)
-            DG__TRY(make_evaluated(eval, post));
+        new_nodes += update->entry.type->kind != 0;
+        size_t bytes = sizeof(dg__evaluated) + update->entry.type->class_->state_size;
+        if (update->fresh == NULL && (update->fresh = dg__buffer_new_record(heap, bytes, finish_evaluated)) == NULL)
+            return DG_ENOMEM;
     }
-    if (box->items.count != 0)
-        DG__TRY(dg__eval_reserve_queues(eval, box->item_slots, new_copies, false));
+    if (queue->items.count != 0)
+        DG__TRY(dg__eval_reserve_queues(eval, queue->item_slots, new_copies, false));
     if (names != 0)
         DG__TRY(dg__table_reserve_many(heap, &eval->directory->names, names));
     if (new_nodes != 0)
         DG__TRY(dg__graph_make_room(eval->graph, new_nodes));
-    return dg__placements_begin(&eval->hierarchy, objects);
+    return dg__placements_begin(&eval->hierarchy, queue->objects.count);
 }
 
 void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
@@ -230,7 +223,7 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     dg__unwatch_all(eval, evaluated);
     if (dg__evaluated_class(evaluated)->release != NULL)
         dg__evaluated_class(evaluated)->release(eval, evaluated);
-    dg__diagnostics_forget_evaluated(eval, evaluated);
+    dg__diagnostics_forget_node(eval, evaluated, 0);
     dg__eval_drop_node(eval, &evaluated->node);
     if (evaluated->entry.object != 0 && eval->evaluated_objects[evaluated->entry.object] == evaluated)
         eval->evaluated_objects[evaluated->entry.object] = NULL;
@@ -244,17 +237,17 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated)
     dg__buffer_release(evaluated);
 }
 
-static dg__evaluated *install(dg__eval *eval, dg__item_update *post)
+static dg__evaluated *install(dg__eval *eval, dg__item_update *update)
 {
-    const dg__type *type = post->entry.type;
-    dg__evaluated *evaluated = eval->copies[post->index] = post->fresh;
-    post->fresh = NULL;
+    const dg__type *type = update->entry.type;
+    dg__evaluated *evaluated = eval->copies[update->index] = update->fresh;
+    update->fresh = NULL;
     eval->copy_count++;
-    evaluated->index = post->index;
+    evaluated->index = update->index;
     if (type->kind != 0)
         (void)dg__node_create(eval->graph, type->kind, evaluated->index, type->class_->always_wanted, &evaluated->node);
-    if (post->entry.object != 0)
-        eval->evaluated_objects[post->entry.object] = evaluated;
+    if (update->entry.object != 0)
+        eval->evaluated_objects[update->entry.object] = evaluated;
     return evaluated;
 }
 
@@ -268,21 +261,21 @@ static void take_time(dg__eval *eval, double frame)
     }
 }
 
-static void take_items(dg__eval *eval, dg__update_queue *box)
+static void take_items(dg__eval *eval, dg__update_queue *queue)
 {
-    for (uint32_t i = 0; i < box->items.count; i++) {
-        dg__item_update *post = (dg__item_update *)box->items.updates + i;
-        dg__evaluated *evaluated = dg__evaluated_at(eval, post->index);
-        if (evaluated != NULL && evaluated->entry.serial != post->entry.serial) {
+    for (uint32_t i = 0; i < queue->items.count; i++) {
+        dg__item_update *update = (dg__item_update *)queue->items.updates + i;
+        dg__evaluated *evaluated = dg__evaluated_at(eval, update->index);
+        if (evaluated != NULL && evaluated->entry.serial != update->entry.serial) {
             DG__OBSERVE(eval, item, evaluated->index, &evaluated->entry, NULL);
             dg__evaluated_destroy(eval, evaluated);
             evaluated = NULL;
         }
-        if (post->entry.serial & 1)
-            update(eval, evaluated != NULL ? evaluated : install(eval, post), post->entry);
+        if (update->entry.serial & 1)
+            update_copy(eval, evaluated != NULL ? evaluated : install(eval, update), update->entry);
     }
-    take_time(eval, box->frame);
-    eval->tag = box->tag;
+    take_time(eval, queue->frame);
+    eval->tag = queue->tag;
 }
 
 static void take_label(dg__eval *eval, uint32_t object, dg__label label, bool is_newcomer)
@@ -298,7 +291,7 @@ static void take_label(dg__eval *eval, uint32_t object, dg__label label, bool is
         dg__notify_of_detail(eval, dg__evaluated_of_object(eval, object)->index, DG__TARGET_RENAMED);
 }
 
-/* The next life of a pooled object keeps the node with the scene's links, but not the application's links or handle. */
+/* A respawned pooled object keeps its node and the scene's links, but not the application's links or node handle. */
 static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
 {
     dg_graph *graph = eval->graph;
@@ -313,20 +306,22 @@ static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
     }
 }
 
-/* A newcomer takes over the node of its slot, unless a handle must go stale or a cycle be judged again. Says whether it
- * is new to the cycles' names. */
-static bool take_node(dg__eval *eval, const dg__object_update *post, uint8_t old_flags)
+/*
+ * A new object takes over the node of the slot's last object, unless the application's handle to that node must go
+ * stale or a cycle through it must be cut again. False if this is only a pooled object that has been respawned.
+ */
+static bool take_node(dg__eval *eval, const dg__object_update *update, uint8_t old_flags)
 {
-    uint32_t *node = &eval->object_nodes[post->index];
-    bool is_live = (post->serial & 1) != 0;
-    if (DG__UNLIKELY(post->flags & old_flags & DG__OBJECT_POOLED) && is_live && *node != 0) {
+    uint32_t *node = &eval->object_nodes[update->index];
+    bool is_live = (update->serial & 1) != 0;
+    if (DG__UNLIKELY(update->flags & old_flags & DG__OBJECT_POOLED) && is_live && *node != 0) {
         renew_node(eval, *node, (old_flags & DG__OBJECT_EXPOSED) != 0);
         return false;
     }
     if (!is_live || (old_flags & DG__OBJECT_EXPOSED) || (eval->graph->nodes[*node].flags & DG__NODE_ON_CYCLE))
         dg__eval_drop_node(eval, node);
     if (is_live && *node == 0)
-        (void)dg__node_create(eval->graph, eval->transform_kind, post->index, (post->flags & DG__OBJECT_SHOWN) != 0,
+        (void)dg__node_create(eval->graph, eval->transform_kind, update->index, (update->flags & DG__OBJECT_SHOWN) != 0,
                               node);
     return true;
 }
@@ -341,37 +336,38 @@ static void take_presence(dg__eval *eval, uint32_t object, uint32_t presence)
         dg__row_update_shown(&eval->hierarchy, row);
 }
 
-static void take_object(dg__eval *eval, const dg__object_update *post)
+static void take_object(dg__eval *eval, const dg__object_update *update)
 {
-    uint32_t index = post->index;
+    uint32_t index = update->index;
     uint8_t old_flags = eval->object_flags[index];
-    bool is_live = (post->serial & 1) != 0, is_shown = (post->flags & DG__OBJECT_SHOWN) != 0, is_newcomer = false;
-    if (dg__object_handle(eval, index).serial != post->serial) {
-        is_newcomer = take_node(eval, post, old_flags);
+    bool is_live = (update->serial & 1) != 0, is_shown = (update->flags & DG__OBJECT_SHOWN) != 0, is_newcomer = false;
+    if (dg__object_handle(eval, index).serial != update->serial) {
+        is_newcomer = take_node(eval, update, old_flags);
         old_flags &= (uint8_t)~DG__OBJECT_EXPOSED;
     }
-    DG__OBSERVE(eval, post, post);
+    DG__OBSERVE(eval, post, update);
     uint32_t node = eval->object_nodes[index];
     if (is_live) {
         dg__node_set_wanted(eval->graph, node, is_shown);
         /* Asking for the matrix of a hidden object pins it too. */
         dg__node_set_pinned(eval->graph, node, (old_flags & DG__OBJECT_EXPOSED) != 0);
     }
-    if ((post->flags ^ old_flags) & DG__OBJECT_IDLE)
+    if ((update->flags ^ old_flags) & DG__OBJECT_IDLE)
         (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, index, false);
-    take_presence(eval, index, is_live ? post->serial + !is_shown : 0);
+    take_presence(eval, index, is_live ? update->serial + !is_shown : 0);
     if (eval->labels != NULL)
-        take_label(eval, index, post->label, is_newcomer);
+        take_label(eval, index, update->label, is_newcomer);
 
-    uint32_t parent = !is_live ? DG__GONE : post->flags & DG__OBJECT_WORLD_SPACE ? 0 : post->parent;
+    uint32_t parent = !is_live ? DG__GONE : update->flags & DG__OBJECT_WORLD_SPACE ? 0 : update->parent;
     bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
-    dg__object_set_flags(eval, index, (uint8_t)(post->flags | (old_flags & DG__OBJECT_EXPOSED)));
+    dg__object_set_flags(eval, index, (uint8_t)(update->flags | (old_flags & DG__OBJECT_EXPOSED)));
     const void *old_offsets = eval->offsets != NULL ? eval->offsets[index] : NULL;
     if (eval->offsets != NULL)
-        dg__buffer_assign(&eval->offsets[index],
-                          post->settings != NULL && dg__object_has_offsets(post->settings) ? post->settings : NULL);
+        dg__buffer_assign(&eval->offsets[index], update->settings != NULL && dg__object_has_offsets(update->settings)
+                                                     ? update->settings
+                                                     : NULL);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
-    uint32_t flipped = (post->flags ^ old_flags) & ~(uint32_t)DG__OBJECT_EXPOSED;
+    uint32_t flipped = (update->flags ^ old_flags) & ~(uint32_t)DG__OBJECT_EXPOSED;
     bool moves = has_new_parent || is_newcomer || (flipped & DG__OBJECT_WORLD_SPACE);
     if (is_live && moves)
         dg__node_tag(eval->graph, node);
@@ -381,8 +377,10 @@ static void take_object(dg__eval *eval, const dg__object_update *post)
         return;
     if (moves || flipped != 0 || (eval->offsets != NULL && eval->offsets[index] != old_offsets))
         dg__object_notify(eval, index, NULL);
-    dg__object_set_shows(eval, index, post->settings != NULL ? post->settings->data.index : 0);
-    /* Old links all go before new ones come, so that no parent outgrows its node on the way. */
+    dg__object_set_shows(eval, index, update->settings != NULL ? update->settings->data.index : 0);
+    /*
+     * Removing all old links before any new one is added keeps a parent's list of dependents from growing needlessly.
+     */
     if (is_live && has_new_parent)
         dg__node_clear_inputs(eval->graph, node);
 }
@@ -414,28 +412,25 @@ static dg_status link_object(dg__eval *eval, uint32_t object)
     return dg__node_set_input(eval->graph, node, eval->object_nodes[dg__parent_of(eval, object)]);
 }
 
-dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box, void (*more_moves)(void *user), void *user)
+dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *queue, void (*more_transforms)(void *user),
+                                  void *user)
 {
-    const dg__object_update *posts = box->posts.updates;
-    const dg__transform_update *moves = box->moves.updates;
-    uint32_t new_objects = 0;
-    for (uint32_t i = 0; i < box->posts.count; i++)
-        new_objects += (posts[i].serial & 1) &&
-                       (posts[i].index >= eval->object_capacity || eval->object_nodes[posts[i].index] == 0);
-    DG__TRY(prepare(eval, box, box->posts.count, new_objects));
-    take_items(eval, box);
-    for (uint32_t i = 0; i < box->posts.count; i++)
-        take_object(eval, &posts[i]);
+    const dg__object_update *objects = queue->objects.updates;
+    const dg__transform_update *moves = queue->transforms.updates;
+    DG__TRY(prepare(eval, queue));
+    take_items(eval, queue);
+    for (uint32_t i = 0; i < queue->objects.count; i++)
+        take_object(eval, &objects[i]);
     DG__TRY(dg__placements_end(&eval->hierarchy));
-    for (uint32_t i = 0, count = box->moves.count; i < count; i++) {
+    for (uint32_t i = 0, count = queue->transforms.count; i < count; i++) {
         if (i + DG__LOOK_AHEAD < count)
             dg__intake_prefetch(eval, moves[i + DG__LOOK_AHEAD].index, moves[i + DG__LOOK_AHEAD / 2].index);
         dg__intake_move(eval, moves[i].index, &moves[i].values, moves[i].rotation_mode, moves[i].written);
     }
-    if (more_moves != NULL)
-        more_moves(user);
-    for (uint32_t i = 0; i < box->posts.count; i++)
-        DG__TRY(link_object(eval, posts[i].index));
-    dg__update_queue_clear(eval->heap, box);
+    if (more_transforms != NULL)
+        more_transforms(user);
+    for (uint32_t i = 0; i < queue->objects.count; i++)
+        DG__TRY(link_object(eval, objects[i].index));
+    dg__update_queue_clear(eval->heap, queue);
     return DG_OK;
 }

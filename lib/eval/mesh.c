@@ -15,18 +15,10 @@ static const dg_property_info slot_properties[] = {
 const dg__class dg__slot_class = {
     .noun = "material slot", .settings_size = sizeof(dg_item), .properties = slot_properties};
 
-static uint32_t count_children(const dg__eval *eval, const dg__evaluated *owner, const dg__class *class_)
-{
-    uint32_t count = 0;
-    DG__EACH_EVALUATED (child, eval, owner, NULL)
-        count += dg__evaluated_class(child) == class_;
-    return count;
-}
-
 dg_status dg__gather_materials(const dg__eval *eval, const dg__evaluated *owner, const dg_material *under,
                                const dg_material **materials)
 {
-    uint32_t slots = count_children(eval, owner, &dg__slot_class), at = 0;
+    uint32_t slots = dg__count_children(eval, owner, &dg__slot_class), at = 0;
     *materials = NULL;
     if (slots == 0)
         return DG_OK;
@@ -61,7 +53,7 @@ static const float *fit_weights(dg__heap *heap, const float *weights, uint32_t v
 
 static dg_status gather_groups(const dg_call *call, const dg__context *context, dg__mesh *mesh)
 {
-    uint32_t count = count_children(call->eval, call->evaluated, &dg__group_class);
+    uint32_t count = dg__count_children(call->eval, call->evaluated, &dg__group_class);
     if (count == 0)
         return DG_OK;
     dg__group *group = dg__groups_new(context, count);
@@ -178,7 +170,7 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
 dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t reasons)
 {
     dg__mesh_state *state = dg__evaluated_state(mesh);
-    state->key_count = count_children(eval, mesh, &dg__shape_key_class);
+    state->key_count = dg__count_children(eval, mesh, &dg__shape_key_class);
     if (state->key_count == 0)
         dg__eval_drop_node(eval, &state->rest_node);
     else

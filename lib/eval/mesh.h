@@ -22,12 +22,12 @@ typedef struct dg__mesh_state {
     const dg__mesh *rest; /* before shape keys */
     uint32_t rest_node;   /* makes that, if there are any; otherwise the mesh's own node does */
     uint32_t key_count;
-    /* The mesh's own node changes with these two as well. */
+    /* The mesh's own node also counts as changed when one of the next two does. */
     const dg__morph_target *targets;  /* one a shape key */
     const dg__influences *influences; /* NULL unless its joint indices and weights fit */
     const void *packed_indices, *packed_weights;
     uint32_t first_user, shown_users; /* see mesh_users.h */
-    bool is_untold;                   /* its last run failed, perhaps after changing one of the two */
+    bool is_untold;                   /* its last run failed, so its readers may have missed a change */
 } dg__mesh_state;
 
 typedef struct dg__group_settings {

@@ -21,9 +21,10 @@ static const char *label_name(const void *eval, uint32_t object)
     return label_of(eval, object).name;
 }
 
-dg__directory dg__eval_directory(dg__eval *eval)
+dg_status dg__eval_add_directory(dg__eval *eval)
 {
-    return (dg__directory){eval, evaluated_entry, label_name, .heap = eval->heap};
+    dg__directory directory = {eval, evaluated_entry, label_name, .heap = eval->heap};
+    return dg__buffer_replace(eval->heap, &eval->directory, &directory, sizeof directory);
 }
 
 enum { MAX_DEPTH = 8 };

@@ -4,10 +4,10 @@
 
 #include "eval/eval.h"
 
-dg__directory dg__eval_directory(dg__eval *eval);
+dg_status dg__eval_add_directory(dg__eval *eval);
 /* The path of what a node serves. */
 void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node);
-/* Passes all that the path rests on to dg__diagnostics_quote. */
+/* Passes every name and position in that path to dg__diagnostics_quote. */
 void dg__quote_node(const dg__eval *eval, uint32_t node, uint8_t where);
 /* Whether it serves a parked object. */
 bool dg__node_is_parked(const dg__eval *eval, uint32_t node);

@@ -1,4 +1,4 @@
-/* Binds the evaluated copy of an object, and its extensions. */
+/* Builds the relations of an object's copy and of its extensions, and releases them. */
 #include "eval/object.h"
 
 #include "eval/mesh_users.h"
@@ -17,7 +17,7 @@ void dg__transform_overlay(dg__transform *transform, const dg__object_values *va
     transform->rotation_mode = mode;
     memcpy(transform->location, values->location, sizeof values->location);
     memcpy(transform->scale, values->scale, sizeof values->scale);
-    memcpy(dg__transform_rotation(transform), values->rotation, dg__rotation_bytes(mode));
+    memcpy(dg__transform_rotation(transform), values->rotation, (mode < DG__QUATERNION ? 3 : 4) * sizeof(float));
 }
 
 dg_status dg__objects_add_kernels(dg__eval *eval)

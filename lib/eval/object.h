@@ -1,6 +1,6 @@
 /*
- * Objects on the evaluating side. Each is a node, and a row of the hierarchy. One that has items of its own, or that
- * another item refers to, has an evaluated copy too.
+ * Objects on the evaluating side. Each has a node, and a row of the hierarchy. An object that has items of its own, or
+ * that another item refers to, has an evaluated copy too.
  */
 #ifndef DG_EVAL_OBJECT_H
 #define DG_EVAL_OBJECT_H
@@ -37,19 +37,14 @@ static inline float *dg__transform_rotation(const dg__transform *transform)
                                               : transform->rotation_euler);
 }
 
-static inline size_t dg__rotation_bytes(int32_t mode)
-{
-    return (mode < DG__QUATERNION ? 3 : 4) * sizeof(float);
-}
-
 enum { DG__PARENT_OBJECT, DG__PARENT_BONE, DG__PARENT_VERTEX, DG__PARENT_VERTEX_3 };
 enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
 
 typedef struct dg__object_settings {
     /*
-     * Every object has a location, a scale, one rotation with its mode, and the next three, so they are kept with the
-     * object and its item holds their defaults. On the evaluating side they are in dg__object_state, and in the
-     * settings only of an evaluated copy that copies them.
+     * Every object has a location, a scale, one rotation with its mode, and the next three members, so these are stored
+     * in the object itself and its item holds only their defaults. On the evaluating side the transform is in
+     * dg__object_state; it is in a copy's settings only if dg__evaluated_copies_settings.
      */
     _Alignas(16) dg__transform transform;
     dg_item parent;
@@ -93,10 +88,10 @@ enum {
     DG__OBJECT_SHOWN = 1 << 1,  /* neither it nor its collections hide it */
     DG__OBJECT_WORLD_SPACE = 1 << 2,
     DG__OBJECT_EXPOSED = 1 << 3,   /* evaluating side only: the application has its node */
-    DG__OBJECT_POOLED = 1 << 4,    /* it has been parked, so its evaluated copies and nodes may outlast its serial */
+    DG__OBJECT_POOLED = 1 << 4,    /* it has been parked, so its copies and nodes may outlast its serial */
     DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
     DG__OBJECT_STANDS_IN = 1 << 6, /* for a parked one, in a replay */
-    /* With either it affects nothing outside its instance, and has no diagnostics. */
+    /* An idle object affects nothing outside its instance, and has no diagnostics. */
     DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };
 
@@ -112,7 +107,7 @@ typedef struct dg__object_extras {
     dg__geometry geometry; /* what it shows, and what others read */
     dg__surface surfaces[DG__BVH_KINDS];
 
-    /* An extension's own state: a buffer, released with the evaluated copy. */
+    /* Each extension's own state: a buffer, released with the copy. */
     void *extensions[DG__EXTENSION_COUNT];
     /* What each extension shows: a buffer that never changes, or NULL. Set it with dg__object_show. */
     const void *shown[DG__EXTENSION_COUNT];
@@ -121,7 +116,7 @@ typedef struct dg__object_extras {
 typedef struct dg__object_state {
     dg__object_values values;
     int8_t rotation_mode;
-    bool lacks_offsets; /* and channels that write to them; false until it is first bound */
+    bool lacks_offsets; /* no deltas, parent inverse or channels on those; false until relations are built */
     uint32_t base_node;
     const dg_matrix *constrained; /* the last constraint's result */
     dg__object_extras *extras;    /* or NULL */
@@ -152,8 +147,7 @@ dg_status dg__objects_add_kernels(dg__eval *eval);
 dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 dg_status dg__object_provide_extras(dg__eval *eval, const dg__evaluated *object);
 void dg__object_release(dg__eval *eval, dg__evaluated *object);
-/* For an extension's kernel or `build_relations`. Takes over the reference to `shown`, and tells readers of `changes`.
- */
+/* For an extension's kernel or `build_relations`. Takes over `shown`, and tells readers of `changes`. */
 void dg__object_show(dg__eval *eval, const dg__evaluated *object, uint32_t extension, const void *shown,
                      uint32_t changes);
 /* The pose bone of that name, or NULL. The caller watches `object`, which is reshaped when bones come and go. */
@@ -162,6 +156,9 @@ dg__evaluated *dg__object_find_bone(dg__eval *eval, const dg__evaluated *object,
 /* object_transform.c */
 extern const dg__kernel dg__plain_kernel, dg__attached_kernel, dg__base_kernel, dg__constrained_kernel;
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
+
+/* sweep.c. For the graph of `eval`, whose `transform_kind` is set. */
+dg__sweeper dg__transform_sweeper(dg__eval *eval);
 
 /* object_local.c */
 /* Whether it has a delta transform or a parent inverse. */
@@ -176,17 +173,16 @@ dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const d
 void dg__object_update_local(dg__eval *eval, dg__evaluated *object);
 /* For kernels: the local matrix that its settings make, with what channels have written to them. */
 dg_matrix dg__object_local_matrix(const dg__eval *eval, const dg__evaluated *object);
-/* For whoever runs the object's node: makes the local matrices of outdated rows anew. Gives which
- * changed. */
+/* For the thread that runs these rows: recomputes their local matrices, and gives the rows that changed. */
 uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows);
 void dg__object_relate_local(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 
 /* object_geometry.c */
-/* The DG_CHANGE_ bits that lead from one to the other. */
+/* The DG_CHANGE_ bits for a change from `before` to `after`. */
 uint32_t dg__geometry_changes(dg__geometry before, dg__geometry after);
 extern const dg__kernel dg__object_geometry_kernel;
 dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
-/* Tells readers if it differs, and says whether it does. */
+/* Stores the geometry that the object shows. If that is a change, tells readers and gives true. */
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry);
 /* The node that changes with dg__object_extras.geometry. It is made when first asked for, and then stays. */
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node);
@@ -248,7 +244,7 @@ static inline int32_t dg__rotation_mode_of(const dg__evaluated *evaluated)
                                         : ((const dg__transform *)evaluated->settings)->rotation_mode;
 }
 
-/* The same: what the caller wrote. */
+/* The transform that the caller wrote for an object or a pose bone, without animation. */
 static inline dg__object_values dg__written_values(const dg__evaluated *evaluated)
 {
     return evaluated->entry.object != 0
@@ -261,19 +257,6 @@ static inline bool dg__object_hangs_plainly(const dg__eval *eval, const dg__eval
 {
     const dg__object_settings *settings = object->settings;
     return settings->parent_type == DG__PARENT_OBJECT || dg__object_parent(eval, object) == 0;
-}
-
-/* Whether its "matrix_parent_inverse" stands in for a parent. */
-static inline bool dg__object_keeps_frame(const dg__eval *eval, const dg__evaluated *object)
-{
-    return ((const dg__object_settings *)object->settings)->keep_parent_inverse &&
-           dg__object_parent(eval, object) == 0 && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE);
-}
-
-/* Whether the evaluating side can do without a copy of an object with these settings, if nothing else needs one. */
-static inline bool dg__object_is_simple(const dg__object_settings *settings)
-{
-    return settings->parent_type == DG__PARENT_OBJECT && settings->instance_type == DG__INSTANCE_NONE;
 }
 
 /* The id that an object has until it is given another. */

@@ -83,14 +83,6 @@ dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32
     return DG_OK;
 }
 
-static bool has_slots(const dg__eval *eval, const dg__evaluated *object)
-{
-    DG__EACH_EVALUATED (child, eval, object, NULL)
-        if (dg__evaluated_class(child) == &dg__slot_class)
-            return true;
-    return false;
-}
-
 /* A stack that ignores materials is left with the old ones, and the object takes the new from the mesh. */
 static void follow_materials(dg__eval *eval, const dg__evaluated *object, dg__source mesh, bool is_repainted)
 {
@@ -115,7 +107,8 @@ dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint
     const dg__object_settings *settings = object->settings;
     const dg__evaluated *data = dg__evaluated_of(eval, settings->data);
     dg__source mesh = dg__mesh_source(data), last = dg__chain(eval, object, DG__MODIFIER_STACK, mesh);
-    bool shows_more = last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE || has_slots(eval, object);
+    bool shows_more = last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE ||
+                      dg__count_children(eval, object, &dg__slot_class) != 0;
     if (dg__extras_of(object)->geometry_node == 0 && (mesh.node == 0 || !shows_more)) {
         dg__object_set_shows(eval, object->entry.object, mesh.node != 0 ? data->index : object->index);
         return DG_OK;

@@ -4,7 +4,7 @@
  */
 #include "eval/object.h"
 
-/* The node that changes with the object's local space. The object has been bound. */
+/* The node that changes with the object's local space. The object's relations have been built. */
 static uint32_t frame_node(const dg__eval *eval, const dg__evaluated *object)
 {
     uint32_t parent = dg__object_parent(eval, object), base = dg__object_state_of(object)->base_node;
@@ -18,7 +18,8 @@ static dg_matrix local_space(const dg__eval *eval, const dg__evaluated *object)
     uint32_t parent = dg__object_parent(eval, object);
     if (parent != 0)
         return dg__matrix_multiply(dg__world_of(eval, parent), &settings->matrix_parent_inverse);
-    if (dg__object_keeps_frame(eval, object))
+    /* A parent inverse that is kept stands in for the parent. */
+    if (settings->keep_parent_inverse && !(dg__object_flags(eval, object) & DG__OBJECT_WORLD_SPACE))
         return settings->matrix_parent_inverse;
     const dg_matrix *own = state->base_node != 0 ? &state->extras->base : dg__object_world(eval, object);
     return dg__matrix_of_columns(dg__normalize(dg__column(own, 0)), dg__normalize(dg__column(own, 1)),

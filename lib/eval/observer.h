@@ -13,7 +13,7 @@ typedef struct dg__swept_page {
     uint64_t start;        /* by uv_hrtime */
 } dg__swept_page;
 
-/* A frame may take edits in and run several times before it is published. */
+/* A frame may apply edits and run several times before it is published. */
 typedef enum dg__phase { DG__PHASE_EDITS, DG__PHASE_RUN, DG__PHASE_PUBLISH, DG__PHASE_PAUSE, DG__PHASE_DONE } dg__phase;
 
 /* The hooks for edits come just before the edit is applied, and set dg_graph.tagger. */
@@ -24,7 +24,7 @@ typedef struct dg__observer {
     /* NULL for the side where the item is absent. */
     void (*item)(struct dg__observer *self, uint32_t index, const dg__entry *before, const dg__entry *after);
     /* The object has its node already, if it is alive. */
-    void (*post)(struct dg__observer *self, const struct dg__object_update *post);
+    void (*post)(struct dg__observer *self, const struct dg__object_update *update);
     /* `written` is DG__SET_ bits. */
     void (*move)(struct dg__observer *self, uint32_t object, int32_t mode, uint32_t written);
     void (*swept)(struct dg__observer *self, const dg__swept_page *page);

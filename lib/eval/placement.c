@@ -99,7 +99,7 @@ static dg_status add_all_children(dg__hierarchy *self, uint32_t row, uint32_t li
     return self->placement_count > limit ? DG_ELIMIT : DG_OK;
 }
 
-/* A newcomer does not keep the row of its slot, which lies wherever the object before it belonged. */
+/* A new object does not keep the row of its slot, which was chosen for the slot's last object. */
 static dg_status free_old_rows(dg__hierarchy *self)
 {
     for (uint32_t i = 0; i < self->placement_count; i++) {
@@ -153,8 +153,10 @@ static dg__row_request *placement_above(const dg__hierarchy *self, const dg__row
     return row & PENDING ? &self->placements[row & ~PENDING] : NULL;
 }
 
-/* The placement after `at` in a walk of the tree of `top`, or NULL. A walk that `sums` adds each finished tree to its
- * parent. Any other stays out of the trees that fit a page. */
+/*
+ * The placement after `at` in a depth-first walk of the tree of `top`, or NULL. With `sums`, the size of each finished
+ * subtree is added to its parent's. Without, the walk does not enter subtrees that fit a page.
+ */
 static dg__row_request *step(const dg__hierarchy *self, const dg__row_request *top, dg__row_request *at, bool sums)
 {
     if (at->first_child != 0 && (sums || at->size > DG__PAGE_SIZE))
@@ -199,7 +201,7 @@ static dg_status claim_row(dg__hierarchy *self, dg__row_request *placement, uint
     return prepare_attachment(self, placement->new_row, parent_row, link_count);
 }
 
-/* For one that fits a page. Level by level, so that a row seldom waits for the one just before it. */
+/* For a tree that fits a page. Breadth first, so that in the sweep a row seldom waits for the one just before it. */
 static dg_status claim_tree(dg__hierarchy *self, dg__row_request *top, uint32_t *link_count)
 {
     dg__row_request *queue[DG__PAGE_SIZE];

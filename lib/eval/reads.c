@@ -1,4 +1,4 @@
-/* Collects the inputs of a node while its evaluated copy is bound. */
+/* Collects the inputs of a node while relations are built. */
 #include "eval/object.h"
 
 void dg__reads_check(dg_reads *reads, dg_status status)
@@ -29,8 +29,7 @@ void dg__reads_firm(dg_reads *reads, uint32_t node)
 
 void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated)
 {
-    for (const dg__channel *channel = evaluated->channels; channel != NULL; channel = channel->next)
-        dg__reads_firm(reads, channel->node);
+    dg__reads_channels_in(reads, evaluated, 0, SIZE_MAX);
     if (evaluated->is_posed)
         dg__reads_firm(reads, evaluated->mixer_node);
 }

@@ -122,7 +122,7 @@ void dg__result_store_free(dg__result_store *store)
         dg__array_free(store->heap, &store->flags[table]);
 }
 
-/* Counting references waits for each header, unless they are asked for together. */
+/* Reference counts are scattered in memory, so a group of them is prefetched before any is changed. */
 static void refresh_records(dg__results *to, const dg__results *from)
 {
     enum { PAGES_AT_ONCE = 32 };

@@ -1,7 +1,8 @@
 /*
- * All that readers see of a scene. The evaluating side writes straight into one copy of it, and publishing hands that
- * very copy to every reader. The next frame goes into a copy that no reader holds. Each copy knows what is stale in it,
- * so only that is brought up to date; and a world matrix that the new frame writes is not copied at all.
+ * All that readers see of a scene, multi-buffered. The evaluating side writes straight into one dg__results, and
+ * publishing hands that same one to every reader. The next frame goes into one that no reader holds. Each tracks which
+ * of its entries are stale, so only those are copied; and a world matrix that the new frame writes is not copied at
+ * all.
  */
 #ifndef DG_EVAL_RESULTS_H
 #define DG_EVAL_RESULTS_H

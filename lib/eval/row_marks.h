@@ -1,6 +1,6 @@
 /*
- * How kernels mark rows, on any thread. An atomic write is slow, and slower still when threads take turns on one line.
- * So a kernel gathers its marks, and makes one such write for a page and one for all the pages that it lists.
+ * How kernels mark rows, on any thread. Atomic writes are slow, above all on a contended cache line. So a kernel
+ * gathers its marks, and makes one atomic write for each page and one for all the pages that it lists.
  */
 #ifndef DG_EVAL_ROW_MARKS_H
 #define DG_EVAL_ROW_MARKS_H
@@ -28,7 +28,7 @@ static inline void dg__row_marks_begin(dg__row_marks *marks, dg__hierarchy *hier
     marks->rows = 0;
 }
 
-/* Makes the marks of the page that is being gathered. */
+/* Writes out the marks gathered for the present page. */
 void dg__row_marks_turn_page(dg__row_marks *marks);
 /* Notes for readers that world matrices were written, in a page that no other thread is using. */
 void dg__row_marks_add_swept(dg__row_marks *marks, uint32_t page, uint64_t rows);

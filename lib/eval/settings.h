@@ -61,7 +61,7 @@ static inline dg_item dg__reference_at(const void *settings, uint32_t offset)
     return target;
 }
 
-/* The part of some settings that belongs to the type. */
+/* The type's own settings, which follow those of its class. */
 static inline const void *dg__own_settings(const dg__type *type, const void *settings)
 {
     return (const char *)settings + type->own_offset;

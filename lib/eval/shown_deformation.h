@@ -17,12 +17,4 @@ typedef struct dg__shown_deformation {
     uint32_t morph, skin; /* items */
 } dg__shown_deformation;
 
-/* All of it is borrowed from the results. */
-static inline dg__deformation dg__deformation_in(const dg__results *results, const dg__shown_deformation *shown)
-{
-    return (dg__deformation){
-        shown->targets, shown->targets != NULL ? (float *)results->records[shown->morph] : NULL, shown->influences,
-        shown->influences != NULL ? (dg__joint_matrix *)results->records[shown->skin] : NULL, false};
-}
-
 #endif

@@ -1,5 +1,4 @@
-#include "eval/sweep.h"
-
+/* Computes the world matrices that no other node waits for, a page at a time: see dg__sweeper and hierarchy.h. */
 #include "base/dense_sort.h"
 #include "base/matrix.h"
 #include "eval/object.h"
@@ -11,14 +10,14 @@
 enum {
     PAGES_AT_ONCE = 16,   /* that a thread takes, and fetches ahead for */
     PAGES_A_HELPER = 128, /* fewer are not worth a wake-up */
-    LINKS_A_REPAIR = 64,  /* so that repairs cost a small part of the sweep that shows the need */
-    ROWS_AHEAD = 96       /* that are on their way while a page is swept */
+    LINKS_A_REPAIR = 64,  /* so that defragmenting costs little beside the sweep that calls for it */
+    ROWS_AHEAD = 96       /* how many are being prefetched while a page is swept */
 };
 
 static dg_status prepare(void *user)
 {
     dg__eval *eval = user;
-    /* Taking the edits in ran out of memory, so some objects have no row yet. */
+    /* Applying the updates ran out of memory, so some objects have no row yet. */
     return eval->hierarchy.placement_count != 0 ? DG_ENOMEM : dg__results_open(&eval->results);
 }
 
@@ -96,7 +95,7 @@ static uint64_t take_marks(dg__eval *eval, uint32_t index)
     return rows & ~page->asleep;
 }
 
-/* A matrix may lie across two lines, but then mostly shares the first with the row before it. */
+/* A matrix may straddle two cache lines, but then mostly shares the first with the row before it. */
 static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t rows)
 {
     const dg_matrix *locals = hierarchy->locals, *worlds = hierarchy->store->current->worlds;
@@ -121,7 +120,7 @@ static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t r
     }
 }
 
-/* The way to a parent in another page has three steps, of which this takes one. */
+/* Reaching a parent in another page takes three dependent loads. This prefetches the one numbered `step`. */
 static void fetch_parents(const dg__hierarchy *hierarchy, const dg__page *page, uint64_t rows, int step)
 {
     DG__EACH_BIT (place, 0, rows & page->imported) {
@@ -133,7 +132,7 @@ static void fetch_parents(const dg__hierarchy *hierarchy, const dg__page *page, 
     }
 }
 
-/* Each step of the way from a row to its object's settings leads to the next, so it is taken for all rows in turn. */
+/* Reaching an object's settings from its row takes a chain of loads, so each is prefetched for all rows in turn. */
 static void fetch_outdated(const dg__eval *eval, const uint32_t *pages, uint32_t page_count)
 {
     enum { MOST = 24 * PAGES_AT_ONCE };
@@ -208,7 +207,6 @@ static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *
 /* The pages of one rank. */
 typedef struct shared_round {
     dg__eval *eval;
-    dg__shares *shares;
     atomic_uint rows, links;
 } shared_round;
 
@@ -238,12 +236,12 @@ static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, p
     }
 }
 
-static void take_pages(void *user, uint32_t worker)
+static void take_pages(void *user, dg__shares *shares, uint32_t worker)
 {
     shared_round *shared = user;
     progress done;
     begin(&done, shared->eval, worker);
-    for (uint32_t at, end; dg__shares_claim(shared->shares, &worker, 1, &at, &end);)
+    for (uint32_t at, end; dg__shares_claim(shares, &worker, 1, &at, &end);)
         sweep_pages(shared->eval, shared->eval->hierarchy.round + at, end - at, &done);
     dg__row_marks_end(&done.marks);
     shared->rows += done.rows;
@@ -257,13 +255,11 @@ static void sweep_round(dg__eval *eval, uint32_t count, progress *done)
         dg__row_marks_end(&done->marks);
         return;
     }
-    dg__shares shares;
-    shared_round shared = {.eval = eval, .shares = &shares};
+    shared_round shared = {.eval = eval};
     if (count >= PAGES_A_HELPER)
         dg__sort_dense(eval->hierarchy.round, count, eval->graph->scratch,
                        eval->graph->capacity * sizeof *eval->graph->scratch);
-    dg__shares_init(&shares, eval->graph->workers, count / PAGES_A_HELPER, count, PAGES_AT_ONCE);
-    dg__workers_run(eval->graph->workers, count / PAGES_A_HELPER, take_pages, &shared);
+    dg__workers_run(eval->graph->workers, count / PAGES_A_HELPER, count, PAGES_AT_ONCE, take_pages, &shared);
     done->rows += shared.rows;
     done->links += shared.links;
 }

@@ -32,42 +32,36 @@ void *dg__update_list_place(dg__update_list *update_list, size_t update_bytes, u
     return memset((char *)update_list->updates + update_list->count++ * update_bytes, 0, update_bytes);
 }
 
-void dg__object_update_release(dg__object_update *post)
+void dg__object_update_release(dg__object_update *update)
 {
-    dg__buffer_release(post->label.name);
-    dg__buffer_release(post->settings);
+    dg__buffer_release(update->label.name);
+    dg__buffer_release(update->settings);
 }
 
-void dg__item_update_release(dg__item_update *post)
+void dg__item_update_release(dg__item_update *update)
 {
-    dg__buffer_release(post->entry.name);
-    dg__buffer_release(post->entry.settings);
-    dg__buffer_release(post->fresh);
+    dg__buffer_release(update->entry.name);
+    dg__buffer_release(update->entry.settings);
+    dg__buffer_release(update->fresh);
 }
 
-void dg__unsent_floats_free(dg__heap *heap, dg__unsent_floats *unsent)
+void dg__update_queue_clear(dg__heap *heap, dg__update_queue *queue)
 {
-    dg__array_free(heap, &unsent->items);
-    dg__array_free(heap, &unsent->stretches);
+    for (uint32_t i = 0; i < queue->objects.count; i++)
+        dg__object_update_release((dg__object_update *)queue->objects.updates + i);
+    for (uint32_t i = 0; i < queue->items.count; i++)
+        dg__item_update_release((dg__item_update *)queue->items.updates + i);
+    queue->transforms.count = queue->objects.count = queue->items.count = queue->float_count = 0;
+    queue->transforms.placed = queue->objects.placed = queue->items.placed = 0;
+    dg__array_drop_if_first_large(heap, &queue->objects.updates, &queue->objects.was_large);
+    dg__array_drop_if_first_large(heap, &queue->items.updates, &queue->items.was_large);
 }
 
-void dg__update_queue_clear(dg__heap *heap, dg__update_queue *box)
+void dg__update_queue_free(dg__heap *heap, dg__update_queue *queue)
 {
-    for (uint32_t i = 0; i < box->posts.count; i++)
-        dg__object_update_release((dg__object_update *)box->posts.updates + i);
-    for (uint32_t i = 0; i < box->items.count; i++)
-        dg__item_update_release((dg__item_update *)box->items.updates + i);
-    box->moves.count = box->posts.count = box->items.count = box->patch_count = 0;
-    box->moves.placed = box->posts.placed = box->items.placed = 0;
-    dg__array_drop_if_first_large(heap, &box->posts.updates, &box->posts.was_large);
-    dg__array_drop_if_first_large(heap, &box->items.updates, &box->items.was_large);
-}
-
-void dg__update_queue_free(dg__heap *heap, dg__update_queue *box)
-{
-    dg__update_queue_clear(heap, box);
-    dg__array_free(heap, &box->patches);
-    dg__update_list *update_lists[] = {&box->moves, &box->posts, &box->items};
+    dg__update_queue_clear(heap, queue);
+    dg__array_free(heap, &queue->floats);
+    dg__update_list *update_lists[] = {&queue->transforms, &queue->objects, &queue->items};
     for (uint32_t i = 0; i < DG__LENGTH(update_lists); i++) {
         dg__array_free(heap, &update_lists[i]->updates);
         dg__array_free(heap, &update_lists[i]->places);

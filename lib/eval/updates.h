@@ -1,13 +1,16 @@
-/* How edits cross from the editing side to the evaluating one. */
+/*
+ * How edits get from the editing side to the evaluating side. Once a frame, scene/send.c writes the present state of
+ * everything that was edited into an *update queue*, and intake.c applies those updates to the evaluated copies.
+ */
 #ifndef DG_EVAL_UPDATES_H
 #define DG_EVAL_UPDATES_H
 
 #include "eval/object.h"
 #include "eval/observer.h"
 
-/* Each update starts with the index that it is about, and holds a reference to each buffer in it. */
+/* Every kind of update starts with the index of its object or item, and holds a reference to each buffer in it. */
 
-/* Which of an object's values were written. With none of the first three they are only sent again. */
+/* Which of an object's values the caller wrote. DG__RESENT alone sends them again unchanged. */
 enum { DG__SET_LOCATION = 1 << 0, DG__SET_ROTATION = 1 << 1, DG__SET_SCALE = 1 << 2, DG__RESENT = 1 << 3 };
 
 typedef struct dg__transform_update {
@@ -16,7 +19,7 @@ typedef struct dg__transform_update {
     dg__object_values values;
 } dg__transform_update;
 
-/* All of an object but its transform. */
+/* Everything about an object except its transform. */
 typedef struct dg__object_update {
     uint32_t index, serial, parent, flags;
     dg__label label;
@@ -26,25 +29,25 @@ typedef struct dg__object_update {
 typedef struct dg__item_update {
     uint32_t index;
     dg__entry entry;
-    dg__evaluated *fresh; /* made ahead, if the item is new, so that taking it in cannot fail */
+    dg__evaluated *fresh; /* a new item's copy, allocated ahead so that installing it cannot fail */
 } dg__item_update;
 
 enum { DG__FLOAT_UPDATE_BYTES = 16, DG__FLOAT_UPDATES_AN_ITEM = 32 };
 
-/* A stretch of an item's settings in which only floats have changed. Those of one item lie together. */
+/* One 16-byte block of an item's settings, in which only floats have changed. An item's blocks are adjacent. */
 typedef struct dg__float_update {
     uint32_t index, offset;
     char bytes[DG__FLOAT_UPDATE_BYTES];
 } dg__float_update;
 
-/* The editing side's note of the patches that it has yet to send. */
+/* The float updates that the editing side has yet to send. */
 typedef struct dg__unsent_floats {
     uint32_t *items;
-    uint32_t *stretches; /* by item: a bit for each patch */
-    uint32_t item_count, patch_count;
+    uint32_t *blocks; /* by item: a bit for each changed block */
+    uint32_t item_count, float_count;
 } dg__unsent_floats;
 
-/* Updates of one sort. A later update about the same index replaces the earlier. */
+/* Updates of one kind. A later update for the same index replaces the earlier one. */
 typedef struct dg__update_list {
     void *updates;
     uint32_t count;
@@ -53,14 +56,14 @@ typedef struct dg__update_list {
     bool was_large;
 } dg__update_list;
 
-/* Arrays by object that the evaluating side has only once it needs them. */
+/* The per-object arrays that the evaluating side allocates only when they are first needed. */
 enum { DG__NEEDS_LABELS = 1 << 0, DG__NEEDS_COPIES = 1 << 1, DG__NEEDS_MESHES = 1 << 2, DG__NEEDS_OFFSETS = 1 << 3 };
 
 typedef struct dg__update_queue {
-    dg__update_list moves, posts, items;
-    dg__float_update *patches; /* only while it holds one frame, and about no item that has an update */
-    uint32_t patch_count;
-    uint32_t object_slots, item_slots; /* one past the highest index that has crossed */
+    dg__update_list transforms, objects, items;
+    dg__float_update *floats; /* used only while the queue holds one frame, and for no item in `items` */
+    uint32_t float_count;
+    uint32_t object_slots, item_slots; /* one past the highest index that has been sent */
     uint8_t needs;
     double frame;
     uint64_t tag;
@@ -70,26 +73,27 @@ typedef struct dg__update_queue {
 /* Makes room for `more` updates, about indices below `slots`. */
 dg_status dg__update_list_reserve(dg__heap *heap, dg__update_list *update_list, size_t update_bytes, uint32_t more,
                                   uint32_t slots);
-/* Where the update about `index` goes: over an earlier one, or in a new place, which is zeroed. */
+/* The place for the update of `index`: its earlier update if there is one, or else a new, zeroed place. */
 void *dg__update_list_place(dg__update_list *update_list, size_t update_bytes, uint32_t index);
-void dg__object_update_release(dg__object_update *post);
-void dg__item_update_release(dg__item_update *post);
-void dg__unsent_floats_free(dg__heap *heap, dg__unsent_floats *unsent);
-void dg__update_queue_clear(dg__heap *heap, dg__update_queue *box);
-void dg__update_queue_free(dg__heap *heap, dg__update_queue *box);
+void dg__object_update_release(dg__object_update *update);
+void dg__item_update_release(dg__item_update *update);
+void dg__update_queue_clear(dg__heap *heap, dg__update_queue *queue);
+void dg__update_queue_free(dg__heap *heap, dg__update_queue *queue);
 
-static inline bool dg__update_queue_is_empty(const dg__update_queue *box)
+static inline bool dg__update_queue_is_empty(const dg__update_queue *queue)
 {
-    return (box->moves.count | box->posts.count | box->items.count | box->patch_count) == 0;
+    return (queue->transforms.count | queue->objects.count | queue->items.count | queue->float_count) == 0;
 }
 
 /* intake.c */
 
 /*
- * Applies the updates and empties the queue; dg__eval_build_relations comes next. `more_moves`, unless it is NULL, then
- * passes later transforms to dg__intake_move. After a failure, call it again with the same updates or with later ones.
+ * Applies the updates and empties the queue; dg__eval_build_relations comes next. `more_transforms`, unless it is NULL,
+ * then passes later transforms to dg__intake_move. After a failure, call it again with the same updates or with later
+ * ones.
  */
-dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *box, void (*more_moves)(void *user), void *user);
+dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *queue, void (*more_transforms)(void *user),
+                                  void *user);
 /* For dg__intake_move. */
 void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__object_values *values,
                                int32_t rotation_mode);
@@ -98,7 +102,7 @@ void dg__evaluated_destroy(dg__eval *eval, dg__evaluated *evaluated);
 
 enum { DG__LOOK_AHEAD = 16 };
 
-/* An object's row is known only once the table has arrived, so that is asked for later. */
+/* Prefetches in two stages: the row number of object `later`, and the row itself of object `sooner`. */
 DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32_t sooner)
 {
     uint32_t row = dg__row_of(&eval->hierarchy, sooner);
@@ -122,7 +126,7 @@ DG__INLINE void dg__intake_local(dg__eval *eval, uint32_t object, uint32_t reade
     dg__page *page = dg__page_of(hierarchy, row);
     bool is_new = dg__store(&hierarchy->locals[row], local, sizeof *local),
          is_marked = is_new && (page->swept & dg__bit_of(row));
-    /* A channel may have written to the object since its row was last made, so even an old matrix can be news. */
+    /* If a channel has written to the object since its row was computed, even an equal matrix can be a change. */
     if (!is_new && !(page->outdated & dg__bit_of(row)))
         return;
     DG__EACH_RELATION (watch, &eval->object_watches, object)
@@ -133,7 +137,7 @@ DG__INLINE void dg__intake_local(dg__eval *eval, uint32_t object, uint32_t reade
         dg__page_list(hierarchy, row / DG__PAGE_SIZE);
         eval->graph->pulls_current = false;
     }
-    /* A profiler finds the cause in the node. */
+    /* The profiler reads the cause of a run from the node, so it needs the tag too. */
     if (!is_marked || reader != 0 || DG__UNLIKELY(eval->observer != NULL))
         dg__node_tag(eval->graph, reader != 0 ? reader : eval->object_nodes[object]);
 }

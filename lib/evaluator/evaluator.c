@@ -1,4 +1,5 @@
 /* The thread that evaluates a scene while its editor goes on. */
+#include "scene/objects.h"
 #include "snapshot/publisher.h"
 
 #include <uv.h>
@@ -6,7 +7,8 @@
 struct dg_evaluator {
     dg_scene *scene;
     uv_thread_t thread;
-    uv_mutex_t lock; /* guards what follows, and the scene's open update queue */
+    uv_mutex_t mirror_lock; /* held while one matrix is read from the mirror, so that it is not reused meanwhile */
+    uv_mutex_t lock;        /* guards what follows, and the scene's open update queue */
     uv_cond_t submitted, finished;
     bool is_pending, is_busy, is_stopping;
     dg_status status; /* of the last frame */
@@ -18,13 +20,13 @@ struct dg_evaluator {
 static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
 {
     dg_scene *scene = evaluator->scene;
-    dg__update_queue *leftovers = &scene->boxes[!scene->open_box];
+    dg__update_queue *leftovers = scene->closed_queue;
     if (!dg__update_queue_is_empty(leftovers))
         DG__TRY(dg__intake_update_queue(scene->eval, leftovers, NULL, NULL));
 
     uv_mutex_lock(&evaluator->lock);
-    dg__update_queue *box = &scene->boxes[scene->open_box];
-    scene->open_box = !scene->open_box;
+    scene->closed_queue = scene->open_queue;
+    scene->open_queue = leftovers;
     *last = scene->publisher->graph_time.submitted;
     evaluator->taken = evaluator->stats.submitted;
     evaluator->is_pending = false;
@@ -32,7 +34,7 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
         scene->frame_listener->taking(scene);
     uv_mutex_unlock(&evaluator->lock);
 
-    DG__TRY(dg__intake_update_queue(scene->eval, box, NULL, NULL));
+    DG__TRY(dg__intake_update_queue(scene->eval, scene->closed_queue, NULL, NULL));
     DG__TRY(dg__eval_build_relations(scene->eval));
     DG__TRY(dg__finish_frame(scene->publisher, scene->eval));
     if (scene->frame_listener != NULL)
@@ -89,22 +91,19 @@ static void wait_until_idle(dg_scene *scene)
     (void)wait_for(scene->publisher->evaluator);
 }
 
-bool dg__evaluator_is_idle(dg_evaluator *evaluator)
+static dg__graph_time read_time(dg_evaluator *evaluator)
 {
     uv_mutex_lock(&evaluator->lock);
-    bool is_idle = !evaluator->is_pending && !evaluator->is_busy;
+    dg__graph_time time = evaluator->scene->publisher->graph_time;
     uv_mutex_unlock(&evaluator->lock);
-    return is_idle;
+    return time;
 }
 
-dg__graph_time dg__read_graph_time(dg_scene *scene)
+static void set_mirror(dg_evaluator *evaluator, dg__results *results)
 {
-    if (scene->publisher->evaluator == NULL)
-        return scene->publisher->graph_time;
-    uv_mutex_lock(&scene->publisher->evaluator->lock);
-    dg__graph_time time = scene->publisher->graph_time;
-    uv_mutex_unlock(&scene->publisher->evaluator->lock);
-    return time;
+    uv_mutex_lock(&evaluator->mirror_lock);
+    evaluator->scene->publisher->mirror = results;
+    uv_mutex_unlock(&evaluator->mirror_lock);
 }
 
 static dg_status launch(dg_evaluator *evaluator, uint32_t stack_size)
@@ -112,26 +111,19 @@ static dg_status launch(dg_evaluator *evaluator, uint32_t stack_size)
     uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = stack_size};
     if (uv_mutex_init(&evaluator->lock) != 0)
         return DG_ESYSTEM;
-    if (uv_cond_init(&evaluator->submitted) == 0) {
-        if (uv_cond_init(&evaluator->finished) == 0) {
-            if (uv_thread_create_ex(&evaluator->thread, &options, serve, evaluator) == 0)
-                return DG_OK;
-            uv_cond_destroy(&evaluator->finished);
+    if (uv_mutex_init(&evaluator->mirror_lock) == 0) {
+        if (uv_cond_init(&evaluator->submitted) == 0) {
+            if (uv_cond_init(&evaluator->finished) == 0) {
+                if (uv_thread_create_ex(&evaluator->thread, &options, serve, evaluator) == 0)
+                    return DG_OK;
+                uv_cond_destroy(&evaluator->finished);
+            }
+            uv_cond_destroy(&evaluator->submitted);
         }
-        uv_cond_destroy(&evaluator->submitted);
+        uv_mutex_destroy(&evaluator->mirror_lock);
     }
     uv_mutex_destroy(&evaluator->lock);
     return DG_ESYSTEM;
-}
-
-static void discard(dg_evaluator *evaluator)
-{
-    dg_scene *scene = evaluator->scene;
-    dg__mirror_destroy(scene->publisher->mirror);
-    scene->publisher->mirror = NULL;
-    scene->publisher->evaluator = NULL;
-    scene->wait_until_idle = NULL;
-    dg__block_free(scene->heap, evaluator, sizeof *evaluator);
 }
 
 dg_status dg_evaluator_start(dg_scene *scene, const dg_evaluator_options *options, dg_evaluator **evaluator)
@@ -148,13 +140,18 @@ dg_status dg_evaluator_start(dg_scene *scene, const dg_evaluator_options *option
     if (made == NULL)
         return dg__explain(scene, DG_ENOMEM);
     made->scene = scene;
-    dg_status status = dg__mirror_create(scene->eval, &scene->publisher->mirror);
+    dg_status status = dg__results_prepare_seal(&scene->eval->results);
     if (status == DG_OK)
         status = launch(made, chosen.stack_size == 0 ? 0 : DG__MAX(chosen.stack_size, smallest_stack));
     if (status != DG_OK) {
-        discard(made);
+        dg__block_free(scene->heap, made, sizeof *made);
         return dg__explain(scene, status);
     }
+    if (scene->eval->results.is_open)
+        dg__results_seal(&scene->eval->results);
+    scene->publisher->mirror = scene->eval->results.current;
+    scene->publisher->set_mirror = set_mirror;
+    scene->publisher->read_time = read_time;
     scene->wait_until_idle = wait_until_idle;
     *evaluator = scene->publisher->evaluator = made;
     return DG_OK;
@@ -166,7 +163,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
         return DG_EINVAL;
     evaluator->scene->frames_begun++;
     uv_mutex_lock(&evaluator->lock);
-    dg_status status = dg__scene_queue_updates(evaluator->scene);
+    dg_status status = dg__scene_queue_updates(evaluator->scene, true);
     bool must_wake = status == DG_OK && !evaluator->is_pending && !evaluator->is_busy;
     evaluator->is_pending |= status == DG_OK;
     evaluator->scene->publisher->graph_time.submitted += status == DG_OK;
@@ -203,6 +200,54 @@ void dg_evaluator_stop(dg_evaluator *evaluator)
     uv_thread_join(&evaluator->thread);
     uv_cond_destroy(&evaluator->finished);
     uv_cond_destroy(&evaluator->submitted);
+    uv_mutex_destroy(&evaluator->mirror_lock);
     uv_mutex_destroy(&evaluator->lock);
-    discard(evaluator);
+    dg_scene *scene = evaluator->scene;
+    scene->publisher->mirror = NULL;
+    scene->publisher->evaluator = NULL;
+    scene->wait_until_idle = NULL;
+    dg__block_free(scene->heap, evaluator, sizeof *evaluator);
+}
+
+static bool is_idle(dg_evaluator *evaluator)
+{
+    uv_mutex_lock(&evaluator->lock);
+    bool has_work = evaluator->is_pending || evaluator->is_busy;
+    uv_mutex_unlock(&evaluator->lock);
+    return !has_work;
+}
+
+static bool was_shown(const dg__results *results, dg_object object)
+{
+    return object.index < results->counts[DG__OBJECT_TABLE] &&
+           results->presence[DG__OBJECT_TABLE][object.index] == object.serial;
+}
+
+static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
+{
+    dg_evaluator *evaluator = scene->publisher->evaluator;
+    if (evaluator == NULL || is_idle(evaluator)) {
+        if (!was_shown(scene->eval->results.current, object))
+            return false;
+        *world = *dg__world_of(scene->eval, object.index);
+        return true;
+    }
+    uv_mutex_lock(&evaluator->mirror_lock);
+    bool is_there = was_shown(scene->publisher->mirror, object);
+    if (is_there)
+        *world = *dg__world_in(scene->publisher->mirror, object.index);
+    uv_mutex_unlock(&evaluator->mirror_lock);
+    return is_there;
+}
+
+dg_status dg_object_last_world_matrix(dg_scene *scene, dg_object object, float column_major[16])
+{
+    dg_matrix world;
+    DG__REQUIRE(scene, column_major);
+    DG__TRY(dg__check_object(scene, object));
+    if (!read_last_world(scene, object, &world))
+        return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(object), NULL,
+                        "has not been evaluated, or was hidden then");
+    dg__matrix_to_column_major(&world, column_major);
+    return DG_OK;
 }

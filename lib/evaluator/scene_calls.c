@@ -63,30 +63,6 @@ dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column
     return DG_OK;
 }
 
-static bool read_last_world(dg_scene *scene, dg_object object, dg_matrix *world)
-{
-    if (scene->publisher->evaluator != NULL && !dg__evaluator_is_idle(scene->publisher->evaluator))
-        return dg__mirror_read(scene->publisher->mirror, object, world);
-    const dg__results *results = scene->eval->results.current;
-    if (object.index >= results->counts[DG__OBJECT_TABLE] ||
-        results->presence[DG__OBJECT_TABLE][object.index] != object.serial)
-        return false;
-    *world = *dg__world_of(scene->eval, object.index);
-    return true;
-}
-
-dg_status dg_object_last_world_matrix(dg_scene *scene, dg_object object, float column_major[16])
-{
-    dg_matrix world;
-    DG__REQUIRE(scene, column_major);
-    DG__TRY(dg__check_object(scene, object));
-    if (!read_last_world(scene, object, &world))
-        return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(object), NULL,
-                        "has not been evaluated, or was hidden then");
-    dg__matrix_to_column_major(&world, column_major);
-    return DG_OK;
-}
-
 dg_status dg_object_node(dg_scene *scene, dg_object object, dg_node *node)
 {
     DG__REQUIRE(scene, node);

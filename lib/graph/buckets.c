@@ -1,4 +1,5 @@
-#include "graph/buckets.h"
+/* A bucket queue, in which dirty nodes wait for their level. */
+#include "graph/runner.h"
 
 static void mark_level(dg__level_set *set, uint32_t level)
 {
@@ -23,9 +24,7 @@ bool dg__take_lowest_level(dg__level_set *set, uint32_t *lowest)
 static bool grow_bucket(dg_graph *graph, dg__bucket *bucket)
 {
     uint32_t capacity = DG__MAX(16U, (uint32_t)dg__grown_capacity(bucket->count));
-    uint32_t *larger = NULL;
-    if (bucket->capacity != 0)
-        larger = bucket->many;
+    uint32_t *larger = bucket->capacity != 0 ? bucket->many : NULL;
     if (DG__RESIZE(graph->heap, larger, capacity) != DG_OK)
         return false;
     if (bucket->capacity == 0)

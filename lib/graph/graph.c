@@ -67,6 +67,15 @@ static void release_spills(dg_graph *graph, uint32_t index)
         dg__buffer_release(graph->wiring[index].inputs);
 }
 
+static void trim_buckets(dg_graph *graph)
+{
+    for (uint32_t level = 0; level < graph->level_capacity; level++) {
+        if (graph->buckets[level].capacity != 0)
+            dg__array_free(graph->heap, &graph->buckets[level].many);
+        graph->buckets[level].capacity = 0;
+    }
+}
+
 void dg_graph_destroy(dg_graph *graph)
 {
     if (graph == NULL)
@@ -88,22 +97,18 @@ void dg_graph_destroy(dg_graph *graph)
         dg__buffer_release(graph->cycles[i]);
     dg__array_free(heap, &graph->cycles);
     dg__array_free(heap, &graph->kinds);
-    dg__graph_free_levels(graph);
+    trim_buckets(graph);
+    dg__array_free(heap, &graph->buckets);
+    for (int tier = 0; tier < DG__LEVEL_TIERS; tier++)
+        dg__array_free(heap, &graph->dirty_levels.tiers[tier]);
     (void)set_capacity(graph, 0);
     dg__block_free(heap, graph, sizeof *graph);
     dg__heap_release(heap);
 }
 
-static dg_status check_idle(const dg_graph *graph)
-{
-    if (graph == NULL)
-        return DG_EINVAL;
-    return graph->running ? DG_EBUSY : DG_OK;
-}
-
 dg_status dg_graph_reserve(dg_graph *graph, uint32_t nodes)
 {
-    DG__TRY(check_idle(graph));
+    DG__TRY(dg__check_idle(graph));
     if (nodes > DG__LINK_NODE)
         return DG_ELIMIT;
     return nodes < graph->capacity ? DG_OK : set_capacity(graph, nodes + 1);
@@ -128,7 +133,7 @@ static void offer_slot(dg_graph *graph, uint32_t index)
 
 dg_status dg_graph_trim(dg_graph *graph)
 {
-    DG__TRY(check_idle(graph));
+    DG__TRY(dg__check_idle(graph));
     uint32_t kept = 0;
     for (uint32_t i = 0; i < graph->touched_count; i++) {
         dg__node *node = &graph->nodes[graph->touched[i]];
@@ -149,11 +154,7 @@ dg_status dg_graph_trim(dg_graph *graph)
         if (graph->nodes[index].kind == 0)
             offer_slot(graph, index);
 
-    for (uint32_t level = 0; level < graph->level_capacity; level++) {
-        if (graph->buckets[level].capacity != 0)
-            dg__array_free(graph->heap, &graph->buckets[level].many);
-        graph->buckets[level].capacity = 0;
-    }
+    trim_buckets(graph);
     dg__heap_trim(graph->heap);
     return set_capacity(graph, graph->used);
 }
@@ -178,7 +179,7 @@ dg_status dg_graph_add_kind(dg_graph *graph, const dg_kind_info *info, dg_kind *
 {
     dg_kind_info chosen;
     uint16_t index;
-    DG__TRY(check_idle(graph));
+    DG__TRY(dg__check_idle(graph));
     DG__TRY(dg__read_sized(&chosen, sizeof chosen, info, DG__FIRST_SIZE(dg_kind_info, cost_ns)));
     if (kind == NULL || chosen.kernel == NULL)
         return DG_EINVAL;
@@ -191,7 +192,7 @@ dg_status dg_graph_add_kind(dg_graph *graph, const dg_kind_info *info, dg_kind *
 
 dg_status dg_graph_get_stats(const dg_graph *graph, dg_graph_stats *stats)
 {
-    DG__TRY(check_idle(graph));
+    DG__TRY(dg__check_idle(graph));
     dg_graph_stats now = {.nodes = graph->live, .links = graph->link_count, .bytes = dg__heap_bytes(graph->heap)};
     for (int i = 0; i < DG__TALLIES; i++)
         now.evaluated += graph->tallies[i];
@@ -258,7 +259,7 @@ void dg__node_set_kind(dg_graph *graph, uint32_t node, uint16_t kind)
 dg_status dg_node_create(dg_graph *graph, dg_kind kind, uint32_t slot, dg_node *node)
 {
     uint32_t index;
-    DG__TRY(check_idle(graph));
+    DG__TRY(dg__check_idle(graph));
     if (node == NULL || kind.index == 0 || kind.index >= graph->kind_count)
         return DG_EINVAL;
     DG__TRY(dg__node_create(graph, (uint16_t)kind.index, slot, true, &index));

@@ -178,7 +178,6 @@ void dg__node_drop_links(dg_graph *graph, uint32_t node);
 /* levels.c */
 dg_status dg__graph_repair_levels(dg_graph *graph);
 dg_status dg__graph_reserve_levels(dg_graph *graph, uint32_t highest);
-void dg__graph_free_levels(dg_graph *graph);
 
 /* cycles.c. The nodes are those that levelling left over. */
 dg_status dg__graph_cut_cycles(dg_graph *graph, const uint32_t *nodes, uint32_t count);
@@ -204,7 +203,7 @@ dg_status dg__node_run_alone(dg_graph *graph, uint32_t node);
 /* The workers that a kernel may split its work over: NULL while they share its level. */
 dg__workers *dg__batch_workers(const dg_batch *batch);
 
-/* What a kernel's batch is the start of. */
+/* The dg_batch that a kernel is given is the first member of one of these. */
 typedef struct dg__batch {
     dg_batch visible;
     /* Nodes, of any kind, that this thread runs next. A kernel may fetch their data meanwhile. */
@@ -213,11 +212,9 @@ typedef struct dg__batch {
     uint32_t members[DG__BATCH_MAX];
 } dg__batch;
 
-/* The place may lie past the end of the array, which does no harm. */
+/* A prefetch. The place may lie past the end of the array, which does no harm. */
 #define DG__FETCH_AT(element, bytes, locality)                                                                         \
     __builtin_prefetch((const void *)((uintptr_t)(element) + (bytes)), 0, locality) /* NOLINT(*-no-int-to-ptr) */
-/* Into the second cache. */
-#define DG__FETCH_BEYOND(element, bytes) DG__FETCH_AT(element, bytes, 2)
 
 static inline const uint32_t *dg__batch_nodes(const dg_batch *batch)
 {
@@ -234,13 +231,17 @@ static inline dg_node dg__node_handle(const dg_graph *graph, uint32_t node)
     return (dg_node){node, node == 0 ? 0 : graph->wiring[node].serial};
 }
 
-/* The checks of every public call that edits a node. */
-static inline dg_status dg__check_edit(const dg_graph *graph, dg_node node)
+static inline dg_status dg__check_idle(const dg_graph *graph)
 {
     if (graph == NULL)
         return DG_EINVAL;
-    if (graph->running)
-        return DG_EBUSY;
+    return graph->running ? DG_EBUSY : DG_OK;
+}
+
+/* The checks of every public call that edits a node. */
+static inline dg_status dg__check_edit(const dg_graph *graph, dg_node node)
+{
+    DG__TRY(dg__check_idle(graph));
     return dg__node_is_live(graph, node) ? DG_OK : DG_ESTALE;
 }
 

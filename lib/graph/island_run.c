@@ -2,7 +2,7 @@
 #include "graph/islands.h"
 #include "graph/runner.h"
 
-/* About what is worth a wake-up, in members. */
+/* About how many members make it worth waking one more thread. */
 enum { MEMBERS_A_HELPER = 400 };
 
 /* Members need no queue: the scan meets them later. No other thread wakes them, since all that they read is done. */
@@ -65,24 +65,10 @@ static void run_island(dg__runner *r, dg__island *island)
     island->is_due = false;
 }
 
-/* The seeds of the islands are in the graph's `scratch`. */
-typedef struct due_islands {
-    dg_graph *graph;
-    dg__shares *shares;
-    dg__mode mode;
-    _Atomic dg_status status;
-} due_islands;
-
-static void take_islands(void *user, uint32_t worker)
+static void run_seeds(dg__runner *r, const dg__shared_run *run, uint32_t begin, uint32_t end)
 {
-    due_islands *due = user;
-    dg__runner r;
-    dg__runner_start(&r, due->graph, due->mode, worker);
-    for (uint32_t at, end; dg__shares_claim(due->shares, &worker, 1, &at, &end);)
-        run_island(&r, due->graph->island_of[due->graph->scratch[at]]);
-    dg__runner_finish(&r);
-    if (r.status != DG_OK)
-        due->status = r.status;
+    for (uint32_t i = begin; i < end; i++)
+        run_island(r, r->graph->island_of[run->nodes[i]]);
 }
 
 /* An input that is not done moves to the front, where the next member's check finds it at once. */
@@ -125,9 +111,8 @@ dg_status dg__islands_run(dg_graph *graph, uint32_t level)
         return DG_OK;
     uint32_t helpers =
         (uint32_t)DG__MIN(work / MEMBERS_A_HELPER, DG__MIN(count, dg__workers_count(graph->workers)) - 1);
-    dg__shares shares;
-    due_islands due = {.graph = graph, .shares = &shares, .mode = helpers != 0 ? DG__SHARED : DG__ALONE};
-    dg__shares_init(&shares, graph->workers, helpers, count, 1);
-    dg__workers_run(graph->workers, helpers, take_islands, &due);
-    return due.status != DG_OK ? due.status : dg__enqueue_touched(graph);
+    dg__shared_run run = {graph, helpers != 0 ? DG__SHARED : DG__ALONE, run_seeds, .most_steps = 1,
+                          .nodes = graph->scratch};
+    DG__TRY(dg__run_shared(&run, helpers, count, 1));
+    return dg__enqueue_touched(graph);
 }

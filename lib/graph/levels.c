@@ -1,5 +1,4 @@
-/* Keeps every node on a level above its inputs. Repairs wait for the evaluation, and reach only what lies below them.
- */
+/* Keeps every node on a level above its inputs. Repairs wait for an evaluation, and visit only descendants. */
 #include "graph/graph.h"
 
 /* A node with more inputs than this is only ever raised: finding its lowest level would mean reading them all. */
@@ -22,16 +21,6 @@ dg_status dg__graph_reserve_levels(dg_graph *graph, uint32_t highest)
     graph->dirty_levels.tier_count = tier;
     graph->level_capacity = (uint32_t)capacity;
     return DG_OK;
-}
-
-void dg__graph_free_levels(dg_graph *graph)
-{
-    for (uint32_t level = 0; level < graph->level_capacity; level++)
-        if (graph->buckets[level].capacity != 0)
-            dg__array_free(graph->heap, &graph->buckets[level].many);
-    dg__array_free(graph->heap, &graph->buckets);
-    for (int tier = 0; tier < DG__LEVEL_TIERS; tier++)
-        dg__array_free(graph->heap, &graph->dirty_levels.tiers[tier]);
 }
 
 static void gather(dg_graph *graph, uint32_t node, uint32_t *count)

@@ -10,10 +10,10 @@ static uint32_t dependent_capacity(const dg__node *node)
 }
 
 /* For each dependent, the link's place among that dependent's inputs. */
-static uint32_t *backs_of(dg_graph *graph, uint32_t index)
+static uint32_t *backs_of(const dg_graph *graph, uint32_t index)
 {
     const dg__node *node = &graph->nodes[index];
-    if (node->flags & DG__NODE_SPILLED_DEPENDENTS)
+    if (dg__node_flags(node) & DG__NODE_SPILLED_DEPENDENTS)
         return dg__node_dependents(node) + node->dependents[0];
     return graph->wiring[index].backs;
 }
@@ -192,8 +192,7 @@ bool dg__node_find_input(const dg_graph *graph, uint32_t input, uint32_t reader,
     const uint32_t *dependents = dg__node_dependents(from);
     for (uint32_t i = 0; i < from->dependent_count; i++) {
         if ((dependents[i] & DG__LINK_NODE) == reader) {
-            bool spilled = dependents != from->dependents;
-            *place = spilled ? dependents[from->dependents[0] + i] : graph->wiring[input].backs[i];
+            *place = backs_of(graph, input)[i];
             return true;
         }
     }

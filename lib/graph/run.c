@@ -17,7 +17,7 @@ enum {
     HUB_DEPENDENTS = 1024, /* from this many on, waking them is itself worth sharing */
 };
 
-/* Scattered dependents then arrive while the kernel works. */
+/* Prefetches the batch's dependents, which then arrive while the kernel works. */
 static void fetch_dependents(const dg__runner *r, uint32_t count)
 {
     const dg__node *nodes = r->graph->nodes;
@@ -31,7 +31,7 @@ static void fetch_dependents(const dg__runner *r, uint32_t count)
     }
 }
 
-/* Time has a dependent for every curve and clock. Those can run as they are woken, a stretch to a thread. */
+/* A *hub* is a node with very many dependents, as time has. Threads share those out, and run them as they wake them. */
 static void take_hub(dg__runner *r, uint32_t count)
 {
     const dg__node *nodes = r->graph->nodes;
@@ -82,7 +82,7 @@ static void run_nodes(dg__runner *r, const uint32_t *list, size_t count)
             dg__node *node = &nodes[index];
             if (DG__UNLIKELY(node->kind != kind))
                 break;
-            DG__FETCH_BEYOND(node, ahead);
+            DG__FETCH_AT(node, ahead, 2); /* into the L2 cache */
             dg__runner_take(r, taken, index, node);
         }
         for (size_t i = taken; i < count; i++)
@@ -118,77 +118,62 @@ static void run_ahead(dg__runner *r, const uint32_t *list, uint32_t count, uint3
     run_ready(r);
 }
 
-typedef struct shared_hub {
-    dg_graph *graph;
-    uint32_t node;
-    dg__mode mode;
-    dg__shares *shares;
-    _Atomic dg_status status;
-} shared_hub;
-
-static void take_dependents(void *user, uint32_t worker)
+static void take_pieces(void *user, dg__shares *shares, uint32_t worker)
 {
-    shared_hub *hub = user;
-    const dg__node *nodes = hub->graph->nodes;
-    const uint32_t *dependents = dg__node_dependents(&nodes[hub->node]);
+    dg__shared_run *run = user;
     dg__runner r;
-    dg__runner_start(&r, hub->graph, hub->mode, worker);
-    for (uint32_t at, end; dg__shares_claim(hub->shares, &worker, 4, &at, &end);) {
-        for (uint32_t i = at; i < end; i++)
-            dg__fetch_line(&nodes[dependents[i] & DG__LINK_NODE]);
-        for (; at < end; at += DG__BATCH_MAX) {
-            dg__wake_some(&r, hub->node, dependents + at, DG__MIN(end - at, (uint32_t)DG__BATCH_MAX));
-            run_ready(&r);
-        }
-    }
+    dg__runner_start(&r, run->graph, run->mode, worker);
+    r.ahead = run->ahead;
+    for (uint32_t begin, end; dg__shares_claim(shares, &worker, run->most_steps, &begin, &end);)
+        run->run_piece(&r, run, begin, end);
     dg__runner_finish(&r);
     if (r.status != DG_OK)
-        hub->status = r.status;
+        run->status = r.status;
+}
+
+dg_status dg__run_shared(dg__shared_run *run, uint32_t helpers, uint32_t count, uint32_t step)
+{
+    dg__workers_run(run->graph->workers, helpers, count, step, take_pieces, run);
+    return run->status;
+}
+
+static void run_dependents(dg__runner *r, const dg__shared_run *run, uint32_t at, uint32_t end)
+{
+    const dg__node *nodes = r->graph->nodes;
+    for (uint32_t i = at; i < end; i++)
+        dg__fetch_line(&nodes[run->nodes[i] & DG__LINK_NODE]);
+    for (; at < end; at += DG__BATCH_MAX) {
+        dg__wake_some(r, run->hub, run->nodes + at, DG__MIN(end - at, (uint32_t)DG__BATCH_MAX));
+        run_ready(r);
+    }
 }
 
 static void wake_hub(dg__runner *r)
 {
     dg_graph *graph = r->graph;
     uint32_t count = graph->nodes[r->hub].dependent_count;
-    dg__shares shares;
-    shared_hub hub = {.shares = &shares,
-                      .graph = graph,
-                      .node = r->hub,
-                      .mode = dg__workers_count(graph->workers) > 1 ? DG__SHARED : DG__ALONE};
+    dg__shared_run run = {graph,
+                          dg__workers_count(graph->workers) > 1 ? DG__SHARED : DG__ALONE,
+                          run_dependents,
+                          .most_steps = 4,
+                          .nodes = dg__node_dependents(&graph->nodes[r->hub]),
+                          .hub = r->hub};
     r->hub = 0;
     if (r->status != DG_OK) {
-        dg__wake_some(r, hub.node, dg__node_dependents(&graph->nodes[hub.node]), count);
+        dg__wake_some(r, run.hub, run.nodes, count);
         run_ready(r);
         return;
     }
-    dg__shares_init(&shares, graph->workers, count / HUB_DEPENDENTS, count, DG__BATCH_MAX);
-    dg__workers_run(graph->workers, count / HUB_DEPENDENTS, take_dependents, &hub);
-    r->status = hub.status != DG_OK ? hub.status : dg__enqueue_touched(graph);
+    dg_status status = dg__run_shared(&run, count / HUB_DEPENDENTS, count, DG__BATCH_MAX);
+    r->status = status != DG_OK ? status : dg__enqueue_touched(graph);
 }
 
-typedef struct shared_level {
-    dg_graph *graph;
-    const uint32_t *list;
-    dg__shares *shares;
-    uint32_t ahead;
-    _Atomic dg_status status;
-} shared_level;
-
-static void take_shares(void *user, uint32_t worker)
+static void run_share(dg__runner *r, const dg__shared_run *run, uint32_t begin, uint32_t end)
 {
-    shared_level *level = user;
-    dg__runner r;
-    dg__runner_start(&r, level->graph, DG__SHARED, worker);
-    r.ahead = level->ahead;
-    for (uint32_t begin, end; dg__shares_claim(level->shares, &worker, UINT32_MAX, &begin, &end);) {
-        for (uint32_t taken; begin < end; begin += taken) {
-            taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
-            run_ahead(&r, level->list + begin, taken, end - begin - taken);
-        }
+    for (uint32_t taken; begin < end; begin += taken) {
+        taken = DG__MIN(end - begin, (uint32_t)DG__BATCH_MAX);
+        run_ahead(r, run->nodes + begin, taken, end - begin - taken);
     }
-    dg__runner_finish(&r);
-    if (r.status != DG_OK)
-        level->status = r.status;
 }
 
 static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t each_ns)
@@ -196,12 +181,9 @@ static void share(dg__runner *r, const uint32_t *list, uint32_t count, uint64_t 
     uint32_t step = (uint32_t)(2 * (uint64_t)BATCH_NS / each_ns) + 1;
     if (step > DG__BATCH_MAX / 2)
         step = (step + DG__BATCH_MAX - 1) / DG__BATCH_MAX * DG__BATCH_MAX;
-    dg__shares shares;
-    shared_level level = {.graph = r->graph, .list = list, .shares = &shares, .ahead = r->ahead};
+    dg__shared_run run = {r->graph, DG__SHARED, run_share, .most_steps = UINT32_MAX, .nodes = list, .ahead = r->ahead};
     uint32_t helpers = (uint32_t)DG__MIN(count * each_ns / (SHARE_NS / 2), (uint64_t)DG__MAX_WORKERS);
-    dg__shares_init(&shares, r->graph->workers, helpers, count, step);
-    dg__workers_run(r->graph->workers, helpers, take_shares, &level);
-    r->status = level.status;
+    r->status = dg__run_shared(&run, helpers, count, step);
 }
 
 /* How many of these nodes one thread should take at once. */
@@ -295,10 +277,7 @@ dg_status dg__graph_prepare(dg_graph *graph)
 dg_status dg_graph_evaluate(dg_graph *graph)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
-    if (graph == NULL)
-        return DG_EINVAL;
-    if (graph->running)
-        return DG_EBUSY;
+    DG__TRY(dg__check_idle(graph));
     DG__TRY(dg__graph_prepare(graph));
     if (graph->needs_resleep)
         dg__graph_settle_sleep(graph);

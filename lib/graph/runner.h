@@ -1,8 +1,8 @@
-/* One thread's part in an evaluation. */
+/* The state of one thread during an evaluation. */
 #ifndef DG_GRAPH_RUNNER_H
 #define DG_GRAPH_RUNNER_H
 
-#include "graph/buckets.h"
+#include "graph/graph.h"
 
 enum { DG__READY_MAX = 512, DG__DEFERRED_MAX = 256 };
 
@@ -29,6 +29,40 @@ typedef struct dg__runner {
     uint8_t changed[DG__BATCH_MAX];
     uint32_t ready[DG__READY_MAX], deferred[DG__DEFERRED_MAX];
 } dg__runner;
+
+/* Work that several threads run side by side, each with a runner of its own. */
+typedef struct dg__shared_run {
+    dg_graph *graph;
+    dg__mode mode;
+    void (*run_piece)(dg__runner *r, const struct dg__shared_run *run, uint32_t begin, uint32_t end);
+    uint32_t most_steps; /* in one piece */
+    const uint32_t *nodes;
+    uint32_t hub, ahead; /* as in dg__runner */
+    _Atomic dg_status status;
+} dg__shared_run;
+
+/* run.c. The numbers are as for dg__workers_run. */
+dg_status dg__run_shared(dg__shared_run *run, uint32_t helpers, uint32_t count, uint32_t step);
+
+/* buckets.c */
+bool dg__take_lowest_level(dg__level_set *set, uint32_t *lowest);
+bool dg__enqueue_slowly(dg_graph *graph, uint32_t node, uint32_t level);
+/* Moves what is dirty and awake from `touched` to the buckets. What finds no room stays. */
+dg_status dg__enqueue_touched(dg_graph *graph);
+
+static inline uint32_t *dg__bucket_nodes(dg__bucket *bucket)
+{
+    return bucket->capacity != 0 ? bucket->many : bucket->few;
+}
+
+DG__INLINE bool dg__enqueue(dg_graph *graph, uint32_t node, uint32_t level)
+{
+    dg__bucket *bucket = &graph->buckets[level];
+    if (DG__UNLIKELY(bucket->count == 0 || bucket->count >= bucket->capacity))
+        return dg__enqueue_slowly(graph, node, level);
+    bucket->many[bucket->count++] = node;
+    return true;
+}
 
 /* wake.c */
 /* Marks a node dirty and lists it in `touched`, from any thread. Says whether it was clean. */

@@ -58,7 +58,7 @@ static void settle(dg_graph *graph, bool asleep)
 
 void dg__graph_settle_sleep(dg_graph *graph)
 {
-    /* Waking goes first, so that a shared input does not doze off between losing one reader and gaining another. */
+    /* Waking goes first, so that a shared input does not fall asleep between losing one reader and gaining another. */
     settle(graph, false);
     settle(graph, true);
     graph->needs_resleep = false;

@@ -1,4 +1,4 @@
-/* The state that later layers keep with a scene. */
+/* The state that higher layers keep with a scene. */
 #include "scene/objects.h"
 
 void *dg__attach(dg_scene *scene, const dg__attachment_kind *kind)

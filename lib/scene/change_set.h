@@ -27,8 +27,9 @@ typedef struct dg__observed_state {
 } dg__observed_state;
 
 /*
- * Every set follows the lives, parents and flags of objects. One that does not follow items also follows visibility,
- * and keeps room for every object, so that it makes no edit of one fail. Following transforms slows their setters.
+ * Every set follows the creation, destruction, parents and flags of objects. A set without DG__FOLLOWS_ITEMS also
+ * follows visibility, and keeps room for every object, so that it never makes an edit fail. DG__FOLLOWS_TRANSFORMS
+ * slows the transform setters.
  */
 enum { DG__FOLLOWS_ITEMS = 1 << 0, DG__FOLLOWS_TRANSFORMS = 1 << 1 };
 
@@ -54,8 +55,7 @@ dg__observed_state *dg__change_set_find(const dg__change_set *set, uint8_t subje
 void dg__observe(const dg_scene *scene, const dg__change_set *set, uint8_t subject, uint32_t index,
                  dg__observed_state *state);
 
-/* Call it before a change that no step makes. It cannot fail for a slot that it has seen since the sets were cleared.
- */
+/* Call it before a change that makes no journal step. It cannot fail for a slot that every set has noted. */
 dg_status dg__will_change(dg_scene *scene, uint8_t subject, uint32_t index);
 /* The same before a step is made, undone or redone. */
 dg_status dg__will_step(dg_scene *scene, const dg__step *step);

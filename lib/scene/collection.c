@@ -95,12 +95,8 @@ static dg_status check_member(dg_scene *scene, uint32_t item, const void *settin
     if (dg__is_none(member) ||
         dg__item_find_by_target(scene, entry->owner, entry->list, dg__target_of(scene, member)) == 0)
         return DG_OK;
-    dg__text path = {.heap = scene->heap};
-    dg__add_handle_path(&path, scene, member);
-    dg__set_error(scene, DG_EEXIST, dg__handle_of(scene, entry->owner), entry->list->info.path, "%s is there already",
-                  dg__text_string(&path));
-    dg__text_free(&path);
-    return DG_EEXIST;
+    return dg__fail_about(scene, DG_EEXIST, dg__handle_of(scene, entry->owner), entry->list->info.path, member,
+                          "is there already");
 }
 
 static const dg_property_info collection_properties[] = {

@@ -4,28 +4,18 @@
  */
 #include "scene/duplicate.h"
 
-/* The object after `object` in a walk of the subtree of `root`, or 0. */
-static uint32_t object_after(const dg__object *objects, uint32_t root, uint32_t object)
-{
-    if (objects[object].first_child != 0)
-        return objects[object].first_child;
-    while (object != root && objects[object].next == 0)
-        object = objects[object].parent;
-    return object == root ? 0 : objects[object].next;
-}
-
 dg_status dg__list_subtree(dg_scene *scene, uint32_t root, dg__branch **branches)
 {
     const dg__object *objects = scene->objects;
     size_t count = 1;
-    for (uint32_t object = root; (object = object_after(objects, root, object)) != 0;)
+    for (uint32_t object = root; (object = dg__object_after(objects, root, object)) != 0;)
         count++;
     dg__branch *list = *branches = dg__buffer_new(scene->heap, count * sizeof *list);
     if (list == NULL)
         return DG_ENOMEM;
     list[0] = (dg__branch){root, 0};
     for (uint32_t i = 1; i < count; i++) {
-        list[i] = (dg__branch){object_after(objects, root, list[i - 1].object), i - 1};
+        list[i] = (dg__branch){dg__object_after(objects, root, list[i - 1].object), i - 1};
         while (list[list[i].parent].object != objects[list[i].object].parent)
             list[i].parent = list[list[i].parent].parent;
     }
@@ -34,11 +24,11 @@ dg_status dg__list_subtree(dg_scene *scene, uint32_t root, dg__branch **branches
 
 static bool has_same_tree(const dg__object *objects, const dg__branch *branches, const dg_object *copies)
 {
-    uint32_t root = copies[0].index, object = object_after(objects, root, root);
+    uint32_t root = copies[0].index, object = dg__object_after(objects, root, root);
     for (uint32_t i = 1; i < DG__BUFFER_COUNT(branches); i++) {
         if (object != copies[i].index || objects[object].parent != copies[branches[i].parent].index)
             return false;
-        object = object_after(objects, root, object);
+        object = dg__object_after(objects, root, object);
     }
     return object == 0;
 }
@@ -164,12 +154,6 @@ static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
     return DG_OK;
 }
 
-static void forget_copies(dg_scene *scene, uint32_t object)
-{
-    DG__EACH_ITEM_OF (item, scene, object)
-        scene->copy_of[item] = 0;
-}
-
 static dg_status duplicate(dg_scene *scene, const dg__branch *branches, dg_object *copies, bool pins)
 {
     uint32_t count = DG__BUFFER_COUNT(branches);
@@ -180,7 +164,8 @@ static dg_status duplicate(dg_scene *scene, const dg__branch *branches, dg_objec
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = copy_settings(scene, branches[i].object, pins);
     for (uint32_t i = 0; i < count; i++)
-        forget_copies(scene, branches[i].object);
+        DG__EACH_ITEM_OF (item, scene, branches[i].object)
+            scene->copy_of[item] = 0;
     return status == DG_OK ? copy_tree(scene, branches, copies) : status;
 }
 
@@ -204,6 +189,7 @@ dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t
     for (uint32_t i = 0; i < count && status == DG_OK; i++)
         status = copy_settings(scene, objects[i].index, true);
     for (uint32_t i = 0; i < count; i++)
-        forget_copies(scene, objects[i].index);
+        DG__EACH_ITEM_OF (item, scene, objects[i].index)
+            scene->copy_of[item] = 0;
     return status;
 }

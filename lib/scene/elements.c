@@ -1,5 +1,4 @@
-/* Writes some elements of an array, at a cost that does not follow its length: see "private arrays" in eval/settings.h.
- */
+/* Writes elements of an array at a cost independent of its length: see "private arrays" in eval/settings.h. */
 #include "scene/items.h"
 
 /* A shorter array is copied as quickly as a step is made. */

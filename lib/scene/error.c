@@ -1,4 +1,4 @@
-/* The words of a scene's last failure. */
+/* The message of a scene's last failure. */
 #include "scene/items.h"
 
 static const dg__entry *item_entry(const void *scene, uint32_t item)
@@ -42,6 +42,16 @@ void dg__set_error(dg_scene *scene, dg_status status, dg_item item, const char *
     dg__text_free(&scene->error);
     scene->error = text;
     scene->failure = status;
+}
+
+dg_status dg__fail_about(dg_scene *scene, dg_status status, dg_item item, const char *rest, dg_item other,
+                         const char *words)
+{
+    dg__text path = {.heap = scene->heap};
+    dg__add_handle_path(&path, scene, other);
+    dg__set_error(scene, status, item, rest, "%s %s", dg__text_string(&path), words);
+    dg__text_free(&path);
+    return status;
 }
 
 const char *dg_scene_error(const dg_scene *scene)

@@ -3,11 +3,6 @@
 
 enum { MAX_ITEMS = 1 << 29 };
 
-static void list_name(dg_scene *scene, uint32_t item, bool is_listed)
-{
-    dg__directory_list_name(scene->directory, item, dg__entry_of(scene, item), is_listed);
-}
-
 /* Makes `first` and `second` neighbours; either may be 0 for an end of the owner's order. */
 static void join(dg_scene *scene, uint32_t owner, uint32_t first, uint32_t second)
 {
@@ -61,7 +56,7 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
             dg__relations_add(&scene->references, item, aimed, i);
         if (!scene->items[aimed].has_copy)
             dg__mark_item_updated(scene, aimed);
-        /* It must be bound even if it last crossed with this very handle, since the object may have a new item. */
+        /* Rebuild its relations even if it was last sent with this handle: the object may have a new item. */
         if (before != NULL && (target.index & DG__OBJECT_BIT))
             scene->items[item].entry.shape = ++scene->last_stamp;
     }
@@ -78,7 +73,7 @@ static void attach(dg_scene *scene, uint32_t item, uint32_t previous)
         scene->object_items[entry->object] = item;
     else if (item != DG__ROOT)
         link_after(scene, item, previous);
-    list_name(scene, item, true);
+    dg__directory_list_name(scene->directory, item, true);
     follow_change(scene, item, NULL, entry->settings);
 }
 
@@ -89,7 +84,7 @@ static void detach(dg_scene *scene, uint32_t item)
         scene->object_items[entry->object] = 0;
     else
         unlink_siblings(scene, item);
-    list_name(scene, item, false);
+    dg__directory_list_name(scene->directory, item, false);
     entry->serial++;
     follow_change(scene, item, entry->settings, NULL);
 }
@@ -150,7 +145,7 @@ static dg_status find_slot(dg_scene *scene, uint32_t *item)
     *item = DG__MAX(scene->item_slots, (uint32_t)DG__ROOT);
     if (*item == MAX_ITEMS)
         return DG__FAIL(scene, DG_ELIMIT, DG__SCENE, NULL, "a scene holds at most %d items", MAX_ITEMS - 1);
-    DG__TRY(DG__RESERVE(scene->heap, scene->posted_items, *item + 1));
+    DG__TRY(DG__RESERVE(scene->heap, scene->updated_items, *item + 1));
     return DG__RESERVE(scene->heap, scene->items, *item + 1);
 }
 
@@ -265,9 +260,9 @@ dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *setting
 
 static void replace_name(dg_scene *scene, uint32_t item, const char *name)
 {
-    list_name(scene, item, false);
+    dg__directory_list_name(scene->directory, item, false);
     scene->items[item].entry.name = name;
-    list_name(scene, item, true);
+    dg__directory_list_name(scene->directory, item, true);
     dg__mark_item_updated(scene, item);
 }
 
@@ -333,18 +328,17 @@ void dg__store_free(dg_scene *scene)
         dg__buffer_release(dg__entry_of(scene, item)->name);
         dg__buffer_release(dg__settings_of(scene, item));
     }
-    for (size_t i = 0; i < dg__array_bytes(scene->spellings) / sizeof *scene->spellings; i++)
+    for (uint32_t i = 0; i < DG__CAPACITY(scene->spellings); i++)
         dg__buffer_release(scene->spellings[i]);
     dg__array_free(scene->heap, &scene->spellings);
     dg__array_free(scene->heap, &scene->items);
-    dg__array_free(scene->heap, &scene->posted_items);
+    dg__array_free(scene->heap, &scene->updated_items);
     dg__array_free(scene->heap, &scene->copy_of);
     dg__array_free(scene->heap, &scene->next_unsettled);
     dg__array_free(scene->heap, &scene->walk);
     dg__buffer_release(scene->scratch_settings);
-    dg__unsent_floats_free(scene->heap, &scene->patches);
-    if (scene->directory != NULL)
-        dg__directory_free(scene->directory);
-    dg__buffer_release(scene->directory);
+    dg__array_free(scene->heap, &scene->unsent_floats.items);
+    dg__array_free(scene->heap, &scene->unsent_floats.blocks);
+    dg__directory_free(scene->directory);
     dg__relations_free(scene->heap, &scene->references);
 }

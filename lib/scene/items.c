@@ -199,12 +199,8 @@ static dg_status refuse_loop(dg_scene *scene, uint32_t item, const dg_property_i
 {
     const dg__list *list = dg__entry_of(scene, item)->list;
     dg_item place = dg__handle_of(scene, list->named_by_target ? dg__entry_of(scene, item)->owner : item);
-    dg__text path = {.heap = scene->heap};
-    dg__add_handle_path(&path, scene, target);
-    dg__set_error(scene, DG_ECYCLE, place, list->named_by_target ? list->info.path : property->name,
-                  "%s would contain itself", dg__text_string(&path));
-    dg__text_free(&path);
-    return DG_ECYCLE;
+    return dg__fail_about(scene, DG_ECYCLE, place, list->named_by_target ? list->info.path : property->name, target,
+                          "would contain itself");
 }
 
 /* Whether the item, or one that it owns, may have a reference that contains another item. */

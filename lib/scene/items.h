@@ -58,9 +58,9 @@ static inline dg_item dg__present_handle(const dg_scene *scene, dg_item referenc
 
 static inline void dg__mark_item_updated(dg_scene *scene, uint32_t item)
 {
-    if (item != 0 && !scene->items[item].is_posted) {
-        scene->items[item].is_posted = true;
-        scene->posted_items[scene->posted_item_count++] = item;
+    if (item != 0 && !scene->items[item].is_updated) {
+        scene->items[item].is_updated = true;
+        scene->updated_items[scene->updated_item_count++] = item;
     }
 }
 
@@ -147,12 +147,13 @@ dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);
 void *dg__item_draft(dg_scene *scene, uint32_t item);
 /* Takes over `draft`, which may be NULL to fail with DG_ENOMEM. Settings that are as they were are no edit. */
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft);
-/* Items that were made alike hold one buffer. Takes over `draft`, and gives it or an equal one that had that `hash`. */
+/* Deduplicates settings. Takes over `draft`, and gives it or a recent item's equal settings with that `hash`. */
 void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t hash);
-/* The same without the list's check, which later edits of the owner need not uphold: for settings it once had. */
-dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft);
-/* elements.c. Puts `values`, a buffer, at byte `start` of the array at `offset`. Takes it over as dg__item_write does.
+/*
+ * As dg__item_write, for settings that the item once had. Skips the list's check, which edits of the owner may break.
  */
+dg_status dg__item_restore(dg_scene *scene, uint32_t item, void *draft);
+/* elements.c. Writes `values`, a buffer that it takes over, at byte `start` of the array at `offset`. */
 dg_status dg__item_write_elements(dg_scene *scene, uint32_t item, uint32_t offset, size_t start, void *values);
 /* For a `check`: the bytes of the array at `offset` that the draft may have changed. */
 void dg__changed_bytes(const dg_scene *scene, uint32_t item, const void *draft, uint32_t offset, size_t *start,

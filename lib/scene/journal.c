@@ -26,7 +26,7 @@ static void take_back(dg_scene *scene, dg__step *step)
     dg__step_release(scene, step);
 }
 
-/* So that closing a group never allocates. */
+/* Has the listeners make room for the step, so that closing a group never allocates. */
 static dg_status warn_listeners(dg_scene *scene, const dg__step *step)
 {
     const dg__journal *journal = &scene->journal;
@@ -70,7 +70,10 @@ void dg__step_release_buffer(dg_scene *scene, const dg__step *step)
     dg__buffer_release(step->was.buffer);
 }
 
-/* While nothing listens, a rollback needs few of the steps for what it will remove anyway. A load is mostly such. */
+/*
+ * While nothing listens, most steps on objects and items made in this group can go: a rollback removes those anyway.
+ * This keeps the journal of a load small.
+ */
 static void drop_needless_steps(dg_scene *scene, uint32_t mark)
 {
     dg__journal *journal = &scene->journal;

@@ -1,4 +1,7 @@
-/* The steps of the open groups of edits, kept so that they can be taken back without allocating. */
+/*
+ * The journal: an undo log of the open groups of edits. Each *step* is one small change, and holds what is needed to
+ * take it back without allocating.
+ */
 #ifndef DG_SCENE_JOURNAL_H
 #define DG_SCENE_JOURNAL_H
 
@@ -17,7 +20,7 @@ typedef struct dg__step_kind {
     bool is_plain; /* no step but those of its subject's life and values depends on it, nor it on them */
     /* Trades what the step holds for what the scene has, so the same call undoes and redoes. */
     void (*swap)(dg_scene *scene, dg__step *step);
-    /* Tells the runtime of an end, once no rollback can take it back. */
+    /* Tells the attachments that an object is destroyed, once no rollback can bring it back. */
     void (*settle)(dg_scene *scene, const dg__step *step);
     /* Frees what the step holds. */
     void (*release)(dg_scene *scene, const dg__step *step);
@@ -29,7 +32,7 @@ struct dg__step {
     const dg__step_kind *kind;
     uint32_t index; /* of the object or the item */
     bool is_absent; /* DG__LIFE: the subject is out of the scene, and this step holds its slot */
-    bool was_live;  /* DG__LIFE: the keeper's scratch */
+    bool was_live;  /* DG__LIFE: scratch for the history */
     union {
         struct {
             uint32_t parent, previous;
@@ -54,7 +57,7 @@ struct dg__step {
     } was;
 };
 
-/* Takes over the steps that are kept. */
+/* An undo history, which takes over the steps of committed groups. */
 typedef struct dg__history_sink {
     dg_status (*reserve)(dg_scene *scene, uint32_t count);
     void (*take)(dg_scene *scene, const dg__step *step);
@@ -65,11 +68,11 @@ typedef struct dg__history_sink {
  * a step that is a whole edit and holds nothing.
  */
 dg_status dg__journal_add(dg_scene *scene, dg__step step);
-/* Call it when the keeper or the change sets have changed. */
+/* Call it when the history or a change set has been opened or closed. */
 void dg__journal_review_listeners(dg_scene *scene);
 /* For a step that holds a reference in `was.buffer`. */
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step);
-/* Keeps any open groups. */
+/* Commits any open groups. */
 void dg__journal_free(dg_scene *scene);
 
 /* Whether every edit must be made by steps. */
@@ -102,7 +105,7 @@ static inline uint32_t dg__begin(dg_scene *scene)
     return scene->journal.count;
 }
 
-/* Closes it, and takes it back unless `status` is DG_OK. Gives `status`, and has DG_ENOMEM explained. */
+/* Closes it, and rolls it back unless `status` is DG_OK. Returns `status`, and sets the error for DG_ENOMEM. */
 dg_status dg__end(dg_scene *scene, uint32_t mark, dg_status status);
 
 /* Returns the status of `call`, all of whose edits are made or none. */

@@ -34,8 +34,9 @@ static dg_status tell_extensions(dg_scene *scene, uint32_t item, const void *bef
     return DG_OK;
 }
 
-/* A new evaluated copy needs the object's transform, and an object that loses its evaluated copy must be linked as a
- * plain one again. */
+/*
+ * A new evaluated copy needs the object's transform, and an object that loses its copy must be linked as a plain one.
+ */
 static void resend_object(dg_scene *scene, uint32_t item, const void *before, const void *after)
 {
     if (before != NULL && after != NULL)

@@ -17,7 +17,7 @@ dg_status dg__objects_reserve(dg_scene *scene, uint32_t capacity)
         return DG_OK;
     DG__TRY(DG__RESIZE(heap, scene->objects, capacity));
     DG__TRY(DG__RESIZE(heap, scene->moved, capacity));
-    DG__TRY(DG__RESIZE(heap, scene->posted, capacity));
+    DG__TRY(DG__RESIZE(heap, scene->updated, capacity));
     if (scene->object_items != NULL)
         DG__TRY(DG__RESIZE(heap, scene->object_items, capacity));
     if (scene->labels != NULL)
@@ -32,7 +32,7 @@ void dg__objects_free(dg_scene *scene)
 {
     for (uint32_t i = 0; scene->labels != NULL && i < scene->object_slots; i++)
         dg__buffer_release(scene->labels[i].name);
-    void *arrays[] = {&scene->objects,      &scene->moved,  &scene->posted,
+    void *arrays[] = {&scene->objects,      &scene->moved,  &scene->updated,
                       &scene->object_items, &scene->labels, &scene->users};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(scene->heap, arrays[i]);
@@ -75,7 +75,7 @@ static void drop_label(dg_scene *scene, uint32_t index)
     }
 }
 
-/* The host hears of the end, and may free what the user pointer leads to: so no undo brings that back. */
+/* The host is told, and may free what the user pointer leads to, so no undo brings the pointer back. */
 static void end_life(dg_scene *scene, uint32_t index)
 {
     if (DG__UNLIKELY(scene->hears_ends))
@@ -168,7 +168,7 @@ dg_status dg_object_create(dg_scene *scene, const char *name, dg_object *object)
                          .serial = slot->serial + 1,
                          .flags = DG__OBJECT_SHOWN,
                          .written = slot->written,
-                         .is_posted = slot->is_posted};
+                         .is_updated = slot->is_updated};
     if (copy != NULL)
         scene->labels[index].name = copy;
     enter(scene, index);
@@ -203,7 +203,7 @@ dg_status dg_object_destroy(dg_scene *scene, dg_object object)
     DG__RETURN_ATOMICALLY(scene, destroy(scene, object.index));
 }
 
-/* An item's entry keeps its serial, and so its part. Its handle is live while the lead is even. */
+/* An item's entry keeps its serial, and so its evaluated copy. Its handle is live while `serial_lead` is even. */
 static void lead_items(dg_scene *scene, uint32_t object, uint32_t parity)
 {
     DG__EACH_ITEM_OF (item, scene, object)

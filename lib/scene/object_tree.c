@@ -39,28 +39,10 @@ static bool is_above(const dg__object *objects, uint32_t high, uint32_t low)
     for (uint32_t down = high; low != 0; low = objects[low].parent) {
         if (low == high)
             return true;
-        if (objects[down].first_child != 0) {
-            down = objects[down].first_child;
-            continue;
-        }
-        while (down != high && objects[down].next == 0)
-            down = objects[down].parent;
-        if (down == high)
+        if ((down = dg__object_after(objects, high, down)) == 0)
             return false;
-        down = objects[down].next;
     }
     return false;
-}
-
-static dg_status refuse_loop(dg_scene *scene, uint32_t child, uint32_t parent)
-{
-    dg__text path = {.heap = scene->heap};
-    dg__add_handle_path(&path, scene, dg__object_as_item(scene, parent));
-    dg__set_error(scene, DG_ECYCLE, dg__object_as_item(scene, child), "parent",
-                  "%s is %s, so the parents would form a loop", dg__text_string(&path),
-                  child == parent ? "the object itself" : "below it");
-    dg__text_free(&path);
-    return DG_ECYCLE;
 }
 
 static void swap_parent(dg_scene *scene, dg__step *step)
@@ -88,7 +70,10 @@ dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent)
     if (objects[child].parent == parent)
         return DG_OK;
     if (is_above(objects, child, parent))
-        return refuse_loop(scene, child, parent);
+        return dg__fail_about(scene, DG_ECYCLE, dg__object_as_item(scene, child), "parent",
+                              dg__object_as_item(scene, parent),
+                              child == parent ? "is the object itself, so the parents would form a loop"
+                                              : "is below it, so the parents would form a loop");
     if (dg__is_journaling(scene))
         DG__TRY(dg__journal_add(
             scene, (dg__step){&reparented, child, .was.place = {objects[child].parent, elder_of(objects, child)}}));

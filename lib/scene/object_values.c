@@ -133,7 +133,7 @@ static __attribute__((noinline)) dg_status set_vector_slowly(dg_scene *scene, dg
     return dg__object_set_values(scene, object.index, &values, held->rotation_mode, held->flags);
 }
 
-/* Callers mostly walk their objects in even steps, too long for the processor to follow by itself. */
+/* Callers mostly visit objects at a constant stride, which is too long for the hardware prefetcher. */
 DG__INLINE void note_move(dg_scene *scene, uint32_t index, uint8_t written)
 {
     const uintptr_t steps_ahead = 16;

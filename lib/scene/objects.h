@@ -18,8 +18,9 @@ static inline dg_status dg__reserve_object_ends(dg_scene *scene, uint32_t count)
 }
 
 /*
- * Takes an object out of the scene as destroying it would, but keeps its slot, family, items, parts and nodes. Nothing
- * outside what is parked with it may refer to it or be its parent or child. It loses its name and id. Outside groups.
+ * Takes a pooled object out of the scene as destroying it would, but keeps its slot, family, items, evaluated copies
+ * and nodes. Nothing outside its instance may refer to it or be its parent or child. It loses its name and id. Call it
+ * outside any group.
  */
 void dg__object_park(dg_scene *scene, uint32_t object);
 /* Brings it back, with new handles for it and its items. */
@@ -55,6 +56,16 @@ static inline dg_item dg__object_as_item(const dg_scene *scene, uint32_t index)
     return index != 0 ? (dg_item){index | DG__OBJECT_BIT, scene->objects[index].serial} : DG__SCENE;
 }
 
+/* The object after `object` in a walk of the subtree of `root`, or 0. */
+static inline uint32_t dg__object_after(const dg__object *objects, uint32_t root, uint32_t object)
+{
+    if (objects[object].first_child != 0)
+        return objects[object].first_child;
+    while (object != root && objects[object].next == 0)
+        object = objects[object].parent;
+    return object == root ? 0 : objects[object].next;
+}
+
 /* `written` is DG__SET_ bits, or DG__RESENT. */
 static inline void dg__mark_moved(dg_scene *scene, uint32_t index, uint8_t written)
 {
@@ -65,13 +76,13 @@ static inline void dg__mark_moved(dg_scene *scene, uint32_t index, uint8_t writt
 
 static inline void dg__mark_updated(dg_scene *scene, uint32_t index)
 {
-    if (!scene->objects[index].is_posted) {
-        scene->objects[index].is_posted = true;
-        scene->posted[scene->posted_count++] = index;
+    if (!scene->objects[index].is_updated) {
+        scene->objects[index].is_updated = true;
+        scene->updated[scene->updated_count++] = index;
     }
 }
 
-/* copies.c. Decides which of the posted objects' items need an evaluated copy, and posts what follows from that. */
+/* copies.c. Decides which updated objects need an evaluated copy, and marks what must be sent because of that. */
 void dg__settle_copies(dg_scene *scene);
 bool dg__item_needs_copy(const dg_scene *scene, uint32_t item);
 
@@ -107,7 +118,7 @@ dg__object_settings dg__object_compose(const void *rest, const dg__object_values
                                        uint8_t flags, dg_item parent);
 /* As dg__item_write, for a copy of those, which it may change but does not take over. */
 dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings *draft);
-/* An object that hangs on a bone or on vertices needs its parent to have an item. */
+/* Gives the parent an item, if the object is parented to its bone or its vertices. */
 dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object);
 
 /* collection.c */

@@ -39,6 +39,8 @@ dg_status dg__scene_create(const dg_scene_options *options, dg_scene **scene)
     }
     made->heap = made->error.heap = made->path.heap = heap;
     made->frame = 1;
+    made->open_queue = &made->queues[0];
+    made->closed_queue = &made->queues[1];
     dg_status status = set_up(made, &chosen);
     if (status == DG_OK) {
         *scene = made;
@@ -53,10 +55,8 @@ void dg__scene_free(dg_scene *scene)
 {
     dg__heap *heap = scene->heap;
     dg__journal_free(scene);
-    dg__update_queue_free(heap, &scene->boxes[0]);
-    dg__update_queue_free(heap, &scene->boxes[1]);
-    if (scene->eval != NULL)
-        dg__eval_clear(scene->eval);
+    dg__update_queue_free(heap, &scene->queues[0]);
+    dg__update_queue_free(heap, &scene->queues[1]);
     dg__eval_destroy(scene->eval);
     dg__store_free(scene);
     dg__objects_free(scene);
@@ -107,7 +107,7 @@ static dg_status reserve(dg_scene *scene, uint32_t objects)
     DG__TRY(dg__eval_reserve_objects(scene->eval, objects + 1));
     /* Small trees leave a few rows of each page free. */
     DG__TRY(dg__hierarchy_reserve_pages(&scene->eval->hierarchy, dg__pages_for(objects + objects / 8) + 1));
-    return dg_graph_reserve(graph, graph->live + graph->retired + scene->posted_count + more);
+    return dg_graph_reserve(graph, graph->live + graph->retired + scene->updated_count + more);
 }
 
 dg_status dg_scene_reserve(dg_scene *scene, uint32_t objects)
@@ -122,8 +122,8 @@ dg_status dg_scene_trim(dg_scene *scene)
     DG__REQUIRE(scene, scene);
     dg__scene_quiesce(scene);
     for (int i = 0; i < 2; i++)
-        if (dg__update_queue_is_empty(&scene->boxes[i]))
-            dg__update_queue_free(scene->heap, &scene->boxes[i]);
+        if (dg__update_queue_is_empty(&scene->queues[i]))
+            dg__update_queue_free(scene->heap, &scene->queues[i]);
     if (!dg__is_in_group(scene))
         dg__journal_free(scene);
     return dg__explain(scene, dg_graph_trim(scene->eval->graph));

@@ -17,7 +17,7 @@ typedef struct dg__object {
     uint8_t flags;   /* DG__OBJECT_ bits */
     uint8_t rotation_mode;
     uint8_t written; /* DG__SET_ bits; not 0 while it is in the scene's `moved` */
-    bool is_posted;  /* in the scene's `posted` */
+    bool is_updated; /* in the scene's `updated` */
     uint32_t parent, first_child;
     uint32_t next, previous; /* siblings: the first one's `previous` is the last. A free slot's `next` is free too. */
 } dg__object;
@@ -26,11 +26,11 @@ typedef struct dg__item {
     dg__entry entry; /* a free slot's `next` is free too */
     uint32_t previous, last_child;
     uint32_t serial_lead; /* how far its handle's serial is ahead of the entry's: see dg__object_park */
-    /* These outlast the item, since they say which lists its slot is in. */
-    bool is_unsettled : 1, is_posted : 1;
-    bool has_copy : 1; /* on the evaluating side, once what has been sent is taken in */
+    /* The first two outlast the item, since they say which of the scene's work lists its slot is in. */
+    bool is_unsettled : 1, is_updated : 1;
+    bool has_copy : 1; /* it has an evaluated copy, once all sent updates are applied */
     bool is_shown : 1, is_visited : 1;
-    bool is_holder : 1; /* an object has hung on its bones or vertices */
+    bool is_holder : 1; /* an object has been parented to its bones or vertices */
 } dg__item;
 
 /* How far the journal and the pools had got when the caller opened a group. */
@@ -52,7 +52,7 @@ typedef struct dg__journal {
     struct dg__change_set *change_sets;
 } dg__journal;
 
-/* State that a later layer keeps with a scene, from its first use. The address of its kind identifies it. */
+/* State that a higher layer keeps with a scene, from its first use. The address of its kind identifies it. */
 typedef struct dg__attachment_kind {
     size_t size;
     int order; /* lower ones are told of an object's end, and are finished, first */
@@ -69,7 +69,7 @@ typedef struct dg__attachment {
 
 /* Follows edits to the frame that they end up in. None of these can fail. Set it while no evaluator is busy. */
 typedef struct dg__frame_listener {
-    void (*sending)(dg_scene *scene); /* what is moved and posted is about to cross, or to be tried again */
+    void (*sending)(dg_scene *scene); /* the edits are about to be sent, or sent again after a failure */
     void (*taking)(dg_scene *scene);  /* all sent so far is in the next frame; never alongside `sending` */
     void (*published)(dg_scene *scene);
 } dg__frame_listener;
@@ -77,9 +77,9 @@ typedef struct dg__frame_listener {
 struct dg_scene {
     dg__object *objects;
     uint32_t object_slots, object_capacity, first_free_object, object_count;
-    /* Objects whose transform, or whose anything else, has yet to cross. Each has a place for every object. */
-    uint32_t *moved, *posted;
-    uint32_t moved_count, posted_count;
+    /* Objects with an unsent transform, and objects with any other unsent edit. Each list has room for every object. */
+    uint32_t *moved, *updated;
+    uint32_t moved_count, updated_count;
     uintptr_t last_moved; /* the address of the last object that a setter added */
     dg__journal journal;
     /* By object; each is NULL until some object needs it. */
@@ -90,9 +90,9 @@ struct dg_scene {
 
     dg__item *items;
     uint32_t item_slots, first_free_item;
-    uint32_t *posted_items;
-    uint32_t posted_item_count;
-    dg__unsent_floats patches;               /* floats written in place: see dg__item_update_floats */
+    uint32_t *updated_items;
+    uint32_t updated_item_count;
+    dg__unsent_floats unsent_floats;         /* floats written in place: see dg__item_update_floats */
     uint32_t copied_slots;                   /* one past the highest item that has had an evaluated copy */
     uint8_t needs;                           /* DG__NEEDS_ bits */
     uint32_t recent_items[DG__RECENT_ITEMS]; /* by a hash of their settings: see dg__share_settings */
@@ -119,9 +119,8 @@ struct dg_scene {
 
     dg__heap *heap;
     dg__eval *eval;
-    /* Edits go in the open one. The other is the evaluator's, or holds what it failed to take in. */
-    dg__update_queue boxes[2];
-    uint32_t open_box;
+    /* Edits go in the open queue. The closed one is the evaluator's, or holds what that failed to apply. */
+    dg__update_queue queues[2], *open_queue, *closed_queue;
 
     struct dg__publisher *publisher; /* where its frames go; any thread may read the pointer */
     /* An entry never moves, so an evaluator can find one while another is added. An empty one ends them. */
@@ -173,7 +172,7 @@ void dg__set_error(dg_scene *scene, dg_status status, dg_item item, const char *
 #define DG__FAIL(scene, status, ...) (dg__set_error(scene, status, __VA_ARGS__), (status))
 #define DG__SCENE ((dg_item){0, 0})
 
-/* For a status that has no words yet, such as DG_ENOMEM: makes a failure the scene's error. Gives it back. */
+/* For a status that has no message yet, such as DG_ENOMEM: makes a failure the scene's error. Returns `status`. */
 static inline dg_status dg__explain(dg_scene *scene, dg_status status)
 {
     if (DG__UNLIKELY(status != DG_OK))
@@ -189,6 +188,10 @@ static inline dg_status dg__explain(dg_scene *scene, dg_status status)
         if (DG__UNLIKELY((pointer) == NULL))                                                                           \
             return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "%s: `%s` is NULL", __func__, #pointer);                \
     } while (0)
+
+/* As DG__FAIL, where the cause is the path of `other` and then `words`. */
+dg_status dg__fail_about(dg_scene *scene, dg_status status, dg_item item, const char *rest, dg_item other,
+                         const char *words);
 
 dg_status dg__scene_add_directory(dg_scene *scene);
 void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item);
@@ -219,14 +222,16 @@ const dg__list *dg__find_list(const dg__type *owner, const char *name);
 
 /* Whether floats may be written by dg__item_update_floats: nothing needs the old ones. */
 bool dg__can_update_floats(const dg_scene *scene);
-/* Writes checked floats at `offset` of an item's settings with no step and no hook. Not for objects. Explains a
- * failure. */
+/*
+ * Writes checked floats at `offset` of an item's settings, in place, with no journal step and no hook. Not for objects.
+ * A failure sets the scene's error.
+ */
 dg_status dg__item_update_floats(dg_scene *scene, uint32_t item, uint32_t offset, const float *values, uint32_t count);
-/* Puts every edit so far in the open update queue, or on failure none. */
-dg_status dg__scene_queue_updates(dg_scene *scene);
-/* Takes every edit so far straight to the evaluating side, which must be idle, and binds it. */
+/* Puts every edit so far in the open update queue, or on failure none. Transforms only if `with_transforms`. */
+dg_status dg__scene_queue_updates(dg_scene *scene, bool with_transforms);
+/* Applies every edit so far to the evaluating side, which must be idle, and builds the relations. */
 dg_status dg__scene_apply_updates(dg_scene *scene);
-/* Waits for a running evaluator, and evaluates every edit so far without publishing. Explains a failure. */
+/* Waits for a running evaluator, and evaluates every edit so far without publishing. A failure sets the error. */
 dg_status dg__scene_catch_up(dg_scene *scene);
 
 #endif

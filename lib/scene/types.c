@@ -13,9 +13,6 @@ static uint32_t count_rows(const dg_property_info *rows)
     return count;
 }
 
-static const char *check_rows(const dg_property_info *rows, const void *defaults, uint32_t size, bool are_fields,
-                              const char **culprit);
-
 static const char *check_default(const dg_property_info *row, const char *value)
 {
     if (dg__property_is_buffer(row))

@@ -20,7 +20,7 @@ void dg__reader_mark_held(dg_reader *reader)
         mark_held(&reader->snapshots[middle & ~DG__FRESH]);
 }
 
-/* What the reader may be using grows when that snapshot is next at the back. */
+/* A change list that the reader may be using is left alone, and grows when its snapshot is next at the back. */
 static dg_status reserve_sets(dg_reader *reader, const uint32_t *capacities)
 {
     dg__heap *heap = reader->heap;

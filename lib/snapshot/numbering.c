@@ -1,4 +1,5 @@
-#include "snapshot/numbering.h"
+/* Rank and select on an index set. */
+#include "snapshot/reader.h"
 
 dg_status dg__numbering_reserve(dg__heap *heap, dg__numbering *numbering, uint32_t count)
 {

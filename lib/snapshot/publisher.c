@@ -6,12 +6,12 @@ static void find_held(void *user)
 {
     dg_scene *scene = user;
     const dg__publisher *publisher = scene->publisher;
-    /* Each reader has one copy, the newest waits for all of them, and one more is written. */
+    /* Each reader holds one set of results, the newest waits for all of them, and one more is being written. */
     uint32_t most = 2;
-    for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next, most++)
-        dg__reader_mark_held(reader);
+    for (dg__subscriber *each = publisher->readers.first; each != NULL; each = each->next, most++)
+        dg__reader_mark_held((dg_reader *)each);
     if (publisher->mirror != NULL)
-        dg__mirror_mark_held(publisher->mirror);
+        publisher->mirror->is_held = true;
     scene->eval->results.least_copies = publisher->mirror != NULL ? most : 0;
 }
 
@@ -25,25 +25,36 @@ dg_status dg__publisher_create(dg_scene *scene)
     return DG_OK;
 }
 
-/* Takes in new readers, and lets go of those that the application has destroyed; or of all. */
-static void review_readers(dg__publisher *publisher, bool drops_all)
+void dg__subscribe(dg__subscribers *list, dg__subscriber *subscriber)
 {
-    if (atomic_load_explicit(&publisher->new_readers, memory_order_relaxed) != NULL) {
-        dg_reader *first = atomic_exchange(&publisher->new_readers, NULL), *last = first;
+    subscriber->holders = 2;
+    subscriber->next = atomic_load(&list->newcomers);
+    while (!atomic_compare_exchange_weak(&list->newcomers, &subscriber->next, subscriber))
+        continue;
+}
+
+void dg__subscriber_release(dg__subscriber *subscriber)
+{
+    if (atomic_fetch_sub(&subscriber->holders, 1) == 1)
+        subscriber->destroy(subscriber);
+}
+
+/* Takes in the newcomers, and lets go of those that the application has destroyed; or of all. */
+static void review(dg__subscribers *list, bool drops_all)
+{
+    if (atomic_load_explicit(&list->newcomers, memory_order_relaxed) != NULL) {
+        dg__subscriber *first = atomic_exchange(&list->newcomers, NULL), *last = first;
         while (last->next != NULL)
             last = last->next;
-        last->next = publisher->readers;
-        publisher->readers = first;
+        last->next = list->first;
+        list->first = first;
     }
-    publisher->mesh_data = 0;
-    for (dg_reader **link = &publisher->readers; *link != NULL;) {
-        dg_reader *reader = *link;
-        if (drops_all || atomic_load_explicit(&reader->holders, memory_order_relaxed) == 1) {
-            *link = reader->next;
-            dg__reader_release(reader);
+    for (dg__subscriber **link = &list->first, *each; (each = *link) != NULL;) {
+        if (drops_all || atomic_load_explicit(&each->holders, memory_order_relaxed) == 1) {
+            *link = each->next;
+            dg__subscriber_release(each);
         } else {
-            publisher->mesh_data |= reader->snapshots[0].mesh_data;
-            link = &reader->next;
+            link = &each->next;
         }
     }
 }
@@ -53,21 +64,24 @@ void dg__publisher_destroy(dg_scene *scene)
     dg__publisher *publisher = scene->publisher;
     if (publisher == NULL)
         return;
-    review_readers(publisher, true);
-    dg__drop_notifiers(publisher);
+    review(&publisher->readers, true);
+    review(&publisher->notifiers, true);
     scene->eval->results.find_held = NULL;
     dg__block_free(scene->heap, publisher, sizeof *publisher);
 }
 
 static dg_status prepare(dg__publisher *publisher, dg__eval *eval)
 {
-    review_readers(publisher, false);
-    if (publisher->readers != NULL || publisher->is_recording) {
+    review(&publisher->readers, false);
+    publisher->mesh_data = 0;
+    for (dg__subscriber *each = publisher->readers.first; each != NULL; each = each->next)
+        publisher->mesh_data |= ((dg_reader *)each)->snapshots[0].mesh_data;
+    if (publisher->readers.first != NULL || publisher->is_recording) {
         DG__TRY(dg__update_records(publisher, eval));
         DG__TRY(dg__diagnostics_collect(eval, &publisher->frame.diagnostics));
     }
-    for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next)
-        DG__TRY(dg__reader_reserve(reader, &publisher->frame));
+    for (dg__subscriber *each = publisher->readers.first; each != NULL; each = each->next)
+        DG__TRY(dg__reader_reserve((dg_reader *)each, &publisher->frame));
     return dg__results_prepare_seal(&eval->results);
 }
 
@@ -81,10 +95,12 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
     dg__results_seal(&eval->results);
     publisher->published = eval->results.current;
     if (publisher->mirror != NULL)
-        dg__mirror_update(publisher->mirror, eval->results.current);
-    for (dg_reader *reader = publisher->readers; reader != NULL; reader = reader->next)
-        dg__reader_deliver(reader, &publisher->frame);
-    dg__notify(publisher);
+        publisher->set_mirror(publisher->evaluator, eval->results.current);
+    for (dg__subscriber *each = publisher->readers.first; each != NULL; each = each->next)
+        dg__reader_deliver((dg_reader *)each, &publisher->frame);
+    review(&publisher->notifiers, false);
+    for (dg__subscriber *each = publisher->notifiers.first; each != NULL; each = each->next)
+        each->notify(each);
 
     dg__results_forget_changes(&eval->results);
     dg__index_set_clear(&eval->stale_meshes);

@@ -1,4 +1,4 @@
-/* Publishes frames. Only the evaluating thread uses it, but for the two stacks of newcomers. */
+/* Publishes frames to readers and notifiers. Only the evaluating thread uses it, except where noted. */
 #ifndef DG_SNAPSHOT_PUBLISHER_H
 #define DG_SNAPSHOT_PUBLISHER_H
 
@@ -7,7 +7,10 @@
 
 #include <depsgraph/evaluator.h>
 
-typedef struct dg__mirror dg__mirror;
+typedef struct dg__subscribers {
+    _Atomic(dg__subscriber *) newcomers; /* a lock-free stack, which any thread may push on */
+    dg__subscriber *first;
+} dg__subscribers;
 
 /* Running totals. They mean something only while the publisher has a clock. */
 typedef struct dg__graph_time {
@@ -22,12 +25,13 @@ typedef struct dg__publisher {
     uint32_t mesh_data;           /* the DG_MESH_ flags of all readers */
     uint32_t prepared_data;       /* those that every shown record has */
 
-    _Atomic(dg_reader *) new_readers;
-    _Atomic(dg_notifier *) new_notifiers;
-    dg_reader *readers;
-    dg_notifier *notifiers;
-    dg_evaluator *evaluator; /* or NULL; for the editing thread */
-    dg__mirror *mirror;      /* while an evaluator runs */
+    dg__subscribers readers, notifiers;
+
+    /* An evaluator sets these while it runs. */
+    dg_evaluator *evaluator; /* or NULL */
+    dg__results *mirror;     /* the last frame, from which the editing thread reads world matrices meanwhile */
+    void (*set_mirror)(dg_evaluator *evaluator, dg__results *results);
+    dg__graph_time (*read_time)(dg_evaluator *evaluator);
 
     uint64_t tallies[DG__TALLIES], tree_steps; /* of the last frame */
 
@@ -41,29 +45,23 @@ static inline uint64_t dg__publisher_now(const dg__publisher *publisher)
     return publisher->clock != NULL ? publisher->clock(publisher->clock_user) : 0;
 }
 
+/* For the editing thread. It does not wait for a frame. */
+static inline dg__graph_time dg__read_graph_time(dg_scene *scene)
+{
+    const dg__publisher *publisher = scene->publisher;
+    return publisher->evaluator != NULL ? publisher->read_time(publisher->evaluator) : publisher->graph_time;
+}
+
 /* publisher.c */
 dg_status dg__publisher_create(dg_scene *scene);
 void dg__publisher_destroy(dg_scene *scene);
+/* From any thread. The caller and the scene are then its holders. */
+void dg__subscribe(dg__subscribers *list, dg__subscriber *subscriber);
+void dg__subscriber_release(dg__subscriber *subscriber);
 /* Runs what is dirty and publishes it to everyone, or on failure to no one. */
 dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval);
 
 /* records.c. Brings the frame's records up to date, and adds the changes that materials cause. Can be repeated. */
 dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval);
-
-/* notifier.c */
-void dg__notify(dg__publisher *publisher);
-void dg__drop_notifiers(dg__publisher *publisher);
-
-/* mirror.c: the last frame, for the editing thread to read world matrices from while the evaluator is busy. */
-dg_status dg__mirror_create(dg__eval *eval, dg__mirror **mirror);
-void dg__mirror_destroy(dg__mirror *mirror);
-void dg__mirror_mark_held(const dg__mirror *mirror);
-void dg__mirror_update(dg__mirror *mirror, dg__results *results);
-bool dg__mirror_read(dg__mirror *mirror, dg_object object, dg_matrix *world);
-
-/* evaluator.c */
-bool dg__evaluator_is_idle(dg_evaluator *evaluator);
-/* For the editing thread. It does not wait for a frame. */
-dg__graph_time dg__read_graph_time(dg_scene *scene);
 
 #endif

@@ -1,6 +1,33 @@
 /* A reader, as its consumer uses it. */
 #include "snapshot/publisher.h"
 
+static void free_snapshot(dg__heap *heap, dg_snapshot *snapshot)
+{
+    for (dg__snapshot_table *table = snapshot->tables; table < snapshot->tables + DG__TABLE_COUNT; table++) {
+        dg__index_set_free(heap, &table->changes.indices);
+        dg__index_set_free(heap, &table->stale.indices);
+        dg__numbering_free(heap, &table->numbering);
+        dg__array_free(heap, &table->changes.flags);
+        dg__array_free(heap, &table->stale.flags);
+        dg__array_free(heap, &table->gone);
+    }
+    dg__index_set_free(heap, &snapshot->moved);
+    dg__index_set_free(heap, &snapshot->stale_rows);
+    dg__numbering_free(heap, &snapshot->moved_numbering);
+    dg__buffer_release(snapshot->results);
+    dg__buffer_release(snapshot->diagnostics);
+}
+
+static void destroy(dg__subscriber *subscriber)
+{
+    dg_reader *reader = (dg_reader *)subscriber;
+    dg__heap *heap = reader->heap;
+    for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++)
+        free_snapshot(heap, &reader->snapshots[i]);
+    dg__block_free(heap, reader, sizeof *reader);
+    dg__heap_release(heap);
+}
+
 dg_status dg_reader_create(dg_scene *scene, dg_reader **reader)
 {
     return dg_reader_create_with(scene, NULL, reader);
@@ -28,46 +55,16 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
     }
     made->middle = 1;
     made->back = 2;
-    made->holders = 2;
-    made->next = atomic_load(&scene->publisher->new_readers);
-    while (!atomic_compare_exchange_weak(&scene->publisher->new_readers, &made->next, made))
-        continue;
+    made->subscriber.destroy = destroy;
+    dg__subscribe(&scene->publisher->readers, &made->subscriber);
     *reader = made;
     return DG_OK;
-}
-
-static void free_snapshot(dg__heap *heap, dg_snapshot *snapshot)
-{
-    for (dg__snapshot_table *table = snapshot->tables; table < snapshot->tables + DG__TABLE_COUNT; table++) {
-        dg__index_set_free(heap, &table->changes.indices);
-        dg__index_set_free(heap, &table->stale.indices);
-        dg__numbering_free(heap, &table->numbering);
-        dg__array_free(heap, &table->changes.flags);
-        dg__array_free(heap, &table->stale.flags);
-        dg__array_free(heap, &table->gone);
-    }
-    dg__index_set_free(heap, &snapshot->moved);
-    dg__index_set_free(heap, &snapshot->stale_rows);
-    dg__numbering_free(heap, &snapshot->moved_numbering);
-    dg__buffer_release(snapshot->results);
-    dg__buffer_release(snapshot->diagnostics);
-}
-
-void dg__reader_release(dg_reader *reader)
-{
-    if (atomic_fetch_sub(&reader->holders, 1) != 1)
-        return;
-    dg__heap *heap = reader->heap;
-    for (uint32_t i = 0; i < DG__LENGTH(reader->snapshots); i++)
-        free_snapshot(heap, &reader->snapshots[i]);
-    dg__block_free(heap, reader, sizeof *reader);
-    dg__heap_release(heap);
 }
 
 void dg_reader_destroy(dg_reader *reader)
 {
     if (reader != NULL)
-        dg__reader_release(reader);
+        dg__subscriber_release(&reader->subscriber);
 }
 
 /* The flags of an object's entry. One that has other changes gets its move there, and not in a second entry. */

@@ -1,14 +1,29 @@
 /*
- * A reader has three snapshots. It holds the front one, the publisher writes the back one, and they trade through the
- * middle one. A snapshot is a copy of the results, which all readers share, and the reader's own change list. Each
- * keeps a set of what has changed since it was written, and that of the front one is the change list of the next.
+ * A reader is a triple buffer of snapshots. The consumer holds the front one, the publisher writes the back one, and
+ * each swaps its own with the middle one. A snapshot is a reference to the results, which all readers share, and the
+ * reader's own change list. Each snapshot tracks what has changed since it was written: the front one's set is the
+ * change list of the next.
  */
 #ifndef DG_SNAPSHOT_READER_H
 #define DG_SNAPSHOT_READER_H
 
 #include "eval/object.h"
 #include "eval/shown_deformation.h"
-#include "snapshot/numbering.h"
+
+/* numbering.c. Numbers the members of an index set, so that the nth can be found without listing them all. */
+typedef struct dg__numbering {
+    uint32_t count;
+    uint32_t *starts; /* for each of the set's pages, in the order of its list: the number of its first member */
+    uint32_t *hints;  /* for every 64th member: the place of its page in that list */
+} dg__numbering;
+
+/* Makes room for a set of indices below `count`. */
+dg_status dg__numbering_reserve(dg__heap *heap, dg__numbering *numbering, uint32_t count);
+/* Drops the set's empty pages too. */
+void dg__number(dg__numbering *numbering, dg__index_set *set);
+/* `number` is below the count. */
+uint32_t dg__numbered(const dg__numbering *numbering, const dg__index_set *set, uint32_t number);
+void dg__numbering_free(dg__heap *heap, dg__numbering *numbering);
 
 /* What a frame holds of an object besides its matrix. A buffer, which the plain users of a mesh share. */
 typedef struct dg__object_record {
@@ -48,8 +63,7 @@ typedef struct dg__snapshot_table {
 struct dg_snapshot {
     const dg__results *results; /* NULL before the first frame */
     dg__snapshot_table tables[DG__TABLE_COUNT];
-    /* Rows, as in a table. Acquiring numbers those whose objects have no other change, unless the reader takes spans.
-     */
+    /* Rows, as in a table. Acquiring numbers those whose objects have no other change, unless spans are taken. */
     dg__index_set moved, stale_rows;
     dg__numbering moved_numbering;
     uint32_t capacities[DG__SECTION_COUNT]; /* of the results, when its sets were last sized */
@@ -66,14 +80,21 @@ enum {
     DG__LISTED_GONE = 1 << 14
 };
 
+/* A reader or a notifier. The application and the scene both hold it, and either may let go first. */
+typedef struct dg__subscriber {
+    struct dg__subscriber *next;
+    atomic_uint holders; /* 1 tells the scene that the application has let go */
+    void (*destroy)(struct dg__subscriber *self);
+    void (*notify)(struct dg__subscriber *self); /* notifiers only: a frame has been published */
+} dg__subscriber;
+
 struct dg_reader {
+    dg__subscriber subscriber; /* first, so that it leads back here */
     dg_snapshot snapshots[3];
     atomic_uint middle;
     uint32_t front; /* the reader's */
-    uint32_t back;  /* the publisher's, as are the next two */
+    uint32_t back;  /* the publisher's, as is the next */
     bool knows_scene;
-    dg_reader *next;
-    atomic_uint holders; /* the application and the scene; 1 tells the scene that the application let go */
     dg__heap *heap;
 };
 
@@ -83,9 +104,6 @@ typedef struct dg__frame {
     const char *const *diagnostics;
     uint64_t number;
 } dg__frame;
-
-/* reader.c */
-void dg__reader_release(dg_reader *reader);
 
 /* snapshot.c. Checks the arguments of a call. `*record` is NULL for an object that has none. */
 dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record);
@@ -106,7 +124,11 @@ static inline const dg__object_record *dg__object_record_in(const dg__results *r
 static inline dg__deformation dg__deformation_of(const dg__results *results, const dg__object_record *record)
 {
     const dg__shown_deformation *shown = record != NULL ? record->shown[DG__SKIN_EXTENSION] : NULL;
-    return shown != NULL ? dg__deformation_in(results, shown) : (dg__deformation){0};
+    if (shown == NULL)
+        return (dg__deformation){0};
+    return (dg__deformation){
+        shown->targets, shown->targets != NULL ? (float *)results->records[shown->morph] : NULL, shown->influences,
+        shown->influences != NULL ? (dg__joint_matrix *)results->records[shown->skin] : NULL, false};
 }
 
 static inline const dg_matrix *dg__world_in(const dg__results *results, uint32_t object)

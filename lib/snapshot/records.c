@@ -137,7 +137,7 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
     return DG_OK;
 }
 
-/* The state of a material's evaluated copy starts with its values. */
+/* The state of a material's copy starts with its values. */
 static dg_status update_materials(dg__eval *eval)
 {
     DG__EACH_INDEX (material, &eval->results.changed[DG__MATERIAL_TABLE]) {
@@ -174,7 +174,9 @@ static dg_status spread_to_collections(dg__eval *eval)
     uint32_t count = 0;
     if (store->shown[DG__COLLECTION_TABLE] == 0)
         return DG_OK;
-    /* Nothing is being bound, so that stack is free to hold the collections whose own have yet to be told. */
+    /*
+     * No relations are being built, so `inputs` is free to stack the collections whose parents are still to be noted.
+     */
     DG__TRY(DG__RESERVE(eval->heap, eval->inputs, store->shown[DG__COLLECTION_TABLE]));
     DG__EACH_INDEX (collection, &store->changed[DG__COLLECTION_TABLE])
         if (store->current->presence[DG__COLLECTION_TABLE][collection] != 0)

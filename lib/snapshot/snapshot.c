@@ -20,11 +20,6 @@ dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const
     return DG_OK;
 }
 
-static const dg_matrix *world_of(const dg_snapshot *snapshot, dg_object object)
-{
-    return dg__world_in(snapshot->results, object.index);
-}
-
 dg_status dg_snapshot_get_info(const dg_snapshot *snapshot, dg_snapshot_info *info)
 {
     if (snapshot == NULL)
@@ -103,7 +98,7 @@ dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object
         return DG_EINVAL;
     if (!holds(snapshot, DG__OBJECT_TABLE, object.index, object.serial))
         return DG_ESTALE;
-    dg__matrix_to_column_major(world_of(snapshot, object), column_major);
+    dg__matrix_to_column_major(dg__world_in(snapshot->results, object.index), column_major);
     return DG_OK;
 }
 
@@ -118,11 +113,11 @@ dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object
     dg_bounds own = has_bounds ? record->bounds : (dg_bounds){0};
     if (record != NULL && record->shown[DG__SKIN_EXTENSION] != NULL) {
         const dg__shown_deformation *shown = record->shown[DG__SKIN_EXTENSION];
-        dg__deformation deformation = dg__deformation_in(snapshot->results, shown);
+        dg__deformation deformation = dg__deformation_of(snapshot->results, record);
         dg_bounds deformed = dg__deformation_bounds(&deformation, shown->boxes);
         own = has_bounds ? dg__bounds_union(own, deformed) : deformed;
     }
-    *bounds = dg__bounds_transform(world_of(snapshot, object), own);
+    *bounds = dg__bounds_transform(dg__world_in(snapshot->results, object.index), own);
     return DG_OK;
 }
 
@@ -182,7 +177,7 @@ dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object
     if (index >= DG__BUFFER_COUNT(instances))
         return DG_ERANGE;
     dg_instance found = {.source = instances[index].source};
-    dg_matrix world = dg__matrix_multiply(world_of(snapshot, object), &instances[index].matrix);
+    dg_matrix world = dg__matrix_multiply(dg__world_in(snapshot->results, object.index), &instances[index].matrix);
     dg__matrix_to_column_major(&world, found.world_matrix);
     DG__TRY(dg__write_sized(instance, &found, sizeof found, DG__FIRST_SIZE(dg_instance, world_matrix)));
     return view != NULL ? give_view(snapshot, instances[index].mesh, view) : DG_OK;

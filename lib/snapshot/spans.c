@@ -1,5 +1,4 @@
 /* What changed, in stretches that a renderer copies whole. */
-#include "geometry/deformation.h"
 #include "snapshot/reader.h"
 
 static dg_status check(const dg_snapshot *snapshot, const void *result)
