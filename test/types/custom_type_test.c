@@ -3,9 +3,6 @@
 
 #include <depsgraph/save.h>
 
-#include <stdio.h>
-#include <stdlib.h>
-
 typedef struct copy {
     dg_item object;
     float height;
@@ -57,10 +54,25 @@ static void expect_heights(const stage *s, const char *name, uint32_t count, con
 {
     dg_instance instance = {0};
     for (uint32_t i = 0; i < count; i++) {
-        OK(dg_snapshot_get_instance(s->snapshot, object_named(s, name), i, &instance));
+        OK(dg_snapshot_get_instance(s->snapshot, object_named(s, name), i, &instance, NULL));
         cr_assert_eq(instance.world_matrix[14], heights[i], "%s[%u] is at %g", name, i, instance.world_matrix[14]);
     }
-    cr_assert_neq(dg_snapshot_get_instance(s->snapshot, object_named(s, name), count, &instance), DG_OK);
+    cr_assert_neq(dg_snapshot_get_instance(s->snapshot, object_named(s, name), count, &instance, NULL), DG_OK);
+}
+
+typedef struct saved {
+    char bytes[4096];
+    size_t size;
+} saved;
+
+static dg_status append(void *user, const char *text, size_t length)
+{
+    saved *file = user;
+    if (length > sizeof file->bytes - file->size)
+        return DG_ELIMIT;
+    memcpy(file->bytes + file->size, text, length);
+    file->size += length;
+    return DG_OK;
 }
 
 Test(custom_type, children_place_instances_and_are_saved)
@@ -72,7 +84,7 @@ Test(custom_type, children_place_instances_and_are_saved)
         "{\"name\": \"B\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": "
         "[{\"height\": 3}]}]}]}";
     stage s = open_with_stack(), again = open_with_stack();
-    OK(dg_scene_load_text(s.scene, file, sizeof file - 1, NULL));
+    OK(dg_scene_load_memory(s.scene, file, sizeof file - 1, "stacks.json", NULL, NULL));
     step(&s);
     expect_heights(&s, "A", 3, (float[]){1, 10, 13});
     edit(&s, "{`set`: `objects['B'].modifiers['S'].copies[0].height`, `to`: 5}");
@@ -82,11 +94,9 @@ Test(custom_type, children_place_instances_and_are_saved)
     edit(&s,
          "{`add`: `drivers`, `value`: {`path`: `objects['A'].modifiers['S'].copies[0].height`, `expression`: `7`}}");
     expect_heights(&s, "A", 2, (float[]){7, 12});
-    char *text;
-    size_t size;
-    OK(dg_scene_save_text(s.scene, NULL, &text, &size));
-    OK(dg_scene_load_text(again.scene, text, size, NULL));
-    free(text);
+    saved text = {0};
+    OK(dg_scene_write(s.scene, append, &text, NULL, NULL));
+    OK(dg_scene_load_memory(again.scene, text.bytes, text.size, "saved.json", NULL, NULL));
     step(&again);
     expect_heights(&again, "A", 2, (float[]){7, 12});
     close_stage(&again);
