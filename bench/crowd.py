@@ -1,4 +1,4 @@
-"""Blender's half of the crowd that doc/types/ik.md defines: blender -b RIG.blend -P crowd.py -- RIGS"""
+"""Blender's half of the crowd that doc/performance.md defines: blender -b RIG.blend -P crowd.py -- RIGS"""
 
 import json
 import math

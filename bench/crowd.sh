@@ -1,5 +1,5 @@
 #!/bin/sh
-# Times the crowd that doc/types/ik.md defines in Blender and in the library, in turn.
+# Times the crowd that doc/performance.md defines in Blender and in the library, in turn.
 # Usage: crowd.sh DEPSGRAPH [RIGS [ROUNDS]]. PEER_SECONDS is the length of each run; BLENDER names the program,
 # and NEWER_BLENDER one to time in its place.
 set -eu

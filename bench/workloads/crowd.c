@@ -1,6 +1,6 @@
 /*
  * A crowd from a file. A glTF model goes to model_crowd.c. A scene file holds Rigify's basic human, whose main controls
- * all move: see doc/types/ik.md. crowd.py is Blender's half of that.
+ * all move: see doc/performance.md. crowd.py is Blender's half of that.
  */
 #include "workload.h"
 

@@ -27,15 +27,16 @@ typedef struct dg_hit {
     uint32_t index; /**< Of the vertex, edge or triangle. Among equally near ones, the lowest is found. */
 } dg_hit;
 
-/** For `declare`: the kernel searches the mesh of `object`. Its matrix is a separate read. Other `elements` are
- * ignored. */
+/**
+ * For `declare`: the kernel searches the mesh of `object`. Its matrix is a separate read. `elements` is a DG_BVH_
+ * value; any other declares nothing.
+ */
 DG_API void dg_reads_bvh(dg_reads *reads, dg_item object, uint32_t elements);
 
 /** For the kernel: a hierarchy that was declared. NULL where dg_call_get_mesh would give false. */
 DG_API const dg_bvh *dg_call_bvh(dg_call *call, dg_item object, uint32_t elements);
 
-/** Fills `hit` with the nearest point. False if `tree` is NULL or empty, if `hit` is unusable, or if the numbers
- * overflow. */
+/** Fills `hit` with the nearest point. False if `tree` or `hit` is NULL, the tree is empty, or the numbers overflow. */
 DG_API bool dg_bvh_nearest(const dg_bvh *tree, dg_vec3 point, dg_hit *hit);
 
 /** The same for the first face, seen from either side, within `reach` of `origin`. `direction` has unit length. */

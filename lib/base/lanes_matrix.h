@@ -3,8 +3,7 @@
 #define DG_BASE_LANES_MATRIX_H
 
 #include "base/lanes.h"
-
-typedef float dg__row __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float)), may_alias));
+#include "base/matrix.h"
 
 /* A matrix in registers. */
 typedef struct dg__rows {

@@ -2,19 +2,16 @@
 
 const dg_matrix dg__identity = DG__IDENTITY;
 
-/* A row of a matrix. */
-typedef float row4 __attribute__((vector_size(16), aligned(4), may_alias));
-
-DG__INLINE row4 row_product(const float *left, const row4 *right)
+DG__INLINE dg__row row_product(const float *left, const dg__row *right)
 {
     /* Adding -0 changes no bit. */
-    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2] + (row4){-0.0F, -0.0F, -0.0F, left[3]};
+    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2] + (dg__row){-0.0F, -0.0F, -0.0F, left[3]};
 }
 
 dg_matrix dg__matrix_multiply(const dg_matrix *a, const dg_matrix *b)
 {
-    const row4 *right = (const row4 *)b;
-    row4 x = row_product(a->rows[0], right), y = row_product(a->rows[1], right), z = row_product(a->rows[2], right);
+    const dg__row *right = (const dg__row *)b;
+    dg__row x = row_product(a->rows[0], right), y = row_product(a->rows[1], right), z = row_product(a->rows[2], right);
     return (dg_matrix){{{x[0], x[1], x[2], x[3]}, {y[0], y[1], y[2], y[3]}, {z[0], z[1], z[2], z[3]}}};
 }
 
@@ -25,16 +22,16 @@ dg_vec3 dg__perpendicular(dg_vec3 v)
     return dg__dot(across, across) > 0 ? across : (dg_vec3){0, 0, 1};
 }
 
-DG__INLINE row4 cross_rows(row4 a, row4 b)
+DG__INLINE dg__row cross_rows(dg__row a, dg__row b)
 {
-    row4 turned = a * (row4){b[1], b[2], b[0], b[3]} - (row4){a[1], a[2], a[0], a[3]} * b;
-    return (row4){turned[1], turned[2], turned[0], turned[3]};
+    dg__row turned = a * (dg__row){b[1], b[2], b[0], b[3]} - (dg__row){a[1], a[2], a[0], a[3]} * b;
+    return (dg__row){turned[1], turned[2], turned[0], turned[3]};
 }
 
 DG__INLINE bool invert(const dg_matrix *m, dg_matrix *inverse)
 {
-    const row4 *rows = (const row4 *)m;
-    row4 x = cross_rows(rows[1], rows[2]), y = cross_rows(rows[2], rows[0]), z = cross_rows(rows[0], rows[1]);
+    const dg__row *rows = (const dg__row *)m;
+    dg__row x = cross_rows(rows[1], rows[2]), y = cross_rows(rows[2], rows[0]), z = cross_rows(rows[0], rows[1]);
     float determinant = rows[0][0] * x[0] + rows[1][0] * y[0] + rows[2][0] * z[0];
     if (determinant == 0)
         return false;
@@ -42,11 +39,11 @@ DG__INLINE bool invert(const dg_matrix *m, dg_matrix *inverse)
     x *= factor;
     y *= factor;
     z *= factor;
-    row4 place = 0 - (x * rows[0][3] + y * rows[1][3] + z * rows[2][3]), zeros = place * 0;
-    row4 *result = (row4 *)inverse;
-    result[0] = (row4){x[0], y[0], z[0], place[0]};
-    result[1] = (row4){x[1], y[1], z[1], place[1]};
-    result[2] = (row4){x[2], y[2], z[2], place[2]};
+    dg__row place = 0 - (x * rows[0][3] + y * rows[1][3] + z * rows[2][3]), zeros = place * 0;
+    dg__row *result = (dg__row *)inverse;
+    result[0] = (dg__row){x[0], y[0], z[0], place[0]};
+    result[1] = (dg__row){x[1], y[1], z[1], place[1]};
+    result[2] = (dg__row){x[2], y[2], z[2], place[2]};
     /* Whatever is not finite in a row spoils its translation too. */
     return zeros[0] + zeros[1] + zeros[2] == 0;
 }

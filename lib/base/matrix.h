@@ -14,6 +14,10 @@
 
 extern const dg_matrix dg__identity;
 
+/* A row of a matrix as a vector, and its bits. */
+typedef float dg__row __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t dg__row_bits __attribute__((vector_size(16), aligned(4), may_alias));
+
 static inline dg_vec3 dg__vec3(const float *values)
 {
     return (dg_vec3){values[0], values[1], values[2]};

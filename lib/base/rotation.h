@@ -18,6 +18,11 @@ static inline dg_quat dg__quat_normalize(dg_quat q)
     return DG__LIKELY(fabsf(squared - 1) < 1e-6F) ? q : dg__quat_rescale(q);
 }
 
+static inline dg_quat dg__quat_conjugate(dg_quat q)
+{
+    return (dg_quat){-q.x, -q.y, -q.z, q.w};
+}
+
 /* `b` turns first. */
 dg_quat dg__quat_multiply(dg_quat a, dg_quat b);
 /* An axis of no length gives no turn. */

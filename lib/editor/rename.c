@@ -29,14 +29,6 @@ dg_status dg__check_follower(const dg__renaming *r, uint32_t user)
                     r->old);
 }
 
-dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text)
-{
-    char *draft = dg__item_draft(scene, item);
-    if (draft != NULL)
-        dg__buffer_assign(draft + offset, text);
-    return dg__store_draft(scene, item, draft);
-}
-
 static bool ends_with(const char *text, const char *end)
 {
     size_t length = strlen(text), tail = strlen(end);
@@ -165,8 +157,11 @@ static dg_status follow_item(dg__renaming *r, uint32_t item)
 {
     const dg__entry entry = *dg__entry_of(r->scene, item);
     if (entry.list == &dg__bones_list) {
-        /* Every text of a bone names another of its armature. */
-        DG__TRY(follow_in_children(r, entry.owner, entry.type->class_, ""));
+        /* The bone's own hook rewrites the bones that name it, but would clear their texts if it lost its name. */
+        uint32_t follower, offset;
+        DG__TRY(dg__find_mention(r->scene, entry.owner, r->old, &follower, &offset));
+        if (follower != 0)
+            DG__TRY(dg__check_follower(r, follower));
         return add_stand_ins(r, item);
     }
     if (entry.list == &dg__input_ports || entry.list == &dg__output_ports)

@@ -17,8 +17,6 @@ typedef struct dg__renaming {
 
 /* DG_EINVAL if the name is being removed, since `user` refers to the item by it. */
 dg_status dg__check_follower(const dg__renaming *r, uint32_t user);
-/* Stores `text`, a buffer, at `offset` of the item's settings. No hook runs. */
-dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text);
 
 /* rename_tracks.c */
 dg_status dg__rename_in_tracks(const dg__renaming *r);

@@ -6,7 +6,6 @@
 
 #include "eval/path.h"
 #include "types/animation/clips.h"
-#include "types/nodes/tree.h"
 
 /* What the renaming does to one track for one player. */
 typedef struct track_effect {

@@ -32,7 +32,7 @@ static dg__key_cursor seek(const dg__timeline *timeline, dg__key_cursor old, con
     return (dg__key_cursor){key * timeline->stride, along > 0 ? (float)along : 0};
 }
 
-/* Sums of floats rest on their order, and that of the players must not show. */
+/* A sum of floats depends on its order, and the blend must not depend on the order in which players were added. */
 static bool comes_before(const dg__layer *layers, dg__active_layer a, dg__active_layer b)
 {
     if (a.weight != b.weight)

@@ -1,4 +1,4 @@
-/* Carries a plan out at the times and weights of its players. */
+/* Samples and blends clips by a plan, at the times and weights of their players. */
 #ifndef DG_POSE_BLEND_H
 #define DG_POSE_BLEND_H
 
@@ -11,7 +11,7 @@ typedef struct dg__playhead {
     float reach; /* a hair past `time`. Keys up to here count as reached, since their times are rounded. */
 } dg__playhead;
 
-/* Where a timeline is. The last one is where the next search starts. */
+/* The current key of a timeline. The next search starts from it. */
 typedef struct dg__key_cursor {
     uint32_t offset; /* of the key's terms, in floats */
     float along;     /* from 0 at that key to 1 at the next */

@@ -7,19 +7,22 @@ static void finish_plan(void *data)
         dg__buffer_release(dg__plan_keys(plan)[i]);
 }
 
-/* The layer's timeline for these keys, which is added if it has none yet. `hashes` has one for each timeline. */
-static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, uint32_t *hashes)
+/*
+ * The layer's timeline for these keys, which is added if it has none yet. `index` is a hash table of timelines, with
+ * linear probing and two places for each track. The timelines of earlier layers count as empty places.
+ */
+static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, uint32_t *index)
 {
     dg__timeline *timelines = dg__plan_timelines(plan);
     dg__timeline wanted = {keys->source.times, keys->count,
                            dg__terms_in_key(keys->source.interpolation) * DG__MAX_TRACK_WIDTH};
     if (keys->count == 1)
         return 0;
-    for (uint32_t i = layer->first_timeline; i < plan->timeline_count; i++)
-        if (hashes[i] == keys->times_hash && timelines[i].stride == wanted.stride &&
-            dg__buffer_equal(timelines[i].times, wanted.times))
-            return i;
-    hashes[plan->timeline_count] = keys->times_hash;
+    size_t places = 2 * (size_t)plan->track_count, at = keys->times_hash % places;
+    for (; index[at] >= layer->first_timeline; at = (at + 1) % places)
+        if (timelines[index[at]].stride == wanted.stride && dg__buffer_equal(timelines[index[at]].times, wanted.times))
+            return index[at];
+    index[at] = plan->timeline_count;
     timelines[plan->timeline_count] = wanted;
     layer->timeline_count++;
     return plan->timeline_count++;
@@ -70,10 +73,10 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_
         pack->is_uniform &= tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
 }
 
-/* `scratch` has two numbers for each track, and one for each layer and for timeline 0. */
+/* `scratch` has three zeros for each track, and one for each layer. */
 static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *scratch)
 {
-    uint32_t *first_of_layer = scratch, *next = first_of_layer + plan->layer_count, *hashes = next + plan->track_count;
+    uint32_t *first_of_layer = scratch, *next = first_of_layer + plan->layer_count, *table = next + plan->track_count;
     for (uint32_t i = plan->track_count; i-- > 0;) {
         dg__plan_keys(plan)[i] = dg__buffer_retain(recipe->tracks[i].keys);
         next[i] = first_of_layer[recipe->tracks[i].layer];
@@ -84,7 +87,7 @@ static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint
         dg__layer *layer = &dg__plan_layers(plan)[index];
         *layer = (dg__layer){recipe->layers[index].player, recipe->layers[index].order, plan->timeline_count, 0};
         for (uint32_t i = first_of_layer[index]; i != 0; i = next[i - 1])
-            add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, layer, recipe->tracks[i - 1].keys, hashes));
+            add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, layer, recipe->tracks[i - 1].keys, table));
     }
     for (uint32_t i = 0; i < plan->pack_count; i++) {
         dg__plan_packs(plan)[i].rotations = recipe->rotations[i];
@@ -98,7 +101,7 @@ const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *tabl
     size_t bytes = sizeof(dg__blend_plan) + packs * layers * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
                    (tracks + 1) * sizeof(dg__timeline) + layers * sizeof(dg__layer) +
                    (packs * sizeof(dg__pack) + 3) / 4 * 4;
-    uint32_t *scratch = dg__buffer_new_record(heap, (2 * tracks + layers + 1) * sizeof *scratch, NULL);
+    uint32_t *scratch = dg__buffer_new_record(heap, (3 * tracks + layers + 1) * sizeof *scratch, NULL);
     dg__blend_plan *plan = scratch != NULL ? dg__interned_new(heap, bytes, finish_plan) : NULL;
     if (plan != NULL) {
         plan->pack_count = recipe->pack_count;

@@ -9,7 +9,7 @@
 /* The floats of a property that a track can move, and so those of each term. */
 enum { DG__MAX_TRACK_WIDTH = 4 };
 
-/* A track as the caller wrote it, and what it is aimed at. */
+/* A track as the caller wrote it, and the floats that it is bound to. */
 typedef struct dg__track_source {
     const float *times, *values; /* buffers; there is at least one key */
     uint8_t interpolation;

@@ -23,14 +23,15 @@ typedef struct dg__model_space dg__model_space;
 
 /*
  * For `build_relations`: makes `*space`, which may be NULL, anew, and adds what it needs to `reads`, whose `node` is
- * set. That node is tagged when one of the objects between is moved, and its evaluated copy is bound when they change.
+ * set. That node is tagged when one of the objects between is moved, and its copy's relations are rebuilt when they
+ * change.
  */
 void dg__model_space_bind(dg_reads *reads, uint32_t owner, const dg__model_joint *joints, uint32_t count,
                           const dg__model_space **space);
 
 uint32_t dg__model_space_joint_count(const dg__model_space *space);
 
-/* Asks ahead for what dg__model_space_palette reads: first for where the matrices are, and later for `matrices`. */
+/* Prefetches for dg__model_space_palette: call it first for the rows' numbers, and later with `matrices` set. */
 void dg__model_space_fetch(const dg__eval *eval, const dg__model_space *space, bool matrices);
 
 typedef struct dg__palette_notes {

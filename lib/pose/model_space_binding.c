@@ -31,15 +31,7 @@ static dg_status visit_upward(search *s, uint32_t object)
     uint32_t length = 0, above = object;
     for (; above != 0 && visit_of(s, above) == 0; above = dg__parent_of(s->eval, above))
         length++;
-    if (s->count + length > DG__BUFFER_COUNT(s->visits)) {
-        visit *larger = dg__buffer_new(s->eval->heap, 2 * ((size_t)s->count + length) * sizeof *larger);
-        if (larger == NULL)
-            return DG_ENOMEM;
-        if (s->count != 0)
-            memcpy(larger, s->visits, s->count * sizeof *larger);
-        dg__buffer_release(s->visits);
-        s->visits = larger;
-    }
+    DG__TRY(DG__BUFFER_RESERVE(s->eval->heap, s->visits, s->count + length));
     uint32_t top = visit_of(s, above), junction = top != 0 ? s->visits[top - 1].junction : 0;
     for (uint32_t place = s->count + length; place > s->count; place--, object = dg__parent_of(s->eval, object)) {
         s->visits[place - 1] = (visit){.object = object,

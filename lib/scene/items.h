@@ -147,6 +147,21 @@ dg_status dg__item_rename(dg_scene *scene, uint32_t item, const char *name);
 void *dg__item_draft(dg_scene *scene, uint32_t item);
 /* Takes over `draft`, which may be NULL to fail with DG_ENOMEM. Settings that are as they were are no edit. */
 dg_status dg__item_write(dg_scene *scene, uint32_t item, void *draft);
+/* As dg__item_write, but as a single step, without checks or hooks. */
+static inline dg_status dg__store_draft(dg_scene *scene, uint32_t item, void *draft)
+{
+    dg_status status = draft == NULL ? DG_ENOMEM : dg__store_settings(scene, item, draft);
+    dg__buffer_release(draft);
+    return status;
+}
+/* The same for new settings that have `text`, a buffer or NULL, at `offset`. */
+static inline dg_status dg__store_text(dg_scene *scene, uint32_t item, uint32_t offset, const char *text)
+{
+    char *draft = dg__item_draft(scene, item);
+    if (draft != NULL)
+        dg__buffer_assign(draft + offset, text);
+    return dg__store_draft(scene, item, draft);
+}
 /* Deduplicates settings. Takes over `draft`, and gives it or a recent item's equal settings with that `hash`. */
 void *dg__share_settings(dg_scene *scene, uint32_t item, void *draft, uint32_t hash);
 /*

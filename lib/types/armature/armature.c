@@ -37,20 +37,8 @@ static dg_status check_bone(dg_scene *scene, uint32_t bone, const void *draft)
     return parent == settings_of(scene, bone)->parent ? DG_OK : refuse_loop(scene, bone, parent);
 }
 
-/* `text` is a buffer or NULL. No hook runs. */
-static dg_status store_text(dg_scene *scene, uint32_t bone, size_t offset, const char *text)
-{
-    char *draft = dg__item_draft(scene, bone);
-    if (draft == NULL)
-        return DG_ENOMEM;
-    dg__buffer_assign(draft + offset, text);
-    dg_status status = dg__store_settings(scene, bone, draft);
-    dg__buffer_release(draft);
-    return status;
-}
-
 /* Rewrites the texts of the bones that name it as their parent or a handle. A NULL `name` clears them. */
-static dg_status tell_others(dg_scene *scene, uint32_t bone, const char *name)
+static dg_status rewrite_mentions(dg_scene *scene, uint32_t bone, const char *name)
 {
     uint32_t other, offset;
     while (settings_of(scene, bone)->known_as != NULL) {
@@ -58,19 +46,14 @@ static dg_status tell_others(dg_scene *scene, uint32_t bone, const char *name)
                                  &offset));
         if (other == 0)
             break;
-        DG__TRY(store_text(scene, other, offset, name));
+        DG__TRY(dg__store_text(scene, other, offset, name));
     }
     return DG_OK;
 }
 
-static dg_status remember_name(dg_scene *scene, uint32_t bone)
-{
-    return store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name);
-}
-
 static dg_status bone_added(dg_scene *scene, uint32_t bone)
 {
-    DG__TRY(remember_name(scene, bone));
+    DG__TRY(dg__store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name));
     return dg__poses_add_bone(scene, bone);
 }
 
@@ -82,15 +65,15 @@ static dg_status bone_edited(dg_scene *scene, uint32_t bone, const void *before)
     if (!dg__buffer_equal(name, settings_of(scene, bone)->known_as)) {
         /* The new name may be one that an ancestor was waiting for. */
         DG__TRY(refuse_loop(scene, bone, settings_of(scene, bone)->parent));
-        DG__TRY(tell_others(scene, bone, name));
-        DG__TRY(remember_name(scene, bone));
+        DG__TRY(rewrite_mentions(scene, bone, name));
+        DG__TRY(dg__store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name));
     }
     return dg__poses_follow_bone(scene, bone);
 }
 
 static dg_status bone_removing(dg_scene *scene, uint32_t bone)
 {
-    return tell_others(scene, bone, NULL);
+    return rewrite_mentions(scene, bone, NULL);
 }
 
 #define ROW(...) DG__PROPERTY(dg__bone_settings, __VA_ARGS__)

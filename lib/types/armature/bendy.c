@@ -5,12 +5,7 @@
 #include "types/armature/armature.h"
 #include "types/armature/rig.h"
 
-static dg_status run_segments(dg_call *call, bool *changed)
-{
-    *changed = dg__bendy_update(call);
-    return DG_OK;
-}
-
+/* The node of an end roll has no result: it only carries tags to the bendy bones that read the roll. */
 static dg_status pass_on(void *user, const dg_batch *batch)
 {
     (void)user;
@@ -19,7 +14,7 @@ static dg_status pass_on(void *user, const dg_batch *batch)
 }
 
 const dg__kernel dg__bendy_kernel = {
-    .name = "bendy bone", .tally = DG__TALLY_TRANSFORMS, .cost_ns = 800, .run = run_segments};
+    .name = "bendy bone", .tally = DG__TALLY_TRANSFORMS, .cost_ns = 800, .run = dg__bendy_update};
 const dg__kernel dg__end_roll_kernel = {
     .name = "end roll", .tally = DG__TALLY_TRANSFORMS, .cost_ns = 5, .run_batch = pass_on};
 
@@ -41,7 +36,7 @@ void dg__bendy_release(dg__eval *eval, dg__evaluated *pose_bone)
 }
 
 /* Keeps the node when only the number of segments changes. */
-static dg_status equip(dg__eval *eval, dg__evaluated *pose_bone)
+static dg_status provide_nodes(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     size_t count = (size_t)state->rest->bendy.segments + 1;
@@ -100,7 +95,7 @@ dg_status dg__bendy_build_relations(dg__eval *eval, dg__evaluated *object)
             drop_segments(eval, rig->bones[i]);
             continue;
         }
-        DG__TRY(equip(eval, rig->bones[i]));
+        DG__TRY(provide_nodes(eval, rig->bones[i]));
         DG__TRY(link_segments(eval, rig, rig->bones[i]));
     }
     return DG_OK;

@@ -40,7 +40,7 @@ extern const dg__kernel dg__bendy_kernel, dg__end_roll_kernel;
 dg_status dg__bendy_build_relations(dg__eval *eval, dg__evaluated *object);
 void dg__bendy_release(dg__eval *eval, dg__evaluated *pose_bone);
 
-/* bendy_shape.c: works out a bone's joints. Says whether they changed. */
-bool dg__bendy_update(dg_call *call);
+/* bendy_shape.c: the kernel that works out a bone's joints. */
+dg_status dg__bendy_update(dg_call *call, bool *has_changed);
 
 #endif

@@ -8,17 +8,17 @@
 /* Less than this is the rounding of a handle that has not moved. */
 static const float least_direction = 1e-5F;
 
-/* The bone, or one of its handles, as it stands in the armature. */
-typedef struct stance {
+/* A bone's matrix and ends in the armature's space, at rest or posed. */
+typedef struct placement {
     const dg_matrix *matrix;
     dg_vec3 head, tail;
-} stance;
+} placement;
 
-static stance stance_of(const dg__evaluated *pose_bone, bool is_posed)
+static placement placement_of(const dg__evaluated *pose_bone, bool is_posed)
 {
     const dg__bone_state *state = dg__bone_state_of(pose_bone);
     const dg_matrix *matrix = is_posed ? &state->place.matrix : &state->rest->matrix;
-    return (stance){matrix, dg__column(matrix, 3), dg__bone_place_at(state->rest, matrix).tail};
+    return (placement){matrix, dg__column(matrix, 3), dg__bone_tail(state->rest, matrix)};
 }
 
 /* The direction, in the armature, that a handle gives one end of the curve. */
@@ -26,7 +26,7 @@ static dg_vec3 handle_direction(const dg__evaluated *bone, int end, bool is_pose
 {
     const dg__evaluated *handle = dg__bone_state_of(bone)->bendy->handles[end];
     int32_t type = dg__bone_rest(bone)->bendy.handle_types[end];
-    stance own = stance_of(bone, is_posed), other = stance_of(handle, is_posed);
+    placement own = placement_of(bone, is_posed), other = placement_of(handle, is_posed);
     if (type == DG__HANDLE_TANGENT)
         return dg__subtract(other.tail, other.head);
     if (type == DG__HANDLE_RELATIVE)
@@ -78,7 +78,7 @@ static void follow_handle(const dg__evaluated *bone, int end, bool is_posed, con
     dg__lanes3 side, up;
     dg__curve_axes(dg__lanes3_all(along), &side, &up);
     dg_matrix to_end = {{{side.x[0], side.y[0], side.z[0]}, {along.x, along.y, along.z}, {up.x[0], up.y[0], up.z[0]}}};
-    dg_matrix other = dg__matrix_multiply(inverse, stance_of(handle, is_posed).matrix);
+    dg_matrix other = dg__matrix_multiply(inverse, placement_of(handle, is_posed).matrix);
     other = dg__matrix_multiply(&to_end, &other);
     curve->bend.ends[end].roll += twist_of(&other);
 }
@@ -136,28 +136,21 @@ static void add_pose(const dg__evaluated *bone, dg__bend *bend)
         bend->ends[DG__START].roll += posed_bend(handles[DG__START])->ends[DG__END].roll;
 }
 
-static float reciprocal(float value)
-{
-    return value > 1e-20F ? 1 / value : 0;
-}
-
 /* False if it had to straighten any joint to keep it finite. */
 static bool place_joints(const dg_call *call, bool is_posed, const dg__bend *bend, dg__curve_joints *joints)
 {
     const dg__evaluated *bone = call->evaluated;
     const dg__rest_bone *rest = dg__bone_rest(bone);
-    dg_matrix unscaled = *stance_of(bone, is_posed).matrix;
-    dg_vec3 scale = dg__matrix_scale(&unscaled),
-            shrink = {reciprocal(scale.x), reciprocal(scale.y), reciprocal(scale.z)};
-    for (int axis = 0; axis < 3; axis++)
-        dg__scale_axis(&unscaled, axis, dg__component(shrink, axis));
+    dg_matrix unscaled = *placement_of(bone, is_posed).matrix;
+    dg_vec3 scale = dg__matrix_scale(&unscaled), shrink = dg__inverse_scale(scale);
+    dg__scale_axes(&unscaled, shrink);
     dg_matrix inverse = dg__matrix_inverse(&unscaled);
     dg__bone_curve curve = {.segments = (uint32_t)rest->bendy.segments,
                             .length = rest->length * scale.y,
                             .bend = *bend,
                             .scale = scale,
                             .shrink = shrink,
-                            .matrix = stance_of(bone, is_posed).matrix};
+                            .matrix = placement_of(bone, is_posed).matrix};
     for (int end = DG__START; end <= DG__END; end++) {
         struct dg__bend_end *own = &curve.bend.ends[end];
         own->curve_x *= scale.x;
@@ -194,7 +187,7 @@ static bool update_rest(const dg_call *call, dg__bendy_bone *bendy)
     return changed;
 }
 
-bool dg__bendy_update(dg_call *call)
+dg_status dg__bendy_update(dg_call *call, bool *has_changed)
 {
     const dg__evaluated *bone = call->evaluated;
     const dg__rest_bone *rest = dg__bone_rest(bone);
@@ -220,5 +213,6 @@ bool dg__bendy_update(dg_call *call)
         joint->frame = joints.frames[i];
         joint->posed = joints.placed[i];
     }
-    return changed;
+    *has_changed = changed;
+    return DG_OK;
 }

@@ -9,25 +9,16 @@ typedef struct frame {
     dg_vec3 stretch;   /* along its own axes, after those */
 } frame;
 
-DG__INLINE void scale_axes(dg_matrix *m, dg_vec3 factors)
-{
-    typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
-    for (int i = 0; i < 3; i++)
-        ((row *)m)[i] *= (row){factors.x, factors.y, factors.z, 1};
-}
-
-/* Makes the axes unit ones at right angles. Y keeps its direction; X and Z give way equally. Gives sizes of the same
- * volume. */
+/* Orthonormalises the axes: Y keeps its direction, and X and Z turn equally. Gives sizes with the same volume. */
 static dg_vec3 remove_shear(dg_matrix *m)
 {
     dg_vec3 sizes;
     if (dg__is_square(m, &sizes)) {
-        scale_axes(m, (dg_vec3){1 / sizes.x, 1 / sizes.y, 1 / sizes.z});
+        dg__scale_axes(m, (dg_vec3){1 / sizes.x, 1 / sizes.y, 1 / sizes.z});
         return sizes;
     }
-    dg_vec3 y = dg__normalize(dg__column(m, 1)), x = dg__column(m, 0), z = dg__column(m, 2);
-    x = dg__subtract(x, dg__scale(y, dg__dot(x, y)));
-    z = dg__subtract(z, dg__scale(y, dg__dot(z, y)));
+    dg_vec3 y = dg__normalize(dg__column(m, 1));
+    dg_vec3 x = dg__reject(dg__column(m, 0), y), z = dg__reject(dg__column(m, 2), y);
     sizes = (dg_vec3){dg__length(x), dg__length(dg__column(m, 1)), dg__length(z)};
     x = dg__normalize(x);
     z = dg__normalize(z);
@@ -58,7 +49,7 @@ static dg_matrix inherited(const dg__rest_bone *rest, const dg_matrix *above, dg
     dg_matrix parent = turns ? *above : rest->parent_matrix;
     if (mode == DG__INHERIT_FULL || mode == DG__INHERIT_FIX_SHEAR) {
         if (!turns)
-            scale_axes(&parent, mode == DG__INHERIT_FULL ? dg__matrix_scale(above) : sizes_without_shear(above));
+            dg__scale_axes(&parent, mode == DG__INHERIT_FULL ? dg__matrix_scale(above) : sizes_without_shear(above));
     } else if (mode == DG__INHERIT_NONE_LEGACY) {
         for (int axis = 0; axis < 3; axis++)
             dg__set_column(&parent, axis, dg__normalize(dg__column(&parent, axis)));
@@ -68,7 +59,7 @@ static dg_matrix inherited(const dg__rest_bone *rest, const dg_matrix *above, dg
         if (mode == DG__INHERIT_ALIGNED)
             *stretch = sizes;
         else if (mode == DG__INHERIT_AVERAGE)
-            scale_axes(&parent, (dg_vec3){mean, mean, mean});
+            dg__scale_axes(&parent, (dg_vec3){mean, mean, mean});
     }
     return parent;
 }
@@ -79,7 +70,7 @@ static frame frame_of(const dg__rest_bone *rest, const dg_matrix *above)
     dg_matrix parent = inherited(rest, above, &f.stretch);
     f.turning = dg__matrix_multiply(&parent, &rest->offset);
     if (rest->options.inherit_scale == DG__INHERIT_FIX_SHEAR)
-        scale_axes(&f.turning, remove_shear(&f.turning));
+        dg__scale_axes(&f.turning, remove_shear(&f.turning));
     for (int axis = 0; !rest->options.use_local_location && axis < 3; axis++)
         dg__set_column(&f.moving, axis, dg__column(above, axis));
     return f;
@@ -88,7 +79,7 @@ static frame frame_of(const dg__rest_bone *rest, const dg_matrix *above)
 static dg_matrix apply(const frame *f, const dg_matrix *m)
 {
     dg_matrix result = dg__matrix_multiply(&f->turning, m);
-    scale_axes(&result, f->stretch);
+    dg__scale_axes(&result, f->stretch);
     dg__set_column(&result, 3, dg__transform_point(&f->moving, dg__column(m, 3)));
     return result;
 }
@@ -103,11 +94,6 @@ dg_matrix dg__bone_local_to_pose(const dg__rest_bone *rest, const dg_matrix *abo
     return apply(&f, local);
 }
 
-static float reciprocal(float value)
-{
-    return value > 1e-20F ? 1 / value : 0;
-}
-
 dg_matrix dg__bone_pose_to_local(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *pose)
 {
     if (DG__LIKELY(rest->is_plain)) {
@@ -115,8 +101,6 @@ dg_matrix dg__bone_pose_to_local(const dg__rest_bone *rest, const dg_matrix *abo
         return dg__matrix_multiply(&inverse, pose);
     }
     frame f = frame_of(rest, above);
-    frame inverse = {dg__matrix_inverse(&f.turning),
-                     dg__matrix_inverse(&f.moving),
-                     {reciprocal(f.stretch.x), reciprocal(f.stretch.y), reciprocal(f.stretch.z)}};
+    frame inverse = {dg__matrix_inverse(&f.turning), dg__matrix_inverse(&f.moving), dg__inverse_scale(f.stretch)};
     return apply(&inverse, pose);
 }

@@ -46,8 +46,7 @@ static inline void dg__dual_quat_add(dg__dual_quat *sum, dg__dual_quat dual_quat
 /* The dual quaternion need not have unit length. */
 static inline dg_matrix dg__motion_of_dual_quat(dg__dual_quat dual_quat)
 {
-    dg_quat real = dual_quat.real,
-            half = dg__quat_multiply(dual_quat.dual, (dg_quat){-real.x, -real.y, -real.z, real.w});
+    dg_quat real = dual_quat.real, half = dg__quat_multiply(dual_quat.dual, dg__quat_conjugate(real));
     dg_vec3 move = dg__scale((dg_vec3){half.x, half.y, half.z}, 2 / DG__MAX(dg__quat_dot(real, real), 1e-30F));
     return dg__matrix_compose(move, dg__quat_normalize(real), (dg_vec3){1, 1, 1});
 }

@@ -108,18 +108,18 @@ bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place 
     return changed;
 }
 
-static bool read_goal(dg_call *call, const dg__ik_bone *root, const dg__ik_aim *aim, dg__ik_goal *goal)
+static bool read_goal(dg_call *call, const dg__ik_bone *root, const dg__ik_effector *effector, dg__ik_goal *goal)
 {
-    const dg__constraint_settings *settings = aim->constraint->settings;
-    const dg__ik_settings *own = dg__ik_settings_of(aim->constraint);
+    const dg__constraint_settings *settings = effector->constraint->settings;
+    const dg__ik_settings *own = dg__ik_settings_of(effector->constraint);
     dg_matrix target, pole = DG__IDENTITY;
     if (settings->mute || settings->influence == 0 || !(own->use_location || own->use_rotation) ||
-        !locate(call, aim->target, settings->subtarget, settings->head_tail, &target))
+        !locate(call, effector->target, settings->subtarget, settings->head_tail, &target))
         return false;
-    bool has_pole = own->use_location && locate(call, aim->pole, own->pole_subtarget, 0, &pole);
-    *goal = (dg__ik_goal){.tip = aim->tip,
-                          .length = aim->length,
-                          .end = dg__ik_of(root->bones[aim->tip])->unsolved.tail,
+    bool has_pole = own->use_location && locate(call, effector->pole, own->pole_subtarget, 0, &pole);
+    *goal = (dg__ik_goal){.tip = effector->tip,
+                          .length = effector->length,
+                          .end = dg__ik_of(root->bones[effector->tip])->unsolved.tail,
                           .target = dg__column(&target, 3),
                           .pole = dg__column(&pole, 3),
                           .rotation = own->use_rotation ? dg__quat_of_matrix(&target) : (dg_quat){0, 0, 0, 1},
@@ -137,9 +137,10 @@ static bool read_goal(dg_call *call, const dg__ik_bone *root, const dg__ik_aim *
 static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal *goals)
 {
     uint32_t count = 0, served = 0;
-    for (const dg__ik_aim *aim = root->aims; aim < root->aims + DG__BUFFER_COUNT(root->aims); aim++)
-        if (aim->constraint->entry.owner != served && read_goal(call, root, aim, &goals[count])) {
-            served = aim->constraint->entry.owner;
+    for (const dg__ik_effector *effector = root->effectors;
+         effector < root->effectors + DG__BUFFER_COUNT(root->effectors); effector++)
+        if (effector->constraint->entry.owner != served && read_goal(call, root, effector, &goals[count])) {
+            served = effector->constraint->entry.owner;
             count++;
         }
     return count;
@@ -176,12 +177,12 @@ static bool solve(dg_call *call, dg__ik_joint *joints, dg__ik_goal *goals)
 static dg_status run_solver(dg_call *call, bool *changed)
 {
     const dg__ik_bone *root = dg__ik_of(call->evaluated);
-    uint32_t count = DG__BUFFER_COUNT(root->bones), aim_count = DG__BUFFER_COUNT(root->aims);
+    uint32_t count = DG__BUFFER_COUNT(root->bones), effector_count = DG__BUFFER_COUNT(root->effectors);
     /* The heap has a lock, for which the workers of a crowd would queue. */
     dg__ik_joint few_joints[FEW], *joints = few_joints, *many = NULL;
     dg__ik_goal few_goals[FEW], *goals = few_goals;
-    if (count > FEW || aim_count > FEW) {
-        joints = many = dg__buffer_new(call->eval->heap, count * sizeof *joints + aim_count * sizeof *goals);
+    if (count > FEW || effector_count > FEW) {
+        joints = many = dg__buffer_new(call->eval->heap, count * sizeof *joints + effector_count * sizeof *goals);
         if (many == NULL)
             return DG_ENOMEM;
         goals = (dg__ik_goal *)(joints + count);
@@ -190,7 +191,9 @@ static dg_status run_solver(dg_call *call, bool *changed)
     *changed = false;
     for (uint32_t i = 0; i < count; i++) {
         const dg__bone_state *state = dg__bone_state_of(root->bones[i]);
-        dg__bone_place place = is_solved ? dg__bone_place_at(state->rest, &joints[i].matrix) : state->ik->unsolved;
+        dg__bone_place place = state->ik->unsolved;
+        if (is_solved)
+            place = (dg__bone_place){joints[i].matrix, dg__bone_tail(state->rest, &joints[i].matrix)};
         *changed |= dg__store(&state->ik->solved, &place, sizeof place);
     }
     dg__buffer_release(many);
@@ -239,7 +242,6 @@ dg_status dg__add_ik(dg_scene *scene)
                                       .flags = DG_CONSTRAINT_TARGETED,
                                       .name = "IK",
                                       .settings_size = sizeof(dg__ik_settings),
-                                      .property_size = sizeof *properties,
                                       .properties = properties,
                                       .cost_ns = 15};
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__ik_kernel));

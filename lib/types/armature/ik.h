@@ -15,12 +15,12 @@ typedef struct dg__ik_settings {
     const char *pole_subtarget;
 } dg__ik_settings;
 
-/* One constraint, as its tree knows it. The target and the pole, which may be NULL, are objects or bones. */
-typedef struct dg__ik_aim {
+/* One IK constraint of a tree. The target and the pole, which may be NULL, are objects or bones. */
+typedef struct dg__ik_effector {
     const dg__evaluated *constraint;
     dg__evaluated *target, *pole;
     uint32_t tip, length;
-} dg__ik_aim;
+} dg__ik_effector;
 
 /* What a bone has while it is in a chain: a buffer. */
 typedef struct dg__ik_bone {
@@ -30,18 +30,18 @@ typedef struct dg__ik_bone {
     bool is_restricted; /* by a lock, a limit or stiffness */
     dg_quat rest;       /* if so: how it would be turned without a rotation of its own */
 
-    /* Found anew whenever the object is bound. */
+    /* Found anew whenever the object's relations are built. */
     struct dg__ik_layout {
         bool is_in_chain, is_joined; /* joined: some chain goes on to its parent */
         uint32_t index;              /* in its tree's `bones` */
         dg__evaluated *root;
-        uint32_t bone_count, aim_count, aims_listed; /* a root's */
+        uint32_t bone_count, effector_count, effectors_listed; /* a root's */
     } layout;
 
     /* A root's. Both are buffers; parents come before their children. */
     uint32_t solver_node;
     dg__evaluated **bones;
-    dg__ik_aim *aims;
+    dg__ik_effector *effectors;
 } dg__ik_bone;
 
 static inline dg__ik_bone *dg__ik_of(const dg__evaluated *pose_bone)

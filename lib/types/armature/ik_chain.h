@@ -36,11 +36,6 @@ static inline dg_quat dg__ik_product(dg_quat a, dg_quat b)
         (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x), (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
 }
 
-static inline dg_quat dg__ik_reverse(dg_quat q)
-{
-    return (dg_quat){-q.x, -q.y, -q.z, q.w};
-}
-
 static inline dg__ik_joint *dg__ik_next(const dg__ik_chain *c, const dg__ik_joint *joint)
 {
     return joint == c->last ? NULL : &c->tree->joints[joint->below];

@@ -53,7 +53,8 @@ static float measure(group *g)
         if (goal->weight > 0)
             row = put(row, dg__subtract(goal->target, g->ends[goal - g->goals]), goal->weight * g->unit);
         if (goal->turn_weight > 0)
-            row = put(row, dg__ik_turn_vector(dg__ik_product(goal->rotation, dg__ik_reverse(turn))), goal->turn_weight);
+            row = put(row, dg__ik_turn_vector(dg__ik_product(goal->rotation, dg__quat_conjugate(turn))),
+                      goal->turn_weight);
     }
     g->rows = (uint32_t)(row - g->errors);
     for (uint32_t i = 0; i < g->rows; i++)

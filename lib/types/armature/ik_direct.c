@@ -84,7 +84,7 @@ static void straighten(const dg__ik_chain *c)
     dg_quat carried = DG__NO_TURN;
     DG__EACH_JOINT (joint, c) {
         dg_quat step =
-            dg__ik_swing(dg__ik_span(c, joint), dg__ik_rotate(dg__ik_reverse(carried), way_to(c, c->goal->target)));
+            dg__ik_swing(dg__ik_span(c, joint), dg__ik_rotate(dg__quat_conjugate(carried), way_to(c, c->goal->target)));
         dg__ik_turn_joint(joint, step);
         carried = dg__ik_product(carried, step);
     }

@@ -52,7 +52,7 @@ dg_vec3 dg__ik_turn_vector(dg_quat turn)
 
 dg_quat dg__ik_under(dg_quat above, dg_quat turn)
 {
-    dg_vec3 axis = dg__ik_rotate(dg__ik_reverse(above), (dg_vec3){turn.x, turn.y, turn.z});
+    dg_vec3 axis = dg__ik_rotate(dg__quat_conjugate(above), (dg_vec3){turn.x, turn.y, turn.z});
     return (dg_quat){axis.x, axis.y, axis.z, turn.w};
 }
 
@@ -96,12 +96,12 @@ void dg__ik_add_angles(dg__ik_joint *joint, dg_vec3 step)
 
 void dg__ik_start_angles(dg__ik_joint *joint)
 {
-    joint->unposed = dg__ik_reverse(dg__quat_of_matrix(&joint->matrix));
-    dg_quat local = dg__ik_reverse(dg__ik_product(joint->unposed, joint->rest)), twist = DG__NO_TURN;
+    joint->unposed = dg__quat_conjugate(dg__quat_of_matrix(&joint->matrix));
+    dg_quat local = dg__quat_conjugate(dg__ik_product(joint->unposed, joint->rest)), twist = DG__NO_TURN;
     float size = sqrtf(local.y * local.y + local.w * local.w);
     if (size > 1e-6F)
         twist = (dg_quat){0, local.y / size, 0, local.w / size};
-    dg_vec3 swing = dg__ik_turn_vector(dg__ik_product(local, dg__ik_reverse(twist)));
+    dg_vec3 swing = dg__ik_turn_vector(dg__ik_product(local, dg__quat_conjugate(twist)));
     memset(joint->angles, 0, sizeof joint->angles);
     dg__ik_add_angles(joint,
                       (dg_vec3){swing.x, joint->freedom->is_locked[Y] ? 0 : dg__ik_turn_vector(twist).y, swing.z});

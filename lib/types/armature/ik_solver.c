@@ -40,7 +40,7 @@ static bool start_goal(const dg__ik_tree *t, dg_vec3 origin, dg__ik_goal *goal, 
     goal->pole = dg__subtract(goal->pole, origin);
     goal->end = dg__subtract(goal->end, dg__column(tip, 3));
     if (goal->turn_weight > 0)
-        goal->rotation = part_of_turn(dg__ik_product(goal->rotation, dg__ik_reverse(dg__quat_of_matrix(tip))),
+        goal->rotation = part_of_turn(dg__ik_product(goal->rotation, dg__quat_conjugate(dg__quat_of_matrix(tip))),
                                       goal->has_pole ? 1 : goal->influence);
     goal->weight = sqrtf(goal->weight / heaviest);
     goal->turn_weight = sqrtf(goal->turn_weight / heaviest);

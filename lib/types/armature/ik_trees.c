@@ -15,7 +15,7 @@ static void drop_solver(dg__eval *eval, dg__evaluated *bone)
         dg__diagnostics_forget_node(eval, bone, ik->solver_node);
     dg__eval_drop_node(eval, &ik->solver_node);
     dg__buffer_assign(&ik->bones, NULL);
-    dg__buffer_assign(&ik->aims, NULL);
+    dg__buffer_assign(&ik->effectors, NULL);
 }
 
 void dg__ik_release(dg__eval *eval, dg__evaluated *pose_bone)
@@ -65,7 +65,7 @@ static dg_status number_chain(dg__eval *eval, dg__evaluated *tip, const dg__eval
     }
     struct dg__ik_layout *tree = &dg__ik_of(root)->layout;
     uint32_t index = tree->bone_count += fresh;
-    tree->aim_count++;
+    tree->effector_count++;
     for (const dg__evaluated *bone = tip; fresh-- > 0; bone = parent_of(bone)) {
         dg__ik_of(bone)->layout.root = root;
         dg__ik_of(bone)->layout.index = --index;
@@ -78,8 +78,8 @@ static dg_status fit(dg__heap *heap, void *holder, size_t bytes)
     return dg__buffer_bytes(dg__buffer_at(holder, 0)) == bytes ? DG_OK : dg__buffer_replace(heap, holder, NULL, bytes);
 }
 
-/* Keeps of a bone's nodes and buffers what its new role in a tree needs. */
-static dg_status equip(dg__eval *eval, dg__evaluated *bone)
+/* Only a tree's root has a solver, and only a bone in a chain has any IK state. */
+static dg_status provide_nodes(dg__eval *eval, dg__evaluated *bone)
 {
     dg__ik_bone *ik = dg__ik_of(bone);
     if (!ik->layout.is_in_chain) {
@@ -92,7 +92,7 @@ static dg_status equip(dg__eval *eval, dg__evaluated *bone)
     }
     DG__TRY(dg__eval_ensure_node(eval, &dg__ik_kernel, bone->index, &ik->solver_node));
     DG__TRY(fit(eval->heap, &ik->bones, ik->layout.bone_count * sizeof(void *)));
-    return fit(eval->heap, &ik->aims, ik->layout.aim_count * sizeof *ik->aims);
+    return fit(eval->heap, &ik->effectors, ik->layout.effector_count * sizeof *ik->effectors);
 }
 
 static dg_status list_bone(dg__eval *eval, dg__evaluated *bone)
@@ -110,15 +110,15 @@ static dg__evaluated *find_target(dg__eval *eval, dg_item reference, const char 
     return bone != NULL ? bone : object;
 }
 
-static dg_status list_aim(dg__eval *eval, dg__evaluated *tip, const dg__evaluated *constraint)
+static dg_status list_effector(dg__eval *eval, dg__evaluated *tip, const dg__evaluated *constraint)
 {
     const dg__constraint_settings *settings = constraint->settings;
     const dg__ik_settings *own = dg__ik_settings_of(constraint);
     dg__ik_bone *root = dg__ik_of(dg__ik_of(tip)->layout.root);
-    dg__ik_aim aim = {constraint, find_target(eval, settings->target, settings->subtarget),
-                      find_target(eval, own->pole_target, own->pole_subtarget), dg__ik_of(tip)->layout.index,
-                      chain_length(tip, constraint)};
-    if (dg__store(&root->aims[root->layout.aims_listed++], &aim, sizeof aim) ||
+    dg__ik_effector effector = {constraint, find_target(eval, settings->target, settings->subtarget),
+                                find_target(eval, own->pole_target, own->pole_subtarget), dg__ik_of(tip)->layout.index,
+                                chain_length(tip, constraint)};
+    if (dg__store(&root->effectors[root->layout.effectors_listed++], &effector, sizeof effector) ||
         dg__bone_state_of(dg__evaluated_owner(eval, constraint))->has_edited_ik)
         dg__node_tag(eval->graph, root->solver_node);
     return DG_OK;
@@ -142,19 +142,12 @@ static dg_status link_solver(dg__eval *eval, dg__evaluated *bone)
     dg_reads reads = dg__reads_begin(eval, dg__evaluated_owner(eval, bone));
     for (uint32_t i = 0; i < root->layout.bone_count; i++)
         dg__reads_firm(&reads, dg__ik_of(root->bones[i])->unsolved_node);
-    for (uint32_t i = 0; i < root->layout.aim_count; i++) {
-        dg__reads_channels(&reads, root->aims[i].constraint);
-        declare_target(&reads, root->aims[i].target);
-        declare_target(&reads, root->aims[i].pole);
+    for (uint32_t i = 0; i < root->layout.effector_count; i++) {
+        dg__reads_channels(&reads, root->effectors[i].constraint);
+        declare_target(&reads, root->effectors[i].target);
+        declare_target(&reads, root->effectors[i].pole);
     }
     return dg__reads_end(&reads, root->solver_node);
-}
-
-static dg_status forget_layout(dg__eval *eval, dg__evaluated *bone)
-{
-    (void)eval;
-    dg__ik_of(bone)->layout = (struct dg__ik_layout){0};
-    return DG_OK;
 }
 
 static dg_status each_chained_bone(dg__eval *eval, const dg__rig *rig, dg_status (*visit)(dg__eval *, dg__evaluated *))
@@ -178,12 +171,14 @@ static dg_status each_constraint(dg__eval *eval, const dg__rig *rig,
 dg_status dg__ik_build_relations(dg__eval *eval, dg__evaluated *object)
 {
     const dg__rig *rig = dg__rig_of(object);
-    DG__TRY(each_chained_bone(eval, rig, forget_layout));
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
+        if (dg__ik_of(rig->bones[i]) != NULL)
+            dg__ik_of(rig->bones[i])->layout = (struct dg__ik_layout){0};
     DG__TRY(each_constraint(eval, rig, mark_chain));
     DG__TRY(each_constraint(eval, rig, number_chain));
-    DG__TRY(each_chained_bone(eval, rig, equip));
+    DG__TRY(each_chained_bone(eval, rig, provide_nodes));
     DG__TRY(each_chained_bone(eval, rig, list_bone));
-    DG__TRY(each_constraint(eval, rig, list_aim));
+    DG__TRY(each_constraint(eval, rig, list_effector));
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(rig->bones); i < count; i++)
         dg__bone_state_of(rig->bones[i])->has_edited_ik = false;
     return each_chained_bone(eval, rig, link_solver);

@@ -48,7 +48,7 @@ static dg_status make_pose(dg_call *call, bool *changed)
     return DG_OK;
 }
 
-/* Each step of this leads to the next, so it is asked for for the whole batch at once, and the waits overlap. */
+/* Prefetches one level of pointers at a time for the whole batch, so that the cache misses overlap. */
 static void fetch_rigs(const dg__eval *eval, const dg_batch *batch, dg__evaluated **objects)
 {
     for (uint32_t i = 0; i < batch->count; i++)

@@ -38,24 +38,21 @@ dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_m
 }
 
 /* Whole rows: a processor stalls on reading one that was just written float by float. */
-typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
-
 /* `head` is NULL to take the matrix's own. */
 DG__INLINE bool store_place(const dg__evaluated *bone, const dg_matrix *matrix, const dg_vec3 *head)
 {
     dg__bone_state *state = dg__bone_state_of(bone);
     dg__bone_place unsolved, *place = state->ik != NULL ? &unsolved : &state->place;
-    const row_bits *old = (const row_bits *)&state->place.matrix;
-    row_bits differences = {0};
+    const dg__row_bits *old = (const dg__row_bits *)&state->place.matrix;
+    dg__row_bits differences = {0};
     float tail[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        row fresh = ((const row *)matrix)[i];
+        dg__row fresh = ((const dg__row *)matrix)[i];
         if (head != NULL)
-            fresh = (row){fresh[0], fresh[1], fresh[2], dg__component(*head, i)};
-        differences |= old[i] ^ (row_bits)fresh;
-        ((row *)&place->matrix)[i] = fresh;
+            fresh = (dg__row){fresh[0], fresh[1], fresh[2], dg__component(*head, i)};
+        differences |= old[i] ^ (dg__row_bits)fresh;
+        ((dg__row *)&place->matrix)[i] = fresh;
         tail[i] = fresh[3] + fresh[1] * state->rest->length;
     }
     bool changed = (differences[0] | differences[1] | differences[2] | differences[3]) != 0 ||
@@ -137,9 +134,8 @@ static dg_status run_constrained(void *user, const dg_batch *batch)
 {
     const dg__eval *eval = user;
     prefetch(eval, batch, true);
-    for (uint32_t i = 0; i < batch->count; i++) {
+    for (uint32_t i = 0; i < batch->count; i++)
         batch->changed[i] = place_constrained(eval, dg__evaluated_at(eval, batch->slots[i]));
-    }
     return DG_OK;
 }
 
@@ -184,7 +180,7 @@ static uint32_t stand_in(const dg__eval *eval, const dg__evaluated *bone)
     return dg__bone_state_of(bone)->is_free ? dg__rig_of(dg__evaluated_owner(eval, bone))->node : 0;
 }
 
-void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone)
+void dg__pose_bone_tag(dg__eval *eval, dg__evaluated *pose_bone)
 {
     dg__bone_state *state = dg__bone_state_of(pose_bone);
     state->is_unposed = is_unposed(pose_bone);
@@ -263,11 +259,6 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *bone, uint32_t r
     return DG_OK;
 }
 
-static void tag_values(dg__eval *eval, dg__evaluated *bone)
-{
-    dg__pose_bone_tag(eval, bone);
-}
-
 static void release(dg__eval *eval, dg__evaluated *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
@@ -293,7 +284,7 @@ const dg__class dg__pose_bone_class = {
     .state_size = sizeof(dg__bone_state),
     .kernel = BONE_KERNEL("bone", 90, run_bones),
     .build_relations = build_relations,
-    .tag_values = tag_values,
+    .tag_values = dg__pose_bone_tag,
     .release = release,
     .can_be_posed = true,
     .stand_in = stand_in,

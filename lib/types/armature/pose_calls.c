@@ -30,18 +30,6 @@ typedef struct change {
     float values[4];
 } change;
 
-DG__INLINE bool is_rotation(const change *c)
-{
-    return c->offset == offsetof(dg__transform, rotation_quaternion);
-}
-
-DG__INLINE void apply(const change *c, dg__transform *transform)
-{
-    memcpy((char *)transform + c->offset, c->values, c->count * sizeof(float));
-    if (is_rotation(c))
-        transform->rotation_mode = DG__QUATERNION;
-}
-
 DG__INLINE dg_status set(dg_scene *scene, dg_pose_bone bone, const change *c)
 {
     dg_item item = {bone.index, bone.serial};
@@ -49,7 +37,8 @@ DG__INLINE dg_status set(dg_scene *scene, dg_pose_bone bone, const change *c)
     if (!dg__all_finite(c->values, c->count))
         return DG__FAIL(scene, DG_EINVAL, item, c->name, "NaN and infinity are not allowed");
     const dg__transform *held = dg__settings_of(scene, bone.index);
-    bool keeps_mode = !is_rotation(c) || held->rotation_mode == DG__QUATERNION;
+    bool is_rotation = c->offset == offsetof(dg__transform, rotation_quaternion);
+    bool keeps_mode = !is_rotation || held->rotation_mode == DG__QUATERNION;
     if (keeps_mode && dg__same_bits((const char *)held + c->offset, c->values, c->count * sizeof(float)))
         return DG_OK;
     if (keeps_mode && dg__can_update_floats(scene))
@@ -57,11 +46,11 @@ DG__INLINE dg_status set(dg_scene *scene, dg_pose_bone bone, const change *c)
     dg__transform *draft = dg__item_draft(scene, bone.index);
     if (draft == NULL)
         return dg__explain(scene, DG_ENOMEM);
-    apply(c, draft);
+    memcpy((char *)draft + c->offset, c->values, c->count * sizeof(float));
+    if (is_rotation)
+        draft->rotation_mode = DG__QUATERNION;
     uint32_t mark = dg__begin(scene);
-    dg_status status = dg__end(scene, mark, dg__store_settings(scene, bone.index, draft));
-    dg__buffer_release(draft);
-    return status;
+    return dg__end(scene, mark, dg__store_draft(scene, bone.index, draft));
 }
 
 #define CHANGE(member, count, ...) (&(change){#member, offsetof(dg__transform, member), count, {__VA_ARGS__}})

@@ -60,11 +60,6 @@ typedef struct dg__rig {
     dg_matrix to_armature; /* from the world */
 } dg__rig;
 
-static inline dg__bone_place dg__bone_place_at(const dg__rest_bone *rest, const dg_matrix *matrix)
-{
-    return (dg__bone_place){*matrix, dg__bone_tail(rest, matrix)};
-}
-
 static inline dg__bone_state *dg__bone_state_of(const dg__evaluated *pose_bone)
 {
     return dg__evaluated_state(pose_bone);
@@ -109,7 +104,7 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone);
 /* Its matrix before constraints, if its parent's is `above`. */
 dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_matrix *above);
 /* Tags every node that reads the bone's own settings. */
-void dg__pose_bone_tag(dg__eval *eval, const dg__evaluated *pose_bone);
+void dg__pose_bone_tag(dg__eval *eval, dg__evaluated *pose_bone);
 
 /* bone_frame.c: what a bone inherits. `above` is its parent's matrix, or the identity. */
 dg_matrix dg__bone_local_to_pose(const dg__rest_bone *rest, const dg_matrix *above, const dg_matrix *local);

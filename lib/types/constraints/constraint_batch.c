@@ -16,11 +16,7 @@ typedef struct group {
     bool has_successors;
 } group;
 
-/* A row of a matrix. */
-typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
-typedef int32_t row_bits __attribute__((vector_size(16), aligned(4), may_alias));
-
-DG__INLINE bool has_bits(row_bits bits)
+DG__INLINE bool has_bits(dg__row_bits bits)
 {
     uint64_t halves[2];
     memcpy(halves, &bits, sizeof halves);
@@ -28,29 +24,29 @@ DG__INLINE bool has_bits(row_bits bits)
 }
 
 /* For each column, the bits in which any row differs. */
-DG__INLINE row_bits differences(const dg_matrix *a, const dg_matrix *b)
+DG__INLINE dg__row_bits differences(const dg_matrix *a, const dg_matrix *b)
 {
-    const row_bits *x = (const row_bits *)a, *y = (const row_bits *)b;
+    const dg__row_bits *x = (const dg__row_bits *)a, *y = (const dg__row_bits *)b;
     return (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]);
 }
 
 DG__INLINE bool is_finite(const dg_matrix *m)
 {
-    const row *rows = (const row *)m;
+    const dg__row *rows = (const dg__row *)m;
     return !has_bits(rows[0] * 0 + rows[1] * 0 + rows[2] * 0 != 0);
 }
 
-/* Where only the translation differs, nothing needs taking apart. */
+/* If only the translation differs, the polar decomposition is skipped. */
 DG__INLINE void blend(const dg_matrix *before, dg_matrix *solved, float influence)
 {
-    if (has_bits(differences(before, solved) & (row_bits){-1, -1, -1, 0})) {
+    if (has_bits(differences(before, solved) & (dg__row_bits){-1, -1, -1, 0})) {
         *solved = dg__matrix_blend(before, solved, influence);
         return;
     }
-    row own = {1, 1, 1, 1 - influence}, other = {0, 0, 0, influence}, *rows = (row *)solved;
+    dg__row own = {1, 1, 1, 1 - influence}, other = {0, 0, 0, influence}, *rows = (dg__row *)solved;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        rows[i] = ((const row *)before)[i] * own + rows[i] * other;
+        rows[i] = ((const dg__row *)before)[i] * own + rows[i] * other;
 }
 
 /* The constraint that will be at `place` of this thread's next batch, or NULL. */
@@ -94,7 +90,7 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch)
         if (target == NULL)
             continue;
         for (size_t line = 0; line < TARGET_LINES; line++)
-            dg__fetch_line((const char *)&target->entry + 64 * line);
+            dg__fetch_line((const char *)&target->entry + DG__CACHE_LINE * line);
     }
 }
 

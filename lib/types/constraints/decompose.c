@@ -16,8 +16,7 @@ dg__factors dg__factors_of(const dg_matrix *m)
 dg_matrix dg__factors_product(const dg__factors *factors)
 {
     dg_matrix product = factors->rotation;
-    for (int axis = 0; axis < 3; axis++)
-        dg__scale_axis(&product, axis, dg__component(factors->scale, axis));
+    dg__scale_axes(&product, factors->scale);
     dg__set_column(&product, 3, factors->location);
     return product;
 }
@@ -27,15 +26,10 @@ static dg_matrix matrix_of_quat(dg_quat rotation)
     return dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
 }
 
-dg_matrix dg__matrix_of_euler(const float angles[3], int32_t order)
-{
-    return matrix_of_quat(dg__quat_of_euler(angles, order));
-}
-
 void dg__join_rotation(dg_matrix *m, const float angles[3], int32_t order, int32_t mode)
 {
     dg__factors own = dg__factors_of(m);
-    dg_matrix turn = dg__matrix_of_euler(angles, order);
+    dg_matrix turn = matrix_of_quat(dg__quat_of_euler(angles, order));
     if (mode == DG__TURN_BEFORE)
         turn = dg__matrix_multiply(&turn, &own.rotation);
     else if (mode == DG__TURN_AFTER)
@@ -77,15 +71,10 @@ static float squared_norm(const dg_vec3 axes[3])
     return dg__dot(axes[0], axes[0]) + dg__dot(axes[1], axes[1]) + dg__dot(axes[2], axes[2]);
 }
 
-static void cofactors(const dg_vec3 axes[3], dg_vec3 across[3])
-{
-    for (int i = 0; i < 3; i++)
-        across[i] = dg__cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
-}
-
 /*
- * The rotation nearest to `m`, or to its negative if it mirrors. Averaging a matrix with its cofactors, both at the
- * same size, is Newton's method for that, and unlike an inverse they exist when one axis is flat.
+ * Polar decomposition: the rotation nearest to `m`, or to its negative if it mirrors. Averaging a matrix with its
+ * cofactors, both at the same size, is Newton's method for that, and unlike an inverse they exist when one axis is
+ * flat.
  */
 static dg_quat nearest_rotation(const dg_matrix *m)
 {
@@ -94,7 +83,8 @@ static dg_quat nearest_rotation(const dg_matrix *m)
     for (int i = 0; i < 3; i++)
         axes[i] = dg__scale(dg__column(m, i), sign);
     for (int step = 0; step < MAX_POLAR_STEPS; step++) {
-        cofactors(axes, across);
+        for (int i = 0; i < 3; i++)
+            across[i] = dg__cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
         float size = squared_norm(axes), across_size = squared_norm(across), error = 0;
         if (!(across_size > 1e-35F && across_size < 1e35F))
             return dg__quat_of_matrix(m);
@@ -118,14 +108,9 @@ static dg_matrix turned(dg_quat rotation, const dg_matrix *m)
     return dg__matrix_multiply(&turn, m);
 }
 
-static dg_quat opposite(dg_quat q)
-{
-    return (dg_quat){-q.x, -q.y, -q.z, q.w};
-}
-
 static dg_quat along_arc(dg_quat from, dg_quat to, float t)
 {
-    dg_quat turn = dg__quat_multiply(to, opposite(from));
+    dg_quat turn = dg__quat_multiply(to, dg__quat_conjugate(from));
     dg_vec3 axis = dg__scale((dg_vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -1.0F : 1.0F);
     float angle = 2 * atan2f(dg__length(axis), fabsf(turn.w));
     return dg__quat_multiply(dg__quat_of_axis_angle(axis, angle * t), from);
@@ -134,7 +119,7 @@ static dg_quat along_arc(dg_quat from, dg_quat to, float t)
 dg_matrix dg__matrix_blend(const dg_matrix *a, const dg_matrix *b, float t)
 {
     dg_quat from = nearest_rotation(a), to = nearest_rotation(b);
-    dg_matrix stretch = turned(opposite(from), a), other = turned(opposite(to), b);
+    dg_matrix stretch = turned(dg__quat_conjugate(from), a), other = turned(dg__quat_conjugate(to), b);
     for (int i = 0; i < 3; i++)
         dg__set_column(&stretch, i, dg__mix(dg__column(&stretch, i), dg__column(&other, i), t));
     dg_matrix blend = turned(along_arc(from, to, t), &stretch);

@@ -13,7 +13,6 @@ typedef struct dg__factors {
 
 dg__factors dg__factors_of(const dg_matrix *m);
 dg_matrix dg__factors_product(const dg__factors *factors);
-dg_matrix dg__matrix_of_euler(const float angles[3], int32_t order);
 
 /* How a rotation joins one that is there. */
 enum { DG__TURN_REPLACE, DG__TURN_ADD, DG__TURN_BEFORE, DG__TURN_AFTER };
@@ -36,6 +35,18 @@ void dg__swing_toward(dg_matrix *m, int axis, float sign, dg_vec3 direction);
 static inline void dg__scale_axis(dg_matrix *m, int axis, float factor)
 {
     dg__set_column(m, axis, dg__scale(dg__column(m, axis), factor));
+}
+
+DG__INLINE void dg__scale_axes(dg_matrix *m, dg_vec3 factors)
+{
+    for (int i = 0; i < 3; i++)
+        ((dg__row *)m)[i] *= (dg__row){factors.x, factors.y, factors.z, 1};
+}
+
+/* The reciprocals of the lengths of three axes; 0 for one that has none. */
+static inline dg_vec3 dg__inverse_scale(dg_vec3 s)
+{
+    return (dg_vec3){s.x > 1e-20F ? 1 / s.x : 0, s.y > 1e-20F ? 1 / s.y : 0, s.z > 1e-20F ? 1 / s.z : 0};
 }
 
 /* An axis of no length has no direction, and stays. */

@@ -182,14 +182,6 @@ static inline uint32_t dg__first_relation(const dg_scene *scene, uint32_t target
     return relation == NULL ? 0 : (uint32_t)(relation - scene->references.relations);
 }
 
-/* As dg__item_write, but with no checks or hooks: for settings derived from others. */
-static inline dg_status dg__store_draft(dg_scene *scene, uint32_t item, void *draft)
-{
-    dg_status status = draft == NULL ? DG_ENOMEM : dg__store_settings(scene, item, draft);
-    dg__buffer_release(draft);
-    return status;
-}
-
 /* Called while a scene is made. */
 dg_status dg__add_node_trees(dg_scene *scene);
 
