@@ -1,5 +1,6 @@
 /* The public calls for child lists, instances, caches and searches, as an application's own types use them. */
-#include "support.h"
+#include "io/streaming/import_support.h"
+#include "recording/recording_support.h"
 
 #include <depsgraph/save.h>
 
@@ -42,11 +43,18 @@ static dg_status place_copies(void *user, const void *settings, dg_call *call)
     return dg_call_instance(call, count, sources, matrices);
 }
 
+static dg_status add_stack_type(void *user, dg_scene *scene)
+{
+    (void)user;
+    dg_status status =
+        dg_scene_add_modifier_type(scene, &(dg_type_info){.name = "STACK", .declare = declare_copies}, place_copies);
+    return status != DG_OK ? status : dg_scene_add_child_list(scene, "modifiers", "STACK", &copies);
+}
+
 static stage open_with_stack(void)
 {
     stage s = load_stage(NULL, NULL);
-    OK(dg_scene_add_modifier_type(s.scene, &(dg_type_info){.name = "STACK", .declare = declare_copies}, place_copies));
-    OK(dg_scene_add_child_list(s.scene, "modifiers", "STACK", &copies));
+    OK(add_stack_type(NULL, s.scene));
     return s;
 }
 
@@ -59,6 +67,13 @@ static void expect_heights(const stage *s, const char *name, uint32_t count, con
     }
     cr_assert_neq(dg_snapshot_get_instance(s->snapshot, object_named(s, name), count, &instance, NULL), DG_OK);
 }
+
+static const char file[] =
+    "{\"depsgraph\": 1, \"meshes\": [{\"name\": \"M\", \"positions\": [[0,0,0]]}], \"objects\": ["
+    "{\"name\": \"A\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": [{}, "
+    "{\"object\": \"B\", \"height\": 10}]}]},"
+    "{\"name\": \"B\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": "
+    "[{\"height\": 3}]}]}]}";
 
 typedef struct saved {
     char bytes[4096];
@@ -77,12 +92,6 @@ static dg_status append(void *user, const char *text, size_t length)
 
 Test(custom_type, children_place_instances_and_are_saved)
 {
-    static const char file[] =
-        "{\"depsgraph\": 1, \"meshes\": [{\"name\": \"M\", \"positions\": [[0,0,0]]}], \"objects\": ["
-        "{\"name\": \"A\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": [{}, "
-        "{\"object\": \"B\", \"height\": 10}]}]},"
-        "{\"name\": \"B\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": "
-        "[{\"height\": 3}]}]}]}";
     stage s = open_with_stack(), again = open_with_stack();
     OK(dg_scene_load_memory(s.scene, file, sizeof file - 1, "stacks.json", NULL, NULL));
     step(&s);
@@ -100,6 +109,40 @@ Test(custom_type, children_place_instances_and_are_saved)
     step(&again);
     expect_heights(&again, "A", 2, (float[]){7, 12});
     close_stage(&again);
+    close_stage(&s);
+}
+
+Test(custom_type, children_are_imported_and_replayed)
+{
+    stage s = open_with_stack(), replay = open_with_stack();
+    tape recording = new_tape();
+    OK(dg_recording_start(s.scene, recording.path, NULL));
+    dg_import *import =
+        read_text(s.scene, file, &(dg_import_options){.size = sizeof(dg_import_options), .prepare = add_stack_type});
+    (void)run_import(&s, import, 1);
+    dg_import_destroy(import);
+    expect_heights(&s, "A", 3, (float[]){1, 10, 13});
+    edit(&s, "{`add`: `objects['B'].modifiers['S'].copies`, `value`: {`height`: 4}}");
+    OK(dg_recording_stop(s.scene));
+    OK(dg_replay_start(replay.scene, recording.path));
+    (void)play_to_end(&replay);
+    step(&replay);
+    expect_heights(&replay, "A", 4, (float[]){1, 10, 13, 14});
+    drop_tape(&recording);
+    close_stage(&replay);
+    close_stage(&s);
+}
+
+Test(custom_type, children_of_an_unregistered_type_are_kept)
+{
+    stage plain = load_stage(NULL, NULL), s = open_with_stack();
+    saved text = {0};
+    OK(dg_scene_load_memory(plain.scene, file, sizeof file - 1, "stacks.json", NULL, NULL));
+    OK(dg_scene_write(plain.scene, append, &text, NULL, NULL));
+    OK(dg_scene_load_memory(s.scene, text.bytes, text.size, "saved.json", NULL, NULL));
+    step(&s);
+    expect_heights(&s, "A", 3, (float[]){1, 10, 13});
+    close_stage(&plain);
     close_stage(&s);
 }
 
