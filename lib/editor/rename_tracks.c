@@ -145,7 +145,8 @@ static dg_status split_off(const dg__renaming *r, uint32_t lead)
 static dg_status follow_players_of(const dg__renaming *r, uint32_t object)
 {
     dg_scene *scene = r->scene;
-    DG__EACH_CHILD (lead, scene, object, &dg__players_list) {
+    /* By place, since a walk of the object's children would pass all of its pose bones. */
+    for (uint32_t i = 0, lead; (lead = dg__child_at(scene->directory, object, &dg__players_list, i)) != 0; i++) {
         if (clip_of(scene, lead) == 0 || !is_affected(r, lead))
             continue;
         DG__TRY(dg__check_follower(r, lead));
