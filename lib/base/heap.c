@@ -347,7 +347,7 @@ static void trim_class(dg__heap *heap, uint32_t size_class)
         if (home == NULL) {
             free_block(heap, header, stride_of(size_class));
         } else if (++home->idle_count == 2 * buffers_in_slab(size_class)) {
-            /* The count went on past the slab's own, to tell when its last buffer had left the list. */
+            /* `idle_count` rises again as each buffer leaves the list, so at twice the slab's count all have. */
             ASAN_UNPOISON_MEMORY_REGION(home, SLAB_BYTES);
             add_spare(heap, home);
         }

@@ -6,7 +6,7 @@
 
 typedef struct dg__intern_table {
     dg__table places; /* by hash, from 1 */
-    union dg__intern_place {
+    union {
         struct dg__interned *buffer;
         uint32_t next_free;
     } * buffers;

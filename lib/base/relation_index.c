@@ -19,11 +19,11 @@ void dg__relations_add(dg__relation_index *relations, uint32_t holder, uint32_t 
         relations->first_free = relations->relations[index].next_of_holder;
     else
         index = ++relations->used;
-    uint32_t next = relations->ends[target].aimed;
-    relations->relations[index] = (dg__relation){holder, target, tag, relations->ends[holder].held, next, 0};
+    uint32_t next = relations->ends[target].incoming;
+    relations->relations[index] = (dg__relation){holder, target, tag, relations->ends[holder].outgoing, next, 0};
     if (next != 0)
         relations->relations[next].previous_of_target = index;
-    relations->ends[holder].held = relations->ends[target].aimed = index;
+    relations->ends[holder].outgoing = relations->ends[target].incoming = index;
 }
 
 /* `link` is the place in the holder's list that names the relation. */
@@ -35,7 +35,7 @@ static void remove_at(dg__relation_index *relations, uint32_t *link)
     if (relation->previous_of_target != 0)
         relations->relations[relation->previous_of_target].next_of_target = relation->next_of_target;
     else
-        relations->ends[relation->target].aimed = relation->next_of_target;
+        relations->ends[relation->target].incoming = relation->next_of_target;
     if (relation->next_of_target != 0)
         relations->relations[relation->next_of_target].previous_of_target = relation->previous_of_target;
     relation->next_of_holder = relations->first_free;
@@ -46,7 +46,7 @@ void dg__relations_remove(dg__relation_index *relations, uint32_t holder, uint32
 {
     if (holder >= DG__CAPACITY(relations->ends))
         return;
-    uint32_t *link = &relations->ends[holder].held;
+    uint32_t *link = &relations->ends[holder].outgoing;
     while (*link != 0 && relations->relations[*link].tag != tag)
         link = &relations->relations[*link].next_of_holder;
     if (*link != 0)
@@ -55,8 +55,8 @@ void dg__relations_remove(dg__relation_index *relations, uint32_t holder, uint32
 
 void dg__relations_remove_all(dg__relation_index *relations, uint32_t holder)
 {
-    while (holder < DG__CAPACITY(relations->ends) && relations->ends[holder].held != 0)
-        remove_at(relations, &relations->ends[holder].held);
+    while (holder < DG__CAPACITY(relations->ends) && relations->ends[holder].outgoing != 0)
+        remove_at(relations, &relations->ends[holder].outgoing);
 }
 
 void dg__relations_free(dg__heap *heap, dg__relation_index *relations)

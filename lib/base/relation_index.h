@@ -10,7 +10,7 @@ typedef struct dg__relation {
 } dg__relation;
 
 typedef struct dg__relation_ends {
-    uint32_t held, aimed; /* the first relation from this index, and the first to it */
+    uint32_t outgoing, incoming; /* the first relation that this index holds, and the first that has it as its target */
 } dg__relation_ends;
 
 typedef struct dg__relation_index {
@@ -34,13 +34,13 @@ static inline const dg__relation *dg__relation_at(const dg__relation_index *rela
     return relation == 0 ? NULL : &relations->relations[relation];
 }
 
-/* The first relation that aims at `target`, or NULL. */
+/* The first relation whose target is `target`, or NULL. */
 static inline const dg__relation *dg__relations_to(const dg__relation_index *relations, uint32_t target)
 {
-    return target < DG__CAPACITY(relations->ends) ? dg__relation_at(relations, relations->ends[target].aimed) : NULL;
+    return target < DG__CAPACITY(relations->ends) ? dg__relation_at(relations, relations->ends[target].incoming) : NULL;
 }
 
-/* Visits the relations that aim at `target`. The body must not add or remove any. */
+/* Visits the relations whose target is `target`. The body must not add or remove any. */
 #define DG__EACH_RELATION(relation, index, target)                                                                     \
     for (const dg__relation *(relation) = dg__relations_to(index, target); (relation) != NULL;                         \
          (relation) = dg__relation_at(index, (relation)->next_of_target))

@@ -14,7 +14,7 @@ typedef struct dg__spares {
     void *buffers[DG__SPARES];
 } dg__spares;
 
-/* The place of one that nothing else holds, or NULL. */
+/* The place of a spare buffer that nothing else holds, or NULL. */
 static inline void **dg__spares_find(dg__spares *spares)
 {
     for (void **spare = spares->buffers; spare < spares->buffers + DG__SPARES; spare++)

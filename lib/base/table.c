@@ -101,7 +101,7 @@ uint32_t dg__table_next(const dg__table *table, uint32_t hash, uint32_t *probe)
     return 0;
 }
 
-/* One that an earlier, larger use has grown is freed, since wiping it would cost what that use did. */
+/* A table far larger than its content is freed instead, so that clearing costs no more than filling did. */
 void dg__table_clear(dg__heap *heap, dg__table *table)
 {
     dg__array_free(heap, &table->old);

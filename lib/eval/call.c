@@ -1,8 +1,10 @@
 /* What a running kernel may ask for. */
 #include "eval/object.h"
 
-dg_status dg__call_each(dg__eval *eval, const dg__kernel *kernel, const dg_batch *batch)
+dg_status dg__call_each(void *user, const dg_batch *batch)
 {
+    dg__eval *eval = user;
+    const dg__kernel *kernel = dg__eval_kernel_of(eval, dg__batch_nodes(batch)[0]);
     for (uint32_t i = 0; i < batch->count; i++) {
         dg_call call = {.eval = eval, .batch = batch, .node = dg__batch_nodes(batch)[i]};
         call.evaluated = (kernel->slots_are_objects ? eval->evaluated_objects : eval->copies)[batch->slots[i]];

@@ -22,7 +22,7 @@ struct dg_call {
     void *frame;        /* whatever the class keeps for the length of the call */
 };
 
-/* reads.c. Node 0 is ignored. Collections nest: end the later one first. */
+/* reads.c. Node 0 is ignored. A dg_reads may be begun inside another, and must then be ended first. */
 
 static inline dg_reads dg__reads_begin(dg__eval *eval, dg__evaluated *evaluated)
 {
@@ -56,8 +56,8 @@ static inline dg_status dg__call_end(dg_call *call)
     return dg__call_file_report(call);
 }
 
-/* Runs a batch through dg__kernel.run. */
-dg_status dg__call_each(dg__eval *eval, const dg__kernel *kernel, const dg_batch *batch);
+/* A dg_kernel that calls dg__kernel.run for each node of the batch. `user` is the dg__eval. */
+dg_status dg__call_each(void *user, const dg_batch *batch);
 
 /* Whether `node` is an input of the running one, and not left out. */
 bool dg__call_can_read(const dg_call *call, uint32_t node);

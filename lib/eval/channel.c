@@ -64,7 +64,7 @@ void dg__channel_detach(dg__eval *eval, dg__channel *channel)
     rearrange(eval, target);
 }
 
-/* Its mixer then goes through channels too. */
+/* Gives the copy private settings for channels to write to. A mixer that posed it must then use channels too. */
 static dg_status copy_settings(dg__eval *eval, dg__evaluated *evaluated)
 {
     if (evaluated->is_posed)

@@ -5,7 +5,7 @@
 #include "eval/call.h"
 #include "eval/row_marks.h"
 
-/* Where several write one float, the highest wins. Two of one rank must never share a float. */
+/* Where several channels write one float, the highest rank wins. Two of one rank must never share a float. */
 enum { DG__CURVE_RANK = 1, DG__CLIP_RANK, DG__DRIVER_RANK };
 
 /* Kept in the writer's state, where it starts zeroed and must not move while attached. */
@@ -16,7 +16,7 @@ struct dg__channel {
     uint32_t node, offset;
     uint32_t object; /* the target, if it is an object */
     uint8_t width, rank;
-    uint8_t outranked; /* a bit a float */
+    uint8_t outranked; /* a bit for each float that a channel of higher rank writes too */
     bool has_values;
     bool is_switch; /* it writes one bool */
     float min, max, values[4];

@@ -30,7 +30,7 @@ void dg__directory_free(dg__directory *directory)
 
 void dg__add_object_path(dg__text *text, const dg__directory *directory, uint32_t object)
 {
-    const char *name = directory->object_name(directory->side, object);
+    const char *name = *directory->labels != NULL ? (*directory->labels)[object].name : NULL;
     dg__text_add(text, "objects");
     if (name != NULL)
         dg__text_add_key(text, name);

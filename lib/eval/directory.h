@@ -8,10 +8,16 @@
 #include "base/table.h"
 #include "eval/settings.h"
 
+/* An object's name and id. */
+typedef struct dg__label {
+    const char *name;
+    uint64_t id; /* 0: the default */
+} dg__label;
+
 typedef struct dg__directory {
     void *side;
     const dg__entry *(*entry)(const void *side, uint32_t item);
-    const char *(*object_name)(const void *side, uint32_t object);
+    dg__label *const *labels; /* the side's array by object, which may move or be NULL */
     dg__heap *heap;
     dg__table names;                     /* of items, by their owner and their name */
     struct dg__position_node *positions; /* by item: see positions.c */

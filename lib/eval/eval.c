@@ -17,6 +17,8 @@ static const dg__kernel time_kernel = {.name = "time", .tally = DG__TALLY_ANIMAT
 
 static dg_status set_up(dg__eval *eval, uint32_t workers)
 {
+    static const dg__kernel *const kernels[] = {&dg__plain_kernel, &dg__attached_kernel, &dg__base_kernel,
+                                                &dg__constrained_kernel, &dg__object_geometry_kernel};
     DG__TRY(dg__eval_add_directory(eval));
     DG__TRY(dg__graph_create(eval->heap, workers, &eval->graph));
     eval->graph->order = dg__order_nodes;
@@ -25,7 +27,11 @@ static dg_status set_up(dg__eval *eval, uint32_t workers)
     DG__TRY(dg__result_store_init(&eval->results, eval->heap));
     DG__TRY(dg__hierarchy_init(&eval->hierarchy, &eval->results));
     DG__TRY(dg__eval_reserve_objects(eval, 8));
-    DG__TRY(dg__objects_add_kernels(eval));
+    for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
+        DG__TRY(dg__eval_add_kernel(eval, kernels[i]));
+    for (uint32_t elements = 0; elements < DG__BVH_KINDS; elements++)
+        DG__TRY(dg__eval_add_kernel(eval, &dg__surface_kernels[elements]));
+    eval->transform_kind = dg__eval_kind(eval, &dg__plain_kernel);
     eval->graph->sweeper = dg__transform_sweeper(eval);
     DG__TRY(dg__eval_add_kernel(eval, &time_kernel));
     return dg__eval_ensure_node(eval, &time_kernel, DG__ROOT, &eval->time_node);
@@ -66,7 +72,12 @@ void dg__eval_destroy(dg__eval *eval)
                       &eval->copies,       &eval->inputs,       &eval->kind_kernels};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(heap, arrays[i]);
-    dg__eval_free_queues(eval);
+    dg__queue *queues[] = {&eval->changed, &eval->to_relate, &eval->to_tag};
+    for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
+        dg__array_free(heap, &queues[i]->ring);
+        dg__array_free(heap, &queues[i]->reasons);
+        dg__array_free(heap, &queues[i]->taggers);
+    }
     dg__index_set_free(heap, &eval->stale_meshes);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);
@@ -83,15 +94,10 @@ void dg__eval_destroy(dg__eval *eval)
     dg__block_free(heap, eval, sizeof *eval);
 }
 
-static dg_status run_each(void *eval, const dg_batch *batch)
-{
-    return dg__call_each(eval, dg__eval_kernel_of(eval, dg__batch_nodes(batch)[0]), batch);
-}
-
 /* `info.user` is for a kernel that has `run_batch`. */
 static dg_status add_kind(dg__eval *eval, const dg__kernel *kernel, dg_kind_info info, uint16_t *kind)
 {
-    info.kernel = kernel->run_batch != NULL ? kernel->run_batch : run_each;
+    info.kernel = kernel->run_batch != NULL ? kernel->run_batch : dg__call_each;
     info.user = kernel->run_batch != NULL ? info.user : eval;
     DG__TRY(DG__RESERVE(eval->heap, eval->kind_kernels, eval->graph->kind_count + 1));
     DG__TRY(dg__graph_add_kind(eval->graph, &info, kernel->tally, kind));
@@ -114,19 +120,16 @@ dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type)
 
 dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel)
 {
-    if (eval->extra_kind_count == DG__MAX_KERNELS)
-        return DG_ELIMIT;
+    uint16_t kind;
     dg_kind_info info = {.name = kernel->name, .user = eval, .cost_ns = kernel->cost_ns};
-    DG__TRY(add_kind(eval, kernel, info, &eval->extra_kinds[eval->extra_kind_count]));
-    eval->extra_kind_count++;
-    return DG_OK;
+    return add_kind(eval, kernel, info, &kind);
 }
 
 uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel)
 {
-    for (uint32_t i = 0; i < eval->extra_kind_count; i++)
-        if (eval->kind_kernels[eval->extra_kinds[i]] == kernel)
-            return eval->extra_kinds[i];
+    for (uint32_t kind = 1; kind < DG__CAPACITY(eval->kind_kernels); kind++)
+        if (eval->kind_kernels[kind] == kernel)
+            return (uint16_t)kind;
     return 0;
 }
 

@@ -27,19 +27,13 @@ struct dg__evaluated {
     dg__channel *channels;     /* those that write to it */
     uint32_t report_place;     /* its place, from 1, among the copies that have reports */
     uint32_t birth;            /* an observer's stamp of the frame that made it */
-    uint32_t mixer_node;       /* of the mixer that blends the clips aimed at it, or 0 */
+    uint32_t mixer_node;       /* of the mixer that blends the clips that animate it, or 0 */
     uint32_t mixer_place : 29; /* among that mixer's targets */
     bool is_posed : 1;         /* its mixer writes its local matrix, and so has no channels */
     bool is_read : 1;    /* something has read its floats, which a mixer must then write: see dg__evaluated_expose */
     bool is_visited : 1; /* for a search within one `build_relations`, which clears it again */
     _Alignas(16) unsigned char state[];
 };
-
-/* An object's name and id. */
-typedef struct dg__label {
-    const char *name;
-    uint64_t id; /* 0: the default */
-} dg__label;
 
 /* A FIFO of copies, each listed once with its reasons. It has room for every copy, so adding cannot fail. */
 typedef struct dg__queue {
@@ -48,8 +42,6 @@ typedef struct dg__queue {
     uint32_t *taggers; /* dg_graph.tagger, as of the first of the reasons. NULL until there is an observer. */
     uint32_t first, count;
 } dg__queue;
-
-enum { DG__MAX_KERNELS = 32 };
 
 /* Slots for the features that add to objects: see dg__object_extension. */
 enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__EXTENSION_COUNT };
@@ -114,7 +106,7 @@ struct dg__eval {
     dg__relation_index material_uses; /* from the item of a published record to each material that it shows */
     dg__queue changed, to_relate, to_tag;
     dg__relation_index watches, value_watches, detail_watches;
-    dg__relation_index object_watches; /* aimed at the index of an object, and tagged with a node or 0 */
+    dg__relation_index object_watches; /* from a copy to the index of an object; the tag is a node or 0 */
     dg__intern_table interned;
     dg__mixing *mixing;
     dg__relation_index memberships; /* from each member item of a collection to the item that it names */
@@ -134,9 +126,7 @@ struct dg__eval {
     bool avx2;
 
     const dg__object_extension *extensions[DG__EXTENSION_COUNT];
-    const dg__kernel **kind_kernels;       /* by kind; NULL for the application's own */
-    uint16_t extra_kinds[DG__MAX_KERNELS]; /* those of dg__eval_add_kernel */
-    uint32_t extra_kind_count;
+    const dg__kernel **kind_kernels; /* by kind; NULL for the application's own */
 };
 
 /* The settings of the scene's own item. */
@@ -152,6 +142,7 @@ void dg__eval_destroy(dg__eval *eval);
 dg_status dg__eval_add_type_kind(dg__eval *eval, dg__type *type);
 /* Registers a kernel for nodes that copies make besides their own. Call it while the scene is being created. */
 dg_status dg__eval_add_kernel(dg__eval *eval, const dg__kernel *kernel);
+/* The kind that dg__eval_add_kernel made for it, or 0. */
 uint16_t dg__eval_kind(const dg__eval *eval, const dg__kernel *kernel);
 /* Makes `*node` a node of that kernel, unless it is one already. It runs only if something needs it. */
 dg_status dg__eval_ensure_node(dg__eval *eval, const dg__kernel *kernel, uint32_t slot, uint32_t *node);
@@ -199,7 +190,6 @@ void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated);
 dg_status dg__eval_build_relations(dg__eval *eval);
 /* Makes room in the queues for items below `count`, of which `newcomers` are about to get a copy. */
 dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newcomers, bool with_taggers);
-void dg__eval_free_queues(dg__eval *eval);
 /* For `build_relations` and `release` of a material or a collection: tell readers that it exists, or is gone. */
 dg_status dg__evaluated_enter_table(dg__eval *eval, const dg__evaluated *evaluated, int table);
 void dg__evaluated_leave_table(dg__eval *eval, const dg__evaluated *evaluated, int table);

@@ -27,16 +27,6 @@ dg_status dg__eval_reserve_queues(dg__eval *eval, uint32_t count, uint32_t newco
     return DG_OK;
 }
 
-void dg__eval_free_queues(dg__eval *eval)
-{
-    dg__queue *queues[] = {&eval->changed, &eval->to_relate, &eval->to_tag};
-    for (uint32_t i = 0; i < DG__LENGTH(queues); i++) {
-        dg__array_free(eval->heap, &queues[i]->ring);
-        dg__array_free(eval->heap, &queues[i]->reasons);
-        dg__array_free(eval->heap, &queues[i]->taggers);
-    }
-}
-
 static void enqueue(const dg__eval *eval, dg__queue *queue, uint32_t index, uint32_t reasons)
 {
     bool is_listed = (queue->reasons[index] & LISTED) != 0;
@@ -122,20 +112,13 @@ void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *exc
             enqueue(eval, &eval->to_relate, watch->holder, DG__WATCHED);
 }
 
-/* The copy itself or its nearest owner that has a `build_relations`; or NULL. */
-static dg__evaluated *find_host(const dg__eval *eval, dg__evaluated *evaluated, uint32_t *reasons)
+void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     while (evaluated != NULL && dg__evaluated_class(evaluated)->build_relations == NULL) {
         evaluated = dg__evaluated_owner(eval, evaluated);
-        if (*reasons & DG__EDITED)
-            *reasons = (*reasons & ~(uint32_t)DG__EDITED) | DG__CHILD_EDITED;
+        if (reasons & DG__EDITED)
+            reasons = (reasons & ~(uint32_t)DG__EDITED) | DG__CHILD_EDITED;
     }
-    return evaluated;
-}
-
-void dg__evaluated_tag_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
-{
-    evaluated = find_host(eval, evaluated, &reasons);
     if (evaluated != NULL)
         enqueue(eval, &eval->to_relate, evaluated->index, reasons);
 }

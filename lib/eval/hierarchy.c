@@ -52,7 +52,7 @@ dg_status dg__hierarchy_find_room(dg__hierarchy *self, uint32_t rank, uint32_t r
     return DG_OK;
 }
 
-/* Takes the page off the list that it is on for its room. An empty one is the first on its list. */
+/* Takes the page off the list of pages with `room` free rows. An empty page must be the first on its list. */
 static void unlist(dg__hierarchy *self, uint32_t index, uint32_t room)
 {
     const dg__page *page = &self->pages[index];

@@ -143,7 +143,7 @@ static dg_status update_result(dg_call *call, dg__mesh_state *state, bool *chang
         DG__TRY(make_rest(call, changed));
     DG__TRY(pack_influences(call, state));
     if (state->key_count != 0)
-        return dg__blend_shape_keys(call, state->key_count, changed);
+        return dg__blend_shape_keys(call, changed);
     dg__buffer_assign(&state->targets, NULL);
     *changed = dg__geometry_assign(&state->result, (dg__geometry){state->rest, NULL});
     return DG_OK;
@@ -157,7 +157,7 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
     uintptr_t shape = (uintptr_t)dg__unpainted(state->result.mesh);
     dg_status status = update_result(call, state, changed);
     bool is_stale = *changed;
-    /* New materials alone wake no stack: see dg__object_relate_geometry. */
+    /* A change of materials alone reruns no modifiers: see dg__object_relate_geometry. */
     *changed = state->is_untold || shape != (uintptr_t)dg__unpainted(state->result.mesh) ||
                targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
     state->is_untold = status != DG_OK;
@@ -194,7 +194,9 @@ void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
     dg__eval_drop_node(eval, &state->rest_node);
-    dg__mesh_drop_users(eval, mesh);
+    /* When the whole scene goes, readers keep its last frame. */
+    while (eval->results.is_open && state->first_user != 0)
+        dg__object_set_shows(eval, state->first_user, 0);
 }
 
 dg__source dg__mesh_source(const dg__evaluated *data)

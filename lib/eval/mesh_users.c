@@ -58,11 +58,3 @@ void dg__object_set_flags(dg__eval *eval, uint32_t object, uint8_t flags)
     if (mesh != NULL)
         count_shown(eval, mesh, (flags & DG__OBJECT_SHOWN) != 0);
 }
-
-void dg__mesh_drop_users(dg__eval *eval, const dg__evaluated *mesh)
-{
-    const dg__mesh_state *state = dg__evaluated_state(mesh);
-    /* When the whole scene goes, readers keep its last frame. */
-    while (eval->results.is_open && state->first_user != 0)
-        dg__object_set_shows(eval, state->first_user, 0);
-}

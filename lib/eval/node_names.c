@@ -16,14 +16,9 @@ static dg__label label_of(const dg__eval *eval, uint32_t object)
     return label;
 }
 
-static const char *label_name(const void *eval, uint32_t object)
-{
-    return label_of(eval, object).name;
-}
-
 dg_status dg__eval_add_directory(dg__eval *eval)
 {
-    dg__directory directory = {eval, evaluated_entry, label_name, .heap = eval->heap};
+    dg__directory directory = {eval, evaluated_entry, &eval->labels, .heap = eval->heap};
     return dg__buffer_replace(eval->heap, &eval->directory, &directory, sizeof directory);
 }
 

@@ -9,7 +9,7 @@ dg_status dg__eval_add_directory(dg__eval *eval);
 void dg__add_node_path(dg__text *text, const dg__eval *eval, uint32_t node);
 /* Passes every name and position in that path to dg__diagnostics_quote. */
 void dg__quote_node(const dg__eval *eval, uint32_t node, uint8_t where);
-/* Whether it serves a parked object. */
+/* Whether the node serves an idle object: see DG__OBJECT_IDLE. */
 bool dg__node_is_parked(const dg__eval *eval, uint32_t node);
 /* For dg_graph.order: by name, then id, then place in a stack. */
 int dg__order_nodes(void *eval, uint32_t a, uint32_t b);

@@ -20,16 +20,6 @@ void dg__transform_overlay(dg__transform *transform, const dg__object_values *va
     memcpy(dg__transform_rotation(transform), values->rotation, (mode < DG__QUATERNION ? 3 : 4) * sizeof(float));
 }
 
-dg_status dg__objects_add_kernels(dg__eval *eval)
-{
-    static const dg__kernel *const kernels[] = {&dg__plain_kernel, &dg__attached_kernel, &dg__base_kernel,
-                                                &dg__constrained_kernel, &dg__object_geometry_kernel};
-    for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
-        DG__TRY(dg__eval_add_kernel(eval, kernels[i]));
-    eval->transform_kind = dg__eval_kind(eval, &dg__plain_kernel);
-    return dg__surfaces_add_kernels(eval);
-}
-
 dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
@@ -55,7 +45,10 @@ static void release_extras(dg__eval *eval, dg__evaluated *object)
         dg__buffer_release(state->extensions[i]);
         dg__object_show(eval, object, i, NULL, i == DG__INSTANCE_EXTENSION ? DG_CHANGE_INSTANCES : DG_CHANGE_POSE);
     }
-    dg__object_release_surfaces(eval, object);
+    for (uint32_t elements = 0; elements < DG__BVH_KINDS; elements++) {
+        dg__eval_drop_node(eval, &state->surfaces[elements].node);
+        dg__buffer_assign(&state->surfaces[elements].tree, NULL);
+    }
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
     dg__buffer_assign(&dg__object_state_of(object)->extras, NULL);

@@ -90,7 +90,7 @@ enum {
     DG__OBJECT_EXPOSED = 1 << 3,   /* evaluating side only: the application has its node */
     DG__OBJECT_POOLED = 1 << 4,    /* it has been parked, so its copies and nodes may outlast its serial */
     DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
-    DG__OBJECT_STANDS_IN = 1 << 6, /* for a parked one, in a replay */
+    DG__OBJECT_STANDS_IN = 1 << 6, /* in a replay, it takes the place of a parked object */
     /* An idle object affects nothing outside its instance, and has no diagnostics. */
     DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };
@@ -98,11 +98,11 @@ enum {
 /* What only some objects need. A buffer. */
 typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
-    dg__evaluated *parent_bone; /* if it hangs on one */
+    dg__evaluated *parent_bone; /* if it is parented to one */
 
     dg__source shaped;           /* the last modifier's result, or the mesh's; none if it has no mesh */
-    const dg__geometry *painted; /* the mesh's, unless a modifier reads materials */
-    bool has_old_materials;      /* in the results of its modifiers */
+    const dg__geometry *painted; /* source of materials: the mesh's geometry, or NULL if a modifier reads them */
+    bool has_old_materials;      /* its modifiers last ran before the mesh's materials changed */
     uint32_t geometry_node;
     dg__geometry geometry; /* what it shows, and what others read */
     dg__surface surfaces[DG__BVH_KINDS];
@@ -143,7 +143,6 @@ typedef struct dg__spaces {
 extern const dg__spaces dg__object_spaces;
 
 /* object.c */
-dg_status dg__objects_add_kernels(dg__eval *eval);
 dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 dg_status dg__object_provide_extras(dg__eval *eval, const dg__evaluated *object);
 void dg__object_release(dg__eval *eval, dg__evaluated *object);
@@ -158,7 +157,7 @@ extern const dg__kernel dg__plain_kernel, dg__attached_kernel, dg__base_kernel, 
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons);
 
 /* sweep.c. For the graph of `eval`, whose `transform_kind` is set. */
-dg__sweeper dg__transform_sweeper(dg__eval *eval);
+dg__sweeper dg__transform_sweeper(const dg__eval *eval);
 
 /* object_local.c */
 /* Whether it has a delta transform or a parent inverse. */
@@ -232,9 +231,11 @@ static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated
     return eval->object_flags[object->entry.object];
 }
 
+/* The same whether it is shown or hidden. Its serial is 0 for an empty slot. */
 static inline dg_object dg__object_handle(const dg__eval *eval, uint32_t object)
 {
-    return (dg_object){object, dg__serial_of(eval->results.current->presence[DG__OBJECT_TABLE][object])};
+    uint32_t presence = eval->results.current->presence[DG__OBJECT_TABLE][object];
+    return (dg_object){object, presence == 0 ? 0 : (presence - 1) | 1};
 }
 
 /* For an object or a pose bone. */
@@ -252,7 +253,7 @@ static inline dg__object_values dg__written_values(const dg__evaluated *evaluate
                : dg__transform_values(evaluated->entry.settings, dg__rotation_mode_of(evaluated));
 }
 
-/* Whether it follows its parent's own matrix, and not a bone or vertices. */
+/* Whether the object follows its parent's own matrix, and is not parented to a bone or to vertices. */
 static inline bool dg__object_hangs_plainly(const dg__eval *eval, const dg__evaluated *object)
 {
     const dg__object_settings *settings = object->settings;

@@ -83,7 +83,7 @@ dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32
     return DG_OK;
 }
 
-/* A stack that ignores materials is left with the old ones, and the object takes the new from the mesh. */
+/* New materials rerun the modifiers only if one reads materials. Otherwise the object takes them from the mesh. */
 static void follow_materials(dg__eval *eval, const dg__evaluated *object, dg__source mesh, bool is_repainted)
 {
     dg__object_extras *state = dg__extras_of(object);

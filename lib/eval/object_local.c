@@ -41,7 +41,7 @@ DG__INLINE dg_matrix basis_of(const dg__object_values *values, int32_t mode, con
     return dg__matrix_compose(location, rotation, scale);
 }
 
-/* With what channels have written. */
+/* The object's transform, including what channels have written. */
 DG__INLINE dg__object_values values_of(const dg__evaluated *object)
 {
     const dg__object_state *state = dg__object_state_of(object);
@@ -85,7 +85,7 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 {
     uint64_t changed = 0;
     DG__EACH_BIT (row, page * DG__PAGE_SIZE, rows) {
-        /* It may have lost its channels since, and have its local matrix from elsewhere. */
+        /* Since the row was marked, the object may have lost its copy, or a mixer may have taken over its matrix. */
         const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
         if (object == NULL || object->is_posed)
             continue;

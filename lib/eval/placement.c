@@ -146,7 +146,7 @@ static dg_status add_descendants(dg__hierarchy *self, uint32_t limit)
     return DG_OK;
 }
 
-/* NULL if its parent keeps its row. */
+/* The request of the object's parent, or NULL if the parent keeps its row. */
 static dg__row_request *placement_above(const dg__hierarchy *self, const dg__row_request *placement)
 {
     uint32_t row = dg__row_of(self, placement->parent);
@@ -303,7 +303,7 @@ dg_status dg__placements_end(dg__hierarchy *self)
     return DG_OK;
 }
 
-/* Makes the row's tree the placements, if it has just moved and fits a page. Readers are told of it anyway then. */
+/* Requests new rows for the row's subtree, if it fits a page and has just moved: readers must hear of it anyway. */
 static bool gather_tree(dg__hierarchy *self, uint32_t row)
 {
     const uint32_t *objects = self->store->current->objects;
@@ -324,7 +324,7 @@ void dg__hierarchy_repair(dg__hierarchy *self, uint32_t tries)
         for (uint32_t row = link->children != 0 ? link->parent : 0; gather_tree(self, row);
              row = dg__row_parent(self, row))
             top = row;
-        /* It only saves time, so it can wait if memory is short. */
+        /* Defragmenting only saves time, so a failure for want of memory is ignored. */
         if (gather_tree(self, top))
             (void)relocate(self);
     }

@@ -23,7 +23,7 @@ void dg__positions_drop(dg__directory *directory, uint32_t owner)
 }
 
 /* Where `list` starts or ends in the tree's order. */
-static uint32_t bound(const dg__directory *directory, uint32_t owner, const dg__list *list, bool is_end)
+static uint32_t list_edge(const dg__directory *directory, uint32_t owner, const dg__list *list, bool is_end)
 {
     const node *nodes = directory->positions;
     uint32_t rank = 0;
@@ -69,8 +69,9 @@ void dg__positions_insert(dg__directory *directory, uint32_t item, uint32_t posi
         dg__positions_drop(directory, entry->owner);
         return;
     }
-    uint32_t start = bound(directory, entry->owner, entry->list, false), parent = 0, *link = &nodes[entry->owner].root;
-    uint32_t count = bound(directory, entry->owner, entry->list, true) - start;
+    uint32_t start = list_edge(directory, entry->owner, entry->list, false), parent = 0,
+             *link = &nodes[entry->owner].root;
+    uint32_t count = list_edge(directory, entry->owner, entry->list, true) - start;
     for (uint32_t rank = start + DG__MIN(position, count); *link != 0;) {
         uint32_t before = nodes[nodes[parent = *link].sides[0]].size;
         nodes[parent].size++;
@@ -93,7 +94,7 @@ void dg__positions_remove(dg__directory *directory, uint32_t item)
         nodes[item].size--;
 }
 
-/* False for few children, and for want of memory. The caller then walks the list. */
+/* Builds the owner's tree if need be. False for few children or no memory: the caller then walks the list. */
 static bool provide_index(dg__directory *directory, uint32_t owner)
 {
     uint32_t first = dg__entry_in(directory, owner)->first_child, count = 0, highest = owner;
@@ -117,7 +118,7 @@ uint32_t dg__child_at(dg__directory *directory, uint32_t owner, const dg__list *
         return at;
     }
     const node *nodes = directory->positions;
-    uint64_t rank = (uint64_t)bound(directory, owner, list, false) + position, before;
+    uint64_t rank = (uint64_t)list_edge(directory, owner, list, false) + position, before;
     for (at = nodes[owner].root; at != 0 && rank != (before = nodes[nodes[at].sides[0]].size);) {
         at = nodes[at].sides[rank > before];
         rank -= rank > before ? before + 1 : 0;
@@ -135,8 +136,8 @@ uint32_t dg__children_before(dg__directory *directory, uint32_t owner, const dg_
         return count;
     }
     const node *nodes = directory->positions;
-    count = item != 0 ? nodes[nodes[item].sides[0]].size : bound(directory, owner, list, true);
+    count = item != 0 ? nodes[nodes[item].sides[0]].size : list_edge(directory, owner, list, true);
     for (uint32_t parent; item != 0 && (parent = nodes[item].parent) != 0; item = parent)
         count += nodes[parent].sides[1] == item ? nodes[parent].size - nodes[item].size : 0;
-    return count - bound(directory, owner, list, false);
+    return count - list_edge(directory, owner, list, false);
 }

@@ -83,7 +83,7 @@ void dg__results_set_record(dg__result_store *store, uint32_t item, const void *
     dg__index_set_add(&store->changed[DG__RECORDS], item);
 }
 
-/* It comes first in the list, with everything stale. */
+/* Adds a copy of the results as the oldest, with every entry stale. */
 static dg_status add_copy(dg__result_store *store)
 {
     dg__results *made = dg__buffer_new_record(store->heap, sizeof *made, finish_results);
@@ -139,7 +139,7 @@ static void refresh_records(dg__results *to, const dg__results *from)
     }
 }
 
-/* All but the world matrices, which wait until their page is written or the frame ends. */
+/* Copies the stale entries, except world matrices: those wait until their page is written or the frame ends. */
 static void refresh(dg__results *to, const dg__results *from)
 {
     memcpy(to->counts, from->counts, sizeof to->counts);

@@ -100,12 +100,6 @@ static inline bool dg__is_shown(uint32_t presence)
     return (presence & 1) != 0;
 }
 
-/* The serial of the handle, shown or not; 0 for nothing. */
-static inline uint32_t dg__serial_of(uint32_t presence)
-{
-    return presence == 0 ? 0 : (presence - 1) | 1;
-}
-
 /* Notes a change of a table's entry, from any thread. */
 static inline void dg__results_note(dg__result_store *store, int table, uint32_t index, uint32_t flags)
 {

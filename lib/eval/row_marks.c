@@ -1,6 +1,6 @@
 #include "eval/row_marks.h"
 
-/* Says whether the sweep has anything to do for them. */
+/* Sets the marks of `rows` in the page, and says whether the sweep must now visit it. */
 static bool mark_page(dg__row_marks *marks, dg__page *page, uint64_t rows)
 {
     switch (marks->mark) {

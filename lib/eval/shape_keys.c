@@ -79,14 +79,14 @@ static dg_status blend(const dg__context *context, dg__mesh_state *state, const 
     return DG_OK;
 }
 
-dg_status dg__blend_shape_keys(dg_call *call, uint32_t key_count, bool *changed)
+dg_status dg__blend_shape_keys(dg_call *call, bool *changed)
 {
     dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     dg__context context = dg__call_context(call);
-    dg__morph_source *sources = dg__buffer_new(context.heap, key_count * (sizeof *sources + sizeof(float)));
+    dg__morph_source *sources = dg__buffer_new(context.heap, state->key_count * (sizeof *sources + sizeof(float)));
     if (sources == NULL)
         return DG_ENOMEM;
-    float *weights = (float *)(sources + key_count);
+    float *weights = (float *)(sources + state->key_count);
     uint32_t count = 0;
     DG__EACH_EVALUATED (key, call->eval, call->evaluated, NULL) {
         if (dg__evaluated_class(key) != &dg__shape_key_class)

@@ -14,6 +14,6 @@ typedef struct dg__shape_key_settings {
 extern const dg__class dg__shape_key_class;
 
 /* For the mesh's node: updates its targets, and then its result. */
-dg_status dg__blend_shape_keys(dg_call *call, uint32_t key_count, bool *changed);
+dg_status dg__blend_shape_keys(dg_call *call, bool *changed);
 
 #endif

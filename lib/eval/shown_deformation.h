@@ -2,7 +2,6 @@
 #ifndef DG_EVAL_SHOWN_DEFORMATION_H
 #define DG_EVAL_SHOWN_DEFORMATION_H
 
-#include "eval/results.h"
 #include "geometry/deformation.h"
 
 /*

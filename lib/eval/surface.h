@@ -13,7 +13,7 @@ typedef struct dg__surface {
     uint32_t node;
 } dg__surface;
 
-dg_status dg__surfaces_add_kernels(dg__eval *eval);
-void dg__object_release_surfaces(dg__eval *eval, dg__evaluated *object);
+/* By DG_BVH_VERTICES, DG_BVH_EDGES or DG_BVH_FACES. */
+extern const dg__kernel dg__surface_kernels[DG__BVH_KINDS];
 
 #endif

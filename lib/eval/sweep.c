@@ -54,7 +54,7 @@ static uint64_t with_descendants(const dg__page *page, uint64_t rows)
 {
     if (page->swept == page->used && (rows & page->tops) == page->tops)
         return page->used;
-    /* From whichever side has less to look at. A row comes after its parent. */
+    /* Scans the other rows for marked parents, or else expands the marked rows' children: whichever is less work. */
     uint64_t others = page->swept & ~page->tops & ~rows;
     if (dg__count_bits(others) < 8 * dg__count_bits(rows & page->inner)) {
         DG__EACH_BIT (place, 0, others)
@@ -100,7 +100,7 @@ static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t r
 {
     const dg_matrix *locals = hierarchy->locals, *worlds = hierarchy->store->current->worlds;
     size_t first = (size_t)page * DG__PAGE_SIZE;
-    /* Those that moved in the last frame and not in this one are copied. */
+    /* Rows that moved in the last frame but not in this one will be copied from the previous results. */
     DG__EACH_BIT (row, first, rows != 0 ? dg__stale_worlds(hierarchy->store, page) & ~rows : 0) {
         dg__fetch_line(&hierarchy->store->previous->worlds[row].rows[1]);
         dg__fetch_line(&worlds[row].rows[1]);
@@ -292,7 +292,7 @@ static void sweep(void *user)
         dg__hierarchy_repair(hierarchy, done.links / LINKS_A_REPAIR);
 }
 
-dg__sweeper dg__transform_sweeper(dg__eval *eval)
+dg__sweeper dg__transform_sweeper(const dg__eval *eval)
 {
-    return (dg__sweeper){eval->transform_kind, eval, prepare, review, sweep};
+    return (dg__sweeper){eval->transform_kind, prepare, review, sweep};
 }

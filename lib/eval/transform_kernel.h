@@ -1,3 +1,4 @@
+/* The vector kernels that compute world matrices from local ones. */
 #ifndef DG_EVAL_TRANSFORM_KERNEL_H
 #define DG_EVAL_TRANSFORM_KERNEL_H
 

@@ -16,8 +16,7 @@ struct dg_evaluator {
     uint64_t taken; /* stats.submitted when the present evaluation took its edits */
 };
 
-/* `*last` becomes the number of the last frame that this one takes in. */
-static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
+static dg_status evaluate_frame(dg_evaluator *evaluator)
 {
     dg_scene *scene = evaluator->scene;
     dg__update_queue *leftovers = scene->closed_queue;
@@ -27,7 +26,6 @@ static dg_status evaluate_frame(dg_evaluator *evaluator, uint64_t *last)
     uv_mutex_lock(&evaluator->lock);
     scene->closed_queue = scene->open_queue;
     scene->open_queue = leftovers;
-    *last = scene->publisher->graph_time.submitted;
     evaluator->taken = evaluator->stats.submitted;
     evaluator->is_pending = false;
     if (scene->frame_listener != NULL)
@@ -56,17 +54,17 @@ static void serve(void *argument)
         evaluator->is_pending = false;
         evaluator->is_busy = true;
         evaluator->taken = evaluator->stats.submitted;
-        uint64_t last = publisher->graph_time.submitted;
         uv_mutex_unlock(&evaluator->lock);
         /* The publisher's clock is the budget's, which may be absent or simulated. */
         uint64_t start = dg__publisher_now(publisher), real_start = uv_hrtime();
-        dg_status status = evaluate_frame(evaluator, &last);
+        dg_status status = evaluate_frame(evaluator);
         uint64_t end = dg__publisher_now(publisher), real_end = uv_hrtime();
         uv_mutex_lock(&evaluator->lock);
         evaluator->stats.finished = evaluator->taken;
         evaluator->stats.evaluations++;
         evaluator->stats.seconds += (double)(real_end - real_start) / 1e9;
-        publisher->graph_time.finished = last;
+        publisher->graph_time.finished =
+            publisher->graph_time.submitted - (evaluator->stats.submitted - evaluator->taken);
         publisher->graph_time.nanoseconds += end - DG__MIN(start, end);
         evaluator->status = status;
         evaluator->is_busy = false;

@@ -52,7 +52,7 @@ dg_status dg__enqueue_touched(dg_graph *graph)
         uint32_t index = graph->touched[i];
         dg__node *node = &graph->nodes[index];
         if (node->flags & DG__NODE_SWEPT)
-            graph->sweeper.review(graph->sweeper.user, index);
+            graph->sweeper.review(graph->user, index);
         if ((node->flags & (DG__NODE_DIRTY | DG__NODE_ASLEEP)) == DG__NODE_DIRTY &&
             !dg__enqueue(graph, index, node->level))
             graph->touched[kept++] = index;

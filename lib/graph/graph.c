@@ -9,7 +9,7 @@ enum { DEFAULT_COST_NS = 10, CHEAP_NS = 100 };
 
 static dg_status set_capacity(dg_graph *graph, uint32_t capacity)
 {
-    /* A refusal part of the way leaves arrays of both sizes; the smaller is safe for all. */
+    /* A failure halfway leaves arrays of both sizes, so the smaller capacity holds until all are resized. */
     graph->capacity = DG__MIN(graph->capacity, capacity);
     DG__TRY(DG__RESIZE(graph->heap, graph->nodes, capacity));
     DG__TRY(DG__RESIZE(graph->heap, graph->wiring, capacity));

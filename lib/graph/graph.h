@@ -101,7 +101,6 @@ typedef struct dg__graph_observer {
  */
 typedef struct dg__sweeper {
     uint16_t kind; /* 0 if there is no sweeper */
-    void *user;
     /* Before any node runs or is reviewed. */
     dg_status (*prepare)(void *user);
     /* The node has begun or ceased to be swept; or it is swept, and was tagged, fell asleep or woke. */
@@ -143,7 +142,7 @@ struct dg_graph {
     /* Orders nodes for the choice of a link to cut. NULL: by kind, then slot. */
     int (*order)(void *user, uint32_t a, uint32_t b);
     void (*sleep_changed)(void *user, uint32_t node); /* optional */
-    void *user;                                       /* for those two */
+    void *user;                                       /* for those two, and for the sweeper */
 
     uint32_t tallies[DG__TALLIES]; /* nodes run by the last evaluation or pull */
     dg__heap *heap;
@@ -169,7 +168,6 @@ void dg__node_unlink_at(dg_graph *graph, uint32_t reader, uint32_t place);
 dg_status dg__node_set_inputs(dg_graph *graph, uint32_t reader, const uint32_t *inputs, uint32_t count);
 /* The same for one firm input, or none. */
 dg_status dg__node_set_input(dg_graph *graph, uint32_t reader, uint32_t input);
-void dg__node_set_swept(dg_graph *graph, uint32_t node, bool swept);
 bool dg__node_find_input(const dg_graph *graph, uint32_t input, uint32_t reader, uint32_t *place);
 void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut);
 void dg__node_clear_inputs(dg_graph *graph, uint32_t node);

@@ -5,7 +5,7 @@
 /* About how many members make it worth waking one more thread. */
 enum { MEMBERS_A_HELPER = 400 };
 
-/* Members need no queue: the scan meets them later. No other thread wakes them, since all that they read is done. */
+/* Marks dependents dirty. Members need no queue or lock: the scan reaches them later, and no other thread can. */
 static void wake(dg__runner *r, const dg__island *island, uint32_t cause)
 {
     dg_graph *graph = r->graph;

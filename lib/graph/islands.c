@@ -1,18 +1,13 @@
 /* Finds the members of islands, and puts them in order. */
 #include "graph/islands.h"
 
-static void finish_island(void *data)
-{
-    dg__buffer_release(((dg__island *)data)->members);
-}
-
 dg_status dg__island_create(dg_graph *graph, uint32_t seed, dg__island_test belongs, void *user)
 {
     if (graph->island_of == NULL)
         DG__TRY(DG__RESIZE(graph->heap, graph->island_of, graph->capacity));
     if (graph->island_of[seed] != NULL)
         return DG_OK;
-    dg__island *island = graph->island_of[seed] = dg__buffer_new_record(graph->heap, sizeof *island, finish_island);
+    dg__island *island = graph->island_of[seed] = dg__buffer_new(graph->heap, sizeof *island);
     if (island == NULL)
         return DG_ENOMEM;
     *island = (dg__island){.seed = seed, .belongs = belongs, .user = user};

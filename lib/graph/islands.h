@@ -19,7 +19,7 @@ enum { DG__ISLAND_MEMBERS = 8192, DG__ISLAND_INPUTS = 32 };
 /* Whether a node that is linked to a member is one too. No node may belong with two seeds. */
 typedef bool (*dg__island_test)(void *user, uint32_t seed, uint32_t node);
 
-/* A buffer. */
+/* A buffer. It has no members while it is stale, which it is by the time that it is freed. */
 struct dg__island {
     uint32_t seed;     /* the node that it is found from, and lasts as long as; 0 once that is gone */
     uint32_t *members; /* a buffer, with inputs before their dependents; NULL if it runs by levels */

@@ -166,17 +166,6 @@ void dg__link_set_cut(dg_graph *graph, uint32_t reader, uint32_t place, bool cut
     dg__node_tag(graph, reader);
 }
 
-void dg__node_set_swept(dg_graph *graph, uint32_t node, bool swept)
-{
-    uint16_t *flags = &graph->nodes[node].flags;
-    *flags = (uint16_t)((*flags & ~DG__NODE_SWEPT) | (swept ? DG__NODE_SWEPT : 0));
-    const dg__input *inputs = dg__node_inputs(graph, node);
-    for (uint32_t i = 0; i < graph->wiring[node].input_count; i++) {
-        uint32_t *end = &dg__node_dependents(&graph->nodes[inputs[i].node & DG__LINK_NODE])[inputs[i].back];
-        *end = (*end & ~DG__LINK_SWEPT) | (swept ? DG__LINK_SWEPT : 0);
-    }
-}
-
 /* Searches whichever end has fewer links. */
 bool dg__node_find_input(const dg_graph *graph, uint32_t input, uint32_t reader, uint32_t *place)
 {

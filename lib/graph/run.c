@@ -266,7 +266,7 @@ dg_status dg__graph_prepare(dg_graph *graph)
 {
     memset(graph->tallies, 0, sizeof graph->tallies);
     if (graph->sweeper.kind != 0)
-        DG__TRY(graph->sweeper.prepare(graph->sweeper.user));
+        DG__TRY(graph->sweeper.prepare(graph->user));
     if (graph->needs_relevel)
         DG__TRY(dg__graph_repair_levels(graph));
     if (graph->needs_resweep)
@@ -286,7 +286,7 @@ dg_status dg_graph_evaluate(dg_graph *graph)
     graph->running = true;
     dg_status status = graph->touched_count != 0 ? run_scheduled(graph) : DG_OK;
     if (status == DG_OK && graph->sweeper.kind != 0)
-        graph->sweeper.sweep(graph->sweeper.user);
+        graph->sweeper.sweep(graph->user);
     graph->running = false;
     return status;
 }

@@ -30,8 +30,13 @@ static void consider(dg_graph *graph, uint32_t index, bool swept, uint32_t *coun
 {
     if (((graph->nodes[index].flags & DG__NODE_SWEPT) != 0) == swept || can_be_swept(graph, index) != swept)
         return;
-    dg__node_set_swept(graph, index, swept);
-    graph->sweeper.review(graph->sweeper.user, index);
+    graph->nodes[index].flags ^= DG__NODE_SWEPT;
+    const dg__input *inputs = dg__node_inputs(graph, index);
+    for (uint32_t i = 0; i < graph->wiring[index].input_count; i++) {
+        uint32_t *end = &dg__node_dependents(&graph->nodes[inputs[i].node & DG__LINK_NODE])[inputs[i].back];
+        *end = (*end & ~DG__LINK_SWEPT) | (swept ? DG__LINK_SWEPT : 0);
+    }
+    graph->sweeper.review(graph->user, index);
     graph->scratch[(*count)++] = index;
 }
 

@@ -19,7 +19,7 @@ bool dg__defer(dg__runner *r, uint32_t index)
     return !(was & DG__NODE_DIRTY);
 }
 
-/* Gives a clean node that cannot run ahead a place to wait. */
+/* Marks a node dirty that cannot run at once, and queues it in its bucket or in `touched`. */
 static __attribute__((noinline)) void wake_slowly(dg__runner *r, uint32_t index, uint32_t cause)
 {
     dg__node *node = &r->graph->nodes[index];
@@ -121,7 +121,7 @@ void dg__wake_some(dg__runner *r, uint32_t cause, const uint32_t *dependents, ui
 
 void dg__wake_dependents(dg__runner *r, uint32_t count)
 {
-    /* Mostly all have changed, and the members serve as they are. */
+    /* Usually every member has changed, so the batch's own list serves with no filtering. */
     uint32_t changed[DG__BATCH_MAX];
     const uint32_t *causes = r->batch.members;
     if (memchr(r->changed, 0, count) != NULL) {

@@ -141,13 +141,6 @@ const dg__list dg__member_collections_list = {.info = {"children", "children", "
                                               .items = &collection_member_class,
                                               .named_by_target = true};
 
-dg_status dg__add_collection_lists(dg_scene *scene)
-{
-    DG__TRY(dg__scene_add_list(scene, &dg__collections_list));
-    DG__TRY(dg__scene_add_list(scene, &dg__member_objects_list));
-    return dg__scene_add_list(scene, &dg__member_collections_list);
-}
-
 dg_status dg_collection_create(dg_scene *scene, const char *name, dg_collection *collection)
 {
     dg_item item;

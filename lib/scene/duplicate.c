@@ -45,11 +45,6 @@ static dg_status copy_tree(dg_scene *scene, const dg__branch *branches, const dg
     return DG_OK;
 }
 
-static uint32_t child_after(const dg_scene *scene, uint32_t owner, uint32_t previous)
-{
-    return previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child;
-}
-
 static bool can_stand_for(const dg__entry *item, const dg__entry *original)
 {
     return item->list == original->list && item->type == original->type && item->driven == original->driven &&
@@ -60,7 +55,7 @@ static bool can_stand_for(const dg__entry *item, const dg__entry *original)
 static dg_status place_copy(dg_scene *scene, uint32_t original, uint32_t owner, uint32_t previous)
 {
     dg__entry wanted = *dg__entry_of(scene, original);
-    uint32_t made = child_after(scene, owner, previous);
+    uint32_t made = dg__child_after(scene, owner, previous);
     while (made != 0 && !can_stand_for(dg__entry_of(scene, made), &wanted))
         made = dg__entry_of(scene, made)->next;
     if (made == 0) {

@@ -42,11 +42,10 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, char **draft, uint3
                    ? DG_OK
                    : dg__make_private(type, scene->heap, draft, offset);
     }
-    DG__TRY(dg__journal_add(scene, (dg__step){&written, item, .was.elements = {array, values, start}}));
-    dg__buffer_retain(array);
-    dg__buffer_retain(values);
     *digest -= dg__array_digest(array, start, bytes);
-    swap_elements(scene, &scene->journal.steps[scene->journal.count - 1]);
+    DG__TRY(dg__journal_apply(
+        scene,
+        (dg__step){&written, item, .was.elements = {dg__buffer_retain(array), dg__buffer_retain(values), start}}));
     *digest += dg__array_digest(array, start, bytes);
     return DG_OK;
 }

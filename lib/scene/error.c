@@ -1,23 +1,6 @@
 /* The message of a scene's last failure. */
 #include "scene/items.h"
 
-static const dg__entry *item_entry(const void *scene, uint32_t item)
-{
-    return dg__entry_of(scene, item);
-}
-
-static const char *object_name(const void *side, uint32_t object)
-{
-    const dg_scene *scene = side;
-    return scene->labels != NULL ? scene->labels[object].name : NULL;
-}
-
-dg_status dg__scene_add_directory(dg_scene *scene)
-{
-    dg__directory directory = {scene, item_entry, object_name, .heap = scene->heap};
-    return dg__buffer_replace(scene->heap, &scene->directory, &directory, sizeof directory);
-}
-
 void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item)
 {
     if (item.index & DG__OBJECT_BIT)

@@ -1,4 +1,4 @@
-/* The pool of items, and the single steps that change it, each with its way back. */
+/* The pool of items, and the journal steps that change it. */
 #include "scene/objects.h"
 
 enum { MAX_ITEMS = 1 << 29 };
@@ -17,8 +17,7 @@ static void join(dg_scene *scene, uint32_t owner, uint32_t first, uint32_t secon
 static void link_after(dg_scene *scene, uint32_t item, uint32_t previous)
 {
     uint32_t owner = dg__entry_of(scene, item)->owner;
-    join(scene, owner, item,
-         previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child);
+    join(scene, owner, item, dg__child_after(scene, owner, previous));
     join(scene, owner, previous, item);
     if (!dg__positions_are_indexed(scene->directory, owner))
         return;
@@ -51,11 +50,11 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
         if (dg__same_item(old, target))
             continue;
         dg__relations_remove(&scene->references, item, i);
-        uint32_t aimed = dg__target_of(scene, target);
+        uint32_t referent = dg__target_of(scene, target);
         if (!dg__is_none(target))
-            dg__relations_add(&scene->references, item, aimed, i);
-        if (!scene->items[aimed].has_copy)
-            dg__mark_item_updated(scene, aimed);
+            dg__relations_add(&scene->references, item, referent, i);
+        if (!scene->items[referent].has_copy)
+            dg__mark_item_updated(scene, referent);
         /* Rebuild its relations even if it was last sent with this handle: the object may have a new item. */
         if (before != NULL && (target.index & DG__OBJECT_BIT))
             scene->items[item].entry.shape = ++scene->last_stamp;
@@ -112,7 +111,7 @@ static dg__step place_step(const dg_scene *scene, const dg__step_kind *kind, uin
     return (dg__step){kind, item, .was.place = {owner, scene->items[item].previous, entry->shape, entry->order}};
 }
 
-/* With its old stamps back, an owner whose children are as they were builds no relations. */
+/* Restores the owner's version stamps, so that an edit that was taken back rebuilds no relations. */
 static void finish_swap(dg_scene *scene, dg__step *step, dg__step opposite)
 {
     if (dg__entry_of(scene, step->index)->object == 0) {
@@ -258,18 +257,13 @@ dg_status dg__store_settings(dg_scene *scene, uint32_t item, const void *setting
     return DG_OK;
 }
 
-static void replace_name(dg_scene *scene, uint32_t item, const char *name)
-{
-    dg__directory_list_name(scene->directory, item, false);
-    scene->items[item].entry.name = name;
-    dg__directory_list_name(scene->directory, item, true);
-    dg__mark_item_updated(scene, item);
-}
-
 static void swap_name(dg_scene *scene, dg__step *step)
 {
     const char *newer = dg__entry_of(scene, step->index)->name;
-    replace_name(scene, step->index, step->was.buffer);
+    dg__directory_list_name(scene->directory, step->index, false);
+    scene->items[step->index].entry.name = step->was.buffer;
+    dg__directory_list_name(scene->directory, step->index, true);
+    dg__mark_item_updated(scene, step->index);
     step->was.buffer = newer;
 }
 
@@ -284,13 +278,7 @@ dg_status dg__store_name(dg_scene *scene, uint32_t item, const char *name)
                                           .is_idle = holds_same_name};
     const char *copy;
     DG__TRY(copy_name(scene, name, &copy));
-    dg_status status =
-        dg__journal_add(scene, (dg__step){&renamed, item, .was.buffer = dg__entry_of(scene, item)->name});
-    if (status == DG_OK)
-        replace_name(scene, item, copy);
-    else
-        dg__buffer_release(copy);
-    return status;
+    return dg__journal_apply(scene, (dg__step){&renamed, item, .was.buffer = copy});
 }
 
 static void move_after(dg_scene *scene, uint32_t item, uint32_t previous)
@@ -330,15 +318,11 @@ void dg__store_free(dg_scene *scene)
     }
     for (uint32_t i = 0; i < DG__CAPACITY(scene->spellings); i++)
         dg__buffer_release(scene->spellings[i]);
-    dg__array_free(scene->heap, &scene->spellings);
-    dg__array_free(scene->heap, &scene->items);
-    dg__array_free(scene->heap, &scene->updated_items);
-    dg__array_free(scene->heap, &scene->copy_of);
-    dg__array_free(scene->heap, &scene->next_unsettled);
-    dg__array_free(scene->heap, &scene->walk);
+    void *arrays[] = {&scene->spellings,      &scene->items, &scene->updated_items,       &scene->copy_of,
+                      &scene->next_unsettled, &scene->walk,  &scene->unsent_floats.items, &scene->unsent_floats.blocks};
+    for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
+        dg__array_free(scene->heap, arrays[i]);
     dg__buffer_release(scene->scratch_settings);
-    dg__array_free(scene->heap, &scene->unsent_floats.items);
-    dg__array_free(scene->heap, &scene->unsent_floats.blocks);
     dg__directory_free(scene->directory);
     dg__relations_free(scene->heap, &scene->references);
 }

@@ -79,6 +79,12 @@ static inline uint32_t dg__item_after(const dg_scene *scene, uint32_t top, uint3
     for (uint32_t top_##item = dg__item_of_object(scene, object), (item) = top_##item; (item) != 0;                    \
          (item) = dg__item_after(scene, top_##item, item))
 
+/* The child that follows `previous` in the owner's order, or the first if that is 0. */
+static inline uint32_t dg__child_after(const dg_scene *scene, uint32_t owner, uint32_t previous)
+{
+    return previous != 0 ? dg__entry_of(scene, previous)->next : dg__entry_of(scene, owner)->first_child;
+}
+
 /* The first item of `list` from `item` on, or 0; of any list if it is NULL. */
 static inline uint32_t dg__child_from(const dg_scene *scene, uint32_t item, const dg__list *list)
 {

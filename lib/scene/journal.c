@@ -26,22 +26,16 @@ static void take_back(dg_scene *scene, dg__step *step)
     dg__step_release(scene, step);
 }
 
-/* Has the listeners make room for the step, so that closing a group never allocates. */
-static dg_status warn_listeners(dg_scene *scene, const dg__step *step)
-{
-    const dg__journal *journal = &scene->journal;
-    if (journal->history != NULL)
-        DG__TRY(journal->history->reserve(scene, journal->count + 1));
-    return dg__will_step(scene, step);
-}
-
 dg_status dg__journal_add(dg_scene *scene, dg__step step)
 {
     dg__journal *journal = &scene->journal;
     if (journal->count == UINT32_MAX)
         return dg__explain(scene, DG_ELIMIT);
     if (DG__UNLIKELY(journal->floor != 0)) {
-        DG__TRY(dg__explain(scene, warn_listeners(scene, &step)));
+        /* The listeners make room for the step now, so that closing a group never allocates. */
+        if (journal->history != NULL)
+            DG__TRY(dg__explain(scene, journal->history->reserve(scene, journal->count + 1)));
+        DG__TRY(dg__explain(scene, dg__will_step(scene, &step)));
         if (!dg__is_in_group(scene)) {
             keep(scene, &step);
             return DG_OK;
@@ -50,6 +44,16 @@ dg_status dg__journal_add(dg_scene *scene, dg__step step)
     DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, journal->steps, journal->count + 1)));
     journal->steps[journal->count++] = step;
     return DG_OK;
+}
+
+dg_status dg__journal_apply(dg_scene *scene, dg__step step)
+{
+    dg_status status = dg__journal_add(scene, step);
+    if (status == DG_OK)
+        step.kind->swap(scene, &scene->journal.steps[scene->journal.count - 1]);
+    else
+        dg__step_release(scene, &step);
+    return status;
 }
 
 void dg__journal_review_listeners(dg_scene *scene)

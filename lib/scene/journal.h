@@ -68,9 +68,11 @@ typedef struct dg__history_sink {
  * a step that is a whole edit and holds nothing.
  */
 dg_status dg__journal_add(dg_scene *scene, dg__step step);
+/* Inside a group: makes an edit by swapping in `step`, which holds the new state. Releases that on failure. */
+dg_status dg__journal_apply(dg_scene *scene, dg__step step);
 /* Call it when the history or a change set has been opened or closed. */
 void dg__journal_review_listeners(dg_scene *scene);
-/* For a step that holds a reference in `was.buffer`. */
+/* For a step that holds one reference, at the start of `was`: a name, a label or settings. */
 void dg__step_release_buffer(dg_scene *scene, const dg__step *step);
 /* Commits any open groups. */
 void dg__journal_free(dg_scene *scene);

@@ -135,11 +135,11 @@ static uint32_t next_channel(const dg_scene *scene, const dg__list *list, uint32
     return 0;
 }
 
-/* All lists share one order, in which another list may have a long run. */
+/* An owner's lists share one chain of children. Past a long run of other lists' items, this uses the index. */
 static uint32_t next_child(dg_scene *scene, uint32_t owner, const dg__list *list, uint32_t after)
 {
     enum { SHORT_RUN = 64 };
-    uint32_t item = after != 0 ? dg__entry_of(scene, after)->next : dg__entry_of(scene, owner)->first_child;
+    uint32_t item = dg__child_after(scene, owner, after);
     for (uint32_t i = 0; i < SHORT_RUN; i++, item = dg__entry_of(scene, item)->next)
         if (item == 0 || dg__entry_of(scene, item)->list == list)
             return item;

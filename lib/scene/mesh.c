@@ -26,7 +26,7 @@ static uint32_t face_count_of(const dg__mesh_settings *mesh)
     return mesh->face_starts == NULL ? 0 : DG__BUFFER_COUNT(mesh->face_starts) - 1;
 }
 
-/* Only a recording can get these wrong: callers give sizes. */
+/* Only a recording can hold wrong face starts: the public calls take face sizes, and compute the starts. */
 static dg_status check_faces(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh)
 {
     const uint32_t *starts = mesh->face_starts;
@@ -94,19 +94,13 @@ static dg_status check_group(dg_scene *scene, uint32_t item, const void *setting
 const dg__list dg__meshes_list = {
     .info = {"meshes", "meshes", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &dg__mesh_class, .rank = 10};
 
-static const dg__list slots_list = {
+const dg__list dg__mesh_slots_list = {
     .info = {"materials", "materials", "material", 0}, .owner = &dg__mesh_class, .items = &dg__slot_class};
 
-dg_status dg__add_mesh_lists(dg_scene *scene)
-{
-    static const dg__list groups_list = {.info = {"vertex_groups", "vertex_groups", NULL, DG_LIST_NAMED},
+const dg__list dg__vertex_groups_list = {.info = {"vertex_groups", "vertex_groups", NULL, DG_LIST_NAMED},
                                          .owner = &dg__mesh_class,
                                          .items = &dg__group_class,
                                          .check = check_group};
-    DG__TRY(dg__scene_add_list(scene, &dg__meshes_list));
-    DG__TRY(dg__scene_add_list(scene, &slots_list));
-    return dg__scene_add_list(scene, &groups_list);
-}
 
 dg_status dg_mesh_create(dg_scene *scene, const char *name, dg_mesh *mesh)
 {
@@ -130,7 +124,7 @@ dg_mesh dg_item_mesh(dg_item item)
 static dg_status check_positions(dg_scene *scene, dg_mesh mesh, const dg_vec3 *positions, uint32_t first,
                                  uint32_t count)
 {
-    /* Without a branch for each number, the compiler does many at once. */
+    /* This loop has no branch, so that the compiler vectorises it. */
     const uint32_t exponent = 0x7F800000U;
     uint32_t is_bad = 0, bits;
     for (size_t i = 0; i < 3 * (size_t)count; i++) {
@@ -224,7 +218,7 @@ dg_status dg_mesh_add_material(dg_scene *scene, dg_mesh mesh, dg_material materi
     dg_item target = {material.index, material.serial};
     DG__TRY(dg__check_item_in(scene, dg_mesh_item(mesh), &dg__meshes_list));
     DG__TRY(dg__check_target(scene, dg_mesh_item(mesh), "materials", dg__slot_class.properties, target));
-    DG__RETURN_ATOMICALLY(scene, dg__item_create_reference(scene, mesh.index, &slots_list, target));
+    DG__RETURN_ATOMICALLY(scene, dg__item_create_reference(scene, mesh.index, &dg__mesh_slots_list, target));
 }
 
 dg_status dg_object_set_mesh(dg_scene *scene, dg_object object, dg_mesh mesh)

@@ -78,19 +78,12 @@ const dg__class dg__custom_property_class = {.noun = "custom property",
                                              .properties = custom_properties,
                                              .build_relations = relate_nothing};
 
-dg_status dg__add_object_lists(dg_scene *scene)
-{
-    static const dg__list properties = {.info = {"properties", "", "value", DG_LIST_NAMED},
-                                        .owner = &dg__object_class,
-                                        .items = &dg__custom_property_class};
-    static const dg__list slots = {.info = {"material_slots", "material_slots", "material", 0},
-                                   .owner = &dg__object_class,
-                                   .items = &dg__slot_class};
-    DG__TRY(dg__scene_add_list(scene, &dg__objects_list));
-    scene->object_type = dg__find_type(scene, &dg__object_class, NULL);
-    DG__TRY(dg__scene_add_list(scene, &properties));
-    return dg__scene_add_list(scene, &slots);
-}
+const dg__list dg__object_properties_list = {.info = {"properties", "", "value", DG_LIST_NAMED},
+                                             .owner = &dg__object_class,
+                                             .items = &dg__custom_property_class};
+
+const dg__list dg__object_slots_list = {
+    .info = {"material_slots", "material_slots", "material", 0}, .owner = &dg__object_class, .items = &dg__slot_class};
 
 /* dg__settings_copy reads a type's whole size from what dg__object_load gives. */
 _Static_assert(sizeof(dg__object_settings) % 16 == 0, "an object's settings need no padding");
@@ -144,9 +137,7 @@ dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings
             scene, item,
             copy != NULL ? dg__share_settings(scene, item, copy, dg__hash_words(copy, sizeof *draft, 0)) : NULL));
     }
-    if (item == 0)
-        return DG_OK;
-    return dg__object_provide_holder(scene, object);
+    return item != 0 ? dg__object_provide_holder(scene, object) : DG_OK;
 }
 
 dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object)

@@ -57,18 +57,13 @@ dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char 
     return *copy == NULL ? dg__explain(scene, DG_ENOMEM) : DG_OK;
 }
 
-static void replace_label(dg_scene *scene, uint32_t object, dg__label label)
-{
-    dg__object_list_label(scene, object, false);
-    scene->labels[object] = label;
-    dg__object_list_label(scene, object, true);
-    dg__mark_updated(scene, object);
-}
-
 static void swap_label(dg_scene *scene, dg__step *step)
 {
     dg__label newer = scene->labels[step->index];
-    replace_label(scene, step->index, step->was.label);
+    dg__object_list_label(scene, step->index, false);
+    scene->labels[step->index] = step->was.label;
+    dg__object_list_label(scene, step->index, true);
+    dg__mark_updated(scene, step->index);
     step->was.label = newer;
 }
 
@@ -78,23 +73,12 @@ static bool holds_same_label(const dg_scene *scene, const dg__step *step)
     return label.id == step->was.label.id && dg__buffer_equal(label.name, step->was.label.name);
 }
 
-static void release_label(dg_scene *scene, const dg__step *step)
-{
-    (void)scene;
-    dg__buffer_release(step->was.label.name);
-}
-
-/* Takes over the reference to the name. */
+/* Inside a group. Takes over the reference to the name. */
 static dg_status relabel(dg_scene *scene, uint32_t object, dg__label label)
 {
-    static const dg__step_kind relabelled = {DG__OF_OBJECT, DG__NAME, .swap = swap_label, .release = release_label,
-                                             .is_idle = holds_same_label};
-    dg_status status = dg__journal_add(scene, (dg__step){&relabelled, object, .was.label = scene->labels[object]});
-    if (status == DG_OK)
-        replace_label(scene, object, label);
-    else
-        dg__buffer_release(label.name);
-    return status;
+    static const dg__step_kind relabelled = {DG__OF_OBJECT, DG__NAME, .swap = swap_label,
+                                             .release = dg__step_release_buffer, .is_idle = holds_same_label};
+    return dg__journal_apply(scene, (dg__step){&relabelled, object, .was.label = label});
 }
 
 dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name)

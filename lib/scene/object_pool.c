@@ -58,15 +58,6 @@ static void leave(dg_scene *scene, uint32_t index)
     dg__mark_updated(scene, index);
 }
 
-static void announce_end(dg_scene *scene, uint32_t index)
-{
-    dg__object *object = &scene->objects[index];
-    if (object->flags & DG__OBJECT_PARKED)
-        object->flags ^= DG__OBJECT_PARKED;
-    else
-        dg__object_ended(scene, (dg_object){index, object->serial - 1});
-}
-
 static void drop_label(dg_scene *scene, uint32_t index)
 {
     if (scene->labels != NULL) {
@@ -75,11 +66,14 @@ static void drop_label(dg_scene *scene, uint32_t index)
     }
 }
 
-/* The host is told, and may free what the user pointer leads to, so no undo brings the pointer back. */
+/* Announces the end, unless parking did. The host may then free the user data, so no undo restores the pointer. */
 static void end_life(dg_scene *scene, uint32_t index)
 {
-    if (DG__UNLIKELY(scene->hears_ends))
-        announce_end(scene, index);
+    dg__object *object = &scene->objects[index];
+    if (DG__UNLIKELY(scene->hears_ends) && (object->flags & DG__OBJECT_PARKED))
+        object->flags ^= DG__OBJECT_PARKED;
+    else if (DG__UNLIKELY(scene->hears_ends))
+        dg__object_ended(scene, (dg_object){index, object->serial - 1});
     if (scene->users != NULL)
         scene->users[index] = NULL;
 }
@@ -233,7 +227,7 @@ void dg__object_unpark(dg_scene *scene, uint32_t object)
     lead_items(scene, object, 0);
 }
 
-/* Only ever taken back: no pool changes while there is a history. */
+/* This step is never redone, since no pool changes while there is an undo history. */
 static void undo_recall(dg_scene *scene, dg__step *step)
 {
     scene->objects[step->index].serial--;

@@ -89,7 +89,7 @@ bool dg__item_needs_copy(const dg_scene *scene, uint32_t item);
 /* object_tree.c. Refuses a loop. Inside a group or not. */
 dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent);
 
-/* Makes no step. */
+/* Takes the child out of its parent's list, with no journal step. */
 void dg__unlink_child(dg__object *objects, uint32_t child);
 
 /* object_labels.c */
@@ -100,6 +100,7 @@ uint32_t dg__object_find_id(const dg_scene *scene, uint64_t id);
 dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char **copy);
 /* Puts the object's name and id in the scene's tables, or takes them out. */
 void dg__object_list_label(dg_scene *scene, uint32_t object, bool is_listed);
+/* Inside a group. */
 dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
 
 /* object_values.c */
@@ -109,8 +110,7 @@ dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__obje
 
 /* object_item.c */
 extern const dg__class dg__object_class, dg__custom_property_class;
-extern const dg__list dg__objects_list;
-dg_status dg__add_object_lists(dg_scene *scene);
+extern const dg__list dg__objects_list, dg__object_properties_list, dg__object_slots_list;
 /* All of an object's settings. The texts in them are borrowed. */
 dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object);
 /* The same from its item's settings, or the defaults, and what the object keeps. */
@@ -123,7 +123,6 @@ dg_status dg__object_provide_holder(dg_scene *scene, uint32_t object);
 
 /* collection.c */
 extern const dg__list dg__collections_list, dg__member_objects_list, dg__member_collections_list;
-dg_status dg__add_collection_lists(dg_scene *scene);
 /* Sets DG__OBJECT_SHOWN from the object's own flag and its collections. */
 void dg__object_update_shown(dg_scene *scene, uint32_t object);
 /* Does so for all that edits of collections have reached. */
@@ -131,7 +130,6 @@ void dg__settle_visibility(dg_scene *scene);
 
 /* mesh.c */
 extern const dg__class dg__mesh_class;
-extern const dg__list dg__meshes_list;
-dg_status dg__add_mesh_lists(dg_scene *scene);
+extern const dg__list dg__meshes_list, dg__mesh_slots_list, dg__vertex_groups_list;
 
 #endif

@@ -21,12 +21,12 @@ dg_status dg__find_channel(dg_scene *scene, dg_item start, const dg__list *list,
     return failed ? dg__explain(scene, DG_ENOMEM) : DG_OK;
 }
 
-/* In one of the scene's own lists. None if it is not there. */
-static dg_item find_outermost(const dg_scene *scene, const dg__list *list, const char *name)
+/* None if it is not there. Objects have a table of names of their own. */
+static dg_item find_by_name(const dg_scene *scene, uint32_t owner, const dg__list *list, const char *name)
 {
     if (list == &dg__objects_list)
         return dg__object_as_item(scene, dg__object_find(scene, name));
-    return dg__handle_of(scene, dg__item_find(scene, DG__ROOT, list, name));
+    return dg__handle_of(scene, dg__item_find(scene, owner, list, name));
 }
 
 dg_status dg__find_named(dg_scene *scene, dg_item owner, const dg__list *list, const char *name, dg_item *found)
@@ -37,11 +37,10 @@ dg_status dg__find_named(dg_scene *scene, dg_item owner, const dg__list *list, c
         DG__TRY(dg__find_channel(scene, owner, list, name, &handle));
     } else if (list->named_by_target) {
         const dg__list *targets = dg__find_list(dg__type_of(scene, DG__SCENE), list->items->properties->options[0]);
-        uint32_t target = dg__target_of(scene, find_outermost(scene, targets, name));
+        uint32_t target = dg__target_of(scene, find_by_name(scene, DG__ROOT, targets, name));
         handle = dg__handle_of(scene, dg__item_find_by_target(scene, holder, list, target));
     } else {
-        handle = holder == DG__ROOT ? find_outermost(scene, list, name)
-                                    : dg__handle_of(scene, dg__item_find(scene, holder, list, name));
+        handle = find_by_name(scene, holder, list, name);
     }
     if (dg__is_none(handle))
         return DG__FAIL(scene, DG_ENOTFOUND, owner, list->info.path, "there is no %s %s '%s'", list->items->noun,

@@ -1,7 +1,7 @@
 /* Setting and reading properties by path. */
 #include "scene/paths.h"
 
-/* One call's way to one property. */
+/* The state of one call that reads or writes a property. */
 typedef struct access {
     dg_scene *scene;
     dg_item start;
@@ -9,7 +9,7 @@ typedef struct access {
     dg__place place;
     const dg_property_info *row; /* the property, or the field of a record */
     char *draft;                 /* new settings; or for part of an array, just its new values */
-    dg__object_settings object;  /* an object's need no draft, unless a text is set */
+    dg__object_settings object;  /* an object's settings, which serve as the draft unless a text is set */
 } access;
 
 #define REFUSE(a, status, ...) DG__FAIL((a)->scene, status, (a)->start, (a)->path, __VA_ARGS__)

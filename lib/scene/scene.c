@@ -11,16 +11,28 @@ const dg__class dg__scene_class = {.noun = "scene",
                                    .defaults = &(const dg__scene_settings){.fps = 24},
                                    .properties = scene_properties};
 
+static const dg__list *const core_lists[] = {
+    &dg__objects_list,     &dg__object_properties_list, &dg__object_slots_list,
+    &dg__meshes_list,      &dg__mesh_slots_list,        &dg__vertex_groups_list,
+    &dg__collections_list, &dg__member_objects_list,    &dg__member_collections_list};
+
+static const dg__entry *item_entry(const void *scene, uint32_t item)
+{
+    return dg__entry_of(scene, item);
+}
+
 static dg_status set_up(dg_scene *scene, const dg_scene_options *options)
 {
     DG__TRY(dg__eval_create(scene->heap, options, &scene->eval));
-    DG__TRY(dg__scene_add_directory(scene));
+    dg__directory directory = {scene, item_entry, &scene->labels, .heap = scene->heap};
+    DG__TRY(dg__buffer_replace(scene->heap, &scene->directory, &directory, sizeof directory));
     DG__TRY(dg__objects_reserve(scene, 8));
     scene->object_slots = 1;
     DG__TRY(dg__store_create_root(scene));
-    DG__TRY(dg__add_object_lists(scene));
-    DG__TRY(dg__add_mesh_lists(scene));
-    return dg__add_collection_lists(scene);
+    for (uint32_t i = 0; i < DG__LENGTH(core_lists); i++)
+        DG__TRY(dg__scene_add_list(scene, core_lists[i]));
+    scene->object_type = dg__find_type(scene, &dg__object_class, NULL);
+    return DG_OK;
 }
 
 dg_status dg__scene_create(const dg_scene_options *options, dg_scene **scene)

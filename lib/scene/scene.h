@@ -193,7 +193,6 @@ static inline dg_status dg__explain(dg_scene *scene, dg_status status)
 dg_status dg__fail_about(dg_scene *scene, dg_status status, dg_item item, const char *rest, dg_item other,
                          const char *words);
 
-dg_status dg__scene_add_directory(dg_scene *scene);
 void dg__add_handle_path(dg__text *text, const dg_scene *scene, dg_item item);
 /* DG_EINVAL unless `name` is NULL or a usable name for an item of `list`. */
 dg_status dg__check_name(dg_scene *scene, dg_item owner, const dg__list *list, const char *name);

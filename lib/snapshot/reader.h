@@ -39,14 +39,14 @@ typedef struct dg__flag_set {
     uint16_t *flags;
 } dg__flag_set;
 
-/* The same in a byte each, for the bits that can be noted of an entry: see deliver.c. */
+/* The same with the flags packed into a byte: see pack_flags in deliver.c. */
 typedef struct dg__stale_set {
     dg__index_set indices;
     uint8_t *flags;
 } dg__stale_set;
 
 typedef struct dg__snapshot_table {
-    /* Those of the results. */
+    /* Borrowed from the snapshot's results. */
     uint32_t count;
     const uint32_t *presence;
     /* Both since the snapshot's `base`. Acquiring drops the entries that came to nothing, and numbers the rest. */

@@ -1,6 +1,7 @@
 /* Packs what changed about objects, meshes and materials into the records that snapshots share. */
 #include "eval/mesh_users.h"
-#include "snapshot/render_data.h"
+#include "geometry/drawing.h"
+#include "snapshot/publisher.h"
 
 static void finish_record(void *data)
 {
@@ -76,7 +77,52 @@ static dg_status relate_to_materials(dg__eval *eval, uint32_t item, dg__geometry
     return relate_to_slots(&eval->material_uses, eval->heap, item, geometry.mesh);
 }
 
-/* The objects that show the record of a mesh or of an object. */
+static dg_status prepare_instances(const dg__context *context, const dg__instance *instances,
+                                   const dg__instance *before, uint32_t wanted)
+{
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances), known = DG__BUFFER_COUNT(before); i < count; i++)
+        DG__TRY(dg__drawing_prepare(context, instances[i].mesh, i < known ? before[i].mesh : NULL, wanted));
+    return DG_OK;
+}
+
+/* Whether a shown object uses the record of `holder`, which is an object or a mesh. */
+static bool is_shown(const dg__eval *eval, const dg__evaluated *holder)
+{
+    if (holder->entry.object != 0)
+        return (dg__object_flags(eval, holder) & DG__OBJECT_SHOWN) != 0;
+    return dg__mesh_source(holder).node != 0 && ((const dg__mesh_state *)dg__evaluated_state(holder))->shown_users != 0;
+}
+
+/* Makes the triangles and normals that readers asked for. `record`, or NULL, is about to replace that of `holder`. */
+static dg_status prepare_record(const dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder,
+                                const dg__object_record *record)
+{
+    static const dg__object_record nothing;
+    uint32_t wanted = publisher->mesh_data;
+    if (wanted == 0 || record == NULL || !is_shown(eval, holder))
+        return DG_OK;
+    const dg__object_record *before = dg__record_at(eval->results.current, holder->index);
+    if (before == NULL)
+        before = &nothing;
+    dg__context context = {eval->heap, eval->graph->workers, &eval->versions, eval->geometry_limit, eval->avx2};
+    DG__TRY(dg__drawing_prepare(&context, record->geometry.mesh, before->geometry.mesh, wanted));
+    DG__TRY(prepare_instances(&context, record->geometry.instances, before->geometry.instances, wanted));
+    return prepare_instances(&context, record->shown[DG__INSTANCE_EXTENSION], before->shown[DG__INSTANCE_EXTENSION],
+                             wanted);
+}
+
+/* The same for the records that did not change, once a reader wants more than was wanted before. */
+static dg_status prepare_old_records(dg__publisher *publisher, dg__eval *eval)
+{
+    const dg__results *results = eval->results.current;
+    uint32_t count = publisher->mesh_data & ~publisher->prepared_data ? results->counts[DG__RECORDS] : 0;
+    for (uint32_t item = 1; item < count; item++)
+        DG__TRY(prepare_record(publisher, eval, dg__evaluated_at(eval, item), results->records[item]));
+    publisher->prepared_data = publisher->mesh_data;
+    return DG_OK;
+}
+
+/* Notes `flags` for each object that shows the record of `holder`, a mesh or an object. */
 static void note_users(dg__eval *eval, const dg__evaluated *holder, uint32_t flags)
 {
     if (holder->entry.object != 0)
@@ -99,7 +145,7 @@ static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const d
         DG__TRY(relate_to_materials(eval, holder->index, geometry));
     dg__object_record *record;
     DG__TRY(make_record(eval->heap, geometry, state != NULL ? state->shown : nothing, &record));
-    dg_status status = dg__prepare_record(publisher, eval, holder, record);
+    dg_status status = prepare_record(publisher, eval, holder, record);
     if (status == DG_OK && record != NULL)
         status = dg__results_provide_record(&eval->results, holder->index);
     if (status == DG_OK)
@@ -114,7 +160,7 @@ static dg_status update_meshes(dg__publisher *publisher, dg__eval *eval)
     DG__EACH_INDEX (item, &eval->stale_meshes) {
         const dg__evaluated *mesh = dg__evaluated_at(eval, item);
         /* One that no object shows as it is may be large, and change in every frame. */
-        if (dg__mesh_source(mesh).node != 0 && ((const dg__mesh_state *)dg__evaluated_state(mesh))->shown_users != 0)
+        if (dg__mesh_source(mesh).node != 0 && is_shown(eval, mesh))
             DG__TRY(update_record(publisher, eval, mesh));
     }
     return DG_OK;
@@ -212,7 +258,7 @@ dg_status dg__update_records(dg__publisher *publisher, dg__eval *eval)
     publisher->prepared_data &= publisher->mesh_data;
     DG__TRY(update_meshes(publisher, eval));
     DG__TRY(update_objects(publisher, eval));
-    DG__TRY(dg__prepare_old_records(publisher, eval));
+    DG__TRY(prepare_old_records(publisher, eval));
     DG__TRY(update_materials(eval));
     return spread_to_collections(eval);
 }

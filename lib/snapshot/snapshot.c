@@ -145,6 +145,15 @@ dg_status dg_snapshot_get_material(const dg_snapshot *snapshot, dg_material mate
                            DG__FIRST_SIZE(dg_material_values, varying));
 }
 
+uint32_t dg_snapshot_bone_count(const dg_snapshot *snapshot, dg_object object)
+{
+    const dg__object_record *record;
+    if (dg__snapshot_find(snapshot, object, &record) != DG_OK || record == NULL)
+        return 0;
+    const dg_matrix *bones = record->shown[DG__POSE_EXTENSION];
+    return DG__BUFFER_COUNT(bones);
+}
+
 dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_bone_pose *bone)
 {
     const dg__object_record *record;
@@ -159,6 +168,15 @@ dg_status dg_snapshot_get_bone(const dg_snapshot *snapshot, dg_object object, ui
     dg_bone_pose found = {.tail = dg__bone_tail(rest, &bones[index]), .name = rest->name};
     dg__matrix_to_column_major(&bones[index], found.matrix);
     return dg__write_sized(bone, &found, sizeof found, DG__FIRST_SIZE(dg_bone_pose, name));
+}
+
+uint32_t dg_snapshot_instance_count(const dg_snapshot *snapshot, dg_object object)
+{
+    const dg__object_record *record;
+    if (dg__snapshot_find(snapshot, object, &record) != DG_OK || record == NULL)
+        return 0;
+    const dg__instance *of_collection = record->shown[DG__INSTANCE_EXTENSION];
+    return DG__BUFFER_COUNT(record->geometry.instances) + DG__BUFFER_COUNT(of_collection);
 }
 
 dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,

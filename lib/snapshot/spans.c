@@ -30,7 +30,7 @@ dg_status dg_snapshot_next_matrices(const dg_snapshot *snapshot, uint32_t *curso
     if (snapshot->is_repeat || place >= moved->page_count)
         return DG_ERANGE;
     uint32_t page = moved->pages[place], first = page * DG__PAGE_SIZE + dg__lowest_bit(moved->masks[page]);
-    /* A few matrices that are as they were cost less to copy than one more span does. */
+    /* Adjacent pages join one span: copying a few unchanged matrices costs less than one more span does. */
     for (place++; place < moved->page_count && moved->pages[place] == page + 1 && moved->masks[page + 1] != 0; place++)
         page++;
     uint32_t end = (page + 1) * DG__PAGE_SIZE - (uint32_t)__builtin_clzll(moved->masks[page]);
