@@ -19,10 +19,7 @@ dg_status dg__call_each(void *user, const dg_batch *batch)
 
 bool dg__call_can_read(const dg_call *call, uint32_t node)
 {
-    const dg_graph *graph = call->eval->graph;
-    uint32_t place;
-    return node != 0 && dg__node_find_input(graph, node, call->node, &place) &&
-           !(dg__node_inputs(graph, call->node)[place].node & DG__LINK_CUT);
+    return node != 0 && dg__has_uncut_link(call->eval->graph, node, call->node);
 }
 
 dg__context dg__call_context(const dg_call *call)

@@ -37,17 +37,11 @@ static uint32_t follow(const search *s, const vertex *from, uint32_t dependent)
     return s->vertices[to].group == from->group ? to : 0;
 }
 
-static bool links_to_itself(const search *s, uint32_t node)
-{
-    uint32_t place;
-    return dg__node_find_input(s->graph, node, node, &place) &&
-           !(dg__node_inputs(s->graph, node)[place].node & DG__LINK_CUT);
-}
-
 /* Pops the component whose first vertex is `root`, and keeps it for cutting if it holds a cycle. */
 static void emit_component(search *s, uint32_t root)
 {
-    bool cyclic = s->stack[s->stack_count - 1] != root || links_to_itself(s, s->vertices[root].node);
+    uint32_t node = s->vertices[root].node;
+    bool cyclic = s->stack[s->stack_count - 1] != root || dg__has_uncut_link(s->graph, node, node);
     uint32_t begin = s->sorted_count, number = cyclic ? ++s->last_group : 0, member;
     do {
         member = s->stack[--s->stack_count];

@@ -267,6 +267,13 @@ static inline bool dg__node_has_cut_input(const dg_graph *graph, uint32_t node)
     return graph->cycle_count != 0 && (dg__node_flags(&graph->nodes[node]) & DG__NODE_HAS_CUT_INPUT) != 0;
 }
 
+static inline bool dg__has_uncut_link(const dg_graph *graph, uint32_t input, uint32_t reader)
+{
+    uint32_t place;
+    return dg__node_find_input(graph, input, reader, &place) &&
+           !(dg__node_inputs(graph, reader)[place].node & DG__LINK_CUT);
+}
+
 static inline bool dg__link_is_cut(const dg_graph *graph, uint32_t input, uint32_t reader)
 {
     uint32_t place;

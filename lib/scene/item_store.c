@@ -281,17 +281,11 @@ dg_status dg__store_name(dg_scene *scene, uint32_t item, const char *name)
     return dg__journal_apply(scene, (dg__step){&renamed, item, .was.buffer = copy});
 }
 
-static void move_after(dg_scene *scene, uint32_t item, uint32_t previous)
-{
-    unlink_siblings(scene, item);
-    link_after(scene, item, previous);
-    scene->items[dg__entry_of(scene, item)->owner].entry.order = ++scene->last_stamp;
-}
-
 static void swap_place(dg_scene *scene, dg__step *step)
 {
     dg__step opposite = place_step(scene, NULL, step->index, step->was.place.parent);
-    move_after(scene, step->index, step->was.place.previous);
+    unlink_siblings(scene, step->index);
+    link_after(scene, step->index, step->was.place.previous);
     finish_swap(scene, step, opposite);
 }
 
@@ -305,9 +299,8 @@ dg_status dg__store_move(dg_scene *scene, uint32_t item, uint32_t previous)
     static const dg__step_kind moved = {DG__OF_ITEM, DG__PLACE, .swap = swap_place, .is_idle = holds_same_place};
     if (previous == scene->items[item].previous)
         return DG_OK;
-    DG__TRY(dg__journal_add(scene, place_step(scene, &moved, item, dg__entry_of(scene, item)->owner)));
-    move_after(scene, item, previous);
-    return DG_OK;
+    uint32_t owner = dg__entry_of(scene, item)->owner, stamp = ++scene->last_stamp;
+    return dg__journal_apply(scene, (dg__step){&moved, item, .was.place = {owner, previous, stamp, stamp}});
 }
 
 void dg__store_free(dg_scene *scene)

@@ -66,7 +66,7 @@ static void drop_label(dg_scene *scene, uint32_t index)
     }
 }
 
-/* Announces the end, unless parking did. The host may then free the user data, so no undo restores the pointer. */
+/* Announces the end, unless it was parked. The host may then free the user data, so no undo restores the pointer. */
 static void end_life(dg_scene *scene, uint32_t index)
 {
     dg__object *object = &scene->objects[index];
