@@ -104,8 +104,11 @@ enum {
 typedef struct dg__lua_method {
     dg__lua_kind kind;
     const char *name;
+    /* Gets its first argument as `self`, already checked against `kind`. For DG__LUA_ANY_ITEM, `self->item` is set. */
+    int (*method)(lua_State *L, const dg__lua_handle *self);
+    /* Or else this, which Lua calls directly and which checks its own first argument. It suits the hottest methods. */
     lua_CFunction function;
-    /* Where several methods share one `function`: what tells them apart. */
+    /* Where several rows share their code: what tells them apart. */
     union {
         dg_status (*on_scene)(dg_scene *);
         dg_status (*with_number)(dg_scene *, double);
@@ -227,8 +230,8 @@ uint32_t dg__lua_get_count(lua_State *L, int index, const char *what);
 
 /* scene_methods.c. The method scene:load, and the methods that only call their row's `on_scene` or `with_number`. */
 int dg__lua_load(lua_State *L);
-int dg__lua_call_scene(lua_State *L);
-int dg__lua_call_with_number(lua_State *L);
+int dg__lua_call_scene(lua_State *L, const dg__lua_handle *self);
+int dg__lua_call_with_number(lua_State *L, const dg__lua_handle *self);
 
 /* item_methods.c. The list that holds the item, or NULL for the scene. Also fills `info`. */
 const dg_list_info *dg__lua_list_of(lua_State *L, const dg__lua_context *context, dg_item item, dg_item_info *info);

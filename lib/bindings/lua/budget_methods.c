@@ -1,11 +1,6 @@
 /* The frame budget. */
 #include "bindings/lua/binding.h"
 
-static dg__lua_context *get_self(lua_State *L)
-{
-    return dg__lua_get(L, 1, DG__LUA_BUDGET)->context;
-}
-
 /* The evaluator's thread reads the clock too, so a script's clock is a number that it advances, not a function. */
 static uint64_t read_clock(void *user)
 {
@@ -54,72 +49,66 @@ static void configure(lua_State *L, dg__lua_context *context)
     context->clock = clock;
 }
 
-static int budget(lua_State *L)
+static int budget(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_context *context = dg__lua_get_scene(L);
     double headroom;
+    /* Asking for the headroom starts the warm-up, if this is the first use of the budget. */
     if (lua_isnoneornil(L, 2))
-        DG__LUA_CALL(L, context, dg_budget_headroom, &headroom); /* starts the warm-up, if this is the first use */
+        DG__LUA_CALL(L, self->context, dg_budget_headroom, &headroom);
     else
-        configure(L, context);
-    dg__lua_push_kept(L, context, DG__LUA_BUDGET, (dg_item){1, 1});
+        configure(L, self->context);
+    dg__lua_push_kept(L, self->context, DG__LUA_BUDGET, (dg_item){1, 1});
     return 1;
 }
 
-static int advance(lua_State *L)
+static int advance(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     double seconds = luaL_checknumber(L, 2);
     luaL_argcheck(L, seconds >= 0 && seconds <= 1e6, 2, "it must be from 0 to a million");
-    if (context->clock == NULL)
+    if (self->context->clock == NULL)
         return luaL_error(L, "the budget has no manual_clock");
-    atomic_fetch_add(&context->clock->time, (uint64_t)(seconds * 1e9 + 0.5));
+    atomic_fetch_add(&self->context->clock->time, (uint64_t)(seconds * 1e9 + 0.5));
     return 0;
 }
 
-static int ask(lua_State *L)
+static int ask(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     dg_verdict verdict = 0;
-    DG__LUA_CALL(L, context, dg_budget_ask, dg__lua_get_text(L, 2), &verdict);
+    DG__LUA_CALL(L, self->context, dg_budget_ask, dg__lua_get_text(L, 2), &verdict);
     lua_pushboolean(L, verdict > 0);
     lua_pushstring(L, dg_verdict_string(verdict));
     return 2;
 }
 
-static int give_seconds(lua_State *L)
+static int give_seconds(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     const char *name = dg__lua_get_text(L, 2);
-    DG__LUA_CALL(L, context, dg__lua_row(L)->with_seconds, name, luaL_checknumber(L, 3));
+    DG__LUA_CALL(L, self->context, dg__lua_row(L)->with_seconds, name, luaL_checknumber(L, 3));
     return 0;
 }
 
-static int headroom(lua_State *L)
+static int headroom(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     double ratio = 0;
-    DG__LUA_CALL(L, context, dg_budget_headroom, &ratio);
+    DG__LUA_CALL(L, self->context, dg_budget_headroom, &ratio);
     lua_pushnumber(L, ratio);
     return 1;
 }
 
-static int recent_time(lua_State *L)
+static int recent_time(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     double seconds = 0;
-    DG__LUA_CALL(L, context, dg_budget_recent_time, dg__lua_get_text_or_null(L, 2), &seconds);
+    DG__LUA_CALL(L, self->context, dg_budget_recent_time, dg__lua_get_text_or_null(L, 2), &seconds);
     lua_pushnumber(L, seconds);
     return 1;
 }
 
-static int cost(lua_State *L)
+static int cost(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     const char *action = dg__lua_get_text(L, 2), *category = dg__lua_get_text_or_null(L, 3);
     double seconds = 0;
-    dg_status status = dg_budget_cost(context->scene, action, category, &seconds);
-    dg__lua_check(L, context, status == DG_ENOTFOUND ? DG_OK : status);
+    dg_status status = dg_budget_cost(self->context->scene, action, category, &seconds);
+    dg__lua_check(L, self->context, status == DG_ENOTFOUND ? DG_OK : status);
     if (status == DG_OK)
         lua_pushnumber(L, seconds);
     else
@@ -127,34 +116,32 @@ static int cost(lua_State *L)
     return 1;
 }
 
-static int save(lua_State *L)
+static int save(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     const char *text = NULL;
-    DG__LUA_CALL(L, context, dg_budget_save, &text);
+    DG__LUA_CALL(L, self->context, dg_budget_save, &text);
     lua_pushstring(L, text);
     return 1;
 }
 
-static int load(lua_State *L)
+static int load(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = get_self(L);
     size_t size;
     const char *text = luaL_checklstring(L, 2, &size);
-    DG__LUA_CALL(L, context, dg_budget_load, text, size);
+    DG__LUA_CALL(L, self->context, dg_budget_load, text, size);
     return 0;
 }
 
 const dg__lua_method dg__lua_budget_methods[] = {
-    {DG__LUA_SCENE, "budget", .function = budget},
-    {DG__LUA_BUDGET, "advance", .function = advance},
-    {DG__LUA_BUDGET, "ask", .function = ask},
+    {DG__LUA_SCENE, "budget", .method = budget},
+    {DG__LUA_BUDGET, "advance", .method = advance},
+    {DG__LUA_BUDGET, "ask", .method = ask},
     {DG__LUA_BUDGET, "report", give_seconds, .with_seconds = dg_budget_report},
     {DG__LUA_BUDGET, "set_cool_down", give_seconds, .with_seconds = dg_budget_set_cool_down},
     {DG__LUA_BUDGET, "end_frame", dg__lua_call_scene, .on_scene = dg_budget_end_frame},
-    {DG__LUA_BUDGET, "headroom", .function = headroom},
-    {DG__LUA_BUDGET, "recent_time", .function = recent_time},
-    {DG__LUA_BUDGET, "cost", .function = cost},
-    {DG__LUA_BUDGET, "save", .function = save},
-    {DG__LUA_BUDGET, "load", .function = load},
+    {DG__LUA_BUDGET, "headroom", .method = headroom},
+    {DG__LUA_BUDGET, "recent_time", .method = recent_time},
+    {DG__LUA_BUDGET, "cost", .method = cost},
+    {DG__LUA_BUDGET, "save", .method = save},
+    {DG__LUA_BUDGET, "load", .method = load},
     {0}};

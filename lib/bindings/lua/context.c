@@ -49,6 +49,15 @@ static int compare(lua_State *L)
     return 1;
 }
 
+static int call_method(lua_State *L)
+{
+    const dg__lua_method *row = dg__lua_row(L);
+    if (row->kind != DG__LUA_ANY_ITEM)
+        return row->method(L, dg__lua_get(L, 1, row->kind));
+    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
+    return row->method(L, &self);
+}
+
 /* Each scene has its own, so that any of its userdata keeps the anchors, and through them the scene, alive. */
 static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
 {
@@ -67,7 +76,7 @@ static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
         for (const dg__lua_method *method = method_lists[i]; method->name != NULL; method++)
             if (method->kind == kind || (method->kind == DG__LUA_ANY_ITEM && kind <= DG__LUA_ITEM)) {
                 lua_pushlightuserdata(L, (void *)method);
-                lua_pushcclosure(L, method->function, 1);
+                lua_pushcclosure(L, method->function != NULL ? method->function : call_method, 1);
                 lua_setfield(L, -2, method->name);
             }
     lua_setfield(L, -2, "__index");

@@ -1,29 +1,26 @@
 /* The methods of <depsgraph/editor.h>. */
 #include "bindings/lua/binding.h"
 
-static int duplicate(lua_State *L)
+static int duplicate(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_OBJECT);
     dg_object copy = {0, 0};
     DG__LUA_CALL(L, self->context, dg_object_duplicate, self->object, &copy);
     dg__lua_push_object(L, self->context, copy);
     return 1;
 }
 
-static int set_parent_keep_world(lua_State *L)
+static int set_parent_keep_world(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_OBJECT);
     dg_object parent = dg__lua_get_object_or_none(L, 2, self->context);
     DG__LUA_CALL(L, self->context, dg_object_set_parent_keep_world, self->object, parent,
                  dg__lua_get_text_or_null(L, 3));
     return 0;
 }
 
-static int is_default(lua_State *L)
+static int is_default(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     bool answer = false;
-    DG__LUA_CALL(L, self.context, dg_item_is_default, self.item, dg__lua_get_text(L, 2), &answer);
+    DG__LUA_CALL(L, self->context, dg_item_is_default, self->item, dg__lua_get_text(L, 2), &answer);
     lua_pushboolean(L, answer);
     return 1;
 }
@@ -153,34 +150,33 @@ static type_key descend(lua_State *L, const dg__lua_context *context, type_key o
     return inner;
 }
 
-static int schema(lua_State *L)
+static int schema(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     dg_item_info info;
-    type_key found = {.list = dg__lua_list_of(L, self.context, self.item, &info)};
+    type_key found = {.list = dg__lua_list_of(L, self->context, self->item, &info)};
     found.type = info.type;
     for (int index = 2; index <= lua_gettop(L);)
-        found = descend(L, self.context, found, &index);
+        found = descend(L, self->context, found, &index);
     const dg_property_info *row;
     const dg_list_info *list;
     const void *values;
     lua_newtable(L);
-    for (int i = 0; (row = dg_type_property(self.context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL;
-         i++) {
+    for (int i = 0;
+         (row = dg_type_property(self->context->scene, found.list, found.type, (uint32_t)i, &values)) != NULL; i++) {
         push_property(L, row, values);
         lua_rawseti(L, -2, i + 1);
     }
     lua_newtable(L);
-    for (int i = 0; (list = dg_type_list(self.context->scene, found.list, found.type, (uint32_t)i)) != NULL; i++) {
-        push_list(L, self.context, list);
+    for (int i = 0; (list = dg_type_list(self->context->scene, found.list, found.type, (uint32_t)i)) != NULL; i++) {
+        push_list(L, self->context, list);
         lua_rawseti(L, -2, i + 1);
     }
     return 2;
 }
 
 const dg__lua_method dg__lua_editor_methods[] = {
-    {DG__LUA_OBJECT, "duplicate", .function = duplicate},
-    {DG__LUA_OBJECT, "set_parent_keep_world", .function = set_parent_keep_world},
-    {DG__LUA_ANY_ITEM, "is_default", .function = is_default},
-    {DG__LUA_ANY_ITEM, "schema", .function = schema},
+    {DG__LUA_OBJECT, "duplicate", .method = duplicate},
+    {DG__LUA_OBJECT, "set_parent_keep_world", .method = set_parent_keep_world},
+    {DG__LUA_ANY_ITEM, "is_default", .method = is_default},
+    {DG__LUA_ANY_ITEM, "schema", .method = schema},
     {0}};

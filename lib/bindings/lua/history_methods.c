@@ -17,44 +17,40 @@ static int transaction(lua_State *L)
     return lua_gettop(L) - 1;
 }
 
-static int apply_limits(lua_State *L)
+static int apply_limits(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     dg__lua_unpack_options(L, 2, (const char *const[]){"steps", "bytes", NULL});
     dg_history_limits limits = {.size = sizeof limits, .steps = dg__lua_get_count(L, 3, "steps")};
     if (!lua_isnil(L, 4))
         limits.bytes = (uint64_t)dg__lua_get_whole(L, 4, "bytes", 0, DG__LUA_LARGEST_EXACT);
-    DG__LUA_CALL(L, context, dg__lua_row(L)->with_limits, &limits);
+    DG__LUA_CALL(L, self->context, dg__lua_row(L)->with_limits, &limits);
     return 0;
 }
 
-static int commit_step(lua_State *L)
+static int commit_step(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     const char *label = dg__lua_get_text_or_null(L, 2);
     uint64_t merge = lua_isnoneornil(L, 3) ? 0 : (uint64_t)dg__lua_get_whole(L, 3, "merge", 0, DG__LUA_LARGEST_EXACT);
-    DG__LUA_CALL(L, context, dg_history_commit, label, merge);
+    DG__LUA_CALL(L, self->context, dg_history_commit, label, merge);
     return 0;
 }
 
-static int undo_or_redo(lua_State *L)
+static int undo_or_redo(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg_status status = dg__lua_row(L)->on_scene(context->scene);
+    dg_status status = dg__lua_row(L)->on_scene(self->context->scene);
     /* Having no step to take is false, but having no history is a mistake. */
     if (status == DG_ENOTFOUND)
-        DG__LUA_CALL(L, context, dg_history_get_info, &(dg_history_info){.size = sizeof(dg_history_info)});
+        DG__LUA_CALL(L, self->context, dg_history_get_info, &(dg_history_info){.size = sizeof(dg_history_info)});
     else
-        dg__lua_check(L, context, status);
+        dg__lua_check(L, self->context, status);
     lua_pushboolean(L, status == DG_OK);
     return 1;
 }
 
-static int history(lua_State *L)
+static int history(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     dg_history_info info = {.size = sizeof info};
-    DG__LUA_CALL(L, context, dg_history_get_info, &info);
+    DG__LUA_CALL(L, self->context, dg_history_get_info, &info);
     dg__lua_push_counts(L, (const char *const[]){"undo_steps", "redo_steps", "bytes", "revision", NULL},
                         (const uint64_t[]){info.undo_steps, info.redo_steps, info.bytes, info.revision});
     lua_pushboolean(L, info.has_open_step);
@@ -62,26 +58,23 @@ static int history(lua_State *L)
     return 1;
 }
 
-static int step_label(lua_State *L)
+static int step_label(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     const char *label = NULL;
-    DG__LUA_CALL(L, context, dg_history_label, (uint32_t)dg__lua_get_whole(L, 2, "step", 0, UINT32_MAX), &label);
+    DG__LUA_CALL(L, self->context, dg_history_label, (uint32_t)dg__lua_get_whole(L, 2, "step", 0, UINT32_MAX), &label);
     lua_pushstring(L, label);
     return 1;
 }
 
-static int open_feed(lua_State *L)
+static int open_feed(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_handle *made = dg__lua_new_handle(L, context, DG__LUA_FEED);
-    DG__LUA_CALL(L, context, dg_feed_open, &made->feed);
+    dg__lua_handle *made = dg__lua_new_handle(L, self->context, DG__LUA_FEED);
+    DG__LUA_CALL(L, self->context, dg_feed_open, &made->feed);
     return 1;
 }
 
-static int close_feed(lua_State *L)
+static int close_feed(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_FEED);
     DG__LUA_CALL(L, self->context, dg_feed_close, self->feed);
     return 0;
 }
@@ -108,9 +101,8 @@ static void push_edit(lua_State *L, dg__lua_context *context, const dg_edit *edi
     dg__lua_set_text(L, "property", edit->property != NULL ? edit->property->name : NULL);
 }
 
-static int poll_feed(lua_State *L)
+static int poll_feed(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_FEED);
     uint32_t count = 0;
     DG__LUA_CALL(L, self->context, dg_feed_poll, self->feed, &count);
     lua_createtable(L, (int)count, 0);
@@ -128,13 +120,13 @@ const dg__lua_method dg__lua_history_methods[] = {
     {DG__LUA_SCENE, "start_history", apply_limits, .with_limits = dg_history_start},
     {DG__LUA_SCENE, "limit_history", apply_limits, .with_limits = dg_history_set_limits},
     {DG__LUA_SCENE, "stop_history", dg__lua_call_scene, .on_scene = dg_history_stop},
-    {DG__LUA_SCENE, "commit_step", .function = commit_step},
+    {DG__LUA_SCENE, "commit_step", .method = commit_step},
     {DG__LUA_SCENE, "cancel_step", dg__lua_call_scene, .on_scene = dg_history_cancel},
     {DG__LUA_SCENE, "undo", undo_or_redo, .on_scene = dg_history_undo},
     {DG__LUA_SCENE, "redo", undo_or_redo, .on_scene = dg_history_redo},
-    {DG__LUA_SCENE, "history", .function = history},
-    {DG__LUA_SCENE, "step_label", .function = step_label},
-    {DG__LUA_SCENE, "feed", .function = open_feed},
-    {DG__LUA_FEED, "poll", .function = poll_feed},
-    {DG__LUA_FEED, "close", .function = close_feed},
+    {DG__LUA_SCENE, "history", .method = history},
+    {DG__LUA_SCENE, "step_label", .method = step_label},
+    {DG__LUA_SCENE, "feed", .method = open_feed},
+    {DG__LUA_FEED, "poll", .method = poll_feed},
+    {DG__LUA_FEED, "close", .method = close_feed},
     {0}};

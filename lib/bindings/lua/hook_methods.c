@@ -225,41 +225,38 @@ static int emit(lua_State *L)
     return failure != 0 ? lua_error(L) : 0;
 }
 
-static int post(lua_State *L)
+static int post(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     const char *name = dg__lua_get_text(L, 2);
-    dg_event event = {.object = dg__lua_get_object_or_none(L, 3, context)};
+    dg_event event = {.object = dg__lua_get_object_or_none(L, 3, self->context)};
     if (!lua_isnoneornil(L, 4))
         event.value = (uint64_t)dg__lua_get_whole(L, 4, "value", 0, DG__LUA_LARGEST_EXACT);
     luaL_argcheck(L, lua_gettop(L) <= 4, 5, "a posted event has only an object and a whole number");
-    DG__LUA_CALL(L, context, dg_scene_post, name, &event, 1);
+    DG__LUA_CALL(L, self->context, dg_scene_post, name, &event, 1);
     return 0;
 }
 
-static int on_error(lua_State *L)
+static int on_error(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     if (!lua_isnoneornil(L, 2))
         luaL_checktype(L, 2, LUA_TFUNCTION);
-    return forward(L, context, "on_error");
+    return forward(L, self->context, "on_error");
 }
 
-static int init(lua_State *L)
+static int init(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get(L, 1, DG__LUA_OBJECT)->context;
     luaL_checktype(L, 2, LUA_TFUNCTION);
-    return forward(L, context, "init");
+    return forward(L, self->context, "init");
 }
 
 const dg__lua_method dg__lua_hook_methods[] = {
     {DG__LUA_SCENE, "on", .function = on},
     {DG__LUA_SCENE, "off", .function = off},
     {DG__LUA_SCENE, "emit", .function = emit},
-    {DG__LUA_SCENE, "post", .function = post},
+    {DG__LUA_SCENE, "post", .method = post},
     {DG__LUA_SCENE, "deliver", dg__lua_call_scene, .on_scene = dg_scene_deliver},
-    {DG__LUA_SCENE, "on_error", .function = on_error},
+    {DG__LUA_SCENE, "on_error", .method = on_error},
     {DG__LUA_OBJECT, "on", .function = on},
     {DG__LUA_OBJECT, "off", .function = off},
-    {DG__LUA_OBJECT, "init", .function = init},
+    {DG__LUA_OBJECT, "init", .method = init},
     {0}};

@@ -12,30 +12,28 @@ const dg_list_info *dg__lua_list_of(lua_State *L, const dg__lua_context *context
     return list;
 }
 
-static int add(lua_State *L)
+static int add(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     dg_item made = {0, 0};
     const char *list = dg__lua_get_text(L, 2), *type = dg__lua_get_text_or_null(L, 3);
-    DG__LUA_CALL(L, self.context, dg_item_add, self.item, list, type, dg__lua_get_text_or_null(L, 4), &made);
-    dg__lua_push_item(L, self.context, made);
+    DG__LUA_CALL(L, self->context, dg_item_add, self->item, list, type, dg__lua_get_text_or_null(L, 4), &made);
+    dg__lua_push_item(L, self->context, made);
     return 1;
 }
 
-static int find(lua_State *L)
+static int find(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     dg_item found = {0, 0};
     const char *list = dg__lua_get_text(L, 2);
-    dg_status status = dg_item_find(self.context->scene, self.item, list, dg__lua_get_text(L, 3), &found);
+    dg_status status = dg_item_find(self->context->scene, self->item, list, dg__lua_get_text(L, 3), &found);
     if (status == DG_ENOTFOUND) {
         /* A missing name is nil, but a missing list is a mistake. */
-        DG__LUA_CALL(L, self.context, dg_item_next, self.item, list, (dg_item){0, 0}, &found);
+        DG__LUA_CALL(L, self->context, dg_item_next, self->item, list, (dg_item){0, 0}, &found);
         lua_pushnil(L);
         return 1;
     }
-    dg__lua_check(L, self.context, status);
-    dg__lua_push_item(L, self.context, found);
+    dg__lua_check(L, self->context, status);
+    dg__lua_push_item(L, self->context, found);
     return 1;
 }
 
@@ -46,16 +44,14 @@ static int remove_item(lua_State *L)
     return 0;
 }
 
-static int move_to(lua_State *L)
+static int move_to(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_ITEM);
     DG__LUA_CALL(L, self->context, dg_item_move, self->item, (uint32_t)dg__lua_get_whole(L, 2, "index", 0, UINT32_MAX));
     return 0;
 }
 
-static int is_valid(lua_State *L)
+static int is_valid(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_ITEM);
     dg_item_info info = {.size = sizeof info};
     lua_pushboolean(L, dg_item_get_info(self->context->scene, self->item, &info) == DG_OK);
     return 1;
@@ -72,25 +68,27 @@ static int describe(lua_State *L)
     return 1;
 }
 
-static int set_name(lua_State *L)
+static int set_name(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
-    DG__LUA_CALL(L, self.context, dg_item_rename, self.item, dg__lua_get_text_or_null(L, 2));
+    DG__LUA_CALL(L, self->context, dg_item_rename, self->item, dg__lua_get_text_or_null(L, 2));
     return 0;
 }
 
-static int path(lua_State *L)
+static int path(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle self = dg__lua_get_item(L, 1, NULL);
     const char *text = NULL;
-    DG__LUA_CALL(L, self.context, dg_item_path, self.item, &text);
+    DG__LUA_CALL(L, self->context, dg_item_path, self->item, &text);
     lua_pushstring(L, text);
     return 1;
 }
 
-const dg__lua_method dg__lua_item_methods[] = {
-    {DG__LUA_ANY_ITEM, "add", .function = add},         {DG__LUA_ANY_ITEM, "find", .function = find},
-    {DG__LUA_ANY_ITEM, "name", describe, .mode = NAME}, {DG__LUA_ANY_ITEM, "set_name", .function = set_name},
-    {DG__LUA_ANY_ITEM, "path", .function = path},       {DG__LUA_ITEM, "type", describe, .mode = TYPE},
-    {DG__LUA_ITEM, "remove", .function = remove_item},  {DG__LUA_ITEM, "move_to", .function = move_to},
-    {DG__LUA_ITEM, "valid", .function = is_valid},      {0}};
+const dg__lua_method dg__lua_item_methods[] = {{DG__LUA_ANY_ITEM, "add", .method = add},
+                                               {DG__LUA_ANY_ITEM, "find", .method = find},
+                                               {DG__LUA_ANY_ITEM, "name", .function = describe, .mode = NAME},
+                                               {DG__LUA_ANY_ITEM, "set_name", .method = set_name},
+                                               {DG__LUA_ANY_ITEM, "path", .method = path},
+                                               {DG__LUA_ITEM, "type", .function = describe, .mode = TYPE},
+                                               {DG__LUA_ITEM, "remove", .function = remove_item},
+                                               {DG__LUA_ITEM, "move_to", .method = move_to},
+                                               {DG__LUA_ITEM, "valid", .method = is_valid},
+                                               {0}};

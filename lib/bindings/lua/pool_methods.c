@@ -1,8 +1,6 @@
 /* Spawn pools. */
 #include "bindings/lua/binding.h"
 
-#define SELF(L) dg__lua_get(L, 1, DG__LUA_POOL)
-
 static void call_released(lua_State *L, const dg__lua_callback *callback, void *root)
 {
     dg__lua_push_held(L, callback);
@@ -70,10 +68,9 @@ static const void *get_floats(lua_State *L, int index, const char *what, int cou
     return values;
 }
 
-static int spawn(lua_State *L)
+static int spawn(lua_State *L, const dg__lua_handle *self)
 {
     enum { LOCATION = 3, ROTATION, SCALE, AT, HIDDEN, LIFETIME };
-    const dg__lua_handle *self = SELF(L);
     dg__lua_unpack_options(L, 2,
                            (const char *const[]){"location", "rotation", "scale", "at", "hidden", "lifetime", NULL});
     dg_vec3 location, scale;
@@ -97,26 +94,23 @@ static int spawn(lua_State *L)
     return 2;
 }
 
-static int release_instance(lua_State *L)
+static int release_instance(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     dg_object root = dg__lua_get_in(L, 2, DG__LUA_OBJECT, self->context)->object;
     dg__lua_unpack_options(L, 3, (const char *const[]){"keep_state", NULL});
     DG__LUA_CALL(L, self->context, dg_pool_release, self->pool, root, lua_toboolean(L, 4) ? DG_RELEASE_KEEP_STATE : 0);
     return 0;
 }
 
-static int prewarm(lua_State *L)
+static int prewarm(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     luaL_checkany(L, 2);
     DG__LUA_CALL(L, self->context, dg_pool_prewarm, self->pool, dg__lua_get_count(L, 2, "count"));
     return 0;
 }
 
-static int counts(lua_State *L)
+static int counts(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     dg_pool_info info = {.size = sizeof info};
     DG__LUA_CALL(L, self->context, dg_pool_get_info, self->pool, &info);
     lua_pushinteger(L, (lua_Integer)info.made);
@@ -125,16 +119,14 @@ static int counts(lua_State *L)
     return 3;
 }
 
-static int destroy(lua_State *L)
+static int destroy(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     DG__LUA_CALL(L, self->context, dg_pool_destroy, self->pool);
     return 0;
 }
 
-static int pool_of(lua_State *L)
+static int pool_of(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_OBJECT);
     dg_pool pool = {0, 0};
     dg_object root = {0, 0};
     dg_status status = dg_object_pool(self->context->scene, self->object, &pool, &root);
@@ -143,20 +135,19 @@ static int pool_of(lua_State *L)
     return 2;
 }
 
-static int copy_of(lua_State *L)
+static int copy_of(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = dg__lua_get(L, 1, DG__LUA_OBJECT);
     dg_object copy = {0, 0};
     dg_status status = dg_pool_find_copy(self->context->scene, self->object, dg__lua_get_text(L, 2), &copy);
     return dg__lua_push_found(L, self->context, status, copy);
 }
 
 const dg__lua_method dg__lua_pool_methods[] = {{DG__LUA_SCENE, "pool", .function = make_or_find},
-                                               {DG__LUA_POOL, "spawn", .function = spawn},
-                                               {DG__LUA_POOL, "release", .function = release_instance},
-                                               {DG__LUA_POOL, "prewarm", .function = prewarm},
-                                               {DG__LUA_POOL, "counts", .function = counts},
-                                               {DG__LUA_POOL, "destroy", .function = destroy},
-                                               {DG__LUA_OBJECT, "pool", .function = pool_of},
-                                               {DG__LUA_OBJECT, "copy_of", .function = copy_of},
+                                               {DG__LUA_POOL, "spawn", .method = spawn},
+                                               {DG__LUA_POOL, "release", .method = release_instance},
+                                               {DG__LUA_POOL, "prewarm", .method = prewarm},
+                                               {DG__LUA_POOL, "counts", .method = counts},
+                                               {DG__LUA_POOL, "destroy", .method = destroy},
+                                               {DG__LUA_OBJECT, "pool", .method = pool_of},
+                                               {DG__LUA_OBJECT, "copy_of", .method = copy_of},
                                                {0}};

@@ -1,8 +1,6 @@
 /* Cached queries. The scene decides when to compute, and the answer, any Lua value, stays in the query's user value. */
 #include "bindings/lua/binding.h"
 
-#define SELF(L) dg__lua_get(L, 1, DG__LUA_QUERY)
-
 enum { FUNCTION = 1, ANSWER, PROBLEM }; /* places in the user value */
 
 static const char *const scopes[] = {"scene", "frame", "view", NULL};
@@ -55,9 +53,8 @@ static int create(lua_State *L)
     return 1;
 }
 
-static int get(lua_State *L)
+static int get(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     lua_settop(L, 1);
     lua_getuservalue(L, 1);
     dg_status status = dg_query_get(self->context->scene, self->query, NULL, 0);
@@ -71,9 +68,8 @@ static int get(lua_State *L)
     return lua_error(L);
 }
 
-static int watch(lua_State *L)
+static int watch(lua_State *L, const dg__lua_handle *self)
 {
-    dg__lua_handle *self = SELF(L);
     if (dg__lua_test(L, 2, DG__LUA_QUERY) != NULL) {
         dg_query input = dg__lua_get_in(L, 2, DG__LUA_QUERY, self->context)->query;
         DG__LUA_CALL(L, self->context, dg_query_watch_query, self->query, input);
@@ -84,24 +80,21 @@ static int watch(lua_State *L)
     return 0;
 }
 
-static int watch_world(lua_State *L)
+static int watch_world(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     dg_object object = dg__lua_get_in(L, 2, DG__LUA_OBJECT, self->context)->object;
     DG__LUA_CALL(L, self->context, dg_query_watch_world, self->query, object);
     return 0;
 }
 
-static int apply(lua_State *L)
+static int apply(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     DG__LUA_CALL(L, self->context, dg__lua_row(L)->on_query, self->query);
     return 0;
 }
 
-static int counts(lua_State *L)
+static int counts(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     dg_query_stats stats = {.size = sizeof stats};
     DG__LUA_CALL(L, self->context, dg_query_get_stats, self->query, &stats);
     lua_pushinteger(L, (lua_Integer)stats.hits);
@@ -109,20 +102,19 @@ static int counts(lua_State *L)
     return 2;
 }
 
-static int begin_scope(lua_State *L)
+static int begin_scope(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    DG__LUA_CALL(L, context, dg_scene_begin_scope, (uint32_t)luaL_checkoption(L, 2, NULL, scopes));
+    DG__LUA_CALL(L, self->context, dg_scene_begin_scope, (uint32_t)luaL_checkoption(L, 2, NULL, scopes));
     return 0;
 }
 
 const dg__lua_method dg__lua_query_methods[] = {{DG__LUA_SCENE, "query", .function = create},
-                                                {DG__LUA_SCENE, "begin_scope", .function = begin_scope},
-                                                {DG__LUA_QUERY, "get", .function = get},
-                                                {DG__LUA_QUERY, "watch", .function = watch},
-                                                {DG__LUA_QUERY, "watch_world", .function = watch_world},
+                                                {DG__LUA_SCENE, "begin_scope", .method = begin_scope},
+                                                {DG__LUA_QUERY, "get", .method = get},
+                                                {DG__LUA_QUERY, "watch", .method = watch},
+                                                {DG__LUA_QUERY, "watch_world", .method = watch_world},
                                                 {DG__LUA_QUERY, "unwatch_all", apply, .on_query = dg_query_unwatch_all},
                                                 {DG__LUA_QUERY, "invalidate", apply, .on_query = dg_query_invalidate},
                                                 {DG__LUA_QUERY, "destroy", apply, .on_query = dg_query_destroy},
-                                                {DG__LUA_QUERY, "counts", .function = counts},
+                                                {DG__LUA_QUERY, "counts", .method = counts},
                                                 {0}};

@@ -20,33 +20,29 @@ static int is_open(lua_State *L)
     return 1;
 }
 
-int dg__lua_call_scene(lua_State *L)
+int dg__lua_call_scene(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get(L, 1, dg__lua_row(L)->kind)->context;
-    dg__lua_check(L, context, dg__lua_row(L)->on_scene(context->scene));
+    dg__lua_check(L, self->context, dg__lua_row(L)->on_scene(self->context->scene));
     return 0;
 }
 
-int dg__lua_call_with_number(lua_State *L)
+int dg__lua_call_with_number(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    DG__LUA_CALL(L, context, dg__lua_row(L)->with_number, luaL_checknumber(L, 2));
+    DG__LUA_CALL(L, self->context, dg__lua_row(L)->with_number, luaL_checknumber(L, 2));
     return 0;
 }
 
-static int frame(lua_State *L)
+static int frame(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
-    dg__lua_check(L, context, context->scene != NULL ? DG_OK : DG_EINVAL);
-    lua_pushnumber(L, dg_scene_frame(context->scene));
+    dg__lua_check(L, self->context, self->context->scene != NULL ? DG_OK : DG_EINVAL);
+    lua_pushnumber(L, dg_scene_frame(self->context->scene));
     return 1;
 }
 
-static int stats(lua_State *L)
+static int stats(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     dg_scene_stats now = {.size = sizeof now};
-    DG__LUA_CALL(L, context, dg_scene_get_stats, &now);
+    DG__LUA_CALL(L, self->context, dg_scene_get_stats, &now);
     dg__lua_push_counts(L, (const char *const[]){"objects", "nodes", "bytes", "evaluated", "modifiers", NULL},
                         (const uint64_t[]){now.objects, now.nodes, now.bytes, now.evaluated, now.modifiers});
     return 1;
@@ -103,7 +99,7 @@ const dg__lua_method dg__lua_scene_methods[] = {
     {DG__LUA_SCENE, "valid", .function = is_open},
     {DG__LUA_SCENE, "evaluate", dg__lua_call_scene, .on_scene = dg_scene_evaluate},
     {DG__LUA_SCENE, "set_frame", dg__lua_call_with_number, .with_number = dg_scene_set_frame},
-    {DG__LUA_SCENE, "frame", .function = frame},
-    {DG__LUA_SCENE, "stats", .function = stats},
+    {DG__LUA_SCENE, "frame", .method = frame},
+    {DG__LUA_SCENE, "stats", .method = stats},
     {DG__LUA_SCENE, "load", .function = dg__lua_load},
     {0}};

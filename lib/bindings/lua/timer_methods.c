@@ -1,8 +1,6 @@
 /* Ticks and timers. */
 #include "bindings/lua/binding.h"
 
-#define SELF(L) dg__lua_get(L, 1, DG__LUA_TIMER)
-
 enum { REPEATS = 1 << 16 }; /* in a row's `mode`, beside the DG_TIMER_ flags */
 
 static void call_timer(lua_State *L, const dg__lua_callback *callback, void *periods)
@@ -43,42 +41,37 @@ static int start(lua_State *L)
     return 1;
 }
 
-static int read_clock(lua_State *L)
+static int read_clock(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_context *context = dg__lua_get_scene(L);
     dg_clock now = {.size = sizeof now};
-    DG__LUA_CALL(L, context, dg_scene_get_clock, &now);
+    DG__LUA_CALL(L, self->context, dg_scene_get_clock, &now);
     lua_pushnumber(L, now.seconds);
     lua_pushinteger(L, (lua_Integer)now.ticks);
     lua_pushinteger(L, now.timers);
     return 3;
 }
 
-static int is_valid(lua_State *L)
+static int is_valid(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     lua_pushboolean(L, dg_timer_is_live(self->context->scene, self->timer));
     return 1;
 }
 
 /* A script cannot always know that a timer has fired, so cancelling one that is over is no error. */
-static int cancel(lua_State *L)
+static int cancel(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     lua_pushboolean(L, dg_timer_cancel(self->context->scene, self->timer) == DG_OK);
     return 1;
 }
 
-static int set_paused(lua_State *L)
+static int set_paused(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     DG__LUA_CALL(L, self->context, dg_timer_set_paused, self->timer, dg__lua_row(L)->mode);
     return 0;
 }
 
-static int remaining(lua_State *L)
+static int remaining(lua_State *L, const dg__lua_handle *self)
 {
-    const dg__lua_handle *self = SELF(L);
     double left = 0;
     DG__LUA_CALL(L, self->context, dg_timer_remaining, self->timer, &left);
     lua_pushnumber(L, left);
@@ -86,15 +79,15 @@ static int remaining(lua_State *L)
 }
 
 const dg__lua_method dg__lua_timer_methods[] = {
-    {DG__LUA_SCENE, "after", start, .mode = 0},
-    {DG__LUA_SCENE, "every", start, .mode = REPEATS},
-    {DG__LUA_SCENE, "after_ticks", start, .mode = DG_TIMER_TICKS},
-    {DG__LUA_SCENE, "every_ticks", start, .mode = DG_TIMER_TICKS | REPEATS},
+    {DG__LUA_SCENE, "after", .function = start, .mode = 0},
+    {DG__LUA_SCENE, "every", .function = start, .mode = REPEATS},
+    {DG__LUA_SCENE, "after_ticks", .function = start, .mode = DG_TIMER_TICKS},
+    {DG__LUA_SCENE, "every_ticks", .function = start, .mode = DG_TIMER_TICKS | REPEATS},
     {DG__LUA_SCENE, "tick", dg__lua_call_with_number, .with_number = dg_scene_tick},
-    {DG__LUA_SCENE, "clock", .function = read_clock},
-    {DG__LUA_TIMER, "valid", .function = is_valid},
-    {DG__LUA_TIMER, "cancel", .function = cancel},
+    {DG__LUA_SCENE, "clock", .method = read_clock},
+    {DG__LUA_TIMER, "valid", .method = is_valid},
+    {DG__LUA_TIMER, "cancel", .method = cancel},
     {DG__LUA_TIMER, "pause", set_paused, .mode = true},
     {DG__LUA_TIMER, "resume", set_paused, .mode = false},
-    {DG__LUA_TIMER, "remaining", .function = remaining},
+    {DG__LUA_TIMER, "remaining", .method = remaining},
     {0}};

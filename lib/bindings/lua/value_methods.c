@@ -300,7 +300,7 @@ static int set(lua_State *L)
     return 0;
 }
 
-const dg__lua_method dg__lua_value_methods[] = {{DG__LUA_ANY_ITEM, "get", push_value, .mode = false},
-                                                {DG__LUA_ANY_ITEM, "evaluated", push_value, .mode = true},
+const dg__lua_method dg__lua_value_methods[] = {{DG__LUA_ANY_ITEM, "get", .function = push_value, .mode = false},
+                                                {DG__LUA_ANY_ITEM, "evaluated", .function = push_value, .mode = true},
                                                 {DG__LUA_ANY_ITEM, "set", .function = set},
                                                 {0}};
