@@ -87,20 +87,6 @@ static void print_visibly(FILE *stream, const char *text)
         fprintf(stream, *c < ' ' || *c == 0x7F ? "\\u%04x" : "%c", *c);
 }
 
-static void print_text(FILE *stream, const dg__io *io, const char *place, const char *cause)
-{
-    fputs(io->file, stream);
-    if (io->line > 0)
-        fprintf(stream, ":%u:%u", io->line, io->column);
-    if (io->step > 0)
-        fprintf(stream, ": step %u", io->step);
-    if (io->edit > 0)
-        fprintf(stream, ", edit %u", io->edit);
-    if (place[0] != '\0')
-        print_visibly(stream, place);
-    print_visibly(stream, cause);
-}
-
 static const char *string_after(const char *string)
 {
     return string + strlen(string) + 1;
@@ -114,9 +100,18 @@ static dg_io_error *make_error(const dg__io *io, dg_status status, const char *p
     FILE *stream = place != NULL && cause != NULL ? open_memstream(&bytes, &size) : NULL;
     if (stream == NULL)
         return NULL;
-    /* The padding leaves room for the struct. */
+    /* Padding that leaves room for the struct, the three strings of `info`, and then the whole text. */
     fprintf(stream, "%*s%s%c%s%c%s%c", (int)sizeof(dg_io_error), "", io->file, '\0', place, '\0', cause, '\0');
-    print_text(stream, io, place, cause);
+    fputs(io->file, stream);
+    if (io->line > 0)
+        fprintf(stream, ":%u:%u", io->line, io->column);
+    if (io->step > 0)
+        fprintf(stream, ": step %u", io->step);
+    if (io->edit > 0)
+        fprintf(stream, ", edit %u", io->edit);
+    if (place[0] != '\0')
+        print_visibly(stream, place);
+    print_visibly(stream, cause);
     dg_io_error *error = (dg_io_error *)finish(stream, &bytes);
     if (error == NULL)
         return NULL;

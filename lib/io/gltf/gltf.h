@@ -46,7 +46,7 @@ typedef struct dg__gltf {
     char **buffer_memory;
 
     uint64_t given, spent; /* bytes: of the model's files, and counted by dg__gltf_spend */
-    struct dg__gltf_mesh_needs {
+    struct {
         uint32_t morph_weights, joints;
     } * mesh_needs; /* by mesh: how many of each a node that uses it must supply */
     dg_object holder;
@@ -135,20 +135,14 @@ dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t b
 /* About what the scene takes for an item. */
 enum { DG__GLTF_ITEM_BYTES = 1024 };
 
-/* Zeroed scratch memory, counted by dg__gltf_spend. It lasts until a release to an earlier `gltf->scratch`. */
-void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size);
+/*
+ * Sets the pointer at `holder` to zeroed scratch memory, counted by dg__gltf_spend. The memory lasts until
+ * dg__gltf_release is given an earlier value of `gltf->scratch`.
+ */
+dg_status dg__gltf_allocate(dg__gltf *gltf, void *holder, size_t count, size_t size);
 void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark);
 
-static inline bool dg__gltf_has_overspent(const dg__gltf *gltf)
-{
-    const uint64_t least = 64 << 20, for_each_byte = 256;
-    return gltf->spent > least + for_each_byte * gltf->given;
-}
-
-#define DG__GLTF_NEW(gltf, pointer, count)                                                                             \
-    (((pointer) = dg__gltf_allocate(gltf, count, sizeof(__typeof__(*(pointer))))) != NULL ? DG_OK                      \
-     : dg__gltf_has_overspent(gltf)                                                       ? DG_ELIMIT                  \
-                                    : DG__IO_NO_MEMORY((gltf)->io))
+#define DG__GLTF_NEW(gltf, pointer, count) dg__gltf_allocate(gltf, &(pointer), count, sizeof(__typeof__(*(pointer))))
 
 /* Adds an item with the name of `entry`, which may be bare text, or else `noun`. A numeric suffix avoids clashes. */
 dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,
@@ -204,8 +198,8 @@ typedef struct dg__gltf_geometry {
     float *positions;
 } dg__gltf_geometry;
 
-/* Makes `gltf->meshes[index]`, unless it is there. */
-dg_status dg__gltf_ensure_mesh(dg__gltf *gltf, uint32_t index);
+/* Makes `gltf->meshes[index]`. */
+dg_status dg__gltf_add_mesh(dg__gltf *gltf, uint32_t index);
 
 /* gltf_deformers.c */
 

@@ -152,17 +152,6 @@ static dg_status find_folder(dg__gltf *gltf, const dg__gltf_value *uri, const ch
     return DG_OK;
 }
 
-/* A file adds to the model's allowance once, under whatever names it is read. */
-static dg_status count_file(dg__gltf *gltf, const dg__gltf_value *uri, const struct stat *file, size_t size)
-{
-    char key[48];
-    snprintf(key, sizeof key, "%jx:%jx", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
-    bool is_first;
-    DG__TRY(dg__gltf_first_time(gltf, key, &is_first));
-    gltf->given += is_first ? (uint64_t)file->st_size : 0;
-    return dg__gltf_spend(gltf, uri, size);
-}
-
 static dg_status read_open_file(dg__gltf *gltf, const dg__gltf_value *uri, int descriptor, char **bytes, size_t *size)
 {
     const char *name = dg__json_text(uri->json);
@@ -170,7 +159,13 @@ static dg_status read_open_file(dg__gltf *gltf, const dg__gltf_value *uri, int d
     if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
         return DG__GLTF_FAIL(gltf, DG_EIO, uri, "%s is not a plain file", name);
     size_t wanted = (size_t)DG__MIN((uint64_t)file.st_size, (uint64_t)*size);
-    DG__TRY(count_file(gltf, uri, &file, wanted));
+    /* A file adds to the model's allowance once, under whatever names it is read. */
+    char key[48];
+    bool is_first;
+    snprintf(key, sizeof key, "%jx:%jx", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
+    DG__TRY(dg__gltf_first_time(gltf, key, &is_first));
+    gltf->given += is_first ? (uint64_t)file.st_size : 0;
+    DG__TRY(dg__gltf_spend(gltf, uri, wanted));
     if ((*bytes = malloc(DG__MAX(wanted, (size_t)1))) == NULL)
         return DG__IO_NO_MEMORY(gltf->io);
     ssize_t got = 1;

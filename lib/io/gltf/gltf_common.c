@@ -20,10 +20,8 @@ dg_status dg__gltf_expect_array(dg__gltf *gltf, const dg__gltf_value *value)
 dg_status dg__gltf_expect_objects(dg__gltf *gltf, const dg__gltf_value *array)
 {
     DG__TRY(dg__gltf_expect_array(gltf, array));
-    for (uint32_t i = 0; i < dg__gltf_length(array); i++) {
-        dg__gltf_value element = dg__gltf_element(array, i);
-        DG__TRY(dg__gltf_expect_object(gltf, &element));
-    }
+    DG__JSON_EACH (each, ARRAY, array->json)
+        DG__TRY(dg__io_expect_object(gltf->io, DG__AT_INDEX(&array->at, each.index), each.value));
     return DG_OK;
 }
 
@@ -116,8 +114,9 @@ dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const 
 
 dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes)
 {
+    const uint64_t least = 64 << 20, for_each_byte = 256;
     gltf->spent += DG__MIN(bytes, UINT64_MAX - gltf->spent);
-    if (!dg__gltf_has_overspent(gltf))
+    if (gltf->spent <= least + for_each_byte * gltf->given)
         return DG_OK;
     return DG__IO_FAIL(gltf->io, DG_ELIMIT, value != NULL ? &value->at : NULL,
                        "the model unfolds to more than the limit: 64 MiB, and 256 times the %" PRIu64
@@ -130,16 +129,18 @@ struct dg__gltf_block {
     max_align_t data[];
 };
 
-void *dg__gltf_allocate(dg__gltf *gltf, size_t count, size_t size)
+dg_status dg__gltf_allocate(dg__gltf *gltf, void *holder, size_t count, size_t size)
 {
-    if (count > SIZE_MAX / 2 / size || dg__gltf_spend(gltf, NULL, count * size) != DG_OK)
-        return NULL;
+    if (count > SIZE_MAX / 2 / size)
+        return DG__IO_NO_MEMORY(gltf->io);
+    DG__TRY(dg__gltf_spend(gltf, NULL, count * size));
     struct dg__gltf_block *block = calloc(1, sizeof *block + count * size);
     if (block == NULL)
-        return NULL;
+        return DG__IO_NO_MEMORY(gltf->io);
     block->older = gltf->scratch;
     gltf->scratch = block;
-    return block->data;
+    memcpy(holder, &(void *){block->data}, sizeof(void *));
+    return DG_OK;
 }
 
 void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark)

@@ -159,15 +159,16 @@ static dg_status store(dg_scene *scene, const dg__gltf_geometry *geometry, const
     return dg_item_set_ints(scene, mesh, "smooth", made->smooth, made->has_smooth ? made->count : 0);
 }
 
-static dg_status add_mesh(dg__gltf *gltf, const dg__gltf_value *mesh)
+dg_status dg__gltf_add_mesh(dg__gltf *gltf, uint32_t index)
 {
-    dg__gltf_value primitives = dg__gltf_key(mesh, "primitives");
-    dg__gltf_geometry geometry = {.value = mesh};
+    const struct dg__gltf_block *mark = gltf->scratch;
+    dg__gltf_value mesh = dg__gltf_entry(gltf, DG__GLTF_MESHES, index), primitives = dg__gltf_key(&mesh, "primitives");
+    dg__gltf_geometry geometry = {.value = &mesh};
     faces made = {0};
     size_t triangles = 0;
     DG__TRY(read_primitives(gltf, &primitives, &geometry, &triangles));
-    DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "meshes", mesh, "Mesh", &geometry.mesh));
-    gltf->meshes[mesh->at.index] = dg_item_mesh(geometry.mesh);
+    DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "meshes", &mesh, "Mesh", &geometry.mesh));
+    gltf->meshes[index] = dg_item_mesh(geometry.mesh);
 
     DG__TRY(DG__GLTF_NEW(gltf, geometry.positions, 3 * (size_t)geometry.vertex_count));
     for (uint32_t i = 0; i < geometry.primitive_count; i++) {
@@ -180,17 +181,9 @@ static dg_status add_mesh(dg__gltf *gltf, const dg__gltf_value *mesh)
     DG__TRY(DG__GLTF_NEW(gltf, made.slots, triangles));
     DG__TRY(DG__GLTF_NEW(gltf, made.smooth, triangles));
     DG__TRY(join_faces(gltf, &geometry, &made));
-    DG__TRY(DG__GLTF_CHECK(gltf, mesh, store(gltf->scene, &geometry, &made)));
+    DG__TRY(DG__GLTF_CHECK(gltf, &mesh, store(gltf->scene, &geometry, &made)));
     DG__TRY(dg__gltf_add_shape_keys(gltf, &geometry));
-    return dg__gltf_add_joint_weights(gltf, &geometry);
-}
-
-dg_status dg__gltf_ensure_mesh(dg__gltf *gltf, uint32_t index)
-{
-    const struct dg__gltf_block *mark = gltf->scratch;
-    dg__gltf_value mesh = dg__gltf_entry(gltf, DG__GLTF_MESHES, index);
-    if (gltf->meshes[index].serial == 0)
-        DG__TRY(add_mesh(gltf, &mesh));
+    DG__TRY(dg__gltf_add_joint_weights(gltf, &geometry));
     dg__gltf_release(gltf, mark);
     return DG_OK;
 }

@@ -184,7 +184,8 @@ static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const n
     DG__TRY(dg__gltf_optional_index(gltf, node, "mesh", DG__GLTF_MESHES, &mesh));
     if (mesh == DG__GLTF_NONE)
         return DG_OK;
-    DG__TRY(dg__gltf_ensure_mesh(gltf, mesh));
+    if (gltf->meshes[mesh].serial == 0)
+        DG__TRY(dg__gltf_add_mesh(gltf, mesh));
     DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_mesh(gltf->scene, object, gltf->meshes[mesh])));
     return dg__gltf_add_deformers(gltf, node, mesh);
 }

@@ -6,12 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static dg_status resolve(dg__io *io, const dg__io_at *at, dg_place *place)
-{
-    *place = (dg_place){.size = sizeof *place};
-    return dg__io_check(io, at, dg_item_get_place(io->scene, DG__IO_SCENE, at->key, place));
-}
-
 static const char *describe_place(const dg_place *place)
 {
     if (place->list != NULL)
@@ -57,64 +51,53 @@ static dg_status set_new_value(dg__io *io, const dg__io_at *at, const dg__json *
     if (name != NULL && dg_item_get_place(io->scene, DG__IO_SCENE, head, &place) == DG_OK)
         list = list_for_new_value(io->scene, &place);
     dg_status status = list != NULL ? dg__io_set_named_value(io, DG__AT_KEY(NULL, head), place.item, list, name, value)
-                                    : resolve(io, at, &place);
+                                    : dg__io_check(io, at, dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place));
     free(head);
     return status;
 }
 
-static dg_status apply_set(dg__io *io, const dg__io_at *at, const dg__json *value)
+static dg_status apply_set(dg__io *io, const dg__io_at *at, const dg_place *place, const dg__json *value)
 {
-    dg_place place = {.size = sizeof place};
-    dg_status status = dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place);
-    if (status == DG_ENOTFOUND)
-        return set_new_value(io, at, value);
-    DG__TRY(dg__io_check(io, at, status));
-    if (place.property != NULL)
-        return dg__io_set_value(io, at, DG__IO_SCENE, at->key, place.property, place.indices, value);
-    if (place.list != NULL) {
-        if (!(place.list->flags & DG_LIST_MANAGED))
-            DG__TRY(clear_list(io, at, place.item, place.list));
-        return dg__io_fill_list(io, at, place.item, place.list, value);
+    if (place->property != NULL)
+        return dg__io_set_value(io, at, DG__IO_SCENE, at->key, place->property, place->indices, value);
+    if (place->list != NULL) {
+        if (!(place->list->flags & DG_LIST_MANAGED))
+            DG__TRY(clear_list(io, at, place->item, place->list));
+        return dg__io_fill_list(io, at, place->item, place->list, value);
     }
-    const dg_list_info *list = dg__io_list_of(io->scene, place.item);
+    const dg_list_info *list = dg__io_list_of(io->scene, place->item);
     if (list == NULL || list->value == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, at, "\"set\" needs a property or a list, and this is an item");
-    return dg__io_set_item_value(io, at, place.item, list, value);
+    return dg__io_set_item_value(io, at, place->item, list, value);
 }
 
-static dg_status apply_add(dg__io *io, const dg__io_at *at, const dg__json *value)
+static dg_status apply_add(dg__io *io, const dg__io_at *at, const dg_place *place, const dg__json *value)
 {
-    dg_place place;
-    DG__TRY(resolve(io, at, &place));
-    if (place.list == NULL)
-        return DG__IO_FAIL(io, DG_EINVAL, at, "\"add\" needs a list, and this is %s", describe_place(&place));
-    return dg__io_append(io, at, place.item, place.list, value);
+    if (place->list == NULL)
+        return DG__IO_FAIL(io, DG_EINVAL, at, "\"add\" needs a list, and this is %s", describe_place(place));
+    return dg__io_append(io, at, place->item, place->list, value);
 }
 
-static dg_status apply_remove(dg__io *io, const dg__io_at *at, const dg__json *unused)
+static dg_status apply_remove(dg__io *io, const dg__io_at *at, const dg_place *place, const dg__json *unused)
 {
     (void)unused;
-    dg_place place;
-    DG__TRY(resolve(io, at, &place));
-    if (place.list != NULL)
-        return clear_list(io, at, place.item, place.list);
-    if (place.property == NULL)
-        return dg__io_check(io, at, dg_item_remove(io->scene, place.item));
+    if (place->list != NULL)
+        return clear_list(io, at, place->item, place->list);
+    if (place->property == NULL)
+        return dg__io_check(io, at, dg_item_remove(io->scene, place->item));
     /* A socket's links are items of its tree; the socket only counts them. */
-    if (strcmp(place.property->name, "links") == 0)
-        return dg__io_check(io, at, dg_item_set_int(io->scene, place.item, "links", 0));
+    if (strcmp(place->property->name, "links") == 0)
+        return dg__io_check(io, at, dg_item_set_int(io->scene, place->item, "links", 0));
     return DG__IO_FAIL(io, DG_EINVAL, at, "\"remove\" needs an item or a list, and this is a property");
 }
 
-static dg_status apply_move(dg__io *io, const dg__io_at *at, const dg__json *to)
+static dg_status apply_move(dg__io *io, const dg__io_at *at, const dg_place *place, const dg__json *to)
 {
-    dg_place place;
     int32_t index;
-    DG__TRY(resolve(io, at, &place));
-    if (place.list != NULL || place.property != NULL)
-        return DG__IO_FAIL(io, DG_EINVAL, at, "\"move\" needs an item, and this is %s", describe_place(&place));
+    if (place->list != NULL || place->property != NULL)
+        return DG__IO_FAIL(io, DG_EINVAL, at, "\"move\" needs an item, and this is %s", describe_place(place));
     DG__TRY(dg__io_int(io, at, to, 0, INT32_MAX, &index));
-    return dg__io_check(io, at, dg_item_move(io->scene, place.item, (uint32_t)index));
+    return dg__io_check(io, at, dg_item_move(io->scene, place->item, (uint32_t)index));
 }
 
 dg_status dg__io_set_frame(dg__io *io, const dg__json *holder)
@@ -139,9 +122,10 @@ dg_status dg__io_set_frame(dg__io *io, const dg__json *holder)
 }
 
 typedef struct edit_kind {
-    const char *verb;                                                               /* the key that holds the path */
-    const char *operand;                                                            /* the other key, or NULL */
-    dg_status (*apply)(dg__io *io, const dg__io_at *path, const dg__json *operand); /* NULL for "frame" */
+    const char *verb;    /* the key that holds the path */
+    const char *operand; /* the other key, or NULL */
+    /* `place` is where the path leads. NULL for "frame", which has no path. */
+    dg_status (*apply)(dg__io *io, const dg__io_at *path, const dg_place *place, const dg__json *operand);
 } edit_kind;
 
 static const edit_kind *kind_of(const dg__json *json)
@@ -183,9 +167,14 @@ dg_status dg__io_check_edit(dg__io *io, const dg__json *json)
 dg_status dg__io_apply_edit(dg__io *io, const dg__json *json)
 {
     const edit_kind *kind = kind_of(json);
-    const dg__json *subject = dg__json_get(json, kind->verb);
     if (kind->apply == NULL)
         return dg__io_set_frame(io, json);
     const dg__json *operand = kind->operand != NULL ? dg__json_get(json, kind->operand) : NULL;
-    return kind->apply(io, DG__AT_KEY(NULL, dg__json_text(subject)), operand);
+    const dg__io_at *at = DG__AT_KEY(NULL, dg__json_text(dg__json_get(json, kind->verb)));
+    dg_place place = {.size = sizeof place};
+    dg_status status = dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place);
+    if (status == DG_ENOTFOUND && kind->apply == apply_set)
+        return set_new_value(io, at, operand);
+    DG__TRY(dg__io_check(io, at, status));
+    return kind->apply(io, at, &place, operand);
 }

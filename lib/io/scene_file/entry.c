@@ -327,8 +327,7 @@ static dg_status fill_sections(dg__io *io, const dg__json *json, file_section *s
         if (section->json == NULL || !can_be_referred_to((dg_item){0}, list))
             continue;
         if (strcmp(list->name, "objects") != 0)
-            DG__IO_EACH (item, io->scene, (dg_item){0}, list->name)
-                section->earlier++;
+            section->earlier = dg__io_count(io->scene, DG__IO_SCENE, list->name);
         DG__TRY(open_entries(io, section));
     }
     for (uint32_t i = 0; i < count; i++)

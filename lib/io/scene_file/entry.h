@@ -45,6 +45,14 @@ static inline dg_item dg__io_next(dg_scene *scene, dg_item owner, const char *li
     for (dg_item item = dg__io_next(scene, owner, list, (dg_item){0}); !dg__io_is_none(item);                          \
          (item) = dg__io_next(scene, owner, list, item))
 
+static inline uint32_t dg__io_count(dg_scene *scene, dg_item owner, const char *list)
+{
+    uint32_t count = 0;
+    DG__IO_EACH (item, scene, owner, list)
+        count++;
+    return count;
+}
+
 /* Below, `at` is the place of the list, unless the function is given an item. */
 
 /* Sets the scene's properties and fills its lists, from the whole of a scene file. */

@@ -1,6 +1,5 @@
 /* Prints items and their lists, leaving out what a load would give anyway. */
 #include "io/scene_file/identity.h"
-#include "io/scene_file/kept.h"
 #include "io/scene_file/saver.h"
 
 #include <depsgraph/save.h>
@@ -248,10 +247,8 @@ static dg_status spell_driven_path(dg__saver *self, channel *found)
 /* Channels have no order in the scene, so they go by their paths. */
 static dg_status save_channels(dg__saver *self, const dg_list_info *list)
 {
-    uint32_t count = 0, spelled = 0;
+    uint32_t count = dg__io_count(self->scene, DG__IO_SCENE, list->name), spelled = 0;
     dg_status status = DG_OK;
-    DG__IO_EACH (item, self->scene, (dg_item){0}, list->name)
-        count++;
     channel *channels = calloc((size_t)count + 1, sizeof *channels);
     if (channels == NULL)
         return DG__IO_NO_MEMORY(self->io);

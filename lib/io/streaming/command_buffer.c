@@ -31,8 +31,8 @@ static dg__op *take_room(dg__command_buffer *buffer, size_t bytes)
     return room;
 }
 
-dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
-                                  size_t data_bytes)
+dg_status dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+                                    size_t data_bytes)
 {
     size_t lengths[DG__OP_TEXTS], text_bytes = 0;
     for (int i = 0; i < DG__OP_TEXTS; i++) {
@@ -42,7 +42,7 @@ dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const c
     op.data_offset = sizeof op + aligned(text_bytes);
     dg__op *kept = take_room(buffer, op.data_offset + aligned(data_bytes));
     if (kept == NULL)
-        return NULL;
+        return DG_ENOMEM;
     *kept = op;
     *(buffer->newest != NULL ? &buffer->newest->next : &buffer->next) = kept;
     buffer->newest = kept;
@@ -50,7 +50,7 @@ dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const c
     for (int i = 0; i < DG__OP_TEXTS; text += lengths[i++] + 1)
         if (texts[i] != NULL)
             memcpy(text, texts[i], lengths[i]);
-    return kept;
+    return DG_OK;
 }
 
 void dg__command_buffer_free(dg__command_buffer *buffer)

@@ -41,9 +41,9 @@ typedef struct dg__command_buffer {
     dg__op *newest;
 } dg__command_buffer;
 
-/* Appends a copy of `op` with zeroed data, and gives it, or NULL for want of memory. A NULL text is empty. */
-dg__op *dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
-                                  size_t data_bytes);
+/* Appends a copy of `op` with zeroed data, which becomes `newest`. A NULL text is empty. */
+dg_status dg__command_buffer_append(dg__command_buffer *buffer, dg__op op, const char *const texts[DG__OP_TEXTS],
+                                    size_t data_bytes);
 void dg__command_buffer_free(dg__command_buffer *buffer);
 
 const char *dg__op_text(const dg__op *op, uint32_t index);

@@ -6,7 +6,7 @@
 
 struct dg_import {
     dg_scene *scene;
-    dg_import_options options; /* its strings are `prefix` and `folder` */
+    dg_import_options options; /* its strings are the caller's: use the copies below */
     char *name, *prefix, *folder;
     const void *bytes; /* NULL to read the file `name` */
     size_t size;
@@ -27,8 +27,7 @@ static void keep_warning(void *user, const dg_io_error *warning)
     dg_io_error_info info = {.size = sizeof info};
     (void)dg_io_error_get_info(warning, &info);
     dg__op op = {.kind = DG__OP_WARN, .count = (uint32_t)-info.status};
-    const char *const texts[DG__OP_TEXTS] = {info.place, info.cause};
-    self->lost_warning |= dg__planner_emit(self, true, op, texts, 0) == NULL;
+    self->lost_warning |= dg__planner_emit(self, true, op, DG__TEXTS(info.place, info.cause), 0) != DG_OK;
 }
 
 static dg_status load(dg_import *import, dg__io *io)
@@ -132,10 +131,10 @@ static dg_status set_up(dg_import *self, dg__io *io, const void *source, const d
     self->state = DG_IMPORT_READING;
     self->plan.parent = taken->parent;
     self->plan.collection = taken->collection;
-    self->options.prefix = self->prefix = strdup(taken->prefix != NULL ? taken->prefix : "");
+    self->prefix = strdup(taken->prefix != NULL ? taken->prefix : "");
     self->name = strdup(io->file);
     if (self->name == NULL || self->prefix == NULL ||
-        (taken->folder != NULL && (self->options.folder = self->folder = strdup(taken->folder)) == NULL))
+        (taken->folder != NULL && (self->folder = strdup(taken->folder)) == NULL))
         return DG__IO_NO_MEMORY(io);
     int fault = uv_sem_init(&self->commands_are_played, 0);
     if (fault == 0 && (fault = uv_thread_create(&self->thread, read_on_thread, self)) != 0)

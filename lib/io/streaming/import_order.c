@@ -27,18 +27,10 @@ typedef struct search {
     uint32_t clock, stack;
 } search;
 
-static uint32_t count_modifiers(dg_scene *scene, dg_item object)
-{
-    uint32_t count = 0;
-    DG__IO_EACH (item, scene, object, "modifiers")
-        count++;
-    return count;
-}
-
 static bool generates(dg_scene *scene, dg_item object)
 {
     dg_item collection;
-    return count_modifiers(scene, object) != 0 ||
+    return dg__io_count(scene, object, "modifiers") != 0 ||
            (dg_item_get_reference(scene, object, "instance_collection", &collection) == DG_OK && collection.index != 0);
 }
 
@@ -50,7 +42,7 @@ static void weigh_results(dg_scene *scene, const dg_snapshot *snapshot, dg__orig
     uint32_t instances = 0;
     if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
         original->weight +=
-            (uint64_t)view.vertex_count * 3 * count_modifiers(scene, original->item) / DG__VALUES_A_UNIT;
+            (uint64_t)view.vertex_count * 3 * dg__io_count(scene, original->item, "modifiers") / DG__VALUES_A_UNIT;
     while (dg_snapshot_get_instance(snapshot, object, instances, &instance, &view) == DG_OK)
         instances++;
     original->weight += instances / INSTANCES_A_UNIT;
@@ -118,8 +110,7 @@ static dg_status close_component(search *s, uint32_t root)
             continue;
         dg__op op = {.kind = DG__OP_SHOW, .item = s->stack};
         op.work = is_first && is_seen ? (uint32_t)DG__MIN(weight + 1, UINT32_MAX) : 1;
-        if (dg__planner_emit(self, is_first, op, NULL, 0) == NULL)
-            return DG_ENOMEM;
+        DG__TRY(dg__planner_emit(self, is_first, op, NULL, 0));
         is_first = false;
     }
     if (objects != 0)

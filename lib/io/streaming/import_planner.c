@@ -26,26 +26,18 @@ void dg__planner_free(dg__planner *self)
     free(self->postponed.at);
 }
 
-dg__op *dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
-                         size_t data_bytes)
+dg_status dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
+                           size_t data_bytes)
 {
     uint32_t work = DG__MAX(op.work, 1U);
     op.work = 0;
-    dg__op *kept =
-        dg__command_buffer_append(&self->plan->commands, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes);
-    if (kept == NULL)
-        return NULL;
+    DG__TRY(dg__command_buffer_append(&self->plan->commands, op, texts != NULL ? texts : DG__TEXTS(NULL), data_bytes));
     if (starts_run)
-        self->run = kept;
+        self->run = self->plan->commands.newest;
     work = DG__MIN(work, UINT32_MAX - self->run->work);
     self->run->work += work;
     self->plan->adding_work += work;
-    return kept;
-}
-
-dg_status dg__planner_emit_plain(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS])
-{
-    return dg__planner_emit(self, starts_run, op, texts, 0) != NULL ? DG_OK : DG_ENOMEM;
+    return DG_OK;
 }
 
 uint32_t dg__planner_number(const dg__planner *self, dg_item item)

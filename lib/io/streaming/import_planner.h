@@ -73,12 +73,10 @@ uint32_t dg__planner_number(const dg__planner *self, dg_item item);
 
 /*
  * Appends an edit of at least one unit of `work`, as the start of a new run or as the end of the last. `texts` may be
- * NULL. Gives NULL for want of memory.
+ * NULL. Its data is zeroed, for the caller to fill in `plan->commands.newest`.
  */
-dg__op *dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
-                         size_t data_bytes);
-/* The same without data. */
-dg_status dg__planner_emit_plain(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS]);
+dg_status dg__planner_emit(dg__planner *self, bool starts_run, dg__op op, const char *const texts[DG__OP_TEXTS],
+                           size_t data_bytes);
 void dg__planner_free(dg__planner *self);
 
 /* import_settings.c */

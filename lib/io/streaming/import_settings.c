@@ -8,7 +8,7 @@
 enum { SMALL_ARRAY_WORK = 8 };
 
 /* An edit of one of the item's properties. */
-static dg__op *emit_setting(dg__planner *self, dg__op op, const char *const texts[DG__OP_TEXTS], size_t data_bytes)
+static dg_status emit_setting(dg__planner *self, dg__op op, const char *const texts[DG__OP_TEXTS], size_t data_bytes)
 {
     op.work += 1 + (uint32_t)(data_bytes / sizeof(float) / DG__VALUES_A_UNIT);
     self->originals.at[self->originals.at[op.item].top].weight += op.work - 1;
@@ -32,12 +32,11 @@ static dg_status copy_geometry(dg__planner *self, uint32_t number)
     DG__TRY(count_at(self, mesh, "face_starts", &starts));
     DG__TRY(count_at(self, mesh, "corners", &corners));
     uint32_t faces = starts != 0 ? starts - 1 : 0;
-    dg__op *op = emit_setting(self, (dg__op){.kind = DG__OP_GEOMETRY, number, faces, floats / 3}, NULL,
-                              ((size_t)floats + faces + 1 + corners) * sizeof(float));
-    if (op == NULL)
-        return DG_ENOMEM;
-    int32_t *sizes = (int32_t *)dg__op_data(op) + floats;
-    DG__TRY(dg_item_get_floats(self->scene, mesh, "positions", dg__op_data(op), floats));
+    DG__TRY(emit_setting(self, (dg__op){.kind = DG__OP_GEOMETRY, number, faces, floats / 3}, NULL,
+                         ((size_t)floats + faces + 1 + corners) * sizeof(float)));
+    float *positions = dg__op_data(self->plan->commands.newest);
+    int32_t *sizes = (int32_t *)(positions + floats);
+    DG__TRY(dg_item_get_floats(self->scene, mesh, "positions", positions, floats));
     DG__TRY(dg_item_get_ints(self->scene, mesh, "face_starts", sizes, starts));
     for (uint32_t face = 0; face < faces; face++)
         sizes[face] = sizes[face + 1] - sizes[face];
@@ -52,13 +51,12 @@ static dg_status copy_values(dg__planner *self, uint32_t number, const dg_member
                  property->type,
                  member->count,
                  property->type == DG_RECORD ? property->record_size : sizeof(float)};
-    const dg__op *kept = emit_setting(self, op, DG__TEXTS(property->name), (size_t)op.count * op.stride);
-    if (kept == NULL)
-        return DG_ENOMEM;
+    DG__TRY(emit_setting(self, op, DG__TEXTS(property->name), (size_t)op.count * op.stride));
+    int32_t *data = dg__op_data(self->plan->commands.newest);
     for (uint32_t i = 0; property->type == DG_BOOL && i < op.count; i++)
-        ((int32_t *)dg__op_data(kept))[i] = ((const bool *)member->values)[i];
+        data[i] = ((const bool *)member->values)[i];
     if (property->type != DG_BOOL && op.count != 0)
-        memcpy(dg__op_data(kept), member->values, (size_t)op.count * op.stride);
+        memcpy(data, member->values, (size_t)op.count * op.stride);
     return DG_OK;
 }
 
@@ -69,7 +67,7 @@ dg_status dg__planner_refer(dg__planner *self, dg__reference reference)
     op.kind = reference.rest != NULL ? DG__OP_PATH : op.kind;
     /* A socket can start with a target, from its group. */
     if (reference.target.index == 0)
-        return emit_setting(self, op, DG__TEXTS(property->name), 0) != NULL ? DG_OK : DG_ENOMEM;
+        return emit_setting(self, op, DG__TEXTS(property->name), 0);
     if ((op.other = dg__planner_number(self, reference.target)) == 0) {
         DG__TRY(DG__VECTOR_RESERVE(self->postponed, self->postponed.count + 1));
         self->postponed.at[self->postponed.count++] = reference;
@@ -86,7 +84,7 @@ dg_status dg__planner_refer(dg__planner *self, dg__reference reference)
     /* An armature gives its object a pose bone for each bone. */
     if (dg__io_is_object(user->item) && dg__original_is_in(used, "armatures"))
         op.work = (uint32_t)used->weight;
-    return emit_setting(self, op, DG__TEXTS(property->name, reference.rest), 0) != NULL ? DG_OK : DG_ENOMEM;
+    return emit_setting(self, op, DG__TEXTS(property->name, reference.rest), 0);
 }
 
 static dg_status copy_text(dg__planner *self, uint32_t number, const dg_member *member)
@@ -103,7 +101,7 @@ static dg_status copy_text(dg__planner *self, uint32_t number, const dg_member *
         return dg__planner_refer(self, (dg__reference){number, property, place.item, text + strlen(start)});
     }
     dg__op op = {.kind = property->type == DG_ENUM ? DG__OP_ENUM : DG__OP_TEXT, number};
-    return emit_setting(self, op, DG__TEXTS(property->name, text), 0) != NULL ? DG_OK : DG_ENOMEM;
+    return emit_setting(self, op, DG__TEXTS(property->name, text), 0);
 }
 
 /* Whether the object is to hang from the caller's parent. */
@@ -134,7 +132,7 @@ static dg_status copy_family(dg__planner *self, uint32_t number)
     static const dg_property_info parent = {.name = "parent", .type = DG_REFERENCE};
     const dg__original *original = &self->originals.at[number];
     if (is_adopted(self, original))
-        DG__TRY(dg__planner_emit_plain(self, true, (dg__op){.kind = DG__OP_ADOPT, number}, NULL));
+        DG__TRY(dg__planner_emit(self, true, (dg__op){.kind = DG__OP_ADOPT, number}, NULL, 0));
     for (dg_object child = {0};;) {
         DG__TRY(dg_object_next_child(self->scene, dg_item_object(original->item), child, &child));
         if (child.index == 0)
@@ -188,8 +186,7 @@ dg_status dg__planner_copy_inner(dg__planner *self, dg_item owner, uint32_t numb
     if (values == 0 || values == floats / 3)
         return dg__planner_copy_properties(self, number);
     dg__op blank = {.kind = DG__OP_GEOMETRY, .item = original->top, .count = values};
-    if (emit_setting(self, blank, NULL, values * sizeof(dg_vec3) + sizeof(uint32_t)) == NULL)
-        return DG_ENOMEM;
+    DG__TRY(emit_setting(self, blank, NULL, values * sizeof(dg_vec3) + sizeof(uint32_t)));
     DG__TRY(dg__planner_copy_properties(self, number));
     return dg__planner_copy_properties(self, original->top);
 }

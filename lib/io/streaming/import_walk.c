@@ -1,5 +1,4 @@
 /* Turns the private scene into edits. It follows the property tables, in the order in which a scene file is loaded. */
-#include "io/scene_file/identity.h"
 #include "io/streaming/import_planner.h"
 
 #include <stdio.h>
@@ -20,18 +19,17 @@ static dg_status add_item(dg__planner *self, dg_item item, const dg_list_info *l
     if (op.kind == DG__OP_FIND) {
         char path[PATH_ROOM];
         snprintf(path, sizeof path, "%s[%u]", list->path, position);
-        return dg__planner_emit_plain(self, true, op,
-                                      DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name));
+        return dg__planner_emit(self, true, op, DG__TEXTS(list->name, info.name == NULL ? path : NULL, info.name), 0);
     }
     char *prefixed = NULL;
     if (op.other == 0 && info.name != NULL && (prefixed = dg__io_format("%s%s", self->prefix, info.name)) == NULL)
         return DG_ENOMEM;
-    dg_status status = dg__planner_emit_plain(
-        self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name));
+    dg_status status =
+        dg__planner_emit(self, true, op, DG__TEXTS(list->name, info.type, prefixed != NULL ? prefixed : info.name), 0);
     free(prefixed);
     if (status != DG_OK || dg_item_object(item).index == 0)
         return status;
-    return dg__planner_emit_plain(self, false, (dg__op){.kind = DG__OP_HIDE, op.item}, NULL);
+    return dg__planner_emit(self, false, (dg__op){.kind = DG__OP_HIDE, op.item}, NULL, 0);
 }
 
 /* With `is_whole`, also all that its items hold. Recurses only as deep as lists nest. */
@@ -84,7 +82,7 @@ static dg_status collect_roots(dg__planner *self)
     for (uint32_t number = 1; self->plan->collection.index != 0 && number < self->top_end; number++) {
         const dg__original *top = &self->originals.at[number];
         if (!top->is_collected && (dg__io_is_object(top->item) || dg__original_is_in(top, "collections")))
-            DG__TRY(dg__planner_emit_plain(self, true, (dg__op){.kind = DG__OP_COLLECT, number}, NULL));
+            DG__TRY(dg__planner_emit(self, true, (dg__op){.kind = DG__OP_COLLECT, number}, NULL, 0));
     }
     return DG_OK;
 }
@@ -100,11 +98,9 @@ static dg_status note_handles(dg__planner *self, const void *handles, uint32_t c
             continue;
         if (are_objects)
             item = dg_object_item((dg_object){item.index, item.serial});
-        dg__op *op = dg__planner_emit(self, true, (dg__op){.kind = DG__OP_NOTE, dg__planner_number(self, item)}, NULL,
-                                      sizeof handle);
-        if (op == NULL)
-            return DG_ENOMEM;
-        memcpy(dg__op_data(op), &handle, sizeof handle);
+        dg__op op = {.kind = DG__OP_NOTE, dg__planner_number(self, item)};
+        DG__TRY(dg__planner_emit(self, true, op, NULL, sizeof handle));
+        memcpy(dg__op_data(self->plan->commands.newest), &handle, sizeof handle);
     }
     return DG_OK;
 }
