@@ -2,22 +2,17 @@
  * Feeds. A poll compares each object and item in the feed's change set with its state at the last poll, and lists the
  * differences.
  */
-#include "runtime/events.h"
+#include "runtime/callback_pool.h"
 #include "scene/change_set.h"
 
 #include <depsgraph/feed.h>
 
 typedef struct feed_record {
-    uint32_t serial; /* odd while open */
+    dg__callback slot; /* for the handle alone: a feed has no owner and no callback */
     dg__change_set *changes;
     dg_edit *edits;
     uint32_t edit_count, end; /* a poll appends after the previous edits, so that a failure leaves them intact */
 } feed_record;
-
-typedef struct feed_set {
-    feed_record *feeds; /* from 1 */
-    uint32_t slots;
-} feed_set;
 
 static dg_status list_edit(dg_scene *scene, feed_record *feed, uint32_t kind, const dg__observed_state *state,
                            const dg_property_info *property)
@@ -127,46 +122,42 @@ static void close_feed(dg_scene *scene, feed_record *feed)
 {
     dg__change_set_close(scene, &feed->changes);
     dg__array_free(scene->heap, &feed->edits);
-    *feed = (feed_record){.serial = feed->serial + 1};
 }
 
 static void finish(dg_scene *scene, void *state)
 {
-    feed_set *set = state;
-    for (uint32_t i = 1; i < set->slots; i++)
-        close_feed(scene, &set->feeds[i]);
-    dg__array_free(scene->heap, &set->feeds);
+    dg__callback_pool *feeds = state;
+    for (uint32_t i = 1; i <= feeds->used; i++)
+        close_feed(scene, (feed_record *)dg__callback_at(feeds, i));
+    dg__callback_pool_free(scene->heap, feeds);
 }
 
-static const dg__attachment_kind feeds_kind = {sizeof(feed_set), 100, finish, NULL};
+static const dg__attachment_kind feeds_kind = {sizeof(dg__callback_pool), 100, finish, NULL};
 
 static dg_status find(dg_scene *scene, dg_feed handle, feed_record **feed)
 {
     DG__REQUIRE(scene, scene);
-    const feed_set *set = dg__attached(scene, &feeds_kind);
-    if (set == NULL || handle.index >= set->slots || !(handle.serial & 1) ||
-        set->feeds[handle.index].serial != handle.serial)
+    const dg__callback_pool *feeds = dg__attached(scene, &feeds_kind);
+    if (feeds == NULL || !dg__callback_pool_has(feeds, handle.index, handle.serial))
         return DG__FAIL(scene, DG_ESTALE, DG__SCENE, NULL, "stale handle: feed %u with serial %u is not in the scene",
                         handle.index, handle.serial);
-    *feed = &set->feeds[handle.index];
+    *feed = (feed_record *)dg__callback_at(feeds, handle.index);
     return DG_OK;
 }
 
 dg_status dg_feed_open(dg_scene *scene, dg_feed *feed)
 {
+    feed_record record = {0};
     DG__REQUIRE(scene, feed);
     DG__TRY(dg__check_no_group(scene, __func__));
-    feed_set *set = dg__attach(scene, &feeds_kind);
-    if (set == NULL)
+    dg__callback_pool *feeds = dg__attach(scene, &feeds_kind);
+    if (feeds == NULL)
         return DG_ENOMEM;
-    uint32_t index = 1;
-    while (index < set->slots && ((set->feeds[index].serial & 1) || set->feeds[index].serial >= DG__LAST_SERIAL))
-        index++;
-    DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, set->feeds, index + 1)));
-    set->slots = DG__MAX(set->slots, index + 1);
-    DG__TRY(dg__explain(
-        scene, dg__change_set_open(scene, &set->feeds[index].changes, DG__FOLLOWS_ITEMS | DG__FOLLOWS_TRANSFORMS)));
-    *feed = (dg_feed){index, ++set->feeds[index].serial};
+    DG__TRY(dg__callback_pool_reserve(scene, feeds, sizeof record, (dg_object){0, 0}));
+    DG__TRY(
+        dg__explain(scene, dg__change_set_open(scene, &record.changes, DG__FOLLOWS_ITEMS | DG__FOLLOWS_TRANSFORMS)));
+    feed->index = dg__callback_pool_add(feeds, &record);
+    feed->serial = dg__callback_at(feeds, feed->index)->serial;
     return DG_OK;
 }
 
@@ -176,6 +167,7 @@ dg_status dg_feed_close(dg_scene *scene, dg_feed feed)
     DG__TRY(find(scene, feed, &found));
     DG__TRY(dg__check_no_group(scene, __func__));
     close_feed(scene, found);
+    dg__callback_pool_remove(dg__attached(scene, &feeds_kind), feed.index);
     return DG_OK;
 }
 

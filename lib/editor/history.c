@@ -203,11 +203,9 @@ dg_status dg_history_start(dg_scene *scene, const dg_history_limits *limits)
 
 dg_status dg_history_stop(dg_scene *scene)
 {
-    history *self;
     DG__REQUIRE(scene, scene);
-    if (history_of(scene) == NULL)
-        return DG_OK;
-    DG__TRY(find_to_change(scene, __func__, &self));
+    if (history_of(scene) != NULL)
+        DG__TRY(dg__check_no_group(scene, __func__));
     dg__detach(scene, &history_kind);
     return DG_OK;
 }

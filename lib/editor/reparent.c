@@ -171,13 +171,6 @@ static dg_status keep_frame(dg_scene *scene, dg_object child, const dg_matrix *f
     return DG_OK;
 }
 
-static dg_status refuse_flat(dg_scene *scene, dg_object parent, const char *bone)
-{
-    return DG__FAIL(scene, DG_EINVAL, dg_object_item(parent), NULL,
-                    "%s%s%sis scaled to nothing along some direction, so no child can keep its place on it",
-                    bone != NULL ? "its bone '" : "", bone != NULL ? bone : "", bone != NULL ? "' " : "");
-}
-
 /* Constraints in local space follow the parent, and so does a child that its new parent depends on. */
 static dg_status check_kept(dg_scene *scene, dg_object child, const dg_matrix *before, const dg_matrix *anchor)
 {
@@ -209,7 +202,9 @@ static dg_status reparent(dg_scene *scene, dg_object child, dg_object parent, co
     settings.parent_type = type;
     /* No parent moves an object that is placed in world space. */
     if (!settings.world_space && is_flat(&anchor))
-        return refuse_flat(scene, parent, bone);
+        return DG__FAIL(scene, DG_EINVAL, dg_object_item(parent), NULL,
+                        "%s%s%sis scaled to nothing along some direction, so no child can keep its place on it",
+                        bone != NULL ? "its bone '" : "", bone != NULL ? bone : "", bone != NULL ? "' " : "");
     if (!settings.world_space)
         DG__TRY(keep_frame(scene, child, &frame, &anchor, &settings));
     settings.parent_bone = NULL;

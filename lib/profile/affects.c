@@ -3,13 +3,6 @@
 #include "profile/profiler.h"
 #include "profile/selection.h"
 
-static void select_value_watchers(dg__selection *set, const dg__evaluated *evaluated)
-{
-    DG__EACH_RELATION (watch, &set->eval->value_watches, evaluated->index)
-        dg__select(set, dg__evaluated_at(set->eval, watch->holder)->node);
-    dg__select(set, evaluated->mixer_node);
-}
-
 static bool is_transform(const dg_property_info *property)
 {
     return property != NULL && property->type == DG_FLOAT && property->offset < sizeof(dg__transform);
@@ -63,7 +56,9 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
         dg__select(set, eval->object_nodes[target->object]);
         return DG_OK;
     }
-    select_value_watchers(set, evaluated);
+    DG__EACH_RELATION (watch, &eval->value_watches, evaluated->index)
+        dg__select(set, dg__evaluated_at(eval, watch->holder)->node);
+    dg__select(set, evaluated->mixer_node);
     if (evaluated->index == DG__ROOT) {
         dg__select(set, eval->time_node);
     } else if (target->object != 0 && is_transform(target->property)) {

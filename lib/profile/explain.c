@@ -98,9 +98,8 @@ dg_status dg_scene_explain(dg_scene *scene, const char *path, dg_text_function w
     dg_status status = dg__selection_init(&own, scene->eval);
     if (status == DG_OK)
         dg__select_target(&own, &target);
-    if (own.count == 0) {
+    if (own.count == 0)
         dg__add_escaped(&text, DG__PLAIN, "", path, " has no node: it never runs, and is only read by others.\n");
-    }
     for (uint32_t i = 0; i < own.count && status == DG_OK; i++)
         status = explain_node(&text, self, own.nodes[i]);
     dg__selection_free(&own);

@@ -20,15 +20,6 @@ static void write_all(dg__record_file *self, const uint8_t *data, size_t length)
     }
 }
 
-static void write_head(dg__record_file *self)
-{
-    uint8_t head[DG__FILE_HEAD_BYTES] = DG__RECORDING_MAGIC;
-    dg__store_64(head + 8, DG__RECORDING_VERSION);
-    dg__store_64(head + 16, self->geometry_limit);
-    dg__store_64(head + 24, dg__head_check(head));
-    write_all(self, head, sizeof head);
-}
-
 /* Checksums are computed here, on the file's thread, to keep them out of the frame. */
 static void write_frames(dg__record_file *self, dg__bytes *frames)
 {
@@ -47,7 +38,11 @@ static void write_frames(dg__record_file *self, dg__bytes *frames)
 static void serve(void *argument)
 {
     dg__record_file *self = argument;
-    write_head(self);
+    uint8_t head[DG__FILE_HEAD_BYTES] = DG__RECORDING_MAGIC;
+    dg__store_64(head + 8, DG__RECORDING_VERSION);
+    dg__store_64(head + 16, self->geometry_limit);
+    dg__store_64(head + 24, dg__head_check(head));
+    write_all(self, head, sizeof head);
     for (bool is_last = false; !is_last;) {
         uv_mutex_lock(&self->lock);
         while (self->queued.length == 0 && !self->is_closing)

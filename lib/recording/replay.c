@@ -69,13 +69,6 @@ static dg_status find(dg_scene *scene, dg__replay **self)
     return DG_OK;
 }
 
-static dg_status apply_items(dg__replay *self)
-{
-    self->steps_seen = self->scene->journal.count;
-    DG__TRY(dg__replay_take_items(self));
-    return dg__replay_reconcile(self);
-}
-
 static dg_status apply_batch(dg__replay *self)
 {
     dg_scene *scene = self->scene;
@@ -86,7 +79,7 @@ static dg_status apply_batch(dg__replay *self)
     DG__TRY(dg_scene_set_tag(scene, dg__take_number(&self->in, UINT64_MAX)));
     DG__TRY(dg__replay_objects(self));
     DG__TRY(dg__replay_moves(self));
-    DG__RETURN_ATOMICALLY(scene, apply_items(self));
+    DG__RETURN_ATOMICALLY(scene, dg__replay_reconcile(self));
 }
 
 static dg_status apply_frame(dg__replay *self)

@@ -43,8 +43,7 @@ typedef struct dg__replay {
     uint32_t *numbers; /* by the index of a replica; may be out of date */
     uint64_t last_place;
     uint32_t first_pending, last_pending;
-    uint32_t steps_seen; /* of the journal */
-    uint32_t *round;     /* the numbers that are being reviewed */
+    uint32_t *round; /* the numbers that are being reviewed */
 } dg__replay;
 
 /* replay_file.c. A failure here and below has set the scene's error, except for DG_ENOMEM. */
@@ -71,8 +70,9 @@ dg_status dg__replay_take_items(dg__replay *self);
 void dg__replay_review(dg__replay *self, uint32_t number);
 /* The same for the item whose replica has that index. */
 void dg__replay_review_replica(dg__replay *self, uint32_t item);
-/* These two are for inside a group. The first takes an item out of the model and the scene. */
+/* Inside a group. Takes an item out of the model and the scene. */
 dg_status dg__replay_remove(dg__replay *self, uint32_t number);
+/* Inside a group. Reads a batch's items into the model, and edits the scene until it agrees. */
 dg_status dg__replay_reconcile(dg__replay *self);
 
 #define DG__REFUSE(self, status, ...) DG__FAIL((self)->scene, status, DG__SCENE, NULL, __VA_ARGS__)

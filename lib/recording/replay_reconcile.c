@@ -265,8 +265,7 @@ static dg_status write_settings(dg__replay *self, uint32_t number)
     return status;
 }
 
-/* The nearest replica before `replica` in its list; only one whose place is no later than `place`. 0 if there is none.
- */
+/* The nearest earlier replica in the same list whose sort key is at most `place`, or 0. */
 static uint32_t replica_before(const dg__replay *self, uint32_t replica, uint64_t place)
 {
     const dg__item *items = self->scene->items;
@@ -326,14 +325,6 @@ dg_status dg__replay_remove(dg__replay *self, uint32_t number)
     return DG_OK;
 }
 
-/* A step's index may be an object's, and then some item is reviewed for nothing. */
-static void review_steps(dg__replay *self)
-{
-    const dg__journal *journal = &self->scene->journal;
-    for (; self->steps_seen < journal->count; self->steps_seen++)
-        dg__replay_review_replica(self, journal->steps[self->steps_seen].index);
-}
-
 /* Each stage is atomic. write_settings opens its own groups, since clear_changing_rows must outlast its failure. */
 static dg_status try_stage(dg__replay *self, dg_status (*stage)(dg__replay *, uint32_t), uint32_t number)
 {
@@ -368,8 +359,13 @@ static dg_status play_round(dg__replay *self, bool is_last)
 
 dg_status dg__replay_reconcile(dg__replay *self)
 {
+    const dg__journal *journal = &self->scene->journal;
+    uint32_t steps_seen = journal->count;
+    DG__TRY(dg__replay_take_items(self));
     for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-        review_steps(self);
+        /* A step's index may be an object's, and then some item is reviewed for nothing. */
+        for (; steps_seen < journal->count; steps_seen++)
+            dg__replay_review_replica(self, journal->steps[steps_seen].index);
         if (self->first_pending == 0)
             return DG_OK;
         DG__TRY(play_round(self, round + 1 == MAX_ROUNDS));

@@ -131,5 +131,4 @@ void dg__results_hash_free(dg__results_hash *self)
     dg__array_free(self->reader->heap, &self->objects);
     dg__array_free(self->reader->heap, &self->materials);
     dg_reader_destroy(self->reader);
-    self->reader = NULL;
 }

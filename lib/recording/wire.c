@@ -53,7 +53,8 @@ void dg__put_text(dg__bytes *bytes, const char *text)
     dg__put_bytes(bytes, text, length);
 }
 
-const uint8_t *dg__take_bytes(dg__cursor *cursor, uint64_t count)
+/* NULL if there are not that many. */
+static const uint8_t *take_bytes(dg__cursor *cursor, uint64_t count)
 {
     cursor->failed |= count > (size_t)(cursor->end - cursor->at);
     if (cursor->failed)
@@ -66,7 +67,7 @@ uint64_t dg__take_number(dg__cursor *cursor, uint64_t max)
 {
     uint64_t number = 0;
     const uint8_t *digit;
-    for (uint32_t i = 0; i < MAX_DIGITS && (digit = dg__take_bytes(cursor, 1)) != NULL; i++) {
+    for (uint32_t i = 0; i < MAX_DIGITS && (digit = take_bytes(cursor, 1)) != NULL; i++) {
         number |= (uint64_t)(*digit & ~MORE) << i * DIGIT_BITS;
         if (*digit < MORE && number <= max)
             return number;
@@ -77,7 +78,7 @@ uint64_t dg__take_number(dg__cursor *cursor, uint64_t max)
 
 void dg__take_words(dg__cursor *cursor, void *words, size_t count)
 {
-    const uint8_t *at = dg__take_bytes(cursor, (uint64_t)count * sizeof(uint32_t));
+    const uint8_t *at = take_bytes(cursor, (uint64_t)count * sizeof(uint32_t));
     if (at != NULL)
         copy_words(words, at, count);
 }
@@ -85,7 +86,7 @@ void dg__take_words(dg__cursor *cursor, void *words, size_t count)
 dg_status dg__take_text(dg__cursor *cursor, dg__heap *heap, void *holder)
 {
     size_t length = dg__take_number(cursor, INT32_MAX);
-    const uint8_t *at = dg__take_bytes(cursor, length);
+    const uint8_t *at = take_bytes(cursor, length);
     dg__buffer_assign(holder, NULL);
     if (at == NULL || length == 0)
         return DG_OK;

@@ -39,8 +39,6 @@ typedef struct dg__cursor {
     bool failed;
 } dg__cursor;
 
-/* NULL if there are not that many. */
-const uint8_t *dg__take_bytes(dg__cursor *cursor, uint64_t count);
 uint64_t dg__take_number(dg__cursor *cursor, uint64_t max);
 /* Leaves `words` alone if it fails. */
 void dg__take_words(dg__cursor *cursor, void *words, size_t count);

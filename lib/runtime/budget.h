@@ -80,7 +80,7 @@ void dg__budget_truncate(dg__budget *budget, uint32_t action_count, uint32_t cat
 
 /* budget_costs.c */
 /* Learns from the frame that ends now, and from what the graph has finished. */
-void dg__budget_learn(dg__budget *budget, dg__graph_time graph_time);
+void dg__budget_learn(dg__budget *budget, dg__graph_time now);
 /* How long a frame lasts with these times by category, with a margin for noise. */
 double dg__budget_safe_length(const dg__budget *budget, const double *times);
 /* The target's time over the recent average. */

@@ -104,8 +104,12 @@ static void update_filter(dg__budget *budget, dg__lane lane, uint32_t count, dou
     filter->frames = 0;
 }
 
-static void learn_from_graph(dg__budget *budget, dg__graph_time now)
+void dg__budget_learn(dg__budget *budget, dg__graph_time now)
 {
+    budget->filters[DG__HOST_LANE].frames = 1;
+    update_filter(budget, DG__HOST_LANE, budget->filters[DG__HOST_LANE].count, budget->reported);
+    memset(budget->reported, 0, sizeof budget->reported);
+
     dg__filter *filter = &budget->filters[DG__GRAPH_LANE];
     bool is_busy = now.finished != now.submitted, has_news = now.finished != budget->graph_time.finished;
     uint32_t count = 0;
@@ -119,14 +123,6 @@ static void learn_from_graph(dg__budget *budget, dg__graph_time now)
     double times[DG__MAX_CATEGORIES] = {(double)(now.nanoseconds - budget->graph_time.nanoseconds) * 1e-9};
     update_filter(budget, DG__GRAPH_LANE, count, times);
     budget->graph_time = now;
-}
-
-void dg__budget_learn(dg__budget *budget, dg__graph_time graph_time)
-{
-    budget->filters[DG__HOST_LANE].frames = 1;
-    update_filter(budget, DG__HOST_LANE, budget->filters[DG__HOST_LANE].count, budget->reported);
-    memset(budget->reported, 0, sizeof budget->reported);
-    learn_from_graph(budget, graph_time);
 }
 
 double dg__budget_safe_length(const dg__budget *budget, const double *times)

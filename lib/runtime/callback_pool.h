@@ -32,14 +32,9 @@ void dg__callback_pool_unpin(dg__callback_pool *pool, uint32_t index);
 /* Runs the destructors of all that are left. */
 void dg__callback_pool_free(dg__heap *heap, dg__callback_pool *pool);
 
-static inline void *dg__callback_pool_at(const dg__callback_pool *pool, uint32_t index)
-{
-    return pool->records + (size_t)index * pool->record_size;
-}
-
 static inline dg__callback *dg__callback_at(const dg__callback_pool *pool, uint32_t index)
 {
-    return dg__callback_pool_at(pool, index);
+    return (void *)(pool->records + (size_t)index * pool->record_size);
 }
 
 static inline void dg__callback_pool_pin(dg__callback_pool *pool, uint32_t index)

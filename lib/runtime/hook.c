@@ -22,26 +22,22 @@ uint32_t dg__find_topic(const dg__hooks *hooks, const char *event, dg_object sub
     return topic;
 }
 
-static dg_status make_topic(dg__heap *heap, dg__hooks *hooks, const char *event, dg_object subject, uint32_t *index)
-{
-    DG__TRY(dg__table_reserve(heap, &hooks->topic_names));
-    DG__TRY(DG__RESERVE(heap, hooks->topics, hooks->topics_used + 2));
-    const char *name = dg__string_copy(heap, event);
-    if (name == NULL)
-        return DG_ENOMEM;
-    *index = hooks->first_free_topic != 0 ? hooks->first_free_topic : ++hooks->topics_used;
-    dg__topic *topic = &hooks->topics[*index];
-    hooks->first_free_topic = topic->next;
-    *topic = (dg__topic){.name = name, .subject = subject, .own = dg__find_own_event(event), .posts = topic->posts};
-    dg__table_insert(&hooks->topic_names, hash_name(event, subject, 0), *index);
-    return DG_OK;
-}
-
+/* Finds or makes the topic, and takes a reference to it. */
 static dg_status hold_topic(dg__heap *heap, dg__hooks *hooks, const char *event, dg_object subject, uint32_t *index)
 {
     *index = dg__find_topic(hooks, event, subject);
-    if (*index == 0)
-        DG__TRY(make_topic(heap, hooks, event, subject, index));
+    if (*index == 0) {
+        DG__TRY(dg__table_reserve(heap, &hooks->topic_names));
+        DG__TRY(DG__RESERVE(heap, hooks->topics, hooks->topics_used + 2));
+        const char *name = dg__string_copy(heap, event);
+        if (name == NULL)
+            return DG_ENOMEM;
+        *index = hooks->first_free_topic != 0 ? hooks->first_free_topic : ++hooks->topics_used;
+        dg__topic *topic = &hooks->topics[*index];
+        hooks->first_free_topic = topic->next;
+        *topic = (dg__topic){.name = name, .subject = subject, .own = dg__find_own_event(event), .posts = topic->posts};
+        dg__table_insert(&hooks->topic_names, hash_name(event, subject, 0), *index);
+    }
     hooks->topics[*index].holds++;
     return DG_OK;
 }

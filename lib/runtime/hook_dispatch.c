@@ -7,11 +7,6 @@ typedef struct dispatch {
     uint64_t newest; /* hooks added later do not hear it */
 } dispatch;
 
-static dispatch begin_dispatch(dg_scene *scene)
-{
-    return (dispatch){scene, dg__hooks_of(scene), dg__hooks_of(scene)->added};
-}
-
 static void call_hooks(const dispatch *self, uint32_t topic, const dg_event *batch, uint32_t count)
 {
     dg__hooks *hooks = self->hooks;
@@ -78,9 +73,9 @@ dg_status dg_scene_emit(dg_scene *scene, const char *event, const dg_event *batc
     if (topic == 0)
         return DG_OK;
     DG__TRY(dg__check_nesting(scene));
-    dispatch self = begin_dispatch(scene);
+    dg__hooks *hooks = dg__hooks_of(scene);
     dg__enter_callbacks(scene);
-    raise_event(&self, topic, batch, count);
+    raise_event(&(dispatch){scene, hooks, hooks->added}, topic, batch, count);
     return dg__leave_callbacks(scene, DG_OK);
 }
 
@@ -116,7 +111,7 @@ dg_status dg__deliver_events(dg_scene *scene)
     if (hooks == NULL || (hooks->heard == 0 && hooks->first_posted == 0))
         return DG_OK;
     DG__TRY(dg__queue_changes(scene));
-    dispatch self = begin_dispatch(scene);
+    dispatch self = {scene, hooks, hooks->added};
     uint32_t posted = hooks->first_posted;
     hooks->first_posted = 0;
     for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)

@@ -92,7 +92,7 @@ static inline dg__hooks *dg__hooks_of(const dg_scene *scene)
 
 static inline dg__hook *dg__hook_at(const dg__hooks *hooks, uint32_t index)
 {
-    return dg__callback_pool_at(&hooks->callbacks, index);
+    return (dg__hook *)dg__callback_at(&hooks->callbacks, index);
 }
 
 static inline dg_status dg__event_batch_reserve(dg__heap *heap, dg__event_batch *batch, size_t more)

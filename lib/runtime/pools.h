@@ -34,7 +34,7 @@ struct dg__pool {
 };
 
 typedef struct dg__pools {
-    struct dg__pool_slot {
+    struct {
         dg__pool *pool;
         uint32_t serial;
     } * slots; /* from 1 */

@@ -68,7 +68,7 @@ static query_set *queries_of(const dg_scene *scene)
 /* Any callback may move it. */
 static query_record *query_at(const dg_scene *scene, uint32_t index)
 {
-    return dg__callback_pool_at(&queries_of(scene)->callbacks, index);
+    return (query_record *)dg__callback_at(&queries_of(scene)->callbacks, index);
 }
 
 static bool is_live(const dg_scene *scene, dg_query query)

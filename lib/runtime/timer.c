@@ -49,7 +49,7 @@ static timer_set *timers_of(const dg_scene *scene)
 
 static timer_record *timer_at(const timer_set *timers, uint32_t index)
 {
-    return dg__callback_pool_at(&timers->callbacks, index);
+    return (timer_record *)dg__callback_at(&timers->callbacks, index);
 }
 
 static bool is_sooner(const timer_set *timers, uint32_t first, uint32_t second)
@@ -216,14 +216,6 @@ dg_status dg_scene_get_clock(dg_scene *scene, dg_clock *clock)
     return dg__explain(scene, dg__write_sized(clock, &now, sizeof now, DG__FIRST_SIZE(dg_clock, seconds)));
 }
 
-static dg_status make_room(dg_scene *scene, timer_set *timers, uint8_t unit, dg_object owner)
-{
-    DG__TRY(dg__callback_pool_reserve(scene, &timers->callbacks, sizeof(timer_record), owner));
-    for (timer_heap *heap = timers->lines[unit].heaps; heap < timers->lines[unit].heaps + WAITS; heap++)
-        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, heap->timers, timers->callbacks.live + 1)));
-    return dg__explain(scene, DG__RESERVE(scene->heap, timers->due, timers->callbacks.live + 1));
-}
-
 dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_timer *timer)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
@@ -240,7 +232,10 @@ dg_status dg_timer_start(dg_scene *scene, const dg_timer_options *options, dg_ti
     timer_set *timers = dg__attach(scene, &timers_kind);
     if (timers == NULL)
         return DG_ENOMEM;
-    DG__TRY(make_room(scene, timers, unit, chosen.owner));
+    DG__TRY(dg__callback_pool_reserve(scene, &timers->callbacks, sizeof(timer_record), chosen.owner));
+    for (timer_heap *heap = timers->lines[unit].heaps; heap < timers->lines[unit].heaps + WAITS; heap++)
+        DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, heap->timers, timers->callbacks.live + 1)));
+    DG__TRY(dg__explain(scene, DG__RESERVE(scene->heap, timers->due, timers->callbacks.live + 1)));
 
     timer_record record = {.callback = {.user = chosen.user, .destroy = chosen.destroy, .owner = chosen.owner},
                            .fire = chosen.fire,
