@@ -141,7 +141,7 @@ static dg_status merge_open(dg_scene *scene, history *self)
     dg__undo_step_clear(scene, &self->open);
     last->revision = ++self->last_revision;
     weigh(scene, self, last, count);
-    /* A drag that is back where it began. With no memory to drop it, it stays as a step that does no harm. */
+    /* Drop a merged step with no net effect, such as a drag back to its start. If memory is short, it stays. */
     if (dg__undo_step_is_idle(scene, &last->undo_step) && dg__undo_step_prepare(scene, &last->undo_step) == DG_OK) {
         dg__undo_step_swap(scene, &last->undo_step, true);
         forget(scene, self, last);

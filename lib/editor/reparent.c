@@ -126,7 +126,7 @@ static void set_rotation(dg__transform *transform, const dg_matrix *turn)
     memcpy(values + 1, &axis, sizeof axis);
 }
 
-/* Each scale keeps its sign, but for that of X if the frame mirrors. */
+/* Sets the rotation and the scale from `world`. Scales keep their signs, except that a mirroring frame flips X. */
 static void set_axes(dg__transform *transform, const dg_matrix *world, bool frame_mirrors)
 {
     dg_matrix turn = dg__identity;

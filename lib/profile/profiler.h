@@ -31,7 +31,7 @@ typedef struct dg__waste {
     uint32_t runs;
 } dg__waste;
 
-/* One call of a kernel. */
+/* One call of a kernel, as the trace shows it. */
 typedef struct dg__slice {
     uint64_t start, ns;
     dg_node node; /* if it ran alone */
@@ -141,7 +141,7 @@ static inline dg__profiler *dg__profiler_of(const dg_scene *scene)
     return held != NULL ? *held : NULL;
 }
 
-/* How each public call starts. */
+/* The start of each public call: waits for the evaluator, and checks that the call is allowed now. */
 dg_status dg__profile_wait(dg_scene *scene, bool needs_profiler);
 size_t dg__profiler_bytes(const dg__profiler *self);
 
@@ -197,7 +197,7 @@ const dg__edit *dg__edit_of_cause(const dg__profiler *self, uint32_t cause);
 bool dg__is_recent_cause(const dg__profiler *self, uint32_t cause);
 /* Whether the edit's subject has since been removed. An object's removal itself does not count. */
 bool dg__is_edit_of_removed(const dg__eval *eval, const dg__edit *edit);
-/* As a sentence. */
+/* Appends a sentence that describes the edit. */
 void dg__add_edit(dg__text *text, const dg__eval *eval, const dg__edit *edit);
 
 /* chains.c. After DG_ENOMEM a chain must still be released. */

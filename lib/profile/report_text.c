@@ -24,7 +24,7 @@ static void print_time(dg__text *text, uint64_t ns, uint64_t whole)
     dg__text_add(text, "  %9.3f ms %5.1f%%  ", dg__milliseconds(ns), 100 * (double)ns / (double)DG__MAX(whole, 1U));
 }
 
-/* Gives their sum. */
+/* Gives the sum of the times. */
 static uint64_t print_categories(dg__text *text, const uint64_t *times)
 {
     uint64_t whole = 0;

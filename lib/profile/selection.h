@@ -24,7 +24,7 @@ dg_status dg__find_target(dg_scene *scene, const char *path, dg__target *target)
 /* What a node serves: one of the two is set, or neither for the application's own. */
 void dg__node_owner(const dg__eval *eval, uint32_t node, uint32_t *object, uint32_t *item);
 
-/* Free it either way. */
+/* Call dg__selection_free even if this fails. */
 dg_status dg__selection_init(dg__selection *set, const dg__eval *eval);
 void dg__selection_free(dg__selection *set);
 /* 0 is ignored. */

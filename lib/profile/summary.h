@@ -14,7 +14,7 @@ typedef struct dg__ranking {
         dg__cost cost;
         const char *name; /* a buffer */
     } rows[DG__RANKED + 1];
-    uint32_t count, total; /* the second counts those that found no place too */
+    uint32_t count, total; /* `total` also counts the rows that did not fit */
 } dg__ranking;
 
 typedef struct dg__summary {

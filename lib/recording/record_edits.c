@@ -52,7 +52,7 @@ static void put_object(dg__edit_writer *self, uint32_t index)
     dg__put_text(&self->out, label.name);
 }
 
-/* `*mode` is that of the move before. */
+/* `*mode` is the rotation mode of the previous move. A mode is written only when it differs from that. */
 static void put_move(dg__edit_writer *self, uint32_t index, int32_t *mode)
 {
     const dg__object *object = &self->scene->objects[index];

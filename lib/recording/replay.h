@@ -82,7 +82,7 @@ static inline dg_status dg__replay_expect(dg__replay *self, bool is_sound)
     return is_sound && !self->in.failed ? DG_OK : DG__REFUSE(self, DG_ESYNTAX, "its edits are not well formed");
 }
 
-/* Every slot is written when it first appears, so a small file cannot ask for a huge pool. */
+/* A recording lists every slot, so the bytes read bound an index, and a small file cannot ask for a huge pool. */
 static inline uint32_t dg__replay_take_index(dg__replay *self)
 {
     const uint64_t unused_slots = 1024;

@@ -30,7 +30,7 @@ static dg_status take_entry(dg__replay *self, entry *next)
     return DG_OK;
 }
 
-/* The items that go with it are reviewed, since the model may still want some. */
+/* Items that are destroyed with the object are queued for reconciling, since the model may still have them. */
 static dg_status destroy(dg__replay *self, dg_object object)
 {
     dg_scene *scene = self->scene;

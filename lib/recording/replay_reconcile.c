@@ -56,7 +56,7 @@ static bool has_flags(const dg__list *list, uint32_t flags)
     return list != NULL && (list->info.flags & flags) != 0;
 }
 
-/* The scene makes, names, orders and removes these. */
+/* Whether the scene itself makes, names, orders and removes the item. */
 static bool is_managed(const dg__recorded_item *item)
 {
     return has_flags(item->list, DG_LIST_MANAGED);

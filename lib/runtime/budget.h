@@ -1,4 +1,4 @@
-/* A scene's frame budget. Times are in seconds, but for readings of the clock. */
+/* A scene's frame budget. Times are in seconds, except that readings of the clock are in nanoseconds. */
 #ifndef DG_RUNTIME_BUDGET_H
 #define DG_RUNTIME_BUDGET_H
 
@@ -28,10 +28,10 @@ typedef struct dg__action {
     uint64_t ran_at;
     uint32_t runs; /* in the frames being learned from; 0 between filter updates */
 
-    uint64_t asked_in, ask_gap; /* frames */
+    uint64_t asked_in, ask_gap; /* the frame of its last request, and the frames between its last two */
     uint64_t waits_from;        /* the frame of the first refusal since it last ran; 0 if there is none */
     uint64_t refused_at;        /* the clock then */
-    uint32_t retrials;          /* since it last fitted */
+    uint32_t retrials;          /* trials since it was last admitted because it fitted */
 } dg__action;
 
 /* An admitted run of an action, which a filter has yet to learn from. */
@@ -83,7 +83,7 @@ void dg__budget_truncate(dg__budget *budget, uint32_t action_count, uint32_t cat
 void dg__budget_learn(dg__budget *budget, dg__graph_time now);
 /* How long a frame lasts with these times by category, with a margin for noise. */
 double dg__budget_safe_length(const dg__budget *budget, const double *times);
-/* The target's time over the recent average. */
+/* The target frame time divided by the recent average. */
 double dg__budget_headroom(const dg__budget *budget);
 
 #endif

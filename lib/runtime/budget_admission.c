@@ -148,7 +148,7 @@ static uint32_t choose_next_in_line(const dg__budget *budget)
         uint64_t silence = budget->frame - action->asked_in;
         if (action->waits_from == 0 || silence < action->ask_gap || silence >= 2 * action->ask_gap)
             continue;
-        /* One that ran in the frame of its refusal has had a turn. */
+        /* Among actions first refused in the same frame, the one that ran least recently goes first. */
         bool is_first = chosen == NULL || action->waits_from < chosen->waits_from ||
                         (action->waits_from == chosen->waits_from && action->ran_at < chosen->ran_at);
         if (is_first && !is_cooling_down(budget, action, now) &&

@@ -14,7 +14,7 @@ enum {
 
 /* Process noise: the variance that each frame adds. */
 static const double BASE_DRIFT = 0.01, COST_DRIFT = 0.001;
-/* In standard deviations. Normal noise passes the margin in 2% of full frames, and few are full. */
+/* In standard deviations. Gaussian noise exceeds the margin in 2% of the frames that use their whole budget. */
 static const double MARGIN = 2, SURPRISE = 4;
 
 static bool is_in_lane(uint32_t category, dg__lane lane)

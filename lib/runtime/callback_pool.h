@@ -54,7 +54,7 @@ static inline uint32_t dg__callback_pool_owned_by(const dg__callback_pool *pool,
     return relation != NULL ? relation->holder : 0;
 }
 
-/* Whether its owner is destroyed by a group of edits that may yet be taken back. */
+/* Whether the owner has been destroyed inside a group of edits that may still be rolled back. */
 static inline bool dg__callback_is_suspended(const dg_scene *scene, const dg__callback *callback)
 {
     return callback->owner.index != 0 && !dg__object_is_live(scene, callback->owner);

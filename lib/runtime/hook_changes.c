@@ -14,7 +14,7 @@ uint32_t dg__find_own_event(const char *event)
     return own;
 }
 
-/* The batch has room. */
+/* Queues one of the scene's own events. The caller has reserved room in its batch. */
 static void queue(dg_scene *scene, uint32_t own, dg_object object)
 {
     dg__event_batch *batch = &dg__hooks_of(scene)->queues[own].waiting;

@@ -34,9 +34,9 @@ typedef struct dg__topic {
     const char *name;
     dg_object subject;
     uint32_t first, last;
-    uint32_t holds; /* by hooks, a queued batch and dispatches. A free slot has none. */
-    uint32_t next;  /* with a queued batch, or free */
-    /* The rest is for an event. */
+    uint32_t holds; /* references from hooks, a queued batch and dispatches; 0 in a free slot */
+    uint32_t next;  /* in the list of topics with a queued batch, or in the free list */
+    /* The rest is used only by a topic without a subject. */
     uint32_t hook_count, subject_hook_count;
     uint32_t next_leaving; /* in the delivery under way */
     uint32_t own;          /* which of the scene's own it is, or DG__OWN_EVENTS */
@@ -60,7 +60,7 @@ typedef struct dg__hooks {
     /* For the scene's own events. */
     uint32_t heard; /* a bit for each that has a hook */
     dg__event_queue queues[DG__OWN_EVENTS];
-    dg__change_set *changes; /* NULL unless one that is found by comparing has a hook */
+    dg__change_set *changes; /* NULL unless an event other than DG__ON_DESTROYED has a hook */
 } dg__hooks;
 
 /* hook.c */

@@ -126,7 +126,7 @@ dg_status dg_pool_release(dg_scene *scene, dg_pool pool, dg_object root, uint32_
         DG__TRY(tell_host(scene, found, root));
         if (!dg__object_is_live(scene, root))
             return DG_OK;
-        /* It may have left a group open. */
+        /* The callback may have left a group of edits open. */
         DG__TRY(dg__check_pool_edit(scene, pool, &found));
     }
     return retire(scene, instance, (flags & DG_RELEASE_KEEP_STATE) != 0);

@@ -53,7 +53,7 @@ typedef struct query_set {
     dg__callback_pool callbacks;
     dg__table watch_places; /* by a query and a target: one past the place of that watch */
     uint64_t begun[SCOPES];
-    uint64_t pass;  /* one for each question from outside, so that a shared input is checked once */
+    uint64_t pass;  /* advances with each outermost dg_query_get, so that a shared input is checked once */
     uint32_t depth; /* of queries being brought up to date */
     uint64_t hits, misses;
 } query_set;
@@ -65,7 +65,7 @@ static query_set *queries_of(const dg_scene *scene)
     return dg__attached(scene, &queries_kind);
 }
 
-/* Any callback may move it. */
+/* The pointer is invalid after any callback, which may grow the pool. */
 static query_record *query_at(const dg_scene *scene, uint32_t index)
 {
     return (query_record *)dg__callback_at(&queries_of(scene)->callbacks, index);
@@ -231,7 +231,7 @@ static dg_status compute(dg_scene *scene, dg_query query)
         return dg__explain(scene, DG_ENOMEM);
     record->misses++;
     queries_of(scene)->misses++;
-    /* Set beforehand, so that what the callback invalidates stays so. */
+    /* Set before the callback runs, so that an invalidation from inside it is not overwritten. */
     record->is_kept = record->is_computing = true;
     record->epoch = epoch_of(scene, record->scope);
     const char *error = dg__buffer_retain(scene->error.data);

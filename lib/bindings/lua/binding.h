@@ -60,7 +60,7 @@ typedef struct dg__lua_callback {
     struct dg__lua_callback *next, *next_idle;
     int slot; /* of its Lua value, in DG__LUA_CALLBACKS */
     bool is_held;
-    /* Optional. Takes it back from a scene that outlives the state. */
+    /* Optional. Unregisters the callback from a scene that outlives the Lua state. */
     void (*withdraw)(dg_scene *scene, struct dg__lua_callback *self);
     union {
         dg_timer timer;
@@ -88,7 +88,7 @@ typedef struct dg__lua_context {
     char hook_name[32];
 } dg__lua_context;
 
-/* The places in a scene's table of anchors. */
+/* Indices in a scene's anchors: the Lua table that keeps the scene's Lua values from being collected. */
 enum {
     DG__LUA_METATABLES = 0,              /* plus a kind */
     DG__LUA_USERDATA = DG__LUA_KIND_END, /* plus a kind: an array by the handle's index */

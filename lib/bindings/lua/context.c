@@ -39,7 +39,7 @@ static int describe(lua_State *L)
     return 1;
 }
 
-/* An undo can bring back what a script still holds an older userdata of. */
+/* Compares handles, since an object that an undo has brought back can have two userdata. */
 static int compare(lua_State *L)
 {
     dg__lua_kind kind = (dg__lua_kind)lua_tointeger(L, lua_upvalueindex(1));
@@ -58,7 +58,7 @@ static int call_method(lua_State *L)
     return row->method(L, &self);
 }
 
-/* Each scene has its own, so that any of its userdata keeps the anchors, and through them the scene, alive. */
+/* Each scene has its own metatables. They refer to the anchors, so any of its userdata keeps the scene alive. */
 static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
 {
     lua_newtable(L);
@@ -82,7 +82,7 @@ static void push_metatable(lua_State *L, dg__lua_kind kind, int anchors)
     lua_setfield(L, -2, "__index");
 }
 
-/* The registry holds them weakly, so that a scene which no script can reach is collected. */
+/* The registry refers to the anchors weakly, so that a scene which no script can reach is collected. */
 static int refer_weakly(lua_State *L, int index)
 {
     lua_createtable(L, 1, 0);

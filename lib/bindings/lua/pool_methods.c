@@ -14,6 +14,7 @@ static void released(void *user, dg_scene *scene, dg_object root)
     dg__lua_protect(user, call_released, &root);
 }
 
+/* Pushes the pool that a search gave, or nil for DG_ENOTFOUND. */
 static int push_pool(lua_State *L, dg__lua_context *context, dg_status status, dg_pool pool)
 {
     if (status == DG_ENOTFOUND) {

@@ -26,7 +26,7 @@ static void list_by_id(lua_State *L, const dg__lua_context *context, uint64_t id
     lua_pop(L, 1);
 }
 
-/* Pushes what is listed, which is nil if this gives NULL. */
+/* Pushes and gives the object listed under `id`. If there is none, pushes nil and gives NULL. */
 static const dg__lua_handle *push_listed(lua_State *L, const dg__lua_context *context, uint64_t id)
 {
     dg__lua_push_anchor(L, context, DG__LUA_IDS);
@@ -70,7 +70,7 @@ bool dg__lua_inherit_table(lua_State *L, int index)
 
 bool dg__lua_push_table(lua_State *L, int index)
 {
-    /* A userdata from before an undo stands for the one that its object has now. */
+    /* An object that an undo has brought back has a newer userdata, and that one holds the table. */
     const dg__lua_handle *self = lua_touserdata(L, index);
     if (self->was_let_go && dg_object_is_live(self->context->scene, self->object)) {
         dg__lua_push_object(L, self->context, self->object);

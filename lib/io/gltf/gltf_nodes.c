@@ -121,7 +121,7 @@ typedef struct transform {
     float location[3], rotation[4], scale[3];
 } transform;
 
-/* False if the matrix shears or flattens, which a location, a rotation and a scale cannot be trusted to give. */
+/* False if the matrix shears or is near singular, so that no location, rotation and scale would reproduce it. */
 static bool decompose(const float matrix[16], transform *trs)
 {
     const float tolerance = 1e-5F;

@@ -253,7 +253,7 @@ dg_status dg__io_fill_list(dg__io *io, const dg__io_at *at, dg_item owner, const
     }
     /* Some lists have an empty path segment. An error about the list itself still needs its name. */
     const dg__io_at *list_at = at->key[0] != '\0' ? at : DG__AT_KEY(at->outer, list->name);
-    /* Values that lack names come as entries. */
+    /* A list of named values is an object, unless some lack names: then it is an array of entries. */
     bool has_entries = !(list->flags & DG_LIST_MANAGED) && DG__JSON_IS(dg__json_at(json, 0), OBJECT);
     if (list->value != NULL && (list->flags & DG_LIST_NAMED) && !has_entries) {
         DG__TRY(dg__io_expect_object(io, list_at, json));

@@ -12,7 +12,7 @@
 
 enum { INSTANCES_A_UNIT = 4 };
 
-/* A top item in the search. */
+/* The state of Tarjan's search for one top item: an item in one of the scene's own lists. */
 typedef struct vertex {
     size_t first_need, need_count; /* those not yet followed */
     uint32_t entered, lowest;      /* counted from 1 */
@@ -94,7 +94,7 @@ static dg_status close_component(search *s, uint32_t root)
         weight += self->originals.at[number].weight;
         is_seen |= is_visible(self, number);
     }
-    /* What is not shown runs when the first thing that reads it does. */
+    /* A hidden component is evaluated when its first reader is shown, so that reader is charged for it. */
     if (!is_seen)
         self->originals.at[s->vertices[root].caller].weight += weight;
     for (; s->stack != end; s->stack = s->vertices[s->stack].below) {

@@ -93,7 +93,7 @@ static dg_status copy_text(dg__planner *self, uint32_t number, const dg_member *
     dg_place place = {.size = sizeof place};
     const char *start,
         *text = property->type == DG_ENUM ? property->options[*(const int32_t *)member->values] : member->values;
-    /* The one text that holds a name from the scene's own lists. */
+    /* A driver variable's path is the only text that names an item of the scene's lists, whose copy may be renamed. */
     if (dg__io_holds_path(self->originals.at[number].list->name, property))
         DG__TRY(dg_item_get_place(self->scene, (dg_item){0}, text, &place));
     if (place.item.index != 0) {
