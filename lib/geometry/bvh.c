@@ -128,7 +128,7 @@ static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t 
 {
     const dg__topology *topology = mesh->topology;
     dg_bvh *tree = *held;
-    bool can_refit = tree != NULL && tree->topology == topology;
+    bool can_refit = tree != NULL && tree->kind == kind && tree->topology == topology;
     uint32_t *vertices = NULL;
     /* Where a face is cut follows its shape. */
     if (!can_refit || (kind == DG_BVH_FACES && dg__triangle_count(topology) != topology->face_count))
@@ -158,7 +158,8 @@ dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint3
 {
     const dg_bvh *old = *tree;
     bool fits = mesh == NULL ? old == NULL
-                             : old != NULL && old->topology == mesh->topology && old->positions == mesh->positions;
+                             : old != NULL && old->kind == kind && old->topology == mesh->topology &&
+                                   old->positions == mesh->positions;
     if (changed != NULL)
         *changed = !fits;
     if (fits)

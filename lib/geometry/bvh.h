@@ -13,8 +13,8 @@
 enum { DG__BVH_KINDS = DG_BVH_FACES + 1 };
 
 /*
- * Makes `*tree`, which is NULL or from an earlier call with that `kind`, fit `mesh`: by doing nothing, refitting or
- * rebuilding. A NULL mesh gives NULL. `changed` may be NULL. A failure leaves the tree as it was. The tree is a buffer.
+ * Makes `*tree`, which is NULL or from an earlier call, fit `mesh`: by doing nothing, refitting or rebuilding. A NULL
+ * mesh gives NULL. `changed` may be NULL. A failure leaves the tree as it was. The tree is a buffer.
  */
 dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **tree, bool *changed);
 

@@ -50,9 +50,4 @@ dg_status dg__draft_merge(dg__draft *merged, dg__scratch *scratch, const dg__dra
 dg_status dg__draft_finish(const dg__context *context, const dg__draft *draft, uint32_t vertex_count,
                            dg__topology **made);
 
-static inline uint32_t dg__loose_edge_count(const dg__topology *topology)
-{
-    return DG__BUFFER_COUNT(topology->loose_edges) / 2;
-}
-
 #endif

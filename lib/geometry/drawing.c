@@ -111,17 +111,15 @@ static dg_status prepare_normals(const dg__context *context, dg__mesh *mesh, con
         mesh->normals = dg__buffer_retain(before->normals);
         return DG_OK;
     }
-    const dg_vec3 *of_faces, *of_vertices = NULL;
-    dg_vec3 *normals = NULL;
-    DG__TRY(dg__face_normals(context, mesh, &of_faces));
-    if (topology->smooth == NULL || dg__vertex_normals(context, mesh, of_faces, &of_vertices) == DG_OK)
-        normals = dg__buffer_new(context->heap, topology->corner_count * sizeof *normals);
+    dg__scratch scratch = {.heap = context->heap};
+    const dg_vec3 *of_faces = dg__face_normals(context, &scratch, mesh);
+    const dg_vec3 *of_vertices =
+        topology->smooth != NULL ? dg__vertex_normals(context, &scratch, mesh, of_faces) : NULL;
+    dg_vec3 *normals = scratch.failed ? NULL : dg__buffer_new(context->heap, topology->corner_count * sizeof *normals);
     if (normals != NULL)
         spread_to_corners(topology, of_faces, of_vertices, normals);
-    dg__buffer_release(of_faces);
-    dg__buffer_release(of_vertices);
     mesh->normals = normals;
-    return normals != NULL ? DG_OK : DG_ENOMEM;
+    return dg__scratch_end(&scratch, normals != NULL ? DG_OK : DG_ENOMEM);
 }
 
 dg_status dg__drawing_prepare(const dg__context *context, const dg__mesh *mesh, const dg__mesh *before, uint32_t wanted)

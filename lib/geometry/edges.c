@@ -50,7 +50,7 @@ static size_t list_distinct(const sides *all, uint32_t vertices, uint32_t *edges
 dg_status dg__mesh_edges(const dg__context *context, const dg__topology *topology, uint32_t **edges)
 {
     uint32_t vertices = topology->vertex_count;
-    size_t side_count = (size_t)topology->corner_count + DG__BUFFER_COUNT(topology->loose_edges) / 2;
+    size_t side_count = (size_t)topology->corner_count + dg__loose_edge_count(topology);
     uint32_t *scratch = dg__buffer_new(context->heap, (2 * (size_t)vertices + side_count) * sizeof *scratch);
     *edges = NULL;
     if (scratch == NULL)

@@ -50,6 +50,47 @@ dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)
     return mesh;
 }
 
+dg__mesh *dg__mesh_with_positions(const dg__context *context, const dg__mesh *like, uint32_t count)
+{
+    dg__mesh *mesh = dg__mesh_new(context, like);
+    if (mesh == NULL)
+        return NULL;
+    dg__buffer_release(mesh->positions);
+    if ((mesh->positions = dg__buffer_new(context->heap, count * sizeof(dg_vec3))) == NULL)
+        dg__buffer_assign(&mesh, NULL);
+    return mesh;
+}
+
+static bool allocate_topology(dg__heap *heap, dg__mesh_size size, dg__topology *topology)
+{
+    uint32_t *starts = dg__buffer_new(heap, (size.faces + 1) * sizeof *starts);
+    topology->face_starts = starts;
+    topology->corners = dg__buffer_new(heap, size.corners * sizeof(uint32_t));
+    if (size.loose_edges != 0)
+        topology->loose_edges = dg__buffer_new(heap, size.loose_edges * 2 * sizeof(uint32_t));
+    if (starts != NULL)
+        starts[size.faces] = (uint32_t)size.corners;
+    return starts != NULL && topology->corners != NULL && (size.loose_edges == 0 || topology->loose_edges != NULL);
+}
+
+dg_status dg__blank_mesh(const dg__context *context, const dg__mesh *like, dg__mesh_size size, dg__mesh **mesh)
+{
+    if (!dg__fits_limit(context, size.vertices, size.faces, DG__MAX(size.corners, size.loose_edges)))
+        return DG_ELIMIT;
+    dg__mesh *made = dg__mesh_with_positions(context, like, (uint32_t)size.vertices);
+    if (made == NULL)
+        return DG_ENOMEM;
+    dg__topology *topology =
+        dg__topology_new(context, (uint32_t)size.vertices, (uint32_t)size.faces, (uint32_t)size.corners);
+    dg__buffer_release(made->topology);
+    if ((made->topology = topology) == NULL || !allocate_topology(context->heap, size, topology)) {
+        dg__buffer_release(made);
+        return DG_ENOMEM;
+    }
+    *mesh = made;
+    return DG_OK;
+}
+
 static void finish_groups(void *data)
 {
     const dg__group *groups = data;

@@ -5,6 +5,7 @@
 #ifndef DG_GEOMETRY_MESH_H
 #define DG_GEOMETRY_MESH_H
 
+#include "base/matrix.h"
 #include "base/workers.h"
 
 #include <depsgraph/mesh.h>
@@ -64,6 +65,28 @@ typedef struct dg__geometry {
     const dg__instance *instances; /* from dg__instances_new; nested ones are listed flat */
 } dg__geometry;
 
+/* A top-level instance. It covers the flat list of instances from the previous root's `end` up to its own. */
+typedef struct dg__root {
+    dg_vec3 position;
+    uint32_t end;
+} dg__root;
+
+/* Fills a list of instances in order. If it has `roots`, call dg__end_root for each after its instances are added. */
+typedef struct dg__placer {
+    dg__instance *instances;
+    dg__root *roots;
+    uint32_t count, root_count;
+} dg__placer;
+
+typedef struct dg__mesh_size {
+    uint64_t vertices, faces, corners, loose_edges;
+} dg__mesh_size;
+
+static inline uint32_t dg__loose_edge_count(const dg__topology *topology)
+{
+    return DG__BUFFER_COUNT(topology->loose_edges) / 2;
+}
+
 static inline uint64_t dg__next_version(const dg__context *context)
 {
     return atomic_fetch_add_explicit(context->versions, 1, memory_order_relaxed) + 1;
@@ -80,9 +103,29 @@ static inline bool dg__fits_limit(const dg__context *context, uint64_t vertices,
 dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, uint32_t faces, uint32_t corners);
 /* Shares all that `like` holds, with its id and versions. If `like` is NULL it holds nothing yet. */
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like);
+/* The same, with `count` new positions that are yet to be written. */
+dg__mesh *dg__mesh_with_positions(const dg__context *context, const dg__mesh *like, uint32_t count);
 /* Zero-filled. */
 dg__group *dg__groups_new(const dg__context *context, uint32_t count);
 dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
+
+/* As dg__mesh_new, with positions, faces and loose edges that are yet to be written. DG_ELIMIT if it is too large. */
+dg_status dg__blank_mesh(const dg__context *context, const dg__mesh *like, dg__mesh_size size, dg__mesh **mesh);
+
+static inline void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh)
+{
+    placer->instances[placer->count++] = (dg__instance){*matrix, source, dg__buffer_retain(mesh)};
+}
+
+/* Adds those from `begin` up to `end`, transformed by `matrix` unless that is NULL. */
+static inline void dg__place_range(dg__placer *placer, const dg_matrix *matrix, const dg__instance *instances,
+                                   uint32_t begin, uint32_t end)
+{
+    for (uint32_t i = begin; i < end; i++) {
+        dg_matrix placed = matrix != NULL ? dg__matrix_multiply(matrix, &instances[i].matrix) : instances[i].matrix;
+        dg__place_one(placer, &placed, instances[i].source, instances[i].mesh);
+    }
+}
 
 /* Compares content, bit for bit. */
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b);

@@ -37,13 +37,13 @@ static void find_face_normals(void *user, uint32_t first, uint32_t end)
         work->normals[face] = dg__face_normal(work->mesh, face);
 }
 
-dg_status dg__face_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 **normals)
+const dg_vec3 *dg__face_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh)
 {
-    job work = {mesh, dg__buffer_new(context->heap, mesh->topology->face_count * sizeof(dg_vec3)), NULL};
-    if ((*normals = work.normals) == NULL)
-        return DG_ENOMEM;
+    job work = {mesh, dg__scratch_take(scratch, mesh->topology->face_count, sizeof(dg_vec3)), NULL};
+    if (scratch->failed)
+        return NULL;
     dg__workers_split(context->workers, mesh->topology->face_count, GRAIN, find_face_normals, &work);
-    return DG_OK;
+    return work.normals;
 }
 
 static void find_angles(void *user, uint32_t first, uint32_t end)
@@ -84,24 +84,18 @@ static void make_unit(void *user, uint32_t first, uint32_t end)
     }
 }
 
-dg_status dg__vertex_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 *face_normals,
-                             const dg_vec3 **normals)
+const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                  const dg_vec3 *face_normals)
 {
     const dg__topology *topology = mesh->topology;
-    const dg_vec3 *computed = NULL;
-    *normals = NULL;
     if (face_normals == NULL)
-        DG__TRY(dg__face_normals(context, mesh, &computed));
-    job work = {mesh, dg__buffer_new(context->heap, topology->vertex_count * sizeof(dg_vec3)),
-                dg__buffer_new(context->heap, topology->corner_count * sizeof(float))};
-    if (work.normals != NULL && work.angles != NULL) {
-        dg__workers_split(context->workers, topology->face_count, GRAIN, find_angles, &work);
-        add_up(&work, face_normals != NULL ? face_normals : computed);
-        dg__workers_split(context->workers, topology->vertex_count, 4 * GRAIN, make_unit, &work);
-        *normals = dg__buffer_retain(work.normals);
-    }
-    dg__buffer_release(work.normals);
-    dg__buffer_release(work.angles);
-    dg__buffer_release(computed);
-    return *normals != NULL ? DG_OK : DG_ENOMEM;
+        face_normals = dg__face_normals(context, scratch, mesh);
+    job work = {mesh, dg__scratch_take(scratch, topology->vertex_count, sizeof(dg_vec3)),
+                dg__scratch_take(scratch, topology->corner_count, sizeof(float))};
+    if (scratch->failed)
+        return NULL;
+    dg__workers_split(context->workers, topology->face_count, GRAIN, find_angles, &work);
+    add_up(&work, face_normals);
+    dg__workers_split(context->workers, topology->vertex_count, 4 * GRAIN, make_unit, &work);
+    return work.normals;
 }

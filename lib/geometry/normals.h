@@ -3,19 +3,20 @@
 #define DG_GEOMETRY_NORMALS_H
 
 #include "geometry/mesh.h"
+#include "geometry/scratch.h"
 
 /* Of unit length; +Z for a face with no area. */
 dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face);
 
-/* These give a new buffer, which the caller releases; or NULL with DG_ENOMEM. */
+/* These give an array that `scratch` owns, or NULL if `scratch` has failed. */
 
 /* One a face. */
-dg_status dg__face_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 **normals);
+const dg_vec3 *dg__face_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh);
 /*
  * One a vertex: its faces' normals, each weighted by the face's angle at the vertex. A vertex at which they cancel, or
  * that has no face, points away from the origin. `face_normals` may be NULL, and saves computing them.
  */
-dg_status dg__vertex_normals(const dg__context *context, const dg__mesh *mesh, const dg_vec3 *face_normals,
-                             const dg_vec3 **normals);
+const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                  const dg_vec3 *face_normals);
 
 #endif

@@ -71,7 +71,7 @@ typedef struct dg__player_set {
 /* All of a scene's mixers. dg__eval.mixing points to the first member. */
 typedef struct dg__mixers {
     dg__mixing hooks;
-    union dg__mixer_slot {
+    union {
         dg__mixer *mixer;
         uint32_t next_free;
     } * slots; /* by the slot of the node, from 1 */

@@ -108,10 +108,8 @@ static void finish_bindings(void *data)
 static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip, dg__playback *made)
 {
     player_state *state = dg__evaluated_state(player);
-    size_t track_count = 0;
+    size_t track_count = dg__count_children(eval, clip, dg__tracks_list.items);
     dg__track_resolver resolver = {eval, dg__evaluated_owner(eval, player), &state->visited};
-    DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list)
-        track_count++;
     dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
     if ((made->bindings = bindings) == NULL)
         return DG_ENOMEM;

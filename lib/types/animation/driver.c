@@ -87,9 +87,7 @@ static dg_status choose_variables(dg__eval *eval, const dg__evaluated *evaluated
     const driver_settings *settings = evaluated->settings;
     const dg__instruction *program = settings->type == SCRIPTED ? settings->program : NULL;
     driver_state *state = dg__evaluated_state(evaluated);
-    uint32_t count = 0;
-    DG__EACH_EVALUATED (variable, eval, evaluated, &dg__variable_list)
-        count++;
+    uint32_t count = dg__count_children(eval, evaluated, dg__variable_list.items);
     DG__TRY(dg__buffer_replace(eval->heap, &state->variables, NULL, count * sizeof *state->variables));
     DG__TRY(dg__buffer_replace(eval->heap, &state->inputs, NULL, (count + 1) * sizeof *state->inputs));
     DG__TRY(dg__buffer_replace(eval->heap, &state->program, program, dg__buffer_bytes(program)));

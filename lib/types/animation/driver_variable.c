@@ -81,9 +81,7 @@ static const char *build_source_relations(dg_reads *reads, dg__variable *variabl
 static const char *build_targets_relations(dg_reads *reads, dg__variable *variable, uint32_t needed)
 {
     const char *fault = NULL;
-    uint32_t count = 0;
-    DG__EACH_EVALUATED (target, reads->eval, variable->evaluated, &dg__target_list)
-        count++;
+    uint32_t count = dg__count_children(reads->eval, variable->evaluated, &dg__target_class);
     if (count != needed)
         return needed == 1 ? "needs exactly one target" : "needs exactly two targets";
     DG__EACH_EVALUATED (target, reads->eval, variable->evaluated, &dg__target_list) {

@@ -68,16 +68,6 @@ bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering 
     return true;
 }
 
-static dg__instance *list_object(dg__instance *out, const dg__gathered *object, const dg_matrix *matrix)
-{
-    const dg__instance *inner = object->geometry.instances;
-    *out++ = (dg__instance){*matrix, object->source, dg__buffer_retain(object->geometry.mesh)};
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(inner); i < count; i++)
-        *out++ = (dg__instance){dg__matrix_multiply(matrix, &inner[i].matrix), inner[i].source,
-                                dg__buffer_retain(inner[i].mesh)};
-    return out;
-}
-
 /* A frame on the stack of a depth-first walk through nested gatherings. */
 typedef struct visit {
     const dg__gathering *gathering;
@@ -85,7 +75,7 @@ typedef struct visit {
     dg_matrix matrix;
 } visit;
 
-static dg_status list_all(dg__heap *heap, const dg__gathering *gathering, dg__instance *out)
+static dg_status list_all(dg__heap *heap, const dg__gathering *gathering, dg__placer *placer)
 {
     visit *path = dg__buffer_new(heap, (gathering->depth + (size_t)1) * sizeof *path);
     if (path == NULL)
@@ -99,7 +89,8 @@ static dg_status list_all(dg__heap *heap, const dg__gathering *gathering, dg__in
         }
         const dg__gathered *object = &top->gathering->objects[top->next++];
         dg_matrix matrix = length == 1 ? object->matrix : dg__matrix_multiply(&top->matrix, &object->matrix);
-        out = list_object(out, object, &matrix);
+        dg__place_one(placer, &matrix, object->source, object->geometry.mesh);
+        dg__place_range(placer, &matrix, object->geometry.instances, 0, DG__BUFFER_COUNT(object->geometry.instances));
         if (object->nested != NULL)
             path[length++] = (visit){object->nested, 0, matrix};
     }
@@ -116,7 +107,7 @@ dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__i
         dg__call_report(call, "it would give more than the limit of %u instances, so it gives none", context.limit);
     } else if (gathering->flat_count != 0) {
         made = dg__instances_new(&context, (uint32_t)gathering->flat_count);
-        status = made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, made);
+        status = made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, &(dg__placer){.instances = made});
     }
     *changed = status == DG_OK && !dg__buffer_equal(made, *instances);
     if (*changed)

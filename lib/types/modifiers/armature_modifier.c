@@ -321,7 +321,7 @@ static dg_status run_dual_quats(dg_call *call)
     DG__TRY(dg_call_deform(call, &job.stretch.out));
     uint32_t count = found.pairs->joint_count + 1;
     dg__joint_matrix *stretches =
-        dg__buffer_new_record(call->eval->heap, count * (sizeof *stretches + sizeof(dg__dual_quat)), NULL);
+        dg__scratch_filled(dg__modifier_scratch(call), count, sizeof *stretches + sizeof(dg__dual_quat), 0);
     if (stretches == NULL)
         return DG_ENOMEM;
     dg__dual_quat *dual_quats = (dg__dual_quat *)(stretches + count);
@@ -335,7 +335,6 @@ static dg_status run_dual_quats(dg_call *call)
     job.dual_quats = dual_quats;
     dg_call_parallel(call, mesh->topology->vertex_count, DG__SKIN_GRAIN,
                      DG__PICK_KERNEL(call->eval->avx2, dg__dual_quat_range), &job);
-    dg__buffer_release(stretches);
     return DG_OK;
 }
 

@@ -4,11 +4,12 @@
 #include "geometry/point_grid.h"
 #include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
-#include "types/modifiers/work.h"
 
 #include <float.h>
 
 enum { FIXED_COUNT, FIT_LENGTH };
+/* The search for merges gives up after this many visits for each vertex of the geometry limit. */
+enum { VISITS_A_VERTEX = 64 };
 
 typedef struct array {
     int32_t fit_type, count;
@@ -78,12 +79,13 @@ static void place_copies(const dg__copies *copies, const dg__mesh *input, const 
     }
 }
 
-/* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and moves it there. */
-static dg_status find_merges(dg__generation *run, const dg__copies *copies, float threshold, bool *has_given_up)
+/* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and makes the result. */
+static dg_status finish_merged(dg__generation *run, const dg__copies *copies, float threshold)
 {
+    const unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * run->context->limit;
     uint32_t size = run->input->topology->vertex_count;
-    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
-    if (run->scratch.failed)
+    dg__point_grid grid = dg__point_grid_new(run->scratch, size, threshold);
+    if (run->scratch->failed)
         return DG_ENOMEM;
     for (uint32_t before = 0; before < (copies->count - 1) * size; before += size) {
         dg__point_grid_reset(&grid, copies->positions + before);
@@ -92,15 +94,18 @@ static dg_status find_merges(dg__generation *run, const dg__copies *copies, floa
         for (uint32_t i = before + size; i < before + 2 * size; i++) {
             uint32_t nearest = dg__point_grid_nearest(&grid, copies->positions[i]);
             /* The search is quadratic if all vertices are within the threshold of each other. */
-            if ((*has_given_up = dg__is_too_much_work(run->call, grid.visits)))
+            if (grid.visits > limit) {
+                dg__call_report(run->call,
+                                "it would visit vertices more than the limit of %llu times, so it does nothing", limit);
                 return DG_OK;
+            }
             if (nearest != DG__NO_INDEX) {
                 copies->merges[i] = copies->merges[before + nearest];
                 copies->positions[i] = copies->positions[before + nearest];
             }
         }
     }
-    return DG_OK;
+    return dg__copies_finish(run->context, run->cache, run->input, copies, &run->made);
 }
 
 static dg_status generate(dg__generation *run, const void *settings)
@@ -109,14 +114,13 @@ static dg_status generate(dg__generation *run, const void *settings)
     dg_matrix step = step_of(run, self);
     uint64_t count = count_of(self, &step);
     dg__copies copies;
-    bool has_given_up = false;
     if (count <= 1)
         return DG_OK;
-    DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input, count, self->use_merge_vertices, &copies));
+    DG__TRY(dg__copies_begin(run->context, run->scratch, run->input, count, self->use_merge_vertices, &copies));
     place_copies(&copies, run->input, &step);
     if (self->use_merge_vertices)
-        DG__TRY(find_merges(run, &copies, self->merge_threshold, &has_given_up));
-    return has_given_up ? DG_OK : dg__copies_finish(&run->context, run->cache, run->input, &copies, &run->made);
+        return finish_merged(run, &copies, self->merge_threshold);
+    return dg__copies_finish(run->context, run->cache, run->input, &copies, &run->made);
 }
 
 static const array defaults = {.count = 2,

@@ -24,12 +24,6 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static void declare(void *user, const void *data, dg_reads *reads)
-{
-    (void)user;
-    dg__reads_relative_matrix(reads, ((const settings *)data)->object);
-}
-
 static float mean_distance(const dg_mesh_view *mesh, dg_vec3 centre)
 {
     double sum = 0;
@@ -72,8 +66,4 @@ static dg_status run(void *user, const void *data, dg_call *call)
     return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__cast_vertices), &job);
 }
 
-dg_status dg__add_cast(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("CAST", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__cast_deformer = DG__DEFORMER("CAST", dg__declare_control_objects);

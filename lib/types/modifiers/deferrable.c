@@ -57,16 +57,6 @@ static bool is_deferred(const dg__eval *eval, const dg__evaluated *modifier)
            deferred[dg__deferrable_of(modifier)->step] == modifier;
 }
 
-/* Also reports a modifier that asks to be deferred and cannot be. */
-static bool call_is_deferred(dg_call *call)
-{
-    if (is_deferred(call->eval, call->evaluated))
-        return true;
-    if (asks_to_defer(call->evaluated))
-        dg__call_report(call, "it runs here, as a renderer takes only a last morph and a last linear skin after that");
-    return false;
-}
-
 void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
 {
     dg__evaluated *modifier = reads->evaluated, *object = dg__evaluated_owner(reads->eval, modifier);
@@ -88,7 +78,7 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
  * A renderer treats the object as mirrored and reverses its winding, so the faces are flipped here to keep them facing
  * outward. The flipped topology is the modifier's cache.
  */
-static dg_status flip_faces(dg_call *call, const dg__context *context, dg__scratch *scratch)
+static dg_status flip_faces(dg_call *call, const dg__context *context)
 {
     dg__layout **cache = (dg__layout **)dg__modifier_cache(call);
     dg__mesh *made = dg__modifier_run_of(call)->made;
@@ -96,8 +86,8 @@ static dg_status flip_faces(dg_call *call, const dg__context *context, dg__scrat
     DG__TRY(dg__layout_find(context->heap, cache, (dg__layout_key){.from = from}));
     if ((*cache)->topology == NULL) {
         dg__draft draft;
-        DG__TRY(
-            dg__draft_begin(&draft, scratch, from, from->face_count, from->corner_count, dg__loose_edge_count(from)));
+        DG__TRY(dg__draft_begin(&draft, dg__modifier_scratch(call), from, from->face_count, from->corner_count,
+                                dg__loose_edge_count(from)));
         dg__draft_copy(&draft, 0, true);
         DG__TRY(dg__draft_finish(context, &draft, from->vertex_count, &(*cache)->topology));
     }
@@ -120,20 +110,18 @@ static dg_bounds skin_vertices(const dg__deform_pass *pass, const void *job, uin
 static dg_status apply(dg_call *call, const dg__deformation *deformation)
 {
     const dg__mesh *mesh = dg__modifier_input(call);
-    dg__context context = dg__call_context(call);
+    const dg__context *context = dg__modifier_context(call);
     uint32_t count = mesh->topology->vertex_count;
     dg_vec3 *out;
     if (deformation->influences != NULL) {
         DG__TRY(dg_call_deform(call, &out));
-        skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context.avx2};
+        skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context->avx2};
         dg__deform_run(call, NULL, skin_vertices, &job);
-        if (deformation->is_mirrored && mesh->topology->face_count != 0) {
-            dg__scratch scratch = {.heap = context.heap};
-            return dg__scratch_end(&scratch, flip_faces(call, &context, &scratch));
-        }
+        if (deformation->is_mirrored && mesh->topology->face_count != 0)
+            return flip_faces(call, context);
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
         DG__TRY(dg_call_deform(call, &out));
-        dg__morph(&context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);
+        dg__morph(context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);
     }
     return DG_OK;
 }
@@ -144,7 +132,11 @@ dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call)
     (void)settings;
     const dg__mesh *mesh = dg__modifier_input(call);
     const dg__deferrable *type = dg__deferrable_of(call->evaluated);
-    if (call_is_deferred(call) || mesh->topology->vertex_count == 0)
+    if (is_deferred(call->eval, call->evaluated))
+        return DG_OK;
+    if (asks_to_defer(call->evaluated))
+        dg__call_report(call, "it runs here, as a renderer takes only a last morph and a last linear skin after that");
+    if (mesh->topology->vertex_count == 0)
         return DG_OK;
     if (type->must_run_here != NULL && type->must_run_here(call->evaluated))
         return type->run_here(call);

@@ -25,8 +25,8 @@ enum { DG__MORPH_STEP, DG__SKIN_STEP, DG__DEFERRED_STEPS };
 /* A deferrable type. `reads` and `call` may belong to the object's node, so the modifier is passed separately. */
 typedef struct dg__deferrable {
     dg__modifier_hooks hooks; /* its `build_relations` is dg__deferrable_build_relations */
-    dg_type_info info;        /* without the sizes of structs */
-    const dg__list *list;     /* of the modifier's children, or NULL */
+    dg_type_info info;
+    const dg__list *list; /* of the modifier's children, or NULL */
     int step;
     /* Optional. True while a dg__deformation cannot describe the modifier; `run_here` then does its work. */
     bool (*must_run_here)(const dg__evaluated *modifier);

@@ -39,13 +39,6 @@ static dg_bounds run_pass(dg_call *call, const dg__deform_pass *pass, dg__deform
     return dg__bounds_of_points(work.corners, 2 * ((count - 1) / work.grain + 1));
 }
 
-dg_status dg__deform_begin(dg_call *call, dg__deform_pass *pass)
-{
-    *pass = (dg__deform_pass){.from = dg_call_input(call)->positions};
-    DG__TRY(dg_call_mask(call, &pass->weights));
-    return dg_call_deform(call, &pass->to);
-}
-
 void dg__deform_run(dg_call *call, const dg__deform_pass *pass, dg__deform_kernel kernel, const void *job)
 {
     dg__mesh *made = dg__modifier_run_of(call)->made;
@@ -55,13 +48,14 @@ void dg__deform_run(dg_call *call, const dg__deform_pass *pass, dg__deform_kerne
 
 dg_status dg__deform(dg_call *call, bool needs_normals, dg__deform_kernel kernel, const void *job)
 {
-    dg__deform_pass pass;
-    dg__context context = dg__call_context(call);
-    DG__TRY(dg__deform_begin(call, &pass));
-    if (needs_normals)
-        DG__TRY(dg__vertex_normals(&context, dg__modifier_input(call), NULL, &pass.vectors));
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    dg__deform_pass pass = {.from = run->view.positions};
+    DG__TRY(dg_call_mask(call, &pass.weights));
+    DG__TRY(dg_call_deform(call, &pass.to));
+    if (needs_normals &&
+        (pass.vectors = dg__vertex_normals(&run->context, &run->scratch, run->input.mesh, NULL)) == NULL)
+        return DG_ENOMEM;
     dg__deform_run(call, &pass, kernel, job);
-    dg__buffer_release(pass.vectors);
     return DG_OK;
 }
 
@@ -80,6 +74,15 @@ void dg__reads_relative_matrix(dg_reads *reads, dg_item object)
         return;
     dg_reads_matrix(reads, object);
     dg_reads_own_matrix(reads);
+}
+
+void dg__declare_control_objects(void *user, const void *settings, dg_reads *reads)
+{
+    (void)user;
+    const dg__type *type = reads->evaluated->entry.type;
+    for (const dg_property_info *row = type->properties; row < type->properties + type->property_count; row++)
+        if (row->type == DG_REFERENCE)
+            dg__reads_relative_matrix(reads, dg__reference_at(settings, row->offset - type->own_offset));
 }
 
 static bool relate(const dg_matrix *from, const dg_matrix *to, dg_matrix *matrix)

@@ -13,26 +13,35 @@
 
 #define DG__NOT_NEGATIVE .min = 0, .max = FLT_MAX
 
-/* The dg_type_info of a deformer whose settings, defaults and properties have those names. */
+typedef struct dg__deformer {
+    dg_type_info info;
+    dg_modifier_kernel kernel;
+} dg__deformer;
+
+/* A dg__deformer whose settings, defaults, properties and `run` have those names. */
 #define DG__DEFORMER(type_name, declare_reads)                                                                         \
     {                                                                                                                  \
-        .size = sizeof(dg_type_info), .flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,                     \
-        .name = (type_name), .settings_size = sizeof(settings), .property_size = sizeof(dg_property_info),             \
-        .defaults = &defaults, .properties = properties, .declare = (declare_reads)                                    \
+        .info = {.flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,                                          \
+                 .name = (type_name),                                                                                  \
+                 .settings_size = sizeof(settings),                                                                    \
+                 .defaults = &defaults,                                                                                \
+                 .properties = properties,                                                                             \
+                 .declare = (declare_reads)},                                                                          \
+        .kernel = run                                                                                                  \
     }
 
 #define DG__DEFORM_KERNEL(call, name) DG__PICK_KERNEL((call)->eval->avx2, name)
 
-/* Starts the running modifier's result: a pass from the input to it, under the modifier's vertex group. */
-dg_status dg__deform_begin(dg_call *call, dg__deform_pass *pass);
-/* Splits a pass over the workers. `job` is the kernel's own. */
+/* Splits a pass over the workers, and gives the running modifier's result its bounds. `job` is the kernel's own. */
 void dg__deform_run(dg_call *call, const dg__deform_pass *pass, dg__deform_kernel kernel, const void *job);
-/* Both of those. With `needs_normals`, the pass's vectors are the input's vertex normals. */
+/* Makes the result by one pass over the input, under dg_call_mask. With `needs_normals`, its vectors are normals. */
 dg_status dg__deform(dg_call *call, bool needs_normals, dg__deform_kernel kernel, const void *job);
 
 /* The box around the input's vertices once `matrix`, which may be NULL, has moved them. */
 dg_bounds dg__deform_input_bounds(dg_call *call, const dg_matrix *matrix);
 
+/* A `declare` that calls dg__reads_relative_matrix for each object that the modifier's properties refer to. */
+void dg__declare_control_objects(void *user, const void *settings, dg_reads *reads);
 /* Declares the reads of the next two. With no object there are none, so a move does not rerun the stack. */
 void dg__reads_relative_matrix(dg_reads *reads, dg_item object);
 /*
@@ -48,12 +57,9 @@ static inline dg_vec3 dg__on_axes(bool x, bool y, bool z, float value)
     return (dg_vec3){x ? value : 0, y ? value : 0, z ? value : 0};
 }
 
-dg_status dg__add_cast(dg_scene *scene);
-dg_status dg__add_displace(dg_scene *scene);
-dg_status dg__add_hook(dg_scene *scene);
-dg_status dg__add_shrinkwrap_modifier(dg_scene *scene);
-dg_status dg__add_simple_deform(dg_scene *scene);
+extern const dg__deformer dg__cast_deformer, dg__displace_deformer, dg__hook_deformer, dg__shrinkwrap_deformer,
+    dg__simple_deform_deformer, dg__wave_deformer;
+/* SMOOTH is written on the public headers alone, so it registers itself. */
 dg_status dg__add_smooth(dg_scene *scene);
-dg_status dg__add_wave(dg_scene *scene);
 
 #endif

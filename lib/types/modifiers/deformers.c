@@ -3,11 +3,11 @@
 
 dg_status dg__add_deformers(dg_scene *scene)
 {
-    DG__TRY(dg__add_cast(scene));
-    DG__TRY(dg__add_displace(scene));
-    DG__TRY(dg__add_hook(scene));
-    DG__TRY(dg__add_shrinkwrap_modifier(scene));
-    DG__TRY(dg__add_simple_deform(scene));
+    static const dg__deformer *const types[] = {&dg__cast_deformer, &dg__displace_deformer, &dg__hook_deformer,
+                                                &dg__shrinkwrap_deformer, &dg__simple_deform_deformer};
+    for (uint32_t i = 0; i < DG__LENGTH(types); i++)
+        DG__TRY(dg_scene_add_modifier_type(scene, &types[i]->info, types[i]->kernel));
+    /* Types are listed in the order in which they are added, which is alphabetical. */
     DG__TRY(dg__add_smooth(scene));
-    return dg__add_wave(scene);
+    return dg_scene_add_modifier_type(scene, &dg__wave_deformer.info, dg__wave_deformer.kernel);
 }

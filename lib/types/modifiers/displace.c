@@ -40,8 +40,4 @@ static dg_status run(void *user, const void *data, dg_call *call)
     return dg__deform(call, uses_normals, DG__DEFORM_KERNEL(call, dg__shift_vertices), &move);
 }
 
-dg_status dg__add_displace(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("DISPLACE", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__displace_deformer = DG__DEFORMER("DISPLACE", declare);

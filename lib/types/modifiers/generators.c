@@ -38,13 +38,13 @@ static dg_status run_generator(void *user, const void *settings, dg_call *call)
 {
     const dg__generator *generator = user;
     dg__generation run = {.call = call,
-                          .context = dg__call_context(call),
-                          .scratch = {.heap = call->eval->heap},
+                          .context = dg__modifier_context(call),
+                          .scratch = dg__modifier_scratch(call),
                           .cache = (dg__layout **)dg__modifier_cache(call),
                           .input = dg__modifier_input(call)};
     if (run.input->topology->vertex_count == 0)
         return DG_OK;
-    DG__TRY(dg__scratch_end(&run.scratch, generator->generate(&run, settings)));
+    DG__TRY(generator->generate(&run, settings));
     if (run.made == NULL)
         return DG_OK;
     if (are_finite(run.made->positions, run.made->topology->vertex_count)) {
@@ -64,9 +64,7 @@ dg_status dg__add_generators(dg_scene *scene)
                                                       &dg__triangulate_generator, &dg__weld_generator};
     for (uint32_t i = 0; i < DG__LENGTH(generators); i++) {
         dg_type_info info = generators[i]->info;
-        info.size = sizeof info;
         info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
-        info.property_size = sizeof(dg_property_info);
         info.user = (void *)generators[i];
         DG__TRY(dg_scene_add_modifier_type(scene, &info, run_generator));
     }

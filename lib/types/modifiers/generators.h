@@ -9,15 +9,15 @@
 /* One run of a generator, whose input has at least one vertex. */
 typedef struct dg__generation {
     dg_call *call;
-    dg__context context;
-    dg__scratch scratch; /* released after the run */
+    const dg__context *context;
+    dg__scratch *scratch; /* released after the run */
     dg__layout **cache;
     const dg__mesh *input;
     dg__mesh *made; /* if left NULL, the input passes through */
 } dg__generation;
 
 typedef struct dg__generator {
-    dg_type_info info; /* without the sizes of structs, and without `user` */
+    dg_type_info info; /* without `user` */
     dg_status (*generate)(dg__generation *run, const void *settings);
 } dg__generator;
 

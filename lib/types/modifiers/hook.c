@@ -24,21 +24,19 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static void declare(void *user, const void *data, dg_reads *reads)
+/* Replaces the run's mask with one that keeps the weights of the listed vertices, and is 0 for the rest. */
+static dg_status mask_unlisted(dg__modifier_run *run, const int32_t *indices, const float *mask)
 {
-    (void)user;
-    dg__reads_relative_matrix(reads, ((const settings *)data)->object);
-}
-
-/* A buffer with the weights of the listed vertices, and 0 for the rest; or NULL. */
-static float *weigh_listed(dg_call *call, const int32_t *indices, const float *mask)
-{
-    uint32_t count = dg_call_input(call)->vertex_count;
-    float *weights = dg__buffer_new_record(call->eval->heap, count * sizeof *weights, NULL);
-    for (uint32_t i = 0; weights != NULL && i < DG__BUFFER_COUNT(indices); i++)
+    uint32_t count = run->view.vertex_count;
+    float *weights = dg__buffer_new_record(run->context.heap, count * sizeof *weights, NULL);
+    if (weights == NULL)
+        return DG_ENOMEM;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(indices); i++)
         if ((uint32_t)indices[i] < count)
             weights[indices[i]] = mask != NULL ? mask[indices[i]] : 1;
-    return weights;
+    dg__buffer_release(run->mask);
+    run->mask = weights;
+    return DG_OK;
 }
 
 static dg_status run(void *user, const void *data, dg_call *call)
@@ -55,20 +53,9 @@ static dg_status run(void *user, const void *data, dg_call *call)
                         .strength = hook->strength,
                         .radius = hook->falloff_radius,
                         .falloff = hook->falloff_radius > 0 ? hook->falloff_type : DG__FALLOFF_NONE};
-    dg__deform_pass pass;
-    const float *listed = NULL;
-    DG__TRY(dg__deform_begin(call, &pass));
     if (hook->vertex_indices != NULL)
-        pass.weights = listed = weigh_listed(call, hook->vertex_indices, mask);
-    if (pass.weights == NULL)
-        return DG_ENOMEM;
-    dg__deform_run(call, &pass, DG__DEFORM_KERNEL(call, dg__hook_vertices), &job);
-    dg__buffer_release(listed);
-    return DG_OK;
+        DG__TRY(mask_unlisted(dg__modifier_run_of(call), hook->vertex_indices, mask));
+    return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__hook_vertices), &job);
 }
 
-dg_status dg__add_hook(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("HOOK", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__hook_deformer = DG__DEFORMER("HOOK", dg__declare_control_objects);

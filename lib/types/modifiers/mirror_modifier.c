@@ -20,12 +20,6 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static void declare(void *user, const void *settings, dg_reads *reads)
-{
-    (void)user;
-    dg__reads_relative_matrix(reads, ((const mirror *)settings)->mirror_object);
-}
-
 static dg_matrix reflection_of(const dg__generation *run, const mirror *self, int axis)
 {
     dg_matrix flip = dg__identity, placement;
@@ -42,7 +36,7 @@ static dg_status reflect(dg__generation *run, const mirror *self, int axis, dg__
     float reach = self->merge_threshold * self->merge_threshold;
     uint32_t size = from->topology->vertex_count;
     dg__copies copies;
-    DG__TRY(dg__copies_begin(&run->context, &run->scratch, from, 2, self->use_mirror_merge, &copies));
+    DG__TRY(dg__copies_begin(run->context, run->scratch, from, 2, self->use_mirror_merge, &copies));
     copies.flips = true;
     for (uint32_t i = 0; i < size; i++) {
         dg_vec3 point = from->positions[i], image = dg__transform_point(&reflection, point);
@@ -54,7 +48,7 @@ static dg_status reflect(dg__generation *run, const mirror *self, int axis, dg__
         copies.positions[i] = point;
         copies.positions[size + i] = image;
     }
-    return dg__copies_finish(&run->context, cache, from, &copies, &run->made);
+    return dg__copies_finish(run->context, cache, from, &copies, &run->made);
 }
 
 static dg_status generate(dg__generation *run, const void *settings)
@@ -80,5 +74,5 @@ const dg__generator dg__mirror_generator = {{.name = "MIRROR",
                                              .settings_size = sizeof defaults,
                                              .defaults = &defaults,
                                              .properties = properties,
-                                             .declare = declare},
+                                             .declare = dg__declare_control_objects},
                                             generate};

@@ -51,41 +51,41 @@ static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
     const dg__type *type = call->evaluated->entry.type;
     dg_status status =
         ((dg_modifier_kernel)type->kernel)(type->info.user, dg__own_settings(type, call->evaluated->settings), call);
-    if (status == DG_OK && run->sources != NULL)
-        status = dg__modifier_finish_build(call);
+    status = dg__modifier_end_kernel(call, status);
     if (status != DG_ELIMIT)
         return status;
     dg__call_report(call, "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
                     call->eval->geometry_limit);
     dg__modifier_make(call, NULL);
-    dg__buffer_assign(&run->instances, run->input->instances);
+    dg__buffer_assign(&run->instances, run->input.instances);
     return DG_OK;
 }
 
 static bool keep_result(dg_call *call, dg__modifier_run *run, dg__geometry *result)
 {
-    dg__context context = dg__call_context(call);
     if (dg__buffer_equal(run->instances, result->instances))
         dg__buffer_assign(&run->instances, result->instances);
     if (run->made == NULL)
-        return dg__geometry_assign(result, (dg__geometry){run->input->mesh, run->instances});
+        return dg__geometry_assign(result, (dg__geometry){run->input.mesh, run->instances});
     run->made->id = dg__call_mesh_id(call);
-    bool changed = dg__mesh_replace(&context, &result->mesh, run->made);
+    bool changed = dg__mesh_replace(&run->context, &result->mesh, run->made);
     run->made = NULL;
     return dg__geometry_assign(result, (dg__geometry){result->mesh, run->instances}) || changed;
 }
 
 static dg_status run_modifier(dg_call *call, bool *changed)
 {
-    static const dg__geometry nothing;
-    dg__geometry_stage *stage = dg__evaluated_state(call->evaluated);
-    dg__modifier_run run = {.input = stage->before.value != NULL ? stage->before.value : &nothing};
+    dg__modifier_state *state = dg__evaluated_state(call->evaluated);
+    dg__geometry_stage *stage = &state->stage;
+    dg__modifier_run run = {
+        .context = dg__call_context(call), .scratch.heap = call->eval->heap, .cache = &state->cache};
     dg_status status = DG_OK;
     call->frame = &run;
-    run.cache = (const void **)dg__modifier_cache(call);
-    run.instances = dg__buffer_retain(run.input->instances);
-    if (run.input->mesh != NULL && ((const dg__modifier_settings *)call->evaluated->settings)->show_viewport) {
-        run.view = dg__mesh_view(run.input->mesh);
+    if (stage->before.value != NULL)
+        run.input = *(const dg__geometry *)stage->before.value;
+    run.instances = dg__buffer_retain(run.input.instances);
+    if (run.input.mesh != NULL && ((const dg__modifier_settings *)call->evaluated->settings)->show_viewport) {
+        run.view = dg__mesh_view(run.input.mesh);
         status = run_kernel(call, &run);
     }
     if (status == DG_OK)

@@ -3,6 +3,7 @@
 #define DG_TYPES_MODIFIERS_MODIFIER_H
 
 #include "eval/object.h"
+#include "geometry/scratch.h"
 
 #include <depsgraph/modifier.h>
 
@@ -25,16 +26,18 @@ typedef struct dg__modifier_hooks {
     void (*build_relations)(dg_reads *reads, uint32_t reasons);
 } dg__modifier_hooks;
 
-/* A run in progress: dg_call.frame. */
+/* One run of a modifier, or of a tree node that acts as one: dg_call.frame. */
 typedef struct dg__modifier_run {
-    const dg__geometry *input;
+    dg__context context;
+    dg__scratch scratch; /* for built-in kernels; released when the kernel returns */
+    dg__geometry input;
     dg_mesh_view view;
     dg__mesh *made;                /* from dg_call_deform, dg_call_build or dg__modifier_make */
     uint32_t *sources;             /* from dg_call_build: of vertices, then faces, then corners */
-    const float *mask;             /* a buffer */
-    uint32_t *edges;               /* likewise */
-    const void **cache;            /* where dg_call_cache keeps its buffer */
-    const struct dg__root *roots;  /* for a node: how its instances nest, or NULL if they do not */
+    const float *mask;             /* a buffer that dg_call_mask gives in place of the vertex group, or NULL */
+    uint32_t *edges;               /* a buffer, from dg_call_edges */
+    void **cache;                  /* see dg__modifier_cache */
+    const dg__root *roots;         /* for a node: how its instances nest, or NULL if they do not */
     const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
 } dg__modifier_run;
 
@@ -47,8 +50,13 @@ dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_mo
 /* Makes `mesh`, which is whole and not shared, the running modifier's result, and takes over its reference. */
 void dg__modifier_make(dg_call *call, dg__mesh *mesh);
 
-/* Checks what a kernel put in the arrays of dg_call_build, and carries the input's attributes over. */
-dg_status dg__modifier_finish_build(dg_call *call);
+/* Replaces the result's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
+dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);
+/*
+ * Takes a kernel's status, and releases its scratch. If the kernel used dg_call_build, this checks what it put in the
+ * arrays, and carries the input's attributes over.
+ */
+dg_status dg__modifier_end_kernel(dg_call *call, dg_status status);
 
 static inline dg__modifier_run *dg__modifier_run_of(const dg_call *call)
 {
@@ -58,12 +66,23 @@ static inline dg__modifier_run *dg__modifier_run_of(const dg_call *call)
 /* Never NULL. */
 static inline const dg__mesh *dg__modifier_input(const dg_call *call)
 {
-    return dg__modifier_run_of(call)->input->mesh;
+    return dg__modifier_run_of(call)->input.mesh;
 }
 
+static inline const dg__context *dg__modifier_context(const dg_call *call)
+{
+    return &dg__modifier_run_of(call)->context;
+}
+
+static inline dg__scratch *dg__modifier_scratch(const dg_call *call)
+{
+    return &dg__modifier_run_of(call)->scratch;
+}
+
+/* Where the running modifier or node may keep a buffer from run to run. */
 static inline void **dg__modifier_cache(const dg_call *call)
 {
-    return &((dg__modifier_state *)dg__evaluated_state(call->evaluated))->cache;
+    return dg__modifier_run_of(call)->cache;
 }
 
 /* Called while a scene is made. */

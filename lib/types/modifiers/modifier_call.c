@@ -23,7 +23,7 @@ dg_status dg_call_mask(dg_call *call, const float **weights)
     if (run == NULL || weights == NULL)
         return DG_EINVAL;
     const dg__modifier_settings *settings = call->evaluated->settings;
-    const float *group = dg__mesh_weights(run->input->mesh, settings->vertex_group);
+    const float *group = dg__mesh_weights(run->input.mesh, settings->vertex_group);
     if (group != NULL && settings->invert_vertex_group && run->mask == NULL) {
         float *inverted = dg__buffer_new(call->eval->heap, run->view.vertex_count * sizeof *inverted);
         if ((run->mask = inverted) == NULL)
@@ -40,9 +40,8 @@ dg_status dg_call_edges(dg_call *call, const uint32_t **edges, uint32_t *count)
     dg__modifier_run *run = run_of(call);
     if (run == NULL || edges == NULL || count == NULL)
         return DG_EINVAL;
-    dg__context context = dg__call_context(call);
     dg__buffer_assign(&run->edges, NULL);
-    DG__TRY(dg__mesh_edges(&context, run->input->mesh->topology, &run->edges));
+    DG__TRY(dg__mesh_edges(&run->context, run->input.mesh->topology, &run->edges));
     *edges = run->edges;
     *count = DG__BUFFER_COUNT(run->edges) / 2;
     return DG_OK;
@@ -60,7 +59,7 @@ dg_status dg_call_cache(dg_call *call, size_t bytes, void **cache)
         dg__buffer_release(*run->cache);
         *run->cache = larger;
     }
-    *cache = (void *)*run->cache;
+    *cache = *run->cache;
     return DG_OK;
 }
 
@@ -71,12 +70,27 @@ static dg__geometry instanced_geometry(const dg_call *call, dg_item object)
     return geometry != NULL ? *geometry : (dg__geometry){dg__is_none(object) ? dg__modifier_input(call) : NULL, NULL};
 }
 
+dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer)
+{
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    if (!dg__fits_limit(&run->context, instances, roots, 0))
+        return DG_ELIMIT;
+    *placer = (dg__placer){.instances = instances != 0 ? dg__instances_new(&run->context, (uint32_t)instances) : NULL,
+                           .roots = roots != 0 ? dg__buffer_new(run->context.heap, roots * sizeof(dg__root)) : NULL};
+    bool has_room = (instances == 0 || placer->instances != NULL) && (roots == 0 || placer->roots != NULL);
+    if (has_room) {
+        dg__buffer_assign(&run->instances, placer->instances);
+        dg__buffer_assign(&run->roots, placer->roots);
+    }
+    dg__buffer_release(placer->instances);
+    dg__buffer_release(placer->roots);
+    return has_room ? DG_OK : DG_ENOMEM;
+}
+
 dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects, const dg_matrix *matrices)
 {
-    dg__modifier_run *run = run_of(call);
-    if (run == NULL || (count != 0 && (objects == NULL || matrices == NULL)))
+    if (run_of(call) == NULL || (count != 0 && (objects == NULL || matrices == NULL)))
         return DG_EINVAL;
-    dg__context context = dg__call_context(call);
     uint64_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
         dg__geometry geometry = instanced_geometry(call, objects[i]);
@@ -84,24 +98,14 @@ dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects
             return DG_EINVAL;
         total += (geometry.mesh != NULL) + (uint64_t)DG__BUFFER_COUNT(geometry.instances);
     }
-    if (!dg__fits_limit(&context, total, 0, 0))
-        return DG_ELIMIT;
-    dg__instance *instances = total != 0 ? dg__instances_new(&context, (uint32_t)total) : NULL, *next = instances;
-    if (total != 0 && instances == NULL)
-        return DG_ENOMEM;
+    dg__placer placer;
+    DG__TRY(dg__placer_begin(call, total, 0, &placer));
     for (uint32_t i = 0; total != 0 && i < count; i++) {
         dg__geometry geometry = instanced_geometry(call, objects[i]);
         if (geometry.mesh != NULL)
-            *next++ = (dg__instance){matrices[i], dg_item_object(objects[i]), dg__buffer_retain(geometry.mesh)};
-        for (uint32_t k = 0; k < DG__BUFFER_COUNT(geometry.instances); k++) {
-            const dg__instance *nested = &geometry.instances[k];
-            *next++ = (dg__instance){dg__matrix_multiply(&matrices[i], &nested->matrix), nested->source,
-                                     dg__buffer_retain(nested->mesh)};
-        }
+            dg__place_one(&placer, &matrices[i], dg_item_object(objects[i]), geometry.mesh);
+        dg__place_range(&placer, &matrices[i], geometry.instances, 0, DG__BUFFER_COUNT(geometry.instances));
     }
-    dg__buffer_release(run->instances);
-    dg__buffer_assign(&run->roots, NULL);
-    run->instances = instances;
     return DG_OK;
 }
 
@@ -114,65 +118,46 @@ void dg__modifier_make(dg_call *call, dg__mesh *mesh)
     run->sources = NULL;
 }
 
-/* Starts the result as the input with `count` positions that are not written yet. */
-static dg_status start_result(dg_call *call, const dg__context *context, uint32_t count, dg_vec3 **positions)
-{
-    dg__mesh *mesh = dg__mesh_new(context, dg__modifier_input(call));
-    dg_vec3 *fresh = dg__buffer_new(context->heap, count * sizeof *fresh);
-    if (mesh != NULL && fresh != NULL) {
-        dg__buffer_assign(&mesh->positions, *positions = fresh);
-        dg__modifier_make(call, dg__buffer_retain(mesh));
-    }
-    dg__buffer_release(fresh);
-    dg__buffer_release(mesh);
-    return mesh != NULL && fresh != NULL ? DG_OK : DG_ENOMEM;
-}
-
 dg_status dg_call_deform(dg_call *call, dg_vec3 **positions)
 {
-    if (run_of(call) == NULL || positions == NULL)
-        return DG_EINVAL;
-    dg__context context = dg__call_context(call);
-    return start_result(call, &context, run_of(call)->view.vertex_count, positions);
-}
-
-static dg_status provide_arrays(dg_call *call, const dg__context *context, dg_mesh_builder *builder)
-{
     dg__modifier_run *run = run_of(call);
-    uint32_t vertices = (uint32_t)builder->vertex_count, faces = (uint32_t)builder->face_count;
-    uint32_t corners = (uint32_t)builder->corner_count;
-    DG__TRY(start_result(call, context, vertices, &builder->positions));
-    dg__topology *topology = dg__topology_new(context, vertices, faces, corners);
-    if (topology == NULL)
+    if (run == NULL || positions == NULL)
+        return DG_EINVAL;
+    dg__mesh *mesh = dg__mesh_with_positions(&run->context, run->input.mesh, run->view.vertex_count);
+    if (mesh == NULL)
         return DG_ENOMEM;
-    dg__buffer_release(run->made->topology);
-    run->made->topology = topology;
-    topology->face_starts = builder->face_starts =
-        dg__buffer_new(context->heap, (faces + (size_t)1) * sizeof(uint32_t));
-    topology->corners = builder->corners = dg__buffer_new(context->heap, corners * sizeof(uint32_t));
-    run->sources = dg__buffer_new(context->heap, ((size_t)vertices + faces + corners) * sizeof(uint32_t));
-    if (builder->face_starts == NULL || builder->corners == NULL || run->sources == NULL)
-        return DG_ENOMEM;
-    builder->vertex_sources = run->sources;
-    builder->face_sources = builder->vertex_sources + vertices;
-    builder->corner_sources = builder->face_sources + faces;
+    dg__modifier_make(call, mesh);
+    *positions = (dg_vec3 *)mesh->positions;
     return DG_OK;
 }
 
 dg_status dg_call_build(dg_call *call, dg_mesh_builder *builder)
 {
     const size_t first_size = DG__FIRST_SIZE(dg_mesh_builder, corner_sources);
+    dg__modifier_run *run = run_of(call);
     dg_mesh_builder ours;
-    if (run_of(call) == NULL || builder == NULL)
+    if (run == NULL || builder == NULL)
         return DG_EINVAL;
     DG__TRY(dg__read_sized(&ours, sizeof ours, builder, first_size));
-    dg__context context = dg__call_context(call);
-    if (!dg__fits_limit(&context, ours.vertex_count, ours.face_count, ours.corner_count))
+    dg__mesh_size size = {ours.vertex_count, ours.face_count, ours.corner_count, 0};
+    dg__mesh *mesh = NULL;
+    if (dg__blank_mesh(&run->context, run->input.mesh, size, &mesh) == DG_ELIMIT)
         return DG_ELIMIT;
-    dg_status status = provide_arrays(call, &context, &ours);
-    if (status != DG_OK)
+    dg__modifier_make(call, mesh);
+    if (mesh != NULL)
+        run->sources =
+            dg__buffer_new(run->context.heap, (size.vertices + size.faces + size.corners) * sizeof(uint32_t));
+    if (run->sources == NULL) {
         dg__modifier_make(call, NULL);
-    return status != DG_OK ? status : dg__write_sized(builder, &ours, sizeof ours, first_size);
+        return DG_ENOMEM;
+    }
+    ours.positions = (dg_vec3 *)mesh->positions;
+    ours.face_starts = (uint32_t *)mesh->topology->face_starts;
+    ours.corners = (uint32_t *)mesh->topology->corners;
+    ours.vertex_sources = run->sources;
+    ours.face_sources = ours.vertex_sources + size.vertices;
+    ours.corner_sources = ours.face_sources + size.faces;
+    return dg__write_sized(builder, &ours, sizeof ours, first_size);
 }
 
 static bool is_well_formed(const dg__topology *topology)
@@ -186,14 +171,15 @@ static bool is_well_formed(const dg__topology *topology)
     return is_sound;
 }
 
-dg_status dg__modifier_finish_build(dg_call *call)
+dg_status dg__modifier_end_kernel(dg_call *call, dg_status status)
 {
-    dg__modifier_run *run = run_of(call);
-    dg__context context = dg__call_context(call);
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    if (dg__scratch_end(&run->scratch, status) != DG_OK || run->sources == NULL)
+        return status;
     const dg__topology *topology = run->made->topology;
     if (is_well_formed(topology)) {
         const uint32_t *faces = run->sources + topology->vertex_count;
-        return dg__mesh_inherit(&context, run->made, run->input->mesh,
+        return dg__mesh_inherit(&run->context, run->made, run->input.mesh,
                                 (dg__sources){run->sources, faces, faces + topology->face_count});
     }
     dg__call_report(call, "it built malformed faces, so it does nothing");

@@ -111,8 +111,4 @@ static dg_status run(void *user, const void *data, dg_call *call)
     return dg__deform(call, wrap->wrap_method == PROJECT && dg__length(job.axis) == 0, wrap_vertices, &job);
 }
 
-dg_status dg__add_shrinkwrap_modifier(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("SHRINKWRAP", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__shrinkwrap_deformer = DG__DEFORMER("SHRINKWRAP", declare);

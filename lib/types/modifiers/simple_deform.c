@@ -23,12 +23,6 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static void declare(void *user, const void *data, dg_reads *reads)
-{
-    (void)user;
-    dg__reads_relative_matrix(reads, ((const settings *)data)->origin);
-}
-
 static void choose_axes(const settings *deform, dg__simple_deform_job *job)
 {
     /* For a bend about each axis: the one that it curls towards, its own, and the one that it curls. */
@@ -59,8 +53,4 @@ static dg_status run(void *user, const void *data, dg_call *call)
     return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__simple_deform_vertices), &job);
 }
 
-dg_status dg__add_simple_deform(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("SIMPLE_DEFORM", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__simple_deform_deformer = DG__DEFORMER("SIMPLE_DEFORM", dg__declare_control_objects);

@@ -24,10 +24,8 @@ static const dg__list joints_list = {
 static void declare(dg_reads *reads, const dg__evaluated *modifier)
 {
     dg__eval *eval = reads->eval;
-    uint32_t count = 0;
+    uint32_t count = dg__count_children(eval, modifier, &joint_class);
     dg__reads_object_data(reads, modifier);
-    DG__EACH_EVALUATED (joint, eval, modifier, &joints_list)
-        count++;
     dg__model_joint *joints = dg__buffer_new(eval->heap, count * sizeof *joints), *next = joints;
     if (joints == NULL) {
         dg__reads_check(reads, DG_ENOMEM);

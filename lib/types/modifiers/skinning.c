@@ -26,9 +26,7 @@ dg_status dg__add_skinning(dg_scene *scene)
     static const dg__deferrable *const types[] = {&dg__armature_modifier, &dg__morph_modifier, &dg__skin_modifier};
     for (uint32_t i = 0; i < DG__LENGTH(types); i++) {
         dg_type_info info = types[i]->info;
-        info.size = sizeof info;
         info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
-        info.property_size = sizeof(dg_property_info);
         DG__TRY(dg__add_modifier_type(scene, &info, dg__deferrable_run, &types[i]->hooks));
         if (types[i]->list != NULL)
             DG__TRY(dg__scene_add_list(scene, types[i]->list));

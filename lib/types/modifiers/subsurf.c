@@ -1,5 +1,4 @@
 /* SUBSURF: Catmull-Clark or plain subdivision. While only positions move, a run just applies the kept stencils. */
-#include "geometry/draft.h"
 #include "geometry/subdivision.h"
 #include "types/modifiers/generators.h"
 
@@ -49,7 +48,7 @@ static dg_status plan_weights(const dg__context *context, const dg__topology *fr
 
 static dg_status lay_out(const dg__generation *run, dg__subdivision how, dg__layout *layout)
 {
-    const dg__context *context = &run->context;
+    const dg__context *context = run->context;
     const dg__topology *from = run->input->topology;
     DG__TRY(dg__subdivision_check(context, from, how.levels));
     plan *stencils = dg__buffer_new_record(context->heap, sizeof *stencils, finish_plan);
@@ -80,17 +79,17 @@ static dg_status generate(dg__generation *run, const void *settings)
     if (self->subdivision_type == CATMULL_CLARK)
         how.pinning = self->boundary_smooth == PRESERVE_CORNERS ? DG__PIN_CORNERS : DG__PIN_JUNCTIONS;
     uint64_t key = (uint64_t)how.levels << 4 | how.pinning << 2 | how.to_limit << 1 | (input->groups != NULL);
-    DG__TRY(dg__layout_find(run->context.heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
+    DG__TRY(dg__layout_find(run->context->heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL)
         DG__TRY(lay_out(run, how, layout));
-    dg_vec3 *positions = dg__scratch_take(&run->scratch, layout->topology->vertex_count, sizeof *positions);
+    dg_vec3 *positions = dg__scratch_take(run->scratch, layout->topology->vertex_count, sizeof *positions);
     if (positions == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__stencils_apply(&run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
+    DG__TRY(dg__stencils_apply(run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
                                3, (float *)positions));
     dg__subdivide_polygons(input, how, layout->topology, positions);
-    return dg__layout_mesh(&run->context, layout, input, positions, &run->made);
+    return dg__layout_mesh(run->context, layout, input, positions, &run->made);
 }
 
 static const subsurf defaults = {.levels = 1, .use_limit_surface = true};

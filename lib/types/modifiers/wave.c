@@ -90,8 +90,4 @@ static dg_status run(void *user, const void *data, dg_call *call)
     return dg__deform(call, wave->use_normal, DG__DEFORM_KERNEL(call, dg__wave_vertices), &job);
 }
 
-dg_status dg__add_wave(dg_scene *scene)
-{
-    static const dg_type_info info = DG__DEFORMER("WAVE", declare);
-    return dg_scene_add_modifier_type(scene, &info, run);
-}
+const dg__deformer dg__wave_deformer = DG__DEFORMER("WAVE", declare);

@@ -33,15 +33,14 @@ static dg_status run_group(void *user, const void *settings, dg_call *call)
     dg__program *program = *dg__modifier_cache(call);
     if (program == NULL)
         return DG_OK;
-    DG__TRY(dg__program_run(call, program, run->input));
+    DG__TRY(dg__program_run(call, program, &run->input));
     if (program->result_count == 0)
         return DG_OK;
     dg__geometry result = program->values[program->results[0]].as.shape.geometry;
     dg__buffer_assign(&run->instances, result.instances);
-    if (result.mesh == run->input->mesh)
+    if (result.mesh == run->input.mesh)
         return DG_OK;
-    dg__context context = dg__call_context(call);
-    dg__modifier_make(call, dg__mesh_new(&context, result.mesh));
+    dg__modifier_make(call, dg__mesh_new(&run->context, result.mesh));
     return run->made != NULL ? DG_OK : DG_ENOMEM;
 }
 

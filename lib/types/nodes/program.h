@@ -11,12 +11,6 @@
 #include "types/modifiers/modifier.h"
 #include "types/nodes/tree.h"
 
-/* A top-level instance. It covers the flat list of instances from the previous root's `end` up to its own. */
-typedef struct dg__root {
-    dg_vec3 position;
-    uint32_t end;
-} dg__root;
-
 /* Geometry inside a tree. Its mesh is never NULL. */
 typedef struct dg__shape {
     dg__geometry geometry;
@@ -42,11 +36,12 @@ typedef struct dg__value {
 } dg__value;
 
 struct dg__tree_step {
-    const dg__node_spec *spec;  /* NULL if it converts its one input */
-    const void *settings;       /* the node's at its last run, retained so that the address is not reused */
-    const void *cache, *report; /* buffers */
-    uint64_t ran;               /* the program's clock at its last run; 0 for never */
-    uint64_t mesh_id;           /* of the meshes that it makes; 0 until the first */
+    const dg__node_spec *spec; /* NULL if it converts its one input */
+    const void *settings;      /* the node's at its last run, retained so that the address is not reused */
+    void *cache;               /* a buffer: see dg__modifier_cache */
+    const char *report;        /* a buffer: what its last run reported, or NULL */
+    uint64_t ran;              /* the program's clock at its last run; 0 for never */
+    uint64_t mesh_id;          /* of the meshes that it makes; 0 until the first */
     uint32_t node;
     uint32_t key; /* a hash of its node, or its socket, and of the group nodes around it */
     uint32_t first_operand, input_count;
@@ -123,7 +118,6 @@ typedef struct dg__node_run {
     dg__program *program;
     dg__tree_step *step;
     const void *fields[DG_MAX_SOCKETS]; /* from dg_call_field */
-    dg__geometry passed;                /* `stage.input` */
 } dg__node_run;
 
 /* Fills `outputs`, which start zeroed. Geometry among them comes with its references. */
@@ -134,12 +128,6 @@ bool dg__shape_assign(dg__shape *holder, dg__shape value);
 static inline dg__node_run *dg__node_run_of(const dg_call *call)
 {
     return call->frame;
-}
-
-/* Where a kernel may keep a buffer from run to run. */
-static inline const void **dg__node_cache(const dg_call *call)
-{
-    return &dg__node_run_of(call)->step->cache;
 }
 
 /* Makes `shape` the running node's input and, until the kernel makes another, its output. */

@@ -14,13 +14,7 @@
 
 /* tree_shape.c */
 
-typedef struct dg__mesh_size {
-    uint64_t vertices, faces, corners, loose_edges;
-} dg__mesh_size;
-
-/* A mesh whose positions, faces and loose edges are yet to be written. DG_ELIMIT if it is too large. */
-dg_status dg__blank_mesh(const dg__context *context, dg__mesh_size size, dg__mesh **mesh);
-/* The same, and makes it the running node's result, which owns it. */
+/* Makes a dg__blank_mesh the running node's result, which owns it. */
 dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
 
 static inline bool dg__has_vertices(const dg__mesh *mesh)
@@ -41,19 +35,6 @@ static inline uint32_t dg__root_start(const dg__shape *shape, uint32_t root)
     return root == 0 ? 0 : dg__root_at(shape, root - 1).end;
 }
 
-/* Fills the running node's instances in order. Call dg__end_root for each root after its instances are added. */
-typedef struct dg__placer {
-    dg__instance *instances;
-    dg__root *roots;
-    uint32_t count, root_count;
-} dg__placer;
-
-/* Replaces the node's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
-dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);
-void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh);
-/* Adds those from `begin` up to `end`, transformed by `matrix` unless that is NULL. */
-void dg__place_range(dg__placer *placer, const dg_matrix *matrix, const dg__instance *instances, uint32_t begin,
-                     uint32_t end);
 /* Adds all of a shape's instances, with its roots. */
 void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shape *shape);
 /* Adds a geometry's mesh, unless it is empty, and its instances: dg__placed_count in all. */
@@ -81,7 +62,7 @@ typedef struct dg__piece {
     const dg_matrix *matrix;
 } dg__piece;
 
-/* Makes the running node's mesh of all the pieces in order. It uses dg__node_cache. */
+/* Makes the running node's mesh of all the pieces in order. It uses dg__modifier_cache. */
 dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count);
 
 /* tree_shape.c, for the nodes that read outside the tree. */

@@ -46,7 +46,7 @@ typedef struct dg__tree_step dg__tree_step;
 typedef struct dg__node_spec {
     dg_type_info info;
     const dg_socket_info *sockets;
-    /* With both, the kernel prepares dg__node_cache, which the function gets as its `user`. */
+    /* With both, the kernel prepares dg__modifier_cache, which the function gets as its `user`. */
     dg_tree_function function;
     dg_tree_kernel kernel;
     uint8_t role;

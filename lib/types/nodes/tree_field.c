@@ -144,12 +144,12 @@ static const dg_vec3 *face_centers(dg__scratch *scratch, const dg__mesh *mesh)
 
 static dg_status follow_plan(dg_call *call, plan *p, dg__scratch *scratch)
 {
-    dg__context context = dg__call_context(call);
+    const dg__context *context = dg__modifier_context(call);
     const dg__mesh *mesh = p->domain.mesh;
     bool is_of_faces = p->domain.positions == NULL;
     if (p->needs_normals && mesh != NULL)
-        DG__TRY(is_of_faces ? dg__face_normals(&context, mesh, &p->normals)
-                            : dg__vertex_normals(&context, mesh, NULL, &p->normals));
+        p->normals =
+            is_of_faces ? dg__face_normals(context, scratch, mesh) : dg__vertex_normals(context, scratch, mesh, NULL);
     if (p->needs_positions && is_of_faces && mesh != NULL)
         p->domain.positions = face_centers(scratch, mesh);
     p->chunk = DG__MIN(SCRATCH_WORDS / DG__MAX(p->row_width, 1U) / SHORTEST_CHUNK * SHORTEST_CHUNK, LONGEST_CHUNK);
@@ -157,7 +157,7 @@ static dg_status follow_plan(dg_call *call, plan *p, dg__scratch *scratch)
         p->scratch = dg__scratch_take(scratch, p->row_width, (p->chunk = SHORTEST_CHUNK) * sizeof(float));
     if (scratch->failed)
         return DG_ENOMEM;
-    dg__workers_split(p->scratch != NULL ? NULL : context.workers, p->domain.count, GRAIN, run_range, p);
+    dg__workers_split(p->scratch != NULL ? NULL : context->workers, p->domain.count, GRAIN, run_range, p);
     return DG_OK;
 }
 
@@ -180,7 +180,6 @@ dg_status dg__run_fields(dg_call *call, dg__domain domain, uint32_t first_input,
     dg_status status = follow_plan(call, &p, &scratch);
     for (uint32_t i = 0; i < p.value_count; i++)
         program->values[p.values[i]].lane = 0;
-    dg__buffer_release(p.normals);
     return dg__scratch_end(&scratch, status);
 }
 
@@ -217,7 +216,7 @@ dg_status dg_call_field(dg_call *call, uint32_t input, const void **values)
     if (input >= run->step->input_count || !(run->step->spec->sockets[input].flags & DG_SOCKET_FIELD))
         return DG_EINVAL;
     if (run->fields[input] == NULL)
-        return dg__field_array(call, dg__vertex_domain(run->passed.mesh), input, values);
+        return dg__field_array(call, dg__vertex_domain(run->stage.input.mesh), input, values);
     *values = run->fields[input];
     return DG_OK;
 }

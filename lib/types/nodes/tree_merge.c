@@ -1,8 +1,6 @@
 /* One mesh out of many, with their attributes. While only positions change, the rest is cached. */
 #include "types/nodes/shape.h"
 
-#include "geometry/draft.h"
-
 typedef struct census {
     dg__mesh_size size;
     uint64_t slots, groups; /* at most */
@@ -130,19 +128,19 @@ static dg_status fill(const dg__context *context, merger *m, const census *found
 /* Makes all of the mesh but its positions. */
 static dg_status build(dg_call *call, const dg__piece *pieces, uint32_t count)
 {
-    dg__context context = dg__call_context(call);
+    const dg__context *context = dg__modifier_context(call);
+    dg__scratch *scratch = dg__modifier_scratch(call);
     census found = take_census(pieces, count);
-    merger m = {.heap = context.heap};
+    merger m = {.heap = context->heap};
     DG__TRY(dg__node_build(call, found.size, &m.mesh));
-    dg__scratch scratch = {.heap = context.heap};
     if (found.has_materials) {
-        m.materials = dg__scratch_take(&scratch, found.slots, sizeof *m.materials);
-        m.slot_map = dg__scratch_take(&scratch, found.slots, sizeof *m.slot_map);
+        m.materials = dg__scratch_take(scratch, found.slots, sizeof *m.materials);
+        m.slot_map = dg__scratch_take(scratch, found.slots, sizeof *m.slot_map);
     }
-    m.groups = dg__groups_new(&context, (uint32_t)found.groups);
-    dg_status status = scratch.failed || m.groups == NULL ? DG_ENOMEM : fill(&context, &m, &found, pieces, count);
+    m.groups = dg__groups_new(context, (uint32_t)found.groups);
+    dg_status status = scratch->failed || m.groups == NULL ? DG_ENOMEM : fill(context, &m, &found, pieces, count);
     dg__buffer_release(m.groups);
-    return dg__scratch_end(&scratch, status);
+    return status;
 }
 
 /* The cache is the meshes of the pieces, and then the one that was made of them. */
@@ -169,15 +167,14 @@ static bool fits(const dg__mesh *const *cache, const dg__piece *pieces, uint32_t
 static dg_status renew_cache(dg_call *call, const dg__piece *pieces, uint32_t count)
 {
     DG__TRY(build(call, pieces, count));
-    dg__context context = dg__call_context(call);
-    const dg__mesh **cache = dg__buffer_new_record(context.heap, (count + (size_t)1) * sizeof *cache, finish_cache);
-    dg__mesh *merged = cache != NULL ? dg__mesh_new(&context, dg__modifier_run_of(call)->made) : NULL;
+    const dg__mesh **cache = dg__buffer_new_record(call->eval->heap, (count + (size_t)1) * sizeof *cache, finish_cache);
+    dg__mesh *merged = cache != NULL ? dg__mesh_new(dg__modifier_context(call), dg__modifier_run_of(call)->made) : NULL;
     if (merged != NULL) {
         dg__buffer_assign(&merged->positions, NULL);
         cache[count] = merged;
         for (uint32_t i = 0; i < count; i++)
             cache[i] = dg__buffer_retain(pieces[i].mesh);
-        dg__buffer_assign(dg__node_cache(call), cache);
+        dg__buffer_assign(dg__modifier_cache(call), cache);
     }
     dg__buffer_release(cache);
     return merged != NULL ? DG_OK : DG_ENOMEM;
@@ -185,17 +182,14 @@ static dg_status renew_cache(dg_call *call, const dg__piece *pieces, uint32_t co
 
 static dg_status reuse_cache(dg_call *call, const dg__mesh *merged)
 {
-    dg__context context = dg__call_context(call);
-    dg__mesh *mesh = dg__mesh_new(&context, merged);
+    dg__mesh *mesh = dg__mesh_with_positions(dg__modifier_context(call), merged, merged->topology->vertex_count);
     dg__modifier_make(call, mesh);
-    if (mesh != NULL)
-        mesh->positions = dg__buffer_new(context.heap, merged->topology->vertex_count * sizeof(dg_vec3));
-    return mesh != NULL && mesh->positions != NULL ? DG_OK : DG_ENOMEM;
+    return mesh != NULL ? DG_OK : DG_ENOMEM;
 }
 
 dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count)
 {
-    const dg__mesh *const *cache = *dg__node_cache(call);
+    const dg__mesh *const *cache = *dg__modifier_cache(call);
     DG__TRY(fits(cache, pieces, count) ? reuse_cache(call, cache[count]) : renew_cache(call, pieces, count));
     dg_vec3 *to = (dg_vec3 *)dg__modifier_run_of(call)->made->positions;
     for (const dg__piece *piece = pieces; piece != pieces + count; piece++) {

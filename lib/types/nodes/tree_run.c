@@ -38,7 +38,7 @@ void dg__step_apply(const dg__eval *eval, const dg__program *program, const dg__
         dg__convert_values(dg__step_input(program, step, 0)->type, made->type, count, inputs[0], outputs[0]);
     } else {
         const dg__evaluated *node = dg__evaluated_at(eval, step->node);
-        void *user = step->spec->kernel != NULL ? (void *)step->cache : node->entry.type->info.user;
+        void *user = step->spec->kernel != NULL ? step->cache : node->entry.type->info.user;
         step->spec->function(user, dg__own_settings(node->entry.type, node->settings), count, inputs, outputs);
     }
     for (uint32_t i = 0; i < step->output_count; i++)
@@ -159,9 +159,8 @@ static void report(dg_call *call, const dg__program *program)
 static dg_status take_input(dg_call *call, dg__program *program, const dg__geometry *input)
 {
     if (program->empty == NULL) {
-        dg__context context = dg__call_context(call);
         dg__mesh *empty;
-        DG__TRY(dg__blank_mesh(&context, (dg__mesh_size){0}, &empty));
+        DG__TRY(dg__blank_mesh(dg__modifier_context(call), NULL, (dg__mesh_size){0}, &empty));
         program->empty = empty;
     }
     set_value(program, &program->values[0], &(dg__datum){.shape.geometry = *input});

@@ -4,9 +4,9 @@
 void dg__node_pass(dg_call *call, dg__shape shape)
 {
     dg__node_run *run = dg__node_run_of(call);
-    run->passed = (dg__geometry){shape.geometry.mesh != NULL ? shape.geometry.mesh : run->program->empty,
-                                 shape.geometry.instances};
-    run->stage.view = dg__mesh_view(run->passed.mesh);
+    run->stage.input = (dg__geometry){shape.geometry.mesh != NULL ? shape.geometry.mesh : run->program->empty,
+                                      shape.geometry.instances};
+    run->stage.view = dg__mesh_view(run->stage.input.mesh);
     dg__modifier_make(call, NULL);
     dg__buffer_assign(&run->stage.instances, shape.geometry.instances);
     dg__buffer_assign(&run->stage.roots, shape.roots);
@@ -35,32 +35,28 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
     for (uint32_t i = 0; i < step->output_count; i++)
         outputs[i] = &made[i];
     dg__node_pass(call, *input);
-    DG__TRY(step->spec->kernel(node->entry.type->info.user, dg__own_settings(node->entry.type, node->settings), call,
-                               inputs, outputs));
-    DG__TRY(run->stage.sources != NULL ? dg__modifier_finish_build(call) : DG_OK);
+    dg_status status = step->spec->kernel(node->entry.type->info.user,
+                                          dg__own_settings(node->entry.type, node->settings), call, inputs, outputs);
+    DG__TRY(dg__modifier_end_kernel(call, status));
     dg__mesh *mesh = run->stage.made;
-    if (mesh != NULL && run->passed.mesh != NULL && mesh->positions != run->passed.mesh->positions)
+    if (mesh != NULL && run->stage.input.mesh != NULL && mesh->positions != run->stage.input.mesh->positions)
         dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
     return DG_OK;
-}
-
-/* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
-static uint64_t id_of(const dg__context *context)
-{
-    return dg__next_version(context) << 32 | DG__OBJECT_BIT;
 }
 
 /* Moves the node's geometry to `result`, which holds what it gave last time, or nothing. */
 static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
 {
     dg__node_run *run = dg__node_run_of(call);
-    dg__context context = dg__call_context(call);
     if (run->stage.made != NULL) {
-        run->stage.made->id = *id = *id != 0 ? *id : id_of(&context);
-        (void)dg__mesh_replace(&context, &result->geometry.mesh, run->stage.made);
+        /* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
+        if (*id == 0)
+            *id = dg__next_version(&run->stage.context) << 32 | DG__OBJECT_BIT;
+        run->stage.made->id = *id;
+        (void)dg__mesh_replace(&run->stage.context, &result->geometry.mesh, run->stage.made);
         run->stage.made = NULL;
     } else {
-        dg__buffer_assign(&result->geometry.mesh, run->passed.mesh);
+        dg__buffer_assign(&result->geometry.mesh, run->stage.input.mesh);
     }
     dg__instance *instances = (dg__instance *)run->stage.instances;
     for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
@@ -159,9 +155,11 @@ static dg_status run_within_limit(dg_call *call, dg__datum *made)
 
 dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs)
 {
-    dg__node_run run = {.stage.cache = &step->cache, .program = program, .step = step};
+    dg__node_run run = {
+        .stage = {.context = dg__call_context(call), .scratch.heap = call->eval->heap, .cache = &step->cache},
+        .program = program,
+        .step = step};
     dg_call inner = *call;
-    run.stage.input = &run.passed;
     inner.frame = &run;
     inner.report = NULL;
     dg_status status = run_within_limit(&inner, outputs);

@@ -91,9 +91,9 @@ static dg_status keep_edges(const dg__context *context, dg__scratch *scratch, co
     return status;
 }
 
-static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *selected, dg__scratch *scratch)
+static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *selected)
 {
-    dg__context context = dg__call_context(call);
+    dg__scratch *scratch = dg__modifier_scratch(call);
     const dg__mesh *input = dg__modifier_input(call);
     const dg__topology *from = input->topology;
     remnant r = {.from = from,
@@ -117,8 +117,8 @@ static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *sel
         ((uint32_t *)to->corners)[i] = r.places[from->corners[r.corners[i]]];
     dg__buffer_assign(&mesh->materials, input->materials);
     if (self->domain == POINT || self->mode == ONLY_FACE)
-        DG__TRY(keep_edges(&context, scratch, &r, to));
-    return dg__mesh_inherit(&context, mesh, input, (dg__sources){r.vertices, r.faces, r.corners});
+        DG__TRY(keep_edges(dg__modifier_context(call), scratch, &r, to));
+    return dg__mesh_inherit(dg__modifier_context(call), mesh, input, (dg__sources){r.vertices, r.faces, r.corners});
 }
 
 DG__TREE_KERNEL(delete_selected)
@@ -127,12 +127,11 @@ DG__TREE_KERNEL(delete_selected)
     const dg__mesh *mesh = dg__modifier_input(call);
     dg__domain domain =
         self->domain == POINT ? dg__vertex_domain(mesh) : (dg__domain){mesh->topology->face_count, NULL, mesh};
-    dg__scratch scratch = {.heap = call->eval->heap};
     const void *selected;
     DG__TRY(dg__field_array(call, domain, 1, &selected));
     for (uint32_t i = 0; i < domain.count; i++)
         if (((const int32_t *)selected)[i])
-            return dg__scratch_end(&scratch, rebuild(call, self, selected, &scratch));
+            return rebuild(call, self, selected);
     return DG_OK;
 }
 

@@ -9,7 +9,7 @@ static const dg__shape *input_at(const dg_call *call, uint32_t place)
 
 static dg_status join_meshes(dg_call *call, uint32_t count)
 {
-    dg__piece *pieces = dg__buffer_new(call->eval->heap, count * sizeof *pieces);
+    dg__piece *pieces = dg__scratch_take(dg__modifier_scratch(call), count, sizeof *pieces);
     uint32_t used = 0;
     if (pieces == NULL)
         return DG_ENOMEM;
@@ -17,9 +17,7 @@ static dg_status join_meshes(dg_call *call, uint32_t count)
         if (dg__has_vertices(input_at(call, i)->geometry.mesh))
             pieces[used++] = (dg__piece){input_at(call, i)->geometry.mesh, NULL};
     dg__node_pass(call, (dg__shape){.geometry.mesh = used == 1 ? pieces[0].mesh : NULL});
-    dg_status status = used > 1 ? dg__node_merge(call, pieces, used) : DG_OK;
-    dg__buffer_release(pieces);
-    return status;
+    return used > 1 ? dg__node_merge(call, pieces, used) : DG_OK;
 }
 
 DG__TREE_KERNEL(join)

@@ -80,7 +80,7 @@ static void finish_source(void *data)
 /* The node runs whenever its tree does, so it keeps its last result if the source has not changed. */
 static dg_status update_geometry(dg_call *call, const source *from)
 {
-    const void **cache = dg__node_cache(call);
+    void **cache = dg__modifier_cache(call);
     if ((dg__node_run_of(call)->keeps_result = *cache != NULL && dg__same_bits(*cache, from, sizeof *from)))
         return DG_OK;
     dg__buffer_assign(cache, NULL);

@@ -7,28 +7,14 @@
 static const dg_property_info properties[] = {
     {.name = "target_element", .type = DG_ENUM, .options = DG__OPTIONS("POINTS", "EDGES", "FACES")}, {0}};
 
-typedef struct search {
-    dg_bvh *tree;
-    int32_t kind;
-} search;
-
-static void finish_search(void *data)
-{
-    dg__buffer_release(((search *)data)->tree);
-}
-
+/* The node's cache is the BVH of its target, which find_nearest gets as `user`. */
 DG__TREE_KERNEL(prepare)
 {
-    dg__context context = dg__call_context(call);
-    const void **cache = dg__node_cache(call);
-    if (*cache == NULL && (*cache = dg__buffer_new_record(context.heap, sizeof(search), finish_search)) == NULL)
-        return DG_ENOMEM;
-    search *kept = (search *)*cache;
-    if (dg__store(&kept->kind, settings, sizeof kept->kind))
-        dg__buffer_assign(&kept->tree, NULL);
+    uint32_t kind = *(const uint32_t *)settings;
     if (dg__instance_count(inputs[0]) != 0)
         dg__call_report(call, "the instances in its target are ignored unless they are realized");
-    return dg__bvh_update(&context, dg__modifier_input(call), (uint32_t)kept->kind, &kept->tree, NULL);
+    return dg__bvh_update(dg__modifier_context(call), dg__modifier_input(call), kind,
+                          (dg_bvh **)dg__modifier_cache(call), NULL);
 }
 
 DG__TREE_FUNCTION(find_nearest)
@@ -36,7 +22,7 @@ DG__TREE_FUNCTION(find_nearest)
     const dg_vec3 *points = inputs[1];
     for (uint32_t i = 0; i < count; i++) {
         dg_hit hit = {0};
-        bool is_found = dg_bvh_nearest(((const search *)user)->tree, points[i], &hit);
+        bool is_found = dg_bvh_nearest(user, points[i], &hit);
         ((dg_vec3 *)outputs[0])[i] = is_found ? hit.point : (dg_vec3){0, 0, 0};
         ((float *)outputs[1])[i] = is_found ? hit.distance : 0;
     }

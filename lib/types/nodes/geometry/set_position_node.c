@@ -18,10 +18,11 @@ static void move_points(void *user, uint32_t first, uint32_t count, const void *
         to[i] = selected[i] ? dg__add(position[i], offset[i]) : from[i];
 }
 
-static dg_status move_instances(dg_call *call, const dg__shape *shape, dg__scratch *scratch)
+static dg_status move_instances(dg_call *call, const dg__shape *shape)
 {
     uint32_t count = dg__root_count(shape);
-    dg_vec3 *from = dg__scratch_take(scratch, count, sizeof *from), *to = dg__scratch_take(scratch, count, sizeof *to);
+    dg_vec3 *from = dg__scratch_take(dg__modifier_scratch(call), count, sizeof *from);
+    dg_vec3 *to = dg__scratch_take(dg__modifier_scratch(call), count, sizeof *to);
     dg__placer placer;
     if (from == NULL || to == NULL)
         return DG_ENOMEM;
@@ -44,13 +45,12 @@ DG__TREE_KERNEL(set_position)
 {
     const dg__shape *shape = inputs[0];
     const dg__mesh *mesh = shape->geometry.mesh;
-    dg__scratch scratch = {.heap = call->eval->heap};
     if (dg__has_vertices(mesh)) {
         moving job = {mesh->positions, NULL};
         DG__TRY(dg_call_deform(call, &job.to));
         DG__TRY(dg__run_fields(call, dg__vertex_domain(mesh), FIRST_FIELD, FIELD_COUNT, move_points, &job));
     }
-    return dg__root_count(shape) != 0 ? dg__scratch_end(&scratch, move_instances(call, shape, &scratch)) : DG_OK;
+    return dg__root_count(shape) != 0 ? move_instances(call, shape) : DG_OK;
 }
 
 const dg__node_spec dg__set_position_node = {
