@@ -2,7 +2,6 @@
 #ifndef DG_GEOMETRY_BVH_TREE_H
 #define DG_GEOMETRY_BVH_TREE_H
 
-#include "base/matrix.h"
 #include "geometry/bvh.h"
 
 /* Past this depth nodes are split in halves, which limits a tree to twice this depth. */

@@ -92,8 +92,8 @@ static dg_status finish(const dg__context *context, dg__scratch *scratch, dg__la
     return dg__layout_mesh(context, layout, from, positions, made);
 }
 
-dg_status dg__copies_finish(const dg__context *context, dg__layout **cache, const dg__mesh *from,
-                            const dg__copies *copies, dg__mesh **made)
+dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,
+                            dg__mesh **made)
 {
     dg__scratch scratch = {.heap = context->heap};
     dg__layout_key key = {from->topology, (uint64_t)copies->count << 2 | copies->flips << 1 | copies->blends, NULL};

@@ -18,7 +18,7 @@ dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, con
                            bool can_merge, dg__copies *copies);
 
 /* Makes the new mesh. Its topology is computed only if `cache` does not have it. */
-dg_status dg__copies_finish(const dg__context *context, dg__layout **cache, const dg__mesh *from,
-                            const dg__copies *copies, dg__mesh **made);
+dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,
+                            dg__mesh **made);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef DG_GEOMETRY_DEFORMATION_H
 #define DG_GEOMETRY_DEFORMATION_H
 
-#include "base/matrix.h"
 #include "geometry/morph.h"
 #include "geometry/skin_kernel.h"
 

@@ -1,7 +1,6 @@
 #include "geometry/dual_quat_kernel.h"
 
 #include "base/lanes_math.h"
-#include "base/matrix.h"
 
 DG__INLINE dg__lanes3 cross(dg__lanes4 a, dg__lanes3 b)
 {

@@ -9,7 +9,7 @@ static void finish_layout(void *data)
         dg__buffer_release(held[i]);
 }
 
-dg_status dg__layout_find(dg__heap *heap, dg__layout **cache, dg__layout_key key)
+dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key)
 {
     dg__layout *layout = *cache;
     if (layout != NULL && layout->topology != NULL && layout->key.from == key.from &&

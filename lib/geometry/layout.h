@@ -18,11 +18,11 @@ typedef struct dg__layout {
     const void *plan;       /* how the new vertices come from the old */
     dg__weights_rule rule;  /* gets `plan`; NULL if the vertices stay as they are */
     const dg__group *from_groups, *groups;
-    struct dg__layout *next; /* the cache of a further step on this result, such as a second mirror axis */
+    void *next; /* the cache of a further step on this result, such as a second mirror axis */
 } dg__layout;
 
 /* Keeps the layout at `cache` if it is complete and has this key, and otherwise replaces it with an empty one. */
-dg_status dg__layout_find(dg__heap *heap, dg__layout **cache, dg__layout_key key);
+dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key);
 
 /* Gives a new mesh like `from`, with the layout's topology. It retains `positions`. */
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,

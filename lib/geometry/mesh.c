@@ -1,6 +1,5 @@
 #include "geometry/mesh.h"
 
-#include "base/matrix.h"
 #include "base/text.h"
 
 static void finish_topology(void *data)

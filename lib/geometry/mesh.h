@@ -127,6 +127,11 @@ static inline void dg__place_range(dg__placer *placer, const dg_matrix *matrix, 
     }
 }
 
+static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
+{
+    placer->roots[placer->root_count++] = (dg__root){position, placer->count};
+}
+
 /* Compares content, bit for bit. */
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
 

@@ -1,7 +1,5 @@
 #include "geometry/morph.h"
 
-#include "base/matrix.h"
-
 enum { GRAIN = 16384 };
 
 static void finish_targets(void *data)

@@ -1,7 +1,5 @@
 #include "geometry/normals.h"
 
-#include "base/matrix.h"
-
 enum { GRAIN = 4096 };
 
 typedef struct job {

@@ -2,7 +2,6 @@
  * Inside a face other than a quad, plain subdivision follows a Gregory patch for each corner (Loop, Schaefer, Ni and
  * Castano, 2009). A patch has (0, 0) at its corner, (1, 1) at the face's centre, and u along the corner's edge.
  */
-#include "base/matrix.h"
 #include "geometry/subdivision.h"
 
 typedef struct polygon {

@@ -1,6 +1,5 @@
 #include "geometry/triangles.h"
 
-#include "base/matrix.h"
 #include "geometry/normals.h"
 
 enum { GRAIN = 8192 };

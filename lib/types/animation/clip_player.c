@@ -117,7 +117,7 @@ dg_status dg_player_set_weight(dg_scene *scene, dg_player player, float weight)
     return dg__item_update_floats(scene, player.index, offsetof(dg__player_settings, weight), &weight, 1);
 }
 
-static dg_status go_on(dg_scene *scene, dg_player player, dg__player_settings settings)
+static dg_status change_in_place(dg_scene *scene, dg_player player, dg__player_settings settings)
 {
     const dg__player_settings *held = dg__settings_of(scene, player.index);
     if (settings.speed == held->speed && settings.loop == held->loop)
@@ -131,7 +131,7 @@ dg_status dg_player_set_speed(dg_scene *scene, dg_player player, float speed)
     dg__player_settings settings;
     DG__TRY(open_player(scene, player, speed, &settings));
     settings.speed = speed;
-    return go_on(scene, player, settings);
+    return change_in_place(scene, player, settings);
 }
 
 dg_status dg_player_set_loop(dg_scene *scene, dg_player player, bool loop)
@@ -140,7 +140,7 @@ dg_status dg_player_set_loop(dg_scene *scene, dg_player player, bool loop)
     dg__player_settings settings;
     DG__TRY(open_player(scene, player, 0, &settings));
     settings.loop = loop;
-    return go_on(scene, player, settings);
+    return change_in_place(scene, player, settings);
 }
 
 dg_status dg_player_set_time(dg_scene *scene, dg_player player, float seconds)

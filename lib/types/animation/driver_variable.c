@@ -1,8 +1,6 @@
 /* A driver's variable: one float of any item, or a measure of one or two targets. */
 #include "types/animation/driver.h"
 
-#include "base/matrix.h"
-
 #include <depsgraph/animation.h>
 
 enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF };

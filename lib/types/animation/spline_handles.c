@@ -1,8 +1,6 @@
 /* Places automatic handles where Blender does. A key's two handles are collinear, so only a slope is needed. */
 #include "types/animation/spline.h"
 
-#include <math.h>
-
 /* Each sweep at least halves the error. */
 enum { MAX_SWEEPS = 64 };
 

@@ -26,8 +26,8 @@ typedef struct binding {
     const dg__group *groups;
     const dg__rest_bone *skeleton;
     dg__influence_mask mask;          /* the weights are held through `groups` */
-    const float **weights;            /* a buffer: those of each pair */
-    uint32_t *bones;                  /* likewise */
+    const float **weights;            /* a buffer: the vertex group's weights for each pair */
+    uint32_t *bones;                  /* a buffer: the bone of each pair */
     const dg__influences *influences; /* with one joint a pair */
     uint32_t joint_count;             /* without joint 0 */
 

@@ -1,11 +1,8 @@
 /* ARRAY: copies of the mesh, each one step on from the last. */
-#include "base/matrix.h"
 #include "geometry/copies.h"
 #include "geometry/point_grid.h"
 #include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
-
-#include <float.h>
 
 enum { FIXED_COUNT, FIT_LENGTH };
 /* The search for merges gives up after this many visits for each vertex of the geometry limit. */
@@ -22,7 +19,7 @@ typedef struct array {
 static const dg_property_info properties[] = {
     DG__PROPERTY(array, fit_type, DG_ENUM, .options = DG__OPTIONS("FIXED_COUNT", "FIT_LENGTH")),
     DG__PROPERTY(array, count, DG_INT, .min = 1, .max = (float)INT32_MAX),
-    DG__PROPERTY(array, fit_length, DG_FLOAT, .max = FLT_MAX),
+    DG__PROPERTY(array, fit_length, DG_FLOAT, DG__NOT_NEGATIVE),
     DG__PROPERTY(array, use_relative_offset, DG_BOOL),
     DG__PROPERTY(array, relative_offset_displace, DG_FLOAT, .width = 3),
     DG__PROPERTY(array, use_constant_offset, DG_BOOL),
@@ -30,7 +27,7 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(array, use_object_offset, DG_BOOL),
     DG__PROPERTY(array, offset_object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     DG__PROPERTY(array, use_merge_vertices, DG_BOOL),
-    DG__PROPERTY(array, merge_threshold, DG_FLOAT, .max = FLT_MAX),
+    DG__PROPERTY(array, merge_threshold, DG_FLOAT, DG__NOT_NEGATIVE),
     {0},
 };
 
@@ -42,11 +39,11 @@ static void declare(void *user, const void *settings, dg_reads *reads)
         dg__reads_relative_matrix(reads, self->offset_object);
 }
 
-static dg_matrix step_of(const dg__generation *run, const array *self)
+static dg_matrix step_of(const dg__modifier_run *run, const array *self)
 {
     dg_vec3 shift = self->use_constant_offset ? self->constant_offset_displace : (dg_vec3){0, 0, 0};
     if (self->use_relative_offset) {
-        dg_bounds box = dg__bounds_of_points(run->input->positions, run->input->topology->vertex_count);
+        dg_bounds box = dg__bounds_of_points(run->input.mesh->positions, run->input.mesh->topology->vertex_count);
         shift = dg__add(shift, dg__multiply(self->relative_offset_displace, dg__subtract(box.max, box.min)));
     }
     dg_matrix step = dg__identity;
@@ -80,12 +77,12 @@ static void place_copies(const dg__copies *copies, const dg__mesh *input, const 
 }
 
 /* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and makes the result. */
-static dg_status finish_merged(dg__generation *run, const dg__copies *copies, float threshold)
+static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, float threshold)
 {
-    const unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * run->context->limit;
-    uint32_t size = run->input->topology->vertex_count;
-    dg__point_grid grid = dg__point_grid_new(run->scratch, size, threshold);
-    if (run->scratch->failed)
+    const unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * run->context.limit;
+    uint32_t size = run->input.mesh->topology->vertex_count;
+    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
+    if (run->scratch.failed)
         return DG_ENOMEM;
     for (uint32_t before = 0; before < (copies->count - 1) * size; before += size) {
         dg__point_grid_reset(&grid, copies->positions + before);
@@ -105,10 +102,10 @@ static dg_status finish_merged(dg__generation *run, const dg__copies *copies, fl
             }
         }
     }
-    return dg__copies_finish(run->context, run->cache, run->input, copies, &run->made);
+    return dg__copies_finish(&run->context, run->cache, run->input.mesh, copies, &run->made);
 }
 
-static dg_status generate(dg__generation *run, const void *settings)
+static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const array *self = settings;
     dg_matrix step = step_of(run, self);
@@ -116,11 +113,11 @@ static dg_status generate(dg__generation *run, const void *settings)
     dg__copies copies;
     if (count <= 1)
         return DG_OK;
-    DG__TRY(dg__copies_begin(run->context, run->scratch, run->input, count, self->use_merge_vertices, &copies));
-    place_copies(&copies, run->input, &step);
+    DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input.mesh, count, self->use_merge_vertices, &copies));
+    place_copies(&copies, run->input.mesh, &step);
     if (self->use_merge_vertices)
         return finish_merged(run, &copies, self->merge_threshold);
-    return dg__copies_finish(run->context, run->cache, run->input, &copies, &run->made);
+    return dg__copies_finish(&run->context, run->cache, run->input.mesh, &copies, &run->made);
 }
 
 static const array defaults = {.count = 2,

@@ -78,20 +78,19 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons)
  * A renderer treats the object as mirrored and reverses its winding, so the faces are flipped here to keep them facing
  * outward. The flipped topology is the modifier's cache.
  */
-static dg_status flip_faces(dg_call *call, const dg__context *context)
+static dg_status flip_faces(dg__modifier_run *run)
 {
-    dg__layout **cache = (dg__layout **)dg__modifier_cache(call);
-    dg__mesh *made = dg__modifier_run_of(call)->made;
-    const dg__topology *from = made->topology;
-    DG__TRY(dg__layout_find(context->heap, cache, (dg__layout_key){.from = from}));
-    if ((*cache)->topology == NULL) {
+    const dg__topology *from = run->made->topology;
+    DG__TRY(dg__layout_find(run->context.heap, run->cache, (dg__layout_key){.from = from}));
+    dg__layout *layout = *run->cache;
+    if (layout->topology == NULL) {
         dg__draft draft;
-        DG__TRY(dg__draft_begin(&draft, dg__modifier_scratch(call), from, from->face_count, from->corner_count,
+        DG__TRY(dg__draft_begin(&draft, &run->scratch, from, from->face_count, from->corner_count,
                                 dg__loose_edge_count(from)));
         dg__draft_copy(&draft, 0, true);
-        DG__TRY(dg__draft_finish(context, &draft, from->vertex_count, &(*cache)->topology));
+        DG__TRY(dg__draft_finish(&run->context, &draft, from->vertex_count, &layout->topology));
     }
-    dg__buffer_assign(&made->topology, (*cache)->topology);
+    dg__buffer_assign(&run->made->topology, layout->topology);
     return DG_OK;
 }
 
@@ -118,7 +117,7 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
         skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context->avx2};
         dg__deform_run(call, NULL, skin_vertices, &job);
         if (deformation->is_mirrored && mesh->topology->face_count != 0)
-            return flip_faces(call, context);
+            return flip_faces(dg__modifier_run_of(call));
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
         DG__TRY(dg_call_deform(call, &out));
         dg__morph(context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);

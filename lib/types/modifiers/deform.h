@@ -5,7 +5,6 @@
 #ifndef DG_TYPES_MODIFIERS_DEFORM_H
 #define DG_TYPES_MODIFIERS_DEFORM_H
 
-#include "base/matrix.h"
 #include "types/modifiers/deform_kernels.h"
 #include "types/modifiers/modifier.h"
 

@@ -1,8 +1,6 @@
 /* What all generators do before and after their own work. */
 #include "types/modifiers/generators.h"
 
-#include "base/matrix.h"
-
 /* As dg__all_finite, but four at a time and with no chain of additions. */
 static bool are_finite(const dg_vec3 *points, size_t count)
 {
@@ -23,7 +21,7 @@ static bool are_finite(const dg_vec3 *points, size_t count)
  * If a rebuilt topology equals the last result's, the cache adopts the old pointer. Otherwise the two would be compared
  * by content in every run.
  */
-static void adopt_equal_topology(dg__generation *run)
+static void adopt_equal_topology(dg__modifier_run *run)
 {
     const dg__mesh *last = ((const dg__geometry_stage *)dg__evaluated_state(run->call->evaluated))->result.mesh;
     if (last == NULL || !dg__topology_equal(last->topology, run->made->topology))
@@ -37,22 +35,17 @@ static void adopt_equal_topology(dg__generation *run)
 static dg_status run_generator(void *user, const void *settings, dg_call *call)
 {
     const dg__generator *generator = user;
-    dg__generation run = {.call = call,
-                          .context = dg__modifier_context(call),
-                          .scratch = dg__modifier_scratch(call),
-                          .cache = (dg__layout **)dg__modifier_cache(call),
-                          .input = dg__modifier_input(call)};
-    if (run.input->topology->vertex_count == 0)
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    if (run->view.vertex_count == 0)
         return DG_OK;
-    DG__TRY(generator->generate(&run, settings));
-    if (run.made == NULL)
+    DG__TRY(generator->generate(run, settings));
+    if (run->made == NULL)
         return DG_OK;
-    if (are_finite(run.made->positions, run.made->topology->vertex_count)) {
-        adopt_equal_topology(&run);
-        dg__modifier_make(call, run.made);
+    if (are_finite(run->made->positions, run->made->topology->vertex_count)) {
+        adopt_equal_topology(run);
     } else {
         dg_call_report(call, "its result would have coordinates too large for a float, so it does nothing");
-        dg__buffer_release(run.made);
+        dg__modifier_make(call, NULL);
     }
     return DG_OK;
 }

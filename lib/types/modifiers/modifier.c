@@ -61,13 +61,13 @@ static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
     return DG_OK;
 }
 
-static bool keep_result(dg_call *call, dg__modifier_run *run, dg__geometry *result)
+bool dg__modifier_keep_result(dg__modifier_run *run, uint64_t mesh_id, dg__geometry *result)
 {
     if (dg__buffer_equal(run->instances, result->instances))
         dg__buffer_assign(&run->instances, result->instances);
     if (run->made == NULL)
         return dg__geometry_assign(result, (dg__geometry){run->input.mesh, run->instances});
-    run->made->id = dg__call_mesh_id(call);
+    run->made->id = mesh_id;
     bool changed = dg__mesh_replace(&run->context, &result->mesh, run->made);
     run->made = NULL;
     return dg__geometry_assign(result, (dg__geometry){result->mesh, run->instances}) || changed;
@@ -77,8 +77,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
 {
     dg__modifier_state *state = dg__evaluated_state(call->evaluated);
     dg__geometry_stage *stage = &state->stage;
-    dg__modifier_run run = {
-        .context = dg__call_context(call), .scratch.heap = call->eval->heap, .cache = &state->cache};
+    dg__modifier_run run = dg__modifier_run_begin(call, &state->cache);
     dg_status status = DG_OK;
     call->frame = &run;
     if (stage->before.value != NULL)
@@ -89,7 +88,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
         status = run_kernel(call, &run);
     }
     if (status == DG_OK)
-        *changed = keep_result(call, &run, &stage->result);
+        *changed = dg__modifier_keep_result(&run, dg__call_mesh_id(call), &stage->result);
     dg__modifier_make(call, NULL);
     dg__buffer_release(run.mask);
     dg__buffer_release(run.edges);

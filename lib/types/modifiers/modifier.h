@@ -16,7 +16,7 @@ typedef struct dg__modifier_settings {
 typedef struct dg__modifier_state {
     dg__geometry_stage stage;
     void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the modifier */
-    const struct dg__model_space *space; /* likewise, but made when its relations are built */
+    const struct dg__model_space *space; /* a skin's joints: a buffer made when relations are built, or NULL */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
@@ -28,6 +28,7 @@ typedef struct dg__modifier_hooks {
 
 /* One run of a modifier, or of a tree node that acts as one: dg_call.frame. */
 typedef struct dg__modifier_run {
+    dg_call *call;
     dg__context context;
     dg__scratch scratch; /* for built-in kernels; released when the kernel returns */
     dg__geometry input;
@@ -40,6 +41,11 @@ typedef struct dg__modifier_run {
     const dg__root *roots;         /* for a node: how its instances nest, or NULL if they do not */
     const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
 } dg__modifier_run;
+
+static inline dg__modifier_run dg__modifier_run_begin(dg_call *call, void **cache)
+{
+    return (dg__modifier_run){call, dg__call_context(call), {.heap = call->eval->heap}, .cache = cache};
+}
 
 extern const dg__class dg__modifier_class;
 
@@ -57,6 +63,8 @@ dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg
  * arrays, and carries the input's attributes over.
  */
 dg_status dg__modifier_end_kernel(dg_call *call, dg_status status);
+/* Moves the run's geometry to `result`, in which unchanged arrays keep their buffers. Says whether it changed. */
+bool dg__modifier_keep_result(dg__modifier_run *run, uint64_t mesh_id, dg__geometry *result);
 
 static inline dg__modifier_run *dg__modifier_run_of(const dg_call *call)
 {

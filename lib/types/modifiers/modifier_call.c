@@ -1,5 +1,4 @@
 /* What a modifier's kernel calls to read its input and make its result. */
-#include "base/matrix.h"
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
 #include "types/modifiers/modifier.h"

@@ -1,5 +1,4 @@
 /* MORPH: an object's own weights for the shape keys of its mesh. */
-#include "scene/scene.h"
 #include "types/modifiers/deferrable.h"
 
 static const dg_property_info weight_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};

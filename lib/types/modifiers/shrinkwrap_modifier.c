@@ -1,5 +1,4 @@
 /* SHRINKWRAP: moves vertices onto the mesh of another object. */
-#include "eval/surface.h"
 #include "types/modifiers/deform.h"
 
 enum { NEAREST_SURFACEPOINT, NEAREST_VERTEX, PROJECT };

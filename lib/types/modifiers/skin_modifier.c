@@ -1,5 +1,4 @@
 /* SKIN: vertices follow objects, as in glTF. */
-#include "scene/scene.h"
 #include "types/modifiers/deferrable.h"
 
 typedef struct joint_settings {

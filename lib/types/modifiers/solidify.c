@@ -1,5 +1,4 @@
 /* SOLIDIFY: two shells, moved apart along the normals, and a rim that joins their open edges. */
-#include "base/matrix.h"
 #include "geometry/draft.h"
 #include "geometry/edge_set.h"
 #include "geometry/normals.h"
@@ -28,21 +27,21 @@ static void add_rim_face(dg__draft *draft, const dg__set_edge *edge)
     dg__draft_face(draft, face);
 }
 
-static dg_status lay_out(dg__generation *run, bool has_rim, dg__layout *layout)
+static dg_status lay_out(dg__modifier_run *run, bool has_rim, dg__layout *layout)
 {
-    const dg__topology *from = run->input->topology;
+    const dg__topology *from = run->input.mesh->topology;
     uint32_t size = from->vertex_count;
     size_t faces = 2 * (size_t)from->face_count, corners = 2 * (size_t)from->corner_count, open_edges = 0;
     dg__edge_set set = {0};
     dg__draft draft;
     if (has_rim)
-        DG__TRY(dg__edge_set_build(&set, run->scratch, from, 0));
+        DG__TRY(dg__edge_set_build(&set, &run->scratch, from, 0));
     for (uint32_t i = 0; i < set.count; i++)
         open_edges += set.edges[i].face_count == 1;
-    if (!dg__fits_limit(run->context, 2 * (uint64_t)size, faces + open_edges, corners + 4 * open_edges))
+    if (!dg__fits_limit(&run->context, 2 * (uint64_t)size, faces + open_edges, corners + 4 * open_edges))
         return DG_ELIMIT;
-    uint32_t *sources = dg__scratch_take(run->scratch, 2 * (size_t)size, sizeof *sources);
-    DG__TRY(dg__draft_begin(&draft, run->scratch, from, faces + open_edges, corners + 4 * open_edges,
+    uint32_t *sources = dg__scratch_take(&run->scratch, 2 * (size_t)size, sizeof *sources);
+    DG__TRY(dg__draft_begin(&draft, &run->scratch, from, faces + open_edges, corners + 4 * open_edges,
                             2 * (size_t)dg__loose_edge_count(from)));
     for (uint32_t i = 0; i < size; i++)
         sources[i] = sources[size + i] = i;
@@ -53,7 +52,7 @@ static dg_status lay_out(dg__generation *run, bool has_rim, dg__layout *layout)
             add_rim_face(&draft, &set.edges[i]);
     layout->plan = dg__buffer_retain(sources);
     layout->rule = dg__weights_pick;
-    return dg__draft_finish(run->context, &draft, 2 * size, &layout->topology);
+    return dg__draft_finish(&run->context, &draft, 2 * size, &layout->topology);
 }
 
 /* Sums over the corners at a vertex, each weighted by the angle through which its face's outline turns there. */
@@ -81,17 +80,17 @@ static void measure_slants(const dg__mesh *mesh, const dg_vec3 *face_normals, co
     }
 }
 
-static dg_status offset_shells(dg__generation *run, const solidify *self)
+static dg_status offset_shells(dg__modifier_run *run, const solidify *self)
 {
-    const dg__mesh *input = run->input;
+    const dg__mesh *input = run->input.mesh;
     uint32_t size = input->topology->vertex_count;
     const float *mask;
     DG__TRY(dg_call_mask(run->call, &mask));
-    const dg_vec3 *face_normals = dg__face_normals(run->context, run->scratch, input);
-    const dg_vec3 *normals = dg__vertex_normals(run->context, run->scratch, input, face_normals);
-    dg_vec3 *positions = dg__scratch_take(run->scratch, 2 * (size_t)size, sizeof *positions);
-    slant *slants = self->use_even_offset ? dg__scratch_filled(run->scratch, size, sizeof *slants, 0) : NULL;
-    if (run->scratch->failed)
+    const dg_vec3 *face_normals = dg__face_normals(&run->context, &run->scratch, input);
+    const dg_vec3 *normals = dg__vertex_normals(&run->context, &run->scratch, input, face_normals);
+    dg_vec3 *positions = dg__scratch_take(&run->scratch, 2 * (size_t)size, sizeof *positions);
+    slant *slants = self->use_even_offset ? dg__scratch_filled(&run->scratch, size, sizeof *slants, 0) : NULL;
+    if (run->scratch.failed)
         return DG_ENOMEM;
     if (slants != NULL)
         measure_slants(input, face_normals, normals, slants);
@@ -105,16 +104,17 @@ static dg_status offset_shells(dg__generation *run, const solidify *self)
         positions[i] = dg__add(input->positions[i], dg__scale(normals[i], scale * (middle + half)));
         positions[size + i] = dg__add(input->positions[i], dg__scale(normals[i], scale * (middle - half)));
     }
-    return dg__layout_mesh(run->context, *run->cache, input, positions, &run->made);
+    return dg__layout_mesh(&run->context, *run->cache, input, positions, &run->made);
 }
 
-static dg_status generate(dg__generation *run, const void *settings)
+static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const solidify *self = settings;
-    DG__TRY(
-        dg__layout_find(run->context->heap, run->cache, (dg__layout_key){run->input->topology, self->use_rim, NULL}));
-    if ((*run->cache)->topology == NULL)
-        DG__TRY(lay_out(run, self->use_rim, *run->cache));
+    DG__TRY(dg__layout_find(run->context.heap, run->cache,
+                            (dg__layout_key){run->input.mesh->topology, self->use_rim, NULL}));
+    dg__layout *layout = *run->cache;
+    if (layout->topology == NULL)
+        DG__TRY(lay_out(run, self->use_rim, layout));
     return offset_shells(run, self);
 }
 

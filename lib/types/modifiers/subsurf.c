@@ -46,17 +46,17 @@ static dg_status plan_weights(const dg__context *context, const dg__topology *fr
     return status;
 }
 
-static dg_status lay_out(const dg__generation *run, dg__subdivision how, dg__layout *layout)
+static dg_status lay_out(const dg__modifier_run *run, dg__subdivision how, dg__layout *layout)
 {
-    const dg__context *context = run->context;
-    const dg__topology *from = run->input->topology;
+    const dg__context *context = &run->context;
+    const dg__topology *from = run->input.mesh->topology;
     DG__TRY(dg__subdivision_check(context, from, how.levels));
     plan *stencils = dg__buffer_new_record(context->heap, sizeof *stencils, finish_plan);
     layout->plan = stencils;
     layout->rule = interpolate_weights;
     if (stencils == NULL)
         return DG_ENOMEM;
-    if (run->input->groups != NULL)
+    if (run->input.mesh->groups != NULL)
         DG__TRY(plan_weights(context, from, how.levels, stencils));
     dg__topology *topology = NULL;
     dg_status status = dg__subdivide(context, from, how, &topology, &stencils->positions);
@@ -69,27 +69,27 @@ static dg_status lay_out(const dg__generation *run, dg__subdivision how, dg__lay
     return status;
 }
 
-static dg_status generate(dg__generation *run, const void *settings)
+static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const subsurf *self = settings;
-    const dg__mesh *input = run->input;
+    const dg__mesh *input = run->input.mesh;
     if (self->levels == 0 || (input->topology->face_count == 0 && dg__loose_edge_count(input->topology) == 0))
         return DG_OK;
     dg__subdivision how = {(uint32_t)self->levels, DG__PIN_ALL, self->use_limit_surface};
     if (self->subdivision_type == CATMULL_CLARK)
         how.pinning = self->boundary_smooth == PRESERVE_CORNERS ? DG__PIN_CORNERS : DG__PIN_JUNCTIONS;
     uint64_t key = (uint64_t)how.levels << 4 | how.pinning << 2 | how.to_limit << 1 | (input->groups != NULL);
-    DG__TRY(dg__layout_find(run->context->heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
+    DG__TRY(dg__layout_find(run->context.heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL)
         DG__TRY(lay_out(run, how, layout));
-    dg_vec3 *positions = dg__scratch_take(run->scratch, layout->topology->vertex_count, sizeof *positions);
+    dg_vec3 *positions = dg__scratch_take(&run->scratch, layout->topology->vertex_count, sizeof *positions);
     if (positions == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__stencils_apply(run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
+    DG__TRY(dg__stencils_apply(&run->context, ((const plan *)layout->plan)->positions, (const float *)input->positions,
                                3, (float *)positions));
     dg__subdivide_polygons(input, how, layout->topology, positions);
-    return dg__layout_mesh(run->context, layout, input, positions, &run->made);
+    return dg__layout_mesh(&run->context, layout, input, positions, &run->made);
 }
 
 static const subsurf defaults = {.levels = 1, .use_limit_surface = true};

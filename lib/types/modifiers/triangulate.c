@@ -1,5 +1,4 @@
 /* TRIANGULATE: every face becomes triangles. */
-#include "base/matrix.h"
 #include "geometry/draft.h"
 #include "geometry/triangles.h"
 #include "types/modifiers/generators.h"
@@ -41,13 +40,13 @@ static void cut_quads(const dg__mesh *mesh, int32_t method, uint32_t *triangles)
     }
 }
 
-static dg_status lay_out(dg__generation *run, dg__layout *layout)
+static dg_status lay_out(dg__modifier_run *run, dg__layout *layout)
 {
     const dg__topology *from = layout->key.from;
     const uint32_t *corners = layout->key.choices;
     size_t count = dg__triangle_count(from);
     dg__draft draft;
-    DG__TRY(dg__draft_begin(&draft, run->scratch, from, count, 3 * count, dg__loose_edge_count(from)));
+    DG__TRY(dg__draft_begin(&draft, &run->scratch, from, count, 3 * count, dg__loose_edge_count(from)));
     for (uint32_t face = 0; face < from->face_count; face++)
         while (draft.face_count < dg__first_triangle(from, face + 1)) {
             for (int i = 0; i < 3; i++, corners++)
@@ -55,26 +54,27 @@ static dg_status lay_out(dg__generation *run, dg__layout *layout)
             dg__draft_face(&draft, face);
         }
     dg__draft_copy_loose_edges(&draft, 0);
-    return dg__draft_finish(run->context, &draft, from->vertex_count, &layout->topology);
+    return dg__draft_finish(&run->context, &draft, from->vertex_count, &layout->topology);
 }
 
-static dg_status generate(dg__generation *run, const void *settings)
+static dg_status generate(dg__modifier_run *run, const void *settings)
 {
-    const dg__topology *from = run->input->topology;
+    const dg__topology *from = run->input.mesh->topology;
     uint64_t count = dg__triangle_count(from);
     uint32_t *triangles;
     if (count == from->face_count)
         return DG_OK;
-    if (!dg__fits_limit(run->context, from->vertex_count, count, 3 * count))
+    if (!dg__fits_limit(&run->context, from->vertex_count, count, 3 * count))
         return DG_ELIMIT;
-    DG__TRY(dg__triangulate(run->context, run->input, &triangles));
-    cut_quads(run->input, ((const triangulate *)settings)->quad_method, triangles);
-    dg_status status = dg__layout_find(run->context->heap, run->cache, (dg__layout_key){from, 0, triangles});
+    DG__TRY(dg__triangulate(&run->context, run->input.mesh, &triangles));
+    cut_quads(run->input.mesh, ((const triangulate *)settings)->quad_method, triangles);
+    dg_status status = dg__layout_find(run->context.heap, run->cache, (dg__layout_key){from, 0, triangles});
     dg__buffer_release(triangles);
     DG__TRY(status);
-    if ((*run->cache)->topology == NULL)
-        DG__TRY(lay_out(run, *run->cache));
-    return dg__layout_mesh(run->context, *run->cache, run->input, run->input->positions, &run->made);
+    dg__layout *layout = *run->cache;
+    if (layout->topology == NULL)
+        DG__TRY(lay_out(run, layout));
+    return dg__layout_mesh(&run->context, layout, run->input.mesh, run->input.mesh->positions, &run->made);
 }
 
 const dg__generator dg__triangulate_generator = {

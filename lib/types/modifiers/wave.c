@@ -44,9 +44,8 @@ static const dg_property_info properties[] = {
 
 static void declare(void *user, const void *data, dg_reads *reads)
 {
-    (void)user;
     dg_reads_time(reads);
-    dg__reads_relative_matrix(reads, ((const settings *)data)->start_position_object);
+    dg__declare_control_objects(user, data, reads);
 }
 
 /* Past its lifetime, the wave dies away over the damping time. */

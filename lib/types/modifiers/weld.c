@@ -11,14 +11,14 @@ typedef struct weld {
 
 static const dg_property_info properties[] = {DG__PROPERTY(weld, merge_threshold, DG_FLOAT, .max = FLT_MAX), {0}};
 
-static dg_status generate(dg__generation *run, const void *settings)
+static dg_status generate(dg__modifier_run *run, const void *settings)
 {
-    uint32_t size = run->input->topology->vertex_count;
-    dg__point_grid grid = dg__point_grid_new(run->scratch, size, ((const weld *)settings)->merge_threshold);
+    uint32_t size = run->input.mesh->topology->vertex_count;
+    dg__point_grid grid = dg__point_grid_new(&run->scratch, size, ((const weld *)settings)->merge_threshold);
     dg__copies copy;
-    DG__TRY(dg__copies_begin(run->context, run->scratch, run->input, 1, true, &copy));
+    DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input.mesh, 1, true, &copy));
     copy.blends = true;
-    memcpy(copy.positions, run->input->positions, size * sizeof(dg_vec3));
+    memcpy(copy.positions, run->input.mesh->positions, size * sizeof(dg_vec3));
     /* Only the first vertex of each cluster enters the grid, so no cell is ever crowded. */
     dg__point_grid_reset(&grid, copy.positions);
     bool has_merged = false;
@@ -30,7 +30,7 @@ static dg_status generate(dg__generation *run, const void *settings)
             copy.merges[i] = nearest;
         has_merged |= nearest != DG__NO_INDEX;
     }
-    return has_merged ? dg__copies_finish(run->context, run->cache, run->input, &copy, &run->made) : DG_OK;
+    return has_merged ? dg__copies_finish(&run->context, run->cache, run->input.mesh, &copy, &run->made) : DG_OK;
 }
 
 static const weld defaults = {0.001F};

@@ -24,6 +24,7 @@ typedef union dg__datum {
     dg_item item;
 } dg__datum;
 
+/* What a socket or a link carries. */
 typedef struct dg__value {
     dg__datum as;
     uint64_t changed; /* the program's clock at its last change */
@@ -36,14 +37,14 @@ typedef struct dg__value {
 } dg__value;
 
 struct dg__tree_step {
-    const dg__node_spec *spec; /* NULL if it converts its one input */
+    const dg__node_spec *spec; /* NULL for a step that converts a value to another socket type */
     const void *settings;      /* the node's at its last run, retained so that the address is not reused */
     void *cache;               /* a buffer: see dg__modifier_cache */
     const char *report;        /* a buffer: what its last run reported, or NULL */
     uint64_t ran;              /* the program's clock at its last run; 0 for never */
     uint64_t mesh_id;          /* of the meshes that it makes; 0 until the first */
-    uint32_t node;
-    uint32_t key; /* a hash of its node, or its socket, and of the group nodes around it */
+    uint32_t node;             /* an item; 0 for a conversion */
+    uint32_t key;              /* a hash of its node, or its socket, and of the group nodes around it */
     uint32_t first_operand, input_count;
     uint32_t first_output; /* its outputs are consecutive values */
     uint8_t output_count;
@@ -61,18 +62,18 @@ enum { DG__MAX_TREE_SIZE = 1 << 21, DG__MAX_RESULTS = 5 };
 struct dg__program {
     dg__value *values;
     dg__tree_step *steps;
-    uint32_t *operands; /* values */
+    uint32_t *operands; /* the inputs of all steps, as indices of values */
     struct dg__compiled_tree {
-        uint32_t evaluated;
-        const void *settings;
-    } * trees; /* the first is the outermost */
+        uint32_t item;
+        const void *settings; /* retained; they hold the revision that was compiled */
+    } * trees;                /* the first is the outermost */
     uint32_t value_count, step_count, operand_count, tree_count;
     uint32_t results[DG__MAX_RESULTS], result_count; /* the surface's inputs, or the geometry that comes out */
-    uint32_t host_shape;
+    uint32_t host_shape;                             /* a modifier's dg__entry.shape when it was compiled */
     bool has_switch;
-    uint32_t fault, faulty_node;
-    uint64_t clock;
-    const dg__mesh *empty; /* made at first need */
+    uint32_t fault, faulty_node; /* the first fault found, and the item of the node that has it */
+    uint64_t clock;              /* counts runs */
+    const dg__mesh *empty;       /* stands in for missing geometry; made by the first run */
 };
 
 /* tree_relations.c */
@@ -83,12 +84,12 @@ struct dg__program {
  */
 void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg__program **program);
 /* For a node's `build_relations`: the object or collection in the socket that a value is read from. */
-dg_item dg__watched_reference(const dg__eval *eval, const dg__value *value);
+dg_item dg__socket_reference(const dg__eval *eval, const dg__value *value);
 
 /* tree_compile.c */
 dg_status dg__compile_tree(dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree, dg__program *program);
 
-/* tree_carry.c. `old` may be NULL, and cannot run again after a success. */
+/* tree_carry.c. Moves cached results to `fresh`. `old` may be NULL, and cannot run again after a success. */
 dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh);
 
 /* tree_run.c */

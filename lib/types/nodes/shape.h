@@ -27,6 +27,7 @@ static inline uint32_t dg__instance_count(const dg__shape *shape)
     return DG__BUFFER_COUNT(shape->geometry.instances);
 }
 
+/* A root is a top-level instance, which is what nodes pick and move: see dg__root. */
 uint32_t dg__root_count(const dg__shape *shape);
 dg__root dg__root_at(const dg__shape *shape, uint32_t root);
 
@@ -35,16 +36,11 @@ static inline uint32_t dg__root_start(const dg__shape *shape, uint32_t root)
     return root == 0 ? 0 : dg__root_at(shape, root - 1).end;
 }
 
-/* Adds all of a shape's instances, with its roots. */
+/* Adds all of a shape's instances and roots, transformed by `matrix` unless that is NULL. */
 void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shape *shape);
 /* Adds a geometry's mesh, unless it is empty, and its instances: dg__placed_count in all. */
 void dg__place_geometry(dg__placer *placer, const dg_matrix *matrix, const dg__geometry *geometry);
 uint32_t dg__placed_count(const dg__geometry *geometry);
-
-static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
-{
-    placer->roots[placer->root_count++] = (dg__root){position, placer->count};
-}
 
 /* Translation x XYZ Euler rotation x scale. */
 dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale);

@@ -23,7 +23,7 @@ enum {
     }
 #define DG__OUT(label, sort) DG__IN(label, sort, .flags = DG_SOCKET_OUTPUT)
 
-/* The nodes that the compiler deals with itself, and that never run. */
+/* A node's role. Only a plain node becomes a step that runs; the compiler resolves the others itself. */
 enum {
     DG__PLAIN_NODE,
     DG__CONSTANT_NODE,
@@ -46,19 +46,19 @@ typedef struct dg__tree_step dg__tree_step;
 typedef struct dg__node_spec {
     dg_type_info info;
     const dg_socket_info *sockets;
-    /* With both, the kernel prepares dg__modifier_cache, which the function gets as its `user`. */
+    /* If a type has both, the kernel prepares dg__modifier_cache, which the function gets as its `user`. */
     dg_tree_function function;
     dg_tree_kernel kernel;
     uint8_t role;
-    uint8_t trees;         /* those that can hold it; 0 for all */
-    bool varies_per_pixel; /* its outputs do */
+    uint8_t trees;         /* the sorts of tree that can hold the node; 0 for all */
+    bool varies_per_pixel; /* only the renderer can compute its outputs */
     bool is_switch;        /* its first input says which one of the next two it needs */
     bool enters_instances; /* the kernel also runs on every mesh that its geometry instances */
     /* Optional. Alternative sockets, functions and kernels, indexed by the int32_t that the settings start with. */
     const struct dg__node_spec *variants;
     /* Optional. A bit for each row of `sockets` whose links these settings leave out. */
     uint32_t (*unused)(const void *settings);
-    /* Optional. Declares its reads, in place of `info.declare` and of the objects that come in. */
+    /* Optional. Declares its reads. The default is `info.declare`, plus the matrix and mesh of each object input. */
     void (*build_relations)(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
                             const void *settings);
 } dg__node_spec;
@@ -76,8 +76,8 @@ typedef struct dg__tree_settings {
 } dg__tree_settings;
 
 typedef struct dg__socket_settings {
-    dg_item port; /* the group's input or output that it stands for, or none */
-    int32_t links;
+    dg_item port;  /* the group's input or output that it stands for, or none */
+    int32_t links; /* how many end at it */
 } dg__socket_settings;
 
 enum { DG__FROM, DG__TO };
@@ -129,7 +129,7 @@ static inline const dg__node_spec *dg__node_spec_of(const dg__type *type)
     return type->extra;
 }
 
-/* It stands for a node whose type is not registered. It has no sockets, so its links end at the node itself. */
+/* The type of a node whose real type is not registered. It has no sockets, so its links end at the node itself. */
 extern const dg__node_spec dg__placeholder_node;
 
 static inline bool dg__is_placeholder_node(const dg__type *type)
@@ -167,7 +167,7 @@ extern const dg__class dg__link_class;
 extern const dg__list dg__material_links, dg__group_links;
 /* Puts the new name of a node or a socket in the links that end there. */
 dg_status dg__rename_in_links(dg_scene *scene, uint32_t item);
-/* Removes those links. */
+/* Removes the links that end at a socket. */
 dg_status dg__remove_links(dg_scene *scene, uint32_t socket);
 
 /* Visits the items that refer to `target`. The body may edit, if it leaves those references alone. */

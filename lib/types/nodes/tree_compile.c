@@ -15,11 +15,11 @@ enum { MAX_PLACEHOLDERS_IN_A_ROW = 64 };
 typedef struct slot {
     const dg__evaluated *evaluated;
     uint32_t base;   /* the slot of the tree, which ordinals count from */
-    uint32_t node;   /* of a socket or a link: its node's slot, or its source socket's */
+    uint32_t node;   /* of a socket: its node's slot; of a link: its source socket's */
     uint32_t link;   /* of an input: its last link; of a link: the one before; of a tree: its user. Or 0. */
     uint32_t inputs; /* of a node: how many; of a tree: its output node's slot, or 0 */
     uint32_t value;  /* once done: of a socket, its value; of a node, its first output. Of a group node: its tree. */
-    uint32_t key;    /* of a tree: that of its user */
+    uint32_t key;    /* of a tree: a hash of the group nodes that lead to this use */
     uint8_t state;
 } slot;
 
@@ -191,7 +191,7 @@ static dg_status add_operand(compiler *c, uint32_t value)
     return DG_OK;
 }
 
-/* Adds a step on the operands from `first_operand` on. `outputs` are rows of a table. */
+/* Adds a step whose inputs are the operands from `first_operand` on, and a value for each socket in `outputs`. */
 static dg_status add_step(compiler *c, dg__tree_step step, const dg_socket_info *outputs)
 {
     dg__program *program = c->program;
@@ -328,7 +328,7 @@ static dg_status enter(compiler *c, uint32_t at)
     return DG_OK;
 }
 
-/* Enters the next thing that the top of the stack needs, or else finishes it. */
+/* Pushes the next dependency of the slot on top of the stack. If none is left, compiles that slot and pops it. */
 static dg_status advance(compiler *c)
 {
     visit *top = &c->stack[c->depth - 1];
@@ -379,14 +379,14 @@ static dg_status add_geometry_result(compiler *c, uint32_t output_node)
 {
     uint32_t input = geometry_input(c, 0), output = output_node != 0 ? geometry_input(c, output_node) : 0;
     if (input != 0)
-        c->slots[input].state = DONE; /* with value 0 */
+        c->slots[input].state = DONE; /* its value is 0, the modifier's input geometry */
     if (output != 0)
         return add_result(c, output);
     note_fault(c, DG__NO_GEOMETRY_OUTPUT, 0);
     return DG_OK;
 }
 
-/* The surface that the first material output shows, or else the first one. */
+/* Compiles the inputs of the surface that is linked to the first material output, or else those of `surface`. */
 static dg_status add_surface_results(compiler *c, uint32_t surface)
 {
     for (uint32_t at = 0; at < c->slot_count; at++) {

@@ -1,4 +1,4 @@
-/* What a link between sockets of two types does. */
+/* Implicit conversions, for links between sockets of different numeric types. */
 #include "types/nodes/program.h"
 
 static float as_number(uint32_t type, const void *values, size_t i)

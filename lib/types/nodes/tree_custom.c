@@ -1,8 +1,6 @@
 /* An application's own types of node. */
 #include "types/nodes/tree.h"
 
-#include "base/matrix.h"
-
 static bool is_output(const dg_socket_info *row)
 {
     return (row->flags & DG_SOCKET_OUTPUT) != 0;

@@ -5,7 +5,6 @@
 #include "types/nodes/shape.h"
 
 #include "geometry/normals.h"
-#include "geometry/scratch.h"
 
 enum { SCRATCH_WORDS = 8192, LONGEST_CHUNK = 256, SHORTEST_CHUNK = 8, GRAIN = 4096 };
 
@@ -185,7 +184,7 @@ dg_status dg__run_fields(dg_call *call, dg__domain domain, uint32_t first_input,
 
 typedef struct collecting {
     char *values;
-    size_t bytes; /* of one */
+    size_t bytes; /* of one element */
 } collecting;
 
 static void collect(void *user, uint32_t first, uint32_t count, const void *const *fields)

@@ -65,7 +65,7 @@ static dg_status port_edited(dg_scene *scene, uint32_t port, const void *before)
 {
     const char *name = dg__entry_of(scene, port)->name;
     if (before != dg__settings_of(scene, port))
-        return DG_OK; /* a default is only for sockets that are made later */
+        return DG_OK; /* not a rename; a new default affects only sockets that are made later */
     DG__EACH_HOLDER(socket, scene, port)
     if (name != NULL && dg__class_of(scene, socket) == &dg__socket_class) {
         DG__TRY(dg__item_rename(scene, socket, name));

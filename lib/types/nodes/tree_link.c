@@ -80,7 +80,8 @@ static dg_status check_types(dg_scene *scene, uint32_t link)
                     ends[DG__FROM].node, from->info.name, ends[DG__TO].socket, ends[DG__TO].node, to->info.name);
 }
 
-static dg_status replace_rival(dg_scene *scene, uint32_t link)
+/* Most inputs take one link, so a new link replaces the old. */
+static dg_status remove_replaced_link(dg_scene *scene, uint32_t link)
 {
     uint32_t input = ends_of(scene, link)[DG__TO].target.index;
     if (!is_socket(scene, ends_of(scene, link)[DG__TO].target))
@@ -103,7 +104,7 @@ static dg_status edited(dg_scene *scene, uint32_t link, const void *before)
     DG__TRY(attach_end(scene, link, DG__TO));
     if (is_whole(scene, link)) {
         DG__TRY(check_types(scene, link));
-        DG__TRY(replace_rival(scene, link));
+        DG__TRY(remove_replaced_link(scene, link));
     } else if (!was_whole) {
         return DG_OK;
     }

@@ -1,11 +1,11 @@
 /* One mesh out of many, with their attributes. While only positions change, the rest is cached. */
 #include "types/nodes/shape.h"
 
-typedef struct census {
+typedef struct totals {
     dg__mesh_size size;
-    uint64_t slots, groups; /* at most */
+    uint64_t slots, groups; /* upper bounds on the material slots and vertex groups */
     bool has_uvs, has_smooth, has_materials;
-} census;
+} totals;
 
 /* A merge in progress. `at` is where the next piece goes. */
 typedef struct merger {
@@ -18,9 +18,9 @@ typedef struct merger {
     uint32_t material_count, group_count;
 } merger;
 
-static census take_census(const dg__piece *pieces, uint32_t count)
+static totals add_up_pieces(const dg__piece *pieces, uint32_t count)
 {
-    census found = {0};
+    totals found = {0};
     for (uint32_t i = 0; i < count; i++) {
         const dg__mesh *mesh = pieces[i].mesh;
         if (!dg__has_vertices(mesh))
@@ -41,7 +41,7 @@ static census take_census(const dg__piece *pieces, uint32_t count)
     return found;
 }
 
-/* A piece with no slots counts as having an empty one. */
+/* Merges a piece's material slots, and renumbers its faces' indices. A piece with no slots has one empty slot. */
 static void add_materials(merger *m, const dg__mesh *piece)
 {
     const dg__topology *from = piece->topology;
@@ -105,7 +105,7 @@ static dg_status add_piece(merger *m, const dg__mesh *piece)
     return DG_OK;
 }
 
-static dg_status fill(const dg__context *context, merger *m, const census *found, const dg__piece *pieces,
+static dg_status fill(const dg__context *context, merger *m, const totals *found, const dg__piece *pieces,
                       uint32_t count)
 {
     dg__topology *to = (dg__topology *)m->mesh->topology;
@@ -130,7 +130,7 @@ static dg_status build(dg_call *call, const dg__piece *pieces, uint32_t count)
 {
     const dg__context *context = dg__modifier_context(call);
     dg__scratch *scratch = dg__modifier_scratch(call);
-    census found = take_census(pieces, count);
+    totals found = add_up_pieces(pieces, count);
     merger m = {.heap = context->heap};
     DG__TRY(dg__node_build(call, found.size, &m.mesh));
     if (found.has_materials) {
@@ -143,7 +143,7 @@ static dg_status build(dg_call *call, const dg__piece *pieces, uint32_t count)
     return status;
 }
 
-/* The cache is the meshes of the pieces, and then the one that was made of them. */
+/* The node's cache is an array: the mesh of each piece, and then the merged mesh without its positions. */
 static void finish_cache(void *data)
 {
     const dg__mesh **meshes = data;

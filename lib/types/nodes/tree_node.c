@@ -49,7 +49,7 @@ static dg_status check(dg_scene *scene, uint32_t node, const void *settings)
 static dg_status edited(dg_scene *scene, uint32_t node, const void *before)
 {
     dg__entry entry = *dg__entry_of(scene, node);
-    if (before == entry.settings) {
+    if (before == entry.settings) { /* a rename */
         DG__TRY(dg__rename_in_links(scene, node));
         DG__EACH_CHILD (socket, scene, node, NULL)
             DG__TRY(dg__rename_in_links(scene, socket));

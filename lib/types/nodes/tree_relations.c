@@ -28,10 +28,10 @@ static uint32_t shape_of(const dg__evaluated *host, const dg__evaluated *tree)
 static bool is_current(const dg__eval *eval, const dg__evaluated *host, const dg__evaluated *tree,
                        const dg__program *program)
 {
-    if (program == NULL || program->trees[0].evaluated != tree->index || program->host_shape != shape_of(host, tree))
+    if (program == NULL || program->trees[0].item != tree->index || program->host_shape != shape_of(host, tree))
         return false;
     for (uint32_t i = 0; i < program->tree_count; i++) {
-        const dg__evaluated *evaluated = dg__evaluated_at(eval, program->trees[i].evaluated);
+        const dg__evaluated *evaluated = dg__evaluated_at(eval, program->trees[i].item);
         if (evaluated == NULL || evaluated->entry.settings != program->trees[i].settings)
             return false;
     }
@@ -53,7 +53,7 @@ static dg_status recompile(dg__eval *eval, const dg__evaluated *host, const dg__
     return status;
 }
 
-dg_item dg__watched_reference(const dg__eval *eval, const dg__value *value)
+dg_item dg__socket_reference(const dg__eval *eval, const dg__value *value)
 {
     const dg__evaluated *socket = dg__evaluated_at(eval, value->socket);
     return dg__reference_at(socket->settings, socket->entry.type->own_offset);
@@ -73,7 +73,7 @@ static void declare_step(dg_reads *reads, const dg__program *program, const dg__
         type->info.declare(type->info.user, settings, reads);
     for (uint32_t i = 0; step->looks_outside && i < step->input_count; i++)
         if (dg__step_input(program, step, i)->type == DG_SOCKET_OBJECT) {
-            dg_item object = dg__watched_reference(reads->eval, dg__step_input(program, step, i));
+            dg_item object = dg__socket_reference(reads->eval, dg__step_input(program, step, i));
             dg_reads_matrix(reads, object);
             dg_reads_mesh(reads, object);
         }
@@ -88,9 +88,8 @@ void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg_
     if (reads->status != DG_OK || compiled == NULL)
         return;
     for (uint32_t i = 0; i < compiled->tree_count; i++)
-        if (compiled->trees[i].evaluated != reads->evaluated->index)
-            dg__reads_check(reads,
-                            dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, compiled->trees[i].evaluated)));
+        if (compiled->trees[i].item != reads->evaluated->index)
+            dg__reads_check(reads, dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, compiled->trees[i].item)));
     for (uint32_t i = 0; i < compiled->value_count; i++)
         if (compiled->values[i].socket != 0)
             dg__reads_channels(reads, dg__evaluated_at(eval, compiled->values[i].socket));

@@ -1,6 +1,6 @@
 /* Runs the steps of a program whose inputs or settings changed. */
 #include "eval/diagnostics.h"
-#include "types/nodes/shape.h"
+#include "types/nodes/program.h"
 
 static bool holds_floats(uint32_t type)
 {
@@ -89,7 +89,7 @@ static bool is_due(const dg__program *program, const dg__tree_step *step, const 
     return false;
 }
 
-static void wake_maker(const dg__program *program, const dg__value *value)
+static void mark_source_needed(const dg__program *program, const dg__value *value)
 {
     if (value->step != 0)
         program->steps[value->step - 1].is_idle = false;
@@ -101,16 +101,17 @@ static void find_idle_steps(const dg__program *program)
     for (uint32_t i = 0; i < program->step_count; i++)
         program->steps[i].is_idle = true;
     for (uint32_t i = 0; i < program->result_count; i++)
-        wake_maker(program, &program->values[program->results[i]]);
+        mark_source_needed(program, &program->values[program->results[i]]);
     for (uint32_t i = program->step_count; i-- > 0;) {
         const dg__tree_step *step = &program->steps[i];
         if (step->is_idle)
             continue;
         if (step->spec != NULL && step->spec->is_switch && dg__step_input(program, step, 0)->socket != 0)
-            wake_maker(program, dg__step_input(program, step, dg__step_input(program, step, 0)->as.integer ? 2 : 1));
+            mark_source_needed(program,
+                               dg__step_input(program, step, dg__step_input(program, step, 0)->as.integer ? 2 : 1));
         else
             for (uint32_t k = 0; k < step->input_count; k++)
-                wake_maker(program, dg__step_input(program, step, k));
+                mark_source_needed(program, dg__step_input(program, step, k));
     }
 }
 

@@ -52,7 +52,7 @@ static dg_status edited(dg_scene *scene, uint32_t socket, const void *before)
 }
 
 static const dg_property_info properties[] = {
-    /* An alias, since the tree's "links" already say as much. */
+    /* Marked as an alias, since the count follows from the tree's list of links. */
     DG__PROPERTY(dg__socket_settings, links, DG_INT, .flags = DG_PROPERTY_ALIAS),
     DG__PROPERTY(dg__socket_settings, port, DG_REFERENCE, .flags = DG_PROPERTY_ESSENTIAL | DG__PROPERTY_HIDDEN),
     {0},
@@ -68,7 +68,7 @@ const dg__class dg__socket_class = {.noun = "socket",
 const dg__list dg__node_inputs_list = DG__SOCKET_LIST("inputs", "inputs", .owner = &dg__tree_node_class);
 const dg__list dg__node_outputs_list = DG__SOCKET_LIST("outputs", "outputs", .owner = &dg__tree_node_class);
 
-/* The sockets that have been matched so far come first among the holder's children, up to `last`. */
+/* Progress of dg__fit_sockets. The sockets matched so far come first among the holder's children, up to `last`. */
 typedef struct fitting {
     dg_scene *scene;
     uint32_t holder, last;

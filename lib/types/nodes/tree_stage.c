@@ -12,7 +12,7 @@ void dg__node_pass(dg_call *call, dg__shape shape)
     dg__buffer_assign(&run->stage.roots, shape.roots);
 }
 
-/* The place of the first input or output that carries geometry; `count` if none does. */
+/* The index of the first input or output that carries geometry; their number if none does. */
 static uint32_t find_geometry(const dg__node_run *run, bool among_outputs)
 {
     uint32_t place = 0, count = among_outputs ? run->step->output_count : run->step->input_count;
@@ -47,24 +47,16 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
 /* Moves the node's geometry to `result`, which holds what it gave last time, or nothing. */
 static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
 {
-    dg__node_run *run = dg__node_run_of(call);
-    if (run->stage.made != NULL) {
-        /* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
-        if (*id == 0)
-            *id = dg__next_version(&run->stage.context) << 32 | DG__OBJECT_BIT;
-        run->stage.made->id = *id;
-        (void)dg__mesh_replace(&run->stage.context, &result->geometry.mesh, run->stage.made);
-        run->stage.made = NULL;
-    } else {
-        dg__buffer_assign(&result->geometry.mesh, run->stage.input.mesh);
-    }
-    dg__instance *instances = (dg__instance *)run->stage.instances;
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    /* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
+    if (run->made != NULL && *id == 0)
+        *id = dg__next_version(&run->context) << 32 | DG__OBJECT_BIT;
+    dg__instance *instances = (dg__instance *)run->instances;
     for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
         dg__make_finite((float *)&instances[i].matrix, sizeof(dg_matrix) / sizeof(float));
-    if (!dg__buffer_equal(result->geometry.instances, instances))
-        dg__buffer_assign(&result->geometry.instances, instances);
-    if (!dg__buffer_equal(result->roots, run->stage.roots))
-        dg__buffer_assign(&result->roots, run->stage.roots);
+    (void)dg__modifier_keep_result(run, *id, &result->geometry);
+    if (!dg__buffer_equal(result->roots, run->roots))
+        dg__buffer_assign(&result->roots, run->roots);
 }
 
 static void finish_shapes(void *data)
@@ -155,11 +147,8 @@ static dg_status run_within_limit(dg_call *call, dg__datum *made)
 
 dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs)
 {
-    dg__node_run run = {
-        .stage = {.context = dg__call_context(call), .scratch.heap = call->eval->heap, .cache = &step->cache},
-        .program = program,
-        .step = step};
     dg_call inner = *call;
+    dg__node_run run = {dg__modifier_run_begin(&inner, &step->cache), .program = program, .step = step};
     inner.frame = &run;
     inner.report = NULL;
     dg_status status = run_within_limit(&inner, outputs);

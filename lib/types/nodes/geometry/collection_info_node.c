@@ -7,7 +7,7 @@ enum { COLLECTION, SEPARATE_CHILDREN, RESET_CHILDREN };
 static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
                             const void *settings)
 {
-    dg_item collection = dg__watched_reference(reads->eval, dg__step_input(program, step, COLLECTION));
+    dg_item collection = dg__socket_reference(reads->eval, dg__step_input(program, step, COLLECTION));
     const dg__evaluated *socket =
         dg__evaluated_at(reads->eval, dg__step_input(program, step, SEPARATE_CHILDREN)->socket);
     /* If the input is linked to a node, its value is not known yet, so both forms are read. */
@@ -45,7 +45,7 @@ DG__TREE_KERNEL(read_collection)
         const dg__instance_set *whole = dg__call_collection(call, collection);
         return whole != NULL ? place_sets(call, whole, 1, dg__is_relative(settings) ? &space : NULL) : DG_OK;
     }
-    dg_vec3 offset = {0, 0, 0};
+    dg_vec3 offset;
     const dg__instance_set *children = dg__call_collection_children(call, collection, &offset);
     if (!dg__is_relative(settings))
         dg__set_column(&space, 3, dg__scale(offset, -1));

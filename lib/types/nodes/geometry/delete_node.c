@@ -1,7 +1,6 @@
 /* Removes vertices or faces. What stays keeps its order. */
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
-#include "geometry/scratch.h"
 #include "types/nodes/shape.h"
 
 typedef struct deleting {
@@ -20,14 +19,14 @@ static const dg_property_info properties[] = {
 };
 
 /* The elements that are not deleted. */
-typedef struct remnant {
+typedef struct survivors {
     const dg__topology *from;
     dg__mesh_size size;
     uint32_t *vertices, *faces, *corners; /* the old index of each */
     uint32_t *places;                     /* of each old vertex: its new index, or GONE */
-} remnant;
+} survivors;
 
-static bool is_doomed(const deleting *self, const dg__topology *from, const int32_t *selected, uint32_t face)
+static bool is_face_deleted(const deleting *self, const dg__topology *from, const int32_t *selected, uint32_t face)
 {
     if (self->domain == FACE)
         return selected[face];
@@ -37,13 +36,13 @@ static bool is_doomed(const deleting *self, const dg__topology *from, const int3
     return false;
 }
 
-static void sift(const deleting *self, const int32_t *selected, remnant *r)
+static void find_survivors(const deleting *self, const int32_t *selected, survivors *r)
 {
     const dg__topology *from = r->from;
     for (uint32_t i = 0; i < from->vertex_count; i++)
         r->places[i] = self->mode == ALL && (self->domain == FACE || selected[i]) ? GONE : 0;
     for (uint32_t face = 0; face < from->face_count; face++) {
-        if (is_doomed(self, from, selected, face))
+        if (is_face_deleted(self, from, selected, face))
             continue;
         r->faces[r->size.faces++] = face;
         for (uint32_t corner = from->face_starts[face]; corner < from->face_starts[face + 1]; corner++) {
@@ -60,7 +59,7 @@ static void sift(const deleting *self, const int32_t *selected, remnant *r)
  * Compacts `old` to the surviving edges that are not in `faced`, renumbered, and returns their count. Both lists are
  * sorted by lower vertex. `marks` starts as zeros.
  */
-static size_t find_loose(const remnant *r, uint32_t *old, const uint32_t *faced, uint32_t *marks)
+static size_t find_loose(const survivors *r, uint32_t *old, const uint32_t *faced, uint32_t *marks)
 {
     size_t count = 0, next = 0, faced_end = DG__BUFFER_COUNT(faced);
     for (size_t i = 0, end = DG__BUFFER_COUNT(old); i < end; i += 2) {
@@ -77,7 +76,7 @@ static size_t find_loose(const remnant *r, uint32_t *old, const uint32_t *faced,
     return count;
 }
 
-static dg_status keep_edges(const dg__context *context, dg__scratch *scratch, const remnant *r, dg__topology *to)
+static dg_status keep_edges(const dg__context *context, dg__scratch *scratch, const survivors *r, dg__topology *to)
 {
     uint32_t *old = NULL, *faced = NULL, *marks = dg__scratch_filled(scratch, to->vertex_count, sizeof *marks, 0);
     dg_status status = marks != NULL ? dg__mesh_edges(context, r->from, &old) : DG_ENOMEM;
@@ -96,15 +95,15 @@ static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *sel
     dg__scratch *scratch = dg__modifier_scratch(call);
     const dg__mesh *input = dg__modifier_input(call);
     const dg__topology *from = input->topology;
-    remnant r = {.from = from,
-                 .vertices = dg__scratch_take(scratch, from->vertex_count, sizeof(uint32_t)),
-                 .faces = dg__scratch_take(scratch, from->face_count, sizeof(uint32_t)),
-                 .corners = dg__scratch_take(scratch, from->corner_count, sizeof(uint32_t)),
-                 .places = dg__scratch_take(scratch, from->vertex_count, sizeof(uint32_t))};
+    survivors r = {.from = from,
+                   .vertices = dg__scratch_take(scratch, from->vertex_count, sizeof(uint32_t)),
+                   .faces = dg__scratch_take(scratch, from->face_count, sizeof(uint32_t)),
+                   .corners = dg__scratch_take(scratch, from->corner_count, sizeof(uint32_t)),
+                   .places = dg__scratch_take(scratch, from->vertex_count, sizeof(uint32_t))};
     dg__mesh *mesh;
     if (scratch->failed)
         return DG_ENOMEM;
-    sift(self, selected, &r);
+    find_survivors(self, selected, &r);
     DG__TRY(dg__node_build(call, r.size, &mesh));
     dg__topology *to = (dg__topology *)mesh->topology;
     for (uint32_t i = 0; i < to->vertex_count; i++)

@@ -5,7 +5,7 @@ enum { POINTS, SELECTION, INSTANCE, PICK, INDEX, ROTATION, SCALE };
 
 typedef struct scattering {
     const dg__shape *source;
-    uint32_t choices; /* its roots */
+    uint32_t choices; /* the top-level instances of `source`, among which "Pick Instance" chooses */
     const int32_t *selected, *picks, *indices;
     const dg_vec3 *rotations, *scales;
 } scattering;

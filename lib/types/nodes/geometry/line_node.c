@@ -12,7 +12,7 @@ DG__TREE_KERNEL(make_line)
     dg_vec3 start = DG__INPUT(dg_vec3, 1), stride = DG__INPUT(dg_vec3, 2);
     if (*(const int32_t *)settings == END_POINTS && count > 1)
         stride = dg__scale(dg__subtract(stride, start), 1 / (float)(count - 1));
-    /* A grid of one column has the right edges. */
+    /* A grid of one column has the edges of a line. Its positions are overwritten below. */
     DG__TRY(dg__node_grid(call, stride, stride, 1, count));
     for (int32_t i = 0; i < count; i++)
         ((dg_vec3 *)dg__modifier_run_of(call)->made->positions)[i] = dg__add(start, dg__scale(stride, (float)i));

@@ -35,7 +35,7 @@ static dg_item collection_of(const dg__eval *eval, const dg__evaluated *object)
 static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
                             const void *settings)
 {
-    dg_item object = dg__watched_reference(reads->eval, dg__step_input(program, step, OBJECT));
+    dg_item object = dg__socket_reference(reads->eval, dg__step_input(program, step, OBJECT));
     const dg__evaluated *evaluated = dg__evaluated_of(reads->eval, object);
     if (evaluated == NULL)
         return;

@@ -1,5 +1,4 @@
 /* Moves vertices, and the outermost instances. */
-#include "geometry/scratch.h"
 #include "types/nodes/shape.h"
 
 enum { FIRST_FIELD = 1, FIELD_COUNT = 3 };

@@ -1,4 +1,4 @@
-/* A colour of three numbers in some model. */
+/* Makes a colour from RGB, HSV or HSL channels. */
 #include "types/nodes/shader/shader.h"
 
 DG__TREE_FUNCTION(combine)

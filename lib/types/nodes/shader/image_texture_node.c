@@ -1,4 +1,4 @@
-/* An image, which only the renderer samples. Here it is white, and marks what it reaches as varying. */
+/* An image, which only the renderer samples. Here it is white, and what depends on it varies per pixel. */
 #include "types/nodes/shader/shader.h"
 
 typedef struct image_texture {

@@ -1,4 +1,4 @@
-/* Carries a number from one range to another. */
+/* Remaps a number from one range to another. */
 #include "types/nodes/shader/shader.h"
 
 typedef struct map_range {

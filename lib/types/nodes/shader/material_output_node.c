@@ -1,4 +1,4 @@
-/* Says which surface counts, if a material has several. */
+/* Selects the surface that a material uses, if it has several. */
 #include "types/nodes/shader/shader.h"
 
 const dg__node_spec dg__material_output_node = {.info.name = "ShaderNodeOutputMaterial",

@@ -6,7 +6,7 @@ typedef struct mix {
     bool clamp_factor, clamp_result;
 } mix;
 
-/* Those from HUE on work on a whole colour, and the others on each channel. */
+/* Blend modes. Those from HUE on work on a whole colour, and the others on each channel. */
 enum {
     MIX,
     DARKEN,

@@ -1,4 +1,4 @@
-/* A colour's three numbers in some model. */
+/* Splits a colour into RGB, HSV or HSL channels. */
 #include "types/nodes/shader/shader.h"
 
 DG__TREE_FUNCTION(separate)
