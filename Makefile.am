@@ -5,7 +5,7 @@ AM_CFLAGS = $(DG_CFLAGS)
 
 # The fragments included below add their files to these lists.
 public_headers =
-core_sources =
+core_sources = lib/builtin.c
 # Built twice: as they are, and with AVX2. See lib/base/lanes.h.
 kernel_sources =
 io_sources =
@@ -18,34 +18,32 @@ EXTRA_DIST = LICENSE README.md bootstrap
 # Scripts that test the built program, which they find in $DEPSGRAPH.
 dist_check_SCRIPTS =
 
-include lib/core.am
+include include/headers.am
+include lib/base/base.am
+include lib/graph/graph.am
+include lib/geometry/geometry.am
+include lib/eval/eval.am
+include lib/scene/scene.am
 include lib/pose/pose.am
-include lib/types/animation/clips.am
-include lib/types/animation/curves.am
-include lib/types/armature/armature.am
+include lib/types/animation/animation.am
 include lib/types/constraints/constraints.am
-include lib/editor/editor.am
-include lib/editor/history.am
+include lib/types/armature/armature.am
 include lib/types/instances/instances.am
-include lib/io/gltf/gltf.am
-include lib/io/streaming/import.am
-include lib/io/io.am
-include lib/io/scene_file/save.am
-include lib/blender/blender.am
-include lib/types/modifiers/deformers.am
-include lib/types/modifiers/generators.am
-include lib/types/modifiers/skinning.am
+include lib/types/modifiers/modifiers.am
 include lib/types/nodes/nodes.am
-include lib/runtime/budget.am
-include lib/runtime/events.am
-include lib/runtime/pools.am
+include lib/snapshot/snapshot.am
+include lib/evaluator/evaluator.am
+include lib/runtime/runtime.am
+include lib/editor/editor.am
 include lib/profile/profile.am
 include lib/recording/recording.am
+include lib/io/io.am
+include lib/blender/blender.am
 include bench/bench.am
-include bench/run.am
+include bench/program.am
+include test/tests.am
 include test/faults/faults.am
 include test/fuzz/fuzz.am
-include test/growth.am
 include test/portability/portability.am
 include doc/doc.am
 include doc/examples/viewer/viewer.am

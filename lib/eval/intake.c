@@ -345,7 +345,7 @@ static void take_object(dg__eval *eval, const dg__object_update *update)
         is_newcomer = take_node(eval, update, old_flags);
         old_flags &= (uint8_t)~DG__OBJECT_EXPOSED;
     }
-    DG__OBSERVE(eval, post, update);
+    DG__OBSERVE(eval, object, update);
     uint32_t node = eval->object_nodes[index];
     if (is_live) {
         dg__node_set_wanted(eval->graph, node, is_shown);

@@ -24,7 +24,7 @@ typedef struct dg__observer {
     /* NULL for the side where the item is absent. */
     void (*item)(struct dg__observer *self, uint32_t index, const dg__entry *before, const dg__entry *after);
     /* The object has its node already, if it is alive. */
-    void (*post)(struct dg__observer *self, const struct dg__object_update *update);
+    void (*object)(struct dg__observer *self, const struct dg__object_update *update);
     /* `written` is DG__SET_ bits. */
     void (*move)(struct dg__observer *self, uint32_t object, int32_t mode, uint32_t written);
     void (*swept)(struct dg__observer *self, const dg__swept_page *page);

@@ -210,7 +210,7 @@ static void note_time(dg__observer *observer, bool is_new_frame)
 void dg__edit_log_attach(dg__observer *observer)
 {
     observer->item = note_item;
-    observer->post = note_update;
+    observer->object = note_update;
     observer->move = note_move;
     observer->time = note_time;
 }

@@ -98,6 +98,18 @@ static inline uint32_t dg__child_from(const dg_scene *scene, uint32_t item, cons
     for (uint32_t child = dg__child_from(scene, dg__entry_of(scene, owner)->first_child, list); (child) != 0;          \
          (child) = dg__child_from(scene, dg__entry_of(scene, child)->next, list))
 
+static inline uint32_t dg__first_relation_to(const dg_scene *scene, uint32_t target)
+{
+    const dg__relation *relation = dg__relations_to(&scene->references, target);
+    return relation != NULL ? (uint32_t)(relation - scene->references.relations) : 0;
+}
+
+/* Visits the items that refer to `target`. The body may edit, so long as it adds and removes no reference to that. */
+#define DG__EACH_USER(user, scene, target)                                                                             \
+    for (uint32_t relation_##user = dg__first_relation_to(scene, target), (user) = 0;                                  \
+         relation_##user != 0 && ((user) = (scene)->references.relations[relation_##user].holder) != 0;                \
+         relation_##user = (scene)->references.relations[relation_##user].next_of_target)
+
 /* item_store.c: single steps, which run no hook but `touched` and check nothing. */
 
 /* `object` is 0 unless the item extends one; such an item is in no owner's order. */

@@ -170,18 +170,6 @@ dg_status dg__rename_in_links(dg_scene *scene, uint32_t item);
 /* Removes the links that end at a socket. */
 dg_status dg__remove_links(dg_scene *scene, uint32_t socket);
 
-/* Visits the items that refer to `target`. The body may edit, if it leaves those references alone. */
-#define DG__EACH_HOLDER(item, scene, target)                                                                           \
-    for (uint32_t relation = dg__first_relation(scene, target), item;                                                  \
-         relation != 0 && ((item) = (scene)->references.relations[relation].holder) != 0;                              \
-         relation = (scene)->references.relations[relation].next_of_target)
-
-static inline uint32_t dg__first_relation(const dg_scene *scene, uint32_t target)
-{
-    const dg__relation *relation = dg__relations_to(&scene->references, target);
-    return relation == NULL ? 0 : (uint32_t)(relation - scene->references.relations);
-}
-
 /* Called while a scene is made. */
 dg_status dg__add_node_trees(dg_scene *scene);
 

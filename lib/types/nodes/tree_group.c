@@ -44,10 +44,10 @@ static dg_status refit_users(dg_scene *scene, uint32_t port)
     DG__EACH_CHILD (node, scene, group, &dg__group_nodes)
         if (has_role(scene, node, DG__GROUP_INPUT_NODE) || has_role(scene, node, DG__GROUP_OUTPUT_NODE))
             DG__TRY(dg__fit_sockets(scene, node));
-    DG__EACH_HOLDER(user, scene, group)
-    if (has_role(scene, user, DG__GROUP_NODE) ||
-        dg__type_has_list(dg__entry_of(scene, user)->type, &dg__modifier_inputs))
-        DG__TRY(dg__fit_sockets(scene, user));
+    DG__EACH_USER (user, scene, group)
+        if (has_role(scene, user, DG__GROUP_NODE) ||
+            dg__type_has_list(dg__entry_of(scene, user)->type, &dg__modifier_inputs))
+            DG__TRY(dg__fit_sockets(scene, user));
     return dg__tree_rewire(scene, group);
 }
 
@@ -66,11 +66,11 @@ static dg_status port_edited(dg_scene *scene, uint32_t port, const void *before)
     const char *name = dg__entry_of(scene, port)->name;
     if (before != dg__settings_of(scene, port))
         return DG_OK; /* not a rename; a new default affects only sockets that are made later */
-    DG__EACH_HOLDER(socket, scene, port)
-    if (name != NULL && dg__class_of(scene, socket) == &dg__socket_class) {
-        DG__TRY(dg__item_rename(scene, socket, name));
-        DG__TRY(dg__rename_in_links(scene, socket));
-    }
+    DG__EACH_USER (socket, scene, port)
+        if (name != NULL && dg__class_of(scene, socket) == &dg__socket_class) {
+            DG__TRY(dg__item_rename(scene, socket, name));
+            DG__TRY(dg__rename_in_links(scene, socket));
+        }
     return refit_users(scene, port);
 }
 

@@ -90,9 +90,9 @@ static dg_status remove_replaced_link(dg_scene *scene, uint32_t link)
         dg__node_spec_of(dg__entry_of(scene, dg__entry_of(scene, input)->owner)->type)->sockets;
     if (first != NULL && (first->flags & DG__SOCKET_MANY))
         return DG_OK;
-    DG__EACH_HOLDER(other, scene, input)
-    if (other != link && dg__class_of(scene, other) == &dg__link_class && is_whole(scene, other))
-        return dg__item_destroy(scene, other);
+    DG__EACH_USER (other, scene, input)
+        if (other != link && dg__class_of(scene, other) == &dg__link_class && is_whole(scene, other))
+            return dg__item_destroy(scene, other);
     return DG_OK;
 }
 
@@ -156,8 +156,7 @@ static void name_end(const dg_scene *scene, link_end *end)
 
 dg_status dg__rename_in_links(dg_scene *scene, uint32_t item)
 {
-    DG__EACH_HOLDER(link, scene, item)
-    {
+    DG__EACH_USER (link, scene, item) {
         if (dg__class_of(scene, link) != &dg__link_class)
             continue;
         dg__link_settings *draft = dg__item_draft(scene, link);
@@ -176,9 +175,9 @@ dg_status dg__rename_in_links(dg_scene *scene, uint32_t item)
 
 static uint32_t first_link(const dg_scene *scene, uint32_t socket)
 {
-    DG__EACH_HOLDER(holder, scene, socket)
-    if (dg__class_of(scene, holder) == &dg__link_class)
-        return holder;
+    DG__EACH_USER (holder, scene, socket)
+        if (dg__class_of(scene, holder) == &dg__link_class)
+            return holder;
     return 0;
 }
 
