@@ -17,7 +17,7 @@ static dg_status add_item(dg__renaming *r, uint32_t item)
         return DG_OK;
     DG__TRY(DG__BUFFER_RESERVE(scene->heap, r->items, r->count + 1));
     scene->items[item].is_visited = true;
-    r->items[r->count++] = item;
+    r->items[r->count++] = item; /* NOLINT(clang-analyzer-core.NullDereference): a NULL buffer has just grown */
     return DG_OK;
 }
 

@@ -9,7 +9,7 @@ static void finish_plan(void *data)
 
 /*
  * The layer's timeline for these keys, which is added if it has none yet. `index` is a hash table of timelines, with
- * linear probing and two places for each track. The timelines of earlier layers count as empty places.
+ * linear probing and over two places a track. The timelines of earlier layers count as empty places.
  */
 static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, uint32_t *index)
 {
@@ -18,7 +18,7 @@ static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const d
                            dg__terms_in_key(keys->source.interpolation) * DG__MAX_TRACK_WIDTH};
     if (keys->count == 1)
         return 0;
-    size_t places = 2 * (size_t)plan->track_count, at = keys->times_hash % places;
+    size_t places = 2 * (size_t)plan->track_count + 1, at = keys->times_hash % places;
     for (; index[at] >= layer->first_timeline; at = (at + 1) % places)
         if (timelines[index[at]].stride == wanted.stride && dg__buffer_equal(timelines[index[at]].times, wanted.times))
             return index[at];
@@ -73,7 +73,7 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_
         pack->is_uniform &= tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
 }
 
-/* `scratch` has three zeros for each track, and one for each layer. */
+/* `scratch` has three zeros for each track, one for each layer, and one more. */
 static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *scratch)
 {
     uint32_t *first_of_layer = scratch, *next = first_of_layer + plan->layer_count, *table = next + plan->track_count;

@@ -76,7 +76,8 @@ dg_status dg__object_reparent(dg_scene *scene, uint32_t child, uint32_t parent)
                                               : "is below it, so the parents would form a loop");
     if (dg__is_journaling(scene))
         DG__TRY(dg__journal_add(
-            scene, (dg__step){&reparented, child, .was.place = {objects[child].parent, elder_of(objects, child)}}));
+            scene, (dg__step){&reparented, child,
+                              .was.place = {.parent = objects[child].parent, .previous = elder_of(objects, child)}}));
     dg__unlink_child(objects, child);
     link_child(objects, child, parent, objects[objects[parent].first_child].previous);
     dg__mark_updated(scene, child);

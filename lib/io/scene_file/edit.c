@@ -173,7 +173,7 @@ dg_status dg__io_apply_edit(dg__io *io, const dg__json *json)
     const dg__io_at *at = DG__AT_KEY(NULL, dg__json_text(dg__json_get(json, kind->verb)));
     dg_place place = {.size = sizeof place};
     dg_status status = dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place);
-    if (status == DG_ENOTFOUND && kind->apply == apply_set)
+    if (status == DG_ENOTFOUND && at->key != NULL && kind->apply == apply_set)
         return set_new_value(io, at, operand);
     DG__TRY(dg__io_check(io, at, status));
     return kind->apply(io, at, &place, operand);

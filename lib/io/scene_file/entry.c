@@ -285,7 +285,7 @@ dg_status dg__io_entry_at(dg__io *io, const dg__io_at *at, const char *list, uin
         return find_by_number(io, at, (dg_item){0}, list, position, item);
     while (section->list != NULL && strcmp(section->list->name, list) != 0)
         section++;
-    size_t count = section->entries != NULL && can_be_referred_to((dg_item){0}, section->list)
+    size_t count = section->list != NULL && section->entries != NULL && can_be_referred_to((dg_item){0}, section->list)
                        ? dg__json_length(section->json)
                        : 0;
     if (position >= count)
