@@ -1,5 +1,7 @@
 #include "pose/blend_plan.h"
 
+#include "geometry/slots.h"
+
 static void finish_plan(void *data)
 {
     const dg__blend_plan *plan = data;
@@ -7,22 +9,19 @@ static void finish_plan(void *data)
         dg__buffer_release(dg__plan_keys(plan)[i]);
 }
 
-/*
- * The layer's timeline for these keys, which is added if it has none yet. `index` is a hash table of timelines, with
- * linear probing and over two places a track. The timelines of earlier layers count as empty places.
- */
-static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, uint32_t *index)
+/* The layer's timeline for these keys, which is added if it has none yet. Earlier layers' slots count as empty. */
+static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, const dg__slots *table)
 {
     dg__timeline *timelines = dg__plan_timelines(plan);
     dg__timeline wanted = {keys->source.times, keys->count,
                            dg__terms_in_key(keys->source.interpolation) * DG__MAX_TRACK_WIDTH};
     if (keys->count == 1)
         return 0;
-    size_t places = 2 * (size_t)plan->track_count + 1, at = keys->times_hash % places;
-    for (; index[at] >= layer->first_timeline; at = (at + 1) % places)
-        if (timelines[index[at]].stride == wanted.stride && dg__buffer_equal(timelines[index[at]].times, wanted.times))
-            return index[at];
-    index[at] = plan->timeline_count;
+    uint64_t place = keys->times_hash;
+    for (uint32_t i; (i = *dg__slot_at(table, place)) != DG__NO_INDEX && i >= layer->first_timeline; place++)
+        if (timelines[i].stride == wanted.stride && dg__buffer_equal(timelines[i].times, wanted.times))
+            return i;
+    *dg__slot_at(table, place) = plan->timeline_count;
     timelines[plan->timeline_count] = wanted;
     layer->timeline_count++;
     return plan->timeline_count++;
@@ -73,10 +72,11 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_
         pack->is_uniform &= tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
 }
 
-/* `scratch` has three zeros for each track, one for each layer, and one more. */
-static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *scratch)
+/* `first_of_layer` has a zero for each layer, and then one for each track. */
+static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *first_of_layer,
+                      const dg__slots *table)
 {
-    uint32_t *first_of_layer = scratch, *next = first_of_layer + plan->layer_count, *table = next + plan->track_count;
+    uint32_t *next = first_of_layer + plan->layer_count;
     for (uint32_t i = plan->track_count; i-- > 0;) {
         dg__plan_keys(plan)[i] = dg__buffer_retain(recipe->tracks[i].keys);
         next[i] = first_of_layer[recipe->tracks[i].layer];
@@ -101,14 +101,16 @@ const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *tabl
     size_t bytes = sizeof(dg__blend_plan) + packs * layers * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
                    (tracks + 1) * sizeof(dg__timeline) + layers * sizeof(dg__layer) +
                    (packs * sizeof(dg__pack) + 3) / 4 * 4;
-    uint32_t *scratch = dg__buffer_new_record(heap, (3 * tracks + layers + 1) * sizeof *scratch, NULL);
-    dg__blend_plan *plan = scratch != NULL ? dg__interned_new(heap, bytes, finish_plan) : NULL;
+    dg__scratch scratch = {.heap = heap};
+    uint32_t *lists = dg__scratch_filled(&scratch, layers + tracks, sizeof *lists, 0);
+    dg__slots timelines = dg__slots_new(&scratch, tracks);
+    dg__blend_plan *plan = !scratch.failed ? dg__interned_new(heap, bytes, finish_plan) : NULL;
     if (plan != NULL) {
         plan->pack_count = recipe->pack_count;
         plan->layer_count = recipe->layer_count;
         plan->track_count = recipe->track_count;
-        fill_plan(plan, recipe, scratch);
+        fill_plan(plan, recipe, lists, &timelines);
     }
-    dg__buffer_release(scratch);
+    (void)dg__scratch_end(&scratch, DG_OK);
     return plan != NULL ? dg__intern(heap, table, plan) : NULL;
 }

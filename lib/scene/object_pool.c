@@ -70,10 +70,12 @@ static void drop_label(dg_scene *scene, uint32_t index)
 static void end_life(dg_scene *scene, uint32_t index)
 {
     dg__object *object = &scene->objects[index];
-    if (DG__UNLIKELY(scene->hears_ends) && (object->flags & DG__OBJECT_PARKED))
-        object->flags ^= DG__OBJECT_PARKED;
-    else if (DG__UNLIKELY(scene->hears_ends))
-        dg__object_ended(scene, (dg_object){index, object->serial - 1});
+    if (DG__UNLIKELY(scene->hears_ends)) {
+        if (object->flags & DG__OBJECT_PARKED)
+            object->flags ^= DG__OBJECT_PARKED;
+        else
+            dg__object_ended(scene, (dg_object){index, object->serial - 1});
+    }
     if (scene->users != NULL)
         scene->users[index] = NULL;
 }

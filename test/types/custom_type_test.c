@@ -1,8 +1,9 @@
 /* The public calls for child lists, instances, caches and searches, as an application's own types use them. */
+#include "io/scene_file/save_support.h"
 #include "io/streaming/import_support.h"
 #include "recording/recording_support.h"
 
-#include <depsgraph/save.h>
+#include <stdlib.h>
 
 typedef struct copy {
     dg_item object;
@@ -75,19 +76,11 @@ static const char file[] =
     "{\"name\": \"B\", \"data\": \"M\", \"modifiers\": [{\"type\": \"STACK\", \"name\": \"S\", \"copies\": "
     "[{\"height\": 3}]}]}]}";
 
-typedef struct saved {
-    char bytes[4096];
-    size_t size;
-} saved;
-
-static dg_status append(void *user, const char *text, size_t length)
+static void save_and_load(const stage *from, const stage *to)
 {
-    saved *file = user;
-    if (length > sizeof file->bytes - file->size)
-        return DG_ELIMIT;
-    memcpy(file->bytes + file->size, text, length);
-    file->size += length;
-    return DG_OK;
+    char *text = saved_text(from->scene);
+    OK(dg_scene_load_memory(to->scene, text, strlen(text), "saved.json", NULL, NULL));
+    free(text);
 }
 
 Test(custom_type, children_place_instances_and_are_saved)
@@ -103,9 +96,7 @@ Test(custom_type, children_place_instances_and_are_saved)
     edit(&s,
          "{`add`: `drivers`, `value`: {`path`: `objects['A'].modifiers['S'].copies[0].height`, `expression`: `7`}}");
     expect_heights(&s, "A", 2, (float[]){7, 12});
-    saved text = {0};
-    OK(dg_scene_write(s.scene, append, &text, NULL, NULL));
-    OK(dg_scene_load_memory(again.scene, text.bytes, text.size, "saved.json", NULL, NULL));
+    save_and_load(&s, &again);
     step(&again);
     expect_heights(&again, "A", 2, (float[]){7, 12});
     close_stage(&again);
@@ -136,10 +127,8 @@ Test(custom_type, children_are_imported_and_replayed)
 Test(custom_type, children_of_an_unregistered_type_are_kept)
 {
     stage plain = load_stage(NULL, NULL), s = open_with_stack();
-    saved text = {0};
     OK(dg_scene_load_memory(plain.scene, file, sizeof file - 1, "stacks.json", NULL, NULL));
-    OK(dg_scene_write(plain.scene, append, &text, NULL, NULL));
-    OK(dg_scene_load_memory(s.scene, text.bytes, text.size, "saved.json", NULL, NULL));
+    save_and_load(&plain, &s);
     step(&s);
     expect_heights(&s, "A", 3, (float[]){1, 10, 13});
     close_stage(&plain);

@@ -126,13 +126,16 @@ typedef struct edit_kind {
     const char *operand; /* the other key, or NULL */
     /* `place` is where the path leads. NULL for "frame", which has no path. */
     dg_status (*apply)(dg__io *io, const dg__io_at *path, const dg_place *place, const dg__json *operand);
+    /* Optional. Runs in place of `apply` if the path leads nowhere. */
+    dg_status (*apply_to_missing)(dg__io *io, const dg__io_at *path, const dg__json *operand);
 } edit_kind;
 
 static const edit_kind *kind_of(const dg__json *json)
 {
     static const edit_kind kinds[] = {
-        {"set", "to", apply_set},   {"add", "value", apply_add},          {"remove", NULL, apply_remove},
-        {"move", "to", apply_move}, {"frame", DG__NEGATIVE_FRAMES, NULL},
+        {"set", "to", apply_set, set_new_value},    {"add", "value", apply_add, NULL},
+        {"remove", NULL, apply_remove, NULL},       {"move", "to", apply_move, NULL},
+        {"frame", DG__NEGATIVE_FRAMES, NULL, NULL},
     };
     for (uint32_t i = 0; i < DG__LENGTH(kinds); i++)
         if (dg__json_get(json, kinds[i].verb) != NULL)
@@ -173,8 +176,8 @@ dg_status dg__io_apply_edit(dg__io *io, const dg__json *json)
     const dg__io_at *at = DG__AT_KEY(NULL, dg__json_text(dg__json_get(json, kind->verb)));
     dg_place place = {.size = sizeof place};
     dg_status status = dg_item_get_place(io->scene, DG__IO_SCENE, at->key, &place);
-    if (status == DG_ENOTFOUND && at->key != NULL && kind->apply == apply_set)
-        return set_new_value(io, at, operand);
+    if (status == DG_ENOTFOUND && at->key != NULL && kind->apply_to_missing != NULL)
+        return kind->apply_to_missing(io, at, operand);
     DG__TRY(dg__io_check(io, at, status));
     return kind->apply(io, at, &place, operand);
 }

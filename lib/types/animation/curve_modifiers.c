@@ -61,15 +61,20 @@ static double step_input(const void *settings, double input)
     return trunc((input - s->frame_offset) / s->frame_step) * s->frame_step + s->frame_offset;
 }
 
-static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
+static dg_status check_generator(dg_scene *scene, uint32_t item, const void *settings)
 {
-    const dg__type *type = dg__entry_of(scene, item)->type;
-    const generator_settings *s = dg__own_settings(type, settings);
-    bool is_generator = ((const dg__curve_modifier *)type->extra)->change_value == generate;
-    if (!is_generator || s->mode == POLYNOMIAL || DG__BUFFER_COUNT(s->coefficients) % 2 == 0)
+    const generator_settings *s = settings;
+    if (s->mode == POLYNOMIAL || DG__BUFFER_COUNT(s->coefficients) % 2 == 0)
         return DG_OK;
     return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "coefficients",
                     "POLYNOMIAL_FACTORISED takes two for each factor");
+}
+
+static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
+{
+    const dg__type *type = dg__entry_of(scene, item)->type;
+    const dg__curve_modifier *modifier = type->extra;
+    return modifier->check != NULL ? modifier->check(scene, item, dg__own_settings(type, settings)) : DG_OK;
 }
 
 static dg_status refuse_second_cycles(dg_scene *scene, uint32_t item)
@@ -131,6 +136,7 @@ const dg__curve_modifier dg__cycles_modifier = {
 static const dg__curve_modifier generator = {
     .info = {.name = "GENERATOR", .settings_size = sizeof(generator_settings), .properties = generator_properties},
     .change_value = generate,
+    .check = check_generator,
     .makes_values = true};
 
 static const dg__curve_modifier limits = {

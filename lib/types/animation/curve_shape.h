@@ -46,6 +46,7 @@ typedef struct dg__curve_modifier {
     dg_type_info info;
     double (*move_input)(const void *settings, double input);
     double (*change_value)(const void *settings, double input, double value);
+    dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     bool makes_values;
 } dg__curve_modifier;
 

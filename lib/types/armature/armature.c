@@ -51,9 +51,14 @@ static dg_status rewrite_mentions(dg_scene *scene, uint32_t bone, const char *na
     return DG_OK;
 }
 
+static dg_status remember_name(dg_scene *scene, uint32_t bone)
+{
+    return dg__store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name);
+}
+
 static dg_status bone_added(dg_scene *scene, uint32_t bone)
 {
-    DG__TRY(dg__store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name));
+    DG__TRY(remember_name(scene, bone));
     return dg__poses_add_bone(scene, bone);
 }
 
@@ -66,7 +71,7 @@ static dg_status bone_edited(dg_scene *scene, uint32_t bone, const void *before)
         /* The new name may be one that an ancestor was waiting for. */
         DG__TRY(refuse_loop(scene, bone, settings_of(scene, bone)->parent));
         DG__TRY(rewrite_mentions(scene, bone, name));
-        DG__TRY(dg__store_text(scene, bone, offsetof(dg__bone_settings, known_as), dg__entry_of(scene, bone)->name));
+        DG__TRY(remember_name(scene, bone));
     }
     return dg__poses_follow_bone(scene, bone);
 }

@@ -148,9 +148,7 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
 {
     (void)reasons;
     dg__armature_state *state = dg__evaluated_state(armature);
-    uint32_t count = 0;
-    DG__EACH_EVALUATED (bone, eval, armature, &dg__bones_list)
-        count++;
+    uint32_t count = dg__count_children(eval, armature, dg__bones_list.items);
     builder b = {.skeleton = dg__buffer_new_record(eval->heap, count * sizeof *b.skeleton, finish_skeleton),
                  .settings = dg__buffer_new(eval->heap, count * sizeof(void *)),
                  .names = state->names};

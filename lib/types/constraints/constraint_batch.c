@@ -165,7 +165,7 @@ dg_status dg__run_constraints(void *user, const dg_batch *batch)
     g.has_successors = reads_objects;
     for (uint32_t place = 0; place < batch->count && status == DG_OK; place++) {
         dg_call *call = &g.calls[g.count];
-        /* As dg__call_begin, whose result would be built on the stack and stall the copying. */
+        /* Filled in place: a whole struct built on the stack would stall the copying. */
         *call = (dg_call){.eval = type->eval, .batch = batch};
         call->evaluated = dg__evaluated_at(type->eval, batch->slots[place]);
         call->node = dg__batch_nodes(batch)[place];

@@ -39,8 +39,8 @@ dg_status dg_call_edges(dg_call *call, const uint32_t **edges, uint32_t *count)
     dg__modifier_run *run = run_of(call);
     if (run == NULL || edges == NULL || count == NULL)
         return DG_EINVAL;
-    dg__buffer_assign(&run->edges, NULL);
-    DG__TRY(dg__mesh_edges(&run->context, run->input.mesh->topology, &run->edges));
+    if (run->edges == NULL)
+        DG__TRY(dg__mesh_edges(&run->context, run->input.mesh->topology, &run->edges));
     *edges = run->edges;
     *count = DG__BUFFER_COUNT(run->edges) / 2;
     return DG_OK;

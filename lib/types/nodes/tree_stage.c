@@ -10,6 +10,7 @@ void dg__node_pass(dg_call *call, dg__shape shape)
     dg__modifier_make(call, NULL);
     dg__buffer_assign(&run->stage.instances, shape.geometry.instances);
     dg__buffer_assign(&run->stage.roots, shape.roots);
+    dg__buffer_assign(&run->stage.edges, NULL);
 }
 
 /* The index of the first input or output that carries geometry; their number if none does. */
@@ -155,7 +156,6 @@ dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step
     dg__buffer_release(step->report);
     step->report = inner.report;
     dg__node_pass(&inner, (dg__shape){0});
-    dg__buffer_release(run.stage.edges);
     for (uint32_t i = 0; i < DG_MAX_SOCKETS; i++)
         dg__buffer_release(run.fields[i]);
     return status;
