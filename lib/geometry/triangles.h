@@ -17,7 +17,8 @@ static inline uint32_t dg__triangle_count(const dg__topology *topology)
 
 /*
  * Gives a new buffer, which the caller releases, of three corners (not vertices) a triangle; or NULL with DG_ENOMEM. A
- * quad is cut from its first corner to its third, unless that would fold it. Larger faces may be concave.
+ * quad is cut from its first corner to its third, unless that would fold it. Larger faces may be concave,
+ * and may touch themselves, as one does whose holes are joined to its outline by cuts.
  */
 dg_status dg__triangulate(const dg__context *context, const dg__mesh *mesh, uint32_t **corners);
 
