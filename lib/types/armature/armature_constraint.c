@@ -2,7 +2,7 @@
 #include "types/armature/armature.h"
 #include "types/armature/bendy.h"
 #include "types/armature/dual_quat.h"
-#include "types/armature/pose.h"
+#include "types/armature/rig.h"
 #include "types/constraints/types.h"
 
 typedef struct settings {
@@ -57,6 +57,12 @@ static void relate_target(dg_reads *reads, const dg__evaluated *target)
         return;
     dg__evaluated_class(found)->spaces->declare_target(reads, found, DG__WORLD_SPACE);
     *state = (target_state){found, dg__reads_bend(reads, found)};
+    const settings *own = dg__own_settings(reads->evaluated->entry.type, reads->evaluated->settings);
+    /* For inherited_motion. */
+    if (own->use_deform_preserve_volume && reads->status == DG_OK)
+        for (const dg__evaluated *above = dg__bone_state_of(found)->parent; above != NULL;
+             above = dg__bone_state_of(above)->parent)
+            dg__reads_node(reads, above->node);
 }
 
 static void build_relations(dg_reads *reads, uint32_t reasons)
@@ -80,16 +86,55 @@ typedef struct blend {
     dg__dual_quat dual_quat;
 } blend;
 
-/* `posed` is in the world, and `to_bone` leads from the world into the bone at rest. */
-static void add_motion(blend *sum, const dg_matrix *posed, const dg_matrix *to_bone, float weight)
+/* A bone's frame at rest, and its matrix once moved, in the world and without the shear of its object. */
+typedef struct movement {
+    dg_matrix from, moved;
+} movement;
+
+static movement movement_of(const dg_matrix *posed, const dg_matrix *to_bone)
+{
+    dg_matrix motion = dg__matrix_multiply(posed, to_bone), at_rest = dg__matrix_inverse(to_bone);
+    dg_matrix square = dg__without_shear(&at_rest);
+    movement found = {.moved = dg__matrix_multiply(&motion, &square)};
+    if (!dg__rigid_frame(&square, &found.from))
+        found.from = dg__collapsed_frame(&square, &dg__identity, &dg__identity);
+    return found;
+}
+
+static dg_matrix motion_between(const dg_matrix *from, const dg_matrix *to)
+{
+    dg_matrix undo = dg__matrix_inverse(from);
+    return dg__matrix_multiply(to, &undo);
+}
+
+/* See dg__collapsed_frame. */
+static dg_matrix inherited_motion(const dg_call *call, const dg__evaluated *bone)
+{
+    dg_matrix to_armature = dg__matrix_inverse(dg__object_world(call->eval, dg__evaluated_owner(call->eval, bone)));
+    dg_matrix posed, frame;
+    while ((bone = dg__bone_state_of(bone)->parent) != NULL &&
+           dg__evaluated_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 0, &posed)) {
+        dg_matrix to_bone = dg__matrix_multiply(&dg__bone_rest(bone)->inverse, &to_armature);
+        movement above = movement_of(&posed, &to_bone);
+        if (dg__rigid_frame(&above.moved, &frame))
+            return motion_between(&above.from, &frame);
+    }
+    return dg__identity;
+}
+
+/* `posed` is in the world, and `to_bone` leads from the world into the bone, or its segment, at rest. */
+static void add_motion(const dg_call *call, const dg__evaluated *bone, const dg_matrix *posed, const dg_matrix *to_bone,
+                       float weight, blend *sum)
 {
     dg_matrix motion = dg__matrix_multiply(posed, to_bone);
     if (sum->preserves_volume) {
-        dg_matrix at_rest = dg__matrix_inverse(to_bone), square = dg__without_shear(&at_rest);
-        dg_matrix moved = dg__matrix_multiply(&motion, &square), from = dg__rigid_frame(&square);
-        dg_matrix to = dg__rigid_frame(&moved), undo = dg__matrix_inverse(&from);
-        dg_matrix rigid = dg__matrix_multiply(&to, &undo);
-        undo = dg__matrix_inverse(&rigid);
+        movement own = movement_of(posed, to_bone);
+        dg_matrix to;
+        if (!dg__rigid_frame(&own.moved, &to)) {
+            dg_matrix inherited = inherited_motion(call, bone);
+            to = dg__collapsed_frame(&own.moved, &own.from, &inherited);
+        }
+        dg_matrix rigid = motion_between(&own.from, &to), undo = dg__matrix_inverse(&rigid);
         motion = dg__matrix_multiply(&undo, &motion);
         dg__dual_quat_add(&sum->dual_quat, dg__dual_quat_of_motion(&rigid), weight);
     }
@@ -109,7 +154,7 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
     dg_matrix to_armature = dg__matrix_inverse(world);
     dg_matrix to_bone = dg__matrix_multiply(&dg__bone_rest(target->bone)->inverse, &to_armature);
     if (!target->is_bendy) {
-        add_motion(sum, &posed, &to_bone, weight);
+        add_motion(call, target->bone, &posed, &to_bone, weight, sum);
         return true;
     }
     const dg__bendy_bone *bendy = dg__call_bend(call, target->bone);
@@ -121,7 +166,7 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
     for (uint32_t i = 0; i < 2; i++) {
         posed = dg__matrix_multiply(world, &bendy->joints[first + i].posed);
         to_bone = dg__matrix_multiply(&bendy->joints[first + i].inverse, &to_armature);
-        add_motion(sum, &posed, &to_bone, weight * (i == 0 ? 1 - share : share));
+        add_motion(call, target->bone, &posed, &to_bone, weight * (i == 0 ? 1 - share : share), sum);
     }
     return true;
 }

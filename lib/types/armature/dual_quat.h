@@ -4,17 +4,54 @@
 
 #include "base/rotation.h"
 #include "geometry/dual_quat_kernel.h"
+#include "types/constraints/decompose.h"
 
-/* The turn and move that keep a bone's head, its direction, and the plane of that and its X axis. */
-static inline dg_matrix dg__rigid_frame(const dg_matrix *bone)
+/* The squared length up to which an axis of a bone is only the rounding of its other axes. */
+static inline float dg__axis_noise(const dg_matrix *bone)
 {
-    dg_vec3 y = dg__normalize(dg__column(bone, 1));
-    if (dg__dot(y, y) == 0)
-        y = (dg_vec3){0, 1, 0};
-    dg_vec3 z = dg__normalize(dg__cross(dg__column(bone, 0), y));
-    if (dg__dot(z, z) == 0)
-        z = dg__perpendicular(y);
-    return dg__matrix_of_columns(dg__cross(y, z), y, z, dg__column(bone, 3));
+    dg_vec3 x = dg__column(bone, 0), y = dg__column(bone, 1), z = dg__column(bone, 2);
+    return 4e-12F * (dg__dot(x, x) + dg__dot(y, y) + dg__dot(z, z)) + 1e-35F;
+}
+
+/*
+ * The turn and move that keep a bone's head, its direction, and the plane of that and its X axis. Z stands in for an
+ * axis that is scaled to zero. False, with `frame` unwritten, if the bone is scaled to a line or a point.
+ */
+static inline bool dg__rigid_frame(const dg_matrix *bone, dg_matrix *frame)
+{
+    float noise = dg__axis_noise(bone);
+    dg_vec3 x = dg__column(bone, 0), y = dg__column(bone, 1), z = dg__column(bone, 2);
+    if (dg__dot(y, y) <= noise)
+        y = dg__dot(x, x) > noise ? dg__cross(z, dg__normalize(x)) : y;
+    if (dg__dot(y, y) <= noise)
+        return false;
+    y = dg__normalize(y);
+    dg_vec3 normal = dg__cross(x, y);
+    if (dg__dot(normal, normal) <= noise)
+        normal = dg__cross(dg__cross(y, z), y);
+    if (dg__dot(normal, normal) <= noise)
+        return false;
+    z = dg__normalize(normal);
+    *frame = dg__matrix_of_columns(dg__cross(y, z), y, z, dg__column(bone, 3));
+    return true;
+}
+
+/*
+ * The frame of a bone that is scaled to a line or a point, whose matrix has lost its rotation. It is the frame at rest,
+ * turned by `inherited`, the rigid motion of the nearest ancestor that has a frame, and swung onto the line.
+ */
+static inline dg_matrix dg__collapsed_frame(const dg_matrix *bone, const dg_matrix *at_rest, const dg_matrix *inherited)
+{
+    dg_matrix frame = dg__matrix_multiply(inherited, at_rest);
+    dg__set_column(&frame, 3, dg__column(bone, 3));
+    for (int i = 1; i <= 3; i++) {
+        dg_vec3 axis = dg__column(bone, i % 3);
+        if (dg__dot(axis, axis) > dg__axis_noise(bone)) {
+            dg__swing_toward(&frame, i % 3, 1, axis);
+            break;
+        }
+    }
+    return frame;
 }
 
 static inline dg__dual_quat dg__dual_quat_of_motion(const dg_matrix *rigid)

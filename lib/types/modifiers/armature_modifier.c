@@ -294,15 +294,29 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     return DG_OK;
 }
 
-/* Splits a joint's motion into a stretch, and a dual quaternion that follows it. */
-static dg__dual_quat split_motion(const rig *found, joint_pose joint, dg__joint_matrix *stretch)
+/* See dg__collapsed_frame. */
+static dg_matrix inherited_motion(const dg__pose *pose, uint32_t bone)
 {
-    dg_matrix frame = dg__rigid_frame(joint.posed), unscaled = *joint.inverse;
+    dg_matrix frame;
+    for (uint32_t parent = pose->rest[bone].parent; parent != 0; parent = pose->rest[parent - 1].parent)
+        if (dg__rigid_frame(&pose->posed[parent - 1], &frame))
+            return dg__matrix_multiply(&frame, &pose->rest[parent - 1].inverse);
+    return dg__identity;
+}
+
+/* Splits a joint's motion into a stretch, and a dual quaternion that follows it. */
+static dg__dual_quat split_motion(const rig *found, uint32_t bone, joint_pose joint, dg__joint_matrix *stretch)
+{
+    dg_matrix frame, unscaled = *joint.inverse;
     /* At rest, a segment may be scaled along its own axes. */
     for (int row = 0; row < 3; row++) {
         float length = dg__length(dg__vec3(unscaled.rows[row]));
         for (int column = 0; column < 4 && length > 0; column++)
             unscaled.rows[row][column] /= length;
+    }
+    if (!dg__rigid_frame(joint.posed, &frame)) {
+        dg_matrix at_rest = dg__matrix_inverse(&unscaled), inherited = inherited_motion(&found->pose, bone);
+        frame = dg__collapsed_frame(joint.posed, &at_rest, &inherited);
     }
     dg_matrix motion = dg__matrix_multiply(&frame, &unscaled), undo = dg__matrix_inverse(&motion);
     carry_through(found, joint, &undo, stretch);
@@ -329,7 +343,7 @@ static dg_status run_dual_quats(dg_call *call)
         uint32_t bone = found.pairs->bones[i];
         const dg__bendy_bone *bendy = segments_of(call, &found, bone);
         for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
-            dual_quats[joint] = split_motion(&found, joint_of(&found, bone, bendy, k), &stretches[joint]);
+            dual_quats[joint] = split_motion(&found, bone, joint_of(&found, bone, bendy, k), &stretches[joint]);
     }
     job.stretch.matrices = stretches;
     job.dual_quats = dual_quats;
