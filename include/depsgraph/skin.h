@@ -19,6 +19,10 @@
  * Each of the three has "defer_to_renderer". With that set, the modifiers that end a stack (a MORPH, then a SKIN or an
  * ARMATURE) touch no vertex: dg_snapshot_get_mesh gives the mesh as it was before them, and the calls below give what
  * is left to do. DG_CHANGE_POSE says when that changes, and dg_snapshot_world_bounds covers its outcome.
+ * dg_snapshot_is_mirrored says which side of the faces is the front.
+ *
+ * Whatever else reads the object's mesh sees it deformed: instances, vertex parents, and other objects' modifiers and
+ * constraints. The library then moves the vertices too, for as long as anything reads them.
  */
 #ifndef DEPSGRAPH_SKIN_H
 #define DEPSGRAPH_SKIN_H

@@ -63,11 +63,16 @@ typedef struct dg_bone_pose {
     const char *name;
 } dg_bone_pose;
 
+enum {
+    DG_INSTANCE_MIRRORED = 1 << 0 /**< Its world matrix mirrors, so its faces wind clockwise seen from the front. */
+};
+
 /** One instance: a source and a matrix. Nested instances are listed flat. */
 typedef struct dg_instance {
     uint32_t size;
     dg_object source;       /**< None for geometry that a node tree instanced by value. */
     float world_matrix[16]; /**< Column-major. */
+    uint32_t flags;         /**< DG_INSTANCE_ flags. */
 } dg_instance;
 
 /** World matrices that lie side by side. */
@@ -134,6 +139,13 @@ DG_API dg_object dg_snapshot_next_object(const dg_snapshot *snapshot, dg_object 
 /** An object's world matrix. */
 DG_API dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object, float column_major[16]);
 
+/**
+ * Whether the object's faces wind clockwise, seen from the front, once they are in the world; a renderer then swaps its
+ * front and back faces. That is so if the world matrix mirrors, unless a deferred skin mirrors the mesh back. It can
+ * change only with the world matrix or with DG_CHANGE_POSE. DG_EINVAL: an argument is NULL. Any thread.
+ */
+DG_API dg_status dg_snapshot_is_mirrored(const dg_snapshot *snapshot, dg_object object, bool *is_mirrored);
+
 /** How many matrices a buffer needs room for, if it is indexed by slot. It never shrinks. 0 for NULL. */
 DG_API uint32_t dg_snapshot_slot_count(const dg_snapshot *snapshot);
 
@@ -155,7 +167,7 @@ DG_API dg_status dg_snapshot_next_palette(const dg_snapshot *snapshot, uint32_t 
 /** A box in world space around the object's mesh and instances; just its origin if it has no vertices. */
 DG_API dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds);
 
-/** The object's mesh after shape keys and modifiers. DG_ENOTFOUND: it is no mesh object. */
+/** The object's mesh after shape keys, and modifiers that are not deferred. DG_ENOTFOUND: it is no mesh object. */
 DG_API dg_status dg_snapshot_get_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view);
 
 /** A material's values. */
@@ -174,7 +186,7 @@ DG_API uint32_t dg_snapshot_instance_count(const dg_snapshot *snapshot, dg_objec
 
 /**
  * One of the object's instances, and its mesh if `view` is not NULL; a source without one gives an empty view with the
- * id 0. DG_ERANGE: past the last.
+ * id 0. The mesh is final: it is morphed and skinned even if its source defers that. DG_ERANGE: past the last.
  */
 DG_API dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index,
                                           dg_instance *instance, dg_mesh_view *view);

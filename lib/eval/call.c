@@ -64,9 +64,9 @@ const dg_matrix *dg_call_matrix(dg_call *call, dg_item object)
 const dg__geometry *dg__call_geometry(const dg_call *call, dg_item object)
 {
     const dg__evaluated *evaluated = dg__evaluated_of_live_object(call->eval, object);
-    if (evaluated == NULL || !dg__call_can_read(call, dg__extras_of(evaluated)->geometry_node))
+    if (evaluated == NULL || !dg__call_can_read(call, dg__final_geometry(evaluated).node))
         return NULL;
-    return &dg__extras_of(evaluated)->geometry;
+    return dg__final_geometry(evaluated).value;
 }
 
 bool dg_call_get_mesh(dg_call *call, dg_item object, dg_mesh_view *view)

@@ -49,6 +49,7 @@ static void release_extras(dg__eval *eval, dg__evaluated *object)
         dg__eval_drop_node(eval, &state->surfaces[elements].node);
         dg__buffer_assign(&state->surfaces[elements].tree, NULL);
     }
+    dg__eval_drop_node(eval, &state->deformed_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});
     dg__buffer_assign(&dg__object_state_of(object)->extras, NULL);

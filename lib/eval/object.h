@@ -100,11 +100,19 @@ typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it is parented to one */
 
+    /*
+     * While a renderer is left to morph or skin `geometry`, other nodes read `deformed` instead. Its node is made when
+     * first read, and then stays; it sleeps while nothing reads it.
+     */
+    bool is_deferred;
+    uint32_t deformed_node;
+    dg__geometry deformed;
+
     dg__source shaped;           /* the last modifier's result, or the mesh's; none if it has no mesh */
     const dg__geometry *painted; /* source of materials: the mesh's geometry, or NULL if a modifier reads them */
     bool has_old_materials;      /* its modifiers last ran before the mesh's materials changed */
     uint32_t geometry_node;
-    dg__geometry geometry; /* what it shows, and what others read */
+    dg__geometry geometry; /* what it shows; others read dg__final_geometry */
     dg__surface surfaces[DG__BVH_KINDS];
 
     /* Each extension's own state: a buffer, released with the copy. */
@@ -185,6 +193,10 @@ dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry);
 /* The node that changes with dg__object_extras.geometry. It is made when first asked for, and then stays. */
 dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32_t *node);
+/* For `build_relations`: the node of dg__final_geometry, or 0 after a failure. Watches for its being replaced. */
+uint32_t dg__final_geometry_node(dg_reads *reads, dg__evaluated *object);
+/* For the `build_relations` of DG__SKIN_EXTENSION. If that is a change, what reads the object is linked anew. */
+void dg__object_set_deferred(dg__eval *eval, const dg__evaluated *object, bool is_deferred);
 
 static inline dg__object_state *dg__object_state_of(const dg__evaluated *object)
 {
@@ -196,6 +208,14 @@ static inline dg__object_extras *dg__extras_of(const dg__evaluated *object)
 {
     dg__object_extras *extras = dg__object_state_of(object)->extras;
     return extras != NULL ? extras : (dg__object_extras *)&dg__no_extras;
+}
+
+/* The object's dg__geometry after all its modifiers, deferred ones included. */
+static inline dg__source dg__final_geometry(const dg__evaluated *object)
+{
+    const dg__object_extras *state = dg__extras_of(object);
+    return state->is_deferred ? (dg__source){state->deformed_node, &state->deformed}
+                              : (dg__source){state->geometry_node, &state->geometry};
 }
 
 /* The node that changes with the world matrix. It lasts as long as the object. */

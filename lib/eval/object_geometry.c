@@ -83,6 +83,25 @@ dg_status dg__object_geometry_node(dg__eval *eval, dg__evaluated *object, uint32
     return DG_OK;
 }
 
+uint32_t dg__final_geometry_node(dg_reads *reads, dg__evaluated *object)
+{
+    dg__eval *eval = reads->eval;
+    uint32_t shown;
+    dg__reads_check(reads, dg__object_geometry_node(eval, object, &shown));
+    dg__reads_check(reads, dg__watch_detail(eval, reads->evaluated, object, DG__TARGET_DEFERRED));
+    if (dg__extras_of(object)->is_deferred)
+        dg__reads_check(reads, eval->extensions[DG__SKIN_EXTENSION]->relate_deformed(eval, object));
+    return reads->status == DG_OK ? dg__final_geometry(object).node : 0;
+}
+
+void dg__object_set_deferred(dg__eval *eval, const dg__evaluated *object, bool is_deferred)
+{
+    if (dg__extras_of(object)->is_deferred == is_deferred)
+        return;
+    dg__extras_of(object)->is_deferred = is_deferred;
+    dg__notify_of_detail(eval, object->index, DG__TARGET_DEFERRED);
+}
+
 /* New materials rerun the modifiers only if one reads materials. Otherwise the object takes them from the mesh. */
 static void follow_materials(dg__eval *eval, const dg__evaluated *object, dg__source mesh, bool is_repainted)
 {

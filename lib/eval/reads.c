@@ -69,11 +69,8 @@ void dg_reads_matrix(dg_reads *reads, dg_item object)
 void dg_reads_mesh(dg_reads *reads, dg_item object)
 {
     dg__evaluated *evaluated = reads == NULL ? NULL : dg__evaluated_of_live_object(reads->eval, object);
-    uint32_t node = 0;
-    if (evaluated == NULL)
-        return;
-    dg__reads_check(reads, dg__object_geometry_node(reads->eval, evaluated, &node));
-    dg__reads_node(reads, node);
+    if (evaluated != NULL)
+        dg__reads_node(reads, dg__final_geometry_node(reads, evaluated));
 }
 
 void dg_reads_own_matrix(dg_reads *reads)

@@ -2,6 +2,7 @@
 #ifndef DG_EVAL_SHOWN_DEFORMATION_H
 #define DG_EVAL_SHOWN_DEFORMATION_H
 
+#include "eval/results.h"
 #include "geometry/deformation.h"
 
 /*
@@ -14,6 +15,20 @@ typedef struct dg__shown_deformation {
     const dg_vec3 *positions; /* that the boxes are of, and hold */
     const dg__joint_boxes *boxes;
     uint32_t morph, skin; /* items */
+    bool is_mirrored;
 } dg__shown_deformation;
+
+/* Its buffers are borrowed. They are all NULL if `shown` is. */
+static inline dg__deformation dg__deformation_shown(const dg__results *results, const dg__shown_deformation *shown)
+{
+    if (shown == NULL)
+        return (dg__deformation){0};
+    return (dg__deformation){.targets = shown->targets,
+                             .weights = shown->targets != NULL ? (float *)results->records[shown->morph] : NULL,
+                             .influences = shown->influences,
+                             .matrices =
+                                 shown->influences != NULL ? (dg__joint_matrix *)results->records[shown->skin] : NULL,
+                             .is_mirrored = shown->is_mirrored};
+}
 
 #endif

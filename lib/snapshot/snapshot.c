@@ -197,6 +197,7 @@ dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object
     dg_instance found = {.source = instances[index].source};
     dg_matrix world = dg__matrix_multiply(dg__world_in(snapshot->results, object.index), &instances[index].matrix);
     dg__matrix_to_column_major(&world, found.world_matrix);
+    found.flags = dg__determinant(&world) < 0 ? DG_INSTANCE_MIRRORED : 0;
     DG__TRY(dg__write_sized(instance, &found, sizeof found, DG__FIRST_SIZE(dg_instance, world_matrix)));
     return view != NULL ? give_view(snapshot, instances[index].mesh, view) : DG_OK;
 }

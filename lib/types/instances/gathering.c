@@ -37,10 +37,8 @@ static bool has_mesh(const dg__eval *eval, const dg__evaluated *object)
 void dg__reads_gathered(dg_reads *reads, dg__evaluated *object)
 {
     dg__eval *eval = reads->eval;
-    uint32_t geometry = 0;
     if (has_mesh(eval, object))
-        dg__reads_check(reads, dg__object_geometry_node(eval, object, &geometry));
-    dg__reads_node(reads, geometry);
+        dg__reads_node(reads, dg__final_geometry_node(reads, object));
     dg__reads_node(reads, dg__object_node(eval, object));
     /* No collection can contain itself, so these links form no cycle. */
     dg__reads_firm(reads, dg__contents_node(reads, dg__instanced_collection(eval, object), DG__GATHER_NODE));
@@ -49,15 +47,15 @@ void dg__reads_gathered(dg_reads *reads, dg__evaluated *object)
 bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering)
 {
     const dg__eval *eval = call->eval;
-    const dg__object_extras *state = dg__extras_of(object);
+    dg__source geometry = dg__final_geometry(object);
     const dg__evaluated *instanced = dg__instanced_collection(eval, object);
     if (dg__link_is_cut(eval->graph, dg__object_node(eval, object), call->node))
         return false;
     dg__gathered *added = &gathering->objects[gathering->count++];
     *added = (dg__gathered){.matrix = *dg__object_world(eval, object),
                             .source = dg__object_handle(eval, object->entry.object)};
-    if (has_mesh(eval, object) && !dg__link_is_cut(eval->graph, state->geometry_node, call->node))
-        added->geometry = state->geometry;
+    if (has_mesh(eval, object) && !dg__link_is_cut(eval->graph, geometry.node, call->node))
+        added->geometry = *(const dg__geometry *)geometry.value;
     uint64_t flat_count = gathering->flat_count + 1 + DG__BUFFER_COUNT(added->geometry.instances);
     if (instanced != NULL) {
         added->nested = &dg__contents_of(instanced)->gathering;

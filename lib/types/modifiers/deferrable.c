@@ -125,6 +125,11 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
     return DG_OK;
 }
 
+dg_status dg__deferrable_apply(dg_call *call, const dg__deformation *deformation)
+{
+    return apply(call, deformation);
+}
+
 dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call)
 {
     (void)user;

@@ -5,6 +5,7 @@
 #ifndef DG_TYPES_MODIFIERS_DEFERRABLE_H
 #define DG_TYPES_MODIFIERS_DEFERRABLE_H
 
+#include "base/spares.h"
 #include "eval/mesh.h"
 #include "geometry/deformation.h"
 #include "pose/model_space.h"
@@ -43,6 +44,9 @@ void dg__deferrable_build_relations(dg_reads *reads, uint32_t reasons);
 /* The type's dg_modifier_kernel. */
 dg_status dg__deferrable_run(void *user, const void *settings, dg_call *call);
 
+/* For a running modifier: moves its input by the skin of `deformation`, or by the morph if it has no skin. */
+dg_status dg__deferrable_apply(dg_call *call, const dg__deformation *deformation);
+
 /* For the morph targets and influences of the mesh that the modifier's object has. */
 void dg__reads_object_data(dg_reads *reads, const dg__evaluated *modifier);
 /* NULL, with a report, if the stages before changed the number of vertices. */
@@ -67,5 +71,18 @@ static inline const dg__model_space **dg__model_space_of(const dg__evaluated *mo
 /* Each is in the file of its name, and dg__add_skinning registers it. */
 extern const dg__deferrable dg__armature_modifier, dg__morph_modifier, dg__skin_modifier;
 dg_status dg__add_deferred_deformation(dg_scene *scene);
+
+/* An object's state in the slot DG__SKIN_EXTENSION, while it is deferred. A buffer. */
+typedef struct dg__deferred_state {
+    uint32_t node; /* publishes the deformation */
+    const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
+    dg__spares spares[DG__DEFERRED_STEPS];
+    void *caches[DG__DEFERRED_STEPS];
+    void *apply_caches[DG__DEFERRED_STEPS]; /* for dg__deferrable_apply */
+} dg__deferred_state;
+
+/* deformed_mesh.c: the node that applies the deformation after all, for other nodes to read. */
+extern const dg__kernel dg__deformed_mesh_kernel;
+dg_status dg__relate_deformed_mesh(dg__eval *eval, dg__evaluated *object);
 
 #endif

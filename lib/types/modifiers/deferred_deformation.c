@@ -1,15 +1,7 @@
 /* An object's node that publishes its deferred morph weights and skin matrices, for a renderer to apply. */
-#include "base/spares.h"
 #include "eval/shown_deformation.h"
 #include "scene/scene.h"
 #include "types/modifiers/deferrable.h"
-
-typedef struct deferred_state {
-    uint32_t node;
-    const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
-    dg__spares spares[DG__DEFERRED_STEPS];
-    void *caches[DG__DEFERRED_STEPS];
-} deferred_state;
 
 static void **state_holder(const dg__evaluated *object)
 {
@@ -17,7 +9,7 @@ static void **state_holder(const dg__evaluated *object)
 }
 
 /* Takes over `buffer`, and if `is_used` publishes it as the record of the step's modifier. True if that changed. */
-static bool show_pose(dg__result_store *store, deferred_state *state, int step, void *buffer, bool is_used)
+static bool show_pose(dg__result_store *store, dg__deferred_state *state, int step, void *buffer, bool is_used)
 {
     uint32_t item = is_used ? state->modifiers[step]->index : 0;
     bool is_new = is_used && !dg__buffer_equal(store->current->records[item], buffer);
@@ -39,9 +31,9 @@ static void finish_shown(void *data)
 }
 
 /* Publishes the data that does not depend on the pose (targets, influences, joint boxes), if it changed. */
-static dg_status show_lasting(dg_call *call, const dg__deformation *deformation, const dg__mesh *mesh)
+static dg_status show_lasting(dg_call *call, const dg__deformation *deformation, const dg__mesh *mesh, bool *changed)
 {
-    const deferred_state *state = *state_holder(call->evaluated);
+    const dg__deferred_state *state = *state_holder(call->evaluated);
     const dg__shown_deformation *old = dg__extras_of(call->evaluated)->shown[DG__SKIN_EXTENSION];
     dg__shown_deformation *made = NULL;
     if (deformation->targets != NULL || deformation->influences != NULL) {
@@ -50,9 +42,11 @@ static dg_status show_lasting(dg_call *call, const dg__deformation *deformation,
                                         mesh->positions,
                                         NULL,
                                         deformation->targets != NULL ? state->modifiers[DG__MORPH_STEP]->index : 0,
-                                        deformation->influences != NULL ? state->modifiers[DG__SKIN_STEP]->index : 0};
+                                        deformation->influences != NULL ? state->modifiers[DG__SKIN_STEP]->index : 0,
+                                        deformation->is_mirrored};
         bool has_boxes = old != NULL && old->positions == wanted.positions && old->influences == wanted.influences;
-        if (has_boxes && old->targets == wanted.targets && old->morph == wanted.morph && old->skin == wanted.skin)
+        if (has_boxes && old->targets == wanted.targets && old->morph == wanted.morph && old->skin == wanted.skin &&
+            old->is_mirrored == wanted.is_mirrored)
             return DG_OK;
         wanted.boxes = has_boxes ? dg__buffer_retain(old->boxes)
                                  : dg__measure_joints(call->eval->heap, wanted.positions, wanted.influences);
@@ -65,13 +59,14 @@ static dg_status show_lasting(dg_call *call, const dg__deformation *deformation,
         dg__buffer_retain(made->targets);
         dg__buffer_retain(made->influences);
     }
+    *changed = made != old;
     dg__object_show(call->eval, call->evaluated, DG__SKIN_EXTENSION, made, DG_CHANGE_POSE);
     return DG_OK;
 }
 
 static dg_status show_deformation(dg_call *call, bool *changed)
 {
-    deferred_state *state = *state_holder(call->evaluated);
+    dg__deferred_state *state = *state_holder(call->evaluated);
     const dg__mesh *mesh = dg__extras_of(call->evaluated)->geometry.mesh;
     dg__result_store *store = &call->eval->results;
     dg__deformation made = {.weights = dg__spares_take(&state->spares[DG__MORPH_STEP]),
@@ -82,16 +77,17 @@ static dg_status show_deformation(dg_call *call, bool *changed)
         if (modifier != NULL && status == DG_OK)
             status = dg__deferrable_of(modifier)->describe(call, modifier, mesh, &state->caches[step], &made);
     }
+    *changed = false;
     if (status == DG_OK)
-        status = show_lasting(call, &made, mesh);
-    *changed = show_pose(store, state, DG__MORPH_STEP, made.weights, status == DG_OK && made.targets != NULL);
+        status = show_lasting(call, &made, mesh, changed);
+    *changed |= show_pose(store, state, DG__MORPH_STEP, made.weights, status == DG_OK && made.targets != NULL);
     *changed |= show_pose(store, state, DG__SKIN_STEP, made.matrices, status == DG_OK && made.influences != NULL);
     return status;
 }
 
 static void fetch_for_skin(const dg__eval *eval, const dg__evaluated *object, uint32_t step)
 {
-    const deferred_state *state = *state_holder(object);
+    const dg__deferred_state *state = *state_holder(object);
     const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
     /* If a link was cut to break a cycle, another thread may be writing what the prefetch reads. */
     if (skin != NULL && dg__deferrable_of(skin)->fetch != NULL && !dg__node_has_cut_input(eval->graph, state->node))
@@ -108,19 +104,19 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__e
         dg__fetch(&dg__extras_of(objects[i])->geometry,
                   sizeof(dg__object_extras) - offsetof(dg__object_extras, geometry));
     for (uint32_t i = 0; i < batch->count; i++) {
-        dg__fetch(*state_holder(objects[i]), sizeof(deferred_state));
+        dg__fetch(*state_holder(objects[i]), sizeof(dg__deferred_state));
         dg__fetch(dg__extras_of(objects[i])->shown[DG__SKIN_EXTENSION], sizeof(dg__shown_deformation));
         dg__fetch_line(&eval->copies[objects[i]->index]);
         dg__fetch_line(&eval->results.flags[DG__OBJECT_TABLE][batch->slots[i]]);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
-        const deferred_state *state = *state_holder(objects[i]);
+        const dg__deferred_state *state = *state_holder(objects[i]);
         dg__fetch(state->modifiers[DG__SKIN_STEP], sizeof(dg__evaluated) + sizeof(dg__modifier_state));
         for (int spare = 0; spare < DG__SPARES; spare++)
             dg__fetch_buffer(state->spares[DG__SKIN_STEP].buffers[spare], 0);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
-        const dg__evaluated *skin = ((const deferred_state *)*state_holder(objects[i]))->modifiers[DG__SKIN_STEP];
+        const dg__evaluated *skin = ((const dg__deferred_state *)*state_holder(objects[i]))->modifiers[DG__SKIN_STEP];
         if (skin != NULL) {
             dg__fetch_line(&eval->results.current->records[skin->index]);
             dg__fetch(*dg__model_space_of(skin), 5 * DG__CACHE_LINE);
@@ -134,7 +130,7 @@ static void fetch_batch(const dg__eval *eval, const dg_batch *batch, const dg__e
 
 static void fetch_pose(const dg__eval *eval, const dg__evaluated *object, bool is_next)
 {
-    deferred_state *state = *state_holder(object);
+    dg__deferred_state *state = *state_holder(object);
     const dg__evaluated *skin = state->modifiers[DG__SKIN_STEP];
     void **spare = dg__spares_find(&state->spares[DG__SKIN_STEP]);
     if (skin == NULL || spare == NULL || *dg__model_space_of(skin) == NULL)
@@ -154,7 +150,7 @@ static void note_poses(dg__result_store *store, const dg_batch *batch, const dg_
 {
     dg__index_adder records = {.set = &store->changed[DG__RECORDS]}, posed = {.set = &store->changed[DG__OBJECT_TABLE]};
     for (uint32_t i = 0; i < count; i++) {
-        const deferred_state *state = *state_holder(objects[i]);
+        const dg__deferred_state *state = *state_holder(objects[i]);
         if (!batch->changed[i])
             continue;
         for (int step = 0; step < DG__DEFERRED_STEPS; step++)
@@ -201,15 +197,17 @@ static const dg__kernel kernel = {.name = "deferred deformation",
 
 static void release(dg__eval *eval, dg__evaluated *object)
 {
-    deferred_state *state = *state_holder(object);
+    dg__deferred_state *state = *state_holder(object);
     if (state == NULL)
         return;
     dg__eval_drop_node(eval, &state->node);
     for (int step = 0; step < DG__DEFERRED_STEPS; step++) {
         dg__buffer_release(state->caches[step]);
+        dg__buffer_release(state->apply_caches[step]);
         dg__spares_release(&state->spares[step]);
     }
     dg__buffer_assign(state_holder(object), NULL);
+    (void)dg__geometry_assign(&dg__extras_of(object)->deformed, (dg__geometry){0});
     dg__object_show(eval, object, DG__SKIN_EXTENSION, NULL, DG_CHANGE_POSE);
 }
 
@@ -219,18 +217,20 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
     const dg__evaluated *modifiers[DG__DEFERRED_STEPS];
     DG__TRY(dg__watch_deferred(eval, object, object));
     if (!dg__find_deferred(eval, object, modifiers)) {
+        dg__object_set_deferred(eval, object, false);
         release(eval, object);
         return DG_OK;
     }
     DG__TRY(dg__object_provide_extras(eval, object));
     if (*state_holder(object) == NULL)
-        DG__TRY(dg__buffer_replace(eval->heap, state_holder(object), NULL, sizeof(deferred_state)));
-    deferred_state *state = *state_holder(object);
+        DG__TRY(dg__buffer_replace(eval->heap, state_holder(object), NULL, sizeof(dg__deferred_state)));
+    dg__deferred_state *state = *state_holder(object);
     uint32_t geometry;
     DG__TRY(dg__object_geometry_node(eval, object, &geometry));
     DG__TRY(dg__eval_ensure_node(eval, &kernel, object->entry.object, &state->node));
     dg__node_set_wanted(eval->graph, state->node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
     dg__node_tag(eval->graph, state->node);
+    dg__object_set_deferred(eval, object, true);
 
     dg_reads reads = dg__reads_begin(eval, object);
     reads.node = state->node;
@@ -246,7 +246,9 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
 
 dg_status dg__add_deferred_deformation(dg_scene *scene)
 {
-    static const dg__object_extension extension = {.build_relations = build_relations, .release = release};
+    static const dg__object_extension extension = {
+        .build_relations = build_relations, .release = release, .relate_deformed = dg__relate_deformed_mesh};
     scene->eval->extensions[DG__SKIN_EXTENSION] = &extension;
+    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__deformed_mesh_kernel));
     return dg__eval_add_kernel(scene->eval, &kernel);
 }
