@@ -62,7 +62,7 @@ DG_API size_t dg_array_bytes(const void *array);
 /** For `declare`: the kernel reads the world matrix of `object`. None is ignored, here and below. */
 DG_API void dg_reads_matrix(dg_reads *reads, dg_item object);
 
-/** The kernel reads the evaluated mesh of `object`. */
+/** The kernel reads the evaluated mesh of `object`, with any deferred morph and skin applied. */
 DG_API void dg_reads_mesh(dg_reads *reads, dg_item object);
 
 /** The kernel, a modifier's, reads the world matrix of its own object. */

@@ -73,7 +73,9 @@ enum {
     /* Only for those who ask, with dg__watch_detail. */
     DG__TARGET_RENAMED = 1 << 4,
     DG__TARGET_CHILD_RENAMED = 1 << 5,
-    DG__TARGET_REPAINTED = 1 << 6 /* a mesh's material slots may have changed */
+    DG__TARGET_REPAINTED = 1 << 6, /* a mesh's material slots may have changed */
+    /* An object began or ceased to defer its deformation. No hook needs to tell this from other watches. */
+    DG__TARGET_DEFERRED = DG__WATCHED
 };
 
 /* Items of these run in the order of their list, each on the result of the one before: see dg__chain. */

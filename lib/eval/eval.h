@@ -54,6 +54,8 @@ typedef struct dg__object_extension {
     void (*release)(dg__eval *eval, dg__evaluated *object);
     /* DG__POSE_EXTENSION only: the pose bone of that name, or NULL. A bone's class has `spaces`. */
     dg__evaluated *(*find_bone)(dg__eval *eval, const dg__evaluated *object, const char *name);
+    /* DG__SKIN_EXTENSION only, while the object is deferred: makes and links dg__object_extras.deformed_node. */
+    dg_status (*relate_deformed)(dg__eval *eval, dg__evaluated *object);
 } dg__object_extension;
 
 /* A result, and the node that makes it. `value` stays where it is for as long as the node lives. */

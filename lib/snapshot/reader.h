@@ -123,12 +123,7 @@ static inline const dg__object_record *dg__object_record_in(const dg__results *r
 /* Its pointers are all NULL if the record, which may be NULL, leaves nothing to the renderer. */
 static inline dg__deformation dg__deformation_of(const dg__results *results, const dg__object_record *record)
 {
-    const dg__shown_deformation *shown = record != NULL ? record->shown[DG__SKIN_EXTENSION] : NULL;
-    if (shown == NULL)
-        return (dg__deformation){0};
-    return (dg__deformation){
-        shown->targets, shown->targets != NULL ? (float *)results->records[shown->morph] : NULL, shown->influences,
-        shown->influences != NULL ? (dg__joint_matrix *)results->records[shown->skin] : NULL, false};
+    return dg__deformation_shown(results, record != NULL ? record->shown[DG__SKIN_EXTENSION] : NULL);
 }
 
 static inline const dg_matrix *dg__world_in(const dg__results *results, uint32_t object)
