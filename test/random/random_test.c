@@ -97,6 +97,24 @@ static void play_briefly(stage s, const char *title, uint32_t seed)
     (void)play(s, title, seed, 15);
 }
 
+/* Defers a morph and a skin of the object that the starting scene's node tree reads, and gives it more readers. */
+static void add_deferred_skin(stage *s)
+{
+    edit(s, "{`set`: `meshes['b'].joint_indices`, `to`: [0,1,0,1,1,0,1,0]},"
+            "{`set`: `meshes['b'].joint_weights`, `to`: [1,1,1,1,1,1,1,0]},"
+            "{`add`: `meshes['b'].shape_keys.key_blocks`, `value`: {`name`: `a`,"
+            " `positions`: [[0,0,0], [2,0,0], [0,1,0], [1,1,0], [0,0,1], [1,0,1], [0,1,1], [1,1,3]]}},"
+            "{`add`: `objects['b'].modifiers`,"
+            " `value`: {`name`: `a`, `type`: `MORPH`, `weights`: [0.5], `defer_to_renderer`: true}},"
+            "{`add`: `objects['b'].modifiers`, `value`: {`name`: `b`, `type`: `SKIN`,"
+            " `joints`: [{`object`: `d`}, {`object`: `p`}], `defer_to_renderer`: true}},"
+            "{`add`: `objects['a'].modifiers`, `value`: {`name`: `a`, `type`: `NODES`, `node_group`: `a`}},"
+            "{`add`: `objects['c'].modifiers`, `value`: {`name`: `a`, `type`: `SHRINKWRAP`, `target`: `b`}},"
+            "{`set`: `objects['c'].parent_type`, `to`: `VERTEX`},"
+            "{`set`: `objects['p'].instance_type`, `to`: `COLLECTION`},"
+            "{`set`: `objects['p'].instance_collection`, `to`: `b`}");
+}
+
 Test(random_edits, equal_a_fresh_scene)
 {
     uint32_t seed, end, openings = 0;
@@ -109,6 +127,17 @@ Test(random_edits, equal_a_fresh_scene)
         openings += play(s, "the starting scene", seed, 50);
     }
     cr_assert_gt(openings, 0);
+}
+
+Test(random_edits, of_a_deferred_skin_and_its_readers_equal_a_fresh_scene)
+{
+    uint32_t seed, end;
+    for (seed_range(12, &seed, &end); seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        stage s = load_stage(starting_scene, &options);
+        add_deferred_skin(&s);
+        (void)play(s, "the deferred skin", seed, 30);
+    }
 }
 
 /* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
@@ -143,7 +172,11 @@ Test(random_edits, survive_every_refused_allocation)
     for (seed_range(4, &seed, &end); seed < end; seed++) {
         counter count = {0};
         dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
-        stage s = open_stage(starting_scene, &options);
+        stage s = load_stage(starting_scene, &options);
+        if (seed % 2 == 0)
+            add_deferred_skin(&s);
+        else
+            step(&s);
         dg_evaluator *evaluator;
         follower renderer = {0};
         uint64_t state = 1000 + seed;
