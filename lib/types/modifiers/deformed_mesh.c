@@ -26,8 +26,9 @@ static dg_status deform_mesh(dg_call *call, bool *changed)
     dg__object_extras *extras = dg__extras_of(call->evaluated);
     dg__geometry geometry = extras->geometry;
     dg__deformation skin = dg__deformation_shown(call->eval->results.current, extras->shown[DG__SKIN_EXTENSION]);
-    dg__deformation morph = skin;
-    morph.influences = NULL;
+    dg__deformation morph = {.targets = skin.targets, .weights = skin.weights};
+    skin.targets = NULL;
+    skin.weights = NULL;
     dg__mesh *morphed = NULL, *skinned = NULL;
     dg_status status = DG_OK;
     if (morph.targets != NULL)
