@@ -79,6 +79,14 @@ DG_API dg_status dg_object_parent(dg_scene *scene, dg_object object, dg_object *
 /** Walks the children in the order they were parented: none as `after` gives the first, and none follows the last. */
 DG_API dg_status dg_object_next_child(dg_scene *scene, dg_object parent, dg_object after, dg_object *next);
 
+/**
+ * Finds an object below `root` by the name that it has in its file. Names are unique in a scene, so a second load or a
+ * duplicate gets others, and a pooled copy none; but all keep the text property "source_name". This gives the first
+ * object with that source name, depth first; or else the one whose own name it is. It walks the subtree, so keep the
+ * handle. DG_ENOTFOUND: there is neither.
+ */
+DG_API dg_status dg_object_find_descendant(dg_scene *scene, dg_object root, const char *name, dg_object *object);
+
 /** The location as last set. */
 DG_API dg_status dg_object_location(dg_scene *scene, dg_object object, dg_vec3 *location);
 
@@ -88,7 +96,11 @@ DG_API dg_status dg_object_rotation(dg_scene *scene, dg_object object, dg_quat *
 /** The scale as last set. */
 DG_API dg_status dg_object_scale(dg_scene *scene, dg_object object, dg_vec3 *scale);
 
-/** Whether the object is shown: not hidden itself, and in no collection or in one that is shown. */
+/**
+ * Whether the object is shown: not hidden itself, in no collection or in one that is shown, and with a "visibility" of
+ * 0.5 or more, as have all ancestors that move it. This goes by what was written; a snapshot also follows the curves,
+ * clips and drivers on a "visibility".
+ */
 DG_API dg_status dg_object_is_visible(dg_scene *scene, dg_object object, bool *visible);
 
 /**

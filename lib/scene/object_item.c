@@ -1,5 +1,6 @@
 /* An object as an item: its property table, and the split between what the object keeps and what its item does. */
 #include "eval/mesh.h"
+#include "eval/visibility.h"
 #include "scene/objects.h"
 
 #define ROW(...) DG__PROPERTY(dg__object_settings, __VA_ARGS__)
@@ -21,6 +22,8 @@ static const dg_property_info object_properties[] = {
     ROW(hide_viewport, DG_BOOL),
     ROW(instance_type, DG_ENUM, .options = DG__OPTIONS("NONE", "COLLECTION")),
     ROW(instance_collection, DG_REFERENCE, .flags = DG_PROPERTY_CONTAINS, .options = DG__OPTIONS("collections")),
+    ROW(visibility, DG_FLOAT, .max = 1),
+    ROW(source_name, DG_TEXT),
     {0},
 };
 
@@ -39,6 +42,8 @@ static dg_status tell_extensions(dg_scene *scene, uint32_t item, const void *bef
  */
 static void resend_object(dg_scene *scene, uint32_t item, const void *before, const void *after)
 {
+    scene->hiding_objects +=
+        (after != NULL && dg__hides_subtree(after)) - (before != NULL && dg__hides_subtree(before));
     if (before != NULL && after != NULL)
         return;
     dg__mark_moved(scene, dg__entry_of(scene, item)->object, DG__RESENT);
@@ -60,27 +65,6 @@ const dg__list dg__objects_list = {.info = {"objects", "objects", NULL, DG_LIST_
                                    .owner = &dg__scene_class,
                                    .items = &dg__object_class,
                                    .rank = 60};
-
-/* Only drivers read a custom property, and they watch it, so its owner need not hear of edits. */
-static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
-{
-    (void)eval;
-    (void)evaluated;
-    (void)reasons;
-    return DG_OK;
-}
-
-static const dg_property_info custom_properties[] = {{.name = "value", .type = DG_FLOAT}, {0}};
-
-const dg__class dg__custom_property_class = {.noun = "custom property",
-                                             .ignores_name = true,
-                                             .settings_size = sizeof(float),
-                                             .properties = custom_properties,
-                                             .build_relations = relate_nothing};
-
-const dg__list dg__object_properties_list = {.info = {"properties", "", "value", DG_LIST_NAMED},
-                                             .owner = &dg__object_class,
-                                             .items = &dg__custom_property_class};
 
 const dg__list dg__object_slots_list = {
     .info = {"material_slots", "material_slots", "material", 0}, .owner = &dg__object_class, .items = &dg__slot_class};

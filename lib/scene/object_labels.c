@@ -12,6 +12,31 @@ uint32_t dg__object_find(const dg_scene *scene, const char *name)
     return object;
 }
 
+const char *dg__object_source_name(const dg_scene *scene, uint32_t object)
+{
+    uint32_t item = dg__item_of_object(scene, object);
+    return item != 0 ? ((const dg__object_settings *)dg__settings_of(scene, item))->source_name : NULL;
+}
+
+dg_status dg_object_find_descendant(dg_scene *scene, dg_object root, const char *name, dg_object *object)
+{
+    DG__REQUIRE(scene, name);
+    DG__REQUIRE(scene, object);
+    DG__TRY(dg__check_object(scene, root));
+    uint32_t namesake = dg__object_find(scene, name), found = 0;
+    for (uint32_t at = root.index; (at = dg__object_after(scene->objects, root.index, at)) != 0;) {
+        bool has_source_name = dg__compare_names(dg__object_source_name(scene, at), name) == 0;
+        if (has_source_name || at == namesake)
+            found = at;
+        if (has_source_name)
+            break;
+    }
+    if (found == 0)
+        return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(root), NULL, "has no descendant called '%s'", name);
+    *object = dg__object_at(scene, found);
+    return DG_OK;
+}
+
 static uint64_t id_of(const dg_scene *scene, uint32_t object)
 {
     uint64_t id = scene->labels != NULL ? scene->labels[object].id : 0;
