@@ -110,8 +110,9 @@ DG_API dg_status dg_pool_release(dg_scene *scene, dg_pool pool, dg_object root, 
 DG_API dg_status dg_object_pool(dg_scene *scene, dg_object object, dg_pool *pool, dg_object *root);
 
 /**
- * The instance's copy of the template's object that was called `name` when the pool was made. DG_ENOTFOUND: there was
- * none, or this life has destroyed the copy. DG_EINVAL: `root` is not the root of an instance.
+ * The instance's copy of the template's object that was called `name` when the pool was made; or else the copy with
+ * that "source_name" (see dg_object_find_descendant). DG_ENOTFOUND: there was none, or this life has destroyed the
+ * copy. DG_EINVAL: `root` is not the root of an instance.
  */
 DG_API dg_status dg_pool_find_copy(dg_scene *scene, dg_object root, const char *name, dg_object *object);
 

@@ -1,4 +1,4 @@
-#include "eval/object.h"
+#include "eval/visibility.h"
 
 #include <float.h>
 
@@ -121,6 +121,8 @@ bool dg__channel_write(dg__channel *channel, const float *values, dg__row_marks 
     bool changed = store_values(channel);
     if (changed && channel->object != 0)
         dg__row_marks_add(outdated, dg__row_of(outdated->hierarchy, channel->object));
+    if (DG__UNLIKELY(channel->offset == offsetof(dg__object_settings, visibility)) && changed && channel->object != 0)
+        dg__tag_visibility(outdated->hierarchy, channel->object);
     return changed;
 }
 

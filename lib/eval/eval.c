@@ -79,6 +79,7 @@ void dg__eval_destroy(dg__eval *eval)
         dg__array_free(heap, &queues[i]->taggers);
     }
     dg__index_set_free(heap, &eval->stale_meshes);
+    dg__index_set_free(heap, &eval->hierarchy.stale_visibility);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);
     dg__relation_index *indices[] = {&eval->watches,        &eval->value_watches, &eval->detail_watches,

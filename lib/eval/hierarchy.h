@@ -87,6 +87,8 @@ typedef struct dg__hierarchy {
     uint32_t *listed, *round;
     uint32_t listed_count;
     uint32_t *first_waiting; /* by rank: a page, from 1 */
+
+    dg__index_set stale_visibility; /* by object: see dg__tag_visibility */
 } dg__hierarchy;
 
 /* hierarchy.c */

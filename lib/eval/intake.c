@@ -2,6 +2,7 @@
 #include "eval/diagnostics.h"
 #include "eval/mesh_users.h"
 #include "eval/updates.h"
+#include "eval/visibility.h"
 
 /* Resizes the optional per-object arrays that exist, and makes those that `needs` asks for. */
 static dg_status size_optional_arrays(dg__eval *eval, uint32_t capacity, uint32_t needs)
@@ -26,6 +27,7 @@ dg_status dg__eval_reserve_objects(dg__eval *eval, uint32_t capacity)
     DG__TRY(dg__results_reserve(&eval->results, DG__OBJECT_TABLE, capacity));
     DG__TRY(DG__RESIZE(eval->heap, eval->object_nodes, capacity));
     DG__TRY(DG__RESIZE(eval->heap, eval->object_flags, capacity));
+    DG__TRY(dg__index_set_reserve(eval->heap, &eval->hierarchy.stale_visibility, capacity));
     DG__TRY(size_optional_arrays(eval, capacity, 0));
     eval->object_capacity = capacity;
     return DG_OK;
@@ -326,16 +328,6 @@ static bool take_node(dg__eval *eval, const dg__object_update *update, uint8_t o
     return true;
 }
 
-static void take_presence(dg__eval *eval, uint32_t object, uint32_t presence)
-{
-    uint32_t row = dg__row_of(&eval->hierarchy, object);
-    if (eval->results.current->presence[DG__OBJECT_TABLE][object] == presence)
-        return;
-    dg__results_set_presence(&eval->results, DG__OBJECT_TABLE, object, presence);
-    if (row != 0)
-        dg__row_update_shown(&eval->hierarchy, row);
-}
-
 static void take_object(dg__eval *eval, const dg__object_update *update)
 {
     uint32_t index = update->index;
@@ -354,20 +346,23 @@ static void take_object(dg__eval *eval, const dg__object_update *update)
     }
     if ((update->flags ^ old_flags) & DG__OBJECT_IDLE)
         (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, index, false);
-    take_presence(eval, index, is_live ? update->serial + !is_shown : 0);
+    uint8_t flags = (uint8_t)(update->flags | (old_flags & (DG__OBJECT_EXPOSED | DG__OBJECT_INVISIBLE)));
+    dg__object_set_presence(eval, index, update->serial, flags);
     if (eval->labels != NULL)
         take_label(eval, index, update->label, is_newcomer);
 
     uint32_t parent = !is_live ? DG__GONE : update->flags & DG__OBJECT_WORLD_SPACE ? 0 : update->parent;
     bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
-    dg__object_set_flags(eval, index, (uint8_t)(update->flags | (old_flags & DG__OBJECT_EXPOSED)));
+    dg__object_set_flags(eval, index, flags);
+    if (DG__UNLIKELY((flags | (is_live ? eval->object_flags[parent] : 0)) & DG__OBJECT_INVISIBLE))
+        dg__tag_visibility(&eval->hierarchy, index);
     const void *old_offsets = eval->offsets != NULL ? eval->offsets[index] : NULL;
     if (eval->offsets != NULL)
         dg__buffer_assign(&eval->offsets[index], update->settings != NULL && dg__object_has_offsets(update->settings)
                                                      ? update->settings
                                                      : NULL);
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
-    uint32_t flipped = (update->flags ^ old_flags) & ~(uint32_t)DG__OBJECT_EXPOSED;
+    uint32_t flipped = flags ^ old_flags;
     bool moves = has_new_parent || is_newcomer || (flipped & DG__OBJECT_WORLD_SPACE);
     if (is_live && moves)
         dg__node_tag(eval->graph, node);

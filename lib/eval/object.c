@@ -2,12 +2,14 @@
 #include "eval/object.h"
 
 #include "eval/mesh_users.h"
+#include "eval/visibility.h"
 
 const dg__object_settings dg__object_defaults = {
     .transform = DG__TRANSFORM_DEFAULTS(DG__XYZ),
     .delta_rotation_quaternion = {1, 0, 0, 0},
     .delta_scale = {1, 1, 1},
     .matrix_parent_inverse = DG__IDENTITY,
+    .visibility = 1,
 };
 
 const dg__object_extras dg__no_extras;
@@ -25,6 +27,8 @@ dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         if (eval->extensions[i] != NULL && eval->extensions[i]->build_relations != NULL)
             DG__TRY(eval->extensions[i]->build_relations(eval, object, reasons));
+    if (dg__hides_subtree(object->settings) || (dg__object_flags(eval, object) & DG__OBJECT_INVISIBLE))
+        dg__tag_visibility(&eval->hierarchy, object->entry.object);
     dg__object_relate_local(eval, object, reasons);
     DG__TRY(dg__object_relate_transform(eval, object, reasons));
     return dg__object_relate_geometry(eval, object, reasons);

@@ -58,6 +58,8 @@ typedef struct dg__object_settings {
     const char *parent_bone;
     int32_t instance_type;
     dg_item instance_collection;
+    float visibility;        /* see visibility.h */
+    const char *source_name; /* see dg_object_find_descendant */
 } dg__object_settings;
 
 extern const dg__object_settings dg__object_defaults;
@@ -91,6 +93,7 @@ enum {
     DG__OBJECT_POOLED = 1 << 4,    /* it has been parked, so its copies and nodes may outlast its serial */
     DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
     DG__OBJECT_STANDS_IN = 1 << 6, /* in a replay, it takes the place of a parked object */
+    DG__OBJECT_INVISIBLE = 1 << 7, /* evaluating side only: its "visibility", or an ancestor's, hides it */
     /* An idle object affects nothing outside its instance, and has no diagnostics. */
     DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };

@@ -240,5 +240,12 @@ dg_status dg_pool_find_copy(dg_scene *scene, dg_object root, const char *name, d
             return DG_OK;
         }
     }
+    for (uint32_t i = 0; i < dg__member_count(instance->pool); i++) {
+        if (dg__instance_has(scene, instance, i) &&
+            dg__compare_names(dg__object_source_name(scene, instance->members[i].index), name) == 0) {
+            *object = instance->members[i];
+            return DG_OK;
+        }
+    }
     return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(root), NULL, "has no copy of an object called '%s'", name);
 }

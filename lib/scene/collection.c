@@ -1,5 +1,6 @@
 /* Collections, and the visibility that they give their members. */
 #include "eval/collection.h"
+#include "eval/visibility.h"
 #include "scene/change_set.h"
 #include "scene/objects.h"
 
@@ -190,5 +191,10 @@ dg_status dg_object_is_visible(dg_scene *scene, dg_object object, bool *visible)
     DG__TRY(dg__check_object(scene, object));
     dg__settle_visibility(scene);
     *visible = (scene->objects[object.index].flags & DG__OBJECT_SHOWN) != 0;
+    for (uint32_t at = object.index; *visible && scene->hiding_objects != 0 && at != 0;) {
+        uint32_t item = dg__item_of_object(scene, at);
+        *visible = item == 0 || !dg__hides_subtree(dg__settings_of(scene, item));
+        at = scene->objects[at].flags & DG__OBJECT_WORLD_SPACE ? 0 : scene->objects[at].parent;
+    }
     return DG_OK;
 }

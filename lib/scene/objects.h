@@ -96,6 +96,8 @@ void dg__unlink_child(dg__object *objects, uint32_t child);
 /* 0 if there is none. */
 uint32_t dg__object_find(const dg_scene *scene, const char *name);
 uint32_t dg__object_find_id(const dg_scene *scene, uint64_t id);
+/* Its "source_name", or NULL. */
+const char *dg__object_source_name(const dg_scene *scene, uint32_t object);
 /* Checks a new name, and makes room for it. Gives a copy. */
 dg_status dg__object_prepare_name(dg_scene *scene, const char *name, const char **copy);
 /* Puts the object's name and id in the scene's tables, or takes them out. */
@@ -108,9 +110,15 @@ dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
 dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
                                 int32_t rotation_mode, uint8_t flags);
 
+/* custom_properties.c */
+extern const dg__class dg__custom_property_class;
+extern const dg__list dg__object_properties_list, dg__data_properties_list;
+/* Whether being in `list` gives items of `type` the second of those: it does in every list of the scene but objects. */
+bool dg__takes_data_properties(const dg__type *type, const dg__list *list);
+
 /* object_item.c */
-extern const dg__class dg__object_class, dg__custom_property_class;
-extern const dg__list dg__objects_list, dg__object_properties_list, dg__object_slots_list;
+extern const dg__class dg__object_class;
+extern const dg__list dg__objects_list, dg__object_slots_list;
 /* All of an object's settings. The texts in them are borrowed. */
 dg__object_settings dg__object_load(const dg_scene *scene, uint32_t object);
 /* The same from its item's settings, or the defaults, and what the object keeps. */

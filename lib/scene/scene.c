@@ -12,9 +12,10 @@ const dg__class dg__scene_class = {.noun = "scene",
                                    .properties = scene_properties};
 
 static const dg__list *const core_lists[] = {
-    &dg__objects_list,     &dg__object_properties_list, &dg__object_slots_list,
-    &dg__meshes_list,      &dg__mesh_slots_list,        &dg__vertex_groups_list,
-    &dg__collections_list, &dg__member_objects_list,    &dg__member_collections_list};
+    &dg__objects_list,        &dg__object_properties_list, &dg__object_slots_list,
+    &dg__meshes_list,         &dg__mesh_slots_list,        &dg__vertex_groups_list,
+    &dg__collections_list,    &dg__member_objects_list,    &dg__member_collections_list,
+    &dg__data_properties_list};
 
 static const dg__entry *item_entry(const void *scene, uint32_t item)
 {

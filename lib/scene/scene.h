@@ -99,6 +99,7 @@ struct dg_scene {
     dg__directory *directory;
     dg__relation_index references; /* tagged with the property's place in the holder's table */
     uint32_t first_unsettled;      /* collections whose visibility may have changed */
+    int32_t hiding_objects;        /* how many objects have a "visibility" that hides their subtree */
     const char **spellings;        /* by item: what dg__class.spell_text last gave a caller */
     uint32_t *copy_of;             /* by item, once anything has been duplicated: its copy, while dg__duplicate runs */
     uint32_t *next_unsettled;      /* by item, up to the last collection */

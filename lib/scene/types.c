@@ -1,5 +1,5 @@
 /* The scene's types and lists. */
-#include "scene/scene.h"
+#include "scene/objects.h"
 
 #include "base/matrix.h"
 
@@ -114,7 +114,9 @@ static dg_status merge_tables(dg_scene *scene, dg__type *type, const dg_property
 
 static dg_status offer_list(dg__type *type, const dg__list *list)
 {
-    if (!dg__type_has_list(type, list))
+    if (dg__takes_data_properties(type, list))
+        list = &dg__data_properties_list;
+    else if (!dg__type_has_list(type, list))
         return DG_OK;
     if (type->list_count == DG__MAX_LISTS_OF_TYPE)
         return DG_ELIMIT;

@@ -1,6 +1,7 @@
 #include "snapshot/publisher.h"
 
 #include "eval/diagnostics.h"
+#include "eval/visibility.h"
 
 static void find_held(void *user)
 {
@@ -89,6 +90,7 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
     DG__TRY(dg__eval_run(eval, 0));
+    DG__TRY(dg__apply_visibility(eval));
     DG__OBSERVE(eval, enter, DG__PHASE_PUBLISH);
     DG__TRY(prepare(publisher, eval));
     publisher->frame.number++;

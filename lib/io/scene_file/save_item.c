@@ -267,10 +267,21 @@ static dg_status save_channels(dg__saver *self, const dg_list_info *list)
     return status;
 }
 
-static bool are_all_named(dg_scene *scene, dg_item owner, const dg_list_info *list)
+static dg_status refuse_more_than_value(void *list, const dg_member *member)
+{
+    const dg_property_info *property = member->property;
+    bool is_more =
+        property != NULL && !member->is_default && strcmp(property->name, ((const dg_list_info *)list)->value) != 0;
+    return is_more ? DG_EINVAL : DG_OK;
+}
+
+/* A map from names to values cannot hold an unnamed item, nor a custom property that is more than a number. */
+static bool fits_a_map(dg_scene *scene, dg_item owner, const dg_list_info *list)
 {
     DG__IO_EACH (item, scene, owner, list->name)
-        if (dg__io_describe(scene, item).name == NULL)
+        if (dg__io_describe(scene, item).name == NULL ||
+            (!(list->flags & DG_LIST_MANAGED) &&
+             dg_item_visit(scene, item, refuse_more_than_value, (void *)list) != DG_OK))
             return false;
     return true;
 }
@@ -280,7 +291,7 @@ static dg_status save_list(dg__saver *self, dg_item owner, const dg_list_info *l
     dg__level level;
     uint32_t position = 0;
     bool is_named = (list->flags & DG_LIST_NAMED) != 0;
-    bool is_map = list->value != NULL && is_named && are_all_named(self->scene, owner, list);
+    bool is_map = list->value != NULL && is_named && fits_a_map(self->scene, owner, list);
     dg__print_open(&self->out, &level, DG__PRINT_OPTIONAL | (is_map ? 0 : DG__PRINT_ARRAY));
     if (list->flags & DG_LIST_CHANNELS)
         DG__TRY(save_channels(self, list));

@@ -18,7 +18,7 @@ dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *chil
 bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated)
 {
     if (evaluated->entry.object != 0)
-        return (dg__object_flags(eval, evaluated) & DG__OBJECT_HIDDEN) != 0;
+        return (dg__object_flags(eval, evaluated) & (DG__OBJECT_HIDDEN | DG__OBJECT_INVISIBLE)) != 0;
     return ((const dg__collection_settings *)evaluated->settings)->hide_viewport;
 }
 

@@ -59,7 +59,7 @@ static inline dg_vec3 dg__instance_offset(const dg__evaluated *collection)
 dg_status dg__member_list_add(dg__heap *heap, dg__member_list *members, const dg__evaluated *evaluated);
 /* The object or collection that a member item refers to; NULL if `child` is not a member. */
 dg__evaluated *dg__member_target(const dg__eval *eval, const dg__evaluated *child);
-/* For an object or a collection: its own "hide_viewport". */
+/* For an object or a collection: its own "hide_viewport", or the "visibility" that an object inherits. */
 bool dg__hides_itself(const dg__eval *eval, const dg__evaluated *evaluated);
 /* NULL unless the object instances one. */
 dg__evaluated *dg__instanced_collection(const dg__eval *eval, const dg__evaluated *object);

@@ -97,6 +97,7 @@ static inline void **dg__modifier_cache(const dg_call *call)
 dg_status dg__add_modifier_list(dg_scene *scene);
 dg_status dg__add_deformers(dg_scene *scene);
 dg_status dg__add_generators(dg_scene *scene);
+dg_status dg__add_instance_modifier(dg_scene *scene);
 dg_status dg__add_skinning(dg_scene *scene);
 
 #endif
