@@ -34,6 +34,12 @@ typedef struct dg_import_options {
     void *user;
     /** Of the private scene, which is evaluated to learn what each object costs. See dg_scene_options. */
     uint32_t geometry_limit;
+    /**
+     * These two are as in dg_load_options. There is no `share`, since the file is read apart from the live scene; but a
+     * later dg_scene_load can share dg_import_model.
+     */
+    const char *scene_name;
+    uint32_t scene_number;
 } dg_import_options;
 
 /** The states of an import, in order. It rests in ADDED and in REMOVED; steps take it through the others. */

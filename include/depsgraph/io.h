@@ -61,7 +61,15 @@ DG_API void dg_model_destroy(dg_model *model);
 
 enum {
     /** A model's buffers may be files outside its folder. Give this only for models that you trust. */
-    DG_LOAD_ANY_FOLDER = 1 << 0
+    DG_LOAD_ANY_FOLDER = 1 << 0,
+    /** A model's MORPH and SKIN modifiers get "defer_to_renderer" (skin.h), except on a node that has instances. */
+    DG_LOAD_DEFER_SKINNING = 1 << 1,
+    /**
+     * Turns a model from glTF's Y-up to Z-up: (x, y, z) goes to (x, -z, y). The turn is the parent inverse of the
+     * file's root nodes, so `root` is still the caller's to place, and meshes, keys and local axes stay as the file has
+     * them.
+     */
+    DG_LOAD_Z_UP = 1 << 2
 };
 
 typedef struct dg_load_options {
@@ -77,13 +85,24 @@ typedef struct dg_load_options {
     const char *folder;
     /** Optional. Set to a record that the caller destroys if a glTF model was loaded, and otherwise to NULL. */
     dg_model **model;
+    /**
+     * Optional. The record of an earlier load or import of the same file into this scene. The new objects then use its
+     * meshes, materials, images, cameras and lights, and its clips if it was of the same scene of the file. A clip that
+     * animates one of those does so for every load that shares it. DG_EINVAL: the record is of another file or scene.
+     * DG_ESTALE: one of those items has been removed; its objects are not needed.
+     */
+    const dg_model *share;
+    /** Picks one of a model's scenes. NULL: the default one. DG_ENOTFOUND: none has the name. */
+    const char *scene_name;
+    /** The same by its index plus 1; 0 for the default. DG_ERANGE: there are fewer. DG_EINVAL: both are given. */
+    uint32_t scene_number;
 } dg_load_options;
 
 /**
  * Adds what a file holds to `scene`, all of it or nothing. The content decides the format, not the file's name. The
  * file may use the types that the application has registered, and refer to items that the scene already has. A
  * constraint, modifier or node of any other type is kept idle, with a warning and a diagnostic. `options` may be NULL.
- * Editing thread.
+ * Editing thread. A scene file refuses the options that pick a scene or share, and warns of flags that are for models.
  *
  * DG_EIO: the file, or a buffer, cannot or may not be read. DG_ESYNTAX: it is neither UTF-8 JSON nor GLB, or is cut
  * off. DG_EUNSUPPORTED: a format, a version or a required extension that this release lacks. DG_ENOTFOUND: an unknown

@@ -48,17 +48,37 @@ static dg_status find_arrays(dg__gltf *gltf)
     return DG_OK;
 }
 
-/* One block: the record, and then its four arrays of handles. */
+/* One block: the record, and then its arrays. */
 static dg_status make_model(dg__gltf *gltf, dg_model **model)
 {
     uint32_t nodes = dg__gltf_count(gltf, DG__GLTF_NODES), meshes = dg__gltf_count(gltf, DG__GLTF_MESHES);
     uint32_t materials = dg__gltf_count(gltf, DG__GLTF_MATERIALS), clips = dg__gltf_count(gltf, DG__GLTF_ANIMATIONS);
-    if ((*model = calloc(1, sizeof **model + ((size_t)nodes + meshes + materials + clips) * sizeof(dg_item))) == NULL)
+    size_t handles = (size_t)nodes + meshes + materials + clips;
+    uint32_t data_counts[DG__GLTF_DATA_SORTS];
+    for (int sort = 0; sort < DG__GLTF_DATA_SORTS; sort++) {
+        data_counts[sort] = dg__json_length(dg__io_member(gltf->root, dg__gltf_data_keys[sort]));
+        handles += data_counts[sort];
+    }
+    dg__gltf_record *record =
+        calloc(1, sizeof *record + meshes * sizeof(dg__gltf_mesh_needs) + handles * sizeof(dg_item));
+    if (record == NULL)
         return DG__IO_NO_MEMORY(gltf->io);
-    gltf->objects = (dg_object *)(*model + 1);
+    *model = &record->model;
+    record->scene = gltf->scene;
+    record->file_scene = gltf->file_scene;
+    gltf->mesh_needs = record->mesh_needs = (dg__gltf_mesh_needs *)(record + 1);
+    gltf->objects = (dg_object *)(gltf->mesh_needs + meshes);
     gltf->meshes = (dg_mesh *)(gltf->objects + nodes);
     gltf->materials = (dg_material *)(gltf->meshes + meshes);
     gltf->clips = (dg_clip *)(gltf->materials + materials);
+    dg_item *data = (dg_item *)(gltf->clips + clips);
+    for (int sort = 0; sort < DG__GLTF_DATA_SORTS; data += data_counts[sort++]) {
+        record->data[sort] = data;
+        record->data_counts[sort] = data_counts[sort];
+    }
+    gltf->images = record->data[DG__GLTF_IMAGE_DATA];
+    gltf->cameras = record->data[DG__GLTF_CAMERA_DATA];
+    gltf->lights = record->data[DG__GLTF_LIGHT_DATA];
     **model =
         (dg_model){{0}, nodes, meshes, materials, clips, gltf->objects, gltf->meshes, gltf->materials, gltf->clips};
     return DG_OK;
@@ -80,7 +100,7 @@ static dg_status name_holder(dg__gltf *gltf)
     return dg__io_check(gltf->io, NULL, status);
 }
 
-static dg_status read_model(dg__gltf *gltf, dg_model **model)
+static dg_status read_model(dg__gltf *gltf, dg__gltf_bytes file, dg_model **model)
 {
     DG__TRY(check_version(gltf));
     DG__TRY(check_extensions(gltf, "extensionsRequired", true));
@@ -88,21 +108,26 @@ static dg_status read_model(dg__gltf *gltf, dg_model **model)
     DG__TRY(find_arrays(gltf));
     DG__TRY(DG__GLTF_NEW(gltf, gltf->buffers, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
     DG__TRY(DG__GLTF_NEW(gltf, gltf->buffer_memory, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
-    DG__TRY(DG__GLTF_NEW(gltf, gltf->mesh_needs, dg__gltf_count(gltf, DG__GLTF_MESHES)));
+    DG__TRY(dg__gltf_choose_scene(gltf));
     DG__TRY(make_model(gltf, model));
+    dg__gltf_record_of(*model)->file_hash = dg__gltf_hash_file(file);
+    DG__TRY(dg__gltf_share(gltf, dg__gltf_record_of(*model)));
+    DG__TRY(dg__gltf_reserve_file_names(gltf));
     DG__TRY(dg__io_check(gltf->io, NULL, dg_object_create(gltf->scene, NULL, &gltf->holder)));
-    DG__TRY(dg__gltf_add_materials(gltf));
+    if (gltf->io->options.share == NULL)
+        DG__TRY(dg__gltf_add_materials(gltf));
     DG__TRY(dg__gltf_add_nodes(gltf));
     DG__TRY(name_holder(gltf));
     (*model)->root = gltf->holder;
-    return dg__gltf_add_animations(gltf);
+    DG__TRY(dg__gltf_add_animations(gltf));
+    return dg__gltf_add_extras(gltf, dg__gltf_record_of(*model));
 }
 
-dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const dg__json *root, dg__gltf_bytes binary)
+dg_status dg__gltf_load(dg__io *io, const char *path, dg__gltf_bytes file, const dg__json *root, dg__gltf_bytes binary)
 {
-    dg__gltf gltf = {.io = io, .scene = io->scene, .path = path, .root = root, .binary = binary, .given = file_size};
+    dg__gltf gltf = {.io = io, .scene = io->scene, .path = path, .root = root, .binary = binary, .given = file.size};
     dg_model *model = NULL;
-    dg_status status = read_model(&gltf, &model);
+    dg_status status = read_model(&gltf, file, &model);
     if (status == DG_OK && io->options.model != NULL)
         *io->options.model = model;
     else

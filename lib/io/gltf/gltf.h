@@ -33,6 +33,33 @@ typedef struct dg__gltf_value {
     dg__io_at at;
 } dg__gltf_value;
 
+/* How many of each a node that uses a mesh must supply. */
+typedef struct dg__gltf_mesh_needs {
+    uint32_t morph_weights, joints;
+} dg__gltf_mesh_needs;
+
+enum { DG__GLTF_IMAGE_DATA, DG__GLTF_CAMERA_DATA, DG__GLTF_LIGHT_DATA, DG__GLTF_DATA_SORTS };
+
+/* Where the file has each of those, for dg__io_member. */
+extern const char *const dg__gltf_data_keys[DG__GLTF_DATA_SORTS];
+
+/* A dg_model, with what a later load needs in order to share it. Its arrays follow it in one block. */
+typedef struct dg__gltf_record {
+    dg_model model;
+    const dg_scene *scene; /* only ever compared */
+    uint64_t file_hash;
+    uint32_t file_scene; /* which of the file's scenes was loaded */
+    dg__gltf_mesh_needs *mesh_needs;
+    /* Items that dg_model does not list, by the indices of the file's arrays, which dg__gltf_data_keys names. */
+    dg_item *data[DG__GLTF_DATA_SORTS];
+    uint32_t data_counts[DG__GLTF_DATA_SORTS];
+} dg__gltf_record;
+
+static inline dg__gltf_record *dg__gltf_record_of(const dg_model *model)
+{
+    return (dg__gltf_record *)model;
+}
+
 typedef struct dg__gltf {
     dg__io *io;
     dg_scene *scene;
@@ -45,15 +72,16 @@ typedef struct dg__gltf {
     dg__gltf_bytes *buffers;        /* each is read when first needed */
     char **buffer_memory;
 
-    uint64_t given, spent; /* bytes: of the model's files, and counted by dg__gltf_spend */
-    struct {
-        uint32_t morph_weights, joints;
-    } * mesh_needs; /* by mesh: how many of each a node that uses it must supply */
+    uint64_t given, spent;           /* bytes: of the model's files, and counted by dg__gltf_spend */
+    dg__gltf_mesh_needs *mesh_needs; /* by mesh */
+    uint32_t file_scene;             /* the index of the scene to load; 0 if the file has none */
+    bool shares_clips;               /* `clips` are those of an earlier load, so animations give only their roles */
     dg_object holder;
     dg_object *objects;
     dg_mesh *meshes;
     dg_material *materials;
     dg_clip *clips;
+    dg_item *images, *cameras, *lights; /* each is none until it is first used */
 } dg__gltf;
 
 /* glb.c. `binary` is left empty if there is no such chunk. */
@@ -68,7 +96,7 @@ static inline uint32_t dg__gltf_little_endian(const void *bytes, size_t size)
 }
 
 /* gltf.c */
-dg_status dg__gltf_load(dg__io *io, const char *path, size_t file_size, const dg__json *root, dg__gltf_bytes binary);
+dg_status dg__gltf_load(dg__io *io, const char *path, dg__gltf_bytes file, const dg__json *root, dg__gltf_bytes binary);
 
 /* gltf_common.c */
 
@@ -123,6 +151,7 @@ dg_status dg__gltf_floats(dg__gltf *gltf, const dg__gltf_value *object, const ch
 
 /* Says whether this load meets `key` for the first time. */
 dg_status dg__gltf_first_time(dg__gltf *gltf, const char *key, bool *is_first);
+bool dg__gltf_has_seen(const dg__gltf *gltf, const char *key);
 void dg__gltf_forget_seen(dg__gltf *gltf);
 /* Says that `what` is left out, the first time only. */
 dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const char *what);
@@ -144,9 +173,25 @@ void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark);
 
 #define DG__GLTF_NEW(gltf, pointer, count) dg__gltf_allocate(gltf, &(pointer), count, sizeof(__typeof__(*(pointer))))
 
+/* gltf_names.c */
+
+/* Keeps the names that `entries` give from being generated for other items of that list. */
+dg_status dg__gltf_reserve_names(dg__gltf *gltf, dg_item owner, const char *list, const dg__json *entries);
+/* The same for the scene's own lists. */
+dg_status dg__gltf_reserve_file_names(dg__gltf *gltf);
 /* Adds an item with the name of `entry`, which may be bare text, or else `noun`. A numeric suffix avoids clashes. */
 dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,
                             const char *noun, dg_item *item);
+
+/* gltf_extras.c */
+
+/* Gives each item that this load has made a custom property for each key of its "extras". */
+dg_status dg__gltf_add_extras(dg__gltf *gltf, const dg__gltf_record *record);
+
+/* gltf_sharing.c */
+uint64_t dg__gltf_hash_file(dg__gltf_bytes file);
+/* Fills the new record's arrays from the option `share`, if that is given. */
+dg_status dg__gltf_share(dg__gltf *gltf, dg__gltf_record *record);
 
 /* gltf_buffers.c */
 bool dg__gltf_is_data_uri(const char *uri);
@@ -208,10 +253,15 @@ dg_status dg__gltf_add_mesh(dg__gltf *gltf, uint32_t index);
 
 dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geometry);
 dg_status dg__gltf_add_joint_weights(dg__gltf *gltf, const dg__gltf_geometry *geometry);
-/* Gives the object of a node its morph weights and its skin. Its mesh and its joints are there. */
-dg_status dg__gltf_add_deformers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh);
+
+/* gltf_modifiers.c */
+
+/* Gives the object of a node its morph weights, its skin and its instances. Its mesh and its joints are there. */
+dg_status dg__gltf_add_modifiers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh);
 
 /* gltf_nodes.c */
+/* Sets `gltf->file_scene`, as the options and the file say. */
+dg_status dg__gltf_choose_scene(dg__gltf *gltf);
 dg_status dg__gltf_add_nodes(dg__gltf *gltf);
 dg_status dg__gltf_set_matrix(dg_scene *scene, dg_item item, const char *path, const float column_major[16]);
 

@@ -1,10 +1,9 @@
-/* Checked values, scratch memory, names and warnings, for the rest of the reader. */
+/* Checked values, scratch memory and warnings, for the rest of the reader. */
 #include "io/gltf/gltf.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <search.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 dg_status dg__gltf_expect_object(dg__gltf *gltf, const dg__gltf_value *value)
@@ -94,6 +93,11 @@ dg_status dg__gltf_first_time(dg__gltf *gltf, const char *key, bool *is_first)
     return node != NULL ? DG_OK : DG__IO_NO_MEMORY(gltf->io);
 }
 
+bool dg__gltf_has_seen(const dg__gltf *gltf, const char *key)
+{
+    return tfind(key, &gltf->seen, compare_texts) != NULL;
+}
+
 void dg__gltf_forget_seen(dg__gltf *gltf)
 {
     while (gltf->seen != NULL) {
@@ -150,33 +154,4 @@ void dg__gltf_release(dg__gltf *gltf, const struct dg__gltf_block *mark)
         gltf->scratch = block->older;
         free(block);
     }
-}
-
-dg_status dg__gltf_add_item(dg__gltf *gltf, dg_item owner, const char *list, const dg__gltf_value *entry,
-                            const char *noun, dg_item *item)
-{
-    enum { ROOM_FOR_NUMBERS = 48 };
-    const char *given = dg__json_text(DG__JSON_IS(entry->json, TEXT) ? entry->json : dg__json_get(entry->json, "name"));
-    const char *stem = given != NULL && given[0] != '\0' ? given : noun;
-    const struct dg__gltf_block *mark = gltf->scratch;
-    size_t size = strlen(stem) + ROOM_FOR_NUMBERS;
-    char *name;
-    DG__TRY(dg__gltf_spend(gltf, entry, DG__GLTF_ITEM_BYTES));
-    DG__TRY(DG__GLTF_NEW(gltf, name, size));
-    dg_status status = stem == given ? dg_item_add(gltf->scene, owner, list, NULL, given, item) : DG_EEXIST;
-    /*
-     * Starting at the holder's index keeps the search short however often a model is loaded. Only the scene's own lists
-     * do so: a role's name must be the same in every load.
-     */
-    uint32_t copy = owner.serial == 0 ? gltf->holder.index : 1;
-    for (uint32_t attempt = 0; status == DG_EEXIST; attempt++) {
-        DG__TRY(dg__gltf_spend(gltf, entry, size));
-        if (attempt == 0)
-            snprintf(name, size, "%s.%zu", stem, entry->at.index);
-        else
-            snprintf(name, size, "%s.%zu.%u", stem, entry->at.index, copy + attempt - 1);
-        status = dg_item_add(gltf->scene, owner, list, NULL, name, item);
-    }
-    dg__gltf_release(gltf, mark);
-    return DG__GLTF_CHECK(gltf, entry, status);
 }

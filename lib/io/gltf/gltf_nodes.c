@@ -45,19 +45,47 @@ static dg_status refuse_loops(dg__gltf *gltf, node_link *links)
     return DG_OK;
 }
 
-/* Starts `queue` with the roots of the default scene; of the whole file if it has no scene. */
+dg_status dg__gltf_choose_scene(dg__gltf *gltf)
+{
+    const dg_load_options *options = &gltf->io->options;
+    const dg__gltf_value *scenes = &gltf->arrays[DG__GLTF_SCENES];
+    dg__gltf_value chosen = {dg__json_get(gltf->root, "scene"), {.key = "scene"}};
+    if (options->scene_name != NULL && options->scene_number != 0)
+        return DG__IO_FAIL(gltf->io, DG_EINVAL, NULL, "the options pick a scene both by name and by number");
+    if (options->scene_number > dg__gltf_length(scenes))
+        return DG__GLTF_FAIL(gltf, DG_ERANGE, scenes, "there is no scene %u: the model has %u, counted from 0",
+                             options->scene_number - 1, dg__gltf_length(scenes));
+    if (options->scene_number != 0) {
+        gltf->file_scene = options->scene_number - 1;
+        return DG_OK;
+    }
+    if (options->scene_name != NULL) {
+        DG__JSON_EACH (each, ARRAY, scenes->json) {
+            const char *name = dg__json_text(dg__json_get(each.value, "name"));
+            gltf->file_scene = each.index;
+            if (name != NULL && strcmp(name, options->scene_name) == 0)
+                return DG_OK;
+        }
+        return DG__GLTF_FAIL(gltf, DG_ENOTFOUND, scenes, "there is no scene named '%s'", options->scene_name);
+    }
+    if (chosen.json != NULL)
+        DG__TRY(dg__gltf_index(gltf, &chosen, scenes, &gltf->file_scene));
+    if (dg__gltf_length(scenes) <= 1)
+        return DG_OK;
+    return dg__io_warn(gltf->io, DG_EUNSUPPORTED, &scenes->at,
+                       "each scene besides the default one is left out; an option of the load picks another");
+}
+
+/* Starts `queue` with the roots of the chosen scene; of the whole file if it has no scene. */
 static dg_status show_roots(dg__gltf *gltf, node_link *links, uint32_t *queue, uint32_t *count)
 {
     const dg__gltf_value *nodes = &gltf->arrays[DG__GLTF_NODES];
-    dg__gltf_value chosen = {dg__json_get(gltf->root, "scene"), {.key = "scene"}};
-    uint32_t index = 0;
-    if (chosen.json != NULL)
-        DG__TRY(dg__gltf_index(gltf, &chosen, &gltf->arrays[DG__GLTF_SCENES], &index));
-    dg__gltf_value scene = dg__gltf_entry(gltf, DG__GLTF_SCENES, index), roots = dg__gltf_key(&scene, "nodes");
+    dg__gltf_value scene = dg__gltf_entry(gltf, DG__GLTF_SCENES, gltf->file_scene),
+                   roots = dg__gltf_key(&scene, "nodes");
     DG__TRY(dg__gltf_expect_array(gltf, &roots));
     for (uint32_t i = 0; i < dg__gltf_length(scene.json != NULL ? &roots : nodes); i++) {
         dg__gltf_value root = dg__gltf_element(&roots, i);
-        index = i;
+        uint32_t index = i;
         if (scene.json != NULL)
             DG__TRY(dg__gltf_index(gltf, &root, nodes, &index));
         if (scene.json != NULL && links[index].parent != DG__GLTF_NONE)
@@ -68,8 +96,6 @@ static dg_status show_roots(dg__gltf *gltf, node_link *links, uint32_t *queue, u
             queue[(*count)++] = index;
         }
     }
-    if (dg__gltf_count(gltf, DG__GLTF_SCENES) > 1)
-        return dg__gltf_leave_out(gltf, &gltf->arrays[DG__GLTF_SCENES], "a scene besides the default one");
     return DG_OK;
 }
 
@@ -148,8 +174,20 @@ static bool decompose(const float matrix[16], transform *trs)
     return true;
 }
 
-static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object object)
+/* Follows a column-major matrix with a quarter turn about X, which is exact. */
+static void turn_to_z_up(float matrix[16])
 {
+    for (float *column = matrix; column < matrix + 16; column += 4) {
+        float y = column[1];
+        column[1] = 0 - column[2];
+        column[2] = y;
+    }
+}
+
+static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object object, bool is_turned)
+{
+    float parent_inverse[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    bool is_whole_matrix = false;
     transform trs = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     if (dg__json_get(node->json, "matrix") == NULL) {
         DG__TRY(dg__gltf_floats(gltf, node, "translation", trs.location, 3));
@@ -160,14 +198,34 @@ static dg_status place(dg__gltf *gltf, const dg__gltf_value *node, dg_object obj
         DG__TRY(dg__gltf_floats(gltf, node, "matrix", matrix, 16));
         if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) + fabsf(matrix[15] - 1) > 1e-4F)
             return DG__GLTF_FAIL(gltf, DG_EINVAL, node, "its matrix is not affine; it must be given column by column");
-        if (!decompose(matrix, &trs))
-            DG__TRY(DG__GLTF_CHECK(
-                gltf, node, dg__gltf_set_matrix(gltf->scene, dg_object_item(object), "matrix_parent_inverse", matrix)));
+        is_whole_matrix = !decompose(matrix, &trs);
+        if (is_whole_matrix)
+            memcpy(parent_inverse, matrix, sizeof matrix);
     }
+    if (is_turned)
+        turn_to_z_up(parent_inverse);
+    if (is_turned || is_whole_matrix)
+        DG__TRY(DG__GLTF_CHECK(
+            gltf, node,
+            dg__gltf_set_matrix(gltf->scene, dg_object_item(object), "matrix_parent_inverse", parent_inverse)));
     dg_quat rotation = {trs.rotation[0], trs.rotation[1], trs.rotation[2], trs.rotation[3]};
     DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_location(gltf->scene, object, dg__vec3(trs.location))));
     DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_rotation(gltf->scene, object, rotation)));
     return DG__GLTF_CHECK(gltf, node, dg_object_set_scale(gltf->scene, object, dg__vec3(trs.scale)));
+}
+
+static dg_status set_visibility(dg__gltf *gltf, const dg__gltf_value *node, dg_object object)
+{
+    dg__gltf_value extensions = dg__gltf_key(node, "extensions");
+    dg__gltf_value extension = dg__gltf_key(&extensions, "KHR_node_visibility");
+    dg__gltf_value visible = dg__gltf_key(&extension, "visible");
+    bool is_visible;
+    DG__TRY(dg__gltf_expect_object(gltf, &extension));
+    if (visible.json == NULL)
+        return DG_OK;
+    DG__TRY(dg__io_bool(gltf->io, &visible.at, visible.json, &is_visible));
+    return DG__GLTF_CHECK(gltf, node,
+                          dg_item_set_float(gltf->scene, dg_object_item(object), "visibility", is_visible ? 1 : 0));
 }
 
 static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const node_link *self)
@@ -176,18 +234,24 @@ static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const n
     dg_object parent = self->parent != DG__GLTF_NONE ? gltf->objects[self->parent] : gltf->holder;
     uint32_t mesh;
     DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_parent(gltf->scene, object, parent)));
-    DG__TRY(place(gltf, node, object));
+    DG__TRY(place(gltf, node, object, self->parent == DG__GLTF_NONE && (gltf->io->options.flags & DG_LOAD_Z_UP)));
+    const char *name = dg__json_text(dg__json_get(node->json, "name"));
+    if (name != NULL)
+        DG__TRY(DG__GLTF_CHECK(gltf, node, dg_item_set_text(gltf->scene, dg_object_item(object), "source_name", name)));
+    DG__TRY(set_visibility(gltf, node, object));
     if (self->use == HIDDEN)
         return DG__GLTF_CHECK(gltf, node, dg_item_set_int(gltf->scene, dg_object_item(object), "hide_viewport", true));
     if (dg__json_get(node->json, "camera") != NULL)
         DG__TRY(dg__gltf_leave_out(gltf, node, "a camera's lens"));
     DG__TRY(dg__gltf_optional_index(gltf, node, "mesh", DG__GLTF_MESHES, &mesh));
+    if (mesh == DG__GLTF_NONE && dg__io_member(node->json, "extensions.EXT_mesh_gpu_instancing") != NULL)
+        DG__TRY(dg__gltf_leave_out(gltf, node, "instancing on a node with no mesh"));
     if (mesh == DG__GLTF_NONE)
         return DG_OK;
     if (gltf->meshes[mesh].serial == 0)
         DG__TRY(dg__gltf_add_mesh(gltf, mesh));
     DG__TRY(DG__GLTF_CHECK(gltf, node, dg_object_set_mesh(gltf->scene, object, gltf->meshes[mesh])));
-    return dg__gltf_add_deformers(gltf, node, mesh);
+    return dg__gltf_add_modifiers(gltf, node, mesh);
 }
 
 dg_status dg__gltf_add_nodes(dg__gltf *gltf)

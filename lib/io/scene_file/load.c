@@ -6,6 +6,19 @@
 
 #include <stdlib.h>
 
+static dg_status check_model_options(dg__io *io)
+{
+    const dg_load_options *options = &io->options;
+    if (options->share != NULL || options->scene_name != NULL || options->scene_number != 0)
+        return DG__IO_FAIL(io, DG_EINVAL, NULL, "%s is for glTF models, and this is a scene file",
+                           options->share != NULL ? "sharing" : "picking a scene");
+    if (options->flags & DG_LOAD_DEFER_SKINNING)
+        DG__TRY(dg__io_warn(io, DG_EUNSUPPORTED, NULL, "deferring skinning is for glTF models, and is ignored"));
+    if (options->flags & DG_LOAD_Z_UP)
+        DG__TRY(dg__io_warn(io, DG_EUNSUPPORTED, NULL, "turning to Z-up is for glTF models, and is ignored"));
+    return DG_OK;
+}
+
 static dg_status load_scene_file(dg__io *io, const dg__json *root)
 {
     if (!DG__JSON_IS(root, OBJECT))
@@ -18,6 +31,7 @@ static dg_status load_scene_file(dg__io *io, const dg__json *root)
     if (version != 1)
         return DG__IO_FAIL(io, DG_EUNSUPPORTED, DG__AT_KEY(NULL, "depsgraph"),
                            "this release reads version 1, not %.15g", version);
+    DG__TRY(check_model_options(io));
     DG__TRY(dg__io_set_frame(io, root));
     return dg__io_fill_scene(io, root);
 }
@@ -39,7 +53,7 @@ static dg_status load_by_content(dg__io *io, const char *path, dg__gltf_bytes fi
         free(*owned);
         *owned = NULL;
     }
-    dg_status status = is_gltf ? dg__gltf_load(io, path, file.size, root, binary) : load_scene_file(io, root);
+    dg_status status = is_gltf ? dg__gltf_load(io, path, file, root, binary) : load_scene_file(io, root);
     free(root);
     return status;
 }
@@ -52,7 +66,7 @@ dg_status dg__io_take_options(dg__io *io, const void *source, const dg_load_opti
         return DG__IO_FAIL(io, status, NULL, "the options have a wrong size, or fields that this release lacks");
     if (io->options.model != NULL)
         *io->options.model = NULL;
-    if (io->options.flags & ~(uint32_t)DG_LOAD_ANY_FOLDER)
+    if (io->options.flags & ~(uint32_t)(DG_LOAD_ANY_FOLDER | DG_LOAD_DEFER_SKINNING | DG_LOAD_Z_UP))
         return DG__IO_FAIL(io, DG_EUNSUPPORTED, NULL, "the options have flags that this release lacks");
     if (io->scene == NULL || source == NULL)
         return DG__IO_FAIL(io, DG_EINVAL, NULL, "the scene, or what to load, is NULL");

@@ -1,4 +1,5 @@
 /* An import's states, and its thread, which reads the file into a private scene and makes a plan of that. */
+#include "io/gltf/gltf.h"
 #include "io/streaming/import_planner.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 struct dg_import {
     dg_scene *scene;
     dg_import_options options; /* its strings are the caller's: use the copies below */
-    char *name, *prefix, *folder;
+    char *name, *prefix, *folder, *scene_name;
     const void *bytes; /* NULL to read the file `name` */
     size_t size;
     float fps;
@@ -73,13 +74,17 @@ static void read_on_thread(void *user)
                                    .user = &self,
                                    .flags = import->options.flags,
                                    .folder = import->folder,
-                                   .model = &import->plan.model};
+                                   .model = &import->plan.model,
+                                   .scene_name = import->scene_name,
+                                   .scene_number = import->options.scene_number};
     dg_status status = dg_scene_create(&options, &io.scene);
     self.scene = io.scene;
     if (status != DG_OK)
         dg__io_set_error(&io, status, NULL, "no private scene can be made: %s", dg_status_string(status));
     else
         (void)make_plan(import, &io, &self);
+    if (import->plan.model != NULL)
+        dg__gltf_record_of(import->plan.model)->scene = import->scene;
     dg__planner_free(&self);
     dg_scene_destroy(io.scene);
     import->is_read = true;
@@ -100,6 +105,7 @@ static void free_import(dg_import *import)
     free(import->name);
     free(import->prefix);
     free(import->folder);
+    free(import->scene_name);
     free(import);
 }
 
@@ -134,7 +140,8 @@ static dg_status set_up(dg_import *self, dg__io *io, const void *source, const d
     self->prefix = strdup(taken->prefix != NULL ? taken->prefix : "");
     self->name = strdup(io->file);
     if (self->name == NULL || self->prefix == NULL ||
-        (taken->folder != NULL && (self->folder = strdup(taken->folder)) == NULL))
+        (taken->folder != NULL && (self->folder = strdup(taken->folder)) == NULL) ||
+        (taken->scene_name != NULL && (self->scene_name = strdup(taken->scene_name)) == NULL))
         return DG__IO_NO_MEMORY(io);
     int fault = uv_sem_init(&self->commands_are_played, 0);
     if (fault == 0 && (fault = uv_thread_create(&self->thread, read_on_thread, self)) != 0)

@@ -1,4 +1,5 @@
 /* Turns the private scene into edits. It follows the property tables, in the order in which a scene file is loaded. */
+#include "io/gltf/gltf.h"
 #include "io/streaming/import_planner.h"
 
 #include <stdio.h>
@@ -107,6 +108,9 @@ static dg_status note_handles(dg__planner *self, const void *handles, uint32_t c
 
 static dg_status note_model(dg__planner *self, const dg_model *model)
 {
+    const dg__gltf_record *record = dg__gltf_record_of(model);
+    for (int sort = 0; sort < DG__GLTF_DATA_SORTS; sort++)
+        DG__TRY(note_handles(self, record->data[sort], record->data_counts[sort], false));
     DG__TRY(note_handles(self, &model->root, 1, true));
     DG__TRY(note_handles(self, model->objects, model->node_count, true));
     DG__TRY(note_handles(self, model->meshes, model->mesh_count, false));
