@@ -1,9 +1,9 @@
-/* Morph targets and skins: what a mesh holds of them, and the modifiers through which a node uses that. */
+/* Morph targets and skins: what a mesh holds of them. */
 #include "io/gltf/gltf.h"
 
 #include <stdio.h>
 
-enum { JOINTS_IN_SET = 4, MATRIX_FLOATS = 16 };
+enum { JOINTS_IN_SET = 4 };
 
 static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry, uint32_t index)
 {
@@ -38,6 +38,8 @@ dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geome
         DG__TRY(dg__gltf_expect_objects(gltf, &targets));
         count = DG__MAX(count, dg__gltf_length(&targets));
     }
+    DG__TRY(dg__gltf_reserve_names(gltf, geometry->mesh, "shape_keys",
+                                   dg__io_member(geometry->value->json, "extras.targetNames")));
     for (uint32_t index = 0; index < count; index++) {
         DG__TRY(add_shape_key(gltf, geometry, index));
         dg__gltf_release(gltf, mark);
@@ -116,76 +118,4 @@ dg_status dg__gltf_add_joint_weights(dg__gltf *gltf, const dg__gltf_geometry *ge
     if (status == DG_OK)
         status = dg_item_set_floats(gltf->scene, geometry->mesh, "joint_weights", all.weights, (uint32_t)count);
     return DG__GLTF_CHECK(gltf, geometry->value, status);
-}
-
-static dg_status store_morph(dg_scene *scene, dg_item object, const float *weights, uint32_t count)
-{
-    dg_item modifier, weight;
-    DG__TRY(dg_item_add(scene, object, "modifiers", "MORPH", DG__GLTF_MORPH, &modifier));
-    for (uint32_t i = 0; i < count; i++) {
-        DG__TRY(dg_item_add(scene, modifier, "weights", NULL, NULL, &weight));
-        DG__TRY(dg_item_set_float(scene, weight, "value", weights[i]));
-    }
-    return DG_OK;
-}
-
-static dg_status add_morph(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
-{
-    dg__gltf_value entry = dg__gltf_entry(gltf, DG__GLTF_MESHES, mesh);
-    uint32_t count = gltf->mesh_needs[mesh].morph_weights;
-    float *weights;
-    if (count == 0)
-        return DG_OK;
-    DG__TRY(dg__gltf_spend(gltf, node, (uint64_t)count * DG__GLTF_ITEM_BYTES));
-    DG__TRY(DG__GLTF_NEW(gltf, weights, count));
-    DG__TRY(dg__gltf_floats(gltf, &entry, "weights", weights, count));
-    DG__TRY(dg__gltf_floats(gltf, node, "weights", weights, count));
-    dg_item object = dg_object_item(gltf->objects[node->at.index]);
-    return DG__GLTF_CHECK(gltf, node, store_morph(gltf->scene, object, weights, count));
-}
-
-/* `inverse_bind` is column-major, or NULL. */
-static dg_status store_joint(dg_scene *scene, dg_item modifier, dg_object object, const float *inverse_bind)
-{
-    dg_item joint;
-    DG__TRY(dg_item_add(scene, modifier, "joints", NULL, NULL, &joint));
-    DG__TRY(dg_item_set_reference(scene, joint, "object", dg_object_item(object)));
-    return inverse_bind == NULL ? DG_OK : dg__gltf_set_matrix(scene, joint, "inverse_bind_matrix", inverse_bind);
-}
-
-static dg_status add_skin(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
-{
-    dg__gltf_value skin;
-    dg__gltf_numbers matrices = {0};
-    dg_item object = dg_object_item(gltf->objects[node->at.index]), modifier;
-    DG__TRY(dg__gltf_follow(gltf, node, "skin", DG__GLTF_SKINS, &skin));
-    dg__gltf_value joints = dg__gltf_key(&skin, "joints");
-    uint32_t count = dg__gltf_length(&joints), needed = gltf->mesh_needs[mesh].joints;
-    if (needed == 0)
-        return dg__gltf_leave_out(gltf, node, "a skin on a mesh with no joint weights");
-    if (needed > count)
-        return DG__GLTF_FAIL(gltf, DG_ERANGE, node, "its mesh uses joint %u, and its skin has %u", needed - 1, count);
-    if (dg__json_get(skin.json, "inverseBindMatrices") != NULL)
-        DG__TRY(dg__gltf_read_floats(gltf, &skin, "inverseBindMatrices", MATRIX_FLOATS, 0, &matrices));
-    if (matrices.count != 0 && matrices.count < count)
-        return DG__GLTF_FAIL(gltf, DG_EINVAL, &skin, "it has %u joints, and inverse bind matrices for %u", count,
-                             matrices.count);
-    DG__TRY(DG__GLTF_CHECK(gltf, node, dg_item_add(gltf->scene, object, "modifiers", "SKIN", "Skin", &modifier)));
-    for (uint32_t i = 0, index; i < count; i++) {
-        dg__gltf_value joint = dg__gltf_element(&joints, i);
-        const float *matrix = matrices.count != 0 ? matrices.floats + (size_t)i * MATRIX_FLOATS : NULL;
-        DG__TRY(dg__gltf_index(gltf, &joint, &gltf->arrays[DG__GLTF_NODES], &index));
-        DG__TRY(DG__GLTF_CHECK(gltf, &joint, store_joint(gltf->scene, modifier, gltf->objects[index], matrix)));
-    }
-    return DG_OK;
-}
-
-dg_status dg__gltf_add_deformers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
-{
-    const struct dg__gltf_block *mark = gltf->scratch;
-    DG__TRY(add_morph(gltf, node, mesh));
-    if (dg__json_get(node->json, "skin") != NULL)
-        DG__TRY(add_skin(gltf, node, mesh));
-    dg__gltf_release(gltf, mark);
-    return DG_OK;
 }
