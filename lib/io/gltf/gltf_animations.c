@@ -35,6 +35,8 @@ static size_t value_count(const animator *self)
 /* A value is `elements` of the accessor's, each of `width` floats. */
 static dg_status read_sampler(animator *self, uint32_t width, uint32_t elements)
 {
+    if (self->gltf->shares_clips)
+        return DG_OK;
     DG__TRY(read_interpolation(self));
     DG__TRY(dg__gltf_read_floats(self->gltf, &self->sampler, "input", 1, 0, &self->times));
     self->floats_in_value = width * elements;
@@ -49,6 +51,8 @@ static dg_status add_track(animator *self, const char *role, const char *path, u
     const struct dg__gltf_block *mark = gltf->scratch;
     uint32_t stride = self->floats_in_value;
     float *values;
+    if (gltf->shares_clips)
+        return DG_OK;
     /* Each track has a copy of the times, and of its role's name. */
     DG__TRY(
         dg__gltf_spend(gltf, &self->channel, DG__GLTF_ITEM_BYTES + strlen(role) + self->times.count * sizeof(float)));
@@ -114,8 +118,10 @@ static dg_status animate_node(animator *self, uint32_t index, const char *proper
     static const struct {
         const char *name, *path;
         uint32_t first, width;
-    } vectors[] = {
-        {"translation", "location", 0, 3}, {"rotation", "rotation_quaternion", 3, 4}, {"scale", "scale", 0, 3}};
+    } vectors[] = {{"translation", "location", 0, 3},
+                   {"rotation", "rotation_quaternion", 3, 4},
+                   {"scale", "scale", 0, 3},
+                   {"extensions/KHR_node_visibility/visible", "visibility", 0, 1}};
     dg__gltf *gltf = self->gltf;
     dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, index);
     const char **role = &self->node_roles[index];
@@ -201,10 +207,11 @@ static dg_status add_clip(animator *self, const dg__gltf_value *animation)
     dg__gltf *gltf = self->gltf;
     dg__gltf_value channels = dg__gltf_key(animation, "channels"), samplers = dg__gltf_key(animation, "samplers");
     const struct dg__gltf_block *mark = gltf->scratch;
-    dg_item clip;
+    dg_item clip = dg_clip_item(gltf->clips[animation->at.index]);
     DG__TRY(dg__gltf_expect_objects(gltf, &channels));
     DG__TRY(dg__gltf_expect_objects(gltf, &samplers));
-    DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "clips", animation, "Animation", &clip));
+    if (!gltf->shares_clips)
+        DG__TRY(dg__gltf_add_item(gltf, (dg_item){0}, "clips", animation, "Animation", &clip));
     gltf->clips[animation->at.index] = self->clip = dg_item_clip(clip);
     for (uint32_t i = 0; i < dg__gltf_length(&channels); i++) {
         self->channel = dg__gltf_element(&channels, i);
