@@ -20,6 +20,11 @@ static const option known[] = {
     {OPTION_FRAMES, "--frames", "N", "play N frames"},
     {OPTION_TIMES, "--times", "T0,T1,...", "play these times, in seconds"},
     {OPTION_ANIMATION, "--animation", "INDEX", "play this animation of a glTF model, counted from 0"},
+    {OPTION_SCENE, "--scene", "INDEX", "load this scene of a glTF model, counted from 0"},
+    {OPTION_SCENE_NAME, "--scene-name", "NAME", "the same by its name"},
+    {OPTION_Z_UP, "--z-up", "", "turn a glTF model from Y-up to Z-up"},
+    {OPTION_DEFER_SKINNING, "--defer-skinning", "", "leave a glTF model's skins and morphs to the renderer"},
+    {OPTION_COPIES, "--copies", "N", "load a glTF model N times, sharing its meshes and clips"},
     {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
     {OPTION_MEMORY, "--memory", "MIB", "let the scene take this much (default 1024, and 100 times its files)"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
@@ -94,6 +99,13 @@ static bool store_value(options *given, const option *found, const char *value)
         return parse_count(found->name, value, 1, INT32_MAX, &given->frames);
     case OPTION_ANIMATION:
         return parse_count(found->name, value, 0, INT32_MAX, &given->animation);
+    case OPTION_SCENE:
+        return parse_count(found->name, value, 0, INT32_MAX, &given->scene);
+    case OPTION_SCENE_NAME:
+        given->scene_name = value;
+        return true;
+    case OPTION_COPIES:
+        return parse_count(found->name, value, 1, INT32_MAX, &given->copies);
     case OPTION_WORKERS:
         return parse_count(found->name, value, 0, MAX_WORKERS, &given->workers);
     case OPTION_MEMORY:

@@ -25,7 +25,14 @@ enum {
     OPTION_RECORD = 1 << 13,
     OPTION_PASSES = 1 << 14,
     OPTION_COMPARE = 1 << 15,
-    OPTION_MEMORY = 1 << 22
+    OPTION_MEMORY = 1 << 22,
+    OPTION_SCENE = 1 << 23,
+    OPTION_SCENE_NAME = 1 << 24,
+    OPTION_DEFER_SKINNING = 1 << 25,
+    OPTION_Z_UP = 1 << 26,
+    OPTION_COPIES = 1 << 27,
+    /* Those that say how a glTF model is loaded. */
+    MODEL_OPTIONS = OPTION_SCENE | OPTION_SCENE_NAME | OPTION_DEFER_SKINNING | OPTION_Z_UP | OPTION_COPIES
 };
 
 /* Those of the commands that inspect. */
@@ -44,7 +51,8 @@ typedef struct options {
     uint32_t argument_count;
     uint32_t present; /* the OPTION_ bits of those given */
     bool help, dump, json, threaded, portable, same_objects;
-    uint32_t workers, frames, animation;
+    uint32_t workers, frames, animation, scene, copies;
+    const char *scene_name;
     uint32_t memory; /* in MiB */
     const char *script;
     double *times; /* in seconds */

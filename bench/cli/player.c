@@ -158,9 +158,8 @@ bool player_play(player *self)
 }
 
 /* A model's time starts at frame 0. Without --animation it plays its first, if it has any. */
-static bool start_animation(player *self)
+static bool start_animation(player *self, const dg_model *model)
 {
-    const dg_model *model = self->model;
     uint32_t index = self->given->animation;
     bool is_chosen = (self->given->present & OPTION_ANIMATION) != 0;
     if (is_chosen && model == NULL) {
@@ -185,6 +184,10 @@ static bool open_recording(player *self)
         complain("%s: a recording holds its own edits, so it takes no --script, --times or --animation", self->file);
         return false;
     }
+    if (self->given->present & MODEL_OPTIONS) {
+        complain("%s: a recording takes none of the options that load a glTF model", self->file);
+        return false;
+    }
     return call_succeeded(self->scene, dg_replay_start(self->scene, self->file));
 }
 
@@ -196,20 +199,40 @@ bool load_file(dg_scene *scene, const char *file, const dg_load_options *how)
     return io_succeeded(dg_scene_load(scene, file, how, &error), &error);
 }
 
+/* The loads after the first, which has given the warnings. */
+static bool load_copies(player *self, dg_load_options how)
+{
+    dg_model *copy = NULL;
+    bool ok = self->model != NULL || self->given->copies == 0;
+    if (!ok)
+        complain("%s: --copies is for glTF models, and this is a scene file", self->file);
+    how.warn = NULL;
+    how.share = self->model;
+    how.model = &copy;
+    for (uint32_t i = 1; ok && i < self->given->copies; i++) {
+        ok = load_file(self->scene, self->file, &how) && start_animation(self, copy);
+        dg_model_destroy(copy);
+    }
+    return ok;
+}
+
 static bool load(player *self)
 {
     if (dg_file_is_recording(self->file))
         return open_recording(self);
     dg_io_error *error;
     dg_load_options load_options = {.size = sizeof load_options, .warn = print_warning, .model = &self->model};
-    if (self->given->present & OPTION_ANY_FOLDER)
-        load_options.flags = DG_LOAD_ANY_FOLDER;
+    uint32_t present = self->given->present;
+    load_options.flags = (present & OPTION_ANY_FOLDER ? DG_LOAD_ANY_FOLDER : 0) |
+                         (present & OPTION_DEFER_SKINNING ? DG_LOAD_DEFER_SKINNING : 0) |
+                         (present & OPTION_Z_UP ? DG_LOAD_Z_UP : 0);
+    load_options.scene_name = self->given->scene_name;
+    load_options.scene_number = present & OPTION_SCENE ? self->given->scene + 1 : 0;
     uint64_t start = uv_hrtime();
-    if (!load_file(self->scene, self->file, &load_options))
+    if (!load_file(self->scene, self->file, &load_options) || !start_animation(self, self->model) ||
+        !load_copies(self, load_options))
         return false;
     self->load_nanoseconds = uv_hrtime() - start;
-    if (!start_animation(self))
-        return false;
     const char *script = self->given->script;
     return script == NULL || io_succeeded(dg_script_load(script, &self->script, &error), &error);
 }

@@ -13,7 +13,7 @@
 /* What every command that plays a file accepts. */
 enum {
     PLAYER_OPTIONS = OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_THREADED |
-                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER | OPTION_MEMORY
+                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER | OPTION_MEMORY | MODEL_OPTIONS
 };
 
 typedef struct tally {

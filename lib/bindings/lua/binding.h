@@ -228,8 +228,11 @@ void dg__lua_unpack_options(lua_State *L, int index, const char *const *keys);
 double dg__lua_get_option(lua_State *L, int index, const char *what);
 uint32_t dg__lua_get_count(lua_State *L, int index, const char *what);
 
-/* scene_methods.c. The method scene:load, and the methods that only call their row's `on_scene` or `with_number`. */
+/* scene_methods.c */
+#define DG__LUA_LOAD_OPTIONS "scene", "z_up", "defer_skinning", "share"
+/* Takes a scene, a path, and what dg__lua_unpack_options leaves for those options. */
 int dg__lua_load(lua_State *L);
+/* The methods that only call their row's `on_scene` or `with_number`. */
 int dg__lua_call_scene(lua_State *L, const dg__lua_handle *self);
 int dg__lua_call_with_number(lua_State *L, const dg__lua_handle *self);
 

@@ -1,9 +1,9 @@
 /* The entry points: `require`, and dg_lua_lend, by which a host lends its scene to a Lua state. */
 #include "bindings/lua/binding.h"
 
-static dg__lua_context *push_new_scene(lua_State *L, int options_index)
+/* The option "workers" is on top of the stack. */
+static dg__lua_context *push_new_scene(lua_State *L)
 {
-    dg__lua_unpack_options(L, options_index, (const char *const[]){"workers", NULL});
     dg_scene_options options = {.size = sizeof options, .workers = dg__lua_get_count(L, -1, "workers")};
     dg__lua_context *context = dg__lua_new_context(L);
     dg_status status = dg_scene_create(&options, &context->scene);
@@ -15,16 +15,17 @@ static dg__lua_context *push_new_scene(lua_State *L, int options_index)
 
 static int new_scene(lua_State *L)
 {
-    push_new_scene(L, 1);
+    dg__lua_unpack_options(L, 1, (const char *const[]){"workers", NULL});
+    push_new_scene(L);
     return 1;
 }
 
 static int load_scene(lua_State *L)
 {
     (void)dg__lua_get_text(L, 1);
-    push_new_scene(L, 2);
+    dg__lua_unpack_options(L, 2, (const char *const[]){DG__LUA_LOAD_OPTIONS, "workers", NULL});
+    push_new_scene(L);
     lua_insert(L, 1);
-    lua_settop(L, 2);
     int count = dg__lua_load(L);
     lua_pushvalue(L, 1);
     lua_insert(L, -1 - count);

@@ -68,6 +68,14 @@ static int find_by_name(lua_State *L)
     return dg__lua_push_found(L, context, status, dg_item_object(item));
 }
 
+static int find_descendant(lua_State *L)
+{
+    const dg__lua_handle *self = SELF(L);
+    dg_object object = {0, 0};
+    dg_status status = dg_object_find_descendant(self->context->scene, self->object, dg__lua_get_text(L, 2), &object);
+    return dg__lua_push_found(L, self->context, status, object);
+}
+
 static int find_by_id(lua_State *L)
 {
     dg__lua_context *context = dg__lua_get_scene(L);
@@ -254,6 +262,7 @@ const dg__lua_method dg__lua_object_methods[] = {{DG__LUA_SCENE, "create", .func
                                                  {DG__LUA_OBJECT, "set_parent", .function = set_parent},
                                                  {DG__LUA_OBJECT, "parent", .function = parent},
                                                  {DG__LUA_OBJECT, "next_child", .function = next_child},
+                                                 {DG__LUA_OBJECT, "descendant", .function = find_descendant},
                                                  {DG__LUA_OBJECT, "children", .function = children},
                                                  {DG__LUA_OBJECT, "id", .function = id},
                                                  {DG__LUA_OBJECT, "set_id", .function = set_id},

@@ -10,12 +10,24 @@ typedef struct access {
     const char *path;
     dg_place place;
     bool is_evaluated;
+    bool is_boolean; /* a custom property whose float stands for a boolean */
 } access;
 
 typedef union number {
     float real;
     int32_t whole;
 } number;
+
+/* A custom property stands for the property that its "value_type" picks. */
+static void follow_custom_property(access *a)
+{
+    const char *type = "";
+    a->item = a->place.item;
+    DG__LUA_CALL(a->L, a->context, dg_item_get_text, a->item, "value_type", &type);
+    a->is_boolean = strcmp(type, "BOOLEAN") == 0;
+    a->path = a->is_boolean || strcmp(type, "NUMBER") == 0 ? "value" : strcmp(type, "NUMBERS") == 0 ? "values" : "text";
+    DG__LUA_CALL(a->L, a->context, dg_item_get_place, a->item, a->path, &a->place);
+}
 
 static access follow(access a, const char *path)
 {
@@ -25,7 +37,9 @@ static access follow(access a, const char *path)
     /* An item of a list of values stands for its value. */
     bool is_item = a.place.property == NULL && a.place.list == NULL;
     const dg_list_info *list = is_item ? dg__lua_list_of(a.L, a.context, a.place.item, &(dg_item_info){0}) : NULL;
-    if (list != NULL && list->value != NULL)
+    if (list != NULL && strcmp(list->name, "properties") == 0 && list->value != NULL)
+        follow_custom_property(&a);
+    else if (list != NULL && list->value != NULL)
         DG__LUA_CALL(a.L, a.context, dg_item_get_place, a.place.item, list->value, &a.place);
     return a;
 }
@@ -73,7 +87,9 @@ static int push_numbers(const access *a, bool is_table)
     else
         luaL_checkstack(L, (int)count, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        if (is_real(property))
+        if (a->is_boolean)
+            lua_pushboolean(L, values[i].real != 0);
+        else if (is_real(property))
             lua_pushnumber(L, values[i].real);
         else if (property->type == DG_BOOL)
             lua_pushboolean(L, is_evaluated ? values[i].real != 0 : values[i].whole);
@@ -160,6 +176,8 @@ static int push_value(lua_State *L)
 static number read_number(const access *a, const dg_property_info *property, int index)
 {
     lua_State *L = a->L;
+    if (a->is_boolean && lua_isboolean(L, index))
+        return (number){.real = lua_toboolean(L, index) ? 1 : 0};
     if (is_real(property))
         return (number){.real = dg__lua_narrow(dg__lua_get_number(L, index, a->path))};
     if (property->type == DG_INT)
