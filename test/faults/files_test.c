@@ -142,10 +142,13 @@ static void make_model(sample *m)
     pack(m, "`materials`: [{`name`: `paint`}], `skins`: [{`joints`: [1, 2]}],"
             "`meshes`: [{`weights`: [0.5], `primitives`: [{`indices`: 4, `material`: 0, `targets`: [{`POSITION`: 0}],"
             " `attributes`: {`POSITION`: 0, `JOINTS_0`: 1, `WEIGHTS_0`: 2, `TEXCOORD_0`: 5}}]}],"
-            "`nodes`: [{`mesh`: 0, `skin`: 0}, {`name`: `hip`, `children`: [2]}, {`name`: `hip`, `scale`: [1, 2, 1]}],"
+            "`nodes`: [{`mesh`: 0, `skin`: 0}, {`name`: `hip`, `children`: [2]}, "
+            " {`name`: `hip`, `scale`: [1, 2, 1], `extras`: {`a`: [1, 2], `b`: {`c`: `d`}}},"
+            " {`name`: `hip.2`, `mesh`: 0, `extensions`: {`KHR_node_visibility`: {`visible`: false},"
+            "  `EXT_mesh_gpu_instancing`: {`attributes`: {`SCALE`: 0}}}}],"
             "`animations`: [{`samplers`: [{`input`: 3, `output`: 3}, {`input`: 3, `output`: 0}], `channels`: ["
             " {`sampler`: 0, `target`: {`node`: 0, `path`: `weights`}},"
-            " {`sampler`: 1, `target`: {`node`: 1, `path`: `translation`}}]}], `scenes`: [{`nodes`: [0, 1]}]");
+            " {`sampler`: 1, `target`: {`node`: 1, `path`: `translation`}}]}], `scenes`: [{`nodes`: [0, 1, 3]}]");
     make_folder(m->file, m->file_size);
 }
 

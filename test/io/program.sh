@@ -65,6 +65,14 @@ END
 expect 1 err 'any-folder' run models/far.gltf
 expect 0 out 'objects' run models/far.gltf --any-folder
 
+cat >yard.gltf <<'END'
+{"asset": {"version": "2.0"}, "scenes": [{}, {"name": "Yard", "nodes": [0]}], "nodes": [{"translation": [1, 2, 3]}]}
+END
+expect 0 out '[0,0,-1,-3],[0,1,0,2]' run yard.gltf --scene-name Yard --z-up --defer-skinning --dump
+expect 0 out 'objects      6,' run yard.gltf --scene 1 --copies 3
+expect 1 err 'there is no scene 2' run yard.gltf --scene 2
+expect 1 err 'this is a scene file' run scene.json --scene 0
+
 # A run of bench fails unless its last frame equals a fresh scene's.
 export PEER_SECONDS=0
 for workload in move-all keyed level constraints material; do
