@@ -8,11 +8,13 @@
 
 #include <depsgraph/animation.h>
 #include <depsgraph/armature.h>
+#include <depsgraph/attribute.h>
 #include <depsgraph/base.h>
 #include <depsgraph/budget.h>
 #include <depsgraph/bvh.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
+#include <depsgraph/component.h>
 #include <depsgraph/constraint.h>
 #include <depsgraph/editor.h>
 #include <depsgraph/evaluator.h>

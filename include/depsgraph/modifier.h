@@ -26,7 +26,7 @@ typedef struct dg_mesh_builder {
     dg_vec3 *positions;
     uint32_t *face_starts; /**< face_count + 1 of them, from 0 up to corner_count. */
     uint32_t *corners;
-    /** Which vertex, face and corner of the input each one takes its weights, material and UV from. */
+    /** Which vertex, face and corner of the input each one takes its attributes from. */
     uint32_t *vertex_sources, *face_sources, *corner_sources;
 } dg_mesh_builder;
 
@@ -69,6 +69,13 @@ DG_API dg_status dg_call_deform(dg_call *call, dg_vec3 **positions);
  * its version. DG_ELIMIT: a count is past the scene's geometry limit.
  */
 DG_API dg_status dg_call_build(dg_call *call, dg_mesh_builder *builder);
+
+/**
+ * Gives the result's mesh an attribute, or replaces the one of that name, and gives its values to fill: zeros, owned by
+ * the call. Call it after dg_call_deform or dg_call_build, and after filling the faces. DG_EINVAL: no name, an unknown
+ * type, a domain that a mesh lacks, or malformed faces. DG_ENOMEM.
+ */
+DG_API dg_status dg_call_add_attribute(dg_call *call, const char *name, uint32_t domain, uint32_t type, void **values);
 
 /**
  * Replaces the result's instances. Each of `objects`, which is declared with dg_reads_mesh, is placed with all that it

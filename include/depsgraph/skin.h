@@ -57,6 +57,8 @@ typedef struct dg_morph_view {
     uint32_t first_vertex, vertex_count;
     uint64_t version;       /**< Views of one scene with the same version are the same. */
     const dg_vec3 *offsets; /**< The snapshot's. The first is that of `first_vertex`. NULL if there are none. */
+    /** Likewise, what to add to each vertex's authored normal and tangent, before they are normalised; or NULL. */
+    const dg_vec3 *normal_offsets, *tangent_offsets;
 } dg_morph_view;
 
 /** Fills `view`, up to its `size`. DG_ENOTFOUND: the object's mesh is final as it is. Any thread. */

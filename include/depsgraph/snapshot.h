@@ -33,7 +33,9 @@ enum {
     DG_CHANGE_MATERIAL = 1 << 6,
     DG_CHANGE_POSE = 1 << 7,
     DG_CHANGE_INSTANCES = 1 << 8,
-    DG_CHANGE_SLOT = 1 << 9 /**< Only with DG_READER_SPANS: dg_snapshot_slot may give another slot for the object. */
+    DG_CHANGE_SLOT = 1 << 9, /**< Only with DG_READER_SPANS: dg_snapshot_slot may give another slot for the object. */
+    /** Only with DG_MESH_ATTRIBUTES: an attribute of one of its components. Their versions say which. */
+    DG_CHANGE_ATTRIBUTES = 1 << 11
 };
 
 /** One entry of a change list. Exactly one of the handles is set. */
@@ -73,6 +75,9 @@ typedef struct dg_instance {
     dg_object source;       /**< None for geometry that a node tree instanced by value. */
     float world_matrix[16]; /**< Column-major. */
     uint32_t flags;         /**< DG_INSTANCE_ flags. */
+    /** With DG_MESH_ATTRIBUTES: its place in `attributes`, the snapshot's arrays for it and the instances beside it. */
+    uint32_t attribute_index;
+    const dg_attributes *attributes;
 } dg_instance;
 
 /** World matrices that lie side by side. */

@@ -44,7 +44,8 @@ static const dg__class original_class = {.noun = "unregistered type",
 static const dg_property_info reference_properties[] = {
     {.name = "target",
      .type = DG_REFERENCE,
-     .options = DG__OPTIONS("objects", "meshes", "armatures", "node_groups", "materials", "collections", "clips")},
+     .options = DG__OPTIONS("objects", "meshes", "armatures", "node_groups", "materials", "collections", "clips",
+                            "hair_curves", "pointclouds")},
     {0},
 };
 

@@ -1,6 +1,7 @@
 /* Renames an item, the items that must share its name, and the texts that refer to it by name. */
 #include "editor/rename.h"
 
+#include "eval/attributes.h"
 #include "eval/mesh.h"
 #include "eval/shape_keys.h"
 #include "scene/paths.h"

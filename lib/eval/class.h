@@ -144,6 +144,8 @@ typedef struct dg__list {
     bool named_by_target;
     /* As the class's, and after it: for a rule that holds only in this list. */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
+    /* The same for a rule that edits of the owner cannot break, so that it also applies to restored settings. */
+    dg_status (*check_always)(dg_scene *scene, uint32_t item, const void *settings);
 } dg__list;
 
 enum { DG__MAX_LISTS_OF_TYPE = 16 };

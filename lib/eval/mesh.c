@@ -1,13 +1,9 @@
 #include "eval/mesh.h"
 
+#include "eval/attributes.h"
 #include "eval/mesh_users.h"
 #include "eval/shape_keys.h"
-
-static const dg_property_info group_properties[] = {
-    DG__PROPERTY(dg__group_settings, weights, DG_FLOAT, .flags = DG_PROPERTY_ARRAY, .max = 1), {0}};
-
-const dg__class dg__group_class = {
-    .noun = "vertex group", .settings_size = sizeof(dg__group_settings), .properties = group_properties};
+#include "geometry/edges.h"
 
 static const dg_property_info slot_properties[] = {
     {.name = "material", .type = DG_REFERENCE, .options = DG__OPTIONS("materials")}, {0}};
@@ -39,57 +35,50 @@ dg_status dg__gather_materials(const dg__eval *eval, const dg__evaluated *owner,
     return DG_OK;
 }
 
-/* Weights that a caller left short count as 0. */
-static const float *fit_weights(dg__heap *heap, const float *weights, uint32_t vertex_count)
+static dg_status find_curve_starts(dg__heap *heap, const dg__mesh_settings *settings, dg__topology *topology)
 {
-    size_t bytes = vertex_count * sizeof *weights;
-    if (weights != NULL && dg__buffer_bytes(weights) == bytes)
-        return dg__buffer_retain(weights);
-    float *fitted = dg__buffer_new_record(heap, bytes, NULL);
-    if (fitted != NULL && weights != NULL)
-        memcpy(fitted, weights, DG__MIN(bytes, dg__buffer_bytes(weights)));
-    return fitted;
-}
-
-static dg_status gather_groups(const dg_call *call, const dg__context *context, dg__mesh *mesh)
-{
-    uint32_t count = dg__count_children(call->eval, call->evaluated, &dg__group_class);
-    if (count == 0)
-        return DG_OK;
-    dg__group *group = dg__groups_new(context, count);
-    if ((mesh->groups = group) == NULL)
-        return DG_ENOMEM;
-    DG__EACH_EVALUATED (child, call->eval, call->evaluated, NULL) {
-        if (dg__evaluated_class(child) != &dg__group_class)
-            continue;
-        const dg__group_settings *settings = child->settings;
-        group->name = dg__buffer_retain(child->entry.name);
-        group->weights = fit_weights(context->heap, settings->weights, mesh->topology->vertex_count);
-        if (group++->weights == NULL)
-            return DG_ENOMEM;
-    }
+    uint32_t count = dg__authored_curve_count(settings);
+    DG__TRY(dg__buffer_replace(heap, &topology->curve_starts, NULL, count != 0 ? (count + 1) * sizeof(uint32_t) : 0));
+    uint32_t *starts = (uint32_t *)topology->curve_starts;
+    for (uint32_t i = 1; i <= count; i++)
+        starts[i] = i < count ? starts[i - 1] + settings->curve_sizes[i - 1] : topology->vertex_count;
     return DG_OK;
 }
 
-static dg_status fill_mesh(const dg_call *call, const dg__context *context, dg__mesh *mesh)
+/* The last one is kept while it holds, since it has its edges numbered. */
+static dg_status set_topology(const dg__context *context, const dg__mesh_settings *settings, const dg__mesh *last,
+                              dg__mesh *mesh)
 {
-    const dg__mesh_settings *settings = call->evaluated->settings;
-    uint32_t face_count = settings->face_starts == NULL ? 0 : DG__BUFFER_COUNT(settings->face_starts) - 1;
-    dg__topology *topology = dg__topology_new(context, DG__BUFFER_COUNT(settings->positions), face_count,
-                                              DG__BUFFER_COUNT(settings->corners));
+    uint32_t vertex_count = DG__BUFFER_COUNT(settings->positions), face_count = dg__authored_face_count(settings);
+    const dg__topology *old = last != NULL && settings->component == DG_COMPONENT_MESH ? last->topology : NULL;
+    if (old != NULL && old->vertex_count == vertex_count && dg__buffer_equal(old->corners, settings->corners) &&
+        (face_count == 0 || dg__buffer_equal(old->face_starts, settings->face_starts)) &&
+        dg__buffer_equal(old->listed_edges, settings->edges)) {
+        mesh->topology = dg__buffer_retain(old);
+        return DG_OK;
+    }
+    dg__topology *topology = dg__topology_new(context, vertex_count, face_count, DG__BUFFER_COUNT(settings->corners));
     if ((mesh->topology = topology) == NULL)
         return DG_ENOMEM;
-    mesh->id = dg__call_mesh_id(call);
-    mesh->positions = dg__buffer_retain(settings->positions);
+    topology->component = settings->component;
     topology->face_starts = face_count != 0 ? dg__buffer_retain(settings->face_starts)
                                             : dg__buffer_new_record(context->heap, sizeof(uint32_t), NULL);
     topology->corners = dg__buffer_retain(settings->corners);
-    topology->uvs = dg__buffer_retain(settings->uvs);
-    topology->material_indices = dg__buffer_retain(settings->material_indices);
-    topology->smooth = dg__buffer_retain(settings->smooth);
+    topology->listed_edges = dg__buffer_retain(settings->edges);
     if (topology->face_starts == NULL)
         return DG_ENOMEM;
-    DG__TRY(gather_groups(call, context, mesh));
+    if (settings->component == DG_COMPONENT_CURVES)
+        return find_curve_starts(context->heap, settings, topology);
+    return dg__keep_loose_edges(context->heap, topology, settings->edges, DG__BUFFER_COUNT(settings->edges) / 2);
+}
+
+static dg_status fill_mesh(dg_call *call, const dg__context *context, const dg__mesh *last, dg__mesh *mesh)
+{
+    const dg__mesh_settings *settings = call->evaluated->settings;
+    mesh->id = dg__call_mesh_id(call);
+    mesh->positions = dg__buffer_retain(settings->positions);
+    DG__TRY(set_topology(context, settings, last, mesh));
+    DG__TRY(dg__gather_attributes(call, context, mesh));
     return dg__gather_materials(call->eval, call->evaluated, NULL, &mesh->materials);
 }
 
@@ -98,7 +87,7 @@ static dg_status make_rest(dg_call *call, bool *changed)
     dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     dg__context context = dg__call_context(call);
     dg__mesh *mesh = dg__mesh_new(&context, NULL);
-    dg_status status = mesh == NULL ? DG_ENOMEM : fill_mesh(call, &context, mesh);
+    dg_status status = mesh == NULL ? DG_ENOMEM : fill_mesh(call, &context, state->rest, mesh);
     if (status == DG_OK)
         *changed = dg__mesh_replace(&context, &state->rest, mesh);
     else
@@ -145,7 +134,9 @@ static dg_status update_result(dg_call *call, dg__mesh_state *state, bool *chang
     if (state->key_count != 0)
         return dg__blend_shape_keys(call, changed);
     dg__buffer_assign(&state->targets, NULL);
-    *changed = dg__geometry_assign(&state->result, (dg__geometry){state->rest, NULL});
+    dg__geometry geometry = {0};
+    *dg__component_in(&geometry, state->rest->topology->component) = state->rest;
+    *changed = dg__geometry_assign(&state->result, geometry);
     return DG_OK;
 }
 
@@ -158,8 +149,9 @@ dg_status dg__mesh_run(dg_call *call, bool *changed)
     dg_status status = update_result(call, state, changed);
     bool is_stale = *changed;
     /* A change of materials alone reruns no modifiers: see dg__object_relate_geometry. */
-    *changed = state->is_untold || shape != (uintptr_t)dg__unpainted(state->result.mesh) ||
-               targets != (uintptr_t)state->targets || influences != (uintptr_t)state->influences;
+    *changed = state->is_untold || (is_stale && state->result.mesh == NULL) ||
+               shape != (uintptr_t)dg__unpainted(state->result.mesh) || targets != (uintptr_t)state->targets ||
+               influences != (uintptr_t)state->influences;
     state->is_untold = status != DG_OK;
     uint32_t index = call->evaluated->index;
     if (is_stale || *changed)
@@ -189,8 +181,8 @@ dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t
 void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
 {
     dg__mesh_state *state = dg__evaluated_state(mesh);
-    const void *held[] = {state->result.mesh, state->rest,           state->targets,
-                          state->influences,  state->packed_indices, state->packed_weights};
+    const void *held[] = {state->rest, state->targets, state->influences, state->packed_indices, state->packed_weights};
+    (void)dg__geometry_assign(&state->result, (dg__geometry){0});
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
     dg__eval_drop_node(eval, &state->rest_node);

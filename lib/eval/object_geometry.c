@@ -9,50 +9,64 @@ static uint32_t mesh_changes(const dg__mesh *before, const dg__mesh *after)
     if (before == after)
         return 0;
     if (before == NULL || after == NULL)
-        return DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_MATERIAL;
+        return DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_MATERIAL |
+               ((before != NULL ? before : after)->attributes != NULL ? DG_CHANGE_ATTRIBUTES : 0);
     bool same_id = before->id == after->id;
     return (same_id && before->positions_version == after->positions_version ? 0 : DG_CHANGE_POSITIONS) |
-           (same_id && before->topology == after->topology ? 0 : DG_CHANGE_TOPOLOGY) |
+           (same_id && before->topology_version == after->topology_version ? 0 : DG_CHANGE_TOPOLOGY) |
+           (before->attributes == after->attributes ? 0 : DG_CHANGE_ATTRIBUTES) |
            (dg__buffer_equal(before->materials, after->materials) ? 0 : DG_CHANGE_MATERIAL);
 }
 
 uint32_t dg__geometry_changes(dg__geometry before, dg__geometry after)
 {
-    return mesh_changes(before.mesh, after.mesh) | (before.instances != after.instances ? DG_CHANGE_INSTANCES : 0);
+    uint32_t changes = before.instances != after.instances ? DG_CHANGE_INSTANCES : 0;
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++)
+        changes |= mesh_changes(*dg__component_in(&before, i), *dg__component_in(&after, i));
+    return changes;
 }
 
 bool dg__object_set_geometry(dg__eval *eval, dg__evaluated *object, dg__geometry geometry)
 {
     dg__geometry *held = &dg__extras_of(object)->geometry;
-    if (dg__geometry_changes(*held, geometry) != 0)
-        dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
-    else if (held->mesh == NULL || held->mesh->groups == geometry.mesh->groups)
+    if (dg__geometry_changes(*held, geometry) == 0)
         return false;
+    dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
     return dg__geometry_assign(held, geometry);
+}
+
+/* Gives a new record if the object's slots, or newer ones of its data, change the materials of `shaped`. */
+static dg_status repaint(dg_call *call, const dg__mesh *shaped, const dg_material *under, dg__mesh **repainted)
+{
+    const dg_material *materials;
+    DG__TRY(dg__gather_materials(call->eval, call->evaluated, under, &materials));
+    if (materials == NULL && dg__buffer_equal(under, shaped->materials))
+        return DG_OK;
+    dg__context context = dg__call_context(call);
+    if ((*repainted = dg__mesh_new(&context, shaped)) != NULL) {
+        dg__buffer_assign(&(*repainted)->materials, materials != NULL ? materials : under);
+        dg__buffer_assign(&(*repainted)->unpainted, dg__unpainted(shaped));
+    }
+    dg__buffer_release(materials);
+    return *repainted != NULL ? DG_OK : DG_ENOMEM;
 }
 
 static dg_status hand_over(dg_call *call, bool *changed)
 {
     const dg__geometry *shaped = dg__extras_of(call->evaluated)->shaped.value;
-    dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
-    const dg_material *materials = NULL;
-    dg__mesh *repainted = NULL;
     const dg__geometry *painted = dg__extras_of(call->evaluated)->painted;
-    const dg_material *under = geometry.mesh != NULL ? (painted != NULL ? painted : shaped)->mesh->materials : NULL;
-    if (geometry.mesh != NULL)
-        DG__TRY(dg__gather_materials(call->eval, call->evaluated, under, &materials));
-    if (geometry.mesh != NULL && (materials != NULL || !dg__buffer_equal(under, geometry.mesh->materials))) {
-        dg__context context = dg__call_context(call);
-        repainted = dg__mesh_new(&context, geometry.mesh);
-        if (repainted != NULL) {
-            dg__buffer_assign(&repainted->materials, materials != NULL ? materials : under);
-            dg__buffer_assign(&repainted->unpainted, dg__unpainted(geometry.mesh));
-        }
-        geometry.mesh = repainted;
-        dg__buffer_release(materials);
-        if (repainted == NULL)
-            return DG_ENOMEM;
-    }
+    dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
+    dg__mesh *repainted = NULL;
+    /* The object's slots are for its first component. */
+    uint32_t first = 0;
+    while (first + 1 < DG__COMPONENTS && *dg__component_in(&geometry, first) == NULL)
+        first++;
+    const dg__mesh **own = dg__component_in(&geometry, first);
+    if (*own != NULL)
+        DG__TRY(
+            repaint(call, *own, (painted != NULL ? *dg__component_in(painted, first) : *own)->materials, &repainted));
+    if (repainted != NULL)
+        *own = repainted;
     *changed = dg__object_set_geometry(call->eval, call->evaluated, geometry);
     dg__buffer_release(repainted);
     return DG_OK;

@@ -2,11 +2,14 @@
 
 #include "base/matrix.h"
 #include "eval/mesh.h"
+#include "geometry/directions.h"
 
 #define ROW(...) DG__PROPERTY(dg__shape_key_settings, __VA_ARGS__)
 
 static const dg_property_info properties[] = {
     ROW(positions, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_ARRAY),
+    ROW(normal_offsets, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_ARRAY),
+    ROW(tangent_offsets, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_ARRAY),
     ROW(slider_min, DG_FLOAT, .min = -10, .max = 10),
     ROW(slider_max, DG_FLOAT, .min = -10, .max = 10),
     ROW(value, DG_FLOAT),
@@ -45,35 +48,51 @@ static const dg_vec3 *positions_of(dg_call *call, const dg__evaluated *key, cons
     return rest->positions;
 }
 
-static dg__morph_source source_of(dg_call *call, const dg__evaluated *key, const dg__mesh *rest)
+static const dg_vec3 *offsets_of(dg_call *call, const dg__evaluated *key, const dg_vec3 *offsets, const dg__mesh *rest)
+{
+    if (offsets == NULL || DG__BUFFER_COUNT(offsets) == rest->topology->vertex_count)
+        return offsets;
+    dg__call_report(call, "the shape key '%s' has %u offsets of directions for %u vertices, so they are ignored",
+                    key->entry.name != NULL ? key->entry.name : "", DG__BUFFER_COUNT(offsets),
+                    rest->topology->vertex_count);
+    return NULL;
+}
+
+static dg_status find_source(dg_call *call, const dg__evaluated *key, const dg__mesh *rest, dg__morph_source *source)
 {
     const dg__shape_key_settings *settings = key->settings;
+    *source = (dg__morph_source){0};
     if (settings->mute)
-        return (dg__morph_source){0};
+        return DG_OK;
     const dg__evaluated *relative =
         dg__evaluated_find(call->eval, call->evaluated, key->entry.list, settings->relative_key);
     if (relative == NULL && settings->relative_key != NULL && strcmp(settings->relative_key, "Basis") != 0)
         dg__call_report(call, "there is no shape key '%s' to be relative to, so Basis stands in",
                         settings->relative_key);
-    const dg_vec3 *from = relative != NULL ? positions_of(call, relative, rest) : rest->positions;
-    return (dg__morph_source){from, positions_of(call, key, rest), dg__mesh_weights(rest, settings->vertex_group)};
+    source->from = relative != NULL ? positions_of(call, relative, rest) : rest->positions;
+    source->to = positions_of(call, key, rest);
+    source->direction_offsets[0] = offsets_of(call, key, settings->normal_offsets, rest);
+    source->direction_offsets[1] = offsets_of(call, key, settings->tangent_offsets, rest);
+    return dg__mesh_weights(call->eval->heap, rest, settings->vertex_group, &source->mask);
 }
 
-static dg_status blend(const dg__context *context, dg__mesh_state *state, const float *weights, bool *changed)
+static dg_status blend(const dg__context *context, dg__mesh_state *state, float *weights, bool *changed)
 {
     const dg__mesh *rest = state->rest;
     uint32_t vertex_count = rest->topology->vertex_count;
-    dg__mesh *made = dg__mesh_new(context, rest);
+    bool moves = dg__morph_moves_any(state->targets, weights);
+    dg__mesh *made = moves ? dg__mesh_with_positions(context, rest, vertex_count) : dg__mesh_new(context, rest);
     if (made == NULL)
         return DG_ENOMEM;
-    if (dg__morph_moves_any(state->targets, weights)) {
-        dg_vec3 *positions = dg__buffer_new(context->heap, vertex_count * sizeof *positions);
-        dg__buffer_release(made->positions);
-        if ((made->positions = positions) == NULL) {
-            dg__buffer_release(made);
-            return DG_ENOMEM;
-        }
-        dg__morph(context, (dg__morph_job){state->targets, weights, rest->positions, positions}, vertex_count);
+    if (moves)
+        dg__morph(context, (dg__morph_job){state->targets, weights, rest->positions, (dg_vec3 *)made->positions},
+                  vertex_count);
+    /* Without offsets of their own, authored normals follow the surface, as in Blender. */
+    if (moves && dg__morph_has_directions(state->targets) &&
+        dg__directions_deform(context, made, rest, &(dg__deformation){.targets = state->targets, .weights = weights}) !=
+            DG_OK) {
+        dg__buffer_release(made);
+        return DG_ENOMEM;
     }
     *changed = dg__mesh_replace(context, &state->result.mesh, made);
     return DG_OK;
@@ -83,21 +102,21 @@ dg_status dg__blend_shape_keys(dg_call *call, bool *changed)
 {
     dg__mesh_state *state = dg__evaluated_state(call->evaluated);
     dg__context context = dg__call_context(call);
-    dg__morph_source *sources = dg__buffer_new(context.heap, state->key_count * (sizeof *sources + sizeof(float)));
-    if (sources == NULL)
-        return DG_ENOMEM;
-    float *weights = (float *)(sources + state->key_count);
+    dg__scratch scratch = {.heap = context.heap};
+    dg__morph_source *sources = dg__scratch_take(&scratch, state->key_count, sizeof *sources);
+    float *weights = dg__scratch_take(&scratch, state->key_count, sizeof *weights);
+    dg_status status = DG_OK;
     uint32_t count = 0;
+    if (sources == NULL || weights == NULL)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
     DG__EACH_EVALUATED (key, call->eval, call->evaluated, NULL) {
-        if (dg__evaluated_class(key) != &dg__shape_key_class)
+        if (dg__evaluated_class(key) != &dg__shape_key_class || status != DG_OK)
             continue;
         const dg__shape_key_settings *settings = key->settings;
         weights[count] = dg__clamp(settings->value, settings->slider_min, settings->slider_max);
-        sources[count++] = source_of(call, key, state->rest);
+        status = find_source(call, key, state->rest, &sources[count++]);
     }
-    dg_status status = dg__morph_targets_update(&context, &state->targets, sources, count);
     if (status == DG_OK)
-        status = blend(&context, state, weights, changed);
-    dg__buffer_release(sources);
-    return status;
+        status = dg__morph_targets_update(&context, &state->targets, sources, count);
+    return dg__scratch_end(&scratch, status == DG_OK ? blend(&context, state, weights, changed) : status);
 }

@@ -6,6 +6,7 @@
 
 typedef struct dg__shape_key_settings {
     const dg_vec3 *positions;
+    const dg_vec3 *normal_offsets, *tangent_offsets;
     const char *relative_key, *vertex_group;
     float value, slider_min, slider_max;
     bool mute;

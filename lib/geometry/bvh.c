@@ -99,8 +99,12 @@ static void build(const dg__context *context, dg_bvh *tree)
 
 static dg_status list_elements(const dg__context *context, const dg__mesh *mesh, uint32_t kind, uint32_t **vertices)
 {
-    if (kind == DG_BVH_EDGES)
-        return dg__mesh_edges(context, mesh->topology, vertices);
+    const dg__edges *edges;
+    if (kind == DG_BVH_EDGES) {
+        DG__TRY(dg__edges_of(context->heap, mesh->topology, &edges));
+        *vertices = dg__buffer_retain(edges->ends);
+        return DG_OK;
+    }
     if (kind == DG_BVH_VERTICES)
         return DG_OK;
     DG__TRY(dg__triangulate(context, mesh, vertices));

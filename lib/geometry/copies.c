@@ -1,6 +1,7 @@
 #include "geometry/copies.h"
 
-#include "geometry/draft.h"
+#include "geometry/directions.h"
+#include "geometry/slots.h"
 
 dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, const dg__mesh *from, uint64_t count,
                            bool can_merge, dg__copies *copies)
@@ -10,7 +11,7 @@ dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, con
     uint64_t corners = count * DG__MAX(topology->corner_count, dg__loose_edge_count(topology));
     if (count > context->limit || !dg__fits_limit(context, vertices, count * topology->face_count, corners))
         return DG_ELIMIT;
-    *copies = (dg__copies){.count = (uint32_t)count};
+    *copies = (dg__copies){.count = (uint32_t)count, .step = DG__IDENTITY};
     copies->positions = dg__scratch_take(scratch, vertices, sizeof(dg_vec3));
     copies->merges = can_merge ? dg__scratch_take(scratch, vertices, sizeof(uint32_t)) : NULL;
     for (uint32_t i = 0; copies->merges != NULL && i < vertices; i++)
@@ -18,32 +19,63 @@ dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, con
     return scratch->failed ? DG_ENOMEM : DG_OK;
 }
 
-/* Averages the old vertices that `targets` maps to each of `count` new ones. A vertex has `width` floats. */
-DG__INLINE dg_status blend(dg__heap *heap, const uint32_t *targets, const float *from, size_t width, uint32_t count,
-                           float *means)
+static void keep_origins(dg__layout *layout, uint32_t domain, dg__origins origins)
 {
-    dg__scratch scratch = {.heap = heap};
-    double *sums = dg__scratch_filled(&scratch, count, (width + 1) * sizeof *sums, 0);
-    if (sums == NULL)
-        return dg__scratch_end(&scratch, DG_ENOMEM);
-    for (size_t i = 0, members = DG__BUFFER_COUNT(targets); i < members; i++) {
-        double *sum = sums + targets[i] * (width + 1);
-        for (size_t k = 0; k < width; k++)
-            sum[k] += from[i * width + k];
-        sum[width]++;
-    }
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < width; k++)
-            means[i * width + k] = (float)(sums[i * (width + 1) + k] / sums[i * (width + 1) + width]);
-    return dg__scratch_end(&scratch, DG_OK);
+    dg__buffer_assign(&layout->mapping.of[domain].sources, origins.sources);
+    dg__buffer_assign(&layout->mapping.of[domain].starts, origins.starts);
 }
 
-static dg_status blend_weights(const dg__context *context, const void *targets, const float *from, uint32_t count,
-                               const float **made)
+/* Where an edge of a face has collapsed, the corner that is left blends those that it stands for. */
+static dg_status blend_corners(dg__scratch *scratch, const dg__draft *whole, dg__draft *merged, const uint32_t *targets,
+                               dg__layout *layout)
 {
-    float *means = dg__buffer_new(context->heap, count * sizeof *means);
-    *made = means;
-    return means == NULL ? DG_ENOMEM : blend(context->heap, targets, from, 1, count, means);
+    size_t count = 0;
+    uint32_t *places = dg__no_indices(scratch, whole->corner_count); /* the new corner of each old one */
+    uint32_t *pairs = dg__scratch_take(scratch, merged->corner_count + (size_t)whole->corner_count, 2 * sizeof *pairs);
+    if (places == NULL || pairs == NULL)
+        return DG_ENOMEM;
+    uint32_t *sources = pairs + merged->corner_count + (size_t)whole->corner_count;
+    for (uint32_t corner = 0; corner < merged->corner_count; corner++) {
+        places[merged->corner_sources[corner]] = pairs[count] = corner;
+        sources[count++] = whole->corner_sources[merged->corner_sources[corner]];
+    }
+    for (uint32_t face = 0; face < whole->face_count; face++) {
+        uint32_t first = whole->face_starts[face], size = whole->face_starts[face + 1] - first;
+        /* Twice round in each direction, since a run of corners may lie across the face's start. */
+        for (uint32_t i = 1; i < 4 * size; i++) {
+            uint32_t at = first + (i < 2 * size ? i : 4 * size - i) % size;
+            uint32_t beside = first + (i < 2 * size ? i - 1 : 4 * size - i + 1) % size;
+            if (places[at] != DG__NO_INDEX || places[beside] == DG__NO_INDEX ||
+                targets[whole->corners[at]] != targets[whole->corners[beside]])
+                continue;
+            pairs[count] = places[at] = places[beside];
+            sources[count++] = whole->corner_sources[at];
+        }
+    }
+    dg__origins origins;
+    DG__TRY(dg__origins_of_pairs(scratch, pairs, sources, count, merged->corner_count, &origins));
+    keep_origins(layout, DG_DOMAIN_CORNER, origins);
+    merged->corner_sources = (uint32_t *)origins.sources;
+    return DG_OK;
+}
+
+/* Leads the sources of a merged draft back through `whole` to the input. The layout's plan is where each copy's corners
+ * end. */
+static dg_status trace_sources(dg__scratch *scratch, const dg__copies *copies, const dg__draft *whole,
+                               dg__draft *merged, dg__layout *layout)
+{
+    uint32_t *ends = dg__scratch_filled(scratch, copies->count, sizeof *ends, 0);
+    if ((layout->mapping.plan = dg__buffer_retain(ends)) == NULL)
+        return DG_ENOMEM;
+    for (uint32_t face = 0; face < merged->face_count; face++) {
+        ends[merged->face_sources[face] / whole->from->face_count] = merged->face_starts[face + 1];
+        merged->face_sources[face] = whole->face_sources[merged->face_sources[face]];
+    }
+    if (copies->blends)
+        return blend_corners(scratch, whole, merged, layout->mapping.targets, layout);
+    for (uint32_t corner = 0; corner < merged->corner_count; corner++)
+        merged->corner_sources[corner] = whole->corner_sources[merged->corner_sources[corner]];
+    return DG_OK;
 }
 
 static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const dg__copies *copies, dg__layout *layout)
@@ -54,6 +86,7 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const
     uint32_t total = copies->count * from->vertex_count, kept = 0;
     uint32_t *sources = dg__scratch_take(scratch, total, sizeof *sources);
     uint32_t *targets = dg__scratch_take(scratch, total, sizeof *targets);
+    dg__origins points = {.sources = sources};
     dg__draft whole, merged;
     DG__TRY(dg__draft_begin(&whole, scratch, from, count * from->face_count, count * from->corner_count,
                             count * dg__loose_edge_count(from)));
@@ -65,11 +98,32 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const
             targets[i] = kept++;
         } else
             targets[i] = targets[merges[i]];
-    if (merges != NULL)
-        DG__TRY(dg__draft_merge(&merged, scratch, &whole, targets, total));
-    layout->plan = dg__buffer_retain(copies->blends ? targets : sources);
-    layout->rule = copies->blends ? blend_weights : dg__weights_pick;
-    return dg__draft_finish(context, merges != NULL ? &merged : &whole, kept, &layout->topology);
+    keep_origins(layout, DG_DOMAIN_POINT, points);
+    if (merges == NULL)
+        return dg__layout_finish(context, layout, &whole, kept);
+    layout->mapping.targets = dg__buffer_retain(targets);
+    dg__scratch inner = {.heap = context->heap};
+    dg_status status = dg__draft_merge(&merged, scratch, &whole, targets, total);
+    if (status == DG_OK && copies->blends &&
+        (status = dg__origins_of_pairs(&inner, targets, NULL, total, kept, &points)) == DG_OK)
+        keep_origins(layout, DG_DOMAIN_POINT, points);
+    if (status == DG_OK)
+        status = trace_sources(&inner, copies, &whole, &merged, layout);
+    return dg__scratch_end(&inner, status == DG_OK ? dg__layout_finish(context, layout, &merged, kept) : status);
+}
+
+static void turn_directions(const dg__layout *layout, const dg__copies *copies, const dg__mesh *made)
+{
+    const uint32_t *ends = layout->mapping.plan;
+    dg_matrix placement = dg__identity;
+    for (uint32_t copy = 0, begin = 0; made->anchor != NULL && copy < copies->count; copy++) {
+        uint32_t end = ends != NULL ? DG__MAX(ends[copy], begin) : begin + layout->key.from->corner_count;
+        if (copy != 0) {
+            placement = dg__matrix_multiply(&placement, &copies->step);
+            dg__directions_transform(made, &placement, begin, end);
+        }
+        begin = end;
+    }
 }
 
 static dg_status finish(const dg__context *context, dg__scratch *scratch, dg__layout *layout, const dg__mesh *from,
@@ -77,19 +131,20 @@ static dg_status finish(const dg__context *context, dg__scratch *scratch, dg__la
 {
     if (layout->topology == NULL)
         DG__TRY(lay_out(context, scratch, copies, layout));
-    if (layout->key.choices == NULL)
-        return dg__layout_mesh(context, layout, from, copies->positions, made);
     uint32_t count = layout->topology->vertex_count;
-    dg_vec3 *positions = dg__scratch_take(scratch, count, sizeof *positions);
-    if (positions == NULL)
+    dg_vec3 *positions = copies->positions;
+    if (layout->key.choices != NULL && (positions = dg__scratch_take(scratch, count, sizeof *positions)) == NULL)
         return DG_ENOMEM;
-    if (copies->blends)
-        DG__TRY(blend(context->heap, layout->plan, (const float *)copies->positions, 3, count, (float *)positions));
-    else
+    if (layout->key.choices != NULL && copies->blends)
+        dg__blend_values(positions, copies->positions, from->topology->vertex_count, DG_ATTRIBUTE_FLOAT_VECTOR,
+                         layout->mapping.of[DG_DOMAIN_POINT], count);
+    else if (layout->key.choices != NULL)
         for (uint32_t i = 0, kept = 0; kept < count; i++)
             if (copies->merges[i] == i)
                 positions[kept++] = copies->positions[i];
-    return dg__layout_mesh(context, layout, from, positions, made);
+    DG__TRY(dg__layout_mesh(context, layout, from, positions, made));
+    turn_directions(layout, copies, *made);
+    return DG_OK;
 }
 
 dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,

@@ -1,7 +1,5 @@
 #include "geometry/draft.h"
 
-#include "geometry/inherit.h"
-
 dg_status dg__draft_begin(dg__draft *draft, dg__scratch *scratch, const dg__topology *from, size_t faces,
                           size_t corners, size_t loose_edges)
 {
@@ -51,9 +49,7 @@ static dg_status fill(dg__heap *heap, dg__topology *topology, const dg__draft *d
 {
     DG__TRY(keep(heap, &topology->face_starts, draft->face_starts, draft->face_count + (size_t)1));
     DG__TRY(keep(heap, &topology->corners, draft->corners, draft->corner_count));
-    DG__TRY(keep(heap, &topology->loose_edges, draft->loose_edges, 2 * draft->loose_count));
-    return dg__topology_inherit(heap, topology, draft->from,
-                                (dg__sources){.faces = draft->face_sources, .corners = draft->corner_sources});
+    return keep(heap, &topology->loose_edges, draft->loose_edges, 2 * draft->loose_count);
 }
 
 dg_status dg__draft_finish(const dg__context *context, const dg__draft *draft, uint32_t vertex_count,

@@ -41,12 +41,13 @@ void dg__draft_copy_loose_edges(dg__draft *draft, uint32_t offset);
 
 /*
  * merge.c. Fills `merged` from `whole`, in which vertex i becomes targets[i]. A pinched face is split, a collapsed face
- * leaves loose edges, and a face that lands on an earlier one is dropped. `scratch` owns the arrays.
+ * leaves loose edges, and a face that lands on an earlier one is dropped. The sources of `merged` are faces and corners
+ * of `whole`. `scratch` owns the arrays.
  */
 dg_status dg__draft_merge(dg__draft *merged, dg__scratch *scratch, const dg__draft *whole, const uint32_t *targets,
                           uint32_t vertex_count);
 
-/* Gives a new topology, with the attributes of the sources. */
+/* Gives a new topology. */
 dg_status dg__draft_finish(const dg__context *context, const dg__draft *draft, uint32_t vertex_count,
                            dg__topology **made);
 

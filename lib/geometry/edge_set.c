@@ -1,17 +1,29 @@
 #include "geometry/edge_set.h"
 
-static uint32_t find_or_add(dg__edge_set *set, uint32_t from, uint32_t to)
+/* The slot that has the edge, or the empty one where it belongs. */
+static uint32_t *slot_of(const dg__edge_set *set, uint32_t from, uint32_t to)
 {
     for (uint64_t place = dg__scramble((uint64_t)DG__MIN(from, to) << 32 | DG__MAX(from, to));; place++) {
         uint32_t *slot = dg__slot_at(&set->slots, place);
-        if (*slot == DG__NO_INDEX) {
-            set->edges[set->count] = (dg__set_edge){.ends = {from, to}};
-            return *slot = set->count++;
-        }
+        if (*slot == DG__NO_INDEX)
+            return slot;
         const uint32_t *ends = set->edges[*slot].ends;
         if ((ends[0] == from && ends[1] == to) || (ends[0] == to && ends[1] == from))
-            return *slot;
+            return slot;
     }
+}
+
+uint32_t dg__edge_set_find(const dg__edge_set *set, uint32_t a, uint32_t b)
+{
+    return *slot_of(set, a, b);
+}
+
+static uint32_t find_or_add(dg__edge_set *set, uint32_t from, uint32_t to)
+{
+    uint32_t *slot = slot_of(set, from, to);
+    if (*slot == DG__NO_INDEX)
+        set->edges[ *slot = set->count++] = (dg__set_edge){.ends = {from, to}};
+    return *slot;
 }
 
 static void add_face(dg__edge_set *set, const dg__topology *topology, uint32_t face)

@@ -23,4 +23,7 @@ typedef struct dg__edge_set {
 /* Numbers the edges of the faces, and then the first `loose_count` loose edges. `scratch` owns the arrays. */
 dg_status dg__edge_set_build(dg__edge_set *set, dg__scratch *scratch, const dg__topology *topology, size_t loose_count);
 
+/* DG__NO_INDEX if no edge joins the two vertices. */
+uint32_t dg__edge_set_find(const dg__edge_set *set, uint32_t a, uint32_t b);
+
 #endif

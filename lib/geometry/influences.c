@@ -85,25 +85,32 @@ static float share_of(dg__influence_mask mask, uint32_t vertex)
     return mask.weights == NULL ? 1 : mask.is_inverted ? 1 - mask.weights[vertex] : mask.weights[vertex];
 }
 
+static uint32_t member_of(const dg__attribute *group, uint32_t index)
+{
+    return group->indices != NULL ? group->indices[index] : index;
+}
+
 dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t vertex_count, uint32_t group_count,
-                                         const float *const *groups, dg__influence_mask mask)
+                                         const dg__attribute *const *groups, dg__influence_mask mask)
 {
     uint32_t *counts = dg__buffer_new_record(context->heap, vertex_count * sizeof *counts, NULL), widest = 1;
     if (counts == NULL)
         return NULL;
     for (uint32_t group = 0; group < group_count; group++)
-        for (uint32_t vertex = 0; vertex < vertex_count; vertex++)
-            counts[vertex] += groups[group][vertex] > 0;
+        for (uint32_t i = 0; i < groups[group]->stored; i++)
+            counts[member_of(groups[group], i)] += ((const float *)groups[group]->values)[i] > 0;
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
         widest = DG__MAX(widest, counts[vertex] + (share_of(mask, vertex) < 1));
         counts[vertex] = 0;
     }
     dg__influences *made = influences_new(context, vertex_count, widest);
     for (uint32_t group = 0; made != NULL && group < group_count; group++) {
-        for (size_t vertex = 0; vertex < vertex_count; vertex++) {
-            if (groups[group][vertex] > 0) {
+        const float *weights = groups[group]->values;
+        for (uint32_t i = 0; i < groups[group]->stored; i++) {
+            size_t vertex = member_of(groups[group], i);
+            if (weights[i] > 0) {
                 made->joints[vertex * widest + counts[vertex]] = (uint16_t)(group + 1);
-                made->weights[vertex * widest + counts[vertex]++] = groups[group][vertex];
+                made->weights[vertex * widest + counts[vertex]++] = weights[i];
             }
         }
     }

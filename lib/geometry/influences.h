@@ -2,7 +2,7 @@
 #ifndef DG_GEOMETRY_INFLUENCES_H
 #define DG_GEOMETRY_INFLUENCES_H
 
-#include "geometry/mesh.h"
+#include "geometry/attributes.h"
 
 enum { DG__MAX_JOINTS = UINT16_MAX - 1, DG__INFLUENCE_BLOCK = 128 };
 
@@ -30,9 +30,9 @@ typedef struct dg__influence_mask {
     bool is_inverted;
 } dg__influence_mask;
 
-/* From an array of weights, one a vertex, for each joint. */
+/* From a vertex group for each joint. */
 dg__influences *dg__influences_of_groups(const dg__context *context, uint32_t vertex_count, uint32_t group_count,
-                                         const float *const *groups, dg__influence_mask mask);
+                                         const dg__attribute *const *groups, dg__influence_mask mask);
 
 /* Projects a point onto a row of `spans` + 1 joints, such as the segments of a bendy bone. */
 typedef struct dg__ruler {

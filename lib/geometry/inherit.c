@@ -1,57 +1,198 @@
 #include "geometry/inherit.h"
 
-/* Gathers elements by index. Inlined, so that each memcpy has a constant size. */
-DG__INLINE dg_status pick(dg__heap *heap, void *holder, const void *from, size_t bytes, const uint32_t *sources,
+#include "geometry/directions.h"
+#include "geometry/edges.h"
+
+/* Inlined, so that each memcpy has a constant size. */
+DG__INLINE void pick_each(char *to, const char *from, size_t from_count, size_t bytes, const uint32_t *sources,
                           uint32_t count)
 {
-    size_t from_count = dg__buffer_bytes(from) / bytes;
-    char *picked = from == NULL ? NULL : dg__buffer_new(heap, count * bytes);
-    if (from != NULL && picked == NULL)
-        return DG_ENOMEM;
-    for (size_t i = 0; picked != NULL && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         if (sources[i] < from_count)
-            memcpy(picked + i * bytes, (const char *)from + sources[i] * bytes, bytes);
+            memcpy(to + i * bytes, from + sources[i] * bytes, bytes);
         else
-            memset(picked + i * bytes, 0, bytes);
-    dg__buffer_assign(holder, picked);
-    dg__buffer_release(picked);
-    return DG_OK;
+            memset(to + i * bytes, 0, bytes);
 }
 
-dg_status dg__weights_pick(const dg__context *context, const void *sources, const float *from, uint32_t count,
-                           const float **made)
+void dg__pick_values(void *to, const void *from, size_t from_count, size_t bytes, const uint32_t *sources,
+                     uint32_t count)
 {
-    return pick(context->heap, made, from, sizeof(float), sources, count);
+    if (bytes == 1)
+        pick_each(to, from, from_count, 1, sources, count);
+    else if (bytes == 4)
+        pick_each(to, from, from_count, 4, sources, count);
+    else if (bytes == 8)
+        pick_each(to, from, from_count, 8, sources, count);
+    else if (bytes == 12)
+        pick_each(to, from, from_count, 12, sources, count);
+    else
+        pick_each(to, from, from_count, bytes, sources, count);
 }
 
-dg_status dg__groups_inherit(const dg__context *context, const dg__group **made, uint32_t vertex_count,
-                             const dg__group *from, dg__weights_rule rule, const void *user)
+/* Rounds half away from zero, and stops at the ends of the range. */
+static void store(void *values, uint32_t type, size_t index, double value)
 {
-    uint32_t count = DG__BUFFER_COUNT(from);
-    dg__group *groups = count == 0 ? NULL : dg__groups_new(context, count);
-    dg_status status = count != 0 && groups == NULL ? DG_ENOMEM : DG_OK;
-    for (uint32_t i = 0; status == DG_OK && i < count; i++) {
-        groups[i].name = dg__buffer_retain(from[i].name);
-        if (from[i].weights != NULL)
-            status = rule(context, user, from[i].weights, vertex_count, &groups[i].weights);
+    if (type == DG_ATTRIBUTE_BOOLEAN)
+        ((bool *)values)[index] = value > 0;
+    else if (type == DG_ATTRIBUTE_INT)
+        ((int32_t *)values)[index] = (int32_t)fmin(fmax(round(value), INT32_MIN), INT32_MAX);
+    else
+        ((float *)values)[index] = (float)value;
+}
+
+static double load(const void *values, uint32_t type, size_t index)
+{
+    if (type == DG_ATTRIBUTE_BOOLEAN)
+        return ((const bool *)values)[index];
+    return type == DG_ATTRIBUTE_INT ? (double)((const int32_t *)values)[index] : ((const float *)values)[index];
+}
+
+void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins, uint32_t count)
+{
+    size_t width = dg__attribute_width(type);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = origins.starts[i], end = origins.starts[i + 1];
+        for (size_t k = 0; k < width; k++) {
+            double sum = 0;
+            for (uint32_t at = first; at < end; at++)
+                if (origins.sources[at] < from_count)
+                    sum += load(from, type, origins.sources[at] * width + k) *
+                           (origins.weights != NULL ? origins.weights[at] : 1);
+            store(to, type, i * width + k, origins.weights != NULL || first == end ? sum : sum / (end - first));
+        }
     }
-    if (status == DG_OK)
-        dg__buffer_assign(made, groups);
-    dg__buffer_release(groups);
-    return status;
 }
 
-dg_status dg__topology_inherit(dg__heap *heap, dg__topology *made, const dg__topology *from, dg__sources sources)
+/* Takes over `made`, and gives it; or, for a vertex group, a sparse one in its place. */
+static const dg__attribute *compacted(const dg__context *context, const dg__attribute *made)
 {
-    DG__TRY(pick(heap, &made->uvs, from->uvs, 2 * sizeof(float), sources.corners, made->corner_count));
-    DG__TRY(
-        pick(heap, &made->material_indices, from->material_indices, sizeof(int32_t), sources.faces, made->face_count));
-    return pick(heap, &made->smooth, from->smooth, sizeof(bool), sources.faces, made->face_count);
+    if (made == NULL || !dg__is_group(made))
+        return made;
+    const dg__attribute *sparse = dg__group_of_weights(context, made->kind.name, made->count, made->values);
+    dg__buffer_release(made);
+    return sparse;
 }
 
-dg_status dg__mesh_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from, dg__sources sources)
+static float *floats_of(dg__scratch *scratch, const dg__attribute *attribute)
 {
-    DG__TRY(dg__topology_inherit(context->heap, (dg__topology *)made->topology, from->topology, sources));
-    return dg__groups_inherit(context, &made->groups, made->topology->vertex_count, from->groups, dg__weights_pick,
-                              sources.vertices);
+    float *floats =
+        dg__scratch_take(scratch, attribute->count, dg__attribute_width(attribute->kind.type) * sizeof *floats);
+    if (floats != NULL)
+        dg__attribute_floats(attribute, floats);
+    return floats;
+}
+
+const dg__attribute *dg__attribute_gather(const dg__context *context, const dg__attribute *from, dg__origins origins,
+                                          uint32_t domain, uint32_t count)
+{
+    if (origins.sources == NULL && domain == from->kind.domain && count == from->count)
+        return dg__buffer_retain(from);
+    dg__attribute_kind kind = from->kind;
+    kind.domain = (uint8_t)domain;
+    if (domain != DG_DOMAIN_POINT)
+        kind.flags &= ~DG_ATTRIBUTE_VERTEX_GROUP;
+    dg__scratch scratch = {.heap = context->heap};
+    const void *values = from->stored < from->count ? floats_of(&scratch, from) : from->values;
+    dg__attribute *made = scratch.failed ? NULL : dg__attribute_new(context, kind, count, NULL);
+    if (made != NULL && origins.starts != NULL)
+        dg__blend_values((void *)made->values, values, from->count, kind.type, origins, count);
+    else if (made != NULL && origins.sources != NULL)
+        dg__pick_values((void *)made->values, values, from->count, dg__attribute_bytes(kind.type), origins.sources,
+                        count);
+    (void)dg__scratch_end(&scratch, DG_OK);
+    return compacted(context, made);
+}
+
+static const dg__attribute *interpolate(const dg__context *context, const dg__mapping *mapping,
+                                        const dg__attribute *from, uint32_t count)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    uint32_t type = from->kind.type;
+    dg__attribute *made = dg__attribute_new(context, from->kind, count, NULL);
+    const float *floats = floats_of(&scratch, from);
+    float *blended = type < DG_ATTRIBUTE_FLOAT ? dg__scratch_take(&scratch, count, sizeof *blended) : NULL;
+    if (made == NULL || scratch.failed ||
+        mapping->interpolate[from->kind.domain](context, mapping, from, floats,
+                                                blended != NULL ? blended : (float *)made->values) != DG_OK)
+        dg__buffer_assign(&made, NULL);
+    for (size_t i = 0; made != NULL && blended != NULL && i < count; i++)
+        store((void *)made->values, type, i, blended[i]);
+    (void)dg__scratch_end(&scratch, DG_OK);
+    return compacted(context, made);
+}
+
+const dg__attribute *dg__attribute_inherit(const dg__context *context, const dg__mapping *mapping,
+                                           const dg__attribute *from)
+{
+    uint32_t domain = from->kind.domain, count;
+    if (dg__domain_size(context->heap, mapping->to, domain, &count) != DG_OK)
+        return NULL;
+    return mapping->interpolate[domain] != NULL
+               ? interpolate(context, mapping, from, count)
+               : dg__attribute_gather(context, from, mapping->of[domain], domain, count);
+}
+
+const dg__attribute *dg__attribute_on_domain(const dg__context *context, const dg__topology *topology,
+                                             const dg__attribute *from, uint32_t domain)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    dg__origins origins;
+    uint32_t count;
+    const dg__attribute *made = NULL;
+    if (dg__domain_size(context->heap, topology, domain, &count) == DG_OK &&
+        dg__origins_of_domain(&scratch, topology, from->kind.domain, domain, &origins) == DG_OK)
+        made = dg__attribute_gather(context, from, origins, domain, count);
+    (void)dg__scratch_end(&scratch, DG_OK);
+    return made;
+}
+
+static dg_status find_edge_origins(dg__scratch *scratch, dg__mapping *mapping)
+{
+    dg__origins *edges = &mapping->of[DG_DOMAIN_EDGE], points = mapping->of[DG_DOMAIN_POINT];
+    if (edges->sources != NULL || mapping->interpolate[DG_DOMAIN_EDGE] != NULL)
+        return DG_OK;
+    if (mapping->targets != NULL)
+        return dg__edge_origins_of_targets(scratch, mapping->from, mapping->to, mapping->targets, points.starts != NULL,
+                                           edges);
+    return dg__edge_origins_of_sources(scratch, mapping->from, mapping->to, points.sources, edges);
+}
+
+/* What `attribute`, at `index` in its set, became when `earlier` was carried to `made`; or NULL. */
+static const dg__attribute *carried_before(const dg__attribute *attribute, uint32_t index, uint32_t place,
+                                           const dg_attributes *earlier, const dg_attributes *made)
+{
+    if (index >= dg__attribute_count(earlier) || earlier->items[index] != attribute)
+        return NULL;
+    if (place < dg__attribute_count(made) && made->items[place]->kind.name == attribute->kind.name &&
+        attribute->kind.name != NULL && dg__is_group(made->items[place]) == dg__is_group(attribute))
+        return made->items[place];
+    return dg__attribute_named(made, attribute->kind.name, dg__is_group(attribute));
+}
+
+dg_status dg__attributes_inherit(const dg__context *context, const dg__mapping *mapping, const dg_attributes *from,
+                                 const dg_attributes *earlier, const dg_attributes **made)
+{
+    if (from == NULL)
+        return dg__attributes_end(NULL, made, DG_OK);
+    dg__scratch scratch = {.heap = context->heap};
+    dg__mapping whole = *mapping;
+    dg_attributes *set = dg__attributes_new(context, from->count);
+    dg_status status = set != NULL ? DG_OK : DG_ENOMEM;
+    for (uint32_t i = 0; status == DG_OK && i < from->count; i++) {
+        const dg__attribute *each = from->items[i], *known = carried_before(each, i, set->count, earlier, *made);
+        if (dg__is_direction(from, each))
+            continue;
+        if (known == NULL && each->kind.domain == DG_DOMAIN_EDGE)
+            status = find_edge_origins(&scratch, &whole);
+        if (status == DG_OK)
+            status = dg__attributes_add(set, known != NULL ? dg__buffer_retain(known)
+                                                           : dg__attribute_inherit(context, &whole, each));
+    }
+    return dg__attributes_end(set, made, dg__scratch_end(&scratch, status));
+}
+
+dg_status dg__mesh_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from, const dg__mapping *mapping)
+{
+    DG__TRY(dg__attributes_inherit(context, mapping, from->attributes, NULL, &made->attributes));
+    return dg__directions_inherit(context, made, from, mapping);
 }

@@ -1,30 +1,55 @@
-/* Carries attributes from a mesh to one that was made from it. */
+/* Carries attributes from geometry to what an operation made of it. */
 #ifndef DG_GEOMETRY_INHERIT_H
 #define DG_GEOMETRY_INHERIT_H
 
-#include "geometry/mesh.h"
+#include "geometry/attributes.h"
+#include "geometry/origins.h"
 
-/* For each element of the new mesh, the index of the old one that it copies. An index out of range gives zeros. */
-typedef struct dg__sources {
-    const uint32_t *vertices, *faces, *corners;
-} dg__sources;
+typedef struct dg__mapping dg__mapping;
 
-/* Sets the groups, UVs, material indices and smoothing of `made`. It and its topology must not be shared yet. */
-dg_status dg__mesh_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from, dg__sources sources);
+/* Writes `made`, the new elements' floats, from `floats`, which are those of `attribute`. */
+typedef dg_status (*dg__interpolation)(const dg__context *context, const dg__mapping *mapping,
+                                       const dg__attribute *attribute, const float *floats, float *made);
 
-/* The same for UVs, material indices and smoothing alone. */
-dg_status dg__topology_inherit(dg__heap *heap, dg__topology *made, const dg__topology *from, dg__sources sources);
+/* What an operation says of the elements that it made. */
+struct dg__mapping {
+    const dg__topology *from, *to;
+    /* If the edges' origins are not given, they follow from `targets`, or else from the points'. */
+    dg__origins of[DG__DOMAINS];
+    const uint32_t *targets; /* optional: see dg__edge_origins_of_targets */
+    /* Optional, by domain: for blends that origins cannot describe. `plan` is for these. */
+    dg__interpolation interpolate[DG__DOMAINS];
+    const void *plan;
+};
 
-/* Makes a buffer with the `count` new weights of one group. `*made` starts as NULL, and is the caller's to release. */
-typedef dg_status (*dg__weights_rule)(const dg__context *context, const void *user, const float *from, uint32_t count,
-                                      const float **made);
+/* Copies the element of `from`, or zeros, for each of `count` sources. */
+void dg__pick_values(void *to, const void *from, size_t from_count, size_t bytes, const uint32_t *sources,
+                     uint32_t count);
+/* For origins that have `starts`. Integers are rounded, and a boolean is true if any of its sources is. */
+void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins,
+                      uint32_t count);
 
-/* The dg__weights_rule in which vertex i copies the weight of vertex sources[i]. */
-dg_status dg__weights_pick(const dg__context *context, const void *sources, const float *from, uint32_t count,
-                           const float **made);
+/* Gives a new attribute of `count` elements on `domain`, or NULL for want of memory. */
+const dg__attribute *dg__attribute_gather(const dg__context *context, const dg__attribute *from, dg__origins origins,
+                                          uint32_t domain, uint32_t count);
 
-/* Replaces the groups at `made`, unless it fails. */
-dg_status dg__groups_inherit(const dg__context *context, const dg__group **made, uint32_t vertex_count,
-                             const dg__group *from, dg__weights_rule rule, const void *user);
+/* The same for one attribute under a mapping. */
+const dg__attribute *dg__attribute_inherit(const dg__context *context, const dg__mapping *mapping,
+                                           const dg__attribute *from);
+
+/* The same for an attribute of `topology` on another of its domains. */
+const dg__attribute *dg__attribute_on_domain(const dg__context *context, const dg__topology *topology,
+                                             const dg__attribute *from, uint32_t domain);
+
+/*
+ * Replaces the set at `made` with all of `from` but its authored directions. `earlier` is the set from which the old
+ * one was made by the same mapping, or NULL; attributes that it shares with `from` are not carried again.
+ */
+dg_status dg__attributes_inherit(const dg__context *context, const dg__mapping *mapping, const dg_attributes *from,
+                                 const dg_attributes *earlier, const dg_attributes **made);
+
+/* Sets all attributes of `made`, which is not shared yet and has the mapping's new topology and its positions. */
+dg_status dg__mesh_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from,
+                           const dg__mapping *mapping);
 
 #endif

@@ -1,12 +1,19 @@
 #include "geometry/layout.h"
 
+#include "geometry/directions.h"
+
 static void finish_layout(void *data)
 {
     const dg__layout *layout = data;
-    const void *held[] = {layout->key.from,    layout->key.choices, layout->topology, layout->plan,
-                          layout->from_groups, layout->groups,      layout->next};
+    const void *held[] = {layout->key.from,     layout->key.choices,     layout->topology,   layout->mapping.targets,
+                          layout->mapping.plan, layout->from_attributes, layout->attributes, layout->next};
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
+    for (int domain = 0; domain < DG__DOMAINS; domain++) {
+        dg__buffer_release(layout->mapping.of[domain].sources);
+        dg__buffer_release(layout->mapping.of[domain].starts);
+        dg__buffer_release(layout->mapping.of[domain].weights);
+    }
 }
 
 dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key)
@@ -23,21 +30,35 @@ dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key)
     return DG_OK;
 }
 
+dg_status dg__layout_finish(const dg__context *context, dg__layout *layout, const dg__draft *draft,
+                            uint32_t vertex_count)
+{
+    dg__buffer_assign(&layout->mapping.of[DG_DOMAIN_FACE].sources, draft->face_sources);
+    dg__buffer_assign(&layout->mapping.of[DG_DOMAIN_CORNER].sources, draft->corner_sources);
+    return dg__draft_finish(context, draft, vertex_count, &layout->topology);
+}
+
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
                           const dg_vec3 *positions, dg__mesh **made)
 {
-    if (layout->rule != NULL && layout->from_groups != from->groups) {
-        DG__TRY(dg__groups_inherit(context, &layout->groups, layout->topology->vertex_count, from->groups, layout->rule,
-                                   layout->plan));
-        dg__buffer_assign(&layout->from_groups, from->groups);
+    layout->mapping.from = layout->key.from;
+    layout->mapping.to = layout->topology;
+    if (layout->from_attributes != from->attributes) {
+        DG__TRY(dg__attributes_inherit(context, &layout->mapping, from->attributes, layout->from_attributes,
+                                       &layout->attributes));
+        dg__buffer_assign(&layout->from_attributes, from->attributes);
     }
     dg__mesh *mesh = dg__mesh_new(context, from);
     if (mesh == NULL)
         return DG_ENOMEM;
     dg__buffer_assign(&mesh->topology, layout->topology);
     dg__buffer_assign(&mesh->positions, positions);
-    if (layout->rule != NULL)
-        dg__buffer_assign(&mesh->groups, layout->groups);
-    *made = mesh;
-    return DG_OK;
+    dg__buffer_assign(&mesh->attributes, layout->attributes);
+    dg__directions_anchor(mesh);
+    dg_status status = layout->drops_directions ? DG_OK : dg__directions_inherit(context, mesh, from, &layout->mapping);
+    if (status == DG_OK)
+        *made = mesh;
+    else
+        dg__buffer_release(mesh);
+    return status;
 }

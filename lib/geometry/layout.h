@@ -1,7 +1,8 @@
-/* A generator's cache: its output topology and how to derive its vertices. It holds while only positions change. */
+/* A generator's cache: its output topology and where each element comes from. It holds while only positions change. */
 #ifndef DG_GEOMETRY_LAYOUT_H
 #define DG_GEOMETRY_LAYOUT_H
 
+#include "geometry/draft.h"
 #include "geometry/inherit.h"
 
 /* All that a layout depends on. */
@@ -11,20 +12,24 @@ typedef struct dg__layout_key {
     const void *choices; /* a buffer of what the positions decided, such as which vertices merge; or NULL */
 } dg__layout_key;
 
-/* A record. Each pointer is a buffer that it holds. */
+/* A record. Each pointer is a buffer that it holds, as is each in the mapping but the two topologies. */
 typedef struct dg__layout {
     dg__layout_key key;
     dg__topology *topology; /* NULL until the layout is complete, so set it last */
-    const void *plan;       /* how the new vertices come from the old */
-    dg__weights_rule rule;  /* gets `plan`; NULL if the vertices stay as they are */
-    const dg__group *from_groups, *groups;
+    dg__mapping mapping;
+    bool drops_directions;                             /* the new mesh has no authored normals or tangents */
+    const dg_attributes *from_attributes, *attributes; /* the last that were carried, and what they became */
     void *next; /* the cache of a further step on this result, such as a second mirror axis */
 } dg__layout;
 
 /* Keeps the layout at `cache` if it is complete and has this key, and otherwise replaces it with an empty one. */
 dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key);
 
-/* Gives a new mesh like `from`, with the layout's topology. It retains `positions`. */
+/* Completes a layout with the topology of a draft, whose sources become the origins of its faces and corners. */
+dg_status dg__layout_finish(const dg__context *context, dg__layout *layout, const dg__draft *draft,
+                            uint32_t vertex_count);
+
+/* Gives a new mesh like `from`, with the layout's topology and all attributes carried over. It retains `positions`. */
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
                           const dg_vec3 *positions, dg__mesh **made);
 

@@ -40,7 +40,7 @@ static void add_face_once(merger *m, uint32_t source, const uint32_t *corners, u
     uint32_t first = merged->corner_count;
     uint64_t place = 0;
     for (uint32_t i = 0; i < size; i++) {
-        dg__draft_corner(merged, vertex_at(m, corners[i]), m->whole->corner_sources[corners[i]]);
+        dg__draft_corner(merged, vertex_at(m, corners[i]), corners[i]);
         place += dg__scramble(vertex_at(m, corners[i]));
     }
     for (; *dg__slot_at(&m->faces, place) != DG__NO_INDEX; place++)
@@ -72,20 +72,20 @@ static void merge_face(merger *m, uint32_t face)
         is_touched |= m->members[vertex_at(m, corner)] > 1;
     if (!is_touched) {
         for (uint32_t corner = first; corner < end; corner++)
-            dg__draft_corner(m->merged, vertex_at(m, corner), whole->corner_sources[corner]);
-        dg__draft_face(m->merged, whole->face_sources[face]);
+            dg__draft_corner(m->merged, vertex_at(m, corner), corner);
+        dg__draft_face(m->merged, face);
         return;
     }
     for (uint32_t corner = first; corner < end; corner++) {
         uint32_t vertex = vertex_at(m, corner), met = m->depths[vertex];
         if (met != DG__NO_INDEX) {
-            close_loop(m, whole->face_sources[face], met, depth);
+            close_loop(m, face, met, depth);
             depth = met;
         } else
             m->path[depth] = corner;
         m->depths[vertex] = depth++;
     }
-    close_loop(m, whole->face_sources[face], 0, depth);
+    close_loop(m, face, 0, depth);
 }
 
 /* Drops loose edges that are duplicates, have collapsed to a point, or now belong to a face. */

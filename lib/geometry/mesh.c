@@ -1,6 +1,6 @@
 #include "geometry/mesh.h"
 
-#include "base/text.h"
+#include "geometry/directions.h"
 
 static void finish_topology(void *data)
 {
@@ -8,9 +8,9 @@ static void finish_topology(void *data)
     dg__buffer_release(topology->face_starts);
     dg__buffer_release(topology->corners);
     dg__buffer_release(topology->loose_edges);
-    dg__buffer_release(topology->uvs);
-    dg__buffer_release(topology->material_indices);
-    dg__buffer_release(topology->smooth);
+    dg__buffer_release(topology->listed_edges);
+    dg__buffer_release(topology->curve_starts);
+    dg__buffer_release(topology->edges);
 }
 
 dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, uint32_t faces, uint32_t corners)
@@ -29,10 +29,11 @@ static void finish_mesh(void *data)
     const dg__mesh *mesh = data;
     dg__buffer_release(mesh->topology);
     dg__buffer_release(mesh->positions);
-    dg__buffer_release(mesh->groups);
+    dg__buffer_release(mesh->attributes);
     dg__buffer_release(mesh->materials);
-    dg__buffer_release(mesh->triangles);
-    dg__buffer_release(mesh->normals);
+    dg__buffer_release(mesh->pending);
+    dg__buffer_release(mesh->anchor);
+    dg__buffer_release(mesh->drawing);
     dg__buffer_release(mesh->unpainted);
 }
 
@@ -42,9 +43,12 @@ dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)
     if (mesh != NULL && like != NULL)
         *mesh = (dg__mesh){.id = like->id,
                            .positions_version = like->positions_version,
+                           .topology_version = like->topology_version,
                            .topology = dg__buffer_retain(like->topology),
                            .positions = dg__buffer_retain(like->positions),
-                           .groups = dg__buffer_retain(like->groups),
+                           .attributes = dg__buffer_retain(like->attributes),
+                           .pending = dg__buffer_retain(like->pending),
+                           .anchor = dg__buffer_retain(like->anchor),
                            .materials = dg__buffer_retain(like->materials)};
     return mesh;
 }
@@ -90,66 +94,42 @@ dg_status dg__blank_mesh(const dg__context *context, const dg__mesh *like, dg__m
     return DG_OK;
 }
 
-static void finish_groups(void *data)
-{
-    const dg__group *groups = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(groups); i++) {
-        dg__buffer_release(groups[i].name);
-        dg__buffer_release(groups[i].weights);
-    }
-}
-
-dg__group *dg__groups_new(const dg__context *context, uint32_t count)
-{
-    return dg__buffer_new_record(context->heap, count * sizeof(dg__group), finish_groups);
-}
-
-static void finish_instances(void *data)
-{
-    const dg__instance *instances = data;
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances); i < count; i++)
-        dg__buffer_release(instances[i].mesh);
-}
-
-dg__instance *dg__instances_new(const dg__context *context, uint32_t count)
-{
-    return dg__buffer_new_record(context->heap, count * sizeof(dg__instance), finish_instances);
-}
-
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b)
 {
-    return a == b || (a->vertex_count == b->vertex_count && dg__buffer_equal(a->face_starts, b->face_starts) &&
-                      dg__buffer_equal(a->corners, b->corners) && dg__buffer_equal(a->loose_edges, b->loose_edges) &&
-                      dg__buffer_equal(a->uvs, b->uvs) && dg__buffer_equal(a->material_indices, b->material_indices) &&
-                      dg__buffer_equal(a->smooth, b->smooth));
+    return a == b ||
+           (a->vertex_count == b->vertex_count && a->component == b->component &&
+            dg__buffer_equal(a->face_starts, b->face_starts) && dg__buffer_equal(a->corners, b->corners) &&
+            dg__buffer_equal(a->loose_edges, b->loose_edges) && dg__buffer_equal(a->listed_edges, b->listed_edges) &&
+            dg__buffer_equal(a->curve_starts, b->curve_starts));
 }
 
-static bool groups_equal(const dg__group *a, const dg__group *b)
+/* Whether the attributes that dg_mesh_view.topology_version covers are the same. Normals depend on sharp edges. */
+static bool have_same_faces(const dg__mesh *a, const dg__mesh *b)
 {
-    uint32_t count = DG__BUFFER_COUNT(a);
-    if (count != DG__BUFFER_COUNT(b))
-        return false;
-    for (uint32_t i = 0; a != b && i < count; i++)
-        if (dg__compare_names(a[i].name, b[i].name) != 0 || !dg__buffer_equal(a[i].weights, b[i].weights))
-            return false;
-    return true;
+    static const int roles[] = {DG__UV, DG__MATERIAL_INDEX, DG__SMOOTH, DG__SHARP_EDGE};
+    bool are_same = a->topology == b->topology;
+    for (uint32_t i = 0; a->attributes != b->attributes && i < DG__LENGTH(roles); i++)
+        are_same = are_same && dg__attributes_equal(dg__role(a, roles[i]), dg__role(b, roles[i]));
+    return are_same;
 }
 
 bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made)
 {
     const dg__mesh *old = *result;
-    made->positions_version = dg__next_version(context);
+    made->positions_version = made->topology_version = dg__next_version(context);
     if (old != NULL) {
         if (dg__topology_equal(made->topology, old->topology))
             dg__buffer_assign(&made->topology, old->topology);
-        if (groups_equal(made->groups, old->groups))
-            dg__buffer_assign(&made->groups, old->groups);
+        dg__attributes_adopt(&made->attributes, old->attributes);
+        if (have_same_faces(made, old))
+            made->topology_version = old->topology_version;
         if (dg__buffer_equal(made->materials, old->materials))
             dg__buffer_assign(&made->materials, old->materials);
-        if (dg__buffer_equal(made->positions, old->positions)) {
+        if (dg__buffer_equal(made->positions, old->positions) && dg__directions_equal(made, old)) {
             dg__buffer_assign(&made->positions, old->positions);
             made->positions_version = old->positions_version;
-            bool has_same_shape = made->id == old->id && made->topology == old->topology && made->groups == old->groups;
+            bool has_same_shape =
+                made->id == old->id && made->topology == old->topology && made->attributes == old->attributes;
             if (has_same_shape && made->materials == old->materials) {
                 dg__buffer_release(made);
                 return false;
@@ -165,24 +145,18 @@ bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__m
 
 bool dg__geometry_assign(dg__geometry *holder, dg__geometry value)
 {
-    bool differs = holder->mesh != value.mesh || holder->instances != value.instances;
+    bool differs = !dg__same_bits(holder, &value, sizeof value);
     dg__buffer_assign(&holder->mesh, value.mesh);
     dg__buffer_assign(&holder->instances, value.instances);
+    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
+        dg__buffer_assign(&holder->others[i], value.others[i]);
     return differs;
-}
-
-const float *dg__mesh_weights(const dg__mesh *mesh, const char *group)
-{
-    for (uint32_t i = 0; group != NULL && i < DG__BUFFER_COUNT(mesh->groups); i++)
-        if (dg__compare_names(mesh->groups[i].name, group) == 0)
-            return mesh->groups[i].weights;
-    return NULL;
 }
 
 dg_mesh_view dg__mesh_view(const dg__mesh *mesh)
 {
     static const uint32_t no_faces = 0;
-    if (mesh == NULL)
+    if (mesh == NULL || mesh->topology->component != DG_COMPONENT_MESH)
         return (dg_mesh_view){.size = sizeof(dg_mesh_view), .face_starts = &no_faces};
     const dg__topology *topology = mesh->topology;
     return (dg_mesh_view){.size = sizeof(dg_mesh_view),
@@ -191,15 +165,17 @@ dg_mesh_view dg__mesh_view(const dg__mesh *mesh)
                           .corner_count = topology->corner_count,
                           .id = mesh->id,
                           .positions_version = mesh->positions_version,
-                          .topology_version = topology->version,
+                          .topology_version = mesh->topology_version,
                           .positions = mesh->positions,
                           .face_starts = topology->face_starts,
                           .corners = topology->corners,
-                          .uvs = topology->uvs,
-                          .material_indices = topology->material_indices,
-                          .smooth = topology->smooth,
+                          .uvs = dg__role_values(mesh, DG__UV),
+                          .material_indices = dg__role_values(mesh, DG__MATERIAL_INDEX),
+                          .smooth = dg__role_values(mesh, DG__SMOOTH),
                           .materials = mesh->materials,
-                          .material_count = DG__BUFFER_COUNT(mesh->materials)};
+                          .material_count = DG__BUFFER_COUNT(mesh->materials),
+                          .attributes_version = mesh->attributes != NULL ? mesh->attributes->version : 0,
+                          .attributes = mesh->attributes};
 }
 
 dg_bounds dg__bounds_of_points(const dg_vec3 *points, uint32_t count)

@@ -1,6 +1,7 @@
 /*
- * Meshes and instances. Each record, and each array in one, is a buffer (base/heap.h) that never changes once shared,
- * so a stage keeps what it does not alter by retaining it. A record releases what it holds.
+ * Geometry sets: a mesh, curves, points and instances. Each record, and each array in one, is a buffer (base/heap.h)
+ * that never changes once shared, so a stage keeps what it does not alter by retaining it. A record releases what it
+ * holds.
  */
 #ifndef DG_GEOMETRY_MESH_H
 #define DG_GEOMETRY_MESH_H
@@ -8,7 +9,7 @@
 #include "base/matrix.h"
 #include "base/workers.h"
 
-#include <depsgraph/mesh.h>
+#include <depsgraph/component.h>
 
 /* The memory, workers and limits that a geometry algorithm runs with. */
 typedef struct dg__context {
@@ -19,64 +20,60 @@ typedef struct dg__context {
     bool avx2;
 } dg__context;
 
+/* Curves and point clouds have vertices, but no faces or edges. */
 typedef struct dg__topology {
     uint64_t version;
     uint32_t vertex_count, face_count, corner_count;
+    uint32_t component;          /* a DG_COMPONENT_ value */
     const uint32_t *face_starts; /* never NULL */
     const uint32_t *corners;
-    const uint32_t *loose_edges; /* two vertices each, of edges that no face has; or NULL */
-    const float *uvs;
-    const int32_t *material_indices;
-    const bool *smooth;
+    const uint32_t *loose_edges;             /* two vertices each, of edges that no face has; or NULL */
+    const uint32_t *listed_edges;            /* likewise, of edges whose order the author chose: see dg__edges */
+    const uint32_t *curve_starts;            /* one more than there are curves; or NULL */
+    _Atomic(const struct dg__edges *) edges; /* set at most once, by dg__edges_of */
 } dg__topology;
 
-typedef struct dg__group {
-    const char *name;
-    const float *weights; /* one a vertex */
-} dg__group;
-
+/* One component of a geometry set: a mesh, or curves or points in the same record. */
 typedef struct dg__mesh {
-    uint64_t id, positions_version;
+    uint64_t id, positions_version, topology_version; /* as in dg_mesh_view; dg__mesh_replace sets the versions */
     const dg__topology *topology;
-    const dg_vec3 *positions;     /* may be NULL if there are no vertices */
-    const dg__group *groups;      /* from dg__groups_new, or NULL */
-    const dg_material *materials; /* or NULL */
+    const dg_vec3 *positions;        /* may be NULL if there are no vertices */
+    const dg_attributes *attributes; /* or NULL */
+    const dg_material *materials;    /* or NULL */
+    /* How authored normals and tangents have yet to move: see directions.h. Both are NULL if there are none. */
+    const struct dg__deformation *pending;
+    const dg_vec3 *anchor;
     /* Filled in by dg__mesh_bounds, or by the stage that made it. */
     bool has_bounds;
     dg_bounds bounds;
     /*
      * Filled in by dg__drawing_prepare. A mesh that differs from another only in its materials points to that one with
-     * `unpainted`, and uses its triangles, normals and bounds.
+     * `unpainted`, and uses its drawing and bounds.
      */
-    const struct dg__triangles *triangles;
-    const dg_vec3 *normals;
+    struct dg__drawing *drawing;
     const struct dg__mesh *unpainted;
 } dg__mesh;
 
 typedef struct dg__instance {
     dg_matrix matrix;     /* in the instancer's space */
     dg_object source;     /* none for geometry instanced by value */
-    const dg__mesh *mesh; /* or NULL */
+    const dg__mesh *mesh; /* any component, or NULL */
 } dg__instance;
 
-/* What passes from stage to stage. Either member may be NULL. */
+enum { DG__OTHER_COMPONENTS = 2, DG__COMPONENTS = 1 + DG__OTHER_COMPONENTS };
+
+/* A geometry set, which is what passes from stage to stage. Any member may be NULL. */
 typedef struct dg__geometry {
     const dg__mesh *mesh;
-    const dg__instance *instances; /* from dg__instances_new; nested ones are listed flat */
+    const dg__instance *instances;                /* from dg__instances_new; nested ones are listed flat */
+    const dg__mesh *others[DG__OTHER_COMPONENTS]; /* curves, and points */
 } dg__geometry;
 
-/* A top-level instance. It covers the flat list of instances from the previous root's `end` up to its own. */
-typedef struct dg__root {
-    dg_vec3 position;
-    uint32_t end;
-} dg__root;
-
-/* Fills a list of instances in order. If it has `roots`, call dg__end_root for each after its instances are added. */
-typedef struct dg__placer {
-    dg__instance *instances;
-    dg__root *roots;
-    uint32_t count, root_count;
-} dg__placer;
+static inline const dg__mesh **dg__component_in(const dg__geometry *geometry, uint32_t component)
+{
+    dg__geometry *holder = (dg__geometry *)geometry;
+    return component == DG_COMPONENT_MESH ? &holder->mesh : &holder->others[component - 1];
+}
 
 typedef struct dg__mesh_size {
     uint64_t vertices, faces, corners, loose_edges;
@@ -85,6 +82,26 @@ typedef struct dg__mesh_size {
 static inline uint32_t dg__loose_edge_count(const dg__topology *topology)
 {
     return DG__BUFFER_COUNT(topology->loose_edges) / 2;
+}
+
+static inline uint32_t dg__curve_count(const dg__topology *topology)
+{
+    return topology->curve_starts != NULL ? DG__BUFFER_COUNT(topology->curve_starts) - 1 : 0;
+}
+
+static inline bool dg__has_vertices(const dg__mesh *mesh)
+{
+    return mesh != NULL && mesh->topology->vertex_count != 0;
+}
+
+/* For a cache in a shared record: stores `made` unless another thread came first, and gives whichever is stored. */
+static inline const void *dg__cache_once(const void *holder, const void *made)
+{
+    const void *known = NULL;
+    if (atomic_compare_exchange_strong((_Atomic(const void *) *)holder, &known, made))
+        return made;
+    dg__buffer_release(made);
+    return known;
 }
 
 static inline uint64_t dg__next_version(const dg__context *context)
@@ -105,32 +122,9 @@ dg__topology *dg__topology_new(const dg__context *context, uint32_t vertices, ui
 dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like);
 /* The same, with `count` new positions that are yet to be written. */
 dg__mesh *dg__mesh_with_positions(const dg__context *context, const dg__mesh *like, uint32_t count);
-/* Zero-filled. */
-dg__group *dg__groups_new(const dg__context *context, uint32_t count);
-dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
 
 /* As dg__mesh_new, with positions, faces and loose edges that are yet to be written. DG_ELIMIT if it is too large. */
 dg_status dg__blank_mesh(const dg__context *context, const dg__mesh *like, dg__mesh_size size, dg__mesh **mesh);
-
-static inline void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh)
-{
-    placer->instances[placer->count++] = (dg__instance){*matrix, source, dg__buffer_retain(mesh)};
-}
-
-/* Adds those from `begin` up to `end`, transformed by `matrix` unless that is NULL. */
-static inline void dg__place_range(dg__placer *placer, const dg_matrix *matrix, const dg__instance *instances,
-                                   uint32_t begin, uint32_t end)
-{
-    for (uint32_t i = begin; i < end; i++) {
-        dg_matrix placed = matrix != NULL ? dg__matrix_multiply(matrix, &instances[i].matrix) : instances[i].matrix;
-        dg__place_one(placer, &placed, instances[i].source, instances[i].mesh);
-    }
-}
-
-static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
-{
-    placer->roots[placer->root_count++] = (dg__root){position, placer->count};
-}
 
 /* Compares content, bit for bit. */
 bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
@@ -142,7 +136,7 @@ bool dg__topology_equal(const dg__topology *a, const dg__topology *b);
  */
 bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__mesh *made);
 
-/* The mesh that caches triangles, normals and bounds for all that differ from it only in their materials. */
+/* The mesh that caches the drawing and the bounds for all that differ from it only in their materials. */
 static inline const dg__mesh *dg__unpainted(const dg__mesh *mesh)
 {
     return mesh != NULL && mesh->unpainted != NULL ? mesh->unpainted : mesh;
@@ -151,12 +145,9 @@ static inline const dg__mesh *dg__unpainted(const dg__mesh *mesh)
 /* Retains the new value and releases the old. Says whether they differ. */
 bool dg__geometry_assign(dg__geometry *holder, dg__geometry value);
 
-/* NULL if there is no such group. */
-const float *dg__mesh_weights(const dg__mesh *mesh, const char *group);
-
 #define DG__MESH_VIEW_FIRST_SIZE DG__FIRST_SIZE(dg_mesh_view, normals)
 
-/* NULL gives an empty view. */
+/* NULL gives an empty view, and so does another component. */
 dg_mesh_view dg__mesh_view(const dg__mesh *mesh);
 
 /* False if the mesh is NULL or has no vertices. It caches the answer in the mesh, so never call it from a kernel. */

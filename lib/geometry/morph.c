@@ -2,33 +2,60 @@
 
 enum { GRAIN = 16384 };
 
+/* What a target moves: normals, tangents and positions. */
+enum { POSITIONS = 2, CHANNELS };
+
+static void each_buffer(const dg__morph_target *target, bool retains)
+{
+    const dg__morph_source *source = &target->source;
+    const void *held[] = {source->from,
+                          source->to,
+                          source->mask,
+                          source->direction_offsets[0],
+                          source->direction_offsets[1],
+                          target->offsets,
+                          target->direction_offsets[0],
+                          target->direction_offsets[1]};
+    for (uint32_t i = 0; i < DG__LENGTH(held); i++)
+        if (retains)
+            dg__buffer_retain(held[i]);
+        else
+            dg__buffer_release(held[i]);
+}
+
 static void finish_targets(void *data)
 {
     const dg__morph_target *targets = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(targets); i++) {
-        dg__buffer_release(targets[i].source.from);
-        dg__buffer_release(targets[i].source.to);
-        dg__buffer_release(targets[i].source.mask);
-        dg__buffer_release(targets[i].offsets);
-    }
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(targets); i++)
+        each_buffer(&targets[i], false);
 }
 
-static dg_vec3 offset_at(const dg__morph_source *source, uint32_t vertex)
+static bool has_channel(const dg__morph_source *source, int channel)
 {
-    dg_vec3 offset = dg__subtract(source->to[vertex], source->from[vertex]);
+    return channel == POSITIONS || source->direction_offsets[channel] != NULL;
+}
+
+static dg_vec3 offset_at(const dg__morph_source *source, int channel, uint32_t vertex)
+{
+    dg_vec3 offset = channel == POSITIONS ? dg__subtract(source->to[vertex], source->from[vertex])
+                                          : source->direction_offsets[channel][vertex];
     return source->mask != NULL ? dg__scale(offset, source->mask[vertex]) : offset;
 }
 
 static bool stays(const dg__morph_source *source, uint32_t vertex)
 {
-    dg_vec3 offset = offset_at(source, vertex);
-    return offset.x == 0 && offset.y == 0 && offset.z == 0;
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        dg_vec3 offset = has_channel(source, channel) ? offset_at(source, channel, vertex) : (dg_vec3){0, 0, 0};
+        if (offset.x != 0 || offset.y != 0 || offset.z != 0)
+            return false;
+    }
+    return true;
 }
 
 static dg_status work_out_offsets(const dg__context *context, dg__morph_target *target)
 {
     const dg__morph_source *source = &target->source;
-    uint32_t first = 0, end = source->from == NULL || source->from == source->to ? 0 : DG__BUFFER_COUNT(source->to);
+    uint32_t first = 0, end = source->from == NULL ? 0 : DG__BUFFER_COUNT(source->to);
     while (end > 0 && stays(source, end - 1))
         end--;
     while (first < end && stays(source, first))
@@ -36,14 +63,19 @@ static dg_status work_out_offsets(const dg__context *context, dg__morph_target *
     target->version = dg__next_version(context);
     if (first == end)
         return DG_OK;
-    dg_vec3 *offsets = dg__buffer_new(context->heap, (end - first) * sizeof *offsets);
-    if ((target->offsets = offsets) == NULL)
-        return DG_ENOMEM;
-    for (uint32_t vertex = first; vertex < end; vertex++)
-        offsets[vertex - first] = offset_at(source, vertex);
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        if (!has_channel(source, channel))
+            continue;
+        dg_vec3 *offsets = dg__buffer_new(context->heap, (end - first) * sizeof *offsets);
+        if (offsets == NULL)
+            return DG_ENOMEM;
+        *(channel == POSITIONS ? &target->offsets : &target->direction_offsets[channel]) = offsets;
+        for (uint32_t vertex = first; vertex < end; vertex++)
+            offsets[vertex - first] = offset_at(source, channel, vertex);
+    }
     target->first = first;
     target->count = end - first;
-    target->reach = dg__bounds_union(dg__bounds_of_points(offsets, target->count), (dg_bounds){0});
+    target->reach = dg__bounds_union(dg__bounds_of_points(target->offsets, target->count), (dg_bounds){0});
     return DG_OK;
 }
 
@@ -69,9 +101,8 @@ dg_status dg__morph_targets_update(const dg__context *context, const dg__morph_t
     for (uint32_t i = 0; i < count && status == DG_OK; i++) {
         if (is_current(old, sources, i))
             made[i] = old[i];
-        dg__buffer_retain(made[i].offsets);
-        made[i].source = (dg__morph_source){dg__buffer_retain(sources[i].from), dg__buffer_retain(sources[i].to),
-                                            dg__buffer_retain(sources[i].mask)};
+        made[i].source = sources[i];
+        each_buffer(&made[i], true);
         if (made[i].version == 0)
             status = work_out_offsets(context, &made[i]);
     }
@@ -79,6 +110,14 @@ dg_status dg__morph_targets_update(const dg__context *context, const dg__morph_t
         dg__buffer_assign(targets, made);
     dg__buffer_release(made);
     return status;
+}
+
+bool dg__morph_has_directions(const dg__morph_target *targets)
+{
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(targets); i++)
+        if (targets[i].direction_offsets[0] != NULL || targets[i].direction_offsets[1] != NULL)
+            return true;
+    return false;
 }
 
 bool dg__morph_moves_any(const dg__morph_target *targets, const float *weights)

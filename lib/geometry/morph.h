@@ -5,18 +5,20 @@
 #include "base/lanes.h"
 #include "geometry/mesh.h"
 
-/* A target moves each vertex by (to - from) x mask. Each is a buffer; `mask` may be NULL. */
+/* A target moves each vertex by (to - from) x mask. Each is a buffer; all but those two may be NULL. */
 typedef struct dg__morph_source {
     const dg_vec3 *from, *to;
     const float *mask;
+    const dg_vec3 *direction_offsets[2]; /* of authored normals and of tangents, before the mask */
 } dg__morph_source;
 
 typedef struct dg__morph_target {
     dg__morph_source source;
     uint64_t version;
-    uint32_t first, count;  /* the range of vertices that can move */
-    const dg_vec3 *offsets; /* a buffer with `count`, or NULL */
-    dg_bounds reach;        /* the box around the offsets and the origin */
+    uint32_t first, count;               /* the range of vertices that can move */
+    const dg_vec3 *offsets;              /* a buffer with `count`, or NULL */
+    const dg_vec3 *direction_offsets[2]; /* likewise */
+    dg_bounds reach;                     /* the box around the offsets and the origin */
 } dg__morph_target;
 
 /* Makes `*targets` a buffer with a target for each source, or NULL for none. Unchanged targets are reused. */
@@ -30,6 +32,8 @@ typedef struct dg__morph_job {
     dg_vec3 *out;
 } dg__morph_job;
 
+/* Whether any target says how authored normals or tangents change. */
+bool dg__morph_has_directions(const dg__morph_target *targets);
 bool dg__morph_moves_any(const dg__morph_target *targets, const float *weights);
 void dg__morph(const dg__context *context, dg__morph_job job, uint32_t vertex_count);
 

@@ -8,12 +8,6 @@ typedef struct job {
     float *angles;
 } job;
 
-/* Zero if `v` is too short or too long to measure. */
-static dg_vec3 direction_of(dg_vec3 v)
-{
-    return isfinite(dg__dot(v, v)) ? dg__normalize(v) : (dg_vec3){0, 0, 0};
-}
-
 dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
 {
     const uint32_t *starts = mesh->topology->face_starts, *corners = mesh->topology->corners;
@@ -24,7 +18,7 @@ dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
         area = dg__add(area, dg__cross(spoke, next));
         spoke = next;
     }
-    dg_vec3 unit = direction_of(area);
+    dg_vec3 unit = dg__direction_of(area);
     return dg__dot(unit, unit) > 0 ? unit : (dg_vec3){0, 0, 1};
 }
 
@@ -51,10 +45,10 @@ static void find_angles(void *user, uint32_t first, uint32_t end)
     const dg_vec3 *positions = work->mesh->positions;
     for (uint32_t face = first; face < end; face++) {
         uint32_t start = starts[face], last = starts[face + 1] - 1;
-        dg_vec3 in = direction_of(dg__subtract(positions[corners[start]], positions[corners[last]]));
+        dg_vec3 in = dg__direction_of(dg__subtract(positions[corners[start]], positions[corners[last]]));
         for (uint32_t corner = start; corner <= last; corner++) {
             uint32_t next = corner == last ? start : corner + 1;
-            dg_vec3 out = direction_of(dg__subtract(positions[corners[next]], positions[corners[corner]]));
+            dg_vec3 out = dg__direction_of(dg__subtract(positions[corners[next]], positions[corners[corner]]));
             work->angles[corner] = acosf(dg__clamp(-dg__dot(in, out), -1, 1));
             in = out;
         }
@@ -78,7 +72,7 @@ static void make_unit(void *user, uint32_t first, uint32_t end)
     const job *work = user;
     for (uint32_t i = first; i < end; i++) {
         dg_vec3 unit = dg__normalize(work->normals[i]);
-        work->normals[i] = dg__dot(unit, unit) > 0 ? unit : direction_of(work->mesh->positions[i]);
+        work->normals[i] = dg__dot(unit, unit) > 0 ? unit : dg__direction_of(work->mesh->positions[i]);
     }
 }
 

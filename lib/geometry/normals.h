@@ -5,6 +5,12 @@
 #include "geometry/mesh.h"
 #include "geometry/scratch.h"
 
+/* Of unit length; zero if `v` is too short or too long to measure. */
+static inline dg_vec3 dg__direction_of(dg_vec3 v)
+{
+    return isfinite(dg__dot(v, v)) ? dg__normalize(v) : (dg_vec3){0, 0, 0};
+}
+
 /* Of unit length; +Z for a face with no area. */
 dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face);
 

@@ -21,12 +21,26 @@ static inline uint32_t *dg__no_indices(dg__scratch *scratch, size_t count)
     return dg__scratch_filled(scratch, count, sizeof(uint32_t), 0xFF);
 }
 
-static inline dg__slots dg__slots_new(dg__scratch *scratch, size_t capacity)
+/* Uninitialised, for a caller that may not need it. */
+static inline dg__slots dg__slots_unset(dg__scratch *scratch, size_t capacity)
 {
     size_t count = 4;
     while (count <= capacity + capacity / 2)
         count *= 2;
-    return (dg__slots){dg__no_indices(scratch, count), count - 1};
+    return (dg__slots){dg__scratch_take(scratch, count, sizeof(uint32_t)), count - 1};
+}
+
+static inline void dg__slots_clear(const dg__slots *slots)
+{
+    memset(slots->indices, 0xFF, (slots->mask + 1) * sizeof *slots->indices);
+}
+
+static inline dg__slots dg__slots_new(dg__scratch *scratch, size_t capacity)
+{
+    dg__slots slots = dg__slots_unset(scratch, capacity);
+    if (slots.indices != NULL)
+        dg__slots_clear(&slots);
+    return slots;
 }
 
 static inline uint32_t *dg__slot_at(const dg__slots *slots, uint64_t place)

@@ -30,17 +30,16 @@ dg_status dg__subdivision_check(const dg__context *context, const dg__topology *
 static dg_status split_faces(const dg__context *context, dg__scratch *scratch, const dg__subdivision_level *level,
                              dg__topology **made)
 {
-    dg__topology from = *level->topology;
+    const dg__topology *from = level->topology;
     const dg__edge_set *set = &level->edges;
-    uint32_t edge_points = from.vertex_count, face_points = edge_points + set->count;
+    uint32_t edge_points = from->vertex_count, face_points = edge_points + set->count;
     dg__draft draft;
-    from.uvs = NULL;
-    DG__TRY(dg__draft_begin(&draft, scratch, &from, from.corner_count, 4 * (size_t)from.corner_count,
-                            2 * (size_t)dg__loose_edge_count(&from)));
-    for (uint32_t face = 0; face < from.face_count; face++) {
-        uint32_t end = from.face_starts[face + 1];
-        for (uint32_t corner = from.face_starts[face], before = end - 1; corner < end; before = corner++) {
-            dg__draft_corner(&draft, from.corners[corner], corner);
+    DG__TRY(dg__draft_begin(&draft, scratch, from, from->corner_count, 4 * (size_t)from->corner_count,
+                            2 * (size_t)dg__loose_edge_count(from)));
+    for (uint32_t face = 0; face < from->face_count; face++) {
+        uint32_t end = from->face_starts[face + 1];
+        for (uint32_t corner = from->face_starts[face], before = end - 1; corner < end; before = corner++) {
+            dg__draft_corner(&draft, from->corners[corner], corner);
             dg__draft_corner(&draft, edge_points + set->of_corners[corner], corner);
             dg__draft_corner(&draft, face_points + face, corner);
             dg__draft_corner(&draft, edge_points + set->of_corners[before], corner);
@@ -52,7 +51,7 @@ static dg_status split_faces(const dg__context *context, dg__scratch *scratch, c
             dg__draft_loose_edge(&draft, set->edges[i].ends[0], edge_points + i);
             dg__draft_loose_edge(&draft, edge_points + i, set->edges[i].ends[1]);
         }
-    return dg__draft_finish(context, &draft, face_points + from.face_count, made);
+    return dg__draft_finish(context, &draft, face_points + from->face_count, made);
 }
 
 /* Subdivides once, and replaces `*made` with the finer topology. */

@@ -14,15 +14,15 @@ typedef struct dg__subdivision {
 dg_status dg__subdivision_check(const dg__context *context, const dg__topology *from, uint32_t levels);
 
 /*
- * Gives the new topology, without UVs, and the stencils that make its vertices. The old vertices keep their indices.
+ * Gives the new topology, and the stencils that make its vertices. The old vertices keep their indices.
  * Both results start as NULL, and are the caller's to release even if this fails.
  */
 dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg__subdivision how, dg__topology **made,
                         dg__stencils **stencils);
 
-/* Gives `made` its UVs, if `from` has any. They are smoothed inside each island, whose boundary is pinned. */
+/* Writes the UVs of the new corners. They are smoothed inside each island, whose boundary is pinned. */
 dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
-                            dg__topology *made);
+                            const float *given, float *made);
 
 /* With DG__PIN_ALL and `to_limit`, moves the points inside faces other than quads to match Blender. */
 void dg__subdivide_polygons(const dg__mesh *from, dg__subdivision how, const dg__topology *made, dg_vec3 *positions);

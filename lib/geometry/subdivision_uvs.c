@@ -2,12 +2,13 @@
 #include "geometry/subdivision.h"
 
 /* Gives each corner a vertex of the cut mesh, one per distinct pair of vertex and UV. Returns their number. */
-static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen, uint32_t *corners, dg_vec3 *uvs)
+static uint32_t cut_along_seams(const dg__topology *from, const float *given, const dg__slots *seen, uint32_t *corners,
+                                dg_vec3 *uvs)
 {
     uint32_t count = 0;
     for (uint32_t corner = 0; corner < from->corner_count; corner++) {
         /* Adding zero makes -0 the same as 0. */
-        const float uv[2] = {from->uvs[2 * (size_t)corner] + 0.0F, from->uvs[2 * (size_t)corner + 1] + 0.0F};
+        const float uv[2] = {given[2 * (size_t)corner] + 0.0F, given[2 * (size_t)corner + 1] + 0.0F};
         uint64_t place;
         memcpy(&place, uv, sizeof place);
         place = dg__scramble(dg__scramble(place) + from->corners[corner]);
@@ -27,24 +28,22 @@ static uint32_t cut_along_seams(const dg__topology *from, const dg__slots *seen,
 
 static dg_status spread_over_corners(const dg__context *context, dg__scratch *scratch, const dg__topology *fine,
                                      const dg__stencils *stencils, const dg__mesh *cut, dg__subdivision how,
-                                     dg__topology *made)
+                                     float *of_corners)
 {
     dg_vec3 *uvs = dg__scratch_take(scratch, fine->vertex_count, sizeof *uvs);
-    float *of_corners = dg__scratch_take(scratch, fine->corner_count, 2 * sizeof *of_corners);
     if (scratch->failed)
         return DG_ENOMEM;
     DG__TRY(dg__stencils_apply(context, stencils, (const float *)cut->positions, 3, (float *)uvs));
     dg__subdivide_polygons(cut, how, fine, uvs);
     for (size_t corner = 0; corner < fine->corner_count; corner++)
         memcpy(of_corners + 2 * corner, &uvs[fine->corners[corner]], 2 * sizeof *of_corners);
-    dg__buffer_assign(&made->uvs, of_corners);
     return DG_OK;
 }
 
 dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
-                            dg__topology *made)
+                            const float *given, float *made)
 {
-    if (from->uvs == NULL || from->corner_count == 0)
+    if (from->corner_count == 0)
         return DG_OK;
     dg__scratch scratch = {.heap = context->heap};
     dg__slots seen = dg__slots_new(&scratch, from->corner_count);
@@ -52,7 +51,7 @@ dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from
     dg_vec3 *uvs = dg__scratch_take(&scratch, from->corner_count, sizeof *uvs);
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
-    const dg__topology cut = {.vertex_count = cut_along_seams(from, &seen, corners, uvs),
+    const dg__topology cut = {.vertex_count = cut_along_seams(from, given, &seen, corners, uvs),
                               .face_count = from->face_count,
                               .corner_count = from->corner_count,
                               .face_starts = from->face_starts,

@@ -1,5 +1,6 @@
 #include "recording/results_hash.h"
 
+#include "geometry/attributes.h"
 #include "geometry/deformation.h"
 #include "recording/wire.h"
 #include "types/armature/pose.h"
@@ -20,18 +21,22 @@ static uint64_t hash_positions(dg__results_hash *self, const dg__mesh *mesh)
     return known->hash;
 }
 
-static uint64_t hash_topology(dg__results_hash *self, const dg__topology *topology)
+static uint64_t hash_topology(dg__results_hash *self, const dg__mesh *mesh)
 {
-    struct dg__known_hash *known = &self->topologies[topology->version % DG__KNOWN_MESHES];
-    if (known->version == topology->version && known->version != 0)
+    const dg__topology *topology = mesh->topology;
+    const dg_mesh_view view = dg__mesh_view(mesh);
+    struct dg__known_hash *known = &self->topologies[mesh->topology_version % DG__KNOWN_MESHES];
+    if (known->version == mesh->topology_version && known->version != 0)
         return known->hash;
     size_t faces = topology->face_count, corners = topology->corner_count;
     uint64_t hash = dg__mix_words(0, topology->face_starts, faces + 1);
     hash = dg__mix_words(hash, topology->corners, corners);
-    hash = dg__mix_words(hash, topology->uvs, topology->uvs != NULL ? 2 * corners : 0);
-    hash = dg__mix_words(hash, topology->material_indices, topology->material_indices != NULL ? faces : 0);
-    hash = dg__mix_bytes(hash, topology->smooth, topology->smooth != NULL ? faces : 0);
-    *known = (struct dg__known_hash){topology->version, hash};
+    hash = dg__mix_words(hash, view.uvs, view.uvs != NULL ? 2 * corners : 0);
+    hash = dg__mix_words(hash, view.material_indices, view.material_indices != NULL ? faces : 0);
+    hash = dg__mix_bytes(hash, view.smooth, view.smooth != NULL ? faces : 0);
+    if (topology->curve_starts != NULL)
+        hash = mix_buffer(hash, topology->curve_starts);
+    *known = (struct dg__known_hash){mesh->topology_version, hash};
     return hash;
 }
 
@@ -39,7 +44,7 @@ static uint64_t mix_mesh(dg__results_hash *self, uint64_t hash, const dg__mesh *
 {
     if (mesh == NULL)
         return dg__mix_number(hash, 0);
-    return dg__mix_number(dg__mix_number(hash, hash_positions(self, mesh)), hash_topology(self, mesh->topology));
+    return dg__mix_number(dg__mix_number(hash, hash_positions(self, mesh)), hash_topology(self, mesh));
 }
 
 static uint64_t mix_instances(dg__results_hash *self, uint64_t hash, const dg__instance *instances)
@@ -64,6 +69,9 @@ static uint64_t hash_content(dg__results_hash *self, const dg__results *results,
     for (uint32_t i = 0; mesh != NULL && i < DG__BUFFER_COUNT(mesh->materials); i++)
         hash =
             dg__mix_number(hash, mesh->materials[i].index < materials ? self->materials[mesh->materials[i].index] : 0);
+    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
+        if (record->geometry.others[i] != NULL)
+            hash = mix_mesh(self, hash, record->geometry.others[i]);
     hash = mix_instances(self, hash, record->geometry.instances);
     hash = mix_instances(self, hash, record->shown[DG__INSTANCE_EXTENSION]);
     for (uint32_t i = 0; i < DG__BUFFER_COUNT(bones); i++) {

@@ -242,6 +242,8 @@ static dg_status write_draft(dg_scene *scene, uint32_t item, const dg__list *lis
         DG__TRY(admit_references(scene, item, draft, false));
     if (type->class_->check != NULL)
         DG__TRY(type->class_->check(scene, item, draft));
+    if (dg__entry_of(scene, item)->list != NULL && dg__entry_of(scene, item)->list->check_always != NULL)
+        DG__TRY(dg__entry_of(scene, item)->list->check_always(scene, item, draft));
     if (list != NULL && list->check != NULL)
         DG__TRY(list->check(scene, item, draft));
     const char *refusal =

@@ -18,19 +18,16 @@ static const dg_property_info mesh_properties[] = {
     ROW(smooth, DG_BOOL, 0, .width = 1),
     ROW(joint_indices, DG_INT, 0, .max = DG__MAX_JOINTS - 1),
     ROW(joint_weights, DG_FLOAT, 0, .max = FLT_MAX),
+    ROW(edges, DG_INT, 0, .width = 2, .max = MAX_ELEMENTS),
+    DG__PROPERTY(dg__mesh_settings, uv_origin, DG_ENUM, .options = DG__OPTIONS("BOTTOM_LEFT", "TOP_LEFT")),
     {0},
 };
-
-static uint32_t face_count_of(const dg__mesh_settings *mesh)
-{
-    return mesh->face_starts == NULL ? 0 : DG__BUFFER_COUNT(mesh->face_starts) - 1;
-}
 
 /* Only a recording can hold wrong face starts: the public calls take face sizes, and compute the starts. */
 static dg_status check_faces(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh)
 {
     const uint32_t *starts = mesh->face_starts;
-    uint32_t faces = face_count_of(mesh), corners = DG__BUFFER_COUNT(mesh->corners);
+    uint32_t faces = dg__authored_face_count(mesh), corners = DG__BUFFER_COUNT(mesh->corners);
     bool is_sound = starts == NULL ? corners == 0 : faces != 0 && starts[0] == 0 && starts[faces] == corners;
     for (uint32_t face = 0; face < faces; face++)
         is_sound &= (uint64_t)starts[face] + 3 <= starts[face + 1];
@@ -42,7 +39,7 @@ static dg_status check_faces(dg_scene *scene, uint32_t item, const dg__mesh_sett
 static dg_status check_corners(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh)
 {
     uint32_t vertex_count = DG__BUFFER_COUNT(mesh->positions);
-    for (uint32_t face = 0, corner = 0; face < face_count_of(mesh); face++)
+    for (uint32_t face = 0, corner = 0; face < dg__authored_face_count(mesh); face++)
         for (; corner < mesh->face_starts[face + 1]; corner++)
             if (mesh->corners[corner] >= vertex_count)
                 return DG__FAIL(scene, DG_ERANGE, dg__handle_of(scene, item), NULL,
@@ -51,8 +48,25 @@ static dg_status check_corners(dg_scene *scene, uint32_t item, const dg__mesh_se
     return DG_OK;
 }
 
-static dg_status check_length(dg_scene *scene, uint32_t item, const char *property, uint32_t count, uint32_t expected,
-                              const char *element)
+static dg_status check_edges(dg_scene *scene, uint32_t item, const dg__mesh_settings *mesh, bool has_shrunk)
+{
+    uint32_t vertex_count = DG__BUFFER_COUNT(mesh->positions);
+    size_t start = 0, end = dg__buffer_bytes(mesh->edges);
+    if (!has_shrunk)
+        dg__changed_bytes(scene, item, mesh, offsetof(dg__mesh_settings, edges), &start, &end);
+    for (size_t i = start / sizeof(uint32_t); i < end / sizeof(uint32_t); i++) {
+        if (mesh->edges[i] >= vertex_count)
+            return DG__FAIL(scene, DG_ERANGE, dg__handle_of(scene, item), "edges",
+                            "edge %zu uses vertex %u, and there are %u vertices", i / 2, mesh->edges[i], vertex_count);
+        if (mesh->edges[i] == mesh->edges[i ^ 1])
+            return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "edges", "edge %zu joins vertex %u to itself",
+                            i / 2, mesh->edges[i]);
+    }
+    return DG_OK;
+}
+
+dg_status dg__check_length(dg_scene *scene, uint32_t item, const char *property, uint32_t count, uint32_t expected,
+                           const char *element)
 {
     if (count == 0 || count == expected)
         return DG_OK;
@@ -65,42 +79,26 @@ static dg_status check_mesh(dg_scene *scene, uint32_t item, const void *settings
     const dg__mesh_settings *mesh = settings, *old = dg__settings_of(scene, item);
     if (mesh->corners != old->corners || mesh->face_starts != old->face_starts)
         DG__TRY(check_faces(scene, item, mesh));
-    if (mesh->corners != old->corners || DG__BUFFER_COUNT(mesh->positions) < DG__BUFFER_COUNT(old->positions))
+    bool has_shrunk = DG__BUFFER_COUNT(mesh->positions) < DG__BUFFER_COUNT(old->positions);
+    if (mesh->corners != old->corners || has_shrunk)
         DG__TRY(check_corners(scene, item, mesh));
-    DG__TRY(
-        check_length(scene, item, "uvs", DG__BUFFER_COUNT(mesh->uvs) / 2, DG__BUFFER_COUNT(mesh->corners), "corner"));
-    DG__TRY(check_length(scene, item, "material_indices", DG__BUFFER_COUNT(mesh->material_indices), face_count_of(mesh),
-                         "face"));
-    return check_length(scene, item, "smooth", DG__BUFFER_COUNT(mesh->smooth), face_count_of(mesh), "face");
+    DG__TRY(check_edges(scene, item, mesh, has_shrunk));
+    DG__TRY(dg__check_length(scene, item, "uvs", DG__BUFFER_COUNT(mesh->uvs) / 2, DG__BUFFER_COUNT(mesh->corners),
+                             "corner"));
+    DG__TRY(dg__check_length(scene, item, "material_indices", DG__BUFFER_COUNT(mesh->material_indices),
+                             dg__authored_face_count(mesh), "face"));
+    return dg__check_length(scene, item, "smooth", DG__BUFFER_COUNT(mesh->smooth), dg__authored_face_count(mesh),
+                            "face");
 }
 
 const dg__class dg__mesh_class = {
-    .noun = "mesh",
-    .settings_size = sizeof(dg__mesh_settings),
-    .properties = mesh_properties,
-    .check = check_mesh,
-    .state_size = sizeof(dg__mesh_state),
-    .kernel = {.name = "mesh", .tally = DG__TALLY_GEOMETRY, .cost_ns = 500, .run = dg__mesh_run},
-    .build_relations = dg__mesh_build_relations,
-    .release = dg__mesh_release};
-
-static dg_status check_group(dg_scene *scene, uint32_t item, const void *settings)
-{
-    const dg__mesh_settings *mesh = dg__settings_of(scene, dg__entry_of(scene, item)->owner);
-    return check_length(scene, item, "weights", DG__BUFFER_COUNT(((const dg__group_settings *)settings)->weights),
-                        DG__BUFFER_COUNT(mesh->positions), "vertex");
-}
+    .noun = "mesh", .properties = mesh_properties, .check = check_mesh, DG__COMPONENT_CLASS("mesh")};
 
 const dg__list dg__meshes_list = {
     .info = {"meshes", "meshes", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &dg__mesh_class, .rank = 10};
 
 const dg__list dg__mesh_slots_list = {
     .info = {"materials", "materials", "material", 0}, .owner = &dg__mesh_class, .items = &dg__slot_class};
-
-const dg__list dg__vertex_groups_list = {.info = {"vertex_groups", "vertex_groups", NULL, DG_LIST_NAMED},
-                                         .owner = &dg__mesh_class,
-                                         .items = &dg__group_class,
-                                         .check = check_group};
 
 dg_status dg_mesh_create(dg_scene *scene, const char *name, dg_mesh *mesh)
 {
@@ -165,6 +163,7 @@ static dg_status fill_geometry(dg__heap *heap, dg__mesh_settings *draft, const d
     starts = (uint32_t *)draft->face_starts;
     for (uint32_t face = 0; face < data->face_count; face++)
         starts[face + 1] = starts[face] + (data->face_sizes != NULL ? data->face_sizes[face] : 3);
+    dg__buffer_assign(&draft->edges, NULL);
     if (DG__BUFFER_COUNT(draft->uvs) / 2 != corner_count)
         dg__buffer_assign(&draft->uvs, NULL);
     if (DG__BUFFER_COUNT(draft->material_indices) != data->face_count)

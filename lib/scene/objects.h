@@ -137,7 +137,22 @@ void dg__object_update_shown(dg_scene *scene, uint32_t object);
 void dg__settle_visibility(dg_scene *scene);
 
 /* mesh.c */
-extern const dg__class dg__mesh_class;
+/* What the classes of meshes, curves and point clouds have in common. It needs eval/mesh.h. */
+#define DG__COMPONENT_CLASS(kernel_name)                                                                               \
+    .settings_size = sizeof(dg__mesh_settings), .edited = dg__fit_attributes, .state_size = sizeof(dg__mesh_state),    \
+    .kernel = {.name = (kernel_name), .tally = DG__TALLY_GEOMETRY, .cost_ns = 500, .run = dg__mesh_run},               \
+    .build_relations = dg__mesh_build_relations, .release = dg__mesh_release
+
+/* An array of `count` must have one for each element, or be empty. */
+dg_status dg__check_length(dg_scene *scene, uint32_t item, const char *property, uint32_t count, uint32_t expected,
+                           const char *element);
+/* attributes.c. Empties the owner's attributes whose lengths no longer fit. */
+dg_status dg__fit_attributes(dg_scene *scene, uint32_t owner, const void *before);
+/* Called while a scene is made. The second, in components.c, calls the first. */
+dg_status dg__add_attributes(dg_scene *scene);
+dg_status dg__add_components(dg_scene *scene);
+
+extern const dg__class dg__mesh_class, dg__curves_class, dg__points_class;
 extern const dg__list dg__meshes_list, dg__mesh_slots_list, dg__vertex_groups_list;
 
 #endif

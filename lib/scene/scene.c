@@ -33,7 +33,7 @@ static dg_status set_up(dg_scene *scene, const dg_scene_options *options)
     for (uint32_t i = 0; i < DG__LENGTH(core_lists); i++)
         DG__TRY(dg__scene_add_list(scene, core_lists[i]));
     scene->object_type = dg__find_type(scene, &dg__object_class, NULL);
-    return DG_OK;
+    return dg__add_components(scene);
 }
 
 dg_status dg__scene_create(const dg_scene_options *options, dg_scene **scene)

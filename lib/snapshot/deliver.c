@@ -61,18 +61,14 @@ dg_status dg__reader_reserve(dg_reader *reader, const dg__frame *frame)
     return DG_OK;
 }
 
-/* DG_CHANGE_DESTROYED and DG_CHANGE_VISIBILITY are worked out and never noted, so the bits above them move down. */
-static uint8_t pack_flags(uint16_t flags)
+/* The noted flags that a reader is told of. */
+static uint16_t flags_for(const dg_snapshot *snapshot, uint32_t flags)
 {
-    return (uint8_t)((flags & DG_CHANGE_CREATED) | (flags >> 2 & ~DG_CHANGE_CREATED));
+    return (uint16_t)(flags &
+                      ~(DG__CHANGE_RECORD | (snapshot->mesh_data & DG_MESH_ATTRIBUTES ? 0 : DG_CHANGE_ATTRIBUTES)));
 }
 
-static uint16_t unpack_flags(uint8_t packed)
-{
-    return (uint16_t)((packed & DG_CHANGE_CREATED) | (packed & ~DG_CHANGE_CREATED) << 2);
-}
-
-static void clear_stale(dg__stale_set *set)
+static void clear_stale(dg__flag_set *set)
 {
     DG__EACH_INDEX (index, &set->indices)
         set->flags[index] = 0;
@@ -90,7 +86,7 @@ static void clear_changes(dg__snapshot_table *table)
 /* In a set of what is stale, DG_CHANGE_CREATED means that the presence may differ. */
 static void mark_stale(dg_reader *reader, const dg__result_store *store, int which)
 {
-    dg__stale_set *sets[DG__LENGTH(reader->snapshots)];
+    dg__flag_set *sets[DG__LENGTH(reader->snapshots)];
     const uint32_t *presence = store->current->presence[which];
     for (uint32_t i = 0; i < DG__LENGTH(sets); i++) {
         sets[i] = &reader->snapshots[i].tables[which].stale;
@@ -104,7 +100,7 @@ static void mark_stale(dg_reader *reader, const dg__result_store *store, int whi
     }
     DG__EACH_INDEX (index, &store->changed[which])
         for (uint32_t i = 0; i < DG__LENGTH(sets); i++)
-            sets[i]->flags[index] |= pack_flags(store->flags[which][index]);
+            sets[i]->flags[index] |= flags_for(reader->snapshots, store->flags[which][index]);
 }
 
 static uint16_t flags_of_newcomer(const dg__results *results, int which, uint32_t index)
@@ -116,8 +112,7 @@ static uint16_t flags_of_newcomer(const dg__results *results, int which, uint32_
         return DG_CHANGE_TRANSFORM | DG_CHANGE_SLOT;
     bool has_instances = record->geometry.instances != NULL || record->shown[DG__INSTANCE_EXTENSION] != NULL;
     bool has_pose = record->shown[DG__POSE_EXTENSION] != NULL || record->shown[DG__SKIN_EXTENSION] != NULL;
-    return DG_CHANGE_TRANSFORM | DG_CHANGE_SLOT |
-           (record->geometry.mesh != NULL ? DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_MATERIAL : 0) |
+    return DG_CHANGE_TRANSFORM | DG_CHANGE_SLOT | dg__geometry_changes((dg__geometry){0}, record->geometry) |
            (has_instances ? DG_CHANGE_INSTANCES : 0) | (has_pose ? DG_CHANGE_POSE : 0);
 }
 
@@ -127,13 +122,12 @@ static void list_changes(dg_snapshot *back, const dg__snapshot_table *front, int
     dg__snapshot_table *table = &back->tables[which];
     dg__index_set_add_all(&table->changes.indices, indices);
     DG__EACH_INDEX (index, indices) {
-        uint16_t flags = unpack_flags(front->stale.flags[index]),
-                 listed = table->changes.flags[index] & DG__LISTED_GONE;
+        uint16_t flags = front->stale.flags[index], listed = table->changes.flags[index] & DG__LISTED_GONE;
         if (flags & DG_CHANGE_CREATED) {
             uint32_t old = index < front->count ? front->presence[index] : 0, now = table->presence[index];
             flags &= (uint16_t)~DG_CHANGE_CREATED;
             if (old != now)
-                flags = DG_CHANGE_CREATED | flags_of_newcomer(back->results, which, index) |
+                flags = DG_CHANGE_CREATED | flags_for(back, flags_of_newcomer(back->results, which, index)) |
                         (old == now + 1 ? DG_CHANGE_VISIBILITY : 0);
             if (old != now && dg__is_shown(old) && !listed) {
                 table->gone[table->gone_count++] = (dg_object){index, old};

@@ -1,4 +1,5 @@
 /* A reader, as its consumer uses it. */
+#include "geometry/drawing.h"
 #include "snapshot/publisher.h"
 
 static void free_snapshot(dg__heap *heap, dg_snapshot *snapshot)
@@ -41,7 +42,8 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
     if (status != DG_OK)
         return DG__FAIL(scene, status, DG__SCENE, NULL,
                         "a reader's options have a wrong size, or a field that this release lacks");
-    if (ours.mesh_data & ~(uint32_t)(DG_MESH_TRIANGLES | DG_MESH_NORMALS))
+    if (ours.mesh_data & ~(uint32_t)(DG_MESH_TRIANGLES | DG_MESH_NORMALS | DG_MESH_TANGENTS | DG_MESH_EDGES |
+                                     DG_MESH_ATTRIBUTES | DG_MESH_INDEXED))
         return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a reader asks for mesh data that this release lacks");
     if ((ours.flags & ~(uint32_t)DG_READER_SPANS) != 0)
         return DG__FAIL(scene, DG_EUNSUPPORTED, DG__SCENE, NULL, "a reader has a flag that this release lacks");
@@ -50,7 +52,7 @@ dg_status dg_reader_create_with(dg_scene *scene, const dg_reader_options *option
         return dg__explain(scene, DG_ENOMEM);
     made->heap = dg__heap_retain(scene->heap);
     for (uint32_t i = 0; i < DG__LENGTH(made->snapshots); i++) {
-        made->snapshots[i].mesh_data = ours.mesh_data;
+        made->snapshots[i].mesh_data = dg__drawing_wanted(ours.mesh_data);
         made->snapshots[i].flags = ours.flags;
     }
     made->middle = 1;

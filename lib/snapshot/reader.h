@@ -39,12 +39,6 @@ typedef struct dg__flag_set {
     uint16_t *flags;
 } dg__flag_set;
 
-/* The same with the flags packed into a byte: see pack_flags in deliver.c. */
-typedef struct dg__stale_set {
-    dg__index_set indices;
-    uint8_t *flags;
-} dg__stale_set;
-
 typedef struct dg__snapshot_table {
     /* Borrowed from the snapshot's results. */
     uint32_t count;
@@ -56,7 +50,7 @@ typedef struct dg__snapshot_table {
     dg__numbering numbering;
 
     /* The publisher's alone, even while the reader holds the snapshot. */
-    dg__stale_set stale;
+    dg__flag_set stale;
     uint64_t vanished;
 } dg__snapshot_table;
 
@@ -107,6 +101,9 @@ typedef struct dg__frame {
 
 /* snapshot.c. Checks the arguments of a call. `*record` is NULL for an object that has none. */
 dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const dg__object_record **record);
+/* The same for an instance. It gives the list that has it, and turns `*index` into its place there. */
+dg_status dg__snapshot_find_instance(const dg_snapshot *snapshot, dg_object object, uint32_t *index,
+                                     const dg__instance **instances);
 
 /* deliver.c */
 /* Sets `is_held` in the results that the reader has, or may yet take. */

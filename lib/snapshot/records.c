@@ -29,7 +29,7 @@ static void widen_by_instances(dg__object_record *record, const dg__instance *in
 static dg_status make_record(dg__heap *heap, dg__geometry geometry, const void *const *shown,
                              dg__object_record **record)
 {
-    bool shows_any = geometry.mesh != NULL || geometry.instances != NULL;
+    bool shows_any = !dg__same_bits(&geometry, &(dg__geometry){0}, sizeof geometry);
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         shows_any |= shown[i] != NULL;
     *record = NULL;
@@ -45,6 +45,9 @@ static dg_status make_record(dg__heap *heap, dg__geometry geometry, const void *
     dg_bounds bounds;
     if (made->shown[DG__SKIN_EXTENSION] == NULL && dg__mesh_bounds(made->geometry.mesh, &bounds))
         widen(made, bounds);
+    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
+        if (dg__mesh_bounds(made->geometry.others[i], &bounds))
+            widen(made, bounds);
     widen_by_instances(made, made->geometry.instances);
     widen_by_instances(made, made->shown[DG__INSTANCE_EXTENSION]);
     return DG_OK;
@@ -74,7 +77,9 @@ static dg_status relate_to_materials(dg__eval *eval, uint32_t item, dg__geometry
     for (uint32_t i = 0; geometry.instances != NULL && i < DG__BUFFER_COUNT(geometry.instances); i++)
         if (geometry.instances[i].source.index == 0)
             DG__TRY(relate_to_slots(&eval->material_uses, eval->heap, item, geometry.instances[i].mesh));
-    return relate_to_slots(&eval->material_uses, eval->heap, item, geometry.mesh);
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++)
+        DG__TRY(relate_to_slots(&eval->material_uses, eval->heap, item, *dg__component_in(&geometry, i)));
+    return DG_OK;
 }
 
 static dg_status prepare_instances(const dg__context *context, const dg__instance *instances,

@@ -1,6 +1,7 @@
 /* Reading a snapshot. */
 #include "geometry/deformation.h"
 #include "geometry/drawing.h"
+#include "geometry/instances.h"
 #include "snapshot/reader.h"
 #include "types/armature/pose.h"
 
@@ -179,22 +180,32 @@ uint32_t dg_snapshot_instance_count(const dg_snapshot *snapshot, dg_object objec
     return DG__BUFFER_COUNT(record->geometry.instances) + DG__BUFFER_COUNT(of_collection);
 }
 
-dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
-                                   dg_mesh_view *view)
+dg_status dg__snapshot_find_instance(const dg_snapshot *snapshot, dg_object object, uint32_t *index,
+                                     const dg__instance **instances)
 {
-    DG__USE_DEFAULT_FLOAT_MODE;
     const dg__object_record *record;
     DG__TRY(dg__snapshot_find(snapshot, object, &record));
     if (record == NULL)
         return DG_ERANGE;
-    const dg__instance *instances = record->geometry.instances;
-    if (index >= DG__BUFFER_COUNT(instances)) {
-        index -= DG__BUFFER_COUNT(instances);
-        instances = record->shown[DG__INSTANCE_EXTENSION];
+    *instances = record->geometry.instances;
+    if (*index >= DG__BUFFER_COUNT(*instances)) {
+        *index -= DG__BUFFER_COUNT(*instances);
+        *instances = record->shown[DG__INSTANCE_EXTENSION];
     }
-    if (index >= DG__BUFFER_COUNT(instances))
-        return DG_ERANGE;
+    return *index < DG__BUFFER_COUNT(*instances) ? DG_OK : DG_ERANGE;
+}
+
+dg_status dg_snapshot_get_instance(const dg_snapshot *snapshot, dg_object object, uint32_t index, dg_instance *instance,
+                                   dg_mesh_view *view)
+{
+    DG__USE_DEFAULT_FLOAT_MODE;
+    const dg__instance *instances;
+    DG__TRY(dg__snapshot_find_instance(snapshot, object, &index, &instances));
     dg_instance found = {.source = instances[index].source};
+    if (snapshot->mesh_data & DG_MESH_ATTRIBUTES) {
+        found.attribute_index = index;
+        found.attributes = dg__instance_attributes(instances);
+    }
     dg_matrix world = dg__matrix_multiply(dg__world_in(snapshot->results, object.index), &instances[index].matrix);
     dg__matrix_to_column_major(&world, found.world_matrix);
     found.flags = dg__determinant(&world) < 0 ? DG_INSTANCE_MIRRORED : 0;

@@ -40,6 +40,8 @@ dg_status dg_snapshot_get_morph_target(const dg_snapshot *snapshot, dg_object ob
     dg_morph_view found = {.first_vertex = target->first,
                            .vertex_count = target->count,
                            .version = target->version,
-                           .offsets = target->offsets};
+                           .offsets = target->offsets,
+                           .normal_offsets = target->direction_offsets[0],
+                           .tangent_offsets = target->direction_offsets[1]};
     return dg__write_sized(view, &found, sizeof found, DG__FIRST_SIZE(dg_morph_view, offsets));
 }

@@ -83,11 +83,14 @@ dg_status dg__io_set_blank_geometry(dg__io *io, const dg__io_at *at, dg_item mes
 
 const dg_property_info *dg__io_vertex_array(dg_scene *scene, dg_item owner, dg_item item)
 {
-    const dg_property_info *property;
+    dg_place place = {.size = sizeof place};
     if (strcmp(dg__io_describe(scene, owner).list, "meshes") != 0)
         return NULL;
-    for (uint32_t i = 0; (property = dg_item_property(scene, item, i)) != NULL; i++)
-        if (property->flags & DG_PROPERTY_ARRAY)
-            break;
-    return property;
+    const char *list = dg__io_describe(scene, item).list;
+    bool is_dense_group = strcmp(list, "vertex_groups") == 0 &&
+                          dg_item_get_place(scene, item, "indices", &place) == DG_OK && place.count == 0;
+    if (!is_dense_group && strcmp(list, "shape_keys") != 0)
+        return NULL;
+    return dg_item_get_place(scene, item, is_dense_group ? "weights" : "positions", &place) == DG_OK ? place.property
+                                                                                                     : NULL;
 }

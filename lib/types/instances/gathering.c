@@ -1,6 +1,7 @@
 #include "types/instances/gathering.h"
 
 #include "eval/mesh.h"
+#include "geometry/instances.h"
 
 dg_status dg__member_list_add(dg__heap *heap, dg__member_list *members, const dg__evaluated *evaluated)
 {
@@ -56,7 +57,7 @@ bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering 
                             .source = dg__object_handle(eval, object->entry.object)};
     if (has_mesh(eval, object) && !dg__link_is_cut(eval->graph, geometry.node, call->node))
         added->geometry = *(const dg__geometry *)geometry.value;
-    uint64_t flat_count = gathering->flat_count + 1 + DG__BUFFER_COUNT(added->geometry.instances);
+    uint64_t flat_count = gathering->flat_count + dg__placed_count(&added->geometry, added->source);
     if (instanced != NULL) {
         added->nested = &dg__contents_of(instanced)->gathering;
         flat_count += added->nested->flat_count;
@@ -87,13 +88,12 @@ static dg_status list_all(dg__heap *heap, const dg__gathering *gathering, dg__pl
         }
         const dg__gathered *object = &top->gathering->objects[top->next++];
         dg_matrix matrix = length == 1 ? object->matrix : dg__matrix_multiply(&top->matrix, &object->matrix);
-        dg__place_one(placer, &matrix, object->source, object->geometry.mesh);
-        dg__place_range(placer, &matrix, object->geometry.instances, 0, DG__BUFFER_COUNT(object->geometry.instances));
+        dg__place_geometry(placer, &matrix, object->source, &object->geometry);
         if (object->nested != NULL)
             path[length++] = (visit){object->nested, 0, matrix};
     }
     dg__buffer_release(path);
-    return DG_OK;
+    return dg__placer_end(placer);
 }
 
 dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__instance **instances, bool *changed)
@@ -105,9 +105,11 @@ dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__i
         dg__call_report(call, "it would give more than the limit of %u instances, so it gives none", context.limit);
     } else if (gathering->flat_count != 0) {
         made = dg__instances_new(&context, (uint32_t)gathering->flat_count);
-        status = made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, &(dg__placer){.instances = made});
+        status =
+            made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, &(dg__placer){&context, .instances = made});
     }
-    *changed = status == DG_OK && !dg__buffer_equal(made, *instances);
+    dg__instances_adopt((const dg__instance **)&made, *instances);
+    *changed = status == DG_OK && made != *instances;
     if (*changed)
         dg__buffer_assign(instances, made);
     dg__buffer_release(made);

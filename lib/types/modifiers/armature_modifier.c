@@ -23,10 +23,10 @@ static const dg_property_info properties[] = {
  * joints from 1: one for a plain bone, and one for each segment end of a bendy bone.
  */
 typedef struct binding {
-    const dg__group *groups;
+    const dg_attributes *groups;
     const dg__rest_bone *skeleton;
     dg__influence_mask mask;          /* the weights are held through `groups` */
-    const float **weights;            /* a buffer: the vertex group's weights for each pair */
+    const dg__attribute **weights;    /* a buffer: the vertex group of each pair */
     uint32_t *bones;                  /* a buffer: the bone of each pair */
     const dg__influences *influences; /* with one joint a pair */
     uint32_t joint_count;             /* without joint 0 */
@@ -80,8 +80,8 @@ static uint32_t pair_up(binding *made)
     made->joint_count = 0;
     if (made->groups == NULL || made->skeleton == NULL)
         return 0;
-    for (uint32_t group = 0; group < DG__BUFFER_COUNT(made->groups); group++) {
-        const char *name = made->groups[group].name;
+    for (uint32_t group = 0; group < made->groups->count; group++) {
+        const char *name = dg__is_group(made->groups->items[group]) ? made->groups->items[group]->kind.name : NULL;
         uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;
         while (bone < bone_count && dg__compare_names(made->skeleton[bone].name, name) != 0)
             bone++;
@@ -91,7 +91,7 @@ static uint32_t pair_up(binding *made)
             break;
         made->joint_count += joints_of(&made->skeleton[bone]);
         if (made->bones != NULL) {
-            made->weights[count] = made->groups[group].weights;
+            made->weights[count] = made->groups->items[group];
             made->bones[count] = bone;
         }
         count++;
@@ -109,7 +109,7 @@ static dg_status fill_binding(const dg__context *context, binding *made, const b
     uint32_t count = pair_up(made);
     if (count == 0)
         return DG_OK;
-    DG__TRY(dg__buffer_replace(context->heap, &made->weights, NULL, count * sizeof *made->weights));
+    DG__TRY(dg__buffer_replace(context->heap, &made->weights, NULL, count * sizeof(void *)));
     DG__TRY(dg__buffer_replace(context->heap, &made->bones, NULL, count * sizeof *made->bones));
     (void)pair_up(made);
     if (old != NULL && has_mask(old, made->mask) && dg__buffer_equal(old->weights, made->weights))
@@ -125,16 +125,17 @@ static dg_status update_binding(dg_call *call, const dg__evaluated *modifier, co
     const dg__modifier_settings *shared = modifier->settings;
     const binding *old = *cache;
     /* A linear blend takes its mask as one more weight. */
-    dg__influence_mask mask = {preserves_volume(modifier) ? NULL : dg__mesh_weights(mesh, shared->vertex_group),
-                               shared->invert_vertex_group};
-    if (old != NULL && old->groups == mesh->groups && old->skeleton == pose->rest && has_mask(old, mask))
+    dg__influence_mask mask = {NULL, shared->invert_vertex_group};
+    if (shared->vertex_group != NULL && !preserves_volume(modifier))
+        DG__TRY(dg__mesh_weights(call->eval->heap, mesh, shared->vertex_group, &mask.weights));
+    if (old != NULL && old->groups == mesh->attributes && old->skeleton == pose->rest && has_mask(old, mask))
         return DG_OK;
     dg__context context = dg__call_context(call);
     binding *made = dg__buffer_new_record(context.heap, sizeof *made, finish_binding);
     if (made == NULL)
         return DG_ENOMEM;
-    *made =
-        (binding){.groups = dg__buffer_retain(mesh->groups), .skeleton = dg__buffer_retain(pose->rest), .mask = mask};
+    *made = (binding){
+        .groups = dg__buffer_retain(mesh->attributes), .skeleton = dg__buffer_retain(pose->rest), .mask = mask};
     dg_status status = fill_binding(&context, made, old, mesh->topology->vertex_count);
     if (status == DG_OK)
         dg__buffer_assign(cache, made);
@@ -358,6 +359,7 @@ const dg__deferrable dg__armature_modifier = {.hooks.build_relations = dg__defer
                                                        .settings_size = sizeof(armature_settings),
                                                        .properties = properties},
                                               .step = DG__SKIN_STEP,
+                                              .follows_surface = true,
                                               .must_run_here = preserves_volume,
                                               .run_here = run_dual_quats,
                                               .declare = declare,

@@ -114,6 +114,7 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     if (count <= 1)
         return DG_OK;
     DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input.mesh, count, self->use_merge_vertices, &copies));
+    copies.step = step;
     place_copies(&copies, run->input.mesh, &step);
     if (self->use_merge_vertices)
         return finish_merged(run, &copies, self->merge_threshold);

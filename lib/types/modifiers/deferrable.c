@@ -1,6 +1,6 @@
 #include "types/modifiers/deferrable.h"
 
-#include "geometry/draft.h"
+#include "geometry/directions.h"
 #include "geometry/layout.h"
 #include "types/modifiers/deform.h"
 
@@ -88,9 +88,11 @@ static dg_status flip_faces(dg__modifier_run *run)
         DG__TRY(dg__draft_begin(&draft, &run->scratch, from, from->face_count, from->corner_count,
                                 dg__loose_edge_count(from)));
         dg__draft_copy(&draft, 0, true);
-        DG__TRY(dg__draft_finish(&run->context, &draft, from->vertex_count, &layout->topology));
+        DG__TRY(dg__layout_finish(&run->context, layout, &draft, from->vertex_count));
     }
-    dg__buffer_assign(&run->made->topology, layout->topology);
+    dg__mesh *flipped;
+    DG__TRY(dg__layout_mesh(&run->context, layout, run->made, run->made->positions, &flipped));
+    dg__modifier_make(run->call, flipped);
     return DG_OK;
 }
 
@@ -116,13 +118,16 @@ static dg_status apply(dg_call *call, const dg__deformation *deformation)
         DG__TRY(dg_call_deform(call, &out));
         skinning job = {{deformation->influences, deformation->matrices, mesh->positions, out}, context->avx2};
         dg__deform_run(call, NULL, skin_vertices, &job);
-        if (deformation->is_mirrored && mesh->topology->face_count != 0)
-            return flip_faces(dg__modifier_run_of(call));
     } else if (dg__morph_moves_any(deformation->targets, deformation->weights)) {
         DG__TRY(dg_call_deform(call, &out));
         dg__morph(context, (dg__morph_job){deformation->targets, deformation->weights, mesh->positions, out}, count);
+    } else {
+        return DG_OK;
     }
-    return DG_OK;
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    if (!dg__deferrable_of(call->evaluated)->follows_surface)
+        DG__TRY(dg__directions_deform(context, run->made, mesh, deformation));
+    return deformation->is_mirrored && mesh->topology->face_count != 0 ? flip_faces(run) : DG_OK;
 }
 
 dg_status dg__deferrable_apply(dg_call *call, const dg__deformation *deformation)

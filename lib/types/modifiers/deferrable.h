@@ -29,6 +29,7 @@ typedef struct dg__deferrable {
     dg_type_info info;
     const dg__list *list; /* of the modifier's children, or NULL */
     int step;
+    bool follows_surface; /* authored normals do so, as in Blender, and are not morphed or skinned as in glTF */
     /* Optional. True while a dg__deformation cannot describe the modifier; `run_here` then does its work. */
     bool (*must_run_here)(const dg__evaluated *modifier);
     dg_status (*run_here)(dg_call *call);

@@ -18,17 +18,23 @@ static bool are_finite(const dg_vec3 *points, size_t count)
 }
 
 /*
- * If a rebuilt topology equals the last result's, the cache adopts the old pointer. Otherwise the two would be compared
- * by content in every run.
+ * If a rebuilt topology or set of attributes equals the last result's, the cache adopts the old pointer. Otherwise the
+ * two would be compared by content in every run.
  */
 static void adopt_equal_topology(dg__modifier_run *run)
 {
     const dg__mesh *last = ((const dg__geometry_stage *)dg__evaluated_state(run->call->evaluated))->result.mesh;
     if (last == NULL || !dg__topology_equal(last->topology, run->made->topology))
         return;
-    for (dg__layout *layout = *run->cache; layout != NULL; layout = layout->next)
-        if (layout->topology == run->made->topology)
-            dg__buffer_assign(&layout->topology, last->topology);
+    const dg_attributes *carried = run->made->attributes;
+    dg__attributes_adopt(&run->made->attributes, last->attributes);
+    for (dg__layout *layout = *run->cache; layout != NULL; layout = layout->next) {
+        if (layout->topology != run->made->topology)
+            continue;
+        dg__buffer_assign(&layout->topology, last->topology);
+        if (layout->attributes == carried)
+            dg__buffer_assign(&layout->attributes, run->made->attributes);
+    }
     dg__buffer_assign(&run->made->topology, last->topology);
 }
 

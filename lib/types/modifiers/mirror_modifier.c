@@ -35,6 +35,7 @@ static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, vo
     dg__copies copies;
     DG__TRY(dg__copies_begin(&run->context, &run->scratch, from, 2, self->use_mirror_merge, &copies));
     copies.flips = true;
+    copies.step = reflection;
     for (uint32_t i = 0; i < size; i++) {
         dg_vec3 point = from->positions[i], image = dg__transform_point(&reflection, point);
         dg_vec3 gap = dg__subtract(image, point);

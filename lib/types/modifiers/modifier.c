@@ -56,21 +56,42 @@ static dg_status run_kernel(dg_call *call, dg__modifier_run *run)
         return status;
     dg__call_report(call, "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
                     call->eval->geometry_limit);
-    dg__modifier_make(call, NULL);
-    dg__buffer_assign(&run->instances, run->input.instances);
+    dg__modifier_pass(call, &run->input);
     return DG_OK;
 }
 
 bool dg__modifier_keep_result(dg__modifier_run *run, uint64_t mesh_id, dg__geometry *result)
 {
-    if (dg__buffer_equal(run->instances, result->instances))
-        dg__buffer_assign(&run->instances, result->instances);
-    if (run->made == NULL)
-        return dg__geometry_assign(result, (dg__geometry){run->input.mesh, run->instances});
-    run->made->id = mesh_id;
-    bool changed = dg__mesh_replace(&run->context, &result->mesh, run->made);
-    run->made = NULL;
-    return dg__geometry_assign(result, (dg__geometry){result->mesh, run->instances}) || changed;
+    dg__instances_adopt(&run->instances, result->instances);
+    dg__geometry geometry = {.mesh = run->input.mesh, .instances = run->instances};
+    bool changed = false;
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
+        const dg__mesh **made = i == DG_COMPONENT_MESH ? (const dg__mesh **)&run->made : &run->others[i - 1];
+        if (*made == NULL)
+            continue;
+        const dg__mesh *kept = *made;
+        if (i == DG_COMPONENT_MESH || !dg__buffer_is_shared(*made)) {
+            ((dg__mesh *)*made)->id = mesh_id;
+            changed |= dg__mesh_replace(&run->context, dg__component_in(result, i), (dg__mesh *)*made);
+            kept = *dg__component_in(result, i);
+            *made = NULL;
+        }
+        *dg__component_in(&geometry, i) = kept;
+    }
+    return dg__geometry_assign(result, geometry) || changed;
+}
+
+static bool has_work(dg_call *call, const dg__geometry *input)
+{
+    const dg__modifier_hooks *hooks = call->evaluated->entry.type->extra;
+    if (!((const dg__modifier_settings *)call->evaluated->settings)->show_viewport)
+        return false;
+    if (input->mesh != NULL || (input->others[0] == NULL && input->others[1] == NULL && input->instances == NULL))
+        return input->mesh != NULL;
+    if (hooks != NULL && hooks->takes_any_geometry)
+        return true;
+    dg__call_report(call, "it works on meshes, so it does nothing to curves or points");
+    return false;
 }
 
 static dg_status run_modifier(dg_call *call, bool *changed)
@@ -82,17 +103,15 @@ static dg_status run_modifier(dg_call *call, bool *changed)
     call->frame = &run;
     if (stage->before.value != NULL)
         run.input = *(const dg__geometry *)stage->before.value;
-    run.instances = dg__buffer_retain(run.input.instances);
-    if (run.input.mesh != NULL && ((const dg__modifier_settings *)call->evaluated->settings)->show_viewport) {
+    dg__modifier_pass(call, &run.input);
+    if (has_work(call, &run.input)) {
         run.view = dg__mesh_view(run.input.mesh);
         status = run_kernel(call, &run);
     }
     if (status == DG_OK)
         *changed = dg__modifier_keep_result(&run, dg__call_mesh_id(call), &stage->result);
-    dg__modifier_make(call, NULL);
+    dg__modifier_pass(call, &(dg__geometry){0});
     dg__buffer_release(run.mask);
-    dg__buffer_release(run.edges);
-    dg__buffer_release(run.instances);
     call->frame = NULL;
     return status;
 }

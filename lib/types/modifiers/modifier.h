@@ -3,6 +3,7 @@
 #define DG_TYPES_MODIFIERS_MODIFIER_H
 
 #include "eval/object.h"
+#include "geometry/instances.h"
 #include "geometry/scratch.h"
 
 #include <depsgraph/modifier.h>
@@ -24,6 +25,7 @@ typedef struct dg__modifier_hooks {
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, while the modifier is shown. */
     void (*build_relations)(dg_reads *reads, uint32_t reasons);
+    bool takes_any_geometry; /* it also runs on input that has no mesh */
 } dg__modifier_hooks;
 
 /* One run of a modifier, or of a tree node that acts as one: dg_call.frame. */
@@ -36,10 +38,11 @@ typedef struct dg__modifier_run {
     dg__mesh *made;                /* from dg_call_deform, dg_call_build or dg__modifier_make */
     uint32_t *sources;             /* from dg_call_build: of vertices, then faces, then corners */
     const float *mask;             /* a buffer that dg_call_mask gives in place of the vertex group, or NULL */
-    uint32_t *edges;               /* a buffer, from dg_call_edges */
     void **cache;                  /* see dg__modifier_cache */
     const dg__root *roots;         /* for a node: how its instances nest, or NULL if they do not */
     const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
+    /* Likewise for curves and points. One that is not shared counts as new. */
+    const dg__mesh *others[DG__OTHER_COMPONENTS];
 } dg__modifier_run;
 
 static inline dg__modifier_run dg__modifier_run_begin(dg_call *call, void **cache)
@@ -55,6 +58,11 @@ dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_mo
 
 /* Makes `mesh`, which is whole and not shared, the running modifier's result, and takes over its reference. */
 void dg__modifier_make(dg_call *call, dg__mesh *mesh);
+
+/* The same for any component, which may be NULL. */
+void dg__modifier_make_component(dg_call *call, uint32_t component, dg__mesh *made);
+/* Makes the run's result that of `geometry`, but for the mesh, which is left to the run's input. */
+void dg__modifier_pass(dg_call *call, const dg__geometry *geometry);
 
 /* Replaces the result's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
 dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);

@@ -1,6 +1,6 @@
 /* What a modifier's kernel calls to read its input and make its result. */
+#include "geometry/directions.h"
 #include "geometry/edges.h"
-#include "geometry/inherit.h"
 #include "types/modifiers/modifier.h"
 
 /* NULL unless `call` is a modifier's. */
@@ -22,7 +22,8 @@ dg_status dg_call_mask(dg_call *call, const float **weights)
     if (run == NULL || weights == NULL)
         return DG_EINVAL;
     const dg__modifier_settings *settings = call->evaluated->settings;
-    const float *group = dg__mesh_weights(run->input.mesh, settings->vertex_group);
+    const float *group;
+    DG__TRY(dg__mesh_weights(run->context.heap, run->input.mesh, settings->vertex_group, &group));
     if (group != NULL && settings->invert_vertex_group && run->mask == NULL) {
         float *inverted = dg__buffer_new(call->eval->heap, run->view.vertex_count * sizeof *inverted);
         if ((run->mask = inverted) == NULL)
@@ -39,10 +40,10 @@ dg_status dg_call_edges(dg_call *call, const uint32_t **edges, uint32_t *count)
     dg__modifier_run *run = run_of(call);
     if (run == NULL || edges == NULL || count == NULL)
         return DG_EINVAL;
-    if (run->edges == NULL)
-        DG__TRY(dg__mesh_edges(&run->context, run->input.mesh->topology, &run->edges));
-    *edges = run->edges;
-    *count = DG__BUFFER_COUNT(run->edges) / 2;
+    const dg__edges *all;
+    DG__TRY(dg__edges_of(run->context.heap, run->input.mesh->topology, &all));
+    *edges = all->ends;
+    *count = all->count;
     return DG_OK;
 }
 
@@ -66,7 +67,7 @@ dg_status dg_call_cache(dg_call *call, size_t bytes, void **cache)
 static dg__geometry instanced_geometry(const dg_call *call, dg_item object)
 {
     const dg__geometry *geometry = dg__call_geometry(call, object);
-    return geometry != NULL ? *geometry : (dg__geometry){dg__is_none(object) ? dg__modifier_input(call) : NULL, NULL};
+    return geometry != NULL ? *geometry : (dg__geometry){.mesh = dg__is_none(object) ? dg__modifier_input(call) : NULL};
 }
 
 dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer)
@@ -74,7 +75,8 @@ dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg
     dg__modifier_run *run = dg__modifier_run_of(call);
     if (!dg__fits_limit(&run->context, instances, roots, 0))
         return DG_ELIMIT;
-    *placer = (dg__placer){.instances = instances != 0 ? dg__instances_new(&run->context, (uint32_t)instances) : NULL,
+    *placer = (dg__placer){.context = &run->context,
+                           .instances = instances != 0 ? dg__instances_new(&run->context, (uint32_t)instances) : NULL,
                            .roots = roots != 0 ? dg__buffer_new(run->context.heap, roots * sizeof(dg__root)) : NULL};
     bool has_room = (instances == 0 || placer->instances != NULL) && (roots == 0 || placer->roots != NULL);
     if (has_room) {
@@ -95,17 +97,20 @@ dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects
         dg__geometry geometry = instanced_geometry(call, objects[i]);
         if (!dg__all_finite((const float *)&matrices[i], sizeof *matrices / sizeof(float)))
             return DG_EINVAL;
-        total += (geometry.mesh != NULL) + (uint64_t)DG__BUFFER_COUNT(geometry.instances);
+        for (uint32_t k = 0; k < DG__COMPONENTS; k++)
+            total += *dg__component_in(&geometry, k) != NULL;
+        total += DG__BUFFER_COUNT(geometry.instances);
     }
     dg__placer placer;
     DG__TRY(dg__placer_begin(call, total, 0, &placer));
     for (uint32_t i = 0; total != 0 && i < count; i++) {
         dg__geometry geometry = instanced_geometry(call, objects[i]);
-        if (geometry.mesh != NULL)
-            dg__place_one(&placer, &matrices[i], dg_item_object(objects[i]), geometry.mesh);
+        for (uint32_t k = 0; k < DG__COMPONENTS; k++)
+            if (*dg__component_in(&geometry, k) != NULL)
+                dg__place_one(&placer, &matrices[i], dg_item_object(objects[i]), *dg__component_in(&geometry, k));
         dg__place_range(&placer, &matrices[i], geometry.instances, 0, DG__BUFFER_COUNT(geometry.instances));
     }
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 void dg__modifier_make(dg_call *call, dg__mesh *mesh)
@@ -115,6 +120,26 @@ void dg__modifier_make(dg_call *call, dg__mesh *mesh)
     dg__buffer_release(run->sources);
     run->made = mesh;
     run->sources = NULL;
+}
+
+void dg__modifier_make_component(dg_call *call, uint32_t component, dg__mesh *made)
+{
+    if (component == DG_COMPONENT_MESH) {
+        dg__modifier_make(call, made);
+        return;
+    }
+    const dg__mesh **holder = &dg__modifier_run_of(call)->others[component - 1];
+    dg__buffer_release(*holder);
+    *holder = made;
+}
+
+void dg__modifier_pass(dg_call *call, const dg__geometry *geometry)
+{
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    dg__modifier_make(call, NULL);
+    dg__buffer_assign(&run->instances, geometry->instances);
+    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
+        dg__buffer_assign(&run->others[i], geometry->others[i]);
 }
 
 dg_status dg_call_deform(dg_call *call, dg_vec3 **positions)
@@ -170,18 +195,56 @@ static bool is_well_formed(const dg__topology *topology)
     return is_sound;
 }
 
+/* For a mesh from dg_call_build whose faces are sound. */
+static dg_status inherit_attributes(dg__modifier_run *run)
+{
+    const dg__topology *topology = run->made->topology;
+    const uint32_t *faces = run->sources + topology->vertex_count;
+    dg__mapping mapping = {.from = run->input.mesh->topology, .to = topology};
+    mapping.of[DG_DOMAIN_POINT].sources = run->sources;
+    mapping.of[DG_DOMAIN_FACE].sources = faces;
+    mapping.of[DG_DOMAIN_CORNER].sources = faces + topology->face_count;
+    DG__TRY(dg__mesh_inherit(&run->context, run->made, run->input.mesh, &mapping));
+    dg__buffer_assign(&run->sources, NULL);
+    return DG_OK;
+}
+
 dg_status dg__modifier_end_kernel(dg_call *call, dg_status status)
 {
     dg__modifier_run *run = dg__modifier_run_of(call);
     if (dg__scratch_end(&run->scratch, status) != DG_OK || run->sources == NULL)
         return status;
-    const dg__topology *topology = run->made->topology;
-    if (is_well_formed(topology)) {
-        const uint32_t *faces = run->sources + topology->vertex_count;
-        return dg__mesh_inherit(&run->context, run->made, run->input.mesh,
-                                (dg__sources){run->sources, faces, faces + topology->face_count});
-    }
+    if (is_well_formed(run->made->topology))
+        return inherit_attributes(run);
     dg__call_report(call, "it built malformed faces, so it does nothing");
     dg__modifier_make(call, NULL);
+    return DG_OK;
+}
+
+dg_status dg_call_add_attribute(dg_call *call, const char *name, uint32_t domain, uint32_t type, void **values)
+{
+    dg__modifier_run *run = run_of(call);
+    if (run == NULL || name == NULL || name[0] == '\0' || values == NULL || domain > DG_DOMAIN_CORNER ||
+        type < DG_ATTRIBUTE_BOOLEAN || type > DG_ATTRIBUTE_FLOAT4X4 ||
+        (run->sources != NULL && !is_well_formed(run->made->topology)))
+        return DG_EINVAL;
+    if (run->sources != NULL)
+        DG__TRY(inherit_attributes(run));
+    if (run->made == NULL && (run->made = dg__mesh_new(&run->context, run->input.mesh)) == NULL)
+        return DG_ENOMEM;
+    uint32_t count;
+    int role = dg__role_named(name);
+    bool is_direction = role == DG__CUSTOM_NORMAL || role == DG__TANGENT;
+    if (is_direction)
+        DG__TRY(dg__directions_settle(&run->context, run->made));
+    DG__TRY(dg__domain_size(run->context.heap, run->made->topology, domain, &count));
+    dg__attribute_kind kind = {dg__buffer_copy(run->context.heap, name, strlen(name) + 1), (uint8_t)domain,
+                               (uint8_t)type, 0};
+    dg__attribute *attribute = kind.name != NULL ? dg__attribute_new(&run->context, kind, count, NULL) : NULL;
+    dg__buffer_release(kind.name);
+    DG__TRY(dg__attributes_put(&run->context, &run->made->attributes, attribute));
+    *values = memset((void *)attribute->values, 0, dg__buffer_bytes(attribute->values));
+    if (is_direction)
+        dg__directions_anchor(run->made);
     return DG_OK;
 }

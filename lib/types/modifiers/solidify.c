@@ -1,5 +1,5 @@
 /* SOLIDIFY: two shells, moved apart along the normals, and a rim that joins their open edges. */
-#include "geometry/draft.h"
+#include "geometry/directions.h"
 #include "geometry/edge_set.h"
 #include "geometry/normals.h"
 #include "types/modifiers/generators.h"
@@ -50,9 +50,8 @@ static dg_status lay_out(dg__modifier_run *run, bool has_rim, dg__layout *layout
     for (uint32_t i = 0; i < set.count; i++)
         if (set.edges[i].face_count == 1)
             add_rim_face(&draft, &set.edges[i]);
-    layout->plan = dg__buffer_retain(sources);
-    layout->rule = dg__weights_pick;
-    return dg__draft_finish(&run->context, &draft, 2 * size, &layout->topology);
+    dg__buffer_assign(&layout->mapping.of[DG_DOMAIN_POINT].sources, sources);
+    return dg__layout_finish(&run->context, layout, &draft, 2 * size);
 }
 
 /* Sums over the corners at a vertex, each weighted by the angle through which its face's outline turns there. */
@@ -104,7 +103,11 @@ static dg_status offset_shells(dg__modifier_run *run, const solidify *self)
         positions[i] = dg__add(input->positions[i], dg__scale(normals[i], scale * (middle + half)));
         positions[size + i] = dg__add(input->positions[i], dg__scale(normals[i], scale * (middle - half)));
     }
-    return dg__layout_mesh(&run->context, *run->cache, input, positions, &run->made);
+    DG__TRY(dg__layout_mesh(&run->context, *run->cache, input, positions, &run->made));
+    uint32_t shell = input->topology->corner_count;
+    dg__directions_reverse(run->made, shell, 2 * shell);
+    dg__directions_transform(run->made, NULL, 2 * shell, run->made->topology->corner_count);
+    return DG_OK;
 }
 
 static dg_status generate(dg__modifier_run *run, const void *settings)

@@ -54,7 +54,7 @@ static dg_status lay_out(dg__modifier_run *run, dg__layout *layout)
             dg__draft_face(&draft, face);
         }
     dg__draft_copy_loose_edges(&draft, 0);
-    return dg__draft_finish(&run->context, &draft, from->vertex_count, &layout->topology);
+    return dg__layout_finish(&run->context, layout, &draft, from->vertex_count);
 }
 
 static dg_status generate(dg__modifier_run *run, const void *settings)

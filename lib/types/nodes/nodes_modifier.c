@@ -37,8 +37,8 @@ static dg_status run_group(void *user, const void *settings, dg_call *call)
     if (program->result_count == 0)
         return DG_OK;
     dg__geometry result = program->values[program->results[0]].as.shape.geometry;
-    dg__buffer_assign(&run->instances, result.instances);
-    if (result.mesh == run->input.mesh)
+    dg__modifier_pass(call, &result);
+    if (result.mesh == run->input.mesh || (run->input.mesh == NULL && !dg__has_vertices(result.mesh)))
         return DG_OK;
     dg__modifier_make(call, dg__mesh_new(&run->context, result.mesh));
     return run->made != NULL ? DG_OK : DG_ENOMEM;
@@ -50,7 +50,8 @@ dg_status dg__add_nodes_modifier(dg_scene *scene)
 {
     static const char *const groups[] = {"node_groups", NULL};
     static const dg_property_info properties[] = {{.name = "node_group", .type = DG_REFERENCE, .options = groups}, {0}};
-    static const dg__modifier_hooks hooks = {.edited = edited, .build_relations = build_relations};
+    static const dg__modifier_hooks hooks = {
+        .edited = edited, .build_relations = build_relations, .takes_any_geometry = true};
     dg_type_info info = {.name = "NODES", .settings_size = sizeof(dg__group_use), .properties = properties};
     return dg__add_modifier_type(scene, &info, run_group, &hooks);
 }

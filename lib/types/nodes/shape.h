@@ -17,14 +17,18 @@
 /* Makes a dg__blank_mesh the running node's result, which owns it. */
 dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh);
 
-static inline bool dg__has_vertices(const dg__mesh *mesh)
-{
-    return mesh != NULL && mesh->topology->vertex_count != 0;
-}
+/* Makes one component of the running node's result that of `from` with new positions, and gives those to write. */
+dg_status dg__node_deform(dg_call *call, const dg__mesh *from, dg_vec3 **positions);
 
 static inline uint32_t dg__instance_count(const dg__shape *shape)
 {
     return DG__BUFFER_COUNT(shape->geometry.instances);
+}
+
+static inline dg__geometry dg__without_instances(dg__geometry geometry)
+{
+    geometry.instances = NULL;
+    return geometry;
 }
 
 /* A root is a top-level instance, which is what nodes pick and move: see dg__root. */
@@ -38,9 +42,6 @@ static inline uint32_t dg__root_start(const dg__shape *shape, uint32_t root)
 
 /* Adds all of a shape's instances and roots, transformed by `matrix` unless that is NULL. */
 void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shape *shape);
-/* Adds a geometry's mesh, unless it is empty, and its instances: dg__placed_count in all. */
-void dg__place_geometry(dg__placer *placer, const dg_matrix *matrix, const dg__geometry *geometry);
-uint32_t dg__placed_count(const dg__geometry *geometry);
 
 /* Translation x XYZ Euler rotation x scale. */
 dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale);
@@ -52,14 +53,17 @@ dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *m
 
 /* tree_merge.c */
 
-/* A mesh, which may be NULL, and where to put it: NULL for where it is. */
+/* A component, and where to put it: NULL for where it is. An instance passes its attributes on to the points. */
 typedef struct dg__piece {
     const dg__mesh *mesh;
     const dg_matrix *matrix;
+    const dg_attributes *of_instances; /* or NULL */
+    uint32_t instance;
 } dg__piece;
 
-/* Makes the running node's mesh of all the pieces in order. It uses dg__modifier_cache. */
-dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count);
+/* Makes that component of the running node's result of all the pieces in order, which have vertices. It uses
+ * dg__modifier_cache. */
+dg_status dg__node_merge(dg_call *call, uint32_t component, const dg__piece *pieces, uint32_t count);
 
 /* tree_shape.c, for the nodes that read outside the tree. */
 
@@ -83,12 +87,13 @@ dg_status dg__node_box(dg_call *call, dg_vec3 size, const int32_t counts[3]);
 typedef struct dg__domain {
     uint32_t count;
     const dg_vec3 *positions; /* NULL for the centres of the mesh's faces */
-    const dg__mesh *mesh;     /* NULL for instances, which have no normals */
+    const dg__mesh *mesh;     /* NULL for instances, curves and points, which have no normals */
 } dg__domain;
 
 static inline dg__domain dg__vertex_domain(const dg__mesh *mesh)
 {
-    return (dg__domain){mesh->topology->vertex_count, mesh->positions, mesh};
+    return (dg__domain){mesh->topology->vertex_count, mesh->positions,
+                        mesh->topology->component == DG_COMPONENT_MESH ? mesh : NULL};
 }
 
 /* Gets an array for each field, of `count` elements from `first` on. Runs on any worker. */

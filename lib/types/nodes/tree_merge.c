@@ -1,200 +1,245 @@
-/* One mesh out of many, with their attributes. While only positions change, the rest is cached. */
+/* One component out of many, with their attributes. While only positions change, the rest is cached. */
+#include "geometry/directions.h"
+#include "geometry/edges.h"
 #include "types/nodes/shape.h"
 
 typedef struct totals {
     dg__mesh_size size;
-    uint64_t slots, groups; /* upper bounds on the material slots and vertex groups */
-    bool has_uvs, has_smooth, has_materials;
+    uint64_t slots; /* an upper bound */
+    bool has_materials, has_directions;
+    bool lists_edges; /* a piece's edges have an order that matters */
 } totals;
-
-/* A merge in progress. `at` is where the next piece goes. */
-typedef struct merger {
-    dg__heap *heap;
-    dg__mesh *mesh;
-    dg__mesh_size at;
-    dg_material *materials;
-    int32_t *slot_map; /* from the present piece's slots to `materials` */
-    dg__group *groups;
-    uint32_t material_count, group_count;
-} merger;
 
 static totals add_up_pieces(const dg__piece *pieces, uint32_t count)
 {
     totals found = {0};
     for (uint32_t i = 0; i < count; i++) {
         const dg__mesh *mesh = pieces[i].mesh;
-        if (!dg__has_vertices(mesh))
-            continue;
         const dg__topology *topology = mesh->topology;
         found.size.vertices += topology->vertex_count;
         found.size.faces += topology->face_count;
         found.size.corners += topology->corner_count;
         found.size.loose_edges += dg__loose_edge_count(topology);
-        found.has_uvs |= topology->uvs != NULL;
-        found.has_smooth |= topology->smooth != NULL;
+        if (i != 0 && mesh == pieces[i - 1].mesh)
+            continue;
         found.has_materials |= mesh->materials != NULL;
-        if (i == 0 || mesh != pieces[i - 1].mesh) {
-            found.slots += DG__MAX(DG__BUFFER_COUNT(mesh->materials), 1U);
-            found.groups += DG__BUFFER_COUNT(mesh->groups);
-        }
+        found.has_directions |= mesh->anchor != NULL;
+        found.slots += DG__MAX(DG__BUFFER_COUNT(mesh->materials), 1U);
+        found.lists_edges |= topology->listed_edges != NULL;
+        for (uint32_t k = 0; k < dg__attribute_count(mesh->attributes); k++)
+            found.lists_edges |= mesh->attributes->items[k]->kind.domain == DG_DOMAIN_EDGE;
     }
     return found;
 }
 
-/* Merges a piece's material slots, and renumbers its faces' indices. A piece with no slots has one empty slot. */
-static void add_materials(merger *m, const dg__mesh *piece)
-{
-    const dg__topology *from = piece->topology;
-    int32_t count = (int32_t)DG__MAX(DG__BUFFER_COUNT(piece->materials), 1U);
-    for (int32_t i = 0; i < count; i++) {
-        dg_material material = DG__BUFFER_COUNT(piece->materials) != 0 ? piece->materials[i] : (dg_material){0};
-        uint32_t slot = 0;
-        while (slot < m->material_count && !dg__same_bits(&m->materials[slot], &material, sizeof material))
-            slot++;
-        if (slot == m->material_count)
-            m->materials[m->material_count++] = material;
-        m->slot_map[i] = (int32_t)slot;
-    }
-    int32_t *indices = (int32_t *)m->mesh->topology->material_indices + m->at.faces;
-    for (uint32_t face = 0; face < from->face_count; face++)
-        indices[face] =
-            m->slot_map[from->material_indices != NULL ? DG__MIN(from->material_indices[face], count - 1) : 0];
-}
-
-static dg_status add_groups(merger *m, const dg__mesh *piece)
-{
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(piece->groups); i++) {
-        const dg__group *group = &piece->groups[i];
-        dg__group *into = m->groups;
-        while (into < m->groups + m->group_count && dg__compare_names(into->name, group->name) != 0)
-            into++;
-        if (into == m->groups + m->group_count) {
-            m->group_count++;
-            into->name = dg__buffer_retain(group->name);
-            DG__TRY(dg__buffer_replace(m->heap, &into->weights, NULL, m->mesh->topology->vertex_count * sizeof(float)));
-        }
-        if (group->weights != NULL)
-            memcpy((float *)into->weights + m->at.vertices, group->weights,
-                   piece->topology->vertex_count * sizeof(float));
-    }
-    return DG_OK;
-}
-
-static void copy_shifted(const uint32_t *to, uint64_t at, const uint32_t *from, size_t count, uint64_t shift)
+static void copy_shifted(const uint32_t *to, size_t at, const uint32_t *from, size_t count, uint32_t shift)
 {
     for (size_t i = 0; i < count; i++)
-        ((uint32_t *)to)[at + i] = from[i] + (uint32_t)shift;
+        ((uint32_t *)to)[at + i] = from[i] + shift;
 }
 
-static dg_status add_piece(merger *m, const dg__mesh *piece)
+/* Two spans a piece: its instance's attributes, and then its own. One more at the end has the totals. */
+static dg_status find_spans(dg__heap *heap, const dg__piece *pieces, uint32_t count, bool lists_edges,
+                            dg__join_span *spans)
 {
-    const dg__topology *from = piece->topology, *to = m->mesh->topology;
-    uint32_t loose_count = dg__loose_edge_count(from);
-    copy_shifted(to->face_starts, m->at.faces, from->face_starts, from->face_count, m->at.corners);
-    copy_shifted(to->corners, m->at.corners, from->corners, from->corner_count, m->at.vertices);
-    copy_shifted(to->loose_edges, 2 * m->at.loose_edges, from->loose_edges, 2 * (size_t)loose_count, m->at.vertices);
-    if (from->uvs != NULL && to->uvs != NULL)
-        memcpy((float *)to->uvs + 2 * m->at.corners, from->uvs, from->corner_count * sizeof(float[2]));
-    if (from->smooth != NULL && to->smooth != NULL)
-        memcpy((bool *)to->smooth + m->at.faces, from->smooth, from->face_count * sizeof(bool));
-    if (m->materials != NULL && to->material_indices != NULL)
-        add_materials(m, piece);
-    DG__TRY(add_groups(m, piece));
-    m->at = (dg__mesh_size){m->at.vertices + from->vertex_count, m->at.faces + from->face_count,
-                            m->at.corners + from->corner_count, m->at.loose_edges + loose_count};
-    return DG_OK;
-}
-
-static dg_status fill(const dg__context *context, merger *m, const totals *found, const dg__piece *pieces,
-                      uint32_t count)
-{
-    dg__topology *to = (dg__topology *)m->mesh->topology;
-    size_t faces = to->face_count;
-    DG__TRY(dg__buffer_replace(m->heap, &to->uvs, NULL, found->has_uvs * sizeof(float[2]) * to->corner_count));
-    DG__TRY(dg__buffer_replace(m->heap, &to->smooth, NULL, found->has_smooth * sizeof(bool) * faces));
-    DG__TRY(dg__buffer_replace(m->heap, &to->material_indices, NULL, found->has_materials * sizeof(int32_t) * faces));
-    for (uint32_t i = 0; i < count; i++)
-        if (dg__has_vertices(pieces[i].mesh))
-            DG__TRY(add_piece(m, pieces[i].mesh));
-    DG__TRY(dg__buffer_replace(m->heap, &m->mesh->materials, m->materials, m->material_count * sizeof(dg_material)));
-    dg__group *groups = m->group_count != 0 ? dg__groups_new(context, m->group_count) : NULL;
-    if (m->group_count != 0 && (m->mesh->groups = groups) == NULL)
-        return DG_ENOMEM;
-    for (uint32_t i = 0; i < m->group_count; i++)
-        groups[i] = (dg__group){dg__buffer_retain(m->groups[i].name), dg__buffer_retain(m->groups[i].weights)};
-    return DG_OK;
-}
-
-/* Makes all of the mesh but its positions. */
-static dg_status build(dg_call *call, const dg__piece *pieces, uint32_t count)
-{
-    const dg__context *context = dg__modifier_context(call);
-    dg__scratch *scratch = dg__modifier_scratch(call);
-    totals found = add_up_pieces(pieces, count);
-    merger m = {.heap = context->heap};
-    DG__TRY(dg__node_build(call, found.size, &m.mesh));
-    if (found.has_materials) {
-        m.materials = dg__scratch_take(scratch, found.slots, sizeof *m.materials);
-        m.slot_map = dg__scratch_take(scratch, found.slots, sizeof *m.slot_map);
+    dg__join_span next = {0};
+    for (size_t i = 0; i < count; i++) {
+        const dg__topology *from = pieces[i].mesh->topology;
+        spans[2 * i] = (dg__join_span){pieces[i].of_instances, NULL, {next.at[DG_DOMAIN_POINT]}, pieces[i].instance,
+                                       from->vertex_count,     true};
+        next.set = pieces[i].mesh->attributes;
+        next.topology = from;
+        spans[2 * i + 1] = next;
+        for (uint32_t domain = 0, size; domain < DG_DOMAIN_INSTANCE; domain++) {
+            if (domain == DG_DOMAIN_EDGE && !lists_edges)
+                continue;
+            DG__TRY(dg__domain_size(heap, from, domain, &size));
+            next.at[domain] += size;
+        }
     }
-    m.groups = dg__groups_new(context, (uint32_t)found.groups);
-    dg_status status = scratch->failed || m.groups == NULL ? DG_ENOMEM : fill(context, &m, &found, pieces, count);
-    dg__buffer_release(m.groups);
-    return status;
+    spans[2 * (size_t)count] = next;
+    return DG_OK;
 }
 
-/* The node's cache is an array: the mesh of each piece, and then the merged mesh without its positions. */
-static void finish_cache(void *data)
+static dg_status join_topology(dg__heap *heap, const dg__join_span *spans, uint32_t count, dg__topology *to)
 {
-    const dg__mesh **meshes = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(meshes); i++)
-        dg__buffer_release(meshes[i]);
+    const uint32_t *ends = spans[2 * (size_t)count].at;
+    size_t loose_at = 0, curves = ends[DG_DOMAIN_CURVE];
+    DG__TRY(dg__buffer_replace(heap, &to->listed_edges, NULL, ends[DG_DOMAIN_EDGE] * sizeof(uint32_t[2])));
+    DG__TRY(dg__buffer_replace(heap, &to->curve_starts, NULL, curves != 0 ? (curves + 1) * sizeof(uint32_t) : 0));
+    for (size_t i = 0; i < count; i++) {
+        const dg__topology *from = spans[2 * i + 1].topology;
+        const uint32_t *at = spans[2 * i + 1].at, shift = at[DG_DOMAIN_POINT];
+        const dg__edges *edges;
+        copy_shifted(to->face_starts, at[DG_DOMAIN_FACE], from->face_starts, from->face_count, at[DG_DOMAIN_CORNER]);
+        copy_shifted(to->corners, at[DG_DOMAIN_CORNER], from->corners, from->corner_count, shift);
+        copy_shifted(to->loose_edges, loose_at, from->loose_edges, DG__BUFFER_COUNT(from->loose_edges), shift);
+        loose_at += DG__BUFFER_COUNT(from->loose_edges);
+        copy_shifted(to->curve_starts, at[DG_DOMAIN_CURVE], from->curve_starts, DG__BUFFER_COUNT(from->curve_starts),
+                     shift);
+        if (to->listed_edges == NULL)
+            continue;
+        DG__TRY(dg__edges_of(heap, from, &edges));
+        copy_shifted(to->listed_edges, 2 * (size_t)at[DG_DOMAIN_EDGE], edges->ends, 2 * (size_t)edges->count, shift);
+    }
+    return DG_OK;
 }
 
-static bool fits(const dg__mesh *const *cache, const dg__piece *pieces, uint32_t count)
+/* Merges the pieces' slots, and renumbers the indices of faces or curves. A piece with no slots has one empty slot. */
+static dg_status join_materials(const dg__context *context, dg__scratch *scratch, const dg__piece *pieces,
+                                const dg__join_span *spans, uint32_t count, uint64_t most_slots, dg__mesh *mesh)
+{
+    uint32_t domain = mesh->topology->component == DG_COMPONENT_CURVES ? DG_DOMAIN_CURVE : DG_DOMAIN_FACE, used = 0;
+    uint32_t total = spans[2 * (size_t)count].at[domain];
+    dg_material *materials = dg__scratch_take(scratch, most_slots, sizeof *materials);
+    int32_t *slots = dg__scratch_take(scratch, most_slots, sizeof *slots);
+    int32_t *indices = dg__scratch_take(scratch, total, sizeof *indices);
+    if (materials == NULL || slots == NULL || indices == NULL)
+        return DG_ENOMEM;
+    for (size_t i = 0, at = 0; i < count; i++) {
+        const dg__mesh *piece = pieces[i].mesh;
+        const int32_t *own = dg__role_values(piece, DG__MATERIAL_INDEX);
+        int32_t last = (int32_t)DG__MAX(DG__BUFFER_COUNT(piece->materials), 1U) - 1;
+        for (int32_t k = 0; k <= last; k++) {
+            dg_material material = DG__BUFFER_COUNT(piece->materials) != 0 ? piece->materials[k] : (dg_material){0};
+            uint32_t slot = 0;
+            while (slot < used && !dg__same_bits(&materials[slot], &material, sizeof material))
+                slot++;
+            if (slot == used)
+                materials[used++] = material;
+            slots[k] = (int32_t)slot;
+        }
+        for (size_t k = 0, end = spans[DG__MIN(2 * i + 3, 2 * (size_t)count)].at[domain]; at < end; k++)
+            indices[at++] = slots[own != NULL ? DG__MIN(DG__MAX(own[k], 0), last) : 0];
+    }
+    DG__TRY(dg__buffer_replace(context->heap, &mesh->materials, materials, used * sizeof *materials));
+    if (total == 0)
+        return DG_OK;
+    dg__attribute *attribute = dg__attribute_of_role(context, DG__MATERIAL_INDEX, total, indices);
+    if (attribute != NULL)
+        attribute->kind.domain = (uint8_t)domain;
+    return dg__attributes_put(context, &mesh->attributes, attribute);
+}
+
+/* No piece's matrix is applied to the anchor, so authored directions turn with their piece by following its surface. */
+static dg_status join_anchors(dg__heap *heap, const dg__piece *pieces, uint32_t count, dg__mesh *mesh)
+{
+    DG__TRY(dg__buffer_replace(heap, &mesh->anchor, NULL, mesh->topology->vertex_count * sizeof(dg_vec3)));
+    dg_vec3 *to = (dg_vec3 *)mesh->anchor;
+    for (uint32_t i = 0; i < count; to += pieces[i++].mesh->topology->vertex_count)
+        if (pieces[i].mesh->anchor != NULL)
+            memcpy(to, pieces[i].mesh->anchor, dg__buffer_bytes(pieces[i].mesh->anchor));
+    return DG_OK;
+}
+
+/* Makes all of `*mesh` but its positions. The caller releases it, even if this fails. */
+static dg_status build(const dg__context *context, dg__scratch *scratch, uint32_t component, const dg__piece *pieces,
+                       uint32_t count, dg__mesh **mesh)
+{
+    totals found = add_up_pieces(pieces, count);
+    DG__TRY(dg__blank_mesh(context, NULL, found.size, mesh));
+    dg__topology *topology = (dg__topology *)(*mesh)->topology;
+    dg__join_span *spans = dg__scratch_take(scratch, 2 * (size_t)count + 1, sizeof *spans);
+    if (spans == NULL)
+        return DG_ENOMEM;
+    topology->component = component;
+    dg__buffer_assign(&(*mesh)->positions, NULL);
+    DG__TRY(find_spans(context->heap, pieces, count, found.lists_edges, spans));
+    DG__TRY(join_topology(context->heap, spans, count, topology));
+    DG__TRY(dg__attributes_join(context, spans, 2 * (size_t)count, topology, 0, &(*mesh)->attributes));
+    if (found.has_directions)
+        DG__TRY(join_anchors(context->heap, pieces, count, *mesh));
+    return found.has_materials ? join_materials(context, scratch, pieces, spans, count, found.slots, *mesh) : DG_OK;
+}
+
+/* An array, whose meshes and sets are held. The cache of one component has the merged mesh after the pieces. */
+static void finish_pieces(void *data)
+{
+    const dg__piece *pieces = data;
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(pieces); i++) {
+        dg__buffer_release(pieces[i].mesh);
+        dg__buffer_release(pieces[i].of_instances);
+    }
+}
+
+static dg__piece *hold_pieces(dg__heap *heap, const dg__piece *pieces, uint32_t count)
+{
+    dg__piece *held = dg__buffer_new_record(heap, (count + (size_t)1) * sizeof *held, finish_pieces);
+    for (uint32_t i = 0; held != NULL && i < count; i++)
+        held[i] = (dg__piece){dg__buffer_retain(pieces[i].mesh), NULL, dg__buffer_retain(pieces[i].of_instances),
+                              pieces[i].instance};
+    return held;
+}
+
+/* A join cannot hold a morph or a skin that is pending for authored directions, so those are applied first. */
+static dg_status settle_pieces(const dg__context *context, dg__piece *pieces, const dg__piece *given, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (given[i].mesh->pending == NULL)
+            continue;
+        if (i != 0 && given[i].mesh == given[i - 1].mesh) {
+            dg__buffer_assign(&pieces[i].mesh, pieces[i - 1].mesh);
+            continue;
+        }
+        dg__mesh *settled = dg__mesh_new(context, given[i].mesh);
+        dg__buffer_release(pieces[i].mesh);
+        if ((pieces[i].mesh = settled) == NULL)
+            return DG_ENOMEM;
+        DG__TRY(dg__directions_settle(context, settled));
+    }
+    return DG_OK;
+}
+
+static bool fits(const dg__piece *cache, const dg__piece *pieces, uint32_t count)
 {
     if (DG__BUFFER_COUNT(cache) != count + 1)
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        const dg__mesh *a = cache[i], *b = pieces[i].mesh;
-        if (a != b && (a == NULL || b == NULL || a->topology != b->topology || a->groups != b->groups ||
-                       !dg__buffer_equal(a->materials, b->materials)))
+        const dg__mesh *a = cache[i].mesh, *b = pieces[i].mesh;
+        if (a != b && (a->topology != b->topology || a->attributes != b->attributes || a->anchor != b->anchor ||
+                       a->pending != b->pending || !dg__buffer_equal(a->materials, b->materials)))
+            return false;
+        if (cache[i].of_instances != pieces[i].of_instances ||
+            (pieces[i].of_instances != NULL && cache[i].instance != pieces[i].instance))
             return false;
     }
     return true;
 }
 
-static dg_status renew_cache(dg_call *call, const dg__piece *pieces, uint32_t count)
+static dg_status renew_cache(const dg__context *context, uint32_t component, const dg__piece *pieces, uint32_t count,
+                             const dg__piece **cache)
 {
-    DG__TRY(build(call, pieces, count));
-    const dg__mesh **cache = dg__buffer_new_record(call->eval->heap, (count + (size_t)1) * sizeof *cache, finish_cache);
-    dg__mesh *merged = cache != NULL ? dg__mesh_new(dg__modifier_context(call), dg__modifier_run_of(call)->made) : NULL;
-    if (merged != NULL) {
-        dg__buffer_assign(&merged->positions, NULL);
-        cache[count] = merged;
-        for (uint32_t i = 0; i < count; i++)
-            cache[i] = dg__buffer_retain(pieces[i].mesh);
-        dg__buffer_assign(dg__modifier_cache(call), cache);
-    }
-    dg__buffer_release(cache);
-    return merged != NULL ? DG_OK : DG_ENOMEM;
+    dg__scratch scratch = {.heap = context->heap};
+    dg__piece *kept = hold_pieces(context->heap, pieces, count), *settled = hold_pieces(context->heap, pieces, count);
+    dg_status status = kept != NULL && settled != NULL ? settle_pieces(context, settled, pieces, count) : DG_ENOMEM;
+    if (status == DG_OK)
+        status = build(context, &scratch, component, settled, count, (dg__mesh **)&kept[count].mesh);
+    if (status == DG_OK)
+        dg__buffer_assign(cache, kept);
+    dg__buffer_release(kept);
+    dg__buffer_release(settled);
+    return dg__scratch_end(&scratch, status);
 }
 
-static dg_status reuse_cache(dg_call *call, const dg__mesh *merged)
+static void finish_caches(void *data)
 {
-    dg__mesh *mesh = dg__mesh_with_positions(dg__modifier_context(call), merged, merged->topology->vertex_count);
-    dg__modifier_make(call, mesh);
-    return mesh != NULL ? DG_OK : DG_ENOMEM;
+    for (int i = 0; i < DG__COMPONENTS; i++)
+        dg__buffer_release(((void **)data)[i]);
 }
 
-dg_status dg__node_merge(dg_call *call, const dg__piece *pieces, uint32_t count)
+dg_status dg__node_merge(dg_call *call, uint32_t component, const dg__piece *pieces, uint32_t count)
 {
-    const dg__mesh *const *cache = *dg__modifier_cache(call);
-    DG__TRY(fits(cache, pieces, count) ? reuse_cache(call, cache[count]) : renew_cache(call, pieces, count));
-    dg_vec3 *to = (dg_vec3 *)dg__modifier_run_of(call)->made->positions;
+    const dg__context *context = dg__modifier_context(call);
+    void **caches = dg__modifier_cache(call);
+    if (*caches == NULL &&
+        (*caches = dg__buffer_new_record(context->heap, DG__COMPONENTS * sizeof(void *), finish_caches)) == NULL)
+        return DG_ENOMEM;
+    const dg__piece **cache = (const dg__piece **)*caches + component;
+    if (!fits(*cache, pieces, count))
+        DG__TRY(renew_cache(context, component, pieces, count, cache));
+    dg_vec3 *to;
+    DG__TRY(dg__node_deform(call, (*cache)[count].mesh, &to));
     for (const dg__piece *piece = pieces; piece != pieces + count; piece++) {
-        if (!dg__has_vertices(piece->mesh))
-            continue;
         uint32_t vertex_count = piece->mesh->topology->vertex_count;
         if (piece->matrix == NULL)
             memcpy(to, piece->mesh->positions, vertex_count * sizeof *to);

@@ -164,7 +164,10 @@ static dg_status take_input(dg_call *call, dg__program *program, const dg__geome
         DG__TRY(dg__blank_mesh(dg__modifier_context(call), NULL, (dg__mesh_size){0}, &empty));
         program->empty = empty;
     }
-    set_value(program, &program->values[0], &(dg__datum){.shape.geometry = *input});
+    dg__datum datum = {.shape.geometry = *input};
+    if (input->mesh == NULL)
+        datum.shape.geometry.mesh = program->empty;
+    set_value(program, &program->values[0], &datum);
     return DG_OK;
 }
 

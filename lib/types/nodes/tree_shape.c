@@ -15,6 +15,16 @@ dg_status dg__node_build(dg_call *call, dg__mesh_size size, dg__mesh **mesh)
     return DG_OK;
 }
 
+dg_status dg__node_deform(dg_call *call, const dg__mesh *from, dg_vec3 **positions)
+{
+    dg__mesh *made = dg__mesh_with_positions(dg__modifier_context(call), from, from->topology->vertex_count);
+    if (made == NULL)
+        return DG_ENOMEM;
+    dg__modifier_make_component(call, from->topology->component, made);
+    *positions = (dg_vec3 *)made->positions;
+    return DG_OK;
+}
+
 uint32_t dg__root_count(const dg__shape *shape)
 {
     return shape->roots != NULL ? DG__BUFFER_COUNT(shape->roots) : dg__instance_count(shape);
@@ -34,18 +44,6 @@ void dg__place_roots(dg__placer *placer, const dg_matrix *matrix, const dg__shap
         dg__place_range(placer, matrix, shape->geometry.instances, dg__root_start(shape, i), root.end);
         dg__end_root(placer, matrix != NULL ? dg__transform_point(matrix, root.position) : root.position);
     }
-}
-
-uint32_t dg__placed_count(const dg__geometry *geometry)
-{
-    return dg__has_vertices(geometry->mesh) + DG__BUFFER_COUNT(geometry->instances);
-}
-
-void dg__place_geometry(dg__placer *placer, const dg_matrix *matrix, const dg__geometry *geometry)
-{
-    if (dg__has_vertices(geometry->mesh))
-        dg__place_one(placer, matrix, (dg_object){0}, geometry->mesh);
-    dg__place_range(placer, matrix, geometry->instances, 0, DG__BUFFER_COUNT(geometry->instances));
 }
 
 dg_matrix dg__placement(dg_vec3 translation, dg_vec3 rotation, dg_vec3 scale)

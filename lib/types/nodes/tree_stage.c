@@ -4,13 +4,12 @@
 void dg__node_pass(dg_call *call, dg__shape shape)
 {
     dg__node_run *run = dg__node_run_of(call);
-    run->stage.input = (dg__geometry){shape.geometry.mesh != NULL ? shape.geometry.mesh : run->program->empty,
-                                      shape.geometry.instances};
+    run->stage.input = shape.geometry;
+    if (shape.geometry.mesh == NULL)
+        run->stage.input.mesh = run->program->empty;
     run->stage.view = dg__mesh_view(run->stage.input.mesh);
-    dg__modifier_make(call, NULL);
-    dg__buffer_assign(&run->stage.instances, shape.geometry.instances);
+    dg__modifier_pass(call, &shape.geometry);
     dg__buffer_assign(&run->stage.roots, shape.roots);
-    dg__buffer_assign(&run->stage.edges, NULL);
 }
 
 /* The index of the first input or output that carries geometry; their number if none does. */
@@ -42,6 +41,10 @@ static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *m
     dg__mesh *mesh = run->stage.made;
     if (mesh != NULL && run->stage.input.mesh != NULL && mesh->positions != run->stage.input.mesh->positions)
         dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
+    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
+        if ((mesh = (dg__mesh *)run->stage.others[i]) != NULL && !dg__buffer_is_shared(mesh) &&
+            !dg__buffer_is_shared(mesh->positions))
+            dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
     return DG_OK;
 }
 
@@ -50,7 +53,7 @@ static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
 {
     dg__modifier_run *run = dg__modifier_run_of(call);
     /* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
-    if (run->made != NULL && *id == 0)
+    if ((run->made != NULL || run->others[0] != NULL || run->others[1] != NULL) && *id == 0)
         *id = dg__next_version(&run->context) << 32 | DG__OBJECT_BIT;
     dg__instance *instances = (dg__instance *)run->instances;
     for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
@@ -81,11 +84,13 @@ static dg_status run_on_meshes(dg_call *call, const dg__shape *input, dg__shape 
             (void)dg__shape_assign(&results[i], results[recent[k]]);
         } else if (instances[i].mesh != NULL) {
             dg__datum ignored[DG_MAX_SOCKETS];
-            DG__TRY(call_kernel(call, &(dg__shape){.geometry.mesh = instances[i].mesh}, ignored));
+            dg__shape inner = {.geometry.mesh = dg__node_run_of(call)->program->empty};
+            *dg__component_in(&inner.geometry, instances[i].mesh->topology->component) = instances[i].mesh;
+            DG__TRY(call_kernel(call, &inner, ignored));
             take_shape(call, &results[i], &(uint64_t){0});
             recent[distinct++ % REMEMBERED] = i;
         }
-        *total += dg__placed_count(&results[i].geometry);
+        *total += dg__placed_count(&results[i].geometry, (dg_object){0});
     }
     return DG_OK;
 }
@@ -97,17 +102,20 @@ static dg_status run_on_all(dg_call *call, const dg__shape *input, dg__shape *re
     dg__placer placer;
     uint64_t total = 0;
     DG__TRY(run_on_meshes(call, input, results, &total));
-    DG__TRY(call_kernel(call, &(dg__shape){.geometry.mesh = input->geometry.mesh}, made));
-    (void)dg__shape_assign(own, (dg__shape){{NULL, run->stage.instances}, run->stage.roots});
+    DG__TRY(call_kernel(call, &(dg__shape){.geometry = dg__without_instances(input->geometry)}, made));
+    (void)dg__shape_assign(own, (dg__shape){{.instances = run->stage.instances}, run->stage.roots});
     DG__TRY(dg__placer_begin(call, total + dg__instance_count(own),
                              (uint64_t)dg__root_count(input) + dg__root_count(own), &placer));
     for (uint32_t root = 0, i = 0; root < dg__root_count(input); root++) {
-        for (; i < dg__root_at(input, root).end; i++)
-            dg__place_geometry(&placer, &input->geometry.instances[i].matrix, &results[i].geometry);
+        for (; i < dg__root_at(input, root).end; i++) {
+            dg__place_attributes(&placer, dg__instance_attributes(input->geometry.instances), i,
+                                 (uint32_t)dg__placed_count(&results[i].geometry, (dg_object){0}), true);
+            dg__place_geometry(&placer, &input->geometry.instances[i].matrix, (dg_object){0}, &results[i].geometry);
+        }
         dg__end_root(&placer, dg__root_at(input, root).position);
     }
     dg__place_roots(&placer, NULL, own);
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 static dg_status run_stage(dg_call *call, const dg__shape *input, dg__datum *made)

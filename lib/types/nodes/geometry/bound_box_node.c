@@ -1,12 +1,22 @@
-/* The box around a mesh. Each instance gets a box of its own, and is not counted in Min and Max. */
+/* The box around a mesh, curves and points. Each instance gets a box of its own, and is not counted in Min and Max. */
 #include "types/nodes/shape.h"
 
 DG__TREE_KERNEL(make_box)
 {
-    const dg__mesh *mesh = dg__modifier_input(call);
-    if (!dg__has_vertices(mesh))
+    const dg__shape *shape = inputs[0];
+    dg_bounds bounds = {0};
+    bool is_empty = true;
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
+        const dg__mesh *component = *dg__component_in(&shape->geometry, i);
+        if (!dg__has_vertices(component))
+            continue;
+        dg_bounds own = dg__bounds_of_points(component->positions, component->topology->vertex_count);
+        bounds = is_empty ? own : dg__bounds_union(bounds, own);
+        is_empty = false;
+        dg__modifier_make_component(call, i, NULL);
+    }
+    if (is_empty)
         return DG_OK;
-    dg_bounds bounds = dg__bounds_of_points(mesh->positions, mesh->topology->vertex_count);
     *(dg_vec3 *)outputs[1] = bounds.min;
     *(dg_vec3 *)outputs[2] = bounds.max;
     DG__TRY(dg__node_box(call, (dg_vec3){1, 1, 1}, (const int32_t[]){2, 2, 2}));

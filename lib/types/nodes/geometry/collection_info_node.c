@@ -34,7 +34,7 @@ static dg_status place_sets(dg_call *call, const dg__instance_set *sets, uint32_
                         DG__BUFFER_COUNT(sets[i].instances));
         dg__end_root(&placer, dg__column(&matrix, 3));
     }
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 DG__TREE_KERNEL(read_collection)

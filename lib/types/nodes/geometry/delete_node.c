@@ -1,4 +1,4 @@
-/* Removes vertices or faces. What stays keeps its order. */
+/* Removes vertices, points or faces. What stays keeps its order. */
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
 #include "types/nodes/shape.h"
@@ -55,45 +55,47 @@ static void find_survivors(const deleting *self, const int32_t *selected, surviv
             r->vertices[r->places[i] = (uint32_t)r->size.vertices++] = i;
 }
 
-/*
- * Compacts `old` to the surviving edges that are not in `faced`, renumbered, and returns their count. Both lists are
- * sorted by lower vertex. `marks` starts as zeros.
- */
-static size_t find_loose(const survivors *r, uint32_t *old, const uint32_t *faced, uint32_t *marks)
+/* An edge stays while both its vertices do. */
+static dg_status keep_edges(dg__scratch *scratch, const survivors *r, dg__topology *to)
 {
-    size_t count = 0, next = 0, faced_end = DG__BUFFER_COUNT(faced);
-    for (size_t i = 0, end = DG__BUFFER_COUNT(old); i < end; i += 2) {
-        uint32_t low = r->places[old[i]], high = r->places[old[i + 1]];
-        if (low == GONE || high == GONE)
-            continue;
-        for (; next < faced_end && faced[next] <= low; next += 2)
-            marks[faced[next + 1]] = faced[next] + 1;
-        if (marks[high] != low + 1) {
-            old[2 * count] = low;
-            old[2 * count++ + 1] = high;
+    const dg__edges *old;
+    DG__TRY(dg__edges_of(scratch->heap, r->from, &old));
+    uint32_t *kept = dg__scratch_take(scratch, old->count, 2 * sizeof *kept);
+    size_t count = 0;
+    if (kept == NULL)
+        return DG_ENOMEM;
+    for (size_t i = 0; i < old->count; i++) {
+        kept[2 * count] = r->places[old->ends[2 * i]];
+        kept[2 * count + 1] = r->places[old->ends[2 * i + 1]];
+        count += kept[2 * count] != GONE && kept[2 * count + 1] != GONE;
+    }
+    return dg__keep_loose_edges(scratch->heap, to, kept, count);
+}
+
+/* A curve stays while any of its points does. */
+static dg_status keep_curves(dg__scratch *scratch, const survivors *r, dg__topology *to, dg__origins *origins)
+{
+    uint32_t count = 0, old_count = dg__curve_count(r->from);
+    uint32_t *starts = dg__scratch_take(scratch, old_count + (size_t)1, sizeof *starts);
+    uint32_t *sources = dg__scratch_take(scratch, old_count, sizeof *sources);
+    if (starts == NULL || sources == NULL)
+        return DG_ENOMEM;
+    starts[0] = 0;
+    for (uint32_t curve = 0, end = 0; curve < old_count; curve++) {
+        while (end < to->vertex_count && r->vertices[end] < r->from->curve_starts[curve + 1])
+            end++;
+        if (end > starts[count]) {
+            sources[count] = curve;
+            starts[++count] = end;
         }
     }
-    return count;
+    origins->sources = sources;
+    return dg__buffer_replace(scratch->heap, &to->curve_starts, starts, count != 0 ? (count + 1) * sizeof *starts : 0);
 }
 
-static dg_status keep_edges(const dg__context *context, dg__scratch *scratch, const survivors *r, dg__topology *to)
-{
-    uint32_t *old = NULL, *faced = NULL, *marks = dg__scratch_filled(scratch, to->vertex_count, sizeof *marks, 0);
-    dg_status status = marks != NULL ? dg__mesh_edges(context, r->from, &old) : DG_ENOMEM;
-    if (status == DG_OK)
-        status = dg__mesh_edges(context, to, &faced);
-    if (status == DG_OK)
-        status = dg__buffer_replace(context->heap, &to->loose_edges, old,
-                                    find_loose(r, old, faced, marks) * sizeof(uint32_t[2]));
-    dg__buffer_release(old);
-    dg__buffer_release(faced);
-    return status;
-}
-
-static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *selected)
+static dg_status rebuild(dg_call *call, const deleting *self, const dg__mesh *input, const int32_t *selected)
 {
     dg__scratch *scratch = dg__modifier_scratch(call);
-    const dg__mesh *input = dg__modifier_input(call);
     const dg__topology *from = input->topology;
     survivors r = {.from = from,
                    .vertices = dg__scratch_take(scratch, from->vertex_count, sizeof(uint32_t)),
@@ -104,8 +106,10 @@ static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *sel
     if (scratch->failed)
         return DG_ENOMEM;
     find_survivors(self, selected, &r);
-    DG__TRY(dg__node_build(call, r.size, &mesh));
+    DG__TRY(dg__blank_mesh(dg__modifier_context(call), NULL, r.size, &mesh));
+    dg__modifier_make_component(call, from->component, mesh);
     dg__topology *to = (dg__topology *)mesh->topology;
+    to->component = from->component;
     for (uint32_t i = 0; i < to->vertex_count; i++)
         ((dg_vec3 *)mesh->positions)[i] = input->positions[r.vertices[i]];
     for (uint32_t i = 0, start = 0; i < to->face_count; i++) {
@@ -115,22 +119,37 @@ static dg_status rebuild(dg_call *call, const deleting *self, const int32_t *sel
     for (uint32_t i = 0; i < to->corner_count; i++)
         ((uint32_t *)to->corners)[i] = r.places[from->corners[r.corners[i]]];
     dg__buffer_assign(&mesh->materials, input->materials);
-    if (self->domain == POINT || self->mode == ONLY_FACE)
-        DG__TRY(keep_edges(dg__modifier_context(call), scratch, &r, to));
-    return dg__mesh_inherit(dg__modifier_context(call), mesh, input, (dg__sources){r.vertices, r.faces, r.corners});
+    dg__mapping mapping = {.from = from, .to = to};
+    mapping.of[DG_DOMAIN_POINT].sources = r.vertices;
+    mapping.of[DG_DOMAIN_FACE].sources = r.faces;
+    mapping.of[DG_DOMAIN_CORNER].sources = r.corners;
+    if (from->component == DG_COMPONENT_CURVES)
+        DG__TRY(keep_curves(scratch, &r, to, &mapping.of[DG_DOMAIN_CURVE]));
+    else if (self->domain == POINT || self->mode == ONLY_FACE)
+        DG__TRY(keep_edges(scratch, &r, to));
+    return dg__mesh_inherit(dg__modifier_context(call), mesh, input, &mapping);
 }
 
-DG__TREE_KERNEL(delete_selected)
+static dg_status delete_from(dg_call *call, const deleting *self, const dg__mesh *mesh)
 {
-    const deleting *self = settings;
-    const dg__mesh *mesh = dg__modifier_input(call);
     dg__domain domain =
         self->domain == POINT ? dg__vertex_domain(mesh) : (dg__domain){mesh->topology->face_count, NULL, mesh};
     const void *selected;
     DG__TRY(dg__field_array(call, domain, 1, &selected));
     for (uint32_t i = 0; i < domain.count; i++)
         if (((const int32_t *)selected)[i])
-            return rebuild(call, self, selected);
+            return rebuild(call, self, mesh, selected);
+    return DG_OK;
+}
+
+DG__TREE_KERNEL(delete_selected)
+{
+    const deleting *self = settings;
+    DG__TRY(delete_from(call, self, dg__modifier_input(call)));
+    /* The mode is for meshes alone. */
+    for (int i = 0; self->domain == POINT && i < DG__OTHER_COMPONENTS; i++)
+        if (dg__has_vertices(DG__INPUT(dg__shape, 0).geometry.others[i]))
+            DG__TRY(delete_from(call, &(deleting){POINT, ALL}, DG__INPUT(dg__shape, 0).geometry.others[i]));
     return DG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Puts an instance on each vertex. */
+/* Puts an instance on each vertex and point. It takes the attributes that are stored on points. */
 #include "types/nodes/shape.h"
 
 enum { POINTS, SELECTION, INSTANCE, PICK, INDEX, ROTATION, SCALE };
@@ -36,7 +36,7 @@ static uint32_t picked_root(const scattering *s, uint32_t point)
 static uint32_t instances_at(const scattering *s, uint32_t point)
 {
     if (!s->picks[point])
-        return dg__placed_count(&s->source->geometry);
+        return (uint32_t)dg__placed_count(&s->source->geometry, (dg_object){0});
     uint32_t root = picked_root(s, point);
     return dg__root_at(s->source, root).end - dg__root_start(s->source, root);
 }
@@ -50,16 +50,17 @@ static void place(const scattering *s, uint32_t point, dg_vec3 position, dg__pla
         dg__place_range(placer, &matrix, s->source->geometry.instances, dg__root_start(s->source, index), root.end);
         position = dg__transform_point(&matrix, root.position);
     } else {
-        dg__place_geometry(placer, &matrix, &s->source->geometry);
+        dg__place_geometry(placer, &matrix, (dg_object){0}, &s->source->geometry);
     }
     dg__end_root(placer, position);
 }
 
-DG__TREE_KERNEL(scatter)
+/* The instances go after `earlier`, which are those on the other components. */
+static dg_status scatter_on(dg_call *call, const dg__mesh *component, const dg__shape *source, const dg__shape *earlier)
 {
-    dg__domain points = dg__vertex_domain(dg__modifier_input(call));
-    scattering s = {.source = inputs[INSTANCE], .choices = dg__root_count(inputs[INSTANCE])};
-    uint64_t instances = 0, roots = 0;
+    dg__domain points = dg__vertex_domain(component);
+    scattering s = {.source = source, .choices = dg__root_count(source)};
+    uint64_t instances = dg__instance_count(earlier), roots = dg__root_count(earlier);
     dg__placer placer;
     DG__TRY(read_fields(call, points, &s));
     for (uint32_t i = 0; i < points.count; i++)
@@ -67,12 +68,33 @@ DG__TREE_KERNEL(scatter)
             instances += instances_at(&s, i);
             roots++;
         }
-    dg__node_pass(call, (dg__shape){0});
     DG__TRY(dg__placer_begin(call, instances, roots, &placer));
-    for (uint32_t i = 0; i < points.count; i++)
-        if (is_used(&s, i))
-            place(&s, i, points.positions[i], &placer);
-    return DG_OK;
+    dg__place_roots(&placer, NULL, earlier);
+    for (uint32_t i = 0; i < points.count; i++) {
+        if (!is_used(&s, i))
+            continue;
+        if (component->attributes != NULL)
+            dg__place_attributes(&placer, component->attributes, i, instances_at(&s, i), true);
+        place(&s, i, points.positions[i], &placer);
+    }
+    return dg__placer_end(&placer);
+}
+
+DG__TREE_KERNEL(scatter)
+{
+    const dg__modifier_run *run = dg__modifier_run_of(call);
+    dg_status status = DG_OK;
+    dg__node_pass(call, (dg__shape){0});
+    for (uint32_t i = 0; status == DG_OK && i < DG__COMPONENTS; i++) {
+        const dg__mesh *component = *dg__component_in(&DG__INPUT(dg__shape, POINTS).geometry, i);
+        dg__shape earlier = {0};
+        if (!dg__has_vertices(component))
+            continue;
+        (void)dg__shape_assign(&earlier, (dg__shape){{.instances = run->instances}, run->roots});
+        status = scatter_on(call, component, inputs[INSTANCE], &earlier);
+        (void)dg__shape_assign(&earlier, (dg__shape){0});
+    }
+    return status;
 }
 
 const dg__node_spec dg__instance_on_points_node = {

@@ -61,15 +61,13 @@ static void decompose(const dg_matrix *matrix, void *const *outputs)
 
 static dg_status give_geometry(dg_call *call, const source *from)
 {
-    uint32_t count = DG__BUFFER_COUNT(from->geometry.instances);
     dg__placer placer;
     if (from->instanced.index == 0)
         return dg__node_transform(call, (dg__shape){from->geometry, NULL}, &from->matrix);
-    DG__TRY(dg__placer_begin(call, count + (uint64_t)1, 1, &placer));
-    dg__place_one(&placer, &from->matrix, from->instanced, from->geometry.mesh);
-    dg__place_range(&placer, &from->matrix, from->geometry.instances, 0, count);
+    DG__TRY(dg__placer_begin(call, dg__placed_count(&from->geometry, from->instanced), 1, &placer));
+    dg__place_geometry(&placer, &from->matrix, from->instanced, &from->geometry);
     dg__end_root(&placer, dg__column(&from->matrix, 3));
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 static void finish_source(void *data)
@@ -110,7 +108,9 @@ DG__TREE_KERNEL(read_object)
     if (geometry != NULL && (world != NULL || !dg__is_relative(settings))) {
         const dg__instance_set *instanced =
             dg__call_collection(call, collection_of(call->eval, dg__evaluated_of(call->eval, object)));
-        from.geometry = (dg__geometry){geometry->mesh, instanced != NULL ? instanced->instances : geometry->instances};
+        from.geometry = *geometry;
+        if (instanced != NULL)
+            from.geometry.instances = instanced->instances;
         if (DG__INPUT(int32_t, AS_INSTANCE))
             from.instanced = dg_item_object(object);
     }

@@ -1,4 +1,4 @@
-/* The nearest point of a mesh, and how far it is. Both are 0 if it has no element of that sort. */
+/* The nearest point of a mesh or a point cloud, and how far it is. Both are 0 if it has no element of that sort. */
 #include "geometry/bvh.h"
 #include "types/nodes/shader/shader.h"
 #include "types/nodes/shape.h"
@@ -13,8 +13,15 @@ DG__TREE_KERNEL(prepare)
     uint32_t kind = *(const uint32_t *)settings;
     if (dg__instance_count(inputs[0]) != 0)
         dg__call_report(call, "the instances in its target are ignored unless they are realized");
-    return dg__bvh_update(dg__modifier_context(call), dg__modifier_input(call), kind,
-                          (dg_bvh **)dg__modifier_cache(call), NULL);
+    const dg__mesh *target = dg__modifier_input(call);
+    const dg__mesh *cloud = *dg__component_in(&DG__INPUT(dg__shape, 0).geometry, DG_COMPONENT_POINTS);
+    if (kind == DG_BVH_VERTICES && dg__has_vertices(cloud)) {
+        if (dg__has_vertices(target))
+            dg__call_report(call, "the point cloud in its target is ignored, since there is also a mesh");
+        else
+            target = cloud;
+    }
+    return dg__bvh_update(dg__modifier_context(call), target, kind, (dg_bvh **)dg__modifier_cache(call), NULL);
 }
 
 DG__TREE_FUNCTION(find_nearest)

@@ -1,4 +1,4 @@
-/* Moves vertices, and the outermost instances. */
+/* Moves vertices and points, and the outermost instances. */
 #include "types/nodes/shape.h"
 
 enum { FIRST_FIELD = 1, FIELD_COUNT = 3 };
@@ -37,17 +37,19 @@ static dg_status move_instances(dg_call *call, const dg__shape *shape)
                         dg__root_at(shape, i).end);
         dg__end_root(&placer, to[i]);
     }
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 DG__TREE_KERNEL(set_position)
 {
     const dg__shape *shape = inputs[0];
-    const dg__mesh *mesh = shape->geometry.mesh;
-    if (dg__has_vertices(mesh)) {
-        moving job = {mesh->positions, NULL};
-        DG__TRY(dg_call_deform(call, &job.to));
-        DG__TRY(dg__run_fields(call, dg__vertex_domain(mesh), FIRST_FIELD, FIELD_COUNT, move_points, &job));
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
+        const dg__mesh *component = *dg__component_in(&shape->geometry, i);
+        if (!dg__has_vertices(component))
+            continue;
+        moving job = {component->positions, NULL};
+        DG__TRY(dg__node_deform(call, component, &job.to));
+        DG__TRY(dg__run_fields(call, dg__vertex_domain(component), FIRST_FIELD, FIELD_COUNT, move_points, &job));
     }
     return dg__root_count(shape) != 0 ? move_instances(call, shape) : DG_OK;
 }

@@ -1,4 +1,4 @@
-/* Moves, turns and scales a mesh and its instances. */
+/* Moves, turns and scales geometry and its instances. */
 #include "types/nodes/shape.h"
 
 typedef struct transforming {
@@ -21,14 +21,17 @@ dg_status dg__node_transform(dg_call *call, dg__shape source, const dg_matrix *m
     dg__node_pass(call, source);
     if (dg__same_bits(matrix, &dg__identity, sizeof *matrix))
         return DG_OK;
-    if (dg__has_vertices(source.geometry.mesh)) {
-        transforming job = {*matrix, source.geometry.mesh->positions, NULL};
-        DG__TRY(dg_call_deform(call, &job.to));
-        dg_call_parallel(call, source.geometry.mesh->topology->vertex_count, GRAIN, transform_range, &job);
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
+        const dg__mesh *component = *dg__component_in(&source.geometry, i);
+        if (!dg__has_vertices(component))
+            continue;
+        transforming job = {*matrix, component->positions, NULL};
+        DG__TRY(dg__node_deform(call, component, &job.to));
+        dg_call_parallel(call, component->topology->vertex_count, GRAIN, transform_range, &job);
     }
     DG__TRY(dg__placer_begin(call, dg__instance_count(&source), dg__root_count(&source), &placer));
     dg__place_roots(&placer, matrix, &source);
-    return DG_OK;
+    return dg__placer_end(&placer);
 }
 
 DG__TREE_KERNEL(transform)

@@ -1,0 +1,253 @@
+#include "geometry/fans.h"
+
+#include "geometry/attributes.h"
+#include "geometry/edges.h"
+#include "geometry/slots.h"
+
+enum { GRAIN = 2048 };
+
+/* One corner of a fan. Its edge `behind` is the next one's edge `ahead`. */
+typedef struct blade {
+    uint32_t corner, face;
+    uint32_t ahead, behind; /* the vertices after and before it in its face */
+} blade;
+
+typedef struct fan {
+    uint32_t end; /* of its blades, which start where those of the fan before end */
+    bool is_closed;
+} fan;
+
+struct dg__fans {
+    uint32_t count;
+    const fan *fans;
+    const blade *blades;
+};
+
+static void finish_fans(void *data)
+{
+    dg__buffer_release(((const dg__fans *)data)->fans);
+    dg__buffer_release(((const dg__fans *)data)->blades);
+}
+
+/* Where a corner is in its face, and the corner on the other side of the edge that leaves it, if that is smooth. */
+typedef struct link {
+    uint32_t face, before, after, twin;
+    bool is_listed;
+} link;
+
+static dg_status link_corners(dg__scratch *scratch, const dg__mesh *mesh, link *links)
+{
+    const dg__topology *topology = mesh->topology;
+    const bool *smooth = dg__role_values(mesh, DG__SMOOTH), *sharp = dg__role_values(mesh, DG__SHARP_EDGE);
+    const dg__edges *edges;
+    DG__TRY(dg__edges_of(scratch->heap, topology, &edges));
+    struct {
+        uint32_t count, corners[2];
+    } *sides = dg__scratch_filled(scratch, edges->count, sizeof *sides, 0);
+    if (sides == NULL)
+        return DG_ENOMEM;
+    for (uint32_t face = 0; face < topology->face_count; face++) {
+        uint32_t first = topology->face_starts[face], end = topology->face_starts[face + 1];
+        for (uint32_t corner = first, before = end - 1; corner < end; before = corner++) {
+            uint32_t edge = edges->of_corners[corner];
+            links[corner] = (link){face, before, corner + 1 < end ? corner + 1 : first, DG__NO_INDEX, false};
+            if (edge != DG__NO_INDEX)
+                sides[edge].corners[sides[edge].count++ % 2] = corner;
+        }
+    }
+    for (uint32_t edge = 0; smooth != NULL && edge < edges->count; edge++) {
+        uint32_t a = sides[edge].corners[0], b = sides[edge].corners[1];
+        if (sides[edge].count == 2 && (sharp == NULL || !sharp[edge]) && topology->corners[a] != topology->corners[b] &&
+            smooth[links[a].face] && smooth[links[b].face]) {
+            links[a].twin = b;
+            links[b].twin = a;
+        }
+    }
+    return DG_OK;
+}
+
+static dg_status find_fans(dg__scratch *scratch, const dg__mesh *mesh, dg__fans *made)
+{
+    const uint32_t *vertices = mesh->topology->corners;
+    uint32_t count = mesh->topology->corner_count, used = 0;
+    link *links = dg__scratch_take(scratch, count, sizeof *links);
+    blade *blades = dg__scratch_take(scratch, count, sizeof *blades);
+    fan *fans = dg__scratch_take(scratch, count, sizeof *fans);
+    if (links == NULL || blades == NULL || fans == NULL)
+        return DG_ENOMEM;
+    DG__TRY(link_corners(scratch, mesh, links));
+    /* Open fans start at their sharp edge. The corners that are left lie on closed ones. */
+    for (int is_closed = 0; is_closed < 2; is_closed++)
+        for (uint32_t start = 0; start < count; start++) {
+            if (links[start].is_listed || (links[start].twin != DG__NO_INDEX) != is_closed)
+                continue;
+            for (uint32_t at = start; at != DG__NO_INDEX && !links[at].is_listed; at = links[links[at].before].twin) {
+                links[at].is_listed = true;
+                blades[used++] = (blade){at, links[at].face, vertices[links[at].after], vertices[links[at].before]};
+            }
+            fans[made->count++] = (fan){used, is_closed};
+        }
+    made->blades = dg__buffer_retain(blades);
+    return dg__buffer_replace(scratch->heap, &made->fans, fans, made->count * sizeof *fans);
+}
+
+dg_status dg__fans_provide(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans)
+{
+    if (*fans != NULL)
+        return DG_OK;
+    dg__scratch scratch = {.heap = context->heap};
+    dg__fans *made = dg__buffer_new_record(context->heap, sizeof *made, finish_fans);
+    dg_status status = made != NULL ? dg__scratch_end(&scratch, find_fans(&scratch, mesh, made)) : DG_ENOMEM;
+    if (status == DG_OK)
+        *fans = dg__buffer_retain(made);
+    dg__buffer_release(made);
+    return status;
+}
+
+typedef struct surface {
+    const dg_vec3 *positions, *face_normals;
+} surface;
+
+typedef struct job {
+    const dg__fans *fans;
+    const uint32_t *vertices; /* of corners */
+    surface now, anchor;
+    dg_vec3 *normals;
+    float *tangents;
+} job;
+
+static const blade *first_blade(const dg__fans *fans, uint32_t index)
+{
+    return fans->blades + (index == 0 ? 0 : fans->fans[index - 1].end);
+}
+
+static dg_vec3 spoke(const job *work, const surface *shape, const blade *at, uint32_t vertex)
+{
+    return dg__direction_of(dg__subtract(shape->positions[vertex], shape->positions[work->vertices[at->corner]]));
+}
+
+static float angle_between(dg_vec3 a, dg_vec3 b)
+{
+    return atan2f(dg__length(dg__cross(a, b)), dg__dot(a, b));
+}
+
+static dg_vec3 normal_of(const job *work, const surface *shape, uint32_t index)
+{
+    const blade *first = first_blade(work->fans, index), *end = work->fans->blades + work->fans->fans[index].end;
+    if (end - first == 1)
+        return shape->face_normals[first->face];
+    dg_vec3 sum = {0, 0, 0}, ahead = spoke(work, shape, first, first->ahead);
+    for (const blade *at = first; at < end; at++) {
+        dg_vec3 behind = spoke(work, shape, at, at->behind);
+        sum = dg__add(sum, dg__scale(shape->face_normals[at->face], acosf(dg__clamp(dg__dot(ahead, behind), -1, 1))));
+        ahead = behind;
+    }
+    sum = dg__normalize(sum);
+    return dg__dot(sum, sum) > 0 ? sum : shape->face_normals[first->face];
+}
+
+static void write_normals(void *user, uint32_t begin, uint32_t end)
+{
+    const job *work = user;
+    for (uint32_t index = begin; index < end; index++) {
+        dg_vec3 normal = normal_of(work, &work->now, index);
+        for (const blade *at = first_blade(work->fans, index); at < first_blade(work->fans, index + 1); at++)
+            work->normals[at->corner] = normal;
+    }
+}
+
+dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    job work = {fans,
+                mesh->topology->corners,
+                {mesh->positions, dg__face_normals(context, &scratch, mesh)},
+                .normals = normals};
+    if (!scratch.failed)
+        dg__workers_split(context->workers, fans->count, GRAIN, write_normals, &work);
+    return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
+}
+
+/* Spherical coordinates round a fan's normal, and where its edges lie in them. */
+typedef struct frame {
+    dg_vec3 x, y, z; /* z is the normal, and x lies over the fan's first edge */
+    float polar;     /* the mean angle from the normal to the edges */
+    float azimuth;   /* of the last edge */
+} frame;
+
+static float azimuth_of(const frame *space, dg_vec3 direction)
+{
+    float angle = atan2f(dg__dot(direction, space->y), dg__dot(direction, space->x));
+    return angle < 0 ? angle + 2 * DG__PI : angle;
+}
+
+static frame frame_of(const job *work, const surface *shape, uint32_t index)
+{
+    const blade *first = first_blade(work->fans, index), *end = first_blade(work->fans, index + 1);
+    bool is_closed = work->fans->fans[index].is_closed;
+    dg_vec3 z = normal_of(work, shape, index), edge = spoke(work, shape, first, first->ahead);
+    dg_vec3 y = dg__normalize(dg__cross(z, edge));
+    if (dg__dot(y, y) == 0)
+        y = dg__normalize(dg__perpendicular(z));
+    frame space = {dg__cross(y, z), y, z, is_closed ? 0 : angle_between(z, edge), 2 * DG__PI};
+    for (const blade *at = first; at < end; at++)
+        space.polar += angle_between(z, edge = spoke(work, shape, at, at->behind));
+    space.polar /= (float)(end - first + !is_closed);
+    if (!is_closed)
+        space.azimuth = azimuth_of(&space, edge);
+    return space;
+}
+
+/* The piecewise linear map of a full turn onto itself that takes the angle `from` to `to`. */
+static float stretch(float angle, float from, float to)
+{
+    const float turn = 2 * DG__PI, least = 1e-3F;
+    if (DG__MIN(from, to) < least || DG__MAX(from, to) > turn - least)
+        return angle;
+    return angle <= from ? angle * to / from : turn - (turn - angle) * (turn - to) / (turn - from);
+}
+
+static dg_vec3 follow(const frame *from, const frame *to, dg_vec3 direction)
+{
+    if (dg__dot(direction, direction) == 0)
+        return direction;
+    float polar = stretch(angle_between(from->z, direction), from->polar, to->polar);
+    float azimuth = stretch(azimuth_of(from, direction), from->azimuth, to->azimuth);
+    dg_vec3 across = dg__add(dg__scale(to->x, cosf(azimuth)), dg__scale(to->y, sinf(azimuth)));
+    return dg__add(dg__scale(across, sinf(polar)), dg__scale(to->z, cosf(polar)));
+}
+
+static void follow_fans(void *user, uint32_t begin, uint32_t end)
+{
+    const job *work = user;
+    for (uint32_t index = begin; index < end; index++) {
+        const frame from = frame_of(work, &work->anchor, index), to = frame_of(work, &work->now, index);
+        for (const blade *at = first_blade(work->fans, index); at < first_blade(work->fans, index + 1); at++) {
+            dg_vec3 normal = to.z;
+            if (work->normals != NULL)
+                normal = work->normals[at->corner] = follow(&from, &to, work->normals[at->corner]);
+            if (work->tangents == NULL)
+                continue;
+            float *stored = work->tangents + 4 * (size_t)at->corner;
+            dg_vec3 tangent = follow(&from, &to, dg__vec3(stored));
+            tangent = dg__normalize(dg__subtract(tangent, dg__scale(normal, dg__dot(normal, tangent))));
+            memcpy(stored, &tangent, sizeof tangent);
+        }
+    }
+}
+
+dg_status dg__fans_follow(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals,
+                          float *tangents)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    const dg__mesh anchored = {.topology = mesh->topology, .positions = mesh->anchor};
+    job work = {fans,
+                mesh->topology->corners,
+                {mesh->positions, dg__face_normals(context, &scratch, mesh)},
+                {mesh->anchor, dg__face_normals(context, &scratch, &anchored)},
+                normals,
+                tangents};
+    if (!scratch.failed)
+        dg__workers_split(context->workers, fans->count, GRAIN, follow_fans, &work);
+    return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
+}

@@ -1,0 +1,57 @@
+#include "geometry/instances.h"
+
+static void finish_instances(void *data)
+{
+    const dg__instance *instances = data;
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances); i < count; i++)
+        dg__buffer_release(instances[i].mesh);
+    dg__buffer_release(dg__instance_attributes(instances));
+}
+
+dg__instance *dg__instances_new(const dg__context *context, uint32_t count)
+{
+    return dg__buffer_new_record(context->heap, count * sizeof(dg__instance) + sizeof(void *), finish_instances);
+}
+
+void dg__instances_adopt(const dg__instance **holder, const dg__instance *old)
+{
+    if (*holder != NULL && !dg__buffer_is_shared(*holder))
+        dg__attributes_adopt(dg__instance_attributes_holder(*holder), dg__instance_attributes(old));
+    if (dg__buffer_equal(*holder, old))
+        dg__buffer_assign(holder, old);
+}
+
+void dg__place_attributes(dg__placer *placer, const dg_attributes *set, uint32_t first, uint32_t count, bool repeats)
+{
+    if (set == NULL || count == 0 || placer->failed)
+        return;
+    repeats = repeats && count > 1;
+    dg__join_span *last = placer->span_count != 0 ? &placer->spans[placer->span_count - 1] : NULL;
+    if (last != NULL && last->set == set && !repeats && !last->repeats && last->first + last->count == first &&
+        last->at[DG_DOMAIN_POINT] + last->count == placer->count) {
+        last->count += count;
+        return;
+    }
+    placer->failed = DG__BUFFER_RESERVE(placer->context->heap, placer->spans, placer->span_count + 1) != DG_OK;
+    if (!placer->failed)
+        placer->spans[placer->span_count++] =
+            (dg__join_span){set, NULL, {[DG_DOMAIN_POINT] = placer->count}, first, count, repeats};
+}
+
+dg_status dg__placer_end(dg__placer *placer)
+{
+    dg_status status = placer->failed ? DG_ENOMEM : DG_OK;
+    if (status == DG_OK && placer->span_count != 0) {
+        const dg__join_span *only = placer->span_count == 1 && !placer->spans->repeats ? placer->spans : NULL;
+        const dg__attribute *any = placer->spans->set->items[0];
+        const dg_attributes **holder = dg__instance_attributes_holder(placer->instances);
+        if (only != NULL && any->kind.domain == DG_DOMAIN_INSTANCE && any->count == only->count &&
+            only->count == placer->count)
+            dg__buffer_assign(holder, only->set);
+        else
+            status =
+                dg__attributes_join(placer->context, placer->spans, placer->span_count, NULL, placer->count, holder);
+    }
+    dg__buffer_assign(&placer->spans, NULL);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Puts attributes together by name, for geometry that is made of several pieces. */
+#ifndef DG_GEOMETRY_JOIN_H
+#define DG_GEOMETRY_JOIN_H
+
+#include "geometry/attributes.h"
+
+/* What one piece contributes. */
+typedef struct dg__join_span {
+    const dg_attributes *set;
+    /*
+     * If set, the piece's own attributes are copied whole, each to the place in `at` for its domain. If NULL, only
+     * those of points and instances count: `count` values from `first` on, or with `repeats` the value at `first`, go
+     * to the place for points.
+     */
+    const dg__topology *topology;
+    uint32_t at[DG__DOMAINS], first, count;
+    bool repeats;
+} dg__join_span;
+
+/*
+ * Replaces the set at `made`. `topology` is the joined one, or NULL for `instance_count` instances. Later spans
+ * overwrite earlier ones, and elements that no span reaches get zeros. Namesakes take the widest type and the finest
+ * domain among them. The edges of a piece must be numbered in `topology` as they are in its own.
+ */
+dg_status dg__attributes_join(const dg__context *context, const dg__join_span *spans, size_t span_count,
+                              const dg__topology *topology, uint32_t instance_count, const dg_attributes **made);
+
+#endif
