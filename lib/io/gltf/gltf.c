@@ -19,23 +19,6 @@ static dg_status check_version(dg__gltf *gltf)
     return DG_OK;
 }
 
-static dg_status check_extensions(dg__gltf *gltf, const char *key, bool are_required)
-{
-    dg__gltf_value names = {dg__json_get(gltf->root, key), {.key = key}};
-    DG__TRY(dg__gltf_expect_array(gltf, &names));
-    for (uint32_t i = 0; i < dg__gltf_length(&names); i++) {
-        dg__gltf_value each = dg__gltf_element(&names, i);
-        DG__TRY(dg__io_expect(gltf->io, &each.at, each.json, DG__JSON_IS(each.json, TEXT), "text"));
-        const char *name = dg__json_text(each.json);
-        if (strcmp(name, "KHR_mesh_quantization") == 0 || strcmp(name, "KHR_animation_pointer") == 0)
-            continue;
-        if (are_required)
-            return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &each, "the model needs %s, which is not supported", name);
-        DG__TRY(dg__gltf_leave_out(gltf, &each, name));
-    }
-    return DG_OK;
-}
-
 static dg_status find_arrays(dg__gltf *gltf)
 {
     static const char *const keys[DG__GLTF_ARRAY_COUNT] = {"accessors", "animations", "buffers", "bufferViews",
@@ -103,12 +86,10 @@ static dg_status name_holder(dg__gltf *gltf)
 static dg_status read_model(dg__gltf *gltf, dg__gltf_bytes file, dg_model **model)
 {
     DG__TRY(check_version(gltf));
-    DG__TRY(check_extensions(gltf, "extensionsRequired", true));
-    DG__TRY(check_extensions(gltf, "extensionsUsed", false));
+    DG__TRY(dg__gltf_check_extensions(gltf));
     DG__TRY(find_arrays(gltf));
-    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffers, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
-    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffer_memory, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
     DG__TRY(dg__gltf_choose_scene(gltf));
+    DG__TRY(dg__gltf_open_buffers(gltf));
     DG__TRY(make_model(gltf, model));
     dg__gltf_record_of(*model)->file_hash = dg__gltf_hash_file(file);
     DG__TRY(dg__gltf_share(gltf, dg__gltf_record_of(*model)));
@@ -132,8 +113,7 @@ dg_status dg__gltf_load(dg__io *io, const char *path, dg__gltf_bytes file, const
         *io->options.model = model;
     else
         dg_model_destroy(model);
-    for (uint32_t i = 0; gltf.buffer_memory != NULL && i < dg__gltf_count(&gltf, DG__GLTF_BUFFERS); i++)
-        free(gltf.buffer_memory[i]);
+    dg__gltf_close_buffers(&gltf);
     dg__gltf_release(&gltf, NULL);
     dg__gltf_forget_seen(&gltf);
     return status;

@@ -71,6 +71,8 @@ typedef struct dg__gltf {
     struct dg__gltf_block *scratch; /* the newest */
     dg__gltf_bytes *buffers;        /* each is read when first needed */
     char **buffer_memory;
+    struct dg__gltf_decoded *decoded; /* by buffer view: see gltf_compression.h */
+    uint64_t decoded_size;            /* bytes that compressed views have decoded to */
 
     uint64_t given, spent;           /* bytes: of the model's files, and counted by dg__gltf_spend */
     dg__gltf_mesh_needs *mesh_needs; /* by mesh */
@@ -161,6 +163,10 @@ dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const 
  * time. What the reader makes counts against an allowance that follows the size of the files. `value` may be NULL.
  */
 dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes);
+/* Bytes that a model may unfold to, by the size of the files that have been read so far. */
+uint64_t dg__gltf_allowance(const dg__gltf *gltf);
+/* Fails with DG_ELIMIT, and states that allowance. */
+dg_status dg__gltf_refuse_size(dg__gltf *gltf, const dg__gltf_value *value);
 /* About what the scene takes for an item. */
 enum { DG__GLTF_ITEM_BYTES = 1024 };
 
@@ -192,13 +198,21 @@ dg_status dg__gltf_add_extras(dg__gltf *gltf, const dg__gltf_record *record);
 uint64_t dg__gltf_hash_file(dg__gltf_bytes file);
 /* Fills the new record's arrays from the option `share`, if that is given. */
 dg_status dg__gltf_share(dg__gltf *gltf, dg__gltf_record *record);
+/* gltf_extensions.c. Refuses a required extension that is not supported, and warns of any other that is not. */
+dg_status dg__gltf_check_extensions(dg__gltf *gltf);
 
 /* gltf_buffers.c */
+dg_status dg__gltf_open_buffers(dg__gltf *gltf);
+/* Frees what was read and decoded. Call it before the last dg__gltf_release, even if opening failed. */
+void dg__gltf_close_buffers(dg__gltf *gltf);
 bool dg__gltf_is_data_uri(const char *uri);
-/* The bytes of a buffer view. */
+/* The bytes of a buffer view, decoded if meshopt compressed them. They last until the load ends. */
 dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes);
 
-/* gltf_accessors.c. Both follow the accessor that `object` has under `key`, and give scratch memory. */
+/*
+ * gltf_accessors.c. These follow the accessor that `object` has under `key`, and give scratch memory. If `object` is a
+ * primitive that Draco compressed, or its "attributes", the numbers and their count are the decoded ones.
+ */
 
 typedef struct dg__gltf_numbers {
     uint32_t count; /* of elements: at least 1 */
@@ -213,6 +227,8 @@ dg_status dg__gltf_read_floats(dg__gltf *gltf, const dg__gltf_value *object, con
                                uint64_t count, dg__gltf_numbers *numbers);
 dg_status dg__gltf_read_indices(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
                                 uint64_t count, dg__gltf_numbers *numbers);
+/* How many numbers an element has: 1, 2, 3, 4 or 16. Reads no data. */
+dg_status dg__gltf_accessor_width(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t *width);
 
 /* gltf_materials.c */
 

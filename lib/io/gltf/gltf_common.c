@@ -116,16 +116,28 @@ dg_status dg__gltf_leave_out(dg__gltf *gltf, const dg__gltf_value *value, const 
     return dg__io_warn(gltf->io, DG_EUNSUPPORTED, &value->at, "%s is not supported, and is left out", what);
 }
 
-dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes)
+uint64_t dg__gltf_allowance(const dg__gltf *gltf)
 {
     const uint64_t least = 64 << 20, for_each_byte = 256;
-    gltf->spent += DG__MIN(bytes, UINT64_MAX - gltf->spent);
-    if (gltf->spent <= least + for_each_byte * gltf->given)
-        return DG_OK;
+    return least + for_each_byte * gltf->given;
+}
+
+dg_status dg__gltf_refuse_size(dg__gltf *gltf, const dg__gltf_value *value)
+{
     return DG__IO_FAIL(gltf->io, DG_ELIMIT, value != NULL ? &value->at : NULL,
                        "the model unfolds to more than the limit: 64 MiB, and 256 times the %" PRIu64
                        " bytes of its files",
                        gltf->given);
+}
+
+dg_status dg__gltf_spend(dg__gltf *gltf, const dg__gltf_value *value, uint64_t bytes)
+{
+    /* A regular mesh compresses to almost nothing, so data that has decoded brings the room to make a mesh of it. */
+    const uint64_t for_each_decoded_byte = 8;
+    gltf->spent += DG__MIN(bytes, UINT64_MAX - gltf->spent);
+    if (gltf->spent <= dg__gltf_allowance(gltf) + for_each_decoded_byte * gltf->decoded_size)
+        return DG_OK;
+    return dg__gltf_refuse_size(gltf, value);
 }
 
 struct dg__gltf_block {
