@@ -196,8 +196,9 @@ static dg_status add_channel(animator *self, const dg__gltf_value *samplers)
     self->sampler = dg__gltf_element(samplers, index);
     DG__TRY(dg__io_expect(gltf->io, &path.at, path.json, DG__JSON_IS(path.json, TEXT), "text"));
     const char *property = dg__json_text(path.json);
+    /* A tool that does not know the extension drops it, and keeps the channel. */
     if (strcmp(property, "pointer") == 0)
-        return follow_pointer(self, &pointer);
+        return extension.json != NULL ? follow_pointer(self, &pointer) : leave_out(self, "no pointer");
     DG__TRY(dg__gltf_optional_index(gltf, &target, "node", DG__GLTF_NODES, &index));
     return index != DG__GLTF_NONE ? animate_node(self, index, property, property) : leave_out(self, "no node");
 }
