@@ -32,7 +32,7 @@ def may_include(layer: str, other: str) -> bool:
 
 def faults(lib: Path) -> Iterator[str]:
     yield from (f'lib/{name}: is missing' for name in PUBLIC_ONLY if not (lib / name).exists())
-    for path in sorted(lib.rglob('*.[ch]')):
+    for path in sorted([*lib.rglob('*.[ch]'), *lib.rglob('*.cpp')]):
         name = path.relative_to(lib).as_posix()
         layer = layer_of(name)
         if layer not in RANKS and layer not in OUTSIDE:

@@ -20,7 +20,7 @@ Test(gltf_faults, errors_name_the_place_and_change_nothing)
         dg_status status;
         const char *words;
     } faults[] = {
-        {"`extensionsRequired`: [`KHR_draco_mesh_compression`]", DG_EUNSUPPORTED, "needs KHR_draco_mesh_compression"},
+        {"`extensionsRequired`: [`KHR_interactivity`]", DG_EUNSUPPORTED, "needs KHR_interactivity"},
         {"`nodes`: {}", DG_EINVAL, "nodes: expected an array"},
         {"`nodes`: [{`children`: [1]}, {`children`: [0]}]", DG_ECYCLE, "nodes[0]: the node is among its own"},
         {"`nodes`: [{}, {`children`: [1]}]", DG_ECYCLE, "nodes[1]"},

@@ -47,11 +47,12 @@ static void put_word(sample *m, size_t word)
 void pack(sample *m, const char *members)
 {
     char text[3 * MODEL_ROOM];
-    size_t size = (size_t)snprintf(text, sizeof text,
-                                   "{`asset`: {`version`: `2.0`}, `buffers`: [{%s%s%s`byteLength`: %zu}], "
-                                   "`bufferViews`: [%s], `accessors`: [%s], %s}   ",
-                                   m->uri != NULL ? "`uri`: `" : "", m->uri != NULL ? m->uri : "",
-                                   m->uri != NULL ? "`, " : "", m->data_size, m->views, m->accessors, members);
+    size_t size =
+        (size_t)snprintf(text, sizeof text,
+                         "{`asset`: {`version`: `2.0`}, `buffers`: [{%s%s%s`byteLength`: %zu}%s], "
+                         "`bufferViews`: [%s], `accessors`: [%s], %s}   ",
+                         m->uri != NULL ? "`uri`: `" : "", m->uri != NULL ? m->uri : "", m->uri != NULL ? "`, " : "",
+                         m->data_size, m->more_buffers != NULL ? m->more_buffers : "", m->views, m->accessors, members);
     size -= size % 4;
     for (size_t i = 0; i < size; i++)
         text[i] = (char)(text[i] == '`' ? '"' : text[i]);

@@ -11,7 +11,8 @@ typedef struct sample {
     char data[MODEL_ROOM], views[MODEL_ROOM], accessors[MODEL_ROOM];
     size_t data_size;
     uint32_t view_count;
-    const char *uri; /* of the buffer; NULL for a GLB's own chunk */
+    const char *uri;          /* of the buffer; NULL for a GLB's own chunk */
+    const char *more_buffers; /* text that follows the first in "buffers", or NULL */
     char file[4 * MODEL_ROOM];
     size_t file_size;
     dg_load_options options;
