@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/test -I$(srcdir)/bench \
-	$(UV_CFLAGS) $(JANSSON_CFLAGS)
+	$(UV_CFLAGS) $(JANSSON_CFLAGS) $(MESHOPT_CFLAGS)
 AM_CFLAGS = $(DG_CFLAGS)
 
 # The fragments included below add their files to these lists.
@@ -42,6 +42,7 @@ include lib/blender/blender.am
 include bench/bench.am
 include bench/program.am
 include test/tests.am
+include test/io/gltf/compression.am
 include test/faults/faults.am
 include test/fuzz/fuzz.am
 include test/portability/portability.am
@@ -65,8 +66,18 @@ libdepsgraph_la_LIBADD += libavx2.la
 endif
 
 libdepsgraph_io_la_SOURCES = $(io_sources)
-libdepsgraph_io_la_LIBADD = libdepsgraph.la $(UV_LIBS) $(LIBM)
+libdepsgraph_io_la_LIBADD = libdepsgraph.la $(MESHOPT_LIBS) $(UV_LIBS) $(LIBM)
 libdepsgraph_io_la_LDFLAGS = -no-undefined -version-info 0:0:0
+if HAVE_DRACO
+# A library of its own: with C++ among its sources, the io library would need a C++ linker even without Draco.
+noinst_LTLIBRARIES += libdraco_decoder.la
+libdraco_decoder_la_SOURCES = lib/io/gltf/draco_decoder.cpp
+# UBSan's checks of C++ types need a runtime that a C link lacks.
+libdraco_decoder_la_CXXFLAGS = $(DG_CXXFLAGS) $(DRACO_CFLAGS) -fno-sanitize=vptr
+libdepsgraph_io_la_LIBADD += libdraco_decoder.la $(DRACO_LIBS)
+# The C++ library's templates ignore -fvisibility=hidden.
+libdepsgraph_io_la_LDFLAGS += -export-symbols-regex '^dg_[a-z]'
+endif
 
 bin_PROGRAMS = depsgraph
 depsgraph_SOURCES = $(program_sources)

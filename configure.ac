@@ -7,9 +7,9 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
-dnl C++ is for one example alone. "no" keeps libtool from probing a compiler that does not work.
+dnl C++ is for the call into Draco, and for one example. "no" keeps libtool from probing a compiler that does not work.
 AC_PROG_CXX
-AC_MSG_CHECKING([whether the C++ example can be built])
+AC_MSG_CHECKING([whether C++ can be built])
 AC_LANG_PUSH([C++])
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <memory>]], [[std::unique_ptr<int> one(new int);]])],
   [have_cxx=yes], [have_cxx=no CXX=no])
@@ -26,6 +26,38 @@ PKG_CHECK_MODULES([UV], [libuv >= 1.44])
 dnl For the depsgraph program and the tests. Neither library links it.
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+
+dnl Decoders of compressed glTF geometry, for the io library alone. Each is optional.
+AC_ARG_WITH([meshoptimizer],
+  [AS_HELP_STRING([--without-meshoptimizer], [do not decode meshopt-compressed glTF, even if meshoptimizer is found])])
+AC_ARG_VAR([MESHOPT_CFLAGS], [C compiler flags for meshoptimizer, which has no pkg-config file])
+AC_ARG_VAR([MESHOPT_LIBS], [linker flags for meshoptimizer, by default -lmeshoptimizer])
+have_meshopt=no
+AS_IF([test "x$with_meshoptimizer" != xno], [
+  : "${MESHOPT_LIBS:=-lmeshoptimizer}"
+  saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+  CPPFLAGS="$CPPFLAGS $MESHOPT_CFLAGS" LIBS="$MESHOPT_LIBS $LIBS"
+  AC_CHECK_HEADER([meshoptimizer.h], [AC_CHECK_FUNC([meshopt_decodeFilterExp], [have_meshopt=yes])])
+  AC_CHECK_FUNCS([meshopt_decodeFilterColor])
+  CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS])
+AS_IF([test "$have_meshopt" = yes], [AC_DEFINE([DG_HAVE_MESHOPT], [1], [meshoptimizer is linked.])],
+  [test "x$with_meshoptimizer" = xyes], [AC_MSG_ERROR([meshoptimizer was not found (Debian: libmeshoptimizer-dev)])],
+  [MESHOPT_CFLAGS= MESHOPT_LIBS=])
+
+AC_ARG_WITH([draco], [AS_HELP_STRING([--without-draco], [do not decode Draco-compressed glTF, even if Draco is found])])
+have_draco=no
+AS_IF([test "x$with_draco" != xno && test "$have_cxx" = yes],
+  [PKG_CHECK_MODULES([DRACO], [draco >= 1.5.5], [have_draco=yes], [have_draco=no])])
+AS_IF([test "$have_draco" = yes], [
+  AC_DEFINE([DG_HAVE_DRACO], [1], [Draco is linked.])
+  dnl Libraries and programs are linked as C, so the C++ compiler's runtime must be named.
+  AC_LANG_PUSH([C++])
+  AC_CHECK_DECL([_LIBCPP_VERSION], [DRACO_LIBS="$DRACO_LIBS -lc++"], [DRACO_LIBS="$DRACO_LIBS -lstdc++"],
+    [[#include <memory>]])
+  AC_LANG_POP([C++])],
+  [test "x$with_draco" = xyes], [AC_MSG_ERROR([Draco or a C++ compiler was not found (Debian: libdraco-dev g++)])],
+  [DRACO_CFLAGS= DRACO_LIBS=])
+AM_CONDITIONAL([HAVE_DRACO], [test "$have_draco" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AC_ARG_ENABLE([sanitizer],

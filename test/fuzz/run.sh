@@ -23,8 +23,9 @@ corpus=$(realpath -m "${DG_FUZZ_CORPUS:-$build/corpus}")
 [ -f "$root/configure" ] || (cd "$root" && autoreconf --install)
 mkdir -p "$build/findings" "$build/seeds"
 cd "$build"
+flags='-O1 -gline-tables-only -fsanitize=fuzzer-no-link'
 [ -f Makefile ] || ../configure --quiet --enable-werror --disable-shared --enable-sanitizer=address \
-    CC=clang CXX=clang++ CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link'
+    CC=clang CXX=clang++ CFLAGS="$flags" CXXFLAGS="$flags"
 make -s -j"$(nproc)" all test/fuzz/fuzzer
 
 # clang 14's ASan cannot start where the kernel scatters mappings widely.

@@ -170,11 +170,11 @@ static void append_chunk(bytes *file, const char *type, const void *data, size_t
 }
 
 /* The sample's buffer is all %-escapes. */
-static void seed_models(void)
+static void seed_model(const char *name)
 {
-    json_t *model = parse(read_sample("model.gltf")), *buffer = json_array_get(json_object_get(model, "buffers"), 0);
+    json_t *model = parse(read_sample(name)), *buffer = json_array_get(json_object_get(model, "buffers"), 0);
     bytes binary = {0}, file = {0};
-    keep("gltf", fuzz_scene, "sample", text_of(model));
+    keep("gltf", fuzz_scene, name, text_of(model));
     for (const char *at = json_string_value(json_object_get(buffer, "uri")); (at = strchr(at, '%')) != NULL; at++)
         append(&binary, &(char){(char)strtol(at + 1, NULL, 16)}, 1);
     json_object_del(buffer, "uri");
@@ -182,7 +182,7 @@ static void seed_models(void)
     append(&file, "glTF\2\0\0\0\0\0\0\0", 12);
     append_chunk(&file, "JSON", text.data, text.size);
     append_chunk(&file, "BIN", binary.data, binary.size);
-    keep("glb", fuzz_glb, "sample", file);
+    keep("glb", fuzz_glb, name, file);
     free(text.data);
     free(binary.data);
     json_decref(model);
@@ -195,7 +195,13 @@ void write_seeds(const char *folder)
     snprintf(path, sizeof path, "%s/dictionary", folder);
     write_dictionary(path);
     seed_play();
-    seed_models();
+    seed_model("model.gltf");
+#ifdef DG_HAVE_MESHOPT
+    seed_model("meshopt.gltf");
+#endif
+#ifdef DG_HAVE_DRACO
+    seed_model("draco.gltf");
+#endif
     seed_types("objects['A']", "constraints");
     seed_types("objects['A']", "modifiers");
     seed_types("node_groups['A']", "nodes");

@@ -36,6 +36,7 @@ fetch_sysroot() (
 cross_build() {
     [ -f "$root/configure" ] || autoreconf --install "$root"
     [ -f Makefile ] || "$root/configure" --quiet --enable-werror --disable-shared --without-lua --without-viewer \
+        --without-meshoptimizer --without-draco \
         --build="$("$root/build-aux/config.guess")" --host=$host CFLAGS=-O2 CPPFLAGS="-isystem $sysroot/usr/include" \
         PKG_CONFIG="$(command -v pkg-config)" PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$sysroot/usr/lib/$host/pkgconfig"
     make -s -j"$jobs" libdepsgraph.la

@@ -1,10 +1,13 @@
-/* Accessors, plain or sparse, as arrays of floats or of indices. */
-#include "io/gltf/gltf.h"
+/* Accessors, plain, sparse or compressed, as arrays of floats or of indices. */
+#include "io/gltf/gltf_compression.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
+
+/* By width. */
+static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
 
 typedef struct format {
     uint32_t type, bytes; /* of one number */
@@ -32,7 +35,6 @@ static dg_status read_component_type(dg__gltf *gltf, const dg__gltf_value *objec
 
 static dg_status read_format(dg__gltf *gltf, const dg__gltf_value *accessor, const dg__gltf_value *use, format *form)
 {
-    static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
     dg__gltf_value type = dg__gltf_key(accessor, "type"), normalized = dg__gltf_key(accessor, "normalized");
     DG__TRY(dg__io_expect(gltf->io, &type.at, type.json, DG__JSON_IS(type.json, TEXT), "text"));
     if (strcmp(dg__json_text(type.json), types[form->width]) != 0)
@@ -119,18 +121,51 @@ static dg_status apply_sparse(dg__gltf *gltf, const dg__gltf_value *sparse, cons
     return DG_OK;
 }
 
+/* Draco's data stands in for a buffer view's. Its count prevails, since some writers state the one before encoding. */
+static dg_status use_decoded(dg__gltf *gltf, const dg__gltf_value *use, const dg__draco_array *array, format *form,
+                             uint32_t *count, span *found)
+{
+    if (array->width != form->width)
+        return DG__GLTF_FAIL(gltf, DG_EINVAL, use, "needs %u numbers an element, and the Draco data has %u",
+                             form->width, array->width);
+    /* Normalised integers are scaled by their type, so that must be the accessor's. Others keep their values. */
+    bool is_unsigned = array->type == UNSIGNED_BYTE || array->type == UNSIGNED_SHORT || array->type == UNSIGNED_INT;
+    if (array->type == 0 || (form->as_indices && !is_unsigned) ||
+        (form->is_normalized && array->type != FLOAT && array->type != form->type))
+        return DG__GLTF_FAIL(gltf, DG_EINVAL, use, "the Draco data is not of its accessor's componentType, %u",
+                             form->type);
+    if (array->count != *count) {
+        bool is_first;
+        DG__TRY(dg__gltf_first_time(gltf, "the count of Draco data", &is_first));
+        if (is_first)
+            DG__TRY(dg__io_warn(gltf->io, DG_EINVAL, &use->at,
+                                "its accessor counts %u elements; the %u of the Draco data are used", *count,
+                                array->count));
+    }
+    form->type = array->type;
+    form->bytes = array->stride / array->width;
+    *count = array->count;
+    *found = (span){array->data, array->stride};
+    return DG_OK;
+}
+
 static dg_status read_accessor(dg__gltf *gltf, const dg__gltf_value *object, const char *key, format form,
                                uint64_t count, dg__gltf_numbers *numbers)
 {
     dg__gltf_value use = dg__gltf_key(object, key), accessor;
+    const dg__draco_array *decoded;
     span elements = {0};
     DG__TRY(dg__gltf_follow(gltf, object, key, DG__GLTF_ACCESSORS, &accessor));
     DG__TRY(read_format(gltf, &accessor, &use, &form));
     DG__TRY(read_count(gltf, &accessor, &numbers->count));
+    bool has_view = dg__json_get(accessor.json, "bufferView") != NULL;
+    DG__TRY(dg__gltf_decode_draco(gltf, object, key, has_view, &decoded));
+    if (decoded != NULL)
+        DG__TRY(use_decoded(gltf, &use, decoded, &form, &numbers->count, &elements));
     if (count != 0 && numbers->count != count)
         return DG__GLTF_FAIL(gltf, DG_EINVAL, &use, "needs %" PRIu64 " elements, and accessors[%zu] has %u", count,
                              accessor.at.index, numbers->count);
-    if (dg__json_get(accessor.json, "bufferView") != NULL)
+    if (decoded == NULL && has_view)
         DG__TRY(find_span(gltf, &accessor, &form, numbers->count, &elements));
 
     /* Spent here too, for the time that converting takes and so that a refusal names its place. */
@@ -158,4 +193,16 @@ dg_status dg__gltf_read_indices(dg__gltf *gltf, const dg__gltf_value *object, co
                                 uint64_t count, dg__gltf_numbers *numbers)
 {
     return read_accessor(gltf, object, key, (format){.width = width, .as_indices = true}, count, numbers);
+}
+
+dg_status dg__gltf_accessor_width(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t *width)
+{
+    dg__gltf_value accessor;
+    DG__TRY(dg__gltf_follow(gltf, object, key, DG__GLTF_ACCESSORS, &accessor));
+    dg__gltf_value type = dg__gltf_key(&accessor, "type");
+    DG__TRY(dg__io_expect(gltf->io, &type.at, type.json, DG__JSON_IS(type.json, TEXT), "text"));
+    for (*width = 1; *width < sizeof types / sizeof *types; ++*width)
+        if (types[*width] != NULL && strcmp(dg__json_text(type.json), types[*width]) == 0)
+            return DG_OK;
+    return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &type, "an accessor of %s is not supported", dg__json_text(type.json));
 }

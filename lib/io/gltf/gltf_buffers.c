@@ -3,7 +3,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "io/file.h"
-#include "io/gltf/gltf.h"
+#include "io/gltf/gltf_compression.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -213,6 +213,12 @@ static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char *
     return status;
 }
 
+/* Whether it is a GLB's chunk or has an address. One that only reserves room for decoded views has neither. */
+static bool has_data(const dg__gltf *gltf, const dg__gltf_value *buffer)
+{
+    return dg__json_get(buffer->json, "uri") != NULL || (buffer->at.index == 0 && gltf->binary.data != NULL);
+}
+
 static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
 {
     size_t index = buffer->at.index;
@@ -220,7 +226,7 @@ static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
     dg__gltf_bytes bytes = gltf->binary;
     uint32_t length;
     DG__TRY(dg__gltf_number(gltf, buffer, "byteLength", DG__GLTF_NONE, &length));
-    if (uri.json != NULL || index != 0 || bytes.data == NULL) {
+    if (uri.json != NULL || !has_data(gltf, buffer)) {
         DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, DG__JSON_IS(uri.json, TEXT), "text"));
         bool is_data = dg__gltf_is_data_uri(dg__json_text(uri.json));
         bytes.size = length;
@@ -234,7 +240,7 @@ static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
     return DG_OK;
 }
 
-dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes)
+dg_status dg__gltf_stored_bytes(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes)
 {
     dg__gltf_value buffer;
     uint32_t offset, length;
@@ -249,4 +255,31 @@ dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_byt
                              offset, whole->size);
     *bytes = (dg__gltf_bytes){whole->data + offset, length};
     return DG_OK;
+}
+
+dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes)
+{
+    dg__gltf_value buffer;
+    DG__TRY(dg__gltf_follow(gltf, view, "buffer", DG__GLTF_BUFFERS, &buffer));
+    DG__TRY(dg__gltf_decode_meshopt(gltf, view, has_data(gltf, &buffer)));
+    const dg__gltf_decoded *decoded = &gltf->decoded[view->at.index];
+    *bytes = (dg__gltf_bytes){decoded->bytes, decoded->size};
+    return decoded->bytes != NULL ? DG_OK : dg__gltf_stored_bytes(gltf, view, bytes);
+}
+
+dg_status dg__gltf_open_buffers(dg__gltf *gltf)
+{
+    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffers, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
+    DG__TRY(DG__GLTF_NEW(gltf, gltf->buffer_memory, dg__gltf_count(gltf, DG__GLTF_BUFFERS)));
+    return DG__GLTF_NEW(gltf, gltf->decoded, dg__gltf_count(gltf, DG__GLTF_VIEWS));
+}
+
+void dg__gltf_close_buffers(dg__gltf *gltf)
+{
+    for (uint32_t i = 0; gltf->buffer_memory != NULL && i < dg__gltf_count(gltf, DG__GLTF_BUFFERS); i++)
+        free(gltf->buffer_memory[i]);
+    for (uint32_t i = 0; gltf->decoded != NULL && i < dg__gltf_count(gltf, DG__GLTF_VIEWS); i++) {
+        free(gltf->decoded[i].bytes);
+        free(gltf->decoded[i].mesh);
+    }
 }
