@@ -189,8 +189,11 @@ bool copy_mesh(const draco::Mesh &mesh, dg__draco_mesh *to)
     to->attribute_count = mesh.num_attributes();
     to->attributes = arrays;
     to->indices = {0, component_type(draco::DT_UINT32), 3 * mesh.num_faces(), 1, sizeof(uint32_t), next};
-    for (uint32_t i = 0; i < mesh.num_faces(); i++, next += face_bytes)
-        std::memcpy(next, mesh.face(draco::FaceIndex(i)).data(), face_bytes);
+    for (uint32_t i = 0; i < mesh.num_faces(); i++, next += face_bytes) {
+        const draco::Mesh::Face &face = mesh.face(draco::FaceIndex(i));
+        const uint32_t corners[] = {face[0].value(), face[1].value(), face[2].value()};
+        std::memcpy(next, corners, face_bytes);
+    }
     for (int32_t i = 0; i < mesh.num_attributes(); i++) {
         const draco::PointAttribute &from = *mesh.attribute(i);
         const auto stride = static_cast<uint32_t>(from.byte_stride());

@@ -21,6 +21,11 @@ typedef struct span {
     size_t stride;
 } span;
 
+static uint32_t size_of(uint32_t type)
+{
+    return type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4;
+}
+
 static dg_status read_component_type(dg__gltf *gltf, const dg__gltf_value *object, format *form)
 {
     DG__TRY(dg__gltf_number(gltf, object, "componentType", DG__GLTF_NONE, &form->type));
@@ -29,7 +34,7 @@ static dg_status read_component_type(dg__gltf *gltf, const dg__gltf_value *objec
     if (form->as_indices && (form->type == BYTE || form->type == SHORT || form->type == FLOAT))
         return DG__GLTF_FAIL(gltf, DG_EINVAL, object, "indices must be unsigned integers, not of the type %u",
                              form->type);
-    form->bytes = form->type <= UNSIGNED_BYTE ? 1 : form->type <= UNSIGNED_SHORT ? 2 : 4;
+    form->bytes = size_of(form->type);
     return DG_OK;
 }
 
@@ -143,7 +148,7 @@ static dg_status use_decoded(dg__gltf *gltf, const dg__gltf_value *use, const dg
                                 array->count));
     }
     form->type = array->type;
-    form->bytes = array->stride / array->width;
+    form->bytes = size_of(array->type);
     *count = array->count;
     *found = (span){array->data, array->stride};
     return DG_OK;

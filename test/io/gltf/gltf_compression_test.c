@@ -1,8 +1,10 @@
 /* Compressed geometry, with and without its decoders; and which extensions stop a load. */
 #include "io/gltf/compressed_data.h"
+#include "io/gltf/gltf.h"
 #include "io/gltf/gltf_model.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifdef DG_HAVE_MESHOPT
 #include <meshoptimizer.h>
@@ -67,6 +69,24 @@ static void expect_quad(const dg_mesh_view *mesh, uint32_t first, float sign)
             }
     cr_assert_eq(found[0], 1);
     cr_assert_eq(found[1], 1);
+}
+
+Test(gltf_accessors, a_width_needs_no_data)
+{
+    static const char text[] = "[[{\"type\": \"VEC4\"}, {\"type\": \"MAT4\"}, {\"type\": \"MAT2\"}],"
+                               " {\"a\": 0, \"b\": 1, \"c\": 2}]";
+    dg__io io = dg__io_start(NULL, "sample", NULL);
+    dg__json *root;
+    uint32_t width;
+    OK(dg__io_parse(&io, BYTES(text), &root));
+    dg__gltf gltf = {.io = &io, .arrays[DG__GLTF_ACCESSORS] = {dg__json_at(root, 0), {.key = "accessors"}}};
+    dg__gltf_value user = {dg__json_at(root, 1), {.key = "attributes"}};
+    OK(dg__gltf_accessor_width(&gltf, &user, "a", &width));
+    cr_assert_eq(width, 4);
+    OK(dg__gltf_accessor_width(&gltf, &user, "b", &width));
+    cr_assert_eq(width, 16);
+    GIVES(DG_EUNSUPPORTED, dg__gltf_accessor_width(&gltf, &user, "c", &width));
+    free(root);
 }
 
 Test(gltf_extensions, shading_and_image_formats_never_stop_a_load)
