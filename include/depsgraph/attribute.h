@@ -2,8 +2,9 @@
  * @file
  * Attributes: named arrays with a value for each point, edge, face, corner, curve or instance of some geometry.
  *
- * They are the items of the list "attributes" of a mesh, a point cloud or a set of curves. Each has a type such as
- * "FLOAT_COLOR", a "domain" and its "values". doc/types/geometry.md lists the names that have a meaning.
+ * They are the items of the list "attributes" of a mesh, a point cloud, a set of curves or an INSTANCE modifier. Each
+ * has a type such as "FLOAT_COLOR", a "domain" and its "values". doc/types/geometry.md lists the names that have a
+ * meaning.
  */
 #ifndef DEPSGRAPH_ATTRIBUTE_H
 #define DEPSGRAPH_ATTRIBUTE_H
@@ -61,7 +62,7 @@ DG_API dg_status dg_attributes_get(const dg_attributes *attributes, uint32_t ind
 DG_API dg_status dg_attributes_find(const dg_attributes *attributes, const char *name, dg_attribute *attribute);
 
 /**
- * Adds an attribute or a vertex group to a mesh, a point cloud or a set of curves, or replaces the one of that name.
+ * Adds an attribute or a vertex group to an item that has such a list, or replaces the one of that name.
  * The arrays are copied, and `version` is ignored. No values stand for zeros. To change a few values or to remove it,
  * use its item: `attributes['Color'].values[7]`. Editing thread.
  *

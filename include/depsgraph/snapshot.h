@@ -35,7 +35,7 @@ enum {
     DG_CHANGE_INSTANCES = 1 << 8,
     DG_CHANGE_SLOT = 1 << 9, /**< Only with DG_READER_SPANS: dg_snapshot_slot may give another slot for the object. */
     /** Only with DG_MESH_ATTRIBUTES: an attribute of one of its components. Their versions say which. */
-    DG_CHANGE_ATTRIBUTES = 1 << 11
+    DG_CHANGE_ATTRIBUTES = 1 << 10
 };
 
 /** One entry of a change list. Exactly one of the handles is set. */

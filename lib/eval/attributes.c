@@ -6,7 +6,7 @@
 
 static const dg_property_info attribute_properties[] = {
     DG__PROPERTY(dg__attribute_settings, domain, DG_ENUM,
-                 .options = DG__OPTIONS("POINT", "EDGE", "FACE", "CORNER", "CURVE")),
+                 .options = DG__OPTIONS("POINT", "EDGE", "FACE", "CORNER", "CURVE", "INSTANCE")),
     {0}};
 
 const dg__class dg__attribute_class = {
@@ -50,27 +50,36 @@ static dg_status fill_edge_values(const gathering *g, const dg__attribute *made,
     return DG_OK;
 }
 
+dg__attribute *dg__authored_attribute(const dg__context *context, const dg__evaluated *item, uint32_t domain,
+                                      uint32_t count)
+{
+    const void *values = dg__buffer_at(item->settings, item->entry.type->own_offset);
+    dg__attribute_kind kind = {item->entry.name, (uint8_t)domain, dg__type_of_attribute(item->entry.type), 0};
+    bool fits = values != NULL && domain != DG_DOMAIN_EDGE &&
+                dg__buffer_bytes(values) == count * dg__attribute_bytes(kind.type);
+    dg__attribute *made = dg__attribute_new(context, kind, count, fits ? values : NULL);
+    if (made != NULL && !fits)
+        memset((void *)made->values, 0, dg__buffer_bytes(made->values));
+    return made;
+}
+
 static dg_status add_attribute(const gathering *g, const dg__evaluated *item)
 {
-    const dg__attribute_settings *settings = item->settings;
-    const void *values = dg__buffer_at(item->settings, item->entry.type->own_offset);
-    dg__attribute_kind kind = {item->entry.name, (uint8_t)settings->domain, dg__type_of_attribute(item->entry.type), 0};
-    int role = dg__role_named(kind.name);
-    uint32_t count;
-    if (dg__attribute_named(g->set, kind.name, false) != NULL) {
-        dg__call_report(g->call, "the attribute '%s' is ignored, since a property of the mesh gives it", kind.name);
+    uint32_t domain = (uint32_t)((const dg__attribute_settings *)item->settings)->domain, count;
+    const char *name = item->entry.name;
+    if (dg__attribute_named(g->set, name, false) != NULL) {
+        dg__call_report(g->call, "the attribute '%s' is ignored, since a property of the mesh gives it", name);
         return DG_OK;
     }
-    if (role != DG__ROLES && !dg__role_takes(role, kind))
-        dg__call_report(g->call, "the attribute '%s' lacks the type or the domain that gives its name a meaning",
-                        kind.name);
-    DG__TRY(dg__domain_size(g->context->heap, g->topology, kind.domain, &count));
-    bool fits = kind.domain != DG_DOMAIN_EDGE && dg__buffer_bytes(values) == count * dg__attribute_bytes(kind.type);
-    dg__attribute *made = dg__attribute_new(g->context, kind, count, fits ? values : NULL);
+    DG__TRY(dg__domain_size(g->context->heap, g->topology, domain, &count));
+    dg__attribute *made = dg__authored_attribute(g->context, item, domain, count);
     DG__TRY(add(g, made));
-    if (!fits)
-        memset((void *)made->values, 0, dg__buffer_bytes(made->values));
-    return kind.domain == DG_DOMAIN_EDGE ? fill_edge_values(g, made, values) : DG_OK;
+    int role = dg__role_named(name);
+    if (role != DG__ROLES && !dg__role_takes(role, made->kind))
+        dg__call_report(g->call, "the attribute '%s' lacks the type or the domain that gives its name a meaning", name);
+    return domain == DG_DOMAIN_EDGE
+               ? fill_edge_values(g, made, dg__buffer_at(item->settings, item->entry.type->own_offset))
+               : DG_OK;
 }
 
 /* Blender stores which faces are flat, and 1.0's views give which are smooth. */

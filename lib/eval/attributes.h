@@ -22,6 +22,10 @@ static inline uint8_t dg__type_of_attribute(const dg__type *type)
     return *(const uint8_t *)type->extra;
 }
 
+/* Gives a new attribute with the values of an item, or zeros if they do not fit; or NULL for want of memory. */
+dg__attribute *dg__authored_attribute(const dg__context *context, const dg__evaluated *item, uint32_t domain,
+                                      uint32_t count);
+
 /* Sets the attributes of `mesh`, a new one that has its topology, from the running item and its children. */
 dg_status dg__gather_attributes(dg_call *call, const dg__context *context, dg__mesh *mesh);
 

@@ -3,13 +3,18 @@
 #include "eval/mesh.h"
 #include "scene/objects.h"
 
-static const char *const elements[] = {"point", "edge", "face", "corner", "curve"};
+static const char *const elements[] = {"point", "edge", "face", "corner", "curve", "instance"};
 
 /* UINT32_MAX if the owner lacks the domain. */
 static uint32_t domain_size(const dg_scene *scene, uint32_t owner, uint32_t domain)
 {
     const dg__mesh_settings *mesh = dg__settings_of(scene, owner);
     const dg__class *class_ = dg__class_of(scene, owner);
+    /* The only other owner is a modifier whose settings start with a matrix for each instance. */
+    if (class_->edited != dg__fit_attributes) {
+        size_t bytes = dg__buffer_bytes(dg__buffer_at(mesh, dg__entry_of(scene, owner)->type->own_offset));
+        return domain == DG_DOMAIN_INSTANCE ? (uint32_t)(bytes / sizeof(dg_matrix)) : UINT32_MAX;
+    }
     if (domain == DG_DOMAIN_POINT)
         return DG__BUFFER_COUNT(mesh->positions);
     if (domain == DG_DOMAIN_CURVE)
@@ -27,17 +32,17 @@ static uint32_t value_count(const dg__type *type, const void *settings)
                       dg__attribute_bytes(dg__type_of_attribute(type)));
 }
 
-static dg_status check_domain(dg_scene *scene, uint32_t item, const void *settings)
+dg_status dg__check_attribute_domain(dg_scene *scene, uint32_t item, const void *settings)
 {
     uint32_t owner = dg__entry_of(scene, item)->owner,
              domain = (uint32_t)((const dg__attribute_settings *)settings)->domain;
     if (domain_size(scene, owner, domain) != UINT32_MAX)
         return DG_OK;
-    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "domain", "a %s has no %ss",
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "domain", "a %s has no %ss to hold it",
                     dg__class_of(scene, owner)->noun, elements[domain]);
 }
 
-static dg_status check_values(dg_scene *scene, uint32_t item, const void *settings)
+dg_status dg__check_attribute_values(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__entry *entry = dg__entry_of(scene, item);
     uint32_t domain = (uint32_t)((const dg__attribute_settings *)settings)->domain;
@@ -48,7 +53,8 @@ static dg_status check_values(dg_scene *scene, uint32_t item, const void *settin
 dg_status dg__fit_attributes(dg_scene *scene, uint32_t owner, const void *before)
 {
     const dg__mesh_settings *old = before, *mesh = dg__settings_of(scene, owner);
-    if (dg__buffer_bytes(old->positions) == dg__buffer_bytes(mesh->positions) && old->corners == mesh->corners &&
+    if (dg__class_of(scene, owner)->edited == dg__fit_attributes &&
+        dg__buffer_bytes(old->positions) == dg__buffer_bytes(mesh->positions) && old->corners == mesh->corners &&
         old->face_starts == mesh->face_starts && old->edges == mesh->edges && mesh->component != DG_COMPONENT_CURVES)
         return DG_OK;
     DG__EACH_CHILD (child, scene, owner, NULL) {
@@ -92,13 +98,6 @@ const dg__list dg__vertex_groups_list = {.info = {"vertex_groups", "vertex_group
                                          .check = check_weights,
                                          .check_always = check_indices};
 
-/* Ranked last, since loading a stale vertex group or shape key resizes its mesh for a moment. */
-#define LIST(class_)                                                                                                   \
-    {                                                                                                                  \
-        .info = {"attributes", "attributes", NULL, DG_LIST_NAMED | DG_LIST_TYPED}, .owner = &(class_),                 \
-        .items = &dg__attribute_class, .rank = 10, .check = check_values, .check_always = check_domain                 \
-    }
-
 #define TYPE(name, scalar, count)                                                                                      \
     [DG_ATTRIBUTE_##name] = {#name, DG_ATTRIBUTE_##name, {{"values", scalar, 0, count, .flags = DG_PROPERTY_ARRAY}}}
 
@@ -114,7 +113,9 @@ static const struct {
 
 dg_status dg__add_attributes(dg_scene *scene)
 {
-    static const dg__list lists[] = {LIST(dg__mesh_class), LIST(dg__curves_class), LIST(dg__points_class)};
+    static const dg__list lists[] = {DG__ATTRIBUTE_LIST(dg__mesh_class, NULL),
+                                     DG__ATTRIBUTE_LIST(dg__curves_class, NULL),
+                                     DG__ATTRIBUTE_LIST(dg__points_class, NULL)};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, &lists[i]));
     for (uint32_t i = DG_ATTRIBUTE_BOOLEAN; i < DG__LENGTH(types); i++) {
@@ -194,7 +195,7 @@ dg_status dg_attribute_set(dg_scene *scene, dg_item owner, const dg_attribute *a
         return DG__FAIL(scene, DG_EINVAL, owner, NULL,
                         "'%s': a vertex group is a FLOAT on points, and nothing else has indices", given.name);
     if (given.domain >= DG__LENGTH(elements))
-        return DG__FAIL(scene, DG_EINVAL, owner, NULL, "'%s' has a domain that cannot be set", given.name);
+        return DG__FAIL(scene, DG_EINVAL, owner, NULL, "'%s' has an unknown domain", given.name);
     uint32_t size = domain_size(scene, owner.index, given.domain);
     if (given.count > size)
         return DG__FAIL(scene, DG_EINVAL, owner, NULL, "'%s' has %u values for %u %ss", given.name, given.count, size,

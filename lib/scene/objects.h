@@ -148,6 +148,16 @@ dg_status dg__check_length(dg_scene *scene, uint32_t item, const char *property,
                            const char *element);
 /* attributes.c. Empties the owner's attributes whose lengths no longer fit. */
 dg_status dg__fit_attributes(dg_scene *scene, uint32_t owner, const void *before);
+dg_status dg__check_attribute_domain(dg_scene *scene, uint32_t item, const void *settings);
+dg_status dg__check_attribute_values(dg_scene *scene, uint32_t item, const void *settings);
+/* It needs eval/attributes.h. Ranked last, since loading a stale vertex group or shape key resizes its mesh for a
+ * moment. */
+#define DG__ATTRIBUTE_LIST(class_, type)                                                                               \
+    {                                                                                                                  \
+        .info = {"attributes", "attributes", NULL, DG_LIST_NAMED | DG_LIST_TYPED}, .owner = &(class_),                 \
+        .owner_type = (type), .items = &dg__attribute_class, .rank = 10, .check = dg__check_attribute_values,          \
+        .check_always = dg__check_attribute_domain                                                                     \
+    }
 /* Called while a scene is made. The second, in components.c, calls the first. */
 dg_status dg__add_attributes(dg_scene *scene);
 dg_status dg__add_components(dg_scene *scene);

@@ -63,8 +63,8 @@ Test(render_data, is_only_for_readers_that_ask)
     stage s = open_sample(NULL);
     dg_reader *plain;
     REFUSED(s.scene, DG_EUNSUPPORTED, "mesh data",
-            dg_reader_create_with(s.scene, &(dg_reader_options){.size = sizeof(dg_reader_options), .mesh_data = 4},
-                                  &plain));
+            dg_reader_create_with(
+                s.scene, &(dg_reader_options){.size = sizeof(dg_reader_options), .mesh_data = 1U << 30}, &plain));
     OK(dg_reader_create(s.scene, &plain));
     step(&s);
     dg_mesh_view view = {.size = sizeof view};

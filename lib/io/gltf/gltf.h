@@ -227,6 +227,10 @@ dg_status dg__gltf_read_floats(dg__gltf *gltf, const dg__gltf_value *object, con
                                uint64_t count, dg__gltf_numbers *numbers);
 dg_status dg__gltf_read_indices(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
                                 uint64_t count, dg__gltf_numbers *numbers);
+/* As dg__gltf_read_floats, for what only shades: an element with NaN or infinity, which exporters write, becomes zeros.
+ */
+dg_status dg__gltf_read_mended(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
+                               uint64_t count, dg__gltf_numbers *numbers);
 /* How many numbers an element has: 1, 2, 3, 4 or 16. Reads no data. */
 dg_status dg__gltf_accessor_width(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t *width);
 
@@ -249,18 +253,28 @@ typedef struct dg__gltf_primitive {
     dg__gltf_value value, attributes;
     dg__gltf_numbers positions, indices; /* `indices` may have no elements */
     uint32_t first_vertex, mode, material;
+    bool has_faces;
 } dg__gltf_primitive;
 
 typedef struct dg__gltf_geometry {
     const dg__gltf_value *value;
     dg_item mesh;
     dg__gltf_primitive *primitives;
-    uint32_t primitive_count, vertex_count;
+    uint32_t primitive_count, vertex_count, corner_count;
     float *positions;
+    const uint32_t *corners;
 } dg__gltf_geometry;
 
 /* Makes `gltf->meshes[index]`. */
 dg_status dg__gltf_add_mesh(dg__gltf *gltf, uint32_t index);
+
+/* gltf_attributes.c */
+
+dg_status dg__gltf_add_attributes(dg__gltf *gltf, const dg__gltf_geometry *geometry);
+/* The DG_ATTRIBUTE_ type and the width for an application's own attribute. The type is 0, with a warning, if none fits.
+ */
+dg_status dg__gltf_custom_attribute_type(dg__gltf *gltf, const dg__gltf_value *attributes, const char *key,
+                                         uint32_t *type, uint32_t *width);
 
 /* gltf_deformers.c */
 

@@ -12,7 +12,7 @@ static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16]
 typedef struct format {
     uint32_t type, bytes; /* of one number */
     uint32_t width;
-    bool is_normalized, as_indices;
+    bool is_normalized, as_indices, is_mended;
 } format;
 
 /* Elements in a buffer. */
@@ -154,6 +154,16 @@ static dg_status use_decoded(dg__gltf *gltf, const dg__gltf_value *use, const dg
     return DG_OK;
 }
 
+static dg_status mend(dg__gltf *gltf, const dg__gltf_value *accessor, size_t element, uint32_t width, float *floats)
+{
+    bool is_first;
+    memset(floats + element * width, 0, width * sizeof *floats);
+    DG__TRY(dg__gltf_first_time(gltf, "an attribute that is not finite", &is_first));
+    return is_first ? dg__io_warn(gltf->io, DG_EINVAL, &accessor->at,
+                                  "element %zu is NaN or infinite; all such count as zero", element)
+                    : DG_OK;
+}
+
 static dg_status read_accessor(dg__gltf *gltf, const dg__gltf_value *object, const char *key, format form,
                                uint64_t count, dg__gltf_numbers *numbers)
 {
@@ -184,7 +194,9 @@ static dg_status read_accessor(dg__gltf *gltf, const dg__gltf_value *object, con
         DG__TRY(apply_sparse(gltf, &sparse, &form, numbers));
     for (size_t i = 0; !form.as_indices && i < total; i++)
         if (!isfinite(numbers->floats[i]))
-            return DG__GLTF_FAIL(gltf, DG_EINVAL, &accessor, "element %zu is NaN or infinite", i / form.width);
+            DG__TRY(form.is_mended
+                        ? mend(gltf, &accessor, i / form.width, form.width, numbers->floats)
+                        : DG__GLTF_FAIL(gltf, DG_EINVAL, &accessor, "element %zu is NaN or infinite", i / form.width));
     return DG_OK;
 }
 
@@ -192,6 +204,12 @@ dg_status dg__gltf_read_floats(dg__gltf *gltf, const dg__gltf_value *object, con
                                uint64_t count, dg__gltf_numbers *numbers)
 {
     return read_accessor(gltf, object, key, (format){.width = width}, count, numbers);
+}
+
+dg_status dg__gltf_read_mended(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,
+                               uint64_t count, dg__gltf_numbers *numbers)
+{
+    return read_accessor(gltf, object, key, (format){.width = width, .is_mended = true}, count, numbers);
 }
 
 dg_status dg__gltf_read_indices(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t width,

@@ -5,28 +5,59 @@
 
 enum { JOINTS_IN_SET = 4 };
 
-static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry, uint32_t index)
+/* What a target can move, and the shape key's property for it. */
+static const char *const channels[][2] = {
+    {"POSITION", "positions"}, {"NORMAL", "normal_offsets"}, {"TANGENT", "tangent_offsets"}};
+
+static dg_status add_channel(dg__gltf *gltf, const dg__gltf_geometry *geometry, uint32_t index, size_t channel,
+                             dg_item key)
 {
-    dg__gltf_value extras = dg__gltf_key(geometry->value, "extras"), names = dg__gltf_key(&extras, "targetNames");
-    dg__gltf_value name = dg__gltf_element(&names, index);
-    float *positions;
-    dg_item key;
+    bool is_position = channel == 0;
+    float *values = NULL;
     /* This pays for looking up the target in every primitive. */
     DG__TRY(dg__gltf_spend(gltf, geometry->value, geometry->primitive_count * sizeof(dg__gltf_value)));
-    DG__TRY(DG__GLTF_NEW(gltf, positions, 3 * (size_t)geometry->vertex_count));
-    memcpy(positions, geometry->positions, geometry->vertex_count * sizeof(dg_vec3));
     for (uint32_t i = 0; i < geometry->primitive_count; i++) {
         const dg__gltf_primitive *primitive = &geometry->primitives[i];
         dg__gltf_value targets = dg__gltf_key(&primitive->value, "targets"), target = dg__gltf_element(&targets, index);
         dg__gltf_numbers offsets = {0};
-        if (dg__json_get(target.json, "POSITION") != NULL)
-            DG__TRY(dg__gltf_read_floats(gltf, &target, "POSITION", 3, primitive->positions.count, &offsets));
-        for (size_t k = 0; k < 3 * (size_t)offsets.count; k++)
-            positions[3 * (size_t)primitive->first_vertex + k] += offsets.floats[k];
+        if (dg__json_get(target.json, channels[channel][0]) != NULL)
+            DG__TRY((is_position ? dg__gltf_read_floats : dg__gltf_read_mended)(gltf, &target, channels[channel][0], 3,
+                                                                                primitive->positions.count, &offsets));
+        if (values == NULL && (is_position || offsets.count != 0)) {
+            DG__TRY(DG__GLTF_NEW(gltf, values, 3 * (size_t)geometry->vertex_count));
+            if (is_position)
+                memcpy(values, geometry->positions, geometry->vertex_count * sizeof(dg_vec3));
+        }
+        for (size_t k = 0; values != NULL && k < 3 * (size_t)offsets.count; k++)
+            values[3 * (size_t)primitive->first_vertex + k] += offsets.floats[k];
     }
-    DG__TRY(dg__gltf_add_item(gltf, geometry->mesh, "shape_keys", &name, "Key", &key));
     return DG__GLTF_CHECK(gltf, geometry->value,
-                          dg_item_set_floats(gltf->scene, key, "positions", positions, 3 * geometry->vertex_count));
+                          dg_item_set_floats(gltf->scene, key, channels[channel][1], values,
+                                             values != NULL ? 3 * geometry->vertex_count : 0));
+}
+
+static dg_status add_shape_key(dg__gltf *gltf, const dg__gltf_geometry *geometry, uint32_t index)
+{
+    dg__gltf_value extras = dg__gltf_key(geometry->value, "extras"), names = dg__gltf_key(&extras, "targetNames");
+    dg__gltf_value name = dg__gltf_element(&names, index);
+    dg_item key;
+    DG__TRY(dg__gltf_add_item(gltf, geometry->mesh, "shape_keys", &name, "Key", &key));
+    for (size_t channel = 0; channel < DG__LENGTH(channels); channel++)
+        DG__TRY(add_channel(gltf, geometry, index, channel, key));
+    return DG_OK;
+}
+
+static dg_status warn_of_channels(dg__gltf *gltf, const dg__gltf_value *targets)
+{
+    DG__JSON_EACH (target, ARRAY, targets->json)
+        DG__JSON_EACH (each, OBJECT, target.value) {
+            size_t channel = 0;
+            while (channel < DG__LENGTH(channels) && strcmp(each.key, channels[channel][0]) != 0)
+                channel++;
+            if (channel == DG__LENGTH(channels))
+                DG__TRY(dg__gltf_leave_out(gltf, targets, "a morph of UVs, colours or other attributes"));
+        }
+    return DG_OK;
 }
 
 dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geometry)
@@ -36,6 +67,7 @@ dg_status dg__gltf_add_shape_keys(dg__gltf *gltf, const dg__gltf_geometry *geome
     for (uint32_t i = 0; i < geometry->primitive_count; i++) {
         dg__gltf_value targets = dg__gltf_key(&geometry->primitives[i].value, "targets");
         DG__TRY(dg__gltf_expect_objects(gltf, &targets));
+        DG__TRY(warn_of_channels(gltf, &targets));
         count = DG__MAX(count, dg__gltf_length(&targets));
     }
     DG__TRY(dg__gltf_reserve_names(gltf, geometry->mesh, "shape_keys",

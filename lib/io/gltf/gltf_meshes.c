@@ -8,9 +8,8 @@ enum { MAX_ELEMENTS = 1 << 29 };
 typedef struct faces {
     uint32_t count;
     uint32_t *corners;
-    float *uvs;
     int32_t *slots, *smooth;
-    bool has_uvs, has_slots, has_smooth;
+    bool has_slots, has_smooth;
 } faces;
 
 static uint32_t element_count(const dg__gltf_primitive *primitive)
@@ -26,25 +25,28 @@ static uint32_t triangle_count(const dg__gltf_primitive *primitive)
     return primitive->mode == TRIANGLES ? elements / 3 : elements - 2;
 }
 
-static dg_status warn_of_attributes(dg__gltf *gltf, const dg__gltf_value *attributes)
+static uint32_t line_count(const dg__gltf_primitive *primitive)
 {
-    DG__JSON_EACH (each, OBJECT, attributes->json)
-        if (strcmp(each.key, "POSITION") != 0 && strcmp(each.key, "NORMAL") != 0 &&
-            strcmp(each.key, "TEXCOORD_0") != 0 && strncmp(each.key, "JOINTS_", strlen("JOINTS_")) != 0 &&
-            strncmp(each.key, "WEIGHTS_", strlen("WEIGHTS_")) != 0)
-            DG__TRY(dg__gltf_leave_out(gltf, attributes, each.key));
-    return DG_OK;
+    uint32_t elements = element_count(primitive);
+    if (primitive->mode == LINES)
+        return elements / 2;
+    return primitive->mode == LINE_STRIP ? elements - 1 : primitive->mode == LINE_LOOP ? elements : 0;
+}
+
+static uint32_t vertex_at(const dg__gltf_primitive *primitive, uint32_t element)
+{
+    return primitive->indices.count != 0 ? primitive->indices.indices[element] : element;
 }
 
 static dg_status read_primitive(dg__gltf *gltf, dg__gltf_primitive *primitive)
 {
     const dg__gltf_value *value = &primitive->value;
-    DG__TRY(warn_of_attributes(gltf, &primitive->attributes));
     DG__TRY(dg__gltf_read_floats(gltf, &primitive->attributes, "POSITION", 3, 0, &primitive->positions));
     DG__TRY(dg__gltf_optional_index(gltf, value, "material", DG__GLTF_MATERIALS, &primitive->material));
     DG__TRY(dg__gltf_number(gltf, value, "mode", TRIANGLES, &primitive->mode));
     if (primitive->mode > TRIANGLE_FAN)
         return DG__GLTF_FAIL(gltf, DG_ERANGE, value, "there is no mode %u", primitive->mode);
+    primitive->has_faces = primitive->mode >= TRIANGLES;
     if (dg__json_get(value->json, "indices") != NULL)
         DG__TRY(dg__gltf_read_indices(gltf, value, "indices", 1, 0, &primitive->indices));
     for (uint32_t i = 0; i < primitive->indices.count; i++)
@@ -53,8 +55,8 @@ static dg_status read_primitive(dg__gltf *gltf, dg__gltf_primitive *primitive)
                                  primitive->indices.indices[i], primitive->positions.count);
     if (primitive->mode == TRIANGLES && element_count(primitive) % 3 != 0)
         return dg__gltf_leave_out(gltf, value, "an unfinished triangle");
-    if (primitive->mode >= LINES && primitive->mode <= LINE_STRIP)
-        return dg__gltf_leave_out(gltf, value, "a line between vertices");
+    if (primitive->mode == LINES && element_count(primitive) % 2 != 0)
+        return dg__gltf_leave_out(gltf, value, "an unfinished line");
     return DG_OK;
 }
 
@@ -95,32 +97,49 @@ static bool find_triangle(const dg__gltf_primitive *primitive, uint32_t index, u
             element = index + (i == 0 ? 0 : i == 1 ? 1 + flip : 2 - flip);
         else if (primitive->mode == TRIANGLE_FAN)
             element = i == 2 ? 0 : index + i + 1;
-        vertices[i] = primitive->indices.count != 0 ? primitive->indices.indices[element] : element;
+        vertices[i] = vertex_at(primitive, element);
     }
     return vertices[0] != vertices[1] && vertices[1] != vertices[2] && vertices[2] != vertices[0];
 }
 
-static dg_status add_faces(dg__gltf *gltf, const dg__gltf_primitive *primitive, int32_t slot, faces *made)
+static void add_faces(const dg__gltf_primitive *primitive, int32_t slot, faces *made)
 {
-    dg__gltf_numbers uvs = {0};
     bool is_smooth = dg__json_get(primitive->attributes.json, "NORMAL") != NULL;
-    if (dg__json_get(primitive->attributes.json, "TEXCOORD_0") != NULL)
-        DG__TRY(dg__gltf_read_floats(gltf, &primitive->attributes, "TEXCOORD_0", 2, primitive->positions.count, &uvs));
-    made->has_uvs |= uvs.count != 0;
     made->has_slots |= slot != 0;
     made->has_smooth |= is_smooth;
     for (uint32_t triangle = 0, vertices[3]; triangle < triangle_count(primitive); triangle++) {
         if (!find_triangle(primitive, triangle, vertices))
             continue;
-        for (size_t i = 0, corner = 3 * (size_t)made->count; i < 3; i++, corner++) {
-            made->corners[corner] = primitive->first_vertex + vertices[i];
-            if (uvs.count != 0)
-                memcpy(made->uvs + 2 * corner, uvs.floats + 2 * (size_t)vertices[i], 2 * sizeof *made->uvs);
-        }
+        for (size_t i = 0; i < 3; i++)
+            made->corners[3 * (size_t)made->count + i] = primitive->first_vertex + vertices[i];
         made->slots[made->count] = slot;
         made->smooth[made->count++] = is_smooth;
     }
-    return DG_OK;
+}
+
+static dg_status add_edges(dg__gltf *gltf, const dg__gltf_geometry *geometry)
+{
+    size_t most = 0, count = 0;
+    int32_t *ends;
+    for (uint32_t i = 0; i < geometry->primitive_count; i++)
+        most += line_count(&geometry->primitives[i]);
+    if (most == 0)
+        return DG_OK;
+    if (most > MAX_ELEMENTS)
+        return DG__GLTF_FAIL(gltf, DG_ELIMIT, geometry->value, "a mesh has at most %d lines", MAX_ELEMENTS);
+    DG__TRY(DG__GLTF_NEW(gltf, ends, 2 * most));
+    for (uint32_t i = 0; i < geometry->primitive_count; i++) {
+        const dg__gltf_primitive *primitive = &geometry->primitives[i];
+        for (uint32_t line = 0; line < line_count(primitive); line++) {
+            uint32_t element = primitive->mode == LINES ? 2 * line : line;
+            ends[count] = (int32_t)(primitive->first_vertex + vertex_at(primitive, element));
+            ends[count + 1] =
+                (int32_t)(primitive->first_vertex + vertex_at(primitive, (element + 1) % element_count(primitive)));
+            count += ends[count] != ends[count + 1] ? 2 : 0;
+        }
+    }
+    return DG__GLTF_CHECK(gltf, geometry->value,
+                          dg_item_set_ints(gltf->scene, geometry->mesh, "edges", ends, (uint32_t)count));
 }
 
 /* A slot for each material, in the order of first use; and an empty one if only some primitives have a material. */
@@ -135,7 +154,7 @@ static dg_status join_faces(dg__gltf *gltf, const dg__gltf_geometry *geometry, f
         DG__TRY(dg__gltf_spend(gltf, geometry->value, slot / 8)); /* the search */
         slots[slot] = material;
         slot_count += slot == slot_count;
-        DG__TRY(add_faces(gltf, &geometry->primitives[i], (int32_t)slot, made));
+        add_faces(&geometry->primitives[i], (int32_t)slot, made);
     }
     for (uint32_t i = 0; i < slot_count && (slot_count > 1 || slots[i] != DG__GLTF_NONE); i++) {
         dg_material material = slots[i] != DG__GLTF_NONE ? gltf->materials[slots[i]] : (dg_material){0};
@@ -154,7 +173,6 @@ static dg_status store(dg_scene *scene, const dg__gltf_geometry *geometry, const
                          .corners = made->corners};
     dg_item mesh = geometry->mesh;
     DG__TRY(dg_mesh_set_geometry(scene, dg_item_mesh(mesh), &data));
-    DG__TRY(dg_item_set_floats(scene, mesh, "uvs", made->uvs, made->has_uvs ? 6 * made->count : 0));
     DG__TRY(dg_item_set_ints(scene, mesh, "material_indices", made->slots, made->has_slots ? made->count : 0));
     return dg_item_set_ints(scene, mesh, "smooth", made->smooth, made->has_smooth ? made->count : 0);
 }
@@ -177,11 +195,14 @@ dg_status dg__gltf_add_mesh(dg__gltf *gltf, uint32_t index)
                primitive->positions.count * sizeof(dg_vec3));
     }
     DG__TRY(DG__GLTF_NEW(gltf, made.corners, 3 * triangles));
-    DG__TRY(DG__GLTF_NEW(gltf, made.uvs, 6 * triangles));
     DG__TRY(DG__GLTF_NEW(gltf, made.slots, triangles));
     DG__TRY(DG__GLTF_NEW(gltf, made.smooth, triangles));
     DG__TRY(join_faces(gltf, &geometry, &made));
     DG__TRY(DG__GLTF_CHECK(gltf, &mesh, store(gltf->scene, &geometry, &made)));
+    geometry.corners = made.corners;
+    geometry.corner_count = 3 * made.count;
+    DG__TRY(add_edges(gltf, &geometry));
+    DG__TRY(dg__gltf_add_attributes(gltf, &geometry));
     DG__TRY(dg__gltf_add_shape_keys(gltf, &geometry));
     DG__TRY(dg__gltf_add_joint_weights(gltf, &geometry));
     dg__gltf_release(gltf, mark);

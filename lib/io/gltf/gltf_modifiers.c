@@ -81,21 +81,33 @@ static dg_status count_instances(dg__gltf *gltf, const dg__gltf_value *attribute
     *count = 0;
     DG__TRY(dg__io_expect_object(gltf->io, &attributes->at, attributes->json));
     DG__JSON_EACH (each, OBJECT, attributes->json) {
-        dg__gltf_value attribute = {each.value, {.outer = &attributes->at, .key = each.key}}, accessor;
-        bool is_known = false;
-        if (each.index == 0) {
-            DG__TRY(dg__gltf_follow(gltf, attributes, each.key, DG__GLTF_ACCESSORS, &accessor));
-            DG__TRY(dg__gltf_number(gltf, &accessor, "count", DG__GLTF_NONE, count));
-        }
-        for (int part = 0; part < TRANSFORM_PARTS; part++)
-            is_known |= strcmp(each.key, part_names[part]) == 0;
-        if (is_known)
-            continue;
-        char what[128];
-        snprintf(what, sizeof what, "the instance attribute %.64s", each.key);
-        DG__TRY(dg__gltf_leave_out(gltf, &attribute, what));
+        dg__gltf_value accessor;
+        DG__TRY(dg__gltf_follow(gltf, attributes, each.key, DG__GLTF_ACCESSORS, &accessor));
+        DG__TRY(dg__gltf_number(gltf, &accessor, "count", DG__GLTF_NONE, count));
+        break;
     }
     return *count != 0 ? DG_OK : DG__GLTF_FAIL(gltf, DG_EINVAL, attributes, "there must be at least one instance");
+}
+
+static dg_status add_instance_attributes(dg__gltf *gltf, const dg__gltf_value *attributes, uint32_t count,
+                                         dg_item modifier)
+{
+    DG__JSON_EACH (each, OBJECT, attributes->json) {
+        dg_attribute made = {sizeof made, DG_DOMAIN_INSTANCE, .name = each.key, .count = count};
+        dg__gltf_numbers numbers;
+        uint32_t width, part = 0;
+        while (part < TRANSFORM_PARTS && strcmp(each.key, part_names[part]) != 0)
+            part++;
+        if (part == TRANSFORM_PARTS && each.key[0] != '\0')
+            DG__TRY(dg__gltf_custom_attribute_type(gltf, attributes, each.key, &made.type, &width));
+        if (made.type == 0)
+            continue;
+        DG__TRY(dg__gltf_spend(gltf, attributes, DG__GLTF_ITEM_BYTES));
+        DG__TRY(dg__gltf_read_mended(gltf, attributes, each.key, width, count, &numbers));
+        made.values = numbers.floats;
+        DG__TRY(DG__GLTF_CHECK(gltf, attributes, dg_attribute_set(gltf->scene, modifier, &made)));
+    }
+    return DG_OK;
 }
 
 static dg_matrix instance_matrix(const dg__gltf_numbers parts[TRANSFORM_PARTS], size_t index)
@@ -135,9 +147,10 @@ static dg_status add_instances(dg__gltf *gltf, const dg__gltf_value *node, const
         matrices[i] = instance_matrix(parts, i);
     DG__TRY(
         DG__GLTF_CHECK(gltf, node, dg_item_add(gltf->scene, object, "modifiers", "INSTANCE", "Instances", &modifier)));
-    return DG__GLTF_CHECK(
+    DG__TRY(DG__GLTF_CHECK(
         gltf, &attributes,
-        dg_item_set_floats(gltf->scene, modifier, "matrices", (const float *)matrices, floats_each * count));
+        dg_item_set_floats(gltf->scene, modifier, "matrices", (const float *)matrices, floats_each * count)));
+    return add_instance_attributes(gltf, &attributes, count, modifier);
 }
 
 dg_status dg__gltf_add_modifiers(dg__gltf *gltf, const dg__gltf_value *node, uint32_t mesh)
