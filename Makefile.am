@@ -29,6 +29,7 @@ include lib/types/animation/animation.am
 include lib/types/constraints/constraints.am
 include lib/types/armature/armature.am
 include lib/types/instances/instances.am
+include lib/types/shading/shading.am
 include lib/types/modifiers/modifiers.am
 include lib/types/nodes/nodes.am
 include lib/snapshot/snapshot.am

@@ -1,6 +1,8 @@
 #include "dump.h"
 
 #include "base/common.h"
+#include "dump_geometry.h"
+#include "dump_shading.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -19,7 +21,7 @@ static void separate(uint32_t index)
         putchar(',');
 }
 
-static void print_string(const char *text)
+void print_string(const char *text)
 {
     putchar('"');
     for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++) {
@@ -34,7 +36,7 @@ static void print_string(const char *text)
 }
 
 /* Prints digits that read back as the same float, directly or through a double. JSON has no NaN or infinity. */
-static void print_float(float value)
+void print_float(float value)
 {
     char text[32];
     if (!isfinite(value)) {
@@ -53,7 +55,7 @@ static void print_float(float value)
     }
 }
 
-static void print_floats(const float *values, uint32_t count, uint32_t stride)
+void print_floats(const float *values, uint32_t count, uint32_t stride)
 {
     putchar('[');
     for (uint32_t i = 0; i < count; i++) {
@@ -76,26 +78,6 @@ static void print_matrix(const float column_major[16])
         print_floats(&column_major[row], 4, 4);
     }
     putchar(']');
-}
-
-static void print_mesh(const dg_mesh_view *mesh)
-{
-    print("\"mesh\":{\"positions\":[");
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        separate(i);
-        print_vector(mesh->positions[i]);
-    }
-    print("],\"faces\":[");
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        separate(face);
-        putchar('[');
-        for (uint32_t corner = mesh->face_starts[face]; corner < mesh->face_starts[face + 1]; corner++) {
-            separate(corner - mesh->face_starts[face]);
-            printf("%u", mesh->corners[corner]);
-        }
-        putchar(']');
-    }
-    print("]}");
 }
 
 static dg_status print_path(dg_scene *scene, dg_item item)
@@ -145,14 +127,20 @@ static dg_status print_instances(dg_scene *scene, const dg_snapshot *snapshot, d
     uint32_t count = 0;
     for (; dg_snapshot_get_instance(snapshot, object, count, &instance, &mesh) == DG_OK; count++) {
         print(count == 0 ? ",\"instances\":[{" : ",{");
-        if (instance.source.serial == 0) {
-            print_mesh(&mesh);
+        dg_component_view shown = {.size = sizeof shown};
+        if (instance.source.serial == 0 &&
+            dg_snapshot_get_instance_component(snapshot, object, count, &shown) == DG_OK &&
+            shown.component != DG_COMPONENT_MESH) {
+            dump_component(&shown);
+        } else if (instance.source.serial == 0) {
+            dump_mesh(&mesh);
         } else {
             print("\"object\":");
             DG__TRY(print_name(scene, dg_object_item(instance.source)));
         }
         print(",\"matrix_world\":");
         print_matrix(instance.world_matrix);
+        dump_instance_attributes(&instance);
         putchar('}');
     }
     if (count > 0)
@@ -171,9 +159,16 @@ static dg_status print_object(dg_scene *scene, const dg_snapshot *snapshot, dg_o
     print_matrix(matrix);
     if (dg_snapshot_get_mesh(snapshot, object, &mesh) == DG_OK) {
         putchar(',');
-        print_mesh(&mesh);
+        dump_mesh(&mesh);
     }
+    dg_component_view other = {.size = sizeof other};
+    for (uint32_t component = DG_COMPONENT_CURVES; component <= DG_COMPONENT_POINTS; component++)
+        if (dg_snapshot_get_component(snapshot, object, component, &other) == DG_OK) {
+            putchar(',');
+            dump_component(&other);
+        }
     print_bones(snapshot, object);
+    dump_camera_and_light(snapshot, object);
     return print_instances(scene, snapshot, object);
 }
 
@@ -197,6 +192,7 @@ static dg_status print_nodes(dg_scene *scene, const dg_snapshot *snapshot, const
             continue;
         separate(listed++);
         DG__TRY(print_object(scene, snapshot, model->objects[node]));
+        dump_extra_camera_and_light(scene, snapshot, model->objects[node]);
         printf(",\"node\":%u}", node);
     }
     return DG_OK;
@@ -229,6 +225,7 @@ static dg_status print_materials(dg_scene *scene, const dg_snapshot *snapshot)
         print_color(values.emission);
         print(",\"Alpha\":");
         print_float(values.alpha);
+        dump_shading(snapshot, dg_item_material(item));
         putchar('}');
     }
 }

@@ -11,4 +11,9 @@
  */
 dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, const dg_model *model, uint64_t evaluated);
 
+/* These print one JSON value. A float that is not finite is null. */
+void print_string(const char *text);
+void print_float(float value);
+void print_floats(const float *values, uint32_t count, uint32_t stride);
+
 #endif

@@ -7,7 +7,7 @@
 
 static const command commands[] = {
     {"run", "FILE", "Play a scene file, a glTF model or a recording, and print a summary or its results.", 1, 1,
-     PLAYER_OPTIONS | OPTION_DUMP | OPTION_RECORD, run_command},
+     PLAYER_OPTIONS | OPTION_DUMP | OPTION_ATTRIBUTES | OPTION_RECORD, run_command},
     {"convert", "IN OUT.json", "Save any file that run reads as a scene file: as loaded, or after what is played.", 2,
      2,
      OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_ANY_FOLDER | OPTION_MEMORY |

@@ -28,6 +28,7 @@ static const option known[] = {
     {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
     {OPTION_MEMORY, "--memory", "MIB", "let the scene take this much (default 1024, and 100 times its files)"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
+    {OPTION_ATTRIBUTES, "--attributes", "", "with --dump: also edges, normals, tangents and attributes"},
     {OPTION_RECORD, "--record", "OUT", "write the scene and every frame's edits to this recording"},
     {OPTION_NO_IDS, "--no-ids", "", "leave the objects' ids out"},
     {OPTION_PASSES, "--passes", "N", "play it N times, to measure the noise (default 5)"},

@@ -31,6 +31,7 @@ enum {
     OPTION_DEFER_SKINNING = 1 << 25,
     OPTION_Z_UP = 1 << 26,
     OPTION_COPIES = 1 << 27,
+    OPTION_ATTRIBUTES = 1 << 28,
     /* Those that say how a glTF model is loaded. */
     MODEL_OPTIONS = OPTION_SCENE | OPTION_SCENE_NAME | OPTION_DEFER_SKINNING | OPTION_Z_UP | OPTION_COPIES
 };

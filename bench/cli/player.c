@@ -252,7 +252,10 @@ bool player_open(player *self, const options *given)
         return false;
     if (self->given->threaded && !scene_succeeded(self, dg_evaluator_start(self->scene, NULL, &self->evaluator)))
         return false;
-    return scene_succeeded(self, dg_reader_create(self->scene, &self->reader));
+    dg_reader_options reading = {.size = sizeof reading};
+    if (self->given->present & OPTION_ATTRIBUTES)
+        reading.mesh_data = DG_MESH_ATTRIBUTES | DG_MESH_EDGES | DG_MESH_TANGENTS;
+    return scene_succeeded(self, dg_reader_create_with(self->scene, &reading, &self->reader));
 }
 
 void player_close(player *self)

@@ -12,6 +12,7 @@
 #include <depsgraph/base.h>
 #include <depsgraph/budget.h>
 #include <depsgraph/bvh.h>
+#include <depsgraph/camera.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/component.h>
@@ -23,6 +24,7 @@
 #include <depsgraph/history.h>
 #include <depsgraph/hook.h>
 #include <depsgraph/item.h>
+#include <depsgraph/light.h>
 #include <depsgraph/material.h>
 #include <depsgraph/mesh.h>
 #include <depsgraph/modifier.h>
@@ -33,6 +35,7 @@
 #include <depsgraph/query.h>
 #include <depsgraph/recording.h>
 #include <depsgraph/scene.h>
+#include <depsgraph/shading.h>
 #include <depsgraph/skin.h>
 #include <depsgraph/snapshot.h>
 #include <depsgraph/timer.h>

@@ -1,6 +1,7 @@
 /**
  * @file
- * Materials. A material is a tree of nodes, which are items in its list "nodes". Calls are for the editing thread.
+ * Materials. A material is a tree of nodes, which are items in its list "nodes". Its textures, and the rest of what a
+ * renderer needs, are in shading.h. Calls are for the editing thread.
  */
 #ifndef DEPSGRAPH_MATERIAL_H
 #define DEPSGRAPH_MATERIAL_H

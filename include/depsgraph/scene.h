@@ -46,7 +46,7 @@ typedef struct dg_scene_stats {
     uint64_t constraints;
     uint64_t geometry; /**< Meshes, instances, and the hand-over of a result to its object. */
     uint64_t modifiers;
-    uint64_t materials;
+    uint64_t materials;  /**< With their textures and images; and cameras and lights. */
     uint64_t animation;  /**< Time, curves, clips and drivers. */
     uint64_t tree_nodes; /**< Steps run inside materials and node modifiers. Not part of `evaluated`. */
 } dg_scene_stats;

@@ -35,7 +35,9 @@ enum {
     DG_CHANGE_INSTANCES = 1 << 8,
     DG_CHANGE_SLOT = 1 << 9, /**< Only with DG_READER_SPANS: dg_snapshot_slot may give another slot for the object. */
     /** Only with DG_MESH_ATTRIBUTES: an attribute of one of its components. Their versions say which. */
-    DG_CHANGE_ATTRIBUTES = 1 << 10
+    DG_CHANGE_ATTRIBUTES = 1 << 10,
+    DG_CHANGE_CAMERA = 1 << 11, /**< The object's camera changed, came or went: see camera.h. */
+    DG_CHANGE_LIGHT = 1 << 12   /**< The same for its light: see light.h. */
 };
 
 /** One entry of a change list. Exactly one of the handles is set. */

@@ -44,7 +44,7 @@ typedef struct dg__queue {
 } dg__queue;
 
 /* Slots for the features that add to objects: see dg__object_extension. */
-enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__EXTENSION_COUNT };
+enum { DG__POSE_EXTENSION, DG__SKIN_EXTENSION, DG__INSTANCE_EXTENSION, DG__DATA_EXTENSION, DG__EXTENSION_COUNT };
 
 /* Lets a higher layer extend every object that has an item. Each hook is optional. */
 typedef struct dg__object_extension {

@@ -4,8 +4,21 @@
 #include "geometry/deformation.h"
 #include "recording/wire.h"
 #include "types/armature/pose.h"
+#include "types/shading/object_data.h"
+#include "types/shading/shading.h"
 
-enum { MATRIX_WORDS = 12, MATERIAL_WORDS = 12 };
+/* The file format fixes how much of each struct is hashed, so these stay as they are when one grows. */
+enum {
+    MATRIX_WORDS = 12,
+    MATERIAL_WORDS = 12,
+    SHADING_WORDS = 5,
+    TEXTURE_WORDS = 9,
+    CAMERA_WORDS = 9,
+    LIGHT_WORDS = 13
+};
+
+#define MIX_FIELDS(hash, view, first, count)                                                                           \
+    dg__mix_words(hash, (const char *)(view) + offsetof(__typeof__(*(view)), first), count)
 
 static uint64_t mix_buffer(uint64_t hash, const void *words)
 {
@@ -56,6 +69,34 @@ static uint64_t mix_instances(dg__results_hash *self, uint64_t hash, const dg__i
     return hash;
 }
 
+/* An object with neither adds nothing, so that the hashes of release 1.0 hold. */
+static uint64_t mix_camera_or_light(uint64_t hash, const dg__shown_data *data)
+{
+    if (dg__data_change(data) == DG_CHANGE_CAMERA) {
+        dg_camera_view camera = dg__camera_view(data, 1);
+        return MIX_FIELDS(hash, &camera, type, CAMERA_WORDS);
+    }
+    if (dg__data_change(data) == DG_CHANGE_LIGHT) {
+        dg_light_view light = dg__light_view(data);
+        return MIX_FIELDS(hash, &light, type, LIGHT_WORDS);
+    }
+    return hash;
+}
+
+/* The same for a material. Texts and images are as the recorded edits wrote them, so they are left out. */
+static uint64_t mix_shading(uint64_t hash, const dg__shading *shading)
+{
+    if (shading == NULL)
+        return hash;
+    hash = MIX_FIELDS(hash, &shading->view, flags, SHADING_WORDS);
+    for (uint32_t i = 0; i < shading->view.texture_count; i++) {
+        const dg_texture_view *texture = &shading->textures[i]->view;
+        hash = dg__mix_words(MIX_FIELDS(hash, texture, wrap_s, TEXTURE_WORDS), &texture->strength, 1);
+        hash = dg__mix_number(hash, texture->image_count);
+    }
+    return hash;
+}
+
 static uint64_t hash_content(dg__results_hash *self, const dg__results *results, uint32_t object)
 {
     const dg__object_record *record = dg__object_record_in(results, object);
@@ -78,6 +119,7 @@ static uint64_t hash_content(dg__results_hash *self, const dg__results *results,
         dg_vec3 tail = dg__bone_tail(&dg__skeleton_of_pose(bones)[i], &bones[i]);
         hash = dg__mix_words(dg__mix_words(hash, &bones[i], MATRIX_WORDS), &tail, 3);
     }
+    hash = mix_camera_or_light(hash, record->shown[DG__DATA_EXTENSION]);
     return mix_buffer(mix_buffer(hash, deferred.weights), deferred.matrices);
 }
 
@@ -93,9 +135,9 @@ static void update_materials(dg__results_hash *self, const dg_snapshot *snapshot
     for (uint32_t i = 0; i < table->gone_count; i++)
         replace_term(self, &self->materials[table->gone[i].index], 0);
     DG__EACH_INDEX (index, &table->changes.indices) {
-        const char *values = snapshot->results->records[index];
+        const dg__shown_material *material = snapshot->results->records[index];
         replace_term(self, &self->materials[index],
-                     dg__mix_words(0, values + offsetof(dg_material_values, base_color), MATERIAL_WORDS));
+                     mix_shading(MIX_FIELDS(0, &material->values, base_color, MATERIAL_WORDS), material->shading));
     }
 }
 

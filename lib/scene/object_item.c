@@ -6,7 +6,8 @@
 #define ROW(...) DG__PROPERTY(dg__object_settings, __VA_ARGS__)
 
 static const dg_property_info object_properties[] = {
-    ROW(data, DG_REFERENCE, .options = DG__OPTIONS("meshes", "armatures", "hair_curves", "pointclouds")),
+    ROW(data, DG_REFERENCE,
+        .options = DG__OPTIONS("meshes", "armatures", "hair_curves", "pointclouds", "cameras", "lights")),
     DG__TRANSFORM_PROPERTIES,
     ROW(delta_location, DG_FLOAT, .width = 3),
     ROW(delta_rotation_euler, DG_FLOAT, .width = 3),

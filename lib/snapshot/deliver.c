@@ -1,5 +1,6 @@
 /* Gives a reader's back snapshot the frame and its change list, and hands it over. */
 #include "snapshot/reader.h"
+#include "types/shading/object_data.h"
 
 static dg_snapshot *front_of(dg_reader *reader, uint32_t middle)
 {
@@ -113,7 +114,8 @@ static uint16_t flags_of_newcomer(const dg__results *results, int which, uint32_
     bool has_instances = record->geometry.instances != NULL || record->shown[DG__INSTANCE_EXTENSION] != NULL;
     bool has_pose = record->shown[DG__POSE_EXTENSION] != NULL || record->shown[DG__SKIN_EXTENSION] != NULL;
     return DG_CHANGE_TRANSFORM | DG_CHANGE_SLOT | dg__geometry_changes((dg__geometry){0}, record->geometry) |
-           (has_instances ? DG_CHANGE_INSTANCES : 0) | (has_pose ? DG_CHANGE_POSE : 0);
+           (has_instances ? DG_CHANGE_INSTANCES : 0) | (has_pose ? DG_CHANGE_POSE : 0) |
+           dg__data_change(record->shown[DG__DATA_EXTENSION]);
 }
 
 /* Brings the change list up to date for `indices`, as against `front`. */

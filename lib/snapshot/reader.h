@@ -105,6 +105,9 @@ dg_status dg__snapshot_find(const dg_snapshot *snapshot, dg_object object, const
 dg_status dg__snapshot_find_instance(const dg_snapshot *snapshot, dg_object object, uint32_t *index,
                                      const dg__instance **instances);
 
+/* snapshot_shading.c. A new record of what the material's copy shows, or NULL for want of memory. */
+const void *dg__material_record(dg__heap *heap, const dg__evaluated *material);
+
 /* deliver.c */
 /* Sets `is_held` in the results that the reader has, or may yet take. */
 void dg__reader_mark_held(dg_reader *reader);

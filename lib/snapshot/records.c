@@ -188,14 +188,12 @@ static dg_status update_objects(dg__publisher *publisher, dg__eval *eval)
     return DG_OK;
 }
 
-/* The state of a material's copy starts with its values. */
 static dg_status update_materials(dg__eval *eval)
 {
     DG__EACH_INDEX (material, &eval->results.changed[DG__MATERIAL_TABLE]) {
         if (eval->results.current->presence[DG__MATERIAL_TABLE][material] != 0) {
             DG__TRY(dg__results_provide_record(&eval->results, material));
-            const void *values =
-                dg__buffer_copy(eval->heap, dg__evaluated_at(eval, material)->state, sizeof(dg_material_values));
+            const void *values = dg__material_record(eval->heap, dg__evaluated_at(eval, material));
             if (values == NULL)
                 return DG_ENOMEM;
             dg__results_set_record(&eval->results, material, values);

@@ -139,16 +139,23 @@ static void make_model(sample *m)
     ADD_FLOATS(m, "SCALAR", 0, 0.5F, 1);
     ADD_BYTES(m, "SCALAR", 0, 1, 2);
     ADD_FLOATS(m, "VEC2", 0, 0, 1, 0, 0, 1);
-    pack(m, "`materials`: [{`name`: `paint`}], `skins`: [{`joints`: [1, 2]}],"
-            "`meshes`: [{`weights`: [0.5], `primitives`: [{`indices`: 4, `material`: 0, `targets`: [{`POSITION`: 0}],"
-            " `attributes`: {`POSITION`: 0, `JOINTS_0`: 1, `WEIGHTS_0`: 2, `TEXCOORD_0`: 5}}]}],"
-            "`nodes`: [{`mesh`: 0, `skin`: 0}, {`name`: `hip`, `children`: [2]}, "
-            " {`name`: `hip`, `scale`: [1, 2, 1], `extras`: {`a`: [1, 2], `b`: {`c`: `d`}}},"
-            " {`name`: `hip.2`, `mesh`: 0, `extensions`: {`KHR_node_visibility`: {`visible`: false},"
-            "  `EXT_mesh_gpu_instancing`: {`attributes`: {`SCALE`: 0}}}}],"
-            "`animations`: [{`samplers`: [{`input`: 3, `output`: 3}, {`input`: 3, `output`: 0}], `channels`: ["
-            " {`sampler`: 0, `target`: {`node`: 0, `path`: `weights`}},"
-            " {`sampler`: 1, `target`: {`node`: 1, `path`: `translation`}}]}], `scenes`: [{`nodes`: [0, 1, 3]}]");
+    pack(m,
+         "`materials`: [{`name`: `paint`, `normalTexture`: {`index`: 0}, `extensions`: {`KHR_materials_unlit`: {}}}],"
+         "`textures`: [{`source`: 0, `extensions`: {`EXT_texture_webp`: {`source`: 1}}}],"
+         "`images`: [{`uri`: `data:,abc`}, {`uri`: `absent.webp`}],"
+         "`cameras`: [{`type`: `perspective`, `perspective`: {`yfov`: 1, `znear`: 1}}],"
+         "`skins`: [{`joints`: [1, 2]}],"
+         "`meshes`: [{`weights`: [0.5], `primitives`: [{`indices`: 4, `material`: 0, `targets`: [{`POSITION`: 0, "
+         "`NORMAL`: 0}],"
+         " `attributes`: {`POSITION`: 0, `JOINTS_0`: 1, `WEIGHTS_0`: 2, `TEXCOORD_0`: 5,"
+         " `TEXCOORD_1`: 5, `NORMAL`: 0, `COLOR_0`: 0}}]}],"
+         "`nodes`: [{`mesh`: 0, `skin`: 0, `camera`: 0}, {`name`: `hip`, `children`: [2]}, "
+         " {`name`: `hip`, `scale`: [1, 2, 1], `extras`: {`a`: [1, 2], `b`: {`c`: `d`}}},"
+         " {`name`: `hip.2`, `mesh`: 0, `extensions`: {`KHR_node_visibility`: {`visible`: false},"
+         "  `EXT_mesh_gpu_instancing`: {`attributes`: {`SCALE`: 0, `_ID`: 0}}}}],"
+         "`animations`: [{`samplers`: [{`input`: 3, `output`: 3}, {`input`: 3, `output`: 0}], `channels`: ["
+         " {`sampler`: 0, `target`: {`node`: 0, `path`: `weights`}},"
+         " {`sampler`: 1, `target`: {`node`: 1, `path`: `translation`}}]}], `scenes`: [{`nodes`: [0, 1, 3]}]");
     make_folder(m->file, m->file_size);
 }
 

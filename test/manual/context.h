@@ -15,6 +15,8 @@ extern dg_evaluator *evaluator;
 extern dg_reader *reader;
 extern dg_object object, anchor, body, camera, car, character, fence, knight, spot, sword, trunk, wheel;
 extern dg_item hip, mesh;
+extern dg_material material;
+extern const dg_snapshot *snapshot;
 extern dg_feed feed;
 extern dg_player walking;
 extern struct lua_State *L;

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const aspect_names[] = {"transform", "positions", "topology", "materials", "pose", "instances"};
+static const char *const aspect_names[] = {"transform", "positions", "topology", "materials",
+                                           "pose",      "instances", "camera",   "light"};
 
 void mix_bytes(uint64_t *hash, const void *data, size_t bytes)
 {
@@ -60,6 +61,12 @@ digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object obj
         mix_item(&instanced.aspects[INSTANCES], scene, dg_object_item(instance.source));
         mix_mesh(&instanced, scene, &view);
     }
+    dg_camera_view camera = {.size = sizeof camera};
+    dg_light_view light = {.size = sizeof light};
+    if (dg_snapshot_get_camera(snapshot, object, 1.5F, &camera) == DG_OK)
+        mix_bytes(&sums.aspects[CAMERA], &camera, sizeof camera);
+    if (dg_snapshot_get_light(snapshot, object, &light) == DG_OK)
+        mix_bytes(&sums.aspects[LIGHT], &light, sizeof light);
     if (instanced.aspects[TRANSFORM] != 0)
         mix_bytes(&sums.aspects[INSTANCES], &instanced, sizeof instanced);
     return sums;
@@ -86,12 +93,45 @@ static void compare_objects(const stage *found, const stage *expected, const cha
     }
 }
 
+static void mix_text(uint64_t *hash, const char *text)
+{
+    mix_bytes(hash, text, strlen(text) + 1);
+}
+
+/* The members from `first` up to, but not including, `end`. */
+#define MIX_MEMBERS(hash, view, first, end)                                                                            \
+    mix_bytes(hash, (const char *)&(view) + offsetof(__typeof__(view), first),                                         \
+              offsetof(__typeof__(view), end) - offsetof(__typeof__(view), first))
+
+static void mix_shading(uint64_t *hash, const stage *s, dg_material material)
+{
+    dg_shading_view shading = {.size = sizeof shading};
+    dg_texture_view texture = {.size = sizeof texture};
+    dg_image_view image = {.size = sizeof image};
+    OK(dg_snapshot_get_shading(s->snapshot, material, &shading));
+    MIX_MEMBERS(hash, shading, flags, texture_count);
+    mix_text(hash, shading.extensions);
+    for (uint32_t i = 0; dg_snapshot_get_texture(s->snapshot, material, i, &texture) == DG_OK; i++) {
+        MIX_MEMBERS(hash, texture, wrap_s, image_count);
+        mix_text(hash, texture.name);
+        mix_text(hash, texture.uv_map);
+        mix_text(hash, texture.extensions);
+        for (uint32_t k = 0; dg_snapshot_get_image(s->snapshot, material, i, k, &image) == DG_OK; k++) {
+            mix_bytes(hash, image.bytes, image.byte_count);
+            mix_text(hash, image.mime_type);
+            mix_text(hash, image.uri);
+            mix_text(hash, image.filepath);
+        }
+    }
+}
+
 static uint64_t digest_material(const stage *s, dg_item material)
 {
     uint64_t hash = 0;
     dg_material_values values = {.size = sizeof values};
     OK(dg_snapshot_get_material(s->snapshot, dg_item_material(material), &values));
     mix_bytes(&hash, &values, sizeof values);
+    mix_shading(&hash, s, dg_item_material(material));
     return hash;
 }
 
@@ -154,7 +194,8 @@ static void apply_change(follower *self, const dg_snapshot *snapshot, const dg_c
 {
     static const uint32_t causes[ASPECTS] = {DG_CHANGE_TRANSFORM, DG_CHANGE_POSITIONS,
                                              DG_CHANGE_TOPOLOGY,  DG_CHANGE_MATERIAL,
-                                             DG_CHANGE_POSE,      DG_CHANGE_INSTANCES | DG_CHANGE_TRANSFORM};
+                                             DG_CHANGE_POSE,      DG_CHANGE_INSTANCES | DG_CHANGE_TRANSFORM,
+                                             DG_CHANGE_CAMERA,    DG_CHANGE_LIGHT};
     struct known *known = known_at(self, change->object.index);
     cr_assert_eq(known->serial, change->flags & DG_CHANGE_CREATED ? 0 : change->object.serial,
                  "%s: a change of object %u with the flags %x is out of turn", context, change->object.index,

@@ -162,6 +162,8 @@ static const char *pick_text(const editor *e, const dg_property_info *property, 
     static const char *const expressions[] = {"a", "a * 0.5 + b", "sin(frame)", "1 / a", "c if a > 0 else d", "0.25"};
     if (property->type == DG_ENUM)
         return property->options[pick_option(e, property->options)];
+    if (strcmp(property->name, "base64") == 0)
+        return roll(e, 2) ? "AQID" : "/w==";
     if (strcmp(property->name, "expression") == 0)
         return expressions[roll(e, LENGTH(expressions))];
     return strcmp(property->name, "path") == 0 ? pick_float_path(e, room) : pick_name(e, room);

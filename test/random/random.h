@@ -20,7 +20,7 @@ void add_share_of_types(dg_scene *scene, uint32_t share, uint32_t shares);
 void clone_scene(dg_scene *scene, dg_scene *copy);
 
 /* digest.c */
-enum { TRANSFORM, POSITIONS, TOPOLOGY, MATERIALS, POSE, INSTANCES, ASPECTS };
+enum { TRANSFORM, POSITIONS, TOPOLOGY, MATERIALS, POSE, INSTANCES, CAMERA, LIGHT, ASPECTS };
 
 typedef struct digest {
     uint64_t aspects[ASPECTS];

@@ -9,7 +9,8 @@ from typing import Iterator
 ROWS = [
     ['base'], ['graph', 'geometry'], ['eval'], ['scene'], ['pose'],
     ['types/animation'], ['types/constraints'], ['types/armature'], ['types/instances'], ['types/modifiers'],
-    ['types/nodes'], ['snapshot'], ['evaluator'], ['runtime'], ['editor', 'profile', 'recording'], ['builtin.c'],
+    ['types/shading'], ['types/nodes'], ['snapshot'], ['evaluator'], ['runtime'],
+    ['editor', 'profile', 'recording'], ['builtin.c'],
 ]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}
 # These are linked apart from the core, and see only its public calls. Of base/, they share a few small helpers.

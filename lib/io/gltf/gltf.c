@@ -21,10 +21,10 @@ static dg_status check_version(dg__gltf *gltf)
 
 static dg_status find_arrays(dg__gltf *gltf)
 {
-    static const char *const keys[DG__GLTF_ARRAY_COUNT] = {"accessors", "animations", "buffers", "bufferViews",
-                                                           "images",    "materials",  "meshes",  "nodes",
-                                                           "scenes",    "skins",      "textures"};
-    for (int which = 0; which < DG__GLTF_ARRAY_COUNT; which++) {
+    static const char *const keys[DG__GLTF_LIGHTS] = {"accessors", "animations", "buffers", "bufferViews", "images",
+                                                      "materials", "meshes",     "nodes",   "scenes",      "skins",
+                                                      "textures",  "cameras",    "samplers"};
+    for (int which = 0; which < DG__GLTF_LIGHTS; which++) {
         gltf->arrays[which] = (dg__gltf_value){dg__json_get(gltf->root, keys[which]), {.key = keys[which]}};
         DG__TRY(dg__gltf_expect_objects(gltf, &gltf->arrays[which]));
     }
@@ -88,6 +88,7 @@ static dg_status read_model(dg__gltf *gltf, dg__gltf_bytes file, dg_model **mode
     DG__TRY(check_version(gltf));
     DG__TRY(dg__gltf_check_extensions(gltf));
     DG__TRY(find_arrays(gltf));
+    DG__TRY(dg__gltf_find_lights(gltf));
     DG__TRY(dg__gltf_choose_scene(gltf));
     DG__TRY(dg__gltf_open_buffers(gltf));
     DG__TRY(make_model(gltf, model));

@@ -24,6 +24,9 @@ typedef enum dg__gltf_array {
     DG__GLTF_SCENES,
     DG__GLTF_SKINS,
     DG__GLTF_TEXTURES,
+    DG__GLTF_CAMERAS,
+    DG__GLTF_SAMPLERS,
+    DG__GLTF_LIGHTS, /* in an extension, and so last */
     DG__GLTF_ARRAY_COUNT
 } dg__gltf_array;
 
@@ -206,6 +209,11 @@ dg_status dg__gltf_open_buffers(dg__gltf *gltf);
 /* Frees what was read and decoded. Call it before the last dg__gltf_release, even if opening failed. */
 void dg__gltf_close_buffers(dg__gltf *gltf);
 bool dg__gltf_is_data_uri(const char *uri);
+/* The caller frees `*bytes`, even after a failure. */
+dg_status dg__gltf_read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size);
+/* The real path of the file that any other URI names. `*found` starts NULL; the caller frees it, even after a failure.
+ */
+dg_status dg__gltf_find_file(dg__gltf *gltf, const dg__gltf_value *uri, char **found);
 /* The bytes of a buffer view, decoded if meshopt compressed them. They last until the load ends. */
 dg_status dg__gltf_view(dg__gltf *gltf, const dg__gltf_value *view, dg__gltf_bytes *bytes);
 
@@ -235,16 +243,13 @@ dg_status dg__gltf_read_mended(dg__gltf *gltf, const dg__gltf_value *object, con
 dg_status dg__gltf_accessor_width(dg__gltf *gltf, const dg__gltf_value *object, const char *key, uint32_t *width);
 
 /* gltf_materials.c */
-
-/* A property that some of the floats of a material's factor go to. */
-typedef struct dg__gltf_socket {
-    char path[96];
-    uint32_t first, width, factor_width;
-} dg__gltf_socket;
-
 dg_status dg__gltf_add_materials(dg__gltf *gltf);
-/* Gives how many sockets the factor at `pointer`, from the material on, has: 0 if it is unknown. */
-uint32_t dg__gltf_factor_sockets(const dg__gltf_value *material, const char *pointer, dg__gltf_socket sockets[2]);
+
+/* gltf_cameras.c */
+/* Fills `gltf->arrays[DG__GLTF_LIGHTS]`. */
+dg_status dg__gltf_find_lights(dg__gltf *gltf);
+/* Gives the object of a node its camera and its light, if it has them. */
+dg_status dg__gltf_add_camera_and_light(dg__gltf *gltf, const dg__gltf_value *node);
 
 /* gltf_meshes.c */
 

@@ -1,12 +1,16 @@
-/* Animations, as clips. Each node or material that one moves becomes a role of the model's holder. */
-#include "io/gltf/gltf.h"
+/* Animations, as clips. Each node, material, camera or light that one moves becomes a role of the model's holder. */
+#include "io/gltf/gltf_shading.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The arrays of the file whose entries have properties that pointers can animate, besides a material's factors. */
+enum { SHADING, CAMERA, LIGHT, SORT_COUNT };
+
 typedef struct animator {
     dg__gltf *gltf;
     const char **node_roles, **material_roles; /* NULL until needed; the scene owns the names */
+    const char **property_roles[SORT_COUNT];
     dg_clip clip;
     dg__gltf_value channel, sampler;
     /* Of that sampler, once it is read. */
@@ -17,14 +21,8 @@ typedef struct animator {
 static dg_status read_interpolation(animator *self)
 {
     static const char *const names[] = {
-        [DG_TRACK_LINEAR] = "LINEAR", [DG_TRACK_STEP] = "STEP", [DG_TRACK_CUBICSPLINE] = "CUBICSPLINE"};
-    dg__gltf_value value = dg__gltf_key(&self->sampler, "interpolation");
-    const char *name;
-    DG__TRY(dg__io_text(self->gltf->io, &value.at, value.json, &name));
-    for (self->interpolation = 0; self->interpolation < DG__LENGTH(names); self->interpolation++)
-        if (strcmp(name != NULL ? name : "LINEAR", names[self->interpolation]) == 0)
-            return DG_OK;
-    return DG__GLTF_FAIL(self->gltf, DG_ENOTFOUND, &value, "'%s' is not one of LINEAR, STEP, CUBICSPLINE", name);
+        [DG_TRACK_LINEAR] = "LINEAR", [DG_TRACK_STEP] = "STEP", [DG_TRACK_CUBICSPLINE] = "CUBICSPLINE", NULL};
+    return dg__gltf_choice(self->gltf, &self->sampler, "interpolation", names, DG_TRACK_LINEAR, &self->interpolation);
 }
 
 static size_t value_count(const animator *self)
@@ -45,7 +43,8 @@ static dg_status read_sampler(animator *self, uint32_t width, uint32_t elements)
 }
 
 /* Makes a track of `width` floats of each value, starting at `first` and wrapping around. */
-static dg_status add_track(animator *self, const char *role, const char *path, uint32_t first, uint32_t width)
+static dg_status add_scaled_track(animator *self, const char *role, const char *path, uint32_t first, uint32_t width,
+                                  double factor)
 {
     dg__gltf *gltf = self->gltf;
     const struct dg__gltf_block *mark = gltf->scratch;
@@ -59,12 +58,17 @@ static dg_status add_track(animator *self, const char *role, const char *path, u
     DG__TRY(DG__GLTF_NEW(gltf, values, value_count(self) * width));
     for (size_t value = 0; value < value_count(self); value++)
         for (uint32_t i = 0; i < width; i++)
-            values[value * width + i] = self->output.floats[value * stride + (first + i) % stride];
+            values[value * width + i] = (float)(self->output.floats[value * stride + (first + i) % stride] * factor);
     dg_track_data data = {sizeof data, self->interpolation, role,  path, self->times.count,
                           width,       self->times.floats,  values};
     dg_status status = dg_clip_add_track(gltf->scene, self->clip, &data, NULL);
     dg__gltf_release(gltf, mark);
     return DG__GLTF_CHECK(gltf, &self->sampler, status);
+}
+
+static dg_status add_track(animator *self, const char *role, const char *path, uint32_t first, uint32_t width)
+{
+    return add_scaled_track(self, role, path, first, width, 1);
 }
 
 static dg_status ensure_role(dg__gltf *gltf, const dg__gltf_value *entry, const char *noun, dg_item target,
@@ -147,41 +151,93 @@ static dg_status animate_node(animator *self, uint32_t index, const char *proper
     return rest != NULL ? animate_weights(self, *role, weight, 1) : animate_weights(self, *role, 0, count);
 }
 
-static dg_status animate_material(animator *self, uint32_t index, const char *factor, const char *whole)
+/* The targets share the sampler's values. Each float gets a track. */
+static dg_status add_target_tracks(animator *self, const char *role, const dg__gltf_target *targets, uint32_t count)
 {
-    dg__gltf *gltf = self->gltf;
-    dg__gltf_value material = dg__gltf_entry(gltf, DG__GLTF_MATERIALS, index);
-    dg__gltf_socket sockets[2];
-    uint32_t count = dg__gltf_factor_sockets(&material, factor, sockets);
-    const char **role = &self->material_roles[index];
-    if (count == 0)
-        return leave_out(self, whole);
-    DG__TRY(ensure_role(gltf, &material, "Material", dg_material_item(gltf->materials[index]), role));
-    DG__TRY(read_sampler(self, sockets[0].factor_width, 1));
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t k = 0; k < sockets[i].width; k++) {
-            char path[sizeof sockets[i].path + 16];
-            snprintf(path, sizeof path, sockets[i].width == 1 ? "%s" : "%s[%u]", sockets[i].path, k);
-            DG__TRY(add_track(self, *role, path, sockets[i].first + k, 1));
+    DG__TRY(read_sampler(self, targets[0].value_width, 1));
+    for (const dg__gltf_target *target = targets; target < targets + count; target++) {
+        for (uint32_t i = 0; i < target->width; i++) {
+            char path[sizeof target->path + 16];
+            snprintf(path, sizeof path, target->width == 1 ? "%s" : "%s[%u]", target->path, i);
+            DG__TRY(add_scaled_track(self, role, path, target->first + i, 1, target->factor));
         }
     }
     return DG_OK;
 }
 
+/*
+ * These roles go by index and not by name: a camera is often named as its node is, and must not take the name that the
+ * node's role has in clips that release 1.0 stored.
+ */
+static dg_status animate_property(animator *self, int sort, uint32_t index, dg_item item, const char *key,
+                                  const char *whole)
+{
+    static const struct {
+        const char *noun;
+        bool (*find)(dg__gltf *gltf, uint32_t index, const char *pointer, dg__gltf_target *target);
+    } sorts[] = {[SHADING] = {"Shading", dg__gltf_shading_target},
+                 [CAMERA] = {"Camera data", dg__gltf_camera_target},
+                 [LIGHT] = {"Light data", dg__gltf_light_target}};
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value nameless = {NULL, {.outer = self->channel.at.outer, .index = index}};
+    const char **role = &self->property_roles[sort][index];
+    dg__gltf_target target;
+    if (item.serial == 0)
+        return DG_OK;
+    if (!sorts[sort].find(gltf, index, key, &target))
+        return leave_out(self, whole);
+    DG__TRY(ensure_role(gltf, &nameless, sorts[sort].noun, item, role));
+    if (target.needs != NULL)
+        DG__TRY(DG__GLTF_CHECK(gltf, &self->channel, dg_item_set_int(gltf->scene, item, target.needs, true)));
+    return add_target_tracks(self, *role, &target, 1);
+}
+
+static dg_status animate_material(animator *self, uint32_t index, const char *key, const char *whole)
+{
+    dg__gltf *gltf = self->gltf;
+    dg__gltf_value material = dg__gltf_entry(gltf, DG__GLTF_MATERIALS, index);
+    dg_item item = dg_material_item(gltf->materials[index]);
+    dg__gltf_target targets[2];
+    uint32_t count = dg__gltf_factor_targets(&material, key, targets);
+    const char **role = &self->material_roles[index];
+    if (count == 0)
+        return animate_property(self, SHADING, index, item, key, whole);
+    DG__TRY(ensure_role(gltf, &material, "Material", item, role));
+    return add_target_tracks(self, *role, targets, count);
+}
+
+static dg_status animate_camera(animator *self, uint32_t index, const char *key, const char *whole)
+{
+    return animate_property(self, CAMERA, index, self->gltf->cameras[index], key, whole);
+}
+
+static dg_status animate_light(animator *self, uint32_t index, const char *key, const char *whole)
+{
+    return animate_property(self, LIGHT, index, self->gltf->lights[index], key, whole);
+}
+
 static dg_status follow_pointer(animator *self, const dg__gltf_value *pointer)
 {
     dg__gltf *gltf = self->gltf;
+    const struct {
+        const char *stem;
+        uint32_t count;
+        dg_status (*animate)(animator *self, uint32_t index, const char *key, const char *whole);
+    } arrays[] = {{"/nodes/", dg__gltf_count(gltf, DG__GLTF_NODES), animate_node},
+                  {"/materials/", dg__gltf_count(gltf, DG__GLTF_MATERIALS), animate_material},
+                  {"/cameras/", dg__gltf_count(gltf, DG__GLTF_CAMERAS), animate_camera},
+                  {"/extensions/KHR_lights_punctual/lights/", dg__gltf_count(gltf, DG__GLTF_LIGHTS), animate_light}};
     DG__TRY(dg__io_expect(gltf->io, &pointer->at, pointer->json, DG__JSON_IS(pointer->json, TEXT), "text"));
     const char *text = dg__json_text(pointer->json);
-    uint32_t index;
-    const char *on_node = skip_entry(text, "/nodes/", &index);
-    const char *rest = on_node != NULL ? on_node : skip_entry(text, "/materials/", &index);
-    if (rest == NULL || rest[0] != '/')
-        return leave_out(self, text);
-    uint32_t count = dg__gltf_count(gltf, on_node != NULL ? DG__GLTF_NODES : DG__GLTF_MATERIALS);
-    if (index >= count)
-        return DG__GLTF_FAIL(gltf, DG_ERANGE, pointer, "%s is out of range: there are %u", text, count);
-    return (on_node != NULL ? animate_node : animate_material)(self, index, rest + 1, text);
+    for (uint32_t i = 0, index; i < DG__LENGTH(arrays); i++) {
+        const char *rest = skip_entry(text, arrays[i].stem, &index);
+        if (rest == NULL || rest[0] != '/')
+            continue;
+        if (index >= arrays[i].count)
+            return DG__GLTF_FAIL(gltf, DG_ERANGE, pointer, "%s is out of range: there are %u", text, arrays[i].count);
+        return arrays[i].animate(self, index, rest + 1, text);
+    }
+    return leave_out(self, text);
 }
 
 static dg_status add_channel(animator *self, const dg__gltf_value *samplers)
@@ -227,6 +283,9 @@ dg_status dg__gltf_add_animations(dg__gltf *gltf)
     animator self = {.gltf = gltf};
     DG__TRY(DG__GLTF_NEW(gltf, self.node_roles, dg__gltf_count(gltf, DG__GLTF_NODES)));
     DG__TRY(DG__GLTF_NEW(gltf, self.material_roles, dg__gltf_count(gltf, DG__GLTF_MATERIALS)));
+    DG__TRY(DG__GLTF_NEW(gltf, self.property_roles[SHADING], dg__gltf_count(gltf, DG__GLTF_MATERIALS)));
+    DG__TRY(DG__GLTF_NEW(gltf, self.property_roles[CAMERA], dg__gltf_count(gltf, DG__GLTF_CAMERAS)));
+    DG__TRY(DG__GLTF_NEW(gltf, self.property_roles[LIGHT], dg__gltf_count(gltf, DG__GLTF_LIGHTS)));
     for (uint32_t i = 0; i < dg__gltf_count(gltf, DG__GLTF_ANIMATIONS); i++) {
         dg__gltf_value animation = dg__gltf_entry(gltf, DG__GLTF_ANIMATIONS, i);
         DG__TRY(add_clip(&self, &animation));

@@ -2,6 +2,7 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for realpath */
 #define _XOPEN_SOURCE 700
 
+#include "base/base64.h"
 #include "io/file.h"
 #include "io/gltf/gltf_compression.h"
 
@@ -34,37 +35,12 @@ static size_t unescape(const char *text, char *bytes)
     return length;
 }
 
-/* In place. False if it is not base64. */
-static bool decode_base64(char *bytes, size_t *size)
-{
-    static const char digits[] = LETTERS "0123456789+/";
-    unsigned char values[256] = {0}; /* from 1 */
-    for (unsigned char i = 0; digits[i] != '\0'; i++)
-        values[(unsigned char)digits[i]] = i + 1;
-    size_t end = *size;
-    uint32_t bits = 0, bit_count = 0;
-    while (end > 0 && bytes[end - 1] == '=')
-        end--;
-    *size = 0;
-    for (size_t i = 0; i < end; i++) {
-        uint32_t value = values[(unsigned char)bytes[i]];
-        if (bytes[i] == '\n' || bytes[i] == '\r')
-            continue;
-        if (value == 0)
-            return false;
-        bits = bits << 6 | (value - 1);
-        if ((bit_count += 6) >= 8)
-            bytes[(*size)++] = (char)(bits >> (bit_count -= 8));
-    }
-    return true;
-}
-
 bool dg__gltf_is_data_uri(const char *uri)
 {
     return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
-static dg_status read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
+dg_status dg__gltf_read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
 {
     static const char marker[] = ";base64";
     const char *text = dg__json_text(uri->json), *comma = strchr(text, ',');
@@ -75,7 +51,7 @@ static dg_status read_data_uri(dg__gltf *gltf, const dg__gltf_value *uri, char *
     *size = unescape(comma + 1, *bytes);
     bool is_base64 =
         (size_t)(comma - text) >= strlen(marker) && strncasecmp(comma - strlen(marker), marker, strlen(marker)) == 0;
-    if (is_base64 && !decode_base64(*bytes, size))
+    if (is_base64 && !dg__base64_decode(*bytes, *size, *bytes, size))
         return DG__GLTF_FAIL(gltf, DG_ESYNTAX, uri, "the data is not base64");
     return DG_OK;
 }
@@ -186,12 +162,11 @@ static dg_status read_located(dg__gltf *gltf, const dg__gltf_value *uri, const c
     return status;
 }
 
-/* Reads no more than `*size` bytes. */
-static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
+dg_status dg__gltf_find_file(dg__gltf *gltf, const dg__gltf_value *uri, char **found)
 {
     const char *text = dg__json_text(uri->json), *folder;
     size_t scheme = strspn(text, LETTERS "0123456789+-.");
-    char *name, *found = NULL;
+    char *name;
     if ((scheme != 0 && text[scheme] == ':') || strspn(text, "/\\") > 1)
         return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, uri, "%s is neither data nor a file's name, and is never fetched",
                              text);
@@ -202,13 +177,20 @@ static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char *
         return DG__GLTF_FAIL(gltf, DG_EINVAL, uri, "a file's name cannot hold %%00");
     for (char *backslash = strchr(name, '\\'); backslash != NULL; backslash = strchr(backslash, '\\'))
         *backslash = '/';
-    dg_status status = locate(gltf, uri, folder, name, &found);
+    DG__TRY(locate(gltf, uri, folder, name, found));
     /* Some writers escape nothing. */
-    if (status == DG_OK && found == NULL && strcmp(name, text) != 0)
-        status = locate(gltf, uri, folder, text, &found);
+    if (*found == NULL && strcmp(name, text) != 0)
+        DG__TRY(locate(gltf, uri, folder, text, found));
+    return *found != NULL ? DG_OK : DG__GLTF_FAIL(gltf, DG_EIO, uri, "cannot find %s in the folder %s", name, folder);
+}
+
+/* Reads no more than `*size` bytes. */
+static dg_status read_file_uri(dg__gltf *gltf, const dg__gltf_value *uri, char **bytes, size_t *size)
+{
+    char *found = NULL;
+    dg_status status = dg__gltf_find_file(gltf, uri, &found);
     if (status == DG_OK)
-        status = found != NULL ? read_located(gltf, uri, found, bytes, size)
-                               : DG__GLTF_FAIL(gltf, DG_EIO, uri, "cannot find %s in the folder %s", name, folder);
+        status = read_located(gltf, uri, found, bytes, size);
     free(found);
     return status;
 }
@@ -230,7 +212,8 @@ static dg_status read_buffer(dg__gltf *gltf, const dg__gltf_value *buffer)
         DG__TRY(dg__io_expect(gltf->io, &uri.at, uri.json, DG__JSON_IS(uri.json, TEXT), "text"));
         bool is_data = dg__gltf_is_data_uri(dg__json_text(uri.json));
         bytes.size = length;
-        DG__TRY((is_data ? read_data_uri : read_file_uri)(gltf, &uri, &gltf->buffer_memory[index], &bytes.size));
+        DG__TRY(
+            (is_data ? dg__gltf_read_data_uri : read_file_uri)(gltf, &uri, &gltf->buffer_memory[index], &bytes.size));
         bytes.data = gltf->buffer_memory[index];
     }
     if (bytes.size < length)

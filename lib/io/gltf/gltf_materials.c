@@ -1,5 +1,8 @@
-/* Materials, as node trees: each input of a Principled BSDF is a factor, times an image if it has a texture. */
-#include "io/gltf/gltf.h"
+/*
+ * Materials, as node trees: each input of a Principled BSDF is a factor, times an image if it has a texture. What a
+ * renderer needs besides goes in the material's own properties, and in its list "textures".
+ */
+#include "io/gltf/gltf_shading.h"
 
 #include <depsgraph/node_tree.h>
 
@@ -25,6 +28,12 @@ static const input inputs[] = {
     {"Emission", NULL, "emissiveFactor", "emissiveTexture", "Color", 0, 3, 3, 0},
 };
 
+static const dg__gltf_property shading_rows[] = {
+    {"alphaCutoff", "alpha_threshold", 1, .fallback = 0.5F, .factor = 1},
+    {"extensions/KHR_materials_emissive_strength/emissiveStrength", "emission_strength", 1, .fallback = 1, .factor = 1},
+    {0},
+};
+
 static const char *alpha_mode(const dg__gltf_value *material)
 {
     const char *mode = dg__json_text(dg__json_get(material->json, "alphaMode"));
@@ -42,9 +51,9 @@ static dg__gltf_value group_of(const dg__gltf_value *material, const input *row)
 }
 
 /* With a texture, the factor is in a node that multiplies, which is named after the input. */
-static dg__gltf_socket socket_of(const dg__gltf_value *material, const input *row)
+static dg__gltf_target socket_of(const dg__gltf_value *material, const input *row)
 {
-    dg__gltf_socket socket = {.first = row->first, .width = row->width, .factor_width = row->factor_width};
+    dg__gltf_target socket = {.first = row->first, .width = row->width, .value_width = row->factor_width, .factor = 1};
     bool has_texture = dg__json_get(group_of(material, row).json, row->texture) != NULL;
     const char *multiplier = row->width == 1 ? "Value_001" : "B";
     snprintf(socket.path, sizeof socket.path, "node_tree.nodes['%s'].inputs['%s'].default_value",
@@ -52,7 +61,7 @@ static dg__gltf_socket socket_of(const dg__gltf_value *material, const input *ro
     return socket;
 }
 
-uint32_t dg__gltf_factor_sockets(const dg__gltf_value *material, const char *pointer, dg__gltf_socket sockets[2])
+uint32_t dg__gltf_factor_targets(const dg__gltf_value *material, const char *pointer, dg__gltf_target targets[2])
 {
     uint32_t count = 0;
     for (const input *row = inputs; row < inputs + DG__LENGTH(inputs); row++) {
@@ -60,9 +69,15 @@ uint32_t dg__gltf_factor_sockets(const dg__gltf_value *material, const char *poi
         snprintf(spelling, sizeof spelling, "%s%s%s", row->group != NULL ? row->group : "",
                  row->group != NULL ? "/" : "", row->factor);
         if (strcmp(pointer, spelling) == 0 && is_used(material, row))
-            sockets[count++] = socket_of(material, row);
+            targets[count++] = socket_of(material, row);
     }
     return count;
+}
+
+bool dg__gltf_shading_target(dg__gltf *gltf, uint32_t index, const char *pointer, dg__gltf_target *target)
+{
+    return dg__gltf_find_property(shading_rows, pointer, "", target) ||
+           dg__gltf_texture_target(gltf, dg_material_item(gltf->materials[index]), pointer, target);
 }
 
 typedef struct tree {
@@ -117,18 +132,15 @@ static dg_status add_texture(tree self, const input *row, const char *image)
     return add_multiplier(self, row, is_separated ? separator : row->texture);
 }
 
-/* Images are never read. One goes by its address, or by its place in the file if its data is there. */
+/* In a node, an image goes by its address, or by its place in the file if its data is there. */
 static dg_status name_image(dg__gltf *gltf, const dg__gltf_value *use, const char **name)
 {
     enum { ROOM = 24 };
     dg__gltf_value texture;
-    uint32_t index, coordinates;
+    uint32_t index;
     char *place;
     DG__TRY(dg__gltf_expect_object(gltf, use));
     DG__TRY(dg__gltf_follow(gltf, use, "index", DG__GLTF_TEXTURES, &texture));
-    DG__TRY(dg__gltf_number(gltf, use, "texCoord", 0, &coordinates));
-    if (coordinates != 0)
-        DG__TRY(dg__gltf_leave_out(gltf, use, "a texCoord other than 0"));
     DG__TRY(dg__gltf_optional_index(gltf, &texture, "source", DG__GLTF_IMAGES, &index));
     *name = dg__json_text(dg__json_get(dg__gltf_entry(gltf, DG__GLTF_IMAGES, index).json, "uri"));
     if (index == DG__GLTF_NONE || (*name != NULL && !dg__gltf_is_data_uri(*name)))
@@ -142,7 +154,7 @@ static dg_status name_image(dg__gltf *gltf, const dg__gltf_value *use, const cha
 static dg_status set_input(dg__gltf *gltf, const dg__gltf_value *material, tree self, const input *row)
 {
     dg__gltf_value group = group_of(material, row), texture = dg__gltf_key(&group, row->texture);
-    dg__gltf_socket socket = socket_of(material, row);
+    dg__gltf_target socket = socket_of(material, row);
     float factor[4] = {row->fallback, row->fallback, row->fallback, 1};
     const char *image;
     DG__TRY(dg__gltf_expect_object(gltf, &group));
@@ -165,9 +177,34 @@ static dg_status start_tree(tree self)
     return add_link(self, BSDF, "BSDF", output, "Surface");
 }
 
+/* A mode that glTF lacks blends, so that it agrees with the tree, which then has the alpha. */
+static dg_status set_blend_method(dg__gltf *gltf, const dg__gltf_value *material, dg_item item)
+{
+    const char *mode = alpha_mode(material);
+    const char *method = strcmp(mode, "OPAQUE") == 0 ? "OPAQUE" : strcmp(mode, "MASK") == 0 ? "CLIP" : "BLEND";
+    if (strcmp(method, "BLEND") == 0 && strcmp(mode, "BLEND") != 0)
+        DG__TRY(
+            dg__io_warn(gltf->io, DG_ENOTFOUND, &material->at, "the alphaMode '%s' is unknown, so it blends", mode));
+    return DG__GLTF_CHECK(gltf, material, dg_item_set_text(gltf->scene, item, "blend_method", method));
+}
+
+static dg_status set_shading(dg__gltf *gltf, const dg__gltf_value *material, dg_item item)
+{
+    dg__gltf_value sides = dg__gltf_key(material, "doubleSided");
+    bool is_unlit = dg__json_get(dg__json_get(material->json, "extensions"), "KHR_materials_unlit") != NULL;
+    bool is_double_sided = false;
+    if (sides.json != NULL)
+        DG__TRY(dg__io_bool(gltf->io, &sides.at, sides.json, &is_double_sided));
+    DG__TRY(DG__GLTF_CHECK(gltf, &sides, dg_item_set_int(gltf->scene, item, "use_backface_culling", !is_double_sided)));
+    DG__TRY(DG__GLTF_CHECK(gltf, material, dg_item_set_int(gltf->scene, item, "use_unlit", is_unlit)));
+    DG__TRY(set_blend_method(gltf, material, item));
+    DG__TRY(dg__gltf_set_properties(gltf, material, shading_rows, item));
+    DG__TRY(dg__gltf_pass_extensions(gltf, material, item));
+    return dg__gltf_add_textures(gltf, material, item);
+}
+
 static dg_status add_material(dg__gltf *gltf, const dg__gltf_value *material)
 {
-    static const char *const lacking[] = {"normalTexture", "occlusionTexture"};
     const uint64_t nodes_and_sockets = 16;
     tree self = {.scene = gltf->scene};
     DG__TRY(dg__gltf_spend(gltf, material, nodes_and_sockets * DG__GLTF_ITEM_BYTES));
@@ -177,14 +214,13 @@ static dg_status add_material(dg__gltf *gltf, const dg__gltf_value *material)
     for (uint32_t i = 0; i < DG__LENGTH(inputs); i++)
         if (is_used(material, &inputs[i]))
             DG__TRY(set_input(gltf, material, self, &inputs[i]));
-    for (uint32_t i = 0; i < DG__LENGTH(lacking); i++)
-        if (dg__json_get(material->json, lacking[i]) != NULL)
-            DG__TRY(dg__gltf_leave_out(gltf, material, lacking[i]));
-    return strcmp(alpha_mode(material), "MASK") == 0 ? dg__gltf_leave_out(gltf, material, "alphaCutoff") : DG_OK;
+    return set_shading(gltf, material, self.material);
 }
 
 dg_status dg__gltf_add_materials(dg__gltf *gltf)
 {
+    if (dg__json_get(dg__json_get(gltf->root, "extensions"), "KHR_materials_variants") != NULL)
+        DG__TRY(dg__gltf_leave_out(gltf, &gltf->arrays[DG__GLTF_MATERIALS], "choosing among KHR_materials_variants"));
     for (uint32_t i = 0; i < dg__gltf_count(gltf, DG__GLTF_MATERIALS); i++) {
         dg__gltf_value material = dg__gltf_entry(gltf, DG__GLTF_MATERIALS, i);
         DG__TRY(add_material(gltf, &material));

@@ -241,8 +241,7 @@ static dg_status fill_object(dg__gltf *gltf, const dg__gltf_value *node, const n
     DG__TRY(set_visibility(gltf, node, object));
     if (self->use == HIDDEN)
         return DG__GLTF_CHECK(gltf, node, dg_item_set_int(gltf->scene, dg_object_item(object), "hide_viewport", true));
-    if (dg__json_get(node->json, "camera") != NULL)
-        DG__TRY(dg__gltf_leave_out(gltf, node, "a camera's lens"));
+    DG__TRY(dg__gltf_add_camera_and_light(gltf, node));
     DG__TRY(dg__gltf_optional_index(gltf, node, "mesh", DG__GLTF_MESHES, &mesh));
     if (mesh == DG__GLTF_NONE && dg__io_member(node->json, "extensions.EXT_mesh_gpu_instancing") != NULL)
         DG__TRY(dg__gltf_leave_out(gltf, node, "instancing on a node with no mesh"));

@@ -5,7 +5,8 @@
 static const dg_property_info role_properties[] = {
     {.name = "target",
      .type = DG_REFERENCE,
-     .options = DG__OPTIONS("objects", "materials", "meshes", "node_groups", "armatures", "collections")},
+     .options =
+         DG__OPTIONS("objects", "materials", "meshes", "node_groups", "armatures", "collections", "cameras", "lights")},
     {0},
 };
 

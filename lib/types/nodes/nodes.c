@@ -51,10 +51,10 @@ dg_status dg__add_node_trees(dg_scene *scene)
 {
     static const dg__node_spec *const nodes[] = {EACH_NODE(ADDRESS)};
     /* A group's ports come before its nodes, and those before its links, as they must be filled. */
-    static const dg__list *const lists[] = {&dg__node_group_list,   &dg__input_ports,    &dg__output_ports,
-                                            &dg__group_nodes,       &dg__group_links,    &dg__material_list,
-                                            &dg__material_nodes,    &dg__material_links, &dg__node_inputs_list,
-                                            &dg__node_outputs_list, &dg__modifier_inputs};
+    static const dg__list *const lists[] = {&dg__node_group_list,   &dg__input_ports,     &dg__output_ports,
+                                            &dg__group_nodes,       &dg__group_links,     &dg__material_list,
+                                            &dg__material_nodes,    &dg__material_links,  &dg__node_inputs_list,
+                                            &dg__node_outputs_list, &dg__modifier_inputs, &dg__material_textures};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     DG__TRY(dg__add_clamp_node(scene));

@@ -106,6 +106,7 @@ typedef uint32_t dg__ordinal;
 /* tree_material.c, tree_group.c and nodes_modifier.c */
 extern const dg__class dg__material_class, dg__node_group_class;
 extern const dg__list dg__material_list, dg__node_group_list, dg__input_ports, dg__output_ports, dg__modifier_inputs;
+extern const dg__list dg__material_textures;
 extern const dg__node_spec dg__principled_node;
 dg_status dg__add_group_types(dg_scene *scene);
 dg_status dg__add_nodes_modifier(dg_scene *scene);

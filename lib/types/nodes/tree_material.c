@@ -1,16 +1,21 @@
 /* Materials: trees whose result is the inputs of their surface. */
 #include "types/nodes/program.h"
+#include "types/shading/shading.h"
+
+_Static_assert(offsetof(dg__material_settings, revision) == offsetof(dg__tree_settings, revision),
+               "a material's settings start as any tree's do");
 
 typedef struct material_state {
-    dg_material_values values; /* first, where the publisher looks */
+    dg__shown_material shown; /* first, where the publisher looks */
     dg__program *program;
+    uint32_t shading_node;
 } material_state;
 
 static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
-    (void)reasons;
     material_state *state = dg__evaluated_state(evaluated);
     DG__TRY(dg__evaluated_enter_table(eval, evaluated, DG__MATERIAL_TABLE));
+    DG__TRY(dg__relate_shading(eval, evaluated, reasons, &state->shading_node));
     dg_reads reads = dg__reads_begin(eval, evaluated);
     dg__program_build_relations(&reads, evaluated, &state->program);
     return dg__reads_end(&reads, evaluated->node);
@@ -18,7 +23,10 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint3
 
 static void release(dg__eval *eval, dg__evaluated *evaluated)
 {
-    dg__buffer_release(((material_state *)dg__evaluated_state(evaluated))->program);
+    material_state *state = dg__evaluated_state(evaluated);
+    dg__buffer_release(state->program);
+    dg__buffer_release(state->shown.shading);
+    dg__eval_drop_node(eval, &state->shading_node);
     dg__evaluated_leave_table(eval, evaluated, DG__MATERIAL_TABLE);
 }
 
@@ -37,7 +45,7 @@ static dg_status run_material(dg_call *call, bool *changed)
                socket->type == DG_SOCKET_COLOR ? sizeof(dg_vec3) : sizeof(float));
         values.varying |= (uint32_t)(value != NULL && value->varies_per_pixel) << i;
     }
-    *changed = dg__store(&state->values, &values, sizeof values);
+    *changed = dg__store(&state->shown.values, &values, sizeof values);
     if (*changed)
         dg__results_note(&call->eval->results, DG__MATERIAL_TABLE, call->evaluated->index, DG_CHANGE_MATERIAL);
     return DG_OK;
@@ -45,7 +53,9 @@ static dg_status run_material(dg_call *call, bool *changed)
 
 const dg__class dg__material_class = {
     .noun = "material",
-    .settings_size = sizeof(dg__tree_settings),
+    .settings_size = sizeof(dg__material_settings),
+    .defaults = &dg__material_defaults,
+    .properties = dg__material_properties,
     .state_size = sizeof(material_state),
     .always_wanted = true,
     .kernel = {.name = "material", .tally = DG__TALLY_MATERIALS, .cost_ns = 200, .run = run_material},
@@ -56,3 +66,8 @@ const dg__list dg__material_list = {.info = {"materials", "materials", NULL, DG_
                                     .owner = &dg__scene_class,
                                     .items = &dg__material_class,
                                     .rank = 40};
+
+const dg__list dg__material_textures = {.info = {"textures", "textures", NULL, DG_LIST_NAMED},
+                                        .owner = &dg__material_class,
+                                        .items = &dg__texture_class,
+                                        .rank = 1};

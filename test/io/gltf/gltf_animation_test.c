@@ -86,9 +86,9 @@ Test(gltf_animation, pointers_reach_nodes_weights_and_materials)
                     POINTER("1", "/nodes/0/weights/1") ","
                     POINTER("1", "/materials/0/pbrMetallicRoughness/roughnessFactor") ","
                     POINTER("2", "/materials/0/pbrMetallicRoughness/baseColorFactor") ","
-                    POINTER("1", "/cameras/0/perspective/yfov") "]}]");
+                    POINTER("1", "/materials/0/extensions/KHR_materials_ior/ior") "]}]");
     /* clang-format on */
-    WARNED(&m, "channels[4]: animating /cameras/0/perspective/yfov");
+    WARNED(&m, "channels[4]: animating /materials/0/extensions/KHR_materials_ior/ior");
     play_to(&m, 1);
     AT(world_vertex(&m, 0, 1), 2.5F, 0, 0);
     OK(dg_snapshot_get_material(m.s.snapshot, m.model->materials[0], &values));

@@ -431,7 +431,7 @@ Test(gltf_nodes, instances_share_the_morphed_mesh_in_place_of_the_node)
     add_accessor(&m, "`type`: `SCALAR`, `componentType`: 5126, `count`: 100000000");
     load_sample(&m, INSTANCED("`TRANSLATION`: 1, `ROTATION`: 2, `SCALE`: 1, `_ID`: 1"));
     dg_object node = m.model->objects[0];
-    WARNED(&m, "the instance attribute _ID");
+    cr_assert_str_eq(m.warnings, "");
     cr_assert_null(dg_snapshot_diagnostic(m.s.snapshot, 0));
     cr_assert_eq(m.s.stats.objects, 2);
     cr_assert_eq(mesh_of(&m.s, node).vertex_count, 0);

@@ -61,8 +61,7 @@ Test(gltf_scene, primitives_are_joined_in_one_shared_mesh)
     cr_assert_eq(mesh.material_count, 2);
     cr_assert_eq(mesh.materials[mesh.material_indices[3]].index, m.model->materials[1].index);
     cr_assert_eq(mesh.materials[mesh.material_indices[2]].serial, 0);
-    WARNED(&m, "COLOR_0");
-    WARNED(&m, "primitives[3]: a line");
+    cr_assert_str_eq(m.warnings, "");
     close_sample(&m);
 }
 
@@ -114,6 +113,5 @@ Test(gltf_scene, materials_are_factors_times_textures)
     cr_assert_eq(textured.varying, DG_INPUT_BASE_COLOR | DG_INPUT_ALPHA | DG_INPUT_METALLIC | DG_INPUT_ROUGHNESS);
     OK(dg_item_get_text(m.s.scene, SCENE, "materials[1].node_tree.nodes['baseColorTexture'].image", &image));
     cr_assert_str_eq(image, "absent.png");
-    WARNED(&m, "normalTexture");
     close_sample(&m);
 }

@@ -135,7 +135,7 @@ Test(scene_files, with_bad_syntax_give_the_line_and_column)
 Test(scene_files, with_bad_content_give_the_place_and_cause)
 {
     static const refusal cases[] = {
-        {FILE_OF("`frame`: 9, `cameras`: []"), DG_ENOTFOUND, "a.json: unknown key \"cameras\""},
+        {FILE_OF("`frame`: 9, `speakers`: []"), DG_ENOTFOUND, "a.json: unknown key \"speakers\""},
         {OBJECT("`locaton`: [0, 0, 0]"), DG_ENOTFOUND, "a.json: objects['A']: unknown key \"locaton\""},
         {OBJECT("`location`: [0, 0]"), DG_EINVAL, "objects['A'].location: expected"},
         {OBJECT("`location`: [0, `1`, 0]"), DG_EINVAL, "objects['A'].location[1]: expected a number, not text"},
