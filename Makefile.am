@@ -87,6 +87,7 @@ depsgraph_LDADD = libdepsgraph-io.la libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) 
 depsgraph_LDFLAGS = -static
 
 LDADD = libdepsgraph.la
+EXTRA_PROGRAMS =
 check_PROGRAMS = $(example_programs)
 
 if HAVE_RUNNER
