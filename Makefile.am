@@ -13,6 +13,7 @@ program_sources =
 test_sources =
 # Built and run by make check.
 example_programs =
+EXTRA_PROGRAMS =
 dist_man_MANS =
 EXTRA_DIST = LICENSE README.md bootstrap
 # Scripts that test the built program, which they find in $DEPSGRAPH.
@@ -87,7 +88,6 @@ depsgraph_LDADD = libdepsgraph-io.la libdepsgraph.la $(JANSSON_LIBS) $(UV_LIBS) 
 depsgraph_LDFLAGS = -static
 
 LDADD = libdepsgraph.la
-EXTRA_PROGRAMS =
 check_PROGRAMS = $(example_programs)
 
 if HAVE_RUNNER
