@@ -163,7 +163,7 @@ typedef struct dg__type {
     const dg__list *lists[DG__MAX_LISTS_OF_TYPE]; /* that its items own, by rank */
     uint32_t list_count;
     uint32_t *buffer_offsets, buffer_count; /* of its texts and arrays, in rising order */
-    bool has_arrays, has_references, holds_extra;
+    bool has_arrays, has_references, holds_extra, yields_name;
     uint16_t kind;
     dg__eval *eval;
 } dg__type;

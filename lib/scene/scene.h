@@ -210,6 +210,8 @@ typedef struct dg__type_spec {
 } dg__type_spec;
 
 dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec);
+/* For the built-in type just added, if 1.0 lacked it: an application may have one of that name, which then wins. */
+void dg__yield_type_name(dg_scene *scene);
 /* Also adds the plain type of the list's class, unless the list is typed or the class has one. */
 dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list);
 void dg__scene_free_types(dg_scene *scene);

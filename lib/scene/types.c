@@ -141,8 +141,10 @@ static dg_status fill_type(dg_scene *scene, dg__type *type, const dg__type_spec 
     if (type->info.defaults != NULL)
         memcpy(defaults + type->own_offset, type->info.defaults, type->info.settings_size);
     type->info.defaults = NULL;
+    bool has_namesake = dg__find_type(scene, class_, type->info.name) != NULL;
     for (uint32_t i = 0; i < scene->list_count; i++)
-        DG__TRY(offer_list(type, scene->lists[i]));
+        if (!has_namesake || scene->lists[i]->owner_type == NULL)
+            DG__TRY(offer_list(type, scene->lists[i]));
     DG__TRY(DG__RESERVE(scene->heap, scene->types, scene->type_count + 1));
     return dg__eval_add_type_kind(scene->eval, type);
 }
@@ -163,7 +165,8 @@ static dg_status read_info(dg_scene *scene, const dg__type_spec *spec, dg_type_i
         return DG_OK;
     if (info->name == NULL || info->name[0] == '\0' || info->settings_size > MAX_SETTINGS_SIZE)
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "a type needs a name, and settings of at most 1 MiB");
-    if (dg__find_type(scene, spec->class_, info->name) != NULL)
+    const dg__type *namesake = dg__find_type(scene, spec->class_, info->name);
+    if (namesake != NULL && !namesake->yields_name)
         return DG__FAIL(scene, DG_EEXIST, DG__SCENE, NULL, "there is a %s type %s already", spec->class_->noun,
                         info->name);
     if (info->property_size != 0 && info->property_size != sizeof(dg_property_info))
@@ -194,6 +197,11 @@ dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
     return status == DG_EINVAL ? status : dg__explain(scene, status);
 }
 
+void dg__yield_type_name(dg_scene *scene)
+{
+    scene->types[scene->type_count - 1]->yields_name = true;
+}
+
 dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list)
 {
     DG__TRY(DG__RESERVE(scene->heap, scene->lists, scene->list_count + 1));
@@ -219,7 +227,7 @@ void dg__scene_free_types(dg_scene *scene)
 
 const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name)
 {
-    for (uint32_t i = 0; i < scene->type_count; i++)
+    for (uint32_t i = scene->type_count; i-- > 0;)
         if (scene->types[i]->class_ == class_ && dg__compare_names(scene->types[i]->info.name, name) == 0)
             return scene->types[i];
     return NULL;

@@ -53,5 +53,6 @@ dg_status dg__add_instance_modifier(dg_scene *scene)
     static const dg__modifier_hooks hooks = {.edited = dg__fit_attributes};
     static const dg__list attributes = DG__ATTRIBUTE_LIST(dg__modifier_class, "INSTANCE");
     DG__TRY(dg__add_modifier_type(scene, &info, place_instances, &hooks));
+    dg__yield_type_name(scene);
     return dg__scene_add_list(scene, &attributes);
 }
