@@ -119,11 +119,12 @@ dnl A plain interpreter cannot load a module that needs a sanitizer's runtime.
 AM_CONDITIONAL([LOADABLE], [test "$enable_shared" = yes && test "${enable_sanitizer:-no}" = no])
 
 AC_ARG_WITH([viewer],
-  [AS_HELP_STRING([--without-viewer], [do not build the example viewer, even if SDL2, OpenGL and cglm are found])])
+  [AS_HELP_STRING([--without-viewer], [do not build the example viewer, even if its libraries are found])])
 have_viewer=no
-AS_IF([test "x$with_viewer" != xno], [PKG_CHECK_MODULES([VIEWER], [sdl2 >= 2.0.10 gl cglm], [have_viewer=yes], [
-  AS_IF([test "x$with_viewer" = xyes],
-    [AC_MSG_ERROR([the viewer needs SDL2, OpenGL and cglm (Debian: libsdl2-dev libgl-dev libcglm-dev)])])])])
+viewer_needs="SDL2, OpenGL, cglm and stb (Debian: libsdl2-dev libgl-dev libcglm-dev libstb-dev)"
+AS_IF([test "x$with_viewer" != xno], [PKG_CHECK_MODULES([VIEWER], [sdl2 >= 2.0.10 gl cglm stb], [have_viewer=yes], [
+  AS_IF([test "x$with_viewer" = xyes], [AC_MSG_ERROR([the viewer needs $viewer_needs])],
+    [AC_MSG_NOTICE([the viewer is left out: it needs $viewer_needs])])])])
 AM_CONDITIONAL([HAVE_VIEWER], [test "$have_viewer" = yes])
 
 AC_CONFIG_FILES([Makefile depsgraph.pc:lib/depsgraph.pc.in depsgraph-io.pc:lib/io/depsgraph-io.pc.in])

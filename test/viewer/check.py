@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+import math
 import os
 import shutil
 import struct
@@ -13,9 +14,16 @@ import threading
 import unittest
 from pathlib import Path
 
+from models import CORNERS, ORTHOGRAPHIC, UVS, Model, data_uri, lit, png, unlit
+
 WIDTH, HEIGHT = 240, 160
 TIME_LIMIT = 200
 BACKGROUND = (41, 43, 51)
+RED, GREEN, BLUE, GREY = (255, 0, 0), (0, 255, 0), (0, 0, 255), (128, 128, 128)
+QUARTERS = [[RED, GREEN], [BLUE, GREY]]
+UNIT = 40  # pixels, through a Model's default camera
+SPOTS = [(x, y) for y in (1.25, 0, -1.25) for x in (-2.25, -0.75, 0.75, 2.25)]
+AMBIENT = 0.02  # what the viewer adds to a scene's own lights
 CUBE = {"name": "Cube", "materials": ["Red"],
         "positions": [[(i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2) - 0.5] for i in range(8)],
         "faces": [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]]}
@@ -58,11 +66,47 @@ class Picture:
         return self.where(lambda *rgb: rgb[channel] > 60 and sum(rgb) == rgb[channel])
 
     def drawn(self):
-        return self.where(lambda *rgb: max(abs(a - b) for a, b in zip(rgb, BACKGROUND)) > 2)
+        return self.where(lambda *rgb: distance(rgb, BACKGROUND) > 2)
 
 
 def center(points):
     return [sum(axis) / len(points) for axis in zip(*points)]
+
+
+def distance(pixel, other):
+    return max(abs(a - b) for a, b in zip(pixel, other))
+
+
+def encoded(rows):
+    return base64.b64encode(png(rows)).decode()
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b))
+
+
+def unit(vector):
+    return [x / math.hypot(*vector) for x in vector]
+
+
+def turn_to(direction):
+    """The quaternion that takes +Z to a unit vector."""
+    return unit([-direction[1], direction[0], 0, 1 + direction[2]])
+
+
+def srgb(color):
+    return [round(255 * (12.92 * c if c < 0.0031308 else 1.055 * min(c, 1) ** (1 / 2.4) - 0.055)) for c in color]
+
+
+def reflected(normal, light, base=1, metallic=0, roughness=1, view=(0, 0, 1)):
+    """glTF's BRDF for a grey surface, times the cosine of the light's angle."""
+    half = unit([a + b for a, b in zip(light, view)])
+    to_light, to_view, squared = max(dot(normal, light), 0), dot(normal, view), roughness ** 4
+    specular = squared / (math.pi * (dot(normal, half) ** 2 * (squared - 1) + 1) ** 2) / 2 / sum(
+        a * math.sqrt(squared + (1 - squared) * b * b) for a, b in ((to_light, to_view), (to_view, to_light)))
+    dielectric, metal = (f0 + (1 - f0) * (1 - dot(view, half)) ** 5 for f0 in (0.04, base))
+    return to_light * ((1 - metallic) * ((1 - dielectric) * base / math.pi + dielectric * specular)
+                       + metallic * metal * specular)
 
 
 class Case(unittest.TestCase):
@@ -87,6 +131,7 @@ class Case(unittest.TestCase):
         arguments += () if overlay else ("--no-overlay",)
         done = self.call("--frames", frames, "--log", "--screenshot", shot, *arguments)
         self.assertEqual(done.returncode, 0, done.stderr)
+        self.errors = done.stderr
         log = [json.loads(line) for line in done.stdout.splitlines()]
         self.assertEqual(len(log), frames)
         return log, Picture(shot)
@@ -207,6 +252,204 @@ class Files(Case):
         done = self.call(good, env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
         self.assertEqual(done.returncode, 1)
         self.assertIn("cannot open a window", done.stderr)
+
+
+class Models(Case):
+    """Pixels are worked out from glTF's specification. Places are in the model's units, as its first camera sees them."""
+
+    def assert_shows(self, picture, x, y, expected):
+        found = picture.pixels[math.floor(HEIGHT / 2 - UNIT * y) * WIDTH + math.floor(WIDTH / 2 + UNIT * x)]
+        self.assertLessEqual(distance(found, expected), 2, f"{found} is not {expected} at {x}, {y}")
+
+    def assert_quarters(self, picture, x, y, *expected):
+        """The quarters of a unit square, in reading order."""
+        for (right, up), color in zip(((-1, 1), (1, 1), (-1, -1), (1, -1)), expected):
+            self.assert_shows(picture, x + right / 4, y + up / 4, color)
+
+    def test_textures_follow_their_uv_maps_transforms_and_samplers(self):
+        model = Model()
+        image = model.image(QUARTERS)
+        (self.folder / "beside it.png").write_bytes(png(QUARTERS))
+
+        def moved(sampler={}, **transform):
+            return model.texture(image, **sampler) | {"extensions": {"KHR_texture_transform": transform}}
+        cases = [(model.texture(image), (RED, GREEN, BLUE, GREY)),
+                 (model.texture(model.add("images", uri="beside%20it.png")), (RED, GREEN, BLUE, GREY)),
+                 (model.texture(image) | {"texCoord": 1}, (GREEN, RED, GREY, BLUE)),
+                 (moved(offset=[0.5, 0]), (GREEN, RED, GREY, BLUE)),
+                 (moved(offset=[0, 0.5], scale=[1, 0.5]), (BLUE, GREY, BLUE, GREY)),
+                 (moved(offset=[0, 1], rotation=math.pi / 2), (BLUE, RED, GREY, GREEN)),
+                 (moved({"wrapS": 33071}, offset=[0.5, 0.5]), (GREY, GREY, GREEN, GREEN)),
+                 (moved({"wrapT": 33648}, offset=[1, 1]), (BLUE, GREY, RED, GREEN))]
+        for (texture, _), spot in zip(cases, SPOTS):
+            model.place(model.square(unlit(texture=texture), TEXCOORD_1=[(1 - u, v) for u, v in UVS]), *spot)
+        log, picture = self.play(model.json, 2)
+        for (_, expected), spot in zip(cases, SPOTS):
+            self.assert_quarters(picture, *spot, *expected)
+        self.assertEqual([frame["images"] for frame in log], [2, 0])
+
+    def test_a_scene_files_uvs_start_at_the_bottom_and_edits_upload_only_their_own(self):
+        square = {"name": "Square", "positions": CORNERS, "faces": [[0, 1, 2, 3]], "materials": ["Paint"],
+                  "attributes": [{"name": "Map", "type": "FLOAT2", "domain": "CORNER",
+                                  "values": [[0, 0], [1, 0], [1, 1], [0, 1]]},
+                                 {"name": "Color", "type": "FLOAT_COLOR", "domain": "FACE", "values": [[0, 0, 0, 1]]}]}
+        texture = {"name": "baseColorTexture", "images": ["Image"], "mag_filter": "NEAREST"}
+        content = {"depsgraph": 1, "meshes": [square], "images": [{"name": "Image", "base64": encoded([[RED]])}],
+                   "materials": [material("Paint", [1, 1, 1]) | {"use_unlit": True, "textures": [texture]}],
+                   "cameras": [{"name": "Lens", "type": "ORTHO", "ortho_scale": 6}],
+                   "objects": [{"name": "A", "data": "Square"}, {"name": "Eye", "data": "Lens", "location": [0, 0, 5]}]}
+        script = [[{"set": "meshes['Square'].attributes['Color'].values[0]", "to": [1, 1, 1, 1]}],
+                  [{"set": "images['Image'].base64", "to": encoded(QUARTERS)}],
+                  [{"set": "materials['Paint'].textures['baseColorTexture'].offset[0]", "to": 0.5}],
+                  [{"set": "objects['Eye'].location[0]", "to": 1}]]
+        log, picture = self.play(content, 5, script=script)
+        self.assertEqual([(frame["arrays"], frame["images"], frame["materials"]) for frame in log[1:]],
+                         [(1, 0, 0), (0, 1, 1), (0, 0, 1), (0, 0, 0)])
+        self.assert_quarters(picture, -1, 0, GREEN, RED, GREY, BLUE)
+
+    def test_a_normal_map_tilts_along_authored_and_computed_tangents(self):
+        model = Model()
+        light = (0.48, 0.64, 0.6)
+        model.light({"rotation": turn_to(light)}, type="directional", intensity=2)
+        # Normals lean right in the top row, and up in the bottom one.
+        bumps = model.texture(model.image([[(204, 128, 230)], [(128, 204, 230)]]))
+        right, left, up, down, flat = (0.6, 0, 0.8), (-0.6, 0, 0.8), (0, 0.6, 0.8), (0, -0.6, 0.8), (0, 0, 1)
+        cases = [({}, {}, right, up),
+                 ({"TANGENT": [(1, 0, 0, 1)] * 4}, {}, right, up),
+                 ({"TANGENT": [(0, 1, 0, -1)] * 4}, {}, up, right),
+                 ({"TEXCOORD_0": [(1 - u, v) for u, v in UVS]}, {}, left, up),
+                 ({}, {"scale": [-1, 1, 1]}, left, up),
+                 ({}, {"rotation": [0, 0, 1, 0]}, down, left),
+                 ({}, {"rotation": [0, 1, 0, 0]}, right, down),  # its back, where the whole normal is reversed
+                 ({"TANGENT": [(0, 0, 1, 1)] * 4}, {}, flat, flat)]
+        for (attributes, node, _, _), spot in zip(cases, SPOTS):
+            model.place(model.square(lit(normalTexture=bumps, doubleSided=True), **attributes), *spot, **node)
+        model.place(model.square(lit(normalTexture=bumps | {"scale": 0})), *SPOTS[8])
+        _, picture = self.play(model.json, 1)
+        for (*_, top, bottom), spot in zip(cases + [(flat, flat)], SPOTS):
+            top, bottom = (srgb([AMBIENT + 2 * reflected(normal, light)] * 3) for normal in (top, bottom))
+            self.assert_quarters(picture, *spot, top, top, bottom, bottom)
+
+    def test_metal_roughness_occlusion_and_emission_come_from_their_textures(self):
+        model = Model()
+        model.light({}, type="directional", intensity=0.5)
+        finish = model.texture(model.image([[(0, 153, 255), (0, 255, 255)], [(0, 102, 0), (0, 255, 0)]]))
+        metal = lit((0.8, 0.8, 0.8, 1), metallic=1)
+        metal["pbrMetallicRoughness"]["metallicRoughnessTexture"] = finish
+        quarters = model.texture(model.image(QUARTERS))
+        glow = lit((0, 0, 0, 1), metallic=1, emissiveTexture=quarters, emissiveFactor=[0.25, 0.5, 0],
+                   extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 2}})
+        model.place(model.square(metal), *SPOTS[0])
+        model.place(model.square(glow), *SPOTS[1])
+        model.place(model.square(lit(occlusionTexture=quarters | {"strength": 0.5}), NORMAL=[(1, 0, 0)] * 4), *SPOTS[2])
+        _, picture = self.play(model.json, 1)
+        self.assert_quarters(picture, *SPOTS[0], *(
+            srgb([0.8 * AMBIENT + 0.5 * reflected((0, 0, 1), (0, 0, 1), 0.8, metallic, roughness)] * 3)
+            for metallic, roughness in ((1, 0.6), (1, 1), (0, 0.4), (0, 1))))
+        self.assert_quarters(picture, *SPOTS[1], srgb([0.5, 0, 0]), GREEN, (0, 0, 0), (92, 128, 0))
+        self.assert_quarters(picture, *SPOTS[2], *(srgb([AMBIENT * share] * 3) for share in (1, 0.5, 0.5, 0.75)))
+
+    def test_alpha_sides_mirrors_and_colours(self):
+        model = Model()
+        fading = model.texture(model.image([[(*RED, 255), (*RED, 180)], [(*RED, 140), (*RED, 0)]]))
+        model.place(model.square(unlit(texture=fading)), *SPOTS[0])
+        model.place(model.square(unlit(texture=fading, alphaMode="MASK", alphaCutoff=0.6)), *SPOTS[1])
+        for z, color in ((0, (0, 1, 0, 0.5)), (1, (1, 0, 0, 0.5)), (-1, (0, 0, 1, 0.5)), (-2, (0, 0, 0, 1))):
+            model.place(model.square(unlit(color, alphaMode="BLEND" if color[3] < 1 else "OPAQUE")), *SPOTS[2], z)
+        one_sided = model.square(unlit(), COLOR_0=[(1, 0.5, 1)] * 4)
+        model.place(one_sided, *SPOTS[3])
+        model.place(one_sided, *SPOTS[4], scale=[-1, 1, 1])
+        model.place(one_sided, *SPOTS[5], rotation=[0, 1, 0, 0])
+        model.place(one_sided, *SPOTS[6], scale=[1, 1, -1])
+        instances = {"TRANSLATION": [(*spot, 0) for spot in SPOTS[7:10]], "SCALE": [(1, 1, 1), (1, -1, 1), (1, 1, -1)],
+                     "_COLOR_0": [(1, 0, 0), (0, 1, 1), (1, 1, 1)]}
+        model.place(one_sided, 0, 0, extensions={"EXT_mesh_gpu_instancing": {"attributes": model.accessors(instances)}})
+        model.animate(0.02, (model.place(one_sided, *SPOTS[10]), "scale", [(1, 1, 1), (-1.4, 1, 1)]))
+        _, picture = self.play(model.json, 2)
+        pink = srgb([1, 0.5, 1])
+        self.assert_quarters(picture, *SPOTS[0], RED, RED, RED, RED)
+        self.assert_quarters(picture, *SPOTS[1], RED, RED, BACKGROUND, BACKGROUND)
+        for spot, color in zip(SPOTS[2:], ((128, 64, 32), pink, pink, BACKGROUND, BACKGROUND, RED, srgb([0, 0.5, 1]),
+                                           BACKGROUND, pink)):
+            self.assert_shows(picture, *spot, color)
+
+    def test_the_shader_morphs_and_skins_as_the_library_does(self):
+        model = Model()
+        model.light({"rotation": turn_to((0.48, 0.64, 0.6))}, type="directional", intensity=3)
+        surface = lit(texture=model.texture(model.image(QUARTERS)),
+                      normalTexture=model.texture(model.image([[(204, 128, 230), (128, 204, 230)]])))
+        # The top corners follow the last joint through five weights. The first target moves only the last corner.
+        skinned = {"JOINTS_0": [(0, 0, 0, 0)] * 2 + [(1, 2, 3, 4)] * 2, "JOINTS_1": [(0, 0, 0, 0)] * 2 + [(5, 0, 0, 0)] * 2,
+                   "WEIGHTS_0": [(1, 0, 0, 0)] * 2 + [(0.2,) * 4] * 2, "WEIGHTS_1": [(0,) * 4] * 2 + [(0.2, 0, 0, 0)] * 2}
+        targets = [{"POSITION": [(0, 0, 0)] * 3 + [(-0.6, 0, 0)]},
+                   {"POSITION": [(0, -0.4, 0.5)] * 2 + [(0, 0, 0)] * 2, "NORMAL": [(0.5, 0, 0)] * 4,
+                    "TANGENT": [(0, 0.8, -0.5)] * 4}]
+        smooth = model.square(surface, targets, TANGENT=[(1, 0, 0, 1)] * 4, **skinned)
+        flat = model.square(lit(), [{"POSITION": target["POSITION"]} for target in targets], NORMAL=None, **skinned)
+        channels = []
+        for mesh, x, joint_scale, own_scale in ((smooth, -2, 1, -1), (smooth, -0.2, -1, 1), (flat, 1.6, 1, 1)):
+            tips = [model.add("nodes") for _ in range(5)]
+            arm = model.add("nodes", children=tips)
+            root = model.add("nodes", children=[arm], translation=[x, 0, 0], scale=[joint_scale, 1, 1])
+            node = model.place(mesh, 7, 7, skin=model.add("skins", joints=[root] + tips), scale=[own_scale, 2, 1])
+            channels += [(arm, "translation", [(0, 0, 0), (0, 2, 0)]), (node, "weights", [(0,), (0,), (1,), (2,)]),
+                         (arm, "rotation", [(0, 0, 0, 1), (0, 0.5, 0, math.sqrt(0.75))])]
+        model.animate(4 / 60, *channels)
+        log, shader = self.play(model.json, 3)
+        self.assertEqual([(frame["meshes"], frame["skins"], frame["poses"]) for frame in log],
+                         [(2, 2, 3), (0, 0, 3), (0, 0, 3)])
+        log, library = self.play(model.json, 3, "--cpu-skinning")
+        self.assertEqual([(frame["meshes"], frame["poses"]) for frame in log[1:]], [(3, 0)] * 2)
+        # Each is a trapezium from y = -0.9 to 1.5, whose top is 1.3 wide and turned by 30 degrees.
+        area = 3 * 2.4 * (1 + 1.3 * math.cos(math.pi / 6)) / 2
+        self.assertAlmostEqual(len(shader.drawn()) / UNIT ** 2, area, delta=0.1)
+        self.assertLess(sum(distance(a, b) > 3 for a, b in zip(shader.pixels, library.pixels)), 20)
+
+    def test_the_models_cameras_and_lights_are_used(self):
+        model = Model({"type": "perspective", "perspective": {"yfov": 2 * math.atan(0.4), "aspectRatio": 1, "znear": 1}})
+        model.add("nodes", camera=model.add("cameras", **ORTHOGRAPHIC), translation=[1, 0, 5], scale=[2, 2, 2])
+        model.place(model.square(lit()), 0, 0, scale=[5, 3, 1])
+        model.light({"translation": [-1, 0, 1]}, type="point", color=[1, 0, 0], intensity=2, range=2)
+        model.light({"translation": [1, 0, 2]}, type="spot", color=[0, 1, 0], intensity=8,
+                    spot={"innerConeAngle": 0.2, "outerConeAngle": 0.4})
+        _, picture = self.play(model.json, 1)
+        self.assertEqual(set(picture.drawn()), {(x, y) for x in range(40, 200) for y in range(20, 140)})
+        for x in (-1.5, -1, 0, 0.5, 1, 1.6, 1.9):
+            point = (x + 0.5 / UNIT, -0.5 / UNIT, 0)
+            eye, red, green = ([a - b for a, b in zip(source, point)] for source in ((0, 0, 5), (-1, 0, 1), (1, 0, 2)))
+            reach = max(1 - (math.hypot(*red) / 2) ** 4, 0)
+            cone = min(max((unit(green)[2] - math.cos(0.4)) / (math.cos(0.2) - math.cos(0.4)), 0), 1) ** 2
+            self.assert_shows(picture, *point[:2], srgb(
+                [AMBIENT + candela / dot(light, light) * reflected((0, 0, 1), unit(light), view=unit(eye))
+                 for light, candela in ((red, 2 * reach), (green, 8 * cone))] + [AMBIENT]))
+        _, picture = self.play(model.json, 1, "--camera", 2)
+        self.assertEqual(set(picture.drawn()), {(x, y) for x in range(0, 180) for y in range(20, 140)})
+
+    def test_bright_lights_are_exposed_for(self):
+        model = Model()
+        model.place(model.square(lit((0.5, 0.5, 0.5, 1))), 0, 0)
+        model.light({"translation": [0, 0, 4]}, type="point", intensity=50000)
+        expected = 0.5 * AMBIENT + math.pi * reflected((0, 0, 1), (0, 0, 1), 0.5)
+        self.assert_shows(self.play(model.json, 1)[1], 0, 0, srgb([expected] * 3))
+
+    def test_an_unusable_image_is_named_once_and_is_neutral(self):
+        model = Model()
+        absent = model.texture(model.add("images", uri="absent.png"))
+        webp, spare = ({"EXT_texture_webp": {"source": model.add("images", uri=data_uri(data, "image/webp"))}}
+                       for data in (b"RIFF\4\0\0\0WEBP", b"RIFF\6\0\0\0WEBPVP"))
+        materials = [lit(), lit(texture=absent, normalTexture=absent, emissiveTexture=absent, emissiveFactor=[1, 1, 1]),
+                     lit(texture={"index": model.add("textures", extensions=webp)}, occlusionTexture=absent),
+                     unlit(texture={"index": model.add("textures", extensions=spare, source=model.image([[BLUE]]))})]
+        for surface, spot in zip(materials, SPOTS):
+            model.place(model.square(surface), *spot)
+        _, picture = self.play(model.json, 2)
+        plain = picture.pixels[30 * WIDTH + 30]
+        self.assertGreater(min(plain), 100)
+        for spot, color in zip(SPOTS, (plain, plain, plain, BLUE)):
+            self.assert_shows(picture, *spot, color)
+        warnings = [line for line in self.errors.splitlines() if line.startswith("viewer:")]
+        self.assertEqual([sum(words in line for line in warnings) for words in ("absent.png", "image/webp")], [1, 1],
+                         warnings)
 
 
 class City(Case):

@@ -24,7 +24,7 @@ bool app_set_threaded(app *self, bool is_threaded)
 
 static bool open_world(app *self)
 {
-    self->request.camera = (orbit){.yaw = 0.6F, .pitch = 0.4F, .zoom = 1};
+    self->request.camera = (orbit){.yaw = 0.6F, .pitch = 0.4F, .zoom = 1, .scene_camera = self->given.camera};
     if (self->given.file != NULL)
         return file_open(&self->file, self->scene, &self->given);
     self->game.ignores_budget = self->given.compare;
@@ -39,7 +39,7 @@ bool app_open(app *self)
 {
     const options *given = &self->given;
     dg_scene_options scene = {.size = sizeof scene, .workers = given->workers};
-    dg_reader_options reader = {.size = sizeof reader, .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS};
+    dg_reader_options reader = {.size = sizeof reader, .mesh_data = DG_MESH_INDEXED | DG_MESH_TANGENTS};
     /* The first frame is evaluated here, so that there is something to draw in either mode. */
     if (!app_succeeded(self, dg_scene_create(&scene, &self->scene)) || !open_world(self) ||
         !app_succeeded(self, dg_reader_create_with(self->scene, &reader, &self->reader)) ||
@@ -110,11 +110,13 @@ static void write_overlay(const app *self, overlay_text *text)
 static void log_frame(const app *self)
 {
     const draw_report *report = &self->report;
-    printf("{\"mode\": \"%s\", \"snapshot\": %" PRIu64 ", \"objects\": %u, \"meshes\": %u, \"matrices\": %u, "
-           "\"materials\": %u, \"draws\": %u, \"cars\": %u, \"fares\": %u}\n",
-           mode_name(self), report->snapshot.number, report->snapshot.objects, report->uploads.meshes,
-           report->uploads.matrices, report->uploads.materials, report->draw_calls, self->game.car_count,
-           self->game.fares);
+    const upload_counts *sent = &report->uploads;
+    printf("{\"mode\": \"%s\", \"snapshot\": %" PRIu64 ", \"objects\": %u, \"meshes\": %u, \"arrays\": %u, "
+           "\"matrices\": %u, \"materials\": %u, \"images\": %u, \"skins\": %u, \"poses\": %u, \"draws\": %u, "
+           "\"camera\": %u, \"cars\": %u, \"fares\": %u}\n",
+           mode_name(self), report->snapshot.number, report->snapshot.objects, sent->meshes, sent->arrays,
+           sent->matrices, sent->materials, sent->images, sent->skins, sent->poses, report->draw_calls,
+           report->camera.scene_camera, self->game.car_count, self->game.fares);
     fflush(stdout);
 }
 
@@ -145,6 +147,8 @@ bool app_frame(app *self, double seconds)
         self->recent_times[i] += (self->times[i] - self->recent_times[i]) * (self->frames < 2 ? 1 : 0.1);
     if (self->given.log)
         log_frame(self);
+    if (self->frames == 0 && self->given.camera > 1 && self->report.camera.scene_camera == 0)
+        complain("warning: there is no camera %u", self->given.camera);
     if (self->frames == 0 && self->report.draw_calls == 0)
         complain("warning: nothing that is shown has faces or bones");
     bool ok = app_succeeded(self, tell_budget(self));

@@ -3,6 +3,31 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const member untinted = {.tint = {1, 1, 1, 1}};
+
+static void set_listed(object_list *list, dg_object object, bool is_listed)
+{
+    uint32_t at = 0;
+    while (at < list->count && list->objects[at].index != object.index)
+        at++;
+    if (is_listed && at == list->count) {
+        list->objects = reserve(list->objects, &list->capacity, ++list->count, sizeof *list->objects);
+        list->objects[at] = object;
+    } else if (!is_listed && at < list->count) {
+        memmove(&list->objects[at], &list->objects[at + 1], (--list->count - at) * sizeof *list->objects);
+    }
+}
+
+/* Only which objects have them is kept. Their values are read when a frame is drawn. */
+static void update_cameras_and_lights(drawn_scene *self, const dg_snapshot *snapshot, dg_object object)
+{
+    dg_camera_view camera = {.size = sizeof camera};
+    dg_light_view light = {.size = sizeof light};
+    set_listed(&self->cameras, object, dg_snapshot_get_camera(snapshot, object, 1, &camera) == DG_OK);
+    set_listed(&self->lights, object, dg_snapshot_get_light(snapshot, object, &light) == DG_OK);
+}
 
 static void resize_instances(drawn_object *drawn, uint32_t count)
 {
@@ -22,10 +47,25 @@ static void drop_object(drawn_scene *self, uint32_t index)
     if (drawn == NULL)
         return;
     placement_remove(&drawn->own);
+    pose_clear(&drawn->pose, &self->skins);
     resize_instances(drawn, 0);
     free(drawn->instances);
     free(drawn);
     self->objects[index] = NULL;
+}
+
+/* EXT_mesh_gpu_instancing has no colours, but this name for them is the custom. */
+static member instance_member(const dg_instance *instance)
+{
+    member made = untinted;
+    dg_attribute colors = {.size = sizeof colors};
+    memcpy(made.matrix, instance->world_matrix, sizeof made.matrix);
+    if (dg_attributes_find(instance->attributes, "_COLOR_0", &colors) != DG_OK)
+        return made;
+    bool has_alpha = colors.type == DG_ATTRIBUTE_FLOAT4 || colors.type == DG_ATTRIBUTE_FLOAT_COLOR;
+    size_t floats = has_alpha ? 4 : colors.type == DG_ATTRIBUTE_FLOAT_VECTOR ? 3 : 0;
+    memcpy(made.tint, (const float *)colors.values + instance->attribute_index * floats, floats * sizeof(float));
+    return made;
 }
 
 /* An armature's bones are drawn as more instances, after the true ones. */
@@ -35,12 +75,15 @@ static void update_instances(drawn_scene *self, drawn_object *drawn, const dg_sn
     dg_mesh_view view = {.size = sizeof view};
     uint32_t count = dg_snapshot_instance_count(snapshot, object), bones = dg_snapshot_bone_count(snapshot, object);
     resize_instances(drawn, count + bones);
-    for (uint32_t i = 0; i < count && dg_snapshot_get_instance(snapshot, object, i, &instance, &view) == DG_OK; i++)
-        placement_set(&self->batches, &drawn->instances[i], &view, instance.world_matrix);
+    for (uint32_t i = 0; i < count && dg_snapshot_get_instance(snapshot, object, i, &instance, &view) == DG_OK; i++) {
+        member values = instance_member(&instance);
+        batch_key key = {.is_mirrored = (instance.flags & DG_INSTANCE_MIRRORED) != 0};
+        placement_set(&self->batches, &drawn->instances[i], &view, key, &values);
+    }
     for (uint32_t i = 0; i < bones; i++) {
-        float matrix[16];
-        place_bone(snapshot, object, i, matrix);
-        placement_set(&self->batches, &drawn->instances[count + i], &bone_mesh, matrix);
+        member values = untinted;
+        batch_key key = {.is_mirrored = place_bone(snapshot, object, i, values.matrix)};
+        placement_set(&self->batches, &drawn->instances[count + i], &bone_mesh, key, &values);
     }
 }
 
@@ -52,29 +95,23 @@ static void update_object(drawn_scene *self, const dg_snapshot *snapshot, dg_obj
         drawn = self->objects[object.index] = resize(NULL, 1, sizeof *drawn);
         *drawn = (drawn_object){0};
     }
-    float matrix[16];
+    if (flags & (DG_CHANGE_POSE | DG_CHANGE_TOPOLOGY))
+        pose_update(&drawn->pose, &self->skins, snapshot, object, &self->batches.uploads);
+    member values = untinted;
+    batch_key key = {.pose = drawn->pose.skin != NULL ? &drawn->pose : NULL};
     dg_mesh_view view = {.size = sizeof view};
-    (void)dg_snapshot_world_matrix(snapshot, object, matrix); /* a listed object is in the frame */
-    if (!(flags & (DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_MATERIAL)))
-        placement_move(&drawn->own, matrix);
+    (void)dg_snapshot_world_matrix(snapshot, object, values.matrix); /* a listed object is in the frame */
+    (void)dg_snapshot_is_mirrored(snapshot, object, &key.is_mirrored);
+    if (flags == DG_CHANGE_TRANSFORM &&
+        (drawn->own.batch == NULL || drawn->own.batch->key.is_mirrored == key.is_mirrored))
+        placement_move(&drawn->own, &values);
     else if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
-        placement_set(&self->batches, &drawn->own, &view, matrix);
+        placement_set(&self->batches, &drawn->own, &view, key, &values);
     else
         placement_remove(&drawn->own);
     /* Instances move with their object, and may hold the material that changed. */
     if ((flags & (DG_CHANGE_INSTANCES | DG_CHANGE_POSE)) || drawn->instance_count != 0)
         update_instances(self, drawn, snapshot, object);
-}
-
-static void update_material(drawn_scene *self, const dg_snapshot *snapshot, dg_material material)
-{
-    self->materials = reserve(self->materials, &self->material_capacity, material.index + 1, sizeof *self->materials);
-    dg_material_values *values = &self->materials[material.index];
-    values->size = sizeof *values;
-    if (dg_snapshot_get_material(snapshot, material, values) == DG_OK)
-        self->batches.uploads.materials++;
-    else
-        *values = (dg_material_values){0};
 }
 
 upload_counts drawn_scene_update(drawn_scene *self, const dg_snapshot *snapshot)
@@ -83,11 +120,13 @@ upload_counts drawn_scene_update(drawn_scene *self, const dg_snapshot *snapshot)
     dg_change change = {.size = sizeof change};
     for (uint32_t i = 0; dg_snapshot_get_change(snapshot, i, &change) == DG_OK; i++) {
         if (change.material.index != 0)
-            update_material(self, snapshot, change.material);
+            materials_update(&self->materials, snapshot, change.material, &self->batches.uploads);
         else if (change.object.index != 0 && (change.flags & DG_CHANGE_DESTROYED))
             drop_object(self, change.object.index);
         else if (change.object.index != 0)
             update_object(self, snapshot, change.object, change.flags);
+        if (change.object.index != 0 && (change.flags & (DG_CHANGE_CAMERA | DG_CHANGE_LIGHT | DG_CHANGE_DESTROYED)))
+            update_cameras_and_lights(self, snapshot, change.object);
     }
     batches_flush(&self->batches);
     return self->batches.uploads;
@@ -126,5 +165,7 @@ void drawn_scene_free(drawn_scene *self)
         drop_object(self, index);
     batches_flush(&self->batches);
     free(self->objects);
-    free(self->materials);
+    materials_free(&self->materials);
+    free(self->cameras.objects);
+    free(self->lights.objects);
 }

@@ -3,19 +3,28 @@
 #define VIEWER_CHANGES_H
 
 #include "batches.h"
+#include "materials.h"
 
 typedef struct drawn_object {
     placement own;
+    gpu_pose pose;
     placement *instances;
     uint32_t instance_count;
 } drawn_object;
 
+/* In the order in which they came. */
+typedef struct object_list {
+    dg_object *objects;
+    uint32_t count, capacity;
+} object_list;
+
 typedef struct drawn_scene {
     batch_set batches;
-    /* By the index of a handle. NULL or zero for what is not in the frame. */
-    drawn_object **objects;
-    dg_material_values *materials;
-    uint32_t object_capacity, material_capacity;
+    material_set materials;
+    gpu_skin *skins;
+    object_list cameras, lights;
+    drawn_object **objects; /* by the index of a handle; NULL for what is not in the frame */
+    uint32_t object_capacity;
 } drawn_scene;
 
 /* Call it once for every snapshot that is acquired, since each lists only what changed after the one before. */

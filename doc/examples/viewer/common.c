@@ -42,3 +42,9 @@ void *reserve(void *array, uint32_t *capacity, uint32_t count, size_t element_si
     *capacity = larger;
     return moved;
 }
+
+char *copy_text(char *old, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(resize(old, size, 1), text, size);
+}

@@ -15,6 +15,11 @@
             return try_status;                                                                                         \
     } while (0)
 
+/* What one frame sent to the graphics card. `arrays` are those of `meshes`. */
+typedef struct upload_counts {
+    uint32_t meshes, arrays, matrices, materials, images, skins, poses;
+} upload_counts;
+
 /* Prints a line on stderr, and returns false. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -26,5 +31,8 @@ void *resize(void *array, size_t count, size_t element_size);
 
 /* Makes room for `count` elements; new ones are zero. */
 void *reserve(void *array, uint32_t *capacity, uint32_t count, size_t element_size);
+
+/* Gives a copy of `text` in the place of `old`, which is NULL or an earlier copy. */
+char *copy_text(char *old, const char *text);
 
 #endif

@@ -14,31 +14,18 @@ static bool io_succeeded(dg_status status, dg_io_error **error)
     return status == DG_OK;
 }
 
-/* A model has Y up, so it is turned a quarter about X. */
 static dg_status start_model(dg_scene *scene, const dg_model *model, uint32_t animation)
 {
-    TRY(dg_object_set_rotation(scene, model->root, (dg_quat){.x = 1, .w = 1}));
     TRY(dg_scene_set_frame(scene, 0));
     if (model->clip_count == 0)
         return DG_OK;
     return dg_object_play(scene, model->root, model->clips[animation], DG_PLAY_LOOP, NULL);
 }
 
-/* This renderer has no skinning of its own, so it takes back what a file leaves to it. */
-static dg_status skin_in_the_scene(dg_scene *scene)
-{
-    dg_item object = {0}, modifier = {0};
-    while (dg_item_next(scene, (dg_item){0}, "objects", object, &object) == DG_OK && object.index != 0)
-        while (dg_item_next(scene, object, "modifiers", modifier, &modifier) == DG_OK && modifier.index != 0) {
-            dg_status status = dg_item_set_int(scene, modifier, "defer_to_renderer", false);
-            TRY(status == DG_ENOTFOUND ? DG_OK : status);
-        }
-    return DG_OK;
-}
-
 static dg_status start(playing_file *self, dg_scene *scene, const dg_model *model, uint32_t animation)
 {
-    TRY(model != NULL ? start_model(scene, model, animation) : skin_in_the_scene(scene));
+    if (model != NULL)
+        TRY(start_model(scene, model, animation));
     self->first_frame = dg_scene_frame(scene);
     return dg_item_get_floats(scene, (dg_item){0}, "fps", &self->fps, 1);
 }
@@ -60,6 +47,7 @@ bool file_open(playing_file *self, dg_scene *scene, const options *given)
     dg_io_error *error;
     dg_model *model;
     dg_load_options load = {.size = sizeof load, .warn = print_warning, .model = &model};
+    load.flags = DG_LOAD_Z_UP | (given->cpu_skinning ? 0 : DG_LOAD_DEFER_SKINNING);
     if (!io_succeeded(dg_scene_load(scene, given->file, &load, &error), &error))
         return false;
     uint32_t clips = model != NULL ? model->clip_count : 0;

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void attach(GLuint program, GLenum stage, const char *source)
+static void attach(GLuint program, GLenum stage, const char *prefix, const char *source)
 {
     char log[1024];
     GLint is_compiled;
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 2, (const char *[]){"#version 330 core\n", source}, NULL);
+    glShaderSource(shader, 3, (const char *[]){"#version 330 core\n", prefix, source}, NULL);
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &is_compiled);
     if (!is_compiled) {
@@ -22,13 +22,13 @@ static void attach(GLuint program, GLenum stage, const char *source)
     glDeleteShader(shader);
 }
 
-GLuint build_program(const char *vertex_shader, const char *fragment_shader)
+GLuint build_program(const char *prefix, const char *vertex_shader, const char *fragment_shader)
 {
     char log[1024];
     GLint is_linked;
     GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, vertex_shader);
-    attach(program, GL_FRAGMENT_SHADER, fragment_shader);
+    attach(program, GL_VERTEX_SHADER, prefix, vertex_shader);
+    attach(program, GL_FRAGMENT_SHADER, prefix, fragment_shader);
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
     if (is_linked)
@@ -36,6 +36,35 @@ GLuint build_program(const char *vertex_shader, const char *fragment_shader)
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     complain("the shaders do not link: %s", log);
     return 0;
+}
+
+void fill_buffer(GLuint *buffer, const void *bytes, size_t size)
+{
+    if (bytes == NULL || size == 0) {
+        glDeleteBuffers(1, buffer);
+        *buffer = 0;
+        return;
+    }
+    if (*buffer == 0)
+        glGenBuffers(1, buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, *buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_DYNAMIC_DRAW);
+}
+
+void fill_buffer_texture(buffer_texture *self, GLenum format, const void *bytes, size_t size)
+{
+    fill_buffer(&self->buffer, bytes, size);
+    if (self->texture == 0)
+        glGenTextures(1, &self->texture);
+    glBindTexture(GL_TEXTURE_BUFFER, self->texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, self->buffer);
+}
+
+void clear_buffer_texture(buffer_texture *self)
+{
+    glDeleteTextures(1, &self->texture);
+    glDeleteBuffers(1, &self->buffer);
+    *self = (buffer_texture){0};
 }
 
 bool save_screenshot(const char *path, int width, int height)

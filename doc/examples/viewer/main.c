@@ -17,8 +17,10 @@ static bool press_key(app *self, SDL_Keycode key)
         return app_succeeded(self, dg_scene_set_frame(self->scene, self->file.first_frame));
     if (key == SDLK_f) {
         self->request.camera.zoom = 1;
+        self->request.camera.exposure = 0;
         self->request.camera.radius = has_file ? 0 : self->request.camera.radius;
     }
+    self->request.camera.scene_camera += key == SDLK_c;
     self->is_paused ^= key == SDLK_SPACE;
     self->given.no_overlay ^= key == SDLK_o;
     return true;
@@ -27,6 +29,7 @@ static bool press_key(app *self, SDL_Keycode key)
 static void move_camera(orbit *camera, const SDL_Event *event)
 {
     if (event->type == SDL_MOUSEMOTION && (event->motion.state & SDL_BUTTON_LMASK)) {
+        camera->scene_camera = 0;
         camera->yaw -= 0.008F * (float)event->motion.xrel;
         camera->pitch = fmaxf(-1.5F, fminf(camera->pitch + 0.008F * (float)event->motion.yrel, 1.5F));
     }

@@ -13,11 +13,14 @@ const char usage[] = "Usage: viewer [FILE] [OPTIONS]\n"
                      "  --log              print each frame's mode and uploads as a line of JSON\n"
                      "  --script FILE      apply a step of these edits in each frame after the first\n"
                      "  --animation N      the clip of a model to play, counted from 0\n"
+                     "  --camera N         the file's camera to look through, counted from 1; 0 orbits (1)\n"
+                     "  --cpu-skinning     have the library morph and skin a model, and not the shader\n"
                      "  --rate N           the frame rate that the city's budget aims for (60)\n"
                      "  --workers N        threads that share an evaluation (one a core; 1 with --compare)\n"
                      "  --width N, --height N, --no-overlay, --help\n"
                      "\n"
                      "T switches between inline and threaded. Drag to orbit, scroll to zoom. The arrows drive.\n"
+                     "C goes through a file's cameras.\n"
                      "Space pauses, R rewinds a file, F frames it again, O hides the overlay, Escape quits.\n";
 
 typedef struct option {
@@ -61,16 +64,18 @@ static bool settle(options *self)
 
 bool options_parse(options *self, char **arguments)
 {
-    *self = (options){.width = 960, .height = 540, .rate = 60};
+    *self = (options){.width = 960, .height = 540, .rate = 60, .camera = 1};
     const option known[] = {{"--threaded", .flag = &self->threaded},
                             {"--compare", .flag = &self->compare},
                             {"--log", .flag = &self->log},
                             {"--no-overlay", .flag = &self->no_overlay},
+                            {"--cpu-skinning", .flag = &self->cpu_skinning},
                             {"--help", .flag = &self->help},
                             {"--script", .text = &self->script},
                             {"--screenshot", .text = &self->screenshot},
                             {"--frames", .number = &self->frames, 1, 10000000},
                             {"--animation", .number = &self->animation, 0, 1000000},
+                            {"--camera", .number = &self->camera, 0, 1000000},
                             {"--rate", .number = &self->rate, 1, 100000},
                             {"--workers", .number = &self->workers, 1, 64},
                             {"--width", .number = &self->width, 16, 8192},

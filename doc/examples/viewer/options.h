@@ -8,8 +8,8 @@ typedef struct options {
     const char *file; /* NULL: the city */
     const char *script, *screenshot;
     uint32_t frames; /* 0: until the window is closed */
-    uint32_t width, height, workers, rate, animation;
-    bool threaded, compare, log, no_overlay, help;
+    uint32_t width, height, workers, rate, animation, camera;
+    bool threaded, compare, log, no_overlay, cpu_skinning, help;
 } options;
 
 extern const char usage[];

@@ -69,7 +69,7 @@ bool overlay_open(overlay *self)
     glBindTexture(GL_TEXTURE_2D, self->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    self->program = build_program(vertex_shader, fragment_shader);
+    self->program = build_program("", vertex_shader, fragment_shader);
     return self->program != 0;
 }
 

@@ -1,105 +1,249 @@
 #include "painter.h"
 
-#include <cglm/cam.h>
-#include <cglm/mat4.h>
+#include <stdlib.h>
 
-#define FIELD_OF_VIEW 0.7F
 #define HAZE_DISTANCE 210.0F
 
-/* The matrix of cofactors carries normals under any scale, and turns them over with the winding in a mirror. */
-static const char vertex_shader[] = "layout(location = 0) in vec3 position;\n"
-                                    "layout(location = 1) in vec3 normal;\n"
-                                    "layout(location = 2) in mat4 world;\n"
-                                    "uniform mat4 view_projection;\n"
-                                    "uniform vec3 eye;\n"
-                                    "out vec3 direction, from_eye;\n"
-                                    "void main() {\n"
-                                    "    vec3 x = world[0].xyz, y = world[1].xyz, z = world[2].xyz;\n"
-                                    "    direction = mat3(cross(y, z), cross(z, x), cross(x, y)) * normal;\n"
-                                    "    from_eye = (world * vec4(position, 1)).xyz - eye;\n"
-                                    "    gl_Position = view_projection * vec4(from_eye, 1);\n"
-                                    "}\n";
+/* The overlay has texture unit 0. */
+enum { FIRST_MAP_UNIT = 1, FIRST_POSE_UNIT = FIRST_MAP_UNIT + MAP_COUNT };
 
-static const char fragment_shader[] =
-    "uniform vec3 color, emission;\n"
-    "uniform vec4 haze;\n"
-    "in vec3 direction, from_eye;\n"
-    "out vec4 pixel;\n"
-    "void main() {\n"
-    "    vec3 n = normalize(gl_FrontFacing ? direction : -direction);\n"
-    "    vec3 sky = mix(vec3(0.14, 0.13, 0.14), vec3(0.34, 0.38, 0.48), 0.5 + 0.5 * n.z);\n"
-    "    vec3 sun = vec3(0.88, 0.78, 0.62) * max(dot(n, vec3(0.12, -0.7, 0.7)), 0.0);\n"
-    "    vec3 lit = sqrt(clamp(color * (sky + sun) + emission, 0.0, 1.0));\n"
-    "    pixel = vec4(mix(lit, haze.rgb, smoothstep(0.25, 1.0, length(from_eye * haze.a))), 1);\n"
-    "}\n";
+static const float city_sky[3] = {0.76F, 0.84F, 0.92F}, backdrop[3] = {0.16F, 0.17F, 0.2F};
 
-bool painter_open(painter *self)
+void painter_open(painter *self)
 {
-    self->program = build_program(vertex_shader, fragment_shader);
-    self->view_projection = glGetUniformLocation(self->program, "view_projection");
-    self->eye = glGetUniformLocation(self->program, "eye");
-    self->haze = glGetUniformLocation(self->program, "haze");
-    self->color = glGetUniformLocation(self->program, "color");
-    self->emission = glGetUniformLocation(self->program, "emission");
-    return self->program != 0;
+    glGenVertexArrays(1, &self->vertex_array);
 }
 
-static void aim_camera(const painter *self, const orbit *camera, float aspect)
+/* OpenGL ignores a value for a uniform that this program's features leave out. */
+static GLint uniform(const painter *self, const char *name)
 {
-    float distance = camera->zoom * camera->radius / (sinf(FIELD_OF_VIEW / 2) * fminf(aspect, 1));
-    float level = cosf(camera->pitch);
-    vec3 forward = {-level * sinf(camera->yaw), level * cosf(camera->yaw), -sinf(camera->pitch)};
-    mat4 view, projection, both;
-    glm_look(GLM_VEC3_ZERO, forward, GLM_ZUP, view);
-    glm_perspective(FIELD_OF_VIEW, aspect, distance / 20, distance + 50 * camera->radius, projection);
-    glm_mat4_mul(projection, view, both);
-    glUniformMatrix4fv(self->view_projection, 1, GL_FALSE, both[0]);
-    glUniform3f(self->eye, camera->center.x - distance * forward[0], camera->center.y - distance * forward[1],
-                camera->center.z - distance * forward[2]);
+    return glGetUniformLocation(self->program, name);
 }
 
-static const dg_material_values *material_of(const drawn_scene *scene, const batch *drawn, uint32_t slot)
+static const void *as_pointer(size_t offset)
 {
-    static const dg_material_values plain = {.base_color = {0.6F, 0.6F, 0.6F, 1}};
-    uint32_t index = slot < drawn->material_count ? drawn->materials[slot].index : 0;
-    return index < scene->material_capacity && scene->materials[index].size != 0 ? &scene->materials[index] : &plain;
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): OpenGL takes offsets as pointers. */
 }
 
-static void draw_batch(const painter *self, const drawn_scene *scene, const batch *drawn)
+/* With no buffer, every vertex gets `fallback` in all its components. */
+static void bind_vertices(GLuint location, GLuint buffer, GLint floats, float fallback)
 {
-    glBindVertexArray(drawn->vertex_array);
-    for (uint32_t i = 0; i < drawn->mesh->range_count; i++) {
-        dg_material_range range = drawn->mesh->ranges[i];
-        const dg_material_values *material = material_of(scene, drawn, range.material_index);
-        glUniform3fv(self->color, 1, material->base_color);
-        /* There are no textures, and a white one would make the whole surface glow. */
-        glUniform3fv(self->emission, 1, material->varying & DG_INPUT_EMISSION ? GLM_VEC3_ZERO : material->emission);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers. */
-        const void *offset = (const void *)(range.first_triangle * sizeof(uint32_t[3]));
-        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * range.triangle_count), GL_UNSIGNED_INT, offset,
-                                (GLsizei)drawn->count);
+    if (buffer == 0) {
+        glDisableVertexAttribArray(location);
+        glVertexAttrib4f(location, fallback, fallback, fallback, fallback);
+        return;
+    }
+    glEnableVertexAttribArray(location);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, 0, NULL);
+}
+
+static void bind_members(GLuint location, size_t offset)
+{
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, sizeof(member), as_pointer(offset));
+    glVertexAttribDivisor(location, 1);
+}
+
+static void bind_batch(const batch *drawn, uint32_t first_slot)
+{
+    const gpu_mesh *mesh = drawn->mesh;
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices);
+    bind_vertices(IN_POSITION, mesh->positions, 3, 0);
+    bind_vertices(IN_NORMAL, mesh->normals, 3, 0);
+    bind_vertices(IN_TANGENT, mesh->tangents, 4, 0);
+    bind_vertices(IN_COLOR, mesh->colors.buffer, 4, 1);
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->sources);
+    glEnableVertexAttribArray(IN_SOURCE);
+    glVertexAttribIPointer(IN_SOURCE, 1, GL_INT, 0, NULL);
+    glBindBuffer(GL_ARRAY_BUFFER, drawn->member_buffer);
+    bind_members(IN_TINT, first_slot * sizeof(member) + offsetof(member, tint));
+    for (GLuint column = 0; column < 4; column++)
+        bind_members(IN_WORLD + column, first_slot * sizeof(member) + column * sizeof(float[4]));
+    glFrontFace(drawn->key.is_mirrored ? GL_CW : GL_CCW);
+}
+
+static void bind_pose(const painter *self, const gpu_pose *pose)
+{
+    const gpu_skin *skin = pose->skin;
+    const struct {
+        const char *name;
+        buffer_texture array;
+    } arrays[] = {{"joint_indices", skin->joint_indices},   {"joint_weights", skin->joint_weights},
+                  {"joint_matrices", pose->joint_matrices}, {"morph_ranges", skin->morph_ranges},
+                  {"morph_offsets", skin->morph_offsets},   {"morph_weights", pose->morph_weights}};
+    for (GLuint i = 0; i < LENGTH(arrays); i++) {
+        glActiveTexture(GL_TEXTURE0 + FIRST_POSE_UNIT + i);
+        glBindTexture(GL_TEXTURE_BUFFER, arrays[i].array.texture);
+        glUniform1i(uniform(self, arrays[i].name), (GLint)(FIRST_POSE_UNIT + i));
+    }
+    glUniform1i(uniform(self, "joints_per_vertex"), (GLint)skin->joints_per_vertex);
+    glUniform1i(uniform(self, "morph_count"), (GLint)skin->morph_count);
+}
+
+static void bind_maps(const painter *self, const gpu_material *material, const gpu_mesh *mesh)
+{
+    float matrices[MAP_COUNT][3][2] = {0};
+    GLint units[MAP_COUNT];
+    for (GLuint i = 0; i < MAP_COUNT; i++) {
+        const gpu_map *map = &material->maps[i];
+        gpu_attribute uvs = map->image != NULL ? mesh_uv_map(mesh, map->uv_map) : (gpu_attribute){0};
+        bind_vertices(IN_UVS + i, uvs.buffer, 2, 0);
+        units[i] = (GLint)(FIRST_MAP_UNIT + i);
+        if (map->image == NULL)
+            continue;
+        glActiveTexture(GL_TEXTURE0 + FIRST_MAP_UNIT + i);
+        glBindTexture(GL_TEXTURE_2D, map->image->texture);
+        glBindSampler(FIRST_MAP_UNIT + i, map->sampler);
+        /* Images and texture transforms start at the top left, so any other UV map has 1 - v in place of v. */
+        bool is_flipped = !(uvs.flags & DG_ATTRIBUTE_TOP_LEFT);
+        for (int row = 0; row < 2; row++) {
+            const float *given = map->uv_matrix[row];
+            matrices[i][0][row] = given[0];
+            matrices[i][1][row] = is_flipped ? -given[1] : given[1];
+            matrices[i][2][row] = is_flipped ? given[2] + given[1] : given[2];
+        }
+    }
+    glUniform1iv(uniform(self, "maps"), MAP_COUNT, units);
+    glUniformMatrix3x2fv(uniform(self, "uv_matrices"), MAP_COUNT, GL_FALSE, (const float *)matrices);
+}
+
+static void bind_material(const painter *self, const gpu_material *material)
+{
+    glUniform4fv(uniform(self, "color"), 1, material->color);
+    glUniform3fv(uniform(self, "emission"), 1, material->emission);
+    glUniform1f(uniform(self, "metallic"), material->metallic);
+    glUniform1f(uniform(self, "roughness"), material->roughness);
+    glUniform1f(uniform(self, "alpha_cutoff"), material->alpha_cutoff);
+    glUniform1f(uniform(self, "normal_scale"), material->maps[NORMAL_MAP].strength);
+    glUniform1f(uniform(self, "occlusion_strength"), material->maps[OCCLUSION_MAP].strength);
+}
+
+static void bind_stage(const painter *self, const stage *view)
+{
+    glUniformMatrix4fv(uniform(self, "view_projection"), 1, GL_FALSE, view->view_projection);
+    glUniform3fv(uniform(self, "eye"), 1, view->eye);
+    glUniform3fv(uniform(self, "forward"), 1, view->forward);
+    glUniform1i(uniform(self, "is_orthographic"), view->is_orthographic);
+    glUniform4f(uniform(self, "haze"), city_sky[0], city_sky[1], city_sky[2], 1 / HAZE_DISTANCE);
+    glUniformMatrix4fv(uniform(self, "lamps"), MOST_LIGHTS, GL_FALSE, (const float *)view->lamps);
+    glUniform1i(uniform(self, "lamp_count"), (GLint)view->lamp_count);
+}
+
+static uint32_t features_of(const draw_call *call, const stage *view)
+{
+    uint32_t features = view->is_in_city ? FEATURE_CITY : view->lamp_count != 0 ? FEATURE_LAMPS : 0;
+    for (int i = 0; i < MAP_COUNT; i++)
+        features |= call->material->maps[i].image != NULL ? 1U << i : 0;
+    /* A pose turns flat faces in ways that the normals of the mesh at rest cannot follow. */
+    if (call->batch->key.pose != NULL)
+        features |= FEATURE_POSED | (call->batch->mesh->is_flat ? FEATURE_FLAT : 0);
+    features |= call->material->alpha_mode == DG_ALPHA_MASK ? FEATURE_MASKED : 0;
+    return features | (call->material->flags & DG_SHADING_UNLIT ? FEATURE_UNLIT : 0);
+}
+
+static void draw(painter *self, const draw_call *call, const stage *view)
+{
+    uint32_t features = features_of(call, view);
+    if (self->programs[features] == 0 && !self->has_failed)
+        self->programs[features] = build_surface_program(features);
+    self->has_failed |= self->programs[features] == 0;
+    if (self->has_failed)
+        return;
+    if (self->program != self->programs[features]) {
+        glUseProgram(self->program = self->programs[features]);
+        bind_stage(self, view);
+    }
+    bind_batch(call->batch, call->first_slot);
+    bind_material(self, call->material);
+    bind_maps(self, call->material, call->batch->mesh);
+    if (call->batch->key.pose != NULL)
+        bind_pose(self, call->batch->key.pose);
+    /* The city's shapes are closed. */
+    if (view->is_in_city || !(call->material->flags & DG_SHADING_DOUBLE_SIDED))
+        glEnable(GL_CULL_FACE);
+    else
+        glDisable(GL_CULL_FACE);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * call->range->triangle_count), GL_UNSIGNED_INT,
+                            as_pointer(call->range->first_triangle * sizeof(uint32_t[3])), (GLsizei)call->slot_count);
+}
+
+/* Each member gets a call of its own, with the depth of its mesh's centre. */
+static void put_off(painter *self, draw_call call, const stage *view)
+{
+    dg_vec3 center = call.batch->mesh->center;
+    self->blended =
+        reserve(self->blended, &self->blended_capacity, self->blended_count + call.slot_count, sizeof *self->blended);
+    for (call.slot_count = 1; call.first_slot < call.batch->count; call.first_slot++) {
+        const float *m = call.batch->members[call.first_slot].matrix;
+        call.depth = 0;
+        for (int i = 0; i < 3; i++)
+            call.depth += view->forward[i] * (m[i] * center.x + m[4 + i] * center.y + m[8 + i] * center.z + m[12 + i]);
+        self->blended[self->blended_count++] = call;
     }
 }
 
-uint32_t painter_draw(const painter *self, const drawn_scene *scene, const orbit *camera, int width, int height)
+/* The ranges of one member keep their order. */
+static int farthest_first(const void *a, const void *b)
 {
-    dg_vec3 sky = camera->is_in_city ? (dg_vec3){0.76F, 0.84F, 0.92F} : (dg_vec3){0.16F, 0.17F, 0.2F};
-    glViewport(0, 0, width, height);
-    glClearColor(sky.x, sky.y, sky.z, 1);
+    const draw_call *one = a, *other = b;
+    if (one->depth != other->depth)
+        return one->depth > other->depth ? -1 : 1;
+    return (one->range->material_index > other->range->material_index) -
+           (one->range->material_index < other->range->material_index);
+}
+
+static uint32_t draw_opaque(painter *self, const drawn_scene *scene, const stage *view)
+{
+    uint32_t calls = 0;
+    for (const batch *each = scene->batches.first; each != NULL; each = each->next)
+        for (uint32_t i = 0; i < each->mesh->range_count; i++) {
+            draw_call call = {.batch = each, .range = &each->mesh->ranges[i], .slot_count = each->count};
+            uint32_t slot = call.range->material_index;
+            call.material = materials_find(&scene->materials,
+                                           slot < each->material_count ? each->materials[slot] : (dg_material){0});
+            if (call.material->alpha_mode == DG_ALPHA_BLEND) {
+                put_off(self, call, view);
+                continue;
+            }
+            draw(self, &call, view);
+            calls++;
+        }
+    return calls;
+}
+
+static uint32_t draw_blended(painter *self, const stage *view)
+{
+    if (self->blended_count == 0)
+        return 0;
+    qsort(self->blended, self->blended_count, sizeof *self->blended, farthest_first);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
+    for (uint32_t i = 0; i < self->blended_count; i++)
+        draw(self, &self->blended[i], view);
+    glDepthMask(GL_TRUE);
+    return self->blended_count;
+}
+
+bool painter_draw(painter *self, const drawn_scene *scene, const stage *view, uint32_t *calls)
+{
+    const float *background = view->is_in_city ? city_sky : backdrop;
+    glViewport(view->viewport[0], view->viewport[1], view->viewport[2], view->viewport[3]);
+    glClearColor(background[0], background[1], background[2], 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
-    /* The city's shapes are closed. A file's may be open or mirrored, so both of their sides are drawn. */
-    if (camera->is_in_city)
-        glEnable(GL_CULL_FACE);
-    glUseProgram(self->program);
-    glUniform4f(self->haze, sky.x, sky.y, sky.z, camera->is_in_city ? 1 / HAZE_DISTANCE : 0);
-    aim_camera(self, camera, (float)width / (float)height);
-    uint32_t calls = 0;
-    for (const batch *each = scene->batches.first; each != NULL; each = each->next) {
-        draw_batch(self, scene, each);
-        calls += each->mesh->range_count;
-    }
+    glBindVertexArray(self->vertex_array);
+    self->program = self->blended_count = 0;
+    *calls = draw_opaque(self, scene, view);
+    *calls += draw_blended(self, view);
     glDisable(GL_CULL_FACE);
-    return calls;
+    glActiveTexture(GL_TEXTURE0);
+    return !self->has_failed;
+}
+
+void painter_close(painter *self)
+{
+    free(self->blended);
 }

@@ -1,25 +1,32 @@
-/* Draws the batches, lit by a sun and the sky, through an orbit camera. Z is up. */
+/* Draws the batches: first what is opaque, and then what is blended, from back to front. */
 #ifndef VIEWER_PAINTER_H
 #define VIEWER_PAINTER_H
 
-#include "changes.h"
+#include "shaders.h"
+#include "stage.h"
 
-typedef struct orbit {
-    dg_vec3 center;
-    float radius;     /* of a sphere that fills the view at a zoom of 1 */
-    float yaw, pitch; /* in radians */
-    float zoom;
-    bool is_in_city; /* which has a sky and haze */
-} orbit;
+/* One range of a mesh, for some members of a batch. */
+typedef struct draw_call {
+    const batch *batch;
+    const dg_material_range *range;
+    const gpu_material *material;
+    uint32_t first_slot, slot_count;
+    float depth;
+} draw_call;
 
 typedef struct painter {
-    GLuint program;
-    GLint view_projection, eye, haze, color, emission;
+    GLuint vertex_array;
+    GLuint programs[FEATURE_SETS], program; /* each is built when it is first needed; and the one in use */
+    bool has_failed;
+    draw_call *blended;
+    uint32_t blended_count, blended_capacity;
 } painter;
 
-bool painter_open(painter *self);
+void painter_open(painter *self);
 
-/* Returns the number of draw calls. */
-uint32_t painter_draw(const painter *self, const drawn_scene *scene, const orbit *camera, int width, int height);
+/* Counts its draw calls. False, with a complaint, if a shader does not build. */
+bool painter_draw(painter *self, const drawn_scene *scene, const stage *view, uint32_t *calls);
+
+void painter_close(painter *self);
 
 #endif

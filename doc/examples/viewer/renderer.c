@@ -54,10 +54,15 @@ static bool draw(renderer *self, const dg_snapshot *snapshot)
     print_diagnostics(self, snapshot, report->snapshot.diagnostics);
 
     double start = now();
+    uint32_t lights_before = self->scene.lights.count;
     report->uploads = drawn_scene_update(&self->scene, snapshot);
+    if (lights_before <= MOST_LIGHTS && self->scene.lights.count > MOST_LIGHTS)
+        complain("warning: only the first %d of %u lights shine", MOST_LIGHTS, self->scene.lights.count);
     double uploaded = now();
     report->camera = place_camera(self, snapshot);
-    report->draw_calls = painter_draw(&self->painter, &self->scene, &report->camera, self->width, self->height);
+    stage view = stage_set_up(&self->scene, snapshot, &report->camera, self->width, self->height);
+    if (!painter_draw(&self->painter, &self->scene, &view, &report->draw_calls))
+        return false;
     overlay_draw(&self->overlay, &self->request.overlay, self->height);
     glFinish(); /* so that the time is that of drawing, and not of queueing it */
     double drawn = now();
@@ -81,7 +86,8 @@ static int serve(void *argument)
     }
     (void)SDL_GL_SetSwapInterval(self->waits_for_display); /* not every driver can */
     snprintf(self->name, sizeof self->name, "%s", (const char *)glGetString(GL_RENDERER));
-    self->is_ok = painter_open(&self->painter) && overlay_open(&self->overlay);
+    painter_open(&self->painter);
+    self->is_ok = overlay_open(&self->overlay);
     SDL_SemPost(self->finished);
     while (SDL_SemWait(self->requested) == 0 && !self->is_closing) {
         const dg_snapshot *snapshot = dg_reader_acquire(self->reader);
@@ -90,6 +96,7 @@ static int serve(void *argument)
         SDL_SemPost(self->finished);
     }
     drawn_scene_free(&self->scene);
+    painter_close(&self->painter);
     SDL_GL_DeleteContext(context);
     return 0;
 }
