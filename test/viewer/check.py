@@ -255,7 +255,7 @@ class Files(Case):
 
 
 class Models(Case):
-    """Pixels are worked out from glTF's specification. Places are in the model's units, as its first camera sees them."""
+    """Pixels are worked out from glTF's specification. Places are in the units of the model's plane z = 0."""
 
     def assert_shows(self, picture, x, y, expected):
         found = picture.pixels[math.floor(HEIGHT / 2 - UNIT * y) * WIDTH + math.floor(WIDTH / 2 + UNIT * x)]
@@ -379,19 +379,21 @@ class Models(Case):
         surface = lit(texture=model.texture(model.image(QUARTERS)),
                       normalTexture=model.texture(model.image([[(204, 128, 230), (128, 204, 230)]])))
         # The top corners follow the last joint through five weights. The first target moves only the last corner.
-        skinned = {"JOINTS_0": [(0, 0, 0, 0)] * 2 + [(1, 2, 3, 4)] * 2, "JOINTS_1": [(0, 0, 0, 0)] * 2 + [(5, 0, 0, 0)] * 2,
-                   "WEIGHTS_0": [(1, 0, 0, 0)] * 2 + [(0.2,) * 4] * 2, "WEIGHTS_1": [(0,) * 4] * 2 + [(0.2, 0, 0, 0)] * 2}
+        skinned = {key: [bottom] * 2 + [top] * 2 for key, bottom, top in (
+            ("JOINTS_0", (0, 0, 0, 0), (1, 2, 3, 4)), ("WEIGHTS_0", (1, 0, 0, 0), (0.2, 0.2, 0.2, 0.2)),
+            ("JOINTS_1", (0, 0, 0, 0), (5, 0, 0, 0)), ("WEIGHTS_1", (0, 0, 0, 0), (0.2, 0, 0, 0)))}
         targets = [{"POSITION": [(0, 0, 0)] * 3 + [(-0.6, 0, 0)]},
                    {"POSITION": [(0, -0.4, 0.5)] * 2 + [(0, 0, 0)] * 2, "NORMAL": [(0.5, 0, 0)] * 4,
                     "TANGENT": [(0, 0.8, -0.5)] * 4}]
         smooth = model.square(surface, targets, TANGENT=[(1, 0, 0, 1)] * 4, **skinned)
         flat = model.square(lit(), [{"POSITION": target["POSITION"]} for target in targets], NORMAL=None, **skinned)
         channels = []
-        for mesh, x, joint_scale, own_scale in ((smooth, -2, 1, -1), (smooth, -0.2, -1, 1), (flat, 1.6, 1, 1)):
+        for mesh, x, whole_scale, own_scale in ((smooth, -2, 1, -1), (smooth, -0.2, -1, 1), (flat, 1.6, 1, 1)):
             tips = [model.add("nodes") for _ in range(5)]
             arm = model.add("nodes", children=tips)
-            root = model.add("nodes", children=[arm], translation=[x, 0, 0], scale=[joint_scale, 1, 1])
+            root = model.add("nodes", children=[arm])
             node = model.place(mesh, 7, 7, skin=model.add("skins", joints=[root] + tips), scale=[own_scale, 2, 1])
+            model.add("nodes", children=[root, node], translation=[x, 0, 0], scale=[whole_scale, 1, 1])
             channels += [(arm, "translation", [(0, 0, 0), (0, 2, 0)]), (node, "weights", [(0,), (0,), (1,), (2,)]),
                          (arm, "rotation", [(0, 0, 0, 1), (0, 0.5, 0, math.sqrt(0.75))])]
         model.animate(4 / 60, *channels)
@@ -405,8 +407,32 @@ class Models(Case):
         self.assertAlmostEqual(len(shader.drawn()) / UNIT ** 2, area, delta=0.1)
         self.assertLess(sum(distance(a, b) > 3 for a, b in zip(shader.pixels, library.pixels)), 20)
 
+    def test_a_deferred_armature_follows_edits_beside_its_instance(self):
+        bones = [{"name": "Top", "head": [0, 0, 0], "tail": [0, 0, 1]}]
+        bend = {"name": "Bend", "type": "ARMATURE", "object": "Rig"}
+        groups = [{"name": "Top", "weights": [0] * 4 + [1] * 4}]
+
+        def rigged(defers):
+            objects = [{"name": "Rig", "data": "Arm"}, cube("A", 0, modifiers=[bend | {"defer_to_renderer": defers}]),
+                       {"name": "Copy", "location": [2, 0, 0], "instance_type": "COLLECTION",
+                        "instance_collection": "Kit"},
+                       {"name": "Eye", "data": "Lens", "location": [1, -8, 0], "rotation_euler": [math.pi / 2, 0, 0]}]
+            return scene(objects, meshes=[CUBE | {"vertex_groups": groups}], cameras=[{"name": "Lens"}],
+                         armatures=[{"name": "Arm", "bones": bones}], collections=[{"name": "Kit", "objects": ["A"]}])
+        deferral = "objects['A'].modifiers['Bend'].defer_to_renderer"
+        edits = [{"set": "objects['Rig'].pose.bones['Top'].location[0]", "to": 0.5},
+                 {"set": "meshes['Cube'].vertex_groups['Top'].weights[4]", "to": 0}]
+        _, expected = self.play(rigged(False), 2, script=[edits])
+        script = [[edits[0]], [{"set": deferral, "to": False}], [{"set": deferral, "to": True}], [edits[1]], []]
+        log, picture = self.play(rigged(True), 6, script=script)
+        self.assertEqual([frame["skins"] for frame in log], [1, 0, 0, 1, 1, 0])
+        self.assertEqual([(log[i]["meshes"], log[i]["poses"]) for i in (1, 5)], [(1, 1), (0, 0)], "the instance's mesh")
+        self.assertGreater(len(picture.pure(0)), 2000)
+        self.assertLess(sum(distance(a, b) > 3 for a, b in zip(picture.pixels, expected.pixels)), 20)
+
     def test_the_models_cameras_and_lights_are_used(self):
-        model = Model({"type": "perspective", "perspective": {"yfov": 2 * math.atan(0.4), "aspectRatio": 1, "znear": 1}})
+        model = Model({"type": "perspective",
+                       "perspective": {"yfov": 2 * math.atan(0.4), "aspectRatio": 1, "znear": 1}})
         model.add("nodes", camera=model.add("cameras", **ORTHOGRAPHIC), translation=[1, 0, 5], scale=[2, 2, 2])
         model.place(model.square(lit()), 0, 0, scale=[5, 3, 1])
         model.light({"translation": [-1, 0, 1]}, type="point", color=[1, 0, 0], intensity=2, range=2)
@@ -497,6 +523,14 @@ class City(Case):
             until(lambda frame: frame["mode"] == "inline" and frame["meshes"] == 1)
             xdotool("key", "space")
             until(lambda frame: uploads([frame]) == [(0, 0, 0)])
+
+    def test_a_key_goes_through_a_files_cameras(self):
+        model = Model()
+        model.place(model.square(lit()), 0, 0)
+        with self.running(self.write("model.gltf", model.json)) as until:
+            for camera in (0, 1):
+                xdotool("key", "c")
+                until(lambda frame: frame["camera"] == camera)
 
     def test_the_comparison_measures_both_modes(self):
         done = self.call("--compare", "--frames", 5, "--log")

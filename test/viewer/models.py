@@ -32,7 +32,7 @@ def unlit(*arguments, **more):
 
 
 class Model:
-    """Node 0 is a camera at (0, 0, 5) that looks at the origin. By default it sees x from -3 to 3, and y from -2 to 2."""
+    """Node 0 is a camera at (0, 0, 5) that faces the origin. By default it sees x from -3 to 3, and y from -2 to 2."""
 
     def __init__(self, camera=ORTHOGRAPHIC):
         self.json = {"asset": {"version": "2.0"}, "extensions": {"KHR_lights_punctual": {"lights": []}},

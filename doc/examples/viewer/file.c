@@ -1,9 +1,15 @@
 #include "file.h"
 
+#include <string.h>
+
 static void print_warning(void *user, const dg_io_error *warning)
 {
     (void)user;
-    complain("warning: %s", dg_io_error_text(warning));
+    dg_io_error_info info = {.size = sizeof info};
+    (void)dg_io_error_get_info(warning, &info);
+    /* The renderer names the images that it cannot use, whatever kind of file they come from. */
+    if (strncmp(info.place, "images[", strlen("images[")) != 0 || strstr(info.place, "].uri") == NULL)
+        complain("warning: %s", dg_io_error_text(warning));
 }
 
 static bool io_succeeded(dg_status status, dg_io_error **error)

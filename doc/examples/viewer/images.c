@@ -8,7 +8,7 @@ static const char *upload_image(gpu_image *self, const dg_image_view *view)
 {
     int width, height, largest;
     if (view->bytes == NULL && view->filepath[0] == '\0')
-        return "was not found";
+        return "is missing, or lies outside its model's folder";
     stbi_uc *pixels = view->bytes != NULL
                           ? stbi_load_from_memory(view->bytes, (int)view->byte_count, &width, &height, NULL, 4)
                           : stbi_load(view->filepath, &width, &height, NULL, 4);
