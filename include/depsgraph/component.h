@@ -27,7 +27,7 @@ typedef struct dg_component_view {
     const dg_vec3 *positions;
     /** Curve c has the points from curve_starts[c] up to curve_starts[c + 1]. NULL if there are no curves. */
     const uint32_t *curve_starts;
-    const dg_attributes *attributes;
+    const dg_attributes *attributes; /**< NULL unless the reader asked for DG_MESH_ATTRIBUTES. */
     const dg_material *materials;
     uint32_t material_count;
 } dg_component_view;

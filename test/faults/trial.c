@@ -82,10 +82,8 @@ dg_scene_options trial_options(trial *t, uint32_t workers)
 void set_stage(trial *t, const char *json, uint32_t workers)
 {
     dg_scene_options options = trial_options(t, workers);
-    dg_reader_options wants = {.size = sizeof wants, .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS};
     t->s = load_stage(json, &options);
-    dg_reader_destroy(t->s.reader);
-    OK(dg_reader_create_with(t->s.scene, &wants, &t->s.reader));
+    ask_for_all_mesh_data(t->s.scene, &t->s.reader);
 }
 
 static uint64_t acquire(trial *t)
@@ -120,12 +118,8 @@ static uint64_t digest_shown(const stage *s, dg_object object)
     OK(dg_snapshot_world_bounds(s->snapshot, object, &bounds));
     mix_bytes(&hash, &sums, sizeof sums);
     mix_bytes(&hash, &bounds, sizeof bounds);
-    if (dg_snapshot_get_mesh(s->snapshot, object, &mesh) == DG_OK) {
-        mix_bytes(&hash, mesh.triangles, mesh.triangle_count * sizeof(uint32_t[3]));
-        mix_bytes(&hash, mesh.ranges, mesh.range_count * sizeof *mesh.ranges);
-        mix_bytes(&hash, mesh.normals, mesh.corner_count * sizeof *mesh.normals);
-    }
     if (dg_snapshot_get_skin(s->snapshot, object, &skin) == DG_OK) {
+        OK(dg_snapshot_get_mesh(s->snapshot, object, &mesh));
         mix_bytes(&hash, skin.morph_weights, skin.morph_count * sizeof(float));
         mix_bytes(&hash, skin.joint_matrices, skin.joint_count * sizeof(float[16]));
         mix_bytes(&hash, skin.joint_weights, sizeof(float) * skin.joints_per_vertex * mesh.vertex_count);

@@ -30,7 +30,7 @@ void open_trial(trial *self, const bytes *json)
     dg_allocator allocator = {.size = sizeof allocator, .reallocate = reallocate, .user = self};
     dg_scene_options options = {sizeof options, .workers = 1, .allocator = &allocator,
                                 .geometry_limit = GEOMETRY_LIMIT};
-    dg_reader_options wishes = {.size = sizeof wishes, .mesh_data = DG_MESH_TRIANGLES | DG_MESH_NORMALS};
+    dg_reader_options wishes = {.size = sizeof wishes, .mesh_data = DG_MESH_INDEXED | DG_MESH_TANGENTS | DG_MESH_EDGES};
     *self = (trial){0};
     HOLDS(dg_scene_create(&options, &self->scene) == DG_OK, "");
     HOLDS(dg_reader_create_with(self->scene, &wishes, &self->reader) == DG_OK, "");
@@ -60,6 +60,28 @@ __attribute__((no_sanitize("coverage"))) static bool are_below(const uint32_t *v
     return true;
 }
 
+/* `sizes` has the number of elements of each domain. */
+static void read_attributes(uint64_t *hash, const dg_attributes *attributes, const uint32_t *sizes)
+{
+    static const uint8_t widths[] = {0, 1, 4, 4, 8, 12, 16, 16, 16, 64};
+    dg_attribute each = {.size = sizeof each};
+    for (uint32_t i = 0; dg_attributes_get(attributes, i, &each) == DG_OK; i++) {
+        if (each.flags & DG_ATTRIBUTE_VERTEX_GROUP)
+            HOLDS(each.indices == NULL || are_below(each.indices, each.count, sizes[DG_DOMAIN_POINT]), each.name);
+        else
+            HOLDS(each.count == sizes[each.domain], each.name);
+        mix(hash, each.values, (size_t)each.count * widths[each.type]);
+    }
+}
+
+static void read_indexed(uint64_t *hash, const dg_mesh_view *mesh)
+{
+    const dg_indexed_mesh *indexed = mesh->indexed;
+    HOLDS(are_below(indexed->indices, indexed->index_count, indexed->vertex_count), "");
+    HOLDS(are_below(indexed->sources, indexed->vertex_count, mesh->vertex_count), "");
+    read_attributes(hash, indexed->attributes, (uint32_t[DG_DOMAIN_INSTANCE + 1]){indexed->vertex_count});
+}
+
 static void read_mesh(uint64_t *hash, const dg_mesh_view *mesh)
 {
     size_t corners = mesh->corner_count, faces = mesh->face_count;
@@ -73,6 +95,13 @@ static void read_mesh(uint64_t *hash, const dg_mesh_view *mesh)
     mix(hash, mesh->uvs, 2 * corners * sizeof(float));
     mix(hash, mesh->material_indices, faces * sizeof(int32_t));
     mix(hash, mesh->smooth, faces * sizeof(bool));
+    mix(hash, mesh->tangents, 4 * corners * sizeof(float));
+    HOLDS(are_below(mesh->edges, 2 * (size_t)mesh->edge_count, mesh->vertex_count), "");
+    read_attributes(
+        hash, mesh->attributes,
+        (uint32_t[DG_DOMAIN_INSTANCE + 1]){mesh->vertex_count, mesh->edge_count, mesh->face_count, mesh->corner_count});
+    if (mesh->indexed != NULL)
+        read_indexed(hash, mesh);
 }
 
 static uint64_t read_object(const dg_snapshot *snapshot, dg_object object)
@@ -89,6 +118,14 @@ static uint64_t read_object(const dg_snapshot *snapshot, dg_object object)
     mix(&hash, matrix, sizeof matrix);
     if (dg_snapshot_get_mesh(snapshot, object, &mesh) == DG_OK)
         read_mesh(&hash, &mesh);
+    for (uint32_t which = DG_COMPONENT_CURVES; which <= DG_COMPONENT_POINTS; which++) {
+        dg_component_view view = {.size = sizeof view};
+        if (dg_snapshot_get_component(snapshot, object, which, &view) != DG_OK)
+            continue;
+        mix(&hash, view.positions, view.point_count * sizeof(dg_vec3));
+        read_attributes(&hash, view.attributes,
+                        (uint32_t[DG_DOMAIN_INSTANCE + 1]){view.point_count, [DG_DOMAIN_CURVE] = view.curve_count});
+    }
     if (dg_snapshot_get_skin(snapshot, object, &skin) == DG_OK) {
         mix(&hash, skin.joint_matrices, skin.joint_count * sizeof matrix);
         mix(&hash, skin.joint_weights, (size_t)mesh.vertex_count * skin.joints_per_vertex * sizeof(float));

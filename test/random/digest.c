@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const aspect_names[] = {"transform", "positions", "topology", "materials",
-                                           "pose",      "instances", "camera",   "light"};
+static const char *const aspect_names[] = {"transform", "positions", "topology", "materials",  "pose",
+                                           "instances", "camera",    "light",    "attributes", "drawing"};
 
 void mix_bytes(uint64_t *hash, const void *data, size_t bytes)
 {
@@ -38,6 +38,17 @@ static void mix_mesh(digest *sums, dg_scene *scene, const dg_mesh_view *view)
     mix_bytes(topology, view->smooth, view->face_count * sizeof *view->smooth);
     for (uint32_t i = 0; i < view->material_count; i++)
         mix_item(&sums->aspects[MATERIALS], scene, dg_material_item(view->materials[i]));
+    mix_bytes(topology, view->edges, view->edge_count * sizeof(uint32_t[2]));
+    mix_bytes(topology, view->corner_edges, view->corner_count * sizeof *view->corner_edges);
+    mix_attributes(&sums->aspects[ATTRIBUTES], view->attributes);
+    mix_drawing(&sums->aspects[DRAWING], view);
+}
+
+static void mix_component(digest *sums, const dg_component_view *view)
+{
+    mix_bytes(&sums->aspects[POSITIONS], view->positions, view->point_count * sizeof *view->positions);
+    mix_bytes(&sums->aspects[TOPOLOGY], view->curve_starts, (view->curve_count + 1) * sizeof *view->curve_starts);
+    mix_attributes(&sums->aspects[ATTRIBUTES], view->attributes);
 }
 
 digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object object)
@@ -45,12 +56,16 @@ digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object obj
     digest sums = {{0}}, instanced = {{0}};
     float matrix[16];
     dg_mesh_view view = {.size = sizeof view};
+    dg_component_view component = {.size = sizeof component};
     dg_bone_pose bone = {.size = sizeof bone};
     dg_instance instance = {.size = sizeof instance};
     OK(dg_snapshot_world_matrix(snapshot, object, matrix));
     mix_bytes(&sums.aspects[TRANSFORM], matrix, sizeof matrix);
     if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
         mix_mesh(&sums, scene, &view);
+    for (uint32_t which = DG_COMPONENT_CURVES; which <= DG_COMPONENT_POINTS; which++)
+        if (dg_snapshot_get_component(snapshot, object, which, &component) == DG_OK)
+            mix_component(&sums, &component);
     for (uint32_t i = 0; dg_snapshot_get_bone(snapshot, object, i, &bone) == DG_OK; i++) {
         mix_bytes(&sums.aspects[POSE], bone.matrix, sizeof bone.matrix);
         mix_bytes(&sums.aspects[POSE], &bone.tail, sizeof bone.tail);
@@ -60,6 +75,10 @@ digest digest_object(dg_scene *scene, const dg_snapshot *snapshot, dg_object obj
         mix_bytes(&instanced.aspects[TRANSFORM], instance.world_matrix, sizeof instance.world_matrix);
         mix_item(&instanced.aspects[INSTANCES], scene, dg_object_item(instance.source));
         mix_mesh(&instanced, scene, &view);
+        mix_attributes(&instanced.aspects[ATTRIBUTES], instance.attributes);
+        mix_bytes(&instanced.aspects[ATTRIBUTES], &instance.attribute_index, sizeof instance.attribute_index);
+        if (dg_snapshot_get_instance_component(snapshot, object, i, &component) == DG_OK)
+            mix_component(&instanced, &component);
     }
     dg_camera_view camera = {.size = sizeof camera};
     dg_light_view light = {.size = sizeof light};
@@ -185,17 +204,20 @@ static struct known *known_at(follower *self, uint32_t index)
         struct known *larger = realloc(self->objects, capacity * sizeof *larger);
         cr_assert_not_null(larger);
         memset(larger + self->capacity, 0, (capacity - self->capacity) * sizeof *larger);
-        *self = (follower){larger, capacity};
+        self->objects = larger;
+        self->capacity = capacity;
     }
     return &self->objects[index];
 }
 
 static void apply_change(follower *self, const dg_snapshot *snapshot, const dg_change *change, const char *context)
 {
-    static const uint32_t causes[ASPECTS] = {DG_CHANGE_TRANSFORM, DG_CHANGE_POSITIONS,
-                                             DG_CHANGE_TOPOLOGY,  DG_CHANGE_MATERIAL,
-                                             DG_CHANGE_POSE,      DG_CHANGE_INSTANCES | DG_CHANGE_TRANSFORM,
-                                             DG_CHANGE_CAMERA,    DG_CHANGE_LIGHT};
+    static const uint32_t causes[ASPECTS] = {
+        DG_CHANGE_TRANSFORM,  DG_CHANGE_POSITIONS,
+        DG_CHANGE_TOPOLOGY,   DG_CHANGE_MATERIAL,
+        DG_CHANGE_POSE,       DG_CHANGE_INSTANCES | DG_CHANGE_TRANSFORM,
+        DG_CHANGE_CAMERA,     DG_CHANGE_LIGHT,
+        DG_CHANGE_ATTRIBUTES, DG_CHANGE_POSITIONS | DG_CHANGE_TOPOLOGY | DG_CHANGE_ATTRIBUTES};
     struct known *known = known_at(self, change->object.index);
     cr_assert_eq(known->serial, change->flags & DG_CHANGE_CREATED ? 0 : change->object.serial,
                  "%s: a change of object %u with the flags %x is out of turn", context, change->object.index,
@@ -209,6 +231,9 @@ static void apply_change(follower *self, const dg_snapshot *snapshot, const dg_c
     for (int i = 0; i < ASPECTS; i++)
         if (change->flags & causes[i])
             known->results.aspects[i] = now.aspects[i];
+    dg_mesh_view view = {.size = sizeof view};
+    if (dg_snapshot_get_mesh(snapshot, change->object, &view) == DG_OK)
+        upload_mesh(&self->uploaded, &view, context);
 }
 
 void follow(follower *self, dg_scene *scene, const dg_snapshot *snapshot, const char *context)

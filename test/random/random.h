@@ -19,8 +19,24 @@ void add_share_of_types(dg_scene *scene, uint32_t share, uint32_t shares);
 /* clone.c. Builds in `copy` what `scene` holds, from its visible properties and the order of its lists. */
 void clone_scene(dg_scene *scene, dg_scene *copy);
 
+/* mesh_digest.c. Replaces a reader, which may be NULL, by one that has everything computed. */
+void ask_for_all_mesh_data(dg_scene *scene, dg_reader **reader);
+void mix_attributes(uint64_t *hash, const dg_attributes *attributes);
+/* Triangles, normals, tangents and the indexed mesh. */
+void mix_drawing(uint64_t *hash, const dg_mesh_view *view);
+
+/* What a renderer holds under the versions that it has seen. Start from zero. */
+typedef struct uploads {
+    struct upload {
+        uint64_t key, content;
+    } entries[512];
+} uploads;
+
+/* Asserts that arrays with a known version are as they were. */
+void upload_mesh(uploads *self, const dg_mesh_view *view, const char *context);
+
 /* digest.c */
-enum { TRANSFORM, POSITIONS, TOPOLOGY, MATERIALS, POSE, INSTANCES, CAMERA, LIGHT, ASPECTS };
+enum { TRANSFORM, POSITIONS, TOPOLOGY, MATERIALS, POSE, INSTANCES, CAMERA, LIGHT, ATTRIBUTES, DRAWING, ASPECTS };
 
 typedef struct digest {
     uint64_t aspects[ASPECTS];
@@ -41,6 +57,7 @@ typedef struct follower {
         digest results;
     } * objects;
     uint32_t capacity;
+    uploads uploaded;
 } follower;
 
 /* Applies the snapshot's changes, and asserts that they leave nothing out. */

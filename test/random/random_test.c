@@ -15,10 +15,12 @@ void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
     *end = *first + (rest != NULL ? (uint32_t)strtoul(rest, NULL, 10) : usual);
 }
 
-static void expect_like_fresh(const stage *s, const char *context)
+static void expect_like_fresh(const stage *s, bool asks_for_all, const char *context)
 {
     dg_scene_options plainest = {sizeof plainest, 1, NULL, DG_SCENE_PORTABLE, GEOMETRY_LIMIT};
     stage fresh = open_stage(NULL, &plainest);
+    if (asks_for_all)
+        ask_for_all_mesh_data(fresh.scene, &fresh.reader);
     clone_scene(s->scene, fresh.scene);
     step(&fresh);
     expect_same_results(s, &fresh, context);
@@ -35,15 +37,21 @@ dg_scene_options options_for(uint32_t seed)
 static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
 {
     dg_evaluator *evaluator = NULL;
-    dg_reader *laggard;
+    dg_reader *laggard = NULL;
     follower prompt = {0}, late = {0};
     uint64_t state = seed;
     uint32_t openings = 0;
     char context[CONTEXT_SIZE];
-    follow(&prompt, s.scene, s.snapshot, title);
+    bool asks_for_all = seed % 5 != 0;
+    if (asks_for_all) {
+        ask_for_all_mesh_data(s.scene, &s.reader);
+        ask_for_all_mesh_data(s.scene, &laggard);
+    } else {
+        OK(dg_reader_create(s.scene, &laggard));
+        follow(&prompt, s.scene, s.snapshot, title);
+    }
     step(&s);
     follow(&prompt, s.scene, s.snapshot, title);
-    OK(dg_reader_create(s.scene, &laggard));
     if (seed % 3 == 0)
         OK(dg_evaluator_start(s.scene, NULL, &evaluator));
     for (uint32_t frame = 0; frame < frames; frame++) {
@@ -58,7 +66,7 @@ static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
         follow(&prompt, s.scene, s.snapshot, context);
         if (random_below(&state, 5) == 0)
             follow(&late, s.scene, dg_reader_acquire(laggard), context);
-        expect_like_fresh(&s, context);
+        expect_like_fresh(&s, asks_for_all, context);
         openings += had_cycle && diagnostic_with(&s, "dependency cycle") == NULL;
     }
     step(&s);
@@ -140,6 +148,53 @@ Test(random_edits, of_a_deferred_skin_and_its_readers_equal_a_fresh_scene)
     }
 }
 
+/* Few items, so that most edits fall on the attributes and on the stages that carry them. */
+static const char attributed_scene[] =
+    "`meshes`: [{`name`: `a`, `positions`: [[0,0,0], [1,0,0], [1,1,0.5], [-0.5,1,0], [2,0,1], [2,1,0], [3,3,3]],"
+    "  `faces`: [[0,1,2,3], [1,4,5,2]], `edges`: [[1,2], [5,6]], `smooth`: [true, true],"
+    "  `uvs`: [[0,0], [1,0], [1,1], [0,1], [1,0], [2,0], [2,1], [0,3]],"
+    "  `vertex_groups`: [{`name`: `a`, `indices`: [1,4], `weights`: [1,0.5]},"
+    "    {`name`: `a.L`, `weights`: [1,1,0,0,1,0,0]}, {`name`: `a.R`, `indices`: [2], `weights`: [1]}],"
+    "  `shape_keys`: [{`name`: `a`, `value`: 0.5,"
+    "    `positions`: [[0,0,1], [1,0,0], [1,1,0], [0,1,0], [2,0,1], [2,1,0], [3,3,3]]}],"
+    "  `attributes`: [{`name`: `sharp_edge`, `type`: `BOOLEAN`, `domain`: `EDGE`, `values`: [true, false]},"
+    "    {`name`: `crease_edge`, `type`: `FLOAT`, `domain`: `EDGE`, `values`: [0.5, 1]},"
+    "    {`name`: `crease_vert`, `type`: `FLOAT`, `values`: [0, 0.5, 0, 0, 0, 0, 0]},"
+    "    {`name`: `custom_normal`, `type`: `FLOAT_VECTOR`, `domain`: `CORNER`,"
+    "     `values`: [[0,0,1], [0,1,1], [1,0,1], [0,0,1], [0,1,1], [0,0,1], [0,0,0], [1,0,1]]},"
+    "    {`name`: `a`, `type`: `FLOAT_COLOR`, `domain`: `FACE`, `values`: [[1,0,0,1], [0,1,0,1]]},"
+    "    {`name`: `b`, `type`: `INT`, `values`: [1,2,3,4,5,6,7]}]}],"
+    "`pointclouds`: [{`name`: `b`, `positions`: [[0,0,0], [1,2,3]],"
+    "  `attributes`: [{`name`: `b`, `type`: `FLOAT`, `values`: [1,2]}]}],"
+    "`hair_curves`: [{`name`: `c`, `positions`: [[0,0,0], [1,0,0], [0,1,0], [0,2,0]], `curve_sizes`: [2,2],"
+    "  `attributes`: [{`name`: `a`, `type`: `INT`, `domain`: `CURVE`, `values`: [1,2]}]}],"
+    "`node_groups`: [{`name`: `a`, `type`: `GeometryNodeTree`, `inputs`: [{`name`: `a`, `type`: `NodeSocketGeometry`}],"
+    "  `outputs`: [{`name`: `a`, `type`: `NodeSocketGeometry`}],"
+    "  `nodes`: [{`name`: `a`, `type`: `NodeGroupOutput`}, {`name`: `b`, `type`: `NodeGroupInput`},"
+    "    {`name`: `c`, `type`: `GeometryNodeObjectInfo`, `inputs`: {`Object`: `a`}},"
+    "    {`name`: `d`, `type`: `GeometryNodeInstanceOnPoints`}, {`name`: `e`, `type`: `GeometryNodeRealizeInstances`}],"
+    "  `links`: [{`from_node`: `b`, `from_socket`: `a`, `to_node`: `d`, `to_socket`: `Points`},"
+    "    {`from_node`: `c`, `from_socket`: `Geometry`, `to_node`: `d`, `to_socket`: `Instance`},"
+    "    {`from_node`: `d`, `from_socket`: `Instances`, `to_node`: `e`, `to_socket`: `Geometry`},"
+    "    {`from_node`: `e`, `from_socket`: `Geometry`, `to_node`: `a`, `to_socket`: `a`}]}],"
+    "`objects`: [{`name`: `a`, `data`: `a`},"
+    "  {`name`: `b`, `data`: `b`, `modifiers`: [{`name`: `a`, `type`: `NODES`, `node_group`: `a`}]},"
+    "  {`name`: `c`, `data`: `c`}, {`name`: `d`, `data`: `a`}]";
+
+Test(random_edits, of_attributes_and_their_stages_equal_a_fresh_scene)
+{
+    static const char *const types[] = {"MIRROR", "SUBSURF", "ARRAY", "SOLIDIFY", "WELD", "TRIANGULATE", "WAVE"};
+    uint32_t seed, end;
+    for (seed_range(14, &seed, &end); seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        stage s = open_stage(attributed_scene, &options);
+        for (uint32_t i = 0, pick = seed; i < 2; i++, pick = pick / LENGTH(types) + seed)
+            OK(dg_item_add(s.scene, item_at(&s, "objects['d']"), "modifiers", types[pick % LENGTH(types)],
+                           i == 0 ? "a" : "b", NULL));
+        (void)play(s, "the attributes", seed, 30);
+    }
+}
+
 /* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
 static void refuse_each_allocation(stage *s, counter *count, dg_status (*action)(dg_scene *, uint64_t *),
                                    uint64_t *state)
@@ -173,6 +228,7 @@ Test(random_edits, survive_every_refused_allocation)
         counter count = {0};
         dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
         stage s = load_stage(starting_scene, &options);
+        ask_for_all_mesh_data(s.scene, &s.reader);
         if (seed % 2 == 0)
             add_deferred_skin(&s);
         else
@@ -192,7 +248,7 @@ Test(random_edits, survive_every_refused_allocation)
             refuse_each_allocation(&s, &count, evaluate, &state);
             step(&s);
             follow(&renderer, s.scene, s.snapshot, context);
-            expect_like_fresh(&s, context);
+            expect_like_fresh(&s, true, context);
         }
         free(renderer.objects);
         close_stage(&s);

@@ -2,7 +2,9 @@
 
 const char starting_scene[] =
     "`meshes`: [{`name`: `a`, `positions`: [[0,0,0], [1,0,0], [1,1,0], [0,1,0]], `faces`: [[0,1,2,3]],"
-    "   `materials`: [`a`], `uvs`: [[0,0], [1,0], [1,1], [0,1]],"
+    "   `materials`: [`a`], `uvs`: [[0,0], [1,0], [1,1], [0,1]], `edges`: [[0,2], [0,1]],"
+    "   `attributes`: [{`name`: `crease_edge`, `type`: `FLOAT`, `domain`: `EDGE`, `values`: [1, 0.5]},"
+    "     {`name`: `custom_normal`, `type`: `FLOAT_VECTOR`, `values`: [[0,0,1], [0,1,1], [1,0,1], [0,0,1]]}],"
     "   `vertex_groups`: [{`name`: `a`, `weights`: [1,0.5,0,0.25]}, {`name`: `b`, `weights`: [0,0.5,1,1]}]},"
     "  {`name`: `b`, `positions`: [[0,0,0], [1,0,0], [0,1,0], [1,1,0], [0,0,1], [1,0,1], [0,1,1], [1,1,1]],"
     "   `faces`: [[0,2,3,1], [4,5,7,6], [0,1,5,4], [2,6,7,3], [0,4,6,2], [1,3,7,5]]}],"
