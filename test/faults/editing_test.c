@@ -142,6 +142,7 @@ static void edit_at_random(trial *t)
         attempt_frame(t);
     }
     stage fresh = open_stage(NULL, &(dg_scene_options){.workers = 1, .geometry_limit = GEOMETRY_LIMIT});
+    ask_for_all_mesh_data(fresh.scene, &fresh.reader);
     clone_scene(t->s.scene, fresh.scene);
     step(&fresh);
     expect_same_results(&t->s, &fresh, t->context);

@@ -203,6 +203,7 @@ uint64_t dg__gltf_hash_file(dg__gltf_bytes file);
 dg_status dg__gltf_share(dg__gltf *gltf, dg__gltf_record *record);
 /* gltf_extensions.c. Refuses a required extension that is not supported, and warns of any other that is not. */
 dg_status dg__gltf_check_extensions(dg__gltf *gltf);
+bool dg__gltf_is_for_shading(const char *extension);
 
 /* gltf_buffers.c */
 dg_status dg__gltf_open_buffers(dg__gltf *gltf);

@@ -3,37 +3,29 @@
 
 #include <fnmatch.h>
 
-/* Patterns of the names that never stop a load. */
-static const char *const accepted[] = {
-    /* The reader implements these. */
-    "EXT_mesh_gpu_instancing",
-    "KHR_animation_pointer",
-    "KHR_lights_punctual",
-    "KHR_mesh_quantization",
-    "KHR_node_visibility",
-    "KHR_texture_transform",
+static const char *const implemented[] = {
+    "EXT_mesh_gpu_instancing", "KHR_animation_pointer", "KHR_lights_punctual", "KHR_mesh_quantization",
+    "KHR_node_visibility", "KHR_texture_transform",
 
     /* A build that cannot decode these refuses only when it meets data that has no uncompressed fallback. */
-    "EXT_meshopt_compression",
-    "KHR_draco_mesh_compression",
-    "KHR_meshopt_compression",
+    "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_meshopt_compression", NULL};
 
-    /* These concern only shading or image formats, which are the host's business. Vendors follow the same naming. */
-    "*_materials_*",
-    "*_texture_*",
-    "EXT_lights_ies",
-    "EXT_lights_image_based",
-    "KHR_blend",
-    "KHR_techniques_webgl",
-    "MSFT_packing_*",
+/* These concern only shading or image formats, which are the host's business. Vendors follow the same naming. */
+static const char *const for_shading[] = {
+    "*_materials_*", "*_texture_*",          "EXT_lights_ies", "EXT_lights_image_based",
+    "KHR_blend",     "KHR_techniques_webgl", "MSFT_packing_*", NULL,
 };
 
-static bool is_accepted(const char *name)
+static bool matches(const char *const *patterns, const char *name)
 {
-    for (size_t i = 0; i < sizeof accepted / sizeof *accepted; i++)
-        if (fnmatch(accepted[i], name, 0) == 0)
-            return true;
-    return false;
+    while (*patterns != NULL && fnmatch(*patterns, name, 0) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+bool dg__gltf_is_for_shading(const char *extension)
+{
+    return matches(for_shading, extension);
 }
 
 static dg_status check_list(dg__gltf *gltf, const char *key, bool are_required)
@@ -44,7 +36,7 @@ static dg_status check_list(dg__gltf *gltf, const char *key, bool are_required)
         dg__gltf_value each = dg__gltf_element(&names, i);
         DG__TRY(dg__io_expect(gltf->io, &each.at, each.json, DG__JSON_IS(each.json, TEXT), "text"));
         const char *name = dg__json_text(each.json);
-        if (is_accepted(name))
+        if (matches(implemented, name) || matches(for_shading, name))
             continue;
         if (are_required)
             return DG__GLTF_FAIL(gltf, DG_EUNSUPPORTED, &each, "the model needs %s, which is not supported", name);

@@ -1,4 +1,4 @@
-/* "extras", the application's own data in a model, as custom properties. */
+/* What a model holds for the application, as custom properties: "extras", and shading extensions outside materials. */
 #include "io/gltf/gltf.h"
 
 #include "io/json/decimal.h"
@@ -127,6 +127,21 @@ static dg_status add_property(dg__gltf *gltf, const dg__gltf_value *value, dg_it
     return set_value(gltf, value, property);
 }
 
+/* Each becomes the property `prefix` + "extensions.NAME". */
+static dg_status add_extensions(dg__gltf *gltf, const dg__gltf_value *extensions, dg_item item, const char *prefix)
+{
+    DG__JSON_EACH (each, OBJECT, extensions->json) {
+        if (!dg__gltf_is_for_shading(each.key))
+            continue;
+        dg__gltf_value value = {each.value, {.outer = &extensions->at, .name = each.key}};
+        char *name = dg__io_format("%sextensions.%s", prefix, each.key);
+        dg_status status = name != NULL ? add_property(gltf, &value, item, name) : DG__IO_NO_MEMORY(gltf->io);
+        free(name);
+        DG__TRY(status);
+    }
+    return DG_OK;
+}
+
 static dg_status add_keys(dg__gltf *gltf, const dg__gltf_value *entry, dg_item item)
 {
     dg__gltf_value extras = dg__gltf_key(entry, "extras");
@@ -151,7 +166,9 @@ static dg_status add_to_node(dg__gltf *gltf, uint32_t index)
     dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, index);
     dg_item object = dg_object_item(gltf->objects[index]);
     uint32_t skin_index;
+    dg__gltf_value extensions = dg__gltf_key(&node, "extensions");
     DG__TRY(add_keys(gltf, &node, object));
+    DG__TRY(add_extensions(gltf, &extensions, object, ""));
     DG__TRY(dg__gltf_optional_index(gltf, &node, "skin", DG__GLTF_SKINS, &skin_index));
     if (skin_index == DG__GLTF_NONE)
         return DG_OK;
@@ -168,10 +185,13 @@ static dg_status add_to_mesh(dg__gltf *gltf, uint32_t index)
     dg_item item = dg_mesh_item(gltf->meshes[index]);
     DG__TRY(add_keys(gltf, &mesh, item));
     for (uint32_t i = 0; i < dg__gltf_length(&primitives); i++) {
-        dg__gltf_value primitive = dg__gltf_element(&primitives, i);
+        dg__gltf_value primitive = dg__gltf_element(&primitives, i),
+                       extensions = dg__gltf_key(&primitive, "extensions");
         char name[sizeof "primitives.4294967295.extras"];
         snprintf(name, sizeof name, "primitives.%u.extras", i);
         DG__TRY(add_whole(gltf, &primitive, item, name));
+        snprintf(name, sizeof name, "primitives.%u.", i);
+        DG__TRY(add_extensions(gltf, &extensions, item, name));
     }
     return DG_OK;
 }
@@ -182,7 +202,11 @@ static dg_status add_to_root(dg__gltf *gltf)
     dg__gltf_value scene = dg__gltf_entry(gltf, DG__GLTF_SCENES, gltf->file_scene);
     dg__gltf_value asset = {dg__json_get(gltf->root, "asset"), {.key = "asset"}};
     dg__gltf_value of_file = {dg__json_get(gltf->root, "extras"), {.key = "extras"}};
+    dg__gltf_value scene_extensions = dg__gltf_key(&scene, "extensions");
+    dg__gltf_value file_extensions = {dg__json_get(gltf->root, "extensions"), {.key = "extensions"}};
     DG__TRY(add_keys(gltf, &scene, root));
+    DG__TRY(add_extensions(gltf, &scene_extensions, root, ""));
+    DG__TRY(add_extensions(gltf, &file_extensions, root, "file."));
     DG__TRY(add_whole(gltf, &asset, root, "asset.extras"));
     return add_property(gltf, &of_file, root, "file.extras");
 }

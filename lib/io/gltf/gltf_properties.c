@@ -6,12 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* `value` may be missing. */
+/* `value` may be missing, or null, which is how JavaScript writes an infinite far plane. */
 static dg_status set_property(dg__gltf *gltf, const dg__gltf_value *value, const dg__gltf_property *row, dg_item item)
 {
     float numbers[4] = {row->fallback, row->fallback, row->fallback, row->fallback};
     dg_place place = {.size = sizeof place};
-    if (value->json != NULL || row->is_required)
+    if ((value->json != NULL && !DG__JSON_IS(value->json, NULL)) || row->is_required)
         DG__TRY(row->width == 1 ? dg__io_float(gltf->io, &value->at, value->json, numbers)
                                 : dg__io_floats(gltf->io, &value->at, value->json, numbers, row->width));
     DG__TRY(DG__GLTF_CHECK(gltf, value, dg_item_get_place(gltf->scene, item, row->property, &place)));

@@ -272,6 +272,28 @@ static void expect_extras(dg_scene *scene)
     expect_custom(scene, "clips[0]['event']", "JSON", 0, "null");
 }
 
+Test(gltf_nodes, shading_extensions_outside_materials_are_passed_on)
+{
+    sample m = {0};
+    dg_item property;
+    ADD_TRIANGLE(&m);
+    load_sample(&m, "`extensionsRequired`: [`KHR_materials_variants`], `materials`: [{}],"
+                    "`extensions`: {`KHR_materials_variants`: {`variants`: [{`name`: `red`}]}, `ACME_sound`: {}},"
+                    "`scenes`: [{`nodes`: [0], `extensions`: {`EXT_lights_image_based`: {`light`: 1}}}],"
+                    "`nodes`: [{`name`: `N`, `mesh`: 0, `extensions`: {`EXT_lights_ies`: {`light`: 2}}}],"
+                    "`meshes`: [{`primitives`: [{`attributes`: {`POSITION`: 0},"
+                    " `extensions`: {`KHR_materials_variants`: {`mappings`: []}}}]}]");
+    expect_custom(m.s.scene, "objects['Model']['file.extensions.KHR_materials_variants']", "JSON", 0,
+                  "{\"variants\": [{\"name\": \"red\"}]}");
+    expect_custom(m.s.scene, "objects['Model']['extensions.EXT_lights_image_based']", "JSON", 0, "{\"light\": 1}");
+    expect_custom(m.s.scene, "objects['N']['extensions.EXT_lights_ies']", "JSON", 0, "{\"light\": 2}");
+    expect_custom(m.s.scene, "meshes[0]['primitives.0.extensions.KHR_materials_variants']", "JSON", 0,
+                  "{\"mappings\": []}");
+    GIVES(DG_ENOTFOUND, dg_item_find(m.s.scene, dg_object_item(m.model->root), "properties",
+                                     "file.extensions.ACME_sound", &property));
+    close_sample(&m);
+}
+
 static dg_status keep_text(void *user, const char *text, size_t length)
 {
     strncat(user, text, length);

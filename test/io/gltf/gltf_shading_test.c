@@ -134,7 +134,7 @@ Test(gltf_shading, cameras_and_lights_come_back_as_the_file_has_them)
     ADD_TRIANGLE(&m);
     /* clang-format off */
     load_sample(&m, "`meshes`: [{`primitives`: [{`attributes`: {`POSITION`: 0}}]}], `cameras`: ["
-                    " {`type`: `perspective`, `perspective`: {`yfov`: 0.7, `znear`: 0.01}},"
+                    " {`type`: `perspective`, `perspective`: {`yfov`: 0.7, `znear`: 0.01, `zfar`: null}},"
                     " {`type`: `perspective`, `perspective`: {`yfov`: 3, `znear`: 1, `zfar`: 9, `aspectRatio`: 0.5}},"
                     " {`type`: `orthographic`, `orthographic`: {`xmag`: 0.3, `ymag`: 7, `znear`: 0, `zfar`: 5}}],"
                     LIGHTS("{`type`: `point`}, {`type`: `directional`, `intensity`: 3, `color`: [1, 0.5, -1]},"
