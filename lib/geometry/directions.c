@@ -190,6 +190,21 @@ dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
+dg_status dg__directions_follow_copies(const dg__context *context, dg__mesh *made, const dg__mesh *from)
+{
+    uint32_t size = from->topology->vertex_count, total = made->topology->vertex_count;
+    if (made->anchor == NULL || size == 0)
+        return DG_OK;
+    dg_vec3 *anchor = dg__buffer_new(context->heap, total * sizeof *anchor);
+    if (anchor == NULL)
+        return DG_ENOMEM;
+    for (uint32_t first = 0; first < total; first += size)
+        memcpy(anchor + first, from->positions, size * sizeof *anchor);
+    dg__buffer_release(made->anchor);
+    made->anchor = anchor;
+    return DG_OK;
+}
+
 void dg__directions_transform(const dg__mesh *made, const dg_matrix *matrix, uint32_t begin, uint32_t end)
 {
     static const dg_matrix nothing;

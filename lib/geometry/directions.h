@@ -42,7 +42,13 @@ dg_status dg__directions_settle(const dg__context *context, dg__mesh *mesh);
 dg_status dg__directions_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from,
                                  const dg__mapping *mapping);
 
-/* After that, turns the directions of a range of corners as `matrix` turned their faces. NULL discards them. */
+/*
+ * After that, for a mesh that is copies of `from` with their vertices moved: lets the directions of each copy follow
+ * its surface from where `from` lies.
+ */
+dg_status dg__directions_follow_copies(const dg__context *context, dg__mesh *made, const dg__mesh *from);
+
+/* Or turns the directions of a range of corners as `matrix` turned their faces. NULL discards them. */
 void dg__directions_transform(const dg__mesh *made, const dg_matrix *matrix, uint32_t begin, uint32_t end);
 /* The same for faces that were flipped where they lie. */
 void dg__directions_reverse(const dg__mesh *made, uint32_t begin, uint32_t end);

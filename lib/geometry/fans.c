@@ -189,6 +189,8 @@ static frame frame_of(const job *work, const surface *shape, uint32_t index)
     dg_vec3 y = dg__normalize(dg__cross(z, edge));
     if (dg__dot(y, y) == 0)
         y = dg__normalize(dg__perpendicular(z));
+    /* A fan with one sharp edge also ends where it starts, and that edge counts once. */
+    is_closed |= end[-1].behind == first->ahead;
     frame space = {dg__cross(y, z), y, z, is_closed ? 0 : angle_between(z, edge), 2 * DG__PI};
     for (const blade *at = first; at < end; at++)
         space.polar += angle_between(z, edge = spoke(work, shape, at, at->behind));

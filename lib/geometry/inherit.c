@@ -47,17 +47,54 @@ static double load(const void *values, uint32_t type, size_t index)
     return type == DG_ATTRIBUTE_INT ? (double)((const int32_t *)values)[index] : ((const float *)values)[index];
 }
 
+/* A quaternion's axis times its angle, the shorter way round. */
+static dg_vec3 rotation_vector(const float *quaternion)
+{
+    dg_vec3 axis = dg__vec3(quaternion + 1);
+    float angle = 2 * atan2f(dg__length(axis), fabsf(quaternion[0]));
+    return dg__scale(dg__direction_of(axis), quaternion[0] < 0 ? -angle : angle);
+}
+
+static void store_rotation(float *quaternion, dg_vec3 vector)
+{
+    float half = dg__length(vector) / 2;
+    dg_vec3 axis = dg__scale(dg__direction_of(vector), sinf(half));
+    memcpy(quaternion, (const float[]){cosf(half), axis.x, axis.y, axis.z}, 4 * sizeof *quaternion);
+}
+
+static void blend_rotations(float *to, const float *from, size_t from_count, dg__origins origins, uint32_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = origins.starts[i], end = origins.starts[i + 1];
+        dg_vec3 sum = {0, 0, 0};
+        for (uint32_t at = first; at < end; at++)
+            if (origins.sources[at] < from_count)
+                sum = dg__add(sum, dg__scale(rotation_vector(from + 4 * (size_t)origins.sources[at]),
+                                             origins.weights != NULL ? origins.weights[at] : 1 / (float)(end - first)));
+        if (end - first == 1 && origins.sources[first] < from_count)
+            memcpy(to + 4 * i, from + 4 * (size_t)origins.sources[first], 4 * sizeof *to);
+        else
+            store_rotation(to + 4 * i, sum);
+    }
+}
+
 void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins, uint32_t count)
 {
     size_t width = dg__attribute_width(type);
+    if (type == DG_ATTRIBUTE_QUATERNION) {
+        blend_rotations(to, from, from_count, origins, count);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         uint32_t first = origins.starts[i], end = origins.starts[i + 1];
         for (size_t k = 0; k < width; k++) {
-            double sum = 0;
+            double sum = first == end && type == DG_ATTRIBUTE_FLOAT_COLOR && k == 3;
             for (uint32_t at = first; at < end; at++)
                 if (origins.sources[at] < from_count)
                     sum += load(from, type, origins.sources[at] * width + k) *
                            (origins.weights != NULL ? origins.weights[at] : 1);
+            if (type == DG_ATTRIBUTE_BOOLEAN && origins.needs_all && sum < end - first)
+                sum = 0;
             store(to, type, i * width + k, origins.weights != NULL || first == end ? sum : sum / (end - first));
         }
     }

@@ -25,7 +25,10 @@ struct dg__mapping {
 /* Copies the element of `from`, or zeros, for each of `count` sources. */
 void dg__pick_values(void *to, const void *from, size_t from_count, size_t bytes, const uint32_t *sources,
                      uint32_t count);
-/* For origins that have `starts`. Integers are rounded, and a boolean is true if any of its sources is. */
+/*
+ * For origins that have `starts`. Integers are rounded, and quaternions are blended as rotation vectors. An element
+ * without sources gets zeros, opaque black or no rotation.
+ */
 void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins,
                       uint32_t count);
 

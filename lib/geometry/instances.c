@@ -55,3 +55,63 @@ dg_status dg__placer_end(dg__placer *placer)
     dg__buffer_assign(&placer->spans, NULL);
     return status;
 }
+
+/* A record: the attributes of `count` instances, and the spans that they were joined from, whose sets it holds. */
+typedef struct joined {
+    const dg_attributes *attributes;
+    const dg__join_span *spans;
+    size_t span_count;
+    uint32_t count;
+} joined;
+
+static void finish_joined(void *data)
+{
+    const joined *known = data;
+    for (size_t i = 0; i < known->span_count; i++)
+        dg__buffer_release(known->spans[i].set);
+    dg__buffer_release(known->spans);
+    dg__buffer_release(known->attributes);
+}
+
+static bool fits(const joined *known, const dg__placer *placer)
+{
+    if (known == NULL || known->count != placer->count || known->span_count != placer->span_count)
+        return false;
+    for (size_t i = 0; i < known->span_count; i++) {
+        const dg__join_span *a = &known->spans[i], *b = &placer->spans[i];
+        if (a->set != b->set || a->at[DG_DOMAIN_POINT] != b->at[DG_DOMAIN_POINT] || a->first != b->first ||
+            a->count != b->count || a->repeats != b->repeats)
+            return false;
+    }
+    return true;
+}
+
+dg_status dg__placer_end_cached(dg__placer *placer, const void **cache)
+{
+    const joined *known = *cache;
+    if (placer->failed || placer->span_count == 0) {
+        dg__buffer_assign(cache, NULL);
+        return dg__placer_end(placer);
+    }
+    const dg_attributes **holder = dg__instance_attributes_holder(placer->instances);
+    if (fits(known, placer)) {
+        dg__buffer_assign(holder, known->attributes);
+        dg__buffer_assign(&placer->spans, NULL);
+        return DG_OK;
+    }
+    joined *made = dg__buffer_new_record(placer->context->heap, sizeof *made, finish_joined);
+    if (made != NULL) {
+        *made = (joined){NULL, dg__buffer_retain(placer->spans), placer->span_count, placer->count};
+        for (size_t i = 0; i < made->span_count; i++)
+            dg__buffer_retain(made->spans[i].set);
+    }
+    placer->failed = made == NULL;
+    dg_status status = dg__placer_end(placer);
+    if (made != NULL && status == DG_OK) {
+        dg__attributes_adopt(holder, known != NULL ? known->attributes : NULL);
+        made->attributes = dg__buffer_retain(*holder);
+        dg__buffer_assign(cache, made);
+    }
+    dg__buffer_release(made);
+    return status;
+}

@@ -51,6 +51,9 @@ void dg__place_attributes(dg__placer *placer, const dg_attributes *set, uint32_t
 
 dg_status dg__placer_end(dg__placer *placer);
 
+/* The same, but it keeps the attributes at `cache`, a buffer, and reuses them while they come from the same places. */
+dg_status dg__placer_end_cached(dg__placer *placer, const void **cache);
+
 static inline void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh)
 {
     placer->instances[placer->count++] = (dg__instance){*matrix, source, dg__buffer_retain(mesh)};

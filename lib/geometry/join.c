@@ -1,5 +1,6 @@
 #include "geometry/join.h"
 
+#include "base/rotation.h"
 #include "base/text.h"
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
@@ -12,10 +13,15 @@ typedef struct joiner {
     uint32_t count, hint;
 } joiner;
 
+static bool is_pieces_own(const dg__join_span *span)
+{
+    return span->topology != NULL && !span->repeats;
+}
+
 static bool is_taken(const dg__join_span *span, const dg__attribute *attribute)
 {
     uint32_t domain = attribute->kind.domain;
-    return span->topology != NULL ||
+    return is_pieces_own(span) ||
            ((domain == DG_DOMAIN_POINT || domain == DG_DOMAIN_INSTANCE) && !dg__is_direction(span->set, attribute));
 }
 
@@ -35,11 +41,12 @@ static uint32_t find(joiner *j, dg__attribute_kind kind)
 
 static dg__attribute_kind kind_in_result(const joiner *j, const dg__join_span *span, const dg__attribute *attribute)
 {
-    dg__attribute_kind kind = attribute->kind;
-    if (span->topology == NULL)
-        kind =
-            (dg__attribute_kind){kind.name, j->topology != NULL ? DG_DOMAIN_POINT : DG_DOMAIN_INSTANCE, kind.type, 0};
-    return kind;
+    if (is_pieces_own(span))
+        return attribute->kind;
+    uint8_t domain = j->topology == NULL                             ? DG_DOMAIN_INSTANCE
+                     : j->topology->component == DG_COMPONENT_CURVES ? DG_DOMAIN_CURVE
+                                                                     : DG_DOMAIN_POINT;
+    return (dg__attribute_kind){attribute->kind.name, domain, attribute->kind.type, 0};
 }
 
 static dg_status declare(joiner *j, dg__attribute_kind kind)
@@ -57,6 +64,30 @@ static dg_status declare(joiner *j, dg__attribute_kind kind)
     return DG_OK;
 }
 
+/* A float or a vector is taken for XYZ Euler angles. Other types make no rotation. */
+static void widen_to_quaternion(float *numbers, uint32_t from_type)
+{
+    bool converts = from_type >= DG_ATTRIBUTE_FLOAT && from_type <= DG_ATTRIBUTE_FLOAT_VECTOR;
+    dg_quat turn = converts ? dg__quat_of_euler(numbers, DG__XYZ) : (dg_quat){0, 0, 0, 1};
+    if (from_type != DG_ATTRIBUTE_FLOAT4)
+        memcpy(numbers, (const float[]){turn.w, turn.x, turn.y, turn.z}, 4 * sizeof *numbers);
+}
+
+/* Only a quaternion makes a matrix. Other types give zeros. */
+static void widen_to_matrix(float *numbers, uint32_t from_type)
+{
+    dg_matrix turn = dg__matrix_compose((dg_vec3){0, 0, 0}, (dg_quat){numbers[1], numbers[2], numbers[3], numbers[0]},
+                                        (dg_vec3){1, 1, 1});
+    memset(numbers, 0, DG__WIDEST_ATTRIBUTE * sizeof *numbers);
+    if (from_type != DG_ATTRIBUTE_QUATERNION)
+        return;
+    for (size_t i = 0; i < 3; i++) {
+        dg_vec3 column = dg__column(&turn, (int)i);
+        memcpy(numbers + 4 * i, &column, sizeof column);
+    }
+    numbers[DG__WIDEST_ATTRIBUTE - 1] = 1;
+}
+
 /* Writes a value as a wider type: one number fills a vector, missing ones are 0, and a colour is opaque. */
 static void widen(void *to, uint32_t to_type, const void *from, uint32_t from_type)
 {
@@ -66,6 +97,10 @@ static void widen(void *to, uint32_t to_type, const void *from, uint32_t from_ty
                          numbers);
     for (uint32_t i = width; i < dg__attribute_width(to_type); i++)
         numbers[i] = to_type == DG_ATTRIBUTE_FLOAT_COLOR && i == 3 ? 1 : width == 1 ? numbers[0] : 0;
+    if (to_type == DG_ATTRIBUTE_QUATERNION)
+        widen_to_quaternion(numbers, from_type);
+    if (to_type == DG_ATTRIBUTE_FLOAT4X4)
+        widen_to_matrix(numbers, from_type);
     if (to_type == DG_ATTRIBUTE_INT)
         *(int32_t *)to = (int32_t)numbers[0];
     else
@@ -105,12 +140,14 @@ static dg_status copy_range(const joiner *j, const dg__join_span *span, const dg
                             const dg__attribute *to)
 {
     const void *values;
-    /* A piece's own attribute on a finer domain hides an instance's namesake. */
-    if (span->count == 0 || (j->topology != NULL && to->kind.domain != DG_DOMAIN_POINT))
+    uint32_t count = span->count, domain = span->topology != NULL ? to->kind.domain : DG_DOMAIN_POINT;
+    if (span->topology != NULL)
+        DG__TRY(dg__domain_size(j->context->heap, span->topology, domain, &count));
+    if (count == 0)
         return DG_OK;
     DG__TRY(dg__dense_values(j->context->heap, from, &values));
-    copy_values(to, span->at[DG_DOMAIN_POINT], from->kind.type,
-                (const char *)values + span->first * dg__attribute_bytes(from->kind.type), span->count, span->repeats);
+    copy_values(to, span->at[domain], from->kind.type,
+                (const char *)values + span->first * dg__attribute_bytes(from->kind.type), count, span->repeats);
     return DG_OK;
 }
 
@@ -130,12 +167,14 @@ static dg_status fill(joiner *j, const dg__join_span *spans, size_t span_count, 
             DG__TRY(dg__domain_size(j->context->heap, j->topology, j->kinds[i].domain, &count));
         DG__TRY(dg__attributes_add(set, dg__attribute_new(j->context, j->kinds[i], count, NULL)));
         memset((void *)set->items[i]->values, 0, dg__buffer_bytes(set->items[i]->values));
+        for (size_t k = 0; j->kinds[i].type == DG_ATTRIBUTE_QUATERNION && k < count; k++)
+            ((float *)set->items[i]->values)[4 * k] = 1;
     }
     for (const dg__join_span *span = spans; span < spans + span_count; span++)
         for (uint32_t i = 0; i < dg__attribute_count(span->set); i++) {
             const dg__attribute *from = span->set->items[i];
             if (is_taken(span, from))
-                DG__TRY((span->topology != NULL ? copy_whole : copy_range)(
+                DG__TRY((is_pieces_own(span) ? copy_whole : copy_range)(
                     j, span, from, set->items[find(j, kind_in_result(j, span, from))]));
         }
     for (uint32_t i = 0; i < set->count; i++) {

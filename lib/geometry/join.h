@@ -8,9 +8,11 @@
 typedef struct dg__join_span {
     const dg_attributes *set;
     /*
-     * If set, the piece's own attributes are copied whole, each to the place in `at` for its domain. If NULL, only
-     * those of points and instances count: `count` values from `first` on, or with `repeats` the value at `first`, go
-     * to the place for points.
+     * If set, the span covers a piece with this topology, which has a place in `at` for each domain. `set` is the
+     * piece's own, or with `repeats` that of its instance, whose values at `first` fill the piece.
+     *
+     * If NULL, it covers `count` instances from the place for points on. They take attributes of points or instances:
+     * the values from `first` on, or with `repeats` the value at `first`.
      */
     const dg__topology *topology;
     uint32_t at[DG__DOMAINS], first, count;
@@ -19,8 +21,9 @@ typedef struct dg__join_span {
 
 /*
  * Replaces the set at `made`. `topology` is the joined one, or NULL for `instance_count` instances. Later spans
- * overwrite earlier ones, and elements that no span reaches get zeros. Namesakes take the widest type and the finest
- * domain among them. The edges of a piece must be numbered in `topology` as they are in its own.
+ * overwrite earlier ones, and elements that no span reaches get zeros, or no rotation. Namesakes take the widest type
+ * and the finest domain among them. An instance's attribute counts as one of points, or of curves if there are those.
+ * The edges of a piece must be numbered in `topology` as they are in its own.
  */
 dg_status dg__attributes_join(const dg__context *context, const dg__join_span *spans, size_t span_count,
                               const dg__topology *topology, uint32_t instance_count, const dg_attributes **made);

@@ -129,5 +129,7 @@ dg_status dg__origins_of_domain(dg__scratch *scratch, const dg__topology *topolo
     const uint32_t *sources = list_meetings(scratch, topology, edges, from, at_corners);
     if (targets == NULL || sources == NULL)
         return DG_ENOMEM;
-    return dg__origins_of_pairs(scratch, targets, sources, DG__BUFFER_COUNT(targets), size, origins);
+    DG__TRY(dg__origins_of_pairs(scratch, targets, sources, DG__BUFFER_COUNT(targets), size, origins));
+    origins->needs_all = from != DG_DOMAIN_FACE && (from != DG_DOMAIN_EDGE || to != DG_DOMAIN_POINT);
+    return DG_OK;
 }

@@ -11,6 +11,7 @@ typedef struct dg__origins {
     /* NULL if each has one source. Otherwise element i blends the sources from starts[i] up to starts[i + 1]. */
     const uint32_t *starts;
     const float *weights; /* one a source; NULL for their mean */
+    bool needs_all;       /* a boolean is true only if all its sources are, and not if any is */
 } dg__origins;
 
 /* The functions below give arrays that `scratch` owns. */

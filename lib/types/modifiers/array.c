@@ -1,5 +1,6 @@
 /* ARRAY: copies of the mesh, each one step on from the last. */
 #include "geometry/copies.h"
+#include "geometry/directions.h"
 #include "geometry/point_grid.h"
 #include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
@@ -76,12 +77,28 @@ static void place_copies(const dg__copies *copies, const dg__mesh *input, const 
     }
 }
 
+static bool only_shifts(dg_matrix step)
+{
+    dg__set_column(&step, 3, (dg_vec3){0, 0, 0});
+    return dg__same_bits(&step, &dg__identity, sizeof step);
+}
+
+/* Where no vertices merge, the fans are the input's, so authored directions can follow each copy's surface. */
+static dg_status finish_apart(dg__modifier_run *run, dg__copies copies)
+{
+    bool turns = !only_shifts(copies.step);
+    copies.step = dg__identity;
+    DG__TRY(dg__copies_finish(&run->context, run->cache, run->input.mesh, &copies, &run->made));
+    return turns ? dg__directions_follow_copies(&run->context, run->made, run->input.mesh) : DG_OK;
+}
+
 /* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and makes the result. */
 static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, float threshold)
 {
     const unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * run->context.limit;
     uint32_t size = run->input.mesh->topology->vertex_count;
     dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
+    bool has_merged = false;
     if (run->scratch.failed)
         return DG_ENOMEM;
     for (uint32_t before = 0; before < (copies->count - 1) * size; before += size) {
@@ -97,12 +114,14 @@ static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, 
                 return DG_OK;
             }
             if (nearest != DG__NO_INDEX) {
+                has_merged = true;
                 copies->merges[i] = copies->merges[before + nearest];
                 copies->positions[i] = copies->positions[before + nearest];
             }
         }
     }
-    return dg__copies_finish(&run->context, run->cache, run->input.mesh, copies, &run->made);
+    return has_merged ? dg__copies_finish(&run->context, run->cache, run->input.mesh, copies, &run->made)
+                      : finish_apart(run, *copies);
 }
 
 static dg_status generate(dg__modifier_run *run, const void *settings)
@@ -118,7 +137,7 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     place_copies(&copies, run->input.mesh, &step);
     if (self->use_merge_vertices)
         return finish_merged(run, &copies, self->merge_threshold);
-    return dg__copies_finish(&run->context, run->cache, run->input.mesh, &copies, &run->made);
+    return finish_apart(run, copies);
 }
 
 static const array defaults = {.count = 2,

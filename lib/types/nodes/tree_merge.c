@@ -45,11 +45,12 @@ static dg_status find_spans(dg__heap *heap, const dg__piece *pieces, uint32_t co
     dg__join_span next = {0};
     for (size_t i = 0; i < count; i++) {
         const dg__topology *from = pieces[i].mesh->topology;
-        spans[2 * i] = (dg__join_span){pieces[i].of_instances, NULL, {next.at[DG_DOMAIN_POINT]}, pieces[i].instance,
-                                       from->vertex_count,     true};
         next.set = pieces[i].mesh->attributes;
         next.topology = from;
-        spans[2 * i + 1] = next;
+        spans[2 * i] = spans[2 * i + 1] = next;
+        spans[2 * i].set = pieces[i].of_instances;
+        spans[2 * i].first = pieces[i].instance;
+        spans[2 * i].repeats = true;
         for (uint32_t domain = 0, size; domain < DG_DOMAIN_INSTANCE; domain++) {
             if (domain == DG_DOMAIN_EDGE && !lists_edges)
                 continue;
