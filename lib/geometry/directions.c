@@ -190,6 +190,82 @@ dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
+static dg_status measure_leans(const dg__context *context, const dg__mesh *mesh, dg__lean *leans)
+{
+    dg__attribute *directions[DG__DIRECTIONS] = {NULL};
+    const dg__fans *fans = NULL;
+    dg_status status = dg__fans_provide(context, mesh, &fans);
+    if (status == DG_OK)
+        status = dg__directions_now(context, mesh, &fans, false, directions);
+    if (status == DG_OK && directions[NORMAL] != NULL)
+        status = dg__fans_measure_leans(context, fans, mesh, directions[NORMAL]->values, leans);
+    dg__buffer_release(directions[NORMAL]);
+    dg__buffer_release(fans);
+    return status;
+}
+
+dg_status dg__directions_refit(const dg__context *context, dg__mesh *made, const dg__mesh *from,
+                               const dg__mapping *mapping, const uint32_t *face_ranks)
+{
+    const dg__attribute *normals = dg__role(made, DG__CUSTOM_NORMAL), *carried = NULL;
+    const dg__fans *fans = NULL;
+    if (normals == NULL)
+        return DG_OK;
+    dg__attribute *leans = dg__attribute_new(context, normals->kind, from->topology->corner_count, NULL);
+    dg_status status = leans != NULL ? measure_leans(context, from, (dg__lean *)leans->values) : DG_ENOMEM;
+    if (status == DG_OK)
+        status = (carried = dg__attribute_inherit(context, mapping, leans)) != NULL
+                     ? dg__fans_provide(context, made, &fans)
+                     : DG_ENOMEM;
+    if (status == DG_OK)
+        status = dg__fans_apply_leans(context, fans, made, carried->values, face_ranks);
+    dg__buffer_release(leans);
+    dg__buffer_release(carried);
+    dg__buffer_release(fans);
+    return status;
+}
+
+static dg_status corner_normals(const dg__context *context, const dg__mesh *mesh, dg_vec3 *normals)
+{
+    dg__attribute *directions[DG__DIRECTIONS] = {NULL};
+    const dg__fans *fans = NULL;
+    dg_status status = dg__fans_provide(context, mesh, &fans);
+    if (status == DG_OK)
+        status = dg__fan_normals(context, fans, mesh, normals);
+    if (status == DG_OK)
+        status = dg__directions_now(context, mesh, &fans, false, directions);
+    for (uint32_t i = 0; status == DG_OK && directions[NORMAL] != NULL && i < mesh->topology->corner_count; i++) {
+        dg_vec3 authored = ((const dg_vec3 *)directions[NORMAL]->values)[i];
+        if (dg__dot(authored, authored) != 0)
+            normals[i] = authored;
+    }
+    dg__buffer_release(directions[NORMAL]);
+    dg__buffer_release(fans);
+    return status;
+}
+
+const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                   bool of_faces)
+{
+    const dg__topology *topology = mesh->topology;
+    if (dg__role(mesh, DG__CUSTOM_NORMAL) == NULL)
+        return of_faces ? dg__face_normals(context, scratch, mesh) : dg__vertex_normals(context, scratch, mesh, NULL);
+    dg_vec3 *corners = dg__scratch_take(scratch, topology->corner_count, sizeof *corners);
+    if (corners == NULL || corner_normals(context, mesh, corners) != DG_OK) {
+        scratch->failed = true;
+        return NULL;
+    }
+    if (!of_faces)
+        return dg__vertex_normals_of_corners(context, scratch, mesh, corners);
+    dg_vec3 *faces = dg__scratch_filled(scratch, topology->face_count, sizeof *faces, 0);
+    for (uint32_t face = 0; faces != NULL && face < topology->face_count; face++) {
+        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++)
+            faces[face] = dg__add(faces[face], corners[corner]);
+        faces[face] = dg__normalize(faces[face]);
+    }
+    return faces;
+}
+
 dg_status dg__directions_follow_copies(const dg__context *context, dg__mesh *made, const dg__mesh *from)
 {
     uint32_t size = from->topology->vertex_count, total = made->topology->vertex_count;

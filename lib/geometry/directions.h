@@ -32,6 +32,10 @@ bool dg__directions_equal(const dg__mesh *a, const dg__mesh *b);
 dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
                              bool wants_tangents, dg__attribute *directions[DG__DIRECTIONS]);
 
+/* As dg__face_normals or dg__vertex_normals, but if the mesh has authored normals, they are blended from those. */
+const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                   bool of_faces);
+
 /* Brings the directions of a mesh that is not shared yet up to date with its positions. */
 dg_status dg__directions_settle(const dg__context *context, dg__mesh *mesh);
 
@@ -52,5 +56,12 @@ dg_status dg__directions_follow_copies(const dg__context *context, dg__mesh *mad
 void dg__directions_transform(const dg__mesh *made, const dg_matrix *matrix, uint32_t begin, uint32_t end);
 /* The same for faces that were flipped where they lie. */
 void dg__directions_reverse(const dg__mesh *made, uint32_t begin, uint32_t end);
+
+/*
+ * Last, for an operation that changed the fans: lets each normal lean in its new fan as it did in its old one, as
+ * Blender does. See dg__fans_apply_leans.
+ */
+dg_status dg__directions_refit(const dg__context *context, dg__mesh *made, const dg__mesh *from,
+                               const dg__mapping *mapping, const uint32_t *face_ranks);
 
 #endif

@@ -6,6 +6,9 @@
 
 enum { GRAIN = 2048 };
 
+#define TURN (2 * DG__PI)
+#define LEAST_ANGLE 1e-5F
+
 /* One corner of a fan. Its edge `behind` is the next one's edge `ahead`. */
 typedef struct blade {
     uint32_t corner, face;
@@ -114,6 +117,8 @@ typedef struct job {
     surface now, anchor;
     dg_vec3 *normals;
     float *tangents;
+    dg__lean *leans;
+    const uint32_t *face_ranks;
 } job;
 
 static const blade *first_blade(const dg__fans *fans, uint32_t index)
@@ -156,16 +161,21 @@ static void write_normals(void *user, uint32_t begin, uint32_t end)
     }
 }
 
-dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals)
+/* Runs `each` over the fans, at the mesh's positions. */
+static dg_status run(const dg__context *context, const dg__mesh *mesh, void (*each)(void *, uint32_t, uint32_t),
+                     job work)
 {
     dg__scratch scratch = {.heap = context->heap};
-    job work = {fans,
-                mesh->topology->corners,
-                {mesh->positions, dg__face_normals(context, &scratch, mesh)},
-                .normals = normals};
+    work.vertices = mesh->topology->corners;
+    work.now = (surface){mesh->positions, dg__face_normals(context, &scratch, mesh)};
     if (!scratch.failed)
-        dg__workers_split(context->workers, fans->count, GRAIN, write_normals, &work);
+        dg__workers_split(context->workers, work.fans->count, GRAIN, each, &work);
     return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
+}
+
+dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals)
+{
+    return run(context, mesh, write_normals, (job){fans, .normals = normals});
 }
 
 /* Spherical coordinates round a fan's normal, and where its edges lie in them. */
@@ -178,20 +188,24 @@ typedef struct frame {
 static float azimuth_of(const frame *space, dg_vec3 direction)
 {
     float angle = atan2f(dg__dot(direction, space->y), dg__dot(direction, space->x));
-    return angle < 0 ? angle + 2 * DG__PI : angle;
+    return angle < 0 ? angle + TURN : angle;
 }
 
 static frame frame_of(const job *work, const surface *shape, uint32_t index)
 {
     const blade *first = first_blade(work->fans, index), *end = first_blade(work->fans, index + 1);
     bool is_closed = work->fans->fans[index].is_closed;
-    dg_vec3 z = normal_of(work, shape, index), edge = spoke(work, shape, first, first->ahead);
+    const blade *start = first;
+    for (const blade *at = first; is_closed && work->face_ranks != NULL && at < end; at++)
+        if (work->face_ranks[at->face] < work->face_ranks[start->face])
+            start = at;
+    dg_vec3 z = normal_of(work, shape, index), edge = spoke(work, shape, start, start->ahead);
     dg_vec3 y = dg__normalize(dg__cross(z, edge));
     if (dg__dot(y, y) == 0)
         y = dg__normalize(dg__perpendicular(z));
     /* A fan with one sharp edge also ends where it starts, and that edge counts once. */
     is_closed |= end[-1].behind == first->ahead;
-    frame space = {dg__cross(y, z), y, z, is_closed ? 0 : angle_between(z, edge), 2 * DG__PI};
+    frame space = {dg__cross(y, z), y, z, is_closed ? 0 : angle_between(z, edge), TURN};
     for (const blade *at = first; at < end; at++)
         space.polar += angle_between(z, edge = spoke(work, shape, at, at->behind));
     space.polar /= (float)(end - first + !is_closed);
@@ -200,23 +214,41 @@ static frame frame_of(const job *work, const surface *shape, uint32_t index)
     return space;
 }
 
-/* The piecewise linear map of a full turn onto itself that takes the angle `from` to `to`. */
-static float stretch(float angle, float from, float to)
+/* An angle as a share of the way from 0 up to `edge`, or if it lies past that, as a negative one of the way down. */
+static float share_of(float angle, float edge)
 {
-    const float turn = 2 * DG__PI, least = 1e-3F;
-    if (DG__MIN(from, to) < least || DG__MAX(from, to) > turn - least)
-        return angle;
-    return angle <= from ? angle * to / from : turn - (turn - angle) * (turn - to) / (turn - from);
+    edge = dg__clamp(edge, LEAST_ANGLE, TURN - LEAST_ANGLE);
+    return angle <= edge ? angle / edge : (angle - TURN) / (TURN - edge);
+}
+
+static float angle_of(float share, float edge)
+{
+    edge = dg__clamp(edge, LEAST_ANGLE, TURN - LEAST_ANGLE);
+    return share * (share >= 0 ? edge : TURN - edge);
+}
+
+static dg__lean lean_of(const frame *space, dg_vec3 direction)
+{
+    return (dg__lean){share_of(angle_between(space->z, direction), space->polar),
+                      share_of(azimuth_of(space, direction), space->azimuth), 0};
+}
+
+static dg_vec3 direction_of(const frame *space, dg__lean lean)
+{
+    float polar = angle_of(lean.polar, space->polar), azimuth = angle_of(lean.azimuth, space->azimuth);
+    dg_vec3 across = dg__add(dg__scale(space->x, cosf(azimuth)), dg__scale(space->y, sinf(azimuth)));
+    return dg__add(dg__scale(across, sinf(polar)), dg__scale(space->z, cosf(polar)));
 }
 
 static dg_vec3 follow(const frame *from, const frame *to, dg_vec3 direction)
 {
-    if (dg__dot(direction, direction) == 0)
-        return direction;
-    float polar = stretch(angle_between(from->z, direction), from->polar, to->polar);
-    float azimuth = stretch(azimuth_of(from, direction), from->azimuth, to->azimuth);
-    dg_vec3 across = dg__add(dg__scale(to->x, cosf(azimuth)), dg__scale(to->y, sinf(azimuth)));
-    return dg__add(dg__scale(across, sinf(polar)), dg__scale(to->z, cosf(polar)));
+    return dg__dot(direction, direction) != 0 ? direction_of(to, lean_of(from, direction)) : direction;
+}
+
+static void store_tangent(float *to, dg_vec3 tangent, dg_vec3 normal)
+{
+    tangent = dg__normalize(dg__subtract(tangent, dg__scale(normal, dg__dot(normal, tangent))));
+    memcpy(to, &tangent, sizeof tangent);
 }
 
 static void follow_fans(void *user, uint32_t begin, uint32_t end)
@@ -231,9 +263,7 @@ static void follow_fans(void *user, uint32_t begin, uint32_t end)
             if (work->tangents == NULL)
                 continue;
             float *stored = work->tangents + 4 * (size_t)at->corner;
-            dg_vec3 tangent = follow(&from, &to, dg__vec3(stored));
-            tangent = dg__normalize(dg__subtract(tangent, dg__scale(normal, dg__dot(normal, tangent))));
-            memcpy(stored, &tangent, sizeof tangent);
+            store_tangent(stored, follow(&from, &to, dg__vec3(stored)), normal);
         }
     }
 }
@@ -243,13 +273,69 @@ dg_status dg__fans_follow(const dg__context *context, const dg__fans *fans, cons
 {
     dg__scratch scratch = {.heap = context->heap};
     const dg__mesh anchored = {.topology = mesh->topology, .positions = mesh->anchor};
-    job work = {fans,
-                mesh->topology->corners,
-                {mesh->positions, dg__face_normals(context, &scratch, mesh)},
-                {mesh->anchor, dg__face_normals(context, &scratch, &anchored)},
-                normals,
-                tangents};
-    if (!scratch.failed)
-        dg__workers_split(context->workers, fans->count, GRAIN, follow_fans, &work);
-    return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
+    job work = {fans, .anchor = {mesh->anchor, dg__face_normals(context, &scratch, &anchored)}, .normals = normals,
+                .tangents = tangents};
+    return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : run(context, mesh, follow_fans, work));
+}
+
+static void write_leans(void *user, uint32_t begin, uint32_t end)
+{
+    const float least_spread = 2e-4F, least_polar = 1e-3F;
+    const job *work = user;
+    for (uint32_t index = begin; index < end; index++) {
+        const blade *first = first_blade(work->fans, index), *last = first_blade(work->fans, index + 1);
+        const frame space = frame_of(work, &work->now, index);
+        dg_vec3 normal = work->normals[first->corner];
+        /* The azimuth of a normal that hardly leans is only noise. */
+        dg__lean lean = angle_between(space.z, normal) > least_polar && dg__dot(normal, normal) != 0
+                            ? lean_of(&space, normal)
+                            : (dg__lean){0};
+        for (const blade *at = first; at < last; at++) {
+            dg_vec3 spread = dg__subtract(work->normals[at->corner], normal);
+            if (dg__dot(spread, spread) > least_spread)
+                lean.is_free = 1;
+        }
+        for (const blade *at = first; at < last; at++)
+            work->leans[at->corner] = lean;
+    }
+}
+
+dg_status dg__fans_measure_leans(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh,
+                                 const dg_vec3 *normals, dg__lean *leans)
+{
+    return run(context, mesh, write_leans, (job){fans, .normals = (dg_vec3 *)normals, .leans = leans});
+}
+
+static void apply_leans(void *user, uint32_t begin, uint32_t end)
+{
+    const job *work = user;
+    for (uint32_t index = begin; index < end; index++) {
+        const blade *first = first_blade(work->fans, index), *last = first_blade(work->fans, index + 1);
+        dg__lean sum = {0};
+        for (const blade *at = first; at < last; at++) {
+            const dg__lean *each = &work->leans[at->corner];
+            sum = (dg__lean){sum.polar + each->polar, sum.azimuth + each->azimuth, sum.is_free + each->is_free};
+        }
+        if (sum.is_free != 0)
+            continue;
+        const frame space = frame_of(work, &work->now, index);
+        float count = (float)(last - first);
+        dg_vec3 normal = direction_of(&space, (dg__lean){sum.polar / count, sum.azimuth / count, 0});
+        for (const blade *at = first; at < last; at++) {
+            work->normals[at->corner] = normal;
+            if (work->tangents == NULL)
+                continue;
+            float *stored = work->tangents + 4 * (size_t)at->corner;
+            store_tangent(stored, dg__vec3(stored), normal);
+        }
+    }
+}
+
+dg_status dg__fans_apply_leans(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh,
+                               const dg__lean *leans, const uint32_t *face_ranks)
+{
+    return run(context, mesh, apply_leans,
+               (job){fans, .normals = (dg_vec3 *)dg__role_values(mesh, DG__CUSTOM_NORMAL),
+                     .tangents = (float *)dg__role_values(mesh, DG__TANGENT), .leans = (dg__lean *)leans,
+                     .face_ranks = face_ranks});
 }

@@ -23,4 +23,22 @@ dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, cons
 dg_status dg__fans_follow(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals,
                           float *tangents);
 
+/* A normal's angles from its fan's normal and round it, as shares of the angles of the fan's edges. */
+typedef struct dg__lean {
+    float polar, azimuth;
+    float is_free; /* not 0 if the fan's corners have different normals; a float so that leans can be blended */
+} dg__lean;
+
+/* Writes a lean for the normal of each corner. */
+dg_status dg__fans_measure_leans(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh,
+                                 const dg_vec3 *normals, dg__lean *leans);
+
+/*
+ * Overwrites the mesh's authored normals, which are on corners and not shared: each fan takes the mean of its corners'
+ * leans, unless one is free. Tangents are kept perpendicular. The azimuth of a closed fan counts from its first face,
+ * or if `face_ranks` is not NULL, from the one of the lowest rank.
+ */
+dg_status dg__fans_apply_leans(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh,
+                               const dg__lean *leans, const uint32_t *face_ranks);
+
 #endif

@@ -1,5 +1,6 @@
 #include "geometry/inherit.h"
 
+#include "base/rotation.h"
 #include "geometry/directions.h"
 #include "geometry/edges.h"
 
@@ -47,42 +48,71 @@ static double load(const void *values, uint32_t type, size_t index)
     return type == DG_ATTRIBUTE_INT ? (double)((const int32_t *)values)[index] : ((const float *)values)[index];
 }
 
-/* A quaternion's axis times its angle, the shorter way round. */
-static dg_vec3 rotation_vector(const float *quaternion)
+/* The parts of a rotation or a transform that are blended linearly. */
+typedef struct motion {
+    dg_vec3 location, scale;
+    dg_vec3 rotation; /* the axis times the angle, which is up to a full turn */
+} motion;
+
+static motion motion_of(const float *value, uint32_t type)
 {
-    dg_vec3 axis = dg__vec3(quaternion + 1);
-    float angle = 2 * atan2f(dg__length(axis), fabsf(quaternion[0]));
-    return dg__scale(dg__direction_of(axis), quaternion[0] < 0 ? -angle : angle);
+    motion parts = {0};
+    dg_quat turn = {value[1], value[2], value[3], value[0]};
+    if (type == DG_ATTRIBUTE_FLOAT4X4) {
+        dg_matrix matrix =
+            dg__matrix_of_columns(dg__vec3(value), dg__vec3(value + 4), dg__vec3(value + 8), dg__vec3(value + 12));
+        turn = dg__quat_of_matrix(&matrix);
+        parts.location = dg__column(&matrix, 3);
+        parts.scale = dg__matrix_scale(&matrix);
+    }
+    dg_vec3 axis = {turn.x, turn.y, turn.z};
+    parts.rotation = dg__scale(dg__direction_of(axis), 2 * atan2f(dg__length(axis), turn.w));
+    return parts;
 }
 
-static void store_rotation(float *quaternion, dg_vec3 vector)
+static void store_motion(float *value, uint32_t type, motion parts)
 {
-    float half = dg__length(vector) / 2;
-    dg_vec3 axis = dg__scale(dg__direction_of(vector), sinf(half));
-    memcpy(quaternion, (const float[]){cosf(half), axis.x, axis.y, axis.z}, 4 * sizeof *quaternion);
+    dg_quat turn = dg__quat_of_axis_angle(parts.rotation, dg__length(parts.rotation));
+    if (type == DG_ATTRIBUTE_QUATERNION) {
+        memcpy(value, (const float[]){turn.w, turn.x, turn.y, turn.z}, 4 * sizeof *value);
+        return;
+    }
+    dg_matrix matrix = dg__matrix_compose(parts.location, turn, parts.scale);
+    dg__matrix_to_column_major(&matrix, value);
 }
 
-static void blend_rotations(float *to, const float *from, size_t from_count, dg__origins origins, uint32_t count)
+static void blend_motions(float *to, const float *from, size_t from_count, uint32_t type, dg__origins origins,
+                          uint32_t count)
 {
+    size_t width = dg__attribute_width(type);
     for (size_t i = 0; i < count; i++) {
         uint32_t first = origins.starts[i], end = origins.starts[i + 1];
-        dg_vec3 sum = {0, 0, 0};
-        for (uint32_t at = first; at < end; at++)
-            if (origins.sources[at] < from_count)
-                sum = dg__add(sum, dg__scale(rotation_vector(from + 4 * (size_t)origins.sources[at]),
-                                             origins.weights != NULL ? origins.weights[at] : 1 / (float)(end - first)));
-        if (end - first == 1 && origins.sources[first] < from_count)
-            memcpy(to + 4 * i, from + 4 * (size_t)origins.sources[first], 4 * sizeof *to);
+        if (end - first == 1 && origins.sources[first] < from_count) {
+            memcpy(to + width * i, from + width * origins.sources[first], width * sizeof *to);
+            continue;
+        }
+        motion sum = {.scale = first == end ? (dg_vec3){1, 1, 1} : (dg_vec3){0, 0, 0}};
+        for (uint32_t at = first; at < end; at++) {
+            if (origins.sources[at] >= from_count)
+                continue;
+            motion each = motion_of(from + width * origins.sources[at], type);
+            float weight = origins.weights != NULL ? origins.weights[at] : 1 / (float)(end - first);
+            sum = (motion){dg__add(sum.location, dg__scale(each.location, weight)),
+                           dg__add(sum.scale, dg__scale(each.scale, weight)),
+                           dg__add(sum.rotation, dg__scale(each.rotation, weight))};
+        }
+        if (first == end && type == DG_ATTRIBUTE_QUATERNION)
+            memset(to + width * i, 0, width * sizeof *to);
         else
-            store_rotation(to + 4 * i, sum);
+            store_motion(to + width * i, type, sum);
     }
 }
 
 void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins, uint32_t count)
 {
     size_t width = dg__attribute_width(type);
-    if (type == DG_ATTRIBUTE_QUATERNION) {
-        blend_rotations(to, from, from_count, origins, count);
+    if (type == DG_ATTRIBUTE_QUATERNION || type == DG_ATTRIBUTE_FLOAT4X4) {
+        blend_motions(to, from, from_count, type, origins, count);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -119,6 +149,18 @@ static float *floats_of(dg__scratch *scratch, const dg__attribute *attribute)
     return floats;
 }
 
+/* An element that an operation made from nothing is white, or has no rotation. */
+static void fill_gaps(const dg__attribute *made, const uint32_t *sources, uint32_t from_count)
+{
+    float is_color = made->kind.type == DG_ATTRIBUTE_FLOAT_COLOR;
+    const float value[] = {1, is_color, is_color, is_color};
+    if (made->kind.type != DG_ATTRIBUTE_FLOAT_COLOR && made->kind.type != DG_ATTRIBUTE_QUATERNION)
+        return;
+    for (size_t i = 0; i < made->count; i++)
+        if (sources[i] >= from_count)
+            memcpy((float *)made->values + 4 * i, value, sizeof value);
+}
+
 const dg__attribute *dg__attribute_gather(const dg__context *context, const dg__attribute *from, dg__origins origins,
                                           uint32_t domain, uint32_t count)
 {
@@ -136,6 +178,8 @@ const dg__attribute *dg__attribute_gather(const dg__context *context, const dg__
     else if (made != NULL && origins.sources != NULL)
         dg__pick_values((void *)made->values, values, from->count, dg__attribute_bytes(kind.type), origins.sources,
                         count);
+    if (made != NULL && origins.starts == NULL && origins.sources != NULL)
+        fill_gaps(made, origins.sources, from->count);
     (void)dg__scratch_end(&scratch, DG_OK);
     return compacted(context, made);
 }

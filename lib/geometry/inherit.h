@@ -26,8 +26,8 @@ struct dg__mapping {
 void dg__pick_values(void *to, const void *from, size_t from_count, size_t bytes, const uint32_t *sources,
                      uint32_t count);
 /*
- * For origins that have `starts`. Integers are rounded, and quaternions are blended as rotation vectors. An element
- * without sources gets zeros, opaque black or no rotation.
+ * For origins that have `starts`. Integers are rounded, quaternions are blended as rotation vectors, and matrices by
+ * their location, rotation and scale. An element without sources gets zeros, opaque black or the identity matrix.
  */
 void dg__blend_values(void *to, const void *from, size_t from_count, uint32_t type, dg__origins origins,
                       uint32_t count);

@@ -78,14 +78,10 @@ static void widen_to_matrix(float *numbers, uint32_t from_type)
 {
     dg_matrix turn = dg__matrix_compose((dg_vec3){0, 0, 0}, (dg_quat){numbers[1], numbers[2], numbers[3], numbers[0]},
                                         (dg_vec3){1, 1, 1});
-    memset(numbers, 0, DG__WIDEST_ATTRIBUTE * sizeof *numbers);
-    if (from_type != DG_ATTRIBUTE_QUATERNION)
-        return;
-    for (size_t i = 0; i < 3; i++) {
-        dg_vec3 column = dg__column(&turn, (int)i);
-        memcpy(numbers + 4 * i, &column, sizeof column);
-    }
-    numbers[DG__WIDEST_ATTRIBUTE - 1] = 1;
+    if (from_type == DG_ATTRIBUTE_QUATERNION)
+        dg__matrix_to_column_major(&turn, numbers);
+    else
+        memset(numbers, 0, DG__WIDEST_ATTRIBUTE * sizeof *numbers);
 }
 
 /* Writes a value as a wider type: one number fills a vector, missing ones are 0, and a colour is opaque. */

@@ -56,14 +56,14 @@ static void find_angles(void *user, uint32_t first, uint32_t end)
 }
 
 /* Runs on one thread, so that the order of the float additions is fixed. */
-static void add_up(const job *work, const dg_vec3 *face_normals)
+DG__INLINE void add_up(const job *work, const dg_vec3 *normals, bool are_of_corners)
 {
     const dg__topology *topology = work->mesh->topology;
     memset(work->normals, 0, topology->vertex_count * sizeof(dg_vec3));
     for (uint32_t face = 0; face < topology->face_count; face++)
         for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++) {
             dg_vec3 *sum = &work->normals[topology->corners[corner]];
-            *sum = dg__add(*sum, dg__scale(face_normals[face], work->angles[corner]));
+            *sum = dg__add(*sum, dg__scale(normals[are_of_corners ? corner : face], work->angles[corner]));
         }
 }
 
@@ -76,18 +76,30 @@ static void make_unit(void *user, uint32_t first, uint32_t end)
     }
 }
 
-const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
-                                  const dg_vec3 *face_normals)
+DG__INLINE const dg_vec3 *blend_at_vertices(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                            const dg_vec3 *normals, bool are_of_corners)
 {
     const dg__topology *topology = mesh->topology;
-    if (face_normals == NULL)
-        face_normals = dg__face_normals(context, scratch, mesh);
     job work = {mesh, dg__scratch_take(scratch, topology->vertex_count, sizeof(dg_vec3)),
                 dg__scratch_take(scratch, topology->corner_count, sizeof(float))};
     if (scratch->failed)
         return NULL;
     dg__workers_split(context->workers, topology->face_count, GRAIN, find_angles, &work);
-    add_up(&work, face_normals);
+    add_up(&work, normals, are_of_corners);
     dg__workers_split(context->workers, topology->vertex_count, 4 * GRAIN, make_unit, &work);
     return work.normals;
+}
+
+const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                  const dg_vec3 *face_normals)
+{
+    if (face_normals == NULL)
+        face_normals = dg__face_normals(context, scratch, mesh);
+    return blend_at_vertices(context, scratch, mesh, face_normals, false);
+}
+
+const dg_vec3 *dg__vertex_normals_of_corners(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
+                                             const dg_vec3 *corner_normals)
+{
+    return blend_at_vertices(context, scratch, mesh, corner_normals, true);
 }

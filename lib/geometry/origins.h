@@ -5,7 +5,7 @@
 #include "geometry/mesh.h"
 #include "geometry/scratch.h"
 
-/* An old index that is out of range stands for zeros. */
+/* An old index that is out of range stands for zeros, or for white or no rotation if it is the only source. */
 typedef struct dg__origins {
     const uint32_t *sources; /* old indices; NULL if the elements are the old ones */
     /* NULL if each has one source. Otherwise element i blends the sources from starts[i] up to starts[i + 1]. */

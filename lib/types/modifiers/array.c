@@ -120,8 +120,10 @@ static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, 
             }
         }
     }
-    return has_merged ? dg__copies_finish(&run->context, run->cache, run->input.mesh, copies, &run->made)
-                      : finish_apart(run, *copies);
+    if (!has_merged)
+        return finish_apart(run, *copies);
+    DG__TRY(dg__copies_finish(&run->context, run->cache, run->input.mesh, copies, &run->made));
+    return dg__generator_refit(run, NULL);
 }
 
 static dg_status generate(dg__modifier_run *run, const void *settings)

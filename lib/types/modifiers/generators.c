@@ -1,6 +1,8 @@
 /* What all generators do before and after their own work. */
 #include "types/modifiers/generators.h"
 
+#include "geometry/directions.h"
+
 /* As dg__all_finite, but four at a time and with no chain of additions. */
 static bool are_finite(const dg_vec3 *points, size_t count)
 {
@@ -36,6 +38,12 @@ static void adopt_equal_topology(dg__modifier_run *run)
             dg__buffer_assign(&layout->attributes, run->made->attributes);
     }
     dg__buffer_assign(&run->made->topology, last->topology);
+}
+
+dg_status dg__generator_refit(dg__modifier_run *run, const uint32_t *face_ranks)
+{
+    const dg__layout *layout = *run->cache;
+    return dg__directions_refit(&run->context, run->made, run->input.mesh, &layout->mapping, face_ranks);
 }
 
 static dg_status run_generator(void *user, const void *settings, dg_call *call)

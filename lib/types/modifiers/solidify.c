@@ -106,11 +106,8 @@ static dg_status offset_shells(dg__modifier_run *run, const solidify *self)
     DG__TRY(dg__layout_mesh(&run->context, *run->cache, input, positions, &run->made));
     uint32_t shell = input->topology->corner_count;
     dg__directions_reverse(run->made, shell, 2 * shell);
-    /* A rim changes the fans along it, so then the shells keep their directions as they are. */
-    if (run->made->topology->corner_count == 2 * shell)
-        return dg__directions_follow_copies(&run->context, run->made, input);
     dg__directions_transform(run->made, NULL, 2 * shell, run->made->topology->corner_count);
-    return DG_OK;
+    return dg__generator_refit(run, NULL);
 }
 
 static dg_status generate(dg__modifier_run *run, const void *settings)

@@ -7,11 +7,13 @@ enum { SHORTEST_DIAGONAL, FIXED, FIXED_ALTERNATE };
 
 typedef struct triangulate {
     int32_t quad_method;
+    bool keep_custom_normals;
 } triangulate;
 
 static const dg_property_info properties[] = {
     DG__PROPERTY(triangulate, quad_method, DG_ENUM,
                  .options = DG__OPTIONS("SHORTEST_DIAGONAL", "FIXED", "FIXED_ALTERNATE")),
+    DG__PROPERTY(triangulate, keep_custom_normals, DG_BOOL),
     {0},
 };
 
@@ -57,8 +59,22 @@ static dg_status lay_out(dg__modifier_run *run, dg__layout *layout)
     return dg__layout_finish(&run->context, layout, &draft, from->vertex_count);
 }
 
+/* Normals lean by Blender's order of faces, in which the last triangle of each face comes before all the others. */
+static dg_status refit_normals(dg__modifier_run *run)
+{
+    const dg__topology *from = run->input.mesh->topology;
+    uint32_t *ranks = dg__scratch_take(&run->scratch, dg__triangle_count(from), sizeof *ranks);
+    if (ranks == NULL)
+        return DG_ENOMEM;
+    for (uint32_t face = 0, i = 0; face < from->face_count; face++)
+        for (uint32_t end = dg__first_triangle(from, face + 1); i < end; i++)
+            ranks[i] = i + 1 == end ? face : from->face_count + i;
+    return dg__generator_refit(run, ranks);
+}
+
 static dg_status generate(dg__modifier_run *run, const void *settings)
 {
+    const triangulate *self = settings;
     const dg__topology *from = run->input.mesh->topology;
     uint64_t count = dg__triangle_count(from);
     uint32_t *triangles;
@@ -67,14 +83,15 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     if (!dg__fits_limit(&run->context, from->vertex_count, count, 3 * count))
         return DG_ELIMIT;
     DG__TRY(dg__triangulate(&run->context, run->input.mesh, &triangles));
-    cut_quads(run->input.mesh, ((const triangulate *)settings)->quad_method, triangles);
+    cut_quads(run->input.mesh, self->quad_method, triangles);
     dg_status status = dg__layout_find(run->context.heap, run->cache, (dg__layout_key){from, 0, triangles});
     dg__buffer_release(triangles);
     DG__TRY(status);
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL)
         DG__TRY(lay_out(run, layout));
-    return dg__layout_mesh(&run->context, layout, run->input.mesh, run->input.mesh->positions, &run->made);
+    DG__TRY(dg__layout_mesh(&run->context, layout, run->input.mesh, run->input.mesh->positions, &run->made));
+    return self->keep_custom_normals || dg__role(run->made, DG__CUSTOM_NORMAL) == NULL ? DG_OK : refit_normals(run);
 }
 
 const dg__generator dg__triangulate_generator = {

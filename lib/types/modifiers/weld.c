@@ -30,7 +30,10 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
             copy.merges[i] = nearest;
         has_merged |= nearest != DG__NO_INDEX;
     }
-    return has_merged ? dg__copies_finish(&run->context, run->cache, run->input.mesh, &copy, &run->made) : DG_OK;
+    if (!has_merged)
+        return DG_OK;
+    DG__TRY(dg__copies_finish(&run->context, run->cache, run->input.mesh, &copy, &run->made));
+    return dg__generator_refit(run, NULL);
 }
 
 static const weld defaults = {0.001F};

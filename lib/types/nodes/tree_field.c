@@ -4,7 +4,7 @@
  */
 #include "types/nodes/shape.h"
 
-#include "geometry/normals.h"
+#include "geometry/directions.h"
 
 enum { SCRATCH_WORDS = 8192, LONGEST_CHUNK = 256, SHORTEST_CHUNK = 8, GRAIN = 4096 };
 
@@ -147,8 +147,7 @@ static dg_status follow_plan(dg_call *call, plan *p, dg__scratch *scratch)
     const dg__mesh *mesh = p->domain.mesh;
     bool is_of_faces = p->domain.positions == NULL;
     if (p->needs_normals && mesh != NULL)
-        p->normals =
-            is_of_faces ? dg__face_normals(context, scratch, mesh) : dg__vertex_normals(context, scratch, mesh, NULL);
+        p->normals = dg__shading_normals(context, scratch, mesh, is_of_faces);
     if (p->needs_positions && is_of_faces && mesh != NULL)
         p->domain.positions = face_centers(scratch, mesh);
     p->chunk = DG__MIN(SCRATCH_WORDS / DG__MAX(p->row_width, 1U) / SHORTEST_CHUNK * SHORTEST_CHUNK, LONGEST_CHUNK);

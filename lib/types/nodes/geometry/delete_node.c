@@ -1,6 +1,6 @@
 /* Removes vertices, points or faces. What stays keeps its order. */
+#include "geometry/directions.h"
 #include "geometry/edges.h"
-#include "geometry/inherit.h"
 #include "types/nodes/shape.h"
 
 typedef struct deleting {
@@ -127,7 +127,8 @@ static dg_status rebuild(dg_call *call, const deleting *self, const dg__mesh *in
         DG__TRY(keep_curves(scratch, &r, to, &mapping.of[DG_DOMAIN_CURVE]));
     else if (self->domain == POINT || self->mode == ONLY_FACE)
         DG__TRY(keep_edges(scratch, &r, to));
-    return dg__mesh_inherit(dg__modifier_context(call), mesh, input, &mapping);
+    DG__TRY(dg__mesh_inherit(dg__modifier_context(call), mesh, input, &mapping));
+    return dg__directions_refit(dg__modifier_context(call), mesh, input, &mapping, NULL);
 }
 
 static dg_status delete_from(dg_call *call, const deleting *self, const dg__mesh *mesh)
