@@ -124,13 +124,22 @@ static dg_status prepare_triangles(const dg__context *context, const dg__mesh *m
     return status;
 }
 
+/* Whether smooth corners take their fan's normal. Otherwise they take their vertex's, even where it is not manifold. */
+static bool is_split(const dg__mesh *mesh, const bool *smooth)
+{
+    const dg__attribute *sharp = dg__role(mesh, DG__SHARP_EDGE);
+    return dg__role(mesh, DG__CUSTOM_NORMAL) != NULL ||
+           (sharp != NULL && (memchr(sharp->values, true, sharp->count) != NULL ||
+                              memchr(smooth, false, mesh->topology->face_count) != NULL));
+}
+
 /* The normals of a mesh as if none were authored. */
 static dg_status automatic_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                    dg_vec3 *normals)
 {
     const dg__topology *topology = mesh->topology;
     const bool *smooth = dg__role_values(mesh, DG__SMOOTH);
-    if (smooth != NULL && (dg__role(mesh, DG__SHARP_EDGE) != NULL || dg__role(mesh, DG__CUSTOM_NORMAL) != NULL)) {
+    if (smooth != NULL && is_split(mesh, smooth)) {
         DG__TRY(dg__fans_provide(context, mesh, &mesh->drawing->fans));
         return dg__fan_normals(context, mesh->drawing->fans, mesh, normals);
     }

@@ -209,8 +209,11 @@ static frame frame_of(const job *work, const surface *shape, uint32_t index)
     for (const blade *at = first; at < end; at++)
         space.polar += angle_between(z, edge = spoke(work, shape, at, at->behind));
     space.polar /= (float)(end - first + !is_closed);
-    if (!is_closed)
-        space.azimuth = azimuth_of(&space, edge);
+    /* As in Blender, a fan whose ends all but meet spans a full turn. */
+    const float least_gap = 0.01414F;
+    float azimuth = is_closed ? 0 : azimuth_of(&space, edge);
+    if (azimuth > least_gap && azimuth < TURN - least_gap)
+        space.azimuth = azimuth;
     return space;
 }
 
