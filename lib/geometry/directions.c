@@ -190,16 +190,31 @@ dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
-static dg_status measure_leans(const dg__context *context, const dg__mesh *mesh, dg__lean *leans)
+/* Writes every corner's normal: the authored one, or else its fan's. The caller releases `*fans`. */
+static dg_status corner_normals(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
+                                dg_vec3 *normals)
 {
     dg__attribute *directions[DG__DIRECTIONS] = {NULL};
-    const dg__fans *fans = NULL;
-    dg_status status = dg__fans_provide(context, mesh, &fans);
-    if (status == DG_OK)
-        status = dg__directions_now(context, mesh, &fans, false, directions);
-    if (status == DG_OK && directions[NORMAL] != NULL)
-        status = dg__fans_measure_leans(context, fans, mesh, directions[NORMAL]->values, leans);
+    DG__TRY(dg__fans_provide(context, mesh, fans));
+    DG__TRY(dg__fan_normals(context, *fans, mesh, normals));
+    dg_status status = dg__directions_now(context, mesh, fans, false, directions);
+    for (uint32_t i = 0; status == DG_OK && directions[NORMAL] != NULL && i < mesh->topology->corner_count; i++) {
+        dg_vec3 authored = ((const dg_vec3 *)directions[NORMAL]->values)[i];
+        if (dg__dot(authored, authored) != 0)
+            normals[i] = authored;
+    }
     dg__buffer_release(directions[NORMAL]);
+    return status;
+}
+
+static dg_status measure_leans(const dg__context *context, const dg__mesh *mesh, dg__lean *leans)
+{
+    const dg__fans *fans = NULL;
+    dg_vec3 *normals = dg__buffer_new(context->heap, mesh->topology->corner_count * sizeof *normals);
+    dg_status status = normals != NULL ? corner_normals(context, mesh, &fans, normals) : DG_ENOMEM;
+    if (status == DG_OK)
+        status = dg__fans_measure_leans(context, fans, mesh, normals, leans);
+    dg__buffer_release(normals);
     dg__buffer_release(fans);
     return status;
 }
@@ -225,25 +240,6 @@ dg_status dg__directions_refit(const dg__context *context, dg__mesh *made, const
     return status;
 }
 
-static dg_status corner_normals(const dg__context *context, const dg__mesh *mesh, dg_vec3 *normals)
-{
-    dg__attribute *directions[DG__DIRECTIONS] = {NULL};
-    const dg__fans *fans = NULL;
-    dg_status status = dg__fans_provide(context, mesh, &fans);
-    if (status == DG_OK)
-        status = dg__fan_normals(context, fans, mesh, normals);
-    if (status == DG_OK)
-        status = dg__directions_now(context, mesh, &fans, false, directions);
-    for (uint32_t i = 0; status == DG_OK && directions[NORMAL] != NULL && i < mesh->topology->corner_count; i++) {
-        dg_vec3 authored = ((const dg_vec3 *)directions[NORMAL]->values)[i];
-        if (dg__dot(authored, authored) != 0)
-            normals[i] = authored;
-    }
-    dg__buffer_release(directions[NORMAL]);
-    dg__buffer_release(fans);
-    return status;
-}
-
 const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                    bool of_faces)
 {
@@ -251,10 +247,11 @@ const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scra
     if (dg__role(mesh, DG__CUSTOM_NORMAL) == NULL)
         return of_faces ? dg__face_normals(context, scratch, mesh) : dg__vertex_normals(context, scratch, mesh, NULL);
     dg_vec3 *corners = dg__scratch_take(scratch, topology->corner_count, sizeof *corners);
-    if (corners == NULL || corner_normals(context, mesh, corners) != DG_OK) {
-        scratch->failed = true;
+    const dg__fans *fans = NULL;
+    scratch->failed |= corners == NULL || corner_normals(context, mesh, &fans, corners) != DG_OK;
+    dg__buffer_release(fans);
+    if (scratch->failed)
         return NULL;
-    }
     if (!of_faces)
         return dg__vertex_normals_of_corners(context, scratch, mesh, corners);
     dg_vec3 *faces = dg__scratch_filled(scratch, topology->face_count, sizeof *faces, 0);

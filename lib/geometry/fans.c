@@ -290,9 +290,7 @@ static void write_leans(void *user, uint32_t begin, uint32_t end)
         const frame space = frame_of(work, &work->now, index);
         dg_vec3 normal = work->normals[first->corner];
         /* The azimuth of a normal that hardly leans is only noise. */
-        dg__lean lean = angle_between(space.z, normal) > least_polar && dg__dot(normal, normal) != 0
-                            ? lean_of(&space, normal)
-                            : (dg__lean){0};
+        dg__lean lean = angle_between(space.z, normal) > least_polar ? lean_of(&space, normal) : (dg__lean){0};
         for (const blade *at = first; at < last; at++) {
             dg_vec3 spread = dg__subtract(work->normals[at->corner], normal);
             if (dg__dot(spread, spread) > least_spread)

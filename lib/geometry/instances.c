@@ -26,11 +26,13 @@ void dg__place_attributes(dg__placer *placer, const dg_attributes *set, uint32_t
     if (set == NULL || count == 0 || placer->failed)
         return;
     repeats = repeats && count > 1;
-    dg__join_span *last = placer->span_count != 0 ? &placer->spans[placer->span_count - 1] : NULL;
-    if (last != NULL && last->set == set && !repeats && !last->repeats && last->first + last->count == first &&
-        last->at[DG_DOMAIN_POINT] + last->count == placer->count) {
-        last->count += count;
-        return;
+    if (placer->span_count != 0) {
+        dg__join_span *last = &placer->spans[placer->span_count - 1];
+        if (last->set == set && !repeats && !last->repeats && last->first + last->count == first &&
+            last->at[DG_DOMAIN_POINT] + last->count == placer->count) {
+            last->count += count;
+            return;
+        }
     }
     placer->failed = DG__BUFFER_RESERVE(placer->context->heap, placer->spans, placer->span_count + 1) != DG_OK;
     if (!placer->failed)
@@ -101,9 +103,9 @@ dg_status dg__placer_end_cached(dg__placer *placer, const void **cache)
     }
     joined *made = dg__buffer_new_record(placer->context->heap, sizeof *made, finish_joined);
     if (made != NULL) {
+        for (size_t i = 0; i < placer->span_count; i++)
+            dg__buffer_retain(placer->spans[i].set);
         *made = (joined){NULL, dg__buffer_retain(placer->spans), placer->span_count, placer->count};
-        for (size_t i = 0; i < made->span_count; i++)
-            dg__buffer_retain(made->spans[i].set);
     }
     placer->failed = made == NULL;
     dg_status status = dg__placer_end(placer);

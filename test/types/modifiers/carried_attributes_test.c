@@ -286,3 +286,22 @@ Test(carried_attributes, allocate_nothing_while_vertices_only_move)
         close_stage(&s);
     }
 }
+
+/* Blender would have made the edge between the two quads sharp. */
+Test(carried_attributes, keep_normals_that_differ_within_a_fan)
+{
+    stage s =
+        open_drawn(TWO_QUADS(", `smooth`: [true, true], `attributes`: [{`name`: `custom_normal`, `domain`: `FACE`,"
+                             "`type`: `FLOAT_VECTOR`, `values`: [[-0.6, 0, 0.8], [0.6, 0, 0.8]]}]"),
+                   DG_MESH_NORMALS);
+    edit(&s, "{`add`: `objects['A'].modifiers`, `value`: {`type`: `TRIANGULATE`}}");
+    dg_mesh_view mesh = view_named(&s, "A");
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < mesh.corner_count; i++)
+        if (mesh.positions[mesh.corners[i]].x == 1) {
+            AT(mesh.normals[i], i < 6 ? -0.6F : 0.6F, 0, 0.8F);
+            seen++;
+        }
+    cr_assert_eq(seen, 6);
+    close_stage(&s);
+}
