@@ -263,11 +263,15 @@ dg_status dg__attributes_inherit(const dg__context *context, const dg__mapping *
         const dg__attribute *each = from->items[i], *known = carried_before(each, i, set->count, earlier, *made);
         if (dg__is_direction(from, each))
             continue;
-        if (known == NULL && each->kind.domain == DG_DOMAIN_EDGE)
+        dg__buffer_retain(known);
+        if (mapping->rule.apply != NULL)
+            status = mapping->rule.apply(mapping->rule.user, i, &known);
+        if (status == DG_OK && known == NULL && each->kind.domain == DG_DOMAIN_EDGE)
             status = find_edge_origins(&scratch, &whole);
         if (status == DG_OK)
-            status = dg__attributes_add(set, known != NULL ? dg__buffer_retain(known)
-                                                           : dg__attribute_inherit(context, &whole, each));
+            status = dg__attributes_add(set, known != NULL ? known : dg__attribute_inherit(context, &whole, each));
+        else
+            dg__buffer_release(known);
     }
     return dg__attributes_end(set, made, dg__scratch_end(&scratch, status));
 }

@@ -11,6 +11,15 @@ typedef struct dg__mapping dg__mapping;
 typedef dg_status (*dg__interpolation)(const dg__context *context, const dg__mapping *mapping,
                                        const dg__attribute *attribute, const float *floats, float *made);
 
+/*
+ * For an operation that carries some attributes in a way of its own. `made` holds what the attribute at `index` became
+ * last time, if that is known, or else NULL. The rule may replace it. NULL then has it carried in the usual way.
+ */
+typedef struct dg__carry_rule {
+    dg_status (*apply)(const void *user, uint32_t index, const dg__attribute **made);
+    const void *user;
+} dg__carry_rule;
+
 /* What an operation says of the elements that it made. */
 struct dg__mapping {
     const dg__topology *from, *to;
@@ -20,6 +29,7 @@ struct dg__mapping {
     /* Optional, by domain: for blends that origins cannot describe. `plan` is for these. */
     dg__interpolation interpolate[DG__DOMAINS];
     const void *plan;
+    dg__carry_rule rule; /* optional, for dg__attributes_inherit */
 };
 
 /* Copies the element of `from`, or zeros, for each of `count` sources. */
