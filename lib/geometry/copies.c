@@ -126,11 +126,9 @@ static void turn_directions(const dg__layout *layout, const dg__copies *copies, 
     }
 }
 
-static dg_status finish(const dg__context *context, dg__scratch *scratch, dg__layout *layout, const dg__mesh *from,
-                        const dg__copies *copies, dg__mesh **made)
+static dg_status make_mesh(const dg__context *context, dg__scratch *scratch, dg__layout *layout, const dg__mesh *from,
+                           const dg__copies *copies, dg__mesh **made)
 {
-    if (layout->topology == NULL)
-        DG__TRY(lay_out(context, scratch, copies, layout));
     uint32_t count = layout->topology->vertex_count;
     dg_vec3 *positions = copies->positions;
     if (layout->key.choices != NULL && (positions = dg__scratch_take(scratch, count, sizeof *positions)) == NULL)
@@ -147,8 +145,7 @@ static dg_status finish(const dg__context *context, dg__scratch *scratch, dg__la
     return DG_OK;
 }
 
-dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,
-                            dg__mesh **made)
+dg_status dg__copies_lay_out(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies)
 {
     dg__scratch scratch = {.heap = context->heap};
     dg__layout_key key = {from->topology, (uint64_t)copies->count << 2 | copies->flips << 1 | copies->blends, NULL};
@@ -156,5 +153,20 @@ dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__
         if (copies->merges[i] != i)
             key.choices = copies->merges;
     DG__TRY(dg__layout_find(context->heap, cache, key));
-    return dg__scratch_end(&scratch, finish(context, &scratch, *cache, from, copies, made));
+    dg__layout *layout = *cache;
+    return layout->topology != NULL ? DG_OK : dg__scratch_end(&scratch, lay_out(context, &scratch, copies, layout));
+}
+
+dg_status dg__copies_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
+                          const dg__copies *copies, dg__mesh **made)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    return dg__scratch_end(&scratch, make_mesh(context, &scratch, layout, from, copies, made));
+}
+
+dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,
+                            dg__mesh **made)
+{
+    DG__TRY(dg__copies_lay_out(context, cache, from, copies));
+    return dg__copies_mesh(context, *cache, from, copies, made);
 }

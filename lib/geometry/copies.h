@@ -18,7 +18,14 @@ typedef struct dg__copies {
 dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, const dg__mesh *from, uint64_t count,
                            bool can_merge, dg__copies *copies);
 
-/* Makes the new mesh. Its topology is computed only if `cache` does not have it. */
+/* Leaves a complete layout at `cache`. It is computed only if the one there does not fit. */
+dg_status dg__copies_lay_out(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies);
+
+/* Makes the new mesh from that layout. */
+dg_status dg__copies_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
+                          const dg__copies *copies, dg__mesh **made);
+
+/* Does both. */
 dg_status dg__copies_finish(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies,
                             dg__mesh **made);
 

@@ -6,7 +6,8 @@ static void finish_layout(void *data)
 {
     const dg__layout *layout = data;
     const void *held[] = {layout->key.from,     layout->key.choices,     layout->topology,   layout->mapping.targets,
-                          layout->mapping.plan, layout->from_attributes, layout->attributes, layout->next};
+                          layout->mapping.plan, layout->from_attributes, layout->attributes, layout->next,
+                          layout->carried_with, layout->derived};
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
     for (int domain = 0; domain < DG__DOMAINS; domain++) {
@@ -38,16 +39,32 @@ dg_status dg__layout_finish(const dg__context *context, dg__layout *layout, cons
     return dg__draft_finish(context, draft, vertex_count, &layout->topology);
 }
 
+dg_status dg__layout_carry(const dg__context *context, dg__layout *layout, const dg_attributes *from,
+                           dg__carry_rule rule)
+{
+    dg__mapping mapping = layout->mapping;
+    mapping.from = layout->key.from;
+    mapping.to = layout->topology;
+    mapping.rule = rule;
+    dg__buffer_assign(&layout->derived, NULL);
+    const dg_attributes *old = dg__buffer_retain(layout->attributes);
+    dg_status status = dg__attributes_inherit(context, &mapping, from, layout->from_attributes, &layout->attributes);
+    if (status == DG_OK)
+        dg__attributes_adopt(&layout->attributes, old);
+    else
+        dg__buffer_assign(&layout->attributes, NULL);
+    dg__buffer_assign(&layout->from_attributes, status == DG_OK ? from : NULL);
+    dg__buffer_release(old);
+    return status;
+}
+
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
                           const dg_vec3 *positions, dg__mesh **made)
 {
     layout->mapping.from = layout->key.from;
     layout->mapping.to = layout->topology;
-    if (layout->from_attributes != from->attributes) {
-        DG__TRY(dg__attributes_inherit(context, &layout->mapping, from->attributes, layout->from_attributes,
-                                       &layout->attributes));
-        dg__buffer_assign(&layout->from_attributes, from->attributes);
-    }
+    if (layout->from_attributes != from->attributes)
+        DG__TRY(dg__layout_carry(context, layout, from->attributes, (dg__carry_rule){0}));
     dg__mesh *mesh = dg__mesh_new(context, from);
     if (mesh == NULL)
         return DG_ENOMEM;

@@ -19,7 +19,9 @@ typedef struct dg__layout {
     dg__mapping mapping;
     bool drops_directions;                             /* the new mesh has no authored normals or tangents */
     const dg_attributes *from_attributes, *attributes; /* the last that were carried, and what they became */
-    void *next; /* the cache of a further step on this result, such as a second mirror axis */
+    const void *carried_with; /* the generator's settings that its dg__carry_rule last ran with, or NULL */
+    const void *derived; /* what the generator worked out from `attributes`; dropped when those are carried again */
+    void *next;          /* the cache of a further step on this result, such as a second mirror axis */
 } dg__layout;
 
 /* Keeps the layout at `cache` if it is complete and has this key, and otherwise replaces it with an empty one. */
@@ -28,6 +30,13 @@ dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key);
 /* Completes a layout with the topology of a draft, whose sources become the origins of its faces and corners. */
 dg_status dg__layout_finish(const dg__context *context, dg__layout *layout, const dg__draft *draft,
                             uint32_t vertex_count);
+
+/*
+ * Carries attributes to a complete layout. dg__layout_mesh does that whenever they have changed, so only a generator
+ * that has a rule calls this, beforehand. After a failure the layout has forgotten what it carried.
+ */
+dg_status dg__layout_carry(const dg__context *context, dg__layout *layout, const dg_attributes *from,
+                           dg__carry_rule rule);
 
 /* Gives a new mesh like `from`, with the layout's topology and all attributes carried over. It retains `positions`. */
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,

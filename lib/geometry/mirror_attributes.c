@@ -1,0 +1,165 @@
+#include "geometry/mirror_attributes.h"
+
+#include "geometry/fans.h"
+#include "geometry/members.h"
+#include "geometry/side_names.h"
+
+typedef struct carrier {
+    const dg__context *context;
+    const dg__layout *layout;
+    const dg_attributes *from;
+    const dg__mirroring *mirroring;
+    bool has_same_settings;                  /* as when the layout's attributes were carried */
+    const uint32_t *partners, *old_partners; /* in `from`, and in the layout's `from_attributes` */
+} carrier;
+
+static uint32_t first_reflected_corner(const dg__layout *layout)
+{
+    const uint32_t *ends = layout->mapping.plan;
+    return ends != NULL ? ends[0] : layout->key.from->corner_count;
+}
+
+/* The copy's weights are those of `other`. A vertex that merges with its image gets the mean of the two. */
+static dg_status mirror_group(const carrier *job, const dg__attribute *own, const dg__attribute *other,
+                              const dg__attribute **made)
+{
+    const uint32_t *targets = job->layout->mapping.targets;
+    uint32_t half = job->layout->key.from->vertex_count;
+    dg__members members;
+    DG__TRY(dg__members_begin(job->context->heap, (size_t)own->stored + other->stored, &members));
+    for (uint32_t i = 0, k = 0; i < own->stored || k < other->stored;) {
+        uint32_t vertex = DG__MIN(dg__member_vertex(own, i), dg__member_vertex(other, k));
+        float weight = dg__member_vertex(own, i) == vertex ? dg__member_weight(own, i++) : 0;
+        float image = dg__member_vertex(other, k) == vertex ? dg__member_weight(other, k++) : 0;
+        bool is_merged = targets != NULL && targets[half + vertex] == vertex;
+        dg__members_add(&members, vertex, is_merged ? (float)(((double)weight + image) / 2) : weight);
+    }
+    for (uint32_t k = 0; k < other->stored; k++) {
+        uint32_t image = half + dg__member_vertex(other, k), vertex = targets != NULL ? targets[image] : image;
+        if (vertex >= half)
+            dg__members_add(&members, vertex, dg__member_weight(other, k));
+    }
+    return dg__members_end(job->context, &members, own->kind.name, job->layout->topology->vertex_count, made);
+}
+
+static float mirror_coordinate(const dg__mirroring *mirroring, int axis, float value)
+{
+    if (mirroring->flips[axis])
+        value =
+            (mirroring->flips_in_tiles ? ceilf(value) - fmodf(value, 1) : 1 - value) + mirroring->flip_offsets[axis];
+    return value + mirroring->offsets[axis];
+}
+
+static dg_status mirror_uvs(const carrier *job, const dg__attribute *map, const dg__attribute **made)
+{
+    const dg__mirroring *mirroring = job->mirroring;
+    const dg__layout *layout = job->layout;
+    dg__buffer_release(*made);
+    *made = dg__attribute_gather(job->context, map, layout->mapping.of[DG_DOMAIN_CORNER], DG_DOMAIN_CORNER,
+                                 layout->topology->corner_count);
+    if (*made == NULL)
+        return DG_ENOMEM;
+    float *uvs = (float *)(*made)->values;
+    for (int axis = 0; axis < 2; axis++) {
+        if (!mirroring->flips[axis] && mirroring->offsets[axis] == 0)
+            continue;
+        /* The settings are for a V that runs up the image. */
+        bool runs_down = axis == 1 && (map->kind.flags & DG_ATTRIBUTE_TOP_LEFT) != 0;
+        for (size_t i = 2 * (size_t)first_reflected_corner(layout) + axis; i < 2 * (size_t)(*made)->count; i += 2)
+            uvs[i] = runs_down ? 1 - mirror_coordinate(mirroring, axis, 1 - uvs[i])
+                               : mirror_coordinate(mirroring, axis, uvs[i]);
+    }
+    return DG_OK;
+}
+
+static dg_status carry(const void *user, uint32_t index, const dg__attribute **made)
+{
+    const carrier *job = user;
+    const dg__attribute *attribute = job->from->items[index];
+    bool is_known = *made != NULL && job->has_same_settings;
+    if (!dg__is_group(attribute))
+        return is_known || !dg__role_takes(DG__UV, attribute->kind) ? DG_OK : mirror_uvs(job, attribute, made);
+    if (!job->mirroring->swaps_groups)
+        return is_known ? DG_OK : mirror_group(job, attribute, attribute, made);
+    const dg__attribute *other = job->from->items[job->partners[index]];
+    if (is_known && other == job->layout->from_attributes->items[job->old_partners[index]])
+        return DG_OK;
+    return mirror_group(job, attribute, other, made);
+}
+
+dg_status dg__mirror_attributes(const dg__context *context, dg__layout *layout, const dg_attributes *from,
+                                const dg__mirroring *mirroring)
+{
+    bool is_same = layout->carried_with != NULL && dg__same_bits(layout->carried_with, mirroring, sizeof *mirroring);
+    if (layout->from_attributes == from && (is_same || from == NULL))
+        return DG_OK;
+    dg__scratch scratch = {.heap = context->heap};
+    carrier job = {context, layout, from, mirroring, is_same, NULL, NULL};
+    job.partners = dg__pair_groups(&scratch, from);
+    job.old_partners = dg__pair_groups(&scratch, layout->from_attributes);
+    void *settings = dg__scratch_take(&scratch, 1, sizeof *mirroring);
+    if (scratch.failed)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    dg__buffer_assign(&layout->carried_with, memcpy(settings, mirroring, sizeof *mirroring));
+    return dg__scratch_end(&scratch, dg__layout_carry(context, layout, from, (dg__carry_rule){carry, &job}));
+}
+
+/* A tangent points along U, and its w says which way V runs from there. */
+static void flip_tangents(const dg__layout *layout, const dg__mesh *made, const dg__mirroring *mirroring)
+{
+    float *tangents = (float *)dg__role_values(made, DG__TANGENT);
+    if (tangents == NULL || dg__role(made, DG__UV) == NULL || !(mirroring->flips[0] || mirroring->flips[1]))
+        return;
+    float along = mirroring->flips[0] ? -1.0F : 1.0F,
+          across = mirroring->flips[0] != mirroring->flips[1] ? -1.0F : 1.0F;
+    for (size_t i = 4 * (size_t)first_reflected_corner(layout); i < 4 * (size_t)made->topology->corner_count; i++)
+        tangents[i] *= i % 4 == 3 ? across : along;
+}
+
+/* Keeps the corners whose smooth fans reach across the seam as the layout's `derived`. */
+static dg_status find_seam(const dg__context *context, dg__layout *layout, const dg__mesh *made)
+{
+    dg__scratch scratch = {.heap = context->heap};
+    const dg__fans *fans = NULL;
+    uint32_t *corners = dg__scratch_take(&scratch, made->topology->corner_count, sizeof *corners);
+    if (corners != NULL && dg__fans_provide(context, made, &fans) == DG_OK) {
+        uint32_t count = dg__fans_across(fans, first_reflected_corner(layout), corners);
+        layout->derived = dg__buffer_copy(context->heap, corners, count * sizeof *corners);
+    }
+    dg__buffer_release(fans);
+    return dg__scratch_end(&scratch, layout->derived != NULL ? DG_OK : DG_ENOMEM);
+}
+
+/* Each normal becomes the mean of itself and its image, and its tangent is set at right angles to it again. */
+static void smooth_seam(const uint32_t *corners, const dg__mesh *made, const dg_matrix *reflection)
+{
+    dg_vec3 *normals = (dg_vec3 *)dg__role_values(made, DG__CUSTOM_NORMAL);
+    float *tangents = (float *)dg__role_values(made, DG__TANGENT);
+    /* A reflection is its own inverse, so its transpose turns normals. */
+    dg_vec3 x = dg__column(reflection, 0), y = dg__column(reflection, 1), z = dg__column(reflection, 2);
+    for (uint32_t i = 0, count = DG__BUFFER_COUNT(corners); i < count; i++) {
+        dg_vec3 normal = normals[corners[i]];
+        dg_vec3 sum =
+            dg__add(normal, dg__direction_of((dg_vec3){dg__dot(x, normal), dg__dot(y, normal), dg__dot(z, normal)}));
+        if (dg__dot(sum, sum) < 1e-6F)
+            continue;
+        normals[corners[i]] = normal = dg__direction_of(sum);
+        if (tangents == NULL)
+            continue;
+        dg_vec3 tangent = dg__vec3(tangents + 4 * (size_t)corners[i]);
+        tangent = dg__direction_of(dg__subtract(tangent, dg__scale(normal, dg__dot(tangent, normal))));
+        memcpy(tangents + 4 * (size_t)corners[i], &tangent, sizeof tangent);
+    }
+}
+
+dg_status dg__mirror_directions(const dg__context *context, dg__layout *layout, const dg__mesh *made,
+                                const dg_matrix *reflection, const dg__mirroring *mirroring)
+{
+    flip_tangents(layout, made, mirroring);
+    if (layout->mapping.targets == NULL || dg__role(made, DG__CUSTOM_NORMAL) == NULL)
+        return DG_OK;
+    if (layout->derived == NULL)
+        DG__TRY(find_seam(context, layout, made));
+    smooth_seam(layout->derived, made, reflection);
+    return DG_OK;
+}
