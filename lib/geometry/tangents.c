@@ -7,6 +7,7 @@
 #include "geometry/tangents.h"
 
 #include "geometry/slots.h"
+#include "geometry/sort_keys.h"
 #include "geometry/triangles.h"
 
 #include <float.h>
@@ -216,22 +217,6 @@ static void list_edges(const job *work, uint32_t triangle_count)
     }
 }
 
-/* Shell sort, because qsort may allocate. For the usual handful of keys it is an insertion sort. */
-static void sort_keys(uint64_t *keys, uint32_t count)
-{
-    uint32_t gap = 1;
-    while (gap < count / 9)
-        gap = 3 * gap + 1;
-    for (; gap > 0; gap /= 3)
-        for (uint32_t i = gap; i < count; i++) {
-            uint64_t key = keys[i];
-            uint32_t place = i;
-            for (; place >= gap && keys[place - gap] > key; place -= gap)
-                keys[place] = keys[place - gap];
-            keys[place] = key;
-        }
-}
-
 /* Pairs each outgoing edge with the incoming one that has the same far end. Several such pair up in their order. */
 static void find_neighbours(void *user, uint32_t first, uint32_t end)
 {
@@ -240,8 +225,8 @@ static void find_neighbours(void *user, uint32_t first, uint32_t end)
         uint32_t start = work->starts[welded], count = work->starts[welded + 1] - start;
         uint64_t *outgoing = work->outgoing + start, *incoming = work->incoming + start;
         work->first_wedges[welded] = count != 0 ? (uint32_t)outgoing[0] : DG__NO_INDEX;
-        sort_keys(outgoing, count);
-        sort_keys(incoming, count);
+        dg__sort_keys(outgoing, count);
+        dg__sort_keys(incoming, count);
         for (uint32_t out = 0, in = 0; out < count && in < count;) {
             uint64_t to = outgoing[out] >> 32, from = incoming[in] >> 32;
             if (to == from) {
