@@ -30,7 +30,8 @@ static dg_status find_sides(bisection *job, dg__scratch *scratch, float threshol
     for (uint32_t i = 0; i < count; i++) {
         float distance = dg__dot(dg__subtract(job->from->positions[i], job->plane.point), job->plane.normal);
         job->distances[i] = distance;
-        job->sides[i] = distance > threshold ? DG__IN_FRONT : distance < -threshold ? DG__BEHIND : DG__ON_PLANE;
+        bool is_clear = distance != 0 && fabsf(distance) >= threshold;
+        job->sides[i] = !is_clear ? DG__ON_PLANE : distance > 0 ? DG__IN_FRONT : DG__BEHIND;
         job->kept += job->sides[i] != DG__BEHIND;
     }
     return DG_OK;

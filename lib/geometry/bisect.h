@@ -10,9 +10,9 @@ typedef struct dg__plane {
 } dg__plane;
 
 /*
- * Gives a new mesh, whose attributes are interpolated on the cut. Vertices within `threshold` of the plane are moved
- * onto it. `cache` holds a dg__layout, which is kept while the same edges are cut and the faces fall into the same
- * pieces.
+ * Gives a new mesh, whose attributes are interpolated on the cut. Vertices nearer to the plane than `threshold` are
+ * moved onto it. `cache` holds a dg__layout, which is kept while the same edges are cut and the faces fall into the
+ * same pieces.
  */
 dg_status dg__bisect(const dg__context *context, void **cache, const dg__mesh *from, dg__plane plane, float threshold,
                      dg__mesh **made);
