@@ -135,6 +135,40 @@ Test(refusals, while_workers_evaluate)
     refuse_each_request("a crowd", move_a_crowd, NULL, 25);
 }
 
+/* The digest of the results has no vertex groups, so DISPLACE turns one into positions. */
+static void edit_a_mirrored_mesh(trial *t)
+{
+    static const char *const edits[] = {
+        "{`set`: `meshes['a'].positions[0]`, `to`: [-3, 0, 0]}",
+        "{`set`: `meshes['a'].vertex_groups['a.R'].weights`, `to`: [0.5]}",
+        "{`set`: `objects['a'].modifiers[0].use_mirror_u`, `to`: true}",
+        "{`set`: `meshes['a'].attributes['sharp_edge'].values`, `to`: [false]}",
+        "{`set`: `meshes['a'].positions[0]`, `to`: [0.5, 0, 0]}",
+    };
+    set_stage(t,
+              "`meshes`: [{`name`: `a`, `positions`: [[-1,-1,0], [1,0,0], [1,1,0], [-1,1,0], [-1,0,2]], "
+              "  `faces`: [[0,1,2,3]], `edges`: [[1,4]], `smooth`: [true], `uvs`: [[0,0], [1,0], [1,1], [0,1]], "
+              "  `vertex_groups`: [{`name`: `a.L`, `weights`: [0,1,1,0,1]}, "
+              "    {`name`: `a.R`, `indices`: [0], `weights`: [1]}], "
+              "  `attributes`: [{`name`: `sharp_edge`, `type`: `BOOLEAN`, `domain`: `EDGE`, `values`: [true]}, "
+              "    {`name`: `tint`, `type`: `FLOAT_COLOR`, `domain`: `EDGE`, `values`: [[1,0,0,1]]}, "
+              "    {`name`: `custom_normal`, `type`: `FLOAT_VECTOR`, `domain`: `FACE`, `values`: [[0.6,0,0.8]]}]}], "
+              "`objects`: [{`name`: `a`, `data`: `a`, `modifiers`: ["
+              "  {`type`: `MIRROR`, `use_axis`: [true, true, false], `use_bisect_axis`: [true, true, false]}, "
+              "  {`type`: `DISPLACE`, `direction`: `Z`, `vertex_group`: `a.L`}]}]",
+              1);
+    check_frame(t);
+    for (size_t i = 0; i < LENGTH(edits); i++) {
+        OK(try_edit(&t->s, edits[i]));
+        check_frame(t);
+    }
+}
+
+Test(refusals, while_mirroring)
+{
+    refuse_each_request("mirroring", edit_a_mirrored_mesh, NULL, 100);
+}
+
 /* With no thread to be had, the evaluating one does all the work. */
 static void sum_range(void *total, uint32_t begin, uint32_t end)
 {
