@@ -19,25 +19,47 @@ static uint32_t first_reflected_corner(const dg__layout *layout)
     return ends != NULL ? ends[0] : layout->key.from->corner_count;
 }
 
-/* The copy's weights are those of `other`. A vertex that merges with its image gets the mean of the two. */
+static void add_members(dg__members *members, const dg__attribute *group)
+{
+    const float *weights = group->values;
+    for (uint32_t i = 0; i < group->stored; i++)
+        if (weights[i] != 0)
+            dg__members_add(members, group->indices != NULL ? group->indices[i] : i, weights[i]);
+}
+
+/* As add_members for `own`, but a vertex that merges with its image gets the mean of its weights in both groups. */
+static void add_merged_members(dg__members *members, const dg__attribute *own, const dg__attribute *other,
+                               const uint32_t *images)
+{
+    for (uint32_t i = 0, k = 0; i < own->stored || k < other->stored;) {
+        uint32_t in_own = dg__member_vertex(own, i), in_other = dg__member_vertex(other, k);
+        uint32_t vertex = DG__MIN(in_own, in_other);
+        double weight = in_own == vertex ? dg__member_weight(own, i++) : 0;
+        double image = in_other == vertex ? dg__member_weight(other, k++) : 0;
+        dg__members_add(members, vertex, (float)(images[vertex] == vertex ? (weight + image) / 2 : weight));
+    }
+}
+
+/* The copy's weights are those of `other`. */
 static dg_status mirror_group(const carrier *job, const dg__attribute *own, const dg__attribute *other,
                               const dg__attribute **made)
 {
-    const uint32_t *targets = job->layout->mapping.targets;
     uint32_t half = job->layout->key.from->vertex_count;
+    const uint32_t *images = job->layout->mapping.targets != NULL ? job->layout->mapping.targets + half : NULL;
+    const float *weights = other->values;
     dg__members members;
     DG__TRY(dg__members_begin(job->context->heap, (size_t)own->stored + other->stored, &members));
-    for (uint32_t i = 0, k = 0; i < own->stored || k < other->stored;) {
-        uint32_t vertex = DG__MIN(dg__member_vertex(own, i), dg__member_vertex(other, k));
-        float weight = dg__member_vertex(own, i) == vertex ? dg__member_weight(own, i++) : 0;
-        float image = dg__member_vertex(other, k) == vertex ? dg__member_weight(other, k++) : 0;
-        bool is_merged = targets != NULL && targets[half + vertex] == vertex;
-        dg__members_add(&members, vertex, is_merged ? (float)(((double)weight + image) / 2) : weight);
-    }
-    for (uint32_t k = 0; k < other->stored; k++) {
-        uint32_t image = half + dg__member_vertex(other, k), vertex = targets != NULL ? targets[image] : image;
-        if (vertex >= half)
-            dg__members_add(&members, vertex, dg__member_weight(other, k));
+    if (images != NULL && own != other)
+        add_merged_members(&members, own, other, images);
+    else
+        add_members(&members, own);
+    for (uint32_t i = 0; i < other->stored; i++) {
+        if (weights[i] == 0)
+            continue;
+        uint32_t vertex = other->indices != NULL ? other->indices[i] : i;
+        uint32_t image = images != NULL ? images[vertex] : half + vertex;
+        if (image != vertex)
+            dg__members_add(&members, image, weights[i]);
     }
     return dg__members_end(job->context, &members, own->kind.name, job->layout->topology->vertex_count, made);
 }
