@@ -13,7 +13,7 @@ dg_status dg__stencils_begin(dg__stencil_writer *writer, dg__scratch *scratch, u
     return scratch->failed ? DG_ENOMEM : DG_OK;
 }
 
-uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, uint32_t centre)
+static uint32_t *add_point(dg__stencil_writer *writer, dg__stencil_shape shape, size_t source_count)
 {
     dg__stencil_run *end = writer->runs + writer->run_count;
     if (writer->run_count > 0 && end[-1].count < LONGEST_RUN && dg__same_bits(&end[-1].shape, &shape, sizeof shape))
@@ -23,9 +23,21 @@ uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, 
             (dg__stencil_run){shape, writer->first + writer->count, 1, writer->source_count};
     writer->count++;
     uint32_t *sources = writer->sources + writer->source_count;
-    writer->source_count += (size_t)1 + shape.near_count + shape.far_count;
+    writer->source_count += source_count;
+    return sources;
+}
+
+uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, uint32_t centre)
+{
+    uint32_t *sources = add_point(writer, shape, (size_t)1 + shape.near_count + shape.far_count);
     sources[0] = centre;
     return sources + 1;
+}
+
+void dg__stencils_add_terms(dg__stencil_writer *writer, const dg__stencil_term *terms, uint32_t count)
+{
+    memcpy(add_point(writer, (dg__stencil_shape){.term_count = count}, 2 * (size_t)count), terms,
+           count * sizeof *terms);
 }
 
 static void finish_pass(void *data)
@@ -83,10 +95,24 @@ DG__INLINE void apply_shape(const application *job, const dg__stencil_run *run, 
         if (width == 4)
             memcpy(result, &sum, sizeof sum);
         else
-            for (size_t i = 0; i < 2 && i < width; i++)
+            for (size_t i = 0; i < 2; i++)
                 result[i] = sum[i];
         if (width == 3)
             result[2] = sum[2];
+    }
+}
+
+static void apply_terms(const application *job, const dg__stencil_run *run)
+{
+    const uint32_t *sources = job->pass->sources + run->first_source;
+    for (size_t i = run->first; i < (size_t)run->first + run->count; i++) {
+        point sum = {0};
+        for (uint32_t left = run->shape.term_count; left > 0; left--, sources += 2) {
+            dg__stencil_term term;
+            memcpy(&term, sources, sizeof term);
+            sum += job->points[term.source] * term.weight;
+        }
+        memcpy(job->result + i * job->width, &sum, job->width * sizeof *job->result);
     }
 }
 
@@ -98,6 +124,8 @@ DG__INLINE void apply_run(const application *job, const dg__stencil_run *run, si
         apply_shape(job, run, 3, 0, width);
     else if (near_count == 4 && far_count == 4)
         apply_shape(job, run, 4, 4, width);
+    else if (run->shape.term_count > 0)
+        apply_terms(job, run);
     else
         apply_shape(job, run, near_count, far_count, width);
 }
@@ -108,14 +136,12 @@ static void apply_runs(void *user, uint32_t begin, uint32_t end)
     for (const dg__stencil_run *run = job->pass->runs + begin; run < job->pass->runs + end; run++)
         if (job->width == 4)
             apply_run(job, run, 4);
-        else if (job->width == 3)
-            apply_run(job, run, 3);
         else
-            apply_shape(job, run, run->shape.near_count, run->shape.far_count, job->width);
+            apply_run(job, run, 3);
 }
 
-dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *passes, const float *from, uint32_t width,
-                             float *result)
+dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *passes, const dg_vec3 *from,
+                             dg_vec3 *result)
 {
     size_t inputs = SIZE_MAX, total = 0;
     for (const dg__stencils *pass = passes; pass->next != NULL; pass = pass->next) {
@@ -125,13 +151,13 @@ dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *pas
     point *points = dg__buffer_new(context->heap, total * sizeof *points);
     if (points == NULL)
         return DG_ENOMEM;
-    for (size_t i = 0; i < inputs; i++, from += width)
-        points[i] = (point){from[0], width > 1 ? from[1] : 0, width > 2 ? from[2] : 0, 0};
+    for (size_t i = 0; i < inputs; i++)
+        points[i] = (point){from[i].x, from[i].y, from[i].z, 0};
     for (const dg__stencils *pass = passes; pass != NULL; pass = pass->next) {
         application job = {pass, points, (float *)points, 4};
         if (pass->next == NULL) {
-            job.result = result;
-            job.width = width;
+            job.result = (float *)result;
+            job.width = 3;
         }
         uint32_t runs = DG__BUFFER_COUNT(pass->runs), ranges = DG__MAX(pass->count / POINTS_PER_RANGE, 1U);
         dg__workers_split(context->workers, runs, (runs + ranges - 1) / ranges, apply_runs, &job);

@@ -13,7 +13,14 @@
 typedef struct dg__stencil_shape {
     uint32_t near_count, far_count;
     float centre, near, far; /* the weight of each source */
+    uint32_t term_count;     /* if not 0, the stencil is instead this many dg__stencil_term */
 } dg__stencil_shape;
+
+/* For the few stencils whose sources all have different weights. It takes the room of two sources. */
+typedef struct dg__stencil_term {
+    uint32_t source;
+    float weight;
+} dg__stencil_term;
 
 /* Consecutive points that share a shape, as nearly all do in a regular mesh. */
 typedef struct dg__stencil_run {
@@ -44,11 +51,14 @@ dg_status dg__stencils_begin(dg__stencil_writer *writer, dg__scratch *scratch, u
 /* Adds the next point. The caller writes the sources of its near and far rings to the returned array. */
 uint32_t *dg__stencils_add(dg__stencil_writer *writer, dg__stencil_shape shape, uint32_t centre);
 
+/* Adds the next point as a sum of terms, at least one. */
+void dg__stencils_add_terms(dg__stencil_writer *writer, const dg__stencil_term *terms, uint32_t count);
+
 /* Appends the pass to the list at `passes`, which the caller releases even if this fails. */
 dg_status dg__stencils_end(const dg__stencil_writer *writer, dg__heap *heap, dg__stencils **passes);
 
-/* There are at least two passes. Both `from` and `result` have `width` floats a point, from 1 to 3. */
-dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *passes, const float *from, uint32_t width,
-                             float *result);
+/* There are at least two passes. */
+dg_status dg__stencils_apply(const dg__context *context, const dg__stencils *passes, const dg_vec3 *from,
+                             dg_vec3 *result);
 
 #endif

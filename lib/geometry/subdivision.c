@@ -62,28 +62,30 @@ static dg_status refine(const dg__context *context, dg__scratch *scratch, dg__su
     DG__TRY(find_edges(&level->edges, scratch, level->topology));
     DG__TRY(dg__stencils_refine(level, scratch, stencils));
     DG__TRY(split_faces(context, scratch, level, &finer));
+    level->depth++;
     level->first_point += level->topology->vertex_count;
     dg__buffer_release(*made);
     level->topology = *made = finer;
     return DG_OK;
 }
 
-static dg_status add_last_pass(dg__scratch *scratch, dg__subdivision_level *level, bool to_limit,
-                               dg__stencils **stencils)
+static dg_status add_last_pass(dg__scratch *scratch, dg__subdivision_level *level, dg__stencils **stencils)
 {
-    /* A vertex without edges is pinned, so the pass then only copies the points to the result. */
+    /* A vertex without edges is only copied to the result. Loose edges go to their limit even if faces do not. */
+    const dg__topology lines = {.loose_edges = level->topology->loose_edges};
     level->edges.count = 0;
-    if (to_limit && level->pinning != DG__PIN_ALL)
-        DG__TRY(find_edges(&level->edges, scratch, level->topology));
+    if (level->how.pinning != DG__PIN_ALL)
+        DG__TRY(find_edges(&level->edges, scratch, level->how.to_limit ? level->topology : &lines));
     return dg__stencils_limit(level, scratch, stencils);
 }
 
-dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg__subdivision how, dg__topology **made,
-                        dg__stencils **stencils)
+dg_status dg__subdivide(const dg__context *context, const dg__topology *from, dg__subdivision how,
+                        dg__sharpness sharpness, dg__topology **made, dg__stencils **stencils)
 {
     dg__scratch scratch = {.heap = context->heap};
-    dg__subdivision_level level = {.topology = from, .pinning = how.pinning};
+    dg__subdivision_level level = {
+        .how = how, .sharpness = sharpness, .cage_vertices = from->vertex_count, .topology = from};
     for (uint32_t i = 0; i < how.levels; i++)
         DG__TRY(dg__scratch_end(&scratch, refine(context, &scratch, &level, made, stencils)));
-    return dg__scratch_end(&scratch, add_last_pass(&scratch, &level, how.to_limit, stencils));
+    return dg__scratch_end(&scratch, add_last_pass(&scratch, &level, stencils));
 }

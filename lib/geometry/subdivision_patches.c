@@ -81,8 +81,8 @@ static dg_vec3 point_at(const half_patch *a, const half_patch *b, float u, float
     return cubic((const dg_vec3[]){cubic(a->edge, u), cubic(second, u), cubic(third, u), cubic(b->spoke, u)}, v);
 }
 
-/* Where a corner of the last level lies in its patch. Each level's quad starts at the corner that it came from. */
-static dg_vec3 place_in_patch(uint32_t corner, uint32_t levels)
+/* Each level's quad starts at the corner that it came from. */
+dg_vec3 dg__place_in_patch(uint32_t corner, uint32_t levels)
 {
     dg_vec3 quad[4] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
     for (uint32_t level = levels - 1; level > 0; level--) {
@@ -112,7 +112,7 @@ void dg__subdivide_polygons(const dg__mesh *from, dg__subdivision how, const dg_
             const half_patch a = half_of(&face, corner_of(&face, i), i, before, i + 1);
             const half_patch b = half_of(&face, corner_of(&face, i), before, i, before + size - 1);
             for (uint32_t corner = (first + i) << 2 * levels; corner < (first + i + 1) << 2 * levels; corner++) {
-                dg_vec3 at = place_in_patch(corner, levels);
+                dg_vec3 at = dg__place_in_patch(corner, levels);
                 if (at.x > 0 && at.y > 0 && at.x + at.y < 2)
                     positions[made->corners[corner]] = point_at(&a, &b, at.x, at.y);
             }

@@ -1,69 +1,245 @@
-/* UVs are subdivided as a mesh of their own: the same faces, cut apart along the seams. */
-#include "geometry/subdivision.h"
+#include "geometry/subdivision_uvs.h"
 
-/* Gives each corner a vertex of the cut mesh, one per distinct pair of vertex and UV. Returns their number. */
-static uint32_t cut_along_seams(const dg__topology *from, const float *given, const dg__slots *seen, uint32_t *corners,
-                                dg_vec3 *uvs)
+struct dg__uv_stencils {
+    const uint32_t *corners; /* of the cut mesh */
+    dg__topology *fine;
+    dg__stencils *stencils;
+};
+
+static void finish_stencils(void *data)
 {
-    uint32_t count = 0;
-    for (uint32_t corner = 0; corner < from->corner_count; corner++) {
-        /* Adding zero makes -0 the same as 0. */
-        const float uv[2] = {given[2 * (size_t)corner] + 0.0F, given[2 * (size_t)corner + 1] + 0.0F};
-        uint64_t place;
-        memcpy(&place, uv, sizeof place);
-        place = dg__scramble(dg__scramble(place) + from->corners[corner]);
-        uint32_t *other = dg__slot_at(seen, place);
-        while (*other != DG__NO_INDEX &&
-               (from->corners[*other] != from->corners[corner] || !dg__same_bits(&uvs[corners[*other]], uv, sizeof uv)))
-            other = dg__slot_at(seen, ++place);
-        if (*other == DG__NO_INDEX) {
-            *other = corner;
-            uvs[count] = (dg_vec3){uv[0], uv[1], 0};
-            corners[corner] = count++;
-        } else
-            corners[corner] = corners[*other];
-    }
-    return count;
+    const dg__uv_stencils *kept = data;
+    dg__buffer_release(kept->corners);
+    dg__buffer_release(kept->fine);
+    dg__buffer_release(kept->stencils);
 }
 
-static dg_status spread_over_corners(const dg__context *context, dg__scratch *scratch, const dg__topology *fine,
-                                     const dg__stencils *stencils, const dg__mesh *cut, dg__subdivision how,
-                                     float *of_corners)
+/* A vertex of the cut mesh. Those of one vertex of the cage form a list, the newest first. */
+typedef struct part {
+    uint32_t next;
+    bool is_mirrored;
+} part;
+
+typedef struct cutting {
+    uint32_t count;
+    uint32_t *newest; /* for each vertex of the cage */
+    part *parts;
+    dg_vec3 *uvs;
+} cutting;
+
+static bool is_mirrored(const float *uvs, size_t first, size_t end)
 {
+    double area = 0;
+    for (size_t corner = first, before = end - 1; corner < end; before = corner++)
+        area += ((double)uvs[2 * before] - uvs[2 * corner]) * ((double)uvs[2 * before + 1] + uvs[2 * corner + 1]);
+    return area < 0;
+}
+
+/* Corners share a part if their UVs nearly coincide, and their faces have the same winding in the map. */
+static uint32_t part_for(cutting *cut, uint32_t vertex, const float *uv, bool mirrored)
+{
+    static const float nearest_seam = 1e-4F;
+    enum { LONGEST_SEARCH = 256 }; /* so that a huge fan of separate faces does not take quadratic time */
+    uint32_t at = cut->newest[vertex];
+    for (int tries = 0; at != DG__NO_INDEX && tries < LONGEST_SEARCH; tries++, at = cut->parts[at].next)
+        if (cut->parts[at].is_mirrored == mirrored && fabsf(cut->uvs[at].x - uv[0]) < nearest_seam &&
+            fabsf(cut->uvs[at].y - uv[1]) < nearest_seam)
+            return at;
+    cut->parts[cut->count] = (part){cut->newest[vertex], mirrored};
+    cut->uvs[cut->count] = (dg_vec3){uv[0], uv[1], 0};
+    return cut->newest[vertex] = cut->count++;
+}
+
+/* Gives each corner a vertex of the cut mesh. Returns their number. */
+static uint32_t cut_along_seams(const dg__topology *from, const float *given, cutting *cut, uint32_t *corners)
+{
+    for (uint32_t face = 0; face < from->face_count; face++) {
+        size_t first = from->face_starts[face], end = from->face_starts[face + 1];
+        bool mirrored = is_mirrored(given, first, end);
+        for (size_t corner = first; corner < end; corner++)
+            corners[corner] = part_for(cut, from->corners[corner], given + 2 * corner, mirrored);
+    }
+    return cut->count;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t corner)
+{
+    while (parents[corner] != corner)
+        corner = parents[corner] = parents[parents[corner]];
+    return corner;
+}
+
+static void join(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[DG__MAX(a, b)] = DG__MIN(a, b);
+}
+
+/* Splits each vertex of the cut mesh at which faces touch without an edge between them. `uvs` follows the new ones. */
+static dg_status separate_fans(dg__heap *heap, dg__topology *cut, uint32_t *corners, dg_vec3 *uvs)
+{
+    dg__scratch scratch = {.heap = heap};
+    dg__edge_set set;
+    uint32_t *parents = dg__scratch_take(&scratch, cut->corner_count, sizeof *parents);
+    dg_vec3 *old = dg__scratch_take(&scratch, cut->vertex_count, sizeof *old);
+    if (scratch.failed || dg__edge_set_build(&set, &scratch, cut, 0) != DG_OK)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    memcpy(old, uvs, cut->vertex_count * sizeof *old);
+    for (uint32_t corner = 0; corner < cut->corner_count; corner++)
+        parents[corner] = corner;
+    for (uint32_t face = 0; face < cut->face_count; face++) {
+        uint32_t end = cut->face_starts[face + 1];
+        for (uint32_t corner = cut->face_starts[face], before = end - 1; corner < end; before = corner++) {
+            const dg__set_edge *edge = &set.edges[set.of_corners[before]];
+            const uint32_t *span = cut->face_starts + edge->faces[0];
+            bool is_along = corners[before] == edge->ends[0];
+            join(parents, is_along ? before : corner, edge->corner);
+            join(parents, is_along ? corner : before, edge->corner + 1 < span[1] ? edge->corner + 1 : span[0]);
+        }
+    }
+    cut->vertex_count = 0;
+    for (uint32_t corner = 0; corner < cut->corner_count; corner++) {
+        uint32_t root = root_of(parents, corner);
+        if (root == corner)
+            uvs[cut->vertex_count] = old[corners[corner]];
+        corners[corner] = root == corner ? cut->vertex_count++ : corners[root];
+    }
+    return dg__scratch_end(&scratch, DG_OK);
+}
+
+static dg__subdivision cut_settings(const dg__uv_subdivision *settings)
+{
+    dg__subdivision how = settings->how;
+    if (how.pinning != DG__PIN_ALL)
+        how.pinning = settings->smoothing == DG__UV_SMOOTH_ALL        ? DG__PIN_JUNCTIONS
+                      : settings->smoothing == DG__UV_KEEP_BOUNDARIES ? DG__PIN_BOUNDARIES
+                                                                      : DG__PIN_CORNERS;
+    return how;
+}
+
+/* How the seams divide a vertex of the cage. */
+typedef struct division {
+    uint32_t parts;
+    bool has_corner;       /* one of its parts has a single face */
+    bool is_on_seam;       /* an edge that joins two faces in the cage does not in the cut mesh */
+    bool is_on_boundary;   /* of the cage */
+    float inner_sharpness; /* the most of any edge inside one of its parts */
+} division;
+
+static dg_status survey_seams(dg__heap *heap, const dg__topology *from, const dg__topology *cut, const float *sides,
+                              division *divisions)
+{
+    dg__scratch scratch = {.heap = heap};
+    dg__edge_set whole, apart;
+    uint32_t *faces = dg__scratch_filled(&scratch, cut->vertex_count, sizeof *faces, 0);
+    if (faces == NULL || dg__edge_set_build(&whole, &scratch, from, 0) != DG_OK ||
+        dg__edge_set_build(&apart, &scratch, cut, 0) != DG_OK)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    for (uint32_t corner = 0; corner < from->corner_count; corner++)
+        divisions[from->corners[corner]].parts += faces[cut->corners[corner]]++ == 0;
+    for (size_t corner = 0; corner < from->corner_count; corner++) {
+        divisions[from->corners[corner]].has_corner |= faces[cut->corners[corner]] == 1;
+        const dg__set_edge *edge = &whole.edges[whole.of_corners[corner]];
+        uint32_t joined = apart.edges[apart.of_corners[corner]].face_count;
+        for (int end = 0; end < 2; end++) {
+            division *at = &divisions[edge->ends[end]];
+            at->is_on_seam |= joined < edge->face_count;
+            at->is_on_boundary |= edge->face_count == 1;
+            if (joined > 1 && sides != NULL)
+                at->inner_sharpness = fmaxf(at->inner_sharpness, sides[2 * corner]);
+        }
+    }
+    return dg__scratch_end(&scratch, DG_OK);
+}
+
+/* What the smoothing adds to a vertex. The cases are those of OpenSubdiv's face-varying linear interpolation. */
+static float seam_sharpness(division at, dg__uv_smoothing smoothing)
+{
+    if (!at.is_on_seam || (smoothing != DG__UV_KEEP_JUNCTIONS && smoothing != DG__UV_KEEP_CONCAVE))
+        return 0;
+    bool is_dart = at.parts == 1 && !at.is_on_boundary;
+    if (at.parts > 2 || (smoothing == DG__UV_KEEP_CONCAVE && (at.has_corner || is_dart)))
+        return DG__INFINITELY_SHARP;
+    return at.parts == 2 ? at.inner_sharpness : 0;
+}
+
+/* Replaces the sharpness of the cage's vertices with that of the cut mesh's. */
+static dg_status sharpen_cut(dg__scratch *scratch, const dg__topology *from, const dg__topology *cut,
+                             const dg__uv_subdivision *settings, dg__sharpness *sharpness)
+{
+    float *made = dg__scratch_take(scratch, cut->vertex_count, sizeof *made);
+    division *divisions = dg__scratch_filled(scratch, from->vertex_count, sizeof *divisions, 0);
+    if (scratch->failed)
+        return DG_ENOMEM;
+    DG__TRY(survey_seams(scratch->heap, from, cut, sharpness->of_sides, divisions));
+    for (uint32_t corner = 0; corner < from->corner_count; corner++) {
+        uint32_t vertex = from->corners[corner];
+        made[cut->corners[corner]] =
+            fmaxf(sharpness->of_vertices[vertex], seam_sharpness(divisions[vertex], settings->smoothing));
+    }
+    sharpness->of_vertices = made;
+    return dg__pin_vertices(scratch->heap, cut, cut_settings(settings).pinning, made);
+}
+
+static dg_status provide_stencils(const dg__context *context, dg__scratch *scratch, const dg__topology *from,
+                                  const dg__topology *cut, const dg__uv_subdivision *settings,
+                                  const dg__uv_stencils **kept)
+{
+    if (*kept != NULL && dg__buffer_equal((*kept)->corners, cut->corners))
+        return DG_OK;
+    dg__buffer_assign(kept, NULL);
+    dg__sharpness sharpness;
+    DG__TRY(dg__sharpness_of_cage(scratch, from, settings->creases, settings->how.pinning, &sharpness));
+    DG__TRY(sharpen_cut(scratch, from, cut, settings, &sharpness));
+    dg__uv_stencils *made = dg__buffer_new_record(context->heap, sizeof *made, finish_stencils);
+    if (made == NULL)
+        return DG_ENOMEM;
+    made->corners = dg__buffer_retain(cut->corners);
+    dg_status status = dg__subdivide(context, cut, cut_settings(settings), sharpness, &made->fine, &made->stencils);
+    if (status == DG_OK)
+        *kept = made;
+    else
+        dg__buffer_release(made);
+    return status;
+}
+
+static dg_status spread_over_corners(const dg__context *context, dg__scratch *scratch, const dg__uv_stencils *kept,
+                                     const dg__mesh *cut, dg__subdivision how, float *of_corners)
+{
+    const dg__topology *fine = kept->fine;
     dg_vec3 *uvs = dg__scratch_take(scratch, fine->vertex_count, sizeof *uvs);
     if (scratch->failed)
         return DG_ENOMEM;
-    DG__TRY(dg__stencils_apply(context, stencils, (const float *)cut->positions, 3, (float *)uvs));
+    DG__TRY(dg__stencils_apply(context, kept->stencils, cut->positions, uvs));
     dg__subdivide_polygons(cut, how, fine, uvs);
     for (size_t corner = 0; corner < fine->corner_count; corner++)
         memcpy(of_corners + 2 * corner, &uvs[fine->corners[corner]], 2 * sizeof *of_corners);
     return DG_OK;
 }
 
-dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, dg__subdivision how,
-                            const float *given, float *made)
+dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from, const dg__uv_subdivision *settings,
+                            const dg__uv_stencils **kept, const float *given, float *made)
 {
     if (from->corner_count == 0)
         return DG_OK;
     dg__scratch scratch = {.heap = context->heap};
-    dg__slots seen = dg__slots_new(&scratch, from->corner_count);
     uint32_t *corners = dg__scratch_take(&scratch, from->corner_count, sizeof *corners);
     dg_vec3 *uvs = dg__scratch_take(&scratch, from->corner_count, sizeof *uvs);
+    part *parts = dg__scratch_take(&scratch, from->corner_count, sizeof *parts);
+    cutting seams = {0, dg__no_indices(&scratch, from->vertex_count), parts, uvs};
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
-    const dg__topology cut = {.vertex_count = cut_along_seams(from, given, &seen, corners, uvs),
-                              .face_count = from->face_count,
-                              .corner_count = from->corner_count,
-                              .face_starts = from->face_starts,
-                              .corners = corners};
-    dg__topology *fine = NULL;
-    dg__stencils *stencils = NULL;
-    how.pinning = DG__MAX(how.pinning, DG__PIN_BOUNDARIES);
-    dg_status status = dg__subdivide(context, &cut, how, &fine, &stencils);
+    dg__topology cut = {.vertex_count = cut_along_seams(from, given, &seams, corners),
+                        .face_count = from->face_count,
+                        .corner_count = from->corner_count,
+                        .face_starts = from->face_starts,
+                        .corners = corners};
+    dg_status status = separate_fans(context->heap, &cut, corners, uvs);
     if (status == DG_OK)
-        status = spread_over_corners(context, &scratch, fine, stencils, &(dg__mesh){.topology = &cut, .positions = uvs},
-                                     how, made);
-    dg__buffer_release(fine);
-    dg__buffer_release(stencils);
+        status = provide_stencils(context, &scratch, from, &cut, settings, kept);
+    if (status == DG_OK)
+        status = spread_over_corners(context, &scratch, *kept, &(dg__mesh){.topology = &cut, .positions = uvs},
+                                     settings->how, made);
     return dg__scratch_end(&scratch, status);
 }
