@@ -1,5 +1,6 @@
 #include "geometry/subdivision_attributes.h"
 
+#include "base/rotation.h"
 #include "geometry/directions.h"
 #include "geometry/edges.h"
 
@@ -16,12 +17,51 @@ static void finish_plan(void *data)
         dg__buffer_release(held[i]);
 }
 
+/* A flattened rotation starts with its axis times its angle. That of a matrix goes on with these. */
+enum { LOCATION = 3, SCALE = 6 };
+
+static bool has_rotations(dg__attribute_kind kind)
+{
+    return kind.type == DG_ATTRIBUTE_QUATERNION || kind.type == DG_ATTRIBUTE_FLOAT4X4;
+}
+
+static void store_turn(float *flat, dg_quat turn)
+{
+    dg_vec3 axis = {turn.x, turn.y, turn.z};
+    float sine = sqrtf(dg__dot(axis, axis));
+    axis = dg__scale(axis, sine > 0 ? 2 * atan2f(sine, turn.w) / sine : 0);
+    memcpy(flat, &axis, sizeof axis);
+}
+
+static dg_quat turn_of(const float *flat)
+{
+    return dg__quat_of_axis_angle(dg__vec3(flat), sqrtf(dg__dot(dg__vec3(flat), dg__vec3(flat))));
+}
+
+static void take_shorter_turn(float *flat)
+{
+    float angle = sqrtf(dg__dot(dg__vec3(flat), dg__vec3(flat)));
+    for (int i = 0; angle > DG__PI && i < 3; i++)
+        flat[i] *= 1 - 2 * DG__PI / angle;
+}
+
+/* Slerp, along the shorter arc between two flattened rotations. */
+static void store_between(float *flat, const float *from, const float *to, float share)
+{
+    float step[3];
+    store_turn(step, dg__quat_multiply(dg__quat_conjugate(turn_of(from)), turn_of(to)));
+    take_shorter_turn(step);
+    for (int i = 0; i < 3; i++)
+        step[i] *= share;
+    store_turn(flat, dg__quat_multiply(turn_of(from), turn_of(step)));
+}
+
 typedef struct carrying {
     const dg__mapping *mapping;
     const float *from;
     float *to;
     size_t width;
-    bool is_on_points, is_integer, is_normal;
+    bool is_on_points, is_integer, is_rotation, is_normal;
 } carrying;
 
 static const float *value_at(const carrying *job, uint32_t corner)
@@ -50,6 +90,8 @@ static void make_proper(const carrying *job, float *value)
 {
     if (job->is_integer)
         *value = roundf(*value);
+    if (job->is_rotation)
+        take_shorter_turn(value);
     if (job->is_normal) {
         dg_vec3 unit = dg__direction_of(dg__vec3(value));
         memcpy(value, &unit, sizeof unit);
@@ -80,6 +122,8 @@ static void fill_face(const carrying *job, uint32_t first, uint32_t end)
         for (int side = 0; side < 2; side++) {
             for (size_t k = 0; k < job->width; k++)
                 middles[side][k] = own[k] / 2 + others[side][k] / 2;
+            if (end - first != 4 && job->is_rotation)
+                store_between(middles[side], own, others[side], 0.5F);
             if (end - first != 4)
                 make_proper(job, middles[side]);
         }
@@ -95,10 +139,13 @@ static void fill_loose_edges(const carrying *job)
     for (size_t first = 0; first < dg__loose_edge_count(job->mapping->to); first += count) {
         const float *start = job->from + pieces[2 * first] * job->width;
         const float *end = job->from + pieces[2 * (first + count) - 1] * job->width;
-        for (size_t i = 1; i < count; i++)
+        for (size_t i = 1; i < count; i++) {
+            float *to = job->to + pieces[2 * (first + i)] * job->width, share = (float)i / (float)count;
             for (size_t k = 0; k < job->width; k++)
-                job->to[pieces[2 * (first + i)] * job->width + k] =
-                    (float)(start[k] + ((double)end[k] - start[k]) * (double)i / (double)count);
+                to[k] = (float)(start[k] + ((double)end[k] - start[k]) * share);
+            if (job->is_rotation)
+                store_between(to, start, end, share);
+        }
     }
 }
 
@@ -111,6 +158,7 @@ static void interpolate_linearly(const dg__mapping *mapping, dg__attribute_kind 
                           dg__attribute_width(kind.type),
                           .is_on_points = kind.domain == DG_DOMAIN_POINT,
                           .is_integer = kind.type == DG_ATTRIBUTE_INT,
+                          .is_rotation = has_rotations(kind),
                           .is_normal = dg__role_named(kind.name) == DG__CUSTOM_NORMAL &&
                                        dg__role_takes(DG__CUSTOM_NORMAL, kind)};
     memset(made, 0, (job.is_on_points ? to->vertex_count : to->corner_count) * job.width * sizeof *made);
@@ -123,39 +171,51 @@ static void interpolate_linearly(const dg__mapping *mapping, dg__attribute_kind 
     }
 }
 
-/* The axis of a rotation times half its angle. The first float is 0. */
-static void store_logarithm(float *to, const float *quaternion)
+/* Gives a quaternion, or the rotation, location and scale of a matrix, a form that can be blended linearly. */
+static void flatten(const float *from, bool is_matrix, float *to)
 {
-    float sine = sqrtf(dg__dot(dg__vec3(quaternion + 1), dg__vec3(quaternion + 1)));
-    float scale = sine > 0 ? atan2f(sine, quaternion[0]) / sine : 0;
-    for (int i = 0; i < 4; i++)
-        to[i] = i > 0 ? quaternion[i] * scale : 0;
+    dg_quat turn = {from[1], from[2], from[3], from[0]};
+    memset(to, 0, (is_matrix ? 16 : 4) * sizeof *to);
+    if (is_matrix) {
+        dg_matrix matrix =
+            dg__matrix_of_columns(dg__vec3(from), dg__vec3(from + 4), dg__vec3(from + 8), dg__vec3(from + 12));
+        dg_vec3 scale = dg__scale(dg__matrix_scale(&matrix), dg__determinant(&matrix) < 0 ? -1.0F : 1.0F);
+        turn = dg__quat_of_matrix(&matrix);
+        memcpy(to + LOCATION, from + 12, sizeof(dg_vec3));
+        memcpy(to + SCALE, &scale, sizeof scale);
+    }
+    store_turn(to, turn);
 }
 
-static void exponentiate(float *value)
+static void unflatten(float *value, bool is_matrix)
 {
-    float angle = sqrtf(dg__dot(dg__vec3(value + 1), dg__vec3(value + 1))), scale = angle > 0 ? sinf(angle) / angle : 0;
-    for (int i = 0; i < 4; i++)
-        value[i] = i > 0 ? value[i] * scale : cosf(angle);
+    take_shorter_turn(value);
+    dg_quat turn = turn_of(value);
+    if (is_matrix) {
+        dg_matrix matrix = dg__matrix_compose(dg__vec3(value + LOCATION), turn, dg__vec3(value + SCALE));
+        dg__matrix_to_column_major(&matrix, value);
+    } else
+        memcpy(value, (const float[]){turn.w, turn.x, turn.y, turn.z}, 4 * sizeof *value);
 }
 
-/* Rotations are blended in the exponential map (Grassia, 1998), which keeps them of unit length. */
+/* Rotations are blended in the exponential map (Grassia, 1998), which keeps them rotations. */
 static dg_status interpolate_rotations(dg__heap *heap, const dg__mapping *mapping, const dg__attribute *attribute,
                                        const float *floats, float *made)
 {
-    size_t count = attribute->count;
-    float *logarithms = dg__buffer_new(heap, 4 * count * sizeof *logarithms);
-    if (logarithms == NULL)
+    size_t count = attribute->count, width = dg__attribute_width(attribute->kind.type);
+    bool is_matrix = attribute->kind.type == DG_ATTRIBUTE_FLOAT4X4;
+    float *flat = dg__buffer_new(heap, count * width * sizeof *flat);
+    if (flat == NULL)
         return DG_ENOMEM;
     for (size_t i = 0; i < count; i++)
-        store_logarithm(logarithms + 4 * i, floats + 4 * i);
-    interpolate_linearly(mapping, attribute->kind, logarithms, made);
-    dg__buffer_release(logarithms);
+        flatten(floats + i * width, is_matrix, flat + i * width);
+    interpolate_linearly(mapping, attribute->kind, flat, made);
+    dg__buffer_release(flat);
     bool is_on_points = attribute->kind.domain == DG_DOMAIN_POINT;
     for (size_t i = 0; i < (is_on_points ? mapping->to->vertex_count : mapping->to->corner_count); i++)
-        exponentiate(made + 4 * i);
+        unflatten(made + i * width, is_matrix);
     if (is_on_points)
-        memcpy(made, floats, 4 * count * sizeof *made);
+        memcpy(made, floats, count * width * sizeof *made);
     return DG_OK;
 }
 
@@ -165,7 +225,7 @@ static dg_status interpolate(const dg__context *context, const dg__mapping *mapp
     dg__subdivision_plan *self = (dg__subdivision_plan *)mapping->plan;
     if (dg__role_takes(DG__UV, attribute->kind) && self->settings.smoothing != DG__UV_LINEAR)
         return dg__subdivide_uvs(context, mapping->from, &self->settings, &self->uvs, floats, made);
-    if (attribute->kind.type == DG_ATTRIBUTE_QUATERNION)
+    if (has_rotations(attribute->kind))
         return interpolate_rotations(context->heap, mapping, attribute, floats, made);
     interpolate_linearly(mapping, attribute->kind, floats, made);
     return DG_OK;

@@ -52,7 +52,7 @@ static float cage_sharpness(const dg__subdivision_level *level, uint32_t index)
     const dg__set_edge *edge = &level->edges.edges[index];
     if (!dg__is_manifold(edge) || level->how.pinning == DG__PIN_ALL)
         return DG__INFINITELY_SHARP;
-    size_t side = level->sharpness.of_sides != NULL ? dg__side_under(edge->corner, level->depth) : SIZE_MAX;
+    size_t side = dg__side_under(edge->corner, level->depth);
     return side != SIZE_MAX ? level->sharpness.of_sides[side] : 0;
 }
 
@@ -75,12 +75,17 @@ static bool outlasts_quality(const stars *all, uint32_t vertex)
     return most > (float)level->how.quality;
 }
 
+static bool stops_early(const dg__subdivision_level *level, const star *around)
+{
+    return around->faces == 1 && !level->how.has_exact_corners;
+}
+
 static float vertex_sharpness(const stars *all, uint32_t vertex, uint32_t ahead)
 {
     const dg__subdivision_level *level = all->level;
     const star *around = &all->of_vertices[vertex];
     if (around->edges == 0 || level->how.pinning >= (around->is_on_boundary ? DG__PIN_BOUNDARIES : DG__PIN_ALL) ||
-        (around->faces == 1 && is_past_quality(level, ahead)))
+        (stops_early(level, around) && is_past_quality(level, ahead)))
         return DG__INFINITELY_SHARP;
     return vertex < level->cage_vertices ? remaining(level, level->sharpness.of_vertices[vertex], ahead) : 0;
 }
@@ -113,6 +118,9 @@ static transition transition_at(const stars *all, uint32_t vertex, uint32_t ahea
     }
     /* Where a full crease ends, Blender keeps a corner in place of the semi-sharp ones that the quality cuts short. */
     if (now == 1 && is_past_quality(all->level, ahead) && outlasts_quality(all, vertex))
+        own = DG__INFINITELY_SHARP;
+    /* The smooth rule needs a closed fan, which a face that repeats a vertex may not leave. */
+    if (now < 2 && all->of_vertices[vertex].edges != all->of_vertices[vertex].faces)
         own = DG__INFINITELY_SHARP;
     transition made = {rule_of(own, now), rule_of(after_levels(own, 1), next), 1, now, is_semi_sharp};
     if (made.now != made.next)
@@ -261,7 +269,8 @@ static bool is_uneven(const stars *all, uint32_t vertex, bool is_limit)
     if (!is_limit)
         return change.share < 1;
     bool is_dart = change.now == SMOOTH && change.sharp_edges == 1;
-    return change.is_semi_sharp || is_dart || (change.now == CREASE && all->of_vertices[vertex].faces == 1);
+    return change.is_semi_sharp || is_dart ||
+           (change.now == CREASE && stops_early(all->level, &all->of_vertices[vertex]));
 }
 
 /* Goes backwards, so that each list rises. */

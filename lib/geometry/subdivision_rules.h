@@ -19,6 +19,7 @@ typedef struct dg__subdivision {
     bool to_limit;
     /* With `to_limit`, the level at which semi-sharp creases end, and the corner of a single face stops moving. */
     uint32_t quality;
+    bool has_exact_corners; /* those corners go on to their limit, whatever the quality */
 } dg__subdivision;
 
 #define DG__INFINITELY_SHARP 10.0F
@@ -29,7 +30,7 @@ typedef struct dg__subdivision {
  */
 typedef struct dg__sharpness {
     float *of_vertices;
-    float *of_sides; /* two for each corner; NULL if no edge is creased */
+    float *of_sides; /* two for each corner */
 } dg__sharpness;
 
 typedef struct dg__subdivision_level {

@@ -81,20 +81,26 @@ static float sharpness_of(float crease)
     return crease * crease * DG__INFINITELY_SHARP;
 }
 
-static dg_status sharpen_sides(dg__scratch *scratch, const dg__topology *cage, const float *creases, float **sides)
+/* An edge that is not manifold stays sharp in a UV map too, even where a seam leaves it just two faces. */
+static dg_status sharpen_sides(dg__heap *heap, const dg__topology *cage, const float *creases, float *sides)
 {
-    const dg__edges *edges;
-    DG__TRY(dg__edges_of(scratch->heap, cage, &edges));
-    if ((*sides = dg__scratch_take(scratch, cage->corner_count, 2 * sizeof **sides)) == NULL)
-        return DG_ENOMEM;
+    const dg__edges *edges = NULL;
+    if (creases != NULL)
+        DG__TRY(dg__edges_of(heap, cage, &edges));
+    dg__scratch scratch = {.heap = heap};
+    dg__edge_set set;
+    if (dg__edge_set_build(&set, &scratch, cage, 0) != DG_OK)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
     for (uint32_t face = 0; face < cage->face_count; face++) {
         size_t end = cage->face_starts[face + 1];
         for (size_t corner = cage->face_starts[face], before = end - 1; corner < end; before = corner++) {
-            uint32_t edge = edges->of_corners[before];
-            (*sides)[2 * before] = (*sides)[2 * corner + 1] = edge != DG__NO_INDEX ? sharpness_of(creases[edge]) : 0;
+            float sharpness = dg__is_manifold(&set.edges[set.of_corners[before]]) ? 0 : DG__INFINITELY_SHARP;
+            if (sharpness == 0 && edges != NULL && edges->of_corners[before] != DG__NO_INDEX)
+                sharpness = sharpness_of(creases[edges->of_corners[before]]);
+            sides[2 * before] = sides[2 * corner + 1] = sharpness;
         }
     }
-    return DG_OK;
+    return dg__scratch_end(&scratch, DG_OK);
 }
 
 /* Blender sharpens a vertex that has just two edges by the lesser of their creases. */
@@ -121,14 +127,14 @@ static dg_status sharpen_bends(dg__scratch *scratch, const dg__topology *cage, c
 dg_status dg__sharpness_of_cage(dg__scratch *scratch, const dg__topology *cage, dg__creases creases,
                                 dg__pinning pinning, dg__sharpness *sharpness)
 {
-    *sharpness = (dg__sharpness){dg__scratch_take(scratch, cage->vertex_count, sizeof(float)), NULL};
-    if (sharpness->of_vertices == NULL)
+    sharpness->of_vertices = dg__scratch_take(scratch, cage->vertex_count, sizeof(float));
+    sharpness->of_sides = dg__scratch_take(scratch, cage->corner_count, 2 * sizeof(float));
+    if (scratch->failed)
         return DG_ENOMEM;
     for (uint32_t i = 0; i < cage->vertex_count; i++)
         sharpness->of_vertices[i] = creases.of_vertices != NULL ? sharpness_of(creases.of_vertices[i]) : 0;
-    if (creases.of_edges != NULL) {
-        DG__TRY(sharpen_sides(scratch, cage, creases.of_edges, &sharpness->of_sides));
+    DG__TRY(sharpen_sides(scratch->heap, cage, creases.of_edges, sharpness->of_sides));
+    if (creases.of_edges != NULL)
         DG__TRY(sharpen_bends(scratch, cage, creases.of_edges, sharpness->of_vertices));
-    }
     return dg__pin_vertices(scratch->heap, cage, pinning, sharpness->of_vertices);
 }

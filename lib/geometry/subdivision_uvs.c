@@ -62,52 +62,6 @@ static uint32_t cut_along_seams(const dg__topology *from, const float *given, cu
     return cut->count;
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t corner)
-{
-    while (parents[corner] != corner)
-        corner = parents[corner] = parents[parents[corner]];
-    return corner;
-}
-
-static void join(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-    parents[DG__MAX(a, b)] = DG__MIN(a, b);
-}
-
-/* Splits each vertex of the cut mesh at which faces touch without an edge between them. `uvs` follows the new ones. */
-static dg_status separate_fans(dg__heap *heap, dg__topology *cut, uint32_t *corners, dg_vec3 *uvs)
-{
-    dg__scratch scratch = {.heap = heap};
-    dg__edge_set set;
-    uint32_t *parents = dg__scratch_take(&scratch, cut->corner_count, sizeof *parents);
-    dg_vec3 *old = dg__scratch_take(&scratch, cut->vertex_count, sizeof *old);
-    if (scratch.failed || dg__edge_set_build(&set, &scratch, cut, 0) != DG_OK)
-        return dg__scratch_end(&scratch, DG_ENOMEM);
-    memcpy(old, uvs, cut->vertex_count * sizeof *old);
-    for (uint32_t corner = 0; corner < cut->corner_count; corner++)
-        parents[corner] = corner;
-    for (uint32_t face = 0; face < cut->face_count; face++) {
-        uint32_t end = cut->face_starts[face + 1];
-        for (uint32_t corner = cut->face_starts[face], before = end - 1; corner < end; before = corner++) {
-            const dg__set_edge *edge = &set.edges[set.of_corners[before]];
-            const uint32_t *span = cut->face_starts + edge->faces[0];
-            bool is_along = corners[before] == edge->ends[0];
-            join(parents, is_along ? before : corner, edge->corner);
-            join(parents, is_along ? corner : before, edge->corner + 1 < span[1] ? edge->corner + 1 : span[0]);
-        }
-    }
-    cut->vertex_count = 0;
-    for (uint32_t corner = 0; corner < cut->corner_count; corner++) {
-        uint32_t root = root_of(parents, corner);
-        if (root == corner)
-            uvs[cut->vertex_count] = old[corners[corner]];
-        corners[corner] = root == corner ? cut->vertex_count++ : corners[root];
-    }
-    return dg__scratch_end(&scratch, DG_OK);
-}
-
 static dg__subdivision cut_settings(const dg__uv_subdivision *settings)
 {
     dg__subdivision how = settings->how;
@@ -115,8 +69,16 @@ static dg__subdivision cut_settings(const dg__uv_subdivision *settings)
         how.pinning = settings->smoothing == DG__UV_SMOOTH_ALL        ? DG__PIN_JUNCTIONS
                       : settings->smoothing == DG__UV_KEEP_BOUNDARIES ? DG__PIN_BOUNDARIES
                                                                       : DG__PIN_CORNERS;
+    how.has_exact_corners = false;
     return how;
 }
+
+/* The faces round a vertex of the cut mesh. */
+typedef struct span {
+    uint32_t faces;
+    uint32_t outer_edges;  /* those of a single face: more than two if the faces form several fans */
+    float inner_sharpness; /* the most of any other edge */
+} span;
 
 /* How the seams divide a vertex of the cage. */
 typedef struct division {
@@ -124,44 +86,62 @@ typedef struct division {
     bool has_corner;       /* one of its parts has a single face */
     bool is_on_seam;       /* an edge that joins two faces in the cage does not in the cut mesh */
     bool is_on_boundary;   /* of the cage */
-    float inner_sharpness; /* the most of any edge inside one of its parts */
+    bool is_on_fin;        /* one of its edges has more than two faces in the cage */
+    float seam_sharpness;  /* the most of any seam that is not infinitely sharp */
+    float inner_sharpness; /* the most of any part; infinite if one has several fans */
 } division;
 
 static dg_status survey_seams(dg__heap *heap, const dg__topology *from, const dg__topology *cut, const float *sides,
-                              division *divisions)
+                              span *spans, division *divisions)
 {
     dg__scratch scratch = {.heap = heap};
     dg__edge_set whole, apart;
-    uint32_t *faces = dg__scratch_filled(&scratch, cut->vertex_count, sizeof *faces, 0);
-    if (faces == NULL || dg__edge_set_build(&whole, &scratch, from, 0) != DG_OK ||
-        dg__edge_set_build(&apart, &scratch, cut, 0) != DG_OK)
+    if (dg__edge_set_build(&whole, &scratch, from, 0) != DG_OK || dg__edge_set_build(&apart, &scratch, cut, 0) != DG_OK)
         return dg__scratch_end(&scratch, DG_ENOMEM);
-    for (uint32_t corner = 0; corner < from->corner_count; corner++)
-        divisions[from->corners[corner]].parts += faces[cut->corners[corner]]++ == 0;
     for (size_t corner = 0; corner < from->corner_count; corner++) {
-        divisions[from->corners[corner]].has_corner |= faces[cut->corners[corner]] == 1;
+        divisions[from->corners[corner]].parts += spans[cut->corners[corner]].faces++ == 0;
         const dg__set_edge *edge = &whole.edges[whole.of_corners[corner]];
-        uint32_t joined = apart.edges[apart.of_corners[corner]].face_count;
+        const dg__set_edge *cut_edge = &apart.edges[apart.of_corners[corner]];
         for (int end = 0; end < 2; end++) {
             division *at = &divisions[edge->ends[end]];
-            at->is_on_seam |= joined < edge->face_count;
+            at->is_on_seam |= cut_edge->face_count < edge->face_count;
             at->is_on_boundary |= edge->face_count == 1;
-            if (joined > 1 && sides != NULL)
-                at->inner_sharpness = fmaxf(at->inner_sharpness, sides[2 * corner]);
+            at->is_on_fin |= edge->face_count > 2;
+            if (cut_edge->face_count == 1 && sides[2 * corner] < DG__INFINITELY_SHARP)
+                at->seam_sharpness = fmaxf(at->seam_sharpness, sides[2 * corner]);
+            span *around = &spans[cut_edge->ends[end]];
+            if (cut_edge->face_count == 1)
+                around->outer_edges++;
+            else
+                around->inner_sharpness = fmaxf(around->inner_sharpness, sides[2 * corner]);
         }
+    }
+    for (size_t corner = 0; corner < from->corner_count; corner++) {
+        division *at = &divisions[from->corners[corner]];
+        span around = spans[cut->corners[corner]];
+        at->has_corner |= around.faces == 1;
+        at->inner_sharpness =
+            fmaxf(at->inner_sharpness, around.outer_edges > 2 ? DG__INFINITELY_SHARP : around.inner_sharpness);
     }
     return dg__scratch_end(&scratch, DG_OK);
 }
 
-/* What the smoothing adds to a vertex. The cases are those of OpenSubdiv's face-varying linear interpolation. */
-static float seam_sharpness(division at, dg__uv_smoothing smoothing)
+/* What the smoothing adds to a part. The cases are those of OpenSubdiv's face-varying linear interpolation. */
+static float added_sharpness(division at, span around, dg__uv_smoothing smoothing)
 {
+    if (at.is_on_seam && at.is_on_fin)
+        return DG__INFINITELY_SHARP;
     if (!at.is_on_seam || (smoothing != DG__UV_KEEP_JUNCTIONS && smoothing != DG__UV_KEEP_CONCAVE))
         return 0;
     bool is_dart = at.parts == 1 && !at.is_on_boundary;
-    if (at.parts > 2 || (smoothing == DG__UV_KEEP_CONCAVE && (at.has_corner || is_dart)))
+    if (at.parts > 2 || at.inner_sharpness >= DG__INFINITELY_SHARP ||
+        (smoothing == DG__UV_KEEP_CONCAVE && (at.has_corner || is_dart)))
         return DG__INFINITELY_SHARP;
-    return at.parts == 2 ? at.inner_sharpness : 0;
+    /* A crease that meets a seam from one side bends the other side too, unless that has a crease of its own. */
+    if (around.inner_sharpness > 0)
+        return 0;
+    /* While the seam's own crease lasts, it does so for whole levels. */
+    return at.seam_sharpness > ceilf(at.inner_sharpness) ? ceilf(at.inner_sharpness) : at.inner_sharpness;
 }
 
 /* Replaces the sharpness of the cage's vertices with that of the cut mesh's. */
@@ -169,14 +149,15 @@ static dg_status sharpen_cut(dg__scratch *scratch, const dg__topology *from, con
                              const dg__uv_subdivision *settings, dg__sharpness *sharpness)
 {
     float *made = dg__scratch_take(scratch, cut->vertex_count, sizeof *made);
+    span *spans = dg__scratch_filled(scratch, cut->vertex_count, sizeof *spans, 0);
     division *divisions = dg__scratch_filled(scratch, from->vertex_count, sizeof *divisions, 0);
     if (scratch->failed)
         return DG_ENOMEM;
-    DG__TRY(survey_seams(scratch->heap, from, cut, sharpness->of_sides, divisions));
+    DG__TRY(survey_seams(scratch->heap, from, cut, sharpness->of_sides, spans, divisions));
     for (uint32_t corner = 0; corner < from->corner_count; corner++) {
-        uint32_t vertex = from->corners[corner];
-        made[cut->corners[corner]] =
-            fmaxf(sharpness->of_vertices[vertex], seam_sharpness(divisions[vertex], settings->smoothing));
+        uint32_t vertex = from->corners[corner], own = cut->corners[corner];
+        made[own] =
+            fmaxf(sharpness->of_vertices[vertex], added_sharpness(divisions[vertex], spans[own], settings->smoothing));
     }
     sharpness->of_vertices = made;
     return dg__pin_vertices(scratch->heap, cut, cut_settings(settings).pinning, made);
@@ -230,14 +211,12 @@ dg_status dg__subdivide_uvs(const dg__context *context, const dg__topology *from
     cutting seams = {0, dg__no_indices(&scratch, from->vertex_count), parts, uvs};
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
-    dg__topology cut = {.vertex_count = cut_along_seams(from, given, &seams, corners),
-                        .face_count = from->face_count,
-                        .corner_count = from->corner_count,
-                        .face_starts = from->face_starts,
-                        .corners = corners};
-    dg_status status = separate_fans(context->heap, &cut, corners, uvs);
-    if (status == DG_OK)
-        status = provide_stencils(context, &scratch, from, &cut, settings, kept);
+    const dg__topology cut = {.vertex_count = cut_along_seams(from, given, &seams, corners),
+                              .face_count = from->face_count,
+                              .corner_count = from->corner_count,
+                              .face_starts = from->face_starts,
+                              .corners = corners};
+    dg_status status = provide_stencils(context, &scratch, from, &cut, settings, kept);
     if (status == DG_OK)
         status = spread_over_corners(context, &scratch, *kept, &(dg__mesh){.topology = &cut, .positions = uvs},
                                      settings->how, made);

@@ -70,7 +70,8 @@ static dg_status lay_out(dg__modifier_run *run, const dg__uv_subdivision *settin
     const dg__context *context = &run->context;
     const dg__mesh *input = run->input.mesh;
     dg__subdivision how = settings->how;
-    uint64_t key = how.levels << 16 | how.quality << 8 | settings->smoothing << 4 | how.pinning << 1 | how.to_limit;
+    uint64_t key = how.levels << 16 | how.quality << 8 | settings->smoothing << 4 | how.pinning << 2 |
+                   how.has_exact_corners << 1 | how.to_limit;
     DG__TRY(dg__layout_find(context->heap, run->cache, (dg__layout_key){input->topology, key, NULL}));
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL) {
@@ -95,14 +96,17 @@ static dg_status lay_out(dg__modifier_run *run, const dg__uv_subdivision *settin
 
 static dg__uv_subdivision settings_for(const subsurf *self, const dg__mesh *input)
 {
-    dg__uv_subdivision made = {{(uint32_t)self->levels, DG__PIN_ALL, self->use_limit_surface, (uint32_t)self->quality},
-                               .smoothing = (dg__uv_smoothing)self->uv_smooth};
+    dg__uv_subdivision made = {
+        {(uint32_t)self->levels, DG__PIN_ALL, self->use_limit_surface, .quality = (uint32_t)self->quality},
+        .smoothing = (dg__uv_smoothing)self->uv_smooth};
     if (self->subdivision_type == SIMPLE)
         return made;
     made.how.pinning = self->boundary_smooth == PRESERVE_CORNERS ? DG__PIN_CORNERS : DG__PIN_JUNCTIONS;
     if (self->use_creases)
         made.creases =
             (dg__creases){dg__role_values(input, DG__CREASE_EDGE), dg__role_values(input, DG__CREASE_VERTEX)};
+    /* Release 1.0, which had no creases, gave the exact limit where Blender stops short of it. */
+    made.how.has_exact_corners = made.creases.of_edges == NULL && made.creases.of_vertices == NULL;
     return made;
 }
 

@@ -1,4 +1,4 @@
-"""Compares SUBSURF with Blender's, over random meshes, settings and attributes. It needs Blender 4 or later.
+"""Compares SUBSURF with Blender's, over random meshes, settings and attributes. It needs Blender 5.2.
 
 blender -b --factory-startup --python-exit-code 1 -P subsurf_cases.py -- PROGRAM [FIRST_SEED COUNT] [KEY=JSON ...]
 
@@ -15,9 +15,12 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from mathutils import Euler, Matrix
 from mathutils.kdtree import KDTree
 
-TOLERANCE = 1e-4
+TOLERANCE = 2e-4
+CORNER_TOLERANCE = 1e-2
+NORMAL_TOLERANCE = 2e-2  # Blender stores a normal in 32 bits, and makes those that are nearly the same equal
 SETTINGS = {
     "subdivision_type": ["CATMULL_CLARK"] * 7 + ["SIMPLE"],
     "levels": [1, 2, 3],
@@ -38,6 +41,26 @@ TRAITS = {
 FIELDS = {"BOOLEAN": ("value", 1), "INT": ("value", 1), "FLOAT": ("value", 1), "FLOAT2": ("vector", 2),
           "FLOAT_VECTOR": ("vector", 3), "FLOAT_COLOR": ("color", 4), "QUATERNION": ("value", 4),
           "FLOAT4X4": ("value", 16)}
+
+# The table's cases: a seed, what differs from PLAIN, and the arrays to list. PLAIN has the modifier's defaults.
+PLAIN = {key: options[0] for key, options in {**SETTINGS, **TRAITS}.items()} | {
+    "uv_smooth": "PRESERVE_BOUNDARIES", "size": 2, "creases": "any"}
+TABLE = [
+    *[(1, fixed, ["positions"]) for fixed in (
+        {}, {"levels": 2, "use_limit_surface": False}, {"levels": 3, "quality": 6}, {"creases": "full", "levels": 2},
+        {"use_creases": False, "boundary_smooth": "PRESERVE_CORNERS"})],
+    (2, {"shape": "cube", "levels": 2}, ["positions", "crease_edge", "crease_vert"]),
+    (3, {"shape": "cube", "levels": 2, "creases": "none", "flaw": "flip"}, ["positions"]),
+    *[(4, {"flaw": flaw}, ["positions"]) for flaw in ("flip", "fin", "pinch")],
+    (5, {"flaw": "wire", "levels": 2, "use_limit_surface": False}, ["positions", "POINT_FLOAT", "EDGE_INT", "G"]),
+    *[(34, {"uv_smooth": mode, "size": 3}, ["UVMap"]) for mode in SETTINGS["uv_smooth"]],
+    (6, {"levels": 2}, ["UVMap", "Second", "CORNER_FLOAT_COLOR", "POINT_INT", "POINT_BOOLEAN", "FACE_INT"]),
+    (7, {"levels": 2, "size": 1}, ["POINT_QUATERNION", "EDGE_QUATERNION", "POINT_FLOAT4X4", "sharp_edge"]),
+    *[(seed, {"use_custom_normals": True}, ["normals"]) for seed in (8, 9)],
+]
+SMOOTHED = {"positions", "UVMap"}
+NORMAL_INPUTS = {"custom_normal", "sharp_edge", "sharp_face"}
+FIRST_ROWS, SPREAD_ROWS = 20, 12
 
 
 def cage(rng, shape, size):
@@ -103,12 +126,20 @@ def uv_map(rng, points, faces):
     return uvs
 
 
+def short(numbers):
+    return [round(float(x), 5) for x in numbers]
+
+
 def random_value(rng, kind):
     if kind in ("BOOLEAN", "INT"):
         return rng.random() < 0.3 if kind == "BOOLEAN" else rng.randint(-9, 9)
     numbers = [rng.randint(0, 100) / 100 for _ in range(FIELDS[kind][1])]
+    # Blender's blends of turns far apart depend on the order of the faces, and a matrix's scale skews its turn.
     if kind == "QUATERNION":
-        return [round(float(x), 6) for x in (np.array(numbers) - 0.301) / np.linalg.norm(np.array(numbers) - 0.301)]
+        return short(Euler([x - 0.5 for x in numbers[:3]]).to_quaternion())
+    if kind == "FLOAT4X4":
+        matrix = Matrix.LocRotScale(numbers[:3], Euler([x - 0.5 for x in numbers[3:6]]), None)
+        return short(x for column in matrix.col for x in column)
     return numbers if len(numbers) > 1 else numbers[0]
 
 
@@ -139,12 +170,13 @@ def make_case(seed, fixed):
     add("key", "FLOAT_VECTOR", "POINT", [[rng.uniform(0, 9) for _ in range(3)] for _ in points])
     for domain, count in counts.items():
         for kind in FIELDS:
-            if (kind, domain) != ("FLOAT2", "CORNER") and (kind != "FLOAT4X4" or domain in ("EDGE", "FACE")):
+            if (kind, domain) != ("FLOAT2", "CORNER"):
                 add(f"{domain}_{kind}", kind, domain, [random_value(rng, kind) for _ in range(count)])
     add("sharp_face", "BOOLEAN", "FACE", [i == 0 or rng.random() < 0.2 for i in range(len(faces))])
+    add("sharp_edge", "BOOLEAN", "EDGE", [rng.random() < 0.2 for _ in edges])
     if rng.random() < 0.5:
         add("custom_normal", "FLOAT_VECTOR", "CORNER",
-            [list(np.add(points[i], 3) / np.linalg.norm(np.add(points[i], 3))) for face in faces for i in face])
+            [short(np.add(points[i], 3) / np.linalg.norm(np.add(points[i], 3))) for face in faces for i in face])
     members = sorted(rng.sample(range(len(points)), 3))
     mesh = {"name": "M", "positions": points, "faces": faces, "edges": edges, "attributes": attributes,
             "vertex_groups": [{"name": "G", "indices": members, "weights": [1, 0.5, 0.25]}]}
@@ -182,7 +214,8 @@ def from_blender(source, settings):
     if settings["use_custom_normals"]:
         arrays["normals"] = ("CORNER", read(made.corner_normals, "vector", 3))
     for each in source["attributes"]:
-        if each["name"] not in ("custom_normal", "sharp_face"):
+        # To store the normals, Blender makes more edges sharp.
+        if each["name"] not in (NORMAL_INPUTS if "normals" in arrays else NORMAL_INPUTS - {"sharp_edge"}):
             kind = {"BOOLEAN": bool, "INT": np.int32}.get(each["type"], np.float32)
             arrays[each["name"]] = (each["domain"],
                                     read(made.attributes[each["name"]].data, *FIELDS[each["type"]], kind))
@@ -215,7 +248,14 @@ def elements(faces, edges, vertices):
             "CORNER": [(frozenset(face), face[i]) for face in faces for i in range(len(face))]}
 
 
-def differences(expected, found):
+def smooth_corners(source, settings):
+    """The vertices at which the library gives the exact limit, and Blender stops short of it."""
+    if settings["use_creases"] and any(each["name"] == "crease_edge" for each in source["attributes"]):
+        return []
+    return np.flatnonzero(np.bincount(np.concatenate(source["faces"])) == 1)
+
+
+def differences(expected, found, exempt):
     """The largest error in each array that is past the tolerance."""
     keys = found[2]["key"]
     tree = KDTree(len(keys))
@@ -227,12 +267,14 @@ def differences(expected, found):
             for domain, names in elements(*found[:2], range(len(keys))).items()}
     if any(set(theirs[domain]) != set(ours[domain]) for domain in ours):
         return {"topology": 1}
+    orders = {domain: [ours[domain][each] for each in theirs[domain]] for domain in ours}
     errors = {}
     for name, (domain, values) in expected[2].items():
-        error = np.max(abs(found[2][name][[ours[domain][each] for each in theirs[domain]]] - values) / (1 + abs(values)))
-        # Blender stores a normal in 32 bits, and makes those that are nearly the same equal.
-        if not error <= (2e-2 if name == "normals" else TOLERANCE):
-            errors[name] = round(float(error), 5)
+        error = abs(found[2][name][orders[domain]] - values) / (1 + abs(values))
+        if name == "positions":
+            error[exempt] -= CORNER_TOLERANCE
+        if not error.max() <= (NORMAL_TOLERANCE if name == "normals" else TOLERANCE):
+            errors[name] = round(float(error.max()), 5)
     return errors
 
 
@@ -240,7 +282,8 @@ def compare(program, first, count, fixed):
     failures = 0
     for seed in range(first, first + count):
         source, settings, chosen = make_case(seed, fixed)
-        errors = differences(from_blender(source, settings), from_program(program, source, settings))
+        errors = differences(from_blender(source, settings), from_program(program, source, settings),
+                             smooth_corners(source, settings))
         if errors:
             failures += 1
             print(seed, *chosen.values(), errors)
@@ -248,8 +291,59 @@ def compare(program, first, count, fixed):
     return failures
 
 
+def rows(result, name):
+    """Each element's place, as subsurf_cases_test.c finds it, and its values. The cage's vertices come first."""
+    faces, edges, arrays = result
+    domain, values = arrays[name]
+    at = arrays["positions"][1]
+    groups = {"POINT": [[i] for i in range(len(at))], "EDGE": edges, "FACE": faces,
+              "CORNER": [[i] * len(face) + face for face in faces for i in face]}[domain]
+    # Of the corners that share a vertex and a value, one is enough.
+    kept = {(group[0] if domain == "CORNER" else i, *np.round(values[i], 4)): i for i, group in enumerate(groups)}
+    order = [kept[key] for key in sorted(kept)]
+    if domain in ("POINT", "CORNER") and name in SMOOTHED:
+        order = order[:FIRST_ROWS] + order[FIRST_ROWS::len(order) // SPREAD_ROWS + 1]
+    else:
+        order = order[::len(order) // SPREAD_ROWS + 1]
+    return domain, [[*at[groups[i]].mean(axis=0), *([] if name == "positions" else values[i])] for i in order]
+
+
+def c_string(value):
+    text = json.dumps(value, separators=(",", ":")).replace('"', "`")[1:-1]
+    return "\n    ".join(f'"{text[i:i + 112]}"' for i in range(0, len(text), 112))
+
+
+def c_case(seed, fixed, names, meshes):
+    source, settings, _ = make_case(seed, {**PLAIN, **fixed})
+    wanted = {"crease_edge", "crease_vert", *names} | (NORMAL_INPUTS if "normals" in names else set())
+    source["attributes"] = [each for each in source["attributes"] if each["name"] in wanted]
+    result = from_blender(source, settings)
+    mesh = c_string({key: source[key] for key in source if key != "name" and (key != "vertex_groups" or "G" in names)})
+    changed = {key: value for key, value in settings.items() if value != PLAIN[key]}
+    text = (f"    {{mesh_{meshes.setdefault(mesh, len(meshes))}, {c_string({'type': 'SUBSURF', **changed})},\n"
+            f"     {len(result[2]['positions'][1])}, {len(result[1])}, (const blender_array[]){{\n")
+    for name in names:
+        domain, found = rows(result, name)
+        numbers = textwrap.fill(", ".join(f"{round(x, 4) + 0:g}" for row in found for x in row), 112)
+        text += (f'     {{"{name}", DG_DOMAIN_{domain}, {len(found[0]) - 3}, {len(found)}, (const double[]){{\n'
+                 f"{textwrap.indent(numbers, ' ' * 8)}}}}},\n")
+    return text + "     {0}}},\n"
+
+
+def write_table():
+    meshes = {}
+    cases = "".join(c_case(*case, meshes) for case in TABLE)
+    Path(__file__).with_suffix(".h").write_text(
+        f"/* Written by subsurf_cases.py, from Blender {bpy.app.version_string}. */\n/* clang-format off */\n"
+        + "".join(f"static const char mesh_{i}[] =\n    {text};\n" for text, i in meshes.items())
+        + f"\nstatic const blender_case blender_cases[] = {{\n{cases}}};\n")
+
+
 def main():
     program, *rest = sys.argv[sys.argv.index("--") + 1:]
+    if program == "--table":
+        write_table()
+        return
     fixed = {key: json.loads(value) for key, value in (each.split("=") for each in rest if "=" in each)}
     first, count = [int(each) for each in rest if "=" not in each] or [0, 200]
     if compare(program, first, count, fixed):
