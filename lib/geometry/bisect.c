@@ -5,6 +5,7 @@
 #include "geometry/bisect.h"
 
 #include "geometry/bisect_faces.h"
+#include "geometry/directions.h"
 #include "geometry/edges.h"
 #include "geometry/members.h"
 
@@ -301,19 +302,6 @@ static dg_status cut_group(const bisection *job, const dg__attribute *group, con
     return dg__members_end(job->context, &members, group->kind.name, count, made);
 }
 
-/* As in Blender, the colour of a new edge is white, where other types get zeros. */
-static dg_status cut_edge_colors(const bisection *job, const dg__attribute *colors, const dg__attribute **made)
-{
-    const dg__origins edges = job->layout->mapping.of[DG_DOMAIN_EDGE];
-    uint32_t count = DG__BUFFER_COUNT(edges.sources);
-    if ((*made = dg__attribute_gather(job->context, colors, edges, DG_DOMAIN_EDGE, count)) == NULL)
-        return DG_ENOMEM;
-    for (size_t i = 0; i < 4 * (size_t)count; i++)
-        if (edges.sources[i / 4] == DG__NO_INDEX)
-            ((float *)(*made)->values)[i] = 1;
-    return DG_OK;
-}
-
 /* New weights leave the attributes of edges and faces as they were. */
 static dg_status carry(const void *user, uint32_t index, const dg__attribute **made)
 {
@@ -321,9 +309,26 @@ static dg_status carry(const void *user, uint32_t index, const dg__attribute **m
     const dg__attribute *attribute = job->from->attributes->items[index];
     if (job->has_new_weights && job->layout->mapping.of[attribute->kind.domain].weights != NULL)
         dg__buffer_assign(made, NULL);
-    if (*made == NULL && attribute->kind.domain == DG_DOMAIN_EDGE && attribute->kind.type == DG_ATTRIBUTE_FLOAT_COLOR)
-        return cut_edge_colors(job, attribute, made);
     return *made == NULL && dg__is_group(attribute) ? cut_group(job, attribute, made) : DG_OK;
+}
+
+/* As in Blender, a normal on the cut leans as that of the corner before it in its face, and is not interpolated. */
+static dg_status refit_normals(const bisection *job, dg__scratch *scratch, dg__mesh *made)
+{
+    dg__mapping mapping = job->layout->mapping;
+    const dg__origins cut = mapping.of[DG_DOMAIN_CORNER];
+    uint32_t *sources = dg__scratch_take(scratch, made->topology->corner_count, sizeof *sources);
+    if (sources == NULL)
+        return DG_ENOMEM;
+    for (uint32_t corner = 0; cut.starts != NULL && corner < made->topology->corner_count; corner++) {
+        uint32_t one = cut.sources[cut.starts[corner]], other = cut.sources[cut.starts[corner + 1] - 1];
+        uint32_t low = DG__MIN(one, other), high = DG__MAX(one, other);
+        /* Corners that are further apart are a face's last and first. */
+        sources[corner] = high - low > 1 ? high : low;
+    }
+    if (cut.starts != NULL)
+        mapping.of[DG_DOMAIN_CORNER] = (dg__origins){.sources = sources};
+    return dg__directions_refit(job->context, made, job->from, &mapping, NULL);
 }
 
 static dg_status bisect(bisection *job, dg__scratch *scratch, void **cache, dg__mesh **made)
@@ -345,7 +350,8 @@ static dg_status bisect(bisection *job, dg__scratch *scratch, void **cache, dg__
     DG__TRY(set_weights(job, scratch, weights));
     if (job->has_new_weights || layout->from_attributes != job->from->attributes)
         DG__TRY(dg__layout_carry(job->context, layout, job->from->attributes, (dg__carry_rule){carry, job}));
-    return dg__layout_mesh(job->context, layout, job->from, positions, made);
+    DG__TRY(dg__layout_mesh(job->context, layout, job->from, positions, made));
+    return dg__role(*made, DG__CUSTOM_NORMAL) != NULL ? refit_normals(job, scratch, *made) : DG_OK;
 }
 
 dg_status dg__bisect(const dg__context *context, void **cache, const dg__mesh *from, dg__plane plane, float threshold,

@@ -126,20 +126,6 @@ static const blade *first_blade(const dg__fans *fans, uint32_t index)
     return fans->blades + (index == 0 ? 0 : fans->fans[index - 1].end);
 }
 
-uint32_t dg__fans_across(const dg__fans *fans, uint32_t split, uint32_t *corners)
-{
-    uint32_t count = 0;
-    for (uint32_t index = 0; index < fans->count; index++) {
-        uint32_t size = 0, below = 0;
-        for (const blade *at = first_blade(fans, index); at < first_blade(fans, index + 1); at++) {
-            corners[count + size++] = at->corner;
-            below += at->corner < split;
-        }
-        count += below != 0 && below != size ? size : 0;
-    }
-    return count;
-}
-
 static dg_vec3 spoke(const job *work, const surface *shape, const blade *at, uint32_t vertex)
 {
     return dg__direction_of(dg__subtract(shape->positions[vertex], shape->positions[work->vertices[at->corner]]));

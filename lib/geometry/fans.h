@@ -13,9 +13,6 @@ typedef struct dg__fans dg__fans;
 /* Makes `*fans` those of the mesh, for the caller to release, unless it is set already. */
 dg_status dg__fans_provide(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans);
 
-/* Lists the corners of the fans that have corners both below `split` and from it on. Gives how many it wrote. */
-uint32_t dg__fans_across(const dg__fans *fans, uint32_t split, uint32_t *corners);
-
 /* Writes a normal for each corner: those of its fan's faces, each weighted by the face's angle at the vertex. */
 dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals);
 

@@ -5,9 +5,9 @@
 static void finish_layout(void *data)
 {
     const dg__layout *layout = data;
-    const void *held[] = {layout->key.from,     layout->key.choices,     layout->topology,   layout->mapping.targets,
-                          layout->mapping.plan, layout->from_attributes, layout->attributes, layout->next,
-                          layout->carried_with, layout->derived};
+    const void *held[] = {layout->key.from,        layout->key.choices,  layout->topology,
+                          layout->mapping.targets, layout->mapping.plan, layout->from_attributes,
+                          layout->attributes,      layout->next,         layout->carried_with};
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)
         dg__buffer_release(held[i]);
     for (int domain = 0; domain < DG__DOMAINS; domain++) {
@@ -46,7 +46,6 @@ dg_status dg__layout_carry(const dg__context *context, dg__layout *layout, const
     mapping.from = layout->key.from;
     mapping.to = layout->topology;
     mapping.rule = rule;
-    dg__buffer_assign(&layout->derived, NULL);
     const dg_attributes *old = dg__buffer_retain(layout->attributes);
     dg_status status = dg__attributes_inherit(context, &mapping, from, layout->from_attributes, &layout->attributes);
     if (status == DG_OK)

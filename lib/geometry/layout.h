@@ -20,8 +20,7 @@ typedef struct dg__layout {
     bool drops_directions;                             /* the new mesh has no authored normals or tangents */
     const dg_attributes *from_attributes, *attributes; /* the last that were carried, and what they became */
     const void *carried_with; /* the generator's settings that its dg__carry_rule last ran with, or NULL */
-    const void *derived; /* what the generator worked out from `attributes`; dropped when those are carried again */
-    void *next;          /* the cache of a further step on this result, such as a second mirror axis */
+    void *next;               /* the cache of a further step on this result, such as a second mirror axis */
 } dg__layout;
 
 /* Keeps the layout at `cache` if it is complete and has this key, and otherwise replaces it with an empty one. */

@@ -1,6 +1,5 @@
 #include "geometry/mirror_attributes.h"
 
-#include "geometry/fans.h"
 #include "geometry/members.h"
 #include "geometry/side_names.h"
 
@@ -127,7 +126,7 @@ dg_status dg__mirror_attributes(const dg__context *context, dg__layout *layout, 
 }
 
 /* A tangent points along U, and its w says which way V runs from there. */
-static void flip_tangents(const dg__layout *layout, const dg__mesh *made, const dg__mirroring *mirroring)
+void dg__mirror_tangents(const dg__layout *layout, const dg__mesh *made, const dg__mirroring *mirroring)
 {
     float *tangents = (float *)dg__role_values(made, DG__TANGENT);
     if (tangents == NULL || dg__role(made, DG__UV) == NULL || !(mirroring->flips[0] || mirroring->flips[1]))
@@ -136,52 +135,4 @@ static void flip_tangents(const dg__layout *layout, const dg__mesh *made, const 
           across = mirroring->flips[0] != mirroring->flips[1] ? -1.0F : 1.0F;
     for (size_t i = 4 * (size_t)first_reflected_corner(layout); i < 4 * (size_t)made->topology->corner_count; i++)
         tangents[i] *= i % 4 == 3 ? across : along;
-}
-
-/* Keeps the corners whose smooth fans reach across the seam as the layout's `derived`. */
-static dg_status find_seam(const dg__context *context, dg__layout *layout, const dg__mesh *made)
-{
-    dg__scratch scratch = {.heap = context->heap};
-    const dg__fans *fans = NULL;
-    uint32_t *corners = dg__scratch_take(&scratch, made->topology->corner_count, sizeof *corners);
-    if (corners != NULL && dg__fans_provide(context, made, &fans) == DG_OK) {
-        uint32_t count = dg__fans_across(fans, first_reflected_corner(layout), corners);
-        layout->derived = dg__buffer_copy(context->heap, corners, count * sizeof *corners);
-    }
-    dg__buffer_release(fans);
-    return dg__scratch_end(&scratch, layout->derived != NULL ? DG_OK : DG_ENOMEM);
-}
-
-/* Each normal becomes the mean of itself and its image, and its tangent is set at right angles to it again. */
-static void smooth_seam(const uint32_t *corners, const dg__mesh *made, const dg_matrix *reflection)
-{
-    dg_vec3 *normals = (dg_vec3 *)dg__role_values(made, DG__CUSTOM_NORMAL);
-    float *tangents = (float *)dg__role_values(made, DG__TANGENT);
-    /* A reflection is its own inverse, so its transpose turns normals. */
-    dg_vec3 x = dg__column(reflection, 0), y = dg__column(reflection, 1), z = dg__column(reflection, 2);
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(corners); i < count; i++) {
-        dg_vec3 normal = normals[corners[i]];
-        dg_vec3 sum =
-            dg__add(normal, dg__direction_of((dg_vec3){dg__dot(x, normal), dg__dot(y, normal), dg__dot(z, normal)}));
-        if (dg__dot(sum, sum) < 1e-6F)
-            continue;
-        normals[corners[i]] = normal = dg__direction_of(sum);
-        if (tangents == NULL)
-            continue;
-        dg_vec3 tangent = dg__vec3(tangents + 4 * (size_t)corners[i]);
-        tangent = dg__direction_of(dg__subtract(tangent, dg__scale(normal, dg__dot(tangent, normal))));
-        memcpy(tangents + 4 * (size_t)corners[i], &tangent, sizeof tangent);
-    }
-}
-
-dg_status dg__mirror_directions(const dg__context *context, dg__layout *layout, const dg__mesh *made,
-                                const dg_matrix *reflection, const dg__mirroring *mirroring)
-{
-    flip_tangents(layout, made, mirroring);
-    if (layout->mapping.targets == NULL || dg__role(made, DG__CUSTOM_NORMAL) == NULL)
-        return DG_OK;
-    if (layout->derived == NULL)
-        DG__TRY(find_seam(context, layout, made));
-    smooth_seam(layout->derived, made, reflection);
-    return DG_OK;
 }

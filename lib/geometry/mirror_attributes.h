@@ -1,4 +1,4 @@
-/* What a reflected copy changes in its attributes: left and right vertex groups, UV maps, and directions. */
+/* What a reflected copy changes in its attributes: left and right vertex groups, UV maps, and tangents. */
 #ifndef DG_GEOMETRY_MIRROR_ATTRIBUTES_H
 #define DG_GEOMETRY_MIRROR_ATTRIBUTES_H
 
@@ -19,11 +19,7 @@ typedef struct dg__mirroring {
 dg_status dg__mirror_attributes(const dg__context *context, dg__layout *layout, const dg_attributes *from,
                                 const dg__mirroring *mirroring);
 
-/*
- * For `made`, which is fresh from dg__copies_mesh. Makes its authored tangents agree with the flipped UVs, and its
- * authored normals agree on both sides of a smooth seam.
- */
-dg_status dg__mirror_directions(const dg__context *context, dg__layout *layout, const dg__mesh *made,
-                                const dg_matrix *reflection, const dg__mirroring *mirroring);
+/* For `made`, which is fresh from dg__copies_mesh. Makes its authored tangents agree with the flipped UVs. */
+void dg__mirror_tangents(const dg__layout *layout, const dg__mesh *made, const dg__mirroring *mirroring);
 
 #endif

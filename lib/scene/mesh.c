@@ -70,8 +70,8 @@ dg_status dg__check_length(dg_scene *scene, uint32_t item, const char *property,
 {
     if (count == 0 || count == expected)
         return DG_OK;
-    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), property, "needs one entry a %s, so %u and not %u",
-                    element, expected, count);
+    return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), property,
+                    "needs one entry for each %s, so %u and not %u", element, expected, count);
 }
 
 static dg_status check_mesh(dg_scene *scene, uint32_t item, const void *settings)

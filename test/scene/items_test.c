@@ -57,7 +57,7 @@ Test(items, bad_paths_and_values_name_their_cause_and_place)
     REFUSED(scene, DG_ENOTFOUND, "XYZ, XZY", dg_item_set_text(scene, car, "rotation_mode", "ABC"));
     REFUSED(scene, DG_EINVAL, "any mesh", dg_item_set_reference(scene, car, "parent", mesh));
     REFUSED(scene, DG_ERANGE, "from 0 to 1", dg_item_set_float(scene, mesh, "vertex_groups['A'].weights[1]", 2));
-    REFUSED(scene, DG_EINVAL, "one entry a vertex",
+    REFUSED(scene, DG_EINVAL, "one entry for each vertex",
             dg_item_set_floats(scene, mesh, "vertex_groups['A'].weights", pair, 2));
     REFUSED(scene, DG_ERANGE, "face 0 uses vertex 0", dg_item_set_floats(scene, mesh, "positions", NULL, 0));
     REFUSED(scene, DG_EINVAL, "read-only", dg_item_set_int(scene, mesh, "corners[0]", 1));

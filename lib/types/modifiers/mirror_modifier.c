@@ -1,6 +1,7 @@
 /* MIRROR: the mesh and its reflection, across each chosen axis in turn. */
 #include "geometry/bisect.h"
 #include "geometry/copies.h"
+#include "geometry/directions.h"
 #include "geometry/mirror_attributes.h"
 #include "types/modifiers/deform.h"
 #include "types/modifiers/generators.h"
@@ -69,6 +70,20 @@ static dg_status bisect(dg__modifier_run *run, const mirror *self, int axis, voi
     return dg__bisect(&run->context, cache, from, plane, self->bisect_threshold, &run->made);
 }
 
+/* Authored normals lean in their fans, so those are measured while the halves are apart, and `merges` come after. */
+static bool merges_afterwards(const mirror *self, const dg__mesh *from)
+{
+    return self->use_mirror_merge && dg__role(from, DG__CUSTOM_NORMAL) != NULL;
+}
+
+static dg_status merge_halves(dg__modifier_run *run, void **cache, const dg__mesh *from, uint32_t *merges)
+{
+    dg__copies whole = {.count = 1, .blends = true, .positions = (dg_vec3 *)from->positions};
+    whole.merges = merges;
+    DG__TRY(dg__copies_finish(&run->context, cache, from, &whole, &run->made));
+    return dg__directions_refit(&run->context, run->made, from, &((dg__layout *)*cache)->mapping, NULL);
+}
+
 static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, void **cache, const dg__mesh *from)
 {
     const dg_matrix reflection = reflection_of(run, self, axis);
@@ -83,7 +98,7 @@ static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, vo
         dg_vec3 gap = dg__subtract(image, point);
         if (copies.merges != NULL && dg__dot(gap, gap) < reach) {
             copies.merges[size + i] = i;
-            point = dg__mix(point, image, 0.5F);
+            image = point = dg__mix(point, image, 0.5F);
         }
         copies.positions[i] = point;
         copies.positions[size + i] = image;
@@ -93,10 +108,20 @@ static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, vo
                                      .flips_in_tiles = self->use_mirror_udim,
                                      .flip_offsets = {self->mirror_offset_u, self->mirror_offset_v},
                                      .offsets = {self->offset_u, self->offset_v}};
+    uint32_t *merges = copies.merges;
+    if (merges_afterwards(self, from))
+        copies.merges = NULL;
     DG__TRY(dg__copies_lay_out(&run->context, cache, from, &copies));
     DG__TRY(dg__mirror_attributes(&run->context, *cache, from->attributes, &mirroring));
     DG__TRY(dg__copies_mesh(&run->context, *cache, from, &copies, &run->made));
-    return dg__mirror_directions(&run->context, *cache, run->made, &reflection, &mirroring);
+    dg__mirror_tangents(*cache, run->made, &mirroring);
+    if (!merges_afterwards(self, from))
+        return DG_OK;
+    dg__mesh *halves = run->made;
+    run->made = NULL;
+    dg_status status = merge_halves(run, &((dg__layout *)*cache)->next, halves, merges);
+    dg__buffer_release(halves);
+    return status;
 }
 
 /* Each step works on the result of the one before, and has the next layout in the cache's chain. */
@@ -112,9 +137,11 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
         dg__mesh *half = run->made;
         run->made = NULL;
         dg_status status = (bisects ? bisect : reflect)(run, self, axis, cache, half != NULL ? half : run->input.mesh);
+        bool took_two = !bisects && merges_afterwards(self, half != NULL ? half : run->input.mesh);
         dg__buffer_release(half);
         DG__TRY(status);
-        cache = &((dg__layout *)*cache)->next;
+        for (int layouts = took_two ? 2 : 1; layouts > 0; layouts--)
+            cache = &((dg__layout *)*cache)->next;
     }
     return DG_OK;
 }

@@ -130,8 +130,7 @@ def random_scene(rng, most_axes):
                     scale=[rng.choice([1, 1, 1, 0.75, 1.5, -1]) for _ in range(3)])
     mesh = random_mesh(rng)
     if any(each["name"] == "custom_normal" for each in mesh["attributes"]):
-        # Blender stores custom normals relative to their fans, so they swing when a fan is cut, joined or skewed.
-        modifier.update(use_bisect_axis=[False] * 3, use_mirror_merge=False)
+        # Blender stores custom normals relative to their fans, so they swing when a fan is skewed.
         objects[0]["scale"] = [1.5] * 3
     return {"meshes": [{"name": "M", **mesh}], "objects": objects}
 

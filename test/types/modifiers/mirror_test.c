@@ -215,6 +215,7 @@ Test(mirror, authored_tangents_agree_with_flipped_uvs)
     close_stage(&computed);
 }
 
+/* On the seam a normal keeps its angle to the surface, as in Blender, and turns to lie in the mirror's plane. */
 Test(mirror, custom_normals_meet_on_a_seam_unless_it_is_sharp)
 {
     stage s = open_mirror(
@@ -227,7 +228,7 @@ Test(mirror, custom_normals_meet_on_a_seam_unless_it_is_sharp)
         cr_assert_eq(mesh.corner_count, 8);
         for (uint32_t corner = 0; corner < 8; corner++)
             if (mesh.positions[mesh.corners[corner]].x == 0 && !is_sharp)
-                AT(mesh.normals[corner], 0, 0, 1);
+                cr_assert(fabsf(mesh.normals[corner].x) < 1e-5F && fabsf(mesh.normals[corner].z - 0.8F) < 1e-5F);
             else
                 AT(mesh.normals[corner], corner < 4 ? 0.6F : -0.6F, 0, 0.8F);
         edit(&s, "{`set`: `meshes['M'].attributes['sharp_edge'].values`, `to`: [true]}");
