@@ -14,6 +14,7 @@
 #define DG_DATA_FOLDER "/usr/local/share/libdepsgraph"
 #endif
 #define EXPORTER "export_depsgraph.py"
+#define VERSION_CHECK "check_version.py"
 #define SCENE "scene.json"
 
 static const char *after(const char *text, const char *start)
@@ -35,18 +36,45 @@ bool is_blend_file(const char *file)
     return is_whole && (after(start, "BLENDER") != NULL || after(start, gzip) != NULL || after(start, zstd) != NULL);
 }
 
-/* In the build tree, in an installation that may have been moved, or where it was configured to be. */
-static bool find_exporter(char path[CHILD_PATH_SIZE])
+static bool holds_exporter(const char *folder)
 {
-    static const char *const near_program[] = {"blender-exporter/" EXPORTER, "../share/libdepsgraph/" EXPORTER};
-    char folder[CHILD_PATH_SIZE];
-    char *slash = uv_exepath(folder, &(size_t){sizeof folder}) == 0 ? strrchr(folder, '/') : NULL;
+    char path[CHILD_PATH_SIZE];
+    return join_path(path, folder, EXPORTER) && access(path, R_OK) == 0;
+}
+
+/* In the build tree, in an installation that may have been moved, or where it was configured to be. */
+static bool find_exporter_folder(char folder[CHILD_PATH_SIZE])
+{
+    static const char *const near_program[] = {"blender-exporter", "../share/libdepsgraph"};
+    char own[CHILD_PATH_SIZE];
+    char *slash = uv_exepath(own, &(size_t){sizeof own}) == 0 ? strrchr(own, '/') : NULL;
     if (slash != NULL)
         *slash = '\0';
     for (size_t i = 0; slash != NULL && i < sizeof near_program / sizeof *near_program; i++)
-        if (join_path(path, folder, near_program[i]) && access(path, R_OK) == 0)
+        if (join_path(folder, own, near_program[i]) && holds_exporter(folder))
             return true;
-    return join_path(path, DG_DATA_FOLDER, EXPORTER) && access(path, R_OK) == 0;
+    (void)snprintf(folder, CHILD_PATH_SIZE, "%s", DG_DATA_FOLDER);
+    return holds_exporter(folder);
+}
+
+/* After a failure: if the file is newer than Blender, says that and returns true. Blender's own words would mislead. */
+static bool blame_version(const child *blender, const char *file)
+{
+    FILE *stream = child_read(blender, "stderr");
+    if (stream == NULL)
+        return false;
+    char *line = NULL;
+    const char *cause = NULL;
+    for (size_t capacity = 0; cause == NULL && getline(&line, &capacity, stream) > 0;) {
+        line[strcspn(line, "\n")] = '\0';
+        cause = after(line, "check_version: ");
+    }
+    bool is_newer = cause != NULL;
+    if (is_newer)
+        complain("%s: Blender could not export it: %s. Set DEPSGRAPH_BLENDER to a newer one", file, cause);
+    free(line);
+    (void)fclose(stream);
+    return is_newer;
 }
 
 /* Passes on the exporter's lines and Blender's warnings, or after a failure all that either said. */
@@ -70,20 +98,23 @@ static void relay(const child *blender, const char *name, const char *file, bool
 
 static bool start_blender(child *blender, const char *file, const char *whole_path)
 {
-    char exporter[CHILD_PATH_SIZE], scene[CHILD_PATH_SIZE];
-    if (!find_exporter(exporter)) {
-        complain("%s: the exporter for .blend files is not installed: there is no %s", file, exporter);
+    char folder[CHILD_PATH_SIZE], exporter[CHILD_PATH_SIZE], check[CHILD_PATH_SIZE], scene[CHILD_PATH_SIZE];
+    if (!find_exporter_folder(folder) || !join_path(exporter, folder, EXPORTER) ||
+        !join_path(check, folder, VERSION_CHECK)) {
+        complain("%s: the exporter for .blend files is not installed: there is no %s/" EXPORTER, file, folder);
         return false;
     }
     const char *program = getenv("DEPSGRAPH_BLENDER");
     if (program == NULL || program[0] == '\0')
         program = "blender";
-    /* Blender obeys its arguments in order: scripts must be off before it opens the file. */
+    /* Blender obeys its arguments in order: scripts must be off, and the version read, before it opens the file. */
     const char *words[] = {program,
                            "--background",
                            "--factory-startup",
                            "--disable-autoexec",
                            "-noaudio",
+                           "--python",
+                           check,
                            whole_path,
                            "--python",
                            exporter,
@@ -92,10 +123,10 @@ static bool start_blender(child *blender, const char *file, const char *whole_pa
                            NULL};
     int error = join_path(scene, blender->folder, SCENE) ? child_run(blender, words) : UV_ENAMETOOLONG;
     if (error != 0)
-        complain(
-            "%s: a .blend file needs Blender, and '%s' cannot be run: %s. Install Blender 3.4 (Debian: apt install "
-            "blender), or set DEPSGRAPH_BLENDER to its program",
-            file, program, uv_strerror(error));
+        complain("%s: a .blend file needs Blender, and '%s' cannot be run: %s. Install Blender 3.4 or later (Debian: "
+                 "apt install "
+                 "blender), or set DEPSGRAPH_BLENDER to its program",
+                 file, program, uv_strerror(error));
     return error == 0;
 }
 
@@ -111,6 +142,8 @@ static bool run_exporter(child *blender, const char *file)
     if (!has_run || blender->interrupted != 0)
         return false;
     bool has_failed = blender->exit_status != 0 || blender->ended_by != 0;
+    if (has_failed && blame_version(blender, file))
+        return false;
     relay(blender, "stdout", file, has_failed);
     relay(blender, "stderr", file, has_failed);
     if (blender->ended_by != 0)

@@ -12,8 +12,9 @@ from pathlib import Path
 import bpy
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "lib" / "blender"))
+sys.path.insert(0, str(Path(__file__).resolve().parent))
 
+from exporter_case import action_curves, add_material, add_port  # noqa: E402
 from io_scene_depsgraph.output import export_scene  # noqa: E402
 from io_scene_depsgraph.schema import KINDS  # noqa: E402
 
@@ -85,14 +86,13 @@ def make_trees(floats):
     for sort in "ShaderNodeTree", "ShaderNodeTree", "GeometryNodeTree", "GeometryNodeTree":
         group = bpy.data.node_groups.new(random.choice(NAMES), sort)
         group.use_fake_user = True
-        for type_ in "Geometry Float FloatFactor Int Bool VectorEuler Color Object Collection String Shader".split():
-            for side in group.inputs, group.outputs:
+        for type_ in "Geometry Float FloatFactor Int Bool VectorEuler Color Object Collection String Shader".split() + [
+                "Vector", "Rotation", "Matrix", "Menu"]:
+            for side in "inputs", "outputs":
                 with REFUSED:
-                    side.new(f"NodeSocket{type_}", random.choice(NAMES))
+                    add_port(group, side, type_, random.choice(NAMES))
         fill_tree(group, floats)
-    material = bpy.data.materials.new("A")
-    material.use_nodes = material.use_fake_user = True
-    fill_tree(material.node_tree, floats)
+    fill_tree(add_material("A").node_tree, floats)
 
 
 def make_rig():
@@ -128,9 +128,8 @@ def make_mesh_object(floats):
 def animate(floats):
     for struct, key, index in random.sample(floats, 400):
         try:
-            data = struct.id_data.animation_data_create()
-            data.action = data.action or bpy.data.actions.new("Action")
-            curve = random.choice([data.drivers, data.action.fcurves]).new(struct.path_from_id(key), index=index)
+            curves = [struct.id_data.animation_data_create().drivers, action_curves(struct.id_data)]
+            curve = random.choice(curves).new(struct.path_from_id(key), index=index)
         except (ValueError, RuntimeError):  # it has no path, or has a curve already
             continue
         curve.keyframe_points.clear()
@@ -168,8 +167,9 @@ def make_scene():
     floats = []
     rig = make_rig()
     bpy.context.view_layer.layer_collection.children["Off"].exclude = True
-    others = [bpy.data.objects.new(name, data) for name, data in
-              (("A", None), ("Camera", bpy.data.cameras.new("A")), ("Curve", bpy.data.curves.new("A", "CURVE")))]
+    others = [bpy.data.objects.new(name, data) for name, data in {
+        "A": None, "Camera": shake(bpy.data.cameras.new("A"), floats), "Hair": bpy.data.hair_curves.new("A"),
+        "Light": shake(bpy.data.lights.new("A", "SPOT"), floats), "Curve": bpy.data.curves.new("A", "CURVE")}.items()]
     make_trees(floats)
     owners = [rig, make_mesh_object(floats), *others]
     for owner in owners:
@@ -177,7 +177,7 @@ def make_scene():
     for bone in rig.data.bones:
         shake(bone, floats)
     for owner in [*owners, *rig.pose.bones]:
-        owner[random.choice(NAMES)] = random.choice([1, 0.5, 1e300, "text", [1, 2], {}])
+        owner[random.choice(NAMES)] = random.choice([1, True, 0.5, 1e300, "text", [1, 2], {}])
         for type_ in random.sample(choices(bpy.types.Constraint, "type"), 8):
             with REFUSED:
                 constraint = shake(owner.constraints.new(type_), floats)

@@ -1,21 +1,23 @@
 #!/bin/sh
-# Tests the exporter in Blender, against the program in $DEPSGRAPH. Skips without Blender.
+# Tests the exporter against the program in $DEPSGRAPH, in $DEPSGRAPH_BLENDER or else "blender". Skips without that.
 set -eu
 : "${DEPSGRAPH:?set it to the absolute path of the program}"
-command -v blender >/dev/null || { echo "Blender is not installed" && exit 77; }
+blender=${DEPSGRAPH_BLENDER:-blender}
+command -v "$blender" >/dev/null || { echo "Blender is not installed" && exit 77; }
 here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # The add-on is installed here, and not among the user's.
 export TMPDIR="$scratch" BLENDER_USER_SCRIPTS="$scratch/scripts" BLENDER_USER_CONFIG="$scratch/config"
 mkdir "$BLENDER_USER_SCRIPTS" "$BLENDER_USER_CONFIG"
-unset DEPSGRAPH_BLENDER
+export BLENDER_USER_EXTENSIONS="$scratch/extensions"
 
 in_blender() {
-    blender -b --factory-startup --disable-autoexec -noaudio --python-exit-code 1 -P "$@"
+    "$blender" -b --factory-startup --disable-autoexec -noaudio --python-exit-code 1 -P "$@"
 }
 
 in_blender "$here/exporter_test.py"
+in_blender "$here/content_test.py"
 
 seeds=${DG_TEST_SEEDS:-4}
 in_blender "$here/every_setting.py" -- "$scratch" "$seeds" >"$scratch/log" 2>&1 || { tail "$scratch/log" && exit 1; }

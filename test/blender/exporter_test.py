@@ -9,85 +9,45 @@ import shutil
 import struct
 import subprocess
 import sys
-import tempfile
 import unittest
 from pathlib import Path
 
 import bpy
 
-SOURCE = Path(__file__).resolve().parents[2] / "lib" / "blender"
 sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from exporter_case import (BLENDER, SOURCE, VERSION, Case, action_curves, add_chain, add_collection,  # noqa: E402
+                           add_material, add_nodes_modifier, add_object, add_port, drive, evaluated, flat, square)
 
 
-def add_object(name, data=None, collection=None):
-    made = bpy.data.objects.new(name, data)
-    (collection or bpy.context.scene.collection).objects.link(made)
-    return made
-
-
-def add_collection(name, parent=None):
-    made = bpy.data.collections.new(name)
-    (parent or bpy.context.scene.collection).children.link(made)
-    return made
-
-
-def square(name):
-    mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [], [(0, 1, 2), (0, 2, 3)])
-    return mesh
-
-
-def drive(owner, index, expression, source=None, data_path=""):
-    curve = owner.driver_add("location", index)
-    curve.driver.expression = expression
-    if source is not None:
-        variable = curve.driver.variables.new()
-        variable.name, variable.targets[0].id, variable.targets[0].data_path = "v", source, data_path
-    return curve
-
-
-def flat(rows):
-    return [value for row in rows for value in row]
-
-
-class Case(unittest.TestCase):
-    maxDiff = None
-
-    def setUp(self):
-        bpy.ops.wm.read_homefile(use_empty=True)
-        self.folder = Path(tempfile.mkdtemp())
-        self.out = self.folder / "out.json"
-
-    def export(self):
-        from io_scene_depsgraph.output import export_scene
-        return export_scene(bpy.context, str(self.out))
-
-    def program(self, *words, status=0):
-        done = subprocess.run([os.environ["DEPSGRAPH"], *words], capture_output=True, text=True, cwd=self.folder)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
-
-    def dumps(self, *words):
-        return [json.loads(line) for line in self.program("run", self.out, "--dump", *words).stdout.splitlines()]
-
-    def save(self, name, **options):
-        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / name), copy=True, **options)
-        return self.folder / name
-
-    def assert_close(self, got, expected):
-        self.assertEqual(len(got), len(expected))
-        self.assertLess(max(abs(a - b) for a, b in zip(got, expected)), 1e-4, (got, expected))
+def blender(*words):
+    return subprocess.run([BLENDER, "-b", "--factory-startup", "-noaudio", *words], capture_output=True, text=True)
 
 
 class AddOn(Case):
-    """Runs first, so that the other cases use the installed copy."""
+    def install(self, archive):
+        """As an extension where Blender has those. Gives the name of the module."""
+        if VERSION < (4, 2):
+            bpy.ops.preferences.addon_install(filepath=archive)
+            return "io_scene_depsgraph"
+        done = blender("--command", "extension", "validate", archive)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        # Blender's installer only unpacks it, but needs a Python program that not every build can run.
+        shutil.unpack_archive(archive, self.folder / "extensions")
+        bpy.context.preferences.extensions.repos.new(module="tests", custom_directory=str(self.folder / "extensions"))
+        return "bl_ext.tests.io_scene_depsgraph"
 
     def test_installs_from_an_archive_and_exports(self):
-        archive = shutil.make_archive(str(self.folder / "add-on"), "zip", SOURCE, "io_scene_depsgraph")
-        bpy.ops.preferences.addon_install(filepath=archive)
-        bpy.ops.preferences.addon_enable(module="io_scene_depsgraph")
-        module = sys.modules["io_scene_depsgraph"]
-        self.assertTrue(module.__file__.startswith(os.environ["BLENDER_USER_SCRIPTS"]))
+        # Blender must import the installed copy, and not the source.
+        sys.path.remove(str(SOURCE))
+        self.addCleanup(sys.path.insert, 0, str(SOURCE))
+        for name in [name for name in sys.modules if name.startswith("io_scene_depsgraph")]:
+            del sys.modules[name]
+        name = self.install(shutil.make_archive(str(self.folder / "add-on"), "zip", SOURCE, "io_scene_depsgraph"))
+        bpy.ops.preferences.addon_enable(module=name)
+        module = sys.modules[name]
+        self.assertTrue(module.__file__.startswith(os.environ["TMPDIR"]))
         self.assertIn(module.draw_menu_entry, bpy.types.TOPBAR_MT_file_export.draw._draw_funcs)
 
         bpy.context.view_layer.objects.active = add_object("Tile", square("Tile"))
@@ -99,7 +59,7 @@ class AddOn(Case):
         with self.assertRaisesRegex(RuntimeError, "No such file"):
             bpy.ops.export_scene.depsgraph(filepath=str(self.folder / "absent" / "out.json"))
 
-        bpy.ops.preferences.addon_disable(module="io_scene_depsgraph")
+        bpy.ops.preferences.addon_disable(module=name)
         self.assertNotIn(module.draw_menu_entry, bpy.types.TOPBAR_MT_file_export.draw._draw_funcs)
 
 
@@ -123,11 +83,14 @@ class Carried(Case):
         mesh.uv_layers.new().data.foreach_set("uv", [x / 16 for x in range(12)])
         for name in "Red", "Plain":
             mesh.materials.append(bpy.data.materials.new(name))
-        mesh.materials["Red"].diffuse_color = (1, 0, 0, 0.5)
+        if VERSION < (5, 0):
+            mesh.materials["Red"].diffuse_color = (1, 0, 0, 0.5)
+        else:
+            surface = mesh.materials["Red"].node_tree.nodes["Principled BSDF"].inputs
+            surface["Base Color"].default_value, surface["Alpha"].default_value = (1, 0, 0, 1), 0.5
         mesh.polygons[1].material_index = mesh.polygons[0].use_smooth = True
         slot = add_object("Tile", mesh).material_slots[1]
-        slot.link, slot.material = "OBJECT", bpy.data.materials.new("Default")
-        slot.material.use_nodes = True
+        slot.link, slot.material = "OBJECT", add_material("Default")
         self.assertEqual(self.export(), [])
         scene = json.loads(self.out.read_text())
         self.assertEqual([scene["meshes"][0][key] for key in ("uvs", "material_indices", "smooth", "materials")],
@@ -145,7 +108,7 @@ class Carried(Case):
             bone.tail, bone.roll, bone.parent = tail, index - 2.5, rig.data.edit_bones[0] if index else None
         bpy.ops.object.mode_set(mode="OBJECT")
         drive(rig.pose.bones[5], 0, "frame")
-        self.assertEqual(self.export(), ["armatures['Same (armature)']: its name 'Same', which something else has"])
+        self.assertEqual(self.export(), [])
         bones = self.dumps()[0]["objects"]["Same"]["bones"]
         for bone in rig.pose.bones:
             self.assert_close(flat(bones[bone.name]["matrix"]), flat(bone.matrix))
@@ -155,7 +118,7 @@ class Carried(Case):
             owner = add_object(sort)
             for frame, owner.location.x in (1, 0), (4, 3), (6, 3.5), (12, -2):
                 owner.keyframe_insert("location", index=0, frame=frame)
-            curve = owner.animation_data.action.fcurves[0]
+            curve = action_curves(owner)[0]
             curve.keyframe_points[1].handle_left_type = curve.keyframe_points[2].handle_right_type = sort
             curve.update()
         follower = add_object("Follower")
@@ -163,7 +126,7 @@ class Carried(Case):
         for curve in drivers[1:]:
             for value, result in (0, 1), (3, 2), (5, -1):
                 curve.keyframe_points.insert(value, result)
-        drivers[2].modifiers[0].use_additive = True
+        (drivers[2].modifiers or [drivers[2].modifiers.new("GENERATOR")])[0].use_additive = True
         self.assertEqual(self.export(), [])
         for frame, dump in enumerate(self.dumps("--frames", "12"), 1):
             bpy.context.scene.frame_set(frame)
@@ -172,19 +135,70 @@ class Carried(Case):
 
     def test_links_pass_through_reroutes_and_muted_nodes(self):
         owner = add_object("Tile", square("Tile"))
-        tree = owner.modifiers.new("Nodes", "NODES").node_group = bpy.data.node_groups.new("G", "GeometryNodeTree")
-        tree.inputs.new("NodeSocketGeometry", "Geometry")
-        tree.outputs.new("NodeSocketGeometry", "Geometry")
-        chain = [tree.nodes.new(type_) for type_ in ("NodeGroupInput", "NodeReroute", "GeometryNodeTransform",
-                                                     "GeometryNodeExtrudeMesh", "NodeReroute", "NodeGroupOutput")]
-        for before, after in zip(chain, chain[1:]):
-            tree.links.new(before.outputs[0], after.inputs[0])
+        tree = add_nodes_modifier(owner)
+        chain = add_chain(tree, "NodeReroute", "GeometryNodeTransform", "GeometryNodeExtrudeMesh", "NodeReroute")
         tree.nodes.new("NodeFrame")
         chain[2].inputs["Translation"].default_value, chain[3].mute = (1, 2, 3), True
         tree.links.new(tree.nodes.new("ShaderNodeValue").outputs[0], chain[2].inputs["Scale"]).is_muted = True
         self.assertEqual(self.export(), [])
-        expected = owner.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices
+        expected = evaluated(owner).data.vertices
         self.assert_close(flat(self.dumps()[0]["objects"]["Tile"]["mesh"]["positions"]), flat(v.co for v in expected))
+
+    def assert_plays_as_blender(self, owner, frames):
+        for frame, dump in enumerate(self.dumps("--frames", str(frames)), 1):
+            bpy.context.scene.frame_set(frame)
+            self.assert_close(flat(dump["objects"][owner.name]["mesh"]["positions"]),
+                              flat(vertex.co for vertex in evaluated(owner).data.vertices))
+
+    def test_a_modifiers_inputs_with_curves_and_drivers(self):
+        owner = add_object("Tile", square("Tile"))
+        tree = add_nodes_modifier(owner)
+        start, transform, _ = add_chain(tree, "GeometryNodeTransform")
+        paths = {}
+        for name, type_ in ("Translation", "Vector"), ("Rotation", "Vector" if VERSION < (4, 1) else "Rotation"), (
+                "Scale", "Float"):
+            key = add_port(tree, "inputs", type_, name).identifier
+            tree.links.new(start.outputs[name], transform.inputs[name])
+            paths[name] = 'modifiers["Nodes"]' + (f'["{key}"]' if VERSION < (5, 2)
+                                                  else f".properties.inputs.{key}.value")
+        for name, index in ("Rotation", 2), ("Scale", 0):
+            curve = action_curves(owner).new(paths[name], index=index)
+            for frame, value in (1, 0.5), (4, 2):
+                curve.keyframe_points.insert(frame, value)
+        driver = owner.driver_add(paths["Translation"], 1).driver
+        driver.expression, variable = "2 * var", driver.variables.new()
+        variable.targets[0].id, variable.targets[0].data_path = owner, paths["Rotation"] + "[2]"
+        self.assertEqual(self.export(), [])
+        self.assert_plays_as_blender(owner, 4)
+
+    def test_renamed_sockets_and_joins(self):
+        owner, parts = add_object("Tile", square("Tile")), add_collection("Parts")
+        add_object("Part", square("Part"), parts).location = (0.25, 0.5, 2)
+        tree = add_nodes_modifier(owner)
+        _, move, join, _ = add_chain(tree, "GeometryNodeSetPosition", "GeometryNodeJoinGeometry")
+        info, realize, near, ramp = (tree.nodes.new(type_) for type_ in (
+            "GeometryNodeCollectionInfo", "GeometryNodeRealizeInstances", "GeometryNodeProximity",
+            "ShaderNodeValToRGB"))
+        info.inputs[0].default_value, ramp.color_ramp.elements[0].color = parts, (1, 2, 3, 1)
+        for origin, end in ((info.outputs[0], realize.inputs[0]), (realize.outputs[0], near.inputs[0]),
+                            (near.outputs["Distance"], ramp.inputs[0]), (ramp.outputs[0], move.inputs["Offset"]),
+                            (realize.outputs[0], join.inputs[0])):
+            tree.links.new(origin, end)
+        self.assertEqual(self.export(), [])
+        self.assert_plays_as_blender(owner, 1)
+
+    @unittest.skipIf(VERSION < (4, 4), "actions have no slots")
+    def test_each_object_plays_its_own_slot(self):
+        action = bpy.data.actions.new("Both")
+        for name, value in ("A", 2), ("B", 3), ("No slot", None):
+            data = add_object(name).animation_data_create()
+            data.action = action
+            data.action_slot = value and action.slots.new("OBJECT", name)
+            if value:
+                action_curves(data.id_data).new("location").keyframe_points.insert(1, value)
+        self.assertEqual(self.export(), [])
+        self.assertEqual({name: item["matrix_world"][0][3] for name, item in self.dumps()[0]["objects"].items()},
+                         {"A": 2, "B": 3, "No slot": 0})
 
     def test_shows_what_the_view_layer_shows(self):
         outer, excluded, hidden = (add_collection(name) for name in ("Outer", "Excluded", "Hidden"))
@@ -221,11 +235,13 @@ class Carried(Case):
 
 class NotCarried(Case):
     def test_each_loss_is_named(self):
-        lamp = add_object("Lamp", bpy.data.lights.new("Lamp", "POINT"))
-        lamp["note"] = "text"
+        lamp = add_object("Lamp", bpy.data.speakers.new("Lamp"))
+        lamp["note"] = lamp
         lamp.constraints.new("PIVOT")
         lamp.keyframe_insert("color", index=1)
-        lamp.animation_data.nla_tracks.new().name = "Walk"
+        track = lamp.animation_data.nla_tracks.new()
+        track.name = "Walk"
+        track.strips.new("Walk", 1, lamp.animation_data.action)
         drive(lamp, 0, "noise.random()")
         drive(lamp, 1, "frame % 2")
         drive(lamp, 2, "v", lamp, "pass_index")
@@ -234,22 +250,19 @@ class NotCarried(Case):
         tile.id_properties_ui("share").update(min=0, max=1)
         for key in "steps", "share":
             tile.driver_add(f'["{key}"]').driver.expression = "frame / 2"
-        for name in "Arm.L", "Arm.R":
-            tile.vertex_groups.new(name=name)
-        tile.data.attributes.new("Wear", "FLOAT", "POINT")
+        tile.data.attributes.new("Wear", "STRING", "POINT")
         tile.modifiers.new("Bevel", "BEVEL")
         tile.modifiers.new("Skin", "SKIN")
-        tile.modifiers.new("Mirror", "MIRROR").use_mirror_u = True
+        tile.modifiers.new("Row", "ARRAY").offset_u = 0.5
         tile.modifiers.new("Cut", "TRIANGULATE").quad_method = "BEAUTY"
         tile.keyframe_insert("scale", index=0)
-        tile.animation_data.action.fcurves[0].keyframe_points[0].interpolation = "BOUNCE"
-        tile.animation_data.action.fcurves[0].modifiers.new("NOISE")
-        paint = bpy.data.materials.new("Paint")
-        paint.use_nodes = paint.use_fake_user = True
+        action_curves(tile)[0].keyframe_points[0].interpolation = "BOUNCE"
+        action_curves(tile)[0].modifiers.new("NOISE")
+        paint = add_material("Paint")
         surface = paint.node_tree.nodes["Principled BSDF"].inputs
-        surface["Specular"].default_value = 0.25
+        surface["IOR"].default_value = 1.25
         paint.node_tree.links.new(paint.node_tree.nodes.new("ShaderNodeTexNoise").outputs[0], surface["Metallic"])
-        paint.node_tree.links.new(paint.node_tree.nodes.new("ShaderNodeValue").outputs[0], surface["Sheen"])
+        paint.node_tree.links.new(paint.node_tree.nodes.new("ShaderNodeValue").outputs[0], surface["Anisotropic"])
         muted = paint.node_tree.nodes.new("ShaderNodeMath")
         muted.mute = True
         paint.node_tree.links.new(muted.outputs[0], surface["Alpha"])
@@ -258,29 +271,74 @@ class NotCarried(Case):
         self.assertEqual(set(bpy.data.user_map()), blocks)
         self.assertEqual(set(self.dumps()[0]["objects"]), {"Lamp", "Tile"})
 
+    def test_what_changes_no_result_is_left_out(self):
+        tile = add_object("Tile", square("Tile"))
+        tile.modifiers.new("Mirror", "MIRROR").use_clip = True
+        tile.modifiers.new("Push", "DISPLACE").texture_coords = "GLOBAL"
+        tile.modifiers.new("Bevel", "BEVEL").show_viewport = False
+        tile.constraints.new("PIVOT").mute = True
+        tree = add_nodes_modifier(tile)
+        tree.links.new(add_chain(tree)[0].outputs[0], tree.nodes.new("GeometryNodeExtrudeMesh").inputs[0])
+        tile.keyframe_insert("hide_render")
+        action_curves(tile).new('pose.bones["Gone"].location').keyframe_points.insert(1, 1)
+        drive(tile, 0, "frame % 2").mute = True
+        stash = tile.animation_data.nla_tracks.new()
+        stash.strips.new("Idle", 1, tile.animation_data.action)
+        stash.mute = True
+        tile.animation_data.nla_tracks.new()
+        add_material("Paint").node_tree.nodes["Principled BSDF"].inputs["Subsurface Radius"].default_value = (2, 2, 2)
+        self.assertEqual(self.export(), [])
+
+    def test_geometry_passes_a_node_that_is_lost(self):
+        add_chain(add_nodes_modifier(add_object("Tile", square("Tile"))), "GeometryNodeFlipFaces")
+        self.assertEqual(self.export(), ["node_groups['G'].nodes['Flip Faces']: a node of type GeometryNodeFlipFaces"])
+        self.assertEqual(self.dumps()[0]["objects"]["Tile"]["mesh"]["faces"], [[0, 1, 2], [0, 2, 3]])
+
+    @unittest.skipIf(VERSION < (4, 2), "the library does as this Blender")
+    def test_changed_behaviour_is_named_where_it_shows(self):
+        for name, is_legacy, low in ("Legacy", True, -3), ("Even", False, 1), ("Uneven", False, -3):
+            owner = add_object(name)
+            owner.rotation_euler.z, limit = 3, owner.constraints.new("LIMIT_ROTATION")
+            limit.use_legacy_behavior, limit.use_limit_z = is_legacy, True
+            limit.min_z, limit.max_z = sorted((low, -1))
+        self.assertEqual([line.split("'")[1] for line in self.export()], ["Uneven"])
+        for name, item in self.dumps()[0]["objects"].items():
+            pairs = zip(flat(item["matrix_world"]), flat(bpy.data.objects[name].matrix_world))
+            error = max(abs(a - b) for a, b in pairs)
+            self.assertEqual(error > 1e-4, name == "Uneven", name)
+
+    @unittest.skipIf(VERSION < (5, 2), "these settings are newer")
+    def test_new_settings_are_named(self):
+        add_object("Lamp", bpy.data.lights.new("Lamp", "POINT")).data.use_temperature = True
+        tree = add_nodes_modifier(add_object("Tile", square("Tile")))
+        _, transform, realize, _ = add_chain(tree, "GeometryNodeTransform", "GeometryNodeRealizeInstances")
+        transform.inputs["Mode"].default_value, realize.inputs["Realize All"].default_value = "Matrix", False
+        add_port(tree, "inputs", "Vector", "Where").default_input = "POSITION"
+        self.assertEqual([line.partition(": ")[2] for line in self.export()],
+                         ["use_temperature = True", "default_input = 'POSITION'", "default_value = False",
+                          "default_value = 'Matrix'"])
+
 
 EXPECTED_LOSSES = """\
 animation["objects['Tile'].scale[0]"]: a modifier of type NOISE
 animation["objects['Tile'].scale[0]"]: interpolation = 'BOUNCE', which becomes 'BEZIER'
 materials['Paint'].node_tree.nodes['Math']: the value of 'Value' while the node is muted
 materials['Paint'].node_tree.nodes['Noise Texture']: a node of type ShaderNodeTexNoise
-materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['Sheen']: the link from 'Value' of 'Value'
-materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['Specular']: default_value = 0.25
-meshes['Tile']: the attribute 'Wear'
+materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['Anisotropic']: the link from 'Value' of 'Value'
+materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['IOR']: default_value = 1.25
+meshes['Tile']: the attribute 'Wear', of type STRING
 objects['Lamp'].constraints['Pivot']: a constraint of type PIVOT
 objects['Lamp'].location[0]: its driver, since its expression 'noise.random()' needs Python, for this call of \
 noise.random
 objects['Lamp'].location[1]: its driver, since its expression 'frame % 2' needs Python, for Python's Mod
 objects['Lamp'].location[2]: its driver, since its variable 'v' reads pass_index of 'Lamp'
-objects['Lamp']: an object of type LIGHT, which becomes an empty
+objects['Lamp']: an object of type SPEAKER, which becomes an empty
 objects['Lamp']: the NLA track 'Walk'
 objects['Lamp']: the curve on color[1]
 objects['Lamp']: the custom property 'note'
 objects['Tile'].modifiers['Bevel']: a modifier of type BEVEL
 objects['Tile'].modifiers['Cut']: quad_method = 'BEAUTY', which becomes 'SHORTEST_DIAGONAL'
-objects['Tile'].modifiers['Mirror']: use_mirror_u = True
-objects['Tile'].modifiers['Mirror']: use_mirror_vertex_groups: the copy keeps its groups, and gets none of the other \
-side
+objects['Tile'].modifiers['Row']: offset_u = 0.5
 objects['Tile'].modifiers['Skin']: a modifier of type SKIN
 objects['Tile']['share']: being kept within 0 to 1
 objects['Tile']['steps']: being a whole number
@@ -288,9 +346,20 @@ objects['Tile']['steps']: being a whole number
 
 
 class Program(Case):
-    def blender(self, *words):
-        return subprocess.run(["blender", "-b", "--factory-startup", "-noaudio", *words], capture_output=True,
-                              text=True)
+    def test_the_default_scene_plays(self):
+        bpy.ops.wm.read_homefile()
+        done = self.program("run", self.save("cube.blend"), "--dump")
+        objects = json.loads(done.stdout)["objects"]
+        self.assertEqual((set(objects), len(objects["Cube"]["mesh"]["faces"])), ({"Camera", "Cube", "Light"}, 6))
+        self.assertEqual(done.stderr, "")
+
+    def test_a_newer_file_is_named_as_such(self):
+        header = b"BLENDER17-01v0907" + bytes(15)
+        zstd = b"\x28\xb5\x2f\xfd\x20\x20\x01\x01\x00" + header  # a frame of one raw block
+        for content in header, gzip.compress(header), zstd:
+            (self.folder / "new.blend").write_bytes(content)
+            said = self.program("run", "new.blend", status=1).stderr
+            self.assertRegex(said, r"\A.*saved by Blender 9\.7, .* newer than this Blender %d\.%d.*\n\Z" % VERSION)
 
     def test_a_files_scripts_do_not_run(self):
         markers = [self.folder / "script ran", self.folder / "driver ran"]
@@ -306,12 +375,12 @@ class Program(Case):
         self.assertEqual([marker.exists() for marker in markers], [False, False])
         self.assertEqual(set(Path(os.environ["TMPDIR"]).iterdir()), before)
         # They do run when they are allowed to.
-        self.blender("--enable-autoexec", blend, "-P", SOURCE / "export_depsgraph.py", "--", self.out)
+        blender("--enable-autoexec", blend, "-P", SOURCE / "export_depsgraph.py", "--", self.out)
         self.assertEqual([marker.exists() for marker in markers], [True, True])
 
     def test_compressed_and_damaged_files(self):
         add_object("Car")
-        whole = self.save("plain.blend").read_bytes()
+        whole = self.save("plain.blend", compress=False).read_bytes()
         (self.folder / "old").write_bytes(gzip.compress(whole, 1))
         self.assertIn('"Car"', self.program("run", "old", "--dump").stdout)
         (self.folder / "cut.blend").write_bytes(whole[:len(whole) // 2])
@@ -322,7 +391,7 @@ class Program(Case):
     def test_a_failed_export_changes_nothing(self):
         blend = self.save("plain.blend")
         whole = blend.read_bytes()
-        done = self.blender(blend, "-P", SOURCE / "export_depsgraph.py", "--", blend)
+        done = blender(blend, "-P", SOURCE / "export_depsgraph.py", "--", blend)
         self.assertEqual((done.returncode, blend.read_bytes() == whole), (1, True))
         self.assertIn("this is the Blender file itself", done.stderr)
 

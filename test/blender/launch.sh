@@ -66,6 +66,10 @@ grep -qFx "$scratch/moved/bin/../share/libdepsgraph/export_depsgraph.py" words |
 stand_in 'echo "Error: File format is not supported"; exit 3'
 expect 1 'Blender says: Error: File format is not supported' run plain.blend
 expect 1 'exited with 3' run plain.blend
+# shellcheck disable=SC2016
+stand_in 'echo "check_version: it is newer" >&2; echo "Writing: crash.txt"; kill -KILL $$'
+expect 1 'it is newer. Set DEPSGRAPH_BLENDER' run plain.blend
+[ "$(cat out err | wc -l)" = 1 ] || fail "a newer file gets a crash report"
 stand_in 'exit 0'
 expect 1 'cannot read what Blender exported' run plain.blend
 # shellcheck disable=SC2016

@@ -90,15 +90,13 @@ static json_t *describe_rows(const dg_property_info *rows, const void *defaults)
     return json;
 }
 
-static void describe_type(const dg_scene *scene, const dg__type *type, json_t *schema)
+static void describe_type(const dg__type *type, json_t *schema)
 {
     json_t *json = member(member(schema, type->class_->noun), type->info.name != NULL ? type->info.name : "");
     put(json, "properties", describe_rows(type->properties, type->defaults));
-    for (uint32_t i = 0; i < scene->list_count; i++) {
-        const dg__list *list = scene->lists[i];
-        if (list->owner != NULL && dg__type_has_list(type, list))
-            put(member(json, "lists"), list->info.name, json_string(list->items->noun));
-    }
+    for (uint32_t i = 0; i < type->list_count; i++)
+        if (type->lists[i]->owner != NULL)
+            put(member(json, "lists"), type->lists[i]->info.name, json_string(type->lists[i]->items->noun));
 }
 
 static void note_sockets(dg_scene *scene, dg_item node, const char *side, json_t *json)
@@ -162,7 +160,7 @@ static void print_schema(FILE *stream)
     json_t *schema = json_object();
     require(dg_scene_create(NULL, &scene) == DG_OK);
     for (uint32_t i = 0; i < scene->type_count; i++)
-        describe_type(scene, scene->types[i], schema);
+        describe_type(scene->types[i], schema);
     try_nodes(scene, "materials", NULL, member(schema, "node"));
     try_nodes(scene, "node_groups", "ShaderNodeTree", member(schema, "node"));
     try_nodes(scene, "node_groups", "GeometryNodeTree", member(schema, "node"));

@@ -2,8 +2,9 @@
 
 import bpy
 
+from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
-from .settings import carry, custom_properties, name_changed, put
+from .settings import carry, name_changed, put
 from .stacks import constraints
 from .state import Export, subscript
 
@@ -14,7 +15,7 @@ BENDY_BONE_DEFAULTS = {
     "bbone_rollout": 0, "bbone_scalein": [1, 1, 1], "bbone_scaleout": [1, 1, 1], "use_scale_easing": False,
     "use_endroll_as_inroll": False, "bbone_handle_type_start": "AUTO", "bbone_handle_type_end": "AUTO",
     "bbone_handle_use_scale_start": [False] * 3, "bbone_handle_use_scale_end": [False] * 3,
-    "bbone_handle_use_ease_start": False, "bbone_handle_use_ease_end": False}
+    "bbone_handle_use_ease_start": False, "bbone_handle_use_ease_end": False, "bbone_mapping_mode": "STRAIGHT"}
 POSE_BONE_DEFAULTS = {"ik_stretch": 0, "use_ik_rotation_control": False, "use_ik_linear_control": False,
                       **{pattern.format(axis): 0 for pattern in ("lock_ik_{}", "use_ik_limit_{}", "ik_stiffness_{}")
                          for axis in "xyz"}}
@@ -44,7 +45,10 @@ def write_armature(export: Export, path: str, armature: Rna) -> Json:
 def write_pose_bone(export: Export, path: str, bone: Rna) -> Json:
     kind = plain_kind("pose bone")
     name_changed(export, path, bone, POSE_BONE_DEFAULTS, kind)
-    return put({"name": bone.name, **carry(export, path, bone, kind)},
+    # Old files have limits in degrees, which are out of range and harmless while they are off.
+    unused = [key for axis in "xyz" for key in (f"ik_min_{axis}", f"ik_max_{axis}")
+              if not getattr(bone, f"use_ik_limit_{axis}") and abs(getattr(bone, key)) > 3.1416]
+    return put({"name": bone.name, **carry(export, path, bone, kind, unused)},
                properties=custom_properties(export, path, bone, kind),
                constraints=constraints(export, path, bone, is_bone=True))
 

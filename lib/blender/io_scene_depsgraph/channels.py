@@ -4,7 +4,8 @@ from typing import Iterator
 
 import bpy
 
-from . import expressions
+from . import expressions, versions
+from .idle import is_cosmetic, is_idle_curve, playing_tracks
 from .paths import float_path, source_path
 from .schema import KINDS, Json, Rna, plain_kind
 from .settings import copy_rows, name_changed, put
@@ -118,11 +119,17 @@ def name_lacking_limits(export: Export, path: str, curve: Rna) -> None:
         export.lose(path, f"being kept within {low:g} to {high:g}")
 
 
-def curves_of(block: Rna, key: str) -> Rna:
+def curves_of(block: Rna, key: str) -> list[Rna]:
+    """Those of "animation" or "drivers" that Blender evaluates."""
     data = getattr(block, "animation_data", None)
-    if data is None or (key == "animation" and data.action is None):
-        return ()
-    return data.drivers if key == "drivers" else data.action.fcurves
+    curves = () if data is None else data.drivers if key == "drivers" else versions.action_curves(data)
+    return [curve for curve in curves if not is_idle_curve(block, curve)]
+
+
+def is_animated(struct: Rna, key: str) -> bool:
+    """Whether a curve or a driver sets this property."""
+    curves = [*curves_of(struct.id_data, "animation"), *curves_of(struct.id_data, "drivers")]
+    return bool(curves) and struct.path_from_id(key) in {curve.data_path for curve in curves}
 
 
 def owner_of(block: Rna) -> Rna:
@@ -142,8 +149,9 @@ def blocks_read_by(block: Rna) -> Iterator[Rna]:
 def name_lacking_animation(export: Export, path: str, block: Rna) -> None:
     data = getattr(block, "animation_data", None)
     if data is not None:
-        name_changed(export, f"{path}.animation_data", data, ANIMATION_DEFAULTS)
-        for track in data.nla_tracks:
+        if data.action is not None:
+            name_changed(export, f"{path}.animation_data", data, ANIMATION_DEFAULTS)
+        for track in playing_tracks(data):
             export.lose(path, f"the NLA track '{track.name}'")
 
 
@@ -155,11 +163,10 @@ def write_channels(export: Export, key: str) -> list[Json]:
         for curve in curves_of(block, key):
             path = float_path(export, block, curve.data_path, curve.array_index)
             if path is None:
-                export.lose(block_path, f"the {noun} on {curve.data_path}[{curve.array_index}]")
+                if not is_cosmetic(curve.data_path.rpartition(".")[2]):
+                    export.lose(block_path, f"the {noun} on {curve.data_path}[{curve.array_index}]")
                 continue
             try:
-                if curve.mute or (curve.group is not None and curve.group.mute):
-                    raise NotCarried("it is muted")
                 if path in results:
                     raise NotCarried("another has the same path")
                 results[path] = {"path": path, **write(export, f'{key}["{path}"]', curve)}

@@ -1,37 +1,29 @@
 """Meshes, with their vertex groups and shape keys."""
 
-from array import array
-from typing import Any
+from typing import Sequence
 
 import bpy
 
+from . import versions
+from .attributes import WIDTHS, Attribute, free_name, named_attributes, write_attribute
+from .columns import column, switches
 from .floats import grouped
+from .normals import normal_attributes
+from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
-from .settings import carry, custom_properties, name_changed, put
+from .settings import carry, put
 from .state import Export, subscript, unique
 
-LACKING = {"use_auto_smooth": False, "has_custom_normals": False}
-CARRIED_ATTRIBUTES = {"position", "material_index"}
-
-
-def column(items: Rna, key: str, code: str, width: int = 1) -> list[Any]:
-    values = array(code, [0]) * (len(items) * width)
-    items.foreach_get(key, values)
-    return values.tolist()
-
-
-def switches(items: Rna, key: str) -> list[bool]:
-    values = [False] * len(items)
-    items.foreach_get(key, values)
-    return values
+# For each domain that has invalid or unlisted elements, the ones that are written.
+Kept = dict[str, Sequence[int]]
 
 
 def points(export: Export, path: str, items: Rna) -> list[list[float]]:
     return grouped(export.floats(path, "positions", column(items, "co", "f", 3)), 3)
 
 
-def faces(export: Export, path: str, mesh: Rna) -> Json:
-    """The faces, and all that there is one of for each face or corner."""
+def faces(export: Export, path: str, mesh: Rna, kept_of: Kept) -> Json:
+    """The valid faces, with their materials and smooth flags. Notes them and their corners in `kept_of`."""
     corners = column(mesh.loops, "vertex_index", "i")
     starts, sizes = column(mesh.polygons, "loop_start", "i"), column(mesh.polygons, "loop_total", "i")
     every = [corners[start:start + size] for start, size in zip(starts, sizes)]
@@ -41,9 +33,8 @@ def faces(export: Export, path: str, mesh: Rna) -> Json:
     if len(kept) < len(every):
         export.lose(path, f"faces that are not valid ({len(every) - len(kept)})")
     result = put({}, faces=[every[index] for index in kept])
-    if kept and mesh.uv_layers.active is not None:
-        uvs = grouped(export.floats(path, "uvs", column(mesh.uv_layers.active.data, "uv", "f", 2)), 2)
-        result["uvs"] = [uv for index in kept for uv in uvs[starts[index]:starts[index] + sizes[index]]]
+    kept_of["FACE"] = kept
+    kept_of["CORNER"] = [corner for index in kept for corner in range(starts[index], starts[index] + sizes[index])]
     last_slot = max(len(mesh.materials) - 1, 0)  # which Blender also uses for an index past it
     indices = [max(0, min(index, last_slot)) for index in column(mesh.polygons, "material_index", "i")]
     for key, values in (("material_indices", indices), ("smooth", switches(mesh.polygons, "use_smooth"))):
@@ -55,7 +46,7 @@ def faces(export: Export, path: str, mesh: Rna) -> Json:
 def group_names(export: Export, mesh: Rna) -> list[str]:
     """Only an object of the mesh tells them."""
     if mesh in export.users:
-        return [group.name for group in export.users[mesh].vertex_groups]
+        return [group.name for group in export.users[mesh][0].vertex_groups]
     holder = bpy.data.objects.new(".depsgraph", mesh)
     try:
         return [group.name for group in holder.vertex_groups]
@@ -65,14 +56,20 @@ def group_names(export: Export, mesh: Rna) -> list[str]:
 
 def vertex_groups(export: Export, path: str, mesh: Rna) -> list[Json]:
     names = group_names(export, mesh)
-    weights = [[0.0] * len(mesh.vertices) for _ in names]
+    members: list[dict[int, float]] = [{} for _ in names]
     for vertex in mesh.vertices if names else ():
         for member in vertex.groups:
             if member.group < len(names):
-                weights[member.group][vertex.index] = max(0.0, min(member.weight, 1.0))
+                members[member.group][vertex.index] = max(0.0, min(member.weight, 1.0))
     taken: set[str] = set()
-    return [{"name": unique(name or "Group", taken), "weights": [x or 0 for x in export.floats(path, name, values)]}
-            for name, values in zip(names, weights)]
+    results = []
+    for name, weights in zip(names, members):
+        result: Json = {"name": unique(name or "Group", taken)}
+        is_sparse = len(weights) <= len(mesh.vertices) // 2
+        indices = list(weights if is_sparse else range(len(mesh.vertices)))
+        values = export.floats(path, name, (weights.get(index, 0) for index in indices))
+        results.append(put(result, indices=is_sparse and indices, weights=[value or 0 for value in values]))
+    return results
 
 
 def shape_keys(export: Export, mesh_path: str, keys: Rna) -> list[Json]:
@@ -92,27 +89,50 @@ def shape_keys(export: Export, mesh_path: str, keys: Rna) -> list[Json]:
     return results
 
 
-def name_lacking_layers(export: Export, path: str, mesh: Rna) -> None:
-    name_changed(export, path, mesh, LACKING)
-    if loose := len(mesh.edges) - len(set(column(mesh.loops, "edge_index", "i"))):
-        export.lose(path, f"loose edges ({loose})")
-    if any(column(mesh.edges, "crease", "f")) or any(item.value for layer in mesh.vertex_creases
-                                                     for item in layer.data):
-        export.lose(path, "creases")
-    for layer in mesh.uv_layers:
-        if layer != mesh.uv_layers.active:
-            export.lose(path, f"the UV map '{layer.name}', which is not the active one")
-    for attribute in mesh.attributes:
-        name = attribute.name
-        if name and not name.startswith(".") and name not in CARRIED_ATTRIBUTES and name not in mesh.uv_layers:
-            export.lose(path, f"the attribute '{name}'")
+def mesh_attributes(export: Export, path: str, mesh: Rna) -> list[Attribute]:
+    """The active UV map comes first, which makes it the library's main one."""
+    taken: set[str] = set()
+    results = [Attribute(free_name(export, path, layer.name, taken), "FLOAT2", "CORNER",
+                         column(layer.data, "uv", "f", 2))
+               for layer in sorted(mesh.uv_layers, key=lambda layer: layer != mesh.uv_layers.active)]
+    results += normal_attributes(export, path, mesh, export.users.get(mesh, []))
+    for name, domain in ("crease_edge", "EDGE"), ("crease_vert", "POINT"):
+        if any(creases := versions.creases(mesh, domain)):
+            results.append(Attribute(name, "FLOAT", domain, creases))
+    return results + named_attributes(export, path, mesh, versions.BUILT_IN_MESH_ATTRIBUTES.union(
+        mesh.uv_layers.keys()), taken)
+
+
+def edges(export: Export, path: str, mesh: Rna, attributes: list[Attribute], kept_of: Kept) -> list[list[int]]:
+    """The loose edges, and those with a value that is not zero. Faces imply the rest. Notes them in `kept_of`."""
+    ends = grouped(column(mesh.edges, "vertices", "i", 2), 2)
+    needed = set(range(len(ends))).difference(column(mesh.loops, "edge_index", "i"))
+    for attribute in attributes:
+        if attribute.domain == "EDGE":
+            needed.update(index // WIDTHS[attribute.type] for index, number in enumerate(attribute.numbers) if number)
+    count = len(mesh.vertices)
+    kept = kept_of["EDGE"] = [index for index in sorted(needed) if 0 <= min(ends[index]) < max(ends[index]) < count]
+    if len(kept) < len(needed):
+        export.lose(path, f"edges that are not valid ({len(needed) - len(kept)})")
+    return [ends[index] for index in kept]
+
+
+def write_geometry(export: Export, path: str, mesh: Rna) -> Json:
+    """All but the positions and shape keys."""
+    kept: Kept = {}
+    attributes = mesh_attributes(export, path, mesh)
+    result = put(faces(export, path, mesh, kept), edges=edges(export, path, mesh, attributes, kept))
+    written = [write_attribute(export, path, attribute, kept.get(attribute.domain)) for attribute in attributes]
+    # The library calls the map in "uvs" UVMap, and release 1.0 knows no other.
+    if mesh.uv_layers and written[0]["name"] == "UVMap" and "values" in written[0]:
+        result["uvs"] = written.pop(0)["values"]
+    return put(result, attributes=written, vertex_groups=vertex_groups(export, path, mesh),
+               materials=[material and export.name(material) for material in mesh.materials])
 
 
 def write_mesh(export: Export, path: str, mesh: Rna) -> Json:
     keys = mesh.shape_keys
     result = put({}, positions=points(export, path, keys.reference_key.data if keys else mesh.vertices),
                  properties=custom_properties(export, path, mesh, plain_kind("mesh")))
-    result.update(faces(export, path, mesh))
-    name_lacking_layers(export, path, mesh)
-    return put(result, materials=[material and export.name(material) for material in mesh.materials],
-               vertex_groups=vertex_groups(export, path, mesh), shape_keys=keys and shape_keys(export, path, keys))
+    result.update(write_geometry(export, path, mesh))
+    return put(result, shape_keys=keys and shape_keys(export, path, keys))

@@ -1,12 +1,16 @@
 """Objects."""
 
 from .armatures import pose
+from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
-from .settings import carry, custom_properties, name_changed, put
+from .settings import carry, name_changed, put
 from .stacks import constraints, modifiers
-from .state import Export
+from .state import DATA_LISTS, Export, list_of
 
 LACKING = {"rigid_body": None, "rigid_body_constraint": None, "show_only_shape_key": False}
+# Settings that count for one type of parent.
+LACKING_FOR_PARENT = {"BONE": {"parent_bone_head_tail_factor": 1}, "VERTEX": {"use_parent_final_indices": False},
+                      "VERTEX_3": {"use_parent_final_indices": False}}
 
 
 def material_slots(export: Export, source: Rna) -> list[str | None]:
@@ -17,7 +21,7 @@ def material_slots(export: Export, source: Rna) -> list[str | None]:
 
 def write_object(export: Export, path: str, source: Rna) -> Json:
     kind = plain_kind("object")
-    has_data = source.type in ("MESH", "ARMATURE")
+    has_data = list_of(source.data) in DATA_LISTS
     result = carry(export, path, source, kind, () if has_data else ("data",))
     if not has_data and source.type != "EMPTY":
         export.lose(path, f"an object of type {source.type}, which becomes an empty")
@@ -26,9 +30,11 @@ def write_object(export: Export, path: str, source: Rna) -> Json:
     if source.field is not None and source.field.type != "NONE":
         export.lose(path, "its force field")
     name_changed(export, path, source, LACKING, kind)
+    if source.parent is not None:
+        name_changed(export, path, source, LACKING_FOR_PARENT.get(source.parent_type, {}), kind)
     put(result, properties=custom_properties(export, path, source, kind),
         constraints=constraints(export, path, source, is_bone=False), modifiers=modifiers(export, path, source))
-    if source.type == "MESH":
+    if source.type in ("MESH", "CURVES", "POINTCLOUD"):
         put(result, material_slots=material_slots(export, source))
     if source.type == "ARMATURE":
         put(result, pose=pose(export, path, source))

@@ -20,10 +20,11 @@ def float_path(export: Export, block: Rna, data_path: str, index: int | str | No
         return None
     try:
         owner = block.path_resolve(found[1]) if found[1] else block
-        written = export.written.get(owner) if found[2] else export.values.get((owner, unescaped(found[3])))
+        moved = export.values.get((owner, found[2] or f"[{unescaped(found[3])}]"))
+        written = moved or (export.written.get(owner) if found[2] else None)
     except (ValueError, TypeError):  # it leads nowhere, or to no struct
         return None
-    key = found[2] or ""
+    key = "" if moved else found[2]
     row = written and written.kind.properties.get(key)
     if written is None or not row or not row.can_be_driven:
         return None

@@ -5,14 +5,19 @@ from operator import itemgetter
 
 import bpy
 
+from . import versions
 from .armatures import write_armature
+from .cameras import write_camera, write_light
 from .channels import blocks_read_by, name_lacking_animation, write_channels
+from .components import write_hair_curves, write_point_cloud
+from .materials import write_material
 from .meshes import write_mesh
 from .objects import write_object
+from .properties import custom_properties
 from .schema import KINDS, Json, Rna, plain_kind
-from .settings import carry, custom_properties, put
+from .settings import carry, put
 from .state import LISTS, Export, list_of, subscript
-from .trees import write_material, write_node_group
+from .trees import write_node_group
 from .visibility import arrange
 
 
@@ -23,8 +28,10 @@ def write_collection(export: Export, path: str, collection: Rna) -> Json:
                children=[export.name(child) for child in collection.children])
 
 
-WRITERS = {"meshes": write_mesh, "armatures": write_armature, "node_groups": write_node_group,
-           "materials": write_material, "collections": write_collection, "objects": write_object}
+WRITERS = {"meshes": write_mesh, "armatures": write_armature, "hair_curves": write_hair_curves,
+           "pointclouds": write_point_cloud, "cameras": write_camera, "lights": write_light,
+           "node_groups": write_node_group, "materials": write_material, "collections": write_collection,
+           "objects": write_object}
 
 
 def roots(scene: Rna) -> list[Rna]:
@@ -60,6 +67,8 @@ def scene_settings(export: Export, path: str) -> Json:
     frame = scene.frame_current + scene.frame_subframe
     result = {"depsgraph": 1, "fps": export.floats(path, "fps", [scene.render.fps / scene.render.fps_base])[0],
               "frame": frame}
+    if newer := versions.newer_file_version():
+        export.lose(path, f"whatever this Blender cannot read, since the newer Blender {newer} saved the file")
     if scene.render.frame_map_old != scene.render.frame_map_new:
         export.lose(path, "time stretching")
     if scene.background_set is not None:

@@ -1,16 +1,13 @@
 """Copies the settings that the library has, and names those that it lacks."""
 
-from typing import Container, Iterable
+from typing import Container
 
 import bpy
 
 from .floats import bits, grouped
+from .idle import is_idle_setting
 from .schema import Json, Kind, Property, Rna
-from .state import Export, Written, list_of, subscript
-
-# These change only what the editor shows.
-COSMETIC = {"rna_type", "name", "type", "active", "is_active", "show_expanded", "show_in_editmode", "show_on_cage",
-            "show_only_control_edges", "use_apply_on_spline", "use_transform_limit", "select"}
+from .state import Export, Written, list_of
 
 
 def plain(value: Rna) -> Json:
@@ -42,7 +39,7 @@ def numbers(export: Export, path: str, key: str, row: Property, values: list[Jso
     return values
 
 
-def reference(export: Export, path: str, key: str, row: Property, target: Rna) -> str | None:
+def reference(export: Export, path: str, key: str, row: Property, target: Rna) -> Json:
     if target is None:
         return None
     if list_of(target) not in row.options:
@@ -50,7 +47,7 @@ def reference(export: Export, path: str, key: str, row: Property, target: Rna) -
         return None
     if isinstance(target, bpy.types.Collection):
         export.instanced.add(target)
-    return export.name(target)
+    return export.reference(target)
 
 
 def convert(export: Export, path: str, key: str, row: Property, value: Rna) -> Json:
@@ -122,28 +119,11 @@ def name_changed(export: Export, path: str, source: Rna, defaults: Json, kind: K
                 export.lose(path, f"{key} = {shown(value)}")
 
 
-def name_lacking(export: Export, path: str, source: Rna, fresh: Rna, kind: Kind, skip: Iterable[str] = ()) -> None:
+def name_lacking(export: Export, path: str, source: Rna, fresh: Rna, kind: Kind, skip: Container[str] = ()) -> None:
     """The same for all of an item's settings, against a `fresh` item of its type."""
-    known = COSMETIC.union(skip)
-    keys = [row.identifier for row in source.bl_rna.properties if not row.is_readonly and row.identifier not in known]
+    keys = [row.identifier for row in source.bl_rna.properties
+            if not row.is_readonly and row.identifier not in skip and not is_idle_setting(source, row.identifier)]
     name_changed(export, path, source, {key: plain(getattr(fresh, key)) for key in keys}, kind)
-
-
-def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Json:
-    result, lost = {}, []
-    for key, value in source.items():
-        if key == "_RNA_UI" or key in source.bl_rna.properties or key.startswith("cycles"):
-            continue  # the settings of add-ons
-        if key and "properties" in kind.lists and isinstance(value, (int, float)):
-            result[key] = export.floats(path, key, [value])[0]
-            export.values[source, key] = Written(path + subscript(key), Kind({"": Property("FLOAT", default=[0])}))
-            limits = source.id_properties_ui(key).as_dict()
-            export.limits[path + subscript(key)] = (limits["min"], limits["max"])
-        else:
-            lost.append(repr(key))
-    if lost:
-        export.lose(path, f"the custom propert{'y' if len(lost) == 1 else 'ies'} {', '.join(lost)}")
-    return result
 
 
 def scratch_object(export: Export) -> Rna:

@@ -1,7 +1,6 @@
 """Constraints and modifiers."""
 
-import bpy
-
+from . import versions
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
 from .state import Export, subscript, unique
@@ -29,6 +28,10 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
             export.lose(path, f"the vertex group '{constraint.subtarget}' as its target")
     if constraint.type == "IK" and target is None:
         export.lose(path, "IK without a target, which does nothing here")
+    if target is not None and not constraint.is_valid and not constraint.mute:
+        export.lose(path, "being skipped, since Blender holds it invalid")
+    for change in versions.changed_in_constraint(constraint):
+        export.lose(path, change)
 
 
 def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> list[Json]:
@@ -39,7 +42,8 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
         path = f"{owner_path}.constraints{subscript(name)}"
         kind = KINDS["constraint"].get(constraint.type)
         if kind is None or (constraint.type == "IK" and not is_bone):
-            export.lose(path, f"a constraint of type {constraint.type}")
+            if not constraint.mute:
+                export.lose(path, f"a constraint of type {constraint.type}")
             continue
         result = {"name": name, "type": constraint.type, **carry(export, path, constraint, kind)}
         constraint_details(export, path, constraint, kind, result)
@@ -48,39 +52,43 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
             name_changed(export, path, constraint, {"owner_space": "POSE"})
             result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     (*SECOND_NAMES, "set_inverse_pending"))
+                     (*SECOND_NAMES, "set_inverse_pending", "use_legacy_behavior"))
         name_changed(export, path, constraint, {"set_inverse_pending": False})  # which a fresh one has on
         results.append(result)
     return results
 
 
-def has_sided_groups(owner: Rna) -> bool:
-    names = {group.name for group in owner.vertex_groups}
-    return any(bpy.utils.flip_name(name) in names - {name} for name in names)
+def why_not_live(owner: Rna, modifier: Rna) -> str | None:
+    """What keeps the library from running a modifier at all."""
+    takes_it = owner.type == "MESH" or (owner.type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
+    # The library's SKIN is glTF's, which shares only its name with Blender's.
+    if not takes_it or modifier.type not in KINDS["modifier"] or modifier.type == "SKIN":
+        return f"a modifier of type {modifier.type}"
+    group = getattr(modifier, "node_group", None)
+    if group is not None and group.bl_idname != "GeometryNodeTree":
+        return f"a modifier that runs a {group.bl_idname}"
+    return None
+
+
+def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
+    kind = KINDS["modifier"][modifier.type]
+    result = {"type": modifier.type, **carry(export, path, modifier, kind)}
+    if getattr(modifier, "node_group", None) is not None:
+        put(result, inputs=modifier_inputs(export, path, modifier))
+    name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind)
+    return result
 
 
 def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
-    results = []
+    results: list[Json] = []
     names: set[str] = set()
     for modifier in owner.modifiers:
         name = unique(modifier.name or modifier.type, names)
         path = f"{owner_path}.modifiers{subscript(name)}"
-        # The library's SKIN is glTF's, which shares only its name with Blender's.
-        kind = KINDS["modifier"].get(modifier.type) if owner.type == "MESH" and modifier.type != "SKIN" else None
-        if kind is None:
-            export.lose(path, f"a modifier of type {modifier.type}")
-            continue
-        group = getattr(modifier, "node_group", None)
-        if group is not None and group.bl_idname != "GeometryNodeTree":
-            export.lose(path, f"a modifier that runs a {group.bl_idname}")
-            continue
-        result = {"name": name, "type": modifier.type, **carry(export, path, modifier, kind)}
-        if group is not None:
-            put(result, inputs=modifier_inputs(export, path, modifier))
-        if modifier.type == "MIRROR" and modifier.use_mirror_vertex_groups and has_sided_groups(owner):
-            export.lose(path, "use_mirror_vertex_groups: the copy keeps its groups, and gets none of the other side")
-        # The library gives what the viewport shows.
-        name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind,
-                     ("show_render", "render_levels", "use_mirror_vertex_groups"))
-        results.append(result)
+        if (reason := why_not_live(owner, modifier)) is None:
+            for change in versions.changed_in_modifier(modifier, {earlier["type"] for earlier in results}):
+                export.lose(path, change)
+            results.append({"name": name, **write_modifier(export, path, modifier)})
+        elif modifier.show_viewport:  # a curve that would turn it on is listed itself
+            export.lose(path, reason)
     return results

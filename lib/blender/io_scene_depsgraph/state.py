@@ -1,16 +1,20 @@
 """One export: the names that it has given, the items that it has written, and what it has left behind."""
 
+import contextlib
 import math
 from collections import deque
-from typing import Iterable, NamedTuple
+from typing import Iterable, Iterator, NamedTuple
 
 import bpy
 
 from .floats import FLOAT_MAX, shortened
-from .schema import Kind, Rna
+from .schema import Json, Kind, Rna
 
-LISTS = {"meshes": bpy.types.Mesh, "armatures": bpy.types.Armature, "node_groups": bpy.types.NodeTree,
-         "materials": bpy.types.Material, "collections": bpy.types.Collection, "objects": bpy.types.Object}
+# The scene file's lists, which have the names of Blender's. An object's "data" is an item of one of the first.
+DATA_LISTS = {"meshes": bpy.types.Mesh, "armatures": bpy.types.Armature, "hair_curves": bpy.types.Curves,
+              "pointclouds": bpy.types.PointCloud, "cameras": bpy.types.Camera, "lights": bpy.types.Light}
+LISTS = {**DATA_LISTS, "node_groups": bpy.types.NodeTree, "materials": bpy.types.Material,
+         "collections": bpy.types.Collection, "objects": bpy.types.Object}
 
 
 class Written(NamedTuple):
@@ -48,19 +52,32 @@ class Export:
         self.names: dict[Rna, str] = {}
         self.waiting: deque[Rna] = deque()  # data-blocks that have a name and are still to be written
         self.written: dict[Rna, Written] = {}
-        self.values: dict[tuple[Rna, str], Written] = {}  # custom properties and modifiers' inputs, by Blender's key
+        # Values that are items of their own here, or are kept elsewhere: custom properties and modifiers' inputs. By
+        # Blender's struct and the last step of its path, which for a custom property is "[name]".
+        self.values: dict[tuple[Rna, str], Written] = {}
         self.limits: dict[str, tuple[float, float]] = {}  # of custom properties, by path; ints for a whole number
         self.animated: list[tuple[Rna, str]] = []  # data-blocks that may have curves and drivers, with their paths
         self.instanced: set[Rna] = set()  # collections that an object, a node or a modifier refers to
-        self.users = {user.data: user for user in bpy.data.objects}  # one for each mesh that has any
+        self.users: dict[Rna, list[Rna]] = {}  # the objects of each mesh that has any
+        for user in bpy.data.objects:
+            self.users.setdefault(user.data, []).append(user)
         self.scratch: dict[str, Rna] = {}
         self.fresh: dict[tuple[str, ...], Rna] = {}
         self.taken = {key: {block.name for block in getattr(bpy.data, key) if block.library is None} for key in LISTS}
-        # An object's "data" is a name in either list.
-        self.taken["meshes"] = self.taken["armatures"] = self.taken["meshes"] | self.taken["armatures"]
+        self.data_names = {key: set(getattr(bpy.data, key).keys()) for key in DATA_LISTS}
 
     def lose(self, path: str, what: str) -> None:
         self.losses[printable(f"{path}: {what}")] = None
+
+    @contextlib.contextmanager
+    def unreported(self, is_idle: bool) -> Iterator[None]:
+        """Leaves out of the report what is lost of an item that changes no result."""
+        losses = self.losses
+        self.losses = {} if is_idle else losses
+        try:
+            yield
+        finally:
+            self.losses = losses
 
     def name(self, block: Rna) -> str:
         """The data-block's name in the file. Asking for it has the block written."""
@@ -68,14 +85,19 @@ class Export:
             key, name = str(list_of(block)), block.name
             if block.library is not None and name in self.taken[key]:
                 name = unique(f"{name} [{block.library.name}]", self.taken[key])
-            elif block.library is None and key == "armatures" and (name, None) in bpy.data.meshes:
-                name = unique(f"{name} (armature)", self.taken[key])
             self.taken[key].add(name)
             self.names[block] = name
             self.waiting.append(block)
             if name != block.name:
                 self.lose(key + subscript(name), f"its name '{block.name}', which something else has")
         return self.names[block]
+
+    def reference(self, block: Rna) -> Json:
+        """Its name, or for an object's data that shares its name with data of another sort, its list too."""
+        key, name = str(list_of(block)), self.name(block)
+        is_shared = key in DATA_LISTS and (name != block.name or any(
+            name in self.data_names[other] for other in DATA_LISTS if other != key))
+        return {key: name} if is_shared else name
 
     def path(self, block: Rna) -> str:
         return f"{list_of(block)}{subscript(self.name(block))}"

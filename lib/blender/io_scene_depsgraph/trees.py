@@ -1,43 +1,57 @@
-"""Materials, node groups, and the inputs of a modifier that runs one."""
+"""Node trees, node groups, and the inputs of a modifier that runs one."""
 
 from typing import Iterator
 
 import bpy
 
-from .schema import KINDS, Json, Kind, Rna, plain_kind
-from .settings import carry, convert, custom_properties, name_changed, name_lacking, plain, put, shown
+from . import versions
+from .idle import is_idle_input
+from .properties import custom_properties
+from .schema import KINDS, Json, Kind, Rna
+from .settings import carry, convert, name_changed, name_lacking, plain, put, shown
 from .state import Export, Written, subscript, unique
+from .versions import socket_type
 
+# A rotation is carried as its Euler angles, as it was in Blender 3.4.
 NUMERIC = {"VALUE": "NodeSocketFloat", "INT": "NodeSocketInt", "BOOLEAN": "NodeSocketBool",
-           "VECTOR": "NodeSocketVector", "RGBA": "NodeSocketColor"}
+           "VECTOR": "NodeSocketVector", "ROTATION": "NodeSocketVector", "RGBA": "NodeSocketColor"}
 SOCKET_TYPES = {**NUMERIC, "GEOMETRY": "NodeSocketGeometry", "OBJECT": "NodeSocketObject",
                 "COLLECTION": "NodeSocketCollection", "SHADER": "NodeSocketShader"}
 # The library has no such nodes, and needs none: links are led through them.
 WIRING = ("REROUTE", "FRAME")
 EDITOR_KEYS = [row.identifier for row in bpy.types.Node.bl_rna.properties]
+# The first two choose among output nodes. The others matter only beside nodes that the library lacks.
+IDLE_KEYS = ["is_active_output", "target", "legacy_corner_normals", "realize_to_point_domain"]
+PORT_DEFAULTS = {"default_input": "VALUE", "dimensions": 3}
 RAMP_DEFAULTS = {"color_mode": "RGB"}
 
 
 def socket_names(sockets: Rna) -> dict[Rna, str]:
     """By the names that the editor shows, with a number for the second and later of one name."""
     taken: set[str] = set()
-    return {socket: unique(socket.name or "Socket", taken, "{}_{:03}") for socket in sockets
+    return {socket: unique(versions.socket_name(socket) or "Socket", taken, "{}_{:03}") for socket in sockets
             if getattr(socket, "enabled", True) and socket.identifier != "__extend__"}
 
 
 def is_port(socket: Rna) -> bool:
     """Whether a group of its tree's sort can have a socket of this type."""
     is_geometric = socket.id_data.bl_idname == "GeometryNodeTree"
-    return SOCKET_TYPES.get(socket.type) in KINDS["group socket"] and (is_geometric or socket.type in NUMERIC)
+    type_ = socket_type(socket)
+    return SOCKET_TYPES.get(type_) in KINDS["group socket"] and (is_geometric or type_ in NUMERIC)
+
+
+def socket_kind(socket: Rna) -> Kind:
+    return KINDS["socket"][SOCKET_TYPES[socket_type(socket)]]
 
 
 def socket_value(export: Export, path: str, socket: Rna, value: Rna) -> Json:
-    return convert(export, path, "default_value",
-                   KINDS["socket"][SOCKET_TYPES[socket.type]].properties["default_value"], value)
+    if socket_type(socket) == "VECTOR":  # which can have two or four numbers from Blender 4.5 on
+        value = [*value, 0][:3]
+    return convert(export, path, "default_value", socket_kind(socket).properties["default_value"], value)
 
 
 def has_value(socket: Rna) -> bool:
-    return socket.type not in ("GEOMETRY", "SHADER")
+    return hasattr(socket, "default_value")
 
 
 def fresh_node(export: Export, sort: str, type_: str) -> Rna:
@@ -53,10 +67,33 @@ class Tree:
     def __init__(self, export: Export, path: str, source: Rna, sort: str) -> None:
         self.export, self.path, self.source, self.sort = export, path, source, sort
         self.ends: dict[Rna, tuple[str, str]] = {}  # the node's and the socket's name, for each socket that is carried
-        self.links = [link for link in source.links if not link.is_muted and link.is_valid]
+        self.links = [link for link in versions.links_in_order(source) if not link.is_muted and link.is_valid]
         self.incoming: dict[Rna, list[Rna]] = {}
         for link in self.links:
             self.incoming.setdefault(link.to_socket, []).append(link.from_socket)
+        self.lacking: set[Rna] = set()  # the nodes that the library cannot run
+        outputs = [node for node in source.nodes
+                   if node.type in ("OUTPUT_MATERIAL", "GROUP_OUTPUT") and not self.is_spare_output(node)]
+        self.surface = self.find_surface(outputs) if sort == "material" else None
+        self.used = self.upstream([*outputs, self.surface] if self.surface is not None else outputs)
+
+    def find_surface(self, outputs: list[Rna]) -> Rna:
+        """The Principled BSDF whose inputs the library takes: the one that the output shows, or else the first."""
+        with self.export.unreported(True):
+            nodes = [origin.node for output in outputs if output.type == "OUTPUT_MATERIAL"
+                     for socket in self.incoming.get(output.inputs["Surface"], ()) for origin in self.origins(socket)]
+        return next((node for node in (*nodes, *self.source.nodes)
+                     if node.type == "BSDF_PRINCIPLED" and not node.mute), None)
+
+    def upstream(self, pending: list[Rna]) -> set[Rna]:
+        """These nodes and all that feed them. No other changes a result."""
+        found = set(pending)
+        while pending:
+            earlier = {output.node for socket in pending.pop().inputs if socket.enabled
+                       for output in self.incoming.get(socket, ())}
+            pending += earlier - found
+            found |= earlier
+        return found
 
     def node_path(self, node: Rna) -> str:
         return f"{self.path}.nodes{subscript(node.name)}"
@@ -79,35 +116,49 @@ class Tree:
                 continue
             self.ends[socket] = (node.name, name)
             if has_value(socket) and (side == "inputs" or node.type in ("VALUE", "RGB")):
-                self.export.written[socket] = Written(path, KINDS["socket"][SOCKET_TYPES[socket.type]])
+                self.export.written[socket] = Written(path, socket_kind(socket))
                 values[name] = socket_value(self.export, path, socket, socket.default_value)
         return values
 
     def name_lacking_input(self, path: str, node: Rna, socket: Rna) -> None:
+        if is_idle_input(socket) or (node == self.surface and socket.name == "Emission Strength"):
+            return  # the strength becomes a property of the material
         fresh = next((other for other in fresh_node(self.export, self.sort, node.bl_idname).inputs
                       if other.identifier == socket.identifier), None)
         if has_value(socket) and socket not in self.incoming and fresh is not None:
             name_changed(self.export, path, socket, {"default_value": plain(fresh.default_value)})
 
+    def why_not_live(self, node: Rna) -> str | None:
+        """What keeps the library from running a node at all."""
+        kind = KINDS["node"].get(node.bl_idname)
+        if kind is None or self.sort not in kind.trees:
+            return f"a node of type {node.bl_idname}"
+        if node.type == "GROUP" and node.node_tree is not None and node.node_tree.bl_idname != self.source.bl_idname:
+            return f"a node that runs a {node.node_tree.bl_idname}"
+        if getattr(node, "data_type", None) == "ROTATION":
+            return f"a node of type {node.bl_idname} for rotations"
+        return None
+
     def node(self, node: Rna) -> Json:
-        path, kind = self.node_path(node), KINDS["node"].get(node.bl_idname)
         if node.type in WIRING or node.mute or self.is_spare_output(node):
             return None
-        if kind is None or self.sort not in kind.trees:
-            self.export.lose(path, f"a node of type {node.bl_idname}")
+        path = self.node_path(node)
+        if (reason := self.why_not_live(node)) is not None:
+            self.export.lose(path, reason)
+            self.lacking.add(node)
             return None
-        if node.type == "GROUP" and node.node_tree is not None and node.node_tree.bl_idname != self.source.bl_idname:
-            self.export.lose(path, f"a node that runs a {node.node_tree.bl_idname}")
-            return None
-        result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind)}
+        kind, picks_rotations = KINDS["node"][node.bl_idname], getattr(node, "input_type", None) == "ROTATION"
+        result = {"name": node.name, "type": node.bl_idname,
+                  **carry(self.export, path, node, kind, ("input_type",) if picks_rotations else ())}
+        put(result, input_type=picks_rotations and "VECTOR")
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
-                     [*EDITOR_KEYS, "is_active_output", "target"])
+                     EDITOR_KEYS + IDLE_KEYS)
         if node.type == "VALTORGB":
             name_changed(self.export, f"{path}.color_ramp", node.color_ramp, RAMP_DEFAULTS)
         return put(result, inputs=self.sockets(node, kind, "inputs"), outputs=self.sockets(node, kind, "outputs"))
 
     def origins(self, output: Rna) -> Iterator[Rna]:
-        """The outputs that stand behind this one, past reroutes and muted nodes."""
+        """The outputs that stand behind this one, past reroutes and muted nodes. Geometry passes lacking nodes too."""
         pending, seen = [output], set()
         while pending:
             socket = pending.pop()
@@ -123,12 +174,23 @@ class Tree:
                 if not passed and has_value(socket):
                     self.export.lose(self.node_path(node), f"the value of '{socket.name}' while the node is muted")
                 pending += passed
+            elif node in self.lacking and socket.type == "GEOMETRY":
+                pending += self.passed_geometry(socket)
             else:
                 yield socket
+
+    def passed_geometry(self, output: Rna) -> list[Rna]:
+        """What a lacking node gives in place of its first geometry: that which comes into its first."""
+        inputs, outputs = ([socket for socket in side if socket.enabled and socket.type == "GEOMETRY"]
+                           for side in (output.node.inputs, output.node.outputs))
+        return self.incoming.get(inputs[0], [])[:1] if inputs and outputs[:1] == [output] else []
 
     def link(self, origin: Rna, end: Rna) -> Json:
         converts = origin.type == end.type or (origin.type in NUMERIC and end.type in NUMERIC)
         if origin in self.ends and end in self.ends and converts:
+            if origin.type == "ROTATION" and end.type != "ROTATION" and origin.node.type != "OBJECT_INFO":
+                self.export.lose(f"{self.node_path(end.node)}.inputs{subscript(end.name)}",
+                                 "bringing a rotation's angles within half a turn")
             return dict(zip(("from_node", "from_socket", "to_node", "to_socket"), self.ends[origin] + self.ends[end]))
         if origin.node in self.export.written and origin.enabled:  # a node that is left out has been named
             self.export.lose(f"{self.node_path(end.node)}.inputs{subscript(end.name)}",
@@ -136,68 +198,64 @@ class Tree:
         return None
 
     def write(self) -> Json:
-        nodes = [self.node(node) for node in self.source.nodes]
-        links = [self.link(origin, link.to_socket) for link in self.links
-                 if link.to_node in self.export.written and link.to_socket.enabled
-                 for origin in self.origins(link.from_socket)]
+        nodes, links = [], []
+        for node in self.source.nodes:
+            with self.export.unreported(node not in self.used):
+                nodes.append(self.node(node))
+        for link in self.links:
+            if link.to_node in self.export.written and link.to_socket.enabled:
+                with self.export.unreported(link.to_node not in self.used):
+                    links += [self.link(origin, link.to_socket) for origin in self.origins(link.from_socket)]
         return put({}, nodes=[node for node in nodes if node], links=[link for link in links if link])
 
 
 def ports(export: Export, group_path: str, group: Rna, side: str) -> list[Json]:
     results = []
-    for socket, name in socket_names(getattr(group, side)).items():
+    for socket, name in socket_names(versions.group_sockets(group, side)).items():
         path = f"{group_path}.{side}{subscript(name)}"
         if not is_port(socket):
-            export.lose(path, f"a socket of type {socket.type}")
+            export.lose(path, f"a socket of type {socket_type(socket)}")
             continue
-        results.append({"name": name, "type": SOCKET_TYPES[socket.type]})
+        results.append({"name": name, "type": SOCKET_TYPES[socket_type(socket)]})
+        name_changed(export, path, socket, PORT_DEFAULTS)
         if has_value(socket):
             results[-1]["default_value"] = socket_value(export, path, socket, socket.default_value)
     return results
 
 
 def write_node_group(export: Export, path: str, group: Rna) -> Json:
-    custom_properties(export, path, group, KINDS["node group"][group.bl_idname])
-    return put({"type": group.bl_idname}, inputs=ports(export, path, group, "inputs"),
-               outputs=ports(export, path, group, "outputs"), **Tree(export, path, group, group.bl_idname).write())
-
-
-def write_material(export: Export, path: str, material: Rna) -> Json:
-    custom_properties(export, path, material, plain_kind("material"))
-    if material.use_nodes and material.node_tree is not None:
-        export.animated.append((material.node_tree, f"{path}.node_tree"))
-        return Tree(export, f"{path}.node_tree", material.node_tree, "material").write()
-    *color, alpha = export.floats(path, "diffuse_color", material.diffuse_color)
-    metallic, roughness = export.floats(path, "metallic or roughness", [material.metallic, material.roughness])
-    return {"nodes": [{"name": "Principled BSDF", "type": "ShaderNodeBsdfPrincipled",
-                       "inputs": {"Base Color": [*color, 1], "Metallic": metallic, "Roughness": roughness,
-                                  "Alpha": alpha}}]}
+    return put({"type": group.bl_idname},
+               properties=custom_properties(export, path, group, KINDS["node group"][group.bl_idname]),
+               inputs=ports(export, path, group, "inputs"), outputs=ports(export, path, group, "outputs"),
+               **Tree(export, path, group, group.bl_idname).write())
 
 
 def modifier_inputs(export: Export, modifier_path: str, modifier: Rna) -> Json:
     values = {}
-    for socket, name in socket_names(modifier.node_group.inputs).items():
-        path, key = modifier_path + subscript(name), socket.identifier
-        if not is_port(socket) or not has_value(socket) or key not in modifier:
+    for socket, name in socket_names(versions.group_sockets(modifier.node_group, "inputs")).items():
+        path = modifier_path + subscript(name)
+        if not is_port(socket) or not has_value(socket):
             continue
-        if modifier.get(f"{key}_use_attribute"):
-            export.lose(path, f"reading the attribute {shown(modifier.get(f'{key}_attribute_name'))}")
-        value = plain(modifier[key])
-        row = KINDS["socket"][SOCKET_TYPES[socket.type]].properties["default_value"]
-        if is_value_of(socket, value):
-            export.values[modifier, key] = Written(path, Kind({"": row}))
+        if (given := versions.modifier_input(modifier, socket.identifier)) is None:
+            continue
+        if given.attribute is not None:
+            export.lose(path, f"reading the attribute {shown(given.attribute)}")
+        if is_value_of(socket, value := plain(given.value)):
+            row = socket_kind(socket).properties["default_value"]
+            export.values[given.holder, given.step] = Written(path, Kind({"": row}))
             values[name] = socket_value(export, path, socket, value)
-    for socket in modifier.node_group.outputs:
-        if attribute := modifier.get(f"{socket.identifier}_attribute_name"):
+    for socket in versions.group_sockets(modifier.node_group, "outputs"):
+        if attribute := versions.modifier_output(modifier, socket.identifier):
             export.lose(modifier_path, f"writing the attribute {shown(attribute)}")
     return values
 
 
 def is_value_of(socket: Rna, value: Json) -> bool:
     """A script can store anything under an input's key. Blender then uses the group's default too."""
-    if socket.type in ("OBJECT", "COLLECTION"):
+    type_ = socket_type(socket)
+    if type_ in ("OBJECT", "COLLECTION"):
         return value is None or isinstance(value, bpy.types.ID)
-    if socket.type in ("VECTOR", "RGBA"):
+    if type_ in ("VECTOR", "ROTATION", "RGBA"):
         return (isinstance(value, list) and len(value) == len(socket.default_value)
                 and all(isinstance(item, (int, float)) for item in value))
-    return isinstance(value, (int, float) if socket.type == "VALUE" else int)
+    return isinstance(value, (int, float) if type_ == "VALUE" else int)

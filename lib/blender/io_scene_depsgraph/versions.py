@@ -1,0 +1,191 @@
+"""What differs between Blender 3.4, 4.x and 5.x. No other module asks which one it runs in."""
+
+from typing import Iterator, NamedTuple
+
+import bpy
+
+from .columns import column, switches
+from .schema import Json, Rna
+
+VERSION = tuple(bpy.app.version[:2])
+
+# The library's sockets have the names of Blender 3.4. By the node's type and the socket's name today.
+OLD_SOCKET_NAMES = {
+    ("ShaderNodeBsdfPrincipled", "Emission Color"): "Emission",
+    ("ShaderNodeValToRGB", "Factor"): "Fac",
+    ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
+    ("GeometryNodeProximity", "Geometry"): "Target",
+    ("GeometryNodeProximity", "Sample Position"): "Source Position"}
+
+# Where Blender keeps in attributes what the functions below read, and what only its editor or renderer uses.
+BUILT_IN_MESH_ATTRIBUTES = {name for name, since in {
+    "position": (3, 4), "material_index": (3, 4), "sharp_edge": (3, 5), "sharp_face": (3, 6), "crease_edge": (4, 0),
+    "crease_vert": (4, 0), "custom_normal": (4, 4), "uv_seam": (4, 4), "freestyle_edge": (5, 0),
+    "freestyle_face": (5, 0)}.items() if VERSION >= since}
+
+
+def newer_file_version() -> str | None:
+    """The version that saved the open file, if it is later than this one."""
+    saved = tuple(bpy.data.version[:2])
+    return f"{saved[0]}.{saved[1]}" if bpy.data.filepath and saved > VERSION else None
+
+
+def action_curves(animation_data: Rna) -> Rna:
+    """From 4.4, an action has a bag of curves for each slot, and a data-block plays one slot."""
+    action = animation_data.action
+    if action is None:
+        return ()
+    if VERSION < (4, 4):
+        return action.fcurves
+    slot = animation_data.action_slot
+    return [curve for layer in action.layers for strip in layer.strips
+            if slot is not None and (bag := strip.channelbag(slot)) is not None for curve in bag.fcurves]
+
+
+def group_sockets(group: Rna, side: str) -> Rna:
+    """A node group's "inputs" or "outputs"."""
+    if VERSION < (4, 0):
+        return getattr(group, side)
+    return [item for item in group.interface.items_tree
+            if item.item_type == "SOCKET" and item.in_out == ("INPUT" if side == "inputs" else "OUTPUT")]
+
+
+def socket_type(socket: Rna) -> str:
+    """Such as "VALUE" or "RGBA", for a node's socket or a group's."""
+    if hasattr(socket, "type"):
+        return str(socket.type)
+    name = str(socket.socket_type).removeprefix("NodeSocket")
+    return {"Float": "VALUE", "Bool": "BOOLEAN", "Color": "RGBA"}.get(name, name.upper())
+
+
+def socket_name(socket: Rna) -> str:
+    node = getattr(socket, "node", None)
+    return str(socket.name if node is None else OLD_SOCKET_NAMES.get((node.bl_idname, socket.name), socket.name))
+
+
+def links_in_order(tree: Rna) -> list[Rna]:
+    """Links into one socket, from the bottom up. Blender 3.4 tells only the order in which they were made."""
+    return sorted(tree.links, key=lambda link: getattr(link, "multi_input_sort_id", 0))
+
+
+class ModifierInput(NamedTuple):
+    value: Rna
+    attribute: str | None  # the one that is read in place of the value
+    holder: Rna  # a curve's path leads to this struct,
+    step: str  # and ends with this step
+
+
+def modifier_input(modifier: Rna, identifier: str) -> ModifierInput | None:
+    """A NODES modifier keeps its inputs as custom properties, or in 5.2 as structs."""
+    if not hasattr(modifier, "properties"):
+        if identifier not in modifier:
+            return None
+        name = modifier.get(f"{identifier}_attribute_name") if modifier.get(f"{identifier}_use_attribute") else None
+        return ModifierInput(modifier[identifier], name, modifier, f"[{identifier}]")
+    held = getattr(modifier.properties.inputs, identifier, None)
+    if held is None or not hasattr(held, "value"):
+        return None
+    return ModifierInput(held.value, None if held.type == "VALUE" else getattr(held, "attribute_name", ""), held,
+                         "value")
+
+
+def modifier_output(modifier: Rna, identifier: str) -> str | None:
+    """The attribute that a NODES modifier writes one of its outputs to."""
+    if not hasattr(modifier, "properties"):
+        return modifier.get(f"{identifier}_attribute_name") or None
+    return getattr(getattr(modifier.properties.outputs, identifier, None), "attribute_name", None) or None
+
+
+def node_tree_of(block: Rna) -> Rna:
+    """That of a material or a light, or None. From 5.0 it cannot be turned off."""
+    return block.node_tree if VERSION >= (5, 0) or block.use_nodes else None
+
+
+def chosen_alpha_mode(material: Rna) -> Json:
+    """None from 4.2 on, where there is no such choice, and the alpha alone decides."""
+    if VERSION >= (4, 2):
+        return None
+    return "BLEND" if material.blend_method == "HASHED" else material.blend_method, material.alpha_threshold
+
+
+def value_range(source: Rna, key: str) -> tuple[float, float]:
+    """That of a custom property that is one number, as ints if it is whole. Booleans and enums state none."""
+    if isinstance(source[key], bool):
+        return 0, 1
+    limits = source.id_properties_ui(key).as_dict()
+    return limits.get("min", -2**31), limits.get("max", 2**31 - 1)
+
+
+def creases(mesh: Rna, domain: str) -> list[float]:
+    """Those of "EDGE" or "POINT". The list may be empty."""
+    if VERSION >= (4, 0):
+        layer = mesh.attributes.get("crease_edge" if domain == "EDGE" else "crease_vert")
+        is_crease = layer is not None and (layer.domain, layer.data_type) == (domain, "FLOAT")
+        return column(layer.data, "value", "f") if is_crease else []
+    if domain == "EDGE":
+        return column(mesh.edges, "crease", "f")
+    return column(mesh.vertex_creases[0].data, "value", "f") if mesh.vertex_creases else []
+
+
+def splits_normals(mesh: Rna) -> bool:
+    """Whether flat faces, sharp edges and custom normals shape the normals. Before 4.1 that takes auto smooth."""
+    return bool(VERSION >= (4, 1) or mesh.use_auto_smooth)
+
+
+def splits_only_where_marked() -> bool:
+    """From 4.1, a mesh with no flat face or sharp edge has one normal a vertex, even on an edge of three faces."""
+    return VERSION >= (4, 1)
+
+
+def auto_smooth_angle(mesh: Rna) -> float | None:
+    """The angle between faces above which an edge is sharp. From 4.1 a modifier does this."""
+    is_used = VERSION < (4, 1) and mesh.use_auto_smooth and not mesh.has_custom_normals
+    return float(mesh.auto_smooth_angle) if is_used and mesh.auto_smooth_angle < 3.1415 else None
+
+
+def corner_normals(mesh: Rna) -> list[float]:
+    if VERSION >= (4, 1):
+        return column(mesh.corner_normals, "vector", "f", 3)
+    mesh.calc_normals_split()
+    normals = column(mesh.loops, "normal", "f", 3)
+    mesh.free_normals_split()
+    return normals
+
+
+def has_fixed_normals(mesh: Rna) -> bool:
+    """From 4.5, custom normals can be plain vectors, which do not turn with their faces."""
+    layer = mesh.attributes.get("custom_normal") if "custom_normal" in BUILT_IN_MESH_ATTRIBUTES else None
+    return layer is not None and layer.data_type == "FLOAT_VECTOR"
+
+
+def marked_sharp_edges(mesh: Rna) -> list[bool]:
+    return switches(mesh.edges, "use_edge_sharp")
+
+
+def has_uneven_limit(constraint: Rna) -> bool:
+    """With bounds that are equal or opposite, the nearer one on the circle is also the nearer one on the line."""
+    return any(getattr(constraint, f"use_limit_{axis}")
+               and abs(getattr(constraint, f"min_{axis}")) != abs(getattr(constraint, f"max_{axis}")) for axis in "xyz")
+
+
+def changed_in_constraint(constraint: Rna) -> Iterator[str]:
+    """What this Blender does otherwise than 3.4, which the library follows."""
+    if constraint.type == "LIMIT_ROTATION" and not getattr(constraint, "use_legacy_behavior", True):
+        if has_uneven_limit(constraint):
+            yield "taking the bound that is nearer on the circle; angles are clamped as with use_legacy_behavior"
+    if VERSION < (4, 0):
+        return
+    if constraint.type == "COPY_ROTATION" and 0 < constraint.use_x + constraint.use_y + constraint.use_z < 3:
+        yield "this Blender's result with an axis off; it is that of 3.4, which can differ"
+    if constraint.type == "ARMATURE" and constraint.use_deform_preserve_volume:
+        yield "this Blender's way to preserve volume; it is that of 3.4, which differs for scaled bones"
+
+
+def changed_in_modifier(modifier: Rna, earlier_types: set[str]) -> Iterator[str]:
+    """The same for a modifier, which comes after others of those types."""
+    if VERSION < (4, 0):
+        return
+    if modifier.type == "ARMATURE" and modifier.use_deform_preserve_volume:
+        yield "this Blender's way to preserve volume; it is that of 3.4, which differs for scaled bones"
+    if modifier.type == "HOOK" and modifier.vertex_group and earlier_types & {"ARRAY", "MIRROR"}:
+        yield "this Blender's result with a vertex group after ARRAY or MIRROR; it is that of 3.4, which can differ"
