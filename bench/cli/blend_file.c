@@ -124,8 +124,7 @@ static bool start_blender(child *blender, const char *file, const char *whole_pa
     int error = join_path(scene, blender->folder, SCENE) ? child_run(blender, words) : UV_ENAMETOOLONG;
     if (error != 0)
         complain("%s: a .blend file needs Blender, and '%s' cannot be run: %s. Install Blender 3.4 or later (Debian: "
-                 "apt install "
-                 "blender), or set DEPSGRAPH_BLENDER to its program",
+                 "apt install blender), or set DEPSGRAPH_BLENDER to its program",
                  file, program, uv_strerror(error));
     return error == 0;
 }

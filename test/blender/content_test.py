@@ -8,12 +8,15 @@ import unittest
 from pathlib import Path
 
 import bpy
+from mathutils import Matrix
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from exporter_case import (VERSION, Case, add_chain, add_material, add_nodes_modifier, add_object,  # noqa: E402
                            drive, evaluated, flat, square)
+from io_scene_depsgraph.floats import grouped  # noqa: E402
+from io_scene_depsgraph.schema import KINDS  # noqa: E402
 
 SIDE = 5
 SHADING_KEYS = ("alpha_mode", "alpha_cutoff", "double_sided", "emission_strength")  # dumped unless at their defaults
@@ -39,6 +42,49 @@ def normals_of(mesh):
     if VERSION < (4, 1):
         mesh.calc_normals_split()
     return flat(loop.normal for loop in mesh.loops)
+
+
+def bend_normals(mesh):
+    split_normals(mesh)
+    mesh.normals_split_custom_set([(0.6 * math.sin(at), 0.6 * math.cos(at), 0.8) for at in range(len(mesh.loops))])
+
+
+def crease(owner):
+    """Edge 5 by a half, and vertex 3 by a quarter."""
+    mesh = owner.data
+    if VERSION < (4, 0):
+        mesh.edges[5].crease = 0.5
+        bpy.context.view_layer.objects.active = owner
+        bpy.ops.mesh.customdata_crease_vertex_add()
+        mesh.vertex_creases[0].data[3].value = 0.25
+    else:
+        mesh.attributes.new("crease_edge", "FLOAT", "EDGE").data[5].value = 0.5
+        mesh.attributes.new("crease_vert", "FLOAT", "POINT").data[3].value = 0.25
+
+
+def add_sides(owner):
+    owner.vertex_groups.new(name="Arm.L").add([1, 2, 7], 0.5, "REPLACE")
+    owner.vertex_groups.new(name="Arm.R")
+
+
+def add_uvs(owner):
+    """One island, which is not an affine image of the grid."""
+    mesh = owner.data
+    points = [mesh.vertices[loop.vertex_index].co for loop in mesh.loops]
+    mesh.uv_layers.new().data.foreach_set("uv", flat(((x + z) / 8, y * y / 16) for x, y, z in points))
+
+
+# What a mesh needs for a modifier's setting to show, by a word in the setting's name.
+NEEDS = {"creases": crease, "normals": lambda owner: bend_normals(owner.data), "groups": add_sides,
+         **dict.fromkeys(("u", "v", "uv", "udim"), add_uvs)}
+
+
+def trial_values(row):
+    """Each choice of a switch or an enum, and one value of a number."""
+    if row.type == "ENUM":
+        return row.options
+    values = {"BOOL": [False, True], "INT": [2], "FLOAT": [0.125]}.get(row.type, [])
+    return [[value] * len(row.default) for value in values] if len(row.default) > 1 else values
 
 
 def key_of(layer):
@@ -96,8 +142,7 @@ class Geometry(Case):
                     if is_split:
                         split_normals(mesh)
                     if shape == "custom" and is_split:
-                        mesh.normals_split_custom_set([(0.6 * math.sin(at), 0.6 * math.cos(at), 0.8)
-                                                       for at in range(len(mesh.loops))])
+                        bend_normals(mesh)
                     for type_ in stack:
                         owner.modifiers.new(type_, type_)
         self.assert_has_blenders_normals()
@@ -144,14 +189,7 @@ class Geometry(Case):
         for index, name in enumerate(("UVMap", "Light", "tangent")):
             mesh.uv_layers.new(name=name).data[1].uv = (index + 2, 7)
         mesh.uv_layers.active_index = 1
-        if VERSION < (4, 0):
-            mesh.edges[5].crease = 0.5
-            bpy.context.view_layer.objects.active = owner
-            bpy.ops.mesh.customdata_crease_vertex_add()
-            mesh.vertex_creases[0].data[3].value = 0.25
-        else:
-            mesh.attributes.new("crease_edge", "FLOAT", "EDGE").data[5].value = 0.5
-            mesh.attributes.new("crease_vert", "FLOAT", "POINT").data[3].value = 0.25
+        crease(owner)
         mesh.attributes.new("Blank", "FLOAT", "POINT")
         for name, members in ("Few", [2, 7]), ("Most", range(1, 26)), ("None", []):
             owner.vertex_groups.new(name=name).add(list(members), 0.5, "REPLACE")
@@ -171,6 +209,42 @@ class Geometry(Case):
         self.assertEqual([(sorted(ends), value) for ends, value in zip(got["edges"], creases["crease_edge"]["values"])
                           if value], [(sorted(mesh.edges[5].vertices), 0.5)])
         self.assertEqual(creases["crease_vert"]["values"], [0.25 * (at == 3) for at in range(26)])
+
+    def assert_has_blenders_corners(self, owner, got):
+        """The position, UV and weights of each, and any custom normal. The order of corners does not count."""
+        mesh, vertices = evaluated(owner).data, flat(got["faces"])
+        uvs, groups = by_name(got.get("attributes", ())).get("UVMap"), by_name(got.get("vertex_groups", ()))
+        ours = [list(got["positions"][vertex]) for vertex in vertices]
+        theirs = [list(mesh.vertices[loop.vertex_index].co) for loop in mesh.loops]
+        self.assertEqual(len(ours), len(theirs))
+        columns = [(uvs["values"], [item.uv for item in layer.data]) for layer in mesh.uv_layers]
+        if owner.data.has_custom_normals:  # which are coarser in Blender
+            columns.append([grouped([x / 10 for x in side], 3) for side in (flat(got["normals"]), normals_of(mesh))])
+        for group in owner.vertex_groups:
+            dumped = groups.get(group.name, {"weights": []})
+            weights = dict(zip(dumped.get("indices", range(len(got["positions"]))), dumped["weights"]))
+            columns.append(([[weights.get(vertex, 0)] for vertex in vertices],
+                            [[sum(each.weight for each in mesh.vertices[loop.vertex_index].groups
+                                  if each.group == group.index)] for loop in mesh.loops]))
+        for mine, blenders in columns:
+            for row, more in zip(ours + theirs, [*mine, *blenders]):
+                row.extend(more)
+        for these, those in (ours, theirs), (theirs, ours):
+            self.assertLess(max(min(math.dist(a, b) for b in those) for a in these), 1e-3)
+
+    def test_each_setting_of_mirror_and_subsurf(self):
+        for type_ in "MIRROR", "SUBSURF":
+            for key, row in KINDS["modifier"][type_].properties.items():
+                for value in trial_values(row):
+                    owner = terrain(f"{type_} {key} {value}")
+                    owner.data.transform(Matrix.Translation((-2.3, 0.4, 0)))  # across the plane that bisects
+                    for word in NEEDS.keys() & key.split("_"):
+                        NEEDS[word](owner)
+                    setattr(owner.modifiers.new(type_, type_), key, value)
+        self.assertEqual(self.export(), [])
+        for name, item in self.objects().items():
+            with self.subTest(name):
+                self.assert_has_blenders_corners(bpy.data.objects[name], item["mesh"])
 
     def test_a_plain_mesh_has_no_more_than_it_needs(self):
         bpy.ops.mesh.primitive_cube_add()

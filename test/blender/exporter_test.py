@@ -234,6 +234,10 @@ class Carried(Case):
 
 
 class NotCarried(Case):
+    def has_blenders_matrix(self, name, item):
+        pairs = zip(flat(item["matrix_world"]), flat(evaluated(bpy.data.objects[name]).matrix_world))
+        return max(abs(a - b) for a, b in pairs) < 1e-4
+
     def test_each_loss_is_named(self):
         lamp = add_object("Lamp", bpy.data.speakers.new("Lamp"))
         lamp["note"] = lamp
@@ -287,7 +291,22 @@ class NotCarried(Case):
         stash.mute = True
         tile.animation_data.nla_tracks.new()
         add_material("Paint").node_tree.nodes["Principled BSDF"].inputs["Subsurface Radius"].default_value = (2, 2, 2)
+        bpy.context.scene["exporter settings"] = {"format": "GLB"}
         self.assertEqual(self.export(), [])
+
+    def test_physics_is_named_where_it_moves_something(self):
+        for index, name in enumerate(("Falling", "Passive", "Kinematic")):
+            bpy.context.view_layer.objects.active = owner = add_object(name, square(name))
+            bpy.ops.rigidbody.object_add(type="PASSIVE" if name == "Passive" else "ACTIVE")
+            owner.rigid_body.kinematic = name == "Kinematic"
+            for frame, owner.location.x in (1, 9 * index), (4, 9 * index + 1):
+                owner.keyframe_insert("location", index=0, frame=frame)
+            owner.modifiers.new("Obstacle", "COLLISION")
+        self.assertEqual(self.export(), ["objects['Falling']: being moved as a rigid body"])
+        for frame in range(1, 5):
+            bpy.context.scene.frame_set(frame)
+        for name, item in self.dumps("--frames", "4")[3]["objects"].items():
+            self.assertEqual(self.has_blenders_matrix(name, item), name != "Falling", name)
 
     def test_geometry_passes_a_node_that_is_lost(self):
         add_chain(add_nodes_modifier(add_object("Tile", square("Tile"))), "GeometryNodeFlipFaces")
@@ -303,9 +322,7 @@ class NotCarried(Case):
             limit.min_z, limit.max_z = sorted((low, -1))
         self.assertEqual([line.split("'")[1] for line in self.export()], ["Uneven"])
         for name, item in self.dumps()[0]["objects"].items():
-            pairs = zip(flat(item["matrix_world"]), flat(bpy.data.objects[name].matrix_world))
-            error = max(abs(a - b) for a, b in pairs)
-            self.assertEqual(error > 1e-4, name == "Uneven", name)
+            self.assertEqual(self.has_blenders_matrix(name, item), name != "Uneven", name)
 
     @unittest.skipIf(VERSION < (5, 2), "these settings are newer")
     def test_new_settings_are_named(self):

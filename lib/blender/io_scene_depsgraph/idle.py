@@ -40,6 +40,17 @@ def is_idle_setting(source: Rna, key: str) -> bool:
         key in keys and not getattr(source, switch) for switch, keys in SWITCHED_BY.get(source.type, {}).items())
 
 
+def is_idle_modifier(modifier: Rna) -> bool:
+    """One that is off, or only makes its object an obstacle or a source for a simulation elsewhere."""
+    return not modifier.show_viewport or modifier.type == "COLLISION" or (
+        modifier.type == "FLUID" and modifier.fluid_type != "DOMAIN")
+
+
+def is_idle_body(body: Rna) -> bool:
+    """A rigid body that the simulation does not move."""
+    return bool(body.type == "PASSIVE" or body.kinematic)
+
+
 def is_idle_input(socket: Rna) -> bool:
     if socket.node.type != "BSDF_PRINCIPLED":
         return False

@@ -1,13 +1,14 @@
 """Objects."""
 
 from .armatures import pose
+from .idle import is_idle_body
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
 from .settings import carry, name_changed, put
 from .stacks import constraints, modifiers
 from .state import DATA_LISTS, Export, list_of
 
-LACKING = {"rigid_body": None, "rigid_body_constraint": None, "show_only_shape_key": False}
+LACKING = {"rigid_body_constraint": None, "show_only_shape_key": False}
 # Settings that count for one type of parent.
 LACKING_FOR_PARENT = {"BONE": {"parent_bone_head_tail_factor": 1}, "VERTEX": {"use_parent_final_indices": False},
                       "VERTEX_3": {"use_parent_final_indices": False}}
@@ -27,6 +28,8 @@ def write_object(export: Export, path: str, source: Rna) -> Json:
         export.lose(path, f"an object of type {source.type}, which becomes an empty")
     if source.parent is not None and source.parent.type == "CURVE" and source.parent.data.use_path:
         export.lose(path, "following the path of its parent")
+    if source.rigid_body is not None and not is_idle_body(source.rigid_body):
+        export.lose(path, "being moved as a rigid body")
     if source.field is not None and source.field.type != "NONE":
         export.lose(path, "its force field")
     name_changed(export, path, source, LACKING, kind)

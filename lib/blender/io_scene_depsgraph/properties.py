@@ -2,6 +2,8 @@
 
 import json
 
+import bpy
+
 from . import versions
 from .schema import Json, Kind, Property, Rna
 from .state import Export, Written, subscript
@@ -45,6 +47,8 @@ def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Jso
     for key, value in source.items():
         if key == "_RNA_UI" or key in source.bl_rna.properties or key.startswith("cycles"):
             continue  # the settings of add-ons
+        if isinstance(source, bpy.types.Scene) and hasattr(value, "to_dict"):
+            continue  # those of add-ons that are not enabled, which most files have
         entry = write_value(export, path, key, value) if key and "properties" in kind.lists else None
         if entry is None:
             lost.append(repr(key))

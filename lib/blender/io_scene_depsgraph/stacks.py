@@ -1,6 +1,7 @@
 """Constraints and modifiers."""
 
 from . import versions
+from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
 from .state import Export, subscript, unique
@@ -89,6 +90,6 @@ def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
             for change in versions.changed_in_modifier(modifier, {earlier["type"] for earlier in results}):
                 export.lose(path, change)
             results.append({"name": name, **write_modifier(export, path, modifier)})
-        elif modifier.show_viewport:  # a curve that would turn it on is listed itself
+        elif not is_idle_modifier(modifier):  # a curve that would turn it on is listed itself
             export.lose(path, reason)
     return results

@@ -121,7 +121,9 @@ class Tree:
         return values
 
     def name_lacking_input(self, path: str, node: Rna, socket: Rna) -> None:
-        if is_idle_input(socket) or (node == self.surface and socket.name == "Emission Strength"):
+        if is_idle_input(socket) or versions.has_former_default(socket):
+            return
+        if node == self.surface and socket.name == "Emission Strength":
             return  # the strength becomes a property of the material
         fresh = next((other for other in fresh_node(self.export, self.sort, node.bl_idname).inputs
                       if other.identifier == socket.identifier), None)

@@ -5,6 +5,7 @@ from typing import Iterator, NamedTuple
 import bpy
 
 from .columns import column, switches
+from .floats import bits
 from .schema import Json, Rna
 
 VERSION = tuple(bpy.app.version[:2])
@@ -16,6 +17,9 @@ OLD_SOCKET_NAMES = {
     ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
     ("GeometryNodeProximity", "Geometry"): "Target",
     ("GeometryNodeProximity", "Sample Position"): "Source Position"}
+
+# Values that an input had by default in an earlier Blender, and still has in most files. By the same key.
+FORMER_DEFAULTS = {("ShaderNodeBsdfPrincipled", "IOR"): 1.45}
 
 # Where Blender keeps in attributes what the functions below read, and what only its editor or renderer uses.
 BUILT_IN_MESH_ATTRIBUTES = {name for name, since in {
@@ -61,6 +65,11 @@ def socket_type(socket: Rna) -> str:
 def socket_name(socket: Rna) -> str:
     node = getattr(socket, "node", None)
     return str(socket.name if node is None else OLD_SOCKET_NAMES.get((node.bl_idname, socket.name), socket.name))
+
+
+def has_former_default(socket: Rna) -> bool:
+    former = FORMER_DEFAULTS.get((socket.node.bl_idname, socket.name))
+    return former is not None and bits([socket.default_value]) == bits([former])
 
 
 def links_in_order(tree: Rna) -> list[Rna]:
