@@ -64,6 +64,11 @@ def shake(struct, floats=None):
     return struct
 
 
+def sockets(tree, side):
+    """They must not be kept for long: Blender frees those whose type a link changes."""
+    return [socket for node in tree.nodes for socket in getattr(node, side) if socket.name]
+
+
 def fill_tree(tree, floats):
     types = [name for name in dir(bpy.types) if "Node" in name and issubclass(getattr(bpy.types, name), bpy.types.Node)]
     for name in [*KINDS["node"], *KINDS["node"], *random.sample(types, 10), *["NodeReroute"] * 4]:
@@ -71,15 +76,14 @@ def fill_tree(tree, floats):
             node = tree.nodes.new(name)
             node.name = random.choice(NAMES)
             shake(node, floats)
-    inputs, outputs = ([socket for node in tree.nodes for socket in getattr(node, side) if socket.name]
-                       for side in ("inputs", "outputs"))
-    for socket in random.choices(inputs, k=40):
-        with REFUSED:
-            socket.default_value = any_value(socket.bl_rna.properties.get("default_value"))
-            floats.append((socket, "default_value", 0))
     for _ in range(40):
         with REFUSED:
-            tree.links.new(random.choice(outputs), random.choice(inputs))
+            tree.links.new(random.choice(sockets(tree, "outputs")), random.choice(sockets(tree, "inputs")))
+    for socket in random.choices(sockets(tree, "inputs"), k=40):
+        with REFUSED:
+            socket.default_value = any_value(socket.bl_rna.properties.get("default_value"))
+            if socket.node.type != "REROUTE":
+                floats.append((socket, "default_value", 0))
 
 
 def make_trees(floats):

@@ -313,6 +313,14 @@ class NotCarried(Case):
         self.assertEqual(self.export(), ["node_groups['G'].nodes['Flip Faces']: a node of type GeometryNodeFlipFaces"])
         self.assertEqual(self.dumps()[0]["objects"]["Tile"]["mesh"]["faces"], [[0, 1, 2], [0, 2, 3]])
 
+    def test_a_switch_of_a_lacking_type_is_one_loss(self):
+        tree = add_nodes_modifier(add_object("Tile", square("Tile")))
+        move, switch = add_chain(tree, "GeometryNodeSetPosition")[1], tree.nodes.new("GeometryNodeSwitch")
+        switch.input_type = "FLOAT"
+        tree.links.new(next(socket for socket in switch.outputs if socket.enabled), move.inputs["Offset"])
+        self.assertEqual(self.export(), [
+            "node_groups['G'].nodes['Switch']: a node of type GeometryNodeSwitch with input_type = 'FLOAT'"])
+
     @unittest.skipIf(VERSION < (4, 2), "the library does as this Blender")
     def test_changed_behaviour_is_named_where_it_shows(self):
         for name, is_legacy, low in ("Legacy", True, -3), ("Even", False, 1), ("Uneven", False, -3):

@@ -54,6 +54,11 @@ def has_value(socket: Rna) -> bool:
     return hasattr(socket, "default_value")
 
 
+def picks_rotations(node: Rna) -> bool:
+    """Such a Switch is carried as one of vectors."""
+    return getattr(node, "input_type", None) == "ROTATION"
+
+
 def fresh_node(export: Export, sort: str, type_: str) -> Rna:
     sort = "ShaderNodeTree" if sort == "material" else sort
     if sort not in export.scratch:
@@ -127,7 +132,7 @@ class Tree:
             return  # the strength becomes a property of the material
         fresh = next((other for other in fresh_node(self.export, self.sort, node.bl_idname).inputs
                       if other.identifier == socket.identifier), None)
-        if has_value(socket) and socket not in self.incoming and fresh is not None:
+        if has_value(socket) and socket not in self.incoming and has_value(fresh):
             name_changed(self.export, path, socket, {"default_value": plain(fresh.default_value)})
 
     def why_not_live(self, node: Rna) -> str | None:
@@ -137,8 +142,10 @@ class Tree:
             return f"a node of type {node.bl_idname}"
         if node.type == "GROUP" and node.node_tree is not None and node.node_tree.bl_idname != self.source.bl_idname:
             return f"a node that runs a {node.node_tree.bl_idname}"
-        if getattr(node, "data_type", None) == "ROTATION":
-            return f"a node of type {node.bl_idname} for rotations"
+        for key in "data_type", "input_type":  # with another of these, it would have other sockets
+            choice = getattr(node, key, None)
+            if key in kind.properties and choice not in kind.properties[key].options and not picks_rotations(node):
+                return f"a node of type {node.bl_idname} with {key} = {choice!r}"
         return None
 
     def node(self, node: Rna) -> Json:
@@ -149,10 +156,10 @@ class Tree:
             self.export.lose(path, reason)
             self.lacking.add(node)
             return None
-        kind, picks_rotations = KINDS["node"][node.bl_idname], getattr(node, "input_type", None) == "ROTATION"
+        kind = KINDS["node"][node.bl_idname]
         result = {"name": node.name, "type": node.bl_idname,
-                  **carry(self.export, path, node, kind, ("input_type",) if picks_rotations else ())}
-        put(result, input_type=picks_rotations and "VECTOR")
+                  **carry(self.export, path, node, kind, ("input_type",) if picks_rotations(node) else ())}
+        put(result, input_type=picks_rotations(node) and "VECTOR")
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
                      EDITOR_KEYS + IDLE_KEYS)
         if node.type == "VALTORGB":
