@@ -14,9 +14,9 @@ COSMETIC = {
 OF_LACKING_MODES = {"nonmanifold_thickness_mode", "nonmanifold_boundary_mode", "nonmanifold_merge_threshold"}
 
 # For each type of modifier or constraint: settings that count only while another is on, or refers to something.
-TEXTURE = {"texture": ("texture_coords", "texture_coords_object", "texture_coords_bone", "uv_layer")}
-SWITCHED_BY = {
-    "DISPLACE": TEXTURE, "WAVE": TEXTURE,
+TEXTURE = ("texture_coords", "texture_coords_object", "texture_coords_bone", "uv_layer")
+SWITCHED_BY: dict[str, dict[str, tuple[str, ...]]] = {
+    "DISPLACE": {"texture": TEXTURE}, "WAVE": {"texture": TEXTURE},
     "ARRAY": {"use_merge_vertices": ("use_merge_vertices_cap",)},
     "CAST": {"object": ("use_transform",)},
     "SOLIDIFY": {"vertex_group": ("thickness_vertex_group", "use_flat_faces"),

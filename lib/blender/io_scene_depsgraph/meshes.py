@@ -94,7 +94,7 @@ def mesh_attributes(export: Export, path: str, mesh: Rna) -> list[Attribute]:
     taken: set[str] = set()
     results = [Attribute(free_name(export, path, layer.name, taken), "FLOAT2", "CORNER",
                          column(layer.data, "uv", "f", 2))
-               for layer in sorted(mesh.uv_layers, key=lambda layer: layer != mesh.uv_layers.active)]
+               for layer in sorted(mesh.uv_layers, key=lambda layer: bool(layer != mesh.uv_layers.active))]
     results += normal_attributes(export, path, mesh, export.users.get(mesh, []))
     for name, domain in ("crease_edge", "EDGE"), ("crease_vert", "POINT"):
         if any(creases := versions.creases(mesh, domain)):

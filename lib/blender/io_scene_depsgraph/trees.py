@@ -130,8 +130,8 @@ class Tree:
             return
         if node == self.surface and socket.name == "Emission Strength":
             return  # the strength becomes a property of the material
-        fresh = next((other for other in fresh_node(self.export, self.sort, node.bl_idname).inputs
-                      if other.identifier == socket.identifier), None)
+        fresh: Rna = next((other for other in fresh_node(self.export, self.sort, node.bl_idname).inputs
+                           if other.identifier == socket.identifier), None)
         if has_value(socket) and socket not in self.incoming and has_value(fresh):
             name_changed(self.export, path, socket, {"default_value": plain(fresh.default_value)})
 
