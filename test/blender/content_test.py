@@ -75,7 +75,7 @@ def add_uvs(owner):
 
 
 # What a mesh needs for a modifier's setting to show, by a word in the setting's name.
-NEEDS = {"creases": crease, "normals": lambda owner: bend_normals(owner.data), "groups": add_sides,
+NEEDS = {"creases": crease, "quality": crease, "groups": add_sides, "normals": lambda owner: bend_normals(owner.data),
          **dict.fromkeys(("u", "v", "uv", "udim"), add_uvs)}
 
 
@@ -158,8 +158,7 @@ class Geometry(Case):
         bpy.ops.object.shade_smooth(use_auto_smooth=True)
         bpy.context.object.modifiers.new("Round", "SUBSURF").levels = 3
         self.assertEqual([line.partition(": ")[0] for line in self.export()], ["meshes['Cube']"])
-        sharp = by_name(by_name(json.loads(self.out.read_text())["meshes"])["Cube"]["attributes"])["sharp_edge"]
-        self.assertNotIn("values", sharp)
+        self.assertNotIn("attributes", by_name(json.loads(self.out.read_text())["meshes"])["Cube"])
 
     def test_attributes_of_every_type_and_domain(self):
         owner, rolls = terrain("Land"), random.Random(2)

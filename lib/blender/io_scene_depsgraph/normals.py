@@ -43,14 +43,15 @@ def normal_attributes(export: Export, path: str, mesh: Rna, users: list[Rna]) ->
         return []
     smooth, sharp = switches(mesh.polygons, "use_smooth"), versions.marked_sharp_edges(mesh)
     is_changed = mesh.shape_keys is not None or any(each.show_viewport for user in users for each in user.modifiers)
-    if any(smooth) and versions.auto_smooth_angle(mesh) is not None:
+    if any(smooth) and (angle := versions.auto_smooth_angle(mesh)) is not None:
+        # Even at half a turn, auto smooth splits an edge of three faces.
         for edge in auto_smooth_edges(mesh, users, smooth):
             sharp[edge] = True
-        if is_changed:
+        if is_changed and angle < 3.1415:
             export.lose(path, "measuring auto smooth's angle after modifiers and shape keys; the sharp edges are fixed")
     results = []
     # Without this attribute, even an empty one, the library does not split normals where a flat face meets others.
-    if any(sharp) or (any(smooth) and not (all(smooth) and versions.splits_only_where_marked())):
+    if any(sharp) or (any(smooth) and not all(smooth)):
         results.append(Attribute("sharp_edge", "BOOLEAN", "EDGE", sharp))
     if mesh.has_custom_normals:
         results.append(Attribute("custom_normal", "FLOAT_VECTOR", "CORNER", versions.corner_normals(mesh)))

@@ -141,15 +141,10 @@ def splits_normals(mesh: Rna) -> bool:
     return bool(VERSION >= (4, 1) or mesh.use_auto_smooth)
 
 
-def splits_only_where_marked() -> bool:
-    """From 4.1, a mesh with no flat face or sharp edge has one normal a vertex, even on an edge of three faces."""
-    return VERSION >= (4, 1)
-
-
 def auto_smooth_angle(mesh: Rna) -> float | None:
     """The angle between faces above which an edge is sharp. From 4.1 a modifier does this."""
     is_used = VERSION < (4, 1) and mesh.use_auto_smooth and not mesh.has_custom_normals
-    return float(mesh.auto_smooth_angle) if is_used and mesh.auto_smooth_angle < 3.1415 else None
+    return float(mesh.auto_smooth_angle) if is_used else None
 
 
 def corner_normals(mesh: Rna) -> list[float]:
