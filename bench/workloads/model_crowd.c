@@ -24,8 +24,9 @@ static dg_status prepare_node(dg_scene *scene, dg_object node, uint32_t *joints)
     for (dg_item modifier = {0};
          (modifier = next_item(scene, dg_object_item(node), "modifiers", modifier)).index != 0;) {
         dg_item_info info = {.size = sizeof info};
-        DG__TRY(dg_item_set_int(scene, modifier, "defer_to_renderer", 1));
         DG__TRY(dg_item_get_info(scene, modifier, &info));
+        if (strcmp(info.type, "INSTANCE") != 0)
+            DG__TRY(dg_item_set_int(scene, modifier, "defer_to_renderer", 1));
         if (strcmp(info.type, "SKIN") != 0)
             continue;
         for (dg_item entry = {0}, joint; (entry = next_item(scene, modifier, "joints", entry)).index != 0;) {
