@@ -113,13 +113,14 @@ static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, vo
         copies.merges = NULL;
     DG__TRY(dg__copies_lay_out(&run->context, cache, from, &copies));
     DG__TRY(dg__mirror_attributes(&run->context, *cache, from->attributes, &mirroring));
-    DG__TRY(dg__copies_mesh(&run->context, *cache, from, &copies, &run->made));
-    dg__mirror_tangents(*cache, run->made, &mirroring);
-    if (!merges_afterwards(self, from))
-        return DG_OK;
-    dg__mesh *halves = run->made;
-    run->made = NULL;
-    dg_status status = merge_halves(run, &((dg__layout *)*cache)->next, halves, merges);
+    dg__mesh *halves = NULL;
+    dg_status status = dg__copies_mesh(&run->context, *cache, from, &copies, &halves);
+    if (status == DG_OK)
+        dg__mirror_tangents(*cache, halves, &mirroring);
+    if (status == DG_OK && merges_afterwards(self, from))
+        status = merge_halves(run, &((dg__layout *)*cache)->next, halves, merges);
+    else
+        dg__buffer_assign(&run->made, halves);
     dg__buffer_release(halves);
     return status;
 }

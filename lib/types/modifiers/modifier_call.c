@@ -242,6 +242,8 @@ dg_status dg_call_add_attribute(dg_call *call, const char *name, uint32_t domain
                                (uint8_t)type, 0};
     dg__attribute *attribute = kind.name != NULL ? dg__attribute_new(&run->context, kind, count, NULL) : NULL;
     dg__buffer_release(kind.name);
+    if (attribute == NULL)
+        return DG_ENOMEM;
     DG__TRY(dg__attributes_put(&run->context, &run->made->attributes, attribute));
     *values = memset((void *)attribute->values, 0, dg__buffer_bytes(attribute->values));
     if (is_direction)
