@@ -27,7 +27,7 @@ static float *tangents_of(const tangent_case *shape, uint32_t workers)
     OK(dg__workers_create(context.heap, workers, &context.workers));
     OK(dg__corner_tangents(&context, &mesh, (const dg_vec3 *)shape->normals, shape->uvs, tangents));
     dg__workers_destroy(context.workers);
-    dg__heap_abandon(context.heap);
+    dg__heap_release(context.heap);
     for (size_t i = 0; i < topology.corner_count; i++) {
         cr_assert_lt(fabsf(dg__length(dg__vec3(tangents + 4 * i)) - 1), 1e-5F);
         cr_assert_eq(fabsf(tangents[4 * i + 3]), 1);

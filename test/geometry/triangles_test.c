@@ -154,7 +154,7 @@ Test(triangles, cover_random_faces_that_touch_themselves_exactly)
         if (area != 0)
             cr_assert_eq(triangulated_area(&context, &shape, &seed), area, "trial %u", trial);
     }
-    dg__heap_abandon(context.heap);
+    dg__heap_release(context.heap);
 }
 
 Test(triangles, cover_squares_that_touch_at_a_corner_for_readers_and_the_modifier)
