@@ -9,50 +9,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct spelling {
-    char *text;
-    size_t length, capacity;
-    bool has_long_integer;
-} spelling;
-
-static dg_status append(void *user, const char *text, size_t length)
-{
-    spelling *self = user;
-    if (self->length + length >= self->capacity) {
-        char *larger = realloc(self->text, 2 * (self->length + length) + 1);
-        if (larger == NULL)
-            return DG_ENOMEM;
-        self->text = larger;
-        self->capacity = 2 * (self->length + length) + 1;
-    }
-    memcpy(self->text + self->length, text, length);
-    self->text[self->length += length] = '\0';
-    return DG_OK;
-}
-
 /* The parser reads numbers as doubles, which may have rounded a 64-bit id. */
 static bool note_long_integer(void *user, const dg__json *json)
 {
     double size = fabs(dg__json_number(json));
-    ((spelling *)user)->has_long_integer |= size >= 0x1p53 && size <= 0x1p64;
+    *(bool *)user |= size >= 0x1p53 && size <= 0x1p64;
     return false;
 }
 
 /* Sets the property's "text" to the value's JSON, on one line. */
 static dg_status set_json(dg__gltf *gltf, const dg__gltf_value *value, dg_item property)
 {
-    spelling json = {0};
-    dg__printer out = {.write = append, .user = &json};
-    dg__level line;
-    dg__print_open(&out, &line, DG__PRINT_ARRAY | DG__PRINT_INLINE);
-    dg__print_json(&out, value->json, note_long_integer, &json);
-    dg_status status = dg__print_flush(&out);
-    /* The text starts with the bracket that put it on one line. */
-    status = status != DG_OK
-                 ? DG__IO_NO_MEMORY(gltf->io)
-                 : DG__GLTF_CHECK(gltf, value, dg_item_set_text(gltf->scene, property, "text", json.text + 1));
-    free(json.text);
-    if (status != DG_OK || !json.has_long_integer)
+    bool has_long_integer = false;
+    char *text = dg__json_line(value->json, note_long_integer, &has_long_integer);
+    if (text == NULL)
+        return DG__IO_NO_MEMORY(gltf->io);
+    dg_status status = DG__GLTF_CHECK(gltf, value, dg_item_set_text(gltf->scene, property, "text", text));
+    free(text);
+    if (status != DG_OK || !has_long_integer)
         return status;
     return dg__io_warn(gltf->io, DG_ERANGE, &value->at,
                        "a whole number of 2^53 or more may be rounded; write it as text");

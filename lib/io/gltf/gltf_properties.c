@@ -80,46 +80,18 @@ dg_status dg__gltf_choice(dg__gltf *gltf, const dg__gltf_value *object, const ch
     return DG__GLTF_FAIL(gltf, DG_ENOTFOUND, &value, "'%s' is not one of %s", dg__json_text(value.json), known);
 }
 
-typedef struct json_text {
-    char *text; /* NULL while the length is being measured */
-    size_t length;
-} json_text;
-
-static dg_status append(void *user, const char *text, size_t length)
-{
-    json_text *self = user;
-    if (self->text != NULL)
-        memcpy(self->text + self->length, text, length);
-    self->length += length;
-    return DG_OK;
-}
-
-static void print_on_one_line(const dg__json *object, json_text *text)
-{
-    dg__printer out = {.write = append, .user = text};
-    dg__level level;
-    text->length = 0;
-    dg__print_open(&out, &level, DG__PRINT_INLINE);
-    DG__JSON_EACH (member, OBJECT, object) {
-        dg__print_key(&out, member.key);
-        dg__print_json(&out, member.value, NULL, NULL);
-    }
-    dg__print_close(&out);
-    (void)dg__print_flush(&out);
-}
-
 dg_status dg__gltf_pass_extensions(dg__gltf *gltf, const dg__gltf_value *object, dg_item item)
 {
     dg__gltf_value extensions = dg__gltf_key(object, "extensions");
-    const struct dg__gltf_block *mark = gltf->scratch;
-    json_text json = {0};
     DG__TRY(dg__gltf_expect_object(gltf, &extensions));
     if (dg__json_count(extensions.json, DG__JSON_OBJECT) == 0)
         return DG_OK;
-    print_on_one_line(extensions.json, &json);
-    DG__TRY(DG__GLTF_NEW(gltf, json.text, json.length + 1));
-    print_on_one_line(extensions.json, &json);
-    dg_status status = dg_item_set_text(gltf->scene, item, "extensions", json.text);
-    dg__gltf_release(gltf, mark);
-    return DG__GLTF_CHECK(gltf, &extensions, status);
+    char *text = dg__json_line(extensions.json, NULL, NULL);
+    if (text == NULL)
+        return DG__IO_NO_MEMORY(gltf->io);
+    dg_status status = dg__gltf_spend(gltf, NULL, strlen(text) + 1);
+    if (status == DG_OK)
+        status = DG__GLTF_CHECK(gltf, &extensions, dg_item_set_text(gltf->scene, item, "extensions", text));
+    free(text);
+    return status;
 }

@@ -4,6 +4,7 @@
 #include "io/json/decimal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* A whole number of vectors and of quaternions. */
 enum { VALUES_ON_A_LINE = 12 };
@@ -201,4 +202,27 @@ dg_status dg__print_finish(dg__printer *out)
 {
     put(out, "\n", 1);
     return dg__print_flush(out);
+}
+
+dg_status dg__write_to_memory(void *stream, const char *text, size_t length)
+{
+    return fwrite(text, 1, length, stream) == length ? DG_OK : DG_ENOMEM;
+}
+
+char *dg__json_line(const dg__json *json, bool (*replace)(void *user, const dg__json *json), void *user)
+{
+    char *text = NULL;
+    size_t size;
+    dg__printer out = {.write = dg__write_to_memory, .user = open_memstream(&text, &size)};
+    if (out.user == NULL)
+        return NULL;
+    /* An inline array keeps all that it holds on one line. It is never closed, and its bracket is dropped below. */
+    dg__level line;
+    dg__print_open(&out, &line, DG__PRINT_ARRAY | DG__PRINT_INLINE);
+    dg__print_json(&out, json, replace, user);
+    bool is_written = dg__print_flush(&out) == DG_OK;
+    if (fclose(out.user) == 0 && is_written && text != NULL)
+        return memmove(text, text + 1, size);
+    free(text);
+    return NULL;
 }

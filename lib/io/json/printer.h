@@ -55,6 +55,12 @@ void dg__print_double(dg__printer *out, double value);
 void dg__print_json(dg__printer *out, const dg__json *json, bool (*replace)(void *user, const dg__json *json),
                     void *user);
 
+/* The same on one line, as text that the caller frees. NULL for want of memory. */
+char *dg__json_line(const dg__json *json, bool (*replace)(void *user, const dg__json *json), void *user);
+
+/* A printer's `write` for a stream from open_memstream. */
+dg_status dg__write_to_memory(void *stream, const char *text, size_t length);
+
 /* Both write what is left. The second ends the line first. */
 dg_status dg__print_flush(dg__printer *out);
 dg_status dg__print_finish(dg__printer *out);

@@ -64,17 +64,12 @@ static dg_status take_key(dg__io *io, const dg__io_at *at, dg_item placeholder, 
     return status == DG_OK ? DG_OK : add_references(io, DG__AT_KEY(at, member.key), original, member.value);
 }
 
-static dg_status append(void *stream, const char *text, size_t length)
-{
-    return fwrite(text, 1, length, stream) == length ? DG_OK : DG_ENOMEM;
-}
-
 dg_status dg__io_keep(dg__io *io, const dg__io_at *at, dg_item placeholder, const dg__json *json)
 {
     const char *type = dg__json_text(dg__json_get(json, "type"));
     char *text = NULL;
     size_t size;
-    dg__printer out = {.write = append, .user = open_memstream(&text, &size)};
+    dg__printer out = {.write = dg__write_to_memory, .user = open_memstream(&text, &size)};
     if (out.user == NULL)
         return DG__IO_NO_MEMORY(io);
     dg__level level;
