@@ -62,30 +62,45 @@ static dg__plane plane_of(const dg__modifier_run *run, const mirror *self, int a
     return (dg__plane){dg__column(&placement, 3), dg__scale(dg__vec3(normal), 1 / longest_squared)};
 }
 
-static dg_status bisect(dg__modifier_run *run, const mirror *self, int axis, void **cache, const dg__mesh *from)
+/* Each step works on the result of the one before, and has the next layout in the cache's chain. */
+typedef struct step {
+    void **cache;
+    const dg__mesh *from;
+    dg__mesh *held; /* `from`, unless that is the modifier's input */
+} step;
+
+static void begin_step(dg__modifier_run *run, step *at)
 {
+    if (run->made == NULL)
+        return;
+    at->cache = &((dg__layout *)*at->cache)->next;
+    dg__buffer_release(at->held);
+    at->from = at->held = run->made;
+    run->made = NULL;
+}
+
+static dg_status bisect(dg__modifier_run *run, const mirror *self, int axis, step *at)
+{
+    begin_step(run, at);
     dg__plane plane = plane_of(run, self, axis);
     if (self->use_bisect_flip_axis[axis])
         plane.normal = dg__scale(plane.normal, -1);
-    return dg__bisect(&run->context, cache, from, plane, self->bisect_threshold, &run->made);
+    return dg__bisect(&run->context, at->cache, at->from, plane, self->bisect_threshold, &run->made);
 }
 
-/* Authored normals lean in their fans, so those are measured while the halves are apart, and `merges` come after. */
-static bool merges_afterwards(const mirror *self, const dg__mesh *from)
+static dg_status merge_halves(dg__modifier_run *run, step *at, uint32_t *merges)
 {
-    return self->use_mirror_merge && dg__role(from, DG__CUSTOM_NORMAL) != NULL;
-}
-
-static dg_status merge_halves(dg__modifier_run *run, void **cache, const dg__mesh *from, uint32_t *merges)
-{
-    dg__copies whole = {.count = 1, .blends = true, .positions = (dg_vec3 *)from->positions};
+    begin_step(run, at);
+    dg__copies whole = {.count = 1, .blends = true, .positions = (dg_vec3 *)at->from->positions};
     whole.merges = merges;
-    DG__TRY(dg__copies_finish(&run->context, cache, from, &whole, &run->made));
-    return dg__directions_refit(&run->context, run->made, from, &((dg__layout *)*cache)->mapping, NULL);
+    DG__TRY(dg__copies_finish(&run->context, at->cache, at->from, &whole, &run->made));
+    return dg__directions_refit(&run->context, run->made, at->from, &((dg__layout *)*at->cache)->mapping, NULL);
 }
 
-static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, void **cache, const dg__mesh *from)
+static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, step *at)
 {
+    begin_step(run, at);
+    const dg__mesh *from = at->from;
     const dg_matrix reflection = reflection_of(run, self, axis);
     float reach = self->merge_threshold * self->merge_threshold;
     uint32_t size = from->topology->vertex_count;
@@ -108,43 +123,30 @@ static dg_status reflect(dg__modifier_run *run, const mirror *self, int axis, vo
                                      .flips_in_tiles = self->use_mirror_udim,
                                      .flip_offsets = {self->mirror_offset_u, self->mirror_offset_v},
                                      .offsets = {self->offset_u, self->offset_v}};
-    uint32_t *merges = copies.merges;
-    if (merges_afterwards(self, from))
+    /* Authored normals lean in their fans, which are measured while the halves are apart. So those merge afterwards. */
+    uint32_t *later_merges = dg__role(from, DG__CUSTOM_NORMAL) != NULL ? copies.merges : NULL;
+    if (later_merges != NULL)
         copies.merges = NULL;
-    DG__TRY(dg__copies_lay_out(&run->context, cache, from, &copies));
-    DG__TRY(dg__mirror_attributes(&run->context, *cache, from->attributes, &mirroring));
-    dg__mesh *halves = NULL;
-    dg_status status = dg__copies_mesh(&run->context, *cache, from, &copies, &halves);
-    if (status == DG_OK)
-        dg__mirror_tangents(*cache, halves, &mirroring);
-    if (status == DG_OK && merges_afterwards(self, from))
-        status = merge_halves(run, &((dg__layout *)*cache)->next, halves, merges);
-    else
-        dg__buffer_assign(&run->made, halves);
-    dg__buffer_release(halves);
-    return status;
+    DG__TRY(dg__copies_lay_out(&run->context, at->cache, from, &copies));
+    DG__TRY(dg__mirror_attributes(&run->context, *at->cache, from->attributes, &mirroring));
+    DG__TRY(dg__copies_mesh(&run->context, *at->cache, from, &copies, &run->made));
+    dg__mirror_tangents(*at->cache, run->made, &mirroring);
+    return later_merges != NULL ? merge_halves(run, at, later_merges) : DG_OK;
 }
 
-/* Each step works on the result of the one before, and has the next layout in the cache's chain. */
 static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const mirror *self = settings;
-    void **cache = run->cache;
-    for (int step = 0; step < 6; step++) {
-        int axis = step / 2;
-        bool bisects = step % 2 == 0;
-        if (!self->use_axis[axis] || (bisects && !self->use_bisect_axis[axis]))
-            continue;
-        dg__mesh *half = run->made;
-        run->made = NULL;
-        dg_status status = (bisects ? bisect : reflect)(run, self, axis, cache, half != NULL ? half : run->input.mesh);
-        bool took_two = !bisects && merges_afterwards(self, half != NULL ? half : run->input.mesh);
-        dg__buffer_release(half);
-        DG__TRY(status);
-        for (int layouts = took_two ? 2 : 1; layouts > 0; layouts--)
-            cache = &((dg__layout *)*cache)->next;
+    step at = {run->cache, run->input.mesh, NULL};
+    dg_status status = DG_OK;
+    for (int axis = 0; status == DG_OK && axis < 3; axis++) {
+        if (self->use_axis[axis] && self->use_bisect_axis[axis])
+            status = bisect(run, self, axis, &at);
+        if (self->use_axis[axis] && status == DG_OK)
+            status = reflect(run, self, axis, &at);
     }
-    return DG_OK;
+    dg__buffer_release(at.held);
+    return status;
 }
 
 static const mirror defaults = {.merge_threshold = 0.001F,
