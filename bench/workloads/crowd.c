@@ -49,8 +49,9 @@ static dg_status build(bench *self)
 {
     dg_io_error *error = NULL;
     dg_model *model = NULL;
-    dg_status status = dg_scene_load(self->scene, self->file,
-                                     &(dg_load_options){.size = sizeof(dg_load_options), .model = &model}, &error);
+    dg_status status = dg_scene_load(
+        self->scene, self->file,
+        &(dg_load_options){.size = sizeof(dg_load_options), .flags = DG_LOAD_DEFER_SKINNING, .model = &model}, &error);
     if (status != DG_OK)
         complain("%s", dg_io_error_text(error));
     else

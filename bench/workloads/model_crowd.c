@@ -18,15 +18,13 @@ static dg_item next_item(dg_scene *scene, dg_item owner, const char *list, dg_it
     return next;
 }
 
-/* Defers the object's modifiers, and marks its joints with a user pointer so that each is counted once. */
-static dg_status prepare_node(dg_scene *scene, dg_object node, uint32_t *joints)
+/* Marks the object's joints with a user pointer so that each is counted once. */
+static dg_status count_joints(dg_scene *scene, dg_object node, uint32_t *joints)
 {
     for (dg_item modifier = {0};
          (modifier = next_item(scene, dg_object_item(node), "modifiers", modifier)).index != 0;) {
         dg_item_info info = {.size = sizeof info};
         DG__TRY(dg_item_get_info(scene, modifier, &info));
-        if (strcmp(info.type, "INSTANCE") != 0)
-            DG__TRY(dg_item_set_int(scene, modifier, "defer_to_renderer", 1));
         if (strcmp(info.type, "SKIN") != 0)
             continue;
         for (dg_item entry = {0}, joint; (entry = next_item(scene, modifier, "joints", entry)).index != 0;) {
@@ -46,7 +44,7 @@ static dg_status make_pool(bench *self, const dg_model *model, dg_pool *pool)
     uint32_t nodes = 0, joints = 0;
     for (uint32_t i = 0; i < model->node_count; i++)
         if (model->objects[i].index != 0) {
-            DG__TRY(prepare_node(self->scene, model->objects[i], &joints));
+            DG__TRY(count_joints(self->scene, model->objects[i], &joints));
             nodes++;
         }
     self->joints = (uint64_t)self->size * (joints != 0 ? joints : nodes);
