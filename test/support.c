@@ -172,6 +172,14 @@ const char *diagnostic_with(const stage *s, const char *words)
     return text;
 }
 
+dg_status pass_input_on(void *user, const void *settings, dg_call *call)
+{
+    (void)user;
+    (void)settings;
+    (void)call;
+    return DG_OK;
+}
+
 uint32_t random_below(uint64_t *state, uint32_t bound)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;

@@ -65,6 +65,9 @@ const char *diagnostic_with(const stage *s, const char *words);
 #define AT(vector, x, y, z) expect_near(vector, (dg_vec3){x, y, z}, __FILE__, __LINE__)
 void expect_near(dg_vec3 found, dg_vec3 expected, const char *file, int line);
 
+/* A modifier's kernel that does nothing. */
+dg_status pass_input_on(void *user, const void *settings, dg_call *call);
+
 /* The next of a repeatable sequence, below `bound`. */
 uint32_t random_below(uint64_t *state, uint32_t bound);
 float random_between(uint64_t *state, float low, float high);

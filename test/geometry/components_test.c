@@ -99,25 +99,17 @@ Test(components, an_instances_attributes_come_through_a_collection)
     close_stage(&s);
 }
 
-static dg_status do_nothing(void *user, const void *settings, dg_call *call)
-{
-    (void)user;
-    (void)settings;
-    (void)call;
-    return DG_OK;
-}
-
 Test(components, an_applications_type_keeps_a_name_that_was_free_in_1_0)
 {
     stage s = open_drawn(TWO_QUADS(""), 0);
     dg_type_info info = {.size = sizeof info, .name = "INSTANCE"};
-    OK(dg_scene_add_modifier_type(s.scene, &info, do_nothing));
-    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &info, do_nothing));
+    OK(dg_scene_add_modifier_type(s.scene, &info, pass_input_on));
+    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &info, pass_input_on));
     edit(&s, "{`add`: `objects['A'].modifiers`, `value`: {`type`: `INSTANCE`}}");
     cr_assert_eq(view_named(&s, "A").vertex_count, 6);
     GIVES(DG_ENOTFOUND,
           dg_item_add(s.scene, item_at(&s, "objects['A'].modifiers[0]"), "attributes", "INT", NULL, NULL));
     info.name = "ARRAY";
-    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &info, do_nothing));
+    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &info, pass_input_on));
     close_stage(&s);
 }

@@ -159,14 +159,6 @@ Test(items, a_shared_mesh_keeps_its_topology_while_vertices_move)
     close_stage(&s);
 }
 
-static dg_status do_nothing(void *user, const void *settings, dg_call *call)
-{
-    (void)user;
-    (void)settings;
-    (void)call;
-    return DG_OK;
-}
-
 Test(items, a_malformed_property_table_is_refused_by_name)
 {
     static const struct {
@@ -183,9 +175,9 @@ Test(items, a_malformed_property_table_is_refused_by_name)
     for (size_t i = 0; i < LENGTH(cases); i++) {
         dg_property_info table[] = {cases[i].row, {0}};
         dg_type_info info = {.size = sizeof info, .name = "MINE", .settings_size = 16, .properties = table};
-        REFUSED(s.scene, DG_EINVAL, cases[i].words, dg_scene_add_modifier_type(s.scene, &info, do_nothing));
+        REFUSED(s.scene, DG_EINVAL, cases[i].words, dg_scene_add_modifier_type(s.scene, &info, pass_input_on));
     }
-    OK(dg_scene_add_modifier_type(s.scene, &(dg_type_info){.name = "MINE"}, do_nothing));
-    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &(dg_type_info){.name = "MINE"}, do_nothing));
+    OK(dg_scene_add_modifier_type(s.scene, &(dg_type_info){.name = "MINE"}, pass_input_on));
+    GIVES(DG_EEXIST, dg_scene_add_modifier_type(s.scene, &(dg_type_info){.name = "MINE"}, pass_input_on));
     close_stage(&s);
 }
