@@ -6,7 +6,6 @@ blender -b --factory-startup -P rig_features.py -- --header test/types/armature/
 
 import json
 import os
-import random
 import sys
 
 import bpy
@@ -14,50 +13,10 @@ import bpy
 sys.dont_write_bytecode = True
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 import rig_compare  # noqa: E402
+from exporter_case import add_object  # noqa: E402
+from random_case import Dice, add_rig, place  # noqa: E402
 
 TOLERANCE = 2e-4  # times one more than the largest number compared
-
-
-class Dice(random.Random):
-    def number(self, low, high):
-        return round(self.uniform(low, high), 2)
-
-    def vector(self, middle, reach):
-        return [self.number(middle - reach, middle + reach) for _ in range(3)]
-
-    def flag(self, chance=0.5):
-        return self.random() < chance
-
-
-def place(thing, dice):
-    thing.rotation_mode = "XYZ"
-    thing.location, thing.rotation_euler = dice.vector(0, 0.5), dice.vector(0, 0.7)
-    thing.scale = dice.vector(1, 0.3) if dice.flag(0.7) else [dice.number(0.7, 1.3)] * 3
-    return thing
-
-
-def add_object(name, data=None):
-    member = bpy.data.objects.new(name, data)
-    bpy.context.scene.collection.objects.link(member)
-    return member
-
-
-def add_rig(dice):
-    """The chain A B C, and the roots D and E."""
-    rig = add_object("Rig", bpy.data.armatures.new("Arm"))
-    bpy.context.view_layer.objects.active = rig
-    bpy.ops.object.mode_set(mode="EDIT")
-    for index, name in enumerate("ABCDE"):
-        bone = rig.data.edit_bones.new(name)
-        bone.head, bone.tail, bone.roll = dice.vector(0, 0.4), dice.vector(0, 0.4), dice.number(-1, 1)
-        bone.head.y += index % 3
-        bone.tail.y += index % 3 + 1.2
-        if name in "BC":
-            bone.parent, bone.use_connect = rig.data.edit_bones[index - 1], dice.flag(0.8)
-    bpy.ops.object.mode_set(mode="OBJECT")
-    for thing in (rig, *rig.pose.bones):
-        place(thing, dice)
-    return rig
 
 
 def bend(thing, dice):
