@@ -22,6 +22,8 @@ class Dice(random.Random):
         self.settings = []  # the struct, the key, and a function that gives a value
         self.tolerance = 1e-3  # times one more than the size of the number that is compared
         self.in_any_order = False  # for a type that numbers vertices otherwise than Blender
+        self.checks_details = False  # of meshes: see mesh_details.py
+        self.unchecked_details = set()
 
     def number(self, low, high):
         return round(self.uniform(low, high), 2)

@@ -21,6 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 import rig_compare  # noqa: E402
 from exporter_case import flat  # noqa: E402
+import mesh_details  # noqa: E402
 from io_scene_depsgraph.scene import write_scene  # noqa: E402
 from io_scene_depsgraph.settings import convert  # noqa: E402
 from io_scene_depsgraph.state import Export  # noqa: E402
@@ -44,7 +45,7 @@ def mesh_result(positions, faces):
     return {"positions": [list(position) for position in positions], "faces": [list(face) for face in faces]}
 
 
-def blender_results():
+def blender_results(dice):
     graph = bpy.context.evaluated_depsgraph_get()
     results = {}
     for shown in (each.evaluated_get(graph) for each in bpy.context.view_layer.objects if each.visible_get()):
@@ -56,6 +57,8 @@ def blender_results():
             if mesh is not None and len(mesh.vertices if shown.type == "MESH" else mesh.polygons) > 0:
                 result["mesh"] = mesh_result((each.co for each in mesh.vertices),
                                              (each.vertices for each in mesh.polygons))
+                if dice.checks_details:
+                    result["details"] = mesh_details.of_blender(shown, shown.data)
             shown.to_mesh_clear()
     for instance in graph.object_instances:
         # Blender lists a curve's faces as an instance of that object.
@@ -66,7 +69,7 @@ def blender_results():
     return results
 
 
-def dumped_results(dump):
+def dumped_results(dump, dice):
     results = {}
     for name, shown in dump["objects"].items():
         result = results[name] = {"matrix": flat(shown["matrix_world"][:3])}
@@ -74,6 +77,8 @@ def dumped_results(dump):
             result[f"bone {bone}"] = flat(pose["matrix"][:3])
         if shown.get("mesh", {}).get("positions"):
             result["mesh"] = mesh_result(shown["mesh"]["positions"], shown["mesh"]["faces"])
+            if dice.checks_details:
+                result["details"] = mesh_details.of_dump(shown["mesh"])
         if shown.get("instances"):
             result["instances"] = [flat(instance["matrix_world"][:3]) for instance in shown["instances"]]
     return results
@@ -129,6 +134,10 @@ def differences(found, expected, dice):
             if key not in ours or key not in theirs:
                 yield f"{name}: {key} is {'not in Blender' if key in ours else 'missing'}"
                 continue
+            if key == "details":
+                if tables := list(mesh_details.differences(ours[key], theirs[key], dice)):
+                    yield f"{name}: the mesh differs in {', '.join(tables)}"
+                continue
             size = (mesh_gap(ours[key], theirs[key], dice.in_any_order) if key == "mesh" else
                     instances_gap(ours[key], theirs[key]) if key == "instances" else gap(ours[key], theirs[key]))
             if not size <= dice.tolerance:
@@ -163,7 +172,7 @@ def run_case(program, build, seed):
     state, scene = export()
     if state.losses:
         return 0, []
-    expected, steps = [blender_results()], []
+    expected, steps = [blender_results(dice)], []
     if folder := os.environ.get("DG_TEST_KEEP"):
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/last.blend", copy=True)
     for _ in range(STEPS):
@@ -171,13 +180,14 @@ def run_case(program, build, seed):
         if export()[0].losses:
             break
         steps.append(step)
-        expected.append(blender_results())
+        expected.append(blender_results(dice))
     try:
-        dumps = rig_compare.run(program, scene, steps, allows_diagnostics=True)
+        dumps = rig_compare.run(program, scene, steps, allows_diagnostics=True,
+                                options=["--attributes"] * dice.checks_details)
     except SystemExit as failure:
         return 0, [str(failure)]
     for index, (dump, results) in enumerate(zip(dumps, expected)):
-        if found := list(differences(dumped_results(dump), results, dice)):
+        if found := list(differences(dumped_results(dump, dice), results, dice)):
             return index, [f"{found[0]}, after {steps[:index] or 'no edit'}"]
     return len(dumps), []
 

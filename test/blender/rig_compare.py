@@ -23,15 +23,15 @@ def export():
             return json.load(file), losses
 
 
-def run(program, scene, steps=(), allows_diagnostics=False):
+def run(program, scene, steps=(), allows_diagnostics=False, options=()):
     """The program's dumps: one for the scene, and one for each step."""
     with tempfile.TemporaryDirectory() as folder:
         paths = [os.path.join(folder, name) for name in ("scene.json", "steps.json")]
         for path, content in zip(paths, (scene, list(steps))):
             with open(path, "w", encoding="utf-8") as file:
                 json.dump(content, file)
-        done = subprocess.run([program, "run", paths[0], "--script", paths[1], "--dump"], capture_output=True,
-                              text=True, check=False)
+        done = subprocess.run([program, "run", paths[0], "--script", paths[1], "--dump", *options],
+                              capture_output=True, text=True, check=False)
     dumps = [json.loads(line) for line in done.stdout.splitlines()]
     if done.returncode != 0 or (done.stderr and not allows_diagnostics) or len(dumps) != len(steps) + 1:
         raise SystemExit(f"FAIL: the program gave {done.returncode} and {len(dumps)} dumps\n{done.stderr}")
