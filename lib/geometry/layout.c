@@ -78,3 +78,19 @@ dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const 
         dg__buffer_release(mesh);
     return status;
 }
+
+dg_status dg__layout_inherit(const dg__context *context, dg__layout *layout, const dg__mesh *from, dg__mesh **made)
+{
+    const dg__origins points = layout->mapping.of[DG_DOMAIN_POINT];
+    uint32_t count = layout->topology->vertex_count, from_count = from->topology->vertex_count;
+    dg_vec3 *positions = dg__buffer_new(context->heap, count * sizeof *positions);
+    if (positions == NULL)
+        return DG_ENOMEM;
+    if (points.starts != NULL)
+        dg__blend_values(positions, from->positions, from_count, DG_ATTRIBUTE_FLOAT_VECTOR, points, count);
+    else
+        dg__pick_values(positions, from->positions, from_count, sizeof *positions, points.sources, count);
+    dg_status status = dg__layout_mesh(context, layout, from, positions, made);
+    dg__buffer_release(positions);
+    return status == DG_OK ? dg__directions_refit(context, *made, from, &layout->mapping, NULL) : status;
+}

@@ -41,4 +41,10 @@ dg_status dg__layout_carry(const dg__context *context, dg__layout *layout, const
 dg_status dg__layout_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
                           const dg_vec3 *positions, dg__mesh **made);
 
+/*
+ * The same where positions follow the origins of the points, as attributes do, and the fans may have changed: see
+ * dg__directions_refit.
+ */
+dg_status dg__layout_inherit(const dg__context *context, dg__layout *layout, const dg__mesh *from, dg__mesh **made);
+
 #endif

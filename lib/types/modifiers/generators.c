@@ -2,6 +2,7 @@
 #include "types/modifiers/generators.h"
 
 #include "geometry/directions.h"
+#include "scene/scene.h"
 
 /* As dg__all_finite, but four at a time and with no chain of additions. */
 static bool are_finite(const dg_vec3 *points, size_t count)
@@ -64,16 +65,26 @@ static dg_status run_generator(void *user, const void *settings, dg_call *call)
     return DG_OK;
 }
 
+static dg_status add_generator(dg_scene *scene, const dg__generator *generator)
+{
+    dg_type_info info = generator->info;
+    info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
+    info.user = (void *)generator;
+    return dg_scene_add_modifier_type(scene, &info, run_generator);
+}
+
 dg_status dg__add_generators(dg_scene *scene)
 {
-    static const dg__generator *const generators[] = {&dg__array_generator,       &dg__mirror_generator,
-                                                      &dg__solidify_generator,    &dg__subsurf_generator,
-                                                      &dg__triangulate_generator, &dg__weld_generator};
-    for (uint32_t i = 0; i < DG__LENGTH(generators); i++) {
-        dg_type_info info = generators[i]->info;
-        info.flags |= DG_MODIFIER_IGNORES_MATERIALS;
-        info.user = (void *)generators[i];
-        DG__TRY(dg_scene_add_modifier_type(scene, &info, run_generator));
+    static const dg__generator *const first[] = {&dg__array_generator,       &dg__mirror_generator,
+                                                 &dg__solidify_generator,    &dg__subsurf_generator,
+                                                 &dg__triangulate_generator, &dg__weld_generator};
+    /* Release 1.0 lacked these, so an application may have types of their names. */
+    static const dg__generator *const later[] = {&dg__edge_split_generator};
+    for (uint32_t i = 0; i < DG__LENGTH(first); i++)
+        DG__TRY(add_generator(scene, first[i]));
+    for (uint32_t i = 0; i < DG__LENGTH(later); i++) {
+        DG__TRY(add_generator(scene, later[i]));
+        dg__yield_type_name(scene);
     }
     return DG_OK;
 }

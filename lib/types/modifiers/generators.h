@@ -12,7 +12,7 @@ typedef struct dg__generator {
 } dg__generator;
 
 extern const dg__generator dg__array_generator, dg__mirror_generator, dg__solidify_generator, dg__subsurf_generator,
-    dg__triangulate_generator, dg__weld_generator;
+    dg__triangulate_generator, dg__weld_generator, dg__edge_split_generator;
 
 /* dg__directions_refit for the result of a generator whose cache is its layout. */
 dg_status dg__generator_refit(dg__modifier_run *run, const uint32_t *face_ranks);
