@@ -99,6 +99,31 @@ Test(components, an_instances_attributes_come_through_a_collection)
     close_stage(&s);
 }
 
+Test(components, instances_of_other_objects_add_up_beside_the_mesh)
+{
+    stage s = open_drawn(TWO_QUADS(""), DG_MESH_ATTRIBUTES);
+    edit(&s, "{`add`: `objects`, `value`: {`name`: `Part`, `data`: `M`, `hide_viewport`: true}},"
+             "{`add`: `objects`, `value`: {`name`: `Mark`}},"
+             "{`add`: `objects['A'].modifiers`, `value`: {`type`: `INSTANCE`, `source`: `OBJECT`, `object`: `Mark`,"
+             " `matrices`: [[1,0,0,2, 0,1,0,0, 0,0,1,0]]}},"
+             "{`add`: `objects['A'].modifiers`, `value`: {`type`: `INSTANCE`, `source`: `OBJECT`, `object`: `Part`,"
+             " `matrices`: [[1,0,0,3, 0,1,0,0, 0,0,1,0], [1,0,0,4, 0,1,0,0, 0,0,1,0]],"
+             " `attributes`: [{`name`: `id`, `type`: `INT`, `domain`: `INSTANCE`, `values`: [7, 8]}]}}");
+    cr_assert_eq(view_named(&s, "A").vertex_count, 6);
+    dg_instance last = {.size = sizeof last};
+    dg_mesh_view mesh = {.size = sizeof mesh};
+    OK(dg_snapshot_get_instance(s.snapshot, object_named(&s, "A"), 2, &last, &mesh));
+    cr_assert(last.world_matrix[12] == 4 && mesh.vertex_count == 6);
+    cr_assert_eq(((const int32_t *)attribute_in(last.attributes, "id").values)[last.attribute_index], 8);
+    edit(&s, "{`add`: `objects['Part'].modifiers`, `value`: {`type`: `ARRAY`}}");
+    OK(dg_snapshot_get_instance(s.snapshot, object_named(&s, "A"), 2, &last, &mesh));
+    cr_assert_eq(mesh.vertex_count, 12);
+    edit(&s, "{`remove`: `objects['Part']`}");
+    cr_assert_eq(dg_snapshot_instance_count(s.snapshot, object_named(&s, "A")), 1);
+    cr_assert_eq(view_named(&s, "A").vertex_count, 6);
+    close_stage(&s);
+}
+
 Test(components, an_applications_type_keeps_a_name_that_was_free_in_1_0)
 {
     stage s = open_drawn(TWO_QUADS(""), 0);
