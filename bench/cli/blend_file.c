@@ -96,7 +96,7 @@ static void relay(const child *blender, const char *name, const char *file, bool
     (void)fclose(stream);
 }
 
-static bool start_blender(child *blender, const char *file, const char *whole_path)
+static bool start_blender(child *blender, const char *file, const char *whole_path, bool bakes)
 {
     char folder[CHILD_PATH_SIZE], exporter[CHILD_PATH_SIZE], check[CHILD_PATH_SIZE], scene[CHILD_PATH_SIZE];
     if (!find_exporter_folder(folder) || !join_path(exporter, folder, EXPORTER) ||
@@ -119,7 +119,8 @@ static bool start_blender(child *blender, const char *file, const char *whole_pa
                            "--python",
                            exporter,
                            "--",
-                           scene,
+                           bakes ? scene : "--no-bake",
+                           bakes ? NULL : scene,
                            NULL};
     int error = join_path(scene, blender->folder, SCENE) ? child_run(blender, words) : UV_ENAMETOOLONG;
     if (error != 0)
@@ -129,14 +130,14 @@ static bool start_blender(child *blender, const char *file, const char *whole_pa
     return error == 0;
 }
 
-static bool run_exporter(child *blender, const char *file)
+static bool run_exporter(child *blender, const char *file, bool bakes)
 {
     /* Blender would take a name that starts with a dash for an option. */
     uv_fs_t whole;
     int error = uv_fs_realpath(&blender->loop, &whole, file, NULL);
     if (error != 0)
         complain("%s: %s", file, uv_strerror(error));
-    bool has_run = error == 0 && start_blender(blender, file, whole.ptr);
+    bool has_run = error == 0 && start_blender(blender, file, whole.ptr, bakes);
     uv_fs_req_cleanup(&whole);
     if (!has_run || blender->interrupted != 0)
         return false;
@@ -164,14 +165,14 @@ static ssize_t read_scene(const child *blender, const char *file, char **text)
     return size;
 }
 
-bool load_blend_file(dg_scene *scene, const char *file, const dg_load_options *how)
+bool load_blend_file(dg_scene *scene, const char *file, bool bakes, const dg_load_options *how)
 {
     child blender;
     char *text = NULL;
     int code = child_open(&blender);
     if (code != 0)
         complain("%s: cannot make a temporary folder: %s", file, uv_strerror(code));
-    ssize_t size = code == 0 && run_exporter(&blender, file) ? read_scene(&blender, file, &text) : -1;
+    ssize_t size = code == 0 && run_exporter(&blender, file, bakes) ? read_scene(&blender, file, &text) : -1;
     child_close(&blender);
     dg_io_error *error;
     bool ok = size >= 0 && io_succeeded(dg_scene_load_memory(scene, text, (size_t)size, file, how, &error), &error);

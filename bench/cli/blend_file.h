@@ -7,7 +7,7 @@
 /* By its first bytes. Any file in one of Blender's two compressions counts. */
 bool is_blend_file(const char *file);
 
-/* Warns of whatever was not carried. Complains and gives false if it fails. */
-bool load_blend_file(dg_scene *scene, const char *file, const dg_load_options *how);
+/* Passes the exporter's report on as warnings. Complains and gives false if it fails. */
+bool load_blend_file(dg_scene *scene, const char *file, bool bakes, const dg_load_options *how);
 
 #endif

@@ -11,7 +11,7 @@ static const command commands[] = {
     {"convert", "IN OUT.json", "Save any file that run reads as a scene file: as loaded, or after what is played.", 2,
      2,
      OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_ANY_FOLDER | OPTION_MEMORY |
-         OPTION_NO_IDS | MODEL_OPTIONS,
+         OPTION_NO_IDS | OPTION_NO_BAKE | MODEL_OPTIONS,
      convert_command},
     {"timedemo", "RECORDING", "Replay a recording as fast as possible, check every frame, and print its speed.", 1, 1,
      OPTION_PASSES | OPTION_MEMORY | OPTION_COMPARE | OPTION_JSON | OPTION_THREADED | OPTION_WORKERS | OPTION_PORTABLE,

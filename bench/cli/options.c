@@ -26,6 +26,7 @@ static const option known[] = {
     {OPTION_DEFER_SKINNING, "--defer-skinning", "", "leave a glTF model's skins and morphs to the renderer"},
     {OPTION_COPIES, "--copies", "N", "load a glTF model N times, sharing its meshes and clips"},
     {OPTION_ANY_FOLDER, "--any-folder", "", "let a glTF model read buffers outside its own folder"},
+    {OPTION_NO_BAKE, "--no-bake", "", "have Blender bake nothing of a .blend file that the library lacks"},
     {OPTION_MEMORY, "--memory", "MIB", "let the scene take this much (default 1024, and 100 times its files)"},
     {OPTION_DUMP, "--dump", "", "print each frame's results as a line of JSON"},
     {OPTION_ATTRIBUTES, "--attributes", "", "with --dump: also edges, normals, tangents and attributes"},

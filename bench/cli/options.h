@@ -32,6 +32,7 @@ enum {
     OPTION_Z_UP = 1 << 26,
     OPTION_COPIES = 1 << 27,
     OPTION_ATTRIBUTES = 1 << 28,
+    OPTION_NO_BAKE = 1 << 29,
     /* Those that say how a glTF model is loaded. */
     MODEL_OPTIONS = OPTION_SCENE | OPTION_SCENE_NAME | OPTION_DEFER_SKINNING | OPTION_Z_UP | OPTION_COPIES
 };

@@ -191,12 +191,12 @@ static bool open_recording(player *self)
     return call_succeeded(self->scene, dg_replay_start(self->scene, self->file));
 }
 
-bool load_file(dg_scene *scene, const char *file, const dg_load_options *how)
+static bool load_file(const player *self, const dg_load_options *how)
 {
     dg_io_error *error;
-    if (is_blend_file(file))
-        return load_blend_file(scene, file, how);
-    return io_succeeded(dg_scene_load(scene, file, how, &error), &error);
+    if (is_blend_file(self->file))
+        return load_blend_file(self->scene, self->file, !(self->given->present & OPTION_NO_BAKE), how);
+    return io_succeeded(dg_scene_load(self->scene, self->file, how, &error), &error);
 }
 
 /* The loads after the first, which has given the warnings. */
@@ -210,7 +210,7 @@ static bool load_copies(player *self, dg_load_options how)
     how.share = self->model;
     how.model = &copy;
     for (uint32_t i = 1; ok && i < self->given->copies; i++) {
-        ok = load_file(self->scene, self->file, &how) && start_animation(self, copy);
+        ok = load_file(self, &how) && start_animation(self, copy);
         dg_model_destroy(copy);
     }
     return ok;
@@ -229,8 +229,7 @@ static bool load(player *self)
     load_options.scene_name = self->given->scene_name;
     load_options.scene_number = present & OPTION_SCENE ? self->given->scene + 1 : 0;
     uint64_t start = uv_hrtime();
-    if (!load_file(self->scene, self->file, &load_options) || !start_animation(self, self->model) ||
-        !load_copies(self, load_options))
+    if (!load_file(self, &load_options) || !start_animation(self, self->model) || !load_copies(self, load_options))
         return false;
     self->load_nanoseconds = uv_hrtime() - start;
     const char *script = self->given->script;

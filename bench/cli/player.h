@@ -13,7 +13,8 @@
 /* What every command that plays a file accepts. */
 enum {
     PLAYER_OPTIONS = OPTION_SCRIPT | OPTION_FRAMES | OPTION_TIMES | OPTION_ANIMATION | OPTION_THREADED |
-                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER | OPTION_MEMORY | MODEL_OPTIONS
+                     OPTION_WORKERS | OPTION_PORTABLE | OPTION_ANY_FOLDER | OPTION_NO_BAKE | OPTION_MEMORY |
+                     MODEL_OPTIONS
 };
 
 typedef struct tally {
@@ -47,9 +48,6 @@ bool player_open(player *self, const options *given);
 /* Plays every frame. The evaluator is idle during `after_frame`, and afterwards. */
 bool player_play(player *self);
 void player_close(player *self);
-
-/* A scene file, a glTF model or a .blend file. */
-bool load_file(dg_scene *scene, const char *file, const dg_load_options *how);
 
 /* For a call whose reason names its file itself. */
 bool call_succeeded(const dg_scene *scene, dg_status status);

@@ -1,6 +1,6 @@
-"""Writes the open Blender file as a libdepsgraph scene file, and lists on standard error what it could not carry.
+"""Writes the open Blender file as a libdepsgraph scene file, and reports on standard error what is not live.
 
-blender -b --disable-autoexec FILE.blend -P export_depsgraph.py -- OUT.json
+blender -b --disable-autoexec FILE.blend -P export_depsgraph.py -- [--no-bake] OUT.json
 """
 
 import os
@@ -9,7 +9,7 @@ import traceback
 
 import bpy
 
-USAGE = "usage: blender -b --disable-autoexec FILE.blend -P export_depsgraph.py -- OUT.json"
+USAGE = "usage: blender -b --disable-autoexec FILE.blend -P export_depsgraph.py -- [--no-bake] OUT.json"
 
 
 def say(text: str) -> None:
@@ -18,6 +18,8 @@ def say(text: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
+    bakes = "--no-bake" not in arguments
+    arguments = [word for word in arguments if word != "--no-bake"]
     if len(arguments) != 1 or not arguments[0]:
         say(USAGE)
         return 2
@@ -28,12 +30,12 @@ def main(arguments: list[str]) -> int:
     sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
     from io_scene_depsgraph.output import export_scene
     try:
-        losses = export_scene(bpy.context, arguments[0])
+        report = export_scene(bpy.context, arguments[0], bakes)
     except OSError as error:
         say(f"error: {arguments[0]}: {error.strerror}")
         return 1
-    for loss in losses:
-        say(f"not carried: {loss}")
+    for line in report.lines():
+        say(line)
     return 0
 
 

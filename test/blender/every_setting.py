@@ -195,4 +195,4 @@ folder, count = sys.argv[sys.argv.index("--") + 1:]
 for seed in range(int(count)):
     random.seed(seed)
     make_scene()
-    export_scene(bpy.context, f"{folder}/{seed}.json")
+    export_scene(bpy.context, f"{folder}/{seed}.json", bakes=False)

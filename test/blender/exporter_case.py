@@ -104,7 +104,8 @@ class Case(unittest.TestCase):
         self.out = self.folder / "out.json"
 
     def export(self):
-        return export_scene(bpy.context, str(self.out))
+        """Gives what is lost when nothing is baked."""
+        return export_scene(bpy.context, str(self.out), bakes=False).lost
 
     def program(self, *words, status=0):
         done = subprocess.run([os.environ["DEPSGRAPH"], *words], capture_output=True, text=True, cwd=self.folder)

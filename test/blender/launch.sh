@@ -51,6 +51,9 @@ for file in plain.blend gzip.blend zstd "./-a; \$b 'c'.blend"; do
         fail "$file: is opened before scripts are off"
     grep -qFx "$scratch/${file#./}" words || fail "$file: is not given by its whole path"
 done
+grep -qFx -e --no-bake words && fail "it does not bake by default"
+expect 0 'not carried: a lamp' convert plain.blend plain.json --no-bake
+grep -qFx -e --no-bake words || fail "--no-bake does not reach the exporter"
 for command in explain profile graph; do
     if [ $command = explain ]; then set -- "objects['Car']"; else set --; fi
     expect 0 'not carried: a lamp' $command plain.blend "$@"

@@ -18,7 +18,7 @@ def export():
     """The scene as the exporter writes it, and what that could not carry."""
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "scene.json")
-        losses = export_scene(bpy.context, path)
+        losses = export_scene(bpy.context, path, bakes=False).lost
         with open(path, encoding="utf-8") as file:
             return json.load(file), losses
 

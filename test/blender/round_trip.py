@@ -27,7 +27,7 @@ for path in sorted((conformance / "cases").glob("*/*.json"))[share::shares]:
     bpy.context.preferences.filepaths.file_preview_type = "NONE"
     bpy.ops.wm.save_as_mainfile(filepath=blend)
     bpy.ops.wm.open_mainfile(filepath=blend, load_ui=False, use_scripts=False)
-    losses = export_scene(bpy.context, str(scene))
+    losses = export_scene(bpy.context, str(scene), bakes=False).lost
     with (out / f"{share}.losses").open("a", encoding="utf-8") as file:
         file.writelines(f"FAIL {path.parent.name}/{path.stem}: not carried: {loss}\n" for loss in losses)
     written = out / "cases" / path.parent.name / path.name

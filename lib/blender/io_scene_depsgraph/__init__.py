@@ -22,18 +22,21 @@ class ExportDepsgraph(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
     bl_idname = "export_scene.depsgraph"
     bl_label = "Export libdepsgraph Scene"
     filename_ext = ".json"
-    __annotations__ = {"filter_glob": bpy.props.StringProperty(default="*.json", options={"HIDDEN"})}
+    __annotations__ = {
+        "filter_glob": bpy.props.StringProperty(default="*.json", options={"HIDDEN"}),
+        "use_bake": bpy.props.BoolProperty(
+            name="Bake", default=True, description="Apply modifiers and sample keys where the library lacks something")}
 
     def execute(self, context: Any) -> set[str]:
         try:
-            losses = export_scene(context, self.filepath)
+            report = export_scene(context, self.filepath, self.use_bake)
         except OSError as error:
             self.report({"ERROR"}, f"{self.filepath}: {error.strerror}")
             return {"CANCELLED"}
-        for loss in losses:
-            self.report({"WARNING"}, f"Not carried: {loss}")
-        if losses:
-            self.report({"WARNING"}, f"Exported, but for what the Info editor lists ({len(losses)})")
+        for line in report.lines():
+            self.report({"INFO" if line.startswith("baked") else "WARNING"}, line[0].upper() + line[1:])
+        if report.lost:
+            self.report({"WARNING"}, f"Exported, but for what the Info editor lists ({len(report.lost)})")
         return {"FINISHED"}
 
 

@@ -8,7 +8,6 @@ from .settings import carry, name_changed, put
 from .stacks import constraints, modifiers
 from .state import DATA_LISTS, Export, list_of
 
-LACKING = {"rigid_body_constraint": None, "show_only_shape_key": False}
 # Settings that count for one type of parent.
 LACKING_FOR_PARENT = {"BONE": {"parent_bone_head_tail_factor": 1}, "VERTEX": {"use_parent_final_indices": False},
                       "VERTEX_3": {"use_parent_final_indices": False}}
@@ -20,21 +19,36 @@ def material_slots(export: Export, source: Rna) -> list[str | None]:
     return names if any(names) else []
 
 
+def name_lacking_motion(export: Export, path: str, source: Rna) -> None:
+    kind = plain_kind("object")
+    with export.changing(f"{path}.matrix_world"):
+        if source.parent is not None and source.parent.type == "CURVE" and source.parent.data.use_path:
+            export.lose(path, "following the path of its parent")
+        if source.rigid_body is not None and not is_idle_body(source.rigid_body):
+            export.lose(path, "being moved as a rigid body")
+        if source.parent is not None:
+            name_changed(export, path, source, LACKING_FOR_PARENT.get(source.parent_type, {}), kind)
+
+
+def write_data(export: Export, path: str, source: Rna) -> Json:
+    if source in export.applied:
+        return export.applied[source].data and export.reference(export.applied[source].data)
+    with export.changing(f"{path}.data"):
+        name_changed(export, path, source, {"show_only_shape_key": False}, plain_kind("object"))
+        if list_of(source.data) in DATA_LISTS:
+            return export.reference(source.data)
+        if source.type != "EMPTY":
+            export.lose(path, f"an object of type {source.type}, which becomes an empty")
+    return None
+
+
 def write_object(export: Export, path: str, source: Rna) -> Json:
     kind = plain_kind("object")
-    has_data = list_of(source.data) in DATA_LISTS
-    result = carry(export, path, source, kind, () if has_data else ("data",))
-    if not has_data and source.type != "EMPTY":
-        export.lose(path, f"an object of type {source.type}, which becomes an empty")
-    if source.parent is not None and source.parent.type == "CURVE" and source.parent.data.use_path:
-        export.lose(path, "following the path of its parent")
-    if source.rigid_body is not None and not is_idle_body(source.rigid_body):
-        export.lose(path, "being moved as a rigid body")
+    result = put({}, data=write_data(export, path, source)) | carry(export, path, source, kind, ("data",))
+    name_lacking_motion(export, path, source)
     if source.field is not None and source.field.type != "NONE":
-        export.lose(path, "its force field")
-    name_changed(export, path, source, LACKING, kind)
-    if source.parent is not None:
-        name_changed(export, path, source, LACKING_FOR_PARENT.get(source.parent_type, {}), kind)
+        with export.changing(""):  # what it would move is named itself
+            export.lose(path, "its force field")
     put(result, properties=custom_properties(export, path, source, kind),
         constraints=constraints(export, path, source, is_bone=False), modifiers=modifiers(export, path, source))
     if source.type in ("MESH", "CURVES", "POINTCLOUD"):

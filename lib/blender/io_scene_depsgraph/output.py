@@ -9,9 +9,13 @@ from typing import Iterator
 
 import bpy
 
+from .bake_keys import sample_keys
+from .bake_stacks import apply_stacks, report_applied
+from .report import Report, make_report
+from .sampler import Sampler
 from .scene import write_scene
 from .schema import Json, Rna
-from .state import Export
+from .state import Applied, Export
 
 
 def lines(scene: Json) -> Iterator[str]:
@@ -50,16 +54,28 @@ def write_atomically(path: str, scene: Json) -> None:
             os.remove(draft)
 
 
-def export_scene(context: Rna, path: str) -> list[str]:
-    """Writes the context's scene, wholly or not at all, and gives a line for each thing that it could not carry."""
+def written(context: Rna, applied: dict[Rna, Applied]) -> tuple[Export, Json]:
+    export = Export(context.scene, applied)
+    try:
+        return export, write_scene(export, context.view_layer)
+    finally:
+        export.remove_scratch()
+
+
+def export_scene(context: Rna, path: str, bakes: bool = True) -> Report:
+    """Writes the context's scene, wholly or not at all. Blender's data is left as it was."""
     for member in context.scene.objects:
         if member.mode == "EDIT":
             member.update_from_editmode()
     context.view_layer.update()  # Blender measures some settings, such as a rest length, when it first evaluates
-    export = Export(context.scene)
-    try:
-        scene = write_scene(export, context.view_layer)
-    finally:
-        export.remove_scratch()
+    export, scene = written(context, {})
+    with Sampler(context) as sampler:
+        if bakes and (applied := apply_stacks(export, sampler)):
+            # Writing anew leaves out what only the applied modifiers used.
+            first, (export, scene) = export, written(context, applied)
+            report_applied(export, first)
+        if bakes:
+            sample_keys(export, sampler, scene)
+        report = make_report(export)
     write_atomically(path, scene)
-    return sorted(export.losses)
+    return report

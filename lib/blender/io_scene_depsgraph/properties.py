@@ -58,7 +58,8 @@ def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Jso
             export.values[source, f"[{key}]"] = Written(path + subscript(key), NUMBER)
             export.limits[path + subscript(key)] = versions.value_range(source, key)
     if lost:
-        export.lose(path, f"the custom propert{'y' if len(lost) == 1 else 'ies'} {', '.join(lost)}")
+        with export.changing(""):
+            export.lose(path, f"the custom propert{'y' if len(lost) == 1 else 'ies'} {', '.join(lost)}")
     if all(entry.keys() == {"value"} for entry in entries.values()):
         return {key: entry["value"] for key, entry in entries.items()}
     return [{"name": key, **entry} for key, entry in entries.items()]

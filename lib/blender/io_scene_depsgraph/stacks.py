@@ -1,6 +1,7 @@
 """Constraints and modifiers."""
 
 from . import versions
+from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
@@ -59,9 +60,9 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
     return results
 
 
-def why_not_live(owner: Rna, modifier: Rna) -> str | None:
+def why_not_live(owner_type: str, modifier: Rna) -> str | None:
     """What keeps the library from running a modifier at all."""
-    takes_it = owner.type == "MESH" or (owner.type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
+    takes_it = owner_type == "MESH" or (owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
     # The library's SKIN is glTF's, which shares only its name with Blender's.
     if not takes_it or modifier.type not in KINDS["modifier"] or modifier.type == "SKIN":
         return f"a modifier of type {modifier.type}"
@@ -80,16 +81,31 @@ def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
     return result
 
 
+def modifier_names(owner: Rna) -> dict[Rna, str]:
+    taken: set[str] = set()
+    return {modifier: unique(modifier.name or modifier.type, taken) for modifier in owner.modifiers}
+
+
+def baked_instances(export: Export, path: str, owner: Rna) -> list[Json]:
+    taken = set(modifier_names(owner).values())
+    return [{"name": unique("Instances", taken), "type": "INSTANCE", "source": "OBJECT", "object": export.name(source),
+             "matrices": grouped(export.floats(path, "an instance's matrix",
+                                               (x for matrix in matrices for row in matrix[:3] for x in row)), 12)}
+            for source, matrices in export.applied[owner].instances.items()]
+
+
 def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
-    results: list[Json] = []
-    names: set[str] = set()
-    for modifier in owner.modifiers:
-        name = unique(modifier.name or modifier.type, names)
+    applied = export.applied.get(owner)
+    results = baked_instances(export, owner_path, owner) if applied else []
+    for modifier, name in modifier_names(owner).items():
         path = f"{owner_path}.modifiers{subscript(name)}"
-        if (reason := why_not_live(owner, modifier)) is None:
+        if applied and modifier in applied.modifiers:
+            continue
+        if (reason := why_not_live("MESH" if applied and applied.data else owner.type, modifier)) is None:
             for change in versions.changed_in_modifier(modifier, {earlier["type"] for earlier in results}):
                 export.lose(path, change)
-            results.append({"name": name, **write_modifier(export, path, modifier)})
+            with export.unreported(not modifier.show_viewport):
+                results.append({"name": name, **write_modifier(export, path, modifier)})
         elif not is_idle_modifier(modifier):  # a curve that would turn it on is listed itself
             export.lose(path, reason)
     return results

@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections import deque
+import re
+from collections import defaultdict, deque
 from typing import Iterable, Iterator, NamedTuple
 
 import bpy
@@ -20,6 +21,32 @@ LISTS = {**DATA_LISTS, "node_groups": bpy.types.NodeTree, "materials": bpy.types
 class Written(NamedTuple):
     path: str
     kind: Kind
+
+
+class Loss(NamedTuple):
+    path: str
+    what: str
+    changes: str  # the path of the item or the float whose result it changes; empty if there is none
+
+
+class Applied(NamedTuple):
+    """What stands for the start of an object's stack, once Blender has applied it."""
+
+    modifiers: list[Rna]  # those that it replaces
+    data: Rna
+    instances: dict[Rna, list[Rna]]  # for each object that is instanced, its matrices
+    causes: list[Loss]
+    left_out: list[str]  # the sorts of geometry that it made and that are not kept
+
+
+# One step of a path of the library, such as "objects['Door']" or ".location[1]" without its index.
+STEP = re.compile(r"\.?\w+(?:\['(?:[^'\\]|\\.)*'\])?|\[(?:\d+|'(?:[^'\\]|\\.)*')\]", re.DOTALL)
+CHANNEL = re.compile(r'(?:animation|drivers)\["(.*)"\].*', re.DOTALL)
+
+
+def prefixes(path: str) -> list[str]:
+    """The paths that lead to this one, from its data-block's up to itself."""
+    return [path[:step.end()] for step in STEP.finditer(path)]
 
 
 def subscript(name: str) -> str:
@@ -46,9 +73,12 @@ def printable(text: str) -> str:
 
 
 class Export:
-    def __init__(self, scene: Rna) -> None:
+    def __init__(self, scene: Rna, applied: dict[Rna, Applied] | None = None) -> None:
         self.scene = scene
-        self.losses: dict[str, None] = {}
+        self.applied = applied or {}
+        self.losses: dict[Loss, None] = {}
+        self.baked: list[tuple[str, str]] = []  # a path, and what was done for it
+        self.changed: str | None = None
         self.names: dict[Rna, str] = {}
         self.waiting: deque[Rna] = deque()  # data-blocks that have a name and are still to be written
         self.written: dict[Rna, Written] = {}
@@ -67,7 +97,34 @@ class Export:
         self.data_names = {key: set(getattr(bpy.data, key).keys()) for key in DATA_LISTS}
 
     def lose(self, path: str, what: str) -> None:
-        self.losses[printable(f"{path}: {what}")] = None
+        channel = CHANNEL.fullmatch(path)
+        changes = self.changed if self.changed is not None else channel[1] if channel else path
+        self.losses[Loss(path, what, changes)] = None
+
+    @contextlib.contextmanager
+    def changing(self, path: str) -> Iterator[None]:
+        """Says what the losses within change, where their own paths do not. Empty is for no result at all."""
+        outer, self.changed = self.changed, path
+        try:
+            yield
+        finally:
+            self.changed = outer
+
+    def losses_by_path(self) -> defaultdict[str, list[Loss]]:
+        """For each path, the losses that change it or something in it."""
+        found = defaultdict(list)
+        for loss in self.losses:
+            for path in prefixes(loss.changes):
+                found[path].append(loss)
+        return found
+
+    def bake(self, path: str, how: str, causes: Iterable[Loss]) -> None:
+        """Moves losses to the list of what is baked."""
+        reasons = dict.fromkeys(causes)
+        for loss in reasons:
+            self.losses.pop(loss, None)
+        first, *others = dict.fromkeys(loss.what for loss in reasons)
+        self.baked.append((path, f"{how}, for {first}" + (f" and {len(others)} more" if others else "")))
 
     @contextlib.contextmanager
     def unreported(self, is_idle: bool) -> Iterator[None]:
@@ -89,7 +146,8 @@ class Export:
             self.names[block] = name
             self.waiting.append(block)
             if name != block.name:
-                self.lose(key + subscript(name), f"its name '{block.name}', which something else has")
+                with self.changing(""):
+                    self.lose(key + subscript(name), f"its name '{block.name}', which something else has")
         return self.names[block]
 
     def reference(self, block: Rna) -> Json:

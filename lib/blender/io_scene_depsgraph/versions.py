@@ -91,7 +91,7 @@ def modifier_input(modifier: Rna, identifier: str) -> ModifierInput | None:
             return None
         name = modifier.get(f"{identifier}_attribute_name") if modifier.get(f"{identifier}_use_attribute") else None
         return ModifierInput(modifier[identifier], name, modifier, f"[{identifier}]")
-    held = getattr(modifier.properties.inputs, identifier, None)
+    held = getattr(getattr(modifier.properties, "inputs", None), identifier, None)
     if held is None or not hasattr(held, "value"):
         return None
     return ModifierInput(held.value, None if held.type == "VALUE" else getattr(held, "attribute_name", ""), held,
