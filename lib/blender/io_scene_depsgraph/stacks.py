@@ -1,11 +1,13 @@
 """Constraints and modifiers."""
 
+import dataclasses
+
 from . import versions
 from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
-from .state import Export, subscript, unique
+from .state import Export, Written, subscript, unique
 from .trees import modifier_inputs
 
 # Settings of constraints that only repeat "mute" and COPY_ROTATION's "mix_mode".
@@ -19,6 +21,15 @@ def fresh(export: Export, stack: str, type_: str) -> Rna:
     return export.fresh[stack, type_]
 
 
+def is_idle_in_library(constraint: Rna) -> bool:
+    """Blender skips a constraint that it has marked as invalid. For these causes, the library does so by itself."""
+    if constraint.type in ("TRACK_TO", "LOCKED_TRACK"):
+        other = constraint.up_axis if constraint.type == "TRACK_TO" else constraint.lock_axis
+        if other[-1] == constraint.track_axis[-1]:
+            return True
+    return constraint.type not in ("ACTION", "PIVOT") and getattr(constraint, "target", True) is None
+
+
 def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, result: Json) -> None:
     if "targets" in kind.lists:
         put(result, targets=[carry(export, f"{path}.targets[{index}]", target, plain_kind(kind.lists["targets"]))
@@ -28,10 +39,12 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
         del result["subtarget"]
         if target.type in ("MESH", "LATTICE"):
             export.lose(path, f"the vertex group '{constraint.subtarget}' as its target")
-    if constraint.type == "IK" and target is None:
-        export.lose(path, "IK without a target, which does nothing here")
-    if target is not None and not constraint.is_valid and not constraint.mute:
-        export.lose(path, "being skipped, since Blender holds it invalid")
+    if not constraint.is_valid and not is_idle_in_library(constraint):
+        result["mute"] = True
+        # No curve or driver may turn it on.
+        rows = {key: row for key, row in kind.properties.items() if key != "mute"}
+        export.written[constraint] = Written(path, dataclasses.replace(kind, properties=rows))
+    result.update(versions.constraint_behavior(constraint))
     for change in versions.changed_in_constraint(constraint):
         export.lose(path, change)
 
@@ -54,7 +67,7 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
             name_changed(export, path, constraint, {"owner_space": "POSE"})
             result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     (*SECOND_NAMES, "set_inverse_pending", "use_legacy_behavior"))
+                     (*SECOND_NAMES, "set_inverse_pending"))
         name_changed(export, path, constraint, {"set_inverse_pending": False})  # which a fresh one has on
         results.append(result)
     return results

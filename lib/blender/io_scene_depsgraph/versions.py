@@ -166,21 +166,17 @@ def marked_sharp_edges(mesh: Rna) -> list[bool]:
     return switches(mesh.edges, "use_edge_sharp")
 
 
-def has_uneven_limit(constraint: Rna) -> bool:
-    """With bounds that are equal or opposite, the nearer one on the circle is also the nearer one on the line."""
-    return any(getattr(constraint, f"use_limit_{axis}")
-               and abs(getattr(constraint, f"min_{axis}")) != abs(getattr(constraint, f"max_{axis}")) for axis in "xyz")
+def constraint_behavior(constraint: Rna) -> Json:
+    """The library's settings that select what this Blender does, where it has no such setting itself."""
+    if constraint.type == "LIMIT_ROTATION" and hasattr(constraint, "use_legacy_behavior"):
+        return {"prefer_min": True}
+    return {"use_legacy_behavior": False} if constraint.type == "COPY_ROTATION" and VERSION >= (4, 0) else {}
 
 
 def changed_in_constraint(constraint: Rna) -> Iterator[str]:
     """What this Blender does otherwise than 3.4, which the library follows."""
-    if constraint.type == "LIMIT_ROTATION" and not getattr(constraint, "use_legacy_behavior", True):
-        if has_uneven_limit(constraint):
-            yield "taking the bound that is nearer on the circle; angles are clamped as with use_legacy_behavior"
     if VERSION < (4, 0):
         return
-    if constraint.type == "COPY_ROTATION" and 0 < constraint.use_x + constraint.use_y + constraint.use_z < 3:
-        yield "this Blender's result with an axis off; it is that of 3.4, which can differ"
     if constraint.type == "ARMATURE" and constraint.use_deform_preserve_volume:
         yield "this Blender's way to preserve volume; it is that of 3.4, which differs for scaled bones"
 
