@@ -321,16 +321,33 @@ class NotCarried(Case):
         self.assertEqual(self.export(), [
             "node_groups['G'].nodes['Switch']: a node of type GeometryNodeSwitch with input_type = 'FLOAT'"])
 
-    @unittest.skipIf(VERSION < (4, 2), "the library does as this Blender")
-    def test_changed_behaviour_is_named_where_it_shows(self):
-        for name, is_legacy, low in ("Legacy", True, -3), ("Even", False, 1), ("Uneven", False, -3):
-            owner = add_object(name)
-            owner.rotation_euler.z, limit = 3, owner.constraints.new("LIMIT_ROTATION")
-            limit.use_legacy_behavior, limit.use_limit_z = is_legacy, True
-            limit.min_z, limit.max_z = sorted((low, -1))
-        self.assertEqual([line.split("'")[1] for line in self.export()], ["Uneven"])
+    def assert_plays_with_no_loss(self):
+        self.assertEqual(self.export(), [])
         for name, item in self.dumps()[0]["objects"].items():
-            self.assertEqual(self.has_blenders_matrix(name, item), name != "Uneven", name)
+            self.assertTrue(self.has_blenders_matrix(name, item), name)
+
+    def test_rotations_are_limited_and_copied_as_in_this_blender(self):
+        for is_legacy in False, True:
+            owner = add_object("Limited")
+            owner.rotation_euler.z, limit = 3, owner.constraints.new("LIMIT_ROTATION")
+            limit.use_limit_z, limit.min_z, limit.max_z = True, -3, -1
+            if VERSION >= (4, 2):
+                limit.use_legacy_behavior = is_legacy
+        owner, target = add_object("Copier"), add_object("Target")
+        owner.rotation_euler, target.rotation_euler = (2, 0, 2), (-2.5, 0.5, -2.5)
+        copy = owner.constraints.new("COPY_ROTATION")
+        copy.target, copy.use_y = target, False
+        self.assert_plays_with_no_loss()
+
+    def test_invalid_constraints_are_skipped(self):
+        owner = add_object("Spaceless")
+        limit = owner.constraints.new("LIMIT_LOCATION")
+        limit.use_min_x, limit.min_x, limit.owner_space = True, 2, "CUSTOM"
+        owner = add_object("Selfish")
+        owner.location.x, copy = 1, owner.constraints.new("COPY_LOCATION")
+        copy.target, copy.use_offset = owner, True
+        self.assertFalse(limit.is_valid or copy.is_valid)
+        self.assert_plays_with_no_loss()
 
     @unittest.skipIf(VERSION < (5, 2), "these settings are newer")
     def test_new_settings_are_named(self):

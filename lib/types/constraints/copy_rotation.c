@@ -3,24 +3,35 @@
 
 typedef struct settings {
     bool use[3], invert[3];
+    bool use_legacy_behavior;
     int32_t euler_order, mix_mode;
 } settings;
 
-static const settings defaults = {.use = {true, true, true}};
+static const settings defaults = {.use = {true, true, true}, .use_legacy_behavior = true};
 
 static const dg_property_info properties[] = {
     DG__XYZ_ROWS("use_", "", use, DG_BOOL),
     DG__XYZ_ROWS("invert_", "", invert, DG_BOOL),
     DG__PROPERTY(settings, euler_order, DG_ENUM, .options = dg__euler_orders),
     DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__turn_modes),
+    DG__PROPERTY(settings, use_legacy_behavior, DG_BOOL),
     {0},
 };
 
+/* How far apart two sets of angles are, each the short way round. */
+static float distance_on_circle(const float a[3], const float b[3])
+{
+    float sum = 0;
+    for (int axis = 0; axis < 3; axis++)
+        sum += fabsf(remainderf(a[axis] - b[axis], 2 * DG__PI));
+    return sum;
+}
+
 /*
- * How far apart two sets of angles are. Blender, as measured, counts a gap the short way round only if it is most of a
- * turn, or over half a turn while the other two are small.
+ * Blender 3.4, as measured, counts a gap the short way round only if it is most of a turn, or over half a turn while
+ * the other two are small.
  */
-static float distance_between(const float a[3], const float b[3])
+static float legacy_distance(const float a[3], const float b[3])
 {
     float gaps[3], sum = 0;
     int small = 0;
@@ -53,7 +64,8 @@ static void solve(const settings *s, dg__solving at)
     float own[3], choices[2][3];
     dg__euler_of_matrix(at.owner, order, own);
     dg__euler_solutions(&target, order, choices);
-    float *angles = choices[distance_between(choices[1], own) < distance_between(choices[0], own)];
+    float (*distance)(const float *, const float *) = s->use_legacy_behavior ? legacy_distance : distance_on_circle;
+    float *angles = choices[distance(choices[1], own) < distance(choices[0], own)];
     for (int axis = 0; axis < 3; axis++) {
         if (!s->use[axis])
             angles[axis] = s->mix_mode == DG__TURN_REPLACE ? own[axis] : 0;

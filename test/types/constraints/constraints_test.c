@@ -36,6 +36,10 @@ static const struct {
     {AIMED("COPY_TRANSFORMS") ", `influence`: 0.5", {3.5F, 1.5F, 3}},
     {"`type`: `LIMIT_LOCATION`, `use_min_x`: true, `min_x`: 2, `owner_space`: `LOCAL`", {3, 1, 1}},
     {"`type`: `LIMIT_ROTATION`, `use_limit_z`: true, `min_z`: 1.5707963, `max_z`: 2", {-1, 1, 1}},
+    {"`type`: `LIMIT_ROTATION`, `use_limit_z`: true, `min_z`: 3.1415927, `max_z`: 4.712389", {-1, -1, 1}},
+    {"`type`: `LIMIT_ROTATION`, `use_limit_z`: true, `min_z`: 3.1415927, `max_z`: 4.712389,"
+     "`use_legacy_behavior`: false",
+     {1, -1, 1}},
     {"`type`: `LIMIT_SCALE`, `use_max_z`: true, `max_z`: 0.5", {1, 1, 0.5F}},
     {"`type`: `MAINTAIN_VOLUME`, `volume`: 4", {2, 1, 2}},
     {AIMED("LIMIT_DISTANCE") ", `distance`: 2.5", {3, 1, 2.5F}},
@@ -72,6 +76,18 @@ Test(constraints, each_type_is_right_stays_finite_in_degenerate_poses_and_recove
         cr_assert(now.x == first.x && now.y == first.y && now.z == first.z, "%s", samples[i].constraint);
         close_stage(&s);
     }
+}
+
+/* The target's other Euler angles are (0.64, 2.64, 0.64). Only on the circle are the given ones nearer to (2, 0, 2). */
+Test(constraints, copied_angles_are_the_nearer_on_the_circle_unless_legacy)
+{
+    stage s = open_pair(AIMED("COPY_ROTATION") ", `use_y`: false");
+    edit(&s, "{`set`: `objects['T'].rotation_euler`, `to`: [-2.5,0.5,-2.5]},"
+             "{`set`: `objects['O'].rotation_euler`, `to`: [2,0,2]}");
+    AT(carried(&s, 1, 0, 0), -cosf(2.5F), sinf(2.5F), 0);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].use_legacy_behavior`, `to`: false}");
+    AT(carried(&s, 1, 0, 0), cosf(2.5F), -sinf(2.5F), 0);
+    close_stage(&s);
 }
 
 Test(constraints, only_what_changed_runs)
