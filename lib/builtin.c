@@ -1,6 +1,7 @@
 /* A scene with the built-in types. */
 
 #include "editor/editing.h"
+#include "scene/objects.h"
 #include "snapshot/publisher.h"
 #include "types/animation/clips.h"
 #include "types/animation/curves.h"
@@ -28,6 +29,7 @@ static dg_status (*const additions[])(dg_scene *scene) = {
     dg__add_instance_modifier,
     dg__add_shading,
     dg__add_cameras_and_lights,
+    dg__add_curve_objects,
 };
 
 dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)

@@ -49,7 +49,7 @@ static dg_status read_frame(dg_scene *scene, uint32_t object, const dg__object_s
                             &anchor));
         *frame = dg__matrix_multiply(&anchor, &settings->matrix_parent_inverse);
     } else {
-        /* For a vertex parent, recover the frame from the evaluated world matrix. */
+        /* For a parent's vertices or path, recover the frame from the evaluated world matrix. */
         dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
         DG__TRY(dg__explain(scene, dg__evaluated_expose(scene->eval, evaluated)));
         DG__TRY(read_world(scene, object, &anchor));

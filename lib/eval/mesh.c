@@ -1,6 +1,7 @@
 #include "eval/mesh.h"
 
 #include "eval/attributes.h"
+#include "eval/curve.h"
 #include "eval/mesh_users.h"
 #include "eval/shape_keys.h"
 #include "geometry/edges.h"
@@ -193,7 +194,7 @@ void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
 
 dg__source dg__mesh_source(const dg__evaluated *data)
 {
-    if (data == NULL || dg__evaluated_class(data)->build_relations != dg__mesh_build_relations)
+    if (data == NULL || (dg__evaluated_class(data)->build_relations != dg__mesh_build_relations && !dg__is_curve(data)))
         return (dg__source){0};
     return (dg__source){data->node, &((const dg__mesh_state *)dg__evaluated_state(data))->result};
 }

@@ -10,6 +10,8 @@ const dg__object_settings dg__object_defaults = {
     .delta_scale = {1, 1, 1},
     .matrix_parent_inverse = DG__IDENTITY,
     .visibility = 1,
+    .track_axis = 1,
+    .up_axis = 2,
 };
 
 const dg__object_extras dg__no_extras;

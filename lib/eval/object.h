@@ -37,7 +37,7 @@ static inline float *dg__transform_rotation(const dg__transform *transform)
                                               : transform->rotation_euler);
 }
 
-enum { DG__PARENT_OBJECT, DG__PARENT_BONE, DG__PARENT_VERTEX, DG__PARENT_VERTEX_3 };
+enum { DG__PARENT_OBJECT, DG__PARENT_BONE, DG__PARENT_VERTEX, DG__PARENT_VERTEX_3, DG__PARENT_PATH };
 enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
 
 typedef struct dg__object_settings {
@@ -58,8 +58,9 @@ typedef struct dg__object_settings {
     const char *parent_bone;
     int32_t instance_type;
     dg_item instance_collection;
-    float visibility;        /* see visibility.h */
-    const char *source_name; /* see dg_object_find_descendant */
+    float visibility;            /* see visibility.h */
+    const char *source_name;     /* see dg_object_find_descendant */
+    int32_t track_axis, up_axis; /* see dg__follower_matrix */
 } dg__object_settings;
 
 extern const dg__object_settings dg__object_defaults;

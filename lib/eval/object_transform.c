@@ -1,10 +1,10 @@
 /*
  * The nodes that make an object's world matrix from its local one. Most objects have one plain node, which is swept
- * unless another node reads it. One that hangs on a bone or on vertices has another kind. One with constraints has a
- * base, the stack, and a node that stores the result.
+ * unless another node reads it. One that hangs on a bone, on vertices or on a path has another kind. One with
+ * constraints has a base, the stack, and a node that stores the result.
  */
+#include "eval/curve_path.h"
 #include "eval/diagnostics.h"
-#include "eval/object.h"
 #include "eval/transform_kernel.h"
 
 DG__INLINE const dg_matrix *refresh_local(dg__eval *eval, uint32_t object)
@@ -61,6 +61,22 @@ static dg_matrix vertex_frame(dg_call *call, uint32_t parent, const dg__object_s
     return frame;
 }
 
+/* The parent's own frame, unless it is a curve whose path is in use. */
+static dg_matrix path_frame(dg_call *call, uint32_t parent, const dg__object_settings *settings)
+{
+    const dg_matrix *world = dg__world_of(call->eval, parent);
+    dg__object_path path;
+    if (!dg__path_of(call->eval, dg__evaluated_of_object(call->eval, parent), &path) || !path.settings->use_path)
+        return *world;
+    dg__line_sample sample = dg__line_sample_at(path.line, dg__path_progress(path.settings, 0));
+    dg_matrix frame = dg__follower_matrix(&sample, path.settings->use_path_follow, settings->track_axis,
+                                          settings->up_axis, path.settings->use_radius ? sample.radius : 1);
+    if (dg__all_finite((const float *)&frame, sizeof frame / sizeof(float)))
+        return dg__matrix_multiply(world, &frame);
+    dg__call_report(call, "its place on its parent's path is not finite, so the parent's origin is used");
+    return *world;
+}
+
 static dg_matrix parent_frame(dg_call *call, uint32_t parent)
 {
     const dg__object_settings *settings = call->evaluated->settings;
@@ -68,6 +84,8 @@ static dg_matrix parent_frame(dg_call *call, uint32_t parent)
     dg_matrix frame = *dg__world_of(call->eval, parent), on_bone;
     if (settings->parent_type == DG__PARENT_VERTEX || settings->parent_type == DG__PARENT_VERTEX_3)
         frame = vertex_frame(call, parent, settings);
+    else if (settings->parent_type == DG__PARENT_PATH)
+        frame = path_frame(call, parent, settings);
     else if (bone != NULL && dg__evaluated_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 1, &on_bone))
         frame = on_bone;
     else if (bone == NULL && settings->parent_type == DG__PARENT_BONE)
@@ -148,7 +166,9 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
     if (state == NULL || holder == NULL)
         return;
     dg__reads_check(reads, dg__watch(eval, object, holder));
-    if (settings->parent_type != DG__PARENT_BONE)
+    if (settings->parent_type == DG__PARENT_PATH)
+        dg__reads_path(reads, holder, true);
+    else if (settings->parent_type != DG__PARENT_BONE)
         dg_reads_mesh(reads, dg_object_item(dg__object_handle(eval, parent)));
     else if ((state->parent_bone = dg__object_find_bone(eval, holder, settings->parent_bone)) != NULL)
         dg__evaluated_class(state->parent_bone)->spaces->declare_target(reads, state->parent_bone, DG__WORLD_SPACE);

@@ -7,7 +7,7 @@
 
 static const dg_property_info object_properties[] = {
     ROW(data, DG_REFERENCE,
-        .options = DG__OPTIONS("meshes", "armatures", "hair_curves", "pointclouds", "cameras", "lights")),
+        .options = DG__OPTIONS("meshes", "armatures", "hair_curves", "pointclouds", "cameras", "lights", "curves")),
     DG__TRANSFORM_PROPERTIES,
     ROW(delta_location, DG_FLOAT, .width = 3),
     ROW(delta_rotation_euler, DG_FLOAT, .width = 3),
@@ -16,7 +16,7 @@ static const dg_property_info object_properties[] = {
     ROW(parent, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     ROW(matrix_parent_inverse, DG_MATRIX, .flags = DG_PROPERTY_FIXED),
     ROW(keep_parent_inverse, DG_BOOL),
-    ROW(parent_type, DG_ENUM, .options = DG__OPTIONS("OBJECT", "BONE", "VERTEX", "VERTEX_3")),
+    ROW(parent_type, DG_ENUM, .options = DG__OPTIONS("OBJECT", "BONE", "VERTEX", "VERTEX_3", "PATH")),
     ROW(parent_bone, DG_TEXT),
     ROW(parent_vertices, DG_INT, .width = 3, .max = (float)INT32_MAX),
     ROW(world_space, DG_BOOL),
@@ -25,6 +25,8 @@ static const dg_property_info object_properties[] = {
     ROW(instance_collection, DG_REFERENCE, .flags = DG_PROPERTY_CONTAINS, .options = DG__OPTIONS("collections")),
     ROW(visibility, DG_FLOAT, .max = 1),
     ROW(source_name, DG_TEXT),
+    ROW(track_axis, DG_ENUM, .options = DG__OPTIONS("POS_X", "POS_Y", "POS_Z", "NEG_X", "NEG_Y", "NEG_Z")),
+    ROW(up_axis, DG_ENUM, .options = DG__OPTIONS("X", "Y", "Z")),
     {0},
 };
 

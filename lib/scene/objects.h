@@ -161,6 +161,8 @@ dg_status dg__check_attribute_values(dg_scene *scene, uint32_t item, const void 
 /* Called while a scene is made. The second, in components.c, calls the first. */
 dg_status dg__add_attributes(dg_scene *scene);
 dg_status dg__add_components(dg_scene *scene);
+/* curve.c. Likewise. */
+dg_status dg__add_curve_objects(dg_scene *scene);
 
 extern const dg__class dg__mesh_class, dg__curves_class, dg__points_class;
 extern const dg__list dg__meshes_list, dg__mesh_slots_list, dg__vertex_groups_list;

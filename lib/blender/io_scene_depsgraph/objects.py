@@ -22,8 +22,6 @@ def material_slots(export: Export, source: Rna) -> list[str | None]:
 def name_lacking_motion(export: Export, path: str, source: Rna) -> None:
     kind = plain_kind("object")
     with export.changing(f"{path}.matrix_world"):
-        if source.parent is not None and source.parent.type == "CURVE" and source.parent.data.use_path:
-            export.lose(path, "following the path of its parent")
         if source.rigid_body is not None and not is_idle_body(source.rigid_body):
             export.lose(path, "being moved as a rigid body")
         if source.parent is not None:
@@ -45,13 +43,15 @@ def write_data(export: Export, path: str, source: Rna) -> Json:
 def write_object(export: Export, path: str, source: Rna) -> Json:
     kind = plain_kind("object")
     result = put({}, data=write_data(export, path, source)) | carry(export, path, source, kind, ("data",))
+    if source.parent is not None and source.parent.type == "CURVE" and source.parent_type == "OBJECT":
+        result["parent_type"] = "PATH"
     name_lacking_motion(export, path, source)
     if source.field is not None and source.field.type != "NONE":
         with export.changing(""):  # what it would move is named itself
             export.lose(path, "its force field")
     put(result, properties=custom_properties(export, path, source, kind),
         constraints=constraints(export, path, source, is_bone=False), modifiers=modifiers(export, path, source))
-    if source.type in ("MESH", "CURVES", "POINTCLOUD"):
+    if source.type in ("MESH", "CURVE", "CURVES", "POINTCLOUD"):
         put(result, material_slots=material_slots(export, source))
     if source.type == "ARMATURE":
         put(result, pose=pose(export, path, source))

@@ -10,6 +10,7 @@ from .armatures import write_armature
 from .cameras import write_camera, write_light
 from .channels import blocks_read_by, name_lacking_animation, write_channels
 from .components import write_hair_curves, write_point_cloud
+from .curves import write_curve
 from .materials import write_material
 from .meshes import write_mesh
 from .objects import write_object
@@ -31,12 +32,12 @@ def write_collection(export: Export, path: str, collection: Rna) -> Json:
 WRITERS = {"meshes": write_mesh, "armatures": write_armature, "hair_curves": write_hair_curves,
            "pointclouds": write_point_cloud, "cameras": write_camera, "lights": write_light,
            "node_groups": write_node_group, "materials": write_material, "collections": write_collection,
-           "objects": write_object}
+           "objects": write_object, "curves": write_curve}
 
 
 def roots(scene: Rna) -> list[Rna]:
     kept = [block for key in LISTS for block in getattr(bpy.data, key)
-            if block.use_fake_user and block.library is None
+            if block.use_fake_user and block.library is None and list_of(block) == key
             and (key != "node_groups" or block.bl_idname in KINDS["node group"])]
     return [*scene.collection.objects, *scene.collection.children, *kept]
 

@@ -45,6 +45,8 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
         rows = {key: row for key, row in kind.properties.items() if key != "mute"}
         export.written[constraint] = Written(path, dataclasses.replace(kind, properties=rows))
     result.update(versions.constraint_behavior(constraint))
+    if constraint.type in ("FOLLOW_PATH", "CLAMP_TO") and not getattr(target and target.data, "use_path", True):
+        export.lose(path, "being skipped, since its target's use_path is off")
     for change in versions.changed_in_constraint(constraint):
         export.lose(path, change)
 

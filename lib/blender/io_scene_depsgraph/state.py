@@ -13,7 +13,8 @@ from .schema import Json, Kind, Rna
 
 # The scene file's lists, which have the names of Blender's. An object's "data" is an item of one of the first.
 DATA_LISTS = {"meshes": bpy.types.Mesh, "armatures": bpy.types.Armature, "hair_curves": bpy.types.Curves,
-              "pointclouds": bpy.types.PointCloud, "cameras": bpy.types.Camera, "lights": bpy.types.Light}
+              "pointclouds": bpy.types.PointCloud, "cameras": bpy.types.Camera, "lights": bpy.types.Light,
+              "curves": bpy.types.Curve}
 LISTS = {**DATA_LISTS, "node_groups": bpy.types.NodeTree, "materials": bpy.types.Material,
          "collections": bpy.types.Collection, "objects": bpy.types.Object}
 
@@ -65,6 +66,8 @@ def unique(name: str, taken: set[str], pattern: str = "{}.{:03}") -> str:
 
 
 def list_of(block: Rna) -> str | None:
+    if isinstance(block, (bpy.types.TextCurve, bpy.types.SurfaceCurve)):
+        return None
     return next((key for key, sort in LISTS.items() if isinstance(block, sort)), None)
 
 

@@ -24,6 +24,9 @@ static const dg__constraint_type *const types[] = {
     &dg__limit_scale,   &dg__locked_track,   &dg__maintain_volume, &dg__shrinkwrap_constraint,
     &dg__stretch_to,    &dg__track_to,       &dg__transform_map};
 
+/* Release 1.0 lacked these, so an application's own type may take the name. */
+static const dg__constraint_type *const later_types[] = {&dg__clamp_to, &dg__follow_path};
+
 dg_status dg__add_constraints(dg_scene *scene)
 {
     static const dg__list list = {.info = {"constraints", "constraints", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
@@ -33,5 +36,9 @@ dg_status dg__add_constraints(dg_scene *scene)
     DG__TRY(dg__add_copy_location(scene));
     for (uint32_t i = 0; i < DG__LENGTH(types); i++)
         DG__TRY(dg__add_constraint_type(scene, &types[i]->info, types[i]->kernel, types[i]->hooks));
+    for (uint32_t i = 0; i < DG__LENGTH(later_types); i++) {
+        DG__TRY(dg__add_constraint_type(scene, &later_types[i]->info, later_types[i]->kernel, later_types[i]->hooks));
+        dg__yield_type_name(scene);
+    }
     return dg__scene_add_list(scene, &list);
 }

@@ -173,7 +173,7 @@ void dg__reads_object_data(dg_reads *reads, const dg__evaluated *modifier)
 const dg__mesh_state *dg__call_object_data(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh)
 {
     const dg__mesh_state *data = dg__evaluated_state(data_of(call->eval, modifier));
-    if (data->rest->topology->vertex_count == mesh->topology->vertex_count)
+    if (data->rest != NULL && data->rest->topology->vertex_count == mesh->topology->vertex_count)
         return data;
     dg__call_report(call, "%s does nothing after a modifier that changes the number of vertices",
                     modifier->entry.type->info.name);

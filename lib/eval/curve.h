@@ -1,0 +1,59 @@
+/*
+ * The data of curve objects on the evaluating side. One node evaluates the splines into polylines. From those, the
+ * curve's own node makes what objects show, and another makes its path: see curve_path.h. Each runs only if it is read.
+ */
+#ifndef DG_EVAL_CURVE_H
+#define DG_EVAL_CURVE_H
+
+#include "eval/mesh.h"
+#include "geometry/framed_line.h"
+
+enum { DG__CURVE_2D, DG__CURVE_3D };
+
+/* The floats come first, in the order of the nodes that they reach. */
+typedef struct dg__curve_settings {
+    float eval_time;
+    float twist_smooth;
+    int32_t dimensions, twist_mode, path_duration;
+    bool use_path, use_path_follow, use_path_clamp, use_radius, use_stretch, use_deform_bounds;
+} dg__curve_settings;
+
+typedef struct dg__curve_state {
+    dg__mesh_state shown;           /* first, since objects show a curve as they do a mesh */
+    const dg__polylines *polylines; /* NULL if they could not be made */
+    const dg__framed_line *path;    /* NULL if it has none */
+    uint32_t splines_node, path_node;
+    uint32_t clock_node;     /* changes with the path and with "eval_time" */
+    dg__curve_settings seen; /* as the caller had written them when the nodes were last tagged */
+} dg__curve_state;
+
+/* The settings of a spline are a dg__spline_settings, and those of either sort of point a dg__control_point. */
+extern const dg__class dg__spline_class, dg__spline_point_class, dg__bezier_point_class;
+
+extern const dg__kernel dg__splines_kernel, dg__curve_path_kernel, dg__curve_clock_kernel;
+
+dg_status dg__curve_build_relations(dg__eval *eval, dg__evaluated *curve, uint32_t reasons);
+void dg__curve_tag_values(dg__eval *eval, dg__evaluated *curve);
+void dg__curve_release(dg__eval *eval, dg__evaluated *curve);
+/* For `build_relations`: the object's curve, with its nodes made; or NULL. It watches the object, which may be NULL. */
+dg__evaluated *dg__reads_curve_of(dg_reads *reads, const dg__evaluated *object);
+
+/* curve_geometry.c. The kernel of the curve's own node. */
+dg_status dg__curve_run(dg_call *call, bool *changed);
+
+static inline dg__curve_state *dg__curve_state_of(const dg__evaluated *curve)
+{
+    return dg__evaluated_state(curve);
+}
+
+static inline bool dg__is_curve(const dg__evaluated *data)
+{
+    return data != NULL && dg__evaluated_class(data)->build_relations == dg__curve_build_relations;
+}
+
+static inline dg__framing dg__framing_of(const dg__curve_settings *settings)
+{
+    return (dg__framing){settings->dimensions == DG__CURVE_2D, settings->twist_mode, settings->twist_smooth};
+}
+
+#endif

@@ -1,0 +1,295 @@
+#include "geometry/polylines.h"
+
+#include <float.h>
+
+/* Poly splines */
+
+static dg__polyline_point at_control_point(const dg__control_point *point)
+{
+    return (dg__polyline_point){.position = dg__vec3(point->co), .radius = point->radius, .tilt = point->tilt};
+}
+
+/* Bezier splines */
+
+/* Past the ends of an open spline, the end's point repeats. `index` is at least -1. */
+static const dg__control_point *point_at(const dg__control_spline *spline, int64_t index)
+{
+    int64_t count = spline->count;
+    return &spline->points[spline->settings.use_cyclic_u ? (index + count) % count
+                                                         : DG__MAX(0, DG__MIN(index, count - 1))];
+}
+
+static bool is_straight(const dg__control_spline *spline, uint32_t segment)
+{
+    return point_at(spline, segment)->handle_right_type == DG__VECTOR_HANDLE &&
+           point_at(spline, segment + 1)->handle_left_type == DG__VECTOR_HANDLE;
+}
+
+/* A value at `t` of the way from the second of four to the third. */
+static float blend(int32_t mode, const float v[4], float t)
+{
+    const float tension = 0.71F; /* measured in Blender; Catmull-Rom has 0.5 */
+    float s = 1 - t, ease = t * t * (3 - 2 * t);
+    switch (mode) {
+    case DG__BLEND_CARDINAL:
+        return v[1] + (v[2] - v[1]) * ease + tension * t * s * (s * (v[2] - v[0]) - t * (v[3] - v[1]));
+    case DG__BLEND_BSPLINE:
+        return (s * s * s * v[0] + (4 - 3 * t * t * (1 + s)) * v[1] + (4 - 3 * s * s * (1 + t)) * v[2] +
+                t * t * t * v[3]) /
+               6;
+    default:
+        return v[1] + (v[2] - v[1]) * (mode == DG__BLEND_EASE ? ease : t);
+    }
+}
+
+/* By de Casteljau's algorithm. */
+static dg__polyline_point on_bezier_segment(const dg__control_spline *spline, uint32_t segment, float t)
+{
+    float radii[4], tilts[4];
+    for (int i = 0; i < 4; i++) {
+        radii[i] = point_at(spline, (int64_t)segment + i - 1)->radius;
+        tilts[i] = point_at(spline, (int64_t)segment + i - 1)->tilt;
+    }
+    const dg__control_point *from = point_at(spline, segment), *to = point_at(spline, segment + 1);
+    dg_vec3 a = dg__mix(dg__vec3(from->co), dg__vec3(from->handle_right), t);
+    dg_vec3 b = dg__mix(dg__vec3(from->handle_right), dg__vec3(to->handle_left), t);
+    dg_vec3 c = dg__mix(dg__vec3(to->handle_left), dg__vec3(to->co), t);
+    return (dg__polyline_point){dg__mix(dg__mix(a, b, t), dg__mix(b, c, t), t),
+                                dg__scale(dg__subtract(dg__subtract(c, b), dg__subtract(b, a)), 6),
+                                blend(spline->settings.radius_interpolation, radii, t),
+                                blend(spline->settings.tilt_interpolation, tilts, t)};
+}
+
+static void evaluate_bezier(const dg__control_spline *spline, dg__polyline *line, dg__polyline_point *out)
+{
+    bool is_cyclic = spline->settings.use_cyclic_u;
+    uint32_t count = spline->count, resolution = (uint32_t)spline->settings.resolution_u;
+    for (uint32_t i = !is_cyclic; i < count; i++) {
+        uint32_t segment = (i + count - 1) % count;
+        if (is_straight(spline, segment))
+            *out++ = at_control_point(&spline->points[segment]);
+        else
+            for (uint32_t step = 0; step < resolution; step++)
+                *out++ = on_bezier_segment(spline, segment, (float)step / (float)resolution);
+    }
+    if (is_cyclic)
+        return;
+    const dg__control_point *first = &spline->points[0], *last = &spline->points[count - 1];
+    *out = at_control_point(last);
+    out->acceleration = on_bezier_segment(spline, count - 2, 1).acceleration;
+    line->tangents[0] = dg__subtract(dg__vec3(first->handle_right), dg__vec3(first->co));
+    line->tangents[1] = dg__subtract(dg__vec3(last->co), dg__vec3(last->handle_left));
+}
+
+/* NURBS */
+
+static int64_t degree_of(const dg__control_spline *spline)
+{
+    return DG__MIN((int64_t)spline->settings.order_u, (int64_t)spline->count) - 1;
+}
+
+bool dg__spline_fits_knots(const dg__control_spline *spline)
+{
+    const dg__spline_settings *s = &spline->settings;
+    if (s->type != DG__NURBS_SPLINE || !s->use_bezier_u || spline->count < 2)
+        return true;
+    return s->use_cyclic_u ? spline->count % degree_of(spline) == 0
+                           : s->use_endpoint_u || spline->count > degree_of(spline) + 1;
+}
+
+/*
+ * Knots are whole numbers that rise by 0 or 1. Bezier knots repeat `degree` times, so the spline passes through every
+ * point at that stride: from the first with "endpoint", else from the second. "Endpoint" alone repeats only the ends'.
+ */
+static int64_t knot(const dg__control_spline *spline, int64_t index)
+{
+    const dg__spline_settings *s = &spline->settings;
+    int64_t degree = degree_of(spline), count = spline->count;
+    if (s->use_bezier_u)
+        return (index + 2 * degree - (s->use_endpoint_u ? 1 : 2)) / degree;
+    if (!s->use_endpoint_u)
+        return index;
+    if (!s->use_cyclic_u)
+        return DG__MAX(degree, DG__MIN(index, count));
+    int64_t shifted = index + count - 1;
+    return shifted / count * (count - degree + 1) + DG__MAX(shifted % count, degree - 1);
+}
+
+/* The Cox-de Boor recurrence, for the `degree` + 1 basis functions that are not 0 in the span that starts at a knot. */
+static void find_basis(const dg__control_spline *spline, int64_t span, double u, double *basis)
+{
+    double left[DG__MAX_NURBS_ORDER], right[DG__MAX_NURBS_ORDER];
+    basis[0] = 1;
+    for (int64_t level = 1, degree = degree_of(spline); level <= degree; level++) {
+        left[level] = u - (double)knot(spline, span + 1 - level);
+        right[level] = (double)knot(spline, span + level) - u;
+        double carried = 0;
+        for (int64_t i = 0; i < level; i++) {
+            double share = basis[i] / (right[i + 1] + left[level - i]);
+            basis[i] = carried + right[i + 1] * share;
+            carried = left[level - i] * share;
+        }
+        basis[level] = carried;
+    }
+}
+
+static dg__polyline_point on_nurbs_span(const dg__control_spline *spline, int64_t span, double u)
+{
+    double basis[DG__MAX_NURBS_ORDER], total = 0, sums[5] = {0};
+    find_basis(spline, span, u, basis);
+    for (int64_t i = 0, degree = degree_of(spline); i <= degree; i++) {
+        const dg__control_point *point = point_at(spline, span - degree + i);
+        const float values[] = {point->co[0], point->co[1], point->co[2], point->radius, point->tilt};
+        double weight = basis[i] * point->co[3];
+        total += weight;
+        for (int k = 0; k < 5; k++)
+            sums[k] += weight * values[k];
+    }
+    total = total != 0 ? total : 1;
+    return (dg__polyline_point){
+        .position = {(float)(sums[0] / total), (float)(sums[1] / total), (float)(sums[2] / total)},
+        .radius = (float)(sums[3] / total),
+        .tilt = (float)(sums[4] / total)};
+}
+
+static void evaluate_nurbs(const dg__control_spline *spline, dg__polyline *line, dg__polyline_point *out)
+{
+    bool is_cyclic = spline->settings.use_cyclic_u;
+    int64_t span = degree_of(spline);
+    int64_t start = knot(spline, span), end = knot(spline, spline->count + (is_cyclic ? span : 0));
+    for (uint32_t i = 0; i < line->count; i++) {
+        double u = (double)start + (double)(end - start) * i / (line->count - !is_cyclic);
+        while (knot(spline, span + 1) < end && (double)knot(spline, span + 1) <= u)
+            span++;
+        out[i] = on_nurbs_span(spline, span, u);
+    }
+    const dg__control_point *first = spline->points, *last = first + spline->count - 1;
+    line->tangents[0] = dg__subtract(dg__vec3(first[1].co), dg__vec3(first->co));
+    line->tangents[1] = dg__subtract(dg__vec3(last->co), dg__vec3(last[-1].co));
+}
+
+/* Any spline */
+
+static uint64_t count_points(const dg__control_spline *spline)
+{
+    const dg__spline_settings *s = &spline->settings;
+    if (spline->count < 2 || !dg__spline_fits_knots(spline))
+        return 0;
+    if (s->type == DG__POLY_SPLINE)
+        return spline->count;
+    uint32_t segments = spline->count - !s->use_cyclic_u;
+    uint64_t count = (uint64_t)segments * (uint32_t)s->resolution_u;
+    if (s->type == DG__NURBS_SPLINE)
+        return count > 1 ? count : 0;
+    for (uint32_t i = 0; i < segments; i++)
+        count -= is_straight(spline, i) ? (uint32_t)s->resolution_u - 1 : 0;
+    return count + !s->use_cyclic_u;
+}
+
+static const dg_bounds no_bounds = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+static void widen(dg_bounds *bounds, dg_vec3 middle, float radius)
+{
+    dg_vec3 reach = {radius, radius, radius};
+    *bounds = dg__bounds_union(*bounds, (dg_bounds){dg__subtract(middle, reach), dg__add(middle, reach)});
+}
+
+static void widen_by_controls(dg_bounds *bounds, const dg__control_spline *spline)
+{
+    for (const dg__control_point *point = spline->points; point < spline->points + spline->count; point++) {
+        widen(bounds, dg__vec3(point->co), point->radius);
+        if (spline->settings.type != DG__BEZIER_SPLINE)
+            continue;
+        widen(bounds, dg__vec3(point->handle_left), 0);
+        widen(bounds, dg__vec3(point->handle_right), 0);
+    }
+}
+
+static dg__polyline evaluate(const dg__control_spline *spline, dg__polyline_point *out)
+{
+    dg__polyline line = {spline->settings, out, (uint32_t)count_points(spline), .bounds = no_bounds};
+    if (line.count != 0 && spline->settings.type == DG__BEZIER_SPLINE)
+        evaluate_bezier(spline, &line, out);
+    else if (line.count != 0 && spline->settings.type == DG__NURBS_SPLINE)
+        evaluate_nurbs(spline, &line, out);
+    else
+        for (uint32_t i = 0; i < line.count; i++)
+            out[i] = at_control_point(&spline->points[i]);
+    for (uint32_t i = 0; i < line.count; i++)
+        widen(&line.bounds, out[i].position, 0);
+    return line;
+}
+
+/* Squares of distances must fit a float too. */
+static bool is_in_range(const dg__polyline_point *points, uint64_t count)
+{
+    const float largest = 1e18F;
+    bool fits = true;
+    for (uint64_t i = 0; i < count; i++) {
+        dg_vec3 at = points[i].position;
+        fits &= fabsf(at.x) + fabsf(at.y) + fabsf(at.z) + fabsf(points[i].radius) + fabsf(points[i].tilt) < largest;
+    }
+    return fits;
+}
+
+dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spline *splines, uint32_t count,
+                               dg__polylines **polylines)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += count_points(&splines[i]);
+    if (total > context->limit)
+        return DG_ELIMIT;
+    dg__polylines *made = dg__buffer_new(context->heap, sizeof *made + count * sizeof(dg__polyline) +
+                                                            (size_t)total * sizeof(dg__polyline_point));
+    if (made == NULL)
+        return DG_ENOMEM;
+    dg__polyline_point *points = (dg__polyline_point *)(made->lines + count), *out = points;
+    made->count = count;
+    made->control_bounds = no_bounds;
+    for (uint32_t i = 0; i < count; out += made->lines[i++].count) {
+        made->lines[i] = evaluate(&splines[i], out);
+        widen_by_controls(&made->control_bounds, &splines[i]);
+    }
+    if (!is_in_range(points, total)) {
+        dg__buffer_release(made);
+        return DG_ERANGE;
+    }
+    *polylines = made;
+    return DG_OK;
+}
+
+/* By the parity of the crossings of a ray along X. */
+static bool surrounds(const dg__polyline *line, dg_vec3 point)
+{
+    if (point.x < line->bounds.min.x || point.x > line->bounds.max.x || point.y < line->bounds.min.y ||
+        point.y > line->bounds.max.y)
+        return false;
+    bool is_inside = false;
+    for (uint32_t i = 0; i < line->count; i++) {
+        dg_vec3 a = line->points[i].position, b = line->points[(i + 1) % line->count].position;
+        if ((a.y > point.y) != (b.y > point.y))
+            is_inside ^= a.x + (b.x - a.x) * ((point.y - a.y) / (b.y - a.y)) > point.x;
+    }
+    return is_inside;
+}
+
+bool dg__polyline_is_hole(const dg__polylines *polylines, uint32_t index)
+{
+    const dg__polyline *line = &polylines->lines[index];
+    bool is_hole = false;
+    for (const dg__polyline *other = polylines->lines; other < polylines->lines + polylines->count; other++)
+        is_hole ^= other->settings.use_cyclic_u && other->bounds.min.x < line->bounds.min.x &&
+                   surrounds(other, line->points[0].position);
+    return is_hole;
+}
+
+double dg__polyline_area(const dg__polyline *line)
+{
+    double twice = 0;
+    for (uint32_t i = 0; i < line->count; i++) {
+        dg_vec3 a = line->points[i].position, b = line->points[(i + 1) % line->count].position;
+        twice += (double)a.x * b.y - (double)a.y * b.x;
+    }
+    return twice / 2;
+}

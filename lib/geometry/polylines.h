@@ -1,0 +1,67 @@
+/* Evaluates Bezier, poly and NURBS splines into polylines. */
+#ifndef DG_GEOMETRY_POLYLINES_H
+#define DG_GEOMETRY_POLYLINES_H
+
+#include "geometry/mesh.h"
+
+enum { DG__POLY_SPLINE, DG__BEZIER_SPLINE, DG__NURBS_SPLINE };
+enum { DG__BLEND_LINEAR, DG__BLEND_CARDINAL, DG__BLEND_BSPLINE, DG__BLEND_EASE };
+enum { DG__FREE_HANDLE, DG__VECTOR_HANDLE, DG__ALIGNED_HANDLE, DG__AUTO_HANDLE };
+enum { DG__MAX_NURBS_ORDER = 64 };
+
+typedef struct dg__control_point {
+    float co[4]; /* the fourth is a NURBS weight */
+    float handle_left[3], handle_right[3];
+    float tilt, radius;
+    int32_t handle_left_type, handle_right_type;
+} dg__control_point;
+
+typedef struct dg__spline_settings {
+    int32_t type, resolution_u, order_u;
+    int32_t tilt_interpolation, radius_interpolation, material_index;
+    bool use_cyclic_u, use_endpoint_u, use_bezier_u, use_smooth;
+} dg__spline_settings;
+
+typedef struct dg__control_spline {
+    dg__spline_settings settings;
+    const dg__control_point *points;
+    uint32_t count;
+} dg__control_spline;
+
+typedef struct dg__polyline_point {
+    dg_vec3 position;
+    dg_vec3 acceleration; /* a Bezier spline's second derivative; otherwise zero */
+    float radius, tilt;
+} dg__polyline_point;
+
+typedef struct dg__polyline {
+    dg__spline_settings settings;
+    const dg__polyline_point *points;
+    uint32_t count;      /* 0 if the spline cannot be evaluated */
+    dg_vec3 tangents[2]; /* at an open spline's ends; zero to follow the end's segment */
+    dg_bounds bounds;    /* of `points` */
+} dg__polyline;
+
+/* One buffer, which holds the points too. */
+typedef struct dg__polylines {
+    uint32_t count;
+    dg_bounds control_bounds; /* around the handles, and a sphere of its radius at each control point */
+    dg__polyline lines[];
+} dg__polylines;
+
+/* False for a NURBS spline whose points do not make whole spans between its Bezier knots. */
+bool dg__spline_fits_knots(const dg__control_spline *spline);
+
+/*
+ * Gives a new buffer with a polyline for each spline. A cyclic Bezier spline starts at its last control point, as in
+ * Blender. DG_ELIMIT: there would be too many points. DG_ERANGE: a number overflows.
+ */
+dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spline *splines, uint32_t count,
+                               dg__polylines **polylines);
+
+/* Whether a cyclic line lies within an odd number of the other cyclic ones, seen along Z. */
+bool dg__polyline_is_hole(const dg__polylines *polylines, uint32_t index);
+/* Seen along Z, and positive if the line runs anticlockwise. */
+double dg__polyline_area(const dg__polyline *line);
+
+#endif

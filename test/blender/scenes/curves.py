@@ -1,0 +1,112 @@
+"""Curve objects: their paths, what follows those, and their surfaces."""
+
+import functools
+import math
+
+import bpy
+from mathutils import Vector
+
+from exporter_case import add_object
+from io_scene_depsgraph.schema import KINDS, plain_kind
+from random_case import add_rig, place
+
+TYPES = ("POLY", "BEZIER", "NURBS")
+NO_SURFACE = dict.fromkeys(("extrude", "bevel_depth", "offset", "fill_mode", "bevel_mode"))
+
+
+def freeze(dice, *keys):
+    """For settings that are animated, or after an edit of which Blender does not evaluate all that it should."""
+    dice.settings = [setting for setting in dice.settings if setting[1] not in keys]
+
+
+def add_spline(dice, curve, type_=None, size=2.0, middle=(0, 0, 0), **choices):
+    """Points round most of an uneven ring, so that it has no cusp, where Blender's frames are ill-conditioned."""
+    spline = curve.splines.new(type_ or dice.choice(TYPES))
+    points = spline.bezier_points if spline.type == "BEZIER" else spline.points
+    points.add(dice.randint(3, 6))
+    way = dice.choice([-1, 1])
+    for index, point in enumerate(points):
+        angle = way * 2 * math.pi * index / len(points) + 0.3
+        out, ahead = Vector((math.cos(angle), math.sin(angle), 0)), Vector((-math.sin(angle), math.cos(angle), 0)) * way
+
+        def near(spot, reach):
+            noise = Vector([dice.uniform(-reach, reach) for _ in range(3)])
+            return Vector(middle) + size * (spot + noise * Vector((1, 1, 3 * (curve.dimensions == "3D"))))
+
+        if spline.type == "BEZIER":
+            point.co = near(out, 0.12)
+            point.handle_left, point.handle_right = (near((point.co - Vector(middle)) / size + ahead * step, 0.04)
+                                                     for step in (-0.25, 0.25))
+        else:
+            point.co = (*near(out, 0.12), dice.number(0.6, 1.6))
+        point.tilt, point.radius = dice.number(-0.6, 0.6), dice.number(0.6, 1.4)
+        dice.settings += [(point, "tilt", lambda: dice.number(-0.6, 0.6)),
+                          (point, "radius", lambda: dice.number(0.6, 1.4))]
+    if spline.type == "BEZIER" and dice.flag(0.3):
+        points[1].handle_right_type = points[2].handle_left_type = "VECTOR"
+    fixed = dict.fromkeys(("order_v", "resolution_v", "use_cyclic_v", "use_endpoint_v", "use_bezier_v", "hide"))
+    dice.shake(spline, plain_kind("spline"), **{**fixed, "resolution_u": [1, 2, 3, 7], "order_u": [2, 3, 4],
+                                                "use_bezier_u": lambda: dice.flag(0.2), **choices})
+    freeze(dice, "tilt_interpolation", "radius_interpolation")
+    return spline
+
+
+def add_curve(dice, name="Curve", dimensions=None, type_=None):
+    """An object with one spline, whose curve's own settings are left as they are."""
+    curve = bpy.data.curves.new(name, "CURVE")
+    curve.dimensions = dimensions or dice.choice(["2D", "3D", "3D"])
+    add_spline(dice, curve, type_)
+    return place(add_object(name, curve), dice)
+
+
+def shake_curve(dice, curve, **choices):
+    has_bezier = any(spline.type == "BEZIER" for spline in curve.splines)
+    fixed = dict.fromkeys(("dimensions", "resolution_u", "resolution_v", "use_auto_texspace", "texspace_location",
+                           "texspace_size", "render_resolution_u", "render_resolution_v"))
+    dice.shake(curve, plain_kind("curve data"), **{
+        **fixed, "eval_time": lambda: dice.number(-30, 130), "path_duration": [40, 100],
+        "twist_mode": ["Z_UP", "MINIMUM", "MINIMUM", *["TANGENT"] * (not has_bezier)], **choices})
+    freeze(dice, "use_path")
+
+
+def add_path(dice):
+    road = add_curve(dice)
+    if dice.flag(0.3):
+        add_spline(dice, road.data, size=dice.choice([0.5, 9]))
+    shake_curve(dice, road.data, **NO_SURFACE)
+    if dice.flag():
+        spline = road.data.splines[0]
+        for frame in (1, 60):
+            road.data.eval_time = dice.number(-30, 130)
+            road.data.keyframe_insert("eval_time", frame=frame)
+            point = (spline.bezier_points or spline.points)[0]
+            point.co.x += dice.number(-0.1, 0.1)
+            point.keyframe_insert("co", index=0, frame=frame)
+        bpy.context.scene.frame_set(1)
+        freeze(dice, "eval_time")
+    return road
+
+
+def constrained(type_, dice):
+    road, rig, owner = add_path(dice), add_rig(dice), place(add_object("Owner"), dice)
+    owner.parent = place(add_object("Parent"), dice)
+    owner.location *= 4
+    constraint = dice.choice([owner, rig.pose.bones["B"]]).constraints.new(type_)
+    constraint.target = road
+    dice.shake(constraint, KINDS["constraint"][type_], space_object=[add_curve(dice, "Space")],
+               offset=lambda: dice.number(-30, 30), forward_axis=None, up_axis=None)
+    if type_ == "FOLLOW_PATH":  # Blender holds it invalid if they are one axis
+        ahead, up = dice.sample("XYZ", 2)
+        constraint.forward_axis, constraint.up_axis = dice.choice(["FORWARD_", "TRACK_NEGATIVE_"]) + ahead, "UP_" + up
+    road.data.update_tag()
+
+
+def child(dice):
+    car = place(add_object("Car"), dice)
+    car.parent = add_path(dice)
+    car.track_axis = dice.choice(["POS_X", "POS_Y", "POS_Z", "NEG_X", "NEG_Y", "NEG_Z"])
+    car.up_axis = dice.choice("XYZ")
+    car.matrix_parent_inverse = place(add_object("Empty"), dice).matrix_basis
+
+
+CASES = {"child": child, **{type_: functools.partial(constrained, type_) for type_ in ("FOLLOW_PATH", "CLAMP_TO")}}
