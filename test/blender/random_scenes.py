@@ -30,6 +30,7 @@ from random_case import Dice, try_setting  # noqa: E402
 STEPS = 3
 EDITS_IN_A_STEP = 3
 END_OF_ID = 2**31 - 1
+SURFACES = ("CURVE", "FONT", "SURFACE", "META")
 
 
 def export():
@@ -52,7 +53,7 @@ def blender_results(dice):
         result = results[shown.name] = {"matrix": flat(shown.matrix_world[:3])}
         for bone in shown.pose.bones if shown.pose else ():
             result[f"bone {bone.name}"] = flat(bone.matrix[:3])
-        if shown.type in ("MESH", "CURVE"):
+        if shown.type in ("MESH", *SURFACES):
             mesh = shown.to_mesh()
             if mesh is not None and len(mesh.vertices if shown.type == "MESH" else mesh.polygons) > 0:
                 result["mesh"] = mesh_result((each.co for each in mesh.vertices),
@@ -64,7 +65,7 @@ def blender_results(dice):
         # Blender lists a curve's faces as an instance of that object.
         depth = sum(step != END_OF_ID for step in instance.persistent_id)
         if instance.is_instance and not (instance.object.original == instance.parent.original and depth == 1
-                                         and instance.parent.type == "CURVE"):
+                                         and instance.parent.type in SURFACES):
             results[instance.parent.name].setdefault("instances", []).append(flat(instance.matrix_world[:3]))
     return results
 
@@ -213,4 +214,5 @@ def main(program, count, pattern="*", first_seed=0):
         raise SystemExit(f"random: {failed} failed, in {ran} cases")
 
 
-main(*sys.argv[sys.argv.index("--") + 1:])
+if __name__ == "__main__":
+    main(*sys.argv[sys.argv.index("--") + 1:])

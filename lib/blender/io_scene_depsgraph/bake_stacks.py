@@ -157,9 +157,11 @@ def apply_once(sampler: Sampler, stacks: list[Stack]) -> list[tuple[Stack, Geome
 
 
 def as_applied(stack: Stack, geometry: Geometry) -> Applied:
-    components = [data for data in geometry.components if has_points(data) and (
-        stack.owner.type == "MESH" or not isinstance(data, bpy.types.Mesh) or data.polygons)]
-    data, *others = components or geometry.components[:1] or [None]
+    # An outline with no faces is not shown, though later modifiers may give it some.
+    is_outline = stack.owner.type != "MESH" and len(stack.modifiers) == len(stack.owner.modifiers)
+    components = [data for data in geometry.components
+                  if not (is_outline and isinstance(data, bpy.types.Mesh) and not data.polygons)]
+    data, *others = list(filter(has_points, components)) or components[:1] or [None]
     if data is not None:
         data.name = f"{stack.owner.name} (baked)"
     return Applied(stack.modifiers, data, geometry.instances,

@@ -1,0 +1,325 @@
+"""Runs in Blender, from exporter.sh: what the library lacks is baked, plays as in Blender, and is reported."""
+
+import json
+import sys
+import unittest
+from pathlib import Path
+
+import bpy
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from exporter_case import (Case, add_chain, add_collection, add_material,  # noqa: E402
+                           add_nodes_modifier, add_object, drive, square)
+from io_scene_depsgraph.output import export_scene  # noqa: E402
+from random_case import Dice, add_rig, add_shape, place  # noqa: E402
+from random_scenes import blender_results, differences, dumped_results  # noqa: E402
+
+LAST_FRAME = 8
+SAMPLED = f"sampled from frame 1 to {LAST_FRAME}"
+
+
+def key(struct, name, values, index=-1):
+    for frame, value in zip((1, LAST_FRAME), values):
+        if index < 0:
+            setattr(struct, name, value)
+        else:
+            getattr(struct, name)[index] = value
+        struct.keyframe_insert(name, index=index, frame=frame)
+
+
+def add_lacking_constraint(holder, target):
+    """Its target's vertex normals turn the owner."""
+    constraint = holder.constraints.new("SHRINKWRAP")
+    constraint.target, constraint.use_track_normal = target, True
+    return constraint
+
+
+class BakeCase(Case):
+    def setUp(self):
+        super().setUp()
+        bpy.context.scene.frame_end = LAST_FRAME
+        self.dice = Dice(1)
+
+    def bake(self):
+        """Also checks that Blender's data is left as it was."""
+        def content():
+            return set(bpy.data.user_map()), bpy.context.scene.frame_current, {
+                each: (each.modifiers.keys(), each.data, each.users_collection) for each in bpy.data.objects}
+        before = content()
+        report = export_scene(bpy.context, str(self.out))
+        self.assertEqual(content(), before)
+        self.scene = json.loads(self.out.read_text())
+        return report
+
+    def wrong(self):
+        """The objects that differ from Blender's at some frame."""
+        done = self.program("run", self.out, "--dump", "--frames", str(LAST_FRAME))
+        self.assertEqual(done.stderr, "")
+        found = set()
+        for frame, line in enumerate(done.stdout.splitlines(), 1):
+            bpy.context.scene.frame_set(frame)
+            found.update(fault.partition(":")[0] for fault in differences(
+                dumped_results(json.loads(line), self.dice), blender_results(self.dice), self.dice))
+        self.assertEqual(frame, LAST_FRAME)
+        return found
+
+    def assert_baked(self, *lines):
+        report = self.bake()
+        self.assertEqual((report.baked, report.lost, report.affects), (list(lines), [], []))
+        self.assertEqual(self.wrong(), set())
+
+    def stack_of(self, name):
+        item = next(each for each in self.scene["objects"] if each["name"] == name)
+        return [modifier["type"] for modifier in item.get("modifiers", ())]
+
+    def add_character(self, *types):
+        rig, body = add_rig(self.dice), add_shape(self.dice, "Body", "ABC")
+        for type_ in types:
+            modifier = body.modifiers.new(type_.title(), type_)
+            if type_ == "ARMATURE":
+                modifier.object = rig
+        return rig, body
+
+
+class Stacks(BakeCase):
+    def test_a_bevelled_character_still_deforms(self):
+        rig, body = self.add_character("MIRROR", "BEVEL", "ARMATURE", "TRIANGULATE")
+        body.modifiers["Triangulate"].quad_method = "FIXED"
+        body.data.attributes.new("Wear", "FLOAT", "POINT").data[0].value = 1
+        body.data.materials.append(add_material("Skin"))
+        key(rig.pose.bones["B"], "rotation_euler", (0, 1), 0)
+        self.assert_baked("objects['Body']: applied 'Mirror', 'Bevel', for a modifier of type BEVEL")
+        self.assertEqual(self.stack_of("Body"), ["ARMATURE", "TRIANGULATE"])
+        mesh, = self.scene["meshes"]
+        self.assertEqual(([each["name"] for each in mesh["attributes"] + mesh["vertex_groups"]], mesh["materials"]),
+                         (["Wear", "A", "B", "C"], ["Skin"]))
+
+    def test_a_stage_that_changes_with_time_is_passed_through(self):
+        rig, body = self.add_character("DECIMATE", "ARMATURE", "BEVEL")
+        body.modifiers["Decimate"].ratio = 0.8
+        key(rig.pose.bones["B"], "rotation_euler", (0, 1), 0)
+        add_object("Child").parent = body
+        report = self.bake()
+        self.assertEqual(report, (["objects['Body']: applied 'Decimate', for a modifier of type DECIMATE"],
+                                  ["objects['Body'].modifiers['Bevel']: a modifier of type BEVEL"],
+                                  ["objects['Body']"]))
+        body.modifiers["Bevel"].show_viewport = False
+        self.assertEqual(self.wrong(), set())
+
+    def test_a_change_at_one_frame_is_seen(self):
+        bpy.context.scene.frame_end = 100
+        bevel = add_shape(self.dice).modifiers.new("Bevel", "BEVEL")
+        for frame, bevel.width in (41, 0.1), (42, 0.2), (43, 0.1):
+            bevel.keyframe_insert("width", frame=frame)
+        self.assertEqual(self.bake().baked, [])
+
+    def test_deformers_stay_live_where_their_order_does_not_matter(self):
+        rig, body = self.add_character("ARMATURE")
+        add_chain(add_nodes_modifier(body), "GeometryNodeSetShadeSmooth")
+        key(rig.pose.bones["B"], "rotation_euler", (0, 1), 0)
+        self.assert_baked("objects['Body']: applied 'Nodes', for a node of type GeometryNodeSetShadeSmooth")
+        self.assertEqual((self.stack_of("Body"), set(self.scene["meshes"][0]["smooth"])), (["ARMATURE"], {True}))
+        self.assertNotIn("node_groups", self.scene)
+
+    def test_a_pose_that_never_changes_is_applied(self):
+        self.add_character("ARMATURE", "BEVEL")
+        self.assert_baked("objects['Body']: applied 'Armature', 'Bevel', for a modifier of type BEVEL")
+
+    def test_shape_keys_are_not_given_up_for_attributes(self):
+        body = add_shape(self.dice, "Body")
+        for name in "Basis", "Smile":
+            body.shape_key_add(name=name)
+        add_chain(add_nodes_modifier(body), "GeometryNodeSetShadeSmooth")
+        report = self.bake()
+        self.assertEqual((report.baked, len(report.lost), len(self.scene["meshes"][0]["shape_keys"])), ([], 1, 1))
+
+    def test_a_boolean_is_applied_unless_its_cutter_moves_apart(self):
+        for name in "Together", "Apart":
+            wall, cutter = add_shape(Dice(4), name), add_shape(Dice(4), f"{name} cutter")
+            cutter.parent, cutter.hide_viewport = wall, True
+            wall.modifiers.new("Hole", "BOOLEAN").object = cutter
+            key(wall if name == "Together" else cutter, "location", (0.25, 0.5), 0)
+        self.dice.in_any_order = True
+        report = self.bake()
+        self.assertEqual((len(report.baked), report.affects), (1, ["objects['Apart']"]))
+        self.assertEqual(self.wrong(), {"Apart"})
+
+    def test_texts_metaballs_and_surfaces_become_meshes(self):
+        place(add_object("Sign", bpy.data.curves.new("Sign", "FONT")), self.dice).data.body = "Oh"
+        bpy.data.objects["Sign"].modifiers.new("Row", "ARRAY")
+        add_object("Blob", bpy.data.metaballs.new("Blob")).data.elements.new()
+        bpy.ops.surface.primitive_nurbs_surface_surface_add()
+        report = self.bake()
+        self.assertEqual((len(report.baked), report.lost, self.stack_of("Sign")), (3, [], ["ARRAY"]))
+        self.assertEqual(self.wrong(), set())
+
+    def test_instances_that_nodes_make(self):
+        ground, parts = add_shape(self.dice, "Ground"), add_collection("Parts")
+        tree = add_nodes_modifier(ground)
+        start, scatter, place_them, join, _ = add_chain(
+            tree, "GeometryNodeDistributePointsOnFaces", "GeometryNodeInstanceOnPoints", "GeometryNodeJoinGeometry")
+        scatter.inputs["Density"].default_value = 1
+        sources, info, ball = (tree.nodes.new(f"GeometryNode{name}")
+                               for name in ("JoinGeometry", "CollectionInfo", "MeshIcoSphere"))
+        info.inputs[0].default_value = parts
+        add_object("Tuft", square("Tuft"), parts).modifiers.new("Sway", "WAVE")
+        add_object("Mark", None, parts)
+        for origin, end in ((start, join.inputs[0]), (info, sources.inputs[0]), (ball, sources.inputs[0]),
+                            (sources, place_them.inputs["Instance"])):
+            tree.links.new(origin.outputs[0], end)
+        self.assertEqual(self.bake().lost, [])
+        self.assertEqual((self.wrong(), self.stack_of("Ground")), (set(), ["INSTANCE"] * 3))
+        self.assertEqual({each["object"] for each in self.dumps()[0]["objects"]["Ground"]["instances"]},
+                         {"Tuft", "Mark", "Baked Instance"})
+
+    def test_points_that_nodes_make(self):
+        tree = add_nodes_modifier(add_object("Tile", square("Tile")))
+        start, points, end = add_chain(tree, "GeometryNodeMeshToPoints")
+        self.assertEqual(self.bake().lost, [])
+        self.assertEqual(len(self.dumps()[0]["objects"]["Tile"]["points"]["positions"]), 4)
+        join = tree.nodes.new("GeometryNodeJoinGeometry")
+        for origin, target in (start, join), (points, join), (join, end):
+            tree.links.new(origin.outputs[0], target.inputs[0])
+        self.assertEqual(self.bake().lost, ["objects['Tile']: the geometry of type POINTCLOUD that its modifiers make"])
+
+    def test_copies_share_a_mesh_and_a_line(self):
+        mesh = add_shape(self.dice, "Plain").data
+        for index in range(8):
+            crate = place(add_object(f"Crate {index}", mesh), self.dice)
+            crate.modifiers.new("Bevel", "BEVEL").width = 0.1 if index else 0.2
+        self.assert_baked(", ".join(f"objects['Crate {index}']" for index in range(5))
+                          + " and 3 more: applied 'Bevel', for a modifier of type BEVEL")
+        self.assertEqual(len(self.scene["meshes"]), 3)
+
+    def test_a_hidden_source_is_baked_too(self):
+        parts = add_collection("Parts")
+        add_object("Part", add_shape(self.dice).data, parts).modifiers.new("Bevel", "BEVEL")
+        bpy.context.view_layer.layer_collection.children["Parts"].exclude = True
+        self.assert_baked("objects['Part']: applied 'Bevel', for a modifier of type BEVEL")
+
+    def test_a_child_of_vertices_that_are_numbered_anew(self):
+        shape, child = add_shape(self.dice), add_object("Child")
+        shape.modifiers.new("Bevel", "BEVEL")
+        key(shape, "location", (0, 2), 0)
+        child.parent, child.parent_type, child.parent_vertices = shape, "VERTEX", (3, 0, 0)
+        self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
+
+    def test_a_driver_that_blender_does_not_run_stays_lost(self):
+        shape = add_shape(self.dice)
+        shape.modifiers.new("Push", "DISPLACE").driver_add("strength").driver.expression = "noise.random()"
+        shape.modifiers.new("Bevel", "BEVEL")
+        self.assertRegex("\n".join(self.bake().lost), r"\A.*\.strength: its driver, .* needs Python.*\Z")
+
+
+class Keys(BakeCase):
+    def test_rigid_bodies(self):
+        for name in "Box", "Floor":
+            bpy.context.view_layer.objects.active = body = add_shape(self.dice, name)
+            bpy.ops.rigidbody.object_add(type="ACTIVE" if name == "Box" else "PASSIVE")
+        box = bpy.data.objects["Box"]
+        box.location.z, body.location.z = 1, -1
+        box.modifiers.new("Bevel", "BEVEL")
+        add_object("Rider").parent = box
+        self.assert_baked("objects['Box']: applied 'Bevel', for a modifier of type BEVEL",
+                          f"objects['Box']: {SAMPLED}, for being moved as a rigid body")
+        self.assertTrue(any("location[2]" in curve["path"] for curve in self.scene["animation"]))
+
+    def test_objects_keep_their_parents_unless_that_takes_shear(self):
+        rig, ground = add_rig(self.dice), add_shape(self.dice)
+        key(ground, "rotation_euler", (0, 0.5), 2)
+        for thing in rig, *rig.pose.bones:
+            thing.scale = (2, 2, 2)
+        for name, parent in ("Even", add_object("Even parent")), ("On bone", rig), ("Sheared", add_object("Uneven")):
+            owner = place(add_object(name), self.dice)
+            owner.parent, owner.delta_location = parent, (0, 0, 0.5)
+            key(owner, "location", (0, 1), 1)
+            add_lacking_constraint(owner, ground)
+        bpy.data.objects["On bone"].parent_type, bpy.data.objects["On bone"].parent_bone = "BONE", "B"
+        parent.scale, owner.rotation_euler = (1, 2, 3), (0, 0, 0)
+        report = self.bake()
+        self.assertEqual((len(report.baked), report.lost, self.wrong()), (3, [], set()))
+        self.assertEqual([each["name"] for each in self.scene["objects"] if each.get("world_space")], ["Sheared"])
+
+    def test_bones_and_whole_chains(self):
+        rig, goal = add_rig(self.dice), add_object("Goal")
+        for thing in rig, *rig.pose.bones:
+            thing.scale = (1, 1, 1)
+        key(goal, "location", (0.5, 2), 1)
+        reach = rig.pose.bones["C"].constraints.new("IK")
+        reach.target, reach.chain_count, rig.pose.ik_solver = goal, 2, "ITASC"
+        add_lacking_constraint(rig.pose.bones["D"], add_shape(self.dice))
+        report = self.bake()
+        self.assertEqual(([line.split("'")[3] for line in report.baked], report.lost), (["B", "C", "D"], []))
+        self.assertEqual(self.wrong(), set())
+
+    def test_values(self):
+        shape, paint = add_shape(self.dice), add_material("Paint")
+        shape.data.materials.append(paint)
+        for name in "Basis", "Lift":
+            block = shape.shape_key_add(name=name)
+        block.data[0].co.z += 1
+        shape.pass_index = 3
+        rough = paint.node_tree.nodes["Principled BSDF"].inputs["Roughness"]
+        for struct, name in (block, "value"), (rough, "default_value"):
+            driver = struct.driver_add(name).driver
+            driver.expression, variable = "frame * var / 30", driver.variables.new()
+            variable.targets[0].id, variable.targets[0].data_path = shape, "pass_index"
+        drive(shape, 0, "v if frame > 4 else 0", shape, "pass_index")
+        report = self.bake()
+        self.assertEqual((len(report.baked), report.lost, self.wrong()), (3, [], set()))
+        self.assertAlmostEqual(self.dumps("--frames", "5")[4]["materials"]["Paint"]["Roughness"], 0.5, 5)
+        self.assertEqual([len(curve["keys"]) for curve in self.scene["animation"]], [2, 2, 4])
+
+    def test_a_driver_still_reads_what_was_set(self):
+        owner = place(add_object("Owner"), self.dice)
+        key(owner, "location", (0, 1), 1)
+        add_lacking_constraint(owner, add_shape(self.dice))
+        drive(add_object("Reader"), 0, "v", owner, "location.y")
+        self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
+
+    def test_a_curve_on_a_setting_that_cannot_be_animated(self):
+        owner = add_object("Owner")
+        follow = owner.constraints.new("COPY_LOCATION")
+        follow.target = place(add_object("Target"), self.dice)
+        key(follow, "invert_x", (False, True))
+        self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
+
+    def test_what_rests_on_lost_geometry(self):
+        sea, boat = add_shape(self.dice, "Sea"), place(add_object("Boat"), self.dice)
+        sea.modifiers.new("Wave", "WAVE").start_position_x = -1
+        sea.modifiers.new("Bevel", "BEVEL").width = 0.3
+        boat.constraints.new("SHRINKWRAP").target = sea
+        report = self.bake()
+        self.assertEqual(report.baked, [f"objects['Boat']: {SAMPLED}, for the geometry of 'Sea'"])
+        self.assertEqual((report.affects, self.wrong()), (["objects['Sea']"], {"Sea"}))
+
+
+class Reports(BakeCase):
+    def test_what_a_loss_affects(self):
+        shape, owner = add_shape(self.dice), add_object("Owner")
+        shape.modifiers.new("Bevel", "BEVEL")
+        add_lacking_constraint(owner, add_shape(self.dice, "Ground"))
+        add_object("Child of shape").parent, add_object("Child").parent = shape, owner
+        add_object("Wrapped", square("Wrapped")).modifiers.new("Wrap", "SHRINKWRAP").target = shape
+        drive(add_object("Driven"), 0, "v", owner, "location.x")
+        add_object("Labelled")["note"] = shape
+        report = export_scene(bpy.context, str(self.out), bakes=False)
+        self.assertEqual([path.split("'")[1] for path in report.affects],
+                         ["Child", "Driven", "Owner", "Shape", "Wrapped"])
+
+    def test_the_program_bakes_unless_told_not_to(self):
+        add_object("Tile", square("Tile")).modifiers.new("Cut", "DECIMATE").ratio = 0.5
+        blend = self.save("tile.blend").name
+        for words, faces, said in (((), 1, ["baked: objects['Tile']: applied 'Cut', for a modifier of type DECIMATE"]), (
+                ("--no-bake",), 2, ["not carried: objects['Tile'].modifiers['Cut']: a modifier of type DECIMATE",
+                                    "affects: objects['Tile']"])):
+            done = self.program("run", blend, "--dump", *words)
+            self.assertEqual([line.partition(f"{blend}: ")[2] for line in done.stderr.splitlines()], said)
+            self.assertEqual(len(json.loads(done.stdout)["objects"]["Tile"]["mesh"]["faces"]), faces)
+
+
+if not unittest.main(argv=["bake_test", *sys.argv[sys.argv.index("--") + 1:]] if "--" in sys.argv else ["bake_test"],
+                     exit=False).result.wasSuccessful():
+    sys.exit(1)
