@@ -74,8 +74,11 @@ class BakeCase(Case):
         item = next(each for each in self.scene["objects"] if each["name"] == name)
         return [modifier["type"] for modifier in item.get("modifiers", ())]
 
+    def add_box(self, *names):
+        return add_shape(self.dice, *names, is_box=True)
+
     def add_character(self, *types):
-        rig, body = add_rig(self.dice), add_shape(self.dice, "Body", "ABC")
+        rig, body = add_rig(self.dice), self.add_box("Body", "ABC")
         for type_ in types:
             modifier = body.modifiers.new(type_.title(), type_)
             if type_ == "ARMATURE":
@@ -110,7 +113,7 @@ class Stacks(BakeCase):
 
     def test_a_change_at_one_frame_is_seen(self):
         bpy.context.scene.frame_end = 100
-        bevel = add_shape(self.dice).modifiers.new("Bevel", "BEVEL")
+        bevel = self.add_box().modifiers.new("Bevel", "BEVEL")
         for frame, bevel.width in (41, 0.1), (42, 0.2), (43, 0.1):
             bevel.keyframe_insert("width", frame=frame)
         self.assertEqual(self.bake().baked, [])
@@ -128,7 +131,7 @@ class Stacks(BakeCase):
         self.assert_baked("objects['Body']: applied 'Armature', 'Bevel', for a modifier of type BEVEL")
 
     def test_shape_keys_are_not_given_up_for_attributes(self):
-        body = add_shape(self.dice, "Body")
+        body = self.add_box("Body")
         for name in "Basis", "Smile":
             body.shape_key_add(name=name)
         add_chain(add_nodes_modifier(body), "GeometryNodeSetShadeSmooth")
@@ -137,11 +140,13 @@ class Stacks(BakeCase):
 
     def test_a_boolean_is_applied_unless_its_cutter_moves_apart(self):
         for name in "Together", "Apart":
-            wall, cutter = add_shape(Dice(4), name), add_shape(Dice(4), f"{name} cutter")
-            cutter.parent, cutter.hide_viewport = wall, True
+            wall, cutter = self.add_box(name), self.add_box(f"{name} cutter")
+            cutter.parent, cutter.hide_viewport, cutter.scale = wall, True, (0.3, 0.3, 3)
+            for box in wall, cutter:  # with flat faces, which Blender need not split
+                box.data.vertices.foreach_set("co", [round(x) for vertex in box.data.vertices for x in vertex.co])
             wall.modifiers.new("Hole", "BOOLEAN").object = cutter
             key(wall if name == "Together" else cutter, "location", (0.25, 0.5), 0)
-        self.dice.in_any_order = True
+        self.dice.in_any_order = True  # Blender's own order changes with rounding
         report = self.bake()
         self.assertEqual((len(report.baked), report.affects), (1, ["objects['Apart']"]))
         self.assertEqual(self.wrong(), {"Apart"})
@@ -156,7 +161,7 @@ class Stacks(BakeCase):
         self.assertEqual(self.wrong(), set())
 
     def test_instances_that_nodes_make(self):
-        ground, parts = add_shape(self.dice, "Ground"), add_collection("Parts")
+        ground, parts = self.add_box("Ground"), add_collection("Parts")
         tree = add_nodes_modifier(ground)
         start, scatter, place_them, join, _ = add_chain(
             tree, "GeometryNodeDistributePointsOnFaces", "GeometryNodeInstanceOnPoints", "GeometryNodeJoinGeometry")
@@ -185,7 +190,7 @@ class Stacks(BakeCase):
         self.assertEqual(self.bake().lost, ["objects['Tile']: the geometry of type POINTCLOUD that its modifiers make"])
 
     def test_copies_share_a_mesh_and_a_line(self):
-        mesh = add_shape(self.dice, "Plain").data
+        mesh = self.add_box("Plain").data
         for index in range(8):
             crate = place(add_object(f"Crate {index}", mesh), self.dice)
             crate.modifiers.new("Bevel", "BEVEL").width = 0.1 if index else 0.2
@@ -195,19 +200,19 @@ class Stacks(BakeCase):
 
     def test_a_hidden_source_is_baked_too(self):
         parts = add_collection("Parts")
-        add_object("Part", add_shape(self.dice).data, parts).modifiers.new("Bevel", "BEVEL")
+        add_object("Part", self.add_box().data, parts).modifiers.new("Bevel", "BEVEL")
         bpy.context.view_layer.layer_collection.children["Parts"].exclude = True
         self.assert_baked("objects['Part']: applied 'Bevel', for a modifier of type BEVEL")
 
     def test_a_child_of_vertices_that_are_numbered_anew(self):
-        shape, child = add_shape(self.dice), add_object("Child")
+        shape, child = self.add_box(), add_object("Child")
         shape.modifiers.new("Bevel", "BEVEL")
         key(shape, "location", (0, 2), 0)
         child.parent, child.parent_type, child.parent_vertices = shape, "VERTEX", (3, 0, 0)
         self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
 
     def test_a_driver_that_blender_does_not_run_stays_lost(self):
-        shape = add_shape(self.dice)
+        shape = self.add_box()
         shape.modifiers.new("Push", "DISPLACE").driver_add("strength").driver.expression = "noise.random()"
         shape.modifiers.new("Bevel", "BEVEL")
         self.assertRegex("\n".join(self.bake().lost), r"\A.*\.strength: its driver, .* needs Python.*\Z")
@@ -216,7 +221,7 @@ class Stacks(BakeCase):
 class Keys(BakeCase):
     def test_rigid_bodies(self):
         for name in "Box", "Floor":
-            bpy.context.view_layer.objects.active = body = add_shape(self.dice, name)
+            bpy.context.view_layer.objects.active = body = self.add_box(name)
             bpy.ops.rigidbody.object_add(type="ACTIVE" if name == "Box" else "PASSIVE")
         box = bpy.data.objects["Box"]
         box.location.z, body.location.z = 1, -1
@@ -227,7 +232,7 @@ class Keys(BakeCase):
         self.assertTrue(any("location[2]" in curve["path"] for curve in self.scene["animation"]))
 
     def test_objects_keep_their_parents_unless_that_takes_shear(self):
-        rig, ground = add_rig(self.dice), add_shape(self.dice)
+        rig, ground = add_rig(self.dice), self.add_box()
         key(ground, "rotation_euler", (0, 0.5), 2)
         for thing in rig, *rig.pose.bones:
             thing.scale = (2, 2, 2)
@@ -249,13 +254,13 @@ class Keys(BakeCase):
         key(goal, "location", (0.5, 2), 1)
         reach = rig.pose.bones["C"].constraints.new("IK")
         reach.target, reach.chain_count, rig.pose.ik_solver = goal, 2, "ITASC"
-        add_lacking_constraint(rig.pose.bones["D"], add_shape(self.dice))
+        add_lacking_constraint(rig.pose.bones["D"], self.add_box())
         report = self.bake()
         self.assertEqual(([line.split("'")[3] for line in report.baked], report.lost), (["B", "C", "D"], []))
         self.assertEqual(self.wrong(), set())
 
     def test_values(self):
-        shape, paint = add_shape(self.dice), add_material("Paint")
+        shape, paint = self.add_box(), add_material("Paint")
         shape.data.materials.append(paint)
         for name in "Basis", "Lift":
             block = shape.shape_key_add(name=name)
@@ -275,7 +280,7 @@ class Keys(BakeCase):
     def test_a_driver_still_reads_what_was_set(self):
         owner = place(add_object("Owner"), self.dice)
         key(owner, "location", (0, 1), 1)
-        add_lacking_constraint(owner, add_shape(self.dice))
+        add_lacking_constraint(owner, self.add_box())
         drive(add_object("Reader"), 0, "v", owner, "location.y")
         self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
 
@@ -287,7 +292,7 @@ class Keys(BakeCase):
         self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
 
     def test_what_rests_on_lost_geometry(self):
-        sea, boat = add_shape(self.dice, "Sea"), place(add_object("Boat"), self.dice)
+        sea, boat = self.add_box("Sea"), place(add_object("Boat"), self.dice)
         sea.modifiers.new("Wave", "WAVE").start_position_x = -1
         sea.modifiers.new("Bevel", "BEVEL").width = 0.3
         boat.constraints.new("SHRINKWRAP").target = sea
@@ -298,9 +303,9 @@ class Keys(BakeCase):
 
 class Reports(BakeCase):
     def test_what_a_loss_affects(self):
-        shape, owner = add_shape(self.dice), add_object("Owner")
+        shape, owner = self.add_box(), add_object("Owner")
         shape.modifiers.new("Bevel", "BEVEL")
-        add_lacking_constraint(owner, add_shape(self.dice, "Ground"))
+        add_lacking_constraint(owner, self.add_box("Ground"))
         add_object("Child of shape").parent, add_object("Child").parent = shape, owner
         add_object("Wrapped", square("Wrapped")).modifiers.new("Wrap", "SHRINKWRAP").target = shape
         drive(add_object("Driven"), 0, "v", owner, "location.x")
@@ -310,14 +315,14 @@ class Reports(BakeCase):
                          ["Child", "Driven", "Owner", "Shape", "Wrapped"])
 
     def test_the_program_bakes_unless_told_not_to(self):
-        add_object("Tile", square("Tile")).modifiers.new("Cut", "DECIMATE").ratio = 0.5
-        blend = self.save("tile.blend").name
-        for words, faces, said in (((), 1, ["baked: objects['Tile']: applied 'Cut', for a modifier of type DECIMATE"]), (
-                ("--no-bake",), 2, ["not carried: objects['Tile'].modifiers['Cut']: a modifier of type DECIMATE",
-                                    "affects: objects['Tile']"])):
+        self.add_box("Box").modifiers.new("Cut", "BEVEL")
+        blend = self.save("box.blend").name
+        for words, faces, said in (((), 26, ["baked: objects['Box']: applied 'Cut', for a modifier of type BEVEL"]), (
+                ("--no-bake",), 6, ["not carried: objects['Box'].modifiers['Cut']: a modifier of type BEVEL",
+                                    "affects: objects['Box']"])):
             done = self.program("run", blend, "--dump", *words)
             self.assertEqual([line.partition(f"{blend}: ")[2] for line in done.stderr.splitlines()], said)
-            self.assertEqual(len(json.loads(done.stdout)["objects"]["Tile"]["mesh"]["faces"]), faces)
+            self.assertEqual(len(json.loads(done.stdout)["objects"]["Box"]["mesh"]["faces"]), faces)
 
 
 if not unittest.main(argv=["bake_test", *sys.argv[sys.argv.index("--") + 1:]] if "--" in sys.argv else ["bake_test"],

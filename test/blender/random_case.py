@@ -113,13 +113,14 @@ def add_rig(dice, name="Rig"):
     return rig
 
 
-def add_shape(dice, name="Shape", groups=("G", "H")):
+def add_shape(dice, name="Shape", groups=("G", "H"), is_box=False):
     """A small, uneven mesh, open or closed, whose vertex groups each lack some vertices."""
     made = bmesh.new()
-    dice.choice([lambda: bmesh.ops.create_cube(made, size=1.5),
-                 lambda: bmesh.ops.create_grid(made, x_segments=4, y_segments=3, size=1),
-                 lambda: bmesh.ops.create_icosphere(made, subdivisions=1, radius=1),
-                 lambda: bmesh.ops.create_cone(made, cap_ends=True, segments=5, radius1=1, radius2=0.6, depth=1.5)])()
+    forms = [lambda: bmesh.ops.create_cube(made, size=1.5),
+             lambda: bmesh.ops.create_grid(made, x_segments=4, y_segments=3, size=1),
+             lambda: bmesh.ops.create_icosphere(made, subdivisions=1, radius=1),
+             lambda: bmesh.ops.create_cone(made, cap_ends=True, segments=5, radius1=1, radius2=0.6, depth=1.5)]
+    (forms[0] if is_box else dice.choice(forms))()
     for vertex in made.verts:
         vertex.co = [x + dice.uniform(-0.1, 0.1) for x in vertex.co]
     mesh = bpy.data.meshes.new(name)

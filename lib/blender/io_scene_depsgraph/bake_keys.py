@@ -230,6 +230,7 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
     kept = {key: [each for each in listed if not is_replaced(each["path"], moved)] for key, listed in kept.items()}
     for holder, motion in motions.items():
         export.bake(motion.path, how, motion.causes)
+        export.sampled.add(holder)
         kept["animation"] += write_motion(export, item_of(scene, export, holder), frames, motion)
     put(scene, animation=sorted(kept["animation"], key=itemgetter("path")), drivers=kept["drivers"])
     if sampler.frames[-1] < export.scene.frame_end:

@@ -52,12 +52,10 @@ def objects_used_as_curves(export: Export) -> set[Rna]:
     return {block for block in found if isinstance(block, bpy.types.Object) and block.type == "CURVE"}
 
 
-def placed_by(owner: Rna) -> Iterator[Rna]:
-    yield owner.parent
-    for holder in holders(owner):
-        for constraint in (each for each in holder.constraints if not each.mute):
-            for struct in constraint, *getattr(constraint, "targets", ()):
-                yield from references(struct)
+def targets(holder: Rna) -> Iterator[Rna]:
+    for constraint in (each for each in holder.constraints if not each.mute):
+        for struct in constraint, *getattr(constraint, "targets", ()):
+            yield from references(struct)
 
 
 def shaped_by(export: Export, owner: Rna) -> Iterator[Rna]:
@@ -78,9 +76,10 @@ def readers(export: Export) -> defaultdict[tuple[Rna, bool], list[tuple[Rna, boo
     """For each result, those that rest on it. A result is a data-block, and whether it is only its geometry."""
     found = defaultdict(list)
     for owner in written_objects(export):
-        for block in placed_by(owner):
+        live = [holder for holder in holders(owner) if holder not in export.sampled]
+        for block in (owner.parent, *(target for holder in live for target in targets(holder))):
             found[block, False].append((owner, False))
-        for block in (target for holder in holders(owner) for target in geometry_that_places(holder)):
+        for block in (target for holder in live for target in geometry_that_places(holder)):
             found[block, True].append((owner, False))
         for block in shaped_by(export, owner):
             found[block, True].append((owner, not isinstance(block, bpy.types.Armature)))

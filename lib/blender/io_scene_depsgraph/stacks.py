@@ -77,7 +77,7 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
 
 def why_not_live(owner_type: str, modifier: Rna) -> str | None:
     """What keeps the library from running a modifier at all."""
-    takes_it = owner_type == "MESH" or (owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
+    takes_it = owner_type in ("MESH", "FONT") or (owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
     # The library's SKIN is glTF's, which shares only its name with Blender's.
     if not takes_it or modifier.type not in KINDS["modifier"] or modifier.type == "SKIN":
         return f"a modifier of type {modifier.type}"

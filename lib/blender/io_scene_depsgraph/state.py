@@ -81,6 +81,7 @@ class Export:
         self.applied = applied or {}
         self.losses: dict[Loss, None] = {}
         self.baked: list[tuple[str, str]] = []  # a path, and what was done for it
+        self.sampled: set[Rna] = set()  # the objects and pose bones whose transforms are baked
         self.changed: str | None = None
         self.names: dict[Rna, str] = {}
         self.waiting: deque[Rna] = deque()  # data-blocks that have a name and are still to be written

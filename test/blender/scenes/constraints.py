@@ -9,6 +9,7 @@ from random_case import add_rig, add_shape, place
 TYPES = """CHILD_OF COPY_LOCATION COPY_ROTATION COPY_SCALE COPY_TRANSFORMS DAMPED_TRACK FLOOR LIMIT_DISTANCE
     LIMIT_LOCATION LIMIT_ROTATION LIMIT_SCALE LOCKED_TRACK MAINTAIN_VOLUME SHRINKWRAP STRETCH_TO TRACK_TO
     TRANSFORM""".split()
+WITH_SPACES = [type_ for type_ in TYPES if type_ != "CHILD_OF"]
 
 
 def build(type_, dice):
@@ -19,8 +20,10 @@ def build(type_, dice):
     constraint = dice.choice([owner, rig.pose.bones["B"]]).constraints.new(type_)
     if hasattr(constraint, "target"):
         constraint.target = shape if type_ == "SHRINKWRAP" else dice.choice([empty, other])
+    # Blender shows no choice of spaces for the others.
+    spaces = {} if type_ in WITH_SPACES else {"owner_space": None, "target_space": None}
     dice.shake(constraint, KINDS["constraint"][type_], subtarget=["", "B", "D"], space_object=[empty, other],
-               space_subtarget=["", "C"])
+               space_subtarget=["", "C"], **spaces)
 
 
 CASES = {type_: functools.partial(build, type_) for type_ in TYPES}
