@@ -153,7 +153,8 @@ class Tree:
             return None
         path = self.node_path(node)
         if (reason := self.why_not_live(node)) is not None:
-            self.export.lose(path, reason)
+            if not node.bl_idname.startswith("GeometryNodeGizmo"):  # which only the editor shows
+                self.export.lose(path, reason)
             self.lacking.add(node)
             return None
         kind = KINDS["node"][node.bl_idname]

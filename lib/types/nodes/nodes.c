@@ -43,6 +43,7 @@
 #define ADDRESS(name) &dg__##name##_node,
 
 EACH_NODE(DECLARE)
+DECLARE(rotate_vector)
 
 /* This one is written on the public headers alone. */
 dg_status dg__add_clamp_node(dg_scene *scene);
@@ -60,6 +61,8 @@ dg_status dg__add_node_trees(dg_scene *scene)
     DG__TRY(dg__add_clamp_node(scene));
     for (uint32_t i = 0; i < DG__LENGTH(nodes); i++)
         DG__TRY(dg__add_node_type(scene, nodes[i]));
+    DG__TRY(dg__add_node_type(scene, &dg__rotate_vector_node));
+    dg__yield_type_name(scene);
     DG__TRY(dg__add_socket_types(scene, &dg__socket_class, DG_SOCKET_SHADER));
     DG__TRY(dg__add_group_types(scene));
     return dg__add_nodes_modifier(scene);

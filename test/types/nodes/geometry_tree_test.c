@@ -65,6 +65,19 @@ Test(geometry_trees, run_from_the_edited_node_on)
     close_stage(&s);
 }
 
+Test(geometry_trees, rotate_a_vector)
+{
+    stage s = open_stage(
+        GEOMETRY_SCENE("",
+                       WITH("Move", "Transform",
+                            "") "," NODE("Turn", "FunctionNodeRotateVector",
+                                         ", `inputs`: {`Vector`: [1, 2, 3], `Rotation`: [1.5707963, 0, 1.5707963]}"),
+                       PIPE("In", "Move") "," PIPE("Move", "Out") "," LINK("Turn", "Vector", "Move", "Translation")),
+        NULL);
+    AT(result_of(&s).positions[0], 3, 1, 2);
+    close_stage(&s);
+}
+
 Test(geometry_trees, depend_only_on_what_they_read)
 {
     stage s = open_stage(sloped, NULL);
