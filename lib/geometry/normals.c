@@ -98,6 +98,39 @@ const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scrat
     return blend_at_vertices(context, scratch, mesh, face_normals, false);
 }
 
+static void add_face(job *work, uint32_t face)
+{
+    const dg__topology *topology = work->mesh->topology;
+    dg_vec3 normal = dg__face_normal(work->mesh, face);
+    find_angles(work, face, face + 1);
+    for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++) {
+        dg_vec3 *sum = &work->normals[topology->corners[corner]];
+        *sum = dg__add(*sum, dg__scale(normal, work->angles[corner]));
+    }
+}
+
+const dg_vec3 *dg__vertex_normals_of_group(dg__scratch *scratch, const dg__mesh *mesh, const float *weights)
+{
+    const dg__topology *topology = mesh->topology;
+    job work = {mesh, dg__scratch_take(scratch, topology->vertex_count, sizeof(dg_vec3)),
+                dg__scratch_take(scratch, topology->corner_count, sizeof(float))};
+    if (scratch->failed)
+        return NULL;
+    memset(work.normals, 0, topology->vertex_count * sizeof(dg_vec3));
+    for (uint32_t face = 0; face < topology->face_count; face++)
+        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++) {
+            uint32_t vertex = topology->corners[corner];
+            if (!(weights[vertex] > 0))
+                continue;
+            add_face(&work, face);
+            break;
+        }
+    for (uint32_t vertex = 0; vertex < topology->vertex_count; vertex++)
+        if (weights[vertex] > 0)
+            make_unit(&work, vertex, vertex + 1);
+    return work.normals;
+}
+
 const dg_vec3 *dg__vertex_normals_of_corners(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                              const dg_vec3 *corner_normals)
 {

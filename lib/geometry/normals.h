@@ -24,7 +24,9 @@ const dg_vec3 *dg__face_normals(const dg__context *context, dg__scratch *scratch
  */
 const dg_vec3 *dg__vertex_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                   const dg_vec3 *face_normals);
-/* The same from a normal for each corner. */
+/* The same, but only for vertices whose weight is above 0, so that a small group costs little in a large mesh. */
+const dg_vec3 *dg__vertex_normals_of_group(dg__scratch *scratch, const dg__mesh *mesh, const float *weights);
+/* The same for all vertices, from a normal for each corner. */
 const dg_vec3 *dg__vertex_normals_of_corners(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                              const dg_vec3 *corner_normals);
 

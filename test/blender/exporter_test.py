@@ -241,7 +241,7 @@ class NotCarried(Case):
     def test_each_loss_is_named(self):
         lamp = add_object("Lamp", bpy.data.speakers.new("Lamp"))
         lamp["note"] = lamp
-        lamp.constraints.new("PIVOT")
+        lamp.constraints.new("TRANSFORM_CACHE")
         lamp.keyframe_insert("color", index=1)
         track = lamp.animation_data.nla_tracks.new()
         track.name = "Walk"
@@ -280,7 +280,7 @@ class NotCarried(Case):
         tile.modifiers.new("Mirror", "MIRROR").use_clip = True
         tile.modifiers.new("Push", "DISPLACE").texture_coords = "GLOBAL"
         tile.modifiers.new("Bevel", "BEVEL").show_viewport = False
-        tile.constraints.new("PIVOT").mute = True
+        tile.constraints.new("TRANSFORM_CACHE").mute = True
         tree = add_nodes_modifier(tile)
         tree.links.new(add_chain(tree)[0].outputs[0], tree.nodes.new("GeometryNodeExtrudeMesh").inputs[0])
         tile.keyframe_insert("hide_render")
@@ -369,7 +369,7 @@ materials['Paint'].node_tree.nodes['Noise Texture']: a node of type ShaderNodeTe
 materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['Anisotropic']: the link from 'Value' of 'Value'
 materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['IOR']: default_value = 1.25
 meshes['Tile']: the attribute 'Wear', of type STRING
-objects['Lamp'].constraints['Pivot']: a constraint of type PIVOT
+objects['Lamp'].constraints['Transform Cache']: a constraint of type TRANSFORM_CACHE
 objects['Lamp'].location[0]: its driver, since its expression 'noise.random()' needs Python, for this call of \
 noise.random
 objects['Lamp'].location[1]: its driver, since its expression 'frame % 2' needs Python, for Python's Mod

@@ -36,8 +36,10 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
                              for index, target in enumerate(constraint.targets)])
     target = getattr(constraint, "target", None)
     if result.get("subtarget") and target is not None and target.type != "ARMATURE":
-        del result["subtarget"]
-        if target.type in ("MESH", "LATTICE"):
+        is_followed = target.type == "MESH" and constraint.type != "IK"
+        if not is_followed or constraint.subtarget not in target.vertex_groups:
+            del result["subtarget"]
+        if not is_followed and constraint.subtarget in target.vertex_groups:
             export.lose(path, f"the vertex group '{constraint.subtarget}' as its target")
     if not constraint.is_valid and not is_idle_in_library(constraint):
         result["mute"] = True

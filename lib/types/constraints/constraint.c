@@ -65,7 +65,7 @@ static void declare_work(dg_reads *reads, uint32_t reasons)
     dg__constraint_state *state = dg__constraint_state_of(evaluated);
     if (evaluated->entry.type->info.flags & DG_CONSTRAINT_TARGETED) {
         state->target = dg__reads_object_or_bone(reads, settings->target, settings->subtarget, &state->lacks_bone);
-        if (state->target == NULL)
+        if (state->target == NULL && !hooks->runs_without_target)
             return;
         if (evaluated->entry.type->info.flags & DG_CONSTRAINT_READS_MESH)
             dg_reads_mesh(reads, settings->target);

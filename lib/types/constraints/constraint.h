@@ -35,6 +35,7 @@ typedef struct dg__constraint_hooks {
     bool passes_through;
     /* Along a bendy bone its target turns and scales as the segments do. Others only take the place. */
     bool takes_whole_bend;
+    bool runs_without_target; /* its kernel then gets the identity */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, unless the constraint is idle; always if it passes through. */
@@ -62,6 +63,10 @@ void dg__constraint_declare_spaces(dg_reads *reads);
 bool dg__constraint_target_matrix(dg_call *call, dg_matrix *matrix);
 bool dg__constraint_enter_space(dg_call *call, dg_matrix *owner);
 void dg__constraint_leave_space(dg_call *call, dg_matrix *owner);
+
+/* group_target.c */
+/* Replaces an object's world matrix with the frame of its vertex group. False, and no change, if it has none such. */
+bool dg__move_to_group(dg_call *call, dg_item object, const char *group, dg_matrix *world);
 
 /* constraint_batch.c */
 dg_status dg__run_constraints(void *user, const dg_batch *batch);

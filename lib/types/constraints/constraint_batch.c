@@ -103,14 +103,12 @@ static bool gather(group *g, dg_call *call)
         return false;
     if (DG__LIKELY(state->plain_target != 0 && !dg__node_has_cut_input(call->eval->graph, call->node)))
         g->targets[g->count] = *dg__world_of(call->eval, state->plain_target);
-    else if (state->target != NULL && !dg__constraint_target_matrix(call, &g->targets[g->count]))
+    else if (state->target == NULL)
+        g->targets[g->count] = dg__identity;
+    else if (!dg__constraint_target_matrix(call, &g->targets[g->count]))
         return false;
     g->owners[g->count] = *(const dg_matrix *)state->stage.before.value;
-    if (settings->owner_space != DG__WORLD_SPACE && !dg__constraint_enter_space(call, &g->owners[g->count]))
-        return false;
-    if (state->lacks_bone)
-        dg__call_report(call, "its target has no bone '%s', so the target itself is used", settings->subtarget);
-    return true;
+    return settings->owner_space == DG__WORLD_SPACE || dg__constraint_enter_space(call, &g->owners[g->count]);
 }
 
 DG__INLINE dg_status keep(dg_call *call, uint32_t place, const dg_matrix *result)

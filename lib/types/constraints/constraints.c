@@ -25,7 +25,7 @@ static const dg__constraint_type *const types[] = {
     &dg__stretch_to,    &dg__track_to,       &dg__transform_map};
 
 /* Release 1.0 lacked these, so an application's own type may take the name. */
-static const dg__constraint_type *const later_types[] = {&dg__clamp_to, &dg__follow_path};
+static const dg__constraint_type *const later_types[] = {&dg__clamp_to, &dg__follow_path, &dg__pivot};
 
 dg_status dg__add_constraints(dg_scene *scene)
 {

@@ -16,7 +16,7 @@ extern const dg__constraint_type dg__child_of, dg__copy_rotation, dg__copy_scale
     dg__floor, dg__limit_distance, dg__limit_location, dg__limit_rotation, dg__limit_scale, dg__locked_track,
     dg__maintain_volume, dg__shrinkwrap_constraint, dg__stretch_to, dg__track_to, dg__transform_map;
 
-extern const dg__constraint_type dg__clamp_to, dg__follow_path;
+extern const dg__constraint_type dg__clamp_to, dg__follow_path, dg__pivot;
 
 /* This one is written on the public headers alone. */
 dg_status dg__add_copy_location(dg_scene *scene);

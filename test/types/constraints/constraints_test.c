@@ -90,6 +90,43 @@ Test(constraints, copied_angles_are_the_nearer_on_the_circle_unless_legacy)
     close_stage(&s);
 }
 
+Test(constraints, a_pivot_is_the_centre_of_the_owners_rotation)
+{
+    stage s = open_pair("`type`: `PIVOT`, `offset`: [1, 0, 0]");
+    edit(&s, "{`set`: `objects['O'].location`, `to`: [0, 2, 0]},"
+             "{`set`: `objects['O'].rotation_euler[2]`, `to`: 1.5707963}");
+    AT(carried(&s, 0, 0, 0), 1, 1, 0);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].use_relative_location`, `to`: false}");
+    AT(carried(&s, 0, 0, 0), -1, -1, 0);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].target`, `to`: `T`}");
+    AT(carried(&s, 0, 0, 0), 3, -5, 0);
+    edit(&s, "{`set`: `objects['O'].constraints['C'].rotation_range`, `to`: `NZ`}");
+    AT(carried(&s, 0, 0, 0), 0, 2, 0);
+    close_stage(&s);
+}
+
+Test(constraints, a_vertex_group_is_followed_through_the_stack)
+{
+    stage s = open_pair(AIMED("COPY_TRANSFORMS") ", `subtarget`: `G`");
+    cr_assert_not_null(diagnostic_with(&s, "no such vertex group"));
+    edit(&s, "{`add`: `meshes['M'].vertex_groups`, `value`: {`name`: `G`, `weights`: [0.25, 0.5, 0]}}");
+    cr_assert_null(diagnostic_with(&s, "no such vertex group"));
+    AT(carried(&s, 1, 2, 3), 9, -20, 6);
+    edit(&s, "{`add`: `objects['T'].modifiers`, `value`: {`type`: `DISPLACE`, `strength`: 2}}");
+    AT(carried(&s, 0, 0, 0), 10, -18, 5);
+    close_stage(&s);
+}
+
+Test(constraints, the_spaces_of_bones_are_the_worlds_for_a_target_that_is_an_object)
+{
+    stage s = open_pair(AIMED("COPY_LOCATION") ", `target_space`: `POSE`");
+    edit(
+        &s,
+        "{`add`: `objects`, `value`: {`name`: `Q`, `location`: [1, 0, 0]}}, {`set`: `objects['T'].parent`, `to`: `Q`}");
+    AT(carried(&s, 0, 0, 0), 5, 0, 3);
+    close_stage(&s);
+}
+
 Test(constraints, only_what_changed_runs)
 {
     stage s = open_pair(AIMED("COPY_LOCATION") ", `use_x`: false");
