@@ -102,13 +102,13 @@ def reads_replaced(variable: Json, motions: Container[str]) -> bool:
 def add_probes(sampler: Sampler, export: Export, motions: dict[Rna, Motion], blocks: set[Rna]) -> list[Rna]:
     """Empties that show parents' spaces, and one that makes Blender evaluate even hidden objects."""
     anchor = sampler.hold(bpy.data.objects.new(".depsgraph", None))
-    for block in blocks | {holder.id_data for holder in motions}:
-        if isinstance(block, bpy.types.Object):
-            anchor.constraints.new("COPY_LOCATION").target = block
+    for block in [block for block in blocks | {holder.id_data for holder in motions}
+                  if isinstance(block, bpy.types.Object) and not block.visible_get()]:
+        anchor.constraints.new("COPY_LOCATION").target = block
     losses = export.losses_by_path()
     for holder, motion in motions.items():
-        if isinstance(holder, bpy.types.Object) and not (holder.parent is not None and (
-                losses[f"{motion.path}.matrix_world"] or holder.parent in geometry_that_places(holder))):
+        if isinstance(holder, bpy.types.Object) and holder.parent is not None and not (
+                losses[f"{motion.path}.matrix_world"] or holder.parent in geometry_that_places(holder)):
             motion.frame_probe = sampler.hold(bpy.data.objects.new(".depsgraph", None))
             for key in PARENTING:
                 setattr(motion.frame_probe, key, getattr(holder, key))
@@ -138,16 +138,14 @@ def sample_float(graph: Rna, block: Rna, curve: Rna) -> Rna:
 
 def key_indices(frames: list[int], values: list[float]) -> list[int]:
     """The fewest samples, chosen greedily, whose straight lines pass through all the others."""
-    kept, low, high = [0], -math.inf, math.inf
+    kept, low, high = [0], -math.inf, math.inf  # the slopes that a line from the last key may have
     for index in range(1, len(values)):
-        def slope(offset: float = 0) -> float:
-            return (values[index] + offset - values[kept[-1]]) / (frames[index] - frames[kept[-1]])
-
-        if not low <= slope() <= high:
+        value, frame = values[index], frames[index]
+        if not low <= (value - values[kept[-1]]) / (frame - frames[kept[-1]]) <= high:
             kept.append(index - 1)
             low, high = -math.inf, math.inf
-        slack = KEY_TOLERANCE * (1 + abs(values[index]))
-        low, high = max(low, slope(-slack)), min(high, slope(slack))
+        rise, run, slack = value - values[kept[-1]], frame - frames[kept[-1]], KEY_TOLERANCE * (1 + abs(value))
+        low, high = max(low, (rise - slack) / run), min(high, (rise + slack) / run)
     is_flat = len(kept) == 1 and low <= 0 <= high
     return kept if is_flat else [*kept, len(values) - 1]
 
@@ -166,8 +164,8 @@ def has_shear(matrices: list[Rna]) -> bool:
                for row, other in zip(matrix, Matrix.LocRotScale(*matrix.decompose())) for a, b in zip(row, other))
 
 
-def item_of(scene: Json, export: Export, holder: Rna) -> Json:
-    item = next(each for each in scene["objects"] if each["name"] == export.name(holder.id_data))
+def item_of(objects: dict[str, Json], export: Export, holder: Rna) -> Json:
+    item = objects[export.name(holder.id_data)]
     if holder == holder.id_data:
         return item
     bones = item.setdefault("pose", {}).setdefault("bones", [])
@@ -180,7 +178,8 @@ def write_motion(export: Export, item: Json, frames: list[int], motion: Motion) 
     """Edits the item, and gives its curves. Its constraints stay, muted, so that paths into them still hold."""
     matrices = motion.local
     if motion.world and (not matrices or (has_shear(matrices) and not has_shear(motion.world))):
-        matrices, item["world_space"] = motion.world, True
+        matrices = motion.world
+        put(item, world_space="parent" in item)
         item.pop("parent_type", None)
     if has_shear(matrices):
         export.lose(motion.path, "the shear in its sampled transform")
@@ -228,10 +227,11 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
             for key in ("animation", "drivers")}
     kept["animation"] += curves.values()
     kept = {key: [each for each in listed if not is_replaced(each["path"], moved)] for key, listed in kept.items()}
+    objects = {item["name"]: item for item in scene.get("objects", ())}
     for holder, motion in motions.items():
         export.bake(motion.path, how, motion.causes)
         export.sampled.add(holder)
-        kept["animation"] += write_motion(export, item_of(scene, export, holder), frames, motion)
+        kept["animation"] += write_motion(export, item_of(objects, export, holder), frames, motion)
     put(scene, animation=sorted(kept["animation"], key=itemgetter("path")), drivers=kept["drivers"])
     if sampler.frames[-1] < export.scene.frame_end:
         export.lose(f"scenes{subscript(export.scene.name)}", f"samples after frame {sampler.frames[-1]}")

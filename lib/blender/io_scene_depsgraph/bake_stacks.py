@@ -119,8 +119,9 @@ def alike(sampler: Sampler, pairs: dict[Stack, tuple[Rna, Rna]], frames: list[in
         return set()
     with sampler.showing(each for pair in pairs.values() for each in pair):
         for graph in itertools.chain([sampler.graph()], sampler.at(frames)):
-            pairs = {stack: pair for stack, pair in pairs.items()
-                     if have_one_shape(*fingerprints(graph, list(pair)).values())}
+            now = fingerprints(graph, [each for pair in pairs.values() for each in pair])
+            pairs = {stack: (one, other) for stack, (one, other) in pairs.items()
+                     if have_one_shape(now[one], now[other])}
             if not pairs:
                 break
     return set(pairs)

@@ -6,7 +6,7 @@ import bpy
 
 from . import expressions, versions
 from .idle import is_cosmetic, is_idle_curve, playing_tracks
-from .paths import float_path, source_path
+from .paths import changed_path, float_path, source_path
 from .schema import KINDS, Json, Rna, plain_kind
 from .settings import copy_rows, name_changed, put
 from .state import LISTS, Export, list_of, unique
@@ -164,7 +164,8 @@ def write_channels(export: Export, key: str) -> list[Json]:
             path = float_path(export, block, curve.data_path, curve.array_index)
             if path is None:
                 if not is_cosmetic(curve.data_path.rpartition(".")[2]):
-                    export.lose(block_path, f"the {noun} on {curve.data_path}[{curve.array_index}]")
+                    with export.changing(changed_path(block, block_path, curve.data_path)):
+                        export.lose(block_path, f"the {noun} on {curve.data_path}[{curve.array_index}]")
                 continue
             try:
                 if path in results:

@@ -94,10 +94,12 @@ def have_one_shape(one: Fingerprint, other: Fingerprint) -> bool:
     return all(are_alike(one.get(key, []), other.get(key, [])) for key in ("positions", "face sizes", "matrices"))
 
 
-def copy_data(sampler: Sampler, graph: Rna, shown: Rna) -> Rna:
+def copy_data(sampler: Sampler, shown: Rna, graph: Rna = None) -> Rna:
+    """With a graph, Blender evaluates it anew, keeping all vertex groups. That takes an object that is not made up."""
     if not isinstance(shown.data, bpy.types.Mesh):
         return sampler.hold(shown.data.copy())
-    return sampler.hold(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
+    return sampler.hold(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=graph is not None,
+                                                        depsgraph=graph))
 
 
 def copy_geometry(sampler: Sampler, owners: list[Rna]) -> dict[Rna, Geometry]:
@@ -106,7 +108,7 @@ def copy_geometry(sampler: Sampler, owners: list[Rna]) -> dict[Rna, Geometry]:
     found = {owner: Geometry([], {}, []) for owner in owners}
     for owner in owners:
         if isinstance((shown := owner.evaluated_get(graph)).data, KEPT_DATA):
-            found[owner].components.append(copy_data(sampler, graph, shown))
+            found[owner].components.append(copy_data(sampler, shown, graph if owner.type == "MESH" else None))
     holders: dict[int, Rna] = {}
     for owner, shown, matrix, source in parts(graph, found):
         is_kept = isinstance(shown.data, KEPT_DATA)
@@ -115,12 +117,12 @@ def copy_geometry(sampler: Sampler, owners: list[Rna]) -> dict[Rna, Geometry]:
         if source is None and shown.data is not None and not is_kept and not is_outline:
             found[owner].left_out.append(shown.type)
         if matrix is None:
-            found[owner].components.extend([copy_data(sampler, graph, shown)] if is_kept else [])
+            found[owner].components.extend([copy_data(sampler, shown)] if is_kept else [])
             continue
         if source is None:
             if (key := shown.data.as_pointer() if is_kept else 0) not in holders:
                 holders[key] = sampler.hold(bpy.data.objects.new(
-                    "Baked Instance", copy_data(sampler, graph, shown) if is_kept else None))
+                    "Baked Instance", copy_data(sampler, shown) if is_kept else None))
             source = holders[key]
         found[owner].instances.setdefault(source, []).append(matrix)
     return found

@@ -2,10 +2,14 @@
 
 import re
 
+import bpy
+
 from .schema import Rna
-from .state import Export
+from .state import Export, subscript
 
 LAST_STEP = re.compile(r'(.*?)(?:\.?(\w+)|\["((?:[^"\\]|\\.)*)"\])', re.DOTALL)
+MODIFIER = re.compile(r'modifiers\["((?:[^"\\]|\\.)*)"\]', re.DOTALL)
+OF_POSE = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]\.(?:constraints|rotation_mode|(?:use_|lock_)?ik_)', re.DOTALL)
 ELEMENT = re.compile(r"(.+?)(?:\[(\d+)\]|\.([wxyz]))", re.DOTALL)
 
 
@@ -41,3 +45,16 @@ def source_path(export: Export, block: Rna, data_path: str) -> str | None:
     if found := ELEMENT.fullmatch(data_path):
         return float_path(export, block, found[1], found[3] or int(found[2]))
     return float_path(export, block, data_path, None)
+
+
+def changed_path(block: Rna, block_path: str, data_path: str) -> str:
+    """What is changed by a curve or a driver on something that is no float of the library."""
+    if not isinstance(block, bpy.types.Object):
+        return block_path
+    if modifier := MODIFIER.match(data_path):
+        return f"{block_path}.modifiers{subscript(unescaped(modifier[1]))}"
+    if bone := OF_POSE.match(data_path):
+        return f"{block_path}.pose.bones{subscript(unescaped(bone[1]))}"
+    if data_path.startswith(("constraints[", "rotation_mode", "parent", "matrix_", "rigid_body.")):
+        return f"{block_path}.matrix_world"
+    return "" if data_path.startswith(("[", "color", "pass_index", "field.")) else block_path

@@ -57,11 +57,12 @@ class Sampler:
         for guest in guests:
             members.link(guest)
         try:
+            self.scene.frame_set(frame, subframe=subframe)
             yield
         finally:
+            self.scene.frame_set(frame, subframe=subframe)
             for guest in guests:
                 members.unlink(guest)
-            self.scene.frame_set(frame, subframe=subframe)
 
     def at(self, frames: Iterable[int]) -> Iterator[Rna]:
         """The evaluated graph at each. Use it while `showing`."""
