@@ -63,7 +63,7 @@ noinst_LTLIBRARIES =
 if HAVE_AVX2
 noinst_LTLIBRARIES += libavx2.la
 libavx2_la_SOURCES = $(kernel_sources)
-libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -DDG_BUILDING_AVX2
+libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -DDG_BUILDING_AVX2
 libdepsgraph_la_LIBADD += libavx2.la
 endif
 

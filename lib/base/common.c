@@ -29,7 +29,7 @@ const char *dg_version(void)
 bool dg__cpu_has_avx2(void)
 {
 #ifdef DG_HAVE_AVX2
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 #else
     return false;
 #endif

@@ -57,6 +57,32 @@ DG__INLINE dg__lanes dg__lanes_trunc(dg__lanes x)
 #endif
 }
 
+/*
+ * a * b + c, rounded once. Where the processor has no such instruction it takes many, so it is only for kernels that
+ * arithmetic bounds. The product is then exact as a double, and the sum is rounded to odd, after which rounding to a
+ * float is correct (Boldo and Melquiond, 2008).
+ */
+DG__INLINE dg__lanes dg__lanes_fma(dg__lanes a, dg__lanes b, dg__lanes c)
+{
+#if DG__LANES == 8
+    return _mm256_fmadd_ps(a, b, c);
+#elif defined(__FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA)
+    return (dg__lanes){fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1]), fmaf(a[2], b[2], c[2]), fmaf(a[3], b[3], c[3])};
+#else
+    typedef double doubles __attribute__((vector_size(2 * sizeof(double))));
+    typedef uint64_t bits __attribute__((vector_size(sizeof(doubles))));
+    doubles halves[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < DG__LANES; i += 2) {
+        doubles product = (doubles){a[i], a[i + 1]} * (doubles){b[i], b[i + 1]}, addend = {c[i], c[i + 1]};
+        doubles sum = product + addend, added = sum - product, error = (product - (sum - added)) + (addend - added);
+        bits is_inexact = (bits)(error * error > 0) >> 63, is_too_large = ((bits)sum ^ (bits)error) >> 63;
+        halves[i / 2] = (doubles)(((bits)sum - (is_inexact & is_too_large)) | is_inexact);
+    }
+    return (dg__lanes){(float)halves[0][0], (float)halves[0][1], (float)halves[1][0], (float)halves[1][1]};
+#endif
+}
+
 /* Adding this rounds a float below 2^22 to a whole number, and leaves that in the low bits. */
 #define DG__ROUNDER 0x1.8p23F
 

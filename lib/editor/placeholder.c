@@ -45,7 +45,7 @@ static const dg_property_info reference_properties[] = {
     {.name = "target",
      .type = DG_REFERENCE,
      .options = DG__OPTIONS("objects", "meshes", "armatures", "node_groups", "materials", "collections", "clips",
-                            "hair_curves", "pointclouds", "cameras", "lights", "images", "curves")},
+                            "hair_curves", "pointclouds", "cameras", "lights", "images", "curves", "lattices")},
     {0},
 };
 

@@ -118,6 +118,7 @@ static dg_status follow_pose_bone(dg__renaming *r, uint32_t object)
 static dg_status follow_vertex_group(dg__renaming *r, uint32_t mesh)
 {
     dg_scene *scene = r->scene;
+    DG__TRY(follow(r, mesh, "vertex_group"));
     DG__TRY(follow_in_children(r, mesh, &dg__shape_key_class, "vertex_group"));
     DG__EACH_USER (object, scene, mesh) {
         DG__TRY(follow_in_children(r, object, &dg__modifier_class, "vertex_group"));

@@ -111,8 +111,9 @@ typedef struct dg__class {
 
     uint32_t state_size; /* of dg__evaluated.state, which starts zeroed */
     uint8_t stack;
-    bool ignores_name;  /* no result depends on the name, so a rename builds no relations; implied in top lists */
-    bool always_wanted; /* its node runs even if nothing shown depends on it */
+    bool ignores_name;   /* no result depends on the name, so a rename builds no relations; implied in top lists */
+    bool hides_geometry; /* of an object's data: other nodes read its points, and no snapshot shows them */
+    bool always_wanted;  /* its node runs even if nothing shown depends on it */
     /* If this has a function, each copy gets a node of this kind, which is tagged whenever its relations are built. */
     dg__kernel kernel;
     /*

@@ -82,8 +82,9 @@ void dg__eval_destroy(dg__eval *eval)
     dg__index_set_free(heap, &eval->hierarchy.stale_visibility);
     dg__hierarchy_free(&eval->hierarchy);
     dg__result_store_free(&eval->results);
-    dg__relation_index *indices[] = {&eval->watches,        &eval->value_watches, &eval->detail_watches,
-                                     &eval->object_watches, &eval->memberships,   &eval->material_uses};
+    dg__relation_index *indices[] = {&eval->watches,        &eval->value_watches,  &eval->detail_watches,
+                                     &eval->object_watches, &eval->family_watches, &eval->memberships,
+                                     &eval->material_uses};
     for (uint32_t i = 0; i < DG__LENGTH(indices); i++)
         dg__relations_free(heap, indices[i]);
     if (eval->mixing != NULL)

@@ -109,6 +109,7 @@ struct dg__eval {
     dg__queue changed, to_relate, to_tag;
     dg__relation_index watches, value_watches, detail_watches;
     dg__relation_index object_watches; /* from a copy to the index of an object; the tag is a node or 0 */
+    dg__relation_index family_watches; /* likewise, with no tag */
     dg__intern_table interned;
     dg__mixing *mixing;
     dg__relation_index memberships; /* from each member item of a collection to the item that it names */
@@ -167,6 +168,13 @@ dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__e
  * `node`, unless it is 0, when the caller moves the object. The object need not have a copy.
  */
 dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object, uint32_t node);
+/*
+ * Rebuilds the relations of `evaluated` when the object gains a child, or changes in anything but its transform and
+ * what its copy holds. The object need not have a copy.
+ */
+dg_status dg__watch_family(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object);
+/* Tags the relations of those watchers, and says whether there are any. */
+bool dg__notify_family_watchers(dg__eval *eval, uint32_t object);
 /* As dg__watch, for just one of the DG__TARGET_ reasons. */
 dg_status dg__watch_detail(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target, uint32_t detail);
 void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail);

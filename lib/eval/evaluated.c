@@ -93,7 +93,8 @@ void dg__notify_of_detail(dg__eval *eval, uint32_t item, uint32_t detail)
 
 void dg__unwatch_all(dg__eval *eval, const dg__evaluated *evaluated)
 {
-    dg__relation_index *all[] = {&eval->watches, &eval->value_watches, &eval->detail_watches, &eval->object_watches};
+    dg__relation_index *all[] = {&eval->watches, &eval->value_watches, &eval->detail_watches, &eval->object_watches,
+                                 &eval->family_watches};
     for (uint32_t i = 0; i < DG__LENGTH(all); i++)
         dg__relations_remove_all(all[i], evaluated->index);
 }
@@ -103,6 +104,20 @@ dg_status dg__watch_object(dg__eval *eval, const dg__evaluated *evaluated, uint3
     DG__TRY(dg__relations_reserve(eval->heap, &eval->object_watches, evaluated->index, object));
     dg__relations_add(&eval->object_watches, evaluated->index, object, node);
     return DG_OK;
+}
+
+dg_status dg__watch_family(dg__eval *eval, const dg__evaluated *evaluated, uint32_t object)
+{
+    DG__TRY(dg__relations_reserve(eval->heap, &eval->family_watches, evaluated->index, object));
+    dg__relations_add(&eval->family_watches, evaluated->index, object, 0);
+    return DG_OK;
+}
+
+bool dg__notify_family_watchers(dg__eval *eval, uint32_t object)
+{
+    DG__EACH_RELATION (watch, &eval->family_watches, object)
+        enqueue(eval, &eval->to_relate, watch->holder, DG__WATCHED);
+    return dg__relations_to(&eval->family_watches, object) != NULL;
 }
 
 void dg__object_notify(dg__eval *eval, uint32_t object, const dg__evaluated *except)

@@ -237,3 +237,24 @@ void dg__row_update_shown(dg__hierarchy *self, uint32_t row)
     *shown = is_shown ? *shown | dg__bit_of(row) : *shown & ~dg__bit_of(row);
     dg__index_set_add(&self->store->changed[DG__ROW_OWNERS], row);
 }
+
+/* Appends the objects of some rows of a page. */
+static uint32_t list_rows(const dg__hierarchy *self, uint32_t page, uint64_t rows, uint32_t *objects, uint32_t count)
+{
+    if (objects == NULL)
+        return count + (uint32_t)__builtin_popcountll(rows);
+    DG__EACH_BIT (row, page * DG__PAGE_SIZE, rows)
+        objects[count++] = self->store->current->objects[row];
+    return count;
+}
+
+uint32_t dg__list_children(const dg__hierarchy *self, uint32_t object, uint32_t *children)
+{
+    uint32_t row = dg__row_of(self, object);
+    const dg__page *page = dg__page_of(self, row);
+    uint32_t count =
+        list_rows(self, row / DG__PAGE_SIZE, dg__page_children(page, row % DG__PAGE_SIZE) & page->used, children, 0);
+    DG__EACH_PAGE_LINK (link, self, row)
+        count = list_rows(self, link->page, link->children, children, count);
+    return count;
+}

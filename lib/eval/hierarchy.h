@@ -111,6 +111,8 @@ void dg__page_trim(dg__hierarchy *self, uint32_t page);
 void dg__page_open_slowly(dg__hierarchy *self, uint32_t page);
 /* Has readers see the row as shown or not, as its object is. */
 void dg__row_update_shown(dg__hierarchy *self, uint32_t row);
+/* Gives the number of objects that an object moves directly, and writes them unless `children` is NULL. */
+uint32_t dg__list_children(const dg__hierarchy *self, uint32_t object, uint32_t *children);
 
 /* placement.c */
 /* Forgets earlier placements, and makes room for `count`. */

@@ -354,6 +354,10 @@ static void take_object(dg__eval *eval, const dg__object_update *update)
     uint32_t parent = !is_live ? DG__GONE : update->flags & DG__OBJECT_WORLD_SPACE ? 0 : update->parent;
     bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
     dg__object_set_flags(eval, index, flags);
+    if (DG__UNLIKELY(eval->family_watches.ends != NULL)) {
+        (void)dg__notify_family_watchers(eval, index);
+        (void)dg__notify_family_watchers(eval, parent);
+    }
     if (DG__UNLIKELY((flags | (is_live ? eval->object_flags[parent] : 0)) & DG__OBJECT_INVISIBLE))
         dg__tag_visibility(&eval->hierarchy, index);
     const void *old_offsets = eval->offsets != NULL ? eval->offsets[index] : NULL;

@@ -38,7 +38,7 @@ static inline float *dg__transform_rotation(const dg__transform *transform)
 }
 
 enum { DG__PARENT_OBJECT, DG__PARENT_BONE, DG__PARENT_VERTEX, DG__PARENT_VERTEX_3, DG__PARENT_PATH };
-enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION };
+enum { DG__INSTANCE_NONE, DG__INSTANCE_COLLECTION, DG__INSTANCE_VERTS, DG__INSTANCE_FACES };
 
 typedef struct dg__object_settings {
     /*
@@ -58,9 +58,11 @@ typedef struct dg__object_settings {
     const char *parent_bone;
     int32_t instance_type;
     dg_item instance_collection;
+    float instance_faces_scale;
+    bool use_instance_vertices_rotation, use_instance_faces_scale, show_instancer_for_viewport;
+    int32_t track_axis, up_axis; /* how it stands on a path, or as an instance on a vertex */
     float visibility;            /* see visibility.h */
     const char *source_name;     /* see dg_object_find_descendant */
-    int32_t track_axis, up_axis; /* see dg__follower_matrix */
 } dg__object_settings;
 
 extern const dg__object_settings dg__object_defaults;
@@ -220,6 +222,14 @@ static inline dg__source dg__final_geometry(const dg__evaluated *object)
     const dg__object_extras *state = dg__extras_of(object);
     return state->is_deferred ? (dg__source){state->deformed_node, &state->deformed}
                               : (dg__source){state->geometry_node, &state->geometry};
+}
+
+/* For an object, or its data: see dg__class.hides_geometry. */
+static inline bool dg__hides_geometry(const dg__eval *eval, const dg__evaluated *holder)
+{
+    if (holder->entry.object != 0)
+        holder = dg__evaluated_of(eval, ((const dg__object_settings *)holder->settings)->data);
+    return holder != NULL && dg__evaluated_class(holder)->hides_geometry;
 }
 
 /* The node that changes with the world matrix. It lasts as long as the object. */

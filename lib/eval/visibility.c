@@ -20,29 +20,15 @@ static bool should_be_invisible(const dg__eval *eval, uint32_t object)
            (eval->object_flags[dg__parent_of(eval, object)] & DG__OBJECT_INVISIBLE) != 0;
 }
 
-static void push_children(const dg__eval *eval, uint32_t object, uint32_t *stack, uint32_t *count)
-{
-    const dg__hierarchy *hierarchy = &eval->hierarchy;
-    const uint32_t *objects = eval->results.current->objects;
-    uint32_t row = dg__row_of(hierarchy, object), place = row % DG__PAGE_SIZE;
-    const dg__page *page = dg__page_of(hierarchy, row);
-    DG__EACH_BIT (child, row - place, dg__page_children(page, place) & page->used)
-        stack[(*count)++] = objects[child];
-    DG__EACH_PAGE_LINK (link, hierarchy, row) {
-        DG__EACH_BIT (child, link->page * DG__PAGE_SIZE, link->children)
-            stack[(*count)++] = objects[child];
-    }
-}
-
 /*
  * Goes down from each tagged object for as long as flags change, and tags those objects too. A child that is reached
- * before its parent is visited again if the parent changes. Says whether a collection has any of them as a member.
+ * before its parent is visited again if the parent changes. Says whether any of them may be instanced.
  */
 static bool update_flags(dg__eval *eval, uint32_t *stack)
 {
     dg__index_set *stale = &eval->hierarchy.stale_visibility;
     uint32_t count = 0;
-    bool reaches_collections = false;
+    bool reaches_instances = false;
     DG__EACH_INDEX (object, stale)
         stack[count++] = object;
     while (count != 0) {
@@ -52,14 +38,15 @@ static bool update_flags(dg__eval *eval, uint32_t *stack)
         eval->object_flags[object] ^= DG__OBJECT_INVISIBLE;
         dg__index_set_add(stale, object);
         if (dg__object_handle(eval, object).serial != 0)
-            push_children(eval, object, stack, &count);
+            count += dg__list_children(&eval->hierarchy, object, stack + count);
+        reaches_instances |= dg__notify_family_watchers(eval, object);
         dg__evaluated *evaluated = dg__evaluated_of_object(eval, object);
         if (evaluated != NULL && dg__relations_to(&eval->memberships, evaluated->index) != NULL) {
             dg__evaluated_note_change(eval, evaluated, DG__WATCHED);
-            reaches_collections = true;
+            reaches_instances = true;
         }
     }
-    return reaches_collections;
+    return reaches_instances;
 }
 
 dg_status dg__apply_visibility(dg__eval *eval)
@@ -69,13 +56,13 @@ dg_status dg__apply_visibility(dg__eval *eval)
         return DG_OK;
     /* No relations are being built, so `inputs` is free. An object is on it at most twice: tagged, and as a child. */
     DG__TRY(DG__RESERVE(eval->heap, eval->inputs, 2 * (size_t)eval->object_capacity));
-    bool reaches_collections = update_flags(eval, eval->inputs);
+    bool reaches_instances = update_flags(eval, eval->inputs);
     DG__EACH_INDEX (object, stale)
         dg__object_set_presence(eval, object, dg__object_handle(eval, object).serial, eval->object_flags[object]);
     dg__index_set_clear(stale);
-    if (!reaches_collections)
+    if (!reaches_instances)
         return DG_OK;
-    /* Instanced collections have gained or lost members, so they are gathered again. */
+    /* Instancers have gained or lost sources, so they are gathered again. */
     DG__TRY(dg__eval_build_relations(eval));
     return dg__eval_run(eval, 0);
 }

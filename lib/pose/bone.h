@@ -20,6 +20,12 @@ typedef struct dg__bone_options {
     bool use_connect, use_inherit_rotation, use_local_location;
 } dg__bone_options;
 
+/* The space around a bone that it moves: a tapered capsule, and a shell in which the weight falls off. */
+typedef struct dg__envelope {
+    float head_radius, tail_radius, distance, weight;
+    bool multiplies; /* the bone's vertex group */
+} dg__envelope;
+
 /* A skeleton is a buffer of these, in the armature's order. It holds its texts, and never changes. */
 typedef struct dg__rest_bone {
     dg_matrix offset; /* in its parent's space */
@@ -36,6 +42,7 @@ typedef struct dg__rest_bone {
     uint32_t depth;    /* 1 for a root */
     uint32_t in_order; /* the bone that has this place when they are sorted by depth */
     bool use_deform, lacks_handle;
+    dg__envelope envelope;
     dg__bendy_options bendy;
     uint32_t handles[2]; /* the bones that steer its ends, as `parent` */
 } dg__rest_bone;

@@ -69,7 +69,7 @@ dg_status dg__fit_attributes(dg_scene *scene, uint32_t owner, const void *before
     return DG_OK;
 }
 
-static dg_status check_indices(dg_scene *scene, uint32_t item, const void *settings)
+dg_status dg__check_group_indices(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__group_settings *group = settings;
     uint32_t members = DG__BUFFER_COUNT(group->indices);
@@ -82,7 +82,7 @@ static dg_status check_indices(dg_scene *scene, uint32_t item, const void *setti
     return DG_OK;
 }
 
-static dg_status check_weights(dg_scene *scene, uint32_t item, const void *settings)
+dg_status dg__check_group_weights(dg_scene *scene, uint32_t item, const void *settings)
 {
     const dg__group_settings *group = settings;
     uint32_t members = DG__BUFFER_COUNT(group->indices);
@@ -92,11 +92,7 @@ static dg_status check_weights(dg_scene *scene, uint32_t item, const void *setti
                             members != 0 ? "index" : "vertex");
 }
 
-const dg__list dg__vertex_groups_list = {.info = {"vertex_groups", "vertex_groups", NULL, DG_LIST_NAMED},
-                                         .owner = &dg__mesh_class,
-                                         .items = &dg__group_class,
-                                         .check = check_weights,
-                                         .check_always = check_indices};
+const dg__list dg__vertex_groups_list = DG__VERTEX_GROUP_LIST(dg__mesh_class);
 
 #define TYPE(name, scalar, count)                                                                                      \
     [DG_ATTRIBUTE_##name] = {#name, DG_ATTRIBUTE_##name, {{"values", scalar, 0, count, .flags = DG_PROPERTY_ARRAY}}}
@@ -168,7 +164,7 @@ static dg_status set_values(dg_scene *scene, uint32_t item, const dg_attribute *
 
 static dg_status set_attribute(dg_scene *scene, uint32_t owner, const dg__list *list, const dg_attribute *given)
 {
-    bool is_group = list == &dg__vertex_groups_list;
+    bool is_group = list->items == &dg__group_class;
     uint32_t item;
     DG__TRY(provide_item(scene, owner, list, is_group ? NULL : types[given->type].name, given->name, &item));
     return is_group ? set_group(scene, dg__handle_of(scene, item), given) : set_values(scene, item, given);

@@ -13,6 +13,7 @@ bool dg__item_needs_copy(const dg_scene *scene, uint32_t item)
     return entry->first_child != 0 || scene->items[item].is_holder ||
            dg__relations_to(&scene->references, item) != NULL || settings->parent_type != DG__PARENT_OBJECT ||
            settings->instance_type != DG__INSTANCE_NONE || settings->visibility != 1 ||
+           settings->track_axis != dg__object_defaults.track_axis || settings->up_axis != dg__object_defaults.up_axis ||
            (settings->data.index != 0 && dg__entry_of(scene, settings->data.index)->list != &dg__meshes_list);
 }
 

@@ -158,6 +158,14 @@ dg_status dg__check_attribute_values(dg_scene *scene, uint32_t item, const void 
         .owner_type = (type), .items = &dg__attribute_class, .rank = 10, .check = dg__check_attribute_values,          \
         .check_always = dg__check_attribute_domain                                                                     \
     }
+dg_status dg__check_group_indices(dg_scene *scene, uint32_t item, const void *settings);
+dg_status dg__check_group_weights(dg_scene *scene, uint32_t item, const void *settings);
+/* It needs eval/attributes.h too. */
+#define DG__VERTEX_GROUP_LIST(class_)                                                                                  \
+    {                                                                                                                  \
+        .info = {"vertex_groups", "vertex_groups", NULL, DG_LIST_NAMED}, .owner = &(class_),                           \
+        .items = &dg__group_class, .check = dg__check_group_weights, .check_always = dg__check_group_indices           \
+    }
 /* Called while a scene is made. The second, in components.c, calls the first. */
 dg_status dg__add_attributes(dg_scene *scene);
 dg_status dg__add_components(dg_scene *scene);

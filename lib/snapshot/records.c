@@ -140,16 +140,21 @@ static void note_users(dg__eval *eval, const dg__evaluated *holder, uint32_t fla
 /* `holder` is a mesh or an object. */
 static dg_status update_record(dg__publisher *publisher, dg__eval *eval, const dg__evaluated *holder)
 {
-    static const void *const nothing[DG__EXTENSION_COUNT];
     const dg__object_extras *state = holder->entry.object != 0 ? dg__extras_of(holder) : NULL;
     dg__geometry geometry = state != NULL ? state->geometry : *(const dg__geometry *)dg__mesh_source(holder).value;
+    const void *shown[DG__EXTENSION_COUNT];
+    memcpy(shown, (state != NULL ? state : &dg__no_extras)->shown, sizeof shown);
+    if (dg__hides_geometry(eval, holder)) {
+        geometry = (dg__geometry){0};
+        shown[DG__SKIN_EXTENSION] = NULL;
+    }
     uint32_t changes = dg__geometry_changes(geometry_of(dg__record_at(eval->results.current, holder->index)), geometry);
     if (state == NULL && changes != 0)
         note_users(eval, holder, DG__CHANGE_RECORD);
     if (changes & (DG_CHANGE_MATERIAL | DG_CHANGE_INSTANCES))
         DG__TRY(relate_to_materials(eval, holder->index, geometry));
     dg__object_record *record;
-    DG__TRY(make_record(eval->heap, geometry, state != NULL ? state->shown : nothing, &record));
+    DG__TRY(make_record(eval->heap, geometry, shown, &record));
     dg_status status = prepare_record(publisher, eval, holder, record);
     if (status == DG_OK && record != NULL)
         status = dg__results_provide_record(&eval->results, holder->index);

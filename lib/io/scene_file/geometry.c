@@ -70,13 +70,22 @@ dg_status dg__io_set_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, con
     return status;
 }
 
+static bool is_in(dg_scene *scene, dg_item item, const char *list)
+{
+    return strcmp(dg__io_describe(scene, item).list, list) == 0;
+}
+
 dg_status dg__io_set_blank_geometry(dg__io *io, const dg__io_at *at, dg_item mesh, size_t vertex_count)
 {
     dg_vec3 *positions = calloc(vertex_count + 1, sizeof *positions);
     if (positions == NULL)
         return DG__IO_NO_MEMORY(io);
     dg_mesh_data data = {.size = sizeof data, .vertex_count = (uint32_t)vertex_count, .positions = positions};
-    dg_status status = dg__io_check(io, at, dg_mesh_set_geometry(io->scene, dg_item_mesh(mesh), &data));
+    dg_status status =
+        dg__io_check(io, at,
+                     is_in(io->scene, mesh, "meshes")
+                         ? dg_mesh_set_geometry(io->scene, dg_item_mesh(mesh), &data)
+                         : dg_item_set_floats(io->scene, mesh, "positions", &positions->x, 3 * data.vertex_count));
     free(positions);
     return status;
 }
@@ -84,7 +93,7 @@ dg_status dg__io_set_blank_geometry(dg__io *io, const dg__io_at *at, dg_item mes
 const dg_property_info *dg__io_vertex_array(dg_scene *scene, dg_item owner, dg_item item)
 {
     dg_place place = {.size = sizeof place};
-    if (strcmp(dg__io_describe(scene, owner).list, "meshes") != 0)
+    if (!is_in(scene, owner, "meshes") && !is_in(scene, owner, "lattices"))
         return NULL;
     const char *list = dg__io_describe(scene, item).list;
     bool is_dense_group = strcmp(list, "vertex_groups") == 0 &&

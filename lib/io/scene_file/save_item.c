@@ -30,8 +30,11 @@ static bool is_in(const entry *e, const char *scene_list)
 /* Whether a property is written even at its default. Other readers of the format expect the keys listed here. */
 static bool is_always_given(const entry *e, const dg_property_info *property)
 {
-    static const char *const expected[][2] = {
-        {"bones", "head"}, {"bones", "tail"}, {"targets", "id"}, {"vertex_groups", "weights"}};
+    static const char *const expected[][2] = {{"bones", "head"},
+                                              {"bones", "tail"},
+                                              {"lattices", "positions"},
+                                              {"targets", "id"},
+                                              {"vertex_groups", "weights"}};
     for (uint32_t i = 0; e->list != NULL && i < DG__LENGTH(expected); i++)
         if (e->list->name[0] == expected[i][0][0] && strcmp(e->list->name, expected[i][0]) == 0 &&
             strcmp(property->name, expected[i][1]) == 0)

@@ -116,12 +116,18 @@ static const dg_property_info bone_properties[] = {
     HANDLE_ROWS("end", DG__END),
     NAMED("use_endroll_as_inroll", bendy.use_endroll_as_inroll, DG_BOOL),
     NAMED("use_scale_easing", bendy.use_scale_easing, DG_BOOL),
+    NAMED("head_radius", envelope.head_radius, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    NAMED("tail_radius", envelope.tail_radius, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    NAMED("envelope_distance", envelope.distance, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 1000),
+    NAMED("envelope_weight", envelope.weight, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 1000),
+    NAMED("use_envelope_multiply", envelope.multiplies, DG_BOOL),
     ROW(known_as, DG_TEXT, .flags = DG__PROPERTY_HIDDEN),
     {0},
 };
 
 static const dg__bone_settings bone_defaults = {.options = {.use_inherit_rotation = true, .use_local_location = true},
                                                 .use_deform = true,
+                                                .envelope = {0.1F, 0.05F, 0.25F, 1, false},
                                                 .bendy.segments = 1,
                                                 .bend = DG__BEND_DEFAULTS(1)};
 

@@ -33,6 +33,18 @@ static dg_matrix stand_bone(dg_vec3 head, dg_vec3 tail, float roll, float *lengt
     return stood;
 }
 
+float dg__envelope_falloff(const dg__rest_bone *bone, dg_vec3 point)
+{
+    const dg__envelope *envelope = &bone->envelope;
+    dg_vec3 local = dg__transform_point(&bone->inverse, point);
+    float along = dg__clamp(local.y, 0, bone->length), share = bone->length > 0 ? along / bone->length : 0;
+    float radius = envelope->head_radius + (envelope->tail_radius - envelope->head_radius) * share;
+    float outside = dg__length((dg_vec3){local.x, local.y - along, local.z}) - radius;
+    if (outside < 0)
+        return 1;
+    return outside < envelope->distance ? 1 - (outside / envelope->distance) * (outside / envelope->distance) : 0;
+}
+
 static void finish_skeleton(void *data)
 {
     const dg__rest_bone *skeleton = data;
@@ -80,6 +92,7 @@ static void place_bone(const builder *b, uint32_t index)
     bool is_root = bone->parent == 0;
     bone->missing_parent = is_root ? dg__buffer_retain(settings->parent) : NULL;
     bone->use_deform = settings->use_deform;
+    memcpy(&bone->envelope, &settings->envelope, sizeof bone->envelope);
     options->inherit_scale = is_root ? DG__INHERIT_FULL : settings->options.inherit_scale;
     options->use_connect = !is_root && settings->options.use_connect;
     options->use_inherit_rotation = is_root || settings->options.use_inherit_rotation;

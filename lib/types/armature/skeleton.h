@@ -9,6 +9,7 @@ typedef struct dg__bone_settings {
     float head[3], tail[3], roll;
     dg__bone_options options;
     bool use_deform, hide;
+    dg__envelope envelope;
     dg__bendy_options bendy;
     dg__bend bend; /* channels may write these, so the skeleton has no copy */
     const char *parent, *custom_handles[2];
@@ -21,6 +22,8 @@ typedef struct dg__armature_state {
 } dg__armature_state;
 
 /* skeleton.c */
+/* For a point in the armature's space: 1 inside the bone's envelope at rest, down to 0 at its distance from that. */
+float dg__envelope_falloff(const dg__rest_bone *bone, dg_vec3 point);
 dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, uint32_t reasons);
 void dg__armature_release(dg__eval *eval, dg__evaluated *armature);
 

@@ -108,7 +108,8 @@ DG__TREE_KERNEL(read_object)
     if (geometry != NULL && (world != NULL || !dg__is_relative(settings))) {
         const dg__instance_set *instanced =
             dg__call_collection(call, collection_of(call->eval, dg__evaluated_of(call->eval, object)));
-        from.geometry = *geometry;
+        if (!dg__hides_geometry(call->eval, dg__evaluated_of(call->eval, object)))
+            from.geometry = *geometry;
         if (instanced != NULL)
             from.geometry.instances = instanced->instances;
         if (DG__INPUT(int32_t, AS_INSTANCE))
