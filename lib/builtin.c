@@ -8,6 +8,7 @@
 #include "types/armature/armature.h"
 #include "types/constraints/constraint.h"
 #include "types/instances/collections.h"
+#include "types/modifiers/lattice.h"
 #include "types/modifiers/modifier.h"
 #include "types/nodes/tree.h"
 #include "types/shading/object_data.h"
@@ -30,6 +31,7 @@ static dg_status (*const additions[])(dg_scene *scene) = {
     dg__add_shading,
     dg__add_cameras_and_lights,
     dg__add_curve_objects,
+    dg__add_lattices,
 };
 
 dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)

@@ -35,33 +35,57 @@ DG__INLINE dg__lanes row_times(const float *row, dg__lanes3 p)
     return row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
 }
 
+/* How far each lane's matrix moves a vertex, which is at `in` in the mesh's space and at `p` in the result's. */
+DG__INLINE dg__lanes3 stretching(const float *const *matrices, dg__lanes3 in, dg__lanes3 p)
+{
+    dg__lanes4 x = dg__lanes_gather(matrices, 0), y = dg__lanes_gather(matrices, 4);
+    dg__lanes4 z = dg__lanes_gather(matrices, 8), origin = dg__lanes_gather(matrices, 12);
+    dg__lanes4 moved = add_weighted(add_weighted(add_weighted(origin, x, in.x), y, in.y), z, in.z);
+    return dg__lanes3_subtract((dg__lanes3){moved.x, moved.y, moved.z}, p);
+}
+
+/* The dual part of a dual quaternion, once a translation is put before its motion. */
+DG__INLINE dg__lanes4 after_translation(dg__lanes4 real, dg__lanes4 dual, dg__lanes3 move)
+{
+    dg__lanes3 axis = dg__lanes3_add_scaled(cross(real, move), move, real.w);
+    dg__lanes along = dg__lanes3_dot((dg__lanes3){real.x, real.y, real.z}, move);
+    return add_weighted(dual, (dg__lanes4){axis.x, axis.y, axis.z, -along}, dg__lanes_all(0.5F));
+}
+
 /* Spare lanes repeat the last vertex. */
 static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32_t count)
 {
     const dg__influences *influences = job->stretch.influences;
     dg_vec3 *out = job->stretch.out + first;
+    const dg_vec3 *from = job->there != NULL ? job->stretch.in + first : out;
     dg__lanes4 real = {0}, dual = {0};
     dg__lanes3 p = {0};
     size_t places[DG__LANES];
     for (uint32_t lane = 0; lane < DG__LANES; lane++) {
         uint32_t vertex = DG__MIN(lane, count - 1);
         places[lane] = (size_t)(first + vertex) * influences->width;
-        p.x[lane] = out[vertex].x;
-        p.y[lane] = out[vertex].y;
-        p.z[lane] = out[vertex].z;
+        p.x[lane] = from[vertex].x;
+        p.y[lane] = from[vertex].y;
+        p.z[lane] = from[vertex].z;
     }
+    dg__lanes3 in = p;
+    if (job->there != NULL)
+        p = dg__lanes3_transform(job->there, in);
     for (uint32_t i = 0; i < influences->block_widths[first / DG__INFLUENCE_BLOCK]; i++) {
-        const float *dual_quats[DG__LANES];
+        const float *dual_quats[DG__LANES], *stretches[DG__LANES];
         dg__lanes weight = {0};
         for (uint32_t lane = 0; lane < DG__LANES; lane++) {
             dual_quats[lane] = (const float *)&job->dual_quats[influences->joints[places[lane] + i]];
+            stretches[lane] = job->stretch.matrices[influences->joints[places[lane] + i]].column_major;
             weight[lane] = influences->weights[places[lane] + i];
         }
-        dg__lanes4 turn = dg__lanes_gather(dual_quats, 0);
+        dg__lanes4 turn = dg__lanes_gather(dual_quats, 0), move = dg__lanes_gather(dual_quats, 4);
+        if (job->there != NULL)
+            move = after_translation(turn, move, stretching(stretches, in, p));
         /* q and -q are the same rotation. Taking the one nearer the sum blends along the shorter arc. */
         weight = dg__lanes_select(dot(real, turn) < 0, -weight, weight);
         real = add_weighted(real, turn, weight);
-        dual = add_weighted(dual, dg__lanes_gather(dual_quats, 4), weight);
+        dual = add_weighted(dual, move, weight);
     }
     p = dual_quat(real, dual, p);
     p = (dg__lanes3){row_times(job->back.rows[0], p), row_times(job->back.rows[1], p), row_times(job->back.rows[2], p)};
@@ -76,7 +100,8 @@ static void dual_quat_lanes(const dg__dual_quat_job *job, uint32_t first, uint32
 void DG__KERNEL(dg__dual_quat_range)(void *user, uint32_t begin, uint32_t end)
 {
     dg__dual_quat_job *job = user;
-    (void)DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
+    if (job->there == NULL)
+        (void)DG__KERNEL(dg__skin_range)(&job->stretch, begin, end);
     for (uint32_t first = begin; first < end; first += DG__LANES)
         dual_quat_lanes(job, first, DG__MIN(end - first, (uint32_t)DG__LANES));
 }

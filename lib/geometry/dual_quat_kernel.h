@@ -13,6 +13,8 @@ typedef struct dg__dual_quat_job {
     const dg__dual_quat *dual_quats; /* one a joint */
     dg_matrix back;                  /* from that space to the mesh's */
     const float *mask;               /* or NULL */
+    /* If set, each joint's stretch is not blended: how far it moves the vertex joins that joint's dual quaternion. */
+    const dg_matrix *there; /* the inverse of `back` */
 } dg__dual_quat_job;
 
 /* A dg_range_function. */

@@ -195,6 +195,33 @@ Test(random_edits, of_attributes_and_their_stages_equal_a_fresh_scene)
     }
 }
 
+/* Few items again: objects that others shape, and that instance one another. */
+static const char shaped_scene[] =
+    "`meshes`: [{`name`: `a`, `positions`: [[0,0,0], [1,0,0], [1,1,0.5], [0,1,0]], `faces`: [[0,1,2], [0,2,3]],"
+    "  `materials`: [`a`], `vertex_groups`: [{`name`: `a`, `weights`: [1,0.5,0,0]}]}], `materials`: [{`name`: `a`}],"
+    "`lattices`: [{`name`: `b`, `points_w`: 1, `positions`: [[-1,-1,0], [1,-1,0], [-1,1,1], [1,1,0]],"
+    "  `vertex_group`: `a`, `vertex_groups`: [{`name`: `a`, `weights`: [1,0.5,1,0]}],"
+    "  `shape_keys`: [{`name`: `a`, `value`: 0.5, `positions`: [[0,0,0], [1,0,0], [0,1,0], [1,1,1]]}]}],"
+    "`armatures`: [{`name`: `e`, `bones`: [{`name`: `a`, `tail`: [0,1,0], `envelope_distance`: 2},"
+    "  {`name`: `b`, `parent`: `a`, `head`: [0,1,0], `tail`: [1,2,0], `envelope_distance`: 2}]}],"
+    "`collections`: [{`name`: `a`, `objects`: [`a`, `c`]}],"
+    "`objects`: [{`name`: `e`, `data`: `e`, `pose`: {`bones`: [{`name`: `b`, `scale`: [1,2,3]}]}},"
+    "  {`name`: `b`, `data`: `b`,"
+    "   `modifiers`: [{`name`: `a`, `type`: `ARMATURE`, `object`: `e`, `use_bone_envelopes`: true}]},"
+    "  {`name`: `a`, `data`: `a`, `instance_type`: `VERTS`, `use_instance_vertices_rotation`: true,"
+    "   `modifiers`: [{`name`: `a`, `type`: `LATTICE`, `object`: `b`}]},"
+    "  {`name`: `c`, `data`: `a`, `parent`: `a`, `instance_type`: `FACES`}, {`name`: `d`, `data`: `a`, `parent`: `c`},"
+    "  {`name`: `f`, `parent`: `a`}, {`name`: `g`, `instance_type`: `COLLECTION`, `instance_collection`: `a`}]";
+
+Test(random_edits, of_shaped_and_instanced_objects_equal_a_fresh_scene)
+{
+    uint32_t seed, end;
+    for (seed_range(16, &seed, &end); seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        (void)play(open_stage(shaped_scene, &options), "the shaped objects", seed, 30);
+    }
+}
+
 /* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
 static void refuse_each_allocation(stage *s, counter *count, dg_status (*action)(dg_scene *, uint64_t *),
                                    uint64_t *state)
@@ -224,10 +251,11 @@ static dg_status evaluate(dg_scene *scene, uint64_t *state)
 Test(random_edits, survive_every_refused_allocation)
 {
     uint32_t seed, end;
-    for (seed_range(4, &seed, &end); seed < end; seed++) {
+    for (seed_range(5, &seed, &end); seed < end; seed++) {
         counter count = {0};
         dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
-        stage s = load_stage(starting_scene, &options);
+        bool is_shaped = seed % 10 == 5;
+        stage s = load_stage(is_shaped ? shaped_scene : starting_scene, &options);
         ask_for_all_mesh_data(s.scene, &s.reader);
         if (seed % 2 == 0)
             add_deferred_skin(&s);
@@ -238,7 +266,8 @@ Test(random_edits, survive_every_refused_allocation)
         uint64_t state = 1000 + seed;
         char context[CONTEXT_SIZE] = "at first";
         follow(&renderer, s.scene, s.snapshot, context);
-        add_share_of_types(s.scene, seed % 4, 4);
+        if (!is_shaped)
+            add_share_of_types(s.scene, seed % 4, 4);
         if (seed % 2 == 0)
             OK(dg_evaluator_start(s.scene, NULL, &evaluator));
         for (uint32_t frame = 0; frame < 40; frame++) {

@@ -9,7 +9,7 @@ from .stacks import constraints
 from .state import Export, subscript
 
 # Those that the library has are carried; the rest are named when they are not at these values.
-BONE_DEFAULTS = {"bbone_segments": 1, "use_relative_parent": False, "use_envelope_multiply": False}
+BONE_DEFAULTS = {"bbone_segments": 1, "use_relative_parent": False}
 BENDY_BONE_DEFAULTS = {
     "bbone_curveinx": 0, "bbone_curveinz": 0, "bbone_curveoutx": 0, "bbone_curveoutz": 0, "bbone_rollin": 0,
     "bbone_rollout": 0, "bbone_scalein": [1, 1, 1], "bbone_scaleout": [1, 1, 1], "use_scale_easing": False,

@@ -62,7 +62,7 @@ def shaped_by(export: Export, owner: Rna) -> Iterator[Rna]:
     applied = export.applied.get(owner)
     yield from (applied.data, *applied.instances) if applied else (owner.data,)
     yield owner.instance_collection if owner.instance_type == "COLLECTION" else None
-    yield from owner.children if owner.instance_type in ("VERTS", "FACES") else ()
+    yield from owner.children_recursive if owner.instance_type in ("VERTS", "FACES") else ()
     for modifier in owner.modifiers:
         if modifier.show_viewport and not (applied and modifier in applied.modifiers):
             yield from references(modifier)

@@ -18,8 +18,8 @@ from .state import Export, subscript, unique
 Kept = dict[str, Sequence[int]]
 
 
-def points(export: Export, path: str, items: Rna) -> list[list[float]]:
-    return grouped(export.floats(path, "positions", column(items, "co", "f", 3)), 3)
+def points(export: Export, path: str, items: Rna, key: str = "co") -> list[list[float]]:
+    return grouped(export.floats(path, "positions", column(items, key, "f", 3)), 3)
 
 
 def faces(export: Export, path: str, mesh: Rna, kept_of: Kept) -> Json:
@@ -54,19 +54,30 @@ def group_names(export: Export, mesh: Rna) -> list[str]:
         bpy.data.objects.remove(holder)
 
 
-def vertex_groups(export: Export, path: str, mesh: Rna) -> list[Json]:
-    names = group_names(export, mesh)
+def bones_with_envelopes(export: Export, mesh: Rna) -> set[str]:
+    """The names of those that deform a user of the mesh by their envelopes too."""
+    users = export.users.get(mesh) or [owner for owner, applied in export.applied.items() if applied.data == mesh]
+    return {name for user in users for modifier in user.modifiers
+            if modifier.type == "ARMATURE" and modifier.use_bone_envelopes and modifier.object is not None
+            for name in getattr(modifier.object.data, "bones", {}).keys()}
+
+
+def vertex_groups(export: Export, path: str, mesh: Rna, vertices: Rna) -> list[Json]:
+    """Those of a mesh or a lattice."""
+    names, bones = group_names(export, mesh), bones_with_envelopes(export, mesh)
+    # A member is kept from envelopes even if it has no weight. In the library only a weight makes it a member.
+    least = [1e-30 if name in bones else 0.0 for name in names]
     members: list[dict[int, float]] = [{} for _ in names]
-    for vertex in mesh.vertices if names else ():
+    for place, vertex in enumerate(vertices) if names else ():
         for member in vertex.groups:
             if member.group < len(names):
-                members[member.group][vertex.index] = max(0.0, min(member.weight, 1.0))
+                members[member.group][place] = max(least[member.group], min(member.weight, 1.0))
     taken: set[str] = set()
     results = []
     for name, weights in zip(names, members):
         result: Json = {"name": unique(name or "Group", taken)}
-        is_sparse = len(weights) <= len(mesh.vertices) // 2
-        indices = list(weights if is_sparse else range(len(mesh.vertices)))
+        is_sparse = len(weights) <= len(vertices) // 2
+        indices = list(weights if is_sparse else range(len(vertices)))
         values = export.floats(path, name, (weights.get(index, 0) for index in indices))
         results.append(put(result, indices=is_sparse and indices, weights=[value or 0 for value in values]))
     return results
@@ -126,7 +137,7 @@ def write_geometry(export: Export, path: str, mesh: Rna) -> Json:
     # The library calls the map in "uvs" UVMap, and release 1.0 knows no other.
     if mesh.uv_layers and written[0]["name"] == "UVMap" and "values" in written[0]:
         result["uvs"] = written.pop(0)["values"]
-    return put(result, attributes=written, vertex_groups=vertex_groups(export, path, mesh),
+    return put(result, attributes=written, vertex_groups=vertex_groups(export, path, mesh, mesh.vertices),
                materials=[material and export.name(material) for material in mesh.materials])
 
 

@@ -11,6 +11,7 @@ from .cameras import write_camera, write_light
 from .channels import blocks_read_by, name_lacking_animation, write_channels
 from .components import write_hair_curves, write_point_cloud
 from .curves import write_curve
+from .lattices import write_lattice
 from .materials import write_material
 from .meshes import write_mesh
 from .objects import write_object
@@ -32,7 +33,7 @@ def write_collection(export: Export, path: str, collection: Rna) -> Json:
 WRITERS = {"meshes": write_mesh, "armatures": write_armature, "hair_curves": write_hair_curves,
            "pointclouds": write_point_cloud, "cameras": write_camera, "lights": write_light,
            "node_groups": write_node_group, "materials": write_material, "collections": write_collection,
-           "objects": write_object, "curves": write_curve}
+           "objects": write_object, "curves": write_curve, "lattices": write_lattice}
 
 
 def roots(scene: Rna) -> list[Rna]:

@@ -49,8 +49,7 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
     result.update(versions.constraint_behavior(constraint))
     if constraint.type in ("FOLLOW_PATH", "CLAMP_TO") and not getattr(target and target.data, "use_path", True):
         export.lose(path, "being skipped, since its target's use_path is off")
-    for change in versions.changed_in_constraint(constraint):
-        export.lose(path, change)
+    result.update(versions.skin_behavior(constraint))
 
 
 def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> list[Json]:
@@ -79,7 +78,8 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
 
 def why_not_live(owner_type: str, modifier: Rna) -> str | None:
     """What keeps the library from running a modifier at all."""
-    takes_it = owner_type in ("MESH", "FONT") or (owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
+    takes_it = owner_type in ("MESH", "FONT", "LATTICE") or (
+        owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
     # The library's SKIN is glTF's, which shares only its name with Blender's.
     if not takes_it or modifier.type not in KINDS["modifier"] or modifier.type == "SKIN":
         return f"a modifier of type {modifier.type}"
@@ -92,6 +92,7 @@ def why_not_live(owner_type: str, modifier: Rna) -> str | None:
 def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
     kind = KINDS["modifier"][modifier.type]
     result = {"type": modifier.type, **carry(export, path, modifier, kind)}
+    result.update(versions.skin_behavior(modifier))
     if getattr(modifier, "node_group", None) is not None:
         put(result, inputs=modifier_inputs(export, path, modifier))
     name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind)

@@ -14,7 +14,7 @@ from .schema import Json, Kind, Rna
 # The scene file's lists, which have the names of Blender's. An object's "data" is an item of one of the first.
 DATA_LISTS = {"meshes": bpy.types.Mesh, "armatures": bpy.types.Armature, "hair_curves": bpy.types.Curves,
               "pointclouds": bpy.types.PointCloud, "cameras": bpy.types.Camera, "lights": bpy.types.Light,
-              "curves": bpy.types.Curve}
+              "curves": bpy.types.Curve, "lattices": bpy.types.Lattice}
 LISTS = {**DATA_LISTS, "node_groups": bpy.types.NodeTree, "materials": bpy.types.Material,
          "collections": bpy.types.Collection, "objects": bpy.types.Object}
 

@@ -173,19 +173,14 @@ def constraint_behavior(constraint: Rna) -> Json:
     return {"use_legacy_behavior": False} if constraint.type == "COPY_ROTATION" and VERSION >= (4, 0) else {}
 
 
-def changed_in_constraint(constraint: Rna) -> Iterator[str]:
-    """What this Blender does otherwise than 3.4, which the library follows."""
-    if VERSION < (4, 0):
-        return
-    if constraint.type == "ARMATURE" and constraint.use_deform_preserve_volume:
-        yield "this Blender's way to preserve volume; it is that of 3.4, which differs for scaled bones"
+def skin_behavior(item: Rna) -> Json:
+    """The same for an ARMATURE constraint or modifier. From 4.0, scaled bones preserve volume otherwise."""
+    return {"scale_pivot": "POINT"} if item.type == "ARMATURE" and VERSION >= (4, 0) else {}
 
 
 def changed_in_modifier(modifier: Rna, earlier_types: set[str]) -> Iterator[str]:
-    """The same for a modifier, which comes after others of those types."""
+    """What this Blender does otherwise than the library, for a modifier that comes after others of those types."""
     if VERSION < (4, 0):
         return
-    if modifier.type == "ARMATURE" and modifier.use_deform_preserve_volume:
-        yield "this Blender's way to preserve volume; it is that of 3.4, which differs for scaled bones"
     if modifier.type == "HOOK" and modifier.vertex_group and earlier_types & {"ARRAY", "MIRROR"}:
         yield "this Blender's result with a vertex group after ARRAY or MIRROR; it is that of 3.4, which can differ"

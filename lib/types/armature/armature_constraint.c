@@ -6,7 +6,8 @@
 #include "types/constraints/types.h"
 
 typedef struct settings {
-    bool use_deform_preserve_volume, use_current_location;
+    bool use_deform_preserve_volume, use_current_location, use_bone_envelopes;
+    int32_t scale_pivot;
 } settings;
 
 static const settings defaults;
@@ -14,6 +15,8 @@ static const settings defaults;
 static const dg_property_info properties[] = {
     DG__PROPERTY(settings, use_deform_preserve_volume, DG_BOOL),
     DG__PROPERTY(settings, use_current_location, DG_BOOL),
+    DG__PROPERTY(settings, use_bone_envelopes, DG_BOOL),
+    DG__SCALE_PIVOT_PROPERTY(settings),
     {0},
 };
 
@@ -80,9 +83,10 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
 
 /* The weighted sum of the bones' motions, in the world. */
 typedef struct blend {
-    bool preserves_volume;
+    const settings *options;
+    dg_vec3 point; /* see binding_point */
     float weight;
-    dg_matrix matrix; /* with `preserves_volume`, only what is not rigid */
+    dg_matrix matrix; /* when preserving volume, only what is not rigid */
     dg__dual_quat dual_quat;
 } blend;
 
@@ -127,14 +131,19 @@ static void add_motion(const dg_call *call, const dg__evaluated *bone, const dg_
                        float weight, blend *sum)
 {
     dg_matrix motion = dg__matrix_multiply(posed, to_bone);
-    if (sum->preserves_volume) {
+    if (sum->options->use_deform_preserve_volume) {
         movement own = movement_of(posed, to_bone);
         dg_matrix to;
         if (!dg__rigid_frame(&own.moved, &to)) {
             dg_matrix inherited = inherited_motion(call, bone);
             to = dg__collapsed_frame(&own.moved, &own.from, &inherited);
         }
-        dg_matrix rigid = motion_between(&own.from, &to), undo = dg__matrix_inverse(&rigid);
+        dg_matrix rigid = motion_between(&own.from, &to);
+        if (sum->options->scale_pivot == DG__PIVOT_AT_POINT)
+            dg__set_column(
+                &rigid, 3,
+                dg__subtract(dg__transform_point(&motion, sum->point), dg__transform_direction(&rigid, sum->point)));
+        dg_matrix undo = dg__matrix_inverse(&rigid);
         motion = dg__matrix_multiply(&undo, &motion);
         dg__dual_quat_add(&sum->dual_quat, dg__dual_quat_of_motion(&rigid), weight);
     }
@@ -145,7 +154,7 @@ static void add_motion(const dg_call *call, const dg__evaluated *bone, const dg_
 }
 
 /* False if the bone is left out to break a cycle. */
-static bool add_bone(const dg_call *call, const target_state *target, float weight, dg_vec3 point, blend *sum)
+static bool add_bone(const dg_call *call, const target_state *target, float weight, blend *sum)
 {
     dg_matrix posed;
     if (!dg__evaluated_class(target->bone)->spaces->matrix(call, target->bone, DG__WORLD_SPACE, 0, &posed))
@@ -153,6 +162,8 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
     const dg_matrix *world = dg__object_world(call->eval, dg__evaluated_owner(call->eval, target->bone));
     dg_matrix to_armature = dg__matrix_inverse(world);
     dg_matrix to_bone = dg__matrix_multiply(&dg__bone_rest(target->bone)->inverse, &to_armature);
+    if (sum->options->use_bone_envelopes || dg__bone_rest(target->bone)->envelope.multiplies)
+        weight *= dg__envelope_falloff(dg__bone_rest(target->bone), dg__transform_point(&to_armature, sum->point));
     if (!target->is_bendy) {
         add_motion(call, target->bone, &posed, &to_bone, weight, sum);
         return true;
@@ -162,7 +173,7 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
         return false;
     uint32_t first;
     dg__ruler ruler = dg__bone_ruler(dg__bone_rest(target->bone), &to_bone);
-    float share = dg__ruler_share(&ruler, point, &first);
+    float share = dg__ruler_share(&ruler, sum->point, &first);
     for (uint32_t i = 0; i < 2; i++) {
         posed = dg__matrix_multiply(world, &bendy->joints[first + i].posed);
         to_bone = dg__matrix_multiply(&bendy->joints[first + i].inverse, &to_armature);
@@ -171,7 +182,7 @@ static bool add_bone(const dg_call *call, const target_state *target, float weig
     return true;
 }
 
-/* The point that picks among a bendy bone's segments. */
+/* The point that picks among a bendy bone's segments, and that envelopes weigh. */
 static dg_vec3 binding_point(const settings *s, dg__solving at)
 {
     const dg__eval *eval = at.call->eval;
@@ -184,8 +195,7 @@ static dg_vec3 binding_point(const settings *s, dg__solving at)
 
 static void solve(const settings *s, dg__solving at)
 {
-    blend sum = {.preserves_volume = s->use_deform_preserve_volume};
-    dg_vec3 point = binding_point(s, at);
+    blend sum = {.options = s, .point = binding_point(s, at)};
     uint32_t index = 0;
     DG__EACH_EVALUATED (target, at.call->eval, at.call->evaluated, &targets_list) {
         const target_settings *named = target->settings;
@@ -195,7 +205,7 @@ static void solve(const settings *s, dg__solving at)
                             named->subtarget != NULL ? named->subtarget : "");
             return;
         }
-        if (named->weight > 0 && !add_bone(at.call, state, named->weight, point, &sum))
+        if (named->weight > 0 && !add_bone(at.call, state, named->weight, &sum))
             return;
         index++;
     }
@@ -205,7 +215,7 @@ static void solve(const settings *s, dg__solving at)
         for (int column = 0; column < 4; column++)
             sum.matrix.rows[row][column] /= sum.weight;
     *at.owner = dg__matrix_multiply(&sum.matrix, at.owner);
-    if (sum.preserves_volume) {
+    if (s->use_deform_preserve_volume) {
         dg_matrix rigid = dg__motion_of_dual_quat(sum.dual_quat);
         *at.owner = dg__matrix_multiply(&rigid, at.owner);
     }

@@ -6,6 +6,15 @@
 #include "geometry/dual_quat_kernel.h"
 #include "types/constraints/decompose.h"
 
+/*
+ * What a bone's scale and shear leave in place. About the bone, they are blended in a line. About the point that is
+ * being moved, how far they would have moved it joins the dual quaternion.
+ */
+enum { DG__PIVOT_AT_BONE, DG__PIVOT_AT_POINT };
+
+#define DG__SCALE_PIVOT_PROPERTY(owner)                                                                                \
+    DG__PROPERTY(owner, scale_pivot, DG_ENUM, .options = DG__OPTIONS("BONE", "POINT"))
+
 /* The squared length up to which an axis of a bone is only the rounding of its other axes. */
 static inline float dg__axis_noise(const dg_matrix *bone)
 {

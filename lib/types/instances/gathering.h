@@ -17,6 +17,7 @@ typedef struct dg__gathered {
     dg_object source;
     dg__geometry geometry; /* borrowed from the object */
     const dg__gathering *nested;
+    const dg__instance *on_elements; /* borrowed too: what it instances on its vertices or faces */
 } dg__gathered;
 
 struct dg__gathering {
@@ -67,6 +68,9 @@ dg__evaluated *dg__instanced_collection(const dg__eval *eval, const dg__evaluate
 void dg__reads_gathered(dg_reads *reads, dg__evaluated *object);
 /* Appends an object at its world matrix, unless that read is left out to break a cycle. The caller reserves room. */
 bool dg__gather(const dg_call *call, const dg__evaluated *object, dg__gathering *gathering);
+/* As the last two, at the identity. If the object itself `is_left_out`, what it instances remains. */
+void dg__reads_unplaced(dg_reads *reads, dg__evaluated *object);
+void dg__gather_unplaced(const dg_call *call, const dg__evaluated *object, bool is_left_out, dg__gathering *gathering);
 /*
  * Flattens a gathering into `*instances`, and keeps the old buffer if equal. Past the limit it reports, and gives none.
  */
@@ -81,6 +85,34 @@ uint32_t dg__contents_node(dg_reads *reads, dg__evaluated *collection, int which
 const dg__contents *dg__call_contents(const dg_call *call, dg_item collection, int which);
 /* The translation by the collection's "instance_offset". */
 dg_matrix dg__collection_space(const dg__evaluated *collection);
+
+/* element_instances.c */
+
+/* An object's state in the slot DG__INSTANCE_EXTENSION. A buffer. Each node makes what the extension shows. */
+typedef struct dg__instancer {
+    uint32_t collection_node, element_node;
+    /* While it instances on its elements. Both are buffers. */
+    const uint32_t *sources;             /* the objects below it that are not hidden, by index */
+    const struct dg__model_space *space; /* has those as its joints */
+} dg__instancer;
+
+static inline dg__instancer *dg__instancer_of(const dg__evaluated *object)
+{
+    return dg__extras_of(object)->extensions[DG__INSTANCE_EXTENSION];
+}
+
+/* Whether an object, which may be NULL, instances on its vertices or faces. */
+static inline bool dg__instances_on_elements(const dg__evaluated *object)
+{
+    return object != NULL && ((const dg__object_settings *)object->settings)->instance_type >= DG__INSTANCE_VERTS;
+}
+
+extern const dg__kernel dg__element_instances_kernel;
+dg_status dg__provide_instancer(dg__eval *eval, const dg__evaluated *object);
+/* That node, which is made if need be. 0 on failure, and unless the object instances on its elements. */
+uint32_t dg__element_node(dg_reads *reads, const dg__evaluated *object);
+dg_status dg__relate_element_instances(dg__eval *eval, dg__evaluated *object);
+void dg__release_element_instances(dg__eval *eval, dg__evaluated *object);
 
 /* collection_children.c */
 

@@ -16,27 +16,33 @@ static dg_status show_instances(dg_call *call, bool *changed)
 static const dg__kernel instancer_kernel = {
     .name = "instancer", .tally = DG__TALLY_GEOMETRY, .slots_are_objects = true, .cost_ns = 30, .run = show_instances};
 
+static void release_collection_instancer(dg__eval *eval, dg__evaluated *object)
+{
+    if (dg__instancer_of(object) == NULL || dg__instancer_of(object)->collection_node == 0)
+        return;
+    dg__eval_drop_node(eval, &dg__instancer_of(object)->collection_node);
+    dg__object_show(eval, object, DG__INSTANCE_EXTENSION, NULL, DG_CHANGE_INSTANCES);
+}
+
 static void release_instancer(dg__eval *eval, dg__evaluated *object)
 {
-    uint32_t *node = dg__extras_of(object)->extensions[DG__INSTANCE_EXTENSION];
-    if (node != NULL)
-        dg__eval_drop_node(eval, node);
+    release_collection_instancer(eval, object);
+    dg__release_element_instances(eval, object);
 }
 
 static dg_status build_instancer_relations(dg__eval *eval, dg__evaluated *object, uint32_t reasons)
 {
     (void)reasons;
     dg__evaluated *collection = dg__instanced_collection(eval, object);
-    if (collection == NULL) {
-        release_instancer(eval, object);
-        dg__object_show(eval, object, DG__INSTANCE_EXTENSION, NULL, DG_CHANGE_INSTANCES);
+    if (collection == NULL)
+        release_collection_instancer(eval, object);
+    if (dg__instances_on_elements(object))
+        return dg__relate_element_instances(eval, object);
+    dg__release_element_instances(eval, object);
+    if (collection == NULL)
         return DG_OK;
-    }
-    DG__TRY(dg__object_provide_extras(eval, object));
-    void **held = &dg__extras_of(object)->extensions[DG__INSTANCE_EXTENSION];
-    if (*held == NULL)
-        DG__TRY(dg__buffer_replace(eval->heap, held, NULL, sizeof(uint32_t)));
-    uint32_t *node = *held;
+    DG__TRY(dg__provide_instancer(eval, object));
+    uint32_t *node = &dg__instancer_of(object)->collection_node;
     DG__TRY(dg__eval_ensure_node(eval, &instancer_kernel, object->entry.object, node));
     dg__node_set_wanted(eval->graph, *node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
     dg_reads reads = dg__reads_begin(eval, object);
@@ -49,7 +55,7 @@ dg_status dg__add_instancing(dg_scene *scene)
     static const dg__object_extension extension = {.build_relations = build_instancer_relations,
                                                    .release = release_instancer};
     static const dg__kernel *const kernels[] = {&dg__gather_kernel, &dg__flat_kernel, &dg__children_kernel,
-                                                &instancer_kernel};
+                                                &instancer_kernel, &dg__element_instances_kernel};
     for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
         DG__TRY(dg__eval_add_kernel(scene->eval, kernels[i]));
     scene->eval->extensions[DG__INSTANCE_EXTENSION] = &extension;

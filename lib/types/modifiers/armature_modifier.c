@@ -1,46 +1,29 @@
-/* ARMATURE: each vertex group follows the bone of its name. */
+/* ARMATURE: each vertex group follows the bone of its name, and other vertices the bones whose envelopes hold them. */
 #include "base/lanes_matrix.h"
 #include "types/armature/bendy.h"
 #include "types/armature/dual_quat.h"
 #include "types/armature/pose.h"
+#include "types/modifiers/armature_binding.h"
 #include "types/modifiers/deferrable.h"
 
 typedef struct armature_settings {
     dg__deferrable_settings shared;
-    bool use_deform_preserve_volume;
+    bool use_deform_preserve_volume, use_vertex_groups, use_bone_envelopes;
+    int32_t scale_pivot;
     dg_item object;
 } armature_settings;
+
+static const armature_settings defaults = {.use_vertex_groups = true};
 
 static const dg_property_info properties[] = {
     DG__PROPERTY(armature_settings, object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     DG__PROPERTY(armature_settings, use_deform_preserve_volume, DG_BOOL),
     DG__DEFERRABLE_PROPERTY,
+    DG__PROPERTY(armature_settings, use_vertex_groups, DG_BOOL),
+    DG__PROPERTY(armature_settings, use_bone_envelopes, DG_BOOL),
+    DG__SCALE_PIVOT_PROPERTY(armature_settings),
     {0},
 };
-
-/*
- * The modifier's cache: the pairs of a vertex group and the deforming bone of the same name. The pairs get consecutive
- * joints from 1: one for a plain bone, and one for each segment end of a bendy bone.
- */
-typedef struct binding {
-    const dg_attributes *groups;
-    const dg__rest_bone *skeleton;
-    dg__influence_mask mask;          /* the weights are held through `groups` */
-    const dg__attribute **weights;    /* a buffer: the vertex group of each pair */
-    uint32_t *bones;                  /* a buffer: the bone of each pair */
-    const dg__influences *influences; /* with one joint a pair */
-    uint32_t joint_count;             /* without joint 0 */
-
-    /* With bendy bones: the influences split among the segments' joints, and the two buffers that they depend on. */
-    const dg__influences *by_segment;
-    const dg__joint_row *rows;
-    const dg_vec3 *positions;
-} binding;
-
-static uint32_t joints_of(const dg__rest_bone *bone)
-{
-    return bone->bendy.segments > 1 ? (uint32_t)bone->bendy.segments + 1 : 1;
-}
 
 static const armature_settings *settings_of(const dg__evaluated *modifier)
 {
@@ -64,88 +47,9 @@ static void declare(dg_reads *reads, const dg__evaluated *modifier)
     dg__reads_bends(reads, dg__evaluated_of(reads->eval, object));
 }
 
-static void finish_binding(void *data)
-{
-    const binding *held = data;
-    const void *buffers[] = {held->groups,     held->skeleton,   held->weights, held->bones,
-                             held->influences, held->by_segment, held->rows,    held->positions};
-    for (uint32_t i = 0; i < DG__LENGTH(buffers); i++)
-        dg__buffer_release(buffers[i]);
-}
-
-/* Gives the number of pairs, and lists them if the binding has its arrays. */
-static uint32_t pair_up(binding *made)
-{
-    uint32_t count = 0;
-    made->joint_count = 0;
-    if (made->groups == NULL || made->skeleton == NULL)
-        return 0;
-    for (uint32_t group = 0; group < made->groups->count; group++) {
-        const char *name = dg__is_group(made->groups->items[group]) ? made->groups->items[group]->kind.name : NULL;
-        uint32_t bone = 0, bone_count = name != NULL ? DG__BUFFER_COUNT(made->skeleton) : 0;
-        while (bone < bone_count && dg__compare_names(made->skeleton[bone].name, name) != 0)
-            bone++;
-        if (bone == bone_count || !made->skeleton[bone].use_deform)
-            continue;
-        if (made->joint_count + joints_of(&made->skeleton[bone]) > DG__MAX_JOINTS)
-            break;
-        made->joint_count += joints_of(&made->skeleton[bone]);
-        if (made->bones != NULL) {
-            made->weights[count] = made->groups->items[group];
-            made->bones[count] = bone;
-        }
-        count++;
-    }
-    return count;
-}
-
-static bool has_mask(const binding *held, dg__influence_mask mask)
-{
-    return held->mask.weights == mask.weights && held->mask.is_inverted == mask.is_inverted;
-}
-
-static dg_status fill_binding(const dg__context *context, binding *made, const binding *old, uint32_t vertex_count)
-{
-    uint32_t count = pair_up(made);
-    if (count == 0)
-        return DG_OK;
-    DG__TRY(dg__buffer_replace(context->heap, &made->weights, NULL, count * sizeof(void *)));
-    DG__TRY(dg__buffer_replace(context->heap, &made->bones, NULL, count * sizeof *made->bones));
-    (void)pair_up(made);
-    if (old != NULL && has_mask(old, made->mask) && dg__buffer_equal(old->weights, made->weights))
-        made->influences = dg__buffer_retain(old->influences);
-    else
-        made->influences = dg__influences_of_groups(context, vertex_count, count, made->weights, made->mask);
-    return made->influences != NULL ? DG_OK : DG_ENOMEM;
-}
-
-static dg_status update_binding(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh,
-                                const dg__pose *pose, void **cache)
-{
-    const dg__modifier_settings *shared = modifier->settings;
-    const binding *old = *cache;
-    /* A linear blend takes its mask as one more weight. */
-    dg__influence_mask mask = {NULL, shared->invert_vertex_group};
-    if (shared->vertex_group != NULL && !preserves_volume(modifier))
-        DG__TRY(dg__mesh_weights(call->eval->heap, mesh, shared->vertex_group, &mask.weights));
-    if (old != NULL && old->groups == mesh->attributes && old->skeleton == pose->rest && has_mask(old, mask))
-        return DG_OK;
-    dg__context context = dg__call_context(call);
-    binding *made = dg__buffer_new_record(context.heap, sizeof *made, finish_binding);
-    if (made == NULL)
-        return DG_ENOMEM;
-    *made = (binding){
-        .groups = dg__buffer_retain(mesh->attributes), .skeleton = dg__buffer_retain(pose->rest), .mask = mask};
-    dg_status status = fill_binding(&context, made, old, mesh->topology->vertex_count);
-    if (status == DG_OK)
-        dg__buffer_assign(cache, made);
-    dg__buffer_release(made);
-    return status;
-}
-
 /* The inputs of one run. */
 typedef struct rig {
-    const binding *pairs; /* NULL if nothing moves */
+    const dg__armature_binding *pairs; /* NULL if nothing moves */
     const dg__influences *influences;
     dg__pose pose;
     dg_matrix there, back; /* from the mesh's space to the armature's, and its inverse */
@@ -172,15 +76,15 @@ static void lay_rows(const rig *found, dg__joint_row *rows)
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found->pairs->bones); i++) {
         const dg__rest_bone *rest = &found->pose.rest[found->pairs->bones[i]];
         rows[i + 1].first = joint;
-        joint += joints_of(rest);
-        if (joints_of(rest) > 1) {
+        joint += dg__joints_of_bone(rest);
+        if (dg__joints_of_bone(rest) > 1) {
             dg_matrix to_bone = dg__matrix_multiply(&rest->inverse, &there);
             rows[i + 1].ruler = dg__bone_ruler(rest, &to_bone);
         }
     }
 }
 
-static dg_status split_among_segments(dg_call *call, const dg__mesh *mesh, binding *pairs, rig *found)
+static dg_status split_among_segments(dg_call *call, const dg__mesh *mesh, dg__armature_binding *pairs, rig *found)
 {
     dg__context context = dg__call_context(call);
     dg__joint_row *rows =
@@ -199,6 +103,23 @@ static dg_status split_among_segments(dg_call *call, const dg__mesh *mesh, bindi
     return found->influences != NULL ? DG_OK : DG_ENOMEM;
 }
 
+static dg_status update_binding(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, const rig *found,
+                                void **cache)
+{
+    const dg__modifier_settings *shared = modifier->settings;
+    dg__binding_inputs inputs = {.groups = mesh->attributes,
+                                 .skeleton = found->pose.rest,
+                                 .mask.is_inverted = shared->invert_vertex_group,
+                                 .use_vertex_groups = settings_of(modifier)->use_vertex_groups,
+                                 .use_bone_envelopes = settings_of(modifier)->use_bone_envelopes,
+                                 .positions = mesh->positions,
+                                 .to_armature = found->there};
+    /* A linear blend takes its mask as one more weight. */
+    if (shared->vertex_group != NULL && !preserves_volume(modifier))
+        DG__TRY(dg__mesh_weights(call->eval->heap, mesh, shared->vertex_group, &inputs.mask.weights));
+    return dg__armature_bind(call, &inputs, mesh->topology->vertex_count, cache);
+}
+
 static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg__mesh *mesh, void **cache, rig *found)
 {
     const dg__eval *eval = call->eval;
@@ -210,14 +131,14 @@ static dg_status find_rig(dg_call *call, const dg__evaluated *modifier, const dg
         DG__TRY(dg__model_space_palette(call, *dg__model_space_of(modifier), &armature, &notes));
     if (!notes.is_whole || !dg__call_pose(call, dg__evaluated_of(eval, object), &found->pose))
         return DG_OK;
-    DG__TRY(update_binding(call, modifier, mesh, &found->pose, cache));
-    binding *pairs = *cache;
+    found->back = dg__matrix_of_joint(&armature);
+    found->there = dg__matrix_inverse(&found->back);
+    DG__TRY(update_binding(call, modifier, mesh, found, cache));
+    dg__armature_binding *pairs = *cache;
     if (pairs == NULL || pairs->influences == NULL)
         return DG_OK;
     found->pairs = pairs;
     found->influences = pairs->influences;
-    found->back = dg__matrix_of_joint(&armature);
-    found->there = dg__matrix_inverse(&found->back);
     return pairs->joint_count > DG__BUFFER_COUNT(pairs->bones) ? split_among_segments(call, mesh, pairs, found) : DG_OK;
 }
 
@@ -229,7 +150,7 @@ typedef struct joint_pose {
 /* NULL if the bone has one joint. Segments that are left out to break a cycle move as their bone does. */
 static const dg__bendy_bone *segments_of(const dg_call *call, const rig *found, uint32_t bone)
 {
-    return joints_of(&found->pose.rest[bone]) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
+    return dg__joints_of_bone(&found->pose.rest[bone]) > 1 ? dg__call_bend(call, found->pose.bones[bone]) : NULL;
 }
 
 DG__INLINE joint_pose joint_of(const rig *found, uint32_t bone, const dg__bendy_bone *bendy, uint32_t joint)
@@ -249,7 +170,7 @@ static void carry_through(const rig *found, joint_pose joint, const dg_matrix *a
 static void fetch(const dg__eval *eval, const dg__evaluated *modifier, const void *cache, uint32_t step)
 {
     const dg__evaluated *object = dg__evaluated_of(eval, settings_of(modifier)->object);
-    const binding *pairs = cache;
+    const dg__armature_binding *pairs = cache;
     if (object == NULL || pairs == NULL)
         return;
     if (step == 0) {
@@ -260,7 +181,7 @@ static void fetch(const dg__eval *eval, const dg__evaluated *modifier, const voi
         dg__fetch_buffer(pairs->bones, 4 * (size_t)DG__CACHE_LINE);
         dg__fetch_line(pairs->influences);
     } else {
-        dg__fetch_pose(object, pairs->skeleton);
+        dg__fetch_pose(object, pairs->inputs.skeleton);
     }
 }
 
@@ -283,7 +204,7 @@ static dg_status describe(dg_call *call, const dg__evaluated *modifier, const dg
     for (uint32_t i = 0, count = DG__BUFFER_COUNT(found.pairs->bones); i < count; i++) {
         uint32_t bone = found.pairs->bones[i];
         const dg__bendy_bone *bendy = segments_of(call, &found, bone);
-        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, matrix++) {
+        for (uint32_t k = 0; k < dg__joints_of_bone(&found.pose.rest[bone]); k++, matrix++) {
             joint_pose joint = joint_of(&found, bone, bendy, k);
             if (is_aligned)
                 dg__rows_store_columns(matrix->column_major,
@@ -332,6 +253,7 @@ static dg_status run_dual_quats(dg_call *call)
     if (found.pairs == NULL)
         return DG_OK;
     dg__dual_quat_job job = {.stretch = {.influences = found.influences, .in = mesh->positions}, .back = found.back};
+    job.there = settings_of(call->evaluated)->scale_pivot == DG__PIVOT_AT_POINT ? &found.there : NULL;
     DG__TRY(dg_call_mask(call, &job.mask));
     DG__TRY(dg_call_deform(call, &job.stretch.out));
     uint32_t count = found.pairs->joint_count + 1;
@@ -343,7 +265,7 @@ static dg_status run_dual_quats(dg_call *call)
     for (uint32_t i = 0, joint = 1; i < DG__BUFFER_COUNT(found.pairs->bones); i++) {
         uint32_t bone = found.pairs->bones[i];
         const dg__bendy_bone *bendy = segments_of(call, &found, bone);
-        for (uint32_t k = 0; k < joints_of(&found.pose.rest[bone]); k++, joint++)
+        for (uint32_t k = 0; k < dg__joints_of_bone(&found.pose.rest[bone]); k++, joint++)
             dual_quats[joint] = split_motion(&found, bone, joint_of(&found, bone, bendy, k), &stretches[joint]);
     }
     job.stretch.matrices = stretches;
@@ -357,6 +279,7 @@ const dg__deferrable dg__armature_modifier = {.hooks.build_relations = dg__defer
                                               .info = {.flags = DG_MODIFIER_MASKED,
                                                        .name = "ARMATURE",
                                                        .settings_size = sizeof(armature_settings),
+                                                       .defaults = &defaults,
                                                        .properties = properties},
                                               .step = DG__SKIN_STEP,
                                               .follows_surface = true,

@@ -82,4 +82,35 @@ typedef struct dg__hook_job {
 
 DG__DECLARE_DEFORM_KERNEL(dg__hook_vertices);
 
+/* The control points that shape one cell, along one axis; and the coefficients of a cubic. */
+enum { DG__LATTICE_TAPS = 4 };
+/* The cells before a lattice's first point in which its effect still varies. */
+enum { DG__LATTICE_MARGIN = 2 };
+
+typedef struct dg__lattice_job {
+    dg_matrix to_cells; /* gives 0 at the start of the margin, and 1 more at each point */
+    int32_t counts[3];
+    /* Along V and along W: the weight of each tap, as a cubic with its highest power first. */
+    float bases[2][DG__LATTICE_TAPS][DG__LATTICE_TAPS];
+    uint32_t channels; /* the displacement's three, and a factor for it if there are four */
+    /* Cubics along U: by point along W, by point along V, by cell along U, and by channel. */
+    const float *cubics;
+} dg__lattice_job;
+
+/* Of the cells along an axis, the first and the last go on for ever. */
+static inline int32_t dg__lattice_cells(int32_t points)
+{
+    return DG__LATTICE_MARGIN + points + 1;
+}
+
+/* The point that is a tap of a cell. Those on the border repeat outward. */
+static inline int32_t dg__lattice_point(int32_t points, int32_t cell, int32_t tap)
+{
+    return DG__MIN(DG__MAX(cell - DG__LATTICE_MARGIN - 1 + tap, 0), points - 1);
+}
+
+/* For three channels, and for four. */
+DG__DECLARE_DEFORM_KERNEL(dg__lattice_vertices);
+DG__DECLARE_DEFORM_KERNEL(dg__weighted_lattice_vertices);
+
 #endif

@@ -2,6 +2,7 @@
 #include "eval/shape_keys.h"
 #include "scene/objects.h"
 #include "types/modifiers/deferrable.h"
+#include "types/modifiers/lattice.h"
 
 static dg_status check_key(dg_scene *scene, uint32_t item, const void *settings)
 {
@@ -14,13 +15,17 @@ static dg_status check_key(dg_scene *scene, uint32_t item, const void *settings)
                     count, expected);
 }
 
+#define KEY_LIST(class_)                                                                                               \
+    {                                                                                                                  \
+        .info = {"shape_keys", "shape_keys.key_blocks", NULL, DG_LIST_NAMED}, .owner = &(class_),                      \
+        .items = &dg__shape_key_class, .check = check_key                                                              \
+    }
+
 dg_status dg__add_skinning(dg_scene *scene)
 {
-    static const dg__list keys_list = {.info = {"shape_keys", "shape_keys.key_blocks", NULL, DG_LIST_NAMED},
-                                       .owner = &dg__mesh_class,
-                                       .items = &dg__shape_key_class,
-                                       .check = check_key};
-    DG__TRY(dg__scene_add_list(scene, &keys_list));
+    static const dg__list key_lists[] = {KEY_LIST(dg__mesh_class), KEY_LIST(dg__lattice_class)};
+    for (uint32_t i = 0; i < DG__LENGTH(key_lists); i++)
+        DG__TRY(dg__scene_add_list(scene, &key_lists[i]));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__rest_mesh_kernel));
     DG__TRY(dg__add_deferred_deformation(scene));
     static const dg__deferrable *const types[] = {&dg__armature_modifier, &dg__morph_modifier, &dg__skin_modifier};

@@ -83,3 +83,68 @@ Test(instances, a_list_past_the_limit_is_never_made)
     cr_assert_lt(s.stats.bytes, 4000000);
     close_stage(&s);
 }
+
+static const char field[] =
+    "`meshes`: [{`name`: `F`, `positions`: [[0,0,0], [0,2,0], [-2,2,0], [-2,0,0]], `faces`: [[0,1,2,3]]},"
+    " {`name`: `M`, `positions`: [[0,0,0]]}],"
+    "`objects`: [{`name`: `Field`, `data`: `F`, `instance_type`: `VERTS`}, {`name`: `Other`},"
+    " {`name`: `Tree`, `data`: `M`, `parent`: `Field`, `location`: [0,0,1]}]";
+
+static dg_vec3 axis_of_first(const stage *s, size_t axis)
+{
+    dg_instance instance = {.size = sizeof instance};
+    OK(dg_snapshot_get_instance(s->snapshot, object_named(s, "Field"), 0, &instance, NULL));
+    const float *column = instance.world_matrix + 4 * axis;
+    return (dg_vec3){column[0], column[1], column[2]};
+}
+
+Test(instances, stand_on_vertices_and_faces)
+{
+    stage s = open_stage(field, NULL);
+    dg_vec3 place;
+    step(&s);
+    cr_assert_eq(instances_of(&s, "Field", &place), 4);
+    AT(place, -2, 0, 1);
+    edit(&s, "{`set`: `objects['Field'].use_instance_vertices_rotation`, `to`: true}");
+    AT(axis_of_first(&s, 1), 0, 0, 1);
+    AT(axis_of_first(&s, 2), 0, -1, 0);
+    edit(&s, "{`set`: `objects['Field'].instance_type`, `to`: `FACES`},"
+             "{`set`: `objects['Field'].use_instance_faces_scale`, `to`: true},"
+             "{`set`: `objects['Field'].instance_faces_scale`, `to`: 1.5}");
+    cr_assert_eq(instances_of(&s, "Field", &place), 1);
+    AT(place, -1, 1, 1);
+    AT(axis_of_first(&s, 0), 0, 3, 0);
+    close_stage(&s);
+}
+
+Test(instances, on_elements_follow_the_objects_below_and_not_the_instancer)
+{
+    stage s = open_stage(field, NULL);
+    dg_vec3 place;
+    step(&s);
+    edit(&s, "{`set`: `objects['Field'].location`, `to`: [0.1, 0, 0]},"
+             "{`set`: `objects['Other'].location`, `to`: [5, 0, 0]}");
+    cr_assert_eq(s.stats.geometry, 0);
+    cr_assert_eq(changes_of(&s, object_named(&s, "Field")), DG_CHANGE_TRANSFORM);
+    edit(&s, "{`set`: `objects['Other'].parent`, `to`: `Tree`}, {`set`: `objects['Tree'].location[2]`, `to`: 2}");
+    cr_assert_eq(instances_of(&s, "Field", &place), 8);
+    AT(place, -1.9F, 0, 2);
+    edit(&s, "{`set`: `objects['Tree'].hide_viewport`, `to`: true}");
+    cr_assert_eq(instances_of(&s, "Field", &place), 4);
+    AT(place, 3.1F, 0, 2);
+    close_stage(&s);
+}
+
+Test(instances, on_elements_obey_the_limit_and_survive_a_cycle)
+{
+    stage s = open_stage(field, &(dg_scene_options){.size = sizeof(dg_scene_options), .geometry_limit = 7});
+    dg_vec3 place;
+    edit(&s, "{`set`: `objects['Other'].parent`, `to`: `Field`}");
+    cr_assert_not_null(diagnostic_with(&s, "limit of 7 instances"));
+    cr_assert_eq(instances_of(&s, "Field", &place), 0);
+    edit(&s, "{`add`: `collections`, `value`: {`name`: `C`, `objects`: [`Field`]}},"
+             "{`set`: `objects['Other'].instance_type`, `to`: `COLLECTION`},"
+             "{`set`: `objects['Other'].instance_collection`, `to`: `C`}");
+    cr_assert_not_null(diagnostic_with(&s, "dependency cycle"));
+    close_stage(&s);
+}
