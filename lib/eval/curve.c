@@ -81,7 +81,7 @@ static dg__control_spline gather_spline(dg_call *call, const dg__evaluated *spli
                             point->entry.list->info.name);
     }
     if (!dg__spline_fits_knots(&made))
-        dg__call_report(call, "the %u points of splines[%u] do not fit Bezier knots of its order, so it is left out",
+        dg__call_report(call, "the %u points of splines[%u] do not fit its order and knots, so it is left out",
                         made.count, index);
     return made;
 }
@@ -182,6 +182,7 @@ dg_status dg__curve_build_relations(dg__eval *eval, dg__evaluated *curve, uint32
     dg_reads reads = dg__reads_begin(eval, curve);
     dg__reads_firm(&reads, state->splines_node);
     dg__reads_channels_in(&reads, curve, shaping, sizeof(dg__curve_settings) - shaping);
+    dg__curve_declare_shapes(&reads);
     return dg__reads_end(&reads, curve->node);
 }
 

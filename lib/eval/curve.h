@@ -9,17 +9,23 @@
 #include "geometry/framed_line.h"
 
 enum { DG__CURVE_2D, DG__CURVE_3D };
+enum { DG__ROUND_BEVEL, DG__OBJECT_BEVEL };
 
 /* The floats come first, in the order of the nodes that they reach. */
 typedef struct dg__curve_settings {
     float eval_time;
     float twist_smooth;
+    float extrude, bevel_depth, offset, bevel_factor_start, bevel_factor_end;
     int32_t dimensions, twist_mode, path_duration;
+    int32_t fill_mode, bevel_mode, bevel_resolution, bevel_factor_mapping_start, bevel_factor_mapping_end;
+    int32_t taper_radius_mode;
+    dg_item bevel_object, taper_object;
+    bool use_fill_caps, use_map_taper;
     bool use_path, use_path_follow, use_path_clamp, use_radius, use_stretch, use_deform_bounds;
 } dg__curve_settings;
 
 typedef struct dg__curve_state {
-    dg__mesh_state shown;           /* first, since objects show a curve as they do a mesh */
+    dg__mesh_state shown; /* first, since objects show it as they do a mesh. `rest` is its mesh, even without faces. */
     const dg__polylines *polylines; /* NULL if they could not be made */
     const dg__framed_line *path;    /* NULL if it has none */
     uint32_t splines_node, path_node;
@@ -38,8 +44,13 @@ void dg__curve_release(dg__eval *eval, dg__evaluated *curve);
 /* For `build_relations`: the object's curve, with its nodes made; or NULL. It watches the object, which may be NULL. */
 dg__evaluated *dg__reads_curve_of(dg_reads *reads, const dg__evaluated *object);
 
-/* curve_geometry.c. The kernel of the curve's own node. */
+/* curve_geometry.c */
+/* Adds the reads of the curve's bevel and taper objects. */
+void dg__curve_declare_shapes(dg_reads *reads);
+/* The kernel of the curve's own node. */
 dg_status dg__curve_run(dg_call *call, bool *changed);
+/* For a modifier that needs a mesh: loose edges, if `geometry` is just the polylines of the object's curve; or NULL. */
+const dg__mesh *dg__curve_wire(const dg__eval *eval, const dg__evaluated *object, const dg__geometry *geometry);
 
 static inline dg__curve_state *dg__curve_state_of(const dg__evaluated *curve)
 {

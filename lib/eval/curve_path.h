@@ -39,10 +39,10 @@ static inline bool dg__path_of(const dg__eval *eval, const dg__evaluated *object
 }
 
 /* The fraction of the path at which the curve's time puts a follower that is `delay` frames behind. */
-static inline float dg__path_progress(const dg__curve_settings *settings, float delay)
+static inline float dg__path_progress(const dg__curve_settings *settings, float delay, bool may_clamp)
 {
     float fraction = (settings->eval_time - delay) / (float)settings->path_duration;
-    return settings->use_path_clamp ? dg__clamp(fraction, 0, 1) : fraction;
+    return may_clamp && settings->use_path_clamp ? dg__clamp(fraction, 0, 1) : fraction;
 }
 
 /*

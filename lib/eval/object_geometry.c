@@ -1,4 +1,5 @@
 /* Hands the last stage's result to its object, with the object's own materials in place. */
+#include "eval/curve.h"
 #include "eval/mesh_users.h"
 #include "eval/object.h"
 
@@ -51,20 +52,28 @@ static dg_status repaint(dg_call *call, const dg__mesh *shaped, const dg_materia
     return *repainted != NULL ? DG_OK : DG_ENOMEM;
 }
 
+static const dg__mesh **first_component(const dg__geometry *geometry)
+{
+    uint32_t first = 0;
+    while (first + 1 < DG__COMPONENTS && *dg__component_in(geometry, first) == NULL)
+        first++;
+    return dg__component_in(geometry, first);
+}
+
 static dg_status hand_over(dg_call *call, bool *changed)
 {
     const dg__geometry *shaped = dg__extras_of(call->evaluated)->shaped.value;
     const dg__geometry *painted = dg__extras_of(call->evaluated)->painted;
     dg__geometry geometry = shaped != NULL ? *shaped : (dg__geometry){0};
     dg__mesh *repainted = NULL;
+    /* A curve's mesh is its faces, so what modifiers make of its loose edges is not shown. */
+    if (geometry.mesh != NULL && geometry.mesh->topology->face_count == 0 &&
+        dg__is_curve(dg__evaluated_of(call->eval, ((const dg__object_settings *)call->evaluated->settings)->data)))
+        geometry.mesh = NULL;
     /* The object's slots are for its first component. */
-    uint32_t first = 0;
-    while (first + 1 < DG__COMPONENTS && *dg__component_in(&geometry, first) == NULL)
-        first++;
-    const dg__mesh **own = dg__component_in(&geometry, first);
+    const dg__mesh **own = first_component(&geometry), *source = painted != NULL ? *first_component(painted) : NULL;
     if (*own != NULL)
-        DG__TRY(
-            repaint(call, *own, (painted != NULL ? *dg__component_in(painted, first) : *own)->materials, &repainted));
+        DG__TRY(repaint(call, *own, (source != NULL ? source : *own)->materials, &repainted));
     if (repainted != NULL)
         *own = repainted;
     *changed = dg__object_set_geometry(call->eval, call->evaluated, geometry);

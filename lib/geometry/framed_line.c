@@ -13,6 +13,7 @@ typedef struct job {
     uint32_t count;                    /* of distinct points */
     const dg__polyline_point **points; /* those */
     dg_vec3 *tangents;
+    uint32_t passes; /* of smoothing */
 } job;
 
 static bool is_zero(dg_vec3 v)
@@ -132,12 +133,11 @@ static dg_quat smoothed(dg_quat before, dg_quat frame, dg_quat after, dg_vec3 ta
 }
 
 /* Jacobi passes, each of which takes a frame half way to the mean of its neighbours. */
-static void smooth_frames(const job *work, float amount)
+static void smooth_frames(const job *work)
 {
     dg_quat *frames = work->line->frames, *old = work->line->turns;
     uint32_t last = work->count - 1;
-    float passes = dg__clamp(amount * (float)work->source->settings.resolution_u, 0, MAX_SMOOTHING_PASSES);
-    for (uint32_t pass = 0; pass < (uint32_t)passes; pass++) {
+    for (uint32_t pass = 0; pass < work->passes; pass++) {
         memcpy(old, frames, work->count * sizeof *old);
         if (work->line->is_cyclic)
             frames[last] = smoothed(old[last - 1], old[last], old[0], work->tangents[last]);
@@ -160,7 +160,7 @@ static void find_frames(const job *work, dg__framing framing)
         for (uint32_t i = 0; i < work->count; i++)
             frames[i] = frame_toward(work->tangents[i], z_axis);
     if (is_bent)
-        smooth_frames(work, framing.twist_smooth);
+        smooth_frames(work);
     for (uint32_t i = 0; i < work->count && !framing.is_flat; i++)
         frames[i] = dg__quat_multiply(dg__quat_of_axis_angle(work->tangents[i], work->points[i]->tilt), frames[i]);
 }
@@ -173,6 +173,7 @@ static void measure_segments(const job *work)
         uint32_t own = i % work->count;
         line->positions[i] = work->points[own]->position;
         line->radii[i] = work->points[own]->radius;
+        line->starts_span[i] = work->points[own]->starts_span;
         line->miters[i] = line->miters[own];
         line->frames[i] = line->frames[own];
         line->turns[i] = (dg_quat){0};
@@ -202,7 +203,8 @@ static void list_distinct_points(job *work, bool is_reversed)
     const float apart = 1e-5F;
     const dg__polyline *source = work->source;
     for (uint32_t i = 0; i < source->count; i++) {
-        const dg__polyline_point *point = &source->points[i], *next = &source->points[(i + 1) % source->count];
+        const dg__polyline_point *point = &source->points[(source->path_start + i) % source->count];
+        const dg__polyline_point *next = &source->points[(source->path_start + i + 1) % source->count];
         if ((i + 1 == source->count && !source->settings.use_cyclic_u) ||
             dg__length(dg__subtract(next->position, point->position)) > apart)
             work->points[work->count++] = point;
@@ -217,9 +219,11 @@ static void list_distinct_points(job *work, bool is_reversed)
 static dg__framed_line *new_line(dg__heap *heap, uint32_t count, bool is_cyclic)
 {
     size_t entries = (size_t)count + is_cyclic;
-    dg__framed_line *line = dg__buffer_new_record(
-        heap, sizeof *line + entries * (2 * sizeof(dg_quat) + sizeof(dg_vec3) + 4 * sizeof(float) + sizeof(uint32_t)),
-        NULL);
+    dg__framed_line *line =
+        dg__buffer_new_record(heap,
+                              sizeof *line + entries * (2 * sizeof(dg_quat) + sizeof(dg_vec3) + 4 * sizeof(float) +
+                                                        sizeof(uint32_t) + sizeof(bool)),
+                              NULL);
     if (line == NULL)
         return NULL;
     line->segment_count = (uint32_t)entries - 1;
@@ -232,6 +236,7 @@ static dg__framed_line *new_line(dg__heap *heap, uint32_t count, bool is_cyclic)
     line->miters = line->radii + entries;
     line->arcs = line->miters + entries;
     line->shortcuts = (uint32_t *)(line->arcs + entries);
+    line->starts_span = (bool *)(line->shortcuts + entries);
     return line;
 }
 
@@ -248,6 +253,9 @@ dg_status dg__frame_polyline(dg__heap *heap, const dg__polylines *polylines, uin
                 .tangents = dg__scratch_take(&scratch, source->count, sizeof(dg_vec3))};
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
+    /* Blender smooths every spline by the resolution of the last. */
+    float passes = framing.twist_smooth * (float)polylines->lines[polylines->count - 1].settings.resolution_u;
+    work.passes = (uint32_t)dg__clamp(passes, 0, MAX_SMOOTHING_PASSES);
     bool is_cyclic = source->settings.use_cyclic_u;
     double area = framing.is_flat && is_cyclic ? dg__polyline_area(source) : 0;
     list_distinct_points(&work, area != 0 && (area > 0) != dg__polyline_is_hole(polylines, index));

@@ -30,6 +30,7 @@ typedef struct dg__framed_line {
     float *arcs; /* from 0 to pi / 2 */
     /* For k from 0 to `segment_count`: a segment that starts no later than k / segment_count of the length. */
     uint32_t *shortcuts;
+    bool *starts_span; /* see dg__polyline_point */
 } dg__framed_line;
 
 typedef struct dg__line_sample {

@@ -1,12 +1,15 @@
 #include "geometry/polylines.h"
 
+#include "geometry/fill.h"
+
 #include <float.h>
 
 /* Poly splines */
 
 static dg__polyline_point at_control_point(const dg__control_point *point)
 {
-    return (dg__polyline_point){.position = dg__vec3(point->co), .radius = point->radius, .tilt = point->tilt};
+    return (dg__polyline_point){
+        .position = dg__vec3(point->co), .radius = point->radius, .tilt = point->tilt, .starts_span = true};
 }
 
 /* Bezier splines */
@@ -57,15 +60,15 @@ static dg__polyline_point on_bezier_segment(const dg__control_spline *spline, ui
     return (dg__polyline_point){dg__mix(dg__mix(a, b, t), dg__mix(b, c, t), t),
                                 dg__scale(dg__subtract(dg__subtract(c, b), dg__subtract(b, a)), 6),
                                 blend(spline->settings.radius_interpolation, radii, t),
-                                blend(spline->settings.tilt_interpolation, tilts, t)};
+                                blend(spline->settings.tilt_interpolation, tilts, t), .starts_span = t == 0};
 }
 
 static void evaluate_bezier(const dg__control_spline *spline, dg__polyline *line, dg__polyline_point *out)
 {
     bool is_cyclic = spline->settings.use_cyclic_u;
     uint32_t count = spline->count, resolution = (uint32_t)spline->settings.resolution_u;
-    for (uint32_t i = !is_cyclic; i < count; i++) {
-        uint32_t segment = (i + count - 1) % count;
+    for (uint32_t segment = 0; segment < count - !is_cyclic; segment++) {
+        line->path_start = is_cyclic ? (uint32_t)(out - line->points) : 0;
         if (is_straight(spline, segment))
             *out++ = at_control_point(&spline->points[segment]);
         else
@@ -85,14 +88,16 @@ static void evaluate_bezier(const dg__control_spline *spline, dg__polyline *line
 
 static int64_t degree_of(const dg__control_spline *spline)
 {
-    return DG__MIN((int64_t)spline->settings.order_u, (int64_t)spline->count) - 1;
+    return spline->settings.order_u - 1;
 }
 
 bool dg__spline_fits_knots(const dg__control_spline *spline)
 {
     const dg__spline_settings *s = &spline->settings;
-    if (s->type != DG__NURBS_SPLINE || !s->use_bezier_u || spline->count < 2)
+    if (s->type != DG__NURBS_SPLINE || spline->count < 2)
         return true;
+    if (spline->count <= degree_of(spline) || !s->use_bezier_u)
+        return spline->count > degree_of(spline);
     return s->use_cyclic_u ? spline->count % degree_of(spline) == 0
                            : s->use_endpoint_u || spline->count > degree_of(spline) + 1;
 }
@@ -162,6 +167,7 @@ static void evaluate_nurbs(const dg__control_spline *spline, dg__polyline *line,
         while (knot(spline, span + 1) < end && (double)knot(spline, span + 1) <= u)
             span++;
         out[i] = on_nurbs_span(spline, span, u);
+        out[i].starts_span = i % (uint32_t)spline->settings.resolution_u == 0;
     }
     const dg__control_point *first = spline->points, *last = first + spline->count - 1;
     line->tangents[0] = dg__subtract(dg__vec3(first[1].co), dg__vec3(first->co));
@@ -215,8 +221,10 @@ static dg__polyline evaluate(const dg__control_spline *spline, dg__polyline_poin
     else
         for (uint32_t i = 0; i < line.count; i++)
             out[i] = at_control_point(&spline->points[i]);
-    for (uint32_t i = 0; i < line.count; i++)
+    for (uint32_t i = 0; i < line.count; i++) {
         widen(&line.bounds, out[i].position, 0);
+        out[i].furthest_x = line.bounds.max.x;
+    }
     return line;
 }
 
@@ -260,17 +268,14 @@ dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spl
 }
 
 /* By the parity of the crossings of a ray along X. */
-static bool surrounds(const dg__polyline *line, dg_vec3 point)
+static bool surrounds(const dg__polyline *outer, const dg__polyline *inner)
 {
-    if (point.x < line->bounds.min.x || point.x > line->bounds.max.x || point.y < line->bounds.min.y ||
-        point.y > line->bounds.max.y)
+    dg_vec3 point = inner->points[0].position;
+    if (!outer->settings.use_cyclic_u || !dg__may_surround(outer->bounds, inner->bounds, point))
         return false;
     bool is_inside = false;
-    for (uint32_t i = 0; i < line->count; i++) {
-        dg_vec3 a = line->points[i].position, b = line->points[(i + 1) % line->count].position;
-        if ((a.y > point.y) != (b.y > point.y))
-            is_inside ^= a.x + (b.x - a.x) * ((point.y - a.y) / (b.y - a.y)) > point.x;
-    }
+    for (uint32_t i = 0; i < outer->count; i++)
+        is_inside ^= dg__crosses_ray(outer->points[i].position, outer->points[(i + 1) % outer->count].position, point);
     return is_inside;
 }
 
@@ -279,8 +284,7 @@ bool dg__polyline_is_hole(const dg__polylines *polylines, uint32_t index)
     const dg__polyline *line = &polylines->lines[index];
     bool is_hole = false;
     for (const dg__polyline *other = polylines->lines; other < polylines->lines + polylines->count; other++)
-        is_hole ^= other->settings.use_cyclic_u && other->bounds.min.x < line->bounds.min.x &&
-                   surrounds(other, line->points[0].position);
+        is_hole ^= surrounds(other, line);
     return is_hole;
 }
 

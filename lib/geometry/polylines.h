@@ -32,12 +32,15 @@ typedef struct dg__polyline_point {
     dg_vec3 position;
     dg_vec3 acceleration; /* a Bezier spline's second derivative; otherwise zero */
     float radius, tilt;
+    float furthest_x; /* the greatest X up to here, by which a graph is searched */
+    bool starts_span; /* it is the first of those that one control point gives */
 } dg__polyline_point;
 
 typedef struct dg__polyline {
     dg__spline_settings settings;
     const dg__polyline_point *points;
     uint32_t count;      /* 0 if the spline cannot be evaluated */
+    uint32_t path_start; /* where a path along it starts: for a cyclic Bezier spline, at the last control point */
     dg_vec3 tangents[2]; /* at an open spline's ends; zero to follow the end's segment */
     dg_bounds bounds;    /* of `points` */
 } dg__polyline;
@@ -49,15 +52,15 @@ typedef struct dg__polylines {
     dg__polyline lines[];
 } dg__polylines;
 
-/* False for a NURBS spline whose points do not make whole spans between its Bezier knots. */
+/* False for a NURBS spline whose points are too few for its order, or do not fit its Bezier knots. */
 bool dg__spline_fits_knots(const dg__control_spline *spline);
 
-/*
- * Gives a new buffer with a polyline for each spline. A cyclic Bezier spline starts at its last control point, as in
- * Blender. DG_ELIMIT: there would be too many points. DG_ERANGE: a number overflows.
- */
+/* Gives a new buffer with a line for each. DG_ELIMIT: there would be too many points. DG_ERANGE: one overflows. */
 dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spline *splines, uint32_t count,
                                dg__polylines **polylines);
+
+/* polyline_curves.c. Gives new curves with the attributes "radius", "tilt" and "cyclic"; or NULL if there are none. */
+dg_status dg__curves_of_polylines(const dg__context *context, const dg__polylines *polylines, dg__mesh **curves);
 
 /* Whether a cyclic line lies within an odd number of the other cyclic ones, seen along Z. */
 bool dg__polyline_is_hole(const dg__polylines *polylines, uint32_t index);

@@ -22,6 +22,7 @@ class Dice(random.Random):
         self.settings = []  # the struct, the key, and a function that gives a value
         self.tolerance = 1e-3  # times one more than the size of the number that is compared
         self.in_any_order = False  # for a type that numbers vertices otherwise than Blender
+        self.in_any_triangles = False  # likewise, for one that also splits a flat area into other triangles
         self.checks_details = False  # of meshes: see mesh_details.py
         self.unchecked_details = set()
 

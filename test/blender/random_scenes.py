@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 import bpy
-from mathutils import kdtree
+from mathutils import Vector, kdtree
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
@@ -59,7 +59,7 @@ def blender_results(dice):
                 result["mesh"] = mesh_result((each.co for each in mesh.vertices),
                                              (each.vertices for each in mesh.polygons))
                 if dice.checks_details:
-                    result["details"] = mesh_details.of_blender(shown, shown.data)
+                    result["details"] = mesh_details.of_blender(shown, shown.data if shown.type == "MESH" else mesh)
             shown.to_mesh_clear()
     for instance in graph.object_instances:
         # Blender lists a curve's faces as an instance of that object.
@@ -110,10 +110,20 @@ def from_lowest(face):
     return face[start:] + face[:start]
 
 
-def mesh_gap(found, expected, in_any_order):
+def areas(mesh):
+    """The whole area, and the sum of the faces' vector areas, which tells their winding."""
+    vectors = [sum((Vector(mesh["positions"][a]).cross(mesh["positions"][b])
+                    for a, b in zip(face, face[1:] + face[:1])), Vector()) / 2 for face in mesh["faces"]]
+    return [sum(each.length for each in vectors), *sum(vectors, Vector())]
+
+
+def mesh_gap(found, expected, dice):
     if any(len(found[key]) != len(expected[key]) for key in found):
         return math.inf
-    if in_any_order:
+    if dice.in_any_triangles:
+        points = found["positions"], expected["positions"]
+        return max(nearest_gap(*points), nearest_gap(*points[::-1]), gap(areas(found), areas(expected)))
+    if dice.in_any_order:
         pairs = [(found["positions"], expected["positions"]), (centres(found), centres(expected))]
         return max(max(nearest_gap(a, b), nearest_gap(b, a)) for a, b in pairs)
     if sorted(map(from_lowest, found["faces"])) != sorted(map(from_lowest, expected["faces"])):
@@ -139,7 +149,7 @@ def differences(found, expected, dice):
                 if tables := list(mesh_details.differences(ours[key], theirs[key], dice)):
                     yield f"{name}: the mesh differs in {', '.join(tables)}"
                 continue
-            size = (mesh_gap(ours[key], theirs[key], dice.in_any_order) if key == "mesh" else
+            size = (mesh_gap(ours[key], theirs[key], dice) if key == "mesh" else
                     instances_gap(ours[key], theirs[key]) if key == "instances" else gap(ours[key], theirs[key]))
             if not size <= dice.tolerance:
                 yield f"{name}: {key} is off by {size:.3g}"

@@ -1,9 +1,55 @@
 """The data of curve objects."""
 
+from typing import Iterator
+
+import bpy
+from mathutils import geometry
+
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
 from .settings import carry, put
 from .state import Export
+
+CAN_APPLY_ON_SPLINE = ("ARMATURE", "CAST", "CURVE", "LATTICE", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "WAVE")
+
+
+def moves_control_points(modifier: Rna) -> bool:
+    """Whether a modifier of a curve object runs before its splines are evaluated."""
+    return modifier.type == "HOOK" or (modifier.type in CAN_APPLY_ON_SPLINE and modifier.use_apply_on_spline)
+
+
+def has_crossing_outlines(curve: Rna) -> bool:
+    """A constrained Delaunay triangulation of them has a vertex of its own at each crossing."""
+    copy = curve.copy()
+    holder = bpy.data.objects.new(".depsgraph", copy)
+    try:
+        copy.fill_mode, copy.bevel_mode, copy.extrude, copy.bevel_depth = "NONE", "ROUND", 0, 0
+        for spline in [each for each in copy.splines if not each.use_cyclic_u]:
+            copy.splines.remove(spline)
+        wire = holder.to_mesh()
+        if wire is None or not wire.edges:
+            return False
+        points, edges = [vertex.co.xy for vertex in wire.vertices], [tuple(edge.vertices) for edge in wire.edges]
+        return not all(geometry.delaunay_2d_cdt(points, edges, [], 0, 1e-6)[3])
+    finally:
+        bpy.data.objects.remove(holder)
+        bpy.data.curves.remove(copy)
+
+
+def lacking(curve: Rna) -> Iterator[str]:
+    cyclic = {spline.use_cyclic_u for spline in curve.splines}
+    if curve.shape_keys is not None:
+        yield "its shape keys"
+    if curve.dimensions == "3D" and curve.twist_mode == "TANGENT" and any(
+            spline.type == "BEZIER" for spline in curve.splines):
+        yield "the places where twist_mode = 'TANGENT' turns a Bezier spline over"
+    if len(cyclic) == 2 and {curve.bevel_factor_mapping_start, curve.bevel_factor_mapping_end} != {"RESOLUTION"}:
+        yield "the points that cyclic splines lose when open ones have a bevel factor mapped by length"
+    if curve.dimensions == "2D" and curve.fill_mode != "NONE" and True in cyclic:
+        if getattr(curve, "fill_solver", "SWEEP_LINE") != "SWEEP_LINE":
+            yield f"fill_solver = {curve.fill_solver!r}"
+        elif has_crossing_outlines(curve):
+            yield "the filling of outlines that cross"
 
 
 def write_spline(export: Export, path: str, spline: Rna) -> Json:
@@ -15,14 +61,8 @@ def write_spline(export: Export, path: str, spline: Rna) -> Json:
 
 def write_curve(export: Export, path: str, curve: Rna) -> Json:
     kind = plain_kind("curve data")
-    if curve.shape_keys is not None:
-        export.lose(path, "its shape keys")
-    if curve.dimensions == "3D" and curve.twist_mode == "TANGENT" and any(
-            spline.type == "BEZIER" for spline in curve.splines):
-        export.lose(path, "the places where twist_mode = 'TANGENT' turns a Bezier spline over")
-    if curve.extrude or curve.bevel_depth or curve.bevel_object or (
-            curve.dimensions == "2D" and curve.fill_mode != "NONE"):
-        export.lose(path, "its surface")
+    for what in lacking(curve):
+        export.lose(path, what)
     return put(carry(export, path, curve, kind), properties=custom_properties(export, path, curve, kind),
                materials=[material and export.name(material) for material in curve.materials],
                splines=[write_spline(export, f"{path}.splines[{index}]", spline)

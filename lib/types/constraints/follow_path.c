@@ -41,7 +41,8 @@ static void solve(const settings *s, dg__solving at)
     if (world == NULL)
         return;
     dg__line_sample sample = dg__line_sample_at(
-        path.line, s->use_fixed_location ? s->offset_factor : dg__path_progress(path.settings, s->offset));
+        path.line,
+        s->use_fixed_location ? s->offset_factor : dg__path_progress(path.settings, s->offset, !path.line->is_cyclic));
     dg_matrix place = dg__follower_matrix(&sample, s->use_curve_follow, s->forward_axis, s->up_axis,
                                           s->use_curve_radius ? sample.radius : 1);
     dg_vec3 size = dg__matrix_scale(at.owner);

@@ -1,6 +1,7 @@
 /* The class of modifiers: each is a node that keeps its stage's result. */
 #include "types/modifiers/modifier.h"
 
+#include "eval/curve.h"
 #include "scene/objects.h"
 
 static const dg_property_info shared_properties[] = {DG__PROPERTY(dg__modifier_settings, show_viewport, DG_BOOL), {0}};
@@ -81,6 +82,17 @@ bool dg__modifier_keep_result(dg__modifier_run *run, uint64_t mesh_id, dg__geome
     return dg__geometry_assign(result, geometry) || changed;
 }
 
+/* A type that works on meshes takes the polylines of a curve object as loose edges. */
+static void convert_to_wire(const dg_call *call, dg__geometry *input)
+{
+    const dg__modifier_hooks *hooks = call->evaluated->entry.type->extra;
+    if (input->mesh != NULL || !((const dg__modifier_settings *)call->evaluated->settings)->show_viewport ||
+        (hooks != NULL && hooks->takes_any_geometry))
+        return;
+    if ((input->mesh = dg__curve_wire(call->eval, dg__evaluated_owner(call->eval, call->evaluated), input)) != NULL)
+        *dg__component_in(input, DG_COMPONENT_CURVES) = NULL;
+}
+
 static bool has_work(dg_call *call, const dg__geometry *input)
 {
     const dg__modifier_hooks *hooks = call->evaluated->entry.type->extra;
@@ -103,6 +115,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
     call->frame = &run;
     if (stage->before.value != NULL)
         run.input = *(const dg__geometry *)stage->before.value;
+    convert_to_wire(call, &run.input);
     dg__modifier_pass(call, &run.input);
     if (has_work(call, &run.input)) {
         run.view = dg__mesh_view(run.input.mesh);

@@ -51,20 +51,22 @@ def add_spline(dice, curve, type_=None, size=2.0, middle=(0, 0, 0), **choices):
     return spline
 
 
-def add_curve(dice, name="Curve", dimensions=None, type_=None):
+def add_curve(dice, name="Curve", dimensions=None, type_=None, size=2.0):
     """An object with one spline, whose curve's own settings are left as they are."""
     curve = bpy.data.curves.new(name, "CURVE")
     curve.dimensions = dimensions or dice.choice(["2D", "3D", "3D"])
-    add_spline(dice, curve, type_)
+    add_spline(dice, curve, type_, size)
     return place(add_object(name, curve), dice)
 
 
 def shake_curve(dice, curve, **choices):
     has_bezier = any(spline.type == "BEZIER" for spline in curve.splines)
+    mappings = ["RESOLUTION", *["SEGMENTS", "SPLINE"] * (len(curve.splines) == 1)]
     fixed = dict.fromkeys(("dimensions", "resolution_u", "resolution_v", "use_auto_texspace", "texspace_location",
                            "texspace_size", "render_resolution_u", "render_resolution_v"))
     dice.shake(curve, plain_kind("curve data"), **{
         **fixed, "eval_time": lambda: dice.number(-30, 130), "path_duration": [40, 100],
+        "bevel_factor_mapping_start": mappings, "bevel_factor_mapping_end": mappings,
         "twist_mode": ["Z_UP", "MINIMUM", "MINIMUM", *["TANGENT"] * (not has_bezier)], **choices})
     freeze(dice, "use_path")
 
@@ -109,4 +111,81 @@ def child(dice):
     car.matrix_parent_inverse = place(add_object("Empty"), dice).matrix_basis
 
 
-CASES = {"child": child, **{type_: functools.partial(constrained, type_) for type_ in ("FOLLOW_PATH", "CLAMP_TO")}}
+def add_shapes(dice, curve):
+    """Gives a curve a bevel object with a hole, and perhaps a taper."""
+    bevel = curve.bevel_object = add_curve(dice, "Bevel", "2D", size=0.2)
+    if bevel.data.splines[0].use_cyclic_u and dice.flag():
+        add_spline(dice, bevel.data, "POLY", size=0.03, use_cyclic_u=[True])
+    freeze(dice, "use_cyclic_u")
+    dice.settings.append((bevel, "scale", lambda: dice.vector(1, 0.3)))
+    if dice.flag():
+        curve.taper_object = add_object("Taper", bpy.data.curves.new("Taper", "CURVE"))
+        spline = curve.taper_object.data.splines.new(dice.choice(["POLY", "NURBS"]))
+        spline.points.add(4)
+        for index, point in enumerate(spline.points):
+            point.co = index + dice.number(-0.3, 0.3), dice.number(0.3, 1.2), 0, 1
+
+
+def shake_surface(dice, curve, **choices):
+    def maybe(high):
+        return lambda: dice.number(0.01, high) * dice.flag(0.6)
+
+    shake_curve(dice, curve, **{
+        "extrude": maybe(0.3), "bevel_depth": maybe(0.1), "offset": lambda: maybe(0.06)() * dice.choice([-1, 1]),
+        "bevel_mode": ["ROUND", "ROUND", "OBJECT"], "bevel_resolution": [0, 1, 2],
+        "bevel_factor_start": lambda: dice.uniform(0, 1) * dice.flag(),
+        "bevel_factor_end": lambda: 1 - dice.uniform(0, 1) * dice.flag(), **choices})
+
+
+def swept(dice):
+    """Quads alone, so vertices have Blender's order."""
+    curve = add_curve(dice).data
+    add_shapes(dice, curve)
+    if dice.flag(0.3):
+        add_spline(dice, curve, size=dice.choice([0.3, 12]))
+    for name in "ABCD":
+        curve.materials.append(bpy.data.materials.new(name))
+    is_3d = curve.dimensions == "3D"
+    shake_surface(dice, curve, use_fill_caps=[False], fill_mode=["FULL", "BACK", "FRONT", "HALF"] if is_3d else None)
+    dice.checks_details, dice.unchecked_details = True, {"normals"}
+
+
+def capped(dice):
+    curve = add_curve(dice, dimensions="3D").data
+    add_shapes(dice, curve)
+    shake_surface(dice, curve, use_fill_caps=[True], twist_mode=["Z_UP", "MINIMUM"])
+    dice.in_any_triangles = True
+
+
+def filled(dice):
+    """An outline with holes, an island in one of those, and another outline beside it."""
+    curve = add_object("Curve", bpy.data.curves.new("Curve", "CURVE")).data
+    rings = [(12, (0, 0, 0)), (1.2, (-2, 0, 0)), (0.7, (1.5, 1, 0)), (0.7, (1.5, -1, 0)), (2, (20, 0, 0))]
+    for size, middle in dice.sample(rings, dice.randint(1, 5)):
+        add_spline(dice, curve, size=size, middle=middle, use_cyclic_u=[True] * 5 + [size != 12], resolution_u=[2, 3],
+                   material_index=[0] * 7 + [1], use_endpoint_u=[False], use_bezier_u=[False])
+    if dice.flag():
+        add_spline(dice, curve, "POLY", size=0.2, middle=(-2, 0, 0), use_cyclic_u=[True], material_index=[0])
+    for point in (point for spline in curve.splines for point in (*spline.points, *spline.bezier_points)):
+        point.radius = 1  # so that a fill is flat, and its area does not rest on its triangles
+    freeze(dice, "use_cyclic_u", "radius")
+    for name in "AB":
+        curve.materials.append(bpy.data.materials.new(name))
+    shake_surface(dice, curve, fill_mode=["BOTH", "BOTH", "FRONT", "BACK"], bevel_mode=None, use_fill_caps=[False],
+                  bevel_depth=[0, 0.02], offset=[0, 0, 0.02, -0.02])
+    dice.in_any_triangles = True
+
+
+def modified(dice):
+    """Without a bevel, modifiers get loose edges."""
+    owner = add_curve(dice, dimensions="3D")
+    owner.data.bevel_depth, owner.data.bevel_resolution = dice.choice([0, 0.1]), 1
+    dice.settings.append((owner.data, "bevel_depth", lambda: dice.choice([0, 0.1])))
+    for type_ in dice.sample(["ARRAY", "MIRROR", "SCREW", "SIMPLE_DEFORM", "CAST", "SUBSURF"], 2):
+        modifier = owner.modifiers.new(type_, type_)
+        dice.settings.append((modifier, "show_viewport", dice.flag))
+    dice.in_any_order = True
+
+
+CASES = {**{type_: functools.partial(constrained, type_) for type_ in ("FOLLOW_PATH", "CLAMP_TO")},
+         **{build.__name__: build for build in (child, swept, capped, filled, modified)}}
