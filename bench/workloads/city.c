@@ -181,7 +181,7 @@ static dg_status move_all(bench *self, int64_t frame)
     return DG_OK;
 }
 
-static dg_status next_frame(bench *self, int64_t frame)
+dg_status next_frame(bench *self, int64_t frame)
 {
     return dg_scene_set_frame(self->scene, (double)(1 + frame % 997));
 }

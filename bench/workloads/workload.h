@@ -67,6 +67,7 @@ static inline float random_between(uint64_t *state, float low, float high)
 /* city.c */
 enum { GROUP_SIZE = 10 };
 dg_status edit_nothing(bench *self, int64_t frame);
+dg_status next_frame(bench *self, int64_t frame);
 dg_vec3 root_location(uint32_t group, float height);
 /* Fills `objects` with the group's GROUP_SIZE objects, its root first. */
 dg_status make_group(dg_scene *scene, uint32_t group, dg_mesh mesh, dg_object *objects);

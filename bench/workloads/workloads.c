@@ -20,6 +20,7 @@
     X(deform) \
     X(skin) \
     X(constraints) \
+    X(paths) \
     X(timers) \
     X(budget) \
     X(crowd) \

@@ -18,6 +18,19 @@ def moves_control_points(modifier: Rna) -> bool:
     return modifier.type == "HOOK" or (modifier.type in CAN_APPLY_ON_SPLINE and modifier.use_apply_on_spline)
 
 
+def lacking_on_path(constraint: Rna) -> Iterator[str]:
+    """Where Blender does not give a constraint the path that the library does."""
+    target = getattr(constraint, "target", None)
+    if constraint.type not in ("FOLLOW_PATH", "CLAMP_TO") or target is None or target.type != "CURVE":
+        return
+    curve = target.data
+    if not curve.use_path:
+        yield "being skipped, since its target's use_path is off"
+    elif getattr(constraint, "use_curve_radius", False) and curve.dimensions == "2D" and not (
+            curve.use_radius or curve.extrude or curve.bevel_depth or curve.bevel_object):
+        yield "the radius of 0 that a 2D curve can give while its use_radius is off"
+
+
 def has_crossing_outlines(curve: Rna) -> bool:
     """A constrained Delaunay triangulation of them has a vertex of its own at each crossing."""
     copy = curve.copy()

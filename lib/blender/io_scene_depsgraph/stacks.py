@@ -3,7 +3,7 @@
 import dataclasses
 
 from . import versions
-from .curves import moves_control_points
+from .curves import lacking_on_path, moves_control_points
 from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
@@ -48,8 +48,8 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
         rows = {key: row for key, row in kind.properties.items() if key != "mute"}
         export.written[constraint] = Written(path, dataclasses.replace(kind, properties=rows))
     result.update(versions.constraint_behavior(constraint))
-    if constraint.type in ("FOLLOW_PATH", "CLAMP_TO") and not getattr(target and target.data, "use_path", True):
-        export.lose(path, "being skipped, since its target's use_path is off")
+    for what in lacking_on_path(constraint):
+        export.lose(path, what)
     result.update(versions.skin_behavior(constraint))
 
 

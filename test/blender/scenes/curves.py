@@ -151,8 +151,11 @@ def swept(dice):
 
 
 def capped(dice):
-    curve = add_curve(dice, dimensions="3D").data
+    """Blender can turn a cap inward beside a sharp bend, so the spline is a fine one."""
+    curve = add_curve(dice, dimensions="3D", type_=dice.choice(TYPES[1:])).data
+    curve.splines[0].resolution_u = 7
     add_shapes(dice, curve)
+    freeze(dice, "resolution_u")
     shake_surface(dice, curve, use_fill_caps=[True], twist_mode=["Z_UP", "MINIMUM"])
     dice.in_any_triangles = True
 
