@@ -93,16 +93,16 @@ dg__attribute *dg__group_of_weights(const dg__context *context, const char *name
 {
     uint32_t members = 0;
     for (uint32_t i = 0; i < count; i++)
-        members += weights[i] != 0;
+        members += dg__is_member(weights[i]);
     bool is_sparse = members <= count / 2;
     float *kept = dg__buffer_new(context->heap, (is_sparse ? members : count) * sizeof *kept);
     uint32_t *indices = is_sparse ? dg__buffer_new(context->heap, members * sizeof *indices) : NULL;
     dg__attribute *made = NULL;
     if (kept != NULL && (indices != NULL || !is_sparse)) {
         for (uint32_t i = 0, next = 0; i < count; i++) {
-            if (is_sparse && weights[i] != 0)
+            if (is_sparse && dg__is_member(weights[i]))
                 indices[next] = i;
-            if (!is_sparse || weights[i] != 0)
+            if (!is_sparse || dg__is_member(weights[i]))
                 kept[next++] = weights[i];
         }
         made = dg__group_new(context, name, count, kept, indices);

@@ -57,6 +57,12 @@ static inline bool dg__is_group(const dg__attribute *attribute)
     return (attribute->kind.flags & DG_ATTRIBUTE_VERTEX_GROUP) != 0;
 }
 
+/* A weight of 0 stands for a vertex that is not in the group, and -0 for a member that has no weight. */
+static inline bool dg__is_member(float weight)
+{
+    return weight != 0 || signbit(weight);
+}
+
 static inline uint32_t dg__attribute_count(const dg_attributes *set)
 {
     return set != NULL ? set->count : 0;

@@ -114,10 +114,9 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const
 
 static void turn_directions(const dg__layout *layout, const dg__copies *copies, const dg__mesh *made)
 {
-    const uint32_t *ends = layout->mapping.plan;
     dg_matrix placement = dg__identity;
     for (uint32_t copy = 0, begin = 0; made->anchor != NULL && copy < copies->count; copy++) {
-        uint32_t end = ends != NULL ? DG__MAX(ends[copy], begin) : begin + layout->key.from->corner_count;
+        uint32_t end = DG__MAX(dg__copy_corner_end(layout, copy), begin);
         if (copy != 0) {
             placement = dg__matrix_multiply(&placement, &copies->step);
             dg__directions_transform(made, &placement, begin, end);

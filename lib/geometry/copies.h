@@ -21,6 +21,13 @@ dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, con
 /* Leaves a complete layout at `cache`. It is computed only if the one there does not fit. */
 dg_status dg__copies_lay_out(const dg__context *context, void **cache, const dg__mesh *from, const dg__copies *copies);
 
+/* Where a copy's corners end in that layout. It may be 0 for a copy that has none left. */
+static inline uint32_t dg__copy_corner_end(const dg__layout *layout, uint32_t copy)
+{
+    const uint32_t *ends = layout->mapping.plan;
+    return ends != NULL ? ends[copy] : (copy + 1) * layout->key.from->corner_count;
+}
+
 /* Makes the new mesh from that layout. */
 dg_status dg__copies_mesh(const dg__context *context, dg__layout *layout, const dg__mesh *from,
                           const dg__copies *copies, dg__mesh **made);

@@ -190,13 +190,12 @@ dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
-/* Writes every corner's normal: the authored one, or else its fan's. The caller releases `*fans`. */
+/* As dg__corner_normals. The caller releases `*fans`. */
 static dg_status corner_normals(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
                                 dg_vec3 *normals)
 {
     dg__attribute *directions[DG__DIRECTIONS] = {NULL};
-    DG__TRY(dg__fans_provide(context, mesh, fans));
-    DG__TRY(dg__fan_normals(context, *fans, mesh, normals));
+    DG__TRY(dg__automatic_normals(context, mesh, fans, normals));
     dg_status status = dg__directions_now(context, mesh, fans, false, directions);
     for (uint32_t i = 0; status == DG_OK && directions[NORMAL] != NULL && i < mesh->topology->corner_count; i++) {
         dg_vec3 authored = ((const dg_vec3 *)directions[NORMAL]->values)[i];
@@ -207,11 +206,21 @@ static dg_status corner_normals(const dg__context *context, const dg__mesh *mesh
     return status;
 }
 
+dg_status dg__corner_normals(const dg__context *context, const dg__mesh *mesh, dg_vec3 *normals)
+{
+    const dg__fans *fans = NULL;
+    dg_status status = corner_normals(context, mesh, &fans, normals);
+    dg__buffer_release(fans);
+    return status;
+}
+
 static dg_status measure_leans(const dg__context *context, const dg__mesh *mesh, dg__lean *leans)
 {
     const dg__fans *fans = NULL;
     dg_vec3 *normals = dg__buffer_new(context->heap, mesh->topology->corner_count * sizeof *normals);
     dg_status status = normals != NULL ? corner_normals(context, mesh, &fans, normals) : DG_ENOMEM;
+    if (status == DG_OK)
+        status = dg__fans_provide(context, mesh, &fans);
     if (status == DG_OK)
         status = dg__fans_measure_leans(context, fans, mesh, normals, leans);
     dg__buffer_release(normals);
@@ -247,9 +256,7 @@ const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scra
     if (dg__role(mesh, DG__CUSTOM_NORMAL) == NULL)
         return of_faces ? dg__face_normals(context, scratch, mesh) : dg__vertex_normals(context, scratch, mesh, NULL);
     dg_vec3 *corners = dg__scratch_take(scratch, topology->corner_count, sizeof *corners);
-    const dg__fans *fans = NULL;
-    scratch->failed |= corners == NULL || corner_normals(context, mesh, &fans, corners) != DG_OK;
-    dg__buffer_release(fans);
+    scratch->failed |= corners == NULL || dg__corner_normals(context, mesh, corners) != DG_OK;
     if (scratch->failed)
         return NULL;
     if (!of_faces)

@@ -32,6 +32,9 @@ bool dg__directions_equal(const dg__mesh *a, const dg__mesh *b);
 dg_status dg__directions_now(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
                              bool wants_tangents, dg__attribute *directions[DG__DIRECTIONS]);
 
+/* Writes every corner's normal: the authored one, or else the automatic one. */
+dg_status dg__corner_normals(const dg__context *context, const dg__mesh *mesh, dg_vec3 *normals);
+
 /* As dg__face_normals or dg__vertex_normals, but if the mesh has authored normals, they are blended from those. */
 const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                    bool of_faces);

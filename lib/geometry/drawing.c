@@ -124,37 +124,6 @@ static dg_status prepare_triangles(const dg__context *context, const dg__mesh *m
     return status;
 }
 
-/* Whether smooth corners take their fan's normal. Otherwise they take their vertex's, even where it is not manifold. */
-static bool is_split(const dg__mesh *mesh, const bool *smooth)
-{
-    const dg__attribute *sharp = dg__role(mesh, DG__SHARP_EDGE);
-    return dg__role(mesh, DG__CUSTOM_NORMAL) != NULL ||
-           (sharp != NULL && (memchr(sharp->values, true, sharp->count) != NULL ||
-                              memchr(smooth, false, mesh->topology->face_count) != NULL));
-}
-
-/* The normals of a mesh as if none were authored. */
-static dg_status automatic_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
-                                   dg_vec3 *normals)
-{
-    const dg__topology *topology = mesh->topology;
-    const bool *smooth = dg__role_values(mesh, DG__SMOOTH);
-    if (smooth != NULL && is_split(mesh, smooth)) {
-        DG__TRY(dg__fans_provide(context, mesh, &mesh->drawing->fans));
-        return dg__fan_normals(context, mesh->drawing->fans, mesh, normals);
-    }
-    const dg_vec3 *of_faces = dg__face_normals(context, scratch, mesh);
-    const dg_vec3 *of_vertices = smooth != NULL ? dg__vertex_normals(context, scratch, mesh, of_faces) : NULL;
-    if (scratch->failed)
-        return DG_ENOMEM;
-    for (uint32_t face = 0; face < topology->face_count; face++) {
-        bool is_smooth = of_vertices != NULL && smooth[face];
-        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++)
-            normals[corner] = is_smooth ? of_vertices[topology->corners[corner]] : of_faces[face];
-    }
-    return DG_OK;
-}
-
 static bool is_zero(const float *direction)
 {
     return direction[0] == 0 && direction[1] == 0 && direction[2] == 0;
@@ -187,7 +156,7 @@ static dg_status make_normals(const dg__context *context, dg__scratch *scratch, 
     if (normals == NULL)
         return DG_ENOMEM;
     if (computes) {
-        DG__TRY(automatic_normals(context, scratch, mesh, normals));
+        DG__TRY(dg__automatic_normals(context, mesh, &mesh->drawing->fans, normals));
         lay_over((float *)normals, authored);
     }
     mesh->drawing->normals = dg__buffer_retain(normals);

@@ -126,6 +126,14 @@ static const blade *first_blade(const dg__fans *fans, uint32_t index)
     return fans->blades + (index == 0 ? 0 : fans->fans[index - 1].end);
 }
 
+uint32_t dg__fans_number(const dg__fans *fans, uint32_t *of_corners)
+{
+    for (uint32_t index = 0; index < fans->count; index++)
+        for (const blade *at = first_blade(fans, index); at < first_blade(fans, index + 1); at++)
+            of_corners[at->corner] = index;
+    return fans->count;
+}
+
 static dg_vec3 spoke(const job *work, const surface *shape, const blade *at, uint32_t vertex)
 {
     return dg__direction_of(dg__subtract(shape->positions[vertex], shape->positions[work->vertices[at->corner]]));
@@ -173,9 +181,33 @@ static dg_status run(const dg__context *context, const dg__mesh *mesh, void (*ea
     return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
 }
 
-dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals)
+/* Whether smooth corners take their fan's normal. Otherwise they take their vertex's, even where it is not manifold. */
+static bool is_split(const dg__mesh *mesh, const bool *smooth)
 {
-    return run(context, mesh, write_normals, (job){fans, .normals = normals});
+    const dg__attribute *sharp = dg__role(mesh, DG__SHARP_EDGE);
+    return dg__role(mesh, DG__CUSTOM_NORMAL) != NULL ||
+           (sharp != NULL && (memchr(sharp->values, true, sharp->count) != NULL ||
+                              memchr(smooth, false, mesh->topology->face_count) != NULL));
+}
+
+dg_status dg__automatic_normals(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
+                                dg_vec3 *normals)
+{
+    const dg__topology *topology = mesh->topology;
+    const bool *smooth = dg__role_values(mesh, DG__SMOOTH);
+    if (smooth != NULL && is_split(mesh, smooth)) {
+        DG__TRY(dg__fans_provide(context, mesh, fans));
+        return run(context, mesh, write_normals, (job){*fans, .normals = normals});
+    }
+    dg__scratch scratch = {.heap = context->heap};
+    const dg_vec3 *of_faces = dg__face_normals(context, &scratch, mesh);
+    const dg_vec3 *of_vertices = smooth != NULL ? dg__vertex_normals(context, &scratch, mesh, of_faces) : NULL;
+    for (uint32_t face = 0; !scratch.failed && face < topology->face_count; face++) {
+        bool is_smooth = of_vertices != NULL && smooth[face];
+        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++)
+            normals[corner] = is_smooth ? of_vertices[topology->corners[corner]] : of_faces[face];
+    }
+    return dg__scratch_end(&scratch, scratch.failed ? DG_ENOMEM : DG_OK);
 }
 
 /* Spherical coordinates round a fan's normal, and where its edges lie in them. */

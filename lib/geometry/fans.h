@@ -13,8 +13,15 @@ typedef struct dg__fans dg__fans;
 /* Makes `*fans` those of the mesh, for the caller to release, unless it is set already. */
 dg_status dg__fans_provide(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans);
 
-/* Writes a normal for each corner: those of its fan's faces, each weighted by the face's angle at the vertex. */
-dg_status dg__fan_normals(const dg__context *context, const dg__fans *fans, const dg__mesh *mesh, dg_vec3 *normals);
+/* Writes the number of each corner's fan, and gives how many there are. */
+uint32_t dg__fans_number(const dg__fans *fans, uint32_t *of_corners);
+
+/*
+ * Writes a normal for each corner as if none were authored: those of its fan's or its vertex's faces, each weighted by
+ * the face's angle there. It uses `fans` as dg__fans_provide does, if it needs them.
+ */
+dg_status dg__automatic_normals(const dg__context *context, const dg__mesh *mesh, const dg__fans **fans,
+                                dg_vec3 *normals);
 
 /*
  * Turns directions that hold for the mesh's anchor so that they keep their place, relative to their fan's normal and

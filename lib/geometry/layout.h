@@ -30,6 +30,14 @@ dg_status dg__layout_find(dg__heap *heap, void **cache, dg__layout_key key);
 dg_status dg__layout_finish(const dg__context *context, dg__layout *layout, const dg__draft *draft,
                             uint32_t vertex_count);
 
+/* For a layout that takes more work after dg__layout_finish: a failure leaves it incomplete. Passes `status` on. */
+static inline dg_status dg__layout_end(dg__layout *layout, dg_status status)
+{
+    if (status != DG_OK)
+        dg__buffer_assign(&layout->topology, NULL);
+    return status;
+}
+
 /*
  * Carries attributes to a complete layout. dg__layout_mesh does that whenever they have changed, so only a generator
  * that has a rule calls this, beforehand. After a failure the layout has forgotten what it carried.

@@ -32,10 +32,10 @@ typedef struct dg__members {
 /* With room for `capacity`. Unless this fails, dg__members_end must follow. */
 dg_status dg__members_begin(dg__heap *heap, size_t capacity, dg__members *members);
 
-/* Vertices come in rising order. A weight of 0 is left out. */
+/* Vertices come in rising order. One that is no member is left out. */
 static inline void dg__members_add(dg__members *members, uint32_t vertex, float weight)
 {
-    if (weight == 0)
+    if (!dg__is_member(weight))
         return;
     members->vertices[members->count] = vertex;
     members->weights[members->count++] = weight;

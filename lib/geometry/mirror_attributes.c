@@ -22,7 +22,7 @@ static void add_members(dg__members *members, const dg__attribute *group)
 {
     const float *weights = group->values;
     for (uint32_t i = 0; i < group->stored; i++)
-        if (weights[i] != 0)
+        if (dg__is_member(weights[i]))
             dg__members_add(members, group->indices != NULL ? group->indices[i] : i, weights[i]);
 }
 
@@ -53,7 +53,7 @@ static dg_status mirror_group(const carrier *job, const dg__attribute *own, cons
     else
         add_members(&members, own);
     for (uint32_t i = 0; i < other->stored; i++) {
-        if (weights[i] == 0)
+        if (!dg__is_member(weights[i]))
             continue;
         uint32_t vertex = other->indices != NULL ? other->indices[i] : i;
         uint32_t image = images != NULL ? images[vertex] : half + vertex;

@@ -8,7 +8,7 @@ typedef struct job {
     float *angles;
 } job;
 
-dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
+DG__INLINE dg_vec3 twice_the_area(const dg__mesh *mesh, uint32_t face)
 {
     const uint32_t *starts = mesh->topology->face_starts, *corners = mesh->topology->corners;
     dg_vec3 origin = mesh->positions[corners[starts[face]]], area = {0, 0, 0};
@@ -18,7 +18,17 @@ dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
         area = dg__add(area, dg__cross(spoke, next));
         spoke = next;
     }
-    dg_vec3 unit = dg__direction_of(area);
+    return area;
+}
+
+dg_vec3 dg__face_area(const dg__mesh *mesh, uint32_t face)
+{
+    return dg__scale(twice_the_area(mesh, face), 0.5F);
+}
+
+dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face)
+{
+    dg_vec3 unit = dg__direction_of(twice_the_area(mesh, face));
     return dg__dot(unit, unit) > 0 ? unit : (dg_vec3){0, 0, 1};
 }
 

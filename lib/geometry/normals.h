@@ -11,6 +11,8 @@ static inline dg_vec3 dg__direction_of(dg_vec3 v)
     return isfinite(dg__dot(v, v)) ? dg__normalize(v) : (dg_vec3){0, 0, 0};
 }
 
+/* The normal, times the area. */
+dg_vec3 dg__face_area(const dg__mesh *mesh, uint32_t face);
 /* Of unit length; +Z for a face with no area. */
 dg_vec3 dg__face_normal(const dg__mesh *mesh, uint32_t face);
 

@@ -64,6 +64,8 @@ uint32_t dg__point_grid_nearest(dg__point_grid *grid, dg_vec3 point)
         for (; index != DG__NO_INDEX; index = grid->next[index]) {
             grid->visits++;
             double distance = squared_distance(grid->points[index], point);
+            if (grid->takes_first)
+                distance = DG__MAX(distance, least);
             if (distance < least || (distance == least && index < nearest)) {
                 least = distance;
                 nearest = index;

@@ -9,7 +9,8 @@ typedef struct dg__point_grid {
     double reach, cells_per_unit;
     dg__slots heads; /* cells that collide share a chain */
     uint32_t *next;
-    uint64_t visits; /* of points, by all searches so far */
+    bool takes_first; /* a search gives the lowest index within reach, and not the nearest point */
+    uint64_t visits;  /* of points, by all searches so far */
 } dg__point_grid;
 
 /* For at most `capacity` points. `scratch` owns the arrays. Reset it before use. */

@@ -316,12 +316,11 @@ static dg_status complete_normals(const dg__context *context, const dg__mesh *me
                                   dg__attribute **normals)
 {
     uint32_t count = mesh->topology->corner_count;
-    DG__TRY(dg__fans_provide(context, mesh, fans));
     dg__attribute *made = dg__attribute_of_role(context, DG__CUSTOM_NORMAL, count, NULL);
     if (made == NULL)
         return DG_ENOMEM;
     dg_vec3 *values = (dg_vec3 *)made->values;
-    dg_status status = dg__fan_normals(context, *fans, mesh, values);
+    dg_status status = dg__automatic_normals(context, mesh, fans, values);
     const dg_vec3 *authored = *normals != NULL ? (*normals)->values : NULL;
     for (uint32_t i = 0; authored != NULL && i < count; i++)
         if (dg__dot(authored[i], authored[i]) > 0)

@@ -13,6 +13,21 @@ from io_scene_depsgraph.floats import grouped
 NORMAL_TOLERANCE = 0.02
 
 
+def collapsed_vertices(points, faces):
+    """Where a face or a corner has hardly any area, or faces lie back to back. Rounding decides the normals there."""
+    found, normals = set(), {}
+    for face in faces:
+        spokes = [points[b] - points[a] for a, b in zip(face, face[1:] + face[:1])]
+        area = sum((points[a].cross(spoke) for a, spoke in zip(face, spokes)), Vector())
+        if min(area.length, *(a.cross(b).length for a, b in zip(spokes, spokes[1:] + spokes[:1]))) < 1e-4:
+            found.update(face)
+        for index in face:
+            if any(area.normalized().dot(other) < -0.9999 for other in normals.setdefault(index, [])):
+                found.add(index)
+            normals[index].append(area.normalized())
+    return found
+
+
 def tables(positions, edges, faces, layers):
     """`layers` has a domain and a list of values for each name."""
     points = [Vector(each) for each in positions]
@@ -20,8 +35,13 @@ def tables(positions, edges, faces, layers):
     # A corner's place leans towards the next corner, so it also tells the face's winding.
     places = {"POINT": points, "EDGE": [(points[a] + points[b]) / 2 for a, b in edges], "FACE": centres,
               "CORNER": [0.5 * points[index] + 0.2 * points[following] + 0.3 * centre
-                         for face, centre in zip(faces, centres) for index, following in zip(face, face[1:] + face[:1])]}
+                         for face, centre in zip(faces, centres)
+                         for index, following in zip(face, face[1:] + face[:1])]}
     layers = {**layers, "edges": ("EDGE", [1] * len(edges)), "corners": ("CORNER", [1] * len(places["CORNER"]))}
+    if unsure := collapsed_vertices(points, faces):
+        vertices = (index for face in faces for index in face)
+        layers["normals"] = "CORNER", [[] if index in unsure else normal
+                                       for index, normal in zip(vertices, layers["normals"][1])]
     return {name: [(place, value if isinstance(value, list) else [value])
                    for place, value in zip(places[domain], values)] for name, (domain, values) in layers.items()}
 
@@ -67,5 +87,5 @@ def differences(found, expected, dice):
     for name in sorted((found.keys() | expected.keys()) - dice.unchecked_details):
         ours, theirs = found.get(name, []), expected.get(name, [])
         tolerance = NORMAL_TOLERANCE if name == "normals" else dice.tolerance
-        if not (has_rows(ours, theirs, dice.tolerance, tolerance) and has_rows(theirs, ours, dice.tolerance, tolerance)):
+        if not all(has_rows(a, b, dice.tolerance, tolerance) for a, b in ((ours, theirs), (theirs, ours))):
             yield name

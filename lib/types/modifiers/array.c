@@ -6,12 +6,10 @@
 #include "types/modifiers/generators.h"
 
 enum { FIXED_COUNT, FIT_LENGTH };
-/* The search for merges gives up after this many visits for each vertex of the geometry limit. */
-enum { VISITS_A_VERTEX = 64 };
 
 typedef struct array {
     int32_t fit_type, count;
-    float fit_length, merge_threshold;
+    float fit_length, merge_threshold, offset_u, offset_v;
     dg_vec3 relative_offset_displace, constant_offset_displace;
     dg_item offset_object;
     bool use_relative_offset, use_constant_offset, use_object_offset, use_merge_vertices;
@@ -29,6 +27,8 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(array, offset_object, DG_REFERENCE, .options = DG__OPTIONS("objects")),
     DG__PROPERTY(array, use_merge_vertices, DG_BOOL),
     DG__PROPERTY(array, merge_threshold, DG_FLOAT, DG__NOT_NEGATIVE),
+    DG__PROPERTY(array, offset_u, DG_FLOAT, .min = -1, .max = 1),
+    DG__PROPERTY(array, offset_v, DG_FLOAT, .min = -1, .max = 1),
     {0},
 };
 
@@ -95,7 +95,6 @@ static dg_status finish_apart(dg__modifier_run *run, dg__copies copies)
 /* Merges each vertex into the nearest vertex of the previous copy within `threshold`, and makes the result. */
 static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, float threshold)
 {
-    const unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * run->context.limit;
     uint32_t size = run->input.mesh->topology->vertex_count;
     dg__point_grid grid = dg__point_grid_new(&run->scratch, size, threshold);
     bool has_merged = false;
@@ -108,11 +107,8 @@ static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, 
         for (uint32_t i = before + size; i < before + 2 * size; i++) {
             uint32_t nearest = dg__point_grid_nearest(&grid, copies->positions[i]);
             /* The search is quadratic if all vertices are within the threshold of each other. */
-            if (grid.visits > limit) {
-                dg__call_report(run->call,
-                                "it would visit vertices more than the limit of %llu times, so it does nothing", limit);
+            if (!dg__modifier_may_visit(run->call, grid.visits))
                 return DG_OK;
-            }
             if (nearest != DG__NO_INDEX) {
                 has_merged = true;
                 copies->merges[i] = copies->merges[before + nearest];
@@ -126,6 +122,22 @@ static dg_status finish_merged(dg__modifier_run *run, const dg__copies *copies, 
     return dg__generator_refit(run, NULL);
 }
 
+typedef struct uv_shift {
+    const array *self;
+    const dg__layout *layout;
+    uint32_t count;
+} uv_shift;
+
+static void shift_uvs(const void *user, float *uvs, float up)
+{
+    const uv_shift *job = user;
+    for (uint32_t copy = 0, corner = 0; copy < job->count; copy++)
+        for (uint32_t end = dg__copy_corner_end(job->layout, copy); corner < end; corner++, uvs += 2) {
+            uvs[0] += (float)copy * job->self->offset_u;
+            uvs[1] += (float)copy * job->self->offset_v * up;
+        }
+}
+
 static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const array *self = settings;
@@ -137,9 +149,10 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     DG__TRY(dg__copies_begin(&run->context, &run->scratch, run->input.mesh, count, self->use_merge_vertices, &copies));
     copies.step = step;
     place_copies(&copies, run->input.mesh, &step);
-    if (self->use_merge_vertices)
-        return finish_merged(run, &copies, self->merge_threshold);
-    return finish_apart(run, copies);
+    DG__TRY(self->use_merge_vertices ? finish_merged(run, &copies, self->merge_threshold) : finish_apart(run, copies));
+    if (run->made == NULL || (self->offset_u == 0 && self->offset_v == 0))
+        return DG_OK;
+    return dg__generator_edit_uvs(run, shift_uvs, &(uv_shift){self, *run->cache, copies.count});
 }
 
 static const array defaults = {.count = 2,

@@ -1,6 +1,6 @@
 #include "types/modifiers/deform.h"
 
-#include "geometry/normals.h"
+#include "geometry/directions.h"
 
 /* Ranges are multiples of every SIMD width, and short, so that the workers finish together. */
 enum { FEWEST_TO_SHARE = 8192, SMALLEST_RANGE = 2048, MOST_RANGES = 64 };
@@ -46,17 +46,30 @@ void dg__deform_run(dg_call *call, const dg__deform_pass *pass, dg__deform_kerne
     made->has_bounds = true;
 }
 
+/* `normals` lie in the run's scratch, which may have failed to give them. */
+static dg_status deform_along(dg_call *call, const dg_vec3 *normals, dg__deform_kernel kernel, const void *job)
+{
+    dg__deform_pass pass = {.from = dg_call_input(call)->positions, .vectors = normals};
+    if (dg__modifier_scratch(call)->failed)
+        return DG_ENOMEM;
+    DG__TRY(dg_call_mask(call, &pass.weights));
+    DG__TRY(dg_call_deform(call, &pass.to));
+    dg__deform_run(call, &pass, kernel, job);
+    return DG_OK;
+}
+
 dg_status dg__deform(dg_call *call, bool needs_normals, dg__deform_kernel kernel, const void *job)
 {
     dg__modifier_run *run = dg__modifier_run_of(call);
-    dg__deform_pass pass = {.from = run->view.positions};
-    DG__TRY(dg_call_mask(call, &pass.weights));
-    DG__TRY(dg_call_deform(call, &pass.to));
-    if (needs_normals &&
-        (pass.vectors = dg__vertex_normals(&run->context, &run->scratch, run->input.mesh, NULL)) == NULL)
-        return DG_ENOMEM;
-    dg__deform_run(call, &pass, kernel, job);
-    return DG_OK;
+    return deform_along(call,
+                        needs_normals ? dg__vertex_normals(&run->context, &run->scratch, run->input.mesh, NULL) : NULL,
+                        kernel, job);
+}
+
+dg_status dg__deform_along_custom_normals(dg_call *call, dg__deform_kernel kernel, const void *job)
+{
+    dg__modifier_run *run = dg__modifier_run_of(call);
+    return deform_along(call, dg__shading_normals(&run->context, &run->scratch, run->input.mesh, false), kernel, job);
 }
 
 dg_bounds dg__deform_input_bounds(dg_call *call, const dg_matrix *matrix)
@@ -85,7 +98,7 @@ void dg__declare_control_objects(void *user, const void *settings, dg_reads *rea
             dg__reads_relative_matrix(reads, dg__reference_at(settings, row->offset - type->own_offset));
 }
 
-static bool relate(const dg_matrix *from, const dg_matrix *to, dg_matrix *matrix)
+bool dg__matrix_between(const dg_matrix *from, const dg_matrix *to, dg_matrix *matrix)
 {
     if (from == NULL || to == NULL)
         return false;
@@ -96,10 +109,10 @@ static bool relate(const dg_matrix *from, const dg_matrix *to, dg_matrix *matrix
 
 bool dg__matrix_from_object(dg_call *call, dg_item object, dg_matrix *matrix)
 {
-    return relate(dg_call_matrix(call, object), dg_call_own_matrix(call), matrix);
+    return dg__matrix_between(dg_call_matrix(call, object), dg_call_own_matrix(call), matrix);
 }
 
 bool dg__matrix_to_object(dg_call *call, dg_item object, dg_matrix *matrix)
 {
-    return relate(dg_call_own_matrix(call), dg_call_matrix(call, object), matrix);
+    return dg__matrix_between(dg_call_own_matrix(call), dg_call_matrix(call, object), matrix);
 }

@@ -18,9 +18,11 @@ typedef struct dg__deformer {
 } dg__deformer;
 
 /* A dg__deformer whose settings, defaults, properties and `run` have those names. */
-#define DG__DEFORMER(type_name, declare_reads)                                                                         \
+#define DG__DEFORMER(type_name, declare_reads) DG__STAGE(type_name, DG_MODIFIER_MASKED, declare_reads)
+/* The same with flags of its own. */
+#define DG__STAGE(type_name, type_flags, declare_reads)                                                                \
     {                                                                                                                  \
-        .info = {.flags = DG_MODIFIER_MASKED | DG_MODIFIER_IGNORES_MATERIALS,                                          \
+        .info = {.flags = (type_flags) | DG_MODIFIER_IGNORES_MATERIALS,                                                \
                  .name = (type_name),                                                                                  \
                  .settings_size = sizeof(settings),                                                                    \
                  .defaults = &defaults,                                                                                \
@@ -36,6 +38,9 @@ void dg__deform_run(dg_call *call, const dg__deform_pass *pass, dg__deform_kerne
 /* Makes the result by one pass over the input, under dg_call_mask. With `needs_normals`, its vectors are normals. */
 dg_status dg__deform(dg_call *call, bool needs_normals, dg__deform_kernel kernel, const void *job);
 
+/* The same along vertex normals that are blended from authored ones, if the input has any. */
+dg_status dg__deform_along_custom_normals(dg_call *call, dg__deform_kernel kernel, const void *job);
+
 /* The box around the input's vertices once `matrix`, which may be NULL, has moved them. */
 dg_bounds dg__deform_input_bounds(dg_call *call, const dg_matrix *matrix);
 
@@ -47,7 +52,9 @@ void dg__reads_relative_matrix(dg_reads *reads, dg_item object);
  * From the space of `object` to that of the modifier's own. False, with nothing written, if dg_call_matrix gives NULL.
  */
 bool dg__matrix_from_object(dg_call *call, dg_item object, dg_matrix *matrix);
-/* The inverse of that. */
+/* The same from one world matrix to another, either of which may be NULL. */
+bool dg__matrix_between(const dg_matrix *from, const dg_matrix *to, dg_matrix *matrix);
+/* The inverse of dg__matrix_from_object. */
 bool dg__matrix_to_object(dg_call *call, dg_item object, dg_matrix *matrix);
 
 /* `value` on the axes in use, and 0 on the others. */
@@ -57,7 +64,7 @@ static inline dg_vec3 dg__on_axes(bool x, bool y, bool z, float value)
 }
 
 extern const dg__deformer dg__cast_deformer, dg__displace_deformer, dg__hook_deformer, dg__shrinkwrap_deformer,
-    dg__simple_deform_deformer, dg__wave_deformer;
+    dg__simple_deform_deformer, dg__wave_deformer, dg__corrective_smooth_deformer, dg__weighted_normal_modifier;
 /* SMOOTH is written on the public headers alone, so it registers itself. */
 dg_status dg__add_smooth(dg_scene *scene);
 

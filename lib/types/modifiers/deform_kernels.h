@@ -70,12 +70,15 @@ enum {
     DG__FALLOFF_INVERSE_SQUARE,
     DG__FALLOFF_SHARP,
     DG__FALLOFF_LINEAR,
-    DG__FALLOFF_CONSTANT
+    DG__FALLOFF_CONSTANT,
+    DG__FALLOFF_CURVE
 };
 
 typedef struct dg__hook_job {
     dg_matrix matrix;
     dg_vec3 centre;
+    const dg_matrix *metric; /* into the space in which distances count, or NULL */
+    const float *samples;    /* see falloff.h */
     float strength, radius;
     int32_t falloff;
 } dg__hook_job;

@@ -1,5 +1,6 @@
-/* Registers the modifiers that only move vertices. */
-#include "types/modifiers/deform.h"
+/* Registers the modifiers that keep the faces. */
+#include "scene/scene.h"
+#include "types/modifiers/vertex_weights.h"
 
 dg_status dg__add_deformers(dg_scene *scene)
 {
@@ -7,7 +8,16 @@ dg_status dg__add_deformers(dg_scene *scene)
                                                 &dg__shrinkwrap_deformer, &dg__simple_deform_deformer};
     for (uint32_t i = 0; i < DG__LENGTH(types); i++)
         DG__TRY(dg_scene_add_modifier_type(scene, &types[i]->info, types[i]->kernel));
-    /* Types are listed in the order in which they are added, which is alphabetical. */
+    /* Types are listed in the order in which they are added. */
     DG__TRY(dg__add_smooth(scene));
-    return dg_scene_add_modifier_type(scene, &dg__wave_deformer.info, dg__wave_deformer.kernel);
+    DG__TRY(dg_scene_add_modifier_type(scene, &dg__wave_deformer.info, dg__wave_deformer.kernel));
+    /* Release 1.0 lacked these, so an application may have types of their names. */
+    static const dg__deformer *const later[] = {&dg__corrective_smooth_deformer, &dg__vertex_weight_edit_modifier,
+                                                &dg__vertex_weight_mix_modifier, &dg__vertex_weight_proximity_modifier,
+                                                &dg__weighted_normal_modifier};
+    for (uint32_t i = 0; i < DG__LENGTH(later); i++) {
+        DG__TRY(dg_scene_add_modifier_type(scene, &later[i]->info, later[i]->kernel));
+        dg__yield_type_name(scene);
+    }
+    return DG_OK;
 }

@@ -47,6 +47,23 @@ dg_status dg__generator_refit(dg__modifier_run *run, const uint32_t *face_ranks)
     return dg__directions_refit(&run->context, run->made, run->input.mesh, &layout->mapping, face_ranks);
 }
 
+dg_status dg__generator_edit_uvs(dg__modifier_run *run, void (*edit)(const void *user, float *uvs, float up),
+                                 const void *user)
+{
+    const dg_attributes *carried = ((const dg__layout *)*run->cache)->attributes;
+    for (uint32_t i = 0; i < dg__attribute_count(carried); i++) {
+        const dg__attribute *map = carried->items[i];
+        if (!dg__role_takes(DG__UV, map->kind) || map->count == 0)
+            continue;
+        dg__attribute *made = dg__attribute_new(&run->context, map->kind, map->count, NULL);
+        if (made != NULL)
+            edit(user, memcpy((void *)made->values, map->values, map->count * sizeof(float[2])),
+                 map->kind.flags & DG_ATTRIBUTE_TOP_LEFT ? -1.0F : 1.0F);
+        DG__TRY(dg__attributes_put(&run->context, &run->made->attributes, made));
+    }
+    return DG_OK;
+}
+
 static dg_status run_generator(void *user, const void *settings, dg_call *call)
 {
     const dg__generator *generator = user;
@@ -79,7 +96,7 @@ dg_status dg__add_generators(dg_scene *scene)
                                                  &dg__solidify_generator,    &dg__subsurf_generator,
                                                  &dg__triangulate_generator, &dg__weld_generator};
     /* Release 1.0 lacked these, so an application may have types of their names. */
-    static const dg__generator *const later[] = {&dg__edge_split_generator};
+    static const dg__generator *const later[] = {&dg__edge_split_generator, &dg__mask_generator, &dg__screw_generator};
     for (uint32_t i = 0; i < DG__LENGTH(first); i++)
         DG__TRY(add_generator(scene, first[i]));
     for (uint32_t i = 0; i < DG__LENGTH(later); i++) {

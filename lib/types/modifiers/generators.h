@@ -12,9 +12,13 @@ typedef struct dg__generator {
 } dg__generator;
 
 extern const dg__generator dg__array_generator, dg__mirror_generator, dg__solidify_generator, dg__subsurf_generator,
-    dg__triangulate_generator, dg__weld_generator, dg__edge_split_generator;
+    dg__triangulate_generator, dg__weld_generator, dg__edge_split_generator, dg__mask_generator, dg__screw_generator;
 
 /* dg__directions_refit for the result of a generator whose cache is its layout. */
 dg_status dg__generator_refit(dg__modifier_run *run, const uint32_t *face_ranks);
+
+/* Lets `edit` change a copy of each UV map of such a result. `up` is 1 if the map's V runs up the image, or else -1. */
+dg_status dg__generator_edit_uvs(dg__modifier_run *run, void (*edit)(const void *user, float *uvs, float up),
+                                 const void *user);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct dg__modifier_state {
     dg__geometry_stage stage;
     void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the modifier */
     const struct dg__model_space *space; /* a skin's joints: a buffer made when relations are built, or NULL */
+    const dg__evaluated *bone;           /* the pose bone that a HOOK follows, or NULL */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
@@ -63,6 +64,9 @@ void dg__modifier_make(dg_call *call, dg__mesh *mesh);
 void dg__modifier_make_component(dg_call *call, uint32_t component, dg__mesh *made);
 /* Makes the run's result that of `geometry`, but for the mesh, which is left to the run's input. */
 void dg__modifier_pass(dg_call *call, const dg__geometry *geometry);
+
+/* For work that can far outgrow the geometry. False, with a report, if that many visits of vertices are too many. */
+bool dg__modifier_may_visit(dg_call *call, uint64_t visits);
 
 /* Replaces the result's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
 dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);

@@ -63,6 +63,15 @@ dg_status dg_call_cache(dg_call *call, size_t bytes, void **cache)
     return DG_OK;
 }
 
+bool dg__modifier_may_visit(dg_call *call, uint64_t visits)
+{
+    enum { VISITS_A_VERTEX = 64 };
+    unsigned long long limit = (unsigned long long)VISITS_A_VERTEX * call->eval->geometry_limit;
+    if (visits > limit)
+        dg__call_report(call, "it would visit vertices more than the limit of %llu times, so it does nothing", limit);
+    return visits <= limit;
+}
+
 /* What one of the objects of dg_call_instance stands for. */
 static dg__geometry instanced_geometry(const dg_call *call, dg_item object)
 {

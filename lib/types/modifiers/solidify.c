@@ -5,14 +5,22 @@
 #include "types/modifiers/generators.h"
 
 typedef struct solidify {
-    float thickness, offset;
+    float thickness, offset, thickness_vertex_group;
+    int32_t material_offset, material_offset_rim, last_material_index;
     bool use_rim, use_even_offset, use_flip_normals;
 } solidify;
 
 static const dg_property_info properties[] = {
-    DG__PROPERTY(solidify, thickness, DG_FLOAT),       DG__PROPERTY(solidify, offset, DG_FLOAT),
-    DG__PROPERTY(solidify, use_rim, DG_BOOL),          DG__PROPERTY(solidify, use_even_offset, DG_BOOL),
-    DG__PROPERTY(solidify, use_flip_normals, DG_BOOL), {0},
+    DG__PROPERTY(solidify, thickness, DG_FLOAT),
+    DG__PROPERTY(solidify, offset, DG_FLOAT),
+    DG__PROPERTY(solidify, use_rim, DG_BOOL),
+    DG__PROPERTY(solidify, use_even_offset, DG_BOOL),
+    DG__PROPERTY(solidify, use_flip_normals, DG_BOOL),
+    DG__PROPERTY(solidify, thickness_vertex_group, DG_FLOAT, .max = 1),
+    DG__PROPERTY(solidify, material_offset, DG_INT, .min = INT16_MIN, .max = INT16_MAX),
+    DG__PROPERTY(solidify, material_offset_rim, DG_INT, .min = INT16_MIN, .max = INT16_MAX),
+    DG__PROPERTY(solidify, last_material_index, DG_INT, .max = INT16_MAX),
+    {0},
 };
 
 static void add_rim_face(dg__draft *draft, const dg__set_edge *edge)
@@ -97,7 +105,7 @@ static dg_status offset_shells(dg__modifier_run *run, const solidify *self)
     float middle = self->offset * self->thickness / 2;
     float half = fabsf(self->thickness) / (self->use_flip_normals ? -2.0F : 2.0F);
     for (uint32_t i = 0; i < size; i++) {
-        float scale = mask != NULL ? mask[i] : 1;
+        float scale = mask != NULL ? mask[i] + (1 - mask[i]) * self->thickness_vertex_group : 1;
         if (slants != NULL)
             scale *= slants[i].angles > 0 ? slants[i].secants / slants[i].angles : 0;
         positions[i] = dg__add(input->positions[i], dg__scale(normals[i], scale * (middle + half)));
@@ -110,6 +118,22 @@ static dg_status offset_shells(dg__modifier_run *run, const solidify *self)
     return dg__generator_refit(run, NULL);
 }
 
+static dg_status offset_materials(dg__modifier_run *run, const solidify *self)
+{
+    const int32_t *inherited = dg__role_values(run->made, DG__MATERIAL_INDEX);
+    uint32_t shell = run->view.face_count;
+    dg__attribute *made =
+        dg__attribute_of_role(&run->context, DG__MATERIAL_INDEX, run->made->topology->face_count, NULL);
+    for (uint32_t face = 0; made != NULL && face < made->count; face++) {
+        int64_t offset = face < shell ? 0 : face < 2 * shell ? self->material_offset : self->material_offset_rim;
+        int64_t index = offset + (inherited != NULL ? inherited[face] : 0);
+        ((int32_t *)made->values)[face] = (int32_t)(offset == 0 ? index
+                                                    : index < 0 ? 0
+                                                                : DG__MIN(index, (int64_t)self->last_material_index));
+    }
+    return dg__attributes_put(&run->context, &run->made->attributes, made);
+}
+
 static dg_status generate(dg__modifier_run *run, const void *settings)
 {
     const solidify *self = settings;
@@ -118,10 +142,11 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     dg__layout *layout = *run->cache;
     if (layout->topology == NULL)
         DG__TRY(lay_out(run, self->use_rim, layout));
-    return offset_shells(run, self);
+    DG__TRY(offset_shells(run, self));
+    return self->material_offset != 0 || self->material_offset_rim != 0 ? offset_materials(run, self) : DG_OK;
 }
 
-static const solidify defaults = {.thickness = 0.01F, .offset = -1, .use_rim = true};
+static const solidify defaults = {.thickness = 0.01F, .offset = -1, .last_material_index = INT16_MAX, .use_rim = true};
 
 const dg__generator dg__solidify_generator = {{.flags = DG_MODIFIER_MASKED,
                                                .name = "SOLIDIFY",

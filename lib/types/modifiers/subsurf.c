@@ -8,7 +8,7 @@ enum { ALL, PRESERVE_CORNERS };
 typedef struct subsurf {
     int32_t subdivision_type, levels, boundary_smooth, quality;
     int32_t uv_smooth; /* a dg__uv_smoothing */
-    bool use_limit_surface, use_creases, use_custom_normals;
+    bool use_limit_surface, use_creases, use_custom_normals, use_exact_corners;
 } subsurf;
 
 static const dg_property_info properties[] = {
@@ -22,6 +22,7 @@ static const dg_property_info properties[] = {
                                         "PRESERVE_CORNERS_JUNCTIONS_AND_CONCAVE", "PRESERVE_BOUNDARIES", "SMOOTH_ALL")),
     DG__PROPERTY(subsurf, use_creases, DG_BOOL),
     DG__PROPERTY(subsurf, use_custom_normals, DG_BOOL),
+    DG__PROPERTY(subsurf, use_exact_corners, DG_BOOL),
     {0},
 };
 
@@ -106,7 +107,8 @@ static dg__uv_subdivision settings_for(const subsurf *self, const dg__mesh *inpu
         made.creases =
             (dg__creases){dg__role_values(input, DG__CREASE_EDGE), dg__role_values(input, DG__CREASE_VERTEX)};
     /* Release 1.0, which had no creases, gave the exact limit where Blender stops short of it. */
-    made.how.has_exact_corners = made.creases.of_edges == NULL && made.creases.of_vertices == NULL;
+    made.how.has_exact_corners =
+        self->use_exact_corners && made.creases.of_edges == NULL && made.creases.of_vertices == NULL;
     return made;
 }
 
@@ -130,8 +132,12 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
                                     : DG_OK;
 }
 
-static const subsurf defaults = {
-    .levels = 1, .quality = 3, .uv_smooth = DG__UV_KEEP_BOUNDARIES, .use_limit_surface = true, .use_creases = true};
+static const subsurf defaults = {.levels = 1,
+                                 .quality = 3,
+                                 .uv_smooth = DG__UV_KEEP_BOUNDARIES,
+                                 .use_limit_surface = true,
+                                 .use_creases = true,
+                                 .use_exact_corners = true};
 
 const dg__generator dg__subsurf_generator = {
     {.name = "SUBSURF", .settings_size = sizeof defaults, .defaults = &defaults, .properties = properties}, generate};

@@ -2,7 +2,7 @@
 #include "types/modifiers/deform.h"
 
 typedef struct settings {
-    bool use_x, use_y, use_cyclic, use_normal, use_normal_x, use_normal_y, use_normal_z;
+    bool use_x, use_y, use_cyclic, use_normal, use_normal_x, use_normal_y, use_normal_z, use_custom_normals;
     float height, width, narrowness, speed, damping_time, time_offset, lifetime, falloff_radius;
     float start_position_x, start_position_y;
     dg_item start_position_object;
@@ -28,6 +28,7 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(settings, use_normal_x, DG_BOOL),
     DG__PROPERTY(settings, use_normal_y, DG_BOOL),
     DG__PROPERTY(settings, use_normal_z, DG_BOOL),
+    DG__PROPERTY(settings, use_custom_normals, DG_BOOL),
     DG__PROPERTY(settings, height, DG_FLOAT),
     DG__PROPERTY(settings, width, DG_FLOAT, DG__NOT_NEGATIVE),
     DG__PROPERTY(settings, narrowness, DG_FLOAT, DG__NOT_NEGATIVE),
@@ -86,6 +87,8 @@ static dg_status run(void *user, const void *data, dg_call *call)
         job.start_x = start.rows[0][3];
         job.start_y = start.rows[1][3];
     }
+    if (wave->use_normal && wave->use_custom_normals)
+        return dg__deform_along_custom_normals(call, DG__DEFORM_KERNEL(call, dg__wave_vertices), &job);
     return dg__deform(call, wave->use_normal, DG__DEFORM_KERNEL(call, dg__wave_vertices), &job);
 }
 
