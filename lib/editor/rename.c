@@ -121,7 +121,9 @@ static dg_status follow_vertex_group(dg__renaming *r, uint32_t mesh)
     DG__TRY(follow(r, mesh, "vertex_group"));
     DG__TRY(follow_in_children(r, mesh, &dg__shape_key_class, "vertex_group"));
     DG__EACH_USER (object, scene, mesh) {
-        DG__TRY(follow_in_children(r, object, &dg__modifier_class, "vertex_group"));
+        static const char *const key_ends[] = {"vertex_group", "vertex_group_a", "vertex_group_b"};
+        for (uint32_t i = 0; i < DG__LENGTH(key_ends); i++)
+            DG__TRY(follow_in_children(r, object, &dg__modifier_class, key_ends[i]));
         DG__EACH_CHILD (modifier, scene, object, NULL)
             DG__TRY(add_namesake(r, modifier, deformer_of(scene, modifier), "bones"));
     }
