@@ -257,8 +257,8 @@ class NotCarried(Case):
         tile.data.attributes.new("Wear", "STRING", "POINT")
         tile.modifiers.new("Bevel", "BEVEL")
         tile.modifiers.new("Skin", "SKIN")
-        tile.modifiers.new("Row", "ARRAY").offset_u = 0.5
-        tile.modifiers.new("Cut", "TRIANGULATE").quad_method = "BEAUTY"
+        tile.modifiers.new("Row", "ARRAY").fit_type = "FIT_CURVE"
+        tile.modifiers.new("Cut", "TRIANGULATE").min_vertices = 5
         tile.keyframe_insert("scale", index=0)
         action_curves(tile)[0].keyframe_points[0].interpolation = "BOUNCE"
         action_curves(tile)[0].modifiers.new("NOISE")
@@ -379,8 +379,8 @@ objects['Lamp']: the NLA track 'Walk'
 objects['Lamp']: the curve on color[1]
 objects['Lamp']: the custom property 'note'
 objects['Tile'].modifiers['Bevel']: a modifier of type BEVEL
-objects['Tile'].modifiers['Cut']: quad_method = 'BEAUTY', which becomes 'SHORTEST_DIAGONAL'
-objects['Tile'].modifiers['Row']: offset_u = 0.5
+objects['Tile'].modifiers['Cut']: min_vertices = 5
+objects['Tile'].modifiers['Row']: fit_type = 'FIT_CURVE', which becomes 'FIXED_COUNT'
 objects['Tile'].modifiers['Skin']: a modifier of type SKIN
 objects['Tile']['share']: being kept within 0 to 1
 objects['Tile']['steps']: being a whole number

@@ -8,15 +8,19 @@ COSMETIC = {
     "show_in_editmode", "show_on_cage", "show_only_control_edges", "show_group_selector", "show_manage_panel",
     "use_apply_on_spline", "use_pin_to_last", "use_transform_limit", "use_clip", "bake_directory", "bake_target",
     "hide_select", "lock_location", "lock_rotation", "lock_rotation_w", "lock_rotations_4d", "lock_scale",
-    "hide_render", "show_render", "render_levels", "use_adaptive_subdivision", "adaptive_space", "adaptive_pixel_size",
+    "hide_render", "show_render", "render_levels", "render_steps",
+    "use_adaptive_subdivision", "adaptive_space", "adaptive_pixel_size",
     "adaptive_object_edge_length", "distribution", "subsurface_method"}
 # These count only in a mode that the report names itself.
 OF_LACKING_MODES = {"nonmanifold_thickness_mode", "nonmanifold_boundary_mode", "nonmanifold_merge_threshold"}
 
 # For each type of modifier or constraint: settings that count only while another is on, or refers to something.
 TEXTURE = ("texture_coords", "texture_coords_object", "texture_coords_bone", "uv_layer")
+MASK_TEXTURE = ("mask_tex_use_channel", "mask_tex_mapping", "mask_tex_uv_layer", "mask_tex_map_object",
+                "mask_tex_map_bone")
 SWITCHED_BY: dict[str, dict[str, tuple[str, ...]]] = {
     "DISPLACE": {"texture": TEXTURE}, "WAVE": {"texture": TEXTURE},
+    **{f"VERTEX_WEIGHT_{kind}": {"mask_texture": MASK_TEXTURE} for kind in ("EDIT", "MIX", "PROXIMITY")},
     "ARRAY": {"use_merge_vertices": ("use_merge_vertices_cap",)},
     "CAST": {"object": ("use_transform",)},
     "SOLIDIFY": {"vertex_group": ("thickness_vertex_group", "use_flat_faces"),

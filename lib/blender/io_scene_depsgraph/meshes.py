@@ -8,6 +8,7 @@ from . import versions
 from .attributes import WIDTHS, Attribute, free_name, named_attributes, write_attribute
 from .columns import column, switches
 from .floats import grouped
+from .modifier_details import IDLE_GROUP, names_idle_group, tells_members_from_zeros
 from .normals import normal_attributes
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
@@ -54,10 +55,13 @@ def group_names(export: Export, mesh: Rna) -> list[str]:
         bpy.data.objects.remove(holder)
 
 
+def users_of(export: Export, mesh: Rna) -> list[Rna]:
+    return export.users.get(mesh) or [owner for owner, applied in export.applied.items() if applied.data == mesh]
+
+
 def bones_with_envelopes(export: Export, mesh: Rna) -> set[str]:
     """The names of those that deform a user of the mesh by their envelopes too."""
-    users = export.users.get(mesh) or [owner for owner, applied in export.applied.items() if applied.data == mesh]
-    return {name for user in users for modifier in user.modifiers
+    return {name for user in users_of(export, mesh) for modifier in user.modifiers
             if modifier.type == "ARMATURE" and modifier.use_bone_envelopes and modifier.object is not None
             for name in getattr(modifier.object.data, "bones", {}).keys()}
 
@@ -68,6 +72,7 @@ def vertex_groups(export: Export, path: str, mesh: Rna, vertices: Rna) -> list[J
     # A member is kept from envelopes even if it has no weight. In the library only a weight makes it a member.
     least = [1e-30 if name in bones else 0.0 for name in names]
     members: list[dict[int, float]] = [{} for _ in names]
+    zero = -0.0 if any(map(tells_members_from_zeros, users_of(export, mesh))) else 0
     for place, vertex in enumerate(vertices) if names else ():
         for member in vertex.groups:
             if member.group < len(names):
@@ -79,7 +84,8 @@ def vertex_groups(export: Export, path: str, mesh: Rna, vertices: Rna) -> list[J
         is_sparse = len(weights) <= len(vertices) // 2
         indices = list(weights if is_sparse else range(len(vertices)))
         values = export.floats(path, name, (weights.get(index, 0) for index in indices))
-        results.append(put(result, indices=is_sparse and indices, weights=[value or 0 for value in values]))
+        results.append(put(result, indices=is_sparse and indices, weights=[
+            value or (zero if index in weights else 0) for index, value in zip(indices, values)]))
     return results
 
 
@@ -95,6 +101,8 @@ def shape_keys(export: Export, mesh_path: str, keys: Rna) -> list[Json]:
     for block, name in names.items():
         path = f"{mesh_path}.shape_keys.key_blocks{subscript(name)}"
         result = {"name": name, **carry(export, path, block, plain_kind("shape key"), ("relative_key",))}
+        if any(names_idle_group(user, block.vertex_group) for user in export.users.get(keys.user, ())[:1]):
+            export.lose(path, IDLE_GROUP)
         results.append(put(result, relative_key=names.get(block.relative_key),
                            positions=points(export, path, block.data)))
     return results

@@ -4,6 +4,7 @@ from . import versions
 from .attributes import Attribute
 from .columns import column, switches
 from .floats import grouped
+from .modifier_details import splits_sharp_edges
 from .schema import Rna
 from .state import Export
 
@@ -39,9 +40,12 @@ def auto_smooth_edges(mesh: Rna, users: list[Rna], smooth: list[bool]) -> set[in
 
 
 def normal_attributes(export: Export, path: str, mesh: Rna, users: list[Rna]) -> list[Attribute]:
-    if not versions.splits_normals(mesh) or not mesh.polygons:
+    if not mesh.polygons:
         return []
     smooth, sharp = switches(mesh.polygons, "use_smooth"), versions.marked_sharp_edges(mesh)
+    if not versions.splits_normals(mesh):
+        is_split = any(sharp) and any(map(splits_sharp_edges, users))
+        return [Attribute("sharp_edge", "BOOLEAN", "EDGE", sharp)] if is_split else []
     is_changed = mesh.shape_keys is not None or any(each.show_viewport for user in users for each in user.modifiers)
     if any(smooth) and (angle := versions.auto_smooth_angle(mesh)) is not None:
         # Even at half a turn, auto smooth splits an edge of three faces.

@@ -63,7 +63,7 @@ def convert(export: Export, path: str, key: str, row: Property, value: Rna) -> J
         return None
     if row.type == "RECORD":
         return [copy_rows(export, path, item, row.fields) for item in value]
-    value = plain(value)
+    value = [option in value for option in row.options] if isinstance(value, set) else plain(value)
     if row.type == "MATRIX":
         return grouped(export.floats(path, key, [x for line in value[:3] for x in line]) + [0, 0, 0, 1], 4)
     if isinstance(value, list):

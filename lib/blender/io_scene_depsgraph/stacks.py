@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from . import versions
+from . import modifier_details, versions
 from .curves import lacking_on_path, moves_control_points
 from .floats import grouped
 from .idle import is_idle_modifier
@@ -100,6 +100,9 @@ def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
     result.update(versions.skin_behavior(modifier))
     if getattr(modifier, "node_group", None) is not None:
         put(result, inputs=modifier_inputs(export, path, modifier))
+    result.update(modifier_details.implied_settings(export, path, modifier))
+    for difference in modifier_details.differences(modifier):
+        export.lose(path, difference)
     name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind)
     return result
 
@@ -125,8 +128,6 @@ def modifiers(export: Export, owner_path: str, owner: Rna) -> list[Json]:
         if applied and modifier in applied.modifiers:
             continue
         if (reason := why_not_live("MESH" if applied and applied.data else owner.type, modifier)) is None:
-            for change in versions.changed_in_modifier(modifier, {earlier["type"] for earlier in results}):
-                export.lose(path, change)
             with export.unreported(not modifier.show_viewport):
                 results.append({"name": name, **write_modifier(export, path, modifier)})
         elif not is_idle_modifier(modifier):  # a curve that would turn it on is listed itself

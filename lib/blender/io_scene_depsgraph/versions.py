@@ -1,6 +1,6 @@
 """What differs between Blender 3.4, 4.x and 5.x. No other module asks which one it runs in."""
 
-from typing import Iterator, NamedTuple
+from typing import NamedTuple
 
 import bpy
 
@@ -162,6 +162,16 @@ def has_fixed_normals(mesh: Rna) -> bool:
     return layer is not None and layer.data_type == "FLOAT_VECTOR"
 
 
+def deforms_along_custom_normals() -> bool:
+    """From 4.5, a vertex's normal is blended from the custom normals round it, and WAVE and SHRINKWRAP use that."""
+    return VERSION >= (4, 5)
+
+
+def welds_in_order() -> bool:
+    """Whether a vertex joins the first cluster within reach. Blender 3.4 goes by the order of its search tree."""
+    return VERSION >= (4, 0)
+
+
 def marked_sharp_edges(mesh: Rna) -> list[bool]:
     return switches(mesh.edges, "use_edge_sharp")
 
@@ -176,11 +186,3 @@ def constraint_behavior(constraint: Rna) -> Json:
 def skin_behavior(item: Rna) -> Json:
     """The same for an ARMATURE constraint or modifier. From 4.0, scaled bones preserve volume otherwise."""
     return {"scale_pivot": "POINT"} if item.type == "ARMATURE" and VERSION >= (4, 0) else {}
-
-
-def changed_in_modifier(modifier: Rna, earlier_types: set[str]) -> Iterator[str]:
-    """What this Blender does otherwise than the library, for a modifier that comes after others of those types."""
-    if VERSION < (4, 0):
-        return
-    if modifier.type == "HOOK" and modifier.vertex_group and earlier_types & {"ARRAY", "MIRROR"}:
-        yield "this Blender's result with a vertex group after ARRAY or MIRROR; it is that of 3.4, which can differ"
