@@ -21,6 +21,10 @@ DG__INLINE bool store_values(const dg__channel *channel)
     if (DG__UNLIKELY(channel->is_switch))
         return !channel->outranked &&
                dg__store(channel->place, &(bool){channel->values[0] > 1 - FLT_EPSILON}, sizeof(bool));
+    if (DG__UNLIKELY(channel->is_limited)) {
+        float value = dg__evaluated_class(channel->target)->limit(channel->target->settings, channel->values[0]);
+        return !channel->outranked && dg__store(channel->place, &value, sizeof value);
+    }
     for (uint32_t i = 0; i < channel->width; i++)
         if (!(channel->outranked >> i & 1))
             changed |= dg__store((float *)channel->place + i, &channel->values[i], sizeof(float));
@@ -103,6 +107,7 @@ dg_status dg__channel_attach(dg__eval *eval, dg__channel *channel, dg__evaluated
                              .width = width,
                              .rank = rank,
                              .is_switch = property->type == DG_BOOL,
+                             .is_limited = dg__evaluated_class(target)->limit != NULL,
                              .min = has_range ? property->min : -INFINITY,
                              .max = has_range ? property->max : INFINITY};
     target->channels = channel;

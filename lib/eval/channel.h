@@ -6,7 +6,7 @@
 #include "eval/row_marks.h"
 
 /* Where several channels write one float, the highest rank wins. Two of one rank must never share a float. */
-enum { DG__CURVE_RANK = 1, DG__CLIP_RANK, DG__DRIVER_RANK };
+enum { DG__NLA_RANK = 1, DG__CURVE_RANK, DG__CLIP_RANK, DG__DRIVER_RANK };
 
 /* Kept in the writer's state, where it starts zeroed and must not move while attached. */
 struct dg__channel {
@@ -18,7 +18,8 @@ struct dg__channel {
     uint8_t width, rank;
     uint8_t outranked; /* a bit for each float that a channel of higher rank writes too */
     bool has_values;
-    bool is_switch; /* it writes one bool */
+    bool is_switch : 1;  /* it writes one bool */
+    bool is_limited : 1; /* see dg__class.limit */
     float min, max, values[4];
 };
 

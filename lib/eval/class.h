@@ -125,6 +125,8 @@ typedef struct dg__class {
     void (*tag_values)(dg__eval *eval, dg__evaluated *evaluated);
     /* Frees what the state holds, and any nodes but the copy's own. Other copies may be gone already. */
     void (*release)(dg__eval *eval, dg__evaluated *evaluated);
+    /* For a class with one float, whose range is among its settings: what a channel's value becomes. */
+    float (*limit)(const void *settings, float value);
     /* Set if its settings start with a dg__transform, and it can take a local matrix in their place from its mixer. */
     bool can_be_posed;
     /* For the profiler: another node that computes the same result, so that the copy's own may sleep; or 0. */

@@ -1,11 +1,16 @@
 /* Custom properties: named values that an application, or a model's "extras", attaches to an item. */
 #include "scene/objects.h"
 
+#include <float.h>
+#include <math.h>
+
 typedef struct custom_settings {
     float value; /* first, since curves, drivers and placeholders know only this */
     int32_t value_type;
     const char *text;
     const float *values;
+    float min, max;
+    bool is_whole;
 } custom_settings;
 
 static const dg_property_info rows[] = {
@@ -14,8 +19,18 @@ static const dg_property_info rows[] = {
                  .options = DG__OPTIONS("NUMBER", "BOOLEAN", "TEXT", "NUMBERS", "JSON")),
     DG__PROPERTY(custom_settings, text, DG_TEXT),
     DG__PROPERTY(custom_settings, values, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
+    DG__PROPERTY(custom_settings, min, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    DG__PROPERTY(custom_settings, max, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    DG__PROPERTY(custom_settings, is_whole, DG_BOOL),
     {0},
 };
+
+static float limit(const void *settings, float value)
+{
+    const custom_settings *s = settings;
+    value = s->is_whole ? truncf(value) : value;
+    return value < s->min ? s->min : value > s->max ? s->max : value;
+}
 
 /* Only drivers read a custom property, and they watch it, so its owner need not hear of edits. */
 static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
@@ -29,7 +44,9 @@ static dg_status relate_nothing(dg__eval *eval, dg__evaluated *evaluated, uint32
 const dg__class dg__custom_property_class = {.noun = "custom property",
                                              .ignores_name = true,
                                              .settings_size = sizeof(custom_settings),
+                                             .defaults = &(const custom_settings){.min = -FLT_MAX, .max = FLT_MAX},
                                              .properties = rows,
+                                             .limit = limit,
                                              .build_relations = relate_nothing};
 
 const dg__list dg__object_properties_list = {.info = {"properties", "", "value", DG_LIST_NAMED},

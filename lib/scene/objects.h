@@ -115,6 +115,8 @@ extern const dg__class dg__custom_property_class;
 extern const dg__list dg__object_properties_list, dg__data_properties_list;
 /* Whether being in `list` gives items of `type` the second of those: it does in every list of the scene but objects. */
 bool dg__takes_data_properties(const dg__type *type, const dg__list *list);
+/* As a list's owner, it stands for objects and for all that has taken that list by then. No type is of this class. */
+extern const dg__class dg__block_class;
 
 /* object_item.c */
 extern const dg__class dg__object_class;

@@ -233,8 +233,13 @@ const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, co
     return NULL;
 }
 
+const dg__class dg__block_class = {.noun = "data-block"};
+
 bool dg__type_has_list(const dg__type *type, const dg__list *list)
 {
+    if (list->owner == &dg__block_class)
+        return type->class_ == &dg__object_class ||
+               dg__find_list(type, dg__data_properties_list.info.name) == &dg__data_properties_list;
     return list->owner == NULL ||
            (list->owner == type->class_ &&
             (list->owner_type == NULL || dg__compare_names(list->owner_type, type->info.name) == 0));

@@ -81,12 +81,19 @@ static void declare_work(dg_reads *reads, uint32_t reasons)
         dg__reads_declared(reads);
 }
 
+static void release(dg__eval *eval, dg__evaluated *evaluated)
+{
+    (void)eval;
+    dg__buffer_release(dg__constraint_state_of(evaluated)->bindings);
+}
+
 static dg_status build_relations(dg__eval *eval, dg__evaluated *evaluated, uint32_t reasons)
 {
     dg__constraint_state *state = dg__constraint_state_of(evaluated);
     const dg__constraint_hooks *hooks = evaluated->entry.type->extra;
     /* The owner says which stage comes before. */
     DG__TRY(dg__evaluated_settle(eval, dg__evaluated_owner(eval, evaluated)));
+    release(eval, evaluated);
     *state = (dg__constraint_state){.stage = state->stage, .is_idle = true};
     dg_reads reads = dg__reads_begin(eval, evaluated);
     dg__reads_firm(&reads, state->stage.before.node);
@@ -115,7 +122,8 @@ const dg__class dg__constraint_class = {
     .stack = DG__CONSTRAINT_STACK,
     .kernel = {.name = "constraint", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 100, .run_batch = dg__run_constraints},
     .build_relations = build_relations,
-    .tag_values = tag_values};
+    .tag_values = tag_values,
+    .release = release};
 
 dg_status dg__add_constraint_type(dg_scene *scene, const dg_type_info *info, dg_constraint_kernel kernel,
                                   const dg__constraint_hooks *hooks)

@@ -27,6 +27,7 @@ typedef struct dg__constraint_state {
     bool lacks_bone, lacks_space_bone;
     bool follows_bend;    /* its target is a point along a bendy bone */
     dg__evaluated *space; /* the object or the bone that is its custom space, if it uses one */
+    const void *bindings; /* a buffer that its type's `build_relations` may make */
 } dg__constraint_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */

@@ -10,10 +10,10 @@ typedef struct settings {
 
 static const settings defaults;
 
+const char *const dg__mix_modes[] = {"REPLACE", "BEFORE_FULL", "BEFORE", "BEFORE_SPLIT", "AFTER_FULL", "AFTER", "AFTER_SPLIT", NULL};
+
 static const dg_property_info properties[] = {
-    DG__PROPERTY(settings, mix_mode, DG_ENUM,
-                 .options = DG__OPTIONS("REPLACE", "BEFORE_FULL", "BEFORE", "BEFORE_SPLIT", "AFTER_FULL", "AFTER",
-                                        "AFTER_SPLIT")),
+    DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__mix_modes),
     DG__PROPERTY(settings, remove_target_shear, DG_BOOL),
     {0},
 };
@@ -27,14 +27,8 @@ static dg_matrix join_factors(const dg_matrix *outer, const dg_matrix *inner, bo
         &(dg__factors){location, dg__matrix_multiply(&a.rotation, &b.rotation), dg__multiply(a.scale, b.scale)});
 }
 
-static void solve(const settings *s, dg__solving at)
+void dg__mix_transforms(dg__solving at, int32_t mode)
 {
-    int32_t mode = s->mix_mode;
-    dg_matrix square;
-    if (s->remove_target_shear) {
-        square = dg__without_shear(at.target);
-        at.target = &square;
-    }
     const dg_matrix *outer = mode < AFTER_FULL ? at.target : at.owner,
                     *inner = mode < AFTER_FULL ? at.owner : at.target;
     if (mode == REPLACE)
@@ -43,6 +37,16 @@ static void solve(const settings *s, dg__solving at)
         *at.owner = dg__matrix_multiply(outer, inner);
     else
         *at.owner = join_factors(outer, inner, mode == BEFORE_SPLIT || mode == AFTER_SPLIT);
+}
+
+static void solve(const settings *s, dg__solving at)
+{
+    dg_matrix square;
+    if (s->remove_target_shear) {
+        square = dg__without_shear(at.target);
+        at.target = &square;
+    }
+    dg__mix_transforms(at, s->mix_mode);
 }
 
 DG__CONSTRAINT_KERNEL(run, solve)

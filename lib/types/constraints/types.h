@@ -56,6 +56,10 @@ typedef struct dg__solving {
     DG__AXIS_ROW(prefix "x" suffix, member, 0, __VA_ARGS__), DG__AXIS_ROW(prefix "y" suffix, member, 1, __VA_ARGS__),  \
         DG__AXIS_ROW(prefix "z" suffix, member, 2, __VA_ARGS__)
 
+/* copy_transforms.c. Joins the target's matrix to the owner's, in one of the ways that dg__mix_modes names. */
+extern const char *const dg__mix_modes[];
+void dg__mix_transforms(dg__solving at, int32_t mode);
+
 /* X, Y and Z, and then their negatives. */
 extern const char *const dg__track_axes[];
 
