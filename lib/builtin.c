@@ -5,7 +5,9 @@
 #include "snapshot/publisher.h"
 #include "types/animation/clips.h"
 #include "types/animation/curves.h"
+#include "types/animation/nla.h"
 #include "types/armature/armature.h"
+#include "types/constraints/action.h"
 #include "types/constraints/constraint.h"
 #include "types/instances/collections.h"
 #include "types/modifiers/lattice.h"
@@ -26,6 +28,7 @@ static dg_status (*const additions[])(dg_scene *scene) = {
     dg__add_node_trees,
     dg__add_curves,
     dg__add_clips,
+    dg__add_action_constraint,
     dg__add_placeholders,
     dg__add_instance_modifier,
     dg__add_shading,
@@ -40,8 +43,9 @@ dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)
     if (scene == NULL)
         return DG_EINVAL;
     DG__TRY(dg__scene_create(options, &made));
-    for (uint32_t i = 0; i < DG__LENGTH(additions); i++) {
-        dg_status status = additions[i](made);
+    /* NLA comes last, since every sort of data-block gets its list. */
+    for (uint32_t i = 0; i <= DG__LENGTH(additions); i++) {
+        dg_status status = i < DG__LENGTH(additions) ? additions[i](made) : dg__add_nla(made);
         if (status != DG_OK) {
             dg__heap_abandon(made->heap);
             dg_scene_destroy(made);

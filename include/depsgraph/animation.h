@@ -14,8 +14,30 @@
 extern "C" {
 #endif
 
-/** How a curve goes from a key to the next. */
-enum { DG_KEY_BEZIER, DG_KEY_LINEAR, DG_KEY_CONSTANT };
+/** How a curve goes from a key to the next. From DG_KEY_SINE on, these are Penner's easing equations. */
+enum {
+    DG_KEY_BEZIER,
+    DG_KEY_LINEAR,
+    DG_KEY_CONSTANT,
+    DG_KEY_SINE,
+    DG_KEY_QUAD,
+    DG_KEY_CUBIC,
+    DG_KEY_QUART,
+    DG_KEY_QUINT,
+    DG_KEY_EXPO,
+    DG_KEY_CIRC,
+    DG_KEY_BACK,
+    DG_KEY_BOUNCE,
+    DG_KEY_ELASTIC
+};
+
+/** The end of a span at which an easing equation acts. */
+enum {
+    DG_EASE_AUTO, /**< Out for BACK, BOUNCE and ELASTIC, and in for the others. */
+    DG_EASE_IN,
+    DG_EASE_OUT,
+    DG_EASE_IN_OUT
+};
 
 enum {
     DG_HANDLE_AUTO_CLAMPED, /**< Placed for a smooth curve that does not overshoot its keys. */
@@ -28,11 +50,14 @@ typedef struct dg_key {
     int32_t interpolation;
     int32_t handle_left_type, handle_right_type;
     float handle_left[2], handle_right[2]; /**< Like `co`, and not relative to it. Used if the handle is free. */
+    int32_t easing;
+    float back;              /**< How far BACK overshoots: 1.70158 gives a tenth of the change. */
+    float amplitude, period; /**< Of ELASTIC. The period is in frames; 0 chooses one from the span. */
 } dg_key;
 
 /**
  * Gives the float at `path` these keys, in any order, and first a curve if it has none. `stride` is sizeof(dg_key).
- * `curve` may be NULL. DG_EINVAL: NaN or infinity. DG_ERANGE: an unknown interpolation or handle type.
+ * `curve` may be NULL. DG_EINVAL: NaN or infinity. DG_ERANGE: an unknown interpolation, easing or handle type.
  * DG_EUNSUPPORTED: the property cannot be animated.
  */
 DG_API dg_status dg_item_animate(dg_scene *scene, dg_item item, const char *path, const dg_key *keys, uint32_t count,

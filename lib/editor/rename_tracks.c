@@ -1,11 +1,13 @@
 /*
  * Rewrites the tracks of clips after a rename. A track resolves relative to the object that plays it, so players of one
  * clip may disagree on whether it passes through the renamed item. Those for which it does get a copy of the clip.
+ * NLA strips and ACTION constraints count as players here.
  */
 #include "editor/rename.h"
 
 #include "eval/path.h"
-#include "types/animation/clips.h"
+#include "types/animation/nla.h"
+#include "types/constraints/action.h"
 
 /* What the renaming does to one track for one player. */
 typedef struct track_effect {
@@ -30,11 +32,23 @@ static track_effect trace_path(const dg_scene *scene, uint32_t item, const char 
     return found;
 }
 
+/* Where a player's settings hold its clip. */
+static uint32_t clip_offset(const dg_scene *scene, uint32_t player)
+{
+    const dg__type *type = dg__entry_of(scene, player)->type;
+    return dg__is_action_constraint(type) ? type->own_offset : 0;
+}
+
 static track_effect trace(const dg__renaming *r, uint32_t player, uint32_t track)
 {
     const dg_scene *scene = r->scene;
     const dg__track_settings *settings = dg__settings_of(scene, track);
-    uint32_t start = dg__entry_of(scene, player)->owner;
+    uint32_t start = dg__item_outermost(scene, player);
+    if (dg__entry_of(scene, player)->list != &dg__players_list) {
+        const dg__action_use *use = (const void *)((const char *)dg__settings_of(scene, player) + clip_offset(scene, player));
+        return dg__compare_names(settings->role, use->action_slot) == 0 ? trace_path(scene, start, settings->path)
+                                                                        : (track_effect){.kind = UNRESOLVED};
+    }
     if (settings->role == NULL)
         return trace_path(scene, start, settings->path);
     uint32_t role = dg__item_find(scene, start, &dg__roles_list, settings->role);
@@ -47,12 +61,14 @@ static track_effect trace(const dg__renaming *r, uint32_t player, uint32_t track
 
 static uint32_t clip_of(const dg_scene *scene, uint32_t player)
 {
-    return ((const dg__player_settings *)dg__settings_of(scene, player))->clip.index;
+    return dg__reference_at(dg__settings_of(scene, player), clip_offset(scene, player)).index;
 }
 
 static bool is_player(const dg_scene *scene, uint32_t item)
 {
-    return dg__entry_of(scene, item)->list == &dg__players_list;
+    const dg__entry *entry = dg__entry_of(scene, item);
+    return entry->list == &dg__players_list || entry->list == &dg__strips_list || entry->list == &dg__inner_strips_list ||
+           dg__is_action_constraint(entry->type);
 }
 
 static bool is_affected(const dg__renaming *r, uint32_t player)
@@ -134,29 +150,43 @@ static dg_status split_off(const dg__renaming *r, uint32_t lead)
         next = scene->references.relations[relation].next_of_target;
         if (!is_player(scene, player) || !is_affected(r, player) || !agrees(r, lead, player))
             continue;
-        dg__player_settings *draft = dg__item_draft(scene, player);
+        char *draft = dg__item_draft(scene, player);
         if (draft != NULL)
-            draft->clip = dg__handle_of(scene, copy);
+            *(dg_item *)(draft + clip_offset(scene, player)) = dg__handle_of(scene, copy);
         DG__TRY(dg__store_draft(scene, player, draft));
     }
     return DG_OK;
 }
 
-static dg_status follow_players_of(const dg__renaming *r, uint32_t object)
+static dg_status follow_player(const dg__renaming *r, uint32_t lead)
 {
     dg_scene *scene = r->scene;
-    /* By place, since a walk of the object's children would pass all of its pose bones. */
-    for (uint32_t i = 0, lead; (lead = dg__child_at(scene->directory, object, &dg__players_list, i)) != 0; i++) {
-        if (clip_of(scene, lead) == 0 || !is_affected(r, lead))
-            continue;
-        DG__TRY(dg__check_follower(r, lead));
-        bool is_agreed = true;
-        DG__EACH_USER (other, scene, clip_of(scene, lead))
-            is_agreed = is_agreed && (!is_player(scene, other) || agrees(r, lead, other));
-        if (!is_agreed)
-            DG__TRY(split_off(r, lead));
-        DG__TRY(rewrite_clip(r, lead));
-    }
+    if (clip_of(scene, lead) == 0 || !is_affected(r, lead))
+        return DG_OK;
+    DG__TRY(dg__check_follower(r, lead));
+    bool is_agreed = true;
+    DG__EACH_USER (other, scene, clip_of(scene, lead))
+        is_agreed = is_agreed && (!is_player(scene, other) || agrees(r, lead, other));
+    if (!is_agreed)
+        DG__TRY(split_off(r, lead));
+    return rewrite_clip(r, lead);
+}
+
+/* The players among `item` and all that it owns. */
+static dg_status follow_tree(const dg__renaming *r, uint32_t item)
+{
+    if (is_player(r->scene, item))
+        DG__TRY(follow_player(r, item));
+    DG__EACH_CHILD (child, r->scene, item, NULL)
+        DG__TRY(follow_tree(r, child));
+    return DG_OK;
+}
+
+/* By place, since a walk of an object's children would pass all of its pose bones. */
+static dg_status follow_list(const dg__renaming *r, uint32_t owner, const dg__list *list)
+{
+    for (uint32_t i = 0, item; (item = dg__child_at(r->scene->directory, owner, list, i)) != 0; i++)
+        DG__TRY(follow_tree(r, item));
     return DG_OK;
 }
 
@@ -165,10 +195,14 @@ dg_status dg__rename_in_tracks(const dg__renaming *r)
     dg_scene *scene = r->scene;
     for (uint32_t i = 0; i < r->count; i++) {
         uint32_t start = dg__item_outermost(scene, r->items[i]);
-        DG__TRY(follow_players_of(r, start));
+        DG__TRY(follow_list(r, start, &dg__players_list));
+        DG__TRY(follow_list(r, start, &dg__nla_list));
+        /* An ACTION constraint reads only the curves of its own bone. */
+        if (start != r->items[i])
+            DG__TRY(follow_tree(r, r->items[i]));
         DG__EACH_USER (role, scene, start)
             if (dg__entry_of(scene, role)->list == &dg__roles_list)
-                DG__TRY(follow_players_of(r, dg__entry_of(scene, role)->owner));
+                DG__TRY(follow_list(r, dg__entry_of(scene, role)->owner, &dg__players_list));
     }
     return DG_OK;
 }

@@ -23,6 +23,8 @@ static dg__key_cursor seek(const dg__timeline *timeline, dg__key_cursor old, con
 {
     const float *times = timeline->times;
     uint32_t last = timeline->count - 1;
+    if (DG__UNLIKELY(times == NULL))
+        return (dg__key_cursor){0, playhead->time};
     if (playhead->reach < times[0])
         return (dg__key_cursor){0, 0};
     if (playhead->reach >= times[last])

@@ -37,9 +37,10 @@ static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint
     tracks->terms[lane] = track->keys->terms[0];
     tracks->timelines[lane] = timeline;
     tracks->present |= bit;
-    tracks->arcs |= source->is_rotation && !is_cubic ? bit : 0;
+    tracks->arcs |= source->is_rotation && !is_cubic && track->keys->sample == NULL ? bit : 0;
     tracks->cubics |= is_cubic ? bit : 0;
     tracks->cubic_rotations |= source->is_rotation && is_cubic ? bit : 0;
+    tracks->curves |= track->keys->sample != NULL ? bit : 0;
     for (uint32_t i = source->first; i < source->first + source->width; i++)
         tracks->floats[i] |= bit;
 }

@@ -14,7 +14,7 @@
 enum { DG__PACK_SLOTS = 8 };
 
 typedef struct dg__timeline {
-    const float *times;
+    const float *times; /* NULL for curves, whose cursor just holds the time in `along` */
     uint32_t count;
     uint32_t stride; /* floats from the terms of one key to the next */
 } dg__timeline;
@@ -29,7 +29,7 @@ typedef struct dg__layer {
 typedef struct dg__pack_tracks {
     const float *terms[DG__PACK_SLOTS];
     uint32_t timelines[DG__PACK_SLOTS]; /* timeline 0 is that of the tracks that hold still */
-    uint8_t present, arcs, cubics, cubic_rotations;
+    uint8_t present, arcs, cubics, cubic_rotations, curves;
     uint8_t floats[DG__MAX_TRACK_WIDTH]; /* the slots in which it moves that float */
     bool has_one_timeline;
 } dg__pack_tracks;

@@ -3,8 +3,6 @@
 #include "base/rotation.h"
 #include "base/table.h"
 
-#include <float.h>
-
 /* A key with two terms may be read as if it had four. */
 enum { SPARE_TERMS = 2 };
 
@@ -12,13 +10,6 @@ void dg__track_normalize(float rotation[4])
 {
     dg_quat unit = dg__quat_of_mode(rotation, DG__QUATERNION);
     memcpy(rotation, (const float[]){unit.w, unit.x, unit.y, unit.z}, 4 * sizeof *rotation);
-}
-
-/* Small enough that no sum of terms, and no difference of two samples, overflows. */
-static float bounded(double value)
-{
-    const double largest = FLT_MAX / 16;
-    return (float)DG__MAX(-largest, DG__MIN(value, largest));
 }
 
 static const float *value_of(const dg__track_source *source, size_t key)
@@ -62,16 +53,16 @@ static void compile_key(const dg__track_source *source, uint32_t key, float (*te
     }
     const float *from = value_of(source, key), *to = value_of(source, key + moves);
     for (uint32_t i = 0, at = source->first; i < source->width; i++, at++) {
-        terms[0][at] = bounded(from[i]);
-        double rise = (double)bounded(to[i]) - terms[0][at];
+        terms[0][at] = dg__track_bound(from[i]);
+        double rise = (double)dg__track_bound(to[i]) - terms[0][at];
         terms[1][at] = (float)rise;
         if (!moves || source->interpolation != DG_TRACK_CUBICSPLINE)
             continue;
         double span = (double)source->times[key + 1] - source->times[key];
         double out = span * from[source->width + i], in = span * (to - source->width)[i];
-        terms[1][at] = bounded(out);
-        terms[2][at] = bounded(3 * rise - 2 * out - in);
-        terms[3][at] = bounded(out + in - 2 * rise);
+        terms[1][at] = dg__track_bound(out);
+        terms[2][at] = dg__track_bound(3 * rise - 2 * out - in);
+        terms[3][at] = dg__track_bound(out + in - 2 * rise);
     }
 }
 
@@ -95,6 +86,7 @@ static void finish_keys(void *data)
     const dg__keys *keys = data;
     dg__buffer_release(keys->source.times);
     dg__buffer_release(keys->source.values);
+    dg__buffer_release(keys->curves);
 }
 
 static bool is_same_source(const dg__track_source *a, const dg__track_source *b)
@@ -124,4 +116,15 @@ dg_status dg__keys_provide(dg__heap *heap, const dg__track_source *source, const
     dg__buffer_release(*keys);
     *keys = made;
     return DG_OK;
+}
+
+dg__keys *dg__keys_of_curves(dg__heap *heap, const dg__track_source *source, const void *curves)
+{
+    size_t terms = dg__terms_in_key(DG_TRACK_CUBICSPLINE);
+    dg__keys *made = dg__buffer_new_record(heap, sizeof *made + terms * sizeof *made->terms, finish_keys);
+    if (made != NULL) {
+        made->source = *source;
+        made->curves = dg__buffer_retain(curves);
+    }
+    return made;
 }

@@ -72,6 +72,24 @@ static __attribute__((noinline)) dg__lanes4 dg__sample_cubics(const dg__pack_tra
     return dg__lanes4_select(dg__lanes_of_bits(tracks->cubics, first), sum, others);
 }
 
+/* Replaces the lanes of `others` whose tracks are curves, which are sampled one by one. */
+static __attribute__((noinline)) dg__lanes4 dg__sample_curves(const dg__pack_tracks *tracks, uint32_t first,
+                                                              dg__lanes times, dg__lanes4 others)
+{
+    for (uint32_t i = 0; i < DG__LANES; i++) {
+        if (!(tracks->curves >> (first + i) & 1))
+            continue;
+        const dg__keys *keys = (const void *)((const char *)tracks->terms[first + i] - offsetof(dg__keys, terms));
+        float values[DG__MAX_TRACK_WIDTH] = {0};
+        keys->sample(keys, times[i], values);
+        others.x[i] = values[0];
+        others.y[i] = values[1];
+        others.z[i] = values[2];
+        others.w[i] = values[3];
+    }
+    return others;
+}
+
 /* The slots from `first` on. */
 DG__INLINE dg__lanes4 dg__sample_tracks(const dg__pack_tracks *tracks, const dg__key_cursor *cursors, uint32_t first)
 {
@@ -95,6 +113,8 @@ DG__INLINE dg__lanes4 dg__sample_tracks(const dg__pack_tracks *tracks, const dg_
     dg__lanes4 from = dg__lanes_gather(terms, 0), step = dg__lanes_gather(terms, DG__MAX_TRACK_WIDTH);
     dg__lanes4 value = tracks->arcs != 0 ? dg__sample_arcs(from, step, along, dg__lanes_of_bits(tracks->arcs, first))
                                          : dg__lanes4_add_scaled(from, step, along);
+    if (DG__UNLIKELY(tracks->curves != 0))
+        value = dg__sample_curves(tracks, first, along, value);
     if (DG__LIKELY(tracks->cubics == 0))
         return value;
     /* A copy, so that only this rare path needs the pointers in memory. */

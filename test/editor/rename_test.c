@@ -216,7 +216,7 @@ static void expect_known_texts(dg_scene *scene, const dg_list_info *list, const 
 {
     /* Those that a rename follows by their keys, and then those that name no item. */
     static const char known[] = " parent_bone bone_target vertex_group mask_vertex_group vertex_group_a vertex_group_b"
-                                " relative_key role path expression from_node"
+                                " relative_key role action_slot path expression from_node"
                                 " from_socket to_node to_socket image settings mime_type uri filepath base64"
                                 " extensions uv_map text source_name ";
     const dg_property_info *row;

@@ -247,8 +247,11 @@ void dg__mixer_read_rest(const dg__eval *eval, const dg__mixer *mixer, dg__pack_
         bool is_kept_apart = target->entry.object != 0 && output->offset < sizeof transform;
         const char *settings = is_kept_apart ? (const char *)&transform : target->entry.settings;
         float floats[DG__MAX_TRACK_WIDTH] = {0};
-        DG__EACH_BIT (at, 0, output->floats)
-            memcpy(&floats[at], settings + output->offset + at * sizeof(float), sizeof(float));
+        if (dg__property_at(target->entry.type, output->offset)->type == DG_BOOL)
+            floats[0] = *(const bool *)(settings + output->offset);
+        else
+            DG__EACH_BIT (at, 0, output->floats)
+                memcpy(&floats[at], settings + output->offset + at * sizeof(float), sizeof(float));
         uint32_t pack = first_pack + i / DG__PACK_SLOTS;
         put_rest(&mixer->blend.packs[pack], &rest[pack], i % DG__PACK_SLOTS, floats);
     }

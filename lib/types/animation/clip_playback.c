@@ -1,5 +1,4 @@
 /* A player's evaluated state: its clock, and a binding for each track that found its target. */
-#include "eval/object.h"
 #include "types/animation/clip_mixer.h"
 #include "types/animation/track_target.h"
 
@@ -9,12 +8,9 @@ typedef struct player_state {
     float duration;
     bool follows_time;
     bool has_bindings; /* false until the bindings are made without a failure */
-    uint32_t fault_count;
     dg_item clip; /* what the bindings were made from */
     dg__evaluated_list visited;
-    /* The first track that was left out. */
-    const char *fault;
-    const dg__track_settings *faulty;
+    dg__track_faults faults;
 } player_state;
 
 static dg_status run_clocks(void *user, const dg_batch *batch)
@@ -44,56 +40,49 @@ const dg__kernel dg__clock_kernel = {
 static dg_status run_player(dg_call *call, bool *changed)
 {
     const player_state *state = dg__evaluated_state(call->evaluated);
-    const dg__track_settings *track = state->faulty;
     *changed = true;
-    if (state->fault_count != 0)
-        dg__call_report(call, "the track for '%s%s%s' is left out: %s%s", track->role != NULL ? track->role : "",
-                        track->role != NULL ? ": " : "", track->path != NULL ? track->path : "", state->fault,
-                        state->fault_count > 1 ? "; others are left out too" : "");
+    dg__report_track_faults(call, &state->faults);
     return DG_OK;
 }
 
-static bool is_idle(const dg__eval *eval, const dg__evaluated *evaluated)
-{
-    while (evaluated->entry.object == 0 && evaluated->entry.owner > DG__ROOT)
-        evaluated = dg__evaluated_owner(eval, evaluated);
-    return evaluated->entry.object != 0 && (dg__object_flags(eval, evaluated) & DG__OBJECT_IDLE);
-}
-
-static bool is_quaternion(const dg_property_info *property)
-{
-    return property->width == 4 && strstr(property->name, "quaternion") != NULL;
-}
-
-/* Leaves `binding` alone if the track is left out. */
-static dg_status bind_track(dg__track_resolver *resolver, player_state *state, const dg__evaluated *evaluated,
-                            dg__track_binding *binding)
-{
-    const dg__track_settings *track = evaluated->settings;
+/* What becomes one binding: a track with times, or curves that follow one another in the clip and in a property. */
+typedef struct track_run {
+    const dg__evaluated *tracks[DG__MAX_TRACK_WIDTH];
     dg__track_target target;
-    uint32_t count = DG__BUFFER_COUNT(track->times);
-    DG__TRY(dg__find_track_target(resolver, track, &target));
-    if (target.evaluated != NULL &&
-        (count == 0 ||
-         (uint64_t)count * target.width * dg__values_in_key(track->interpolation) != DG__BUFFER_COUNT(track->values)))
-        target = (dg__track_target){.fault = count == 0 ? "it has no keys"
-                                                        : "its values do not fit its times and the property"};
-    if (target.fault != NULL && state->fault_count++ == 0) {
-        state->fault = target.fault;
-        state->faulty = track;
-    }
+} track_run;
+
+static bool continues(const dg__track_target *run, const dg__track_target *next)
+{
+    return run->shape != NULL && next->shape != NULL && run->evaluated == next->evaluated &&
+           run->property == next->property && run->first + run->width == next->first;
+}
+
+static dg_status bind_run(const dg__track_resolver *resolver, const track_run *run, dg__playback *made)
+{
+    const dg__track_target *target = &run->target;
     /*
      * An idle pool instance must not animate anything outside itself. Its own targets are idle too, and stay bound so
      * that their mixer is ready when the instance is spawned again.
      */
-    if (target.evaluated == NULL ||
-        (is_idle(resolver->eval, resolver->object) && !is_idle(resolver->eval, target.evaluated)))
+    if (target->evaluated == NULL ||
+        (dg__is_in_idle_object(resolver->eval, resolver->object) && !dg__is_in_idle_object(resolver->eval, target->evaluated)))
         return DG_OK;
-    const dg__keys **keys = dg__evaluated_state(evaluated);
-    dg__track_source source = {track->times, track->values, (uint8_t)track->interpolation,
-                               target.first, target.width,  target.width == 4 && is_quaternion(target.property)};
-    DG__TRY(dg__keys_provide(resolver->eval->heap, &source, keys));
-    *binding = (dg__track_binding){dg__buffer_retain(*keys), target.evaluated->index, target.property->offset};
+    const dg__track_settings *track = run->tracks[0]->settings;
+    dg__track_state *state = dg__evaluated_state(run->tracks[0]);
+    dg__track_source source = {.first = target->first,
+                               .width = target->width,
+                               .is_rotation = target->width == 4 && dg__is_quaternion(target->property)};
+    if (target->shape != NULL) {
+        DG__TRY(dg__provide_curve_keys(resolver->eval, run->tracks, &source));
+    } else {
+        source.times = track->times;
+        source.values = track->values;
+        source.interpolation = (uint8_t)track->interpolation;
+        DG__TRY(dg__keys_provide(resolver->eval->heap, &source, &state->keys));
+    }
+    ((dg__track_binding *)made->bindings)[made->binding_count++] =
+        (dg__track_binding){dg__buffer_retain(state->keys), target->evaluated->index, target->property->offset};
+    made->hash += state->keys->hash;
     return DG_OK;
 }
 
@@ -113,12 +102,19 @@ static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__ev
     dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
     if ((made->bindings = bindings) == NULL)
         return DG_ENOMEM;
+    track_run run = {0};
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list) {
-        DG__TRY(bind_track(&resolver, state, track, &bindings[made->binding_count]));
-        if (bindings[made->binding_count].keys != NULL)
-            made->hash += bindings[made->binding_count++].keys->hash;
+        dg__track_target target;
+        DG__TRY(dg__find_track_target(&resolver, track, &target));
+        dg__note_track_fault(&state->faults, track, target.fault);
+        if (continues(&run.target, &target)) {
+            run.tracks[run.target.width++] = track;
+            continue;
+        }
+        DG__TRY(bind_run(&resolver, &run, made));
+        run = (track_run){{track}, target};
     }
-    return DG_OK;
+    return bind_run(&resolver, &run, made);
 }
 
 static void take_bindings(dg__eval *eval, dg__playback *playback, const dg__playback *made)
@@ -135,7 +131,7 @@ static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const d
 {
     player_state *state = dg__evaluated_state(player);
     dg__playback made = {0};
-    state->visited.count = state->fault_count = 0;
+    state->visited.count = state->faults.count = 0;
     state->visited.has_names = false;
     dg_status status = dg__index_set_reserve(eval->heap, &dg__mixers_of(eval)->waiting, player->index + 1);
     if (status == DG_OK && clip != NULL)
@@ -147,20 +143,6 @@ static dg_status replace_bindings(dg__eval *eval, dg__evaluated *player, const d
     dg__buffer_release(made.bindings);
     state->has_bindings = status == DG_OK;
     return status;
-}
-
-static dg_status watch(dg__eval *eval, dg__evaluated *player, const dg__evaluated *clip)
-{
-    const player_state *state = dg__evaluated_state(player);
-    DG__TRY(dg__watch(eval, player, clip));
-    for (uint32_t i = 0; i <= state->visited.count; i++) {
-        const dg__evaluated *visited =
-            dg__evaluated_at(eval, i == 0 ? player->entry.owner : state->visited.copies[i - 1]);
-        DG__TRY(dg__watch(eval, player, visited));
-        if (visited->entry.first_child != 0 && state->visited.has_names)
-            DG__TRY(dg__watch_detail(eval, player, visited, DG__TARGET_CHILD_RENAMED));
-    }
-    return DG_OK;
 }
 
 static bool follows_time(const dg__evaluated *player)
@@ -192,13 +174,14 @@ static dg_status build_player_relations(dg__eval *eval, dg__evaluated *player, u
         state->clip = played;
         DG__TRY(replace_bindings(eval, player, clip));
     }
-    dg__node_set_wanted(eval->graph, player->node, state->fault_count != 0 && !is_idle(eval, player));
+    dg__node_set_wanted(eval->graph, player->node, state->faults.count != 0 && !dg__is_in_idle_object(eval, player));
     if (clip == NULL) {
         dg__eval_drop_node(eval, &state->clock);
         return DG_OK;
     }
     state->duration = ((const dg__clip_settings *)clip->settings)->duration;
-    DG__TRY(watch(eval, player, clip));
+    DG__TRY(dg__watch(eval, player, clip));
+    DG__TRY(dg__watch_track_paths(eval, player, &state->visited));
     return link_clock(eval, player);
 }
 

@@ -14,6 +14,8 @@ static const dg_property_info track_properties[] = {
     DG__PROPERTY(dg__track_settings, interpolation, DG_ENUM, .options = interpolations),
     DG__PROPERTY(dg__track_settings, times, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
     DG__PROPERTY(dg__track_settings, values, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
+    DG__CURVE_PROPERTIES,
+    DG__PROPERTY(dg__track_settings, default_value, DG_FLOAT, .flags = DG_PROPERTY_ARRAY),
     {0},
 };
 
@@ -33,24 +35,38 @@ static dg_status check_track(dg_scene *scene, uint32_t item, const void *setting
 static void release_track(dg__eval *eval, dg__evaluated *track)
 {
     (void)eval;
-    dg__buffer_assign(dg__evaluated_state(track), NULL);
+    dg__track_state *state = dg__evaluated_state(track);
+    dg__buffer_assign(&state->keys, NULL);
+    dg__curve_shape_release(&state->shape);
+}
+
+/* An edit of the track or of its modifiers outdates its shape. Its users watch the clip, so they are told too. */
+static dg_status outdate_shape(dg__eval *eval, dg__evaluated *track, uint32_t reasons)
+{
+    (void)reasons;
+    ((dg__track_state *)dg__evaluated_state(track))->has_shape = false;
+    dg__evaluated_notify(eval, dg__evaluated_owner(eval, track));
+    return DG_OK;
 }
 
 static const dg__class track_class = {.noun = "track",
                                       .settings_size = sizeof(dg__track_settings),
                                       .properties = track_properties,
                                       .check = check_track,
-                                      .state_size = sizeof(dg__keys *),
+                                      .state_size = sizeof(dg__track_state),
+.build_relations = outdate_shape,
                                       .release = release_track};
 
 static const dg_property_info clip_properties[] = {
     DG__PROPERTY(dg__clip_settings, duration, DG_FLOAT, .flags = DG_PROPERTY_FIXED | DG_PROPERTY_REQUIRED,
                  .max = FLT_MAX),
+    DG__PROPERTY(dg__clip_settings, frame_start, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    DG__PROPERTY(dg__clip_settings, fps, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = FLT_MAX),
     {0},
 };
 
 static const dg__class clip_class = {
-    .noun = "clip", .settings_size = sizeof(dg__clip_settings), .properties = clip_properties};
+    .noun = "clip", .settings_size = sizeof(dg__clip_settings), .defaults = &(const dg__clip_settings){.fps = 24}, .properties = clip_properties};
 
 const dg__list dg__clips_list = {
     .info = {"clips", "clips", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &clip_class, .rank = 70};
@@ -58,7 +74,8 @@ const dg__list dg__tracks_list = {.info = {"tracks", "tracks", NULL, 0}, .owner 
 
 dg_status dg__add_clips(dg_scene *scene)
 {
-    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &dg__roles_list, &dg__players_list};
+    static const dg__list modifiers = DG__CURVE_MODIFIER_LIST(&track_class);
+    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &modifiers, &dg__roles_list, &dg__players_list};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__clock_kernel));

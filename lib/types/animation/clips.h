@@ -9,19 +9,40 @@
 
 #include "eval/call.h"
 #include "pose/blend.h"
+#include "types/animation/curve_shape.h"
 
 #include <depsgraph/clip.h>
 
 typedef struct dg__clip_settings {
     float duration;
+    float frame_start, fps; /* for tracks that are curves: their frame at time 0, and their frames in a second */
 } dg__clip_settings;
 
-/* A track's state is a `const dg__keys *`, which is NULL until the track is first played. */
+/* A track without `times` is a curve of one float. */
 typedef struct dg__track_settings {
+    dg__curve_settings curve;
     const char *role, *path;
     const float *times, *values;
+    const float *default_value; /* what strips start from; if it is empty, the property's default */
     int32_t interpolation;
 } dg__track_settings;
+
+/* All of it is made when the track is first used, and then serves every user. */
+typedef struct dg__track_state {
+    const dg__keys *keys;
+    dg__curve_shape shape;
+    bool has_shape;
+} dg__track_state;
+
+/* A clip as a strip or a constraint uses it. Their own settings start with this. */
+typedef struct dg__action_use {
+    dg_item action;
+    const char *action_slot; /* the role of the tracks that count */
+} dg__action_use;
+
+#define DG__ACTION_USE_PROPERTIES                                                                                      \
+    DG__PROPERTY(dg__action_use, action, DG_REFERENCE, .options = DG__OPTIONS("clips")),                               \
+        DG__PROPERTY(dg__action_use, action_slot, DG_TEXT)
 
 typedef struct dg__player_settings {
     dg_item clip;
@@ -48,6 +69,12 @@ typedef struct dg__playback {
 
 /* clips.c */
 extern const dg__list dg__clips_list, dg__tracks_list;
+
+/* track_curves.c */
+/* The shape of a track that is a curve. It lasts until relations are next built. */
+dg_status dg__track_shape(dg__eval *eval, const dg__evaluated *track, const dg__curve_shape **shape);
+/* Makes the first track's keys those of `source->width` curves, which move adjacent floats of one property. */
+dg_status dg__provide_curve_keys(dg__eval *eval, const dg__evaluated *const *tracks, const dg__track_source *source);
 
 /* clip_player.c */
 extern const dg__list dg__players_list, dg__roles_list;

@@ -49,7 +49,7 @@ static dg_status run_curves(void *user, const dg_batch *batch)
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         dg__curve_shape *shape = &states[i]->shape;
-        float value = DG__LIKELY(shape->modifiers == NULL && shape->spline != NULL)
+        float value = DG__LIKELY(dg__curve_shape_is_plain(shape))
                           ? dg__spline_sample(shape->spline, eval->frame, &shape->hint)
                           : dg__curve_shape_sample(shape, eval->frame, 0);
         batch->changed[i] = dg__channel_write(&states[i]->channel, &value, &outdated);
@@ -70,8 +70,7 @@ static const dg__class curve_class = {
 static const dg__list curve_list = {
     .info = {"animation", "animation", NULL, DG_LIST_CHANNELS}, .items = &curve_class, .rank = 90};
 
-static const dg__list modifier_list = {
-    .info = {"modifiers", "modifiers", NULL, DG_LIST_TYPED}, .owner = &curve_class, .items = &dg__curve_modifier_class};
+static const dg__list modifier_list = DG__CURVE_MODIFIER_LIST(&curve_class);
 
 dg_status dg__add_curves(dg_scene *scene)
 {

@@ -178,7 +178,7 @@ static dg_status run_driver(dg_call *call, bool *changed)
      * Key positions are floats, so the result is rounded to float to land on a key exactly. A large result, such as a
      * late frame, stays a double because rounding would make it stutter.
      */
-    if (state->shape.spline != NULL || state->shape.modifiers != NULL)
+    if (state->shape.spline != NULL || state->shape.modifiers != NULL || state->shape.rounds)
         value = dg__curve_shape_sample(&state->shape, fabs(result) < 1024 ? value : result, value);
     dg__row_marks outdated;
     dg__row_marks_begin(&outdated, &call->eval->hierarchy, DG__OUTDATED);
@@ -203,9 +203,7 @@ const dg__list dg__driver_list = {
 
 dg_status dg__add_drivers(dg_scene *scene)
 {
-    static const dg__list modifiers = {.info = {"modifiers", "modifiers", NULL, DG_LIST_TYPED},
-                                       .owner = &dg__driver_class,
-                                       .items = &dg__curve_modifier_class};
+    static const dg__list modifiers = DG__CURVE_MODIFIER_LIST(&dg__driver_class);
     DG__TRY(dg__scene_add_list(scene, &dg__driver_list));
     DG__TRY(dg__scene_add_list(scene, &dg__variable_list));
     DG__TRY(dg__scene_add_list(scene, &modifiers));

@@ -35,6 +35,22 @@ static double power(double base, double exponent)
     return base == 0 && exponent < 0 ? NAN : pow(base, exponent);
 }
 
+/* Python's remainder, which has the sign of the divisor. */
+static double modulo(double dividend, double divisor)
+{
+    double rest = fmod(dividend, divisor);
+    return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+}
+
+/* The floor comes from the remainder, since a quotient may round up to a whole number: 1 // 0.1 is 9. */
+static double divide(uint16_t operation, double dividend, double divisor)
+{
+    if (operation == DG__DIVIDE)
+        return dividend / divisor;
+    double rest = modulo(dividend, divisor);
+    return operation == DG__MODULO ? rest : round((dividend - rest) / divisor);
+}
+
 static double lerp(const double *x, uint32_t count)
 {
     (void)count;
@@ -65,6 +81,7 @@ const dg__function dg__functions[] = {
     {"ceil", 1, 1, .of_one = ceil},
     {"trunc", 1, 1, .of_one = trunc},
     {"round", 1, 1, .of_one = round},
+    {"rint", 1, 1, .of_one = rint},
     {"int", 1, 1, .of_one = trunc},
     {"sin", 1, 1, .of_one = sin},
     {"cos", 1, 1, .of_one = cos},
@@ -132,9 +149,14 @@ const char *dg__expression_run(const dg__instruction *program, uint32_t count, c
             top = *--below * top;
             break;
         case DG__DIVIDE:
+        case DG__FLOOR_DIVIDE:
+        case DG__MODULO:
             if (top == 0)
                 return "divides by zero";
-            top = *--below / top;
+            top = divide(step->operation, *--below, top);
+            break;
+        case DG__POWER:
+            top = power(*--below, top);
             break;
         case DG__COMPARE:
             top = holds(step->which, *--below, top);

@@ -19,6 +19,9 @@ typedef enum dg__operation {
     DG__SUBTRACT,
     DG__MULTIPLY,
     DG__DIVIDE,
+    DG__FLOOR_DIVIDE,
+    DG__MODULO,
+    DG__POWER,
     DG__COMPARE,
     DG__COMPARE_ON, /* for a < b < c: keeps the right operand if true, or else gives 0 and jumps */
     DG__CALL,

@@ -61,12 +61,7 @@ static bool accept(compiler *c, const char *word)
 
 static dg_status refuse_token(compiler *c, const char *expected)
 {
-    static const char *const replacements[][2] = {{"**", "pow(a, b)"}, {"%", "fmod(a, b)"}, {"//", "floor(a / b)"}};
     dg__token token = c->token;
-    for (uint32_t i = 0; i < DG__LENGTH(replacements); i++)
-        if (is_at(c, replacements[i][0]))
-            return REFUSE(c, DG_EUNSUPPORTED, token.start, "'%s' is not supported; use %s", replacements[i][0],
-                          replacements[i][1]);
     if (token.sort == DG__END_TOKEN)
         return REFUSE(c, DG_ESYNTAX, token.start, "expected %s, but the expression ends", expected);
     return REFUSE(c, DG_ESYNTAX, token.start, "expected %s, not '%.*s'", expected, quoted(token), token.start);
@@ -148,38 +143,47 @@ static dg_status atom(compiler *c)
     return DG_OK;
 }
 
-static dg_status signed_atom(compiler *c)
+/* `**` binds tighter than a sign on its left, and looser than one on its right. It groups from the right. */
+static dg_status factor(compiler *c)
 {
     bool is_negated = false;
     for (; is_at(c, "-") || is_at(c, "+"); advance(c))
         is_negated ^= is_at(c, "-");
     DG__TRY(atom(c));
+    if (accept(c, "**")) {
+        DG__TRY(nested(c, factor));
+        emit(c, DG__POWER, 0, 0, -1);
+    }
     if (is_negated)
         emit(c, DG__NEGATE, 0, 0, 0);
     return DG_OK;
 }
 
-/* Two operators of one precedence; the second's operation follows the first's. */
-static dg_status arithmetic(compiler *c, rule operand, const char *first, const char *second, dg__operation operation)
+/* Operators of one precedence, which end with NULL. Their operations follow one another from `first` on. */
+static dg_status arithmetic(compiler *c, rule operand, const char *const *symbols, dg__operation first)
 {
     DG__TRY(operand(c));
-    while (is_at(c, first) || is_at(c, second)) {
-        bool is_second = is_at(c, second);
-        advance(c);
+    for (;;) {
+        uint32_t which = 0;
+        while (symbols[which] != NULL && !accept(c, symbols[which]))
+            which++;
+        if (symbols[which] == NULL)
+            return DG_OK;
         DG__TRY(operand(c));
-        emit(c, operation + is_second, 0, 0, -1);
+        emit(c, first + which, 0, 0, -1);
     }
-    return DG_OK;
 }
 
 static dg_status product(compiler *c)
 {
-    return arithmetic(c, signed_atom, "*", "/", DG__MULTIPLY);
+    static const char *const symbols[] = {"*", "/", "//", "%", NULL};
+    return arithmetic(c, factor, symbols, DG__MULTIPLY);
 }
 
 static dg_status sum(compiler *c)
 {
-    return arithmetic(c, product, "+", "-", DG__ADD);
+    static const char *const symbols[] = {"+", "-", NULL};
+    return arithmetic(c, product, symbols, DG__ADD);
 }
 
 /* Gives the outcomes of the comparison that comes next, or 0. */

@@ -38,7 +38,7 @@ static double end_slope(const dg__spline *spline, int side)
     const dg__knot *end = &spline->knots[side == DG__BEFORE ? 0 : spline->count - 1];
     if (!spline->options.extrapolates || end->interpolation == DG_KEY_CONSTANT)
         return 0;
-    if (end->interpolation == DG_KEY_BEZIER)
+    if (end->interpolation != DG_KEY_LINEAR)
         return dg__slope(end->handles[side]);
     return spline->count == 1 ? 0 : dg__slope(dg__knot_span(end, side == DG__BEFORE ? end + 1 : end - 1));
 }
@@ -73,6 +73,11 @@ const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const 
         shorten(in, span.frames);
         if (span.rise != 0 || (from->interpolation == DG_KEY_BEZIER && (out->rise != 0 || in->rise != 0)))
             spline->is_flat = false;
+        if (from->interpolation >= DG_KEY_SINE) {
+            const dg_key *key = &keys[from->key];
+            from->easing = (dg__easing){key->easing, key->back, key->amplitude, key->period};
+            spline->is_flat &= from->interpolation != DG_KEY_ELASTIC;
+        }
     }
     return dg__intern(heap, table, spline);
 }
@@ -118,6 +123,8 @@ DG__INLINE double sample_segment(const dg__knot *from, double frame)
         return from->value;
     if (from->interpolation == DG_KEY_LINEAR)
         return from->value + span.rise * (elapsed / span.frames);
+    if (DG__UNLIKELY(from->interpolation != DG_KEY_BEZIER))
+        return from->value + dg__ease(from->interpolation, &from->easing, elapsed, span.frames, span.rise);
     double t = parameter_at(cubic_of(out.frames, in.frames, span.frames), elapsed, span.frames);
     return from->value + cubic_at(cubic_of(out.rise, in.rise, span.rise), t);
 }
@@ -154,6 +161,8 @@ DG__INLINE double fold(const dg__spline *spline, double frame, double *lift)
         return frame;
     double laps = side == DG__BEFORE ? floor((frame - first->frame) / period.frames)
                                      : ceil((frame - last->frame) / period.frames);
+    if (spline->options.cycle_counts[side] != 0 && fabs(laps) > spline->options.cycle_counts[side])
+        return frame;
     laps = DG__MAX(-0x1p62, DG__MIN(laps, 0x1p62));
     double within = frame - laps * period.frames;
     if (mode == DG__CYCLE_MIRROR && (int64_t)laps % 2 != 0)
@@ -162,10 +171,14 @@ DG__INLINE double fold(const dg__spline *spline, double frame, double *lift)
     return DG__MAX((double)first->frame, DG__MIN(within, (double)last->frame));
 }
 
-double dg__spline_fold(const dg__spline *spline, double frame)
+double dg__spline_fold(const dg__spline *spline, double frame, double *lift)
 {
-    double lift;
-    return fold(spline, frame, &lift);
+    return fold(spline, frame, lift);
+}
+
+double dg__spline_sample_folded(const dg__spline *spline, double frame)
+{
+    return spline->is_flat ? spline->knots[0].value : sample_once(spline, frame, &(uint32_t){0});
 }
 
 float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint)

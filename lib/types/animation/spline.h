@@ -3,8 +3,7 @@
 #define DG_TYPES_ANIMATION_SPLINE_H
 
 #include "base/interned.h"
-
-#include <depsgraph/animation.h>
+#include "types/animation/easing.h"
 
 #include <float.h>
 #include <math.h>
@@ -23,12 +22,20 @@ typedef struct dg__knot {
     uint8_t interpolation;
     bool is_automatic[2];
     bool is_settled; /* smoothing leaves it alone */
-    dg__reach handles[2];
+    union {
+        dg__reach handles[2];
+        /* A key with an easing equation has this in place of its right handle, once all handles are placed. */
+        struct {
+            dg__reach left_handle;
+            dg__easing easing;
+        };
+    };
 } dg__knot;
 
 typedef struct dg__spline_options {
     bool extrapolates, is_smoothed;
     uint8_t cycles[2];
+    uint32_t cycle_counts[2]; /* 0 for no end */
 } dg__spline_options;
 
 /* An interned buffer, so curves with the same keys share one. */
@@ -48,8 +55,9 @@ const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const 
                                  dg__spline_options options);
 /* Always finite. `*hint` is the key at which the last search ended, which only saves time. */
 float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint);
-/* Takes a frame of any cycle to its place among the keys. */
-double dg__spline_fold(const dg__spline *spline, double frame);
+/* The two steps of that. This takes a frame of any cycle to its place among the keys, and may set that cycle's offset. */
+double dg__spline_fold(const dg__spline *spline, double frame, double *lift);
+double dg__spline_sample_folded(const dg__spline *spline, double frame);
 
 /* spline_handles.c */
 void dg__spline_place_handles(dg__spline *spline);

@@ -19,6 +19,8 @@ static bool is_automatic(const dg__knot *knot)
 static bool is_closed(const dg__spline *spline)
 {
     const uint8_t *cycles = spline->options.cycles;
+    if (spline->options.cycle_counts[DG__BEFORE] != 0 || spline->options.cycle_counts[DG__AFTER] != 0)
+        return false;
     return cycles[DG__BEFORE] <= DG__CYCLE_REPEAT_OFFSET && cycles[DG__AFTER] <= DG__CYCLE_REPEAT_OFFSET &&
            is_automatic(&spline->knots[0]) && is_automatic(&spline->knots[spline->count - 1]);
 }

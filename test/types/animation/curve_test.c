@@ -168,7 +168,7 @@ Test(curves, refuse_bad_input_and_leave_nothing)
     dg_item object = item_at(&s, "objects['A']"), curve, again;
     dg_key key = {.co = {0, NAN}};
     REFUSED(s.scene, DG_EINVAL, "NaN", dg_item_animate(s.scene, object, "scale[0]", &key, 1, sizeof key, NULL));
-    key = (dg_key){.interpolation = 3};
+    key = (dg_key){.interpolation = DG_KEY_ELASTIC + 1};
     GIVES(DG_ERANGE, dg_item_animate(s.scene, object, "scale[0]", &key, 1, sizeof key, NULL));
     REFUSED(s.scene, DG_EINVAL, "pick one", dg_item_animate(s.scene, object, "scale", NULL, 0, 0, NULL));
     GIVES(DG_EUNSUPPORTED, dg_item_animate(s.scene, object, "hide_viewport", NULL, 0, 0, NULL));
@@ -182,5 +182,57 @@ Test(curves, refuse_bad_input_and_leave_nothing)
     OK(dg_item_add(s.scene, curve, "modifiers", "CYCLES", NULL, NULL));
     REFUSED(s.scene, DG_EEXIST, "one CYCLES", dg_item_add(s.scene, curve, "modifiers", "CYCLES", NULL, NULL));
     REFUSED(s.scene, DG_ENOTFOUND, "NOISE", dg_item_add(s.scene, curve, "modifiers", "NOISE", NULL, NULL));
+    close_stage(&s);
+}
+
+#define EASED(how) "`keys`: [{`co`: [0, 0], `interpolation`: " how "}, {`co`: [20, 2]}]"
+
+/* The values for EXPO and ELASTIC are Blender 5.2's, and the others are worked out from Penner's equations. */
+Test(curves, ease)
+{
+    SAMPLES(EASED("`QUAD`"), {0, 0}, {10, 0.5F}, {20, 2});
+    SAMPLES(EASED("`QUINT`, `easing`: `EASE_OUT`"), {10, 1.9375F});
+    SAMPLES(EASED("`CUBIC`, `easing`: `EASE_IN_OUT`"), {5, 0.125F}, {15, 1.875F});
+    SAMPLES(EASED("`SINE`"), {10, 0.585786F});
+    SAMPLES(EASED("`CIRC`"), {12, 0.4F});
+    SAMPLES(EASED("`EXPO`"), {10, 0.060606F});
+    SAMPLES(EASED("`BACK`, `back`: 2"), {10, 2.25F});
+    SAMPLES(EASED("`BOUNCE`"), {5, 0.945313F}, {10, 1.53125F});
+    SAMPLES(EASED("`ELASTIC`, `amplitude`: 3, `period`: 8"), {0.5F, -0.27333F}, {4, 2.5F});
+    SAMPLES(EASED("`ELASTIC`, `amplitude`: 0.5, `period`: 8"), {1, 1.375F}, {3, 2.125F});
+    SAMPLES(EASED("`ELASTIC`, `amplitude`: 1, `easing`: `EASE_IN_OUT`"), {10.5F, 1.5787F});
+}
+
+#define MODIFIED(modifier) RAMP ", `modifiers`: [{`type`: " modifier "}]"
+
+Test(curves, modifiers_fade_within_a_range_and_cycles_end)
+{
+    SAMPLES(MODIFIED("`GENERATOR`, `coefficients`: [11], `use_restricted_range`: true, `frame_start`: 20, "
+                     "`frame_end`: 40, `blend_in`: 4, `blend_out`: 8, `use_influence`: true, `influence`: 0.5"),
+            {19, 3}, {21, 4}, {30, 7}, {36, 5}, {41, 3});
+    SAMPLES(MODIFIED("`CYCLES`, `cycles_after`: 2"), {-95, 2}, {25, 2}, {35, 3});
+    SAMPLES(MODIFIED("`CYCLES`, `use_restricted_range`: true, `frame_end`: 20"), {15, 2}, {25, 3});
+}
+
+Test(curves, take_functions_and_envelopes)
+{
+    SAMPLES(MODIFIED("`FNGENERATOR`, `function_type`: `SQRT`, `amplitude`: 2, `value_offset`: 1"), {9, 7}, {-1, 0});
+    SAMPLES(MODIFIED("`FNGENERATOR`, `function_type`: `SINC`, `use_additive`: true"), {0, 2}, {0.5F, 1.73662F});
+    SAMPLES(MODIFIED("`ENVELOPE`, `control_points`: [{`frame`: 0, `max`: 2}, {`frame`: 10, `max`: 6}]"), {-1, 2},
+            {5, 6}, {20, 12});
+    SAMPLES(RAMP ", `use_rounding`: true", {2, 1}, {3, 2});
+}
+
+Test(curves, keep_a_custom_property_whole_and_in_its_range)
+{
+    stage s = open_stage("`objects`: [{`name`: `A`, `properties`: [{`name`: `v`, `max`: 2, `is_whole`: true}]}],"
+                         "`animation`: [{`path`: `objects['A']['v']`, " RAMP "}],"
+                         "`drivers`: [{`path`: `objects['A'].location[0]`, `expression`: `v`,"
+                         "  `variables`: [{`name`: `v`, `path`: `objects['A']['v']`}]}]",
+                         NULL);
+    cr_assert_eq(x_at(&s, 4), 1);
+    cr_assert_eq(x_at(&s, 10), 2);
+    edit(&s, "{`set`: `objects['A']['v'].max`, `to`: 5}");
+    cr_assert_eq(x_at(&s, 10), 3);
     close_stage(&s);
 }

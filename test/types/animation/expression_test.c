@@ -39,6 +39,8 @@ Test(expressions, follow_python)
         {"atan2(1, -1) / radians(45)", 3}, {"log(exp(2)) + log(8, 2)", 5}, {"sqrt(v) + pow(2, -1)", 2.5F},
         {"fmod(-7, 3)", -1}, {"lerp(2, 6, 0.25)", 3}, {"clamp(v) + clamp(v, 5, 9)", 6},
         {"smoothstep(0, 4, 1)", 0.15625F}, {"1. + .5 + 2e-1 + 1E+1 + 1_0", 21.7F},
+        {"-7 % 3", 2}, {"7 % -3", -2}, {"5.5 % 2 * 2", 3}, {"-7 // 2", -4}, {"1 // 0.1", 9}, {"2 * 7 // v % 2", 1},
+        {"-v ** 2", -16}, {"2 ** -1", 0.5F}, {"2 ** 3 ** 2", 512}, {"2 * 3 ** 2", 18}, {"rint(2.5) + rint(3.5)", 6},
         {"0.000000000000000000000000000005e30", 5}, {"123456789012345678901234567890 / 1e29", 1.2345679F},
     };
     /* clang-format on */
@@ -56,6 +58,9 @@ Test(expressions, that_fail_give_zero_and_a_diagnostic_until_mended)
     static const char *const cases[][2] = {
         {"7 + 1 / (v - 4)", "divides by zero"},
         {"7 + (sqrt(-v) > 0)", "domain"},
+        {"1 % 0", "divides by zero"},
+        {"1 // 0", "divides by zero"},
+        {"(-8) ** 0.5", "domain"},
         {"log(0)", "domain"},
         {"asin(v)", "domain"},
         {"pow(0, -1)", "domain"},
@@ -95,7 +100,7 @@ Test(expressions, that_are_malformed_are_refused_with_their_column)
         {"1e999", DG_ESYNTAX, "column 1"},
         {"1 + pow(2)", DG_ESYNTAX, "column 5: pow takes at least 2"},
         {"sin(1, 2)", DG_ESYNTAX, "sin takes at most 1"},
-        {"v ** 2", DG_EUNSUPPORTED, "column 3: '**' is not supported; use pow"},
+        {"v ** * 2", DG_ESYNTAX, "column 6: expected a value"},
         {"1 + noise(v)", DG_EUNSUPPORTED, "column 5: the function 'noise'"},
     };
     stage s = open_driver();
