@@ -19,6 +19,7 @@ in_blender() {
 in_blender "$here/exporter_test.py"
 in_blender "$here/content_test.py"
 in_blender "$here/bake_test.py"
+in_blender "$here/clips_test.py"
 
 seeds=${DG_TEST_SEEDS:-4}
 in_blender "$here/every_setting.py" -- "$scratch" "$seeds" >"$scratch/log" 2>&1 || { tail "$scratch/log" && exit 1; }

@@ -243,24 +243,16 @@ class NotCarried(Case):
         lamp["note"] = lamp
         lamp.constraints.new("TRANSFORM_CACHE")
         lamp.keyframe_insert("color", index=1)
-        track = lamp.animation_data.nla_tracks.new()
-        track.name = "Walk"
-        track.strips.new("Walk", 1, lamp.animation_data.action)
         drive(lamp, 0, "noise.random()")
-        drive(lamp, 1, "frame % 2")
+        drive(lamp, 1, "frame @ 2")
         drive(lamp, 2, "v", lamp, "pass_index")
         tile = add_object("Tile", square("Tile"))
-        tile["steps"], tile["share"] = 1, 0.5
-        tile.id_properties_ui("share").update(min=0, max=1)
-        for key in "steps", "share":
-            tile.driver_add(f'["{key}"]').driver.expression = "frame / 2"
         tile.data.attributes.new("Wear", "STRING", "POINT")
         tile.modifiers.new("Bevel", "BEVEL")
         tile.modifiers.new("Skin", "SKIN")
         tile.modifiers.new("Row", "ARRAY").fit_type = "FIT_CURVE"
         tile.modifiers.new("Cut", "TRIANGULATE").min_vertices = 5
         tile.keyframe_insert("scale", index=0)
-        action_curves(tile)[0].keyframe_points[0].interpolation = "BOUNCE"
         action_curves(tile)[0].modifiers.new("NOISE")
         paint = add_material("Paint")
         surface = paint.node_tree.nodes["Principled BSDF"].inputs
@@ -285,7 +277,7 @@ class NotCarried(Case):
         tree.links.new(add_chain(tree)[0].outputs[0], tree.nodes.new("GeometryNodeExtrudeMesh").inputs[0])
         tile.keyframe_insert("hide_render")
         action_curves(tile).new('pose.bones["Gone"].location').keyframe_points.insert(1, 1)
-        drive(tile, 0, "frame % 2").mute = True
+        drive(tile, 0, "frame @ 2").mute = True
         stash = tile.animation_data.nla_tracks.new()
         stash.strips.new("Idle", 1, tile.animation_data.action)
         stash.mute = True
@@ -363,7 +355,6 @@ class NotCarried(Case):
 
 EXPECTED_LOSSES = """\
 animation["objects['Tile'].scale[0]"]: a modifier of type NOISE
-animation["objects['Tile'].scale[0]"]: interpolation = 'BOUNCE', which becomes 'BEZIER'
 materials['Paint'].node_tree.nodes['Math']: the value of 'Value' while the node is muted
 materials['Paint'].node_tree.nodes['Noise Texture']: a node of type ShaderNodeTexNoise
 materials['Paint'].node_tree.nodes['Principled BSDF'].inputs['Anisotropic']: the link from 'Value' of 'Value'
@@ -372,18 +363,15 @@ meshes['Tile']: the attribute 'Wear', of type STRING
 objects['Lamp'].constraints['Transform Cache']: a constraint of type TRANSFORM_CACHE
 objects['Lamp'].location[0]: its driver, since its expression 'noise.random()' needs Python, for this call of \
 noise.random
-objects['Lamp'].location[1]: its driver, since its expression 'frame % 2' needs Python, for Python's Mod
+objects['Lamp'].location[1]: its driver, since its expression 'frame @ 2' needs Python, for Python's MatMult
 objects['Lamp'].location[2]: its driver, since its variable 'v' reads pass_index of 'Lamp'
 objects['Lamp']: an object of type SPEAKER, which becomes an empty
-objects['Lamp']: the NLA track 'Walk'
 objects['Lamp']: the curve on color[1]
 objects['Lamp']: the custom property 'note'
 objects['Tile'].modifiers['Bevel']: a modifier of type BEVEL
 objects['Tile'].modifiers['Cut']: min_vertices = 5
 objects['Tile'].modifiers['Row']: fit_type = 'FIT_CURVE', which becomes 'FIXED_COUNT'
 objects['Tile'].modifiers['Skin']: a modifier of type SKIN
-objects['Tile']['share']: being kept within 0 to 1
-objects['Tile']['steps']: being a whole number
 """
 
 

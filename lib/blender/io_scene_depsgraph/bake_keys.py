@@ -9,11 +9,11 @@ from typing import Container, Iterator
 import bpy
 from mathutils import Matrix
 
-from .channels import curves_of
+from .channels import curves_of, has_stack
 from .dependencies import affected, geometry_that_places, holders, written_objects
 from .paths import float_path
 from .sampler import Sampler
-from .schema import Json, Rna
+from .schema import Json, Rna, plain_kind
 from .settings import put
 from .state import Export, Loss, subscript
 
@@ -45,8 +45,9 @@ def floats_with_channels(export: Export) -> dict[str, tuple[Rna, Rna]]:
 
 def lost_floats(export: Export) -> dict[str, tuple[Rna, Rna]]:
     changed = {loss.changes for loss in export.losses}
-    return {path: channel for path, channel in floats_with_channels(export).items()
-            if path in changed} if changed else {}
+    stacks = {block for block, path in export.animated if f"{path}.animation_data" in changed}
+    return {path: (block, curve) for path, (block, curve) in floats_with_channels(export).items()
+            if path in changed or (block in stacks and curve.driver is None)} if changed else {}
 
 
 def chains(rig: Rna) -> Iterator[list[Rna]]:
@@ -199,6 +200,15 @@ def write_motion(export: Export, item: Json, frames: list[int], motion: Motion) 
                 yield curve
 
 
+def held_against_strips(item: Json, holder: Rna, path: str) -> Iterator[Json]:
+    """A curve overrides NLA strips and a plain value does not, so what sampling has set needs curves that hold it."""
+    rows = plain_kind("object").properties
+    values = {f"{key}[{index}]": value for key in CHANNELS + DELTAS * (holder == holder.id_data)
+              for index, value in enumerate(item.get(key, rows[key].default))}
+    values.update({f"constraints{subscript(each['name'])}.mute": 1 for each in item.get("constraints", ())})
+    return ({"path": f"{path}.{key}", "keys": [{"co": [0, value]}]} for key, value in values.items())
+
+
 def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
     """Edits `scene`, which `export` has written."""
     floats, losses = lost_floats(export), export.losses_by_path()
@@ -219,9 +229,9 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
             for path, channel in floats.items():
                 samples[path].append(sample_float(graph, *channel))
     how = f"sampled from frame {frames[0]} to {frames[-1]}"
-    curves = {}
+    curves, block_paths = {}, dict(export.animated)
     for path in (path for path in floats if None not in samples[path]):
-        export.bake(path, how, losses[path])
+        export.bake(path, how, losses[path] + losses[f"{block_paths[floats[path][0]]}.animation_data"])
         curves[path] = write_keys(export, path, frames, samples[path])
     kept = {key: [each for each in scene.pop(key, ()) if each["path"] not in curves]
             for key in ("animation", "drivers")}
@@ -231,7 +241,10 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
     for holder, motion in motions.items():
         export.bake(motion.path, how, motion.causes)
         export.sampled.add(holder)
-        kept["animation"] += write_motion(export, item_of(objects, export, holder), frames, motion)
+        item = item_of(objects, export, holder)
+        moving = list(write_motion(export, item, frames, motion))
+        held = held_against_strips(item, holder, motion.path) if has_stack(holder.id_data) else ()
+        kept["animation"] += {curve["path"]: curve for curve in (*held, *moving)}.values()
     put(scene, animation=sorted(kept["animation"], key=itemgetter("path")), drivers=kept["drivers"])
     if sampler.frames[-1] < export.scene.frame_end:
         export.lose(f"scenes{subscript(export.scene.name)}", f"samples after frame {sampler.frames[-1]}")

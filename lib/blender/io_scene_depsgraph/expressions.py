@@ -11,8 +11,9 @@ ARGUMENT_COUNTS = {
     **dict.fromkeys(("atan2", "pow", "fmod"), (2, 2)),
     **dict.fromkeys("abs fabs floor ceil trunc round int sin cos tan asin acos atan exp sqrt radians degrees".split(),
                     (1, 1))}
-SYNTAX = (ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.UnaryOp, ast.UAdd, ast.USub, ast.Not, ast.BoolOp, ast.And,
-          ast.Or, ast.IfExp, ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq, ast.Load)
+SYNTAX = (ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.UnaryOp, ast.UAdd,
+          ast.USub, ast.Not, ast.BoolOp, ast.And, ast.Or, ast.IfExp, ast.Compare, ast.Lt, ast.LtE, ast.Gt, ast.GtE,
+          ast.Eq, ast.NotEq, ast.Load)
 MAX_NESTING = 20  # of brackets; with the operators between them, it stays within the library's limit
 # What Python's tree no longer shows: comments, line joins, other bases, a comma before a bracket, and `1if`.
 HIDDEN_SYNTAX = re.compile(r"[#\\\f]|\b0[xXoObB]\w*|,\s*\)|\b\d[\w.]*(?:if|else|and|or)|\(\s*\w+\s*\)\s*\(")
@@ -56,4 +57,10 @@ def fault(text: str, variables: Container[str]) -> str | None:
         return found
     if hidden := HIDDEN_SYNTAX.search(text):
         return repr(hidden[0])
-    return "its depth" if nesting(text) > MAX_NESTING or re.search(r"(?:[-+]\s*|not\s+){20}", text) else None
+    is_deep = nesting(text) + text.count("**") > MAX_NESTING or re.search(r"(?:[-+]\s*|not\s+){20}", text)
+    return "its depth" if is_deep else None
+
+
+def as_python_runs_it(text: str) -> str:
+    """Blender leaves to Python what is not a simple expression, and Python rounds halves to an even number."""
+    return re.sub(r"\bround(?=\s*\()", "rint", text)

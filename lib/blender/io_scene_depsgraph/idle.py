@@ -64,11 +64,12 @@ def is_idle_input(socket: Rna) -> bool:
 
 
 def is_idle_curve(block: Rna, curve: Rna) -> bool:
-    """Blender skips a curve or a driver that is muted or leads nowhere."""
-    if curve.mute or (curve.group is not None and curve.group.mute):
+    """Blender skips a curve or a driver that is muted, is empty, or leads nowhere from the block, if there is one."""
+    if curve.mute or (curve.group is not None and curve.group.mute) or (curve.driver is None and curve.is_empty):
         return True
     try:
-        block.path_resolve(curve.data_path)
+        if block is not None:
+            block.path_resolve(curve.data_path)
     except ValueError:
         return True
     return False
@@ -77,5 +78,14 @@ def is_idle_curve(block: Rna, curve: Rna) -> bool:
 def playing_tracks(animation_data: Rna) -> list[Rna]:
     """The NLA tracks that count. Blender stashes actions on muted ones."""
     tracks = list(animation_data.nla_tracks) if animation_data.use_nla else []
-    return [track for track in tracks if track.is_solo] or [
-        track for track in tracks if not track.mute and not all(strip.mute for strip in track.strips)]
+    return [track for track in tracks if track.is_solo] or [track for track in tracks if not track.mute]
+
+
+def all_strips(strips: Rna) -> list[Rna]:
+    """With those inside meta strips."""
+    return [each for strip in strips for each in (strip, *all_strips(strip.strips))]
+
+
+def playing_strips(animation_data: Rna) -> list[Rna]:
+    """Even a muted strip counts, since it resets what it animates."""
+    return [strip for track in playing_tracks(animation_data) for strip in all_strips(track.strips)]

@@ -17,18 +17,34 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: {"n": "\n", "t": "\t", "r": "\r"}.get(found[1], found[1]), text)
 
 
-def float_path(export: Export, block: Rna, data_path: str, index: int | str | None) -> str | None:
-    """None if the library has no such float. `index` may be the letter of an axis."""
+def split_path(block: Rna, data_path: str) -> tuple[Rna, str | None, str | None]:
+    """The struct that it leads to, and the name of either a property or a custom one. It may raise ValueError."""
     found = LAST_STEP.fullmatch(data_path)
     if found is None:
-        return None
+        raise ValueError(data_path)
+    return block.path_resolve(found[1]) if found[1] else block, found[2], found[3] and unescaped(found[3])
+
+
+def default_value(block: Rna, data_path: str, index: int) -> float:
+    """What Blender's NLA starts from, for a path that float_path takes."""
+    owner, key, custom = split_path(block, data_path)
+    if key is None:
+        value = owner.id_properties_ui(custom).as_dict().get("default", 0)
+    else:
+        row = owner.bl_rna.properties[key]
+        value = row.default_array if getattr(row, "is_array", False) else row.default
+    return float(value[index] if hasattr(value, "__len__") else value)
+
+
+def float_path(export: Export, block: Rna, data_path: str, index: int | str | None) -> str | None:
+    """None if the library has no such float. `index` may be the letter of an axis."""
     try:
-        owner = block.path_resolve(found[1]) if found[1] else block
-        moved = export.values.get((owner, found[2] or f"[{unescaped(found[3])}]"))
-        written = moved or (export.written.get(owner) if found[2] else None)
+        owner, name, custom = split_path(block, data_path)
+        moved = export.values.get((owner, name or f"[{custom}]"))
+        written = moved or (export.written.get(owner) if name else None)
     except (ValueError, TypeError):  # it leads nowhere, or to no struct
         return None
-    key = "" if moved else found[2]
+    key = "" if moved else str(name)
     row = written and written.kind.properties.get(key)
     if written is None or not row or not row.can_be_driven:
         return None

@@ -5,10 +5,12 @@ import json
 import bpy
 
 from . import versions
+from .channels import is_animated
 from .schema import Json, Kind, Property, Rna
 from .state import Export, Written, subscript
 
 NUMBER = Kind({"": Property("FLOAT", default=[0])})
+UNLIMITED = 2**31 - 1
 
 
 def unwrapped(value: Rna) -> Json:
@@ -41,6 +43,18 @@ def write_value(export: Export, path: str, key: str, value: Rna) -> Json:
         return None
 
 
+def limits(export: Export, path: str, source: Rna, key: str) -> Json:
+    """Blender keeps an animated number in its range, and an integer whole."""
+    low, high = versions.value_range(source, key)
+    found: Json = {name: export.floats(path, key, [bound])[0] for name, bound in (("min", low), ("max", high))
+                   if abs(bound) < UNLIMITED}
+    if isinstance(low, int):
+        found["is_whole"] = True
+        if not isinstance(source[key], bool):
+            export.whole.add(path + subscript(key))
+    return found if found and is_animated(source, f'["{bpy.utils.escape_identifier(key)}"]') else {}
+
+
 def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Json:
     """A map from names to numbers if that is enough, and otherwise a list of entries."""
     entries, lost = {}, []
@@ -56,7 +70,7 @@ def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Jso
         entries[key] = entry
         if "value" in entry:
             export.values[source, f"[{key}]"] = Written(path + subscript(key), NUMBER)
-            export.limits[path + subscript(key)] = versions.value_range(source, key)
+            entry.update(limits(export, path, source, key))
     if lost:
         with export.changing(""):
             export.lose(path, f"the custom propert{'y' if len(lost) == 1 else 'ies'} {', '.join(lost)}")

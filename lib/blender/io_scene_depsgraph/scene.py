@@ -6,14 +6,16 @@ from operator import itemgetter
 import bpy
 
 from . import versions
+from .actions import write_clips
 from .armatures import write_armature
 from .cameras import write_camera, write_light
-from .channels import blocks_read_by, name_lacking_animation, write_channels
+from .channels import blocks_read_by, write_channels
 from .components import write_hair_curves, write_point_cloud
 from .curves import write_curve
 from .lattices import write_lattice
 from .materials import write_material
 from .meshes import write_mesh
+from .nla import write_stacks
 from .objects import write_object
 from .properties import custom_properties
 from .schema import KINDS, Json, Rna, plain_kind
@@ -92,6 +94,6 @@ def write_scene(export: Export, view_layer: Rna) -> Json:
         listed = [item for block, item in items.items() if isinstance(block, sort)]
         listed += wrappers if key == "collections" else []
         put(result, **{key: sorted(listed, key=itemgetter("name"))})
-    for block, block_path in export.animated:
-        name_lacking_animation(export, block_path, block)
-    return put(result, animation=write_channels(export, "animation"), drivers=write_channels(export, "drivers"))
+    strip_curves = write_stacks(export, items)
+    return put(result, clips=write_clips(export, items, result["fps"]),
+               animation=write_channels(export, "animation") + strip_curves, drivers=write_channels(export, "drivers"))

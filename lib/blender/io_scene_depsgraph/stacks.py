@@ -3,6 +3,7 @@
 import dataclasses
 
 from . import modifier_details, versions
+from .actions import action_use
 from .curves import lacking_on_path, moves_control_points
 from .floats import grouped
 from .idle import is_idle_modifier
@@ -13,6 +14,8 @@ from .trees import modifier_inputs
 
 # Settings of constraints that only repeat "mute" and COPY_ROTATION's "mix_mode".
 SECOND_NAMES = ("enabled", "use_offset")
+# The ways in which an ACTION constraint names its slot, all of which action_use stands for.
+ACTION_KEYS = ("action", "action_slot", "action_slot_handle", "last_slot_identifier")
 
 
 def fresh(export: Export, stack: str, type_: str) -> Rna:
@@ -64,14 +67,16 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
             if not constraint.mute:
                 export.lose(path, f"a constraint of type {constraint.type}")
             continue
-        result = {"name": name, "type": constraint.type, **carry(export, path, constraint, kind)}
+        result = {"name": name, "type": constraint.type, **carry(export, path, constraint, kind, ACTION_KEYS)}
+        if constraint.type == "ACTION":
+            result.update(action_use(constraint))
         constraint_details(export, path, constraint, kind, result)
         if constraint.type == "CHILD_OF" and is_bone:
             # Blender gives it this space for its own ends, and shows no choice. The library's default does the same.
             name_changed(export, path, constraint, {"owner_space": "POSE"})
             result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     (*SECOND_NAMES, "set_inverse_pending"))
+                     (*SECOND_NAMES, *ACTION_KEYS, "set_inverse_pending"))
         name_changed(export, path, constraint, {"set_inverse_pending": False})  # which a fresh one has on
         results.append(result)
     return results

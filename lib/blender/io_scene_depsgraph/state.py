@@ -89,7 +89,7 @@ class Export:
         # Values that are items of their own here, or are kept elsewhere: custom properties and modifiers' inputs. By
         # Blender's struct and the last step of its path, which for a custom property is "[name]".
         self.values: dict[tuple[Rna, str], Written] = {}
-        self.limits: dict[str, tuple[float, float]] = {}  # of custom properties, by path; ints for a whole number
+        self.whole: set[str] = set()  # the paths of custom properties that are integers
         self.animated: list[tuple[Rna, str]] = []  # data-blocks that may have curves and drivers, with their paths
         self.instanced: set[Rna] = set()  # collections that an object, a node or a modifier refers to
         self.users: dict[Rna, list[Rna]] = {}  # the objects of each mesh that has any
@@ -173,5 +173,5 @@ class Export:
 
     def remove_scratch(self) -> None:
         for block in reversed(self.scratch.values()):
-            getattr(bpy.data, str(list_of(block))).remove(block)
+            getattr(bpy.data, list_of(block) or "actions").remove(block)
         self.scratch.clear()

@@ -1,5 +1,6 @@
 """What differs between Blender 3.4, 4.x and 5.x. No other module asks which one it runs in."""
 
+import itertools
 from typing import NamedTuple
 
 import bpy
@@ -34,16 +35,36 @@ def newer_file_version() -> str | None:
     return f"{saved[0]}.{saved[1]}" if bpy.data.filepath and saved > VERSION else None
 
 
-def action_curves(animation_data: Rna) -> Rna:
-    """From 4.4, an action has a bag of curves for each slot, and a data-block plays one slot."""
-    action = animation_data.action
-    if action is None:
-        return ()
+def slots_of(action: Rna) -> list[Rna]:
+    """From 4.4, an action has a bag of curves for each slot. Before, it is its own only slot."""
+    return [action] if VERSION < (4, 4) else list(action.slots)
+
+
+def slot_used_by(user: Rna) -> Rna:
+    """That which animation data, a strip or a constraint plays, or None."""
+    return user.action if VERSION < (4, 4) or user.action is None else user.action_slot
+
+
+def slot_curves(slot: Rna) -> list[Rna]:
+    if slot is None or VERSION < (4, 4):
+        return [] if slot is None else list(slot.fcurves)
+    return [curve for layer in slot.id_data.layers for strip in layer.strips
+            if (bag := strip.channelbag(slot)) is not None for curve in bag.fcurves]
+
+
+def slot_role(slot: Rna) -> str:
+    """The role of its tracks in the action's clip. An action's only slot for objects needs none."""
+    if VERSION < (4, 4):
+        return "" if slot.id_root in ("OBJECT", "") else str(slot.id_root)
+    for_objects = (other for other in slot.id_data.slots if other.target_id_type in ("OBJECT", "UNSPECIFIED"))
+    return "" if list(itertools.islice(for_objects, 2)) == [slot] else str(slot.identifier)
+
+
+def new_curves(action: Rna) -> Rna:
+    """Where curves can be added to a new action."""
     if VERSION < (4, 4):
         return action.fcurves
-    slot = animation_data.action_slot
-    return [curve for layer in action.layers for strip in layer.strips
-            if slot is not None and (bag := strip.channelbag(slot)) is not None for curve in bag.fcurves]
+    return action.layers.new("Layer").strips.new().channelbag(action.slots.new("OBJECT", "Slot"), ensure=True).fcurves
 
 
 def group_sockets(group: Rna, side: str) -> Rna:
