@@ -204,12 +204,14 @@ static const char shaped_scene[] =
     "  `shape_keys`: [{`name`: `a`, `value`: 0.5, `positions`: [[0,0,0], [1,0,0], [0,1,0], [1,1,1]]}]}],"
     "`armatures`: [{`name`: `e`, `bones`: [{`name`: `a`, `tail`: [0,1,0], `envelope_distance`: 2},"
     "  {`name`: `b`, `parent`: `a`, `head`: [0,1,0], `tail`: [1,2,0], `envelope_distance`: 2}]}],"
+    "`curves`: [{`name`: `p`, `splines`: [{`points`: [{`co`: [0,0,0,1]}, {`co`: [1,0,0,1]}, {`co`: [1,2,0,1]}]}]}],"
     "`collections`: [{`name`: `a`, `objects`: [`a`, `c`]}],"
-    "`objects`: [{`name`: `e`, `data`: `e`, `pose`: {`bones`: [{`name`: `b`, `scale`: [1,2,3]}]}},"
+    "`objects`: [{`name`: `p`, `data`: `p`}, {`name`: `e`, `data`: `e`, `pose`: {`bones`: [{`name`: `b`,"
+    "   `scale`: [1,2,3], `constraints`: [{`name`: `a`, `type`: `SPLINE_IK`, `target`: `p`, `chain_count`: 2}]}]}},"
     "  {`name`: `b`, `data`: `b`,"
     "   `modifiers`: [{`name`: `a`, `type`: `ARMATURE`, `object`: `e`, `use_bone_envelopes`: true}]},"
     "  {`name`: `a`, `data`: `a`, `instance_type`: `VERTS`, `use_instance_vertices_rotation`: true,"
-    "   `modifiers`: [{`name`: `a`, `type`: `LATTICE`, `object`: `b`}]},"
+    "   `modifiers`: [{`name`: `a`, `type`: `LATTICE`, `object`: `b`}, {`name`: `b`, `type`: `CURVE`, `object`: `p`}]},"
     "  {`name`: `c`, `data`: `a`, `parent`: `a`, `instance_type`: `FACES`}, {`name`: `d`, `data`: `a`, `parent`: `c`},"
     "  {`name`: `f`, `parent`: `a`}, {`name`: `g`, `instance_type`: `COLLECTION`, `instance_collection`: `a`}]";
 

@@ -22,6 +22,7 @@ dg_status dg__pose_follow_data(dg_scene *scene, uint32_t object, const void *bef
 
 /* Called while a scene is made. */
 dg_status dg__add_armatures(dg_scene *scene);
+dg_status dg__add_spline_ik(dg_scene *scene);
 dg_status dg__add_armature_constraint(dg_scene *scene);
 
 #endif

@@ -116,4 +116,27 @@ static inline int32_t dg__lattice_point(int32_t points, int32_t cell, int32_t ta
 DG__DECLARE_DEFORM_KERNEL(dg__lattice_vertices);
 DG__DECLARE_DEFORM_KERNEL(dg__weighted_lattice_vertices);
 
+/* A segment of a path, in groups of four floats for dg__lanes_gather. The rotations are as in dg__framed_line. */
+typedef struct dg__curve_segment {
+    float start, per_length; /* a distance along the path, and the reciprocal of its own length */
+    float radius, widening;
+    dg_vec3 position;
+    float arc;
+    dg_vec3 step;
+    float end; /* the next one's `start`; infinite for the last */
+    dg_quat frame, turn;
+} dg__curve_segment;
+
+typedef struct dg__curve_job {
+    dg_matrix to_path;    /* gives the distance along the path, and the offsets to its left and above it */
+    dg_matrix from_curve; /* from the space of the curve's object to the mesh's */
+    const dg__curve_segment *segments;
+    const uint32_t *shortcuts; /* as in dg__framed_line, like the next three */
+    uint32_t segment_count;
+    float length;
+    bool is_cyclic;
+} dg__curve_job;
+
+DG__DECLARE_DEFORM_KERNEL(dg__curve_vertices);
+
 #endif

@@ -107,6 +107,7 @@ static inline void **dg__modifier_cache(const dg_call *call)
 
 /* Called while a scene is made. */
 dg_status dg__add_modifier_list(dg_scene *scene);
+dg_status dg__add_curve_modifier(dg_scene *scene);
 dg_status dg__add_deformers(dg_scene *scene);
 dg_status dg__add_generators(dg_scene *scene);
 dg_status dg__add_instance_modifier(dg_scene *scene);

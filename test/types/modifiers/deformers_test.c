@@ -6,15 +6,17 @@
 static const char *const every_type =
     "`frame`: 7, `meshes`: [{`name`: `M`, `vertex_groups`: [{`name`: `G`}]},"
     "{`name`: `Floor`, `positions`: [[-9,-9,-1], [9,-9,-1], [9,9,-2], [-9,9,-1]], `faces`: [[0,1,2,3]]}],"
+    "`curves`: [{`name`: `C`, `dimensions`: `3D`, `splines`: [{`use_cyclic_u`: true, `points`: ["
+    "{`co`: [0,0,0,1]}, {`co`: [1,0,0.2,1], `tilt`: 1}, {`co`: [1,0.1,0,1]}, {`co`: [0,1,0,1], `radius`: 2}]}]}],"
     "`lattices`: [{`name`: `L`, `points_u`: 3, `points_w`: 1,"
     "`positions`: [[-1,-1,0], [0,-1,0.3], [1,-1,0], [-1,1,0.1], [0,0.7,0], [1,1,0.2]]}],"
     "`objects`: [{`name`: `Control`, `location`: [0.3, 0.2, 0.1]}, {`name`: `Floor`, `data`: `Floor`},"
-    "{`name`: `Cage`, `data`: `L`, `scale`: [3, 9, 1]},"
+    "{`name`: `Cage`, `data`: `L`, `scale`: [3, 9, 1]}, {`name`: `Rail`, `data`: `C`},"
     "{`name`: `O`, `data`: `M`, `modifiers`: [{`name`: `Wave`, `type`: `WAVE`},"
     "{`name`: `Twist`, `type`: `SIMPLE_DEFORM`}, {`name`: `Push`, `type`: `DISPLACE`, `strength`: 0.01},"
     "{`name`: `Cast`, `type`: `CAST`}, {`name`: `Smooth`, `type`: `SMOOTH`, `iterations`: 2},"
     "{`name`: `Hook`, `type`: `HOOK`, `object`: `Control`, `vertex_group`: `G`, `falloff_radius`: 9},"
-    "{`name`: `Lattice`, `type`: `LATTICE`, `object`: `Cage`},"
+    "{`name`: `Lattice`, `type`: `LATTICE`, `object`: `Cage`}, {`name`: `Curve`, `type`: `CURVE`, `object`: `Rail`},"
     "{`name`: `Wrap`, `type`: `SHRINKWRAP`, `target`: `Floor`, `vertex_group`: `G`}]}]";
 
 /* O gets a strip of triangles, with weights that are 0 at every third vertex. */
@@ -63,10 +65,10 @@ Test(deformers, an_edit_runs_the_stack_from_its_stage_on)
         const char *edit;
         uint32_t stages;
     } edits[] = {{"", 0},
-                 {"{`frame`: 8}", 8},
-                 {"{`set`: `objects['O'].modifiers['Cast'].factor`, `to`: 0.2}", 5},
-                 {"{`set`: `objects['O'].location`, `to`: [0, 0, 1]}", 3},
-                 {"{`set`: `objects['Control'].location`, `to`: [1, 0, 0]}", 3},
+                 {"{`frame`: 8}", 9},
+                 {"{`set`: `objects['O'].modifiers['Cast'].factor`, `to`: 0.2}", 6},
+                 {"{`set`: `objects['O'].location`, `to`: [0, 0, 1]}", 4},
+                 {"{`set`: `objects['Control'].location`, `to`: [1, 0, 0]}", 4},
                  {"{`set`: `meshes['Floor'].positions[0]`, `to`: [-9, -9, -3]}", 1}};
     stage s = open_strip(13, 1, 0);
     for (size_t i = 0; i < LENGTH(edits); i++) {
