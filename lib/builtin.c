@@ -35,6 +35,8 @@ static dg_status (*const additions[])(dg_scene *scene) = {
     dg__add_cameras_and_lights,
     dg__add_curve_objects,
     dg__add_lattices,
+    dg__add_curve_modifier,
+    dg__add_spline_ik,
 };
 
 dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)

@@ -9,6 +9,7 @@ from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
+from .spline_ik import spline_ik_losses
 from .state import Export, Written, subscript, unique
 from .trees import modifier_inputs
 
@@ -63,7 +64,7 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
         name = unique(constraint.name or constraint.type, names)
         path = f"{owner_path}.constraints{subscript(name)}"
         kind = KINDS["constraint"].get(constraint.type)
-        if kind is None or (constraint.type == "IK" and not is_bone):
+        if kind is None or (constraint.type in ("IK", "SPLINE_IK") and not is_bone):
             if not constraint.mute:
                 export.lose(path, f"a constraint of type {constraint.type}")
             continue
@@ -71,12 +72,14 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
         if constraint.type == "ACTION":
             result.update(action_use(constraint))
         constraint_details(export, path, constraint, kind, result)
+        for loss in spline_ik_losses(owner, constraint) if constraint.type == "SPLINE_IK" else ():
+            export.lose(path, loss)
         if constraint.type == "CHILD_OF" and is_bone:
             # Blender gives it this space for its own ends, and shows no choice. The library's default does the same.
             name_changed(export, path, constraint, {"owner_space": "POSE"})
             result.pop("owner_space", None)
         name_lacking(export, path, constraint, fresh(export, "constraints", constraint.type), kind,
-                     (*SECOND_NAMES, *ACTION_KEYS, "set_inverse_pending"))
+                     (*SECOND_NAMES, *ACTION_KEYS, "set_inverse_pending", "joint_bindings"))
         name_changed(export, path, constraint, {"set_inverse_pending": False})  # which a fresh one has on
         results.append(result)
     return results

@@ -3,6 +3,7 @@
 
 #include "scene/items.h"
 #include "types/armature/ik_solver.h"
+#include "types/armature/spline_ik.h"
 #include "types/constraints/constraint.h"
 
 enum { FEW = 4 };
@@ -25,7 +26,7 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
     const dg__ik_settings *own = dg__ik_settings_of(constraint);
     if (dg__evaluated_class(bone) != &dg__pose_bone_class)
         return;
-    if (settings->subtarget != NULL)
+    if (settings->subtarget != NULL || dg__is_spline_ik(constraint))
         dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, settings->target)));
     if (own->pole_subtarget != NULL)
         dg__reads_check(reads, dg__watch(eval, constraint, dg__evaluated_of(eval, own->pole_target)));
@@ -52,11 +53,14 @@ static void tag_values(dg__eval *eval, dg__evaluated *constraint)
 static const dg__constraint_hooks hooks = {
     .passes_through = true, .check = check, .build_relations = build_relations, .tag_values = tag_values};
 
+const dg__constraint_hooks dg__spline_ik_hooks = {
+    .passes_through = true, .check = check, .build_relations = build_relations, .tag_values = tag_values};
+
 bool dg__ik_is_active(const dg__evaluated *evaluated)
 {
     const dg__constraint_settings *settings = evaluated->settings;
-    return evaluated->entry.type->extra == &hooks && dg__constraint_may_run(evaluated) &&
-           !dg__is_none(settings->target);
+    return (evaluated->entry.type->extra == &hooks || dg__is_spline_ik(evaluated)) &&
+           dg__constraint_may_run(evaluated) && !dg__is_none(settings->target);
 }
 
 /* A rig whose targets are its own bones is then not solved again when its object moves. */
@@ -139,7 +143,8 @@ static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal
     uint32_t count = 0, served = 0;
     for (const dg__ik_effector *effector = root->effectors;
          effector < root->effectors + DG__BUFFER_COUNT(root->effectors); effector++)
-        if (effector->constraint->entry.owner != served && read_goal(call, root, effector, &goals[count])) {
+        if (!dg__is_spline_ik(effector->constraint) && effector->constraint->entry.owner != served &&
+            read_goal(call, root, effector, &goals[count])) {
             served = effector->constraint->entry.owner;
             count++;
         }
@@ -187,7 +192,7 @@ static dg_status run_solver(dg_call *call, bool *changed)
             return DG_ENOMEM;
         goals = (dg__ik_goal *)(joints + count);
     }
-    bool is_solved = solve(call, joints, goals);
+    bool is_solved = dg__follow_splines(call, joints, solve(call, joints, goals));
     *changed = false;
     for (uint32_t i = 0; i < count; i++) {
         const dg__bone_state *state = dg__bone_state_of(root->bones[i]);

@@ -1,6 +1,7 @@
 /* Sorts the bones of an object's IK chains into trees, and links the node that solves each. */
+#include "eval/curve_path.h"
 #include "eval/diagnostics.h"
-#include "types/armature/ik.h"
+#include "types/armature/spline_ik.h"
 #include "types/constraints/constraint.h"
 
 static dg__evaluated *parent_of(const dg__evaluated *bone)
@@ -146,6 +147,8 @@ static dg_status link_solver(dg__eval *eval, dg__evaluated *bone)
         dg__reads_channels(&reads, root->effectors[i].constraint);
         declare_target(&reads, root->effectors[i].target);
         declare_target(&reads, root->effectors[i].pole);
+        if (dg__is_spline_ik(root->effectors[i].constraint))
+            dg__reads_path(&reads, root->effectors[i].target, false);
     }
     return dg__reads_end(&reads, root->solver_node);
 }
