@@ -34,6 +34,17 @@ def matrix_checksum(graph: Any) -> float:
     return float(sum(abs(value) for shown in graph.objects for value in shown.matrix_world @ Vector((1, 2, 3))))
 
 
+def vertex_checksum(graph: Any) -> float:
+    return float(sum(abs(value) for shown in graph.objects if shown.type == "MESH"
+                     for vertex in shown.data.vertices for value in vertex.co))
+
+
+def make_keys_linear() -> None:
+    for key in (key for action in bpy.data.actions for layer in action.layers for strip in layer.strips
+                for bag in strip.channelbags for curve in bag.fcurves for key in curve.keyframe_points):
+        key.interpolation = "LINEAR"
+
+
 def add_road(index: int) -> Any:
     curve = bpy.data.curves.new("Road", "CURVE")
     curve.dimensions = "3D"
@@ -58,9 +69,7 @@ def paths(count: int) -> tuple[Edit, Checksum]:
     bmesh.ops.create_cube(shape, size=1)
     shape.to_mesh(cube)
     roads = [add_road(index) for index in range((count + 99) // 100)]
-    for key in (key for action in bpy.data.actions for layer in action.layers for strip in layer.strips
-                for bag in strip.channelbags for curve in bag.fcurves for key in curve.keyframe_points):
-        key.interpolation = "LINEAR"
+    make_keys_linear()
     for index in range(count):
         # Setting a constraint's property takes time for each object of the scene, so most cars are copies.
         if index < 100:
@@ -76,7 +85,48 @@ def paths(count: int) -> tuple[Edit, Checksum]:
     return next_frame, matrix_checksum
 
 
-WORKLOADS = {"paths": paths}
+def add_shaped_grid(count: int, type_: str, shaper: Any) -> Any:
+    columns, rows, mesh = 400, count // 400, bpy.data.meshes.new("Grid")
+    mesh.from_pydata([(0.01 * i - 2, 0.01 * j - 1.25, 0) for j in range(rows) for i in range(columns)], [],
+                     [(k, k + 1, k + columns + 1, k + columns) for k in range(columns * (rows - 1))
+                      if (k + 1) % columns])
+    grid = add_object(mesh)
+    grid.modifiers.new(type_, type_).object = shaper
+    return grid
+
+
+def lattice(count: int) -> tuple[Edit, Checksum]:
+    cage = add_object(bpy.data.lattices.new("Cage"))
+    cage.data.points_u = cage.data.points_v = cage.data.points_w = 4
+    cage.rotation_euler, cage.scale = (0.3, 0.2, 0.1), (4.5, 3, 2)
+    cage.shape_key_add()
+    key = cage.shape_key_add()
+    for index, point in enumerate(key.data):
+        point.co += Vector([20 * math.sin(3 * index + axis) for axis in range(3)])
+    for frame, key.value in (0, 0), (1000, 1):
+        key.keyframe_insert("value", frame=frame)
+    make_keys_linear()
+    add_shaped_grid(count, "LATTICE", cage)
+    return next_frame, vertex_checksum
+
+
+def curve(count: int) -> tuple[Edit, Checksum]:
+    rail = add_object(bpy.data.curves.new("Rail", "CURVE"))
+    rail.data.dimensions, rail.location.x = "3D", -3
+    points = rail.data.splines.new("BEZIER").bezier_points
+    points.add(3)
+    for k, point in enumerate(points):
+        point.handle_left, point.co, point.handle_right = (
+            (2 * k + reach, math.sin(2 * k), math.cos(3 * k)) for reach in (-0.7, 0, 0.7))
+        point.radius, point.tilt = 1 + 0.1 * k, 0.3 * k
+    grid = add_shaped_grid(count, "CURVE", rail)
+    for frame, grid.location.x in (0, 0), (1000, 1):
+        grid.keyframe_insert("location", index=0, frame=frame)
+    make_keys_linear()
+    return next_frame, vertex_checksum
+
+
+WORKLOADS = {"paths": paths, "lattice": lattice, "curve": curve}
 
 
 def main(name: str, count: int) -> None:

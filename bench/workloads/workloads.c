@@ -18,6 +18,8 @@
     X(material) \
     X(subdivide) \
     X(deform) \
+    X(lattice) \
+    X(curve) \
     X(skin) \
     X(constraints) \
     X(paths) \
