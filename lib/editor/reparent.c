@@ -33,7 +33,7 @@ static dg_status read_anchor(dg_scene *scene, uint32_t parent, const char *bone_
         return DG_OK;
     DG__TRY(dg__explain(scene, dg__eval_run(eval, bone->node)));
     /* Node 0 has no inputs, so none is left out. */
-    (void)dg__evaluated_class(bone)->spaces->matrix(&(dg_call){.eval = eval}, bone, DG__WORLD_SPACE, 1, anchor);
+    (void)dg__evaluated_class(bone)->spaces->parent_matrix(&(dg_call){.eval = eval}, bone, anchor);
     return DG_OK;
 }
 

@@ -151,6 +151,9 @@ typedef struct dg__spaces {
     /* Convert the matrix in a constraint stack, which is in world space, to `space` and back. */
     void (*to_space)(const dg__eval *eval, const dg__evaluated *owner, int32_t space, dg_matrix *matrix);
     void (*from_space)(const dg__eval *eval, const dg__evaluated *owner, int32_t space, dg_matrix *matrix);
+    /* For a bone alone: as the first two, for the world matrix that an object on it hangs on. */
+    void (*declare_parent)(dg_reads *reads, dg__evaluated *bone);
+    bool (*parent_matrix)(const dg_call *call, const dg__evaluated *bone, dg_matrix *matrix);
 } dg__spaces;
 
 /* object_spaces.c */

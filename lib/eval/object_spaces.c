@@ -73,4 +73,4 @@ static bool target_matrix(const dg_call *call, const dg__evaluated *object, int3
     return true;
 }
 
-const dg__spaces dg__object_spaces = {declare_target, target_matrix, declare_owner, to_space, from_space};
+const dg__spaces dg__object_spaces = {declare_target, target_matrix, declare_owner, to_space, from_space, NULL, NULL};

@@ -86,7 +86,7 @@ static dg_matrix parent_frame(dg_call *call, uint32_t parent)
         frame = vertex_frame(call, parent, settings);
     else if (settings->parent_type == DG__PARENT_PATH)
         frame = path_frame(call, parent, settings);
-    else if (bone != NULL && dg__evaluated_class(bone)->spaces->matrix(call, bone, DG__WORLD_SPACE, 1, &on_bone))
+    else if (bone != NULL && dg__evaluated_class(bone)->spaces->parent_matrix(call, bone, &on_bone))
         frame = on_bone;
     else if (bone == NULL && settings->parent_type == DG__PARENT_BONE)
         dg__call_report(call, "its parent has no bone '%s', so the parent's origin is used",
@@ -171,7 +171,7 @@ static void declare_parent(dg_reads *reads, dg__evaluated *object)
     else if (settings->parent_type != DG__PARENT_BONE)
         dg_reads_mesh(reads, dg_object_item(dg__object_handle(eval, parent)));
     else if ((state->parent_bone = dg__object_find_bone(eval, holder, settings->parent_bone)) != NULL)
-        dg__evaluated_class(state->parent_bone)->spaces->declare_target(reads, state->parent_bone, DG__WORLD_SPACE);
+        dg__evaluated_class(state->parent_bone)->spaces->declare_parent(reads, state->parent_bone);
 }
 
 dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uint32_t reasons)

@@ -31,7 +31,8 @@ typedef struct dg__rest_bone {
     dg_matrix offset; /* in its parent's space */
     float length;
     dg__bone_options options;
-    bool is_plain; /* it simply follows its parent's matrix */
+    bool is_plain;   /* it simply follows its parent's matrix */
+    bool is_at_rest; /* its armature shows the rest position, whatever the pose and the constraints */
     dg_matrix matrix, parent_matrix;
 
     /* No pose rests on these. */
@@ -41,7 +42,7 @@ typedef struct dg__rest_bone {
     uint32_t parent;   /* its index plus 1, or 0 */
     uint32_t depth;    /* 1 for a root */
     uint32_t in_order; /* the bone that has this place when they are sorted by depth */
-    bool use_deform, lacks_handle;
+    bool use_deform, lacks_handle, use_relative_parent;
     dg__envelope envelope;
     dg__bendy_options bendy;
     uint32_t handles[2]; /* the bones that steer its ends, as `parent` */

@@ -8,7 +8,7 @@ COSMETIC = {
     "show_in_editmode", "show_on_cage", "show_only_control_edges", "show_group_selector", "show_manage_panel",
     "use_apply_on_spline", "use_pin_to_last", "use_transform_limit", "use_clip", "bake_directory", "bake_target",
     "hide_select", "lock_location", "lock_rotation", "lock_rotation_w", "lock_rotations_4d", "lock_scale",
-    "hide_render", "show_render", "render_levels", "render_steps",
+    "hide", "hide_render", "show_render", "render_levels", "render_steps",
     "use_adaptive_subdivision", "adaptive_space", "adaptive_pixel_size",
     "adaptive_object_edge_length", "distribution", "subsurface_method"}
 # These count only in a mode that the report names itself.

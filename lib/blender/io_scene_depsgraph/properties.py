@@ -63,6 +63,8 @@ def custom_properties(export: Export, path: str, source: Rna, kind: Kind) -> Jso
             continue  # the settings of add-ons
         if isinstance(source, bpy.types.Scene) and hasattr(value, "to_dict"):
             continue  # those of add-ons that are not enabled, which most files have
+        if isinstance(value, bpy.types.Text):
+            continue  # such as the script of Rigify's panels
         entry = write_value(export, path, key, value) if key and "properties" in kind.lists else None
         if entry is None:
             lost.append(repr(key))

@@ -46,7 +46,9 @@ def constraint_details(export: Export, path: str, constraint: Rna, kind: Kind, r
             del result["subtarget"]
         if not is_followed and constraint.subtarget in target.vertex_groups:
             export.lose(path, f"the vertex group '{constraint.subtarget}' as its target")
-    if not constraint.is_valid and not is_idle_in_library(constraint):
+    if not constraint.is_valid and constraint.type == "IK":
+        result.pop("target", None)  # a muted one would still hold its tip against other chains
+    elif not constraint.is_valid and not is_idle_in_library(constraint):
         result["mute"] = True
         # No curve or driver may turn it on.
         rows = {key: row for key, row in kind.properties.items() if key != "mute"}

@@ -93,6 +93,22 @@ static bool target_matrix(const dg_call *call, const dg__evaluated *bone, int32_
     return true;
 }
 
+static void declare_parent(dg_reads *reads, dg__evaluated *bone)
+{
+    declare_target(reads, bone, DG__WORLD_SPACE);
+    dg__reads_bone_rest(reads, bone);
+}
+
+static bool parent_matrix(const dg_call *call, const dg__evaluated *bone, dg_matrix *matrix)
+{
+    const dg__rest_bone *rest = dg__bone_rest(bone);
+    if (!target_matrix(call, bone, DG__WORLD_SPACE, rest->use_relative_parent ? 0 : 1, matrix))
+        return false;
+    if (rest->use_relative_parent)
+        *matrix = dg__matrix_multiply(matrix, &rest->inverse);
+    return true;
+}
+
 static bool bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
                         bool is_whole, dg_matrix *matrix)
 {
@@ -109,7 +125,8 @@ static bool bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int
     return true;
 }
 
-const dg__bone_hooks dg__pose_bone_hooks = {{declare_target, target_matrix, declare_owner, to_space, from_space},
-                                            dg__reads_bone_rest,
-                                            dg__reads_bend,
-                                            bent_matrix};
+const dg__bone_hooks dg__pose_bone_hooks = {
+    {declare_target, target_matrix, declare_owner, to_space, from_space, declare_parent, parent_matrix},
+    dg__reads_bone_rest,
+    dg__reads_bend,
+    bent_matrix};
