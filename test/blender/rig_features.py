@@ -13,7 +13,7 @@ import bpy
 sys.dont_write_bytecode = True
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 import rig_compare  # noqa: E402
-from exporter_case import add_object  # noqa: E402
+from exporter_case import action_curves, add_object    # noqa: E402
 from random_case import Dice, add_rig, place  # noqa: E402
 
 TOLERANCE = 2e-4  # times one more than the largest number compared
@@ -162,11 +162,10 @@ def shape(curve, dice):
 def curve_modifiers(dice):
     source, driven, animated = add_object("Source"), add_object("Driven"), add_object("Animated")
     source.location, animated.location = dice.vector(0, 4), dice.vector(0, 1)
-    animated.animation_data_create().action = bpy.data.actions.new("Action")
     bpy.context.scene.frame_set(dice.randint(0, 5), subframe=0.25)
     for axis in range(3):
         shape(drive(driven, "location", axis, source, f"location[{axis}]"), dice)
-        shape(animated.animation_data.action.fcurves.new("location", index=axis), dice)
+        shape(action_curves(animated).new("location", index=axis), dice)
     bpy.context.scene.frame_set(bpy.context.scene.frame_current, subframe=0.25)
 
 

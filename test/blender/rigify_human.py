@@ -1,4 +1,7 @@
-"""Generates Rigify's basic human inside Blender. As a script: blender -b -P rigify_human.py -- OUT.blend"""
+"""Generates Rigify's rigs inside Blender. As a script, it saves the basic human:
+
+blender -b -P rigify_human.py -- OUT.blend
+"""
 
 import sys
 
@@ -6,11 +9,11 @@ import addon_utils
 import bpy
 
 
-def generate():
+def generate(metarig="basic_human"):
     """Empties the file, and returns the generated rig. The metarig and the widgets are removed."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     addon_utils.enable("rigify", default_set=True)
-    bpy.ops.object.armature_basic_human_metarig_add()
+    getattr(bpy.ops.object, f"armature_{metarig}_metarig_add")()
     bpy.ops.pose.rigify_generate()
     bpy.ops.object.mode_set(mode="OBJECT")
     rig = bpy.data.objects["rig"]

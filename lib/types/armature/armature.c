@@ -105,6 +105,7 @@ static const dg_property_info bone_properties[] = {
     ROW(parent, DG_TEXT),
     OPTION(use_connect, DG_BOOL),
     ROW(use_deform, DG_BOOL),
+    ROW(use_relative_parent, DG_BOOL),
     OPTION(use_inherit_rotation, DG_BOOL),
     OPTION(use_local_location, DG_BOOL),
     OPTION(inherit_scale, DG_ENUM,
@@ -141,7 +142,15 @@ static const dg__class bone_class = {.noun = "bone",
                                      .removing = bone_removing,
                                      .touched = dg__update_mentions};
 
+static const dg_property_info armature_properties[] = {
+    DG__PROPERTY(dg__armature_settings, pose_position, DG_ENUM, .options = DG__OPTIONS("POSE", "REST")),
+    {0},
+};
+
 static const dg__class armature_class = {.noun = "armature",
+                                         .settings_size = sizeof(dg__armature_settings),
+                                         .defaults = &(const dg__armature_settings){DG__POSE_POSITION},
+                                         .properties = armature_properties,
                                          .state_size = sizeof(dg__armature_state),
                                          .build_relations = dg__armature_build_relations,
                                          .release = dg__armature_release};

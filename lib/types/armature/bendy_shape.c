@@ -3,7 +3,7 @@
 #include "types/armature/bendy.h"
 #include "types/armature/bone_curve.h"
 #include "types/armature/rig.h"
-#include "types/constraints/decompose.h"
+#include "types/armature/sheared.h"
 
 /* Less than this is the rounding of a handle that has not moved. */
 static const float least_direction = 1e-5F;
@@ -37,20 +37,11 @@ static dg_vec3 handle_direction(const dg__evaluated *bone, int end, bool is_pose
                             : dg__subtract(other.tail, is_shared ? own.head : own.tail);
 }
 
-/*
- * The turn about Y. A row of the products of a quaternion's components gives all four, times the one on the
- * diagonal. With shear the rows disagree, so this takes the row that Blender was seen to take.
- */
+/* The turn about Y. */
 static float twist_of(const dg_matrix *m)
 {
-    dg_matrix axes = dg__factors_of(m).rotation;
-    float(*r)[4] = axes.rows, x = r[0][0], y = r[1][1], z = r[2][2], wy = r[0][2] - r[2][0];
-    const float rows[4][2] = {{1 + x + y + z, wy},
-                              {r[2][1] - r[1][2], r[0][1] + r[1][0]},
-                              {wy, 1 - x + y - z},
-                              {r[1][0] - r[0][1], r[1][2] + r[2][1]}};
-    const float *w_and_y = rows[z < 0 ? 2 - (x > y) : 3 * (x < -y)];
-    return 2 * atan2f(w_and_y[0] < 0 ? -w_and_y[1] : w_and_y[1], fabsf(w_and_y[0]));
+    dg_quat q = dg__quat_of_sheared(m);
+    return 2 * atan2f(q.w < 0 ? -q.y : q.y, fabsf(q.w));
 }
 
 /* Where a bone carries on from a bendy one, that one does the rolling and the scaling between them. */

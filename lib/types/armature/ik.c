@@ -2,11 +2,11 @@
 #include "types/armature/ik.h"
 
 #include "scene/items.h"
-#include "types/armature/ik_solver.h"
+#include "types/armature/ik_sdls.h"
 #include "types/armature/spline_ik.h"
 #include "types/constraints/constraint.h"
 
-enum { FEW = 4 };
+enum { FEW = 4, FEW_BYTES = 8 << 10, MAX_BYTES = 16 << 20 };
 
 static dg_status check(dg_scene *scene, uint32_t item, const void *settings)
 {
@@ -37,6 +37,8 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
 dg__evaluated *dg__ik_tip(const dg__eval *eval, const dg__evaluated *constraint)
 {
     dg__evaluated *bone = dg__evaluated_owner(eval, constraint);
+    if (dg__bone_rest(bone)->is_at_rest)
+        return NULL;
     return dg__ik_settings_of(constraint)->use_tail ? bone : dg__bone_state_of(bone)->parent;
 }
 
@@ -59,8 +61,9 @@ const dg__constraint_hooks dg__spline_ik_hooks = {
 bool dg__ik_is_active(const dg__evaluated *evaluated)
 {
     const dg__constraint_settings *settings = evaluated->settings;
-    return (evaluated->entry.type->extra == &hooks || dg__is_spline_ik(evaluated)) &&
-           dg__constraint_may_run(evaluated) && !dg__is_none(settings->target);
+    bool is_ik = evaluated->entry.type->extra == &hooks;
+    return (is_ik || dg__is_spline_ik(evaluated)) && !dg__is_none(settings->target) &&
+           (dg__constraint_may_run(evaluated) || (is_ik && dg__ik_settings_of(evaluated)->solver == DG__IK_SDLS));
 }
 
 /* A rig whose targets are its own bones is then not solved again when its object moves. */
@@ -103,6 +106,9 @@ bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place 
     dg__ik_bone *ik = state->ik;
     bool changed = dg__store(&ik->unsolved, place, sizeof *place);
     changed |= dg__store(&ik->freedom, &settings->ik, sizeof ik->freedom);
+    changed |= dg__store(&ik->above, state->above, sizeof ik->above);
+    changed |= dg__store(&ik->offset, &state->rest->offset, sizeof ik->offset);
+    changed |= dg__store(&ik->length, &state->rest->length, sizeof ik->length);
     ik->is_restricted = is_restricted(&ik->freedom);
     if (ik->is_restricted) {
         dg_matrix at_rest = dg__bone_local_to_pose(state->rest, state->above, &dg__identity);
@@ -117,23 +123,29 @@ static bool read_goal(dg_call *call, const dg__ik_bone *root, const dg__ik_effec
     const dg__constraint_settings *settings = effector->constraint->settings;
     const dg__ik_settings *own = dg__ik_settings_of(effector->constraint);
     dg_matrix target, pole = DG__IDENTITY;
-    if (settings->mute || settings->influence == 0 || !(own->use_location || own->use_rotation) ||
-        !locate(call, effector->target, settings->subtarget, settings->head_tail, &target))
+    bool uses_sdls = own->solver == DG__IK_SDLS;
+    /* For SDLS such a goal still counts: it applies locks, or holds its tip against other goals. */
+    float influence = settings->mute ? 0 : settings->influence;
+    bool is_idle = influence == 0 || !(own->use_location || own->use_rotation);
+    if ((is_idle && !uses_sdls) || !locate(call, effector->target, settings->subtarget, settings->head_tail, &target))
         return false;
     bool has_pole = own->use_location && locate(call, effector->pole, own->pole_subtarget, 0, &pole);
     *goal = (dg__ik_goal){.tip = effector->tip,
                           .length = effector->length,
                           .end = dg__ik_of(root->bones[effector->tip])->unsolved.tail,
+                          .matrix = target,
                           .target = dg__column(&target, 3),
                           .pole = dg__column(&pole, 3),
                           .rotation = own->use_rotation ? dg__quat_of_matrix(&target) : (dg_quat){0, 0, 0, 1},
                           .weight = own->use_location ? own->weight : 0,
                           .turn_weight = own->use_rotation ? own->orient_weight : 0,
-                          .influence = settings->influence,
+                          .influence = influence,
                           .pole_angle = own->pole_angle,
                           .rounds = (uint32_t)own->iterations,
                           .has_pole = has_pole,
-                          .stretches = own->use_stretch};
+                          .stretches = own->use_stretch,
+                          .uses_sdls = uses_sdls,
+                          .names_pole = effector->pole != NULL};
     return true;
 }
 
@@ -145,10 +157,45 @@ static uint32_t gather_goals(dg_call *call, const dg__ik_bone *root, dg__ik_goal
          effector < root->effectors + DG__BUFFER_COUNT(root->effectors); effector++)
         if (!dg__is_spline_ik(effector->constraint) && effector->constraint->entry.owner != served &&
             read_goal(call, root, effector, &goals[count])) {
-            served = effector->constraint->entry.owner;
+            served = goals[count].influence != 0 ? effector->constraint->entry.owner : 0;
             count++;
         }
     return count;
+}
+
+/* False if the bones are to stay as they were. A lack of memory goes into the call's status. */
+static bool solve_by_sdls(dg_call *call, dg__ik_joint *joints, uint32_t count, const dg__ik_goal *goals,
+                          uint32_t goal_count)
+{
+    double few[FEW_BYTES / sizeof(double)];
+    size_t bytes = dg__ik_sdls_bytes(count, goal_count);
+    void *many = NULL;
+    if (bytes > MAX_BYTES) {
+        dg__call_report(call,
+                        "its IK chains have %u bones and %u goals, which is too many for SDLS, so they do nothing",
+                        count, goal_count);
+        return false;
+    }
+    if (bytes > sizeof few && (many = dg__buffer_new(call->eval->heap, bytes)) == NULL) {
+        call->status = DG_ENOMEM;
+        return false;
+    }
+    if (!dg__ik_solve_sdls(joints, count, goals, goal_count, &dg__ik_of(call->evaluated)->above,
+                           many != NULL ? many : few))
+        dg__call_report(call, "its IK chains have %u bones and %u goals, so SDLS stops before its last iteration",
+                        count, goal_count);
+    dg__buffer_release(many);
+    return true;
+}
+
+static bool needs_sdls(const dg__ik_bone *root, const dg__ik_joint *joints, const dg__ik_goal *goals,
+                       uint32_t goal_count)
+{
+    bool is_asked = false;
+    for (uint32_t i = 0; i < goal_count; i++)
+        is_asked |= goals[i].uses_sdls;
+    return is_asked &&
+           (goal_count > 1 || !dg__ik_has_one_answer(joints, DG__BUFFER_COUNT(root->bones), goals, &root->above));
 }
 
 /* False if the bones are to stay as they were. */
@@ -163,6 +210,8 @@ static bool solve(dg_call *call, dg__ik_joint *joints, dg__ik_goal *goals)
         joints[i].matrix = state->ik->unsolved.matrix;
         joints[i].parent = i == 0 ? 0 : dg__ik_of(state->parent)->layout.index;
         joints[i].freedom = &state->ik->freedom;
+        joints[i].offset = &state->ik->offset;
+        joints[i].length = state->ik->length;
         joints[i].rest = state->ik->rest;
         joints[i].is_restricted = false;
     }
@@ -170,7 +219,10 @@ static bool solve(dg_call *call, dg__ik_joint *joints, dg__ik_goal *goals)
     for (const dg__ik_goal *goal = goals; goal < goals + goal_count; goal++)
         for (uint32_t left = goal->length, i = goal->tip; left-- > 0; i = joints[i].parent)
             joints[i].is_restricted = dg__ik_of(root->bones[i])->is_restricted;
-    dg__ik_solve(joints, count, goals, goal_count);
+    if (!needs_sdls(root, joints, goals, goal_count))
+        dg__ik_solve(joints, count, goals, goal_count);
+    else if (!solve_by_sdls(call, joints, count, goals, goal_count))
+        return false;
     for (uint32_t i = 0; i < count; i++)
         if (!dg__all_finite((const float *)&joints[i].matrix, 12)) {
             dg__call_report(call, "the result of its IK chain is not finite, so the chain does nothing");
@@ -194,7 +246,7 @@ static dg_status run_solver(dg_call *call, bool *changed)
     }
     bool is_solved = dg__follow_splines(call, joints, solve(call, joints, goals));
     *changed = false;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; call->status == DG_OK && i < count; i++) {
         const dg__bone_state *state = dg__bone_state_of(root->bones[i]);
         dg__bone_place place = state->ik->unsolved;
         if (is_solved)
@@ -202,7 +254,7 @@ static dg_status run_solver(dg_call *call, bool *changed)
         *changed |= dg__store(&state->ik->solved, &place, sizeof place);
     }
     dg__buffer_release(many);
-    return DG_OK;
+    return call->status;
 }
 
 static dg_status take_results(void *user, const dg_batch *batch)
@@ -231,6 +283,7 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(dg__ik_settings, use_rotation, DG_BOOL),
     DG__PROPERTY(dg__ik_settings, weight, DG_FLOAT, .min = 0.01F, .max = 1),
     DG__PROPERTY(dg__ik_settings, orient_weight, DG_FLOAT, .min = 0.01F, .max = 1),
+    DG__PROPERTY(dg__ik_settings, solver, DG_ENUM, .options = DG__OPTIONS("FAST", "SDLS")),
     {0},
 };
 

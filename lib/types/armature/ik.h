@@ -7,8 +7,10 @@
 
 #include "types/armature/rig.h"
 
+enum { DG__IK_FAST, DG__IK_SDLS };
+
 typedef struct dg__ik_settings {
-    int32_t chain_count, iterations;
+    int32_t chain_count, iterations, solver;
     float pole_angle, weight, orient_weight;
     bool use_tail, use_stretch, use_location, use_rotation;
     dg_item pole_target;
@@ -26,6 +28,8 @@ typedef struct dg__ik_effector {
 typedef struct dg__ik_bone {
     dg__bone_place unsolved, solved;
     uint32_t unsolved_node;
+    dg_matrix above, offset; /* what it hangs on, and how it does so at rest */
+    float length;
     dg__ik_freedom freedom;
     bool is_restricted; /* by a lock, a limit or stiffness */
     dg_quat rest;       /* if so: how it would be turned without a rotation of its own */
@@ -59,9 +63,9 @@ static inline const dg__ik_settings *dg__ik_settings_of(const dg__evaluated *con
 bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place *place);
 extern const dg__kernel dg__ik_kernel, dg__solved_bone_kernel;
 dg_status dg__add_ik(dg_scene *scene);
-/* Whether a child of a pose bone is an IK constraint that is not muted and has a target. */
+/* Whether a child of a pose bone is an IK constraint that has a target. A muted one counts for SDLS. */
 bool dg__ik_is_active(const dg__evaluated *evaluated);
-/* The last bone of its chain, or NULL. The bones have their `parent`. */
+/* The last bone of its chain, or NULL if there is none to solve. The bones have their `parent`. */
 dg__evaluated *dg__ik_tip(const dg__eval *eval, const dg__evaluated *constraint);
 /* The space in which the solver of `object` reads a target. */
 int32_t dg__ik_target_space(const dg__evaluated *object, const dg__evaluated *target);

@@ -12,6 +12,8 @@ enum { DG__IK_GROUP = 5 };
 typedef struct dg__ik_joint {
     dg_matrix matrix; /* before solving, and then after */
     const dg__ik_freedom *freedom;
+    const dg_matrix *offset; /* at rest, in its parent's space */
+    float length;            /* at rest */
     uint32_t parent;
     bool is_restricted;
     dg_quat rest; /* if restricted: how it would be turned without a rotation of its own */
@@ -38,12 +40,14 @@ typedef struct dg__ik_joint {
 typedef struct dg__ik_goal {
     uint32_t tip, length; /* the last joint of the chain, and how many may turn */
     dg_vec3 end;          /* the point on the last joint that seeks the target, before solving */
+    dg_matrix matrix;     /* the target's */
     dg_vec3 target, pole;
     dg_quat rotation;          /* for the last joint */
     float weight, turn_weight; /* of the target and of the rotation; 0 if it is not sought */
     float influence, pole_angle;
     uint32_t rounds;
-    bool has_pole, stretches;
+    bool has_pole, stretches, uses_sdls;
+    bool names_pole; /* even one that has no effect, since the place is not sought */
 } dg__ik_goal;
 
 /* Overwrites the goals. The result is not finite if the input is too large. */

@@ -23,6 +23,8 @@ DG__INLINE dg_matrix hung_on(const dg__evaluated *bone, const dg_matrix *above)
     const dg__bone_state *state = dg__bone_state_of(bone);
     if (state->is_unposed && state->rest->is_plain)
         return dg__matrix_multiply(above, &state->rest->offset);
+    if (state->rest->is_at_rest)
+        return state->rest->matrix;
     dg_matrix local = state->is_unposed ? dg__identity : local_matrix(bone);
     return dg__bone_local_to_pose(state->rest, above, &local);
 }
@@ -119,7 +121,7 @@ static bool place_constrained(const dg__eval *eval, const dg__evaluated *bone)
     const dg__bone_state *state = dg__bone_state_of(bone);
     const dg_matrix *result = state->constrained.value;
     /* The way through the world's space would add rounding to a bone that its constraints left alone. */
-    if (dg__same_bits(result, &state->base, sizeof *result)) {
+    if (dg__same_bits(result, &state->base, sizeof *result) || state->rest->is_at_rest) {
         dg_matrix matrix = unconstrained(bone);
         return store_place(bone, &matrix, NULL);
     }

@@ -57,6 +57,7 @@ static void finish_skeleton(void *data)
 typedef struct builder {
     dg__rest_bone *skeleton;
     const dg__bone_settings **settings;
+    bool is_at_rest;
     dg__table names; /* of indices plus 1 */
 } builder;
 
@@ -97,8 +98,10 @@ static void place_bone(const builder *b, uint32_t index)
     options->use_connect = !is_root && settings->options.use_connect;
     options->use_inherit_rotation = is_root || settings->options.use_inherit_rotation;
     options->use_local_location = settings->options.use_local_location;
-    bone->is_plain =
-        options->inherit_scale == DG__INHERIT_FULL && options->use_inherit_rotation && options->use_local_location;
+    bone->use_relative_parent = settings->use_relative_parent;
+    bone->is_at_rest = b->is_at_rest;
+    bone->is_plain = !bone->is_at_rest && options->inherit_scale == DG__INHERIT_FULL && options->use_inherit_rotation &&
+                     options->use_local_location;
 
     const float *head = options->use_connect ? b->settings[bone->parent - 1]->tail : settings->head;
     bone->matrix = stand_bone(dg__vec3(head), dg__vec3(settings->tail), settings->roll, &bone->length);
@@ -164,6 +167,7 @@ dg_status dg__armature_build_relations(dg__eval *eval, dg__evaluated *armature, 
     uint32_t count = dg__count_children(eval, armature, dg__bones_list.items);
     builder b = {.skeleton = dg__buffer_new_record(eval->heap, count * sizeof *b.skeleton, finish_skeleton),
                  .settings = dg__buffer_new(eval->heap, count * sizeof(void *)),
+                 .is_at_rest = ((const dg__armature_settings *)armature->settings)->pose_position == DG__REST_POSITION,
                  .names = state->names};
     uint32_t *starts = dg__buffer_new_record(eval->heap, (count + 1) * sizeof *starts, NULL);
     dg_status status =

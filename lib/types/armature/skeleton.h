@@ -8,13 +8,19 @@
 typedef struct dg__bone_settings {
     float head[3], tail[3], roll;
     dg__bone_options options;
-    bool use_deform, hide;
+    bool use_deform, hide, use_relative_parent;
     dg__envelope envelope;
     dg__bendy_options bendy;
     dg__bend bend; /* channels may write these, so the skeleton has no copy */
     const char *parent, *custom_handles[2];
     const char *known_as; /* its name before the latest edit, so that other bones can follow a new one */
 } dg__bone_settings;
+
+enum { DG__POSE_POSITION, DG__REST_POSITION };
+
+typedef struct dg__armature_settings {
+    int32_t pose_position;
+} dg__armature_settings;
 
 typedef struct dg__armature_state {
     const dg__rest_bone *skeleton;

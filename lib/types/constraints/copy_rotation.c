@@ -1,6 +1,9 @@
 /* COPY_ROTATION: takes the target's Euler angles, axis by axis. */
 #include "types/constraints/types.h"
 
+/* One more mode, beside those of dg__join_rotation. */
+enum { TURN_OFFSET = DG__TURN_AFTER + 1 };
+
 typedef struct settings {
     bool use[3], invert[3];
     bool use_legacy_behavior;
@@ -13,7 +16,7 @@ static const dg_property_info properties[] = {
     DG__XYZ_ROWS("use_", "", use, DG_BOOL),
     DG__XYZ_ROWS("invert_", "", invert, DG_BOOL),
     DG__PROPERTY(settings, euler_order, DG_ENUM, .options = dg__euler_orders),
-    DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__turn_modes),
+    DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = DG__OPTIONS("REPLACE", "ADD", "BEFORE", "AFTER", "OFFSET")),
     DG__PROPERTY(settings, use_legacy_behavior, DG_BOOL),
     {0},
 };
@@ -51,6 +54,15 @@ static bool takes_it_whole(const settings *s)
            !s->invert[2];
 }
 
+/* Turns the rotation about one of its own axes. */
+static void turn_about(float angles[3], int32_t order, int axis, float angle)
+{
+    dg_quat turn = dg__quat_of_axis_angle(dg__column(&dg__identity, axis), angle);
+    dg_matrix turned =
+        dg__matrix_compose((dg_vec3){0}, dg__quat_multiply(dg__quat_of_euler(angles, order), turn), (dg_vec3){1, 1, 1});
+    dg__euler_of_matrix(&turned, order, angles);
+}
+
 static void solve(const settings *s, dg__solving at)
 {
     int32_t order = dg__chosen_order(at.call, s->euler_order);
@@ -67,8 +79,10 @@ static void solve(const settings *s, dg__solving at)
     float (*distance)(const float *, const float *) = s->use_legacy_behavior ? legacy_distance : distance_on_circle;
     float *angles = choices[distance(choices[1], own) < distance(choices[0], own)];
     for (int axis = 0; axis < 3; axis++) {
+        if (s->use[axis] && s->mix_mode == TURN_OFFSET)
+            turn_about(angles, order, axis, own[axis]);
         if (!s->use[axis])
-            angles[axis] = s->mix_mode == DG__TURN_REPLACE ? own[axis] : 0;
+            angles[axis] = s->mix_mode == DG__TURN_REPLACE || s->mix_mode == TURN_OFFSET ? own[axis] : 0;
         else if (s->invert[axis])
             angles[axis] = -angles[axis];
         if (s->mix_mode == DG__TURN_ADD)

@@ -1,6 +1,7 @@
 #include "rig_support.h"
 
 #include <math.h>
+#include <string.h>
 
 #define REACH POSED("Lower") ".constraints['Reach']"
 #define GOAL(place) SET("objects['Goal'].location", place)
@@ -138,20 +139,33 @@ static const struct sample {
 #include "blender_ik.h"
 };
 
+/* How far the bones are from Blender's, at most. */
+static float measure(const stage *s, const struct sample *sample, float *tip)
+{
+    float worst = 0;
+    for (uint32_t i = 0; i < sample->count; i++) {
+        dg_bone_pose bone = bone_named(s, (char[]){(char)('0' + i), '\0'});
+        const float *m = bone.matrix;
+        *tip = distance(bone.tail, sample->places[i][0]);
+        worst = fmaxf(worst, *tip);
+        worst = fmaxf(worst, distance((dg_vec3){m[0] + m[12], m[1] + m[13], m[2] + m[14]}, sample->places[i][1]));
+    }
+    return worst;
+}
+
 Test(ik, chains_match_blender)
 {
     for (const struct sample *sample = samples; sample < samples + LENGTH(samples); sample++) {
         stage s = open_stage(sample->scene, NULL);
-        float tip = 0, worst = 0;
-        for (uint32_t i = 0; i < sample->count; i++) {
-            dg_bone_pose bone = bone_named(&s, (char[]){(char)('0' + i), '\0'});
-            const float *m = bone.matrix;
-            tip = distance(bone.tail, sample->places[i][0]);
-            worst = fmaxf(worst, tip);
-            worst = fmaxf(worst, distance((dg_vec3){m[0] + m[12], m[1] + m[13], m[2] + m[14]}, sample->places[i][1]));
-        }
+        float tip = 0, worst = measure(&s, sample, &tip);
         cr_assert(tip <= sample->tip_tolerance && worst <= sample->tolerance, "%s: the tip is %g off, the rest %g",
                   sample->name, (double)tip, (double)worst);
+        char path[] = POSED("?") ".constraints[0]";
+        *strchr(path, '?') = (char)('0' + sample->count - 1);
+        OK(dg_item_set_text(s.scene, item_at(&s, path), "solver", "SDLS"));
+        step(&s);
+        worst = measure(&s, sample, &tip);
+        cr_expect(worst <= 1e-3F, "%s: SDLS is %g off", sample->name, (double)worst);
         close_stage(&s);
     }
 }

@@ -129,3 +129,36 @@ Test(pose, a_zero_scale_stays_finite_and_recovers)
     AT(tail_of(&s, "Thumb"), 1, 3, 0);
     close_stage(&s);
 }
+
+Test(pose, the_rest_position_ignores_poses_and_constraints)
+{
+    stage s = open_stage(ARM "`objects`: [" RIG ", {`name`: `Goal`, `location`: [1, 1, 1]}]", NULL);
+    edit(&s,
+         QUARTER_TURN("Upper") "," ADD(
+             POSED("Apart") ".constraints",
+             "`type`: `COPY_LOCATION`, `target`: `Goal`") "," ADD(POSED("Finger") ".constraints",
+                                                                  "`type`: `IK`, `target`: `Goal`, `chain_count`: 1"));
+    dg_vec3 posed = tail_of(&s, "Finger");
+    edit(&s, SET("armatures['Arm'].pose_position", "`REST`"));
+    AT(tail_of(&s, "Finger"), 0, 3, 0);
+    AT(tail_of(&s, "Thumb"), 1, 3, 0);
+    AT(head_of(&s, "Apart"), 5, 0, 0);
+    edit(&s, SET("armatures['Arm'].pose_position", "`POSE`"));
+    AT(tail_of(&s, "Finger"), posed.x, posed.y, posed.z);
+    AT(tail_of(&s, "Thumb"), -3, 1, 0);
+    AT(head_of(&s, "Apart"), 1, 1, 1);
+    close_stage(&s);
+}
+
+Test(pose, a_relative_parent_moves_its_object_as_it_would_a_vertex)
+{
+    stage s = open_stage(ARM "`objects`: [" RIG ", {`name`: `Ring`, `location`: [0, 3, 0], `parent`: `Rig`,"
+                             "`parent_type`: `BONE`, `parent_bone`: `Lower`}]",
+                         NULL);
+    AT(place_of(&s, object_named(&s, "Ring")), 0, 5, 0);
+    edit(&s, SET(RESTING("Lower") ".use_relative_parent", "true"));
+    AT(place_of(&s, object_named(&s, "Ring")), 0, 3, 0);
+    edit(&s, QUARTER_TURN("Lower"));
+    AT(place_of(&s, object_named(&s, "Ring")), -2, 1, 0);
+    close_stage(&s);
+}
