@@ -20,6 +20,24 @@ def earlier_than(modifier: Rna) -> list[Rna]:
     return [each for each in stack[:stack.index(modifier)] if each.show_viewport]
 
 
+def later_than(modifier: Rna) -> list[Rna]:
+    stack = list(modifier.id_data.modifiers)
+    return [each for each in stack[stack.index(modifier) + 1:] if each.show_viewport]
+
+
+def changes_weights(modifier: Rna) -> bool:
+    return bool(modifier.type.startswith("VERTEX_WEIGHT_"))
+
+
+def goes_by_membership(modifier: Rna) -> bool:
+    return changes_weights(modifier) or bool(modifier.type == "WEIGHTED_NORMAL" and modifier.vertex_group)
+
+
+def merges(modifier: Rna) -> bool:
+    return modifier.type == "WELD" or any(getattr(modifier, key, False)
+                                          for key in ("use_mirror_merge", "use_merge_vertices"))
+
+
 def may_make_anything(modifier: Rna) -> bool:
     return modifier.type == "NODES" or modifier.type not in KINDS["modifier"]
 
@@ -50,8 +68,7 @@ def is_sheared(modifier: Rna) -> bool:
 
 def disturbs_custom_normals(modifier: Rna) -> bool:
     """Blender keeps them as angles from each fan's edges, which the library follows only where those hardly move."""
-    merges = getattr(modifier, "use_mirror_merge", False) or getattr(modifier, "use_merge_vertices", False)
-    return (cuts_faces(modifier) or (merges and modifier.merge_threshold > SLIGHT_MERGE)
+    return (cuts_faces(modifier) or (merges(modifier) and modifier.merge_threshold > SLIGHT_MERGE)
             or (modifier.type == "MIRROR" and is_sheared(modifier)))
 
 
@@ -98,8 +115,7 @@ def implied_settings(export: Export, path: str, modifier: Rna) -> Json:
 
 def tells_members_from_zeros(user: Rna) -> bool:
     """Whether a member of a vertex group whose weight is 0 counts for more than any other vertex."""
-    return any(each.type.startswith("VERTEX_WEIGHT_") or (each.type == "WEIGHTED_NORMAL" and each.vertex_group)
-               for each in user.modifiers)
+    return any(changes_weights(each) or each.type == "WEIGHTED_NORMAL" for each in user.modifiers)
 
 
 def splits_sharp_edges(user: Rna) -> bool:
@@ -112,29 +128,55 @@ def names_idle_group(user: Rna, name: str) -> bool:
             and not any(vertex.groups for vertex in user.data.vertices))
 
 
-def has_branches(mesh: Rna) -> bool:
-    return max(Counter(column(mesh.edges, "vertices", "i", 2)).values(), default=0) > 2
+def most_shared(items: Rna, key: str, width: int = 1) -> int:
+    """How often the commonest index comes up."""
+    return max(Counter(column(items, key, "i", width)).values(), default=0)
+
+
+def loses_zero_members(earlier: list[Rna], mesh: Rna) -> bool:
+    """Whether a stage blends vertices that may be members of a group with no weight in it."""
+    blending = [place for place, each in enumerate(earlier) if each.type == "SUBSURF" or cuts_faces(each)
+                or (merges(each) and each.type != "ARRAY")]
+    return bool(blending) and (any(map(changes_weights, earlier[:blending[-1]]))
+                               or any(member.weight == 0 for vertex in mesh.vertices for member in vertex.groups))
+
+
+def differences_on_mesh(modifier: Rna, earlier: list[Rna], mesh: Rna) -> Iterator[str]:
+    if (not any(map(changes_weights, (*earlier, modifier)))
+            and names_idle_group(modifier.id_data, getattr(modifier, "vertex_group", ""))):
+        yield IDLE_GROUP
+    if goes_by_membership(modifier) and loses_zero_members(earlier, mesh):
+        yield "the members with no weight that a group keeps through the modifiers before it"
+    if modifier.type == "SCREW" and modifier.use_normal_calculate and most_shared(mesh.edges, "vertices", 2) > 2:
+        yield "use_normal_calculate where more than two edges meet"
+    if modifier.type == "SCREW" and mesh.polygons and any(each.type in MAKE_FACES for each in earlier):
+        yield "Blender's order of the faces before it, which decides the winding of its own"
+    if modifier.type == "WEIGHTED_NORMAL" and modifier.vertex_group and most_shared(mesh.loops, "edge_index") > 2:
+        yield "the normals outside its vertex group, at edges of more than two faces"
+    if modifier.type == "EDGE_SPLIT" and modifier.use_edge_sharp:
+        angle = versions.auto_smooth_angle(mesh)
+        if angle is not None and angle < (modifier.split_angle if modifier.use_edge_angle else 3.1415):
+            yield "telling marked edges from those that auto smooth makes sharp"
 
 
 def differences(modifier: Rna) -> Iterator[str]:
-    owner = modifier.id_data
-    earlier = earlier_than(modifier)
-    is_remade = any(each.type in MAKE_FACES or may_make_anything(each) for each in earlier)
-    if (not any(each.type.startswith("VERTEX_WEIGHT_") for each in (*earlier, modifier))
-            and names_idle_group(owner, getattr(modifier, "vertex_group", ""))):
-        yield IDLE_GROUP
-    if modifier.type == "HOOK" and len(modifier.vertex_indices) > 0 and is_remade:
-        yield "which vertices it holds after a modifier that makes faces; a vertex group would say"
-    if modifier.type == "SCREW" and modifier.use_normal_calculate and owner.type == "MESH" and has_branches(owner.data):
-        yield "use_normal_calculate where more than two edges meet"
+    owner, earlier = modifier.id_data, earlier_than(modifier)
+    if owner.type == "MESH":
+        yield from differences_on_mesh(modifier, earlier, owner.data)
+    if modifier.type == "HOOK" and len(modifier.vertex_indices) > 0 and any(
+            each.type in (*MAKE_FACES, "WEIGHTED_NORMAL") or changes_weights(each) or may_make_anything(each)
+            for each in earlier):
+        yield "which vertices it holds after a modifier that does more than move them; a vertex group would say"
     if modifier.type == "TRIANGULATE" and may_have_ngons(modifier):
         yield "Blender's cuts through faces of five or more corners"
+    if modifier.type == "TRIANGULATE" and later_than(modifier) and (
+            modifier.keep_custom_normals or has_custom_normals(modifier)):
+        yield "Blender's order of triangles, by which later modifiers turn custom normals"
     if disturbs_custom_normals(modifier) and has_custom_normals(modifier):
         yield "Blender's custom normals where it cuts, merges or shears faces"
-    if modifier.type == "EDGE_SPLIT" and modifier.use_edge_sharp and owner.type == "MESH":
-        angle = versions.auto_smooth_angle(owner.data)
-        if angle is not None and angle < (modifier.split_angle if modifier.use_edge_angle else 3.1415):
-            yield "telling marked edges from those that auto smooth makes sharp"
-    if modifier.type in ("EDGE_SPLIT", "WEIGHTED_NORMAL") and any(
-            each.type == "SUBSURF" and each.use_custom_normals for each in earlier):
-        yield "the edges that SUBSURF marks sharp for its custom normals"
+    if modifier.type != "SUBSURF":
+        return
+    if modifier.use_limit_surface and modifier.quality < min(modifier.levels, 3):
+        yield "Blender's rough estimate of the surface at so low a quality"
+    if modifier.use_custom_normals and later_than(modifier):
+        yield "the normals and sharp edges that use_custom_normals leaves for later modifiers"

@@ -40,7 +40,7 @@ def paint(mesh, dice):
     smooth_chance = dice.choice([0, 0.7, 1, 1])
     for face in mesh.polygons:
         face.use_smooth, face.material_index = dice.flag(smooth_chance), dice.randrange(max(len(mesh.materials), 1))
-    for edge in mesh.edges if dice.flag() else ():
+    for edge in mesh.edges if dice.flag() and mesh.polygons else ():
         edge.use_edge_sharp = dice.flag(0.3)
     for corner in mesh.uv_layers.new().data if dice.flag(0.8) and mesh.loops else ():
         corner.uv = dice.random(), dice.random()
@@ -142,22 +142,27 @@ def mask(dice, _):
 
 
 def mirror(dice, _):
+    # With no threshold, rounding decides on which side the vertices of a cut lie.
     return {"mirror_object": controls(dice), "merge_threshold": between(dice, 0, 0.3),
-            "bisect_threshold": between(dice, 0, 0.05)}
+            "bisect_threshold": between(dice, 0.01, 0.05)}
 
 
 def screw(dice, modifier):
-    # A full turn in two steps folds its faces onto each other.
-    return {"object": controls(dice), "steps": [1, 3, 4, 5], "iterations": [1, 1, 2],
+    # A full turn in one or two steps folds its faces onto each other.
+    return {"object": controls(dice), "steps": [3, 4, 5], "iterations": [1, 1, 2],
             "angle": lambda: dice.choice([math.tau, -math.tau, dice.number(-4, 4)]),
             "screw_offset": lambda: dice.flag(0.4) * dice.number(-1, 1), "merge_threshold": off_the_weights(dice),
             "use_normal_calculate": [False, not modifier.id_data.data.polygons]}
 
 
 def shrinkwrap(dice, _):
-    return {"target": [add_shape(dice, "Target")], "offset": between(dice, -0.3, 0.3),
+    target = add_shape(dice, "Target")
+    # Beside a sharp edge, what is inside depends on which of two equally near faces is found. An icosphere has none.
+    modes = KINDS["modifier"]["SHRINKWRAP"].properties["wrap_mode"].options
+    is_round = all(len(face.vertices) == 3 for face in target.data.polygons)
+    return {"target": [target], "offset": between(dice, -0.3, 0.3),
             "wrap_method": ["NEAREST_SURFACEPOINT", "NEAREST_VERTEX", "PROJECT", "PROJECT"],
-            "wrap_mode": KINDS["modifier"]["SHRINKWRAP"].properties["wrap_mode"].options}
+            "wrap_mode": modes if is_round else modes[:1]}
 
 
 def simple_deform(dice, _):
@@ -165,15 +170,22 @@ def simple_deform(dice, _):
     return {"origin": controls(dice), "limits": lambda: [dice.number(0, 0.35), dice.number(0.65, 1)]}
 
 
-def solidify(*_):
+def solidify(_, modifier):
     # The exporter counts the material slots only if there is an offset, so no edit may bring the first.
-    return {"material_offset_rim": [-1, 1, 2]}
+    # An even offset grows without bound where an earlier stage has folded faces.
+    return {"material_offset_rim": [-1, 1, 2], "use_even_offset": [False, len(modifier.id_data.modifiers) == 1]}
 
 
 def subsurf(dice, _):
     # Blender marks edges as sharp where its custom normals differ. The normals themselves are compared.
     dice.unchecked_details.add("sharp_edge")
     return {"levels": [0, 1, 1, 2]}
+
+
+def triangulate(_, modifier):
+    # The diagonals of a swept quad are equally long.
+    is_swept = "SCREW" in modifier.id_data.modifiers
+    return {"quad_method": ["FIXED", "FIXED_ALTERNATE"]} if is_swept else {}
 
 
 def weight_influence(dice):
@@ -215,14 +227,14 @@ def weld(dice, _):
     return {"merge_threshold": between(dice, 0, 0.6)}
 
 
-def plain(*_):
+def smooth(*_):
     return {}
 
 
 TYPES = {each.__name__.upper(): each for each in (
-    array, cast, corrective_smooth, displace, edge_split, hook, mask, mirror, screw, shrinkwrap, simple_deform,
-    solidify, subsurf, vertex_weight_edit, vertex_weight_mix, vertex_weight_proximity, wave, weighted_normal, weld)}
-TYPES.update(SMOOTH=plain, TRIANGULATE=plain)
+    array, cast, corrective_smooth, displace, edge_split, hook, mask, mirror, screw, shrinkwrap, simple_deform, smooth,
+    solidify, subsurf, triangulate, vertex_weight_edit, vertex_weight_mix, vertex_weight_proximity, wave,
+    weighted_normal, weld)}
 WEIGHT_TYPES = [type_ for type_ in TYPES if type_.startswith("VERTEX_WEIGHT")]
 
 
@@ -253,7 +265,10 @@ def alone(type_, dice):
 
 
 def lathe(dice):
-    add_modifier(dice, add_profile(dice), "SCREW")
+    profile = add_profile(dice)
+    if dice.flag(0.3):
+        add_modifier(dice, profile, dice.choice(["ARRAY", "MIRROR", "SUBSURF"]))
+    add_modifier(dice, profile, "SCREW")
 
 
 def weights_into_armature(dice):
@@ -268,6 +283,9 @@ def stack(dice):
     shape = add_subject(dice)
     for type_ in dice.sample(sorted(TYPES), dice.randint(2, 3)):
         add_modifier(dice, shape, type_)
+    # Blender rounds a weighted normal that is near the automatic one, and a strong deformation magnifies that.
+    if "WEIGHTED_NORMAL" in shape.modifiers.keys()[:-1]:
+        dice.unchecked_details.add("normals")
 
 
 CASES = {**{type_: functools.partial(alone, type_) for type_ in TYPES}, "lathe": lathe, "stack": stack,
