@@ -161,6 +161,7 @@ def differences_on_mesh(modifier: Rna, earlier: list[Rna], mesh: Rna) -> Iterato
 
 def differences(modifier: Rna) -> Iterator[str]:
     owner, earlier = modifier.id_data, earlier_than(modifier)
+    yield from versions.former_quirks(modifier)
     if owner.type == "MESH":
         yield from differences_on_mesh(modifier, earlier, owner.data)
     if modifier.type == "HOOK" and len(modifier.vertex_indices) > 0 and any(

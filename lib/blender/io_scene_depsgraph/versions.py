@@ -207,3 +207,13 @@ def constraint_behavior(constraint: Rna) -> Json:
 def skin_behavior(item: Rna) -> Json:
     """The same for an ARMATURE constraint or modifier. From 4.0, scaled bones preserve volume otherwise."""
     return {"scale_pivot": "POINT"} if item.type == "ARMATURE" and VERSION >= (4, 0) else {}
+
+
+def former_quirks(modifier: Rna) -> list[str]:
+    """What only an earlier Blender does with a modifier."""
+    if modifier.type == "SMOOTH" and VERSION < (4, 0) and modifier.factor < 0 and modifier.vertex_group:
+        return ["doing nothing for a negative factor with a vertex group"]
+    if (modifier.type == "SIMPLE_DEFORM" and VERSION < (5, 0) and modifier.invert_vertex_group
+            and modifier.vertex_group not in modifier.id_data.vertex_groups):
+        return ["doing nothing while it inverts a vertex group that is not there"]
+    return []
