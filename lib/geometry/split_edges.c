@@ -76,6 +76,8 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, dg__l
     vertices all = {from->vertex_count,
                     dg__scratch_take(scratch, loose_ends + from->vertex_count + from->corner_count, sizeof(uint32_t)),
                     dg__scratch_filled(scratch, from->vertex_count, 1, WHOLE)};
+    if (at_ends == NULL || parents == NULL || all.sources == NULL || all.states == NULL)
+        return DG_ENOMEM;
     DG__TRY(dg__draft_begin(&draft, scratch, from, from->face_count, from->corner_count, loose_ends / 2));
     for (uint32_t i = 0; i < from->vertex_count; i++)
         all.sources[i] = i;
@@ -102,8 +104,9 @@ dg_status dg__split_edges(const dg__context *context, void **cache, const dg__me
     dg__scratch scratch = {.heap = context->heap};
     DG__TRY(dg__layout_find(context->heap, cache, (dg__layout_key){from->topology, 0, splits}));
     dg__layout *layout = *cache;
-    if (layout->topology == NULL)
-        DG__TRY(dg__scratch_end(&scratch, lay_out(context, &scratch, layout)));
+    dg_status status = layout->topology == NULL ? lay_out(context, &scratch, layout) : DG_OK;
+    (void)dg__scratch_end(&scratch, status);
+    DG__TRY(status);
     return layout->topology->vertex_count == from->topology->vertex_count
                ? DG_OK
                : dg__layout_inherit(context, layout, from, made);

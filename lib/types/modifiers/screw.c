@@ -177,7 +177,8 @@ static void unwrap(const void *user, float *uvs, float up)
         uvs[0] += stride * (float)ring;
         if (layout->mapping.of[DG_DOMAIN_CORNER].sources[corner] != DG__NO_INDEX)
             continue;
-        float height = dg__dot(points[layout->topology->corners[corner] % size], motion->axis.direction);
+        uint32_t source = layout->mapping.of[DG_DOMAIN_POINT].sources[layout->topology->corners[corner]];
+        float height = dg__dot(points[source], motion->axis.direction);
         if (self->use_stretch_v)
             height = high > low ? (height - low) / (high - low) : 0;
         uvs[1] = up > 0 ? height : 1 - height;
