@@ -112,9 +112,7 @@ static inline int32_t dg__lattice_point(int32_t points, int32_t cell, int32_t ta
     return DG__MIN(DG__MAX(cell - DG__LATTICE_MARGIN - 1 + tap, 0), points - 1);
 }
 
-/* For three channels, and for four. */
 DG__DECLARE_DEFORM_KERNEL(dg__lattice_vertices);
-DG__DECLARE_DEFORM_KERNEL(dg__weighted_lattice_vertices);
 
 /* A segment of a path, in groups of four floats for dg__lanes_gather. The rotations are as in dg__framed_line. */
 typedef struct dg__curve_segment {

@@ -135,10 +135,9 @@ static dg_status deform(dg_call *call, const cage *from, const dg_matrix *to_lat
     for (int32_t w = 0; w < grid->counts[2]; w++)
         for (int32_t v = 0; v < grid->counts[1]; v++)
             cubics = fit_row(from, job.channels, v, w, values, cubics);
-    if (from->weights == NULL)
-        return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__lattice_vertices), &job);
-    DG__TRY(square_mask(call));
-    return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__weighted_lattice_vertices), &job);
+    if (from->weights != NULL)
+        DG__TRY(square_mask(call));
+    return dg__deform(call, false, DG__DEFORM_KERNEL(call, dg__lattice_vertices), &job);
 }
 
 static dg_status run(void *user, const void *data, dg_call *call)
