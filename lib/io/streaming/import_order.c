@@ -27,10 +27,39 @@ typedef struct search {
     uint32_t clock, stack;
 } search;
 
+static bool instances_on_elements(dg_scene *scene, dg_item item)
+{
+    const char *type;
+    return dg__io_is_object(item) && dg_item_get_text(scene, item, "instance_type", &type) == DG_OK &&
+           (strcmp(type, "VERTS") == 0 || strcmp(type, "FACES") == 0);
+}
+
+static dg_status need_children(dg__planner *self, uint32_t user, uint32_t parent)
+{
+    for (dg_object child = {0};;) {
+        DG__TRY(dg_object_next_child(self->scene, dg_item_object(self->originals.at[parent].item), child, &child));
+        if (child.index == 0)
+            return DG_OK;
+        DG__TRY(DG__VECTOR_RESERVE(self->needs, self->needs.count + 1));
+        self->needs.at[self->needs.count++] = (dg__need){user, dg__planner_number(self, dg_object_item(child))};
+    }
+}
+
+/* An instancer on vertices or faces reads all the objects below it, though it has no reference to them. */
+static dg_status need_descendants(dg__planner *self, uint32_t instancer)
+{
+    size_t next = self->needs.count;
+    DG__TRY(need_children(self, instancer, instancer));
+    for (; next < self->needs.count; next++)
+        if (!instances_on_elements(self->scene, self->originals.at[self->needs.at[next].used].item))
+            DG__TRY(need_children(self, instancer, self->needs.at[next].used));
+    return DG_OK;
+}
+
 static bool generates(dg_scene *scene, dg_item object)
 {
     dg_item collection;
-    return dg__io_count(scene, object, "modifiers") != 0 ||
+    return dg__io_count(scene, object, "modifiers") != 0 || instances_on_elements(scene, object) ||
            (dg_item_get_reference(scene, object, "instance_collection", &collection) == DG_OK && collection.index != 0);
 }
 
@@ -209,6 +238,9 @@ static void plan_removals(const dg__planner *self)
 dg_status dg__planner_order(dg__planner *self)
 {
     DG__TRY(weigh_generators(self));
+    for (uint32_t number = 1; number < self->top_end; number++)
+        if (instances_on_elements(self->scene, self->originals.at[number].item))
+            DG__TRY(need_descendants(self, number));
     search s = {.planner = self,
                 .vertices = calloc(self->top_end, sizeof *s.vertices),
                 .used = calloc(self->needs.count + 1, sizeof *s.used)};

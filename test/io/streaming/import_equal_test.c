@@ -135,6 +135,15 @@ Test(import, shows_an_instancer_together_with_what_hangs_from_it)
     free(text);
 }
 
+Test(import, shows_an_instancer_on_vertices_together_with_all_below_it)
+{
+    char *text = scene_text("`meshes`: [{`name`: `M`, `positions`: [[0,0,0], [1,0,0]]}], `objects`: ["
+                            "{`name`: `Field`, `data`: `M`, `instance_type`: `VERTS`},"
+                            "{`name`: `Tree`, `parent`: `Field`}, {`name`: `Leaf`, `parent`: `Tree`}]");
+    compare_with_load(text, "an instancer on vertices");
+    free(text);
+}
+
 Test(import, carries_what_only_a_saved_file_has)
 {
     char *text = scene_text(
