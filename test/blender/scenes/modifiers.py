@@ -142,9 +142,10 @@ def mask(dice, _):
 
 
 def mirror(dice, _):
-    # With no threshold, rounding decides on which side the vertices of a cut lie.
+    # With no threshold, rounding decides on which side the vertices of a cut lie. With a wide one, faces lie almost
+    # in the plane, and Blender may cut the same surface into other pieces.
     return {"mirror_object": controls(dice), "merge_threshold": between(dice, 0, 0.3),
-            "bisect_threshold": between(dice, 0.01, 0.05)}
+            "bisect_threshold": [0.0001, 0.001]}
 
 
 def screw(dice, modifier):
