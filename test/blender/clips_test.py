@@ -100,6 +100,22 @@ class Clips(Case):
         self.assertEqual(lost, [])
         self.assert_plays(scene, [3, 11, 20])
 
+    def test_tweak_mode_is_named_and_sampled(self):
+        owner = add_object("Owner")
+        add_keys(Dice(0), action_curves(owner).new("location"))
+        data = owner.animation_data
+        data.nla_tracks.active = track = data.nla_tracks.new()
+        track.select = True
+        strip = track.strips.new("Strip", 9, data.action)
+        strip.scale, data.action = 0.5, None
+        data.use_tweak_mode = True
+        self.assertEqual(data.action, strip.action)
+        self.assertEqual([line.partition(",")[0] for line in self.exported()[1]],
+                         ["objects['Owner'].animation_data: tweak mode"])
+        scene, lost = self.exported(bakes=True)
+        self.assertEqual(lost, [])
+        self.assert_plays(scene, [3, 11, 20])
+
     def test_a_sampled_transform_overrides_the_strips(self):
         owner = add_object("Owner")
         add_keys(Dice(0), action_curves(owner).new("location"))

@@ -32,9 +32,6 @@ def write_variable(export: Export, path: str, variable: Rna, is_valid: bool) -> 
     targets = []
     for target in variable.targets:
         unused = [] if variable.type == "TRANSFORMS" else ["transform_type", "rotation_mode"]
-        if not target.transform_type.startswith("ROT_") and target.rotation_mode not in target_kind.properties[
-                "rotation_mode"].options:
-            unused.append("rotation_mode")
         if getattr(target.id, "type", None) != "ARMATURE":
             if target.bone_target and not is_valid:
                 raise NotCarried(f"its variable '{variable.name}' names a bone of '{target.id.name}', which has none")
@@ -72,7 +69,7 @@ def write_driver(export: Export, path: str, curve: Rna) -> Json:
 def playing_slots(data: Rna) -> list[Rna]:
     """Those of the NLA strips that count, and that of the active action unless a solo track silences it."""
     strips = playing_strips(data)
-    is_solo = bool(strips) and any(track.is_solo for track in data.nla_tracks)
+    is_solo = data.use_nla and any(track.is_solo for track in data.nla_tracks)
     return list(dict.fromkeys(map(versions.slot_used_by, strips if is_solo else [*strips, data])))
 
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 
+from . import versions
 from .actions import action_use
 from .channels import has_stack
+from .floats import FLOAT_MAX
 from .idle import is_idle_curve, playing_tracks
 from .keys import modifiers, write_curve
 from .schema import Json, Rna, plain_kind
@@ -12,6 +14,25 @@ from .state import Export, prefixes, subscript, unique
 
 # The settings that a strip's own curves can animate, with their switches.
 CONTROLS = {"influence": "use_animated_influence", "strip_time": "use_animated_time"}
+
+
+def reach_of(curve: Rna) -> list[float]:
+    """Frames that span its keys, and whatever its last modifier adds to them."""
+    frames = list(curve.range()) if len(curve.keyframe_points) + len(curve.sampled_points) > 0 else []
+    for modifier in curve.modifiers[-1:]:
+        for bound, mode, endless in ("min_x", "mode_before", -FLOAT_MAX), ("max_x", "mode_after", FLOAT_MAX):
+            if modifier.type == "LIMITS":
+                frames += [getattr(modifier, bound)] * getattr(modifier, f"use_{bound}")
+            elif modifier.type != "CYCLES" or getattr(modifier, mode) != "NONE":
+                frames.append(endless)
+    return frames
+
+
+def active_range(action: Rna) -> list[float]:
+    """Where an active action plays over the tracks without being extrapolated. A manual frame range does not count."""
+    frames = [frame for slot in versions.slots_of(action) for curve in versions.slot_curves(slot)
+              for frame in reach_of(curve)] or [0]
+    return [min(frames), max(frames) + (min(frames) == max(frames))]
 
 
 class Stack:
@@ -60,8 +81,8 @@ class Stack:
         return results
 
     def write_active_action(self, data: Rna) -> Json:
-        first, last, influence = self.export.floats(self.path, "its action", [*data.action.frame_range,
-                                                                              data.action_influence])
+        first, last, influence = self.export.floats(self.path, "its action",
+                                                    [*active_range(data.action), data.action_influence])
         return {"name": unique("Action", self.names), "strips": [{
             "name": data.action.name, **action_use(data), "use_scene_frame": True, "frame_start": first,
             "frame_end": last, "blend_type": data.action_blend_type, "extrapolation": data.action_extrapolation,

@@ -11,8 +11,8 @@ extern const dg__class dg__driver_class;
 /* driver_variable.c */
 extern const dg__list dg__variable_list, dg__target_list;
 
-/* The transform type of a distance's targets. */
-enum { DG__WHOLE_LOCATION = -1 };
+/* The transform types of the two targets of a distance, and of an angle. Any other target has its own. */
+enum { DG__WHOLE_LOCATION = -1, DG__WHOLE_ROTATION = -2, DG__OWN_TRANSFORM_TYPE = 0 };
 
 /* A target, as resolved when relations were built. */
 typedef struct dg__driver_target {
@@ -40,8 +40,8 @@ double dg__variable_read(dg_call *call, const dg__variable *variable);
 /* driver_target.c */
 extern const dg__class dg__target_class;
 
-/* Resolves a target and adds its reads. With `whole_location`, its own transform type is ignored. */
-dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, bool whole_location);
+/* Resolves a target and adds its reads. `type` is one of the three above. */
+dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, int32_t type);
 /* A matrix that holds what the target measures. False if a read was left out to break a cycle. */
 bool dg__target_matrix(const dg_call *call, const dg__driver_target *target, dg_matrix *matrix);
 double dg__target_measure(const dg__driver_target *target, const dg_matrix *matrix);

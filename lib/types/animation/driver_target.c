@@ -4,10 +4,10 @@
 #include "pose/bone.h"
 
 /* Each of the first three is followed by its Y and Z. */
-enum { LOC_X = 0, ROT_X = 3, SCALE_X = 6, SCALE_AVG = 9 };
+enum { LOC_X = 0, ROT_X = 3, SCALE_X = 6, SCALE_AVG = 9, ROT_W };
 enum { WORLD_SPACE, TRANSFORM_SPACE, LOCAL_SPACE };
-/* The Euler orders follow. */
-enum { AUTO_ORDER };
+/* The six Euler orders follow the first, and Y and Z the last. */
+enum { AUTO_ORDER, QUATERNION = 7, SWING_TWIST_X };
 
 typedef struct target_settings {
     dg_item id;
@@ -20,11 +20,12 @@ static const dg_property_info target_properties[] = {
     DG__PROPERTY(target_settings, bone_target, DG_TEXT),
     DG__PROPERTY(target_settings, transform_type, DG_ENUM,
                  .options = DG__OPTIONS("LOC_X", "LOC_Y", "LOC_Z", "ROT_X", "ROT_Y", "ROT_Z", "SCALE_X", "SCALE_Y",
-                                        "SCALE_Z", "SCALE_AVG")),
+                                        "SCALE_Z", "SCALE_AVG", "ROT_W")),
     DG__PROPERTY(target_settings, transform_space, DG_ENUM,
                  .options = DG__OPTIONS("WORLD_SPACE", "TRANSFORM_SPACE", "LOCAL_SPACE")),
     DG__PROPERTY(target_settings, rotation_mode, DG_ENUM,
-                 .options = DG__OPTIONS("AUTO", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")),
+                 .options = DG__OPTIONS("AUTO", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX", "QUATERNION", "SWING_TWIST_X",
+                                        "SWING_TWIST_Y", "SWING_TWIST_Z")),
     {0},
 };
 
@@ -33,11 +34,13 @@ const dg__class dg__target_class = {
 
 static bool is_rotation(const dg__driver_target *target)
 {
-    return target->transform_type >= ROT_X && target->transform_type < SCALE_X;
+    return (target->transform_type >= ROT_X && target->transform_type < SCALE_X) || target->transform_type == ROT_W;
 }
 
 static int32_t space_of(const dg__driver_target *target)
 {
+    if (target->transform_type == DG__WHOLE_ROTATION && target->evaluated->entry.object == 0)
+        return DG__POSE_SPACE;
     return target->transform_space == LOCAL_SPACE ? DG__LOCAL_SPACE : DG__WORLD_SPACE;
 }
 
@@ -89,7 +92,7 @@ static void choose_floats(const dg__eval *eval, dg__driver_target *target)
         target->delta = (uint16_t)(delta + first);
 }
 
-dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, bool whole_location)
+dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluated *evaluated, int32_t type)
 {
     dg__eval *eval = reads->eval;
     const target_settings *settings = evaluated->settings;
@@ -100,8 +103,8 @@ dg__driver_target dg__target_build_relations(dg_reads *reads, const dg__evaluate
         dg__reads_check(reads, dg__watch(eval, reads->evaluated, found));
     }
     dg__driver_target target = {.evaluated = found,
-                                .transform_type = whole_location ? DG__WHOLE_LOCATION : settings->transform_type,
-                                .transform_space = settings->transform_space,
+                                .transform_type = type != DG__OWN_TRANSFORM_TYPE ? type : settings->transform_type,
+                                .transform_space = type == DG__WHOLE_ROTATION ? WORLD_SPACE : settings->transform_space,
                                 .rotation_mode = settings->rotation_mode};
     if (found == NULL)
         return target;
@@ -186,12 +189,43 @@ static double angle_of(const dg__driver_target *target, const dg_matrix *matrix,
     return angles[axis];
 }
 
+/*
+ * Splits a rotation into a twist about one axis, and then a swing about an axis at right angles to that. `part` 0 gives
+ * the swing's angle. 1 to 3 are for X to Z: the twist's angle for its own axis, and otherwise twice the arcsine of the
+ * swing's component.
+ */
+static double swing_or_twist(const double q[4], int twist_part, int part)
+{
+    int next = twist_part % 3 + 1, last = next % 3 + 1;
+    double half = atan2(q[twist_part], q[0]), c = cos(half), s = sin(half);
+    if (part == twist_part)
+        return 2 * half;
+    if (part == 0)
+        return 2 * atan2(hypot(q[next], q[last]), hypot(q[0], q[twist_part]));
+    double swing = part == next ? c * q[next] - s * q[last] : c * q[last] + s * q[next];
+    return 2 * asin(fmax(-1, fmin(swing, 1)));
+}
+
+static double rotation_part(const dg__driver_target *target, const dg_matrix *matrix)
+{
+    int part = target->transform_type == ROT_W ? 0 : target->transform_type - ROT_X + 1;
+    if (target->rotation_mode < QUATERNION)
+        return part == 0 ? 0 : angle_of(target, matrix, part - 1);
+    dg_quat turn = dg__quat_of_matrix(matrix);
+    double sign = turn.w < 0 ? -1 : 1;
+    const double q[] = {fabsf(turn.w), sign * turn.x, sign * turn.y, sign * turn.z};
+    return target->rotation_mode == QUATERNION ? q[part]
+                                               : swing_or_twist(q, target->rotation_mode - SWING_TWIST_X + 1, part);
+}
+
 double dg__target_measure(const dg__driver_target *target, const dg_matrix *matrix)
 {
     int axis = target->transform_type % 3;
+    if (is_rotation(target))
+        return rotation_part(target, matrix);
     if (target->transform_type == SCALE_AVG)
         return cbrt((double)dg__determinant(matrix));
     if (target->transform_type >= SCALE_X)
         return dg__length(dg__column(matrix, axis));
-    return is_rotation(target) ? angle_of(target, matrix, axis) : matrix->rows[axis][3];
+    return matrix->rows[axis][3];
 }

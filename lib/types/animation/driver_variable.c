@@ -1,9 +1,11 @@
 /* A driver's variable: one float of any item, or a measure of one or two targets. */
 #include "types/animation/driver.h"
 
+#include "base/rotation.h"
+
 #include <depsgraph/animation.h>
 
-enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF };
+enum { SINGLE_PROP, TRANSFORMS, LOC_DIFF, ROTATION_DIFF };
 
 /* The path is stored resolved, as an item and an offset, and is formatted when read, so it survives renames. */
 typedef struct variable_settings {
@@ -15,7 +17,8 @@ typedef struct variable_settings {
 } variable_settings;
 
 static const dg_property_info variable_properties[] = {
-    DG__PROPERTY(variable_settings, type, DG_ENUM, .options = DG__OPTIONS("SINGLE_PROP", "TRANSFORMS", "LOC_DIFF")),
+    DG__PROPERTY(variable_settings, type, DG_ENUM,
+                 .options = DG__OPTIONS("SINGLE_PROP", "TRANSFORMS", "LOC_DIFF", "ROTATION_DIFF")),
     DG__PROPERTY(variable_settings, path, DG_TEXT),
     DG__PROPERTY(variable_settings, source, DG_REFERENCE, .flags = DG__PROPERTY_HIDDEN),
     {0},
@@ -76,14 +79,15 @@ static const char *build_source_relations(dg_reads *reads, dg__variable *variabl
     return NULL;
 }
 
-static const char *build_targets_relations(dg_reads *reads, dg__variable *variable, uint32_t needed)
+static const char *build_targets_relations(dg_reads *reads, dg__variable *variable, int32_t type)
 {
+    uint32_t needed = type == DG__OWN_TRANSFORM_TYPE ? 1 : 2;
     const char *fault = NULL;
     uint32_t count = dg__count_children(reads->eval, variable->evaluated, &dg__target_class);
     if (count != needed)
         return needed == 1 ? "needs exactly one target" : "needs exactly two targets";
     DG__EACH_EVALUATED (target, reads->eval, variable->evaluated, &dg__target_list) {
-        variable->targets[--count] = dg__target_build_relations(reads, target, needed == 2);
+        variable->targets[--count] = dg__target_build_relations(reads, target, type);
         if (variable->targets[count].evaluated == NULL)
             fault = "has a target whose object or bone is missing";
     }
@@ -92,9 +96,18 @@ static const char *build_targets_relations(dg_reads *reads, dg__variable *variab
 
 void dg__variable_build_relations(dg_reads *reads, dg__variable *variable)
 {
+    static const int32_t measured[] = {
+        [TRANSFORMS] = DG__OWN_TRANSFORM_TYPE, [LOC_DIFF] = DG__WHOLE_LOCATION, [ROTATION_DIFF] = DG__WHOLE_ROTATION};
     int32_t type = ((const variable_settings *)variable->evaluated->settings)->type;
     variable->fault = type == SINGLE_PROP ? build_source_relations(reads, variable)
-                                          : build_targets_relations(reads, variable, type == LOC_DIFF ? 2 : 1);
+                                          : build_targets_relations(reads, variable, measured[type]);
+}
+
+/* From 0 to half a turn. */
+static double angle_between(const dg_matrix *a, const dg_matrix *b)
+{
+    dg_quat turn = dg__quat_multiply(dg__quat_conjugate(dg__quat_of_matrix(a)), dg__quat_of_matrix(b));
+    return 2 * atan2f(dg__length((dg_vec3){turn.x, turn.y, turn.z}), fabsf(turn.w));
 }
 
 static bool measure(const dg_call *call, const dg__variable *variable, double *value)
@@ -109,10 +122,14 @@ static bool measure(const dg_call *call, const dg__variable *variable, double *v
         return true;
     }
     if (!dg__target_matrix(call, &variable->targets[0], &first) ||
-        (settings->type == LOC_DIFF && !dg__target_matrix(call, &variable->targets[1], &second)))
+        (settings->type != TRANSFORMS && !dg__target_matrix(call, &variable->targets[1], &second)))
         return false;
-    *value = settings->type == LOC_DIFF ? dg__length(dg__subtract(dg__column(&first, 3), dg__column(&second, 3)))
-                                        : dg__target_measure(&variable->targets[0], &first);
+    if (settings->type == TRANSFORMS)
+        *value = dg__target_measure(&variable->targets[0], &first);
+    else if (settings->type == LOC_DIFF)
+        *value = dg__length(dg__subtract(dg__column(&first, 3), dg__column(&second, 3)));
+    else
+        *value = angle_between(&first, &second);
     return true;
 }
 

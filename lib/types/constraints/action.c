@@ -24,6 +24,7 @@ typedef struct binding {
 
 typedef struct bindings {
     const dg__evaluated *posed; /* the bone or the object whose curves are read */
+    dg__track_faults faults;
     uint32_t count;
     binding curves[offsetof(dg__object_settings, matrix_parent_inverse) / sizeof(float)];
 } bindings;
@@ -77,6 +78,9 @@ static dg_status bind_curves(dg__eval *eval, dg__evaluated *constraint)
         DG__TRY(dg__find_slot_target(&resolver, track, s->use.action_slot, &target));
         if (target.evaluated == found.posed)
             add_binding(&found, &target);
+        /* Curves that lead nowhere are for other bones, which this constraint ignores anyway. */
+        if (((const dg__track_settings *)track->settings)->times != NULL)
+            dg__note_track_fault(&found.faults, track, target.fault);
     }
     DG__TRY(dg__watch(eval, constraint, clip));
     DG__TRY(dg__watch(eval, constraint, owner));
@@ -135,7 +139,9 @@ static dg_matrix pose_at(const bindings *found, double frame)
 static void solve(const settings *s, dg__solving at)
 {
     double frame = s->frame_start + progress(s, at.target) * ((double)s->frame_end - s->frame_start);
-    dg_matrix pose = pose_at(dg__constraint_state_of(at.call->evaluated)->bindings, frame);
+    const bindings *found = dg__constraint_state_of(at.call->evaluated)->bindings;
+    dg_matrix pose = pose_at(found, frame);
+    dg__report_track_faults(at.call, &found->faults);
     at.target = &pose;
     dg__mix_transforms(at, s->mix_mode);
 }

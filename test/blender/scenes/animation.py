@@ -110,36 +110,40 @@ def expression(dice, depth=3):
         return dice.choice(["a", "b", "-a", "frame / 20", str(dice.number(-2, 2)), "frame % 7.125", "-frame // 4.125",
                             "frame % -3.125 // 2", "round(frame // 1.125 / 2) / 9", "-b ** 2", "2 ** -a ** 2"])
     return dice.choice(["{} + {}", "{} - {}", "({}) * sin({})", "max({}, {})", "({}) / (2 + sin({})) ** 0.5",
-                        "({} if frame < 30.125 else {})"]).format(expression(dice, depth - 1),
+                        "({}) * (frame < 30.125) + {}"]).format(expression(dice, depth - 1),
                                                                   expression(dice, depth - 1))
 
 
-def add_variable(dice, driver, name, sources):
-    variable = driver.variables.new()
-    variable.name, variable.type = name, dice.choice(plain_kind("variable").properties["type"].options)
-    for target in variable.targets:
-        target.id = dice.choice(sources)
+def add_variable(dice, driver, name, sources, has_shear):
+    """A sheared matrix has no one quaternion, and Blender's jumps with its largest term. So those read none."""
+    variable, rows = driver.variables.new(), plain_kind("target").properties
+    types = plain_kind("variable").properties["type"].options
+    variable.name, variable.type = name, dice.choice([each for each in types if not has_shear or "ROT" not in each])
+    for target, target.id in zip(variable.targets, dice.sample(sources, 2)):
         if variable.type == "SINGLE_PROP":
             target.data_path = dice.choice(["location.x", "scale[1]", '["value"]'])
             continue
         target.bone_target = dice.choice(["", "B", "D"]) if target.id.pose else ""
-        rows = plain_kind("target").properties
         for key in "transform_type", "transform_space", "rotation_mode":
             setattr(target, key, dice.choice(rows[key].options))
+        if has_shear and target.rotation_mode.startswith(("QUATERNION", "SWING")):
+            target.rotation_mode = "AUTO"
 
 
 def drivers(dice):
-    sources = [add_rig(dice), place(add_object("Empty"), dice)]
+    sources, has_shear = [add_rig(dice), place(add_object("Empty"), dice)], dice.flag()
     for source in sources:
         source.parent = place(add_object("Parent"), dice)
         source["value"] = 0.5
         add_keys(dice, action_curves(source).new('["value"]'))
         add_keys(dice, action_curves(source).new("location"))
+    for thing in () if has_shear else (*bpy.data.objects, *sources[0].pose.bones):
+        thing.scale = [thing.scale.x] * 3
     for number in range(12):
         curve = drive(add_object(f"Driven {number}"), 0, expression(dice, dice.randint(0, 2)))
         curve.driver.type = dice.choice(["SCRIPTED"] * 4 + ["SUM", "AVERAGE", "MIN", "MAX"])
         for name in "ab":
-            add_variable(dice, curve.driver, name, sources)
+            add_variable(dice, curve.driver, name, sources, has_shear)
         if dice.flag(0.2):
             for modifier in curve.modifiers[:]:
                 curve.modifiers.remove(modifier)
@@ -174,7 +178,14 @@ def new_action(dice, block, floats, has_other_slot=True):
     for path in dice.sample(sorted(floats), max(1, 2 * len(floats) // 3)):
         for index, middle in enumerate(floats[path]):
             if index == 0 or dice.flag(0.9):
-                add_keys(dice, action_curves(block).new(path, index=index), middle, 0.4, range(1, 20))
+                curve = add_keys(dice, action_curves(block).new(path, index=index), middle, 0.4, range(1, 20))
+                for type_ in ("CYCLES", "LIMITS") if dice.flag(0.05) else ():
+                    if dice.flag():
+                        curve.modifiers.new(type_)
+                curve.mute = dice.flag(0.02)
+    if dice.flag(0.2):
+        data.action.use_frame_range, data.action.use_cyclic = True, dice.flag()
+        data.action.frame_start, data.action.frame_end = dice.randint(1, 6), dice.randint(10, 30)
     made = data.action, getattr(data, "action_slot", None)
     data.action = None
     return made
@@ -205,9 +216,9 @@ def add_strip(dice, track, start, made):
 def fill_tracks(dice, block, floats):
     actions = [new_action(dice, block, floats) for _ in range(3)]
     data = block.animation_data
-    for _ in range(dice.randint(1, 3)):
+    for _ in range(dice.choice([0, 1, 2, 2, 3, 3])):
         track, start = data.nla_tracks.new(), dice.randint(1, 15)
-        for _ in range(dice.randint(1, 3)):
+        for _ in range(dice.choice([0, 1, 1, 2, 2, 3, 3])):
             start = int(add_strip(dice, track, start, dice.choice(actions)).frame_end) + dice.randint(1, 9)
         track.mute = dice.flag(0.1)
         if dice.flag(0.05):
@@ -216,6 +227,7 @@ def fill_tracks(dice, block, floats):
         use_action(data, *actions[0])
         data.action_blend_type, data.action_extrapolation = dice.choice(BLEND_TYPES), dice.choice(EXTRAPOLATIONS)
         data.action_influence = dice.choice([1, dice.number(0, 1)])
+    data.use_nla = dice.flag(0.95)
     return data
 
 
@@ -274,13 +286,13 @@ def nla_groups(dice):
     data = fill_tracks(dice, add_object("Layered"), {key: TRANSFORM[key] for key in ("location", "scale")})
     dice.settings.clear()
     for track in data.nla_tracks:
-        if dice.flag():
+        if track.strips and dice.flag():
             type_ = dice.choice(["STEPPED", "LIMITS", "ENVELOPE"])
             in_nla_editor(functools.partial(bpy.ops.nla.fmodifier_add, type=type_, only_active=False), track.strips[:1], data)
             shake_modifier(dice, track.strips[0].modifiers[0])
         if len(track.strips) > 1 and dice.flag(0.7):
             in_nla_editor(bpy.ops.nla.transition_add, track.strips[:], data)
-        if dice.flag():
+        if track.strips and dice.flag():
             in_nla_editor(bpy.ops.nla.meta_add, track.strips[:dice.choice([1, 3, 5])], data)
         for strip in (strip for strip in track.strips if strip.type != "CLIP"):
             strip.use_reverse = dice.flag(0.2)

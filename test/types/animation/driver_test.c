@@ -308,3 +308,34 @@ Test(drivers, and_curves_are_right_after_any_refused_allocation)
         cr_assert_eq(count.bytes, 0);
     }
 }
+
+/* The values are Blender 5.2's, but for the last, which is twice the arccosine of the first. */
+Test(drivers, measure_quaternions_swings_twists_and_angles_between_targets)
+{
+    static const struct {
+        const char *type, *mode;
+        float value;
+    } cases[] = {{"ROT_W", "QUATERNION", 0.1499F},
+                 {"ROT_Y", "QUATERNION", -0.9157F},
+                 {"ROT_W", "SWING_TWIST_X", 2.6777F},
+                 {"ROT_X", "SWING_TWIST_X", -1.7207F},
+                 {"ROT_X", "SWING_TWIST_Y", 0.6031F},
+                 {"ROT_Y", "SWING_TWIST_Z", -0.4449F},
+                 {"ROT_W", "XYZ", 0}};
+    stage s =
+        open_stage("`objects`: [{`name`: `A`}, {`name`: `B`, `rotation_euler`: [2.5, -0.4, 2.9]}, {`name`: `C`}],"
+                   "`drivers`: [{`path`: `objects['A'].location[0]`, `type`: `SUM`,"
+                   "  `variables`: [{`name`: `v`, `type`: `TRANSFORMS`, `targets`: [{`id`: `B`}]}]},"
+                   " {`path`: `objects['A'].location[1]`, `type`: `SUM`,"
+                   "  `variables`: [{`name`: `v`, `type`: `ROTATION_DIFF`, `targets`: [{`id`: `B`}, {`id`: `C`}]}]}]",
+                   NULL);
+    dg_item target = item_at(&s, "drivers[\"objects['A'].location[0]\"].variables[0].targets[0]");
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        OK(dg_item_set_text(s.scene, target, "transform_type", cases[i].type));
+        OK(dg_item_set_text(s.scene, target, "rotation_mode", cases[i].mode));
+        step(&s);
+        cr_assert_float_eq(place_of(&s, object_named(&s, "A")).x, cases[i].value, 1e-4, "case %zu", i);
+    }
+    cr_assert_float_eq(place_of(&s, object_named(&s, "A")).y, 2.8407, 2e-4);
+    close_stage(&s);
+}

@@ -177,8 +177,9 @@ Test(curve_tracks, play_by_seconds_and_blend_as_rotations)
         NULL);
     cr_assert_float_eq(x_at(&s, 5), 0.15625F, 1e-6);
     AT(x_axis(&s), sqrtf(0.5F), sqrtf(0.5F), 0);
-    edit(&s,
-         "{`add`: `clips['Ease'].tracks[0].modifiers`, `value`: {`type`: `LIMITS`, `use_max_y`: true, `max_y`: 0.125}}");
+    edit(
+        &s,
+        "{`add`: `clips['Ease'].tracks[0].modifiers`, `value`: {`type`: `LIMITS`, `use_max_y`: true, `max_y`: 0.125}}");
     cr_assert_eq(x_at(&s, 5), 0.125F);
     close_stage(&s);
 }
@@ -204,6 +205,8 @@ Test(action_constraint, poses_its_owner_by_a_target_or_a_time)
              "{`set`: `objects['A'].constraints[0].eval_time`, `to`: 0.5},"
              "{`set`: `objects['A'].constraints[0].mix_mode`, `to`: `REPLACE`}");
     cr_assert_eq(x_at(&s, 1), 5);
+    edit(&s, "{`set`: `clips['Walk'].tracks[0].times`, `to`: [0]}");
+    cr_assert_not_null(diagnostic_with(&s, "it has times"));
     close_stage(&s);
 }
 
