@@ -45,7 +45,8 @@ static track_effect trace(const dg__renaming *r, uint32_t player, uint32_t track
     const dg__track_settings *settings = dg__settings_of(scene, track);
     uint32_t start = dg__item_outermost(scene, player);
     if (dg__entry_of(scene, player)->list != &dg__players_list) {
-        const dg__action_use *use = (const void *)((const char *)dg__settings_of(scene, player) + clip_offset(scene, player));
+        const dg__action_use *use =
+            (const void *)((const char *)dg__settings_of(scene, player) + clip_offset(scene, player));
         return dg__compare_names(settings->role, use->action_slot) == 0 ? trace_path(scene, start, settings->path)
                                                                         : (track_effect){.kind = UNRESOLVED};
     }
@@ -67,8 +68,8 @@ static uint32_t clip_of(const dg_scene *scene, uint32_t player)
 static bool is_player(const dg_scene *scene, uint32_t item)
 {
     const dg__entry *entry = dg__entry_of(scene, item);
-    return entry->list == &dg__players_list || entry->list == &dg__strips_list || entry->list == &dg__inner_strips_list ||
-           dg__is_action_constraint(entry->type);
+    return entry->list == &dg__players_list || entry->list == &dg__strips_list ||
+           entry->list == &dg__inner_strips_list || dg__is_action_constraint(entry->type);
 }
 
 static bool is_affected(const dg__renaming *r, uint32_t player)

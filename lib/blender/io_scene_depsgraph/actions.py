@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Iterator
 
 import bpy
@@ -145,7 +146,7 @@ class SlotWriter:
 def shown_by(items: dict[Rna, Json]) -> defaultdict[Rna, list[Rna]]:
     """The objects that have each data-block as their data or as a material. An object has itself."""
     found = defaultdict(list)
-    for owner in sorted((block for block in items if isinstance(block, bpy.types.Object)), key=lambda each: each.name):
+    for owner in sorted((block for block in items if isinstance(block, bpy.types.Object)), key=attrgetter("name")):
         for block in dict.fromkeys((owner, owner.data, *(slot.material for slot in owner.material_slots))):
             found[block].append(owner)
     return found
@@ -173,7 +174,7 @@ def write_clips(export: Export, items: dict[Rna, Json], fps: float) -> list[Json
         return []
     uses, shown, blocks = find_uses(export), shown_by(items), {export.path(block): block for block in items}
     clips = []
-    for action in sorted(actions, key=lambda action: action.name_full):
+    for action in sorted(actions, key=attrgetter("name_full")):
         path = f"clips{subscript(action.name_full)}"
         writers = [SlotWriter(export, path, slot, uses[slot]) for slot in versions.slots_of(action)]
         first, last = action.frame_range

@@ -50,7 +50,7 @@ class Stack:
         for curve in strip.fcurves:
             if curve.data_path in CONTROLS and not is_idle_curve(strip, curve) and getattr(
                     strip, CONTROLS[curve.data_path]):
-                result = {"path": f"{path}.{curve.data_path}", **write_curve(self.export, path, curve)}
+                result: Json = {"path": f"{path}.{curve.data_path}", **write_curve(self.export, path, curve)}
                 result.setdefault("modifiers", []).append(
                     {"type": "LIMITS", "use_min_x": True, "min_x": first, "use_max_x": True, "max_x": last})
                 self.curves.append(result)

@@ -8,7 +8,7 @@ typedef struct player_state {
     float duration;
     bool follows_time;
     bool has_bindings; /* false until the bindings are made without a failure */
-    dg_item clip; /* what the bindings were made from */
+    dg_item clip;      /* what the bindings were made from */
     dg__evaluated_list visited;
     dg__track_faults faults;
 } player_state;
@@ -64,8 +64,8 @@ static dg_status bind_run(const dg__track_resolver *resolver, const track_run *r
      * An idle pool instance must not animate anything outside itself. Its own targets are idle too, and stay bound so
      * that their mixer is ready when the instance is spawned again.
      */
-    if (target->evaluated == NULL ||
-        (dg__is_in_idle_object(resolver->eval, resolver->object) && !dg__is_in_idle_object(resolver->eval, target->evaluated)))
+    if (target->evaluated == NULL || (dg__is_in_idle_object(resolver->eval, resolver->object) &&
+                                      !dg__is_in_idle_object(resolver->eval, target->evaluated)))
         return DG_OK;
     const dg__track_settings *track = run->tracks[0]->settings;
     dg__track_state *state = dg__evaluated_state(run->tracks[0]);

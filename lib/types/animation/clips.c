@@ -54,7 +54,7 @@ static const dg__class track_class = {.noun = "track",
                                       .properties = track_properties,
                                       .check = check_track,
                                       .state_size = sizeof(dg__track_state),
-.build_relations = outdate_shape,
+                                      .build_relations = outdate_shape,
                                       .release = release_track};
 
 static const dg_property_info clip_properties[] = {
@@ -65,8 +65,10 @@ static const dg_property_info clip_properties[] = {
     {0},
 };
 
-static const dg__class clip_class = {
-    .noun = "clip", .settings_size = sizeof(dg__clip_settings), .defaults = &(const dg__clip_settings){.fps = 24}, .properties = clip_properties};
+static const dg__class clip_class = {.noun = "clip",
+                                     .settings_size = sizeof(dg__clip_settings),
+                                     .defaults = &(const dg__clip_settings){.fps = 24},
+                                     .properties = clip_properties};
 
 const dg__list dg__clips_list = {
     .info = {"clips", "clips", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &clip_class, .rank = 70};
@@ -75,7 +77,8 @@ const dg__list dg__tracks_list = {.info = {"tracks", "tracks", NULL, 0}, .owner 
 dg_status dg__add_clips(dg_scene *scene)
 {
     static const dg__list modifiers = DG__CURVE_MODIFIER_LIST(&track_class);
-    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &modifiers, &dg__roles_list, &dg__players_list};
+    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &modifiers, &dg__roles_list,
+                                            &dg__players_list};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__clock_kernel));

@@ -89,7 +89,8 @@ static double apply_envelope(const void *settings, double input, double value)
         from++;
     const envelope_point *to = from < last && from->frame < input ? from + 1 : from;
     double along = to != from ? (input - from->frame) / ((double)to->frame - from->frame) : 0;
-    double low = from->min + along * ((double)to->min - from->min), high = from->max + along * ((double)to->max - from->max);
+    double low = from->min + along * ((double)to->min - from->min),
+           high = from->max + along * ((double)to->max - from->max);
     return low + (high - low) * (value - s->reference_value - s->default_min) / width;
 }
 
@@ -149,11 +150,14 @@ const dg__class dg__curve_modifier_class = {.noun = "curve modifier", .check = c
 
 #define FIXED_FLOAT(owner, member) DG__PROPERTY(owner, member, DG_FLOAT, .flags = DG_PROPERTY_FIXED)
 
-#define BLEND_ROW(member, most) DG__PROPERTY(dg__modifier_range, member, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = (most))
+#define BLEND_ROW(member, most)                                                                                        \
+    DG__PROPERTY(dg__modifier_range, member, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = (most))
 /* Every type's table ends with these. */
 #define RANGE_ROWS                                                                                                     \
-    FIXED_FLOAT(dg__modifier_range, frame_start), FIXED_FLOAT(dg__modifier_range, frame_end), DG__PROPERTY(dg__modifier_range, use_restricted_range, DG_BOOL), BLEND_ROW(blend_in, FLT_MAX),          \
-        BLEND_ROW(blend_out, FLT_MAX), DG__PROPERTY(dg__modifier_range, use_influence, DG_BOOL), BLEND_ROW(influence, 1)
+    FIXED_FLOAT(dg__modifier_range, frame_start), FIXED_FLOAT(dg__modifier_range, frame_end),                          \
+        DG__PROPERTY(dg__modifier_range, use_restricted_range, DG_BOOL), BLEND_ROW(blend_in, FLT_MAX),                 \
+        BLEND_ROW(blend_out, FLT_MAX), DG__PROPERTY(dg__modifier_range, use_influence, DG_BOOL),                       \
+        BLEND_ROW(influence, 1)
 
 static const char *const cycle_modes[] = {"REPEAT", "REPEAT_OFFSET", "MIRROR", "NONE", NULL};
 
@@ -197,7 +201,8 @@ static const dg_property_info stepped_properties[] = {
 };
 
 static const dg_property_info function_properties[] = {
-    DG__PROPERTY(function_settings, function_type, DG_ENUM, .options = DG__OPTIONS("SIN", "COS", "TAN", "SQRT", "LN", "SINC")),
+    DG__PROPERTY(function_settings, function_type, DG_ENUM,
+                 .options = DG__OPTIONS("SIN", "COS", "TAN", "SQRT", "LN", "SINC")),
     FIXED_FLOAT(function_settings, amplitude),
     FIXED_FLOAT(function_settings, phase_multiplier),
     FIXED_FLOAT(function_settings, phase_offset),
@@ -227,8 +232,10 @@ static const dg_property_info envelope_properties[] = {
 /* The arguments after `rows` are the type's own defaults. */
 #define INFO(text, settings, rows, ...)                                                                                \
     {                                                                                                                  \
-        .name = (text), .settings_size = sizeof(settings), .properties = (rows),                                       \
-        .defaults = &(const settings){.range.influence = 1, __VA_ARGS__}                                               \
+        .name = (text), .settings_size = sizeof(settings), .properties = (rows), .defaults = &(const settings)         \
+        {                                                                                                              \
+            .range.influence = 1, __VA_ARGS__                                                                          \
+        }                                                                                                              \
     }
 
 const dg__curve_modifier dg__cycles_modifier = {
@@ -240,12 +247,13 @@ static const dg__curve_modifier generator = {
     .check = check_generator,
     .makes_values = true};
 
-static const dg__curve_modifier limits = {.info = INFO("LIMITS", limits_settings, limits_properties, .use_min_x = false),
+static const dg__curve_modifier limits = {.info =
+                                              INFO("LIMITS", limits_settings, limits_properties, .use_min_x = false),
                                           .move_input = limit_input,
                                           .change_value = limit_value};
 
-static const dg__curve_modifier stepped = {.info = INFO("STEPPED", stepped_settings, stepped_properties, .frame_step = 2),
-                                           .move_input = step_input};
+static const dg__curve_modifier stepped = {
+    .info = INFO("STEPPED", stepped_settings, stepped_properties, .frame_step = 2), .move_input = step_input};
 
 static const dg__curve_modifier function = {
     .info = INFO("FNGENERATOR", function_settings, function_properties, .amplitude = 1, .phase_multiplier = 1),
@@ -258,7 +266,8 @@ static const dg__curve_modifier envelope = {
 
 dg_status dg__add_curve_modifiers(dg_scene *scene)
 {
-    static const dg__curve_modifier *const types[] = {&dg__cycles_modifier, &generator, &limits, &stepped, &function, &envelope};
+    static const dg__curve_modifier *const types[] = {
+        &dg__cycles_modifier, &generator, &limits, &stepped, &function, &envelope};
     for (uint32_t i = 0; i < DG__LENGTH(types); i++)
         DG__TRY(dg__scene_add_type(
             scene, &(dg__type_spec){.class_ = &dg__curve_modifier_class, .info = &types[i]->info, .extra = types[i]}));

@@ -113,8 +113,8 @@ dg_status dg__add_nla(dg_scene *scene)
 {
     static const dg__list modifiers = DG__CURVE_MODIFIER_LIST(&strip_class),
                           inner_modifiers = DG__CURVE_MODIFIER_LIST(&inner_strip_class);
-    static const dg__list *const lists[] = {&dg__nla_list, &dg__nla_tracks_list, &dg__strips_list,
-                                            &dg__inner_strips_list, &modifiers, &inner_modifiers};
+    static const dg__list *const lists[] = {&dg__nla_list,          &dg__nla_tracks_list, &dg__strips_list,
+                                            &dg__inner_strips_list, &modifiers,           &inner_modifiers};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
     return dg__eval_add_kernel(scene->eval, &dg__nla_clock_kernel);

@@ -49,10 +49,10 @@ typedef struct dg__nla_property {
     dg__evaluated *target;
     uint32_t offset;
     enum { DG__COMBINES_BY_SUM, DG__COMBINES_BY_PRODUCT, DG__COMBINES_AS_ROTATION } combining;
-    uint8_t floats; /* those that the stack writes */
+    uint8_t floats;  /* those that the stack writes */
     uint8_t sampled; /* those in `upper`, while a strip is blended */
     float defaults[DG__MAX_TRACK_WIDTH], upper[DG__MAX_TRACK_WIDTH];
-    float values[DG__MAX_TRACK_WIDTH]; /* the result of the tracks so far */
+    float values[DG__MAX_TRACK_WIDTH];  /* the result of the tracks so far */
     double change[DG__MAX_TRACK_WIDTH]; /* what the present track adds to that */
 } dg__nla_property;
 

@@ -55,7 +55,8 @@ const dg__spline *dg__spline_new(dg__heap *heap, dg__intern_table *table, const 
                                  dg__spline_options options);
 /* Always finite. `*hint` is the key at which the last search ended, which only saves time. */
 float dg__spline_sample(const dg__spline *spline, double frame, uint32_t *hint);
-/* The two steps of that. This takes a frame of any cycle to its place among the keys, and may set that cycle's offset. */
+/* The two steps of that. This takes a frame of any cycle to its place among the keys, and may set that cycle's offset.
+ */
 double dg__spline_fold(const dg__spline *spline, double frame, double *lift);
 double dg__spline_sample_folded(const dg__spline *spline, double frame);
 

@@ -8,7 +8,8 @@
 static dg_status note_visit(dg__track_resolver *resolver, const dg__evaluated *evaluated)
 {
     dg__evaluated_list *list = resolver->visited;
-    if (list == NULL || evaluated == resolver->object || (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
+    if (list == NULL || evaluated == resolver->object ||
+        (list->count != 0 && list->copies[list->count - 1] == evaluated->index))
         return DG_OK;
     DG__TRY(DG__BUFFER_RESERVE(resolver->eval->heap, list->copies, list->count + 1));
     list->copies[list->count++] = evaluated->index;
@@ -37,7 +38,8 @@ static dg_status follow(dg__track_resolver *resolver, dg__evaluated *evaluated, 
     while (dg__path_step(path, evaluated->entry.type, evaluated->entry.list)) {
         DG__TRY(note_visit(resolver, evaluated));
         /* A clip that moved a player or a strip could wait for itself. */
-        if (place->list == &dg__players_list || place->list == &dg__nla_list || (place->list->info.flags & DG_LIST_CHANNELS))
+        if (place->list == &dg__players_list || place->list == &dg__nla_list ||
+            (place->list->info.flags & DG_LIST_CHANNELS))
             return DG_OK;
         uint32_t child = path->name != NULL ? dg__child_named(directory, evaluated->index, place->list, path->name)
                                             : dg__child_at(directory, evaluated->index, place->list, path->index);

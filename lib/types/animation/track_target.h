@@ -14,16 +14,16 @@ typedef struct dg__evaluated_list {
 /* Serves all the tracks of one player. */
 typedef struct dg__track_resolver {
     dg__eval *eval;
-    dg__evaluated *object; /* where paths start: for a strip, it may be any data-block */
+    dg__evaluated *object;       /* where paths start: for a strip, it may be any data-block */
     dg__evaluated_list *visited; /* gains each item on a path, except `object`; may be NULL */
 } dg__track_resolver;
 
 typedef struct dg__track_target {
     dg__evaluated *evaluated; /* NULL if the track is left out */
     const dg_property_info *property;
-    uint8_t first, width; /* floats of the property */
+    uint8_t first, width;         /* floats of the property */
     const dg__curve_shape *shape; /* NULL unless the track is a curve */
-    const char *fault;    /* why it is left out; NULL if its role is empty on purpose */
+    const char *fault;            /* why it is left out; NULL if its role is empty on purpose */
 } dg__track_target;
 
 /* The tracks that are left out, and the first of them. */

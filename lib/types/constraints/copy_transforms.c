@@ -10,7 +10,8 @@ typedef struct settings {
 
 static const settings defaults;
 
-const char *const dg__mix_modes[] = {"REPLACE", "BEFORE_FULL", "BEFORE", "BEFORE_SPLIT", "AFTER_FULL", "AFTER", "AFTER_SPLIT", NULL};
+const char *const dg__mix_modes[] = {"REPLACE",    "BEFORE_FULL", "BEFORE",      "BEFORE_SPLIT",
+                                     "AFTER_FULL", "AFTER",       "AFTER_SPLIT", NULL};
 
 static const dg_property_info properties[] = {
     DG__PROPERTY(settings, mix_mode, DG_ENUM, .options = dg__mix_modes),

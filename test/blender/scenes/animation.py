@@ -109,9 +109,9 @@ def expression(dice, depth=3):
     if depth == 0:
         return dice.choice(["a", "b", "-a", "frame / 20", str(dice.number(-2, 2)), "frame % 7.125", "-frame // 4.125",
                             "frame % -3.125 // 2", "round(frame // 1.125 / 2) / 9", "-b ** 2", "2 ** -a ** 2"])
-    return dice.choice(["{} + {}", "{} - {}", "({}) * sin({})", "max({}, {})", "({}) / (2 + sin({})) ** 0.5",
-                        "({}) * (frame < 30.125) + {}"]).format(expression(dice, depth - 1),
-                                                                  expression(dice, depth - 1))
+    form = dice.choice(["{} + {}", "{} - {}", "({}) * sin({})", "max({}, {})", "({}) / (2 + sin({})) ** 0.5",
+                        "({}) * (frame < 30.125) + {}"])
+    return form.format(expression(dice, depth - 1), expression(dice, depth - 1))
 
 
 def add_variable(dice, driver, name, sources, has_shear):
@@ -288,7 +288,8 @@ def nla_groups(dice):
     for track in data.nla_tracks:
         if track.strips and dice.flag():
             type_ = dice.choice(["STEPPED", "LIMITS", "ENVELOPE"])
-            in_nla_editor(functools.partial(bpy.ops.nla.fmodifier_add, type=type_, only_active=False), track.strips[:1], data)
+            add = functools.partial(bpy.ops.nla.fmodifier_add, type=type_, only_active=False)
+            in_nla_editor(add, track.strips[:1], data)
             shake_modifier(dice, track.strips[0].modifiers[0])
         if len(track.strips) > 1 and dice.flag(0.7):
             in_nla_editor(bpy.ops.nla.transition_add, track.strips[:], data)
