@@ -50,7 +50,8 @@ void dg__add_float_path(dg__text *text, dg__directory *directory, uint32_t item,
     size_t start = text->length;
     dg__add_item_path(text, directory, item);
     /* A custom property's own path leads to its value. */
-    if (entry->list == NULL || entry->list->info.path[0] != '\0' || entry->list->info.value == NULL)
+    if (entry->list == NULL || entry->list->info.path[0] != '\0' || entry->list->info.value == NULL ||
+        strcmp(entry->list->info.value, property->name) != 0)
         dg__add_path_tail(text, start, property->name);
     if (dg__property_width(property) > 1)
         dg__text_add(text, "[%u]", (uint32_t)((offset - property->offset) / sizeof(float)));
