@@ -234,5 +234,10 @@ Test(curves, keep_a_custom_property_whole_and_in_its_range)
     cr_assert_eq(x_at(&s, 10), 2);
     edit(&s, "{`set`: `objects['A']['v'].max`, `to`: 5}");
     cr_assert_eq(x_at(&s, 10), 3);
+    const char *path;
+    dg_item variable = item_at(&s, "drivers[\"objects['A'].location[0]\"].variables[0]");
+    OK(dg_item_set_text(s.scene, variable, "path", "objects['A']['v'].max"));
+    OK(dg_item_get_text(s.scene, variable, "path", &path));
+    cr_assert_str_eq(path, "objects['A']['v'].max");
     close_stage(&s);
 }

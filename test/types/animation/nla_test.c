@@ -9,7 +9,8 @@
 
 /* clang-format off */
 #define CLIPS "`fps`: 10, `frame`: 0, `clips`: ["                                                              \
-    CLIP("Walk", "{`path`: `location[0]`, " LINE(0, 10) "}, {`role`: `other`, `path`: `location[0]`, " LINE(7, 7) "}") "," \
+    CLIP("Walk", "{`path`: `location[0]`, " LINE(0, 10) "},"                                        \
+                 "{`role`: `other`, `path`: `location[0]`, " LINE(7, 7) "}") ","                               \
     CLIP("Four", "{`path`: `location[0]`, " LINE(4, 4) "}, {`path`: `scale[0]`, " LINE(4, 4) "}") ","          \
     CLIP("Turn", "{`path`: `rotation_quaternion[3]`, " LINE(1, 1) "}") ","                                     \
     CLIP("Arm", "{`path`: `pose.bones['Arm'].location[0]`, " LINE(0, 10) "}") "],"
