@@ -104,8 +104,9 @@ def shake_freedom(dice, bone):
                     f"ik_min_{axis}": lambda: dice.choice([-math.pi, *[-dice.number(0.05, 1)] * 4]),
                     f"ik_max_{axis}": lambda: dice.choice([math.pi, *[dice.number(0.05, 1)] * 4]),
                     f"ik_stiffness_{axis}": lambda: dice.choice([0, dice.number(0, 0.99)])}
-    # As for a knee. With more limits of 0, rounding picks the quarter of a swing.
-    choices["ik_min_x"] = lambda: dice.choice([0, -dice.number(0.05, 1)])
+    # Only a knee gets a limit of 0. For a ball joint that rests on one, rounding decides when Blender holds it there.
+    if dice.flag(0.2):
+        choices |= {"lock_ik_z": [True], "use_ik_limit_x": [True], "ik_min_x": [0]}
     dice.shake(bone, plain_kind("pose bone"), **TRANSFORM, **BEND, **choices)
 
 
