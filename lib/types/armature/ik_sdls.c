@@ -233,10 +233,13 @@ static void build_tree(solver *s, uint32_t leader)
     dg__sdls_place(&s->tree);
 }
 
-/* A pole acts only if its goal is the tree's only one that seeks a place. */
+/* A pole acts only if some joint can move, and its goal is the tree's only one that seeks a place. */
 static const dg__ik_goal *goal_with_pole(const solver *s, uint32_t leader)
 {
     const dg__ik_goal *found = NULL;
+    unsigned degrees = 0;
+    for (uint32_t i = 0; i < s->tree.bone_count; i++)
+        degrees |= s->tree.bones[i].joint.degrees;
     for (uint32_t goal = leader; goal < s->goal_count; goal++) {
         if (s->leaders[goal] != leader || s->goals[goal].weight == 0)
             continue;
@@ -244,7 +247,7 @@ static const dg__ik_goal *goal_with_pole(const solver *s, uint32_t leader)
             return NULL;
         found = &s->goals[goal];
     }
-    return found;
+    return degrees != 0 ? found : NULL;
 }
 
 /* Axes at right angles: X along `line`, and Y across both that and `side`. */

@@ -136,11 +136,12 @@ def ik_settled(parents, tips, dice):
         bone.ik_stiffness_x, bone.ik_stiffness_z = (dice.choice([0, 0, 0, 0.5]) for _ in "xz")
 
 
+# No branch is a single bone, whose singular values would be equal.
 CASES = {"bones": bones, "bendy bones": bendy_bones,
          "IK chain": functools.partial(ik_steps, [None, 0, 1, 2, 3], [3]),
-         "IK twice on a bone": functools.partial(ik_steps, [None, 0, 1, 0], [2, 2, 3]),
-         "IK branches": functools.partial(ik_steps, [None, 0, 1, 1, 0], [2, 3, 4]),
-         "IK within IK": functools.partial(ik_steps, [None, 0, 1, 2], [1, 3]),
+         "IK twice on a bone": functools.partial(ik_steps, [None, 0, 1, 0, 3], [2, 2, 4]),
+         "IK branches": functools.partial(ik_steps, [None, 0, 1, 2, 1, 4, 0, 6], [3, 5, 7]),
+         "IK within IK": functools.partial(ik_steps, [None, 0, 1, 2, 3], [2, 4]),
          "IK settled limb": functools.partial(ik_settled, [None, 0], [1]),
          "IK settled chain": functools.partial(ik_settled, [None, 0, 1, 2], [3]),
          "IK settled tree": functools.partial(ik_settled, [None, 0, 1, 2, 0, 4, 5], [3, 6])}
