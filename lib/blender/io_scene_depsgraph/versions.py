@@ -197,8 +197,15 @@ def marked_sharp_edges(mesh: Rna) -> list[bool]:
     return switches(mesh.edges, "use_edge_sharp")
 
 
+def idle_ik_holds_tip() -> bool:
+    """Against other chains. In 3.4 the bones of a chain that is off stay behind instead, which the library lacks."""
+    return VERSION >= (4, 0)
+
+
 def constraint_behavior(constraint: Rna) -> Json:
     """The library's settings that select what this Blender does, where it has no such setting itself."""
+    if constraint.type == "IK" and idle_ik_holds_tip():
+        return {"hold_when_idle": True}
     if constraint.type == "LIMIT_ROTATION" and hasattr(constraint, "use_legacy_behavior"):
         return {"prefer_min": True}
     return {"use_legacy_behavior": False} if constraint.type == "COPY_ROTATION" and VERSION >= (4, 0) else {}
