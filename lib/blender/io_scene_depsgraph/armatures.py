@@ -4,6 +4,8 @@ from itertools import permutations
 
 import bpy
 
+from . import versions
+from .channels import is_animated
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
 from .settings import carry, name_changed, put
@@ -49,13 +51,20 @@ def ik_chain(bone: Rna, constraint: Rna) -> list[Rna]:
     return [bone, *bone.parent_recursive][not constraint.use_tail:][:constraint.chain_count or None]
 
 
-def unmatched_ik(bone: Rna, chain: list[Rna], chains: list[tuple[Rna, list[Rna]]]) -> str | None:
+def may_be_off(constraint: Rna) -> bool:
+    return constraint.mute or constraint.influence == 0 or any(
+        is_animated(constraint, key) for key in ("mute", "enabled", "influence"))
+
+
+def unmatched_ik(bone: Rna, constraint: Rna, chain: list[Rna], chains: list[tuple[Rna, list[Rna]]]) -> str | None:
     """An arrangement of chains for which Blender's result follows no rule that the library has."""
     if any(owner == bone and other != chain for owner, other in chains):
         return "IK constraints of one bone whose chains differ"
     shared = {owner: other for owner, other in chains if owner != bone and not set(other).isdisjoint(chain)}
     if any(other[-1] != chain[-1] for other in shared.values()):
         return "IK chains that share a bone but not their root"
+    if shared and not versions.idle_ik_holds_tip() and may_be_off(constraint):
+        return "an IK chain that shares a bone with another, while it is off"
     if chain[0] != bone and any(chain[0] in other for other in shared.values()):
         return "an IK chain that, without use_tail, ends inside another"
     if len(shared) > 1 and any(one[0] in other for one, other in permutations([chain, *shared.values()], 2)):
@@ -68,7 +77,7 @@ def name_unmatched_ik(export: Export, path: str, bones: Rna) -> None:
              if constraint.type == "IK" and constraint.is_valid and (chain := ik_chain(bone, constraint))]
     chains = [(bone, chain) for bone, _, chain in found]
     for bone, constraint, chain in found:
-        if arrangement := unmatched_ik(bone, chain, chains):
+        if arrangement := unmatched_ik(bone, constraint, chain, chains):
             export.lose(f"{path}.bones{subscript(bone.name)}.constraints{subscript(constraint.name)}",
                         f"Blender's result for {arrangement}")
 

@@ -58,12 +58,17 @@ static const dg__constraint_hooks hooks = {
 const dg__constraint_hooks dg__spline_ik_hooks = {
     .passes_through = true, .check = check, .build_relations = build_relations, .tag_values = tag_values};
 
+static bool holds_when_idle(const dg__ik_settings *own)
+{
+    return own->solver == DG__IK_SDLS && own->hold_when_idle;
+}
+
 bool dg__ik_is_active(const dg__evaluated *evaluated)
 {
     const dg__constraint_settings *settings = evaluated->settings;
     bool is_ik = evaluated->entry.type->extra == &hooks;
     return (is_ik || dg__is_spline_ik(evaluated)) && !dg__is_none(settings->target) &&
-           (dg__constraint_may_run(evaluated) || (is_ik && dg__ik_settings_of(evaluated)->solver == DG__IK_SDLS));
+           (dg__constraint_may_run(evaluated) || (is_ik && holds_when_idle(dg__ik_settings_of(evaluated))));
 }
 
 /* A rig whose targets are its own bones is then not solved again when its object moves. */
@@ -124,10 +129,11 @@ static bool read_goal(dg_call *call, const dg__ik_bone *root, const dg__ik_effec
     const dg__ik_settings *own = dg__ik_settings_of(effector->constraint);
     dg_matrix target, pole = DG__IDENTITY;
     bool uses_sdls = own->solver == DG__IK_SDLS;
-    /* For SDLS such a goal still counts: it applies locks, or holds its tip against other goals. */
+
     float influence = settings->mute ? 0 : settings->influence;
-    bool is_idle = influence == 0 || !(own->use_location || own->use_rotation);
-    if ((is_idle && !uses_sdls) || !locate(call, effector->target, settings->subtarget, settings->head_tail, &target))
+    /* For SDLS, a goal that seeks nothing still applies its chain's locks. */
+    bool is_idle = (influence == 0 && !holds_when_idle(own)) || !(own->use_location || own->use_rotation || uses_sdls);
+    if (is_idle || !locate(call, effector->target, settings->subtarget, settings->head_tail, &target))
         return false;
     bool has_pole = own->use_location && locate(call, effector->pole, own->pole_subtarget, 0, &pole);
     *goal = (dg__ik_goal){.tip = effector->tip,
@@ -284,6 +290,7 @@ static const dg_property_info properties[] = {
     DG__PROPERTY(dg__ik_settings, weight, DG_FLOAT, .min = 0.01F, .max = 1),
     DG__PROPERTY(dg__ik_settings, orient_weight, DG_FLOAT, .min = 0.01F, .max = 1),
     DG__PROPERTY(dg__ik_settings, solver, DG_ENUM, .options = DG__OPTIONS("FAST", "SDLS")),
+    DG__PROPERTY(dg__ik_settings, hold_when_idle, DG_BOOL),
     {0},
 };
 

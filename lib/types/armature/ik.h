@@ -12,7 +12,7 @@ enum { DG__IK_FAST, DG__IK_SDLS };
 typedef struct dg__ik_settings {
     int32_t chain_count, iterations, solver;
     float pole_angle, weight, orient_weight;
-    bool use_tail, use_stretch, use_location, use_rotation;
+    bool use_tail, use_stretch, use_location, use_rotation, hold_when_idle;
     dg_item pole_target;
     const char *pole_subtarget;
 } dg__ik_settings;
@@ -63,7 +63,7 @@ static inline const dg__ik_settings *dg__ik_settings_of(const dg__evaluated *con
 bool dg__ik_store_unsolved(const dg__evaluated *pose_bone, const dg__bone_place *place);
 extern const dg__kernel dg__ik_kernel, dg__solved_bone_kernel;
 dg_status dg__add_ik(dg_scene *scene);
-/* Whether a child of a pose bone is an IK constraint that has a target. A muted one counts for SDLS. */
+/* Whether a child of a pose bone is an IK constraint that has a target. A muted one counts if it holds its tip. */
 bool dg__ik_is_active(const dg__evaluated *evaluated);
 /* The last bone of its chain, or NULL if there is none to solve. The bones have their `parent`. */
 dg__evaluated *dg__ik_tip(const dg__eval *eval, const dg__evaluated *constraint);

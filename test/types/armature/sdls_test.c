@@ -40,7 +40,8 @@ Test(sdls, each_iteration_is_blenders)
 }
 
 #define ADD_THUMB                                                                                                      \
-    ADD(POSED("Thumb") ".constraints", "`name`: `Reach`, `type`: `IK`, `solver`: `SDLS`, `target`: `Other`")
+    ADD(POSED("Thumb") ".constraints", "`name`: `Reach`, `type`: `IK`, `solver`: `SDLS`, `target`: `Other`,"           \
+                                       "`hold_when_idle`: true")
 
 Test(sdls, a_muted_chain_holds_its_tip_against_another)
 {
@@ -50,7 +51,7 @@ Test(sdls, a_muted_chain_holds_its_tip_against_another)
     cr_assert_lt(distance(tail_of(&s, "Thumb"), (dg_vec3){1, 3, 0}), 0.02F);
     edit(&s, SET(REACH("Finger") ".mute", "true"));
     AT(tail_of(&s, "Finger"), 0, 3, 0);
-    edit(&s, SET(REACH("Finger") ".mute", "false") "," REMOVE(REACH("Thumb")));
+    edit(&s, SET(REACH("Finger") ".mute", "false") "," SET(REACH("Thumb") ".hold_when_idle", "false"));
     cr_assert_gt(distance(tail_of(&s, "Thumb"), (dg_vec3){1, 3, 0}), 0.1F);
     close_stage(&s);
 }
