@@ -250,6 +250,49 @@ static dg_status evaluate(dg_scene *scene, uint64_t *state)
     return dg_scene_evaluate(scene);
 }
 
+/* Curves that bevel and taper each other, with all that can follow one. */
+static const char curved_scene[] =
+    "`curves`: [{`name`: `a`, `dimensions`: `3D`, `use_path`: true, `use_path_follow`: true, `eval_time`: 30,"
+    "  `bevel_mode`: `OBJECT`, `bevel_object`: `b`, `taper_object`: `c`, `use_fill_caps`: true, `twist_smooth`: 1,"
+    "  `splines`: [{`type`: `BEZIER`, `resolution_u`: 3, `bezier_points`: [{`handle_right`: [1,0,1]},"
+    "    {`co`: [3,2,0], `handle_left`: [2,0,0], `tilt`: 1}]}]},"
+    " {`name`: `b`, `fill_mode`: `BOTH`, `splines`: ["
+    "  {`use_cyclic_u`: true, `points`: [{}, {`co`: [9,0,0,1]}, {`co`: [0,9,0,1]}]},"
+    "  {`use_cyclic_u`: true, `points`: [{`co`: [1,1,0,1]}, {`co`: [2,1,0,1]}, {`co`: [1,2,0,1]}]}]},"
+    " {`name`: `c`, `offset`: 0.1, `splines`: [{`type`: `NURBS`, `order_u`: 3, `resolution_u`: 2,"
+    "  `points`: [{`co`: [0,1,0,1]}, {`co`: [1,2,0,2]}, {`co`: [2,1,0,1]}]}]}],"
+    "`objects`: [{`name`: `a`, `data`: `a`}, {`name`: `b`, `data`: `b`},"
+    " {`name`: `c`, `data`: `c`, `modifiers`: [{`name`: `a`, `type`: `SCREW`, `steps`: 3}]},"
+    " {`name`: `d`, `parent`: `a`, `parent_type`: `PATH`, `constraints`: ["
+    "  {`name`: `a`, `type`: `FOLLOW_PATH`, `target`: `c`, `use_curve_follow`: true},"
+    "  {`name`: `b`, `type`: `CLAMP_TO`, `target`: `b`, `influence`: 0.5}]}]";
+
+Test(random_edits, of_curves_and_their_followers_equal_a_fresh_scene)
+{
+    uint32_t seed, end;
+    for (seed_range(12, &seed, &end); seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        (void)play(open_stage(curved_scene, &options), "the curves", seed, 30);
+    }
+}
+
+Test(random_edits, of_curves_survive_every_refused_allocation)
+{
+    counter count = {0};
+    dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
+    stage s = load_stage(curved_scene, &options);
+    ask_for_all_mesh_data(s.scene, &s.reader);
+    uint64_t state = 1;
+    for (uint32_t frame = 0; frame < 10; frame++) {
+        refuse_each_allocation(&s, &count, evaluate, &state);
+        step(&s);
+        expect_like_fresh(&s, true, "the curves");
+        refuse_each_allocation(&s, &count, edit_randomly, &state);
+    }
+    close_stage(&s);
+    cr_assert_eq(count.bytes, 0);
+}
+
 Test(random_edits, survive_every_refused_allocation)
 {
     uint32_t seed, end;
