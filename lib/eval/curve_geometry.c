@@ -1,38 +1,43 @@
 /* What the objects of a curve show: its faces as a mesh, or if it has none, its polylines. */
 #include "eval/curve.h"
-#include "eval/object.h"
 #include "geometry/curve_mesh.h"
 
 /* In a curve's settings: "extrude" and "bevel_depth". In an object's: its scale in X and Y. */
 enum { THICKNESS = offsetof(dg__curve_settings, extrude), SCALE = offsetof(dg__object_settings, transform.scale) };
 
-static void declare_floats(dg_reads *reads, const dg__evaluated *holder, uint32_t offset)
+static const dg__curve_settings *settings_of(const dg__eval *eval, const dg__evaluated *holder)
 {
-    dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, holder));
-    dg__reads_floats(reads, holder, offset, 2);
+    return dg__curve_of(eval, holder)->settings;
 }
 
 /* For a bevel or a taper object. False if it is no curve. */
 static bool declare_shape(dg_reads *reads, const dg__evaluated *object)
 {
-    const dg__evaluated *curve = dg__reads_curve_of(reads, object);
-    if (curve == NULL)
+    const dg__evaluated *holder = dg__reads_curve_of(reads, object);
+    if (holder == NULL)
         return false;
+    const dg__evaluated *curve = dg__curve_of(reads->eval, holder);
     dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, curve));
-    dg__reads_firm(reads, dg__curve_state_of(curve)->splines_node);
-    declare_floats(reads, curve, THICKNESS);
+    /* An edit of floats alone builds an object's relations anew, but not a curve's. */
+    if (reads->evaluated->entry.object == 0)
+        dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, curve));
+    dg__reads_firm(reads, dg__curve_state_of(holder)->splines_node);
+    dg__reads_floats(reads, curve, THICKNESS, 2);
     return true;
 }
 
 void dg__curve_declare_shapes(dg_reads *reads)
 {
-    const dg__curve_settings *settings = reads->evaluated->settings;
+    const dg__curve_settings *settings = settings_of(reads->eval, reads->evaluated);
     dg__evaluated *bevel = dg__evaluated_of(reads->eval, settings->bevel_object);
     (void)declare_shape(reads, dg__evaluated_of(reads->eval, settings->taper_object));
     if (settings->bevel_mode != DG__OBJECT_BEVEL || !declare_shape(reads, bevel))
         return;
     dg__reads_check(reads, dg__evaluated_expose(reads->eval, bevel));
-    declare_floats(reads, bevel, SCALE);
+    dg__reads_check(reads, reads->node == reads->evaluated->node
+                               ? dg__watch_values(reads->eval, reads->evaluated, bevel)
+                               : dg__watch_object(reads->eval, reads->evaluated, bevel->entry.object, reads->node));
+    dg__reads_floats(reads, bevel, SCALE, 2);
 }
 
 /* The polylines of a bevel or a taper object, or NULL. As in Blender, a curve that has a thickness cannot be either. */
@@ -40,16 +45,16 @@ static const dg__polylines *shape_of(dg_call *call, const dg__evaluated *object,
 {
     if (object == NULL)
         return NULL;
-    const dg__evaluated *curve = dg__evaluated_of(call->eval, ((const dg__object_settings *)object->settings)->data);
-    if (!dg__is_curve(curve)) {
+    const dg__evaluated *holder = dg__curve_holder(call->eval, object);
+    if (holder == NULL) {
         dg__call_report(call, "its %s is not a curve, so it is ignored", property);
         return NULL;
     }
-    if (!dg__call_can_read_floats(call, curve, THICKNESS, 2))
+    if (!dg__call_can_read_floats(call, dg__curve_of(call->eval, holder), THICKNESS, 2))
         return NULL;
-    const dg__curve_settings *settings = curve->settings;
+    const dg__curve_settings *settings = settings_of(call->eval, holder);
     if (settings->extrude == 0 && settings->bevel_depth == 0)
-        return dg__curve_state_of(curve)->polylines;
+        return dg__curve_state_of(holder)->polylines;
     dg__call_report(call, "its %s has an extrusion or a bevel depth, so it is ignored", property);
     return NULL;
 }
@@ -58,7 +63,7 @@ static dg__sweep sweep_of(dg_call *call)
 {
     static const uint8_t sides[] = {
         0, DG__FILL_BACK, DG__FILL_FRONT, DG__FILL_BACK | DG__FILL_FRONT, 0, DG__FILL_BACK | DG__FILL_FRONT};
-    const dg__curve_settings *s = call->evaluated->settings;
+    const dg__curve_settings *s = settings_of(call->eval, call->evaluated);
     const dg__evaluated *bevel = dg__evaluated_of(call->eval, s->bevel_object);
     const dg__polylines *taper = shape_of(call, dg__evaluated_of(call->eval, s->taper_object), "taper_object");
     dg__sweep sweep = {.framing = dg__framing_of(s),
@@ -81,7 +86,7 @@ static dg__sweep sweep_of(dg_call *call)
 /* Gives NULL if nothing can be made. */
 static dg_status make_mesh(dg_call *call, const dg__context *context, dg__mesh **mesh)
 {
-    const dg__curve_settings *s = call->evaluated->settings;
+    const dg__curve_settings *s = settings_of(call->eval, call->evaluated);
     const dg__polylines *polylines = dg__curve_state_of(call->evaluated)->polylines;
     dg__polylines *round = NULL;
     if (polylines == NULL)
@@ -131,7 +136,7 @@ dg_status dg__curve_run(dg_call *call, bool *changed)
     if (status == DG_OK && !has_faces && state->polylines != NULL)
         status = dg__curves_of_polylines(&context, state->polylines, &curves);
     if (status == DG_OK)
-        status = dg__gather_materials(call->eval, call->evaluated, NULL, &materials);
+        status = dg__gather_materials(call->eval, dg__curve_of(call->eval, call->evaluated), NULL, &materials);
     if (status != DG_OK) {
         dg__buffer_release(mesh);
         dg__buffer_release(curves);
@@ -146,17 +151,17 @@ dg_status dg__curve_run(dg_call *call, bool *changed)
     dg__buffer_assign(&state->shown.result.mesh, has_faces ? state->shown.rest : NULL);
     dg__buffer_release(materials);
     uint32_t index = call->evaluated->index;
-    if (*changed)
+    if (*changed && call->evaluated->entry.object == 0)
         dg__index_set_share_mask(&call->eval->stale_meshes, index / DG__PAGE_SIZE, dg__bit_of(index));
     return DG_OK;
 }
 
 const dg__mesh *dg__curve_wire(const dg__eval *eval, const dg__evaluated *object, const dg__geometry *geometry)
 {
-    const dg__evaluated *curve = dg__evaluated_of(eval, ((const dg__object_settings *)object->settings)->data);
+    const dg__evaluated *holder = dg__curve_holder(eval, object);
     const dg__mesh *curves = *dg__component_in(geometry, DG_COMPONENT_CURVES);
-    if (!dg__is_curve(curve) || geometry->mesh != NULL || curves == NULL)
+    if (holder == NULL || geometry->mesh != NULL || curves == NULL)
         return NULL;
-    const dg__mesh_state *shown = &dg__curve_state_of(curve)->shown;
+    const dg__mesh_state *shown = &dg__curve_state_of(holder)->shown;
     return curves == *dg__component_in(&shown->result, DG_COMPONENT_CURVES) ? shown->rest : NULL;
 }

@@ -5,8 +5,8 @@ static dg_status make_path(dg_call *call, bool *changed)
     dg__curve_state *state = dg__curve_state_of(call->evaluated);
     dg__framed_line *line = NULL;
     if (state->polylines != NULL && state->polylines->count != 0)
-        DG__TRY(dg__frame_polyline(call->eval->heap, state->polylines, 0, dg__framing_of(call->evaluated->settings),
-                                   &line));
+        DG__TRY(dg__frame_polyline(call->eval->heap, state->polylines, 0,
+                                   dg__framing_of(dg__curve_of(call->eval, call->evaluated)->settings), &line));
     dg__buffer_release(state->path);
     state->path = line;
     *changed = true;
@@ -29,9 +29,12 @@ const dg__kernel dg__curve_clock_kernel = {
 
 void dg__reads_path(dg_reads *reads, const dg__evaluated *object, bool with_time)
 {
-    const dg__evaluated *curve = dg__reads_curve_of(reads, object);
-    if (curve != NULL)
-        dg__reads_firm(reads, with_time ? dg__curve_state_of(curve)->clock_node : dg__curve_state_of(curve)->path_node);
+    const dg__evaluated *holder = dg__reads_curve_of(reads, object);
+    if (holder == NULL)
+        return;
+    /* Only through hooks can a path lead back to its reader with no other link that could be cut. */
+    const dg__curve_state *state = dg__curve_state_of(holder);
+    (holder == object ? dg__reads_node : dg__reads_firm)(reads, with_time ? state->clock_node : state->path_node);
 }
 
 dg_matrix dg__follower_matrix(const dg__line_sample *sample, bool turns, int32_t forward, int32_t up, float scale)

@@ -4,7 +4,7 @@
  *
  *     in `build_relations`:  dg__reads_path(reads, object, false);
  *     in the kernel:         dg__object_path path;
- *                            if (dg__path_of(call->eval, object, &path))
+ *                            if (dg__path_of(call, object, &path))
  *                                sample = dg__line_sample_at(path.line, fraction);
  *
  * `object` is an object's copy, as from dg__evaluated_of, or NULL. The path lies in that object's own space, so a
@@ -19,23 +19,24 @@
 typedef struct dg__object_path {
     const dg__framed_line *line;
     const dg__curve_settings *settings; /* "eval_time" may be read only `with_time` */
-    const dg_bounds *control_bounds;    /* see dg__polylines */
+    const dg_bounds *control_bounds;    /* see dg__control_bounds */
 } dg__object_path;
 
-/* A firm link, which is made anew when the object gets other data. A change of the curve's switches reaches it too. */
+/* The link is made anew when the object gets other data. A change of the curve's switches reaches it too. */
 void dg__reads_path(dg_reads *reads, const dg__evaluated *object, bool with_time);
 
-/* For a kernel that has declared it. False if the object is no curve, or its first spline has no length. */
-static inline bool dg__path_of(const dg__eval *eval, const dg__evaluated *object, dg__object_path *path)
+/* False if the object is no curve, its first spline has no length, or the read was left out to break a cycle. */
+static inline bool dg__path_of(const dg_call *call, const dg__evaluated *object, dg__object_path *path)
 {
-    if (object == NULL || object->entry.object == 0)
+    const dg__evaluated *holder =
+        object != NULL && object->entry.object != 0 ? dg__curve_holder(call->eval, object) : NULL;
+    if (holder == NULL)
         return false;
-    const dg__evaluated *curve = dg__evaluated_at(eval, ((const dg__object_settings *)object->settings)->data.index);
-    if (!dg__is_curve(curve) || dg__curve_state_of(curve)->path == NULL)
+    const dg__curve_state *state = dg__curve_state_of(holder);
+    if (holder == object && !dg__call_can_read(call, state->path_node) && !dg__call_can_read(call, state->clock_node))
         return false;
-    const dg__curve_state *state = dg__curve_state_of(curve);
-    *path = (dg__object_path){state->path, curve->settings, &state->polylines->control_bounds};
-    return true;
+    *path = (dg__object_path){state->path, dg__curve_of(call->eval, holder)->settings, &state->control_bounds};
+    return path->line != NULL;
 }
 
 /* The fraction of the path at which the curve's time puts a follower that is `delay` frames behind. */

@@ -219,6 +219,9 @@ uint32_t dg__count_children(const dg__eval *eval, const dg__evaluated *owner, co
 bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t stack);
 /* Feeds each stage of the owner's stack from the one before, and tags its relations if that is new. Gives the last. */
 dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, dg__source first);
+/* The same for a part of the stack: the stages whose type `moves_control_points`, or the others. */
+enum { DG__CONTROL_STAGES = 1, DG__OTHER_STAGES = 2 };
+dg__source dg__chain_part(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, uint32_t parts, dg__source first);
 
 /* NULL for a node of the application's. */
 static inline const dg__kernel *dg__eval_kernel_of(const dg__eval *eval, uint32_t node)

@@ -272,12 +272,18 @@ bool dg__has_stack(const dg__eval *eval, const dg__evaluated *owner, uint8_t sta
 
 dg__source dg__chain(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, dg__source first)
 {
+    return dg__chain_part(eval, owner, stack, DG__CONTROL_STAGES | DG__OTHER_STAGES, first);
+}
+
+dg__source dg__chain_part(dg__eval *eval, const dg__evaluated *owner, uint8_t stack, uint32_t parts, dg__source first)
+{
     _Static_assert(offsetof(dg__matrix_stage, result) == sizeof(dg__source) &&
                        offsetof(dg__geometry_stage, result) == sizeof(dg__source),
                    "a stage's result follows its source");
     dg__source last = first;
     DG__EACH_EVALUATED (child, eval, owner, NULL) {
-        if (dg__evaluated_class(child)->stack != stack)
+        if (dg__evaluated_class(child)->stack != stack ||
+            !(parts & (child->entry.type->moves_control_points ? DG__CONTROL_STAGES : DG__OTHER_STAGES)))
             continue;
         dg__source *before = dg__evaluated_state(child);
         uint32_t place;

@@ -181,7 +181,11 @@ dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t
 
 void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh)
 {
-    dg__mesh_state *state = dg__evaluated_state(mesh);
+    dg__mesh_state_release(eval, dg__evaluated_state(mesh));
+}
+
+void dg__mesh_state_release(dg__eval *eval, dg__mesh_state *state)
+{
     const void *held[] = {state->rest, state->targets, state->influences, state->packed_indices, state->packed_weights};
     (void)dg__geometry_assign(&state->result, (dg__geometry){0});
     for (uint32_t i = 0; i < DG__LENGTH(held); i++)

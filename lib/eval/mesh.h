@@ -63,6 +63,7 @@ extern const dg__kernel dg__rest_mesh_kernel;
 dg_status dg__mesh_build_relations(dg__eval *eval, dg__evaluated *mesh, uint32_t reasons);
 dg_status dg__mesh_run(dg_call *call, bool *changed);
 void dg__mesh_release(dg__eval *eval, dg__evaluated *mesh);
+void dg__mesh_state_release(dg__eval *eval, dg__mesh_state *state);
 
 /* What an object's stack starts from: a dg__geometry, or none if `data` is NULL or has no geometry. */
 dg__source dg__mesh_source(const dg__evaluated *data);

@@ -1,6 +1,7 @@
 /* Builds the relations of an object's copy and of its extensions, and releases them. */
 #include "eval/object.h"
 
+#include "eval/curve.h"
 #include "eval/mesh_users.h"
 #include "eval/visibility.h"
 
@@ -57,6 +58,7 @@ static void release_extras(dg__eval *eval, dg__evaluated *object)
         dg__eval_drop_node(eval, &state->surfaces[elements].node);
         dg__buffer_assign(&state->surfaces[elements].tree, NULL);
     }
+    dg__release_hooked_curve(eval, object);
     dg__eval_drop_node(eval, &state->deformed_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});

@@ -114,6 +114,8 @@ typedef struct dg__object_extras {
     uint32_t deformed_node;
     dg__geometry deformed;
 
+    struct dg__curve_state *hooked; /* a buffer, if hooks move the control points of its curve: see curve.h */
+
     dg__source shaped;           /* the last modifier's result, or the mesh's; none if it has no mesh */
     const dg__geometry *painted; /* source of materials: the mesh's geometry, or NULL if a modifier reads them */
     bool has_old_materials;      /* its modifiers last ran before the mesh's materials changed */

@@ -68,7 +68,7 @@ static dg_status hand_over(dg_call *call, bool *changed)
     dg__mesh *repainted = NULL;
     /* A curve's mesh is its faces, so what modifiers make of its loose edges is not shown. */
     if (geometry.mesh != NULL && geometry.mesh->topology->face_count == 0 &&
-        dg__is_curve(dg__evaluated_of(call->eval, ((const dg__object_settings *)call->evaluated->settings)->data)))
+        dg__is_curve(dg__curve_of(call->eval, call->evaluated)))
         geometry.mesh = NULL;
     /* The object's slots are for its first component. */
     const dg__mesh **own = first_component(&geometry), *source = painted != NULL ? *first_component(painted) : NULL;
@@ -148,8 +148,15 @@ dg_status dg__object_relate_geometry(dg__eval *eval, dg__evaluated *object, uint
 {
     const dg__object_settings *settings = object->settings;
     const dg__evaluated *data = dg__evaluated_of(eval, settings->data);
-    dg__source mesh = dg__mesh_source(data), last = dg__chain(eval, object, DG__MODIFIER_STACK, mesh);
-    bool shows_more = last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE ||
+    dg__source mesh = dg__mesh_source(data);
+    bool is_hooked = dg__is_hooked_curve(eval, object);
+    if (is_hooked)
+        DG__TRY(dg__relate_hooked_curve(eval, object, &mesh));
+    else
+        dg__release_hooked_curve(eval, object);
+    dg__source last =
+        dg__chain_part(eval, object, DG__MODIFIER_STACK, DG__OTHER_STAGES | (is_hooked ? 0 : DG__CONTROL_STAGES), mesh);
+    bool shows_more = is_hooked || last.node != mesh.node || settings->instance_type != DG__INSTANCE_NONE ||
                       dg__count_children(eval, object, &dg__slot_class) != 0;
     if (dg__extras_of(object)->geometry_node == 0 && (mesh.node == 0 || !shows_more)) {
         dg__object_set_shows(eval, object->entry.object, mesh.node != 0 ? data->index : object->index);

@@ -66,7 +66,7 @@ static dg_matrix path_frame(dg_call *call, uint32_t parent, const dg__object_set
 {
     const dg_matrix *world = dg__world_of(call->eval, parent);
     dg__object_path path;
-    if (!dg__path_of(call->eval, dg__evaluated_of_object(call->eval, parent), &path) || !path.settings->use_path)
+    if (!dg__path_of(call, dg__evaluated_of_object(call->eval, parent), &path) || !path.settings->use_path)
         return *world;
     dg__line_sample sample = dg__line_sample_at(path.line, dg__path_progress(path.settings, 0, true));
     dg_matrix frame = dg__follower_matrix(&sample, path.settings->use_path_follow, settings->track_axis,

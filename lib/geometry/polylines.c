@@ -200,15 +200,18 @@ static void widen(dg_bounds *bounds, dg_vec3 middle, float radius)
     *bounds = dg__bounds_union(*bounds, (dg_bounds){dg__subtract(middle, reach), dg__add(middle, reach)});
 }
 
-static void widen_by_controls(dg_bounds *bounds, const dg__control_spline *spline)
+dg_bounds dg__control_bounds(const dg__control_spline *splines, uint32_t count)
 {
-    for (const dg__control_point *point = spline->points; point < spline->points + spline->count; point++) {
-        widen(bounds, dg__vec3(point->co), point->radius);
-        if (spline->settings.type != DG__BEZIER_SPLINE)
-            continue;
-        widen(bounds, dg__vec3(point->handle_left), 0);
-        widen(bounds, dg__vec3(point->handle_right), 0);
-    }
+    dg_bounds bounds = no_bounds;
+    for (const dg__control_spline *spline = splines; spline < splines + count; spline++)
+        for (const dg__control_point *point = spline->points; point < spline->points + spline->count; point++) {
+            widen(&bounds, dg__vec3(point->co), point->radius);
+            if (spline->settings.type != DG__BEZIER_SPLINE)
+                continue;
+            widen(&bounds, dg__vec3(point->handle_left), 0);
+            widen(&bounds, dg__vec3(point->handle_right), 0);
+        }
+    return bounds;
 }
 
 static dg__polyline evaluate(const dg__control_spline *spline, dg__polyline_point *out)
@@ -254,11 +257,8 @@ dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spl
         return DG_ENOMEM;
     dg__polyline_point *points = (dg__polyline_point *)(made->lines + count), *out = points;
     made->count = count;
-    made->control_bounds = no_bounds;
-    for (uint32_t i = 0; i < count; out += made->lines[i++].count) {
+    for (uint32_t i = 0; i < count; out += made->lines[i++].count)
         made->lines[i] = evaluate(&splines[i], out);
-        widen_by_controls(&made->control_bounds, &splines[i]);
-    }
     if (!is_in_range(points, total)) {
         dg__buffer_release(made);
         return DG_ERANGE;

@@ -24,7 +24,7 @@ typedef struct dg__spline_settings {
 
 typedef struct dg__control_spline {
     dg__spline_settings settings;
-    const dg__control_point *points;
+    dg__control_point *points;
     uint32_t count;
 } dg__control_spline;
 
@@ -48,12 +48,14 @@ typedef struct dg__polyline {
 /* One buffer, which holds the points too. */
 typedef struct dg__polylines {
     uint32_t count;
-    dg_bounds control_bounds; /* around the handles, and a sphere of its radius at each control point */
     dg__polyline lines[];
 } dg__polylines;
 
 /* False for a NURBS spline whose points are too few for its order, or do not fit its Bezier knots. */
 bool dg__spline_fits_knots(const dg__control_spline *spline);
+
+/* Around the handles, and a sphere of its radius at each control point. */
+dg_bounds dg__control_bounds(const dg__control_spline *splines, uint32_t count);
 
 /* Gives a new buffer with a line for each. DG_ELIMIT: there would be too many points. DG_ERANGE: one overflows. */
 dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spline *splines, uint32_t count,

@@ -69,5 +69,7 @@ dg_status dg__add_curve_objects(dg_scene *scene)
         DG__TRY(dg__scene_add_list(scene, &lists[i]));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__splines_kernel));
     DG__TRY(dg__eval_add_kernel(scene->eval, &dg__curve_path_kernel));
+    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__control_mesh_kernel));
+    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__hooked_geometry_kernel));
     return dg__eval_add_kernel(scene->eval, &dg__curve_clock_kernel);
 }

@@ -262,7 +262,10 @@ static const char curved_scene[] =
     " {`name`: `c`, `offset`: 0.1, `splines`: [{`type`: `NURBS`, `order_u`: 3, `resolution_u`: 2,"
     "  `points`: [{`co`: [0,1,0,1]}, {`co`: [1,2,0,2]}, {`co`: [2,1,0,1]}]}]}],"
     "`objects`: [{`name`: `a`, `data`: `a`}, {`name`: `b`, `data`: `b`},"
-    " {`name`: `c`, `data`: `c`, `modifiers`: [{`name`: `a`, `type`: `SCREW`, `steps`: 3}]},"
+    " {`name`: `e`, `data`: `a`, `constraints`: [{`type`: `CLAMP_TO`, `target`: `e`}],"
+    "  `modifiers`: [{`name`: `a`, `type`: `HOOK`, `object`: `d`, `vertex_indices`: [1]}, {`type`: `ARRAY`}]},"
+    " {`name`: `c`, `data`: `c`, `modifiers`: [{`name`: `a`, `type`: `SCREW`, `steps`: 3},"
+    "  {`name`: `b`, `type`: `HOOK`, `object`: `b`, `vertex_indices`: [0]}]},"
     " {`name`: `d`, `parent`: `a`, `parent_type`: `PATH`, `constraints`: ["
     "  {`name`: `a`, `type`: `FOLLOW_PATH`, `target`: `c`, `use_curve_follow`: true},"
     "  {`name`: `b`, `type`: `CLAMP_TO`, `target`: `b`, `influence`: 0.5}]}]";

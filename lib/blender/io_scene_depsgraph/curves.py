@@ -13,9 +13,16 @@ from .state import Export
 CAN_APPLY_ON_SPLINE = ("ARMATURE", "CAST", "CURVE", "LATTICE", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "WAVE")
 
 
-def moves_control_points(modifier: Rna) -> bool:
-    """Whether a modifier of a curve object runs before its splines are evaluated."""
-    return modifier.type == "HOOK" or (modifier.type in CAN_APPLY_ON_SPLINE and modifier.use_apply_on_spline)
+def why_not_live_on_curve(modifier: Rna) -> str | None:
+    """The library runs hooks on the control points, and all else on the surface."""
+    later = list(modifier.id_data.modifiers)
+    later = later[later.index(modifier) + 1:]
+    if modifier.type in CAN_APPLY_ON_SPLINE and modifier.use_apply_on_spline:
+        return f"a modifier of type {modifier.type} that moves control points"
+    if modifier.type != "HOOK" and any(each.type == "HOOK" and each.show_viewport for each in later):
+        return f"a modifier of type {modifier.type} before a curve's hook"
+    # A tree would get the curve's polylines, and not its control points.
+    return "a modifier of type NODES" if modifier.type == "NODES" else None
 
 
 def lacking_on_path(constraint: Rna) -> Iterator[str]:

@@ -4,7 +4,7 @@ import dataclasses
 
 from . import modifier_details, versions
 from .actions import action_use
-from .curves import lacking_on_path, moves_control_points
+from .curves import lacking_on_path, why_not_live_on_curve
 from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
@@ -89,12 +89,10 @@ def constraints(export: Export, owner_path: str, owner: Rna, is_bone: bool) -> l
 
 def why_not_live(owner_type: str, modifier: Rna) -> str | None:
     """What keeps the library from running a modifier at all."""
-    takes_it = owner_type in ("MESH", "FONT", "LATTICE") or (
+    takes_it = owner_type in ("MESH", "CURVE", "FONT", "LATTICE") or (
         owner_type in ("CURVES", "POINTCLOUD") and modifier.type == "NODES")
-    if owner_type == "CURVE":
-        takes_it = modifier.type != "NODES"  # a tree would get its polylines, and not its control points
-        if moves_control_points(modifier):
-            return f"a modifier of type {modifier.type} that moves control points"
+    if owner_type == "CURVE" and (reason := why_not_live_on_curve(modifier)):
+        return reason
     # The library's SKIN is glTF's, which shares only its name with Blender's.
     if not takes_it or modifier.type not in KINDS["modifier"] or modifier.type == "SKIN":
         return f"a modifier of type {modifier.type}"

@@ -12,7 +12,7 @@
 static inline const dg_matrix *dg__target_path(dg_call *call, dg__object_path *path)
 {
     const dg__evaluated *target = dg__constraint_state_of(call->evaluated)->target;
-    if (DG__LIKELY(dg__path_of(call->eval, target, path)))
+    if (DG__LIKELY(dg__path_of(call, target, path)))
         return dg__object_world(call->eval, target);
     dg__call_report(call, "its target is not a curve whose first spline has a length, so it does nothing");
     return NULL;

@@ -6,8 +6,10 @@ dg_status dg__add_deformers(dg_scene *scene)
 {
     static const dg__deformer *const types[] = {&dg__cast_deformer, &dg__displace_deformer, &dg__hook_deformer,
                                                 &dg__shrinkwrap_deformer, &dg__simple_deform_deformer};
-    for (uint32_t i = 0; i < DG__LENGTH(types); i++)
+    for (uint32_t i = 0; i < DG__LENGTH(types); i++) {
         DG__TRY(dg_scene_add_modifier_type(scene, &types[i]->info, types[i]->kernel));
+        scene->types[scene->type_count - 1]->moves_control_points = types[i] == &dg__hook_deformer;
+    }
     /* Types are listed in the order in which they are added. */
     DG__TRY(dg__add_smooth(scene));
     DG__TRY(dg_scene_add_modifier_type(scene, &dg__wave_deformer.info, dg__wave_deformer.kernel));

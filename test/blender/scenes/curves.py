@@ -11,6 +11,7 @@ from io_scene_depsgraph.schema import KINDS, plain_kind
 from random_case import add_rig, place
 
 TYPES = ("POLY", "BEZIER", "NURBS")
+HANDLES = ("FREE", "VECTOR", "ALIGNED", "AUTO")
 NO_SURFACE = dict.fromkeys(("extrude", "bevel_depth", "offset", "fill_mode", "bevel_mode"))
 
 
@@ -190,5 +191,28 @@ def modified(dice):
     dice.in_any_order = True
 
 
+def hooked(dice):
+    """Hooks on a curve with handles of every type, which has a follower and shares its data with another object."""
+    road = add_curve(dice, dimensions="3D", type_=dice.choice(["BEZIER", *TYPES]))
+    place(add_object("Twin", road.data), dice)
+    road.data.extrude, spline = 0.2, road.data.splines[0]
+    for point in spline.bezier_points:
+        point.handle_left_type, point.handle_right_type = dice.choice(
+            [[sort] * 2 for sort in HANDLES] + [[dice.choice(HANDLES), dice.choice(HANDLES)]])
+    count = len(spline.points) + 3 * len(spline.bezier_points)
+    for name in "AB":
+        hook = road.modifiers.new(name, "HOOK")
+        control = hook.object = add_object(name)
+        hook.vertex_indices_set(dice.sample(range(count), count // 2))
+        hook.matrix_inverse = road.matrix_basis
+        control.location = dice.vector(0, 0.2)
+        dice.settings += [(control, "location", lambda: dice.vector(0, 0.2)), (hook, "strength", dice.random),
+                          (hook, "show_viewport", dice.flag)]
+    if dice.flag():
+        road.modifiers.new("Row", "ARRAY")
+    follow = add_object("Car").constraints.new("FOLLOW_PATH")
+    follow.target, follow.use_curve_follow, follow.offset = road, True, dice.number(-100, 0)
+
+
 CASES = {**{type_: functools.partial(constrained, type_) for type_ in ("FOLLOW_PATH", "CLAMP_TO")},
-         **{build.__name__: build for build in (child, swept, capped, filled, modified)}}
+         **{build.__name__: build for build in (child, swept, capped, filled, modified, hooked)}}

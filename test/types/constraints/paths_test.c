@@ -76,6 +76,25 @@ Test(paths, carry_a_child_while_they_are_in_use)
     close_stage(&s);
 }
 
+Test(paths, follow_the_hooks_of_their_own_object)
+{
+    stage s = open_stage(ROAD "{`name`: `Bent`, `data`: `C`, `modifiers`: [{`name`: `H`, `type`: `HOOK`,"
+                              " `object`: `Other`, `vertex_indices`: [2]}]}," CAR("FOLLOW_PATH", ", `offset`: -75"),
+                         NULL);
+    edit(&s, "{`set`: `objects['Other'].location`, `to`: [0, 2, 0]}");
+    AT(car(&s), 4, 4, 10);
+    AT(mesh_of(&s, object_named(&s, "Bent")).positions[5], 4, 6, 3);
+    AT(mesh_of(&s, object_named(&s, "Road")).positions[5], 4, 4, 3);
+    edit(&s, SET("target", "`Bent`"));
+    AT(car(&s), 4, 6, 0);
+    edit(&s, "{`set`: `objects['Bent'].modifiers['H'].object`, `to`: `Car`}");
+    cr_assert_not_null(diagnostic_with(&s, "cycle"));
+    edit(&s, "{`remove`: `objects['Bent'].modifiers['H']`}");
+    AT(car(&s), 4, 4, 0);
+    cr_assert_null(diagnostic_with(&s, ""));
+    close_stage(&s);
+}
+
 Test(paths, that_are_missing_are_named)
 {
     stage s = open_stage(ROAD CAR("FOLLOW_PATH", ""), NULL);
