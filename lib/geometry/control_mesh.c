@@ -47,12 +47,6 @@ static void place_handles(dg__control_point *point, const dg_vec3 steps[2])
         else if (types[side] == DG__VECTOR_HANDLE)
             put(handles[side], dg__add(co, dg__scale(steps[side], sign / 3)));
     }
-    /* An ALIGNED handle keeps its length, and turns to face away from the other. */
-    for (int side = 0; side < 2; side++) {
-        dg_vec3 away = dg__normalize(dg__subtract(co, dg__vec3(handles[1 - side])));
-        if (types[side] == DG__ALIGNED_HANDLE && types[1 - side] != DG__FREE_HANDLE && dg__dot(away, away) != 0)
-            put(handles[side], dg__add(co, dg__scale(away, dg__length(dg__subtract(dg__vec3(handles[side]), co)))));
-    }
 }
 
 /* At an open end, the one step counts for both. */
