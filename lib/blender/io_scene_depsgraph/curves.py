@@ -5,6 +5,7 @@ from typing import Iterator
 import bpy
 from mathutils import geometry
 
+from . import versions
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
 from .settings import carry, put
@@ -21,6 +22,10 @@ def why_not_live_on_curve(modifier: Rna) -> str | None:
         return f"a modifier of type {modifier.type} that moves control points"
     if modifier.type != "HOOK" and any(each.type == "HOOK" and each.show_viewport for each in later):
         return f"a modifier of type {modifier.type} before a curve's hook"
+    if modifier.type == "HOOK" and versions.has_older_curves() and any(
+            "ALIGNED" in (point.handle_left_type, point.handle_right_type)
+            for spline in modifier.id_data.data.splines for point in spline.bezier_points):
+        return "a modifier of type HOOK, after which this Blender aligns handles"
     # A tree would get the curve's polylines, and not its control points.
     return "a modifier of type NODES" if modifier.type == "NODES" else None
 
@@ -33,6 +38,8 @@ def lacking_on_path(constraint: Rna) -> Iterator[str]:
     curve = target.data
     if not curve.use_path:
         yield "being skipped, since its target's use_path is off"
+    elif constraint.type == "CLAMP_TO" and versions.has_older_curves():
+        yield "the box that this Blender takes for the curve"
     elif getattr(constraint, "use_curve_radius", False) and curve.dimensions == "2D" and not (
             curve.use_radius or curve.extrude or curve.bevel_depth or curve.bevel_object):
         yield "the radius of 0 that a 2D curve can give while its use_radius is off"
@@ -56,6 +63,11 @@ def has_crossing_outlines(curve: Rna) -> bool:
         bpy.data.curves.remove(copy)
 
 
+def is_level(spline: Rna) -> bool:
+    return len({place.z for point in spline.bezier_points for place in (point.handle_left, point.co, point.handle_right)}
+               | {point.co.z for point in spline.points}) == 1
+
+
 def lacking(curve: Rna) -> Iterator[str]:
     cyclic = {spline.use_cyclic_u for spline in curve.splines}
     if curve.shape_keys is not None:
@@ -63,6 +75,9 @@ def lacking(curve: Rna) -> Iterator[str]:
     if curve.dimensions == "3D" and curve.twist_mode == "TANGENT" and any(
             spline.type == "BEZIER" for spline in curve.splines):
         yield "the places where twist_mode = 'TANGENT' turns a Bezier spline over"
+    if versions.has_older_curves() and curve.dimensions == "3D" and curve.twist_mode == "MINIMUM" and any(
+            spline.use_cyclic_u and not is_level(spline) for spline in curve.splines):
+        yield "the twist that this Blender gives a cyclic spline"
     if len(cyclic) == 2 and {curve.bevel_factor_mapping_start, curve.bevel_factor_mapping_end} != {"RESOLUTION"}:
         yield "the points that cyclic splines lose when open ones have a bevel factor mapped by length"
     if curve.dimensions == "2D" and curve.fill_mode != "NONE" and True in cyclic:

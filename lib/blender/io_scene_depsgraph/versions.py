@@ -211,6 +211,11 @@ def constraint_behavior(constraint: Rna) -> Json:
     return {"use_legacy_behavior": False} if constraint.type == "COPY_ROTATION" and VERSION >= (4, 0) else {}
 
 
+def has_older_curves() -> bool:
+    """Blender 3.4 twists a 3D loop otherwise, aligns handles after hooks, and gives CLAMP_TO another box."""
+    return VERSION < (4, 3)
+
+
 def skin_behavior(item: Rna) -> Json:
     """The same for an ARMATURE constraint or modifier. From 4.0, scaled bones preserve volume otherwise."""
     return {"scale_pivot": "POINT"} if item.type == "ARMATURE" and VERSION >= (4, 0) else {}

@@ -199,6 +199,7 @@ def hooked(dice):
     for point in spline.bezier_points:
         point.handle_left_type, point.handle_right_type = dice.choice(
             [[sort] * 2 for sort in HANDLES] + [[dice.choice(HANDLES), dice.choice(HANDLES)]])
+    freeze(dice, "use_cyclic_u")  # which makes Blender move the handles
     count = len(spline.points) + 3 * len(spline.bezier_points)
     for name in "AB":
         hook = road.modifiers.new(name, "HOOK")
