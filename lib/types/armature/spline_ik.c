@@ -170,7 +170,7 @@ static bool begin_walk(dg_call *call, const dg__ik_effector *effector, walk *at)
     dg_matrix curve;
     if (shared->mute || shared->influence == 0 || effector->target == NULL)
         return false;
-    if (!dg__path_of(call->eval, effector->target, &path)) {
+    if (!dg__path_of(call, effector->target, &path)) {
         dg__call_report(call, "the target of its SPLINE_IK is not a curve whose first spline has a length");
         return false;
     }

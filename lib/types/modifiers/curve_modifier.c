@@ -97,7 +97,7 @@ static dg_status run(void *user, const void *data, dg_call *call)
     dg_matrix to_curve;
     if (!dg__matrix_to_object(call, own->object, &to_curve))
         return DG_OK;
-    if (!dg__path_of(call->eval, dg__evaluated_of(call->eval, own->object), &path)) {
+    if (!dg__path_of(call, dg__evaluated_of(call->eval, own->object), &path)) {
         dg__call_report(call, "its object is not a curve whose first spline has a length, so it does nothing");
         return DG_OK;
     }
