@@ -3,8 +3,7 @@
 #include "geometry/attributes.h"
 #include "geometry/fill.h"
 #include "geometry/scratch.h"
-
-#include <stdlib.h>
+#include "geometry/sort_keys.h"
 
 /* A closed line that waits to be filled, along with all others of its side and material. */
 typedef struct outline {
@@ -97,25 +96,15 @@ static dg_status add_outline(builder *b, outline noted, const dg_vec3 *points, u
     return DG_OK;
 }
 
-static int64_t group_of(const outline *each)
+/* `keys` have the indices of a group's outlines in their low halves. `points` and `starts` have room for them. */
+static dg_status fill_group(builder *b, const uint64_t *keys, uint32_t count, dg_vec3 *points, uint32_t *starts)
 {
-    return (int64_t)each->side << 32 | each->material;
-}
-
-static int compare_outlines(const void *left, const void *right)
-{
-    const outline *a = left, *b = right;
-    return group_of(a) != group_of(b) ? (group_of(a) > group_of(b) ? 1 : -1)
-                                      : (a->first > b->first) - (a->first < b->first);
-}
-
-/* `points` and `starts` have room for all outlines. */
-static dg_status fill_group(builder *b, const outline *group, uint32_t count, dg_vec3 *points, uint32_t *starts)
-{
+    const outline *group = &b->outlines[(uint32_t)keys[0]];
     starts[0] = 0;
     for (uint32_t i = 0; i < count; i++) {
-        memcpy(points + starts[i], b->outline_points + group[i].first, group[i].count * sizeof *points);
-        starts[i + 1] = starts[i] + group[i].count;
+        const outline *each = &b->outlines[(uint32_t)keys[i]];
+        memcpy(points + starts[i], b->outline_points + each->first, each->count * sizeof *points);
+        starts[i + 1] = starts[i] + each->count;
     }
     uint32_t *triangles;
     DG__TRY(dg__fill_outlines(b->context, points, starts, count, &triangles));
@@ -134,12 +123,17 @@ static dg_status fill_outlines(builder *b)
     dg__scratch scratch = {.heap = b->context->heap};
     dg_vec3 *points = dg__scratch_take(&scratch, b->outline_point_count, sizeof *points);
     uint32_t *starts = dg__scratch_take(&scratch, b->outline_count + 1, sizeof *starts);
-    dg_status status = scratch.failed ? DG_ENOMEM : DG_OK;
-    qsort(b->outlines, b->outline_count, sizeof *b->outlines, compare_outlines);
+    uint64_t *keys = dg__scratch_take(&scratch, b->outline_count, sizeof *keys);
+    if (scratch.failed)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    for (uint32_t i = 0; i < b->outline_count; i++)
+        keys[i] = (uint64_t)b->outlines[i].side << 48 | (uint64_t)b->outlines[i].material << 32 | i;
+    dg__sort_keys(keys, b->outline_count);
+    dg_status status = DG_OK;
     for (uint32_t first = 0, end = 1; status == DG_OK && first < b->outline_count; first = end++) {
-        while (end < b->outline_count && group_of(&b->outlines[end]) == group_of(&b->outlines[first]))
+        while (end < b->outline_count && keys[end] >> 32 == keys[first] >> 32)
             end++;
-        status = fill_group(b, b->outlines + first, end - first, points, starts);
+        status = fill_group(b, keys + first, end - first, points, starts);
     }
     return dg__scratch_end(&scratch, status);
 }
@@ -224,8 +218,9 @@ static dg_status prepare_profile(builder *b)
 {
     const dg__sweep *sweep = b->sweep;
     uint32_t total = 0;
-    DG__TRY(DG__BUFFER_RESERVE(b->context->heap, b->profile_starts, sweep->profile->count + 1));
-    b->profile_starts[0] = 0;
+    b->profile_starts = dg__buffer_new_record(b->context->heap, (sweep->profile->count + 1) * sizeof(uint32_t), NULL);
+    if (b->profile_starts == NULL)
+        return DG_ENOMEM;
     for (const dg__polyline *line = sweep->profile->lines; line < sweep->profile->lines + sweep->profile->count;
          line++) {
         DG__TRY(DG__BUFFER_RESERVE(b->context->heap, b->profile, total + line->count));
@@ -249,7 +244,7 @@ static dg_status keep_plain_line(builder *b, uint32_t count, const dg__spline_se
                            1);
     for (uint32_t i = 0; i < count - (!spline->use_cyclic_u || count == 2); i++) {
         b->loose_edges[2 * b->size.loose_edges] = base + i;
-        b->loose_edges[2 * b->size.loose_edges++ + 1] = base + (i + 1) % count;
+        b->loose_edges[2 * b->size.loose_edges++ + 1] = i + 1 < count ? base + i + 1 : base;
     }
     b->size.vertices += count;
     return DG_OK;

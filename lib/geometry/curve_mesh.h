@@ -21,7 +21,7 @@ typedef struct dg__sweep {
 
 /* Gives a new buffer with a wall from -`extrude` to `extrude` that is rounded off by `depth`; or NULL if both are 0. */
 dg_status dg__round_profile(const dg__context *context, float extrude, float depth, uint32_t resolution, uint32_t sides,
-                            dg__polylines **profile);
+                            dg__polylines **made);
 
 /*
  * Gives a new mesh with UVs, material indices and smooth flags. A line that is neither swept nor filled becomes loose

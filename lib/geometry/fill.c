@@ -3,9 +3,8 @@
 
 #include "geometry/scratch.h"
 #include "geometry/slots.h"
+#include "geometry/sort_keys.h"
 #include "geometry/triangles.h"
-
-#include <stdlib.h>
 
 /* A corner in a ring, which has the filled side on its left. */
 typedef struct corner {
@@ -15,7 +14,7 @@ typedef struct corner {
 typedef struct outline {
     dg_bounds bounds;
     uint32_t index;
-    uint32_t rightmost; /* a corner; DG__NO_INDEX if it has no ring of its own */
+    uint32_t rightmost; /* a corner; DG__NO_INDEX if it has no area */
     uint32_t around;    /* for a hole, the outline that it is cut from; else DG__NO_INDEX */
 } outline;
 
@@ -156,15 +155,16 @@ static void cut_to_hole(job *work, uint32_t ring, uint32_t inner)
     link_corners(work, outer, inner);
 }
 
-static int compare_from_right(const void *left, const void *right)
+/* Sorts outlines from right to left. The bits of a float rise with its magnitude, so a positive one's are flipped. */
+static uint64_t key_of(const outline *each)
 {
-    const outline *a = left, *b = right;
-    return a->bounds.max.x != b->bounds.max.x ? (a->bounds.max.x < b->bounds.max.x ? 1 : -1)
-                                              : (a->index > b->index) - (a->index < b->index);
+    uint32_t bits;
+    memcpy(&bits, &each->bounds.max.x, sizeof bits);
+    return (uint64_t)(bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFFU) << 32 | each->index;
 }
 
-/* From right to left, so that no cut crosses a hole that is yet to be joined. `holes` has room for every outline. */
-static void make_rings(job *work, outline *holes)
+/* Holes are joined from right to left, so that no cut crosses one that is yet to be. `holes` has room for them. */
+static void make_rings(job *work, uint64_t *holes)
 {
     uint32_t hole_count = 0;
     for (uint32_t i = 0; i < work->count; i++)
@@ -174,14 +174,16 @@ static void make_rings(job *work, outline *holes)
     for (outline *each = work->outlines; each < work->outlines + work->count; each++) {
         each->around = find_around(work, each);
         make_ring(work, each);
-        if (each->around == DG__NO_INDEX || each->rightmost == DG__NO_INDEX)
-            continue;
-        holes[hole_count++] = *each;
-        each->rightmost = DG__NO_INDEX;
+        if (each->around != DG__NO_INDEX && each->rightmost != DG__NO_INDEX)
+            holes[hole_count++] = key_of(each);
     }
-    qsort(holes, hole_count, sizeof *holes, compare_from_right);
-    for (uint32_t i = 0; i < hole_count; i++)
-        cut_to_hole(work, work->outlines[holes[i].around].rightmost, holes[i].rightmost);
+    dg__sort_keys(holes, hole_count);
+    for (uint32_t i = 0; i < hole_count; i++) {
+        const outline *hole = &work->outlines[(uint32_t)holes[i]], *around = &work->outlines[hole->around];
+        /* Only where outlines cross can a hole lie in another. */
+        if (around->around == DG__NO_INDEX)
+            cut_to_hole(work, around->rightmost, hole->rightmost);
+    }
 }
 
 dg_status dg__fill_outlines(const dg__context *context, const dg_vec3 *points, const uint32_t *starts, uint32_t count,
@@ -190,19 +192,20 @@ dg_status dg__fill_outlines(const dg__context *context, const dg_vec3 *points, c
     dg__scratch scratch = {.heap = context->heap};
     size_t most_corners = starts[count] + 2 * (size_t)count;
     dg_vec3 *flat = dg__scratch_take(&scratch, starts[count], sizeof *flat);
-    job work = {flat, starts, dg__scratch_take(&scratch, 2 * (size_t)count, sizeof(outline)),
+    job work = {flat, starts, dg__scratch_take(&scratch, count, sizeof(outline)),
                 dg__scratch_take(&scratch, most_corners, sizeof(corner)), .count = count};
     uint32_t *face_starts = dg__scratch_take(&scratch, (size_t)count + 1, sizeof *face_starts);
     uint32_t *vertices = dg__scratch_take(&scratch, most_corners, sizeof *vertices);
+    uint64_t *holes = dg__scratch_take(&scratch, count, sizeof *holes);
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
     for (uint32_t i = 0; i < starts[count]; i++)
         flat[i] = (dg_vec3){points[i].x, points[i].y, 0};
-    make_rings(&work, work.outlines + count);
+    make_rings(&work, holes);
     dg__topology polygons = {.vertex_count = starts[count], .face_starts = face_starts, .corners = vertices};
     face_starts[0] = 0;
     for (const outline *each = work.outlines; each < work.outlines + count; each++) {
-        if (each->rightmost == DG__NO_INDEX)
+        if (each->rightmost == DG__NO_INDEX || each->around != DG__NO_INDEX)
             continue;
         uint32_t at = each->rightmost;
         do

@@ -64,8 +64,8 @@ def has_crossing_outlines(curve: Rna) -> bool:
 
 
 def is_level(spline: Rna) -> bool:
-    return len({place.z for point in spline.bezier_points for place in (point.handle_left, point.co, point.handle_right)}
-               | {point.co.z for point in spline.points}) == 1
+    heights = {place.z for point in spline.bezier_points for place in (point.handle_left, point.co, point.handle_right)}
+    return len(heights | {point.co.z for point in spline.points}) == 1
 
 
 def lacking(curve: Rna) -> Iterator[str]:

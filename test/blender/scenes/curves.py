@@ -215,5 +215,23 @@ def hooked(dice):
     follow.target, follow.use_curve_follow, follow.offset = road, True, dice.number(-100, 0)
 
 
+def spine(dice):
+    """As in a rig: the curve hangs on an armature, two of whose bones hook it, and a chain of others follows it."""
+    rig, road = add_rig(dice), add_curve(dice, dimensions="3D", type_="BEZIER")
+    road.parent = rig
+    for point in road.data.splines[0].bezier_points:
+        point.handle_left_type = point.handle_right_type = "AUTO"
+    freeze(dice, "use_cyclic_u")
+    bpy.context.view_layer.update()
+    for index, bone in enumerate(rig.pose.bones[name] for name in "DE"):
+        hook = road.modifiers.new(bone.name, "HOOK")
+        hook.object, hook.subtarget = rig, bone.name
+        hook.vertex_indices_set(range(3 * index, 3 * index + 3))
+        hook.matrix_inverse = (rig.matrix_world @ bone.matrix).inverted() @ road.matrix_world
+        dice.settings += [(bone, "location", lambda: dice.vector(0, 0.2))] * 8
+    follow = rig.pose.bones["C"].constraints.new("SPLINE_IK")
+    follow.target, follow.chain_count = road, 3
+
+
 CASES = {**{type_: functools.partial(constrained, type_) for type_ in ("FOLLOW_PATH", "CLAMP_TO")},
-         **{build.__name__: build for build in (child, swept, capped, filled, modified, hooked)}}
+         **{build.__name__: build for build in (child, swept, capped, filled, modified, hooked, spine)}}
