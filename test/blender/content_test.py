@@ -235,7 +235,8 @@ class Geometry(Case):
     def test_each_setting_of_mirror_and_subsurf(self):
         for type_ in "MIRROR", "SUBSURF":
             for key, row in KINDS["modifier"][type_].properties.items():
-                for value in trial_values(row):
+                # Blender has no such setting; the exporter turns it off.
+                for value in trial_values(row) if key != "use_exact_corners" else ():
                     owner = terrain(f"{type_} {key} {value}")
                     owner.data.transform(Matrix.Translation((-2.3, 0.4, 0)))  # across the plane that bisects
                     for word in NEEDS.keys() & key.split("_"):
