@@ -369,7 +369,6 @@ objects['Lamp']: an object of type SPEAKER, which becomes an empty
 objects['Lamp']: the curve on color[1]
 objects['Lamp']: the custom property 'note'
 objects['Tile'].modifiers['Bevel']: a modifier of type BEVEL
-objects['Tile'].modifiers['Cut']: Blender's cuts through faces of five or more corners
 objects['Tile'].modifiers['Cut']: min_vertices = 5
 objects['Tile'].modifiers['Row']: fit_type = 'FIT_CURVE', which becomes 'FIXED_COUNT'
 objects['Tile'].modifiers['Skin']: a modifier of type SKIN

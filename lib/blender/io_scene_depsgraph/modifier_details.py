@@ -72,14 +72,17 @@ def disturbs_custom_normals(modifier: Rna) -> bool:
             or (modifier.type == "MIRROR" and is_sheared(modifier)))
 
 
-def may_have_ngons(modifier: Rna) -> bool:
+def may_have_ngons(export: Export, modifier: Rna) -> bool:
     """Whether its input may have a face of five or more corners."""
-    faces = getattr(modifier.id_data.data, "polygons", None)
+    applied = export.applied.get(modifier.id_data)
+    faces = getattr(applied.data if applied and applied.data else modifier.id_data.data, "polygons", None)
     has_them = faces is not None and max(column(faces, "loop_total", "i"), default=0) > 4
     for each in earlier_than(modifier):
+        if applied and each in applied.modifiers:
+            continue
         if each.type in ("SCREW", "TRIANGULATE") or (each.type == "SUBSURF" and each.levels > 0):
             has_them = False
-        has_them |= cuts_faces(each) or may_make_anything(each)
+        has_them |= cuts_faces(each)
     return has_them
 
 
@@ -159,7 +162,7 @@ def differences_on_mesh(modifier: Rna, earlier: list[Rna], mesh: Rna) -> Iterato
             yield "telling marked edges from those that auto smooth makes sharp"
 
 
-def differences(modifier: Rna) -> Iterator[str]:
+def differences(export: Export, modifier: Rna) -> Iterator[str]:
     owner, earlier = modifier.id_data, earlier_than(modifier)
     yield from versions.former_quirks(modifier)
     if owner.type == "MESH":
@@ -168,7 +171,7 @@ def differences(modifier: Rna) -> Iterator[str]:
             each.type in (*MAKE_FACES, "WEIGHTED_NORMAL") or changes_weights(each) or may_make_anything(each)
             for each in earlier):
         yield "which vertices it holds after a modifier that does more than move them; a vertex group would say"
-    if modifier.type == "TRIANGULATE" and may_have_ngons(modifier):
+    if modifier.type == "TRIANGULATE" and may_have_ngons(export, modifier):
         yield "Blender's cuts through faces of five or more corners"
     if modifier.type == "TRIANGULATE" and later_than(modifier) and (
             modifier.keep_custom_normals or has_custom_normals(modifier)):

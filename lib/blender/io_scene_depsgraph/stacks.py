@@ -109,7 +109,7 @@ def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
     if getattr(modifier, "node_group", None) is not None:
         put(result, inputs=modifier_inputs(export, path, modifier))
     result.update(modifier_details.implied_settings(export, path, modifier))
-    for difference in modifier_details.differences(modifier):
+    for difference in modifier_details.differences(export, modifier):
         export.lose(path, difference)
     name_lacking(export, path, modifier, fresh(export, "modifiers", modifier.type), kind)
     return result
