@@ -30,6 +30,14 @@ def why_not_live_on_curve(modifier: Rna) -> str | None:
     return "a modifier of type NODES" if modifier.type == "NODES" else None
 
 
+def can_be_evaluated(spline: Rna) -> bool:
+    """As dg__spline_fits_knots, for one that has two points."""
+    count, order = int(spline.point_count_u), int(spline.order_u)
+    if spline.type != "NURBS" or count < order or not spline.use_bezier_u:
+        return count >= (order if spline.type == "NURBS" else 2)
+    return count % (order - 1) == 0 if spline.use_cyclic_u else bool(spline.use_endpoint_u) or count > order
+
+
 def lacking_on_path(constraint: Rna) -> Iterator[str]:
     """Where Blender does not give a constraint the path that the library does."""
     target = getattr(constraint, "target", None)
@@ -37,7 +45,9 @@ def lacking_on_path(constraint: Rna) -> Iterator[str]:
         return
     curve = target.data
     if not curve.use_path:
-        yield "being skipped, since its target's use_path is off"
+        yield "having no path, since its target's use_path is off"
+    elif constraint.type == "CLAMP_TO" and not (curve.splines and can_be_evaluated(curve.splines[0])):
+        yield "going to the origin, since its target has no path"
     elif constraint.type == "CLAMP_TO" and versions.has_older_curves():
         yield "the box that this Blender takes for the curve"
     elif getattr(constraint, "use_curve_radius", False) and curve.dimensions == "2D" and not (
