@@ -116,6 +116,7 @@ typedef struct dg__object_extras {
 
     struct dg__curve_state *hooked; /* a buffer, if hooks move the control points of its curve: see curve.h */
 
+    const dg__class *data_class; /* a lattice or a curve shows the same geometry otherwise than a mesh */
     dg__source shaped;           /* the last modifier's result, or the mesh's; none if it has no mesh */
     const dg__geometry *painted; /* source of materials: the mesh's geometry, or NULL if a modifier reads them */
     bool has_old_materials;      /* its modifiers last ran before the mesh's materials changed */

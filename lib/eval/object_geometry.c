@@ -92,6 +92,12 @@ static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, const dg__
     DG__TRY(dg__eval_ensure_node(eval, &dg__object_geometry_kernel, object->entry.object, &state->geometry_node));
     DG__TRY(dg__node_set_input(eval->graph, state->geometry_node, shaped.node));
     state->shaped = shaped;
+    const dg__class *data_class = mesh != NULL ? dg__evaluated_class(mesh) : NULL;
+    if (state->data_class != data_class) {
+        state->data_class = data_class;
+        dg__node_tag(eval->graph, state->geometry_node);
+        dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
+    }
     dg__node_set_wanted(eval->graph, state->geometry_node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
     dg__object_set_shows(eval, object->entry.object, object->index);
     return DG_OK;

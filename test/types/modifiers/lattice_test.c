@@ -48,6 +48,22 @@ Test(lattices, follow_their_shape_keys_and_modifiers_and_show_nothing)
     close_stage(&s);
 }
 
+Test(lattices, hide_what_nodes_made_when_they_take_a_meshs_place)
+{
+    stage s = open_stage(caged, NULL);
+    edit(&s, "{`add`: `node_groups`, `value`: {`name`: `G`, `type`: `GeometryNodeTree`,"
+             " `outputs`: [{`name`: `Mesh`, `type`: `NodeSocketGeometry`}],"
+             " `nodes`: [{`name`: `Out`, `type`: `NodeGroupOutput`}, {`name`: `Cube`, `type`: `GeometryNodeMeshCube`}],"
+             " `links`: [{`from_node`: `Cube`, `from_socket`: `Mesh`, `to_node`: `Out`, `to_socket`: `Mesh`}]}},"
+             "{`add`: `objects['O'].modifiers`, `value`: {`type`: `NODES`, `node_group`: `G`}}");
+    dg_mesh_view view = {.size = sizeof view};
+    edit(&s, "{`set`: `objects['O'].data`, `to`: `L`}");
+    cr_assert_neq(dg_snapshot_get_mesh(s.snapshot, object_named(&s, "O"), &view), DG_OK);
+    edit(&s, "{`set`: `objects['O'].data`, `to`: `M`}");
+    cr_assert_eq(mesh_of(&s, object_named(&s, "O")).vertex_count, 8);
+    close_stage(&s);
+}
+
 Test(lattices, run_their_users_only_when_they_change)
 {
     stage s = open_stage(caged, NULL);
