@@ -69,7 +69,7 @@ static void weigh_pair(const dg__rest_bone *bone, const dg__attribute *group, co
     }
     dg__attribute_floats(group, work->weights);
     for (uint32_t i = 0; i < work->count; i++) {
-        work->is_grouped[i] |= work->weights[i] > 0;
+        work->is_grouped[i] |= dg__is_member(work->weights[i]);
         if (work->weights[i] > 0 && bone->envelope.multiplies)
             work->weights[i] *= dg__envelope_falloff(bone, work->points[i]);
     }
