@@ -11,7 +11,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from exporter_case import (Case, add_chain, add_collection, add_material,  # noqa: E402
-                           add_nodes_modifier, add_object, drive, square)
+                           add_nodes_modifier, add_object, drive, evaluated, square)
 from io_scene_depsgraph.output import export_scene  # noqa: E402
 from random_case import Dice, add_rig, add_shape, place  # noqa: E402
 from random_scenes import blender_results, differences, dumped_results  # noqa: E402
@@ -142,14 +142,18 @@ class Stacks(BakeCase):
         for name in "Together", "Apart":
             wall, cutter = self.add_box(name), self.add_box(f"{name} cutter")
             cutter.parent, cutter.hide_viewport, cutter.scale = wall, True, (0.3, 0.3, 3)
-            for box in wall, cutter:  # with flat faces, which Blender need not split
-                box.data.vertices.foreach_set("co", [round(x) for vertex in box.data.vertices for x in vertex.co])
             wall.modifiers.new("Hole", "BOOLEAN").object = cutter
             key(wall if name == "Together" else cutter, "location", (0.25, 0.5), 0)
-        self.dice.in_any_order = True  # Blender's own order changes with rounding
         report = self.bake()
         self.assertEqual((len(report.baked), report.affects), (1, ["objects['Apart']"]))
-        self.assertEqual(self.wrong(), {"Apart"})
+        # Blender's own faces change with rounding, so the surfaces are compared.
+        found = self.dumps()[0]["objects"]["Together"]["mesh"]
+        mesh = bpy.data.meshes.new("Found")
+        mesh.from_pydata(found["positions"], [], found["faces"])
+        area, expected = (sum(face.area for face in each.polygons)
+                          for each in (mesh, evaluated(bpy.data.objects["Together"]).data))
+        self.assertAlmostEqual(area, expected, 3)
+        self.assertGreater(len(found["positions"]), 8)
 
     def test_texts_metaballs_and_surfaces_become_meshes(self):
         place(add_object("Sign", bpy.data.curves.new("Sign", "FONT")), self.dice).data.body = "Oh"

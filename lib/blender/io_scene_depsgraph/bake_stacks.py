@@ -9,7 +9,8 @@ import bpy
 
 from .bake_keys import lost_floats
 from .dependencies import objects_used_as_curves
-from .evaluated import Geometry, are_equal, copy_geometry, fingerprints, has_points, have_one_shape
+from .evaluated import (Geometry, are_equal, copy_geometry, fingerprints, has_points, has_surface, have_one_shape,
+                        surface_of)
 from .meshes import write_mesh
 from .sampler import Sampler
 from .schema import Rna
@@ -101,10 +102,15 @@ def evaluate(sampler: Sampler, stacks: list[Stack]) -> dict[Stack, Geometry]:
         on_time = sampler.geometry_on_time()
         steady = suspects = [copy for copy in copies.values() if copy in on_time]
         first = fingerprints(sampler.graph(), suspects)
+        # While a cutter moves along with what it cuts, rounding gives the same surface other faces.
+        cut = {copy: surface_of(copy.evaluated_get(sampler.graph()).data) for copy in suspects
+               if copy.type == "MESH" and any(modifier.type == "BOOLEAN" for modifier in copy.modifiers)}
         # Most that change show it within a few frames, but a simulation does only if it is stepped.
         for graph in sampler.at([*sampler.spread_frames, *sampler.frames] if suspects else []):
             now = fingerprints(graph, steady)
-            if not (steady := [copy for copy in steady if are_equal(now[copy], first[copy])]):
+            steady = [copy for copy in steady if are_equal(now[copy], first[copy])
+                      or (copy in cut and has_surface(copy.evaluated_get(graph).data, cut[copy]))]
+            if not steady:
                 break
     changing = set(suspects).difference(steady)
     copies = {stack: copy for stack, copy in copies.items() if copy not in changing}

@@ -3,9 +3,11 @@
 from typing import Container, Iterator, NamedTuple
 
 import bpy
+from mathutils.bvhtree import BVHTree
 
 from .attributes import TYPES, read_attribute
 from .columns import column
+from .floats import grouped
 from .sampler import Sampler
 from .schema import Rna
 
@@ -23,6 +25,11 @@ class Part(NamedTuple):
     shown: Rna  # an evaluated object, which Blender makes up for geometry that has none
     matrix: Rna  # in the owner's space; None for a component of the owner itself
     source: Rna  # the object that it is an instance of, if that accounts for all that lies below
+
+
+class Surface(NamedTuple):
+    tree: Rna
+    points: list[list[float]]  # its vertices, and the centres of its triangles
 
 
 class Geometry(NamedTuple):
@@ -62,6 +69,25 @@ def add_numbers(found: Fingerprint, data: Rna) -> None:
             found.setdefault(f"attribute {layer.name}", []).extend(read_attribute(layer.name, layer).numbers)
 
 
+def surface_of(mesh: Rna) -> Surface:
+    positions = grouped(column(mesh.vertices, "co", "f", 3), 3)
+    mesh.calc_loop_triangles()
+    triangles = grouped(column(mesh.loop_triangles, "vertices", "i", 3), 3)
+    centres = [[sum(positions[index][axis] for index in corners) / 3 for axis in range(3)] for corners in triangles]
+    return Surface(BVHTree.FromPolygons(positions, triangles), positions + centres)
+
+
+def lies_on(one: Surface, other: Surface) -> bool:
+    return all(other.tree.find_nearest(point, TOLERANCE * (1 + max(map(abs, point))))[0] is not None
+               for point in one.points)
+
+
+def has_surface(mesh: Rna, surface: Surface) -> bool:
+    """However it is split into faces."""
+    own = surface_of(mesh)
+    return lies_on(own, surface) and lies_on(surface, own)
+
+
 def fingerprints(graph: Rna, owners: list[Rna]) -> dict[Rna, Fingerprint]:
     found: dict[Rna, Fingerprint] = {owner: {} for owner in owners}
     for owner in owners:
@@ -81,7 +107,7 @@ def fingerprints(graph: Rna, owners: list[Rna]) -> dict[Rna, Fingerprint]:
 
 
 def are_alike(ones: list[float], others: list[float]) -> bool:
-    """In any order, since rounding alone can make a boolean number its vertices anew."""
+    """In any order, since that of a modifier's result can rest on rounding."""
     return ones == others or (len(ones) == len(others) and all(
         abs(one - other) <= TOLERANCE * (1 + abs(one)) for one, other in zip(sorted(ones), sorted(others))))
 

@@ -43,7 +43,9 @@ def build(type_, dice):
             [empty, other, other, shape, *[None] * 2 * (type_ == "PIVOT")])
     if type_ == "CHILD_OF":
         constraint.set_inverse_pending = False
-    dice.shake(constraint, KINDS["constraint"][type_], subtarget=["", "B", "C"], space_object=[empty, other, shape],
+    # In its own space a target is not turned at all, which leaves angles on the verge of two answers.
+    spaces = [each for each in (empty, other, shape) if each != getattr(constraint, "target", None)]
+    dice.shake(constraint, KINDS["constraint"][type_], subtarget=["", "B", "C"], space_object=spaces,
                space_subtarget=["", "C"], **choices(type_, dice))
 
 
