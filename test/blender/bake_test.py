@@ -14,7 +14,7 @@ from exporter_case import (Case, add_chain, add_collection, add_material,  # noq
                            add_nodes_modifier, add_object, drive, evaluated, square)
 from io_scene_depsgraph.output import export_scene  # noqa: E402
 from random_case import Dice, add_rig, add_shape, place  # noqa: E402
-from random_scenes import blender_results, differences, dumped_results  # noqa: E402
+from results import blender_results, differences, dumped_results  # noqa: E402
 
 LAST_FRAME = 8
 SAMPLED = f"sampled from frame 1 to {LAST_FRAME}"
