@@ -13,7 +13,6 @@ import sys
 from pathlib import Path
 
 import bpy
-from mathutils import Vector, kdtree
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))

@@ -3,7 +3,7 @@
 import math
 
 import bpy
-from mathutils import kdtree
+from mathutils import Vector, kdtree
 
 import mesh_details
 from exporter_case import flat
