@@ -208,6 +208,33 @@ class Stacks(BakeCase):
         bpy.context.view_layer.layer_collection.children["Parts"].exclude = True
         self.assert_baked("objects['Part']: applied 'Bevel', for a modifier of type BEVEL")
 
+    def test_linked_objects_keep_their_names(self):
+        self.add_box("Crate").modifiers.new("Bevel", "BEVEL")
+        library = self.save("crates.blend")
+        self.setUp()
+        with bpy.data.libraries.load(str(library), link=True) as (_, linked):
+            linked.objects = ["Crate"]
+        bpy.context.scene.collection.objects.link(linked.objects[0])
+        self.assert_baked("objects['Crate']: applied 'Bevel', for a modifier of type BEVEL")
+
+    def test_what_deforms_before_the_first_modifier(self):
+        keyed, child = self.add_box("Keyed"), self.add_box("Child")
+        for name in "Basis", "Later":
+            keyed.shape_key_add(name=name).data[0].co.z += 1
+        keyed.data.shape_keys.use_relative, keyed.data.shape_keys.eval_time = False, 5
+        child.parent = add_object("Cage", bpy.data.lattices.new("Cage"))
+        child.parent_type, child.parent.data.points[0].co_deform.z = "LATTICE", 1
+        self.assertEqual((self.bake().lost, self.wrong()), ([], set()))
+
+    def test_a_stage_that_reads_a_lattice_with_a_loss(self):
+        cage = add_object("Cage", bpy.data.lattices.new("Cage"))
+        warp = cage.modifiers.new("Warp", "WARP")
+        warp.object_from, warp.object_to = add_object("From"), place(add_object("To"), self.dice)
+        self.add_box("Box").modifiers.new("Lattice", "LATTICE").object = cage
+        report = self.bake()
+        self.assertEqual(report.baked, ["objects['Box']: applied 'Lattice', for the geometry of 'Cage'"])
+        self.assertEqual((report.affects, self.wrong()), (["objects['Cage']"], set()))
+
     def test_a_child_of_vertices_that_are_numbered_anew(self):
         shape, child = self.add_box(), add_object("Child")
         shape.modifiers.new("Bevel", "BEVEL")
@@ -306,6 +333,18 @@ class Keys(BakeCase):
 
 
 class Reports(BakeCase):
+    def test_what_the_add_menu_makes_is_live(self):
+        for module in bpy.ops.mesh, bpy.ops.curve:
+            for name in dir(module):
+                if name.startswith("primitive_") and name.endswith("_add"):
+                    getattr(module, name)()
+        for curve in bpy.data.curves:
+            curve.bevel_depth = 0.1
+        bpy.ops.object.armature_add()
+        bpy.ops.object.add(type="LATTICE")
+        self.assertGreater(len(bpy.data.curves), 4)
+        self.assertEqual(self.bake(), ([], [], []))
+
     def test_what_a_loss_affects(self):
         shape, owner = self.add_box(), add_object("Owner")
         shape.modifiers.new("Bevel", "BEVEL")

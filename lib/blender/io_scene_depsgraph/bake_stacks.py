@@ -8,7 +8,7 @@ from typing import Iterable
 import bpy
 
 from .bake_keys import lost_floats
-from .dependencies import objects_used_as_curves
+from .dependencies import objects_used_as_curves, references, written_objects
 from .evaluated import (Geometry, are_equal, copy_geometry, fingerprints, has_points, has_surface, have_one_shape,
                         surface_of)
 from .meshes import write_mesh
@@ -68,9 +68,13 @@ def lacking_stacks(export: Export) -> list[Stack]:
     def path_of(blocks: Iterable[Rna]) -> list[str]:
         return sorted(export.path(block) for block in blocks if block in export.names)
 
+    kept = {owner for owner in written_objects(export) if owner.type == "LATTICE"} | as_curves
+    # These cannot become meshes, so what they lose is baked into the stacks that read them.
+    wrong = {owner for owner in kept if losses_in([f"{export.path(owner)}.data", *path_of([owner.data]), *(
+        f"{export.path(owner)}.modifiers{subscript(name)}" for name in modifier_names(owner).values())])}
     stacks = []
-    for owner in export.names:
-        if not isinstance(owner, bpy.types.Object) or owner.type not in WITH_GEOMETRY or owner in as_curves:
+    for owner in written_objects(export):
+        if owner.type not in WITH_GEOMETRY or owner in kept:
             continue
         path = export.path(owner)
         # What a mesh loses, its copy would lose too. Absolute shape keys are the exception.
@@ -81,6 +85,8 @@ def lacking_stacks(export: Export) -> list[Stack]:
             groups = groups_within(getattr(modifier, "node_group", None), set())
             is_applied = modifier.show_viewport and modifier.type not in NEVER_APPLIED
             causes[modifier] = losses_in([f"{path}.modifiers{subscript(name)}", *path_of(groups)] if is_applied else [])
+            causes[modifier] += [Loss(path, f"the geometry of '{block.name}'", "")
+                                 for block in (references(modifier) if is_applied and wrong else ()) if block in wrong]
         stack = Stack(owner, [modifier for modifier in owner.modifiers if modifier.type not in NEVER_APPLIED], causes)
         if lacking := stack.lacking():
             stacks.append(stack.up_to(lacking[-1]))

@@ -101,7 +101,9 @@ def write_spline(export: Export, path: str, spline: Rna) -> Json:
     key, noun = ("bezier_points", "Bezier point") if spline.type == "BEZIER" else ("points", "spline point")
     points = [carry(export, f"{path}.{key}[{index}]", point, plain_kind(noun))
               for index, point in enumerate(getattr(spline, key))]
-    return put(carry(export, path, spline, plain_kind("spline")), **{key: points})
+    # Only a NURBS spline has an order. Blender's own Bezier primitives have 0 there.
+    unused = () if spline.type == "NURBS" else ("order_u",)
+    return put(carry(export, path, spline, plain_kind("spline"), unused), **{key: points})
 
 
 def write_curve(export: Export, path: str, curve: Rna) -> Json:

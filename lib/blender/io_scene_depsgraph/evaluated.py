@@ -13,6 +13,7 @@ from .schema import Rna
 
 END_OF_ID = 2**31 - 1
 TOLERANCE = 1e-4
+BAKED_INSTANCE = "Baked Instance"  # data that becomes an object's own is renamed after that
 KEPT_DATA = (bpy.types.Mesh, bpy.types.Curves, bpy.types.PointCloud)
 # Lists of numbers by name, which are equal if two geometries are.
 Fingerprint = dict[str, list[float]]
@@ -123,9 +124,9 @@ def have_one_shape(one: Fingerprint, other: Fingerprint) -> bool:
 def copy_data(sampler: Sampler, shown: Rna, graph: Rna = None) -> Rna:
     """With a graph, Blender evaluates it anew, keeping all vertex groups. That takes an object that is not made up."""
     if not isinstance(shown.data, bpy.types.Mesh):
-        return sampler.hold(shown.data.copy())
+        return sampler.hold(shown.data.copy(), BAKED_INSTANCE)
     return sampler.hold(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=graph is not None,
-                                                        depsgraph=graph))
+                                                        depsgraph=graph), BAKED_INSTANCE)
 
 
 def copy_geometry(sampler: Sampler, owners: list[Rna]) -> dict[Rna, Geometry]:
@@ -147,8 +148,8 @@ def copy_geometry(sampler: Sampler, owners: list[Rna]) -> dict[Rna, Geometry]:
             continue
         if source is None:
             if (key := shown.data.as_pointer() if is_kept else 0) not in holders:
-                holders[key] = sampler.hold(bpy.data.objects.new(
-                    "Baked Instance", copy_data(sampler, shown) if is_kept else None))
+                holders[key] = sampler.hold(bpy.data.objects.new("", copy_data(sampler, shown) if is_kept else None),
+                                            BAKED_INSTANCE)
             source = holders[key]
         found[owner].instances.setdefault(source, []).append(matrix)
     return found

@@ -92,7 +92,8 @@ def vertex_groups(export: Export, path: str, mesh: Rna, vertices: Rna) -> list[J
 def shape_keys(export: Export, mesh_path: str, keys: Rna) -> list[Json]:
     export.animated.append((keys, f"{mesh_path}.shape_keys"))
     if not keys.use_relative:
-        export.lose(mesh_path, "absolute shape keys")
+        with export.changing(f"{mesh_path}.shape_keys"):
+            export.lose(mesh_path, "absolute shape keys")
         return []
     blocks = [block for block in keys.key_blocks if block != keys.reference_key]
     taken: set[str] = set()

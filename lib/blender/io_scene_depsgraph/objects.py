@@ -8,6 +8,7 @@ from .settings import carry, name_changed, put
 from .stacks import constraints, modifiers
 from .state import DATA_LISTS, Export, list_of
 
+DEFORMING_PARENTS = ("ARMATURE", "LATTICE")
 # Settings that count for one type of parent.
 LACKING_FOR_PARENT = {"BONE": {"parent_bone_head_tail_factor": 1}, "VERTEX": {"use_parent_final_indices": False},
                       "VERTEX_3": {"use_parent_final_indices": False}}
@@ -33,6 +34,8 @@ def write_data(export: Export, path: str, source: Rna) -> Json:
         return export.applied[source].data and export.reference(export.applied[source].data)
     with export.changing(f"{path}.data"):
         name_changed(export, path, source, {"show_only_shape_key": False}, plain_kind("object"))
+        if source.parent is not None and source.parent_type in DEFORMING_PARENTS:
+            export.lose(path, f"being deformed by its parent, with parent_type = {source.parent_type!r}")
         if list_of(source.data) in DATA_LISTS:
             return export.reference(source.data)
         if source.type != "EMPTY":
@@ -42,7 +45,8 @@ def write_data(export: Export, path: str, source: Rna) -> Json:
 
 def write_object(export: Export, path: str, source: Rna) -> Json:
     kind = plain_kind("object")
-    result = put({}, data=write_data(export, path, source)) | carry(export, path, source, kind, ("data",))
+    skip = ("data", "parent_type") if source.parent_type in DEFORMING_PARENTS else ("data",)
+    result = put({}, data=write_data(export, path, source)) | carry(export, path, source, kind, skip)
     if source.parent is not None and source.parent.type == "CURVE" and source.parent_type == "OBJECT":
         result["parent_type"] = "PATH"
     name_lacking_motion(export, path, source)

@@ -34,7 +34,8 @@ class Sampler:
     def graph(self) -> Rna:
         return self.context.evaluated_depsgraph_get()
 
-    def hold(self, block: Rna) -> Rna:
+    def hold(self, block: Rna, name: str = ".depsgraph") -> Rna:
+        block.name = name  # a copy of linked data would otherwise take that data's name
         self.temporary.add(block)
         return block
 

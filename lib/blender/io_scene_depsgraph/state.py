@@ -127,7 +127,7 @@ class Export:
         reasons = dict.fromkeys(causes)
         for loss in reasons:
             self.losses.pop(loss, None)
-        first, *others = dict.fromkeys(loss.what for loss in reasons)
+        first, *others = dict.fromkeys(loss.what.partition(", which ")[0] for loss in reasons)
         self.baked.append((path, f"{how}, for {first}" + (f" and {len(others)} more" if others else "")))
 
     @contextlib.contextmanager
