@@ -24,7 +24,9 @@ def choices(type_, dice):
     if type_ == "LIMIT_SCALE":
         return {f"{end}_{axis}": size for end in ("min", "max") for axis in "xyz"}
     if type_ == "TRANSFORM":  # which can extrapolate to any scale
-        return {"influence": None}
+        return dice.choice([{"influence": None}, {"map_to": ["LOCATION", "ROTATION"]}])
+    if type_ in ("COPY_LOCATION", "COPY_SCALE"):  # for COPY_ROTATION it only repeats a mode
+        return {"use_offset": [False, True]}
     return {"distance": size, "rest_length": size} if type_ in ("LIMIT_DISTANCE", "STRETCH_TO") else {}
 
 

@@ -90,6 +90,13 @@ def add_goal(dice, bone, **choices):
     target.rotation_euler = Vector(target.rotation_euler) + Vector(dice.vector(0, 0.3))
     pole.location = rig.matrix_world @ Vector(dice.vector(2, 1))
     constraint = bone.constraints.new("IK")
+    if dice.flag(0.3):  # the same places, as bones of another rig
+        controls = add_rig(dice, "Controls")
+        for name, empty in ("D", target), ("E", pole):
+            copy = controls.pose.bones[name].constraints.new("COPY_TRANSFORMS")
+            copy.target = empty
+        target = pole = controls
+        choices = {"subtarget": ["D"], "pole_subtarget": ["E"], **choices}
     return dice.shake(constraint, KINDS["constraint"]["IK"], **{
         "target": [target] * 9 + [None], "pole_target": [None, pole], "use_bbone_shape": None, "owner_space": None,
         "target_space": None, "chain_count": [0, 0, 1, 2, 3], "iterations": [0, 1, 2, 3, 5],
