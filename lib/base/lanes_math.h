@@ -79,7 +79,9 @@ DG__INLINE dg__lanes dg__lanes_fma(dg__lanes a, dg__lanes b, dg__lanes c)
         bits is_inexact = (bits)(error * error > 0) >> 63, is_too_large = ((bits)sum ^ (bits)error) >> 63;
         halves[i / 2] = (doubles)(((bits)sum - (is_inexact & is_too_large)) | is_inexact);
     }
-    return (dg__lanes){(float)halves[0][0], (float)halves[0][1], (float)halves[1][0], (float)halves[1][1]};
+    /* Without volatile, GCC 12's vectoriser drops this rounding where the next call widens the result again. */
+    volatile dg__lanes rounded = {(float)halves[0][0], (float)halves[0][1], (float)halves[1][0], (float)halves[1][1]};
+    return rounded;
 #endif
 }
 
