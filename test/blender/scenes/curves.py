@@ -152,12 +152,13 @@ def swept(dice):
 
 
 def capped(dice):
-    """Blender can turn a cap inward beside a sharp bend, so the spline is a fine one."""
+    """Blender can turn a cap inward beside a sharp bend or on a short stretch, so this one is fine and long."""
     curve = add_curve(dice, dimensions="3D", type_=dice.choice(TYPES[1:])).data
     curve.splines[0].resolution_u = 7
     add_shapes(dice, curve)
     freeze(dice, "resolution_u")
-    shake_surface(dice, curve, use_fill_caps=[True], twist_mode=["Z_UP", "MINIMUM"])
+    shake_surface(dice, curve, use_fill_caps=[True], twist_mode=["Z_UP", "MINIMUM"],
+                  bevel_factor_start=lambda: dice.number(0, 0.3), bevel_factor_end=lambda: dice.number(0.7, 1))
     dice.in_any_triangles = True
 
 
