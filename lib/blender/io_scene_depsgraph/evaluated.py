@@ -1,5 +1,6 @@
 """Reads the geometry that Blender has evaluated for an object."""
 
+import math
 from typing import Container, Iterator, NamedTuple
 
 import bpy
@@ -79,7 +80,7 @@ def surface_of(mesh: Rna) -> Surface:
 
 
 def lies_on(one: Surface, other: Surface) -> bool:
-    return all(other.tree.find_nearest(point, TOLERANCE * (1 + max(map(abs, point))))[0] is not None
+    return all(other.tree.find_nearest(point, TOLERANCE * (1 + math.hypot(*point)))[0] is not None
                for point in one.points)
 
 
