@@ -45,7 +45,7 @@ gives "'struct dg_mesh_data'" 's/uint32_t vertex_count, face_count;/uint32_t fac
 gives 'dg_scene_set_frame' 's/\(dg_scene_set_frame(.*\)double/\1float/'
 gives 'dg_mesh_item' 's/dg_mesh_item(dg_mesh/dg_mesh_item(dg_material/'
 gives '1 Removed' '/^DG_API .*dg_scene_trim/d'
-gives 'DG_KEY_LINEAR was 1, and is 2' 's/DG_KEY_BEZIER, /&DG_KEY_NEW, /'
+gives 'DG_KEY_LINEAR was 1, and is 2' 's/^ *DG_KEY_BEZIER,/& DG_KEY_NEW,/'
 gives 'DG_BUDGET_GRAPH was "graph"' 's/"graph"/"scene"/'
 echo '__attribute__((visibility("default"))) int dg__slip;' >slip.c
 gives 'exports dg__slip' '' slip.c

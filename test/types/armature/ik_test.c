@@ -165,7 +165,7 @@ Test(ik, chains_match_blender)
         OK(dg_item_set_text(s.scene, item_at(&s, path), "solver", "SDLS"));
         step(&s);
         worst = measure(&s, sample, &tip);
-        cr_expect(worst <= 1e-3F, "%s: SDLS is %g off", sample->name, (double)worst);
+        cr_assert(worst <= 1e-3F, "%s: SDLS is %g off", sample->name, (double)worst);
         close_stage(&s);
     }
 }
