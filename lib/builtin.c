@@ -17,16 +17,27 @@
 #include "types/shading/shading.h"
 
 static dg_status (*const additions[])(dg_scene *scene) = {
-    dg__publisher_create,   dg__add_constraints,
-    dg__add_modifier_list,  dg__add_deformers,
-    dg__add_generators,     dg__add_armatures,
-    dg__add_skinning,       dg__add_instancing,
-    dg__add_node_trees,     dg__add_curves,
-    dg__add_clips,          dg__add_action_constraint,
-    dg__add_placeholders,   dg__add_instance_modifier,
-    dg__add_shading,        dg__add_cameras_and_lights,
-    dg__add_curve_objects,  dg__add_lattices,
-    dg__add_curve_modifier, dg__add_spline_ik,
+    dg__publisher_create,
+    dg__add_constraints,
+    dg__add_modifier_list,
+    dg__add_deformers,
+    dg__add_generators,
+    dg__add_armatures,
+    dg__add_skinning,
+    dg__add_instancing,
+    dg__add_node_trees,
+    dg__add_curves,
+    dg__add_clips,
+    dg__add_action_constraint,
+    dg__add_placeholders,
+    dg__add_instance_modifier,
+    dg__add_shading,
+    dg__add_cameras_and_lights,
+    dg__add_curve_objects,
+    dg__add_lattices,
+    dg__add_curve_modifier,
+    dg__add_spline_ik,
+    dg__add_nla, /* last, since every sort of data-block gets its list */
 };
 
 dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)
@@ -35,9 +46,8 @@ dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)
     if (scene == NULL)
         return DG_EINVAL;
     DG__TRY(dg__scene_create(options, &made));
-    /* NLA comes last, since every sort of data-block gets its list. */
-    for (uint32_t i = 0; i <= DG__LENGTH(additions); i++) {
-        dg_status status = i < DG__LENGTH(additions) ? additions[i](made) : dg__add_nla(made);
+    for (uint32_t i = 0; i < DG__LENGTH(additions); i++) {
+        dg_status status = additions[i](made);
         if (status != DG_OK) {
             dg__heap_abandon(made->heap);
             dg_scene_destroy(made);
