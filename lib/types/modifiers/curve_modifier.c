@@ -120,7 +120,5 @@ static dg_status run(void *user, const void *data, dg_call *call)
 dg_status dg__add_curve_modifier(dg_scene *scene)
 {
     static const dg__deformer type = DG__DEFORMER("CURVE", declare);
-    DG__TRY(dg_scene_add_modifier_type(scene, &type.info, type.kernel));
-    dg__yield_type_name(scene);
-    return DG_OK;
+    return dg__add_later_deformer(scene, &type);
 }

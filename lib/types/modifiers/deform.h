@@ -65,6 +65,8 @@ static inline dg_vec3 dg__on_axes(bool x, bool y, bool z, float value)
 
 extern const dg__deformer dg__cast_deformer, dg__displace_deformer, dg__hook_deformer, dg__shrinkwrap_deformer,
     dg__simple_deform_deformer, dg__wave_deformer, dg__corrective_smooth_deformer, dg__weighted_normal_modifier;
+/* Registers one that release 1.0 lacked, so that an application may have a type of its name. */
+dg_status dg__add_later_deformer(dg_scene *scene, const dg__deformer *type);
 /* SMOOTH is written on the public headers alone, so it registers itself. */
 dg_status dg__add_smooth(dg_scene *scene);
 
