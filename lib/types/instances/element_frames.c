@@ -46,14 +46,10 @@ dg_matrix dg__face_frame(const dg__mesh *mesh, uint32_t face, float *area)
 {
     const uint32_t *starts = mesh->topology->face_starts + face, *corners = mesh->topology->corners + starts[0];
     uint32_t count = starts[1] - starts[0];
-    dg_vec3 first = mesh->positions[corners[0]], sum = {0, 0, 0}, twice_area = {0, 0, 0}, last = {0, 0, 0};
-    for (uint32_t i = 1; i < count; i++) {
-        dg_vec3 next = dg__subtract(mesh->positions[corners[i]], first);
-        sum = dg__add(sum, next);
-        twice_area = dg__add(twice_area, dg__cross(last, next));
-        last = next;
-    }
-    *area = dg__length(twice_area) / 2;
+    dg_vec3 first = mesh->positions[corners[0]], sum = {0, 0, 0};
+    for (uint32_t i = 1; i < count; i++)
+        sum = dg__add(sum, dg__subtract(mesh->positions[corners[i]], first));
+    *area = dg__length(dg__face_area(mesh, face));
     dg_vec3 z = dg__face_normal(mesh, face);
     dg_vec3 y = dg__direction_of(dg__cross(z, dg__subtract(mesh->positions[corners[1]], first)));
     dg_matrix frame = dg__dot(y, y) != 0 ? dg__matrix_of_columns(dg__cross(y, z), y, z, first) : shortest_turn(2, z);
