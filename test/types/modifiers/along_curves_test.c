@@ -1,5 +1,5 @@
 /* The CURVE modifier and SPLINE_IK. The expected values are Blender 5.2's. */
-#include "support.h"
+#include "types/modifiers/generator_support.h"
 
 #define CURVE(first, second, third)                                                                                    \
     "`curves`: [{`name`: `C`, `dimensions`: `3D`, `splines`: [{`points`: [{`co`: [" first ",1]},"                      \
@@ -11,24 +11,19 @@ static const char bent[] =
                    "`objects`: [{`name`: `Rail`, `data`: `C`}, {`name`: `Other`},"
                    " {`name`: `O`, `data`: `M`, `modifiers`: [{`name`: `Curve`, `type`: `CURVE`, `object`: `Rail`}]}]";
 
-static const dg_vec3 *result(const stage *s)
-{
-    return mesh_of(s, object_named(s, "O")).positions;
-}
-
 Test(along_curves, a_mesh_bends_with_the_path_and_goes_straight_on_past_its_ends)
 {
     stage s = open_stage(bent, NULL);
     step(&s);
-    AT(result(&s)[0], -1, 0, 1);
-    AT(result(&s)[1], 0.5F, 0, 1.5F);
-    AT(result(&s)[2], 1, 0.5F, 2.5F);
-    AT(result(&s)[3], 1, 2, 3);
+    AT(stack_result(&s).positions[0], -1, 0, 1);
+    AT(stack_result(&s).positions[1], 0.5F, 0, 1.5F);
+    AT(stack_result(&s).positions[2], 1, 0.5F, 2.5F);
+    AT(stack_result(&s).positions[3], 1, 2, 3);
     edit(&s, "{`set`: `curves['C'].use_stretch`, `to`: true}, {`set`: `curves['C'].use_deform_bounds`, `to`: true},"
              "{`set`: `curves['C'].use_radius`, `to`: false}");
-    AT(result(&s)[0], 0, 0, 1);
-    AT(result(&s)[1], 0.75F, 0, 1);
-    AT(result(&s)[3], 1, 1, 1);
+    AT(stack_result(&s).positions[0], 0, 0, 1);
+    AT(stack_result(&s).positions[1], 0.75F, 0, 1);
+    AT(stack_result(&s).positions[3], 1, 1, 1);
     close_stage(&s);
 }
 
@@ -40,7 +35,7 @@ Test(along_curves, the_modifier_ignores_other_edits_and_names_a_wrong_object)
     cr_assert_eq(s.stats.modifiers, 0);
     edit(&s, "{`set`: `objects['O'].modifiers['Curve'].object`, `to`: `Other`}");
     cr_assert_not_null(diagnostic_with(&s, "is not a curve"));
-    AT(result(&s)[3], 3, 0, 1);
+    AT(stack_result(&s).positions[3], 3, 0, 1);
     close_stage(&s);
 }
 

@@ -1,4 +1,5 @@
 #include "io/scene_file/save_support.h"
+#include "types/modifiers/generator_support.h"
 
 #include <stdlib.h>
 
@@ -12,25 +13,20 @@ static const char caged[] =
     "`objects`: [{`name`: `Cage`, `data`: `L`}, {`name`: `Other`},"
     " {`name`: `O`, `data`: `M`, `modifiers`: [{`name`: `Lattice`, `type`: `LATTICE`, `object`: `Cage`}]}]";
 
-static const dg_vec3 *result(const stage *s)
-{
-    return mesh_of(s, object_named(s, "O")).positions;
-}
-
 Test(lattices, move_vertices_by_the_weights_of_their_points)
 {
     stage s = open_stage(caged, NULL);
     step(&s);
-    AT(result(&s)[0], 0, 0, 0.125F);
-    AT(result(&s)[1], 9, 9, 10);
-    AT(result(&s)[2], -9, 0, 0);
-    AT(result(&s)[3], 0.25F, 0.5F, 1.25F);
+    AT(stack_result(&s).positions[0], 0, 0, 0.125F);
+    AT(stack_result(&s).positions[1], 9, 9, 10);
+    AT(stack_result(&s).positions[2], -9, 0, 0);
+    AT(stack_result(&s).positions[3], 0.25F, 0.5F, 1.25F);
     /* Three quarters along, the last two taps of a B-spline weigh 235/384 and 27/384. */
     edit(&s, "{`set`: `lattices['L'].interpolation_type_u`, `to`: `KEY_BSPLINE`}");
-    AT(result(&s)[3], 0.25F, 0.5F, 0.5F + 262 / 384.0F);
+    AT(stack_result(&s).positions[3], 0.25F, 0.5F, 0.5F + 262 / 384.0F);
     edit(&s, "{`set`: `lattices['L'].vertex_group`, `to`: `G`},"
              "{`set`: `objects['O'].modifiers['Lattice'].strength`, `to`: 0.5}");
-    AT(result(&s)[1], 9, 9, 9.125F);
+    AT(stack_result(&s).positions[1], 9, 9, 9.125F);
     close_stage(&s);
 }
 
@@ -42,7 +38,7 @@ Test(lattices, follow_their_shape_keys_and_modifiers_and_show_nothing)
              " `positions`: [[0,0,0], [0,0,0], [0,0,0], [0,0,0], [0,0,0], [0,0,0], [0,0,0], [2.5,0.5,1.5]]}},"
              "{`add`: `objects['Cage'].modifiers`, `value`: {`type`: `HOOK`, `object`: `Other`, `vertex_group`: `G`}},"
              "{`set`: `objects['Other'].location`, `to`: [0, 4, 0]}");
-    AT(result(&s)[1], 10, 11, 10);
+    AT(stack_result(&s).positions[1], 10, 11, 10);
     (void)dg_snapshot_get_mesh(s.snapshot, object_named(&s, "Cage"), &view);
     cr_assert_eq(view.vertex_count, 0);
     close_stage(&s);
@@ -72,7 +68,7 @@ Test(lattices, run_their_users_only_when_they_change)
     cr_assert_eq(s.stats.modifiers + s.stats.geometry, 0);
     edit(&s, "{`set`: `lattices['L'].positions[7]`, `to`: [0.5, 0.5, 2.5]}");
     cr_assert_eq(s.stats.modifiers, 1);
-    AT(result(&s)[1], 9, 9, 11);
+    AT(stack_result(&s).positions[1], 9, 9, 11);
     close_stage(&s);
 }
 
@@ -82,7 +78,7 @@ Test(lattices, name_what_does_not_fit)
     cr_assert_neq(dg_item_set_int(s.scene, item_at(&s, "lattices['L']"), "points_u", 65), DG_OK);
     edit(&s, "{`set`: `lattices['L'].points_v`, `to`: 3}");
     cr_assert_not_null(diagnostic_with(&s, "8 positions for 2 x 3 x 2 points"));
-    AT(result(&s)[1], 9, 9, 9);
+    AT(stack_result(&s).positions[1], 9, 9, 9);
     edit(&s, "{`set`: `objects['O'].modifiers['Lattice'].object`, `to`: `Other`}");
     cr_assert_not_null(diagnostic_with(&s, "is no lattice"));
     close_stage(&s);
@@ -94,7 +90,7 @@ Test(lattices, keep_their_group_through_a_rename_a_resize_and_a_save)
     edit(&s, "{`set`: `lattices['L'].vertex_group`, `to`: `G`}");
     OK(dg_item_rename(s.scene, item_at(&s, "lattices['L'].vertex_groups['G']"), "H"));
     step(&s);
-    AT(result(&s)[1], 9, 9, 9.5F);
+    AT(stack_result(&s).positions[1], 9, 9, 9.5F);
     edit(&s, "{`set`: `lattices['L'].positions`, `to`: []}");
     stage copy = reloaded(&s);
     close_stage(&copy);
