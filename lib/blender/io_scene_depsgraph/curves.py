@@ -6,6 +6,7 @@ import bpy
 from mathutils import geometry
 
 from . import versions
+from .modifier_details import later_than
 from .properties import custom_properties
 from .schema import Json, Rna, plain_kind
 from .settings import carry, put
@@ -16,11 +17,9 @@ CAN_APPLY_ON_SPLINE = ("ARMATURE", "CAST", "CURVE", "LATTICE", "SHRINKWRAP", "SI
 
 def why_not_live_on_curve(modifier: Rna) -> str | None:
     """The library runs hooks on the control points, and all else on the surface."""
-    later = list(modifier.id_data.modifiers)
-    later = later[later.index(modifier) + 1:]
     if modifier.type in CAN_APPLY_ON_SPLINE and modifier.use_apply_on_spline:
         return f"a modifier of type {modifier.type} that moves control points"
-    if modifier.type != "HOOK" and any(each.type == "HOOK" and each.show_viewport for each in later):
+    if modifier.type != "HOOK" and any(each.type == "HOOK" for each in later_than(modifier)):
         return f"a modifier of type {modifier.type} before a curve's hook"
     if modifier.type == "HOOK" and versions.has_older_curves() and any(
             "ALIGNED" in (point.handle_left_type, point.handle_right_type)
