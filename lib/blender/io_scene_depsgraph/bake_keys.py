@@ -231,7 +231,9 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
     how = f"sampled from frame {frames[0]} to {frames[-1]}"
     curves, block_paths = {}, dict(export.animated)
     for path in (path for path in floats if None not in samples[path]):
-        export.bake(path, how, losses[path] + losses[f"{block_paths[floats[path][0]]}.animation_data"])
+        causes = losses[path] + losses[f"{block_paths[floats[path][0]]}.animation_data"]
+        export.forget(causes)
+        export.note_baked(path, how, causes)
         curves[path] = write_keys(export, path, frames, samples[path])
     kept = {key: [each for each in scene.pop(key, ()) if each["path"] not in curves]
             for key in ("animation", "drivers")}
@@ -239,7 +241,8 @@ def sample_keys(export: Export, sampler: Sampler, scene: Json) -> None:
     kept = {key: [each for each in listed if not is_replaced(each["path"], moved)] for key, listed in kept.items()}
     objects = {item["name"]: item for item in scene.get("objects", ())}
     for holder, motion in motions.items():
-        export.bake(motion.path, how, motion.causes)
+        export.forget(motion.causes)
+        export.note_baked(motion.path, how, motion.causes)
         export.sampled.add(holder)
         item = item_of(objects, export, holder)
         moving = list(write_motion(export, item, frames, motion))

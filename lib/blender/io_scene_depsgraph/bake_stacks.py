@@ -212,13 +212,9 @@ def report_applied(export: Export, first: Export) -> None:
             continue
         path, names = export.path(owner), modifier_names(owner)
         for modifier in applied.modifiers:  # their curves lead nowhere now
-            for loss in losses[f"{path}.modifiers{subscript(names[modifier])}"]:
-                export.losses.pop(loss, None)
+            export.forget(losses[f"{path}.modifiers{subscript(names[modifier])}"])
         stages = ", ".join(repr(names[modifier]) for modifier in applied.modifiers if modifier.show_viewport)
-        # An object that is not applied may still lose the same node.
-        still_lost = {loss: None for loss in applied.causes if loss in export.losses}
-        export.bake(path, f"applied {stages}" if stages else "made a mesh", applied.causes)
-        export.losses.update(still_lost)
+        export.note_baked(path, f"applied {stages}" if stages else "made a mesh", applied.causes)
         for sort in applied.left_out:
             export.lose(path, f"the geometry of type {sort} that its modifiers make")
         for modifier, name in names.items():

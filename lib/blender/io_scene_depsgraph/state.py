@@ -122,12 +122,12 @@ class Export:
                 found[path].append(loss)
         return found
 
-    def bake(self, path: str, how: str, causes: Iterable[Loss]) -> None:
-        """Moves losses to the list of what is baked."""
-        reasons = dict.fromkeys(causes)
-        for loss in reasons:
+    def forget(self, losses: Iterable[Loss]) -> None:
+        for loss in losses:
             self.losses.pop(loss, None)
-        first, *others = dict.fromkeys(loss.what.partition(", which ")[0] for loss in reasons)
+
+    def note_baked(self, path: str, how: str, causes: Iterable[Loss]) -> None:
+        first, *others = dict.fromkeys(loss.what.partition(", which ")[0] for loss in causes)
         self.baked.append((path, f"{how}, for {first}" + (f" and {len(others)} more" if others else "")))
 
     @contextlib.contextmanager
