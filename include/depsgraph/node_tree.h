@@ -33,7 +33,10 @@ DG_API dg_status dg_tree_link(dg_scene *scene, dg_item from_node, const char *ou
 DG_API dg_status dg_tree_set_input(dg_scene *scene, dg_item node, const char *input, const float *values,
                                    uint32_t count);
 
-/** What a socket carries, and the C type of one value. The first five convert to each other. */
+/**
+ * What a socket carries, and the C type of one value. The first five and rotations convert to each other, and so do
+ * rotations and matrices. Those seven are *numeric*.
+ */
 enum {
     DG_SOCKET_FLOAT = 1,  /**< float */
     DG_SOCKET_INT,        /**< int32_t */
@@ -43,7 +46,11 @@ enum {
     DG_SOCKET_GEOMETRY,   /**< Opaque: see dg_tree_kernel. */
     DG_SOCKET_OBJECT,     /**< dg_item. Only as an input. */
     DG_SOCKET_COLLECTION, /**< dg_item. Only as an input. */
-    DG_SOCKET_SHADER      /**< Nothing. Only for built-in types. */
+    DG_SOCKET_SHADER,     /**< Nothing. Only for built-in types. */
+    DG_SOCKET_ROTATION,   /**< A quaternion: four floats, with w first. Its default is given as XYZ Euler angles. */
+    DG_SOCKET_MATRIX,     /**< Sixteen floats, column-major. Its default is the identity. */
+    DG_SOCKET_MATERIAL,   /**< dg_item. Only as an input. */
+    DG_SOCKET_STRING      /**< const char *, in UTF-8; NULL when empty. Only as an input. */
 };
 
 enum {
@@ -78,7 +85,7 @@ typedef dg_status (*dg_tree_kernel)(void *user, const void *settings, dg_call *c
                                     void *const *outputs);
 
 /**
- * Registers, for the life of the scene, a type whose sockets all carry numbers, vectors or colours. It works in
+ * Registers, for the life of the scene, a type whose sockets are all numeric. It works in
  * materials and on fields. `sockets` must outlive the scene. Editing thread; waits for a running evaluator.
  * DG_EEXIST: the name is taken. DG_EINVAL: a table is malformed. DG_EUNSUPPORTED: `info` has flags or a `declare`.
  */
@@ -97,6 +104,12 @@ DG_API dg_status dg_scene_add_tree_kernel(dg_scene *scene, const dg_type_info *i
  * DG_EINVAL: the call is no node's, or the input is not marked DG_SOCKET_FIELD.
  */
 DG_API dg_status dg_call_field(dg_call *call, uint32_t input, const void **values);
+
+/**
+ * The same at each of the `*count` elements of a DG_DOMAIN_ of that mesh. DG_EINVAL also for a domain that a mesh
+ * lacks.
+ */
+DG_API dg_status dg_call_field_on(dg_call *call, uint32_t input, uint32_t domain, const void **values, uint32_t *count);
 
 #ifdef __cplusplus
 }

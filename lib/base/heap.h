@@ -118,6 +118,20 @@ static inline void *dg__buffer_retain(const void *data)
     return (void *)data;
 }
 
+static inline void dg__buffer_retain_times(const void *data, uint32_t times)
+{
+    if (data != NULL)
+        atomic_fetch_add_explicit(&dg__buffer_header_of(data)->references, times, memory_order_relaxed);
+}
+
+/* `times` is at least 1. */
+static inline void dg__buffer_release_times(const void *data, uint32_t times)
+{
+    if (data != NULL && times > 1)
+        atomic_fetch_sub_explicit(&dg__buffer_header_of(data)->references, times - 1, memory_order_relaxed);
+    dg__buffer_release(data);
+}
+
 static inline bool dg__buffer_is_shared(const void *data)
 {
     return atomic_load_explicit(&dg__buffer_header_of(data)->references, memory_order_acquire) > 1;

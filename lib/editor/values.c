@@ -8,6 +8,7 @@ typedef union socket_value {
     float floats[4];
     int32_t integer;
     bool flag;
+    const char *text;
 } socket_value;
 
 /* A socket starts with the value of its port, or of its row in the node's table. NULL if it has neither. */
@@ -15,22 +16,25 @@ static const void *socket_default(const dg_scene *scene, uint32_t socket, socket
 {
     const dg__entry *entry = dg__entry_of(scene, socket), *node = dg__entry_of(scene, entry->owner);
     uint32_t port = ((const dg__socket_settings *)entry->settings)->port.index;
-    if (port != 0)
+    if (port != 0 && dg__class_of(scene, port) == &dg__port_class &&
+        dg__socket_type(dg__entry_of(scene, port)->type) == dg__socket_type(entry->type))
         return dg__own_settings(dg__entry_of(scene, port)->type, dg__settings_of(scene, port));
-    bool is_output = entry->list == &dg__node_outputs_list;
-    const dg_socket_info *row = dg__node_variant(node->type, node->settings)->sockets;
-    for (; row != NULL && row->name != NULL; row++) {
-        if (((row->flags & DG_SOCKET_OUTPUT) != 0) != is_output || strcmp(row->name, entry->name) != 0)
-            continue;
-        if (row->type == DG_SOCKET_INT)
-            room->integer = dg__to_integer(row->value[0]);
-        else if (row->type == DG_SOCKET_BOOL)
-            room->flag = row->value[0] != 0;
-        else
-            memcpy(room->floats, row->value, sizeof room->floats);
-        return dg__is_numeric(row->type) ? room : NULL;
-    }
-    return NULL;
+    const dg_socket_info *rows = port == 0 ? dg__node_variant(node->type, node->settings)->sockets : NULL;
+    if (rows == NULL)
+        return NULL;
+    const dg_socket_info *row = &rows[((const dg__socket_settings *)entry->settings)->row];
+    uint32_t type = dg__socket_type(entry->type);
+    if (type == DG_SOCKET_INT)
+        room->integer = dg__to_integer(row->value[0]);
+    else if (type == DG_SOCKET_BOOL)
+        room->flag = row->value[0] != 0;
+    else if (row->type == DG__SOCKET_MENU && dg__node_variant(node->type, node->settings)->menus != NULL)
+        room->text = dg__menu_of(dg__node_variant(node->type, node->settings), row)[(int)row->value[0]];
+    else if (type <= DG_SOCKET_COLOR || type == DG_SOCKET_ROTATION)
+        memcpy(room->floats, row->value, sizeof room->floats);
+    else
+        return NULL;
+    return room;
 }
 
 /* NULL `defaults` are zeros. */
@@ -68,11 +72,13 @@ static bool value_is_default(const dg_scene *scene, const dg__type *type, const 
     const char *value = (const char *)settings + property->offset;
     if (property->type == DG_RECORD && place->element != DG__ALL)
         return record_is_default(place, dg__buffer_at(value, 0));
-    if (dg__property_is_buffer(property))
-        return dg__buffer_at(value, 0) == NULL;
     const char *defaults = type->class_ == &dg__socket_class && property->offset == type->own_offset
                                ? socket_default(scene, place->item.index, &socket)
                                : (const char *)type->defaults + property->offset;
+    if (property->type == DG_TEXT)
+        return dg__compare_names(dg__buffer_at(value, 0), defaults != NULL ? dg__buffer_at(defaults, 0) : NULL) == 0;
+    if (dg__property_is_buffer(property))
+        return dg__buffer_at(value, 0) == NULL;
     /* The same index is the same target, though the serial may be DG__ANY_LIFE. */
     if (property->type == DG_REFERENCE)
         return matches(value, defaults, offsetof(dg_item, index), sizeof(uint32_t));

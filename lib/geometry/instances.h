@@ -4,12 +4,18 @@
 
 #include "geometry/join.h"
 
-/* Zero-filled, with one reference; or NULL for want of memory. The buffer ends with the list's attributes. */
+/* Zero-filled, with one reference; or NULL for want of memory. The buffer ends with two pointers: see below. */
 dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
 
 static inline const dg_attributes **dg__instance_attributes_holder(const dg__instance *instances)
 {
     return (const dg_attributes **)(instances + DG__BUFFER_COUNT(instances));
+}
+
+/* It holds the nested instances that the list was made of (nesting.h), or NULL. */
+static inline const dg__mesh **dg__instance_nesting_holder(const dg__instance *instances)
+{
+    return (const dg__mesh **)(instances + DG__BUFFER_COUNT(instances)) + 1;
 }
 
 static inline const dg_attributes *dg__instance_attributes(const dg__instance *instances)
@@ -23,21 +29,11 @@ static inline const dg_attributes *dg__instance_attributes(const dg__instance *i
  */
 void dg__instances_adopt(const dg__instance **holder, const dg__instance *old);
 
-/* A top-level instance. It covers the flat list of instances from the previous root's `end` up to its own. */
-typedef struct dg__root {
-    dg_vec3 position;
-    uint32_t end;
-} dg__root;
-
-/*
- * Fills a list of instances in order. If it has `roots`, call dg__end_root for each after its instances are added. Then
- * call dg__placer_end.
- */
+/* Fills a list of instances in order. Call dg__placer_end at the end. */
 typedef struct dg__placer {
     const dg__context *context;
     dg__instance *instances;
-    dg__root *roots;
-    uint32_t count, root_count;
+    uint32_t count;
     dg__join_span *spans; /* a buffer that grows: where the attributes come from */
     size_t span_count;
     bool failed;
@@ -50,9 +46,6 @@ typedef struct dg__placer {
 void dg__place_attributes(dg__placer *placer, const dg_attributes *set, uint32_t first, uint32_t count, bool repeats);
 
 dg_status dg__placer_end(dg__placer *placer);
-
-/* The same, but it keeps the attributes at `cache`, a buffer, and reuses them while they come from the same places. */
-dg_status dg__placer_end_cached(dg__placer *placer, const void **cache);
 
 static inline void dg__place_one(dg__placer *placer, const dg_matrix *matrix, dg_object source, const dg__mesh *mesh)
 {
@@ -97,11 +90,6 @@ static inline void dg__place_geometry(dg__placer *placer, const dg_matrix *matri
     if (source.index != 0 && placer->count == first)
         dg__place_one(placer, matrix, source, NULL);
     dg__place_range(placer, matrix, geometry->instances, 0, DG__BUFFER_COUNT(geometry->instances));
-}
-
-static inline void dg__end_root(dg__placer *placer, dg_vec3 position)
-{
-    placer->roots[placer->root_count++] = (dg__root){position, placer->count};
 }
 
 #endif

@@ -31,6 +31,7 @@ static void finish_mesh(void *data)
     dg__buffer_release(mesh->positions);
     dg__buffer_release(mesh->attributes);
     dg__buffer_release(mesh->materials);
+    dg__buffer_release(mesh->references);
     dg__buffer_release(mesh->pending);
     dg__buffer_release(mesh->anchor);
     dg__buffer_release(mesh->drawing);
@@ -49,6 +50,7 @@ dg__mesh *dg__mesh_new(const dg__context *context, const dg__mesh *like)
                            .attributes = dg__buffer_retain(like->attributes),
                            .pending = dg__buffer_retain(like->pending),
                            .anchor = dg__buffer_retain(like->anchor),
+                           .references = dg__buffer_retain(like->references),
                            .materials = dg__buffer_retain(like->materials)};
     return mesh;
 }
@@ -125,11 +127,13 @@ bool dg__mesh_replace(const dg__context *context, const dg__mesh **result, dg__m
             made->topology_version = old->topology_version;
         if (dg__buffer_equal(made->materials, old->materials))
             dg__buffer_assign(&made->materials, old->materials);
+        if (dg__buffer_equal(made->references, old->references))
+            dg__buffer_assign(&made->references, old->references);
         if (dg__buffer_equal(made->positions, old->positions) && dg__directions_equal(made, old)) {
             dg__buffer_assign(&made->positions, old->positions);
             made->positions_version = old->positions_version;
-            bool has_same_shape =
-                made->id == old->id && made->topology == old->topology && made->attributes == old->attributes;
+            bool has_same_shape = made->id == old->id && made->topology == old->topology &&
+                                  made->attributes == old->attributes && made->references == old->references;
             if (has_same_shape && made->materials == old->materials) {
                 dg__buffer_release(made);
                 return false;

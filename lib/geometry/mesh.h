@@ -37,9 +37,10 @@ typedef struct dg__topology {
 typedef struct dg__mesh {
     uint64_t id, positions_version, topology_version; /* as in dg_mesh_view; dg__mesh_replace sets the versions */
     const dg__topology *topology;
-    const dg_vec3 *positions;        /* may be NULL if there are no vertices */
-    const dg_attributes *attributes; /* or NULL */
-    const dg_material *materials;    /* or NULL */
+    const dg_vec3 *positions;               /* may be NULL if there are no vertices */
+    const dg_attributes *attributes;        /* or NULL */
+    const dg_material *materials;           /* or NULL */
+    const struct dg__reference *references; /* NULL, except in nested instances: see nesting.h */
     /* How authored normals and tangents have yet to move: see directions.h. Both are NULL if there are none. */
     const struct dg__deformation *pending;
     const dg_vec3 *anchor;

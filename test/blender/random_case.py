@@ -24,6 +24,7 @@ class Dice(random.Random):
         self.in_any_order = False  # for a type that numbers vertices otherwise than Blender
         self.in_any_triangles = False  # likewise, for one that also splits a flat area into other triangles
         self.checks_details = False  # of meshes: see mesh_details.py
+        self.checks_geometry = False  # of all objects with nodes, in its order: see geometry_sets.py
         self.unchecked_details = set()
 
     def number(self, low, high):

@@ -3,7 +3,8 @@
 blender -b --factory-startup -P random_scenes.py -- PROGRAM COUNT [PATTERN [FIRST_SEED]]
 
 Each module of scenes/ has CASES, which maps names to functions that build a scene with a `Dice`. PATTERN picks among
-names such as "constraints/FLOOR". With DG_TEST_KEEP set to a folder, failing scenes are saved there.
+names such as "constraints/FLOOR", and may list several with commas. With DG_TEST_KEEP set to a folder, failing scenes
+are saved there, and losses are printed.
 """
 
 import fnmatch
@@ -64,6 +65,8 @@ def run_case(program, build, seed):
     build(dice)
     state, scene = export()
     if state.losses:
+        if os.environ.get("DG_TEST_KEEP"):
+            print(f"random: {seed} loses {next(iter(state.losses))[:2]}")
         return 0, []
     expected, steps = [blender_results(dice)], []
     if folder := os.environ.get("DG_TEST_KEEP"):
@@ -76,7 +79,7 @@ def run_case(program, build, seed):
         expected.append(blender_results(dice))
     try:
         dumps = rig_compare.run(program, scene, steps, allows_diagnostics=True,
-                                options=["--attributes"] * dice.checks_details)
+                                options=["--attributes"] * (dice.checks_details or dice.checks_geometry))
     except SystemExit as failure:
         return 0, [str(failure)]
     for index, (dump, results) in enumerate(zip(dumps, expected)):
@@ -90,7 +93,7 @@ def main(program, count, pattern="*", first_seed=0):
     for module in sorted(Path(__file__).with_name("scenes").glob("*.py")):
         for case, build in importlib.import_module(f"scenes.{module.stem}").CASES.items():
             name, frames, named = f"{module.stem}/{case}", 0, 0
-            if not fnmatch.fnmatchcase(name, pattern):
+            if not any(fnmatch.fnmatchcase(name, each) for each in pattern.split(",")):
                 continue
             for seed in range(int(first_seed), int(first_seed) + int(count)):
                 compared, faults = run_case(program, build, f"{name} {seed}")

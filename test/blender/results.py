@@ -5,6 +5,7 @@ import math
 import bpy
 from mathutils import Vector, kdtree
 
+import geometry_sets
 import mesh_details
 from exporter_case import flat
 
@@ -23,7 +24,9 @@ def blender_results(dice):
         result = results[shown.name] = {"matrix": flat(shown.matrix_world[:3])}
         for bone in shown.pose.bones if shown.pose else ():
             result[f"bone {bone.name}"] = flat(bone.matrix[:3])
-        if shown.type in ("MESH", *SURFACES):
+        if dice.checks_geometry and any(each.type == "NODES" for each in shown.modifiers):
+            result["geometry"] = geometry_sets.of_blender(shown, graph)
+        elif shown.type in ("MESH", *SURFACES) and not dice.checks_geometry:
             mesh = shown.to_mesh()
             if mesh is not None and len(mesh.vertices if shown.type == "MESH" else mesh.polygons) > 0:
                 result["mesh"] = mesh_result((each.co for each in mesh.vertices),
@@ -31,7 +34,7 @@ def blender_results(dice):
                 if dice.checks_details:
                     result["details"] = mesh_details.of_blender(shown, shown.data if shown.type == "MESH" else mesh)
             shown.to_mesh_clear()
-    for instance in graph.object_instances:
+    for instance in () if dice.checks_geometry else graph.object_instances:
         # Blender lists a curve's faces as an instance of that object.
         depth = sum(step != END_OF_ID for step in instance.persistent_id)
         if instance.is_instance and not (instance.object.original == instance.parent.original and depth == 1
@@ -46,6 +49,10 @@ def dumped_results(dump, dice):
         result = results[name] = {"matrix": flat(shown["matrix_world"][:3])}
         for bone, pose in shown.get("bones", {}).items():
             result[f"bone {bone}"] = flat(pose["matrix"][:3])
+        if dice.checks_geometry:
+            if any(each.type == "NODES" for each in bpy.data.objects[name].modifiers):
+                result["geometry"] = geometry_sets.of_dump(shown)
+            continue
         if shown.get("mesh", {}).get("positions"):
             result["mesh"] = mesh_result(shown["mesh"]["positions"], shown["mesh"]["faces"])
             if dice.checks_details:
@@ -114,6 +121,9 @@ def differences(found, expected, dice):
         for key in sorted(ours.keys() | theirs.keys()):
             if key not in ours or key not in theirs:
                 yield f"{name}: {key} is {'not in Blender' if key in ours else 'missing'}"
+                continue
+            if key == "geometry":
+                yield from (f"{name}: {each}" for each in geometry_sets.differences(ours[key], theirs[key], dice))
                 continue
             if key == "details":
                 if tables := list(mesh_details.differences(ours[key], theirs[key], dice)):

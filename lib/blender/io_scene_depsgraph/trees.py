@@ -1,4 +1,4 @@
-"""Node trees, node groups, and the inputs of a modifier that runs one."""
+"""Node trees and node groups."""
 
 from typing import Iterator
 
@@ -8,55 +8,30 @@ from . import versions
 from .idle import is_idle_input
 from .properties import custom_properties
 from .schema import KINDS, Json, Kind, Rna
-from .settings import carry, convert, name_changed, name_lacking, plain, put, shown
-from .state import Export, Written, subscript, unique
-from .versions import socket_type
+from .settings import carry, name_changed, name_lacking, plain, put
+from .sockets import (NUMERIC, SOCKET_TYPES, has_value, is_port, item_key, name_image, node_items, ports, socket_kind,
+                      socket_names, socket_value)
+from .state import Export, Written, subscript
 
-# A rotation is carried as its Euler angles, as it was in Blender 3.4.
-NUMERIC = {"VALUE": "NodeSocketFloat", "INT": "NodeSocketInt", "BOOLEAN": "NodeSocketBool",
-           "VECTOR": "NodeSocketVector", "ROTATION": "NodeSocketVector", "RGBA": "NodeSocketColor"}
-SOCKET_TYPES = {**NUMERIC, "GEOMETRY": "NodeSocketGeometry", "OBJECT": "NodeSocketObject",
-                "COLLECTION": "NodeSocketCollection", "SHADER": "NodeSocketShader"}
 # The library has no such nodes, and needs none: links are led through them.
 WIRING = ("REROUTE", "FRAME")
 EDITOR_KEYS = [row.identifier for row in bpy.types.Node.bl_rna.properties]
-# The first two choose among output nodes. The others matter only beside nodes that the library lacks.
-IDLE_KEYS = ["is_active_output", "target", "legacy_corner_normals", "realize_to_point_domain"]
-PORT_DEFAULTS = {"default_input": "VALUE", "dimensions": 3}
+# These choose among output nodes, or only change what the editor shows.
+IDLE_KEYS = ["is_active_output", "target", "active_index", "active_item", "active_input_index", "active_main_index",
+             "active_generation_index", "inspection_index", "define_signature", "warning_type"]
 RAMP_DEFAULTS = {"color_mode": "RGB"}
+# For each node that is a constant, the setting that the library keeps as the value of its output.
+CONSTANTS = {"FunctionNodeInputBool": "boolean", "FunctionNodeInputInt": "integer", "FunctionNodeInputVector": "vector",
+             "FunctionNodeInputColor": "value", "FunctionNodeInputRotation": "rotation_euler",
+             "FunctionNodeInputString": "string", "GeometryNodeInputMaterial": "material",
+             "GeometryNodeInputObject": "object", "GeometryNodeInputCollection": "collection"}
+# Only the editor shows what these do.
+EDITOR_NODES = ("GeometryNodeGizmo", "GeometryNodeViewer")
 
 
-def socket_names(sockets: Rna) -> dict[Rna, str]:
-    """By the names that the editor shows, with a number for the second and later of one name."""
-    taken: set[str] = set()
-    return {socket: unique(versions.socket_name(socket) or "Socket", taken, "{}_{:03}") for socket in sockets
-            if getattr(socket, "enabled", True) and socket.identifier != "__extend__"}
-
-
-def is_port(socket: Rna) -> bool:
-    """Whether a group of its tree's sort can have a socket of this type."""
-    is_geometric = socket.id_data.bl_idname == "GeometryNodeTree"
-    type_ = socket_type(socket)
-    return SOCKET_TYPES.get(type_) in KINDS["group socket"] and (is_geometric or type_ in NUMERIC)
-
-
-def socket_kind(socket: Rna) -> Kind:
-    return KINDS["socket"][SOCKET_TYPES[socket_type(socket)]]
-
-
-def socket_value(export: Export, path: str, socket: Rna, value: Rna) -> Json:
-    if socket_type(socket) == "VECTOR":  # which can have two or four numbers from Blender 4.5 on
-        value = [*value, 0][:3]
-    return convert(export, path, "default_value", socket_kind(socket).properties["default_value"], value)
-
-
-def has_value(socket: Rna) -> bool:
-    return hasattr(socket, "default_value")
-
-
-def picks_rotations(node: Rna) -> bool:
-    """Such a Switch is carried as one of vectors."""
-    return getattr(node, "input_type", None) == "ROTATION"
+def constant_key(node: Rna) -> str | None:
+    key = CONSTANTS.get(node.bl_idname)
+    return key if key is None or hasattr(node, key) else "color"
 
 
 def fresh_node(export: Export, sort: str, type_: str) -> Rna:
@@ -77,6 +52,7 @@ class Tree:
         for link in self.links:
             self.incoming.setdefault(link.to_socket, []).append(link.from_socket)
         self.lacking: set[Rna] = set()  # the nodes that the library cannot run
+        self.zone_inputs = {node.paired_output: node for node in source.nodes if getattr(node, "paired_output", None)}
         outputs = [node for node in source.nodes
                    if node.type in ("OUTPUT_MATERIAL", "GROUP_OUTPUT") and not self.is_spare_output(node)]
         self.surface = self.find_surface(outputs) if sort == "material" else None
@@ -94,8 +70,10 @@ class Tree:
         """These nodes and all that feed them. No other changes a result."""
         found = set(pending)
         while pending:
-            earlier = {output.node for socket in pending.pop().inputs if socket.enabled
+            node = pending.pop()
+            earlier = {output.node for socket in node.inputs if socket.enabled
                        for output in self.incoming.get(socket, ())}
+            earlier |= {self.zone_inputs[node]} if node in self.zone_inputs else set()
             pending += earlier - found
             found |= earlier
         return found
@@ -115,14 +93,22 @@ class Tree:
         for socket, name in socket_names(getattr(node, side)).items():
             path = f"{self.node_path(node)}.{side}{subscript(name)}"
             types = getattr(kind, side).get(name, ())
-            if not (is_port(socket) if takes_ports else SOCKET_TYPES.get(socket.type) in types):
+            # A socket that Blender 3.4 had as a vector has that type in the library, and carries a rotation.
+            is_known = SOCKET_TYPES.get(socket.type) in types or (
+                socket.type in ("ROTATION", "VECTOR") and ("NodeSocketVector" in types or "NodeSocketRotation" in types))
+            if not (is_port(socket) if takes_ports or item_key(socket) else is_known):
                 if side == "inputs" and not takes_ports:
                     self.name_lacking_input(path, node, socket)
                 continue
             self.ends[socket] = (node.name, name)
+            if side == "inputs" and socket not in self.incoming:
+                name_image(self.export, path, socket, getattr(socket, "default_value", None))
             if has_value(socket) and (side == "inputs" or node.type in ("VALUE", "RGB")):
                 self.export.written[socket] = Written(path, socket_kind(socket))
                 values[name] = socket_value(self.export, path, socket, socket.default_value)
+            elif (key := constant_key(node)) is not None:
+                self.export.values[node, key] = Written(path, Kind({"": socket_kind(socket).properties["default_value"]}))
+                values[name] = socket_value(self.export, path, socket, getattr(node, key))
         return values
 
     def name_lacking_input(self, path: str, node: Rna, socket: Rna) -> None:
@@ -142,9 +128,13 @@ class Tree:
             return f"a node of type {node.bl_idname}"
         if node.type == "GROUP" and node.node_tree is not None and node.node_tree.bl_idname != self.source.bl_idname:
             return f"a node that runs a {node.node_tree.bl_idname}"
+        if any(item_key(socket) and not is_port(socket) for socket in (*node.inputs, *node.outputs)):
+            return f"a node of type {node.bl_idname} with an item of a type that no socket has"
+        if (reason := versions.why_node_differs(node)) is not None:
+            return reason
         for key in "data_type", "input_type":  # with another of these, it would have other sockets
             choice = getattr(node, key, None)
-            if key in kind.properties and choice not in kind.properties[key].options and not picks_rotations(node):
+            if key in kind.properties and choice not in kind.properties[key].options:
                 return f"a node of type {node.bl_idname} with {key} = {choice!r}"
         return None
 
@@ -153,19 +143,19 @@ class Tree:
             return None
         path = self.node_path(node)
         if (reason := self.why_not_live(node)) is not None:
-            if not node.bl_idname.startswith("GeometryNodeGizmo"):  # which only the editor shows
+            if not node.bl_idname.startswith(EDITOR_NODES):
                 self.export.lose(path, reason)
             self.lacking.add(node)
             return None
         kind = KINDS["node"][node.bl_idname]
-        result = {"name": node.name, "type": node.bl_idname,
-                  **carry(self.export, path, node, kind, ("input_type",) if picks_rotations(node) else ())}
-        put(result, input_type=picks_rotations(node) and "VECTOR")
+        result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind), **node_items(node)}
+        settings, former = versions.inputs_of_settings(node, kind)
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
-                     EDITOR_KEYS + IDLE_KEYS)
+                     [*EDITOR_KEYS, *IDLE_KEYS, *former, constant_key(node)])
         if node.type == "VALTORGB":
             name_changed(self.export, f"{path}.color_ramp", node.color_ramp, RAMP_DEFAULTS)
-        return put(result, inputs=self.sockets(node, kind, "inputs"), outputs=self.sockets(node, kind, "outputs"))
+        return put(result, inputs={**settings, **self.sockets(node, kind, "inputs")},
+                   outputs=self.sockets(node, kind, "outputs"))
 
     def origins(self, output: Rna) -> Iterator[Rna]:
         """The outputs that stand behind this one, past reroutes and muted nodes. Geometry passes lacking nodes too."""
@@ -198,9 +188,6 @@ class Tree:
     def link(self, origin: Rna, end: Rna) -> Json:
         converts = origin.type == end.type or (origin.type in NUMERIC and end.type in NUMERIC)
         if origin in self.ends and end in self.ends and converts:
-            if origin.type == "ROTATION" and end.type != "ROTATION" and origin.node.type != "OBJECT_INFO":
-                self.export.lose(f"{self.node_path(end.node)}.inputs{subscript(end.name)}",
-                                 "bringing a rotation's angles within half a turn")
             return dict(zip(("from_node", "from_socket", "to_node", "to_socket"), self.ends[origin] + self.ends[end]))
         if origin.node in self.export.written and origin.enabled:  # a node that is left out has been named
             self.export.lose(f"{self.node_path(end.node)}.inputs{subscript(end.name)}",
@@ -216,21 +203,9 @@ class Tree:
             if link.to_node in self.export.written and link.to_socket.enabled:
                 with self.export.unreported(link.to_node not in self.used):
                     links += [self.link(origin, link.to_socket) for origin in self.origins(link.from_socket)]
+        links += [{"from_node": start.name, "from_socket": "Zone", "to_node": end.name, "to_socket": "Zone"}
+                  for end, start in self.zone_inputs.items() if {start, end} <= self.export.written.keys()]
         return put({}, nodes=[node for node in nodes if node], links=[link for link in links if link])
-
-
-def ports(export: Export, group_path: str, group: Rna, side: str) -> list[Json]:
-    results = []
-    for socket, name in socket_names(versions.group_sockets(group, side)).items():
-        path = f"{group_path}.{side}{subscript(name)}"
-        if not is_port(socket):
-            export.lose(path, f"a socket of type {socket_type(socket)}")
-            continue
-        results.append({"name": name, "type": SOCKET_TYPES[socket_type(socket)]})
-        name_changed(export, path, socket, PORT_DEFAULTS)
-        if has_value(socket):
-            results[-1]["default_value"] = socket_value(export, path, socket, socket.default_value)
-    return results
 
 
 def write_node_group(export: Export, path: str, group: Rna) -> Json:
@@ -238,34 +213,3 @@ def write_node_group(export: Export, path: str, group: Rna) -> Json:
                properties=custom_properties(export, path, group, KINDS["node group"][group.bl_idname]),
                inputs=ports(export, path, group, "inputs"), outputs=ports(export, path, group, "outputs"),
                **Tree(export, path, group, group.bl_idname).write())
-
-
-def modifier_inputs(export: Export, modifier_path: str, modifier: Rna) -> Json:
-    values = {}
-    for socket, name in socket_names(versions.group_sockets(modifier.node_group, "inputs")).items():
-        path = modifier_path + subscript(name)
-        if not is_port(socket) or not has_value(socket):
-            continue
-        if (given := versions.modifier_input(modifier, socket.identifier)) is None:
-            continue
-        if given.attribute is not None:
-            export.lose(path, f"reading the attribute {shown(given.attribute)}")
-        if is_value_of(socket, value := plain(given.value)):
-            row = socket_kind(socket).properties["default_value"]
-            export.values[given.holder, given.step] = Written(path, Kind({"": row}))
-            values[name] = socket_value(export, path, socket, value)
-    for socket in versions.group_sockets(modifier.node_group, "outputs"):
-        if attribute := versions.modifier_output(modifier, socket.identifier):
-            export.lose(modifier_path, f"writing the attribute {shown(attribute)}")
-    return values
-
-
-def is_value_of(socket: Rna, value: Json) -> bool:
-    """A script can store anything under an input's key. Blender then uses the group's default too."""
-    type_ = socket_type(socket)
-    if type_ in ("OBJECT", "COLLECTION"):
-        return value is None or isinstance(value, bpy.types.ID)
-    if type_ in ("VECTOR", "ROTATION", "RGBA"):
-        return (isinstance(value, list) and len(value) == len(socket.default_value)
-                and all(isinstance(item, (int, float)) for item in value))
-    return isinstance(value, (int, float) if type_ == "VALUE" else int)

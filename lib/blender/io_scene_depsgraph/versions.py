@@ -7,7 +7,7 @@ import bpy
 
 from .columns import column, switches
 from .floats import bits
-from .schema import Json, Rna
+from .schema import Json, Kind, Rna
 
 VERSION = tuple(bpy.app.version[:2])
 
@@ -18,6 +18,12 @@ OLD_SOCKET_NAMES = {
     ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
     ("GeometryNodeProximity", "Geometry"): "Target",
     ("GeometryNodeProximity", "Sample Position"): "Source Position"}
+
+# Inputs that an earlier Blender had as settings of the node. By the node's type and the input's name.
+FORMER_SETTINGS = {
+    ("GeometryNodeTransform", "Mode"): "mode",
+    ("GeometryNodeRemoveAttribute", "Pattern Mode"): "pattern_mode",
+}
 
 # Values that an input had by default in an earlier Blender, and still has in most files. By the same key.
 FORMER_DEFAULTS = {("ShaderNodeBsdfPrincipled", "IOR"): 1.45}
@@ -88,6 +94,22 @@ def socket_name(socket: Rna) -> str:
     return str(socket.name if node is None else OLD_SOCKET_NAMES.get((node.bl_idname, socket.name), socket.name))
 
 
+def inputs_of_settings(node: Rna, kind: Kind) -> tuple[Json, list[str]]:
+    """Values for the library's inputs that this Blender has as settings, and the keys of those settings."""
+    keys = {name: key for name in kind.inputs if name not in node.inputs
+            and (key := FORMER_SETTINGS.get((node.bl_idname, name), "")) in node.bl_rna.properties}
+    rows = node.bl_rna.properties
+    return {name: rows[key].enum_items[getattr(node, key)].name if rows[key].type == "ENUM" else getattr(node, key)
+            for name, key in keys.items()}, list(keys.values())
+
+
+def why_node_differs(node: Rna) -> str | None:
+    """For a node that this Blender has in a form that the library cannot stand for."""
+    if node.bl_idname == "GeometryNodeCaptureAttribute" and not hasattr(node, "capture_items"):
+        return "a Capture Attribute node of before Blender 4.2"
+    return None
+
+
 def has_former_default(socket: Rna) -> bool:
     former = FORMER_DEFAULTS.get((socket.node.bl_idname, socket.name))
     return former is not None and bits([socket.default_value]) == bits([former])
@@ -105,13 +127,18 @@ class ModifierInput(NamedTuple):
     step: str  # and ends with this step
 
 
-def modifier_input(modifier: Rna, identifier: str) -> ModifierInput | None:
+def modifier_input(modifier: Rna, socket: Rna) -> ModifierInput | None:
     """A NODES modifier keeps its inputs as custom properties, or in 5.2 as structs."""
+    identifier = socket.identifier
     if not hasattr(modifier, "properties"):
         if identifier not in modifier:
             return None
+        value = modifier[identifier]
+        if socket_type(socket) == "MENU":
+            choices = modifier.id_properties_ui(identifier).as_dict().get("items", ())
+            value = next((name for _, name, *_, number in choices if number == value), None)
         name = modifier.get(f"{identifier}_attribute_name") if modifier.get(f"{identifier}_use_attribute") else None
-        return ModifierInput(modifier[identifier], name, modifier, f"[{identifier}]")
+        return ModifierInput(value, name, modifier, f"[{identifier}]")
     held = getattr(getattr(modifier.properties, "inputs", None), identifier, None)
     if held is None or not hasattr(held, "value"):
         return None

@@ -55,7 +55,7 @@ static dg_status add_instances_of_object(dg_call *call, const instance_settings 
     uint64_t each = dg__placed_count(geometry, source);
     dg__placer placer;
     const dg_attributes *attributes = NULL;
-    DG__TRY(dg__placer_begin(call, DG__BUFFER_COUNT(earlier) + each * count, 0, &placer));
+    DG__TRY(dg__placer_begin(call, DG__BUFFER_COUNT(earlier) + each * count, &placer));
     DG__TRY(make_attributes(call, count, &attributes));
     dg__place_range(&placer, NULL, earlier, 0, DG__BUFFER_COUNT(earlier));
     for (uint32_t i = 0; i < count; i++) {

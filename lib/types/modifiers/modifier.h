@@ -40,7 +40,7 @@ typedef struct dg__modifier_run {
     uint32_t *sources;             /* from dg_call_build: of vertices, then faces, then corners */
     const float *mask;             /* a buffer that dg_call_mask gives in place of the vertex group, or NULL */
     void **cache;                  /* see dg__modifier_cache */
-    const dg__root *roots;         /* for a node: how its instances nest, or NULL if they do not */
+    bool has_placed;               /* the kernel called dg__placer_begin */
     const dg__instance *instances; /* the input's, unless the kernel assigns others with dg__buffer_assign */
     /* Likewise for curves and points. One that is not shared counts as new. */
     const dg__mesh *others[DG__OTHER_COMPONENTS];
@@ -60,8 +60,6 @@ dg_status dg__add_modifier_type(dg_scene *scene, const dg_type_info *info, dg_mo
 /* Makes `mesh`, which is whole and not shared, the running modifier's result, and takes over its reference. */
 void dg__modifier_make(dg_call *call, dg__mesh *mesh);
 
-/* The same for any component, which may be NULL. */
-void dg__modifier_make_component(dg_call *call, uint32_t component, dg__mesh *made);
 /* Makes the run's result that of `geometry`, but for the mesh, which is left to the run's input. */
 void dg__modifier_pass(dg_call *call, const dg__geometry *geometry);
 
@@ -69,7 +67,7 @@ void dg__modifier_pass(dg_call *call, const dg__geometry *geometry);
 bool dg__modifier_may_visit(dg_call *call, uint64_t visits);
 
 /* Replaces the result's instances with room for exactly this many new ones. DG_ELIMIT if they are too many. */
-dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer);
+dg_status dg__placer_begin(dg_call *call, uint64_t instances, dg__placer *placer);
 /*
  * Takes a kernel's status, and releases its scratch. If the kernel used dg_call_build, this checks what it put in the
  * arrays, and carries the input's attributes over.

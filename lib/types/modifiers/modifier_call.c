@@ -1,6 +1,7 @@
 /* What a modifier's kernel calls to read its input and make its result. */
 #include "geometry/directions.h"
 #include "geometry/edges.h"
+#include "geometry/named.h"
 #include "types/modifiers/modifier.h"
 
 /* NULL unless `call` is a modifier's. */
@@ -79,22 +80,18 @@ static dg__geometry instanced_geometry(const dg_call *call, dg_item object)
     return geometry != NULL ? *geometry : (dg__geometry){.mesh = dg__is_none(object) ? dg__modifier_input(call) : NULL};
 }
 
-dg_status dg__placer_begin(dg_call *call, uint64_t instances, uint64_t roots, dg__placer *placer)
+dg_status dg__placer_begin(dg_call *call, uint64_t instances, dg__placer *placer)
 {
     dg__modifier_run *run = dg__modifier_run_of(call);
-    if (!dg__fits_limit(&run->context, instances, roots, 0))
+    if (!dg__fits_limit(&run->context, instances, 0, 0))
         return DG_ELIMIT;
-    *placer = (dg__placer){.context = &run->context,
-                           .instances = instances != 0 ? dg__instances_new(&run->context, (uint32_t)instances) : NULL,
-                           .roots = roots != 0 ? dg__buffer_new(run->context.heap, roots * sizeof(dg__root)) : NULL};
-    bool has_room = (instances == 0 || placer->instances != NULL) && (roots == 0 || placer->roots != NULL);
-    if (has_room) {
-        dg__buffer_assign(&run->instances, placer->instances);
-        dg__buffer_assign(&run->roots, placer->roots);
-    }
-    dg__buffer_release(placer->instances);
-    dg__buffer_release(placer->roots);
-    return has_room ? DG_OK : DG_ENOMEM;
+    *placer = (dg__placer){.context = &run->context};
+    if (instances != 0 && (placer->instances = dg__instances_new(&run->context, (uint32_t)instances)) == NULL)
+        return DG_ENOMEM;
+    dg__buffer_release(run->instances);
+    run->instances = placer->instances;
+    run->has_placed = true;
+    return DG_OK;
 }
 
 dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects, const dg_matrix *matrices)
@@ -111,7 +108,7 @@ dg_status dg_call_instance(dg_call *call, uint32_t count, const dg_item *objects
         total += DG__BUFFER_COUNT(geometry.instances);
     }
     dg__placer placer;
-    DG__TRY(dg__placer_begin(call, total, 0, &placer));
+    DG__TRY(dg__placer_begin(call, total, &placer));
     for (uint32_t i = 0; total != 0 && i < count; i++) {
         dg__geometry geometry = instanced_geometry(call, objects[i]);
         for (uint32_t k = 0; k < DG__COMPONENTS; k++)
@@ -129,17 +126,6 @@ void dg__modifier_make(dg_call *call, dg__mesh *mesh)
     dg__buffer_release(run->sources);
     run->made = mesh;
     run->sources = NULL;
-}
-
-void dg__modifier_make_component(dg_call *call, uint32_t component, dg__mesh *made)
-{
-    if (component == DG_COMPONENT_MESH) {
-        dg__modifier_make(call, made);
-        return;
-    }
-    const dg__mesh **holder = &dg__modifier_run_of(call)->others[component - 1];
-    dg__buffer_release(*holder);
-    *holder = made;
 }
 
 void dg__modifier_pass(dg_call *call, const dg__geometry *geometry)
@@ -241,21 +227,7 @@ dg_status dg_call_add_attribute(dg_call *call, const char *name, uint32_t domain
         DG__TRY(inherit_attributes(run));
     if (run->made == NULL && (run->made = dg__mesh_new(&run->context, run->input.mesh)) == NULL)
         return DG_ENOMEM;
-    uint32_t count;
-    int role = dg__role_named(name);
-    bool is_direction = role == DG__CUSTOM_NORMAL || role == DG__TANGENT;
-    if (is_direction)
-        DG__TRY(dg__directions_settle(&run->context, run->made));
-    DG__TRY(dg__domain_size(run->context.heap, run->made->topology, domain, &count));
-    dg__attribute_kind kind = {dg__buffer_copy(run->context.heap, name, strlen(name) + 1), (uint8_t)domain,
-                               (uint8_t)type, 0};
-    dg__attribute *attribute = kind.name != NULL ? dg__attribute_new(&run->context, kind, count, NULL) : NULL;
-    dg__buffer_release(kind.name);
-    if (attribute == NULL)
-        return DG_ENOMEM;
-    DG__TRY(dg__attributes_put(&run->context, &run->made->attributes, attribute));
-    *values = memset((void *)attribute->values, 0, dg__buffer_bytes(attribute->values));
-    if (is_direction)
-        dg__directions_anchor(run->made);
+    DG__TRY(dg__attribute_add(&run->context, run->made, name, domain, type, values));
+    memset(*values, 0, dg__buffer_bytes(*values));
     return DG_OK;
 }

@@ -1,5 +1,5 @@
 /* The NODES modifier: runs a geometry node group on its input. */
-#include "types/nodes/program.h"
+#include "types/nodes/node.h"
 
 static dg_status edited(dg_scene *scene, uint32_t modifier, const void *before)
 {
@@ -25,25 +25,104 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
     state->cache = program;
 }
 
-static dg_status run_group(void *user, const void *settings, dg_call *call)
+static dg_status take_input(const dg__modifier_run *run, dg__program *program, bool *is_new)
 {
-    (void)user;
-    (void)settings;
+    dg__shape shape = {0};
+    if (dg__same_bits(&program->input, &run->input, sizeof run->input))
+        return DG_OK;
+    dg_status status = dg__shape_of_geometry(&run->context, &run->input, &shape);
+    if (status == DG_OK) {
+        (void)dg__geometry_assign(&program->input, run->input);
+        *is_new = dg__shape_assign(&program->cells->value.as.shape, shape);
+    }
+    dg__shape_clear(&shape);
+    return status;
+}
+
+static bool is_anonymous(DG__SPARE const void *user, const dg__attribute *attribute)
+{
+    return dg__is_anonymous_name(attribute->kind.name);
+}
+
+static dg_status drop_anonymous(void *context, dg__shape *shape)
+{
+    dg_status status = DG_OK;
+    for (uint32_t i = 0; status == DG_OK && i < DG__SHAPE_COMPONENTS; i++) {
+        dg__mesh *edited;
+        if (shape->components[i] == NULL)
+            continue;
+        const dg_attributes *set = dg__buffer_retain(shape->components[i]->attributes);
+        status = dg__attributes_drop(context, &set, is_anonymous, NULL);
+        if (status == DG_OK && set != shape->components[i]->attributes &&
+            (status = dg__shape_edit(context, shape, i, &edited)) == DG_OK)
+            dg__buffer_assign(&edited->attributes, set);
+        dg__buffer_release(set);
+    }
+    return status;
+}
+
+/* Makes `shape`, which is the tree's result, into what readers and later modifiers get. */
+static dg_status show(dg_call *call, dg__program *program, dg__shape *shape)
+{
+    const dg__context *context = dg__modifier_context(call);
+    const dg__instance *flat = NULL;
+    if (program->captured != 0)
+        DG__TRY(dg__shape_change_all(context, shape, &program->visible, dg__call_mesh_id(call),
+                                     &(dg__shape_change){drop_anonymous, (void *)context, true}));
+    if (shape->instances == program->visible.instances)
+        flat = dg__buffer_retain(program->shown.instances);
+    else
+        DG__TRY(dg__instances_flatten(context, shape->instances, program->shown.instances, &flat));
+    (void)dg__geometry_assign(&program->shown, (dg__geometry){shape->mesh, flat, {shape->curves, shape->points}});
+    (void)dg__shape_assign(&program->visible, *shape);
+    dg__buffer_release(flat);
+    program->shown_at = program->clock;
+    return DG_OK;
+}
+
+static dg_status run_group(DG__SPARE void *user, DG__SPARE const void *settings, dg_call *call)
+{
     dg__modifier_run *run = dg__modifier_run_of(call);
     dg__program *program = *dg__modifier_cache(call);
+    bool has_new_input = false;
     if (program == NULL)
         return DG_OK;
-    DG__TRY(dg__program_run(call, program, &run->input));
+    DG__TRY(take_input(run, program, &has_new_input));
+    DG__TRY(dg__program_run(call, program, has_new_input));
     if (program->result_count == 0)
         return DG_OK;
-    dg__geometry result = program->values[program->results[0]].as.shape.geometry;
-    dg__modifier_pass(call, &result);
-    if (result.mesh == run->input.mesh || (run->input.mesh == NULL && !dg__has_vertices(result.mesh)))
+    const dg__cell *result = &program->cells[program->results[0]];
+    if (program->shown_at == 0 || result->changed > program->shown_at) {
+        dg__shape shape = {0};
+        (void)dg__shape_assign(&shape, result->value.as.shape);
+        dg_status status = show(call, program, &shape);
+        dg__shape_clear(&shape);
+        DG__TRY(status);
+    }
+    const dg__mesh *mesh = program->shown.mesh;
+    dg__modifier_pass(call, &program->shown);
+    if (mesh == run->input.mesh || (mesh == NULL && !dg__has_vertices(run->input.mesh)))
         return DG_OK;
-    dg__modifier_make(call, dg__mesh_new(&run->context, result.mesh));
+    if (mesh == NULL)
+        DG__TRY(dg__program_empty(&run->context, program, &mesh));
+    dg__modifier_make(call, dg__mesh_new(&run->context, mesh));
     return run->made != NULL ? DG_OK : DG_ENOMEM;
 }
 
+/* Each is named for a socket of the group, and holds the name of the attribute that is read or written for it. */
+static const dg__class attribute_class = {
+    .noun = "attribute of a socket",
+    .settings_size = sizeof(char *),
+    .properties = (const dg_property_info[]){{.name = "attribute_name", .type = DG_TEXT}, {0}}};
+
+#define ATTRIBUTE_LIST(name)                                                                                           \
+    {                                                                                                                  \
+        .info = {name, name, "attribute_name", DG_LIST_NAMED}, .owner = &dg__modifier_class, .owner_type = "NODES",    \
+        .items = &attribute_class, .rank = 2                                                                           \
+    }
+
+const dg__list dg__input_attributes = ATTRIBUTE_LIST("input_attributes");
+const dg__list dg__output_attributes = ATTRIBUTE_LIST("output_attributes");
 const dg__list dg__modifier_inputs = DG__SOCKET_LIST("inputs", "", .owner = &dg__modifier_class, .owner_type = "NODES");
 
 dg_status dg__add_nodes_modifier(dg_scene *scene)

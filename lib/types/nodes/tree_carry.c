@@ -8,9 +8,8 @@
 
 typedef struct carrier {
     dg__program *old, *fresh;
-    dg__slots old_steps;    /* by key */
-    uint32_t *predecessors; /* of each new step, from 1; or 0 */
-    bool *is_set;           /* of each new value */
+    dg__slots old_steps; /* by key */
+    bool *is_set;        /* of each new cell */
 } carrier;
 
 static void list_old_steps(const carrier *c)
@@ -23,56 +22,62 @@ static void list_old_steps(const carrier *c)
     }
 }
 
-static uint32_t find_predecessor(const carrier *c, const dg__tree_step *step)
+static bool has_same_outputs(const carrier *c, const dg__tree_step *step, const dg__tree_step *old)
+{
+    bool are_same = old->output_count == step->output_count;
+    for (uint32_t i = 0; are_same && i < step->output_count; i++)
+        are_same = dg__step_output(c->old, old, i)->value.type == dg__step_output(c->fresh, step, i)->value.type;
+    return are_same;
+}
+
+static dg__tree_step *find_predecessor(const carrier *c, const dg__tree_step *step)
 {
     for (uint64_t place = step->key; *dg__slot_at(&c->old_steps, place) != DG__NO_INDEX; place++) {
-        const dg__tree_step *old = &c->old->steps[*dg__slot_at(&c->old_steps, place)];
-        if (old->key == step->key && old->ran != 0 && old->node == step->node && old->spec == step->spec &&
-            old->is_field == step->is_field && old->output_count == step->output_count &&
-            dg__step_output(c->old, old, 0)->type == dg__step_output(c->fresh, step, 0)->type)
-            return (uint32_t)(old - c->old->steps) + 1;
+        dg__tree_step *old = &c->old->steps[*dg__slot_at(&c->old_steps, place)];
+        if (old->key == step->key && old->node == step->node && old->spec == step->spec &&
+            dg__buffer_equal(old->constant, step->constant) && has_same_outputs(c, step, old))
+            return old;
     }
-    return 0;
+    return NULL;
 }
 
-/* Copies `old` to a value that is not set yet, and returns whether they agree. A run corrects a wrong guess. */
-static bool adopt(const carrier *c, dg__value *value, const dg__value *old)
+/* Copies `old` to a cell that is not set yet, and returns whether they agree. A run corrects a wrong guess. */
+static bool adopt(const carrier *c, dg__cell *cell, const dg__cell *old)
 {
-    bool *is_set = &c->is_set[value - c->fresh->values];
-    if (!*is_set && value->type == DG_SOCKET_GEOMETRY)
-        (void)dg__shape_assign(&value->as.shape, old->as.shape);
-    else if (!*is_set)
-        value->as = old->as;
-    *is_set = true;
-    return dg__same_bits(&value->as, &old->as, sizeof old->as);
-}
-
-static bool is_same_input(const carrier *c, dg__value *value, const dg__value *old)
-{
-    if (value->type != old->type || value->is_field != old->is_field || value->attribute != old->attribute)
+    bool *is_set = &c->is_set[cell - c->fresh->cells];
+    dg__value *value = &cell->value;
+    /* Loading a socket would not take away a field or geometry that came along a link. */
+    if (value->type != old->value.type ||
+        (cell->step == 0 && cell != c->fresh->cells && (old->step != 0 || old->item == 0)))
         return false;
-    if (!value->is_field)
-        return adopt(c, value, old);
-    return value->step == 0 || (c->predecessors[value->step - 1] == old->step &&
-                                value - dg__step_output(c->fresh, &c->fresh->steps[value->step - 1], 0) ==
-                                    old - dg__step_output(c->old, &c->old->steps[old->step - 1], 0));
+    if (!*is_set)
+        (void)dg__value_assign(value, &old->value);
+    *is_set = true;
+    return value->field == old->value.field && value->output == old->value.output &&
+           dg__same_bits(&value->as, &old->value.as, sizeof value->as);
 }
 
 static void take_over(const carrier *c, dg__tree_step *step, dg__tree_step *old)
 {
-    bool holds = step->input_count == old->input_count;
-    for (uint32_t i = 0; holds && i < step->input_count; i++) {
-        const dg__value *input = dg__step_input(c->old, old, i);
-        holds = input->changed <= old->ran && is_same_input(c, dg__step_input(c->fresh, step, i), input);
+    /* The steps in a zone may have been wired anew, which its operands do not show. */
+    bool holds = old->ran != 0 && step->operand_count == old->operand_count && step->own_zone == 0;
+    for (uint32_t i = 0; holds && i < step->operand_count; i++) {
+        const dg__cell *input = dg__step_input(c->old, old, i);
+        holds = input->changed <= old->ran && adopt(c, dg__step_input(c->fresh, step, i), input);
     }
-    for (uint32_t i = 0; i < step->output_count; i++)
-        (void)adopt(c, dg__step_output(c->fresh, step, i), dg__step_output(c->old, old, i));
+    for (uint32_t i = 0; i < step->output_count; i++) {
+        dg__cell *output = dg__step_output(c->fresh, step, i);
+        holds &= output->is_used == dg__step_output(c->old, old, i)->is_used;
+        (void)adopt(c, output, dg__step_output(c->old, old, i));
+    }
     step->settings = dg__buffer_retain(old->settings);
     step->cache = dg__buffer_retain(old->cache);
-    step->report = dg__buffer_retain(old->report);
-    step->mesh_id = old->mesh_id;
+    step->report = (dg__step_report){dg__buffer_retain(old->report.text), old->report.node};
+    dg__buffer_assign(&step->constant, old->constant); /* which its field points into */
+    step->id = old->id;
+    step->kept_result = old->kept_result && holds;
     step->ran = holds ? c->fresh->clock : 0;
-    old->ran = 0; /* so that no other step claims it */
+    old->spec = NULL; /* so that no other step claims it */
 }
 
 dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh)
@@ -81,15 +86,19 @@ dg_status dg__program_carry(dg__heap *heap, dg__program *old, dg__program *fresh
         return DG_OK;
     dg__scratch scratch = {.heap = heap};
     carrier c = {old, fresh, .old_steps = dg__slots_new(&scratch, old->step_count)};
-    c.predecessors = dg__scratch_take(&scratch, fresh->step_count, sizeof *c.predecessors);
-    c.is_set = dg__scratch_filled(&scratch, fresh->value_count, sizeof *c.is_set, 0);
+    c.is_set = dg__scratch_filled(&scratch, fresh->cell_count, sizeof *c.is_set, 0);
     if (scratch.failed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
     list_old_steps(&c);
     fresh->clock = old->clock;
+    fresh->captured = old->captured;
     fresh->empty = dg__buffer_retain(old->empty);
-    for (uint32_t i = 0; i < fresh->step_count; i++)
-        if ((c.predecessors[i] = find_predecessor(&c, &fresh->steps[i])) != 0)
-            take_over(&c, &fresh->steps[i], &old->steps[c.predecessors[i] - 1]);
+    (void)dg__geometry_assign(&fresh->input, old->input);
+    (void)dg__geometry_assign(&fresh->shown, old->shown);
+    (void)dg__shape_assign(&fresh->visible, old->visible);
+    (void)adopt(&c, fresh->cells, old->cells);
+    for (dg__tree_step *step = fresh->steps, *before; step < fresh->steps + fresh->step_count; step++)
+        if ((before = find_predecessor(&c, step)) != NULL)
+            take_over(&c, step, before);
     return dg__scratch_end(&scratch, DG_OK);
 }

@@ -1,5 +1,5 @@
 /* An application's own types of node. */
-#include "types/nodes/tree.h"
+#include "types/nodes/node.h"
 
 static bool is_output(const dg_socket_info *row)
 {
@@ -13,12 +13,13 @@ static const char *check_socket(const dg_socket_info *rows, const dg_socket_info
         return "is one more than a node can have";
     if (row->name[0] == '\0' || !dg__is_utf8(row->name))
         return "needs a name in UTF-8";
-    if (row->type < DG_SOCKET_FLOAT || row->type > DG_SOCKET_COLLECTION ||
+    if (row->type < DG_SOCKET_FLOAT || row->type > DG_SOCKET_STRING || row->type == DG_SOCKET_SHADER ||
         (row->flags & ~(uint32_t)(DG_SOCKET_OUTPUT | DG_SOCKET_FIELD)) || !dg__all_finite(row->value, 4))
         return "has an unknown type or flag, or a default that is not finite";
     if (!dg__is_numeric(row->type) && (is_function || (row->flags & DG_SOCKET_FIELD)))
-        return "must carry a number, a vector or a colour";
-    if (is_output(row) && (row->type > DG_SOCKET_GEOMETRY || (row->flags & DG_SOCKET_FIELD)))
+        return "must be numeric";
+    if (is_output(row) &&
+        ((row->type != DG_SOCKET_GEOMETRY && !dg__is_numeric(row->type)) || (row->flags & DG_SOCKET_FIELD)))
         return "can only be an input";
     for (const dg_socket_info *before = rows; before != row; before++) {
         if (is_output(before) && !is_output(row))
@@ -45,7 +46,8 @@ static dg_status add_type(dg_scene *scene, const dg_type_info *given, dg__node_s
         if (fault != NULL)
             return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "type %s: the socket '%s' %s",
                             info.name != NULL ? info.name : "", row->name, fault);
-        if (row->type == DG_SOCKET_GEOMETRY || (spec.kernel != NULL && (row->flags & DG_SOCKET_FIELD)))
+        if (row->type == DG_SOCKET_GEOMETRY || row->type > DG_SOCKET_SHADER ||
+            (spec.kernel != NULL && (row->flags & DG_SOCKET_FIELD)))
             spec.trees = DG__GEOMETRY_GROUP;
     }
     const dg__node_spec *copy = dg__buffer_copy(scene->heap, &spec, sizeof spec);
@@ -61,12 +63,13 @@ dg_status dg_scene_add_tree_function(dg_scene *scene, const dg_type_info *info, 
                                      dg_tree_function function)
 {
     DG__REQUIRE(scene, function);
-    return add_type(scene, info, (dg__node_spec){.sockets = sockets, .function = function});
+    return add_type(scene, info, (dg__node_spec){.sockets = sockets, .function = function, .is_custom = true});
 }
 
 dg_status dg_scene_add_tree_kernel(dg_scene *scene, const dg_type_info *info, const dg_socket_info *sockets,
                                    dg_tree_kernel kernel)
 {
     DG__REQUIRE(scene, kernel);
-    return add_type(scene, info, (dg__node_spec){.sockets = sockets, .kernel = kernel});
+    return add_type(scene, info,
+                    (dg__node_spec){.sockets = sockets, .kernel = dg__run_custom_kernel, .custom_kernel = kernel});
 }

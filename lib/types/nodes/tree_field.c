@@ -1,116 +1,185 @@
 /*
- * Evaluates fields. Every value that they depend on gets a lane, an array in a scratch buffer. Elements are processed
- * in chunks that fit the cache, and each step runs over a whole chunk.
+ * Evaluates fields. Sources give whole arrays. The functions on top of those run a block at a time, in which each of
+ * their values has a *lane*: a short array in scratch memory that stays in the cache.
  */
-#include "types/nodes/shape.h"
+#include "geometry/edges.h"
+#include "types/nodes/node.h"
 
-#include "geometry/directions.h"
+enum { SCRATCH_WORDS = 8192, LONGEST_BLOCK = 256, SHORTEST_BLOCK = 8, GRAIN = 4096 };
 
-enum { SCRATCH_WORDS = 8192, LONGEST_CHUNK = 256, SHORTEST_CHUNK = 8, GRAIN = 4096 };
+/* How an input of a function, or of the sink, gets its block. */
+enum { UNREAD, FROM_FUNCTION, REPEATED, COUNTED, WHOLE, WIDENED };
+
+typedef struct feed {
+    const dg__value *value;
+    const char *array; /* for WHOLE and WIDENED */
+    uint32_t lane;     /* its offset in a row of scratch */
+    uint8_t sort, width;
+} feed;
+
+typedef struct operation {
+    const dg__field *field;
+    uint32_t lane; /* of its first output; the others follow */
+} operation;
 
 typedef struct plan {
-    const dg__eval *eval;
-    const dg__program *program;
-    const dg__tree_step *consumer;
-    uint32_t first_input, input_count;
     dg__domain domain;
-    const dg_vec3 *normals;
-    uint32_t *steps, step_count;   /* in the order in which to run them */
-    uint32_t *values, value_count; /* those that have lanes */
-    uint32_t row_width, chunk;
-    bool needs_normals, needs_positions;
+    operation *operations;
+    feed *feeds; /* those of each operation in turn, and then the sink's */
+    uint32_t operation_count, feed_count, sink_count, row_width, block;
     float *scratch; /* set if a row is too wide for the stack */
     dg__field_sink sink;
     void *user;
 } plan;
 
-static void add_lane(plan *p, dg__value *value)
+dg_status dg__domain_of(dg_call *call, const dg__mesh *mesh, uint32_t domain, dg__domain *elements)
 {
-    value->lane = p->row_width + 1;
-    p->values[p->value_count++] = (uint32_t)(value - p->program->values);
-    p->row_width += dg__socket_width(value->type);
-    p->needs_normals |= value->attribute == DG__NORMAL_NODE;
-    p->needs_positions |= value->attribute == DG__POSITION_NODE;
+    bool is_instances = mesh != NULL && mesh->topology->component == DG__COMPONENT_INSTANCES;
+    *elements = (dg__domain){mesh, is_instances ? DG_DOMAIN_POINT : domain, 0};
+    if (mesh == NULL || is_instances != (domain == DG_DOMAIN_INSTANCE) ||
+        (domain == DG_DOMAIN_EDGE && mesh->topology->component != DG_COMPONENT_MESH))
+        return DG_OK;
+    return dg__domain_size(call->eval->heap, mesh->topology, elements->domain, &elements->count);
 }
 
-typedef struct visit {
-    uint32_t step, next_input;
-} visit;
-
-/* Gives lanes to a value and to its dependencies, and lists their steps in order. `stack` has room for every step. */
-static void gather(plan *p, dg__value *value, visit *stack)
+/* What the field gave last time, if that still holds; or NULL. */
+static const dg__attribute *remembered(const dg__value *value, dg__domain domain)
 {
-    const dg__program *program = p->program;
-    for (uint32_t depth = 0;;) {
-        if (value != NULL && value->lane == 0 && dg__is_numeric(value->type)) {
-            if (value->is_field && value->step != 0) {
-                const dg__tree_step *step = &program->steps[value->step - 1];
-                for (uint32_t i = 0; i < step->output_count; i++)
-                    add_lane(p, dg__step_output(program, step, i));
-                stack[depth++] = (visit){value->step - 1, 0};
-            } else {
-                add_lane(p, value);
-            }
+    const dg__field_output *output = &dg__field_outputs(value->field)[value->output];
+    const dg__mesh *a = output->mesh, *b = domain.mesh;
+    if (a == NULL || output->domain != domain.domain || a->topology != b->topology ||
+        ((value->field->reads & DG__READS_POSITIONS) && a->positions != b->positions))
+        return NULL;
+    bool has_same_rest = a->attributes == b->attributes && a->materials == b->materials && a->anchor == b->anchor &&
+                         a->pending == b->pending && a->references == b->references;
+    return has_same_rest || !(value->field->reads & DG__READS_THE_REST) ? output->values : NULL;
+}
+
+static dg_status remember(dg_call *call, const dg__value *value, dg__domain domain, const dg__attribute *values)
+{
+    dg__field_output *output = &dg__field_outputs(value->field)[value->output];
+    dg__mesh *copy = dg__mesh_new(dg__modifier_context(call), domain.mesh);
+    if (copy == NULL)
+        return DG_ENOMEM;
+    if (!(value->field->reads & DG__READS_POSITIONS))
+        dg__buffer_assign(&copy->positions, NULL);
+    if (!(value->field->reads & DG__READS_THE_REST))
+        dg__buffer_assign(&copy->attributes, NULL);
+    dg__buffer_release(output->mesh);
+    output->mesh = copy;
+    output->domain = (uint8_t)domain.domain;
+    dg__buffer_assign(&output->values, values);
+    return DG_OK;
+}
+
+static bool is_computed(const dg__value *value, dg__domain domain)
+{
+    return value->field != NULL && value->field->spec->source == NULL && remembered(value, domain) == NULL;
+}
+
+/* Appends to the list at `tail` the functions that a value needs, each after its inputs. Gives the new tail. */
+static dg__field **list_functions(plan *p, const dg__value *value, dg__field **tail)
+{
+    for (dg__field *field = NULL;;) {
+        if (value != NULL && is_computed(value, p->domain) && value->field->lane == 0) {
+            value->field->lane = 1;
+            value->field->next_input = 0;
+            value->field->caller = field;
+            field = value->field;
         }
-        if (depth == 0)
-            return;
-        visit *top = &stack[depth - 1];
-        value = NULL;
-        if (top->next_input < program->steps[top->step].input_count)
-            value = dg__step_input(program, &program->steps[top->step], top->next_input++);
-        else
-            p->steps[p->step_count++] = stack[--depth].step;
+        if (field == NULL)
+            return tail;
+        value = field->next_input < field->data.input_count ? &field->inputs[field->next_input++] : NULL;
+        if (value == NULL) {
+            p->operation_count++;
+            p->feed_count += field->data.input_count;
+            *tail = field;
+            *(tail = &field->next) = NULL;
+            field = field->caller;
+        }
     }
 }
 
-static float *lane_of(const plan *p, float *scratch, const dg__value *value)
+static uint32_t lane_of_output(const dg__field *field, uint32_t first_lane, uint32_t output)
 {
-    return scratch + (size_t)(value->lane - 1) * p->chunk;
+    for (uint32_t i = 0; i < output; i++)
+        first_lane += dg__socket_width(dg__field_outputs(field)[i].type);
+    return first_lane;
 }
 
-static const void *array_of(const plan *p, float *scratch, const dg__value *value, uint32_t first)
+static feed feed_of(plan *p, const dg__value *value)
 {
-    if (value->attribute == DG__POSITION_NODE)
-        return p->domain.positions + first;
-    if (value->attribute == DG__NORMAL_NODE && p->normals != NULL)
-        return p->normals + first;
-    return value->lane != 0 ? (const void *)lane_of(p, scratch, value) : &value->as;
+    feed made = {.value = value, .lane = p->row_width, .width = (uint8_t)dg__socket_width(value->type)};
+    if (made.width == 0)
+        return made;
+    if (is_computed(value, p->domain)) {
+        made.sort = FROM_FUNCTION;
+        made.lane = lane_of_output(value->field, value->field->lane - 1, value->output);
+        return made;
+    }
+    made.sort = value->field == NULL                    ? REPEATED
+                : value->field->spec == &dg__index_node ? COUNTED
+                : value->type == DG_SOCKET_BOOL         ? WIDENED
+                                                        : WHOLE;
+    p->row_width += made.sort != WHOLE ? made.width : 0;
+    return made;
 }
 
-static void repeat_constants(const plan *p, float *scratch, uint32_t count)
+/* Leaves no mark in the fields, since the sources that are evaluated next may plan with the same ones. */
+static dg_status make_plan(dg_call *call, plan *p, const void *const *values)
 {
-    for (uint32_t i = 0; i < p->value_count; i++) {
-        const dg__value *value = &p->program->values[p->values[i]];
-        /* A domain without normals gets zeros, like a constant. */
-        if (value->is_field && (value->attribute != DG__NORMAL_NODE || p->normals != NULL))
-            continue;
-        char *lane = (char *)lane_of(p, scratch, value);
-        size_t filled = dg__socket_width(value->type) * sizeof(float), bytes = filled * count;
-        for (memcpy(lane, &value->as, filled); filled < bytes; filled *= 2)
-            memcpy(lane + filled, lane, DG__MIN(filled, bytes - filled));
+    dg__field *first = NULL, **tail = &first;
+    for (uint32_t i = 0; i < p->sink_count; i++)
+        tail = list_functions(p, values[i], tail);
+    p->feed_count += p->sink_count;
+    p->feeds = dg__buffer_new(call->eval->heap, p->feed_count * sizeof(feed) + p->operation_count * sizeof(operation));
+    if (p->feeds != NULL) {
+        feed *next = p->feeds;
+        operation *each = p->operations = (operation *)(p->feeds + p->feed_count);
+        for (dg__field *field = first; field != NULL; field = field->next) {
+            for (uint32_t i = 0; i < field->data.input_count; i++)
+                *next++ = feed_of(p, &field->inputs[i]);
+            *each++ = (operation){field, p->row_width};
+            field->lane = p->row_width + 1;
+            p->row_width = lane_of_output(field, p->row_width, field->data.output_count);
+        }
+        for (uint32_t i = 0; i < p->sink_count; i++)
+            *next++ = feed_of(p, values[i]);
     }
+    for (dg__field *field = first; field != NULL; field = field->next)
+        field->lane = 0;
+    return p->feeds != NULL ? DG_OK : DG_ENOMEM;
 }
 
-static void run_chunk(const plan *p, float *scratch, uint32_t first, uint32_t count)
+static const void *block_of(const plan *p, const feed *from, float *scratch, uint32_t first, uint32_t count)
 {
-    const dg__program *program = p->program;
-    const void *inputs[DG_MAX_SOCKETS];
-    void *outputs[DG_MAX_SOCKETS];
-    for (uint32_t i = 0; i < p->value_count; i++) {
-        const dg__value *value = &program->values[p->values[i]];
-        for (uint32_t k = 0; value->attribute == DG__INDEX_NODE && k < count; k++)
-            ((int32_t *)lane_of(p, scratch, value))[k] = (int32_t)(first + k);
+    void *lane = scratch + (size_t)from->lane * p->block;
+    if (from->sort == WHOLE)
+        return from->array + (size_t)first * from->width * sizeof(float);
+    if (from->sort == WIDENED)
+        dg__convert_values(DG_ATTRIBUTE_BOOLEAN, DG__WIDE_BOOLEAN, count, from->array + first, lane);
+    for (uint32_t i = 0; from->sort == COUNTED && i < count; i++)
+        ((int32_t *)lane)[i] = (int32_t)(first + i);
+    return lane;
+}
+
+static void run_block(const plan *p, float *scratch, uint32_t first, uint32_t count)
+{
+    const void *inputs[DG__MAX_NODE_SOCKETS];
+    void *outputs[DG__MAX_NODE_SOCKETS];
+    const feed *next = p->feeds;
+    for (const operation *each = p->operations; each < p->operations + p->operation_count; each++) {
+        const dg__field_output *types = dg__field_outputs(each->field);
+        for (uint32_t i = 0; i < each->field->data.input_count; i++)
+            inputs[i] = block_of(p, next++, scratch, first, count);
+        for (uint32_t i = 0, lane = each->lane; i < each->field->data.output_count; i++) {
+            outputs[i] = scratch + (size_t)lane * p->block;
+            lane += dg__socket_width(types[i].type);
+        }
+        dg__apply_function(each->field, types, count, inputs, outputs);
     }
-    for (uint32_t i = 0; i < p->step_count; i++) {
-        const dg__tree_step *step = &program->steps[p->steps[i]];
-        for (uint32_t k = 0; k < step->input_count; k++)
-            inputs[k] = array_of(p, scratch, dg__step_input(program, step, k), first);
-        for (uint32_t k = 0; k < step->output_count; k++)
-            outputs[k] = lane_of(p, scratch, dg__step_output(program, step, k));
-        dg__step_apply(p->eval, program, step, count, inputs, outputs);
-    }
-    for (uint32_t k = 0; k < p->input_count; k++)
-        inputs[k] = array_of(p, scratch, dg__step_input(program, p->consumer, p->first_input + k), first);
+    for (uint32_t i = 0; i < p->sink_count; i++)
+        inputs[i] = block_of(p, next++, scratch, first, count);
     p->sink(p->user, first, count, inputs);
 }
 
@@ -122,99 +191,113 @@ static void run_range(void *user, uint32_t begin, uint32_t end)
         int32_t integers[SCRATCH_WORDS];
     } room;
     float *scratch = p->scratch != NULL ? p->scratch : room.numbers;
-    repeat_constants(p, scratch, DG__MIN(p->chunk, end - begin));
-    for (uint32_t first = begin; first < end; first += p->chunk)
-        run_chunk(p, scratch, first, DG__MIN(p->chunk, end - first));
+    for (const feed *each = p->feeds; each < p->feeds + p->feed_count; each++)
+        if (each->sort == REPEATED)
+            dg__repeat_value(scratch + (size_t)each->lane * p->block, &each->value->as, each->width * sizeof(float),
+                             DG__MIN(p->block, end - begin));
+    for (uint32_t first = begin; first < end; first += p->block)
+        run_block(p, scratch, first, DG__MIN(p->block, end - first));
 }
 
-static const dg_vec3 *face_centers(dg__scratch *scratch, const dg__mesh *mesh)
+static dg_status follow_plan(dg_call *call, plan *p)
 {
-    const dg__topology *topology = mesh->topology;
-    dg_vec3 *centers = dg__scratch_take(scratch, topology->face_count, sizeof *centers);
-    for (uint32_t face = 0; centers != NULL && face < topology->face_count; face++) {
-        uint32_t first = topology->face_starts[face], end = topology->face_starts[face + 1];
-        dg_vec3 sum = {0, 0, 0};
-        for (uint32_t corner = first; corner < end; corner++)
-            sum = dg__add(sum, mesh->positions[topology->corners[corner]]);
-        centers[face] = dg__scale(sum, 1 / (float)(end - first));
-    }
-    return centers;
-}
-
-static dg_status follow_plan(dg_call *call, plan *p, dg__scratch *scratch)
-{
-    const dg__context *context = dg__modifier_context(call);
-    const dg__mesh *mesh = p->domain.mesh;
-    bool is_of_faces = p->domain.positions == NULL;
-    if (p->needs_normals && mesh != NULL)
-        p->normals = dg__shading_normals(context, scratch, mesh, is_of_faces);
-    if (p->needs_positions && is_of_faces && mesh != NULL)
-        p->domain.positions = face_centers(scratch, mesh);
-    p->chunk = DG__MIN(SCRATCH_WORDS / DG__MAX(p->row_width, 1U) / SHORTEST_CHUNK * SHORTEST_CHUNK, LONGEST_CHUNK);
-    if (p->chunk == 0)
-        p->scratch = dg__scratch_take(scratch, p->row_width, (p->chunk = SHORTEST_CHUNK) * sizeof(float));
-    if (scratch->failed)
+    for (feed *each = p->feeds; each < p->feeds + p->feed_count; each++)
+        if (each->sort >= WHOLE)
+            DG__TRY(dg__field_values(call, p->domain, each->value, &each->array));
+    p->block = DG__MIN(SCRATCH_WORDS / DG__MAX(p->row_width, 1U) / SHORTEST_BLOCK * SHORTEST_BLOCK, LONGEST_BLOCK);
+    if (p->block == 0 &&
+        (p->scratch = dg__node_array(call, p->row_width, (p->block = SHORTEST_BLOCK) * sizeof(float))) == NULL)
         return DG_ENOMEM;
-    dg__workers_split(p->scratch != NULL ? NULL : context->workers, p->domain.count, GRAIN, run_range, p);
+    dg__workers_split(p->scratch != NULL ? NULL : dg__modifier_context(call)->workers, p->domain.count, GRAIN,
+                      run_range, p);
     return DG_OK;
 }
 
-dg_status dg__run_fields(dg_call *call, dg__domain domain, uint32_t first_input, uint32_t count, dg__field_sink sink,
-                         void *user)
+dg_status dg__run_fields(dg_call *call, dg__domain domain, const void *const *values, uint32_t count,
+                         dg__field_sink sink, void *user)
 {
-    const dg__node_run *run = dg__node_run_of(call);
-    const dg__program *program = run->program;
+    plan p = {domain, .sink_count = count, .sink = sink, .user = user};
     if (domain.count == 0)
         return DG_OK;
-    dg__scratch scratch = {.heap = call->eval->heap};
-    plan p = {call->eval, program, run->step, first_input, count, domain, .sink = sink, .user = user};
-    p.steps = dg__scratch_take(&scratch, program->step_count, sizeof *p.steps);
-    p.values = dg__scratch_take(&scratch, program->value_count, sizeof *p.values);
-    visit *stack = dg__scratch_take(&scratch, program->step_count, sizeof *stack);
-    if (p.steps == NULL || p.values == NULL || stack == NULL)
-        return dg__scratch_end(&scratch, DG_ENOMEM);
-    for (uint32_t i = 0; i < count; i++)
-        gather(&p, dg__step_input(program, run->step, first_input + i), stack);
-    dg_status status = follow_plan(call, &p, &scratch);
-    for (uint32_t i = 0; i < p.value_count; i++)
-        program->values[p.values[i]].lane = 0;
-    return dg__scratch_end(&scratch, status);
-}
-
-typedef struct collecting {
-    char *values;
-    size_t bytes; /* of one element */
-} collecting;
-
-static void collect(void *user, uint32_t first, uint32_t count, const void *const *fields)
-{
-    const collecting *job = user;
-    memcpy(job->values + first * job->bytes, fields[0], count * job->bytes);
-}
-
-dg_status dg__field_array(dg_call *call, dg__domain domain, uint32_t input, const void **values)
-{
-    dg__node_run *run = dg__node_run_of(call);
-    collecting job = {.bytes = dg__socket_width(dg__step_input(run->program, run->step, input)->type) * sizeof(float)};
-    dg__buffer_release(run->fields[input]);
-    job.values = dg__buffer_new(call->eval->heap, domain.count * job.bytes);
-    dg_status status = job.values != NULL ? dg__run_fields(call, domain, input, 1, collect, &job) : DG_ENOMEM;
-    if (status != DG_OK)
-        dg__buffer_assign(&job.values, NULL);
-    run->fields[input] = *values = job.values;
+    DG__TRY(make_plan(call, &p, values));
+    dg_status status = follow_plan(call, &p);
+    dg__buffer_release(p.feeds);
     return status;
 }
 
-dg_status dg_call_field(dg_call *call, uint32_t input, const void **values)
+static void collect(void *user, uint32_t first, uint32_t count, const void *const *arrays)
 {
-    /* The only calls of a NODES modifier that an application sees are those of its nodes. */
-    if (call == NULL || values == NULL || !dg__type_has_list(call->evaluated->entry.type, &dg__modifier_inputs))
-        return DG_EINVAL;
-    const dg__node_run *run = dg__node_run_of(call);
-    if (input >= run->step->input_count || !(run->step->spec->sockets[input].flags & DG_SOCKET_FIELD))
-        return DG_EINVAL;
-    if (run->fields[input] == NULL)
-        return dg__field_array(call, dg__vertex_domain(run->stage.input.mesh), input, values);
-    *values = run->fields[input];
+    const dg__attribute *made = user;
+    uint32_t type = made->kind.type;
+    dg__convert_values(type == DG_ATTRIBUTE_BOOLEAN ? DG__WIDE_BOOLEAN : type, type, count, arrays[0],
+                       (char *)made->values + first * dg__attribute_bytes(type));
+}
+
+/* Gives one that the call holds, whose values are yet to be written. */
+static dg_status new_attribute(dg_call *call, dg__domain domain, uint32_t type, const dg__attribute **made)
+{
+    *made = dg__attribute_make(dg__modifier_context(call), NULL, domain.domain, type, domain.count, NULL);
+    return dg__node_hold(call, *made);
+}
+
+dg_status dg__field_result(dg__field_request *request, uint32_t domain, void *values)
+{
+    dg__domain own = {request->domain.mesh, domain, 0};
+    DG__TRY(dg__domain_size(request->call->eval->heap, own.mesh->topology, domain, &own.count));
+    DG__TRY(new_attribute(request->call, own, request->type, &request->result));
+    dg__fill_defaults((void *)request->result->values, request->type, own.count);
+    memcpy(values, &request->result->values, sizeof request->result->values);
+    return DG_OK;
+}
+
+static dg_status ask_source(dg_call *call, dg__domain domain, const dg__value *value, const dg__attribute **made)
+{
+    const dg__field *field = value->field;
+    const void *inputs[DG_MAX_SOCKETS];
+    dg__field_request request = {
+        call, field->spec, field->settings, field->data.cache, domain, value->output, dg__attribute_type(value->type),
+        NULL};
+    for (uint32_t i = 0; i < field->data.input_count; i++)
+        inputs[i] = &field->inputs[i];
+    DG__TRY(field->spec->source(&request, inputs));
+    DG__TRY(
+        dg__attribute_fit(dg__modifier_context(call), domain.mesh, request.result, domain.domain, request.type, made));
+    return dg__node_hold(call, *made);
+}
+
+dg_status dg__field_attribute(dg_call *call, dg__domain domain, const dg__value *value, const dg__attribute **made)
+{
+    uint32_t type = dg__attribute_type(value->type);
+    if (value->field == NULL || domain.count == 0) {
+        bool flag = value->as.integer != 0;
+        DG__TRY(new_attribute(call, domain, type, made));
+        dg__repeat_value((void *)(*made)->values, type == DG_ATTRIBUTE_BOOLEAN ? (const void *)&flag : &value->as,
+                         dg__attribute_bytes(type), domain.count);
+        return DG_OK;
+    }
+    if ((*made = remembered(value, domain)) != NULL)
+        return dg__node_hold(call, dg__buffer_retain(*made));
+    if (value->field->spec->source != NULL) {
+        DG__TRY(ask_source(call, domain, value, made));
+    } else {
+        DG__TRY(new_attribute(call, domain, type, made));
+        DG__TRY(dg__run_fields(call, domain, (const void *const[]){value}, 1, collect, (void *)*made));
+    }
+    return remember(call, value, domain, *made);
+}
+
+dg_status dg__field_values(dg_call *call, dg__domain domain, const dg__value *value, void *values)
+{
+    const dg__attribute *made;
+    const void *array;
+    /* Nearly every field reads the positions, which need no attribute around them. */
+    if (value->field != NULL && value->field->spec == &dg__position_node && domain.domain == DG_DOMAIN_POINT &&
+        domain.count != 0) {
+        array = domain.mesh->positions;
+    } else {
+        DG__TRY(dg__field_attribute(call, domain, value, &made));
+        array = made->values;
+    }
+    memcpy(values, &array, sizeof array);
     return DG_OK;
 }

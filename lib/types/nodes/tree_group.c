@@ -1,4 +1,4 @@
-/* Node groups, and their ports: the inputs and outputs that their users have as sockets. */
+/* Node groups, and the nodes that lead into and out of them. */
 #include "types/nodes/tree.h"
 
 static const struct group_sort {
@@ -27,56 +27,6 @@ dg_status dg__check_group(dg_scene *scene, uint32_t user, dg_item group, uint32_
                     sorts[sort == DG__GEOMETRY_GROUP].name, dg__type_of(scene, group)->info.name);
 }
 
-static bool has_role(const dg_scene *scene, uint32_t item, uint32_t role)
-{
-    return dg__class_of(scene, item) == &dg__tree_node_class &&
-           dg__node_spec_of(dg__entry_of(scene, item)->type)->role == role;
-}
-
-static dg_status port_removing(dg_scene *scene, uint32_t port)
-{
-    return dg__tree_rewire(scene, dg__entry_of(scene, port)->owner);
-}
-
-static dg_status refit_users(dg_scene *scene, uint32_t port)
-{
-    uint32_t group = dg__entry_of(scene, port)->owner;
-    DG__EACH_CHILD (node, scene, group, &dg__group_nodes)
-        if (has_role(scene, node, DG__GROUP_INPUT_NODE) || has_role(scene, node, DG__GROUP_OUTPUT_NODE))
-            DG__TRY(dg__fit_sockets(scene, node));
-    DG__EACH_USER (user, scene, group)
-        if (has_role(scene, user, DG__GROUP_NODE) ||
-            dg__type_has_list(dg__entry_of(scene, user)->type, &dg__modifier_inputs))
-            DG__TRY(dg__fit_sockets(scene, user));
-    return dg__tree_rewire(scene, group);
-}
-
-static dg_status port_added(dg_scene *scene, uint32_t port)
-{
-    const dg__entry *entry = dg__entry_of(scene, port);
-    if (!dg__is_numeric(dg__socket_type(entry->type)) &&
-        dg__tree_sort(dg__entry_of(scene, entry->owner)->type) != DG__GEOMETRY_GROUP)
-        return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, port), NULL, "a ShaderNodeTree cannot have a %s",
-                        entry->type->info.name);
-    return refit_users(scene, port);
-}
-
-static dg_status port_edited(dg_scene *scene, uint32_t port, const void *before)
-{
-    const char *name = dg__entry_of(scene, port)->name;
-    if (before != dg__settings_of(scene, port))
-        return DG_OK; /* not a rename; a new default affects only sockets that are made later */
-    DG__EACH_USER (socket, scene, port)
-        if (name != NULL && dg__class_of(scene, socket) == &dg__socket_class) {
-            DG__TRY(dg__item_rename(scene, socket, name));
-            DG__TRY(dg__rename_in_links(scene, socket));
-        }
-    return refit_users(scene, port);
-}
-
-static const dg__class port_class = {
-    .noun = "group socket", .added = port_added, .edited = port_edited, .removing = port_removing};
-
 const dg__class dg__node_group_class = {.noun = "node group", .settings_size = sizeof(dg__tree_settings)};
 
 const dg__list dg__node_group_list = {.info = {"node_groups", "node_groups", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
@@ -85,10 +35,10 @@ const dg__list dg__node_group_list = {.info = {"node_groups", "node_groups", NUL
                                       .rank = 30};
 const dg__list dg__input_ports = {.info = {"inputs", "inputs", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
                                   .owner = &dg__node_group_class,
-                                  .items = &port_class};
+                                  .items = &dg__port_class};
 const dg__list dg__output_ports = {.info = {"outputs", "outputs", NULL, DG_LIST_NAMED | DG_LIST_TYPED},
                                    .owner = &dg__node_group_class,
-                                   .items = &port_class};
+                                   .items = &dg__port_class};
 
 static const dg_property_info use_properties[] = {
     {.name = "node_tree", .type = DG_REFERENCE, .flags = DG_PROPERTY_CONTAINS, .options = DG__OPTIONS("node_groups")},
@@ -113,5 +63,5 @@ dg_status dg__add_group_types(dg_scene *scene)
                                                            .extra = &sorts[i]}));
     for (uint32_t i = 0; i < DG__LENGTH(group_nodes); i++)
         DG__TRY(dg__add_node_type(scene, &group_nodes[i]));
-    return dg__add_socket_types(scene, &port_class, DG_SOCKET_COLLECTION);
+    return dg__add_socket_types(scene, &dg__port_class);
 }

@@ -72,8 +72,8 @@ static dg_status check_types(dg_scene *scene, uint32_t link)
     if (!is_socket(scene, ends[DG__FROM].target) || !is_socket(scene, ends[DG__TO].target))
         return DG_OK;
     const dg__type *from = dg__type_of(scene, ends[DG__FROM].target), *to = dg__type_of(scene, ends[DG__TO].target);
-    bool takes_numbers = dg__is_numeric(dg__socket_type(to)) || dg__socket_type(to) == DG_SOCKET_SHADER;
-    if (from == to || (takes_numbers && dg__is_numeric(dg__socket_type(from))))
+    if (dg__converts(dg__carried_type(dg__entry_of(scene, ends[DG__FROM].target.index)),
+                     dg__carried_type(dg__entry_of(scene, ends[DG__TO].target.index))))
         return DG_OK;
     return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, link), NULL,
                     "'%s' of '%s', a %s, cannot be linked to '%s' of '%s', a %s", ends[DG__FROM].socket,
@@ -86,9 +86,10 @@ static dg_status remove_replaced_link(dg_scene *scene, uint32_t link)
     uint32_t input = ends_of(scene, link)[DG__TO].target.index;
     if (!is_socket(scene, ends_of(scene, link)[DG__TO].target))
         return DG_OK; /* a placeholder's input may be one that takes many */
-    const dg_socket_info *first =
-        dg__node_spec_of(dg__entry_of(scene, dg__entry_of(scene, input)->owner)->type)->sockets;
-    if (first != NULL && (first->flags & DG__SOCKET_MANY))
+    const dg__entry *node = dg__entry_of(scene, dg__entry_of(scene, input)->owner);
+    const dg_socket_info *rows = dg__node_variant(node->type, node->settings)->sockets;
+    if (rows != NULL &&
+        (rows[((const dg__socket_settings *)dg__settings_of(scene, input))->row].flags & DG__SOCKET_MANY))
         return DG_OK;
     DG__EACH_USER (other, scene, input)
         if (other != link && dg__class_of(scene, other) == &dg__link_class && is_whole(scene, other))

@@ -34,16 +34,16 @@ static dg_status run_material(dg_call *call, bool *changed)
 {
     material_state *state = dg__evaluated_state(call->evaluated);
     const dg__program *program = state->program;
-    DG__TRY(dg__program_run(call, state->program, NULL));
+    DG__TRY(dg__program_run(call, state->program, false));
     dg_material_values values = {.base_color[3] = 1, .emission[3] = 1};
     /* In the order of the surface's sockets, and of the DG_INPUT_ bits. */
     float *const places[] = {values.base_color, &values.metallic, &values.roughness, values.emission, &values.alpha};
     for (uint32_t i = 0; i < DG__LENGTH(places); i++) {
         const dg_socket_info *socket = &dg__principled_node.sockets[i];
-        const dg__value *value = program->result_count != 0 ? &program->values[program->results[i]] : NULL;
-        memcpy(places[i], value != NULL ? value->as.numbers : socket->value,
+        const dg__cell *cell = program->result_count != 0 ? &program->cells[program->results[i]] : NULL;
+        memcpy(places[i], cell != NULL ? cell->value.as.numbers : socket->value,
                socket->type == DG_SOCKET_COLOR ? sizeof(dg_vec3) : sizeof(float));
-        values.varying |= (uint32_t)(value != NULL && value->varies_per_pixel) << i;
+        values.varying |= (uint32_t)(cell != NULL && cell->varies_per_pixel) << i;
     }
     *changed = dg__store(&state->shown.values, &values, sizeof values);
     if (*changed)

@@ -6,7 +6,52 @@
 const dg__node_spec *dg__node_variant(const dg__type *type, const void *settings)
 {
     const dg__node_spec *spec = dg__node_spec_of(type);
-    return spec->variants != NULL ? &spec->variants[*(const int32_t *)dg__own_settings(type, settings)] : spec;
+    const void *own = dg__own_settings(type, settings);
+    if (spec->variants == NULL)
+        return spec;
+    return &spec->variants[spec->variant != NULL ? spec->variant(own) : *(const uint32_t *)own];
+}
+
+uint32_t dg__socket_type_named(const char *option)
+{
+    static const struct {
+        const char *name;
+        uint8_t type;
+    } names[] = {{"FLOAT", DG_SOCKET_FLOAT},
+                 {"INT", DG_SOCKET_INT},
+                 {"BOOLEAN", DG_SOCKET_BOOL},
+                 {"VECTOR", DG_SOCKET_VECTOR},
+                 {"FLOAT_VECTOR", DG_SOCKET_VECTOR},
+                 {"FLOAT2", DG_SOCKET_VECTOR},
+                 {"RGBA", DG_SOCKET_COLOR},
+                 {"FLOAT_COLOR", DG_SOCKET_COLOR},
+                 {"BYTE_COLOR", DG_SOCKET_COLOR},
+                 {"ROTATION", DG_SOCKET_ROTATION},
+                 {"QUATERNION", DG_SOCKET_ROTATION},
+                 {"MATRIX", DG_SOCKET_MATRIX},
+                 {"FLOAT4X4", DG_SOCKET_MATRIX},
+                 {"TRANSFORM", DG_SOCKET_MATRIX},
+                 {"INT8", DG_SOCKET_INT},
+                 {"GEOMETRY", DG_SOCKET_GEOMETRY},
+                 {"OBJECT", DG_SOCKET_OBJECT},
+                 {"COLLECTION", DG_SOCKET_COLLECTION},
+                 {"MATERIAL", DG_SOCKET_MATERIAL},
+                 {"STRING", DG_SOCKET_STRING},
+                 {"MENU", DG__SOCKET_MENU},
+                 {"IMAGE", DG__SOCKET_IMAGE},
+                 {"BUNDLE", DG__SOCKET_BUNDLE}};
+    for (uint32_t i = 0; i < DG__LENGTH(names); i++)
+        if (strcmp(names[i].name, option) == 0)
+            return names[i].type;
+    return 0;
+}
+
+const char *const *dg__menu_of(const dg__node_spec *spec, const dg_socket_info *row)
+{
+    const char *const *const *menu = spec->menus;
+    for (const dg_socket_info *before = spec->sockets; before != row; before++)
+        menu += before->type == DG__SOCKET_MENU;
+    return *menu;
 }
 
 uint32_t dg__node_unused(const dg__type *type, const void *settings)
@@ -46,6 +91,16 @@ static dg_status check(dg_scene *scene, uint32_t node, const void *settings)
     return dg__check_group(scene, node, group, spec_of(scene, node)->trees & ~(uint32_t)DG__MATERIAL_TREE);
 }
 
+/* Whether the sockets of a node have other types with these settings than with those. */
+static bool changes_types(const dg__type *type, const void *before, const void *after)
+{
+    const dg_socket_info *row = dg__node_variant(type, after)->sockets;
+    while (row != NULL && row->name != NULL && row->type != DG__SOCKET_TYPED)
+        row++;
+    return row != NULL && row->name != NULL &&
+           !dg__same_bits(dg__own_settings(type, before), dg__own_settings(type, after), sizeof(int32_t));
+}
+
 static dg_status edited(dg_scene *scene, uint32_t node, const void *before)
 {
     dg__entry entry = *dg__entry_of(scene, node);
@@ -55,7 +110,7 @@ static dg_status edited(dg_scene *scene, uint32_t node, const void *before)
             DG__TRY(dg__rename_in_links(scene, socket));
         return rewire_for_output(scene, node);
     }
-    if (spec_of(scene, node)->role != DG__GROUP_NODE &&
+    if (spec_of(scene, node)->role != DG__GROUP_NODE && !changes_types(entry.type, before, entry.settings) &&
         dg__node_variant(entry.type, before) == dg__node_variant(entry.type, entry.settings) &&
         dg__node_unused(entry.type, before) == dg__node_unused(entry.type, entry.settings))
         return DG_OK;

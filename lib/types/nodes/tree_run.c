@@ -1,132 +1,122 @@
-/* Runs the steps of a program whose inputs or settings changed. */
+/* Pulls a program's results: a depth-first walk, without recursion, through the steps that they need. */
 #include "eval/diagnostics.h"
 #include "types/nodes/program.h"
 
-static bool holds_floats(uint32_t type)
+/* An animated item has a private copy of its settings, which is written in place. */
+static bool is_animated(const dg__evaluated *item)
 {
-    return type == DG_SOCKET_FLOAT || type == DG_SOCKET_VECTOR || type == DG_SOCKET_COLOR;
+    return item->settings != item->entry.settings;
 }
 
-static void set_value(const dg__program *program, dg__value *value, const dg__datum *datum)
+static bool load_settings(const dg__evaluated *node, dg__value *value)
 {
-    bool is_shape = value->type == DG_SOCKET_GEOMETRY;
-    if (is_shape ? dg__shape_assign(&value->as.shape, datum->shape)
-                 : dg__store(value->as.numbers, datum->numbers, sizeof datum->numbers))
-        value->changed = program->clock;
+    const void *settings = is_animated(node) ? NULL : node->settings;
+    return dg__value_assign(value, &(dg__value){.as.buffer = settings}) || settings == NULL;
 }
 
-static void load_socket(const dg__eval *eval, const dg__program *program, dg__value *value)
+static bool load_socket(const dg__evaluated *socket, dg__value *value)
 {
-    const dg__evaluated *socket = dg__evaluated_at(eval, value->socket);
     const dg__type *type = socket->entry.type;
     const void *held = dg__own_settings(type, socket->settings);
-    dg__datum datum = {0};
-    if (value->type == DG_SOCKET_GEOMETRY)
-        datum.shape.geometry.mesh = program->empty;
-    else if (value->type == DG_SOCKET_BOOL)
-        datum.integer = *(const bool *)held;
-    else
-        memcpy(&datum, held, type->info.settings_size);
-    set_value(program, value, &datum);
-}
-
-void dg__step_apply(const dg__eval *eval, const dg__program *program, const dg__tree_step *step, uint32_t count,
-                    const void *const *inputs, void *const *outputs)
-{
-    const dg__value *made = dg__step_output(program, step, 0);
-    if (step->spec == NULL) {
-        dg__convert_values(dg__step_input(program, step, 0)->type, made->type, count, inputs[0], outputs[0]);
-    } else {
-        const dg__evaluated *node = dg__evaluated_at(eval, step->node);
-        void *user = step->spec->kernel != NULL ? step->cache : node->entry.type->info.user;
-        step->spec->function(user, dg__own_settings(node->entry.type, node->settings), count, inputs, outputs);
+    dg__value read = {.type = value->type};
+    switch (value->type) {
+    case DG_SOCKET_FLOAT:
+    case DG_SOCKET_INT:
+        return dg__store(&value->as, held, sizeof(float));
+    case DG_SOCKET_VECTOR:
+        return dg__store(&value->as, held, sizeof(dg_vec3));
+    case DG_SOCKET_BOOL:
+        read.as.integer = *(const bool *)held;
+        break;
+    case DG_SOCKET_ROTATION:
+        dg__convert_values(DG_ATTRIBUTE_FLOAT_VECTOR, DG_ATTRIBUTE_QUATERNION, 1, held, &read.as);
+        break;
+    case DG_SOCKET_STRING: /* also the name that an item of "input_attributes" or "output_attributes" holds */
+        read.as.text = dg__buffer_at(type->class_ == &dg__socket_class ? held : socket->settings, 0);
+        break;
+    case DG__SOCKET_MENU:
+        read.as.integer = dg__menu_key(dg__buffer_at(held, 0));
+        break;
+    default:
+        if (type->info.settings_size == 0)
+            return false;
+        memcpy(&read.as, held, type->info.settings_size);
     }
-    for (uint32_t i = 0; i < step->output_count; i++)
-        if (made[i].is_used && holds_floats(made[i].type))
-            dg__make_finite(outputs[i], (size_t)count * dg__socket_width(made[i].type));
+    return dg__value_assign(value, &read);
 }
 
-static void apply_once(const dg__eval *eval, const dg__program *program, const dg__tree_step *step, dg__datum *made)
+static void load(const dg__eval *eval, const dg__program *program, dg__cell *cell)
 {
-    const void *inputs[DG_MAX_SOCKETS] = {0};
-    void *outputs[DG_MAX_SOCKETS] = {0};
-    for (uint32_t i = 0; i < step->input_count; i++)
-        inputs[i] = &dg__step_input(program, step, i)->as;
-    for (uint32_t i = 0; i < step->output_count; i++)
-        outputs[i] = &made[i];
-    dg__step_apply(eval, program, step, 1, inputs, outputs);
+    const dg__evaluated *item = dg__evaluated_at(eval, cell->item);
+    if (cell->value.type == DG__SETTINGS_VALUE ? load_settings(item, &cell->value) : load_socket(item, &cell->value))
+        cell->changed = program->clock;
 }
 
-static dg_status run_step(dg_call *call, dg__program *program, dg__tree_step *step)
+/* The step that must be visited before the cell is up to date, which is made ready for that; or NULL. */
+DG__INLINE dg__tree_step *pending_source(const dg__eval *eval, const dg__program *program, dg__cell *cell)
 {
-    dg__datum made[DG_MAX_SOCKETS];
-    memset(made, 0, step->output_count * sizeof *made);
-    if (step->spec != NULL && step->spec->kernel != NULL)
-        DG__TRY(dg__run_node_kernel(call, program, step, made));
-    if (!step->is_field && (step->spec == NULL || step->spec->function != NULL))
-        apply_once(call->eval, program, step, made);
-    for (uint32_t i = 0; i < step->output_count; i++) {
-        dg__value *output = dg__step_output(program, step, i);
-        if (holds_floats(output->type))
-            dg__make_finite(made[i].numbers, DG__LENGTH(made[i].numbers));
-        set_value(program, output, &made[i]);
-        if (output->type == DG_SOCKET_GEOMETRY)
-            (void)dg__shape_assign(&made[i].shape, (dg__shape){0});
-        if (step->is_field)
-            output->changed = program->clock;
+    if (cell->step == 0) {
+        if (cell->item != 0)
+            load(eval, program, cell);
+        return NULL;
     }
+    dg__tree_step *step = &program->steps[cell->step - 1];
+    if (step->visited >= (step->zone != 0 ? program->zones[step->zone - 1].pass : program->started))
+        return NULL;
+    /* A zone pulls its own inputs, in each pass. */
+    step->next_operand = step->own_zone != 0 ? step->input_count : 0;
+    step->is_due = step->ran == 0 || (step->looks_outside && step->ran < program->started);
+    return step;
+}
+
+/* A switch whose condition is a single value needs only the input that this chooses. */
+static uint32_t operand_after(const dg__program *program, const dg__tree_step *step, uint32_t place)
+{
+    const dg__value *condition = step->spec->is_switch ? &dg__step_input(program, step, 0)->value : NULL;
+    if (condition == NULL || condition->field != NULL)
+        return place + 1;
+    uint32_t chosen = place == 0 ? dg__chosen_input(condition->as.integer, step->input_count) : 0;
+    return chosen != 0 ? chosen : step->operand_count;
+}
+
+static dg_status finish_visit(dg_call *call, dg__program *program, dg__tree_step *step)
+{
+    const dg__evaluated *node = step->node != 0 ? dg__evaluated_at(call->eval, step->node) : NULL;
+    bool has_settings = node != NULL && node->entry.type->info.settings_size != 0;
+    if (step->is_due || (has_settings && node->settings != step->settings)) {
+        step->ran = 0;
+        DG__TRY(dg__run_step(call, program, step, node));
+        step->ran = program->clock;
+        program->nodes_run += node != NULL;
+        if (has_settings)
+            dg__buffer_assign(&step->settings, is_animated(node) ? NULL : node->settings);
+    }
+    step->visited = program->clock;
+    /* A step that was skipped repeats its last report. */
+    if (step->report.text != NULL && program->report.text == NULL)
+        program->report = (dg__step_report){dg__buffer_retain(step->report.text), step->report.node};
     return DG_OK;
 }
 
-static bool is_due(const dg__program *program, const dg__tree_step *step, const dg__evaluated *node)
+dg_status dg__program_pull(dg_call *call, dg__program *program, dg__cell *cell)
 {
-    /* An animated node has a private copy of its settings, which never matches `step->settings`, so it always runs. */
-    if (step->ran == 0 || step->looks_outside || (node != NULL && node->settings != step->settings))
-        return true;
-    for (uint32_t i = 0; i < step->input_count; i++)
-        if (dg__step_input(program, step, i)->changed > step->ran)
-            return true;
-    return false;
-}
-
-static void mark_source_needed(const dg__program *program, const dg__value *value)
-{
-    if (value->step != 0)
-        program->steps[value->step - 1].is_idle = false;
-}
-
-/* Marks the steps that feed only the unused side of a switch. If its condition is linked, both sides run. */
-static void find_idle_steps(const dg__program *program)
-{
-    for (uint32_t i = 0; i < program->step_count; i++)
-        program->steps[i].is_idle = true;
-    for (uint32_t i = 0; i < program->result_count; i++)
-        mark_source_needed(program, &program->values[program->results[i]]);
-    for (uint32_t i = program->step_count; i-- > 0;) {
-        const dg__tree_step *step = &program->steps[i];
-        if (step->is_idle)
+    dg__tree_step *step = pending_source(call->eval, program, cell);
+    if (step != NULL)
+        step->caller = 0;
+    while (step != NULL) {
+        if (step->next_operand == step->operand_count) {
+            DG__TRY(finish_visit(call, program, step));
+            step = step->caller != 0 ? &program->steps[step->caller - 1] : NULL;
             continue;
-        if (step->spec != NULL && step->spec->is_switch && dg__step_input(program, step, 0)->socket != 0)
-            mark_source_needed(program,
-                               dg__step_input(program, step, dg__step_input(program, step, 0)->as.integer ? 2 : 1));
-        else
-            for (uint32_t k = 0; k < step->input_count; k++)
-                mark_source_needed(program, dg__step_input(program, step, k));
-    }
-}
-
-static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_run)
-{
-    for (dg__tree_step *step = program->steps; step != program->steps + program->step_count; step++) {
-        const dg__evaluated *node = dg__evaluated_at(call->eval, step->node);
-        if (step->is_idle || !is_due(program, step, node))
-            continue;
-        step->ran = 0;
-        DG__TRY(run_step(call, program, step));
-        step->ran = program->clock;
-        if (node != NULL) {
-            dg__buffer_assign(&step->settings, node->entry.settings);
-            ++*nodes_run;
+        }
+        dg__cell *input = dg__step_input(program, step, step->next_operand);
+        dg__tree_step *source = pending_source(call->eval, program, input);
+        if (source != NULL) {
+            source->caller = (uint32_t)(step - program->steps) + 1;
+            step = source;
+        } else {
+            step->is_due |= input->changed > step->ran;
+            step->next_operand = operand_after(program, step, step->next_operand);
         }
     }
     return DG_OK;
@@ -134,58 +124,54 @@ static dg_status run_steps(dg_call *call, dg__program *program, uint64_t *nodes_
 
 static void report_node(dg_call *call, uint32_t index, const char *text)
 {
-    const dg__evaluated *node = dg__evaluated_at(call->eval, index), *tree = dg__evaluated_owner(call->eval, node);
+    const dg__evaluated *node = index != 0 ? dg__evaluated_at(call->eval, index) : NULL;
+    if (node == NULL || dg__evaluated_class(node) != &dg__tree_node_class) {
+        dg__call_report(call, "%s", text);
+        return;
+    }
+    const dg__evaluated *tree = dg__evaluated_owner(call->eval, node);
     dg__diagnostics_quote(call->eval, DG__QUOTED_ITEM, tree->index, DG__IN_REPORT);
-    dg__call_report(call, "the node '%s' of '%s': %s", node->entry.name,
+    dg__call_report(call, "the node '%s' of '%s': %s", node->entry.name != NULL ? node->entry.name : "",
                     tree->entry.name != NULL ? tree->entry.name : "", text);
 }
 
-/* A step that was skipped repeats its last report. */
 static void report(dg_call *call, const dg__program *program)
 {
-    if (program->fault == DG__TREE_LOOPS)
-        report_node(call, program->faulty_node, "it is on a loop of links, so a link from it is left out");
-    else if (program->fault == DG__FIELD_MISPLACED)
-        report_node(call, program->faulty_node, "a field is linked to an input that takes one value, and is left out");
-    else if (program->fault == DG__NO_GEOMETRY_OUTPUT)
-        dg__call_report(call, "its node group has no geometry output, so it does nothing");
-    else if (program->fault == DG__TREE_TOO_LARGE)
+    static const char *const faults[] = {
+        [DG__TREE_LOOPS] = "it is on a loop of links, so a link from it is left out",
+        [DG__NO_GEOMETRY_OUTPUT] = "its node group has no geometry output, so it does nothing",
+        [DG__ZONE_UNPAIRED] = "its Zone is not linked to an input node of its own with the same items, so the tree "
+                              "does nothing",
+        [DG__ZONE_LEFT] = "a link from it leaves its zone, so the tree does nothing"};
+    if (program->fault == DG__TREE_TOO_LARGE)
         dg__call_report(call, "with its groups written out, its tree is past the limit of %d nodes, sockets and links",
                         DG__MAX_TREE_SIZE);
-    for (uint32_t i = 0; i < program->step_count; i++)
-        if (program->steps[i].report != NULL && !program->steps[i].is_idle)
-            report_node(call, program->steps[i].node, program->steps[i].report);
+    else if (program->fault == DG__ZONES_TOO_DEEP)
+        dg__call_report(call, "its zones lie within each other past the limit of %d, so it does nothing",
+                        DG__MAX_ZONE_DEPTH);
+    else if (program->fault == DG__NO_SUCH_SOCKET)
+        dg__call_report(call, "its node group has no socket '%s' that an attribute can stand for",
+                        dg__evaluated_at(call->eval, program->faulty_node)->entry.name);
+    else if (program->fault != DG__SOUND_TREE)
+        report_node(call, program->faulty_node, faults[program->fault]);
+    if (program->report.text != NULL)
+        report_node(call, program->report.node, program->report.text);
 }
 
-static dg_status take_input(dg_call *call, dg__program *program, const dg__geometry *input)
+dg_status dg__program_run(dg_call *call, dg__program *program, bool has_new_input)
 {
-    if (program->empty == NULL) {
-        dg__mesh *empty;
-        DG__TRY(dg__blank_mesh(dg__modifier_context(call), NULL, (dg__mesh_size){0}, &empty));
-        program->empty = empty;
-    }
-    dg__datum datum = {.shape.geometry = *input};
-    if (input->mesh == NULL)
-        datum.shape.geometry.mesh = program->empty;
-    set_value(program, &program->values[0], &datum);
-    return DG_OK;
-}
-
-dg_status dg__program_run(dg_call *call, dg__program *program, const dg__geometry *input)
-{
-    uint64_t nodes_run = 0;
-    program->clock++;
-    if (input != NULL)
-        DG__TRY(take_input(call, program, input));
-    for (uint32_t i = 0; i < program->value_count; i++)
-        if (program->values[i].socket != 0)
-            load_socket(call->eval, program, &program->values[i]);
-    if (program->has_switch)
-        find_idle_steps(program);
-    dg_status status = program->step_count != 0 ? run_steps(call, program, &nodes_run) : DG_OK;
-    if (nodes_run != 0)
-        atomic_fetch_add_explicit(&call->eval->tree_steps, nodes_run, memory_order_relaxed);
+    dg_status status = DG_OK;
+    program->started = ++program->clock;
+    program->nodes_run = 0;
+    program->passes = 1;
+    if (has_new_input)
+        program->cells[0].changed = program->clock;
+    for (uint32_t i = 0; status == DG_OK && i < program->result_count; i++)
+        status = dg__program_pull(call, program, &program->cells[program->results[i]]);
+    if (program->nodes_run != 0)
+        atomic_fetch_add_explicit(&call->eval->tree_steps, program->nodes_run, memory_order_relaxed);
     if (status == DG_OK)
         report(call, program);
+    dg__buffer_assign(&program->report.text, NULL);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Sockets: their types, and which ones a node or a modifier has. */
-#include "types/nodes/program.h"
+#include "geometry/convert.h"
+#include "types/nodes/tree.h"
 
 #define VALUE(...) ((const dg_property_info[]){{.name = "default_value", .type = __VA_ARGS__}, {0}})
 
@@ -19,17 +20,27 @@ static const struct socket_sort {
     {DG_SOCKET_COLLECTION, sizeof(dg_item), "NodeSocketCollection",
      VALUE(DG_REFERENCE, .options = DG__OPTIONS("collections"))},
     {DG_SOCKET_SHADER, 0, "NodeSocketShader", NULL},
+    {DG_SOCKET_ROTATION, 3 * sizeof(float), "NodeSocketRotation", VALUE(DG_FLOAT, .width = 3)},
+    {DG_SOCKET_MATRIX, 0, "NodeSocketMatrix", NULL},
+    {DG_SOCKET_MATERIAL, sizeof(dg_item), "NodeSocketMaterial",
+     VALUE(DG_REFERENCE, .options = DG__OPTIONS("materials"))},
+    {DG_SOCKET_STRING, sizeof(char *), "NodeSocketString", VALUE(DG_TEXT)},
+    {DG__SOCKET_MENU, sizeof(char *), "NodeSocketMenu", VALUE(DG_TEXT)},
+    {DG__SOCKET_IMAGE, 0, "NodeSocketImage", NULL},
+    {DG__SOCKET_BUNDLE, 0, "NodeSocketBundle", NULL},
+    {DG__SOCKET_ZONE, 0, "NodeSocketZone", NULL},
 };
 
-dg_status dg__add_socket_types(dg_scene *scene, const dg__class *class_, uint32_t last)
+dg_status dg__add_socket_types(dg_scene *scene, const dg__class *class_)
 {
     static const float black[4] = {0, 0, 0, 1};
-    for (const struct socket_sort *sort = sorts; sort < sorts + last; sort++) {
+    for (const struct socket_sort *sort = sorts; sort < sorts + DG__LENGTH(sorts); sort++) {
         dg_type_info info = {.name = sort->name,
                              .settings_size = sort->bytes,
                              .defaults = sort->type == DG_SOCKET_COLOR ? black : NULL,
                              .properties = sort->properties};
-        DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = class_, .info = &info, .extra = sort}));
+        if (class_ == &dg__socket_class || (sort->type != DG_SOCKET_SHADER && sort->type != DG__SOCKET_ZONE))
+            DG__TRY(dg__scene_add_type(scene, &(dg__type_spec){.class_ = class_, .info = &info, .extra = sort}));
     }
     return DG_OK;
 }
@@ -74,22 +85,39 @@ typedef struct fitting {
     uint32_t holder, last;
 } fitting;
 
-/* Finds or creates a socket and moves it into place. `value`, laid out as its own settings, is a new one's default. */
-static dg_status fit(fitting *f, const dg__list *list, const char *name, uint32_t type, const void *value, dg_item port)
+/* A socket as its holder calls for it. */
+typedef struct wanted {
+    const dg__list *list;
+    const char *name;
+    uint32_t type;
+    const void *value; /* a new one's default, laid out as its own settings; or NULL. A text is a buffer. */
+    dg__socket_settings settings;
+} wanted;
+
+static bool is_text(uint32_t type)
+{
+    return type == DG_SOCKET_STRING || type == DG__SOCKET_MENU;
+}
+
+/* Finds or creates a socket and moves it into place. */
+static dg_status fit(fitting *f, const wanted *w)
 {
     dg_scene *scene = f->scene;
-    const struct socket_sort *sort = &sorts[type - 1];
-    uint32_t socket = dg__item_find(scene, f->holder, list, name);
-    bool is_new = socket == 0 || dg__socket_type(dg__entry_of(scene, socket)->type) != type;
+    const struct socket_sort *sort = &sorts[w->type - 1];
+    uint32_t socket = dg__item_find(scene, f->holder, w->list, w->name);
+    bool is_new = socket == 0 || dg__socket_type(dg__entry_of(scene, socket)->type) != w->type;
     if (is_new && socket != 0)
         DG__TRY(dg__item_destroy(scene, socket));
     if (is_new)
-        DG__TRY(dg__item_create(scene, f->holder, list, sort->name, name, &socket));
+        DG__TRY(dg__item_create(scene, f->holder, w->list, sort->name, w->name, &socket));
     dg__socket_settings *draft = dg__item_draft(scene, socket);
     if (draft != NULL) {
-        draft->port = port;
-        if (is_new)
-            memcpy((char *)draft + dg__entry_of(scene, socket)->type->own_offset, value, sort->bytes);
+        char *own = (char *)draft + dg__entry_of(scene, socket)->type->own_offset;
+        *draft = (dg__socket_settings){w->settings.port, draft->links, w->settings.row, w->settings.carries, 0};
+        if (is_new && w->value != NULL && is_text(w->type))
+            dg__buffer_assign(own, dg__buffer_at(w->value, 0));
+        else if (is_new && w->value != NULL)
+            memcpy(own, w->value, sort->bytes);
     }
     DG__TRY(dg__item_write(scene, socket, draft));
     DG__TRY(dg__store_move(scene, socket, f->last));
@@ -97,52 +125,87 @@ static dg_status fit(fitting *f, const dg__list *list, const char *name, uint32_
     return DG_OK;
 }
 
-static dg_status fit_to_table(fitting *f, const dg_socket_info *row)
+/* `like` gives the list and the row. Its type is that of all the sockets, unless it is DG__SOCKET_OF_ITEM. */
+static dg_status fit_to_ports(fitting *f, wanted like, uint32_t owner, const dg__list *ports)
 {
-    for (; row != NULL && row->name != NULL; row++) {
-        int32_t integer = dg__to_integer(row->value[0]);
-        bool flag = row->value[0] != 0;
-        dg_item none = {0};
-        const void *value = row->type == DG_SOCKET_INT    ? (const void *)&integer
-                            : row->type == DG_SOCKET_BOOL ? (const void *)&flag
-                            : dg__is_numeric(row->type)   ? (const void *)row->value
-                                                          : &none;
-        const dg__list *list = row->flags & DG_SOCKET_OUTPUT ? &dg__node_outputs_list : &dg__node_inputs_list;
-        DG__TRY(fit(f, list, row->name, row->type, value, none));
+    bool are_typed = like.type == DG__SOCKET_OF_ITEM;
+    if (owner == 0)
+        return DG_OK;
+    DG__EACH_CHILD (port, f->scene, owner, ports) {
+        dg__entry entry = *dg__entry_of(f->scene, port);
+        if ((like.name = entry.name) == NULL)
+            continue;
+        like.type = like.settings.carries = (uint8_t)(are_typed ? dg__socket_type(entry.type) : like.type);
+        like.value = are_typed ? dg__own_settings(entry.type, entry.settings) : NULL;
+        like.settings.port = dg__handle_of(f->scene, port);
+        DG__TRY(fit(f, &like));
     }
     return DG_OK;
 }
 
-static dg_status fit_to_ports(fitting *f, const dg__list *list, uint32_t group, const dg__list *ports)
+static dg_status fit_to_group(fitting *f, const dg__list *list, uint32_t group, const dg__list *ports)
 {
-    if (group == 0)
-        return DG_OK;
-    DG__EACH_CHILD (port, f->scene, group, ports) {
-        dg__entry entry = *dg__entry_of(f->scene, port);
-        if (entry.name != NULL)
-            DG__TRY(fit(f, list, entry.name, dg__socket_type(entry.type), dg__own_settings(entry.type, entry.settings),
-                        dg__handle_of(f->scene, port)));
-    }
+    return fit_to_ports(f, (wanted){.list = list, .type = DG__SOCKET_OF_ITEM}, group, ports);
+}
+
+static dg_status fit_menu(fitting *f, wanted w, const char *option)
+{
+    const char *text = dg__buffer_copy(f->scene->heap, option, strlen(option) + 1);
+    w.value = &text;
+    dg_status status = text != NULL ? fit(f, &w) : DG_ENOMEM;
+    dg__buffer_release(text);
+    return status;
+}
+
+static dg_status fit_to_row(fitting *f, const dg__entry *node, const dg_socket_info *row)
+{
+    const dg__node_spec *spec = dg__node_variant(node->type, node->settings);
+    int32_t integer = dg__to_integer(row->value[0]);
+    bool flag = row->value[0] != 0;
+    wanted w = {row->flags & DG_SOCKET_OUTPUT ? &dg__node_outputs_list : &dg__node_inputs_list, row->name, row->type,
+                .settings.row = (uint16_t)(row - spec->sockets)};
+    if (w.type == DG__SOCKET_TYPED)
+        w.type = dg__socket_type_named(
+            node->type->properties->options[*(const int32_t *)dg__own_settings(node->type, node->settings)]);
+    if (row->flags & DG__SOCKET_ITEMS)
+        return fit_to_ports(f, w, f->holder, &dg__node_spec_of(node->type)->items[integer]);
+    w.settings.carries = (uint8_t)w.type;
+    if (row->flags & DG__SOCKET_WAS_VECTOR)
+        w.type = DG_SOCKET_VECTOR;
+    if (row->type == DG__SOCKET_MENU && spec->menus != NULL)
+        return fit_menu(f, w, dg__menu_of(spec, row)[integer]);
+    w.value = w.type == DG_SOCKET_INT                                     ? (const void *)&integer
+              : w.type == DG_SOCKET_BOOL                                  ? (const void *)&flag
+              : w.type <= DG_SOCKET_COLOR || w.type == DG_SOCKET_ROTATION ? (const void *)row->value
+                                                                          : NULL;
+    return fit(f, &w);
+}
+
+static dg_status fit_to_table(fitting *f, const dg__entry *node)
+{
+    const dg_socket_info *row = dg__node_variant(node->type, node->settings)->sockets;
+    for (; row != NULL && row->name != NULL; row++)
+        DG__TRY(fit_to_row(f, node, row));
     return DG_OK;
 }
 
 static dg_status fit_all(fitting *f, dg__entry holder)
 {
     if (holder.type->class_ != &dg__tree_node_class)
-        return fit_to_ports(f, &dg__modifier_inputs, dg__group_in(holder.type, holder.settings).index,
+        return fit_to_group(f, &dg__modifier_inputs, dg__group_in(holder.type, holder.settings).index,
                             &dg__input_ports);
     switch (dg__node_spec_of(holder.type)->role) {
     case DG__GROUP_NODE: {
         uint32_t group = dg__group_in(holder.type, holder.settings).index;
-        DG__TRY(fit_to_ports(f, &dg__node_inputs_list, group, &dg__input_ports));
-        return fit_to_ports(f, &dg__node_outputs_list, group, &dg__output_ports);
+        DG__TRY(fit_to_group(f, &dg__node_inputs_list, group, &dg__input_ports));
+        return fit_to_group(f, &dg__node_outputs_list, group, &dg__output_ports);
     }
     case DG__GROUP_INPUT_NODE:
-        return fit_to_ports(f, &dg__node_outputs_list, holder.owner, &dg__input_ports);
+        return fit_to_group(f, &dg__node_outputs_list, holder.owner, &dg__input_ports);
     case DG__GROUP_OUTPUT_NODE:
-        return fit_to_ports(f, &dg__node_inputs_list, holder.owner, &dg__output_ports);
+        return fit_to_group(f, &dg__node_inputs_list, holder.owner, &dg__output_ports);
     default:
-        return fit_to_table(f, dg__node_variant(holder.type, holder.settings)->sockets);
+        return fit_to_table(f, &holder);
     }
 }
 

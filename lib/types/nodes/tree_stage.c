@@ -1,170 +1,182 @@
-/* Runs one node's kernel as if it were a modifier. Outputs that come out unchanged keep their old buffers. */
-#include "types/nodes/shape.h"
+/* Runs one node's kernel. Geometry that comes out unchanged keeps its old buffers. */
+#include "types/nodes/node.h"
 
-void dg__node_pass(dg_call *call, dg__shape shape)
+dg_status dg__node_hold(dg_call *call, const void *buffer)
 {
     dg__node_run *run = dg__node_run_of(call);
-    run->stage.input = shape.geometry;
-    if (shape.geometry.mesh == NULL)
-        run->stage.input.mesh = run->program->empty;
-    run->stage.view = dg__mesh_view(run->stage.input.mesh);
-    dg__modifier_pass(call, &shape.geometry);
-    dg__buffer_assign(&run->stage.roots, shape.roots);
+    if (buffer == NULL || DG__BUFFER_RESERVE(call->eval->heap, run->held, DG__MAX(run->held_count + 1, 8U)) != DG_OK) {
+        dg__buffer_release(buffer);
+        return DG_ENOMEM;
+    }
+    run->held[run->held_count++] = buffer;
+    return DG_OK;
 }
 
-/* The index of the first input or output that carries geometry; their number if none does. */
-static uint32_t find_geometry(const dg__node_run *run, bool among_outputs)
+void *dg__node_array(dg_call *call, size_t count, size_t element_bytes)
 {
-    uint32_t place = 0, count = among_outputs ? run->step->output_count : run->step->input_count;
-    while (place < count && (among_outputs ? dg__step_output : dg__step_input)(run->program, run->step, place)->type !=
-                                DG_SOCKET_GEOMETRY)
+    void *array = dg__buffer_new(call->eval->heap, count * element_bytes);
+    return dg__node_hold(call, array) == DG_OK ? array : NULL;
+}
+
+dg_status dg__program_empty(const dg__context *context, dg__program *program, const dg__mesh **empty)
+{
+    if (program->empty == NULL)
+        DG__TRY(dg__blank_mesh(context, NULL, (dg__mesh_size){0}, (dg__mesh **)&program->empty));
+    *empty = program->empty;
+    return DG_OK;
+}
+
+/* The place of the first geometry among values; their count if there is none. */
+static uint32_t find_geometry(const void *const *values, uint32_t count)
+{
+    uint32_t place = 0;
+    while (place < count && ((const dg__value *)values[place])->type != DG_SOCKET_GEOMETRY)
         place++;
     return place;
 }
 
-/* Runs the kernel with `input` as its first geometry. */
-static dg_status call_kernel(dg_call *call, const dg__shape *input, dg__datum *made)
+static dg__value *output_at(const dg__node_run *run, uint32_t place)
 {
-    dg__node_run *run = dg__node_run_of(call);
+    return run->outputs[place];
+}
+
+/* Resets all outputs but captured ones, and then passes the first geometry on. A zone's inputs are not ready for that.
+ */
+static void reset_outputs(const dg__node_run *run)
+{
     const dg__tree_step *step = run->step;
-    const dg__evaluated *node = dg__evaluated_at(call->eval, step->node);
-    const void *inputs[DG_MAX_SOCKETS];
-    void *outputs[DG_MAX_SOCKETS];
-    for (uint32_t i = 0, first = find_geometry(run, false); i < DG__MIN(step->input_count, DG_MAX_SOCKETS); i++)
-        inputs[i] = i == first ? (const void *)input : &dg__step_input(run->program, step, i)->as;
+    uint32_t in = find_geometry(run->inputs, step->input_count);
+    uint32_t out = find_geometry((const void *const *)run->outputs, step->output_count);
     for (uint32_t i = 0; i < step->output_count; i++)
-        outputs[i] = &made[i];
-    dg__node_pass(call, *input);
-    dg_status status = step->spec->kernel(node->entry.type->info.user,
-                                          dg__own_settings(node->entry.type, node->settings), call, inputs, outputs);
-    DG__TRY(dg__modifier_end_kernel(call, status));
-    dg__mesh *mesh = run->stage.made;
-    if (mesh != NULL && run->stage.input.mesh != NULL && mesh->positions != run->stage.input.mesh->positions)
-        dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
-    for (int i = 0; i < DG__OTHER_COMPONENTS; i++)
-        if ((mesh = (dg__mesh *)run->stage.others[i]) != NULL && !dg__buffer_is_shared(mesh) &&
-            !dg__buffer_is_shared(mesh->positions))
-            dg__make_finite((float *)mesh->positions, 3 * (size_t)mesh->topology->vertex_count);
-    return DG_OK;
-}
-
-/* Moves the node's geometry to `result`, which holds what it gave last time, or nothing. */
-static void take_shape(dg_call *call, dg__shape *result, uint64_t *id)
-{
-    dg__modifier_run *run = dg__modifier_run_of(call);
-    /* Other mesh ids end in an item's index, which never has this bit, so the ids cannot collide. */
-    if ((run->made != NULL || run->others[0] != NULL || run->others[1] != NULL) && *id == 0)
-        *id = dg__next_version(&run->context) << 32 | DG__OBJECT_BIT;
-    dg__instance *instances = (dg__instance *)run->instances;
-    for (uint32_t i = 0; instances != NULL && !dg__buffer_is_shared(instances) && i < DG__BUFFER_COUNT(instances); i++)
-        dg__make_finite((float *)&instances[i].matrix, sizeof(dg_matrix) / sizeof(float));
-    (void)dg__modifier_keep_result(run, *id, &result->geometry);
-    if (!dg__buffer_equal(result->roots, run->roots))
-        dg__buffer_assign(&result->roots, run->roots);
-}
-
-static void finish_shapes(void *data)
-{
-    dg__shape *shapes = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(shapes); i++)
-        (void)dg__shape_assign(&shapes[i], (dg__shape){0});
-}
-
-/* Runs the kernel on each instance's mesh. The results for the last few distinct meshes are reused. */
-static dg_status run_on_meshes(dg_call *call, const dg__shape *input, dg__shape *results, uint64_t *total)
-{
-    enum { REMEMBERED = 16 };
-    const dg__instance *instances = input->geometry.instances;
-    uint32_t recent[REMEMBERED], distinct = 0;
-    for (uint32_t i = 0; i < dg__instance_count(input) && *total <= call->eval->geometry_limit; i++) {
-        uint32_t k = 0, known = DG__MIN(distinct, REMEMBERED);
-        while (k < known && instances[recent[k]].mesh != instances[i].mesh)
-            k++;
-        if (k < known) {
-            (void)dg__shape_assign(&results[i], results[recent[k]]);
-        } else if (instances[i].mesh != NULL) {
-            dg__datum ignored[DG_MAX_SOCKETS];
-            dg__shape inner = {.geometry.mesh = dg__node_run_of(call)->program->empty};
-            *dg__component_in(&inner.geometry, instances[i].mesh->topology->component) = instances[i].mesh;
-            DG__TRY(call_kernel(call, &inner, ignored));
-            take_shape(call, &results[i], &(uint64_t){0});
-            recent[distinct++ % REMEMBERED] = i;
+        if (!step->captures || output_at(run, i)->field == NULL) {
+            dg__value_clear(output_at(run, i));
+            *output_at(run, i) = dg__default_value(output_at(run, i)->type);
         }
-        *total += dg__placed_count(&results[i].geometry, (dg_object){0});
-    }
-    return DG_OK;
+    if (in < step->input_count && out < step->output_count && step->own_zone == 0)
+        (void)dg__value_assign(output_at(run, out), run->inputs[in]);
 }
 
-static dg_status run_on_all(dg_call *call, const dg__shape *input, dg__shape *results, dg__datum *made)
+static dg_status call_kernel(dg_call *call)
 {
     dg__node_run *run = dg__node_run_of(call);
-    dg__shape *own = &results[dg__instance_count(input)];
-    dg__placer placer;
-    uint64_t total = 0;
-    DG__TRY(run_on_meshes(call, input, results, &total));
-    DG__TRY(call_kernel(call, &(dg__shape){.geometry = dg__without_instances(input->geometry)}, made));
-    (void)dg__shape_assign(own, (dg__shape){{.instances = run->stage.instances}, run->stage.roots});
-    DG__TRY(dg__placer_begin(call, total + dg__instance_count(own),
-                             (uint64_t)dg__root_count(input) + dg__root_count(own), &placer));
-    for (uint32_t root = 0, i = 0; root < dg__root_count(input); root++) {
-        for (; i < dg__root_at(input, root).end; i++) {
-            dg__place_attributes(&placer, dg__instance_attributes(input->geometry.instances), i,
-                                 (uint32_t)dg__placed_count(&results[i].geometry, (dg_object){0}), true);
-            dg__place_geometry(&placer, &input->geometry.instances[i].matrix, (dg_object){0}, &results[i].geometry);
-        }
-        dg__end_root(&placer, dg__root_at(input, root).position);
-    }
-    dg__place_roots(&placer, NULL, own);
-    return dg__placer_end(&placer);
+    reset_outputs(run);
+    dg_status status = run->step->spec->kernel(NULL, run->settings, call, run->inputs, run->outputs);
+    while (run->held_count != 0)
+        dg__buffer_release(run->held[--run->held_count]);
+    run->stage.scratch.failed = false;
+    return dg__scratch_end(&run->stage.scratch, status);
 }
 
-static dg_status run_stage(dg_call *call, const dg__shape *input, dg__datum *made)
+typedef struct entering {
+    dg_call *call;
+    uint32_t input, output;
+} entering;
+
+/* Runs the kernel with `shape` as its first geometry, and replaces that with one of its outputs. */
+static dg_status run_on_shape(void *user, dg__shape *shape)
 {
-    if (!dg__node_run_of(call)->step->spec->enters_instances || dg__instance_count(input) == 0)
-        return call_kernel(call, input, made);
-    dg__shape *results = dg__buffer_new_record(
-        call->eval->heap, (dg__instance_count(input) + (size_t)1) * sizeof *results, finish_shapes);
-    dg_status status = results != NULL ? run_on_all(call, input, results, made) : DG_ENOMEM;
-    dg__buffer_release(results);
+    const entering *e = user;
+    dg__node_run *run = dg__node_run_of(e->call);
+    const void *given = run->inputs[e->input];
+    dg__value inner = {.as.shape = *shape, .type = DG_SOCKET_GEOMETRY};
+    run->inputs[e->input] = &inner;
+    dg_status status = call_kernel(e->call);
+    run->inputs[e->input] = given;
+    *shape = output_at(run, e->output)->as.shape;
+    output_at(run, e->output)->as.shape = (dg__shape){0};
+    dg__value_clear(&inner);
     return status;
 }
 
-static dg_status run_within_limit(dg_call *call, dg__datum *made)
+/* Each pass of a zone may leave meshes of its own, so those cannot share an id. */
+static uint64_t id_of_output(const dg__node_run *run, uint32_t output)
 {
-    static const dg__shape nothing;
-    dg__node_run *run = dg__node_run_of(call);
     dg__tree_step *step = run->step;
-    uint32_t in = find_geometry(run, false), out = find_geometry(run, true);
-    const dg__shape *input = in < step->input_count ? &dg__step_input(run->program, step, in)->as.shape : &nothing;
-    dg_status status = run_stage(call, input, made);
-    if (status == DG_ELIMIT) {
-        dg__call_report(call,
-                        "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
-                        call->eval->geometry_limit);
-        dg__node_pass(call, *input);
-        status = DG_OK;
+    if (step->id == 0 || step->zone != 0)
+        step->id = dg__shape_id(dg__next_version(&run->stage.context));
+    return step->id + output;
+}
+
+static const dg__shape *old_shape(const dg__node_run *run, uint32_t output)
+{
+    return &dg__step_output(run->program, run->step, output)->value.as.shape;
+}
+
+dg_status dg__node_change_all(dg_call *call, uint32_t output, const dg__shape_change *change)
+{
+    const dg__node_run *run = dg__node_run_of(call);
+    return dg__shape_change_all(&run->stage.context, run->outputs[output], old_shape(run, output),
+                                id_of_output(run, output), change);
+}
+
+/* The kernel runs for each geometry output in turn. Its other outputs are those for the outermost geometry. */
+static dg_status enter_instances(dg_call *call, uint32_t input)
+{
+    const dg__node_run *run = dg__node_run_of(call);
+    dg__shape made[DG_MAX_SOCKETS] = {0};
+    dg_status status = DG_OK;
+    bool has_run = false;
+    for (uint32_t i = 0; status == DG_OK && i < run->step->output_count; i++) {
+        if (output_at(run, i)->type != DG_SOCKET_GEOMETRY || !dg__is_used(call, i))
+            continue;
+        (void)dg__shape_assign(&made[i], ((const dg__value *)run->inputs[input])->as.shape);
+        status = dg__shape_change_all(&run->stage.context, &made[i], old_shape(run, i), id_of_output(run, i),
+                                      &(dg__shape_change){run_on_shape, &(entering){call, input, i}, false});
+        has_run = true;
     }
-    DG__TRY(status != DG_OK ? status : call->status);
-    if (out < step->output_count) {
-        made[out].shape = nothing;
-        (void)dg__shape_assign(&made[out].shape, dg__step_output(run->program, step, out)->as.shape);
-        if (!run->keeps_result)
-            take_shape(call, &made[out].shape, &step->mesh_id);
+    for (uint32_t i = 0; i < run->step->output_count; i++)
+        if (output_at(run, i)->type == DG_SOCKET_GEOMETRY) {
+            (void)dg__shape_assign(&output_at(run, i)->as.shape, made[i]);
+            dg__shape_clear(&made[i]);
+        }
+    return has_run ? status : call_kernel(call);
+}
+
+static dg_status run_and_settle(dg_call *call)
+{
+    const dg__node_run *run = dg__node_run_of(call);
+    const dg__node_spec *spec = run->step->spec;
+    uint32_t input = find_geometry(run->inputs, run->step->input_count);
+    bool enters = spec->enters_instances && ((const dg__value *)run->inputs[input])->as.shape.instances != NULL &&
+                  (spec->takes_instances == NULL || !spec->takes_instances(run->settings));
+    DG__TRY(enters ? enter_instances(call, input) : call_kernel(call));
+    for (uint32_t i = 0; i < run->step->output_count; i++) {
+        dg__value *output = output_at(run, i);
+        if (output->type == DG_SOCKET_GEOMETRY)
+            DG__TRY(dg__shape_settle(&run->stage.context, &output->as.shape, old_shape(run, i), id_of_output(run, i)));
+        else if (dg__holds_floats(output->type))
+            dg__make_finite(output->as.numbers, dg__socket_width(output->type));
     }
     return DG_OK;
 }
 
-dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, dg__datum *outputs)
+dg_status dg__run_node_kernel(dg_call *call, dg__program *program, dg__tree_step *step, const void *settings,
+                              const void **inputs, void *const *outputs)
 {
     dg_call inner = *call;
-    dg__node_run run = {dg__modifier_run_begin(&inner, &step->cache), .program = program, .step = step};
+    dg__node_run run = {
+        dg__modifier_run_begin(&inner, &step->cache), program, step, settings, inputs, outputs, NULL, 0};
+    dg__step_report outer = program->report;
     inner.frame = &run;
-    inner.report = NULL;
-    dg_status status = run_within_limit(&inner, outputs);
-    dg__buffer_release(step->report);
-    step->report = inner.report;
-    dg__node_pass(&inner, (dg__shape){0});
-    for (uint32_t i = 0; i < DG_MAX_SOCKETS; i++)
-        dg__buffer_release(run.fields[i]);
-    return status;
+    inner.report = program->report.text = NULL;
+    /* A field of an earlier pass may still use the cache, which a kernel changes in place. */
+    if (step->zone != 0 && step->cache != NULL && dg__buffer_is_shared(step->cache))
+        dg__buffer_assign(&step->cache, NULL);
+    dg_status status = run_and_settle(&inner);
+    step->kept_result = status == DG_OK && inner.status == DG_OK;
+    if (status == DG_ELIMIT) {
+        dg__call_report(&inner,
+                        "its result would be past the limit of %u vertices, faces or instances, so it does nothing",
+                        call->eval->geometry_limit);
+        reset_outputs(&run);
+        status = DG_OK;
+    }
+    /* A zone that has nothing to report itself keeps the first report of its passes. */
+    dg__buffer_release(step->report.text);
+    step->report = inner.report != NULL ? (dg__step_report){inner.report, step->holder} : program->report;
+    if (inner.report != NULL)
+        dg__buffer_release(program->report.text);
+    program->report = outer;
+    dg__buffer_release(run.held);
+    return status != DG_OK ? status : inner.status;
 }

@@ -94,7 +94,7 @@ Test(custom_nodes, malformed_types_are_refused)
     dg_type_info info = {.name = "Odd"};
     REFUSED(s.scene, DG_EINVAL, "'X' is an input after an output",
             dg_scene_add_tree_kernel(s.scene, &info, backwards, attract));
-    REFUSED(s.scene, DG_EINVAL, "'Geometry' must carry a number",
+    REFUSED(s.scene, DG_EINVAL, "'Geometry' must be numeric",
             dg_scene_add_tree_function(s.scene, &info, attract_sockets, cube_numbers));
     GIVES(DG_EINVAL, dg_scene_add_tree_kernel(s.scene, &info, NULL, attract));
     info.name = "ShaderNodeMath";

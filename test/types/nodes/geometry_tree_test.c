@@ -42,7 +42,7 @@ static const char switched[] = GEOMETRY_SCENE("",
 Test(geometry_trees, run_from_the_edited_node_on)
 {
     stage s = open_stage(sloped, NULL);
-    cr_assert_eq(s.stats.tree_nodes, 6);
+    cr_assert_eq(s.stats.tree_nodes, 7);
     AT(result_of(&s).positions[1], 1, 2, 1);
     AT(result_of(&s).positions[5], 11, 0, 0);
     /* Each count includes ObjectInfo, which looks at its object on every run. */

@@ -1,6 +1,6 @@
 /* Removes vertices, points or faces. What stays keeps its order. */
 #include "geometry/selection.h"
-#include "types/nodes/shape.h"
+#include "types/nodes/node.h"
 
 typedef struct deleting {
     int32_t domain, mode;
@@ -15,7 +15,8 @@ static const dg_property_info properties[] = {
     {0},
 };
 
-static dg_status rebuild(dg_call *call, const deleting *self, const dg__mesh *input, const int32_t *selected)
+static dg_status rebuild(dg_call *call, const deleting *self, const dg__mesh *input, const bool *selected,
+                         dg__shape *shape)
 {
     const dg__context *context = dg__modifier_context(call);
     const dg__topology *from = input->topology;
@@ -36,31 +37,25 @@ static dg_status rebuild(dg_call *call, const deleting *self, const dg__mesh *in
     dg_status status = dg__selection_lay_out(context, layout, kept);
     if (status == DG_OK)
         status = dg__layout_inherit(context, layout, input, &made);
-    dg__modifier_make_component(call, from->component, made);
+    dg__shape_take(shape, from->component, made);
     dg__buffer_release(layout);
     return status;
-}
-
-static dg_status delete_from(dg_call *call, const deleting *self, const dg__mesh *mesh)
-{
-    dg__domain domain =
-        self->domain == POINT ? dg__vertex_domain(mesh) : (dg__domain){mesh->topology->face_count, NULL, mesh};
-    const void *selected;
-    DG__TRY(dg__field_array(call, domain, 1, &selected));
-    for (uint32_t i = 0; i < domain.count; i++)
-        if (((const int32_t *)selected)[i])
-            return rebuild(call, self, mesh, selected);
-    return DG_OK;
 }
 
 DG__TREE_KERNEL(delete_selected)
 {
     const deleting *self = settings;
-    DG__TRY(delete_from(call, self, dg__modifier_input(call)));
-    /* The mode is for meshes alone. */
-    for (int i = 0; self->domain == POINT && i < DG__OTHER_COMPONENTS; i++)
-        if (dg__has_vertices(DG__INPUT(dg__shape, 0).geometry.others[i]))
-            DG__TRY(delete_from(call, &(deleting){POINT, ALL}, DG__INPUT(dg__shape, 0).geometry.others[i]));
+    for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
+        const dg__mesh *component = DG__INPUT(dg__shape, 0).components[i];
+        const bool *selected;
+        dg__domain domain;
+        DG__TRY(dg__domain_of(call, component, self->domain == POINT ? DG_DOMAIN_POINT : DG_DOMAIN_FACE, &domain));
+        DG__TRY(dg__field_values(call, domain, DG__VALUE(1), &selected));
+        /* The mode is for meshes alone. */
+        if (memchr(selected, true, domain.count) != NULL)
+            DG__TRY(rebuild(call, i == DG_COMPONENT_MESH ? self : &(deleting){POINT, ALL}, component, selected,
+                            outputs[0]));
+    }
     return DG_OK;
 }
 

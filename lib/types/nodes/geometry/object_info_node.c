@@ -1,9 +1,12 @@
 /* Another object's transform and geometry. */
 #include "types/instances/gathering.h"
-#include "types/nodes/shape.h"
+#include "types/nodes/node.h"
 
 enum { OBJECT, AS_INSTANCE };
-enum { LOCATION, ROTATION, SCALE, GEOMETRY };
+enum { LOCATION, ROTATION, SCALE, GEOMETRY, TRANSFORM };
+
+const dg_property_info dg__transform_space_properties[] = {
+    {.name = "transform_space", .type = DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE")}, {0}};
 
 /* Everything that the output geometry depends on: the key of the node's cache. */
 typedef struct source {
@@ -19,7 +22,7 @@ static bool gives_geometry(const dg__program *program, const dg__tree_step *step
 
 static bool needs_matrix(const dg__program *program, const dg__tree_step *step, const void *settings)
 {
-    bool is_needed = dg__is_relative(settings);
+    bool is_needed = dg__is_relative(settings) || dg__step_output(program, step, TRANSFORM)->is_used;
     for (uint32_t i = LOCATION; i <= SCALE; i++)
         is_needed |= dg__step_output(program, step, i)->is_used;
     return is_needed;
@@ -32,10 +35,15 @@ static dg_item collection_of(const dg__eval *eval, const dg__evaluated *object)
     return collection != NULL ? (dg_item){collection->index, collection->entry.serial} : (dg_item){0};
 }
 
-static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
-                            const void *settings)
+dg_item dg__own_object(const dg__eval *eval, const dg__evaluated *modifier)
 {
-    dg_item object = dg__socket_reference(reads->eval, dg__step_input(program, step, OBJECT));
+    const dg__entry *entry = &dg__evaluated_owner(eval, modifier)->entry;
+    return (dg_item){entry->object | DG__OBJECT_BIT, DG__ANY_LIFE};
+}
+
+static void declare_object(dg_reads *reads, const dg__program *program, const dg__tree_step *step, const void *settings,
+                           dg_item object)
+{
     const dg__evaluated *evaluated = dg__evaluated_of(reads->eval, object);
     if (evaluated == NULL)
         return;
@@ -43,7 +51,11 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
         dg_reads_matrix(reads, object);
     if (dg__is_relative(settings))
         dg_reads_own_matrix(reads);
-    if (!gives_geometry(program, step))
+    /* Reading the geometry of Self Object is a cycle, so that is declared only where it is sure to be asked for. */
+    const dg__cell *input = dg__step_input(program, step, OBJECT);
+    if (!gives_geometry(program, step) ||
+        (evaluated == dg__evaluated_owner(reads->eval, reads->evaluated) && input->step != 0 &&
+         program->steps[input->step - 1].spec != &dg__self_object_node))
         return;
     dg_reads_mesh(reads, object);
     dg__reads_collection(reads, collection_of(reads->eval, evaluated));
@@ -52,22 +64,28 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
         dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, evaluated));
 }
 
-static void decompose(const dg_matrix *matrix, void *const *outputs)
+static void build_relations(dg_reads *reads, const dg__program *program, const dg__tree_step *step,
+                            const void *settings)
 {
-    *(dg_vec3 *)outputs[LOCATION] = dg__column(matrix, 3);
-    dg__euler_of_matrix(matrix, DG__XYZ, outputs[ROTATION]);
-    *(dg_vec3 *)outputs[SCALE] = dg__matrix_scale(matrix);
+    dg_item object;
+    for (uint32_t cursor = 0;
+         dg__next_reference(reads, program, dg__step_input(program, step, OBJECT), &cursor, &object);)
+        declare_object(reads, program, step, settings, object);
 }
 
-static dg_status give_geometry(dg_call *call, const source *from)
+static void decompose(const dg_matrix *matrix, void *const *outputs)
 {
-    dg__placer placer;
-    if (from->instanced.index == 0)
-        return dg__node_transform(call, (dg__shape){from->geometry, NULL}, &from->matrix);
-    DG__TRY(dg__placer_begin(call, dg__placed_count(&from->geometry, from->instanced), 1, &placer));
-    dg__place_geometry(&placer, &from->matrix, from->instanced, &from->geometry);
-    dg__end_root(&placer, dg__column(&from->matrix, 3));
-    return dg__placer_end(&placer);
+    DG__OUTPUT(dg_vec3, LOCATION) = dg__column(matrix, 3);
+    dg__store_quat(outputs[ROTATION], dg__quat_of_matrix(matrix));
+    DG__OUTPUT(dg_vec3, SCALE) = dg__scale(dg__matrix_scale(matrix), dg__determinant(matrix) < 0 ? -1 : 1);
+    dg__matrix_to_column_major(matrix, outputs[TRANSFORM]);
+}
+
+static dg_status give_geometry(const dg__context *context, const source *from, dg__shape *shape)
+{
+    DG__TRY(dg__shape_of_geometry(context, &from->geometry, shape));
+    return from->instanced.index != 0 ? dg__shape_wrap(context, shape, from->instanced, &from->matrix)
+                                      : dg__shape_transform(context, shape, &from->matrix);
 }
 
 static void finish_source(void *data)
@@ -76,13 +94,18 @@ static void finish_source(void *data)
 }
 
 /* The node runs whenever its tree does, so it keeps its last result if the source has not changed. */
-static dg_status update_geometry(dg_call *call, const source *from)
+static dg_status update_geometry(dg_call *call, const source *from, dg__shape *shape)
 {
+    const dg__node_run *run = dg__node_run_of(call);
+    const dg__shape *last = &dg__step_output(run->program, run->step, GEOMETRY)->value.as.shape;
     void **cache = dg__modifier_cache(call);
-    if ((dg__node_run_of(call)->keeps_result = *cache != NULL && dg__same_bits(*cache, from, sizeof *from)))
+    /* A run that failed or was past the limit may have left no result. */
+    if (*cache != NULL && dg__same_bits(*cache, from, sizeof *from) && run->step->kept_result) {
+        (void)dg__shape_assign(shape, *last);
         return DG_OK;
+    }
     dg__buffer_assign(cache, NULL);
-    DG__TRY(give_geometry(call, from));
+    DG__TRY(give_geometry(dg__modifier_context(call), from, shape));
     source *kept = dg__buffer_new_record(call->eval->heap, sizeof *kept, finish_source);
     if ((*cache = kept) == NULL)
         return DG_ENOMEM;
@@ -115,13 +138,25 @@ DG__TREE_KERNEL(read_object)
         if (DG__INPUT(int32_t, AS_INSTANCE))
             from.instanced = dg_item_object(object);
     }
-    return update_geometry(call, &from);
+    return update_geometry(call, &from, outputs[GEOMETRY]);
 }
 
 const dg__node_spec dg__object_info_node = {
     .info = {.name = "GeometryNodeObjectInfo", DG__NODE_SETTINGS(int32_t, dg__transform_space_properties, 0)},
     .sockets = DG__SOCKETS(DG__IN("Object", OBJECT), DG__IN("As Instance", BOOL), DG__OUT("Location", VECTOR),
-                           DG__OUT("Rotation", VECTOR), DG__OUT("Scale", VECTOR), DG__OUT("Geometry", GEOMETRY)),
+                           DG__IN("Rotation", ROTATION, .flags = DG_SOCKET_OUTPUT | DG__SOCKET_WAS_VECTOR),
+                           DG__OUT("Scale", VECTOR), DG__OUT("Geometry", GEOMETRY), DG__OUT("Transform", MATRIX)),
     .kernel = read_object,
     .trees = DG__GEOMETRY_GROUP,
     .build_relations = build_relations};
+
+DG__TREE_KERNEL(give_own_object)
+{
+    DG__OUTPUT(dg_item, 0) = dg__own_object(call->eval, call->evaluated);
+    return DG_OK;
+}
+
+const dg__node_spec dg__self_object_node = {.info.name = "GeometryNodeSelfObject",
+                                            .sockets = DG__SOCKETS(DG__OUT("Self Object", OBJECT)),
+                                            .kernel = give_own_object,
+                                            .trees = DG__GEOMETRY_GROUP};

@@ -1,5 +1,5 @@
 /* Animation time. */
-#include "types/nodes/shape.h"
+#include "types/nodes/node.h"
 
 static void declare(DG__SPARE void *user, DG__SPARE const void *settings, dg_reads *reads)
 {

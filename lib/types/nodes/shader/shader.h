@@ -2,12 +2,7 @@
 #ifndef DG_TYPES_NODES_SHADER_SHADER_H
 #define DG_TYPES_NODES_SHADER_SHADER_H
 
-#include "types/nodes/program.h"
-
-/* Starts the definition of a dg_tree_function, which need not use every parameter. */
-#define DG__TREE_FUNCTION(name)                                                                                        \
-    static void name(DG__SPARE void *user, DG__SPARE const void *settings, uint32_t count,                             \
-                     DG__SPARE const void *const *inputs, void *const *outputs)
+#include "types/nodes/node.h"
 
 /* A case of a switch that fills `result`, so that the choice is made once for the whole array. */
 #define DG__EACH_CASE(label, result, expression)                                                                       \

@@ -1,9 +1,9 @@
 /* A box of quads. */
-#include "types/nodes/shape.h"
+#include "types/nodes/mesh/lattice.h"
 
 DG__TREE_KERNEL(make_cube)
 {
-    return dg__node_box(call, DG__INPUT(dg_vec3, 0),
+    return dg__node_box(call, outputs[0], DG__INPUT(dg_vec3, 0),
                         (const int32_t[]){DG__INPUT(int32_t, 1), DG__INPUT(int32_t, 2), DG__INPUT(int32_t, 3)});
 }
 

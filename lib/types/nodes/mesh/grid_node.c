@@ -1,9 +1,9 @@
 /* A flat mesh of quads. */
-#include "types/nodes/shape.h"
+#include "types/nodes/mesh/lattice.h"
 
 DG__TREE_KERNEL(make_grid)
 {
-    return dg__node_grid(call, (dg_vec3){DG__INPUT(float, 0), 0, 0}, (dg_vec3){0, DG__INPUT(float, 1), 0},
+    return dg__node_grid(call, outputs[0], (dg_vec3){DG__INPUT(float, 0), 0, 0}, (dg_vec3){0, DG__INPUT(float, 1), 0},
                          DG__INPUT(int32_t, 2), DG__INPUT(int32_t, 3));
 }
 

@@ -1,5 +1,5 @@
 /* A row of vertices, joined by edges. */
-#include "types/nodes/shape.h"
+#include "types/nodes/mesh/lattice.h"
 
 enum { OFFSET, END_POINTS };
 
@@ -13,9 +13,9 @@ DG__TREE_KERNEL(make_line)
     if (*(const int32_t *)settings == END_POINTS && count > 1)
         stride = dg__scale(dg__subtract(stride, start), 1 / (float)(count - 1));
     /* A grid of one column has the edges of a line. Its positions are overwritten below. */
-    DG__TRY(dg__node_grid(call, stride, stride, 1, count));
+    DG__TRY(dg__node_grid(call, outputs[0], stride, stride, 1, count));
     for (int32_t i = 0; i < count; i++)
-        ((dg_vec3 *)dg__modifier_run_of(call)->made->positions)[i] = dg__add(start, dg__scale(stride, (float)i));
+        ((dg_vec3 *)DG__OUTPUT(dg__shape, 0).mesh->positions)[i] = dg__add(start, dg__scale(stride, (float)i));
     return DG_OK;
 }
 

@@ -1,5 +1,4 @@
-/* Meshes whose vertices lie on a regular lattice. */
-#include "types/nodes/shape.h"
+#include "types/nodes/mesh/lattice.h"
 
 /* Where vertex `i` of `count` lies along a side of length 1 around the origin. */
 static float spread(uint32_t i, uint32_t count)
@@ -13,14 +12,16 @@ static void add_quad(const dg__mesh *mesh, uint32_t face, const uint32_t corners
     memcpy((uint32_t *)mesh->topology->corners + 4 * (size_t)face, corners, sizeof(uint32_t[4]));
 }
 
-dg_status dg__node_grid(dg_call *call, dg_vec3 across, dg_vec3 along, int32_t across_count, int32_t along_count)
+dg_status dg__node_grid(dg_call *call, dg__shape *shape, dg_vec3 across, dg_vec3 along, int32_t across_count,
+                        int32_t along_count)
 {
     if (across_count < 1 || along_count < 1)
         return DG_OK;
     uint32_t columns = (uint32_t)across_count, rows = (uint32_t)along_count;
     uint64_t vertices = (uint64_t)columns * rows, faces = (uint64_t)(columns - 1) * (rows - 1);
     dg__mesh *mesh;
-    DG__TRY(dg__node_build(call, (dg__mesh_size){vertices, faces, 4 * faces, faces == 0 ? vertices - 1 : 0}, &mesh));
+    DG__TRY(dg__shape_build(dg__modifier_context(call), shape, DG_COMPONENT_MESH,
+                            (dg__mesh_size){vertices, faces, 4 * faces, faces == 0 ? vertices - 1 : 0}, &mesh));
     for (uint32_t i = 0, vertex = 0, face = 0; i < columns; i++)
         for (uint32_t k = 0; k < rows; k++, vertex++) {
             ((dg_vec3 *)mesh->positions)[vertex] =
@@ -61,24 +62,25 @@ static void add_side(const dg__mesh *mesh, dg_vec3 size, const uint32_t n[3], in
         }
 }
 
-dg_status dg__node_box(dg_call *call, dg_vec3 size, const int32_t counts[3])
+dg_status dg__node_box(dg_call *call, dg__shape *shape, dg_vec3 size, const int32_t counts[3])
 {
     dg_vec3 x = {size.x, 0, 0}, y = {0, size.y, 0}, z = {0, 0, size.z};
     if (counts[0] < 1 || counts[1] < 1 || counts[2] < 1)
         return DG_OK;
     if (counts[2] == 1)
-        return dg__node_grid(call, x, y, counts[0], counts[1]);
+        return dg__node_grid(call, shape, x, y, counts[0], counts[1]);
     if (counts[1] == 1)
-        return dg__node_grid(call, x, z, counts[0], counts[2]);
+        return dg__node_grid(call, shape, x, z, counts[0], counts[2]);
     if (counts[0] == 1)
-        return dg__node_grid(call, y, z, counts[1], counts[2]);
+        return dg__node_grid(call, shape, y, z, counts[1], counts[2]);
     const uint32_t n[3] = {(uint32_t)counts[0], (uint32_t)counts[1], (uint32_t)counts[2]};
     uint64_t a = n[0] - 1, b = n[1] - 1, c = n[2] - 1;
     if (DG__MAX(DG__MAX(a, b), c) > call->eval->geometry_limit)
         return DG_ELIMIT; /* before the counts overflow */
     uint64_t faces = 2 * (a * b + b * c + c * a);
     dg__mesh *mesh;
-    DG__TRY(dg__node_build(call, (dg__mesh_size){faces + 2, faces, 4 * faces, 0}, &mesh));
+    DG__TRY(dg__shape_build(dg__modifier_context(call), shape, DG_COMPONENT_MESH,
+                            (dg__mesh_size){faces + 2, faces, 4 * faces, 0}, &mesh));
     uint32_t face = 0;
     for (int side = 0; side < 6; side++)
         add_side(mesh, size, n, side / 2, side % 2, &face);

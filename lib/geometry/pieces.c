@@ -1,7 +1,10 @@
-/* One component out of many, with their attributes. While only positions change, the rest is cached. */
+#include "geometry/pieces.h"
+
 #include "geometry/directions.h"
 #include "geometry/edges.h"
-#include "types/nodes/shape.h"
+#include "geometry/join.h"
+#include "geometry/nesting.h"
+#include "geometry/slots.h"
 
 typedef struct totals {
     dg__mesh_size size;
@@ -133,6 +136,42 @@ static dg_status join_anchors(dg__heap *heap, const dg__piece *pieces, uint32_t 
     return DG_OK;
 }
 
+/* The place of a reference among `kept`, to which it is added if it is new. */
+static uint32_t keep_reference(const dg__slots *slots, const dg__reference **kept, uint32_t *count,
+                               const dg__reference *reference)
+{
+    uint64_t place = dg__hash_words(reference, sizeof *reference, 0);
+    uint32_t *slot;
+    while (*(slot = dg__slot_at(slots, place++)) != DG__NO_INDEX)
+        if (dg__same_bits(kept[*slot], reference, sizeof *reference))
+            return *slot;
+    kept[*count] = reference;
+    return *slot = (*count)++;
+}
+
+/* Keeps each reference that is used, once, so that a loop that joins and deletes instances does not gather them. */
+static dg_status join_references(const dg__context *context, dg__scratch *scratch, const dg__piece *pieces,
+                                 uint32_t count, dg__mesh *mesh)
+{
+    uint32_t total = mesh->topology->vertex_count, used = 0;
+    const dg__reference **kept = dg__scratch_take(scratch, total, sizeof(void *));
+    dg__slots slots = dg__slots_new(scratch, total);
+    int32_t *shown = dg__instance_arrays_of(mesh).shown;
+    if (scratch->failed)
+        return DG_ENOMEM;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < pieces[i].mesh->topology->vertex_count; k++, shown++)
+            *shown = (int32_t)keep_reference(&slots, kept, &used, &pieces[i].mesh->references[*shown]);
+    dg__reference *references = dg__references_new(context, used);
+    if ((mesh->references = references) == NULL)
+        return DG_ENOMEM;
+    for (uint32_t i = 0; i < used; i++) {
+        (void)dg__shape_assign(&references[i].shape, kept[i]->shape);
+        references[i] = *kept[i];
+    }
+    return DG_OK;
+}
+
 /* Makes all of `*mesh` but its positions. The caller releases it, even if this fails. */
 static dg_status build(const dg__context *context, dg__scratch *scratch, uint32_t component, const dg__piece *pieces,
                        uint32_t count, dg__mesh **mesh)
@@ -148,6 +187,8 @@ static dg_status build(const dg__context *context, dg__scratch *scratch, uint32_
     DG__TRY(find_spans(context->heap, pieces, count, found.lists_edges, spans));
     DG__TRY(join_topology(context->heap, spans, count, topology));
     DG__TRY(dg__attributes_join(context, spans, 2 * (size_t)count, topology, 0, &(*mesh)->attributes));
+    if (component == DG__COMPONENT_INSTANCES)
+        return join_references(context, scratch, pieces, count, *mesh);
     if (found.has_directions)
         DG__TRY(join_anchors(context->heap, pieces, count, *mesh));
     return found.has_materials ? join_materials(context, scratch, pieces, spans, count, found.slots, *mesh) : DG_OK;
@@ -198,7 +239,8 @@ static bool fits(const dg__piece *cache, const dg__piece *pieces, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         const dg__mesh *a = cache[i].mesh, *b = pieces[i].mesh;
         if (a != b && (a->topology != b->topology || a->attributes != b->attributes || a->anchor != b->anchor ||
-                       a->pending != b->pending || !dg__buffer_equal(a->materials, b->materials)))
+                       a->pending != b->pending || a->references != b->references ||
+                       !dg__buffer_equal(a->materials, b->materials)))
             return false;
         if (cache[i].of_instances != pieces[i].of_instances ||
             (pieces[i].of_instances != NULL && cache[i].instance != pieces[i].instance))
@@ -224,22 +266,24 @@ static dg_status renew_cache(const dg__context *context, uint32_t component, con
 
 static void finish_caches(void *data)
 {
-    for (int i = 0; i < DG__COMPONENTS; i++)
+    for (int i = 0; i < DG__SHAPE_COMPONENTS; i++)
         dg__buffer_release(((void **)data)[i]);
 }
 
-dg_status dg__node_merge(dg_call *call, uint32_t component, const dg__piece *pieces, uint32_t count)
+static dg_status join(const dg__context *context, void **caches, const dg__piece *pieces, uint32_t count,
+                      dg__mesh **made)
 {
-    const dg__context *context = dg__modifier_context(call);
-    void **caches = dg__modifier_cache(call);
+    uint32_t component = pieces->mesh->topology->component;
     if (*caches == NULL &&
-        (*caches = dg__buffer_new_record(context->heap, DG__COMPONENTS * sizeof(void *), finish_caches)) == NULL)
+        (*caches = dg__buffer_new_record(context->heap, DG__SHAPE_COMPONENTS * sizeof(void *), finish_caches)) == NULL)
         return DG_ENOMEM;
     const dg__piece **cache = (const dg__piece **)*caches + component;
     if (!fits(*cache, pieces, count))
         DG__TRY(renew_cache(context, component, pieces, count, cache));
-    dg_vec3 *to;
-    DG__TRY(dg__node_deform(call, (*cache)[count].mesh, &to));
+    const dg__mesh *whole = (*cache)[count].mesh;
+    if ((*made = dg__mesh_with_positions(context, whole, whole->topology->vertex_count)) == NULL)
+        return DG_ENOMEM;
+    dg_vec3 *to = (dg_vec3 *)(*made)->positions;
     for (const dg__piece *piece = pieces; piece != pieces + count; piece++) {
         uint32_t vertex_count = piece->mesh->topology->vertex_count;
         if (piece->matrix == NULL)
@@ -249,4 +293,32 @@ dg_status dg__node_merge(dg_call *call, uint32_t component, const dg__piece *pie
         to += vertex_count;
     }
     return DG_OK;
+}
+
+dg_status dg__pieces_join(const dg__context *context, void **cache, const dg__piece *pieces, uint32_t count,
+                          dg__mesh **made)
+{
+    void *unkept = NULL;
+    dg_status status = join(context, cache != NULL ? cache : &unkept, pieces, count, made);
+    dg__buffer_release(unkept);
+    return status;
+}
+
+dg_status dg__shapes_join(const dg__context *context, void **cache, const dg__shape *const *shapes, uint32_t count,
+                          dg__shape *joined)
+{
+    dg__piece *pieces = dg__buffer_new(context->heap, count * sizeof *pieces);
+    dg_status status = pieces != NULL ? DG_OK : DG_ENOMEM;
+    for (uint32_t component = 0; status == DG_OK && component < DG__SHAPE_COMPONENTS; component++) {
+        uint32_t used = 0;
+        dg__mesh *made = NULL;
+        for (uint32_t i = 0; i < count; i++)
+            if (shapes[i]->components[component] != NULL)
+                pieces[used++] = (dg__piece){.mesh = shapes[i]->components[component]};
+        if (used > 1)
+            status = dg__pieces_join(context, cache, pieces, used, &made);
+        dg__shape_take(joined, component, used == 1 ? dg__buffer_retain(pieces->mesh) : made);
+    }
+    dg__buffer_release(pieces);
+    return status;
 }
