@@ -45,6 +45,7 @@
     /* attribute/ */ \
     X(named) \
     /* curve/ */ \
+    /* elements/ */ \
     /* flow/ */ \
     X(input) \
     X(repeat) \
