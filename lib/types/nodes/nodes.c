@@ -51,10 +51,20 @@
     X(repeat) \
     X(switch) \
     /* function/ */ \
+    X(align) \
+    X(integer) \
+    X(matrix) \
+    X(rotation) \
+    X(string) \
     /* geometry/ */ \
     /* instances/ */ \
     /* mesh/ */ \
     /* sample/ */ \
+    /* shader/ */ \
+    X(combine_rgba) \
+    X(mix_rgb) \
+    X(separate_rgba) \
+    X(vector_rotate) \
     /* simulation/ */ \
     /* texture/ */
 /* clang-format on */
@@ -67,7 +77,6 @@
 EACH_NODE(DECLARE)
 EACH_FAMILY(DECLARE_FAMILY)
 DECLARE(id)
-DECLARE(rotate_vector)
 DECLARE(self_object)
 
 /* This one is written on the public headers alone. */
@@ -84,7 +93,7 @@ static dg_status add_later_node(dg_scene *scene, const dg__node_spec *spec)
 
 static dg_status add_later_nodes(dg_scene *scene)
 {
-    static const dg__node_spec *const singles[] = {&dg__id_node, &dg__rotate_vector_node, &dg__self_object_node};
+    static const dg__node_spec *const singles[] = {&dg__id_node, &dg__self_object_node};
     static const dg__node_spec *const families[] = {EACH_FAMILY(FAMILY)};
     for (uint32_t i = 0; i < DG__LENGTH(singles); i++)
         DG__TRY(add_later_node(scene, singles[i]));

@@ -3,10 +3,7 @@
 
 DG__TREE_FUNCTION(combine)
 {
-    const float *x = inputs[0], *y = inputs[1], *z = inputs[2];
-    dg_vec3 *vectors = outputs[0];
-    for (uint32_t i = 0; i < count; i++)
-        vectors[i] = (dg_vec3){x[i], y[i], z[i]};
+    dg__combine_vectors(outputs[0], count, inputs[0], inputs[1], inputs[2]);
 }
 
 const dg__node_spec dg__combine_xyz_node = {

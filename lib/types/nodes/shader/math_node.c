@@ -1,5 +1,5 @@
-/* Operations on up to three numbers. What is undefined gives 0. */
-#include "types/nodes/shader/shader.h"
+/* Operations on up to three numbers. */
+#include "types/nodes/shader/math_node.h"
 
 #include <float.h>
 
@@ -8,59 +8,17 @@ typedef struct math {
     bool use_clamp;
 } math;
 
-/* Name, inputs used, and result. */
-/* clang-format off */
-#define EACH_OPERATION(X) \
-    X(ADD, 2, a[i] + b[i]) \
-    X(SUBTRACT, 2, a[i] - b[i]) \
-    X(MULTIPLY, 2, a[i] * b[i]) \
-    X(DIVIDE, 2, dg__ratio(a[i], b[i])) \
-    X(MULTIPLY_ADD, 3, a[i] * b[i] + c[i]) \
-    X(POWER, 2, a[i] >= 0 || b[i] == floorf(b[i]) ? powf(a[i], b[i]) : 0) \
-    X(LOGARITHM, 2, a[i] > 0 && b[i] > 0 ? dg__ratio(logf(a[i]), logf(b[i])) : 0) \
-    X(SQRT, 1, a[i] > 0 ? sqrtf(a[i]) : 0) \
-    X(INVERSE_SQRT, 1, a[i] > 0 ? 1 / sqrtf(a[i]) : 0) \
-    X(ABSOLUTE, 1, fabsf(a[i])) \
-    X(EXPONENT, 1, expf(a[i])) \
-    X(MINIMUM, 2, DG__MIN(a[i], b[i])) \
-    X(MAXIMUM, 2, DG__MAX(a[i], b[i])) \
-    X(LESS_THAN, 2, (float)(a[i] < b[i])) \
-    X(GREATER_THAN, 2, (float)(a[i] > b[i])) \
-    X(SIGN, 1, (float)((a[i] > 0) - (a[i] < 0))) \
-    X(COMPARE, 3, (float)(fabsf(a[i] - b[i]) <= DG__MAX(c[i], FLT_EPSILON))) \
-    X(SMOOTH_MIN, 3, DG__MIN(a[i], b[i]) - rounding(a[i], b[i], c[i])) \
-    X(SMOOTH_MAX, 3, DG__MAX(a[i], b[i]) + rounding(a[i], b[i], c[i])) \
-    X(ROUND, 1, floorf(a[i] + 0.5F)) \
-    X(FLOOR, 1, floorf(a[i])) \
-    X(CEIL, 1, ceilf(a[i])) \
-    X(TRUNC, 1, truncf(a[i])) \
-    X(FRACT, 1, a[i] - floorf(a[i])) \
-    X(MODULO, 2, dg__remainder(a[i], b[i])) \
-    X(WRAP, 3, b[i] != c[i] ? a[i] - dg__snap(a[i] - c[i], b[i] - c[i]) : c[i]) \
-    X(SNAP, 2, dg__snap(a[i], b[i])) \
-    X(PINGPONG, 2, b[i] != 0 ? fabsf(a[i] - dg__snap(a[i] + b[i], 2 * b[i])) : 0) \
-    X(SINE, 1, sinf(a[i])) \
-    X(COSINE, 1, cosf(a[i])) \
-    X(TANGENT, 1, tanf(a[i])) \
-    X(ARCSINE, 1, asinf(dg__clamp(a[i], -1, 1))) \
-    X(ARCCOSINE, 1, acosf(dg__clamp(a[i], -1, 1))) \
-    X(ARCTANGENT, 1, atanf(a[i])) \
-    X(ARCTAN2, 2, atan2f(a[i], b[i])) \
-    X(SINH, 1, sinhf(a[i])) \
-    X(COSH, 1, coshf(a[i])) \
-    X(TANH, 1, tanhf(a[i])) \
-    X(RADIANS, 1, a[i] * (DG__PI / 180)) \
-    X(DEGREES, 1, a[i] * (180 / DG__PI))
-/* clang-format on */
+#define AS_NAME(name, inputs, sort, result) #name,
+#define AS_INPUTS(name, inputs, sort, result) inputs,
+#define AS_CASE(name, inputs, sort, result) CASE_OF_##sort(DG__MATH_##name, result);
+#define CASE_OF_NUMBERS(label, result) DG__EACH_CASE(label, out, result)
+#define CASE_OF_ROWS(label, result)                                                                                    \
+    case label:                                                                                                        \
+        DG__EACH_ROW(out, count, a, b, c, result);                                                                     \
+        break
 
-#define AS_LABEL(name, inputs, result) name,
-#define AS_NAME(name, inputs, result) #name,
-#define AS_INPUTS(name, inputs, result) inputs,
-#define AS_CASE(name, inputs, result) DG__EACH_CASE(name, out, result);
-
-enum { EACH_OPERATION(AS_LABEL) };
-static const char *const operations[] = {EACH_OPERATION(AS_NAME) NULL};
-static const uint8_t input_counts[] = {EACH_OPERATION(AS_INPUTS)};
+static const char *const operations[] = {DG__EACH_MATH_OPERATION(AS_NAME) NULL};
+static const uint8_t input_counts[] = {DG__EACH_MATH_OPERATION(AS_INPUTS)};
 
 static const dg_property_info properties[] = {
     DG__PROPERTY(math, operation, DG_ENUM, .options = operations),
@@ -75,16 +33,26 @@ static float rounding(float a, float b, float width)
     return nearness * nearness * nearness * width / 6;
 }
 
+DG__INLINE dg__row snap(dg__row value, dg__row step)
+{
+    return dg__row_floor(dg__row_ratio(value, step)) * step;
+}
+
+void dg__calculate(int32_t operation, size_t count, const void *const *inputs, float *restrict out)
+{
+    const float *a = inputs[0], *b = inputs[1], *c = inputs[2];
+    switch (operation) {
+        DG__EACH_MATH_OPERATION(AS_CASE)
+    }
+}
+
 DG__TREE_FUNCTION(calculate)
 {
     const math *self = settings;
-    const float *a = inputs[0], *b = inputs[1], *c = inputs[2];
-    float *restrict out = outputs[0];
-    switch (self->operation) {
-        EACH_OPERATION(AS_CASE)
-    }
-    for (uint32_t i = 0; self->use_clamp && i < count; i++)
-        out[i] = dg__saturate(out[i]);
+    float *out = outputs[0];
+    dg__calculate(self->operation, count, inputs, out);
+    if (self->use_clamp)
+        DG__EACH_ROW(out, count, out, out, out, dg__row_saturate(x));
 }
 
 static uint32_t unused(const void *settings)

@@ -5,7 +5,14 @@ DG__TREE_FUNCTION(separate)
 {
     const dg_vec3 *vectors = inputs[0];
     float *x = outputs[0], *y = outputs[1], *z = outputs[2];
-    for (uint32_t i = 0; i < count; i++) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        dg__row_vectors four = dg__load_vectors(vectors + i);
+        DG__ROW(x, i) = four.x;
+        DG__ROW(y, i) = four.y;
+        DG__ROW(z, i) = four.z;
+    }
+    for (; i < count; i++) {
         x[i] = vectors[i].x;
         y[i] = vectors[i].y;
         z[i] = vectors[i].z;

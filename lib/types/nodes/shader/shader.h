@@ -3,13 +3,20 @@
 #define DG_TYPES_NODES_SHADER_SHADER_H
 
 #include "types/nodes/node.h"
+#include "types/nodes/shader/rows.h"
 
 /* A case of a switch that fills `result`, so that the choice is made once for the whole array. */
 #define DG__EACH_CASE(label, result, expression)                                                                       \
     case label:                                                                                                        \
-        for (uint32_t i = 0; i < count; i++)                                                                           \
+        for (size_t i = 0; i < count; i++)                                                                             \
             (result)[i] = (expression);                                                                                \
         break
+
+/* In a function: whether anything reads an output. */
+static inline bool dg__is_wanted(const void *user, uint32_t output)
+{
+    return (((const dg__function_data *)user)->used >> output & 1) != 0;
+}
 
 typedef struct dg__color {
     dg_vec3 rgb;
@@ -21,20 +28,10 @@ static inline float dg__saturate(float value)
     return dg__clamp(value, 0, 1);
 }
 
-/* Dividing by zero gives zero, here and in the remainder. */
+/* Dividing by zero gives zero. */
 static inline float dg__ratio(float a, float b)
 {
     return b != 0 ? a / b : 0;
-}
-
-static inline float dg__remainder(float a, float b)
-{
-    return b != 0 ? fmodf(a, b) : 0;
-}
-
-static inline float dg__snap(float value, float step)
-{
-    return floorf(dg__ratio(value, step)) * step;
 }
 
 static inline float dg__blend(float a, float b, float t)
@@ -45,6 +42,37 @@ static inline float dg__blend(float a, float b, float t)
 static inline float dg__ease(float t)
 {
     return t * t * (3 - 2 * t);
+}
+
+static inline dg_quat dg__rotation_at(const void *rotations, size_t i)
+{
+    return dg__load_quat((const float *)rotations + 4 * i);
+}
+
+static inline void dg__set_rotation(void *rotations, size_t i, dg_quat rotation)
+{
+    dg__store_quat((float *)rotations + 4 * i, rotation);
+}
+
+static inline dg_vec3 dg__turned(dg_quat rotation, dg_vec3 v)
+{
+    dg_matrix matrix = dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
+    return dg__transform_direction(&matrix, v);
+}
+
+/* From and to Euler angles in the order XYZ. */
+
+static inline dg_quat dg__quat_of_xyz(dg_vec3 angles)
+{
+    return dg__quat_of_euler((const float[]){angles.x, angles.y, angles.z}, DG__XYZ);
+}
+
+static inline dg_vec3 dg__xyz_of_quat(dg_quat rotation)
+{
+    float angles[3];
+    dg_matrix matrix = dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
+    dg__euler_of_matrix(&matrix, DG__XYZ, angles);
+    return dg__vec3(angles);
 }
 
 /* color_model.c. Hue, saturation, and value or lightness are x, y and z. */

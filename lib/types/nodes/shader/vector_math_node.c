@@ -1,5 +1,5 @@
 /* Operations on up to three vectors. */
-#include "types/nodes/shader/shader.h"
+#include "types/nodes/shader/math_node.h"
 
 typedef struct vector_math {
     int32_t operation;
@@ -8,41 +8,53 @@ typedef struct vector_math {
 /* Rows of the table of sockets, as bits. */
 enum { A = 1, B = 2, C = 4, FACTOR = 8, VECTOR = 16, NUMBER = 32 };
 
-#define EACH_AXIS(f, u, v) ((dg_vec3){f((u).x, (v).x), f((u).y, (v).y), f((u).z, (v).z)})
-#define EACH_AXIS_OF(f, u) ((dg_vec3){f((u).x), f((u).y), f((u).z)})
+#define EACH_VECTOR(out, expression)                                                                                   \
+    for (uint32_t i = 0; i < count; i++)                                                                               \
+    (out)[i] = (expression)
+#define EACH_COMPONENT(operation) dg__calculate(DG__MATH_##operation, 3 * (size_t)count, inputs, outputs[0])
 
-/* Name, sockets used, where the result goes, and the result. */
+/* Name, sockets used, and the statement that fills the result. */
 /* clang-format off */
 #define EACH_OPERATION(X) \
-    X(ADD, A | B | VECTOR, vector, dg__add(a[i], b[i])) \
-    X(SUBTRACT, A | B | VECTOR, vector, dg__subtract(a[i], b[i])) \
-    X(MULTIPLY, A | B | VECTOR, vector, dg__multiply(a[i], b[i])) \
-    X(DIVIDE, A | B | VECTOR, vector, EACH_AXIS(dg__ratio, a[i], b[i])) \
-    X(MULTIPLY_ADD, A | B | C | VECTOR, vector, dg__add(dg__multiply(a[i], b[i]), c[i])) \
-    X(CROSS_PRODUCT, A | B | VECTOR, vector, dg__cross(a[i], b[i])) \
-    X(PROJECT, A | B | VECTOR, vector, project(a[i], b[i])) \
-    X(REFLECT, A | B | VECTOR, vector, dg__subtract(a[i], dg__scale(project(a[i], b[i]), 2))) \
-    X(DOT_PRODUCT, A | B | NUMBER, number, dg__dot(a[i], b[i])) \
-    X(DISTANCE, A | B | NUMBER, number, dg__length(dg__subtract(a[i], b[i]))) \
-    X(LENGTH, A | NUMBER, number, dg__length(a[i])) \
-    X(SCALE, A | FACTOR | VECTOR, vector, dg__scale(a[i], factor[i])) \
-    X(NORMALIZE, A | VECTOR, vector, dg__normalize(a[i])) \
-    X(ABSOLUTE, A | VECTOR, vector, EACH_AXIS_OF(fabsf, a[i])) \
-    X(MINIMUM, A | B | VECTOR, vector, EACH_AXIS(DG__MIN, a[i], b[i])) \
-    X(MAXIMUM, A | B | VECTOR, vector, EACH_AXIS(DG__MAX, a[i], b[i])) \
-    X(FLOOR, A | VECTOR, vector, EACH_AXIS_OF(floorf, a[i])) \
-    X(CEIL, A | VECTOR, vector, EACH_AXIS_OF(ceilf, a[i])) \
-    X(FRACTION, A | VECTOR, vector, dg__subtract(a[i], EACH_AXIS_OF(floorf, a[i]))) \
-    X(MODULO, A | B | VECTOR, vector, EACH_AXIS(dg__remainder, a[i], b[i])) \
-    X(SNAP, A | B | VECTOR, vector, EACH_AXIS(dg__snap, a[i], b[i])) \
-    X(SINE, A | VECTOR, vector, EACH_AXIS_OF(sinf, a[i])) \
-    X(COSINE, A | VECTOR, vector, EACH_AXIS_OF(cosf, a[i]))
+    X(ADD, A | B | VECTOR, EACH_COMPONENT(ADD)) \
+    X(SUBTRACT, A | B | VECTOR, EACH_COMPONENT(SUBTRACT)) \
+    X(MULTIPLY, A | B | VECTOR, EACH_COMPONENT(MULTIPLY)) \
+    X(DIVIDE, A | B | VECTOR, EACH_COMPONENT(DIVIDE)) \
+    X(MULTIPLY_ADD, A | B | C | VECTOR, EACH_COMPONENT(MULTIPLY_ADD)) \
+    X(CROSS_PRODUCT, A | B | VECTOR, EACH_VECTOR(vector, dg__cross(a[i], b[i]))) \
+    X(PROJECT, A | B | VECTOR, EACH_VECTOR(vector, project(a[i], b[i]))) \
+    X(REFLECT, A | B | VECTOR, EACH_VECTOR(vector, dg__subtract(a[i], dg__scale(project(a[i], b[i]), 2)))) \
+    X(DOT_PRODUCT, A | B | NUMBER, dot_all(number, count, a, b)) \
+    X(DISTANCE, A | B | NUMBER, EACH_VECTOR(number, dg__length(dg__subtract(a[i], b[i])))) \
+    X(LENGTH, A | NUMBER, EACH_VECTOR(number, dg__length(a[i]))) \
+    X(SCALE, A | FACTOR | VECTOR, scale_all(vector, count, a, factor)) \
+    X(NORMALIZE, A | VECTOR, EACH_VECTOR(vector, dg__normalize(a[i]))) \
+    X(ABSOLUTE, A | VECTOR, EACH_COMPONENT(ABSOLUTE)) \
+    X(MINIMUM, A | B | VECTOR, EACH_COMPONENT(MINIMUM)) \
+    X(MAXIMUM, A | B | VECTOR, EACH_COMPONENT(MAXIMUM)) \
+    X(FLOOR, A | VECTOR, EACH_COMPONENT(FLOOR)) \
+    X(CEIL, A | VECTOR, EACH_COMPONENT(CEIL)) \
+    X(FRACTION, A | VECTOR, EACH_COMPONENT(FRACT)) \
+    X(MODULO, A | B | VECTOR, EACH_COMPONENT(MODULO)) \
+    X(SNAP, A | B | VECTOR, EACH_COMPONENT(SNAP)) \
+    X(SINE, A | VECTOR, EACH_COMPONENT(SINE)) \
+    X(COSINE, A | VECTOR, EACH_COMPONENT(COSINE)) \
+    X(TANGENT, A | VECTOR, EACH_COMPONENT(TANGENT)) \
+    X(REFRACT, A | B | FACTOR | VECTOR, EACH_VECTOR(vector, refract(a[i], dg__normalize(b[i]), factor[i]))) \
+    X(FACEFORWARD, A | B | C | VECTOR, EACH_VECTOR(vector, dg__dot(b[i], c[i]) < 0 ? a[i] : dg__scale(a[i], -1))) \
+    X(POWER, A | B | VECTOR, EACH_COMPONENT(POWER)) \
+    X(SIGN, A | VECTOR, EACH_COMPONENT(SIGN)) \
+    X(ROUND, A | VECTOR, EACH_COMPONENT(ROUND)) \
+    X(WRAP, A | B | C | VECTOR, EACH_COMPONENT(WRAP))
 /* clang-format on */
 
-#define AS_LABEL(name, used, place, result) name,
-#define AS_NAME(name, used, place, result) #name,
-#define AS_SOCKETS(name, used, place, result) used,
-#define AS_CASE(name, used, place, result) DG__EACH_CASE(name, place, result);
+#define AS_LABEL(name, used, statement) name,
+#define AS_NAME(name, used, statement) #name,
+#define AS_SOCKETS(name, used, statement) used,
+#define AS_CASE(name, used, statement)                                                                                 \
+    case name:                                                                                                         \
+        statement;                                                                                                     \
+        break;
 
 enum { EACH_OPERATION(AS_LABEL) };
 static const char *const operations[] = {EACH_OPERATION(AS_NAME) NULL};
@@ -56,12 +68,44 @@ static dg_vec3 project(dg_vec3 v, dg_vec3 onto)
     return dg__scale(onto, dg__ratio(dg__dot(v, onto), dg__dot(onto, onto)));
 }
 
+/* Snell's law, as GLSL has it. Total reflection gives zero. */
+static dg_vec3 refract(dg_vec3 ray, dg_vec3 normal, float ratio)
+{
+    float cosine = dg__dot(normal, ray), squared = 1 - ratio * ratio * (1 - cosine * cosine);
+    return squared < 0 ? (dg_vec3){0, 0, 0}
+                       : dg__subtract(dg__scale(ray, ratio), dg__scale(normal, ratio * cosine + sqrtf(squared)));
+}
+
+static void dot_all(float *out, size_t count, const dg_vec3 *a, const dg_vec3 *b)
+{
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        dg__row_vectors u = dg__load_vectors(a + i), v = dg__load_vectors(b + i);
+        DG__ROW(out, i) = u.x * v.x + u.y * v.y + u.z * v.z;
+    }
+    for (; i < count; i++)
+        out[i] = dg__dot(a[i], b[i]);
+}
+
+static void scale_all(dg_vec3 *out, size_t count, const dg_vec3 *vectors, const float *factors)
+{
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        dg__row f = DG__ROW(factors, i);
+        DG__ROW(out + i, 0) = DG__ROW(vectors + i, 0) * DG__ROW_PICK(f, 0, 0, f, 0, 1);
+        DG__ROW(out + i, 4) = DG__ROW(vectors + i, 4) * DG__ROW_PICK(f, 1, 1, f, 2, 2);
+        DG__ROW(out + i, 8) = DG__ROW(vectors + i, 8) * DG__ROW_PICK(f, 2, 3, f, 3, 3);
+    }
+    for (; i < count; i++)
+        out[i] = dg__scale(vectors[i], factors[i]);
+}
+
 DG__TREE_FUNCTION(calculate)
 {
     const dg_vec3 *a = inputs[0], *b = inputs[1], *c = inputs[2];
     const float *factor = inputs[3];
-    dg_vec3 *restrict vector = outputs[0];
-    float *restrict number = outputs[1];
+    dg_vec3 *vector = outputs[0];
+    float *number = outputs[1];
     switch (((const vector_math *)settings)->operation) {
         EACH_OPERATION(AS_CASE)
     }
