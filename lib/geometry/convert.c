@@ -6,7 +6,14 @@ static dg_quat stored_rotation(uint32_t type, const void *values, size_t i)
     if (type == DG_ATTRIBUTE_QUATERNION)
         return dg__quat_normalize(dg__load_quat(v));
     dg_matrix matrix = dg__load_matrix(v);
-    return dg__quat_of_matrix(&matrix);
+    dg_vec3 x = dg__normalize(dg__column(&matrix, 0)), y = dg__normalize(dg__column(&matrix, 1));
+    dg_vec3 error = dg__subtract(dg__cross(x, y), dg__normalize(dg__column(&matrix, 2)));
+    if (dg__determinant(&matrix) > 0 && dg__dot(error, error) < 1e-10F && fabsf(dg__dot(x, y)) < 1e-5F)
+        return dg__quat_of_matrix(&matrix);
+    /* A matrix that shears, mirrors or flattens has no one rotation. Blender takes that of its Euler angles. */
+    float angles[3];
+    dg__euler_of_matrix(&matrix, DG__XYZ, angles);
+    return dg__quat_of_euler(angles, DG__XYZ);
 }
 
 static bool is_single(uint32_t type)
