@@ -109,7 +109,21 @@ static void note_sockets(dg_scene *scene, dg_item node, const char *side, json_t
     }
 }
 
-/* Notes whether the tree takes this type of node, and the sockets that it has under any choice of one setting. */
+/* Tries each choice of the settings from `first` on. From 0, it tries each pair of choices. */
+static void try_choices(dg_scene *scene, dg_item node, uint32_t first, json_t *json)
+{
+    const dg_property_info *row;
+    for (uint32_t i = first; (row = dg_item_property(scene, node, i)) != NULL; i++)
+        for (uint32_t k = 0; row->type == DG_ENUM && row->options[k] != NULL; k++) {
+            require(dg_item_set_text(scene, node, row->name, row->options[k]) == DG_OK);
+            note_sockets(scene, node, "inputs", json);
+            note_sockets(scene, node, "outputs", json);
+            if (first == 0)
+                try_choices(scene, node, i + 1, json);
+        }
+}
+
+/* Notes whether the tree takes this type of node, and the sockets that it can have. */
 static void try_node(dg_scene *scene, dg_item tree, const char *sort, const char *type, json_t *json)
 {
     dg_item node;
@@ -118,13 +132,7 @@ static void try_node(dg_scene *scene, dg_item tree, const char *sort, const char
     put(member(json, "trees"), sort, json_true());
     note_sockets(scene, node, "inputs", json);
     note_sockets(scene, node, "outputs", json);
-    const dg_property_info *row;
-    for (uint32_t i = 0; (row = dg_item_property(scene, node, i)) != NULL; i++)
-        for (uint32_t k = 0; row->type == DG_ENUM && row->options[k] != NULL; k++) {
-            require(dg_item_set_text(scene, node, row->name, row->options[k]) == DG_OK);
-            note_sockets(scene, node, "inputs", json);
-            note_sockets(scene, node, "outputs", json);
-        }
+    try_choices(scene, node, 0, json);
 }
 
 static void try_nodes(dg_scene *scene, const char *list, const char *tree_type, json_t *nodes)
