@@ -149,6 +149,7 @@ class Tree:
             return None
         kind = KINDS["node"][node.bl_idname]
         result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind), **node_items(node)}
+        result.update(versions.node_behavior(node))
         settings, former = versions.inputs_of_settings(node, kind)
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
                      [*EDITOR_KEYS, *IDLE_KEYS, *former, constant_key(node)])

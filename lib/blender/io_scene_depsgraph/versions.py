@@ -15,6 +15,11 @@ VERSION = tuple(bpy.app.version[:2])
 OLD_SOCKET_NAMES = {
     ("ShaderNodeBsdfPrincipled", "Emission Color"): "Emission",
     ("ShaderNodeValToRGB", "Factor"): "Fac",
+    ("ShaderNodeMixRGB", "Fac"): "Factor",
+    ("ShaderNodeRGBCurve", "Fac"): "Factor",
+    ("ShaderNodeVectorCurve", "Fac"): "Factor",
+    ("GeometryNodeAccumulateField", "Group Index"): "Group ID",
+    ("GeometryNodeSampleUVSurface", "Source UV Map"): "UV Map",
     ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
     ("GeometryNodeProximity", "Geometry"): "Target",
     ("GeometryNodeProximity", "Sample Position"): "Source Position"}
@@ -22,6 +27,7 @@ OLD_SOCKET_NAMES = {
 # Inputs that an earlier Blender had as settings of the node. By the node's type and the input's name.
 FORMER_SETTINGS = {
     ("GeometryNodeTransform", "Mode"): "mode",
+    ("GeometryNodeRaycast", "Interpolation"): "mapping",
     ("GeometryNodeRemoveAttribute", "Pattern Mode"): "pattern_mode",
 }
 
@@ -108,6 +114,14 @@ def why_node_differs(node: Rna) -> str | None:
     if node.bl_idname == "GeometryNodeCaptureAttribute" and not hasattr(node, "capture_items"):
         return "a Capture Attribute node of before Blender 4.2"
     return None
+
+
+def node_behavior(node: Rna) -> Json:
+    """The library's settings that select what this Blender does, where it has no setting of that name."""
+    if node.bl_idname == "FunctionNodeRotateEuler" and not hasattr(node, "rotation_type"):
+        return {"rotation_type": "EULER" if node.inputs["Rotate By"].enabled else "AXIS_ANGLE"}
+    is_mix = node.bl_idname in ("ShaderNodeMix", "ShaderNodeMixRGB") and node.id_data.bl_idname == "GeometryNodeTree"
+    return {"mix_alpha": True} if is_mix and VERSION >= (5, 0) else {}
 
 
 def has_former_default(socket: Rna) -> bool:

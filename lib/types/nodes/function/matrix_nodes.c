@@ -112,7 +112,7 @@ DG__INLINE dg__row times_point(const matrix m, dg_vec3 v)
 DG__INLINE dg__row projected(const matrix m, dg_vec3 v)
 {
     dg__row point = times_point(m, v);
-    return point[3] != 0 ? point / fabsf(point[3]) : (dg__row){0};
+    return dg__row_ratio(point, dg__row_filled(fabsf(point[3])));
 }
 
 #define ON_VECTORS(name, product)                                                                                      \

@@ -102,7 +102,7 @@ DG__TREE_FUNCTION(mix_rotations)
             of_a = sinf(of_a * arc) / sine;
             of_b = sinf(of_b * arc) / sine;
         }
-        DG__ROW(outputs[0], 4 * (size_t)i) = (cosine < 0 ? -of_a : of_a) * a + of_b * b;
+        DG__ROW(outputs[0], 4 * (size_t)i) = of_a * a + (cosine < 0 ? -of_b : of_b) * b;
     }
 }
 
