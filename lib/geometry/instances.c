@@ -42,7 +42,7 @@ void dg__place_attributes(dg__placer *placer, const dg_attributes *set, uint32_t
     placer->failed = DG__BUFFER_RESERVE(placer->context->heap, placer->spans, placer->span_count + 1) != DG_OK;
     if (!placer->failed)
         placer->spans[placer->span_count++] =
-            (dg__join_span){set, NULL, {[DG_DOMAIN_POINT] = placer->count}, first, count, repeats};
+            (dg__join_span){set, NULL, {[DG_DOMAIN_POINT] = placer->count}, first, count, repeats, false};
 }
 
 dg_status dg__placer_end(dg__placer *placer)

@@ -44,7 +44,7 @@ static dg__attribute_kind kind_in_result(const joiner *j, const dg__join_span *s
     if (is_pieces_own(span))
         return attribute->kind;
     uint8_t domain = j->topology == NULL                             ? DG_DOMAIN_INSTANCE
-                     : j->topology->component == DG_COMPONENT_CURVES ? DG_DOMAIN_CURVE
+                     : j->topology->component == DG_COMPONENT_CURVES && !span->to_points ? DG_DOMAIN_CURVE
                                                                      : DG_DOMAIN_POINT;
     return (dg__attribute_kind){attribute->kind.name, domain, attribute->kind.type, 0};
 }

@@ -17,6 +17,7 @@ typedef struct dg__join_span {
     const dg__topology *topology;
     uint32_t at[DG__DOMAINS], first, count;
     bool repeats;
+    bool to_points; /* an instance's attributes go to the points of curves, and not to each curve */
 } dg__join_span;
 
 /*

@@ -140,6 +140,31 @@ dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
+static bool is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute)
+{
+    const char *name = attribute->kind.name;
+    return name == NULL || (!dg__is_direction(mesh->attributes, attribute) && attribute != dg__role(mesh, DG__SMOOTH) &&
+                            !dg__is_hidden_name(name) && built_in_of(mesh, name) == NULL);
+}
+
+dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *mesh, uint32_t domain,
+                                   const dg_attributes **holder)
+{
+    const dg_attributes *given = mesh->attributes;
+    dg_attributes *set = dg__attributes_new(context, dg__attribute_count(given));
+    dg_status status = set != NULL ? DG_OK : DG_ENOMEM;
+    for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(given); i++) {
+        const dg__attribute *each = given->items[i], *fitted;
+        if (!is_passed_on(mesh, each) ||
+            (status = dg__attribute_fit(context, mesh, each, domain, each->kind.type, &fitted)) != DG_OK)
+            continue;
+        dg__attribute_kind kind = {each->kind.name, DG_DOMAIN_POINT, each->kind.type, 0};
+        status = dg__attributes_add(set, dg__attribute_new(context, kind, fitted->count, fitted->values));
+        dg__buffer_release(fitted);
+    }
+    return dg__attributes_end(set, holder, status);
+}
+
 static dg_status write_transforms(const dg__context *context, dg__mesh *instances, const float *values)
 {
     dg__instance_arrays arrays;

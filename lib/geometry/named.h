@@ -39,6 +39,13 @@ dg_status dg__attribute_fit(const dg__context *context, const dg__mesh *mesh, co
 dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, const char *name, uint32_t domain,
                              uint32_t type, const dg__attribute **read);
 
+/*
+ * Replaces the set at `holder` with what the elements of a domain pass on to what is made of them, as attributes of
+ * points. Those that are built in stay behind.
+ */
+dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *mesh, uint32_t domain,
+                                   const dg_attributes **holder);
+
 /* The rest are for a mesh that is not shared yet. */
 
 /* Stores the values of `given` under `name`. A built-in attribute takes them on its own domain and as its own type. */

@@ -106,9 +106,11 @@ static dg_status origins_in_curves(dg__scratch *scratch, const dg__topology *top
         while (point < topology->curve_starts[curve + 1])
             curves[point++] = curve;
     *origins = (dg__origins){.sources = curves};
-    return to == DG_DOMAIN_POINT ? DG_OK
-                                 : dg__origins_of_pairs(scratch, curves, NULL, topology->vertex_count,
-                                                        dg__curve_count(topology), origins);
+    if (to == DG_DOMAIN_POINT)
+        return DG_OK;
+    DG__TRY(dg__origins_of_pairs(scratch, curves, NULL, topology->vertex_count, dg__curve_count(topology), origins));
+    origins->needs_all = true;
+    return DG_OK;
 }
 
 dg_status dg__origins_of_domain(dg__scratch *scratch, const dg__topology *topology, uint32_t from, uint32_t to,

@@ -10,6 +10,7 @@ typedef struct dg__piece {
     const dg_matrix *matrix;           /* NULL for a piece that is instances */
     const dg_attributes *of_instances; /* or NULL */
     uint32_t instance;
+    bool to_points; /* it does so on curves too, and not to each curve */
 } dg__piece;
 
 /*

@@ -79,3 +79,24 @@ dg_status dg__selection_lay_out(const dg__context *context, dg__layout *layout, 
     dg__scratch scratch = {.heap = context->heap};
     return dg__layout_end(layout, dg__scratch_end(&scratch, lay_out(context, &scratch, layout, selection)));
 }
+
+dg_status dg__select_points(const dg__context *context, const dg__mesh *from, const bool *flags, bool wanted,
+                            dg__mesh **made)
+{
+    uint32_t count = 0, *sources = dg__buffer_new(context->heap, from->topology->vertex_count * sizeof *sources);
+    for (uint32_t i = 0; sources != NULL && i < from->topology->vertex_count; i++)
+        if (flags[i] == wanted)
+            sources[count++] = i;
+    *made = NULL;
+    dg_status status = sources != NULL ? dg__blank_mesh(context, from, (dg__mesh_size){.vertices = count}, made) : DG_ENOMEM;
+    if (status == DG_OK) {
+        const dg__mapping mapping = {from->topology, (*made)->topology, .of[DG_DOMAIN_POINT].sources = sources};
+        ((dg__topology *)mapping.to)->component = from->topology->component;
+        dg__pick_values((void *)(*made)->positions, from->positions, from->topology->vertex_count, sizeof(dg_vec3), sources, count);
+        status = dg__attributes_inherit(context, &mapping, from->attributes, NULL, &(*made)->attributes);
+    }
+    if (status != DG_OK)
+        dg__buffer_assign(made, NULL);
+    dg__buffer_release(sources);
+    return status;
+}

@@ -22,4 +22,8 @@ static inline bool dg__face_is_within(const dg__topology *topology, uint32_t fac
 /* Completes an empty layout, for dg__layout_inherit. A curve stays while any of its points does. */
 dg_status dg__selection_lay_out(const dg__context *context, dg__layout *layout, dg__selection selection);
 
+/* Gives a new point cloud, or new instances, of those whose flag is `wanted`. Its topology is not shared. */
+dg_status dg__select_points(const dg__context *context, const dg__mesh *from, const bool *flags, bool wanted,
+                            dg__mesh **made);
+
 #endif

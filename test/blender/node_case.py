@@ -102,6 +102,8 @@ class Tree:
             data = bpy.data.hair_curves.new("Curves")
             data.add_curves([dice.randint(2, 5) for _ in range(dice.randint(1, 3))])
             data.set_types(type="POLY")
+        if dice.flag():
+            data.attributes.new("radius", "FLOAT", "POINT").data.foreach_set("value", [dice.random() for _ in data.points])
         positions = data.attributes["position"].data
         positions.foreach_set("vector", [dice.uniform(-1, 1) for _ in range(3 * len(positions))])
         return self.object_geometry(place(add_object(data.name, add_attributes(dice, data, DOMAINS[sorts[0]])), dice))

@@ -1,5 +1,7 @@
 """Sockets and ports: their names, types and values in the library."""
 
+import re
+
 import bpy
 
 from . import versions
@@ -14,15 +16,15 @@ PLAIN = {"VALUE": "NodeSocketFloat", "INT": "NodeSocketInt", "BOOLEAN": "NodeSoc
 NUMERIC = {**PLAIN, "ROTATION": "NodeSocketRotation", "MATRIX": "NodeSocketMatrix"}
 SOCKET_TYPES = {**NUMERIC, **{type_: f"NodeSocket{type_.title()}" for type_ in (
     "GEOMETRY", "OBJECT", "COLLECTION", "SHADER", "MATERIAL", "STRING", "MENU", "IMAGE", "BUNDLE")}}
+ITEM_IDENTIFIER = re.compile(r"(Item|Input|Main|Generation)_\d+|(Value|Attribute)(_\d+)?")
 PORT_DEFAULTS = {"dimensions": 3}
 
 
 def item_key(socket: Rna) -> str | None:
     """What the input and the output for one item of a node have in common. None for any other socket."""
     node = getattr(socket, "node", None)
-    is_item = node is not None and item_lists(node) and socket.identifier.partition("_")[0] in (
-        "Item", "Value", "Attribute", "Input", "Main", "Generation") and "_" in socket.identifier
-    return str(socket.identifier.replace("Attribute_", "Value_")) if is_item else None
+    match = ITEM_IDENTIFIER.fullmatch(socket.identifier) if node is not None and item_lists(node) else None
+    return None if match is None else match[0].replace("Attribute", "Value")
 
 
 def item_lists(node: Rna) -> list[str]:
@@ -37,11 +39,13 @@ def is_shown(socket: Rna) -> bool:
 def item_names(node: Rna) -> dict[str | None, str]:
     """An item has one name for its input and its output, which no other socket of the node has."""
     kind = KINDS["node"][node.bl_idname]
-    taken, names = {*kind.inputs, *kind.outputs}, {}
+    taken = {name for side in ("inputs", "outputs") if any(map(item_key, getattr(node, side)))
+             for name in getattr(kind, side)}
+    names: dict[str | None, str] = {}
     for socket in (*node.inputs, *node.outputs):
         if (key := item_key(socket)) is not None and key not in names:
             names[key] = unique(socket.name or "Item", taken, "{}_{:03}")
-    return dict(names.items())
+    return names
 
 
 def socket_names(sockets: Rna) -> dict[Rna, str]:

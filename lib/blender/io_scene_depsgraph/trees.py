@@ -130,9 +130,11 @@ class Tree:
             return f"a node that runs a {node.node_tree.bl_idname}"
         if any(item_key(socket) and not is_port(socket) for socket in (*node.inputs, *node.outputs)):
             return f"a node of type {node.bl_idname} with an item of a type that no socket has"
+        if node.type == "MENU_SWITCH" and any(name != socket.name for socket, name in socket_names(node.inputs).items()):
+            return "a Menu Switch with a choice that is named as one of its sockets is"
         if (reason := versions.why_node_differs(node)) is not None:
             return reason
-        for key in "data_type", "input_type":  # with another of these, it would have other sockets
+        for key in "data_type", "input_type", "socket_type":  # with another of these, it would have other sockets
             choice = getattr(node, key, None)
             if key in kind.properties and choice not in kind.properties[key].options:
                 return f"a node of type {node.bl_idname} with {key} = {choice!r}"

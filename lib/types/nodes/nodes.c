@@ -47,6 +47,8 @@
     /* curve/ */ \
     /* elements/ */ \
     /* flow/ */ \
+    X(bundle) \
+    X(for_each) \
     X(input) \
     X(repeat) \
     X(switch) \
@@ -58,6 +60,7 @@
     X(string) \
     /* geometry/ */ \
     /* instances/ */ \
+    X(instance) \
     /* mesh/ */ \
     /* sample/ */ \
     /* shader/ */ \

@@ -41,6 +41,7 @@ enum {
     DG__SOCKET_ITEMS = 1 << 13,    /* the row stands for each item of the node's list number `value[0]` */
     /* A rotation that release 1.0 had as a vector, which the socket's item still is. */
     DG__SOCKET_WAS_VECTOR = 1 << 14,
+    DG__SOCKET_STORED = 1 << 15, /* with DG__SOCKET_ITEMS: each item has a type that an attribute can hold */
     DG__IMPLICIT_SHIFT = 16,
     DG__SOCKET_INDEX = DG_SOCKET_FIELD | DG__IMPLICIT_INDEX << DG__IMPLICIT_SHIFT,
     DG__SOCKET_ID = DG_SOCKET_FIELD | DG__IMPLICIT_ID << DG__IMPLICIT_SHIFT,

@@ -59,8 +59,8 @@ static bool adopt(const carrier *c, dg__cell *cell, const dg__cell *old)
 
 static void take_over(const carrier *c, dg__tree_step *step, dg__tree_step *old)
 {
-    /* The steps in a zone may have been wired anew, which its operands do not show. */
-    bool holds = old->ran != 0 && step->operand_count == old->operand_count && step->own_zone == 0;
+    /* Operands do not show that a node's items were renamed, or that the steps in a zone were wired anew. */
+    bool holds = old->ran != 0 && step->operand_count == old->operand_count && step->spec->item_lists == 0;
     for (uint32_t i = 0; holds && i < step->operand_count; i++) {
         const dg__cell *input = dg__step_input(c->old, old, i);
         holds = input->changed <= old->ran && adopt(c, dg__step_input(c->fresh, step, i), input);

@@ -162,7 +162,8 @@ static uint32_t implicit_at(const dg__compiler *c, uint32_t input)
     if (spec_at(c, node) != NULL)
         return row_at(c, input)->flags >> DG__IMPLICIT_SHIFT;
     const dg__evaluated *port = dg__evaluated_of(c->eval, settings_at(c, input)->port);
-    if (port == NULL || dg__role_at(c, node) != DG__GROUP_NODE)
+    /* A modifier, at slot 0, has its own values even for those. */
+    if (port == NULL || node == 0 || dg__role_at(c, node) != DG__GROUP_NODE)
         return DG__OWN_VALUE;
     uint32_t implicit = (uint32_t)((const dg__port_settings *)port->settings)->default_input;
     bool is_geometric = dg__tree_sort(dg__evaluated_owner(c->eval, port)->entry.type) == DG__GEOMETRY_GROUP;

@@ -71,7 +71,7 @@ static dg_status check_node_item(dg_scene *scene, uint32_t port)
         if (entry->name != NULL && clashes(scene, port, rows, row))
             return DG__FAIL(scene, DG_EEXIST, dg__handle_of(scene, port), NULL, "the node has a socket '%s' already",
                             entry->name);
-        if ((row->flags & DG__SOCKET_CAPTURED) && !(row->flags & DG__SOCKET_PASSED) &&
+        if ((row->flags & DG__SOCKET_STORED) &&
             (!dg__is_numeric(dg__socket_type(entry->type)) || dg__socket_type(entry->type) == DG__SOCKET_MENU))
             return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, port), NULL, "no attribute can hold a %s",
                             entry->type->info.name);

@@ -76,13 +76,87 @@ def modifier_attributes(dice):
     given, implicit, stored = (tree.group.interface.new_socket(name, in_out=side, socket_type="NodeSocketVector")
                                for name, side in (("Given", "INPUT"), ("Implicit", "INPUT"), ("Stored", "OUTPUT")))
     implicit.default_input = dice.choice(["POSITION", "NORMAL"])
+    inner = tree.group.copy()
+    inner.links.new(inner.nodes[tree.start.name].outputs["Implicit"], inner.nodes[tree.end.name].inputs["Stored"])
+    offset = tree.add("ShaderNodeVectorMath", tree.start.outputs["Implicit"],
+                      tree.add("Group", node_tree=inner).outputs["Stored"])
     stored.attribute_domain = dice.choice(DOMAINS["mesh"])
-    tree.set(tree.end.inputs[0], tree.add("SetPosition", tree.start, named={"Offset": tree.start.outputs["Implicit"]}))
+    tree.set(tree.end.inputs[0], tree.add("SetPosition", tree.start, named={"Offset": offset}))
     tree.set(tree.end.inputs[1], tree.start.outputs["Given"])
     held = tree.owner.modifiers[0].properties
     getattr(held.inputs, given.identifier).type = "ATTRIBUTE"
     getattr(held.inputs, given.identifier).attribute_name = dice.choice(NAMES + ["G"])
     getattr(held.outputs, stored.identifier).attribute_name = dice.choice(["made", "float on point"])
+
+
+def for_each(dice):
+    tree = Tree(dice)
+    start, end = (tree.add(f"ForeachGeometryElement{side}") for side in ("Input", "Output"))
+    start.pair_with_output(end)
+    sorts = dice.choice(ANY)
+    end.domain = dice.choice(DOMAINS[dice.choice(sorts)])
+    end.input_items.new("VECTOR", "Place")
+    end.main_items.new("FLOAT", "Main")
+    end.generation_items.new("VECTOR", "Made").domain = dice.choice(ANY_DOMAIN)
+    tree.set(start.inputs[0], tree.geometry(*sorts))
+    tree.set(start.inputs[1], tree.field("BOOLEAN") if dice.flag() else True)
+    tree.set(start.inputs[2], tree.field("VECTOR"))
+    made = start.outputs["Element"] if end.domain != "CORNER" and dice.flag() else tree.geometry(*dice.choice(ANY[1:]))
+    tree.set(end.inputs["Main"], tree.add("ShaderNodeMath", start.outputs["Index"], start.outputs["Place"]))
+    tree.set(end.inputs["Geometry"], tree.add("Transform", made, named={"Translation": start.outputs["Place"]}))
+    tree.set(end.inputs["Made"], tree.add("ShaderNodeVectorMath", tree.field("VECTOR"), start.outputs["Index"]))
+    tree.show(end, domain=ANY_DOMAIN)
+
+
+def bundles(dice):
+    """Values, a field and geometry go into bundles, and come out in another order and with other types."""
+    tree = Tree(dice)
+    join, separate = tree.add("NodeJoinBundle"), tree.add("NodeSeparateBundle")
+    for names in ("Bundle", "B", "Shape"), ("B", "C"):
+        combine = tree.add("NodeCombineBundle")
+        for name in names:
+            combine.bundle_items.new("GEOMETRY" if name == "Shape" else dice.choice(SWITCHED[:5]), name)
+        tree.set(join.inputs[0], tree.feed_all(combine))
+    for name in "C", "Shape", "B", "Bundle", "Missing":
+        separate.bundle_items.new("GEOMETRY" if name == "Shape" else dice.choice(SWITCHED[:5]), name)
+    paths = ["B", "C", "Inner/D", "Inner/E/F"]
+    store = tree.random_node("NodeStoreBundleItem", inputs={"Bundle": join, "Path": paths}, socket_type=SWITCHED[:5])
+    get = tree.random_node("NodeGetBundleItem", inputs={"Bundle": store, "Path": paths}, socket_type=SWITCHED[:5])
+    tree.set(separate.inputs[0], get)
+    tree.show(separate)
+    result = tree.end.inputs[0].links[0].from_socket
+    for name in "Item", "Exists":
+        result = tree.store(result, get.outputs[name], name)
+    tree.set(tree.end.inputs[0], result)
+
+
+def mirrored_object(dice):
+    tree = Tree(dice)
+    source = tree.mesh_object("Source")
+    source.scale.x *= -1
+    tree.show(tree.random_node("ObjectInfo", inputs={"Object": tree.add("Switch", True, None, source, input_type="OBJECT")}))
+
+
+def nested(tree):
+    """Instances of instances, with ids and attributes on each level, of geometry that may have ids of its own."""
+    dice = tree.dice
+    inner = tree.geometry(*dice.choice(ANY[:3] + [ALL[:3]]))
+    for level, domain in enumerate(("POINT", "INSTANCE", "INSTANCE", "INSTANCE")[:dice.randint(2, 4)]):
+        if level > 0:
+            join = tree.add("JoinGeometry", tree.geometry("other") if dice.flag() else None)
+            line = tree.add("MeshLine", dice.randint(1, 3), named={"Offset": dice.vector(0, 1)})
+            tree.set(join.inputs[0], tree.add("InstanceOnPoints", line, None, inner, named={"Scale": dice.vector(1, 0.5)}))
+            inner = join
+        for name in ("id", "shared", f"level {level}"):
+            if dice.flag():
+                inner = tree.add("StoreNamedAttribute", inner, None, name, tree.field("INT", 0, 99), data_type="INT",
+                                 domain=domain)
+    return inner
+
+
+def realize(dice):
+    tree = Tree(dice)
+    tree.show(tree.random_node("RealizeInstances", inputs={"Geometry": nested(tree), "Depth": (-1, 3)}))
 
 
 CASES = {
@@ -92,7 +166,7 @@ CASES = {
         "FunctionNodeRotateVector", "InputSceneTime", "IsViewport", "ObjectInfo", "CollectionInfo")},
     **{type_: case(type_, ANY, domain=ANY_DOMAIN) for type_ in ("InputPosition", "InputIndex", "InputID")},
     **{type_: case(type_, ANY) for type_ in ("JoinGeometry", "SetPosition")},
-    "Transform": case("Transform", ANY, {"Transform": ..., "Mode": "Components"}),
+    "Transform": case("Transform", ANY),
     "Switch": case("Switch", ("other",), {"Switch": [False, True]}, input_type=SWITCHED),
     "SwitchByField": case("Switch", input_type=SWITCHED[:-1]),
     "IndexSwitch": index_switch,
@@ -104,5 +178,11 @@ CASES = {
     "Repeat": repeat,
     "modifier attributes": modifier_attributes,
     "InstanceOnPoints": case("InstanceOnPoints", ANY, {"Instance": ("other", "instances")}),
-    "RealizeInstances": case("RealizeInstances", ANY),
+    "RealizeInstances": realize,
+    "ForEach": for_each,
+    "bundles": bundles,
+    "mirrored object": mirrored_object,
+    **{type_: case(type_, [("instances",), ALL], domain="INSTANCE") for type_ in (
+        "TranslateInstances", "RotateInstances", "ScaleInstances", "SetInstanceTransform", "InstanceTransform",
+        "InputInstanceRotation", "InputInstanceScale", "GeometryToInstance", "InstancesToPoints")},
 }

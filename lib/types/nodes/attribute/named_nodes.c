@@ -159,7 +159,7 @@ const dg__node_spec dg__named_nodes[] = {
      .takes_instances = stores_on_instances},
     {.info = {.name = "GeometryNodeCaptureAttribute", DG__NODE_SETTINGS(int32_t, capture_properties, 0)},
      .sockets =
-         DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN, DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_FIELD),
+         DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN, DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_FIELD | DG__SOCKET_STORED),
                      DG__OUT("Geometry", GEOMETRY), DG__CAPTURED_OUT("Selection", BOOL),
                      DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_OUTPUT | DG__SOCKET_CAPTURED)),
      .kernel = capture,

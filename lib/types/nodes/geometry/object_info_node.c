@@ -75,8 +75,10 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
 
 static void decompose(const dg_matrix *matrix, void *const *outputs)
 {
+    float angles[3];
     DG__OUTPUT(dg_vec3, LOCATION) = dg__column(matrix, 3);
-    dg__store_quat(outputs[ROTATION], dg__quat_of_matrix(matrix));
+    dg__euler_of_matrix(matrix, DG__XYZ, angles);
+    dg__store_quat(outputs[ROTATION], dg__quat_of_euler(angles, DG__XYZ));
     DG__OUTPUT(dg_vec3, SCALE) = dg__scale(dg__matrix_scale(matrix), dg__determinant(matrix) < 0 ? -1 : 1);
     dg__matrix_to_column_major(matrix, outputs[TRANSFORM]);
 }

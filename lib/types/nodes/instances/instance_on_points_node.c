@@ -44,36 +44,18 @@ static void finish_cache(void *data)
     dg__buffer_release(cache->joined);
 }
 
-/* What says how a mesh is shaded stays behind, as in Blender. */
-static bool goes_to_instances(const dg_attributes *set, const dg__attribute *attribute)
-{
-    return !dg__is_direction(set, attribute) && attribute != set->roles[DG__MATERIAL_INDEX] &&
-           attribute != set->roles[DG__SMOOTH] && attribute != set->roles[DG__SHARP_EDGE] &&
-           attribute != dg__attribute_named(set, "sharp_face", false);
-}
-
-static const dg__attribute *carry_one(const dg__context *context, const dg__mesh *component, const dg__attribute *given,
-                                      const uint32_t *points, uint32_t count)
-{
-    const dg__attribute *on_points, *made = NULL;
-    if (dg__attribute_fit(context, component, given, DG_DOMAIN_POINT, given->kind.type, &on_points) == DG_OK)
-        made = dg__attribute_gather(context, on_points, (dg__origins){.sources = points}, DG_DOMAIN_POINT, count);
-    dg__buffer_release(on_points);
-    return made;
-}
-
 static dg_status carry(const dg__context *context, const dg__mesh *component, const uint32_t *points, uint32_t count,
                        carried *cache)
 {
     const dg_attributes *given = component->attributes;
     if (cache->given == given && cache->topology == component->topology && dg__buffer_equal(cache->points, points))
         return DG_OK;
-    dg_attributes *set = dg__attributes_new(context, dg__attribute_count(given));
-    dg_status status = set != NULL ? DG_OK : DG_ENOMEM;
-    for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(given); i++)
-        if (goes_to_instances(given, given->items[i]))
-            status = dg__attributes_add(set, carry_one(context, component, given->items[i], points, count));
-    DG__TRY(dg__attributes_end(set, &cache->on_instances, status));
+    const dg_attributes *on_points = NULL;
+    DG__TRY(dg__attributes_as_points(context, component, DG_DOMAIN_POINT, &on_points));
+    const dg__mapping mapping = {component->topology, &(dg__topology){.vertex_count = count}, .of[DG_DOMAIN_POINT].sources = points};
+    dg_status status = dg__attributes_inherit(context, &mapping, on_points, NULL, &cache->on_instances);
+    dg__buffer_release(on_points);
+    DG__TRY(status);
     dg__buffer_assign(&cache->given, given);
     dg__buffer_assign(&cache->topology, component->topology);
     dg__buffer_assign(&cache->points, points);

@@ -37,7 +37,7 @@ DG__TREE_KERNEL(realize)
         dg__mesh *made;
         for (uint32_t i = 0; i < DG__BUFFER_COUNT(flat); i++)
             if (flat[i].mesh != NULL && flat[i].mesh->topology->component == component)
-                pieces[used++] = (dg__piece){flat[i].mesh, &flat[i].matrix, dg__instance_attributes(flat), i};
+                pieces[used++] = (dg__piece){flat[i].mesh, &flat[i].matrix, dg__instance_attributes(flat), i, false};
         if (used == own)
             continue;
         DG__TRY(dg__pieces_join(context, &cache->joined, pieces, used, &made));
