@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
+#include "geometry/named.h"
+#include "geometry/shape.h"
 
 typedef struct joiner {
     const dg__context *context;
@@ -22,7 +24,8 @@ static bool is_taken(const dg__join_span *span, const dg__attribute *attribute)
 {
     uint32_t domain = attribute->kind.domain;
     return is_pieces_own(span) ||
-           ((domain == DG_DOMAIN_POINT || domain == DG_DOMAIN_INSTANCE) && !dg__is_direction(span->set, attribute));
+           ((domain == DG_DOMAIN_POINT || domain == DG_DOMAIN_INSTANCE) && !dg__is_direction(span->set, attribute) &&
+            !dg__is_hidden_name(attribute->kind.name));
 }
 
 /* Pieces tend to list the same attributes in the same order, so the search starts after the last match. */
@@ -43,9 +46,9 @@ static dg__attribute_kind kind_in_result(const joiner *j, const dg__join_span *s
 {
     if (is_pieces_own(span))
         return attribute->kind;
-    uint8_t domain = j->topology == NULL                             ? DG_DOMAIN_INSTANCE
+    uint8_t domain = j->topology == NULL                                                 ? DG_DOMAIN_INSTANCE
                      : j->topology->component == DG_COMPONENT_CURVES && !span->to_points ? DG_DOMAIN_CURVE
-                                                                     : DG_DOMAIN_POINT;
+                                                                                         : DG_DOMAIN_POINT;
     return (dg__attribute_kind){attribute->kind.name, domain, attribute->kind.type, 0};
 }
 
@@ -162,9 +165,7 @@ static dg_status fill(joiner *j, const dg__join_span *spans, size_t span_count, 
         if (j->topology != NULL)
             DG__TRY(dg__domain_size(j->context->heap, j->topology, j->kinds[i].domain, &count));
         DG__TRY(dg__attributes_add(set, dg__attribute_new(j->context, j->kinds[i], count, NULL)));
-        memset((void *)set->items[i]->values, 0, dg__buffer_bytes(set->items[i]->values));
-        for (size_t k = 0; j->kinds[i].type == DG_ATTRIBUTE_QUATERNION && k < count; k++)
-            ((float *)set->items[i]->values)[4 * k] = 1;
+        dg__attribute_reset(j->topology != NULL ? j->topology->component : DG__COMPONENT_INSTANCES, set->items[i]);
     }
     for (const dg__join_span *span = spans; span < spans + span_count; span++)
         for (uint32_t i = 0; i < dg__attribute_count(span->set); i++) {

@@ -22,7 +22,7 @@ typedef struct dg__join_span {
 
 /*
  * Replaces the set at `made`. `topology` is the joined one, or NULL for `instance_count` instances. Later spans
- * overwrite earlier ones, and elements that no span reaches get zeros, or no rotation. Namesakes take the widest type
+ * overwrite earlier ones, and elements that no span reaches get dg__attribute_reset. Namesakes take the widest type
  * and the finest domain among them. An instance's attribute counts as one of points, or of curves if there are those.
  * The edges of a piece must be numbered in `topology` as they are in its own.
  */

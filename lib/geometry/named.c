@@ -27,13 +27,43 @@ static const struct built_in {
     {"instance_transform", DG__COMPONENT_INSTANCES, DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT4X4, 0},
 };
 
-static const struct built_in *built_in_of(const dg__mesh *mesh, const char *name)
+static const struct built_in *built_in_on(uint32_t component, const char *name)
 {
     static const struct built_in position = BUILT_IN(MESH, "position", POINT, FLOAT_VECTOR, 0);
     for (const struct built_in *row = built_ins; row < built_ins + DG__LENGTH(built_ins); row++)
-        if (row->component == mesh->topology->component && strcmp(row->name, name) == 0)
+        if (row->component == component && strcmp(row->name, name) == 0)
             return row;
     return strcmp(name, position.name) == 0 ? &position : NULL;
+}
+
+static const struct built_in *built_in_of(const dg__mesh *mesh, const char *name)
+{
+    return built_in_on(mesh->topology->component, name);
+}
+
+bool dg__attribute_may_be(const dg__mesh *mesh, const char *name, uint32_t domain, uint32_t type)
+{
+    const struct built_in *row = built_in_of(mesh, name);
+    return row == NULL || (row->domain == domain && row->type == type);
+}
+
+static void fill_with(const dg__attribute *attribute, float number)
+{
+    float value[DG__WIDEST_ATTRIBUTE];
+    dg__convert_values(DG_ATTRIBUTE_FLOAT, attribute->kind.type, 1, &number, value);
+    dg__repeat_value((void *)attribute->values, value, dg__attribute_bytes(attribute->kind.type), attribute->count);
+}
+
+void dg__attribute_reset(uint32_t component, const dg__attribute *attribute)
+{
+    const char *name = attribute->kind.name;
+    const struct built_in *row = name != NULL && !dg__is_group(attribute) ? built_in_on(component, name) : NULL;
+    if (row != NULL && row->value != 0)
+        fill_with(attribute, row->value);
+    else if (attribute->kind.type == DG_ATTRIBUTE_QUATERNION)
+        dg__fill_defaults((void *)attribute->values, DG_ATTRIBUTE_QUATERNION, attribute->count);
+    else
+        memset((void *)attribute->values, 0, dg__buffer_bytes(attribute->values));
 }
 
 static bool is(const struct built_in *row, const char *name)
@@ -98,15 +128,13 @@ dg_status dg__attribute_find_or_default(const dg__context *context, const dg__me
                                         const dg__attribute **found)
 {
     uint32_t count;
-    float value[DG__WIDEST_ATTRIBUTE];
     DG__TRY(dg__attribute_find(context, mesh, name, found));
     const struct built_in *row = *found == NULL && name != NULL ? built_in_of(mesh, name) : NULL;
     if (row == NULL || row->value == 0)
         return DG_OK;
     DG__TRY(dg__domain_size(context->heap, mesh->topology, row->domain, &count));
     DG__TRY(give(dg__attribute_make(context, NULL, row->domain, row->type, count, NULL), found));
-    dg__convert_values(DG_ATTRIBUTE_FLOAT, row->type, 1, &row->value, value);
-    dg__repeat_value((void *)(*found)->values, value, dg__attribute_bytes(row->type), count);
+    fill_with(*found, row->value);
     return DG_OK;
 }
 

@@ -26,6 +26,11 @@ static inline bool dg__is_anonymous_name(const char *name)
 dg__attribute *dg__attribute_make(const dg__context *context, const char *name, uint32_t domain, uint32_t type,
                                   uint32_t count, const void *values);
 
+/* False if the name is that of a built-in attribute with another domain or type. */
+bool dg__attribute_may_be(const dg__mesh *mesh, const char *name, uint32_t domain, uint32_t type);
+/* Fills a new attribute of a component with its built-in default, or else with zeros or no rotation. */
+void dg__attribute_reset(uint32_t component, const dg__attribute *attribute);
+
 /* Gives a new reference to an attribute on its own domain and with its own type, or NULL if there is none. */
 dg_status dg__attribute_find(const dg__context *context, const dg__mesh *mesh, const char *name,
                              const dg__attribute **found);

@@ -32,6 +32,12 @@ typedef struct dg__instance_arrays {
 
 dg__instance_arrays dg__instance_arrays_of(const dg__mesh *instances);
 
+/* Besides the four hidden ones. */
+static inline bool dg__has_instance_attributes(const dg__mesh *instances)
+{
+    return instances->attributes->count > 4;
+}
+
 static inline dg_matrix dg__instance_matrix(const dg__instance_arrays *arrays, size_t i)
 {
     return dg__matrix_of_columns(arrays->columns[0][i], arrays->columns[1][i], arrays->columns[2][i],

@@ -141,7 +141,7 @@ extern const dg__node_spec dg__index_node, dg__id_node, dg__normal_node, dg__pos
 
 /* geometry/object_info_node.c, for the nodes that read outside the tree. */
 
-/* Their settings: one int32_t. */
+/* Their settings start with this int32_t. */
 extern const dg_property_info dg__transform_space_properties[];
 
 static inline bool dg__is_relative(const void *settings)

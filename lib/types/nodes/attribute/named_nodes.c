@@ -10,8 +10,11 @@ DG__FIELD_SOURCE(read_attribute)
     DG__TRY(dg__read_named(request, inputs));
     if (request->output != EXISTS || request->result == NULL)
         return DG_OK;
+    /* Blender reads and writes the origins of instances under this name, but has no such attribute. */
+    bool is_origin = request->domain.mesh->topology->component == DG__COMPONENT_INSTANCES &&
+                     dg__compare_names(DG__INPUT(char *, 0), "position") == 0;
     DG__TRY(dg__field_result(request, request->domain.domain, &exists));
-    memset(exists, true, request->domain.count);
+    memset(exists, !is_origin, request->domain.count);
     return DG_OK;
 }
 
@@ -67,6 +70,11 @@ DG__TREE_KERNEL(store)
     for (uint32_t i = 0; name != NULL && i < DG__SHAPE_COMPONENTS; i++) {
         dg__domain domain;
         DG__TRY(dg__domain_of(call, DG__INPUT(dg__shape, GEOMETRY).components[i], (uint32_t)self->domain, &domain));
+        if (domain.count != 0 &&
+            !dg__attribute_may_be(domain.mesh, name, domain.domain, dg__attribute_type(DG__VALUE(VALUE)->type))) {
+            dg__call_report(call, "'%s' is built in, and has another domain or type, so it is not stored", name);
+            continue;
+        }
         DG__TRY(dg__store_field(call, shape, domain, name, DG__VALUE(SELECTION), DG__VALUE(VALUE)));
         if (domain.count != 0 && self->data_type >= FLOAT2)
             DG__TRY(narrow(call, (dg__mesh *)shape->components[i], name, self->data_type));
@@ -158,10 +166,10 @@ const dg__node_spec dg__named_nodes[] = {
      .enters_instances = true,
      .takes_instances = stores_on_instances},
     {.info = {.name = "GeometryNodeCaptureAttribute", DG__NODE_SETTINGS(int32_t, capture_properties, 0)},
-     .sockets =
-         DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN, DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_FIELD | DG__SOCKET_STORED),
-                     DG__OUT("Geometry", GEOMETRY), DG__CAPTURED_OUT("Selection", BOOL),
-                     DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_OUTPUT | DG__SOCKET_CAPTURED)),
+     .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN,
+                            DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_FIELD | DG__SOCKET_STORED),
+                            DG__OUT("Geometry", GEOMETRY), DG__CAPTURED_OUT("Selection", BOOL),
+                            DG__ITEM_SOCKETS(0, OF_ITEM, DG_SOCKET_OUTPUT | DG__SOCKET_CAPTURED)),
      .kernel = capture,
      .items = &capture_items,
      .item_lists = 1,

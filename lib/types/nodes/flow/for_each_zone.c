@@ -67,15 +67,32 @@ static dg_status start_pass(const looping *l, dg__domain domain, uint32_t elemen
     return status;
 }
 
-/* A generated field is stored on the geometry before it. */
-static dg_status store_on_generated(const looping *l, uint32_t place, uint32_t geometry, dg__shape *shape)
+typedef struct storing {
+    const looping *loop;
+    uint32_t place;
+} storing;
+
+/* A generated field is stored on the geometry before it, and on all that this instances. */
+static dg_status store_on_shape(void *user, dg__shape *shape)
 {
+    const looping *l = ((const storing *)user)->loop;
+    uint32_t place = ((const storing *)user)->place;
     for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
         dg__domain domain;
-        DG__TRY(dg__domain_of(l->call, input_at(l, geometry)->as.shape.components[i], l->item_domains[place], &domain));
-        DG__TRY(dg__store_field(l->call, shape, domain, dg__captured_name(output_at(l, place)), NULL, input_at(l, place)));
+        DG__TRY(dg__domain_of(l->call, shape->components[i], l->item_domains[place], &domain));
+        DG__TRY(
+            dg__store_field(l->call, shape, domain, dg__captured_name(output_at(l, place)), NULL, input_at(l, place)));
     }
     return DG_OK;
+}
+
+static dg_status store_on_generated(const looping *l, uint32_t place, dg__shape *shape)
+{
+    const dg__context *context = dg__modifier_context(l->call);
+    if (l->item_domains[place] == DG_DOMAIN_INSTANCE)
+        return store_on_shape(&(storing){l, place}, shape);
+    return dg__shape_change_all(context, shape, &(dg__shape){0}, dg__shape_id(dg__next_version(context)),
+                                &(dg__shape_change){store_on_shape, &(storing){l, place}, false});
 }
 
 static dg_status gather(const looping *l, const dg_attributes *source, uint32_t element)
@@ -97,7 +114,7 @@ static dg_status gather(const looping *l, const dg_attributes *source, uint32_t 
             last->source = source;
             last->element = element;
         } else if (dg__captured_name(output_at(l, place)) != NULL) {
-            DG__TRY(store_on_generated(l, place, geometry, &last->shape));
+            DG__TRY(store_on_generated(l, place, &last->shape));
         }
     }
     return DG_OK;
@@ -108,7 +125,8 @@ static dg_status prepare(looping *l, dg__domain domain, const dg_attributes **so
     const dg__context *context = dg__modifier_context(l->call);
     dg__mesh *edited;
     for (uint32_t i = FIRST_VALUE; i < dg__zone_input(l->call)->output_count; i++)
-        DG__TRY(dg__field_values(l->call, domain, dg__zone_entry(l->call, i - FIRST_VALUE + FIRST_FIELD), &l->fields[i]));
+        DG__TRY(
+            dg__field_values(l->call, domain, dg__zone_entry(l->call, i - FIRST_VALUE + FIRST_FIELD), &l->fields[i]));
     for (uint32_t place = 1; place < l->first_generated; place++) {
         if (!dg__is_used(l->call, place))
             continue;
@@ -130,10 +148,8 @@ static dg_status join_generated(const looping *l, const generated *all, dg__shap
         dg__mesh *made = NULL;
         for (const generated *each = all; each < all + l->passes; each++)
             if (each->shape.components[component] != NULL)
-                pieces[count++] = (dg__piece){.mesh = each->shape.components[component],
-                                              .of_instances = each->source,
-                                              .instance = each->element,
-                                              .to_points = true};
+                pieces[count++] = (dg__piece){
+                    .mesh = each->shape.components[component], .of_instances = each->source, .instance = each->element};
         if (count != 0)
             DG__TRY(dg__pieces_join(dg__modifier_context(l->call), NULL, pieces, count, &made));
         dg__shape_take(joined, component, made);

@@ -5,8 +5,16 @@
 enum { OBJECT, AS_INSTANCE };
 enum { LOCATION, ROTATION, SCALE, GEOMETRY, TRANSFORM };
 
-const dg_property_info dg__transform_space_properties[] = {
-    {.name = "transform_space", .type = DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE")}, {0}};
+typedef struct object_info {
+    int32_t transform_space;
+    /* A mirrored object has a negative scale on all axes, and the rotation that goes with it, as from Blender 4. */
+    bool use_signed_scale;
+} object_info;
+
+#define SPACE DG__PROPERTY(object_info, transform_space, DG_ENUM, .options = DG__OPTIONS("ORIGINAL", "RELATIVE"))
+
+const dg_property_info dg__transform_space_properties[] = {SPACE, {0}};
+static const dg_property_info properties[] = {SPACE, DG__PROPERTY(object_info, use_signed_scale, DG_BOOL), {0}};
 
 /* Everything that the output geometry depends on: the key of the node's cache. */
 typedef struct source {
@@ -73,13 +81,16 @@ static void build_relations(dg_reads *reads, const dg__program *program, const d
         declare_object(reads, program, step, settings, object);
 }
 
-static void decompose(const dg_matrix *matrix, void *const *outputs)
+static void decompose(const object_info *self, const dg_matrix *matrix, void *const *outputs)
 {
-    float angles[3];
+    float sign = self->use_signed_scale && dg__determinant(matrix) < 0 ? -1 : 1, angles[3];
+    dg_matrix axes = *matrix;
+    for (int i = 0; i < 3; i++)
+        dg__set_column(&axes, i, dg__scale(dg__column(matrix, i), sign));
+    dg__euler_of_matrix(&axes, DG__XYZ, angles);
     DG__OUTPUT(dg_vec3, LOCATION) = dg__column(matrix, 3);
-    dg__euler_of_matrix(matrix, DG__XYZ, angles);
     dg__store_quat(outputs[ROTATION], dg__quat_of_euler(angles, DG__XYZ));
-    DG__OUTPUT(dg_vec3, SCALE) = dg__scale(dg__matrix_scale(matrix), dg__determinant(matrix) < 0 ? -1 : 1);
+    DG__OUTPUT(dg_vec3, SCALE) = dg__scale(dg__matrix_scale(matrix), sign);
     dg__matrix_to_column_major(matrix, outputs[TRANSFORM]);
 }
 
@@ -129,7 +140,7 @@ DG__TREE_KERNEL(read_object)
         world = &from.matrix;
     }
     if (world != NULL)
-        decompose(world, outputs);
+        decompose(settings, world, outputs);
     if (geometry != NULL && (world != NULL || !dg__is_relative(settings))) {
         const dg__instance_set *instanced =
             dg__call_collection(call, collection_of(call->eval, dg__evaluated_of(call->eval, object)));
@@ -144,7 +155,7 @@ DG__TREE_KERNEL(read_object)
 }
 
 const dg__node_spec dg__object_info_node = {
-    .info = {.name = "GeometryNodeObjectInfo", DG__NODE_SETTINGS(int32_t, dg__transform_space_properties, 0)},
+    .info = {.name = "GeometryNodeObjectInfo", DG__NODE_SETTINGS(object_info, properties, 0)},
     .sockets = DG__SOCKETS(DG__IN("Object", OBJECT), DG__IN("As Instance", BOOL), DG__OUT("Location", VECTOR),
                            DG__IN("Rotation", ROTATION, .flags = DG_SOCKET_OUTPUT | DG__SOCKET_WAS_VECTOR),
                            DG__OUT("Scale", VECTOR), DG__OUT("Geometry", GEOMETRY), DG__OUT("Transform", MATRIX)),
