@@ -39,6 +39,16 @@ def vertex_checksum(graph: Any) -> float:
                      for vertex in shown.data.vertices for value in vertex.co))
 
 
+def point_checksum(graph: Any) -> float:
+    sets = [shown.evaluated_geometry() for shown in graph.objects]
+    return float(sum(abs(value) for each in sets for point in each.pointcloud.points for value in point.co))
+
+
+def instance_checksum(graph: Any) -> float:
+    return float(sum(abs(value) for each in graph.object_instances if each.is_instance
+                     for value in each.matrix_world @ Vector((1, 2, 3))))
+
+
 def make_keys_linear() -> None:
     for key in (key for action in bpy.data.actions for layer in action.layers for strip in layer.strips
                 for bag in strip.channelbags for curve in bag.fcurves for key in curve.keyframe_points):
@@ -64,10 +74,15 @@ def add_road(index: int) -> Any:
     return road
 
 
-def paths(count: int) -> tuple[Edit, Checksum]:
+def make_cube() -> Any:
     cube, shape = bpy.data.meshes.new("Cube"), bmesh.new()
     bmesh.ops.create_cube(shape, size=1)
     shape.to_mesh(cube)
+    return cube
+
+
+def paths(count: int) -> tuple[Edit, Checksum]:
+    cube = make_cube()
     roads = [add_road(index) for index in range((count + 99) // 100)]
     make_keys_linear()
     for index in range(count):
@@ -85,12 +100,16 @@ def paths(count: int) -> tuple[Edit, Checksum]:
     return next_frame, matrix_checksum
 
 
-def add_shaped_grid(count: int, type_: str, shaper: Any) -> Any:
-    columns, rows, mesh = 400, count // 400, bpy.data.meshes.new("Grid")
-    mesh.from_pydata([(0.01 * i - 2, 0.01 * j - 1.25, 0) for j in range(rows) for i in range(columns)], [],
+def add_grid(columns: int, rows: int, x: float = 0, y: float = 0) -> Any:
+    mesh = bpy.data.meshes.new("Grid")
+    mesh.from_pydata([(0.01 * i + x, 0.01 * j + y, 0) for j in range(rows) for i in range(columns)], [],
                      [(k, k + 1, k + columns + 1, k + columns) for k in range(columns * (rows - 1))
                       if (k + 1) % columns])
-    grid = add_object(mesh)
+    return add_object(mesh)
+
+
+def add_shaped_grid(count: int, type_: str, shaper: Any) -> Any:
+    grid = add_grid(400, count // 400, -2, -1.25)
     grid.modifiers.new(type_, type_).object = shaper
     return grid
 
@@ -126,7 +145,97 @@ def curve(count: int) -> tuple[Edit, Checksum]:
     return next_frame, vertex_checksum
 
 
-WORKLOADS = {"paths": paths, "lattice": lattice, "curve": curve}
+class Tree:
+    def __init__(self) -> None:
+        self.group = bpy.data.node_groups.new("Tree", "GeometryNodeTree")
+        for side in "INPUT", "OUTPUT":
+            self.group.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+        self.input = self.group.nodes.new("NodeGroupInput")
+
+    def add(self, type_: str, inputs: dict[str | int, Any] | None = None, **settings: str) -> Any:
+        """Gives the node's outputs. An input is a value, an output, or outputs of which to take the first."""
+        node = self.group.nodes.new(type_)
+        for name, option in settings.items():
+            setattr(node, name, option)
+        return self.feed(node, inputs or {})
+
+    def feed(self, node: Any, inputs: dict[str | int, Any]) -> Any:
+        for key, value in inputs.items():
+            if isinstance(value, (int, float, str, tuple)):
+                node.inputs[key].default_value = value
+            else:
+                self.group.links.new(value if isinstance(value, bpy.types.NodeSocket) else value[0], node.inputs[key])
+        return node.outputs
+
+    def wave(self, phase: Any) -> Any:
+        seconds = self.add("GeometryNodeInputSceneTime")
+        return self.add("ShaderNodeMath", {0: self.add("ShaderNodeMath", {0: seconds, 1: phase})}, operation="SINE")
+
+    def scaled(self, vector: Any, factor: Any) -> Any:
+        return self.add("ShaderNodeVectorMath", {0: vector, "Scale": factor}, operation="SCALE")
+
+    def run_on(self, owner: Any, result: Any) -> Any:
+        self.add("NodeGroupOutput", {0: result})
+        modifier = owner.modifiers.new("Nodes", "NODES")
+        modifier.node_group = self.group
+        return modifier
+
+
+def noise(count: int) -> tuple[Edit, Checksum]:
+    tree = Tree()
+    drift = tree.add("ShaderNodeVectorMath", {0: tree.add("GeometryNodeInputPosition"),
+                                              1: tree.add("GeometryNodeInputSceneTime")})
+    lift = tree.add("ShaderNodeCombineXYZ", {"Z": tree.add("ShaderNodeTexNoise", {"Vector": drift})})
+    side = math.isqrt(count)
+    tree.run_on(add_grid(side, side), tree.add("GeometryNodeSetPosition", {0: tree.input.outputs, "Offset": lift}))
+    return next_frame, vertex_checksum
+
+
+def scatter(count: int) -> tuple[Edit, Checksum]:
+    tree = Tree()
+    points = tree.add("GeometryNodeDistributePointsOnFaces", {0: tree.input.outputs, "Density": count})
+    tree.run_on(add_grid(101, 101), tree.add("GeometryNodeInstanceOnPoints", {
+        0: points, "Rotation": points["Rotation"], "Instance": tree.add("GeometryNodeMeshCube"),
+        "Scale": tree.wave(tree.add("FunctionNodeRandomValue", {"Max": 6}))}))
+    return next_frame, instance_checksum
+
+
+def simulation(count: int) -> tuple[Edit, Checksum]:
+    tree = Tree()
+    start, end = (tree.group.nodes.new(f"GeometryNodeSimulation{side}") for side in ("Input", "Output"))
+    start.pair_with_output(end)
+    state = tree.feed(start, {"Geometry": tree.add("GeometryNodePoints", {
+        "Count": count, "Position": tree.add("FunctionNodeRandomValue", data_type="FLOAT_VECTOR")})})
+    velocity = tree.add("GeometryNodeInputNamedAttribute", {"Name": "velocity"}, data_type="FLOAT_VECTOR")
+    pull = tree.scaled(tree.add("GeometryNodeInputPosition"), state["Delta Time"])
+    stored = tree.add("GeometryNodeStoreNamedAttribute", {
+        0: state["Geometry"], "Name": "velocity",
+        "Value": tree.add("ShaderNodeVectorMath", {0: velocity, 1: pull}, operation="SUBTRACT")},
+        data_type="FLOAT_VECTOR")
+    moved = tree.add("GeometryNodeSetPosition", {0: stored, "Offset": tree.scaled(velocity, state["Delta Time"])})
+    owner = add_grid(2, 2)
+    owner.use_simulation_cache = False  # which would only slow Blender down
+    bpy.context.scene.frame_end = 1000
+    tree.run_on(owner, tree.feed(end, {"Geometry": moved}))
+    return next_frame, point_checksum
+
+
+def trees(count: int) -> tuple[Edit, Checksum]:
+    tree = Tree()
+    phase = tree.group.interface.new_socket("Phase", socket_type="NodeSocketFloat")
+    wave = tree.wave(tree.input.outputs["Phase"])
+    moved = tree.add("GeometryNodeSetPosition", {0: tree.input.outputs,
+                                                 "Offset": tree.scaled(tree.add("GeometryNodeInputPosition"), wave)})
+    first = add_object(make_cube())
+    tree.run_on(first, tree.add("GeometryNodeTransform", {0: moved, "Translation": wave, "Rotation": (0.1, 0.2, 0.3)}))
+    for index in range(1, count):
+        copy = first.copy()
+        bpy.context.scene.collection.objects.link(copy)
+        getattr(copy.modifiers[0].properties.inputs, phase.identifier).value = index
+    return next_frame, vertex_checksum
+
+
+WORKLOADS = {each.__name__: each for each in (paths, lattice, curve, noise, scatter, simulation, trees)}
 
 
 def main(name: str, count: int) -> None:

@@ -18,14 +18,43 @@ static double carried_point(const float *m)
     return sum;
 }
 
+static double sum_of(const dg_vec3 *positions, uint32_t count)
+{
+    double sum = 0;
+    for (uint32_t i = count; i-- > 0;)
+        sum += (double)fabsf(positions[i].x) + fabsf(positions[i].y) + fabsf(positions[i].z);
+    return sum;
+}
+
 double vertex_checksum(const bench *self, const dg_snapshot *snapshot)
 {
     double sum = 0;
     for (dg_object object = {0}; (object = next_counted(self, snapshot, object)).index != 0;) {
         dg_mesh_view view = {.size = sizeof view};
-        for (uint32_t i = dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK ? view.vertex_count : 0; i-- > 0;)
-            sum += (double)fabsf(view.positions[i].x) + fabsf(view.positions[i].y) + fabsf(view.positions[i].z);
+        if (dg_snapshot_get_mesh(snapshot, object, &view) == DG_OK)
+            sum += sum_of(view.positions, view.vertex_count);
     }
+    return sum;
+}
+
+double point_checksum(const bench *self, const dg_snapshot *snapshot)
+{
+    double sum = 0;
+    for (dg_object object = {0}; (object = next_counted(self, snapshot, object)).index != 0;) {
+        dg_component_view view = {.size = sizeof view};
+        if (dg_snapshot_get_component(snapshot, object, DG_COMPONENT_POINTS, &view) == DG_OK)
+            sum += sum_of(view.positions, view.point_count);
+    }
+    return sum;
+}
+
+double instance_checksum(const bench *self, const dg_snapshot *snapshot)
+{
+    double sum = 0;
+    dg_instance instance = {.size = sizeof instance};
+    for (dg_object object = {0}; (object = next_counted(self, snapshot, object)).index != 0;)
+        for (uint32_t i = 0; dg_snapshot_get_instance(snapshot, object, i, &instance, NULL) == DG_OK; i++)
+            sum += carried_point(instance.world_matrix);
     return sum;
 }
 

@@ -86,8 +86,10 @@ dg_status make_grid(dg_scene *scene, uint32_t columns, uint32_t rows, dg_vec3 co
 dg_status make_cube(dg_scene *scene, const char *name, dg_mesh *mesh);
 
 /* checksums.c. They leave the passenger out. */
-/* For a workload whose objects' meshes are its result. */
+/* For a workload whose objects' meshes, point clouds, instances or matrices are its result. */
 double vertex_checksum(const bench *self, const dg_snapshot *snapshot);
+double point_checksum(const bench *self, const dg_snapshot *snapshot);
+double instance_checksum(const bench *self, const dg_snapshot *snapshot);
 double matrix_checksum(const bench *self, const dg_snapshot *snapshot);
 /* Of the joint matrices of the objects that the renderer skins. */
 double palette_checksum(const bench *self, const dg_snapshot *snapshot);

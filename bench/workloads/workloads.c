@@ -23,6 +23,10 @@
     X(skin) \
     X(constraints) \
     X(paths) \
+    X(noise) \
+    X(scatter) \
+    X(simulation) \
+    X(trees) \
     X(timers) \
     X(budget) \
     X(crowd) \

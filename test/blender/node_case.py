@@ -21,10 +21,10 @@ def carried(node, side):
     return [socket for socket, name in socket_names(getattr(node, side)).items() if name in known or item_key(socket)]
 
 
-def menu_choices(socket):
+def menu_choices(socket, key="default_value"):
     """Blender tells them only when it refuses one."""
     try:
-        socket.default_value = "?"
+        setattr(socket, key, "?")
     except TypeError as refusal:
         return str(refusal).split("not found in")[-1].split("'")[1::2]
     return []

@@ -40,21 +40,30 @@ def export():
 
 def edit(dice, state):
     """Changes a few settings and the frame in Blender, and gives the step that does the same in the library."""
-    known = [setting for setting in dice.settings if setting[0] in state.written]
-    keys = [(struct, key) for struct, key, _ in known if not state.written[struct].kind.properties[key].fixed]
+    def place(struct, key):
+        """The path of a setting in the library, and its row; or None."""
+        if (struct, key) in state.values:
+            path, kind = state.values[struct, key]
+            return path, kind.properties[""]
+        path, kind = state.written.get(struct, (None, None))
+        return path and (f"{path}.{key}", kind.properties[key])
+
+    known = [setting for setting in dice.settings if place(*setting[:2])]
+    keys = [(struct, key) for struct, key, _ in known if not place(struct, key)[1].fixed]
 
     def value(struct, key):
-        path, kind = state.written[struct]
-        return convert(state, path, key, kind.properties[key], getattr(struct, key))
+        path, row = place(struct, key)
+        return convert(state, path, key, row, getattr(struct, key))
 
     before = [value(*setting) for setting in keys]
     for struct, key, make in dice.sample(known, min(EDITS_IN_A_STEP, len(known))):
         if (struct, key) in keys:
             try_setting(struct, key, make())
+            struct.id_data.update_tag()  # which setting a modifier's input does not do
     frame = dice.number(1, 60)
     bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
     # One of Blender's settings may change others.
-    return [{"frame": frame}] + [{"set": f"{state.written[struct].path}.{key}", "to": now}
+    return [{"frame": frame}] + [{"set": place(struct, key)[0], "to": now}
                                  for (struct, key), old in zip(keys, before) if (now := value(struct, key)) != old]
 
 
