@@ -195,16 +195,16 @@ static dg_status build_trees(bench *self)
     return t.status;
 }
 
-#define WORKLOAD(label, size, sum)                                                                                     \
+#define WORKLOAD(label, size, ...)                                                                                     \
     const workload label##_workload = {.name = #label,                                                                 \
                                        .default_size = (size),                                                         \
                                        .smallest_size = 4,                                                             \
                                        .has_no_passenger = true,                                                       \
                                        .build = build_##label,                                                         \
                                        .edit = next_frame,                                                             \
-                                       .checksum = (sum)}
+                                       .checksum = __VA_ARGS__}
 
 WORKLOAD(noise, 250000, vertex_checksum);
 WORKLOAD(scatter, 100000, instance_checksum);
-WORKLOAD(simulation, 100000, point_checksum);
+WORKLOAD(simulation, 100000, point_checksum, .is_simulated = true);
 WORKLOAD(trees, 1000, vertex_checksum);

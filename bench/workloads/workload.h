@@ -30,6 +30,7 @@ typedef struct workload {
     uint32_t table_size; /* in the table of all; 0: the default */
     bool has_one_size;
     bool has_no_passenger;
+    bool is_simulated; /* its results rest on each frame having been evaluated */
     bool needs_file;   /* it is left out of the table */
     bool is_json_only; /* its results are all in `print_fields`; it is left out of the table too */
     dg_status (*build)(bench *self);

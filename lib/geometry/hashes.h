@@ -33,7 +33,7 @@
 DG__DEFINE_LOOKUP3(dg__lookup3, uint32_t)
 
 /* Hashes the bits of one to four integers or floats. */
-static inline uint32_t dg__hash_words(const void *words, uint32_t count)
+static inline uint32_t dg__hash_bits(const void *words, uint32_t count)
 {
     uint32_t padded[4] = {0};
     memcpy(padded, words, count * sizeof *padded);

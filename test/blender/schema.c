@@ -162,7 +162,59 @@ static void print(FILE *stream, json_t *json, int depth, bool is_expanded)
     require(fputs(depth == 0 ? "}\n" : "}", stream) >= 0);
 }
 
-static void print_schema(FILE *stream)
+static void print_keys(FILE *stream, json_t *json, const char *quote)
+{
+    const char *key, *separator = " ";
+    json_t *value;
+    json_object_foreach (json, key, value) {
+        require(fprintf(stream, "%s%s%s%s", separator, quote, key, quote) > 0);
+        separator = ", ";
+    }
+    require(fputs(" |", stream) >= 0);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The manual's page. */
+static void print_node_table(FILE *stream, json_t *schema)
+{
+    json_t *nodes = member(schema, "node"), *node;
+    const char **names = calloc(json_object_size(nodes), sizeof *names), *name;
+    size_t count = 0;
+    require(names != NULL);
+    json_object_foreach (nodes, name, node)
+        if (strcmp(name, "UNREGISTERED") != 0)
+            names[count++] = name;
+    qsort((void *)names, count, sizeof *names, by_name);
+    require(
+        fprintf(
+            stream,
+            "# The types of node\n\n`make blender-schema` writes this page from the library's registry of %zu types. A "
+            "type can be in geometry\ngroups (G), shader groups (S) or materials (M). It has some of the sockets "
+            "listed, as its settings decide, and one for\neach of its [items](nodes.md#items). They mean what "
+            "they do in Blender 5.2, with [these differences](nodes.md#beside-blender).\n\n"
+            "| Type | In | Settings and items | Inputs | Outputs |\n|---|---|---|---|---|\n",
+            count) > 0);
+    for (size_t i = 0; i < count; i++) {
+        json_t *trees = member(node = member(nodes, names[i]), "trees"), *settings = member(node, "properties");
+        require(json_object_update(settings, member(node, "lists")) == 0);
+        for (const char *const *list = DG__OPTIONS("inputs", "outputs", "unregistered"); *list != NULL; list++)
+            (void)json_object_del(settings, *list);
+        require(fprintf(stream, "| `%s` | %s%s%s |", names[i], json_object_get(trees, "GeometryNodeTree") ? "G" : "",
+                        json_object_get(trees, "ShaderNodeTree") ? "S" : "",
+                        json_object_get(trees, "material") ? "M" : "") > 0);
+        print_keys(stream, settings, "`");
+        print_keys(stream, member(node, "inputs"), "");
+        print_keys(stream, member(node, "outputs"), "");
+        require(fputc('\n', stream) != EOF);
+    }
+    free((void *)names);
+}
+
+static void print_schema(FILE *stream, bool as_table)
 {
     dg_scene *scene;
     json_t *schema = json_object();
@@ -172,19 +224,20 @@ static void print_schema(FILE *stream)
     try_nodes(scene, "materials", NULL, member(schema, "node"));
     try_nodes(scene, "node_groups", "ShaderNodeTree", member(schema, "node"));
     try_nodes(scene, "node_groups", "GeometryNodeTree", member(schema, "node"));
-    print(stream, schema, 0, true);
+    if (as_table)
+        print_node_table(stream, schema);
+    else
+        print(stream, schema, 0, true);
     require(fflush(stream) == 0);
     json_decref(schema);
     dg_scene_destroy(scene);
 }
 
-static bool is_up_to_date(void)
+static bool is_up_to_date(const char *path, bool as_table)
 {
-    const char *folder = getenv("srcdir");
-    require(folder == NULL || chdir(folder) == 0);
-    FILE *kept = fopen("lib/blender/io_scene_depsgraph/schema.json", "rb"), *fresh = tmpfile();
+    FILE *kept = fopen(path, "rb"), *fresh = tmpfile();
     require(kept != NULL && fresh != NULL);
-    print_schema(fresh);
+    print_schema(fresh, as_table);
     require(fseek(fresh, 0, SEEK_SET) == 0);
     int byte;
     bool is_same;
@@ -197,12 +250,16 @@ static bool is_up_to_date(void)
 
 int main(int argc, char **argv)
 {
-    (void)argv;
     if (argc > 1) {
-        print_schema(stdout);
-    } else if (!is_up_to_date()) {
-        (void)fputs("The types have changed since schema.json was written: run make blender-schema.\n", stderr);
-        return EXIT_FAILURE;
+        print_schema(stdout, strcmp(argv[1], "table") == 0);
+        return EXIT_SUCCESS;
     }
-    return EXIT_SUCCESS;
+    const char *folder = getenv("srcdir");
+    require(folder == NULL || chdir(folder) == 0);
+    if (is_up_to_date("lib/blender/io_scene_depsgraph/schema.json", false) &&
+        is_up_to_date("doc/types/node-table.md", true))
+        return EXIT_SUCCESS;
+    (void)fputs("The types have changed since schema.json and node-table.md were written: run make blender-schema.\n",
+                stderr);
+    return EXIT_FAILURE;
 }
