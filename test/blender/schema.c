@@ -1,6 +1,6 @@
 /*
  * Checks that the exporter's schema.json has every built-in type's properties and lists, and every node's sockets, as
- * they are today. With an argument, prints them instead.
+ * they are today, and that the manual's table of nodes does. With "print" or "table", prints one of those instead.
  */
 #include "scene/scene.h"
 
