@@ -1,4 +1,5 @@
 /* Switches, zones, bundles and attributes: what each gives, and which nodes that runs. */
+#include "random/random.h"
 #include "types/nodes/trees.h"
 
 #define ITEM(name, type) "{`name`: `" name "`, `type`: `NodeSocket" type "`}"
@@ -136,6 +137,7 @@ Test(node_language, a_captured_attribute_stays_inside_its_tree)
 {
     stage s = open_stage(captured, NULL);
     dg_attribute each = {.size = sizeof each};
+    ask_for_all_mesh_data(s.scene, &s.reader);
     edit(&s, SET(MODIFIER "['Way']", "[0, 0, 9]"));
     OK(dg_attributes_find(result_of(&s).attributes, "middle", &each));
     AT(*(const dg_vec3 *)each.values, 0.5F, 0.5F, 0);
