@@ -1,6 +1,8 @@
 #include "geometry/copies.h"
 
 #include "geometry/directions.h"
+#include "geometry/edge_list.h"
+#include "geometry/edges.h"
 #include "geometry/slots.h"
 
 dg_status dg__copies_begin(const dg__context *context, dg__scratch *scratch, const dg__mesh *from, uint64_t count,
@@ -78,6 +80,19 @@ static dg_status trace_sources(dg__scratch *scratch, const dg__copies *copies, c
     return DG_OK;
 }
 
+/* Edges that fall together take the place of the first of them. */
+static dg_status list_edges(dg__scratch *scratch, const dg__layout *layout)
+{
+    const uint32_t *targets = layout->mapping.targets;
+    const dg__edges *old;
+    dg__edge_list list;
+    DG__TRY(dg__edges_of(scratch->heap, layout->key.from, &old));
+    DG__TRY(dg__edge_list_begin(&list, scratch, old->count, 0));
+    for (size_t i = 0; i < old->count; i++)
+        dg__edge_list_add(&list, targets[old->ends[2 * i]], targets[old->ends[2 * i + 1]]);
+    return dg__edge_list_finish(scratch->heap, &list, layout->topology, NULL);
+}
+
 static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const dg__copies *copies, dg__layout *layout)
 {
     const dg__topology *from = layout->key.from;
@@ -109,7 +124,11 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, const
         keep_origins(layout, DG_DOMAIN_POINT, points);
     if (status == DG_OK)
         status = trace_sources(&inner, copies, &whole, &merged, layout);
-    return dg__scratch_end(&inner, status == DG_OK ? dg__layout_finish(context, layout, &merged, kept) : status);
+    if (status == DG_OK && (status = dg__layout_finish(context, layout, &merged, kept)) == DG_OK)
+        layout->topology->component = from->component;
+    if (status == DG_OK && copies->keeps_edge_order)
+        status = dg__layout_end(layout, list_edges(&inner, layout));
+    return dg__scratch_end(&inner, status);
 }
 
 static void turn_directions(const dg__layout *layout, const dg__copies *copies, const dg__mesh *made)

@@ -7,11 +7,12 @@
 
 typedef struct dg__copies {
     uint32_t count;
-    bool flips;         /* every second copy has its faces reversed */
-    bool blends;        /* with one copy: what is merged takes the mean of its sources, and not the first */
-    dg_vec3 *positions; /* of every vertex of every copy */
-    uint32_t *merges;   /* by vertex: itself, or the earlier one that it merges into; NULL if none can */
-    dg_matrix step;     /* from each copy to the next, by which authored normals turn */
+    bool flips;            /* every second copy has its faces reversed */
+    bool blends;           /* with one copy: what is merged takes the mean of its sources, and not the first */
+    bool keeps_edge_order; /* with one copy that merges */
+    dg_vec3 *positions;    /* of every vertex of every copy */
+    uint32_t *merges;      /* by vertex: itself, or the earlier one that it merges into; NULL if none can */
+    dg_matrix step;        /* from each copy to the next, by which authored normals turn */
 } dg__copies;
 
 /* Allocates the arrays for `count` copies from `scratch`, with no vertex merged yet. DG_ELIMIT if too large. */

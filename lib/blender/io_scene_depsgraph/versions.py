@@ -29,6 +29,7 @@ FORMER_SETTINGS = {
     ("GeometryNodeTransform", "Mode"): "mode",
     ("GeometryNodeRaycast", "Interpolation"): "mapping",
     ("GeometryNodeRemoveAttribute", "Pattern Mode"): "pattern_mode",
+    ("GeometryNodeMergeByDistance", "Mode"): "mode",
 }
 
 # Values that an input had by default in an earlier Blender, and still has in most files. By the same key.

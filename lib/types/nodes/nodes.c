@@ -62,6 +62,9 @@
     /* instances/ */ \
     X(instance) \
     /* mesh/ */ \
+    X(mesh_operation) \
+    X(round) \
+    X(sphere) \
     /* sample/ */ \
     /* shader/ */ \
     X(combine_rgba) \

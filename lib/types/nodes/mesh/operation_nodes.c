@@ -1,0 +1,64 @@
+/* The nodes that change a mesh's topology with an algorithm from lib/geometry. */
+#include "geometry/weld.h"
+#include "types/nodes/node.h"
+
+enum { GEOMETRY, SELECTION };
+
+/* Gives the selection on a domain of `mesh`, which may be NULL; or NULL if nothing is selected. */
+static dg_status find_selection(dg_call *call, const void *const *inputs, const dg__mesh *mesh, uint32_t domain,
+                                const bool **selected)
+{
+    dg__domain elements;
+    *selected = NULL;
+    DG__TRY(dg__domain_of(call, mesh, domain, &elements));
+    if (elements.count == 0)
+        return DG_OK;
+    DG__TRY(dg__field_values(call, elements, DG__VALUE(SELECTION), selected));
+    if (memchr(*selected, true, elements.count) == NULL)
+        *selected = NULL;
+    return DG_OK;
+}
+
+/* Puts what an algorithm made, if anything, in the shape. Passes `status` on. */
+static dg_status replace(dg__shape *shape, dg__mesh *const *made, dg_status status)
+{
+    if (*made != NULL)
+        dg__shape_take(shape, (*made)->topology->component, *made);
+    return status;
+}
+
+static dg_status merge_component(dg_call *call, const void *const *inputs, dg__shape *shape, const dg__mesh *from,
+                                 dg__weld_rule rule, void **cache)
+{
+    enum { DISTANCE = 3 };
+    dg__weld how = {rule, DG__MAX(DG__INPUT(float, DISTANCE), 0.0F), NULL, true};
+    dg__mesh *made = NULL;
+    DG__TRY(find_selection(call, inputs, from, DG_DOMAIN_POINT, &how.selected));
+    return how.selected != NULL
+               ? replace(shape, &made, dg__weld_vertices(dg__modifier_context(call), cache, from, how, &made))
+               : DG_OK;
+}
+
+DG__TREE_KERNEL(merge_by_distance)
+{
+    enum { MODE = 2, CONNECTED = 1 };
+    const dg__shape *shape = inputs[GEOMETRY];
+    void *of_points = NULL;
+    dg_status status = merge_component(call, inputs, outputs[0], shape->points, DG__WELD_TO_FIRST, &of_points);
+    dg__buffer_release(of_points);
+    DG__TRY(status);
+    return merge_component(call, inputs, outputs[0], shape->mesh,
+                           DG__INPUT(int32_t, MODE) == CONNECTED ? DG__WELD_ALONG_EDGES : DG__WELD_TO_FIRST,
+                           dg__modifier_cache(call));
+}
+
+const dg__node_spec dg__mesh_operation_nodes[] = {
+    {.info.name = "GeometryNodeMergeByDistance",
+     .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN, DG__IN("Mode", MENU),
+                            DG__IN("Distance", FLOAT, .value = {0.001F}), DG__OUT("Geometry", GEOMETRY)),
+     .kernel = merge_by_distance,
+     .menus = DG__MENUS(DG__OPTIONS("All", "Connected")),
+     .trees = DG__GEOMETRY_GROUP,
+     .enters_instances = true},
+    {.info.name = NULL},
+};
