@@ -117,7 +117,7 @@ def of_dump(shown):
 
 def column_gap(name, ours, theirs):
     """A column that is missing counts as all zeros. A quaternion is the same rotation as its opposite."""
-    ours, theirs = ours or [0] * len(theirs), theirs or [0] * len(ours)
+    ours, theirs = ours or [0] * len(theirs or ()), theirs or [0] * len(ours or ())
     if len(ours) != len(theirs):
         return f"has {len(ours)} numbers, not {len(theirs)}"
     gaps = [abs(a - b) / (1 + abs(b)) for a, b in zip(ours, theirs)]
