@@ -8,6 +8,8 @@ typedef enum dg__weld_rule {
     /* Each vertex in turn joins the nearest, or the first, of the clusters whose first vertex is within reach. */
     DG__WELD_TO_NEAREST,
     DG__WELD_TO_FIRST,
+    /* The same, but the turns go by a balanced k-d tree from left to right, as Blender has it for point clouds. */
+    DG__WELD_IN_TREE_ORDER,
     /* Each edge in turn joins the clusters at its ends, if their means are within reach. */
     DG__WELD_ALONG_EDGES
 } dg__weld_rule;

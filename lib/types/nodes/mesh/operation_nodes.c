@@ -39,17 +39,36 @@ static dg_status merge_component(dg_call *call, const void *const *inputs, dg__s
                : DG_OK;
 }
 
+/* A merged point keeps the id of its first source. */
+static dg_status keep_first_ids(dg_call *call, const dg__layout *layout, const dg__mesh *from, dg__mesh *made)
+{
+    const dg__attribute *old = dg__attribute_named(from->attributes, "id", false);
+    int32_t *ids;
+    if (made == from || old == NULL || old->kind.type != DG_ATTRIBUTE_INT)
+        return DG_OK;
+    const dg__origins points = layout->mapping.of[DG_DOMAIN_POINT];
+    DG__TRY(dg__attribute_add(dg__modifier_context(call), made, "id", DG_DOMAIN_POINT, DG_ATTRIBUTE_INT, &ids));
+    for (uint32_t i = 0; i < made->topology->vertex_count; i++)
+        ids[i] = ((const int32_t *)old->values)[points.sources[points.starts[i]]];
+    return DG_OK;
+}
+
 DG__TREE_KERNEL(merge_by_distance)
 {
     enum { MODE = 2, CONNECTED = 1 };
-    const dg__shape *shape = inputs[GEOMETRY];
-    void *of_points = NULL;
-    dg_status status = merge_component(call, inputs, outputs[0], shape->points, DG__WELD_TO_FIRST, &of_points);
-    dg__buffer_release(of_points);
-    DG__TRY(status);
-    return merge_component(call, inputs, outputs[0], shape->mesh,
-                           DG__INPUT(int32_t, MODE) == CONNECTED ? DG__WELD_ALONG_EDGES : DG__WELD_TO_FIRST,
-                           dg__modifier_cache(call));
+    const dg__shape *from = inputs[GEOMETRY];
+    dg__shape *shape = outputs[0];
+    if (DG__INPUT(int32_t, MODE) == CONNECTED)
+        return merge_component(call, inputs, shape, from->mesh, DG__WELD_ALONG_EDGES, dg__modifier_cache(call));
+    DG__TRY(merge_component(call, inputs, shape, from->mesh, DG__WELD_TO_FIRST, dg__modifier_cache(call)));
+    if (from->points == NULL)
+        return DG_OK;
+    void *layout = NULL;
+    dg_status status = merge_component(call, inputs, shape, from->points, DG__WELD_IN_TREE_ORDER, &layout);
+    if (status == DG_OK)
+        status = keep_first_ids(call, layout, from->points, (dg__mesh *)shape->points);
+    dg__buffer_release(layout);
+    return status;
 }
 
 const dg__node_spec dg__mesh_operation_nodes[] = {

@@ -203,7 +203,7 @@ DG__TREE_KERNEL(make_ico_sphere)
     for (uint32_t face = ICO_FACES; face-- > 0;)
         fill_ico_face(&g, face);
     for (dg_vec3 *each = positions; each < g.made.position; each++)
-        *each = dg__scale(*each, DG__INPUT(float, 0));
+        *each = dg__scale(*each, fabsf(DG__INPUT(float, 0)));
     return DG_OK;
 }
 
