@@ -121,6 +121,8 @@ def node_behavior(node: Rna) -> Json:
     """The library's settings that select what this Blender does, where it has no setting of that name."""
     if node.bl_idname == "GeometryNodeObjectInfo" and VERSION >= (4, 0):
         return {"use_signed_scale": True}
+    if node.bl_idname in ("GeometryNodeMeshCube", "GeometryNodeBoundBox"):
+        return {"use_blender_order": True}
     if node.bl_idname == "GeometryNodeRealizeInstances" and not hasattr(node, "realize_to_point_domain"):
         return {"realize_to_point_domain": True}
     if node.bl_idname == "FunctionNodeRotateEuler" and not hasattr(node, "rotation_type"):

@@ -43,7 +43,7 @@ DG__TREE_KERNEL(make_box)
         return DG_OK;
     *(dg_vec3 *)outputs[1] = bounds.min;
     *(dg_vec3 *)outputs[2] = bounds.max;
-    DG__TRY(dg__node_box(call, outputs[0], (dg_vec3){1, 1, 1}, (const int32_t[]){2, 2, 2}, "uv_map"));
+    DG__TRY(dg__node_box(call, settings, outputs[0], (dg_vec3){1, 1, 1}, (const int32_t[]){2, 2, 2}, "uv_map"));
     dg__mesh *box = (dg__mesh *)DG__OUTPUT(dg__shape, 0).mesh;
     dg__buffer_assign(&box->materials, NULL);
     for (dg_vec3 *c = (dg_vec3 *)box->positions; c < box->positions + 8; c++)
@@ -54,7 +54,7 @@ DG__TREE_KERNEL(make_box)
 
 /* "Use Radius" is on by default in Blender. Here it is off, since the files of release 1.0 do not have it. */
 const dg__node_spec dg__bound_box_node = {
-    .info.name = "GeometryNodeBoundBox",
+    .info = {.name = "GeometryNodeBoundBox", DG__NODE_SETTINGS(bool, dg__box_properties, false)},
     .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__IN("Use Radius", BOOL), DG__OUT("Bounding Box", GEOMETRY),
                            DG__OUT("Min", VECTOR), DG__OUT("Max", VECTOR)),
     .kernel = make_box,

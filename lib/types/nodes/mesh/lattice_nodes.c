@@ -57,18 +57,28 @@ static uint32_t box_vertex(const uint32_t n[3], const uint32_t at[3])
 
 enum { X, Y, Z };
 
-/* A side's faces lie in rows. The UV map is a cross, with the four upright sides next to each other. */
-static const struct side {
-    uint8_t along, up;         /* the axes of a row, and from row to row */
-    bool is_far;               /* on the third axis */
-    bool goes_up;              /* from a face's first corner to its second */
-    float u, v, width, height; /* in eighths of the map */
-} sides[] = {{X, Y, false, true, 2, 3, 2, -2}, {X, Z, false, false, 2, 3, 2, 2}, {X, Y, true, false, 2, 5, 2, 2},
-             {X, Z, true, true, 8, 3, -2, 2},  {Y, Z, false, true, 2, 3, -2, 2}, {Y, Z, true, false, 4, 3, 2, 2}};
+/* A side's faces lie in rows. */
+typedef struct box_side {
+    uint8_t along, up; /* the axes of a row, and from row to row */
+    bool is_far;       /* on the third axis */
+    bool goes_up;      /* from a face's first corner to its second */
+} box_side;
 
-static void add_side(dg__primitive *made, dg_vec3 size, const uint32_t n[3], const struct side *side)
+static const box_side sides_by_axis[6] = {{Y, Z, false, true}, {Z, Y, true, true},  {Z, X, false, true},
+                                          {X, Z, true, true},  {X, Y, false, true}, {Y, X, true, true}};
+static const box_side sides_of_blender[6] = {{X, Y, false, true}, {X, Z, false, false}, {X, Y, true, false},
+                                             {X, Z, true, true},  {Y, Z, false, true},  {Y, Z, true, false}};
+
+/* The UV map is a cross, with the four upright sides in a row. By axis and is_far, in eighths of the map. */
+static const struct uv_square {
+    float u, v; /* at the middle */
+    float width, height;
+} uv_squares[3][2] = {{{1, 4, -2, 2}, {5, 4, 2, 2}}, {{3, 4, 2, 2}, {7, 4, -2, 2}}, {{3, 2, 2, -2}, {3, 6, 2, 2}}};
+
+static void add_side(dg__primitive *made, dg_vec3 size, const uint32_t n[3], const box_side *side)
 {
     int along = side->along, up = side->up, out = 3 - along - up;
+    const struct uv_square *square = &uv_squares[out][side->is_far];
     uint32_t at[3];
     at[out] = side->is_far ? n[out] - 1 : 0;
     for (uint32_t row = 0; row + 1 < n[up]; row++)
@@ -78,10 +88,10 @@ static void add_side(dg__primitive *made, dg_vec3 size, const uint32_t n[3], con
                 at[along] = i + (side->goes_up ? has_second_step : has_first_step);
                 at[up] = row + (side->goes_up ? has_first_step : has_second_step);
                 uint32_t vertex = box_vertex(n, at);
-                made->position[vertex] =
-                    dg__multiply(size, (dg_vec3){spread(at[X], n[X]), spread(at[Y], n[Y]), spread(at[Z], n[Z])});
-                dg__primitive_corner(made, vertex, (side->u + side->width * (spread(at[along], n[along]) + 0.5F)) / 8,
-                                     (side->v + side->height * (spread(at[up], n[up]) + 0.5F)) / 8);
+                dg_vec3 unit = {spread(at[X], n[X]), spread(at[Y], n[Y]), spread(at[Z], n[Z])};
+                made->position[vertex] = dg__multiply(size, unit);
+                dg__primitive_corner(made, vertex, (square->u + square->width * (out == X ? unit.y : unit.x)) / 8,
+                                     (square->v + square->height * (out == Z ? unit.y : unit.z)) / 8);
             }
             dg__primitive_face(made);
         }
@@ -97,8 +107,12 @@ static dg_status list_box_edges(dg__scratch *scratch, dg__topology *topology)
     return dg__edge_list_finish(scratch->heap, &list, topology, NULL);
 }
 
-dg_status dg__node_box(dg_call *call, dg__shape *shape, dg_vec3 size, const int32_t counts[3], const char *uv_name)
+const dg_property_info dg__box_properties[] = {{.name = "use_blender_order", .type = DG_BOOL}, {0}};
+
+dg_status dg__node_box(dg_call *call, const void *settings, dg__shape *shape, dg_vec3 size, const int32_t counts[3],
+                       const char *uv_name)
 {
+    bool has_blender_order = *(const bool *)settings;
     dg_vec3 x = {size.x, 0, 0}, y = {0, size.y, 0}, z = {0, 0, size.z};
     if (counts[X] < 1 || counts[Y] < 1 || counts[Z] < 1)
         return DG_OK;
@@ -107,7 +121,8 @@ dg_status dg__node_box(dg_call *call, dg__shape *shape, dg_vec3 size, const int3
     if (counts[Y] == 1)
         return build_grid(call, shape, x, z, counts[X], counts[Z], uv_name);
     if (counts[X] == 1)
-        return build_grid(call, shape, (dg_vec3){0, 0, -size.z}, y, counts[Z], counts[Y], uv_name);
+        return has_blender_order ? build_grid(call, shape, dg__scale(z, -1), y, counts[Z], counts[Y], uv_name)
+                                 : build_grid(call, shape, y, z, counts[Y], counts[Z], uv_name);
     const uint32_t n[3] = {(uint32_t)counts[X], (uint32_t)counts[Y], (uint32_t)counts[Z]};
     uint64_t a = n[X] - 1, b = n[Y] - 1, c = n[Z] - 1;
     if (DG__MAX(DG__MAX(a * b, b * c), c * a) > call->eval->geometry_limit)
@@ -115,8 +130,8 @@ dg_status dg__node_box(dg_call *call, dg__shape *shape, dg_vec3 size, const int3
     uint64_t faces = 2 * (a * b + b * c + c * a);
     dg__primitive made;
     DG__TRY(dg__primitive_begin(call, shape, (dg__mesh_size){faces + 2, faces, 4 * faces, 0}, 0, uv_name, &made));
-    for (size_t i = 0; i < DG__LENGTH(sides); i++)
-        add_side(&made, size, n, &sides[i]);
+    for (size_t i = 0; i < DG__LENGTH(sides_by_axis); i++)
+        add_side(&made, size, n, has_blender_order ? &sides_of_blender[i] : &sides_by_axis[i]);
     return list_box_edges(dg__modifier_scratch(call), (dg__topology *)made.mesh->topology);
 }
 
@@ -128,7 +143,7 @@ DG__TREE_KERNEL(make_grid)
 
 DG__TREE_KERNEL(make_cube)
 {
-    return dg__node_box(call, outputs[0], DG__INPUT(dg_vec3, 0),
+    return dg__node_box(call, settings, outputs[0], DG__INPUT(dg_vec3, 0),
                         (const int32_t[]){DG__INPUT(int32_t, 1), DG__INPUT(int32_t, 2), DG__INPUT(int32_t, 3)},
                         dg__captured_name(outputs[1]));
 }
@@ -142,7 +157,7 @@ const dg__node_spec dg__grid_node = {
     .trees = DG__GEOMETRY_GROUP};
 
 const dg__node_spec dg__cube_node = {
-    .info.name = "GeometryNodeMeshCube",
+    .info = {.name = "GeometryNodeMeshCube", DG__NODE_SETTINGS(bool, dg__box_properties, false)},
     .sockets = DG__SOCKETS(DG__IN("Size", VECTOR, .value = {1, 1, 1}), DG__IN("Vertices X", INT, .value = {2}),
                            DG__IN("Vertices Y", INT, .value = {2}), DG__IN("Vertices Z", INT, .value = {2}),
                            DG__OUT("Mesh", GEOMETRY), DG__CAPTURED_OUT("UV Map", VECTOR)),

@@ -47,7 +47,13 @@ void dg__primitive_ring(dg__primitive *made, uint32_t first, uint32_t count);
 /* A row of vertices, joined by edges. A count below 1 gives nothing. */
 dg_status dg__node_line(dg_call *call, dg__shape *shape, dg_vec3 start, dg_vec3 stride, int64_t count);
 
-/* lattice_nodes.c. A box around the origin, with `counts` vertices along its sides. A count below 1 gives nothing. */
-dg_status dg__node_box(dg_call *call, dg__shape *shape, dg_vec3 size, const int32_t counts[3], const char *uv_name);
+/* lattice_nodes.c */
+
+/* The settings of a node that makes a box: one bool. Without it, faces come in the order of release 1.0. */
+extern const dg_property_info dg__box_properties[];
+
+/* A box around the origin, with `counts` vertices along its sides. A count below 1 gives nothing. */
+dg_status dg__node_box(dg_call *call, const void *settings, dg__shape *shape, dg_vec3 size, const int32_t counts[3],
+                       const char *uv_name);
 
 #endif
