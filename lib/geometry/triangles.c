@@ -220,16 +220,29 @@ static uint32_t clip_spikes(outline *left, uint32_t index, uint32_t count)
     return index;
 }
 
+static uint32_t neighbour(const outline *left, uint32_t index, bool is_backward)
+{
+    return is_backward ? left->tips[index].previous : left->tips[index].next;
+}
+
+static bool bulges(const outline *left, uint32_t index)
+{
+    const tip *at = &left->tips[index];
+    return side(left, &left->tips[at->previous], at, &left->tips[at->next]) > 0;
+}
+
 /*
  * Ear clipping, for outlines that may touch themselves but do not cross. It skips a tip after each cut, which gives
- * fewer slivers than a fan.
+ * fewer slivers than a fan, and turns back where that leads to a tip that is not convex. That order gives Blender's
+ * triangles, on which scattered points depend.
  */
 static void split_large_face(const job *work, uint32_t face, tip *tips)
 {
     outline left = flatten(work->mesh, face, tips);
     left.out = work->corners + 3 * (size_t)dg__first_triangle(work->mesh->topology, face);
     uint32_t at = tips[clip_spikes(&left, 0, left.size)].next;
-    for (uint32_t misses = 0; left.size > 3; at = tips[at].next) {
+    bool is_backward = false;
+    for (uint32_t misses = 0; left.size > 3;) {
         if (misses == left.size && !left.is_stuck) {
             left.is_stuck = true;
             misses = 0;
@@ -237,13 +250,20 @@ static void split_large_face(const job *work, uint32_t face, tip *tips)
         /* After a second lap without an ear the rest crosses itself, and any cuts will do. */
         if (misses < left.size && !is_ear(&left, at)) {
             misses++;
+            at = neighbour(&left, at, is_backward);
             continue;
         }
         misses = misses < left.size ? 0 : misses;
         clip(&left, at);
         at = clip_spikes(&left, tips[at].previous, 2);
+        at = is_backward ? tips[tips[at].previous].previous : tips[at].next;
+        if (!bulges(&left, at)) {
+            at = neighbour(&left, at, is_backward);
+            is_backward = !is_backward;
+        }
     }
-    put(left.out, left.start, tips[at].previous, at, tips[at].next);
+    at = DG__MIN(at, DG__MIN(tips[at].previous, tips[at].next));
+    put(left.out, left.start, at, tips[at].next, tips[at].previous);
 }
 
 dg_status dg__triangulate(const dg__context *context, const dg__mesh *mesh, uint32_t **corners)
