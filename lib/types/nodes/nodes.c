@@ -72,7 +72,11 @@
     X(separate_rgba) \
     X(vector_rotate) \
     /* simulation/ */ \
-    /* texture/ */
+    /* texture/ */ \
+    X(distribute) \
+    X(noise) \
+    X(pattern) \
+    X(random)
 /* clang-format on */
 
 #define DECLARE_FAMILY(name) extern const dg__node_spec dg__##name##_nodes[];
