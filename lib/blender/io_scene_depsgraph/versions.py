@@ -18,6 +18,7 @@ OLD_SOCKET_NAMES = {
     ("ShaderNodeMixRGB", "Fac"): "Factor",
     ("ShaderNodeRGBCurve", "Fac"): "Factor",
     ("ShaderNodeVectorCurve", "Fac"): "Factor",
+    **{(f"ShaderNodeTex{name}", "Fac"): "Factor" for name in ("Noise", "Checker", "Gradient", "Wave")},
     ("GeometryNodeAccumulateField", "Group Index"): "Group ID",
     ("GeometryNodeSampleUVSurface", "Source UV Map"): "UV Map",
     ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
@@ -114,6 +115,23 @@ def why_node_differs(node: Rna) -> str | None:
     """For a node that this Blender has in a form that the library cannot stand for."""
     if node.bl_idname == "GeometryNodeCaptureAttribute" and not hasattr(node, "capture_items"):
         return "a Capture Attribute node of before Blender 4.2"
+    return why_numbers_differ(node) if VERSION < (5, 2) else None
+
+
+def why_numbers_differ(node: Rna) -> str | None:
+    """For the random nodes of a Blender before 5.2."""
+    if node.bl_idname == "FunctionNodeRandomValue" and node.data_type == "INT":
+        return "the random integers of before Blender 5.2"
+    if node.bl_idname == "ShaderNodeTexVoronoi":
+        return "the Voronoi cells of before Blender 5.2"
+    if node.bl_idname in ("ShaderNodeTexNoise", "ShaderNodeTexWave") and VERSION < (4, 0) and any(
+            socket.is_linked for socket in node.inputs if socket.name.endswith("Roughness")):
+        return "a linked roughness of before Blender 4.0, which stops at 1"
+    if node.bl_idname == "GeometryNodeDistributePointsOnFaces" and node.distribute_method == "RANDOM":
+        selection = node.inputs["Selection"]
+        if (any(link.from_socket.display_shape != "DIAMOND" for link in selection.links) if selection.is_linked
+                else not selection.default_value):
+            return "a selection that is not a field, which Blender 5.2 may ignore"
     return None
 
 
@@ -127,6 +145,8 @@ def node_behavior(node: Rna) -> Json:
         return {"realize_to_point_domain": True}
     if node.bl_idname == "FunctionNodeRotateEuler" and not hasattr(node, "rotation_type"):
         return {"rotation_type": "EULER" if node.inputs["Rotate By"].enabled else "AXIS_ANGLE"}
+    if node.bl_idname == "GeometryNodeDistributePointsOnFaces" and not hasattr(node, "use_legacy_normal"):
+        return {"use_legacy_normal": True}
     is_mix = node.bl_idname in ("ShaderNodeMix", "ShaderNodeMixRGB") and node.id_data.bl_idname == "GeometryNodeTree"
     return {"mix_alpha": True} if is_mix and VERSION >= (5, 0) else {}
 

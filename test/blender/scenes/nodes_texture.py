@@ -3,6 +3,7 @@
 import functools
 import math
 
+import bmesh
 import bpy
 
 from node_case import DOMAINS, Tree, add_attributes, case
@@ -56,11 +57,23 @@ def scatter_on_polygon(dice):
     tree.show(tree.random_node("DistributePointsOnFaces", inputs=DENSITIES))
 
 
+def scatter_without_faces(dice):
+    tree = Tree(dice)
+    join = tree.add("JoinGeometry", tree.add("MeshLine"))
+    tree.set(join.inputs[0], tree.geometry("points"))
+    tree.show(tree.random_node("DistributePointsOnFaces", inputs={**DENSITIES, "Mesh": join}))
+
+
 def scatter_on_level_faces(dice):
     """Where the normal is vertical, nothing but Blender's habit decides the rotation."""
     tree = Tree(dice)
-    level = tree.add("MeshGrid", 2, 1.5, 3, 4) if dice.flag() else tree.add("MeshCube")
-    tree.show(tree.random_node("DistributePointsOnFaces", inputs={**DENSITIES, "Mesh": level}))
+    made = bmesh.new()
+    dice.choice([lambda: bmesh.ops.create_cube(made, size=1.5),
+                 lambda: bmesh.ops.create_grid(made, x_segments=3, y_segments=2, size=1),
+                 lambda: bmesh.ops.create_circle(made, cap_ends=True, cap_tris=dice.flag(), segments=7, radius=1)])()
+    made.to_mesh(tree.owner.data)
+    made.free()
+    tree.show(tree.random_node("DistributePointsOnFaces", inputs=DENSITIES))
 
 
 def texture(type_, inputs, dice):
@@ -78,6 +91,7 @@ CASES = {
                                     [("mesh",), ("mesh",), ("mesh", "points", "curves"), ("points", "instances")],
                                     DENSITIES),
     "scatter on a polygon": scatter_on_polygon,
+    "scatter without faces": scatter_without_faces,
     "scatter on level faces": scatter_on_level_faces,
     "TexWhiteNoise": white_noise,
     **{type_: functools.partial(texture, f"ShaderNode{type_}", inputs) for type_, inputs in {

@@ -112,8 +112,10 @@ DG__TREE_KERNEL(distribute)
     bool is_poisson = self->distribute_method == POISSON;
     dg__domain corners;
     uint32_t *triangles;
-    dg__shape_take(outputs[POINTS], DG_COMPONENT_MESH, NULL);
+    /* As in Blender, a point cloud passes only where there is no mesh to take its place. */
     dg__shape_take(outputs[POINTS], DG_COMPONENT_CURVES, NULL);
+    if (mesh != NULL)
+        dg__shape_clear(outputs[POINTS]);
     DG__TRY(dg__domain_of(call, mesh, DG_DOMAIN_CORNER, &corners));
     if (corners.count == 0)
         return DG_OK;
