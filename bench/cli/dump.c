@@ -88,8 +88,7 @@ static dg_status print_path(dg_scene *scene, dg_item item)
     return DG_OK;
 }
 
-/* An item without a name goes by its path. */
-static dg_status print_name(dg_scene *scene, dg_item item)
+dg_status print_name(dg_scene *scene, dg_item item)
 {
     dg_item_info info = {.size = sizeof info};
     DG__TRY(dg_item_get_info(scene, item, &info));
@@ -131,9 +130,9 @@ static dg_status print_instances(dg_scene *scene, const dg_snapshot *snapshot, d
         if (instance.source.serial == 0 &&
             dg_snapshot_get_instance_component(snapshot, object, count, &shown) == DG_OK &&
             shown.component != DG_COMPONENT_MESH) {
-            dump_component(&shown);
+            DG__TRY(dump_component(scene, &shown));
         } else if (instance.source.serial == 0) {
-            dump_mesh(&mesh);
+            DG__TRY(dump_mesh(scene, &mesh));
         } else {
             print("\"object\":");
             DG__TRY(print_name(scene, dg_object_item(instance.source)));
@@ -159,13 +158,13 @@ static dg_status print_object(dg_scene *scene, const dg_snapshot *snapshot, dg_o
     print_matrix(matrix);
     if (dg_snapshot_get_mesh(snapshot, object, &mesh) == DG_OK) {
         putchar(',');
-        dump_mesh(&mesh);
+        DG__TRY(dump_mesh(scene, &mesh));
     }
     dg_component_view other = {.size = sizeof other};
     for (uint32_t component = DG_COMPONENT_CURVES; component <= DG_COMPONENT_POINTS; component++)
         if (dg_snapshot_get_component(snapshot, object, component, &other) == DG_OK) {
             putchar(',');
-            dump_component(&other);
+            DG__TRY(dump_component(scene, &other));
         }
     print_bones(snapshot, object);
     dump_camera_and_light(snapshot, object);

@@ -13,6 +13,8 @@ dg_status dump_frame(dg_scene *scene, const dg_snapshot *snapshot, const dg_mode
 
 /* These print one JSON value. A float that is not finite is null. */
 void print_string(const char *text);
+/* An item without a name goes by its path. */
+dg_status print_name(dg_scene *scene, dg_item item);
 void print_float(float value);
 void print_floats(const float *values, uint32_t count, uint32_t stride);
 

@@ -1,5 +1,6 @@
 #include "dump_geometry.h"
 
+#include "base/common.h"
 #include "dump.h"
 
 #include <stdio.h>
@@ -78,7 +79,21 @@ static void print_attributes(const dg_attributes *attributes, uint32_t group_fla
         putchar(']');
 }
 
-void dump_mesh(const dg_mesh_view *mesh)
+/* The name of the material in each slot; null for an empty slot. */
+static dg_status print_slots(dg_scene *scene, const dg_material *materials, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        fputs(i == 0 ? ",\"materials\":[" : ",", stdout);
+        if (materials[i].serial == 0)
+            fputs("null", stdout);
+        else
+            DG__TRY(print_name(scene, dg_material_item(materials[i])));
+    }
+    fputs(count != 0 ? "]" : "", stdout);
+    return DG_OK;
+}
+
+dg_status dump_mesh(dg_scene *scene, const dg_mesh_view *mesh)
 {
     print_values("\"mesh\":{\"positions\"", DG_ATTRIBUTE_FLOAT_VECTOR, mesh->positions, mesh->vertex_count);
     print_runs("faces", mesh->face_starts, mesh->corners, mesh->face_count);
@@ -90,10 +105,12 @@ void dump_mesh(const dg_mesh_view *mesh)
         print_values(",\"tangents\"", DG_ATTRIBUTE_FLOAT4, mesh->tangents, mesh->corner_count);
     print_attributes(mesh->attributes, 0);
     print_attributes(mesh->attributes, DG_ATTRIBUTE_VERTEX_GROUP);
+    DG__TRY(print_slots(scene, mesh->materials, mesh->edges != NULL ? mesh->material_count : 0));
     putchar('}');
+    return DG_OK;
 }
 
-void dump_component(const dg_component_view *component)
+dg_status dump_component(dg_scene *scene, const dg_component_view *component)
 {
     bool is_curves = component->component == DG_COMPONENT_CURVES;
     print_values(is_curves ? "\"curves\":{\"positions\"" : "\"points\":{\"positions\"", DG_ATTRIBUTE_FLOAT_VECTOR,
@@ -101,7 +118,9 @@ void dump_component(const dg_component_view *component)
     if (is_curves)
         print_runs("curves", component->curve_starts, NULL, component->curve_count);
     print_attributes(component->attributes, 0);
+    DG__TRY(print_slots(scene, component->materials, component->material_count));
     putchar('}');
+    return DG_OK;
 }
 
 void dump_instance_attributes(const dg_instance *instance)

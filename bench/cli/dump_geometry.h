@@ -4,9 +4,9 @@
 
 #include <depsgraph/component.h>
 
-/* Each prints one key and its value. */
-void dump_mesh(const dg_mesh_view *mesh);
-void dump_component(const dg_component_view *component);
+/* Each prints one key and its value. A mesh's materials come only with its edges. */
+dg_status dump_mesh(dg_scene *scene, const dg_mesh_view *mesh);
+dg_status dump_component(dg_scene *scene, const dg_component_view *component);
 
 /* Prints a comma and a key, or nothing if the instance has no attributes. */
 void dump_instance_attributes(const dg_instance *instance);

@@ -1,7 +1,6 @@
 #include "geometry/contour.h"
 
 #include "geometry/edges.h"
-#include "geometry/selection.h"
 #include "geometry/slots.h"
 
 /* Origins in the making, with one or two sources for each element. */
@@ -17,6 +16,15 @@ typedef struct cutter {
     blends points, corners;
     dg__draft draft;
 } cutter;
+
+/* Whether all vertices of a face are flagged. */
+static bool is_within(const dg__topology *topology, uint32_t face, const bool *vertices)
+{
+    for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++)
+        if (!vertices[topology->corners[corner]])
+            return false;
+    return true;
+}
 
 static blends new_blends(dg__scratch *scratch, size_t capacity)
 {
@@ -70,7 +78,7 @@ static void cut_face(cutter *c, uint32_t face)
     const dg__topology *from = c->draft.from;
     const bool *is_kept = c->contour.is_kept;
     uint32_t first = from->face_starts[face], size = from->face_starts[face + 1] - first, start = 0;
-    if (dg__face_is_within(from, face, is_kept)) {
+    if (is_within(from, face, is_kept)) {
         for (uint32_t i = 0; i < size; i++)
             add_whole_corner(c, first + i);
         dg__draft_face(&c->draft, face);

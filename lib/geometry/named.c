@@ -222,6 +222,27 @@ static dg_status put(const dg__context *context, dg__mesh *mesh, const dg__attri
     return DG_OK;
 }
 
+/* Flat faces end the smooth fans round them, as in Blender, only in a mesh that has the attribute of sharp edges. */
+static dg_status write_sharp_faces(const dg__context *context, dg__mesh *mesh, const dg__attribute *given)
+{
+    bool *sharp_edges;
+    DG__TRY(put(context, mesh, opposite_of(context, "shade_smooth", given->values, given->count)));
+    bool is_mixed =
+        memchr(given->values, true, given->count) != NULL && memchr(given->values, false, given->count) != NULL;
+    return is_mixed && dg__role(mesh, DG__SHARP_EDGE) == NULL
+               ? dg__attribute_add(context, mesh, "sharp_edge", DG_DOMAIN_EDGE, DG_ATTRIBUTE_BOOLEAN, &sharp_edges)
+               : DG_OK;
+}
+
+static const dg__attribute *valid_material_indices(const dg__context *context, const char *name,
+                                                   const dg__attribute *given)
+{
+    dg__attribute *made = dg__attribute_make(context, name, given->kind.domain, DG_ATTRIBUTE_INT, given->count, NULL);
+    for (uint32_t i = 0; made != NULL && i < given->count; i++)
+        ((int32_t *)made->values)[i] = DG__MIN(DG__MAX(((const int32_t *)given->values)[i], 0), INT16_MAX);
+    return made;
+}
+
 /* `row` is NULL unless the attribute is built in. */
 static dg_status store(const dg__context *context, dg__mesh *mesh, const struct built_in *row, const char *name,
                        const dg__attribute *given)
@@ -233,7 +254,9 @@ static dg_status store(const dg__context *context, dg__mesh *mesh, const struct 
     if (is(row, "instance_transform"))
         return write_transforms(context, mesh, given->values);
     if (is(row, "sharp_face"))
-        return put(context, mesh, opposite_of(context, "shade_smooth", given->values, given->count));
+        return write_sharp_faces(context, mesh, given);
+    if (is(row, "material_index"))
+        return put(context, mesh, valid_material_indices(context, name, given));
     const dg__attribute *group = dg__attribute_named(mesh->attributes, name, true);
     if (group != NULL && given->kind.domain == DG_DOMAIN_POINT && given->kind.type == DG_ATTRIBUTE_FLOAT)
         return put(context, mesh, dg__group_of_weights(context, group->kind.name, given->count, given->values));

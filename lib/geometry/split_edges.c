@@ -1,24 +1,9 @@
 /* The corners that keep sharing a vertex are found with a disjoint-set forest. */
 #include "geometry/split_edges.h"
 
+#include "geometry/disjoint_sets.h"
 #include "geometry/edges.h"
 #include "geometry/slots.h"
-
-/* With path halving. */
-static uint32_t root_of(uint32_t *parents, uint32_t corner)
-{
-    while (parents[corner] != corner)
-        corner = parents[corner] = parents[parents[corner]];
-    return corner;
-}
-
-/* The lowest corner of a set is its root. */
-static void unite(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-    parents[DG__MAX(a, b)] = DG__MIN(a, b);
-}
 
 /* `at_ends` starts empty, and gets the first corner that is met at either end of each edge. */
 static void join_corners(const dg__topology *from, const dg__edges *edges, const bool *splits, uint32_t *at_ends,
@@ -31,13 +16,13 @@ static void join_corners(const dg__topology *from, const dg__edges *edges, const
         for (uint32_t next = from->face_starts[face], corner = end - 1; next < end; corner = next++) {
             size_t edge = edges->of_corners[corner];
             if (edge == DG__NO_INDEX)
-                unite(parents, corner, next);
+                dg__sets_unite(parents, corner, next);
             for (int side = 0; side < 2 && edge != DG__NO_INDEX && !splits[edge]; side++) {
                 uint32_t at = side == 0 ? corner : next;
                 uint32_t *first = &at_ends[2 * edge + (from->corners[at] != edges->ends[2 * edge])];
                 if (*first == DG__NO_INDEX)
                     *first = at;
-                unite(parents, *first, at);
+                dg__sets_unite(parents, *first, at);
             }
         }
     }
@@ -87,7 +72,7 @@ static dg_status lay_out(const dg__context *context, dg__scratch *scratch, dg__l
     join_corners(from, edges, splits, at_ends, parents);
     dg__draft_copy(&draft, 0, false);
     for (uint32_t corner = 0; corner < from->corner_count; corner++) {
-        uint32_t root = root_of(parents, corner);
+        uint32_t root = dg__set_root(parents, corner);
         draft.corners[corner] = root == corner ? claim(&all, from->corners[corner]) : draft.corners[root];
     }
     for (size_t i = 0; i < loose_ends; i++)

@@ -21,10 +21,22 @@ def layers_of(data):
             for layer in data.attributes if layer.name[0] != "." and layer.name not in LEFT_OUT}
 
 
-def columns(positions, layers, edges=(), **runs):
+def material_columns(slots, layers, count):
+    """For each material's name, which of `count` faces or curves have it. An index past the slots means the last."""
+    indices = layers.get("material_index", (None, None))[1] or [0] * count
+    names = [slots[min(index[0] if isinstance(index, list) else index, len(slots) - 1)] for index in indices if slots]
+    return {f"material {name}": [each == name for each in names] for name in set(names) - {None}}
+
+
+def slot_names(data):
+    return [material and material.name for material in data.materials]
+
+
+def columns(positions, layers, slots, edges=(), **runs):
     order = sorted(range(len(edges)), key=lambda index: sorted(edges[index]))
     result = {"positions": flat(positions), "edges": flat(sorted(edges[index]) for index in order),
-              **{name: [x for run in each for x in (*run, -1)] for name, each in runs.items()}}
+              **{name: [x for run in each for x in (*run, -1)] for name, each in runs.items()},
+              **material_columns(slots, layers, len(next(iter(runs.values()), ["a point cloud"])))}
     for name, (domain, values) in layers.items():
         values = [values[index] for index in order] if domain == "EDGE" and values else values
         result[f"{name} on {domain}"] = flat(value if isinstance(value, list) else [value] for value in values)
@@ -37,8 +49,8 @@ def blender_mesh(mesh, groups):
     for name in groups:
         if name not in layers and (layer := mesh.attributes.get(name)) is not None:
             layers[name] = "POINT", [each.value for each in layer.data]
-    return columns([each.co for each in mesh.vertices], layers, [list(each.vertices) for each in mesh.edges],
-                   faces=[each.vertices for each in mesh.polygons])
+    return columns([each.co for each in mesh.vertices], layers, slot_names(mesh),
+                   [list(each.vertices) for each in mesh.edges], faces=[each.vertices for each in mesh.polygons])
 
 
 def blender_components(geometry):
@@ -49,7 +61,8 @@ def blender_components(geometry):
         if data is not None and len(data.points) > 0:
             runs = {"curves": [range(each.first_point_index, each.first_point_index + each.points_length)
                                for each in data.curves]} if key == "curves" else {}
-            found[key] = columns([each.vector for each in data.attributes["position"].data], layers_of(data), **runs)
+            found[key] = columns([each.vector for each in data.attributes["position"].data], layers_of(data),
+                                 slot_names(data), **runs)
     return found
 
 
@@ -100,7 +113,7 @@ def dumped_components(shown):
                   if each["name"] not in LEFT_OUT}
         if "normals" in data:
             layers["normals"] = "CORNER", data["normals"]
-        found[key] = columns(data["positions"], layers, data.get("edges", ()),
+        found[key] = columns(data["positions"], layers, data.get("materials", ()), data.get("edges", ()),
                              **{name: data[name] for name in ("faces", "curves") if name in data})
     return found
 

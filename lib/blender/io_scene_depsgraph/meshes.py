@@ -124,9 +124,14 @@ def mesh_attributes(export: Export, path: str, mesh: Rna) -> list[Attribute]:
 
 
 def edges(export: Export, path: str, mesh: Rna, attributes: list[Attribute], kept_of: Kept) -> list[list[int]]:
-    """The loose edges, and those with a value that is not zero. Faces imply the rest. Notes them in `kept_of`."""
+    """The loose edges, and those with a value that is not zero. Faces imply the rest. Notes them in `kept_of`.
+
+    Geometry nodes can tell the order and the direction of edges, so a mesh that they see has them all.
+    """
     ends = grouped(column(mesh.edges, "vertices", "i", 2), 2)
-    needed = set(range(len(ends))).difference(column(mesh.loops, "edge_index", "i"))
+    needed = set(range(len(ends)))
+    if export.seen_by_nodes.isdisjoint(users_of(export, mesh)):
+        needed.difference_update(column(mesh.loops, "edge_index", "i"))
     for attribute in attributes:
         if attribute.domain == "EDGE":
             needed.update(index // WIDTHS[attribute.type] for index, number in enumerate(attribute.numbers) if number)

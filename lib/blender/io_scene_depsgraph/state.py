@@ -8,6 +8,7 @@ from typing import Iterable, Iterator, NamedTuple
 
 import bpy
 
+from . import versions
 from .floats import FLOAT_MAX, shortened
 from .schema import Json, Kind, Rna
 
@@ -75,6 +76,25 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
+def objects_seen_by_nodes() -> set[Rna]:
+    """Those whose geometry can come into a geometry node group: its users, what it names, and what those instance."""
+    pending = [getattr(each, key, None) for group in bpy.data.node_groups if group.bl_idname == "GeometryNodeTree"
+               for node in group.nodes for each in (node, *node.inputs)
+               for key in ("default_value", "object", "collection")]
+    for user in bpy.data.objects:
+        for modifier in user.modifiers:
+            if (group := getattr(modifier, "node_group", None)) is not None:
+                inputs = (versions.modifier_input(modifier, each) for each in versions.group_sockets(group, "inputs"))
+                pending += [user, *(given.value for given in inputs if given is not None)]
+    found: set[Rna] = set()
+    while pending:
+        block = pending.pop()
+        if isinstance(block, (bpy.types.Object, bpy.types.Collection)) and block not in found:
+            found.add(block)
+            pending += block.all_objects if isinstance(block, bpy.types.Collection) else [block.instance_collection]
+    return found
+
+
 class Export:
     def __init__(self, scene: Rna, applied: dict[Rna, Applied] | None = None) -> None:
         self.scene = scene
@@ -95,6 +115,7 @@ class Export:
         self.users: dict[Rna, list[Rna]] = {}  # the objects of each mesh that has any
         for user in bpy.data.objects:
             self.users.setdefault(user.data, []).append(user)
+        self.seen_by_nodes = objects_seen_by_nodes()
         self.scratch: dict[str, Rna] = {}
         self.fresh: dict[tuple[str, ...], Rna] = {}
         self.taken = {key: {block.name for block in getattr(bpy.data, key) if block.library is None} for key in LISTS}

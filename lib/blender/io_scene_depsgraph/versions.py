@@ -23,7 +23,9 @@ OLD_SOCKET_NAMES = {
     ("GeometryNodeSampleUVSurface", "Source UV Map"): "UV Map",
     ("GeometryNodeCollectionInfo", "Instances"): "Geometry",
     ("GeometryNodeProximity", "Geometry"): "Target",
-    ("GeometryNodeProximity", "Sample Position"): "Source Position"}
+    ("GeometryNodeProximity", "Sample Position"): "Source Position",
+    ("GeometryNodePoints", "Geometry"): "Points",
+    ("GeometryNodeSetShadeSmooth", "Geometry"): "Mesh"}
 
 # Inputs that an earlier Blender had as settings of the node. By the node's type and the input's name.
 FORMER_SETTINGS = {
@@ -115,6 +117,11 @@ def why_node_differs(node: Rna) -> str | None:
     """For a node that this Blender has in a form that the library cannot stand for."""
     if node.bl_idname == "GeometryNodeCaptureAttribute" and not hasattr(node, "capture_items"):
         return "a Capture Attribute node of before Blender 4.2"
+    if node.bl_idname == "GeometryNodeSetShadeSmooth" and VERSION < (4, 1) and any(
+            socket.is_linked for socket in node.inputs[1:]):
+        return "a Set Shade Smooth node of before Blender 4.1 whose flat faces do not end their neighbours' smoothing"
+    if node.bl_idname == "GeometryNodeInputMeshFaceNeighbors" and VERSION < (4, 1) and node.outputs[1].is_linked:
+        return "a Face Neighbors node of before Blender 4.1, which counts a face once for each edge that it shares"
     return why_numbers_differ(node) if VERSION < (5, 2) else None
 
 
@@ -149,6 +156,12 @@ def node_behavior(node: Rna) -> Json:
         return {"use_legacy_normal": True}
     is_mix = node.bl_idname in ("ShaderNodeMix", "ShaderNodeMixRGB") and node.id_data.bl_idname == "GeometryNodeTree"
     return {"mix_alpha": True} if is_mix and VERSION >= (5, 0) else {}
+
+
+def node_behavior(node: Rna) -> Json:
+    """The library's settings that select what this Blender's node does, where it has no such setting itself."""
+    is_legacy = node.bl_idname == "GeometryNodeInputNormal" and not hasattr(node, "legacy_corner_normals")
+    return {"legacy_corner_normals": True} if is_legacy else {}
 
 
 def has_former_default(socket: Rna) -> bool:

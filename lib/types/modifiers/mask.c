@@ -38,7 +38,7 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
     if (layout->topology == NULL && self->use_smooth)
         DG__TRY(dg__contour_lay_out(&run->context, layout, (dg__contour){is_kept, weights, self->threshold}));
     else if (layout->topology == NULL)
-        DG__TRY(dg__selection_lay_out(&run->context, layout, (dg__selection){is_kept, NULL, true}));
+        DG__TRY(dg__selection_lay_out(&run->context, layout, (dg__selection){.flags = is_kept}));
     return dg__layout_inherit(&run->context, layout, input, &run->made);
 }
 

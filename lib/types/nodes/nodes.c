@@ -46,6 +46,14 @@
     X(named) \
     /* curve/ */ \
     /* elements/ */ \
+    X(duplicate) \
+    X(material_slot) \
+    X(measure) \
+    X(order) \
+    X(point) \
+    X(separate) \
+    X(smooth) \
+    X(topology) \
     /* flow/ */ \
     X(bundle) \
     X(for_each) \
