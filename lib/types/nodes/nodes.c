@@ -47,9 +47,9 @@
     /* curve/ */ \
     /* elements/ */ \
     X(duplicate) \
+    X(grouping) \
     X(material_slot) \
     X(measure) \
-    X(order) \
     X(point) \
     X(separate) \
     X(smooth) \

@@ -47,7 +47,7 @@ class Ragged(Tree):
     def feed(self, socket, choice, sorts):
         if socket.type == "MATERIAL":
             socket.default_value = self.dice.choice(self.materials)
-        elif socket.hide_value and socket.type != "GEOMETRY" and choice is not ... and self.dice.flag(0.7):
+        elif socket.hide_value and socket.type != "GEOMETRY" and isinstance(choice or (), tuple) and self.dice.flag(0.7):
             self.set(socket, self.field(socket.type, *(choice or ())))
         else:
             super().feed(socket, choice, sorts)

@@ -1,16 +1,9 @@
 /* Duplicate Elements: the result is the copies alone, and no copy of an edge or a face shares a vertex. */
+#include "geometry/hashes.h"
 #include "types/nodes/elements/elements.h"
 
 enum { GEOMETRY, SELECTION, AMOUNT };
 enum { DUPLICATE_INDEX = 1 };
-
-static uint32_t rot(uint32_t x, int k) { return x << k | x >> (32 - k); }
-static uint32_t dg__hash2(uint32_t x, uint32_t y)
-{
-    uint32_t a, b, c; a = b = c = 0xdeadbeef + (2 << 2) + 13; b += y; a += x;
-    c ^= b; c -= rot(b,14); a ^= c; a -= rot(c,11); b ^= a; b -= rot(a,25); c ^= b; c -= rot(b,16);
-    a ^= c; a -= rot(c,4); b ^= a; b -= rot(a,14); c ^= b; c -= rot(b,24); return c;
-}
 
 /* The first point of an element, if each has points of its own. For a face, that is also its first corner. */
 static uint64_t first_point(const dg__topology *topology, uint32_t domain, uint32_t element)
@@ -124,7 +117,7 @@ static dg_status renew_ids(dg_call *call, dg__mesh *made, uint32_t domain, const
     for (uint32_t i = 0, copy = 0, point = 0; i < DG__BUFFER_COUNT(sources); i++)
         for (copy = copy_number(sources, i, copy); point < first_point(made->topology, domain, i + 1); point++) {
             uint32_t id = ((const uint32_t *)old->values)[point];
-            ids[point] = copy != 0 ? dg__hash2(id, copy) : id;
+            ids[point] = copy != 0 ? dg__hash_pair(id, copy) : id;
         }
     return DG_OK;
 }

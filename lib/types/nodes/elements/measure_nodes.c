@@ -85,9 +85,11 @@ MEASURE(edge_angle, EDGE, true)
     return DG_OK;
 }
 
-/* The outputs are the indices of both ends, and then their positions. */
+/* The outputs are the indices of both ends, which are 0 on other domains, and then their positions. */
 MEASURE(edge_vertices, EDGE, true)
 {
+    if (job->request->output < 2 && job->request->domain.domain != DG_DOMAIN_EDGE)
+        return DG_OK;
     for (size_t edge = 0; edge < job->edges->count; edge++) {
         uint32_t vertex = job->edges->ends[2 * edge + job->request->output % 2];
         if (job->request->output < 2)
@@ -141,8 +143,11 @@ MEASURE(edge_neighbors, EDGE, true)
     return DG_OK;
 }
 
+/* As in Blender, they are 0 on other domains. */
 MEASURE(vertex_neighbors, POINT, request->output == 0)
 {
+    if (job->request->domain.domain != DG_DOMAIN_POINT)
+        return DG_OK;
     if (job->request->output == 0)
         tally(results, job->edges->ends, 2 * (size_t)job->edges->count);
     else

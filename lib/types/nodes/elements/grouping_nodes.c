@@ -313,7 +313,7 @@ DG__TREE_KERNEL(split_to_instances)
     return status;
 }
 
-const dg__node_spec dg__order_nodes[] = {
+const dg__node_spec dg__grouping_nodes[] = {
     {.info = {.name = "GeometryNodeSortElements", DG__NODE_SETTINGS(int32_t, dg__element_domain_properties, 0)},
      .sockets = DG__SOCKETS(DG__IN("Geometry", GEOMETRY), DG__SELECTION_IN, DG__FIELD_IN("Group ID", INT, 0),
                             DG__FIELD_IN("Sort Weight", FLOAT, 0), DG__OUT("Geometry", GEOMETRY)),
