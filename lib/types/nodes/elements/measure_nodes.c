@@ -2,6 +2,7 @@
 #include "geometry/disjoint_sets.h"
 #include "geometry/normals.h"
 #include "geometry/slots.h"
+#include "geometry/triangles.h"
 #include "types/nodes/elements/elements.h"
 
 /* What the sources below start from. Their results are zeros yet. */
@@ -17,8 +18,8 @@ typedef struct measuring {
 static dg_status measure(dg__field_request *request, const void *const *inputs, uint32_t domain, bool needs_edges,
                          dg_status (*fill)(measuring *job, void *results))
 {
-    measuring job = {request, inputs, {.heap = request->call->eval->heap}, request->domain.mesh,
-                     dg__requested_mesh(request), NULL};
+    measuring job = {
+        request, inputs, {.heap = request->call->eval->heap}, request->domain.mesh, dg__requested_mesh(request), NULL};
     void *results;
     if (job.topology == NULL)
         return DG_OK;
@@ -51,36 +52,49 @@ static dg_status faces_of_edges(measuring *job, dg__origins *lists)
                                 lists);
 }
 
-static dg_vec3 face_center(const dg__mesh *mesh, uint32_t face)
+/* Gives for each edge the third vertex of the triangle that lies along it in its last face. */
+static dg_status find_apexes(measuring *job, uint32_t **apexes)
 {
-    const uint32_t *starts = mesh->topology->face_starts + face;
-    dg_vec3 sum = {0, 0, 0};
-    for (uint32_t corner = starts[0]; corner < starts[1]; corner++)
-        sum = dg__add(sum, mesh->positions[mesh->topology->corners[corner]]);
-    return dg__scale(sum, 1 / (float)(starts[1] - starts[0]));
+    const dg__topology *topology = job->topology;
+    uint32_t *triangles;
+    DG__TRY(dg__triangulate(dg__modifier_context(job->request->call), job->mesh, &triangles));
+    DG__TRY(dg__node_hold(job->request->call, triangles));
+    if ((*apexes = dg__scratch_filled(&job->scratch, job->edges->count, sizeof **apexes, 0)) == NULL)
+        return DG_ENOMEM;
+    for (uint32_t face = 0; face < topology->face_count; face++)
+        for (size_t at = 3 * (size_t)dg__first_triangle(topology, face);
+             at < 3 * (size_t)dg__first_triangle(topology, face + 1); at++) {
+            const uint32_t *triangle = triangles + at / 3 * 3, corner = triangles[at];
+            uint32_t next = corner + 1 < topology->face_starts[face + 1] ? corner + 1 : topology->face_starts[face];
+            if (triangle[(at + 1) % 3] == next && job->edges->of_corners[corner] != DG__NO_INDEX)
+                (*apexes)[job->edges->of_corners[corner]] = topology->corners[triangle[(at + 2) % 3]];
+        }
+    return DG_OK;
 }
 
-/* Between the normals of an edge's faces, if it has just two. The signed angle is negative where they are concave. */
+/*
+ * Between the normals of an edge's faces, if it has just two. The signed angle is negative at a concave edge, where the
+ * second face rises to the front of the first.
+ */
 MEASURE(edge_angle, EDGE, true)
 {
-    bool is_signed = job->request->output == 1;
     const dg_vec3 *normals = dg__face_normals(dg__modifier_context(job->request->call), &job->scratch, job->mesh);
-    dg_vec3 *centers = dg__scratch_take(&job->scratch, is_signed ? job->topology->face_count : 0, sizeof *centers);
+    const dg_vec3 *positions = job->mesh->positions;
+    uint32_t *apexes = NULL;
     dg__origins lists;
-    if (normals == NULL || centers == NULL)
+    if (normals == NULL)
         return DG_ENOMEM;
     DG__TRY(faces_of_edges(job, &lists));
-    for (uint32_t face = 0; is_signed && face < job->topology->face_count; face++)
-        centers[face] = face_center(job->mesh, face);
+    if (job->request->output == 1 && job->topology->face_count != 0)
+        DG__TRY(find_apexes(job, &apexes));
     for (size_t edge = 0; edge < job->edges->count; edge++) {
         const uint32_t *faces = lists.sources + lists.starts[edge], *ends = job->edges->ends + 2 * edge;
         if (lists.starts[edge + 1] - lists.starts[edge] != 2)
             continue;
         dg_vec3 a = normals[faces[0]], b = normals[faces[1]];
-        float angle = atan2f(dg__length(dg__cross(a, b)), dg__dot(a, b));
-        dg_vec3 middle = dg__scale(dg__add(job->mesh->positions[ends[0]], job->mesh->positions[ends[1]]), 0.5F);
-        bool is_concave = is_signed && dg__dot(a, dg__subtract(centers[faces[1]], middle)) > 0;
-        ((float *)results)[edge] = is_concave ? -angle : angle;
+        dg_vec3 middle = dg__scale(dg__add(positions[ends[0]], positions[ends[1]]), 0.5F);
+        bool is_concave = apexes != NULL && dg__dot(a, dg__subtract(positions[apexes[edge]], middle)) > 0;
+        ((float *)results)[edge] = (is_concave ? -1.0F : 1.0F) * atan2f(dg__length(dg__cross(a, b)), dg__dot(a, b));
     }
     return DG_OK;
 }
@@ -166,7 +180,8 @@ static dg_status count_adjacent_faces(measuring *job, uint32_t *counts)
         return DG_ENOMEM;
     DG__TRY(faces_of_edges(job, &lists));
     for (uint32_t edge = 0; edge < job->edges->count; edge++)
-        visits += (uint64_t)(lists.starts[edge + 1] - lists.starts[edge]) * (lists.starts[edge + 1] - lists.starts[edge]);
+        visits +=
+            (uint64_t)(lists.starts[edge + 1] - lists.starts[edge]) * (lists.starts[edge + 1] - lists.starts[edge]);
     if (!dg__modifier_may_visit(job->request->call, visits))
         return DG_OK;
     for (uint32_t face = 0; face < topology->face_count; face++) {
