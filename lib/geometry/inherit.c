@@ -223,6 +223,13 @@ const dg__attribute *dg__attribute_on_domain(const dg__context *context, const d
     if (dg__domain_size(context->heap, topology, domain, &count) == DG_OK &&
         dg__origins_of_domain(&scratch, topology, from->kind.domain, domain, &origins) == DG_OK)
         made = dg__attribute_gather(context, from, origins, domain, count);
+    /* As in Blender, a flag holds for all corners of a vertex that has only loose edges, though it has none. */
+    if (made != NULL && from->kind.type == DG_ATTRIBUTE_BOOLEAN && from->kind.domain == DG_DOMAIN_CORNER &&
+        domain == DG_DOMAIN_POINT)
+        for (uint32_t i = 0; i < DG__BUFFER_COUNT(topology->loose_edges); i++) {
+            uint32_t vertex = topology->loose_edges[i];
+            ((bool *)made->values)[vertex] |= origins.starts[vertex] == origins.starts[vertex + 1];
+        }
     (void)dg__scratch_end(&scratch, DG_OK);
     return made;
 }

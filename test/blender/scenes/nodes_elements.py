@@ -83,6 +83,7 @@ def change(type_, sorts, inputs, choices, dice):
     if node.outputs[-1].type == "INT":
         domain = "INSTANCE" if type_ == "SplitToInstances" else node.domain.replace("SPLINE", "CURVE")
         result = tree.store(result, node.outputs[-1], "shown", domain)
+    result = tree.store(result, tree.add("InputNamedAttribute", "G").outputs[0], "weights")
     tree.set(tree.end.inputs[0], tree.with_edge_order(result))
 
 

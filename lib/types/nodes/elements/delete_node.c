@@ -64,6 +64,9 @@ static dg_status keep(dg_call *call, const void *const *inputs, dg__selection se
 {
     uint32_t named_domain = selection.domain;
     (void)dg__shape_assign(shape, DG__INPUT(dg__shape, 0));
+    if (DG__VALUE(1)->field == NULL && (DG__INPUT(int32_t, 1) != 0) != selection.is_inverted &&
+        selection.lowest == DG_DOMAIN_POINT)
+        return DG_OK;
     for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
         dg__domain domain;
         DG__TRY(dg__domain_of(call, DG__INPUT(dg__shape, 0).components[i], named_domain, &domain));
@@ -71,7 +74,7 @@ static dg_status keep(dg_call *call, const void *const *inputs, dg__selection se
             continue;
         DG__TRY(dg__field_values(call, domain, DG__VALUE(1), &selection.flags));
         selection.domain = domain.domain;
-        /* On edges and faces, what is loose goes even if all of those stay. */
+        /* By a field on edges or faces, what is loose goes even if all of those stay. */
         if (domain.domain != DG_DOMAIN_POINT || memchr(selection.flags, selection.is_inverted, domain.count) != NULL)
             DG__TRY(keep_in_component(call, domain.mesh, selection, output, shape));
     }

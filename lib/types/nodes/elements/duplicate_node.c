@@ -134,6 +134,10 @@ static dg_status duplicate_component(dg_call *call, dg__domain domain, const uin
     if (layout->topology == NULL)
         DG__TRY(dg__scratch_end(&scratch, lay_out(context, &scratch, layout, domain.domain, sources)));
     DG__TRY(dg__shape_inherit(context, shape, layout, domain.mesh, &made));
+    /* As in Blender, only curves keep their materials, and no modifier can use the vertex groups. */
+    if (made->topology->component != DG_COMPONENT_CURVES)
+        dg__buffer_assign(&made->materials, NULL);
+    DG__TRY(dg__dissolve_vertex_groups(context, made));
     DG__TRY(renew_ids(call, made, domain.domain, sources));
     if (index_name == NULL)
         return DG_OK;
@@ -145,7 +149,11 @@ static dg_status duplicate_component(dg_call *call, dg__domain domain, const uin
 
 DG__TREE_KERNEL(duplicate)
 {
-    dg__shape_clear(outputs[GEOMETRY]);
+    /* Copying the edges of a mesh leaves the curves and points beside it. */
+    if (dg__element_domain(settings) == DG_DOMAIN_EDGE && DG__INPUT(dg__shape, GEOMETRY).mesh != NULL)
+        dg__shape_take(outputs[GEOMETRY], DG_COMPONENT_MESH, NULL);
+    else
+        dg__shape_clear(outputs[GEOMETRY]);
     for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
         dg__domain domain;
         uint32_t *sources;

@@ -38,17 +38,30 @@ static const dg__attribute *carried(const conversion *job, const dg__attribute *
     const dg__attribute *picked = moved != NULL ? dg__attribute_gather(context, moved, job->origins, DG_DOMAIN_POINT,
                                                                        job->made->topology->vertex_count)
                                                 : NULL;
-    const void *values;
     dg__buffer_release(moved);
-    if (picked == NULL || !dg__is_group(picked))
-        return picked;
-    /* Only a mesh has vertex groups. */
-    const dg__attribute *plain =
-        dg__dense_values(context->heap, picked, &values) == DG_OK
-            ? dg__attribute_make(context, picked->kind.name, DG_DOMAIN_POINT, picked->kind.type, picked->count, values)
-            : NULL;
-    dg__buffer_release(picked);
-    return plain;
+    return picked;
+}
+
+static bool is_group(DG__SPARE const void *user, const dg__attribute *attribute)
+{
+    return dg__is_group(attribute);
+}
+
+dg_status dg__dissolve_vertex_groups(const dg__context *context, dg__mesh *mesh)
+{
+    const dg_attributes *old = dg__buffer_retain(mesh->attributes);
+    dg_status status = dg__attributes_drop(context, &mesh->attributes, is_group, NULL);
+    for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(old); i++) {
+        const dg__attribute *each = old->items[i];
+        const dg__attribute_kind plain = {each->kind.name, DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT, 0};
+        const void *weights;
+        if (dg__is_group(each) && dg__attribute_named(old, plain.name, false) == NULL &&
+            (status = dg__dense_values(context->heap, each, &weights)) == DG_OK)
+            status =
+                dg__attributes_put(context, &mesh->attributes, dg__attribute_new(context, plain, each->count, weights));
+    }
+    dg__buffer_release(old);
+    return status;
 }
 
 /* What only the old sort of component has built in stays behind. */
@@ -81,7 +94,7 @@ static dg_status convert(conversion *job, const dg__value *selection, uint32_t c
     for (uint32_t i = 0; i < dg__attribute_count(from->attributes); i++)
         if (!is_left_behind(from, from->attributes->items[i]))
             DG__TRY(dg__attributes_put(context, &job->made->attributes, carried(job, from->attributes->items[i])));
-    return DG_OK;
+    return dg__dissolve_vertex_groups(context, job->made);
 }
 
 /* Stores an attribute of the old domain, which the call holds. */
