@@ -68,7 +68,7 @@ def shaped_by(export: Export, owner: Rna) -> Iterator[Rna]:
             yield from references(modifier)
             group = getattr(modifier, "node_group", None)
             for socket in versions.group_sockets(group, "inputs") if group else ():
-                if (given := versions.modifier_input(modifier, socket.identifier)) is not None:
+                if (given := versions.modifier_input(modifier, socket)) is not None:
                     yield given.value if isinstance(given.value, bpy.types.ID) else None
 
 
