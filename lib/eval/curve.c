@@ -112,6 +112,14 @@ static void report_unused_points(dg_call *call, const dg__control_spline *spline
     }
 }
 
+void dg__apply_curve_hooks(const dg__curve_state *state, const dg__control_spline *splines, uint32_t count)
+{
+    /* Hooks that move nothing pass the very mesh on. */
+    const dg__geometry *moved = state->hooks.value;
+    if (moved != NULL && moved->mesh != state->controls.mesh)
+        dg__move_control_points(splines, count, moved->mesh->positions);
+}
+
 static dg_status evaluate_splines(dg_call *call, bool *changed)
 {
     dg__curve_state *state = dg__curve_state_of(call->evaluated);
@@ -122,10 +130,7 @@ static dg_status evaluate_splines(dg_call *call, bool *changed)
         return dg__scratch_end(&scratch, DG_ENOMEM);
     report_unused_points(call, splines);
     state->control_bounds = dg__control_bounds(splines, count);
-    /* Hooks that move nothing pass the very mesh on. */
-    const dg__geometry *moved = state->hooks.value;
-    if (moved != NULL && moved->mesh != state->controls.mesh)
-        dg__move_control_points(splines, count, moved->mesh->positions);
+    dg__apply_curve_hooks(state, splines, count);
     dg__context context = dg__call_context(call);
     dg__polylines *made = NULL;
     dg_status status = dg__scratch_end(&scratch, dg__evaluate_splines(&context, splines, count, &made));

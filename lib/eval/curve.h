@@ -58,6 +58,8 @@ dg_status dg__make_curve_nodes(dg__eval *eval, const dg__evaluated *holder);
 dg_status dg__link_curve_nodes(dg__eval *eval, dg__evaluated *holder);
 /* For a holder's kernel: copies the splines and their points into `scratch`. NULL for want of memory. */
 const dg__control_spline *dg__gather_splines(dg_call *call, dg__scratch *scratch, uint32_t *count);
+/* Moves those copies as the holder's hooks do, if it has any. */
+void dg__apply_curve_hooks(const dg__curve_state *state, const dg__control_spline *splines, uint32_t count);
 /* For `build_relations`: the holder for an object, with its nodes made; or NULL. It watches `object`, or ignores NULL.
  */
 const dg__evaluated *dg__reads_curve_of(dg_reads *reads, const dg__evaluated *object);

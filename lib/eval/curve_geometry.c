@@ -1,6 +1,7 @@
 /* What the objects of a curve show: its faces as a mesh, or if it has none, its polylines. */
 #include "eval/curve.h"
 #include "geometry/curve_mesh.h"
+#include "geometry/evaluated_curves.h"
 
 /* In a curve's settings: "extrude" and "bevel_depth". In an object's: its scale in X and Y. */
 enum { THICKNESS = offsetof(dg__curve_settings, extrude), SCALE = offsetof(dg__object_settings, transform.scale) };
@@ -125,6 +126,32 @@ static bool keep(dg_call *call, const dg__context *context, const dg__mesh **hel
     return dg__mesh_replace(context, held, made);
 }
 
+/* Makes new polylines stand for the control points, which is what node trees get. */
+static dg_status attach_splines(dg_call *call, const dg__context *context, dg__mesh *curves,
+                                const dg_material *materials)
+{
+    const dg__curve_state *state = dg__curve_state_of(call->evaluated);
+    bool twists_least = settings_of(call->eval, call->evaluated)->twist_mode == DG__TWIST_MINIMUM;
+    dg__scratch scratch = {.heap = context->heap};
+    dg__mesh *made = NULL;
+    uint32_t count;
+    const dg__control_spline *splines = dg__gather_splines(call, &scratch, &count);
+    if (splines == NULL)
+        return dg__scratch_end(&scratch, DG_ENOMEM);
+    dg__apply_curve_hooks(state, splines, count);
+    dg_status status = dg__scratch_end(
+        &scratch, dg__curves_of_splines(context, splines, count,
+                                        twists_least ? DG__NORMALS_MINIMUM_TWIST : DG__NORMALS_Z_UP, &made));
+    if (status != DG_OK)
+        return status == DG_ELIMIT ? DG_OK : status; /* a tree then gets the polylines, which do fit */
+    const dg__mesh *controls =
+        dg__buffer_retain(dg__curves_behind(*dg__component_in(&state->shown.result, DG_COMPONENT_CURVES)));
+    (void)keep(call, context, &controls, made, materials);
+    status = dg__curves_stand_for(context, curves, controls);
+    dg__buffer_release(controls);
+    return status;
+}
+
 dg_status dg__curve_run(dg_call *call, bool *changed)
 {
     dg__curve_state *state = dg__curve_state_of(call->evaluated);
@@ -137,7 +164,10 @@ dg_status dg__curve_run(dg_call *call, bool *changed)
         status = dg__curves_of_polylines(&context, state->polylines, &curves);
     if (status == DG_OK)
         status = dg__gather_materials(call->eval, dg__curve_of(call->eval, call->evaluated), NULL, &materials);
+    if (status == DG_OK && curves != NULL)
+        status = attach_splines(call, &context, curves, materials);
     if (status != DG_OK) {
+        dg__buffer_release(materials);
         dg__buffer_release(mesh);
         dg__buffer_release(curves);
         return status;

@@ -1,5 +1,6 @@
 /* From nested instances to the flat list that readers and other modifiers get, and back. */
 #include "geometry/convert.h"
+#include "geometry/evaluated_curves.h"
 #include "geometry/instances.h"
 #include "geometry/named.h"
 #include "geometry/nesting.h"
@@ -188,8 +189,8 @@ dg_status dg__shape_of_geometry(const dg__context *context, const dg__geometry *
         if (dg__has_vertices(*dg__component_in(geometry, i)))
             given.components[i] = *dg__component_in(geometry, i);
     (void)dg__shape_assign(shape, given);
-    if (given.instances != NULL || DG__BUFFER_COUNT(flat) == 0)
-        return DG_OK;
     dg__scratch scratch = {.heap = context->heap};
-    return dg__scratch_end(&scratch, nest(context, &scratch, flat, shape));
+    if (given.instances == NULL && DG__BUFFER_COUNT(flat) != 0)
+        DG__TRY(dg__scratch_end(&scratch, nest(context, &scratch, flat, shape)));
+    return dg__shape_restore_curves(context, shape);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "geometry/convert.h"
+#include "geometry/curves.h"
 #include "geometry/directions.h"
 #include "geometry/edges.h"
 #include "geometry/nesting.h"
@@ -23,6 +24,17 @@ static const struct built_in {
     BUILT_IN(CURVES, "radius", POINT, FLOAT, 1),
     BUILT_IN(CURVES, "tilt", POINT, FLOAT, 0),
     BUILT_IN(CURVES, "cyclic", CURVE, BOOLEAN, 0),
+    BUILT_IN(CURVES, "curve_type", CURVE, INT, DG__CURVE_POLY),
+    BUILT_IN(CURVES, "resolution", CURVE, INT, 12),
+    BUILT_IN(CURVES, "normal_mode", CURVE, INT, 0),
+    BUILT_IN(CURVES, DG__FREE_NORMALS, POINT, FLOAT_VECTOR, 0),
+    BUILT_IN(CURVES, "handle_left", POINT, FLOAT_VECTOR, 0),
+    BUILT_IN(CURVES, "handle_right", POINT, FLOAT_VECTOR, 0),
+    BUILT_IN(CURVES, "handle_type_left", POINT, INT, 0),
+    BUILT_IN(CURVES, "handle_type_right", POINT, INT, 0),
+    BUILT_IN(CURVES, "nurbs_order", CURVE, INT, 4),
+    BUILT_IN(CURVES, "nurbs_weight", POINT, FLOAT, 1),
+    BUILT_IN(CURVES, "knots_mode", CURVE, INT, 0),
     BUILT_IN(CURVES, "material_index", CURVE, INT, 0),
     {"instance_transform", DG__COMPONENT_INSTANCES, DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT4X4, 0},
 };
@@ -66,6 +78,12 @@ void dg__attribute_reset(uint32_t component, const dg__attribute *attribute)
         memset((void *)attribute->values, 0, dg__buffer_bytes(attribute->values));
 }
 
+static const char *stored_name(const dg__mesh *mesh, const char *name)
+{
+    bool is_curves = mesh->topology->component == DG_COMPONENT_CURVES;
+    return is_curves && dg__compare_names(name, "custom_normal") == 0 ? DG__FREE_NORMALS : name;
+}
+
 static bool is(const struct built_in *row, const char *name)
 {
     return row != NULL && strcmp(row->name, name) == 0;
@@ -107,6 +125,16 @@ static const dg__attribute *transforms_of(const dg__context *context, const dg__
     return made;
 }
 
+static dg_status give_default(const dg__context *context, const dg__mesh *mesh, const struct built_in *row,
+                              const dg__attribute **found)
+{
+    uint32_t count;
+    DG__TRY(dg__domain_size(context->heap, mesh->topology, row->domain, &count));
+    DG__TRY(give(dg__attribute_make(context, NULL, row->domain, row->type, count, NULL), found));
+    fill_with(*found, row->value);
+    return DG_OK;
+}
+
 dg_status dg__attribute_find(const dg__context *context, const dg__mesh *mesh, const char *name,
                              const dg__attribute **found)
 {
@@ -119,7 +147,9 @@ dg_status dg__attribute_find(const dg__context *context, const dg__mesh *mesh, c
         return give(opposite_of(context, NULL, dg__role_values(mesh, DG__SMOOTH), mesh->topology->face_count), found);
     if (is(row, "instance_transform"))
         return give(transforms_of(context, mesh), found);
-    const dg__attribute *stored = dg__attribute_named(mesh->attributes, name, false);
+    const dg__attribute *stored = dg__attribute_named(mesh->attributes, stored_name(mesh, name), false);
+    if (stored == NULL && is(row, "curve_type")) /* Blender's polylines always have it */
+        return give_default(context, mesh, row, found);
     *found = dg__buffer_retain(stored != NULL ? stored : dg__attribute_named(mesh->attributes, name, true));
     return DG_OK;
 }
@@ -127,15 +157,9 @@ dg_status dg__attribute_find(const dg__context *context, const dg__mesh *mesh, c
 dg_status dg__attribute_find_or_default(const dg__context *context, const dg__mesh *mesh, const char *name,
                                         const dg__attribute **found)
 {
-    uint32_t count;
     DG__TRY(dg__attribute_find(context, mesh, name, found));
     const struct built_in *row = *found == NULL && name != NULL ? built_in_of(mesh, name) : NULL;
-    if (row == NULL || row->value == 0)
-        return DG_OK;
-    DG__TRY(dg__domain_size(context->heap, mesh->topology, row->domain, &count));
-    DG__TRY(give(dg__attribute_make(context, NULL, row->domain, row->type, count, NULL), found));
-    fill_with(*found, row->value);
-    return DG_OK;
+    return row != NULL && row->value != 0 ? give_default(context, mesh, row, found) : DG_OK;
 }
 
 dg_status dg__attribute_fit(const dg__context *context, const dg__mesh *mesh, const dg__attribute *from,
@@ -268,6 +292,7 @@ static dg_status store(const dg__context *context, dg__mesh *mesh, const struct 
 
 dg_status dg__attribute_write(const dg__context *context, dg__mesh *mesh, const char *name, const dg__attribute *given)
 {
+    name = stored_name(mesh, name);
     const struct built_in *row = built_in_of(mesh, name);
     const dg__attribute *fitted;
     DG__TRY(dg__attribute_fit(context, mesh, given, row != NULL ? row->domain : given->kind.domain,
@@ -315,7 +340,7 @@ dg_status dg__attribute_remove(const dg__context *context, dg__mesh *mesh, const
 {
     void *flags;
     if (!is(built_in_of(mesh, name), "sharp_face"))
-        return dg__attributes_drop(context, &mesh->attributes, has_name, name);
+        return dg__attributes_drop(context, &mesh->attributes, has_name, stored_name(mesh, name));
     DG__TRY(dg__attribute_add(context, mesh, "shade_smooth", DG_DOMAIN_FACE, DG_ATTRIBUTE_BOOLEAN, &flags));
     memset(flags, true, mesh->topology->face_count);
     return DG_OK;

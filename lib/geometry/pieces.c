@@ -1,5 +1,6 @@
 #include "geometry/pieces.h"
 
+#include "geometry/curves.h"
 #include "geometry/directions.h"
 #include "geometry/edges.h"
 #include "geometry/join.h"
@@ -293,7 +294,11 @@ static dg_status join(const dg__context *context, void **caches, const dg__piece
             to[i] = dg__transform_point(piece->matrix, piece->mesh->positions[i]);
         to += vertex_count;
     }
-    return DG_OK;
+    dg_status status =
+        component == DG_COMPONENT_CURVES ? dg__curves_transform_handles(context, *made, pieces, count) : DG_OK;
+    if (status != DG_OK)
+        dg__buffer_assign(made, NULL);
+    return status;
 }
 
 dg_status dg__pieces_join(const dg__context *context, void **cache, const dg__piece *pieces, uint32_t count,

@@ -86,64 +86,24 @@ static void evaluate_bezier(const dg__control_spline *spline, dg__polyline *line
 
 /* NURBS */
 
-static int64_t degree_of(const dg__control_spline *spline)
+static dg__knots knots_of(const dg__control_spline *spline)
 {
-    return spline->settings.order_u - 1;
+    const dg__spline_settings *s = &spline->settings;
+    return (dg__knots){spline->count, s->order_u - 1, s->use_cyclic_u, s->use_endpoint_u, s->use_bezier_u};
 }
 
 bool dg__spline_fits_knots(const dg__control_spline *spline)
 {
-    const dg__spline_settings *s = &spline->settings;
-    if (s->type != DG__NURBS_SPLINE || spline->count < 2)
-        return true;
-    if (spline->count <= degree_of(spline) || !s->use_bezier_u)
-        return spline->count > degree_of(spline);
-    return s->use_cyclic_u ? spline->count % degree_of(spline) == 0
-                           : s->use_endpoint_u || spline->count > degree_of(spline) + 1;
+    const dg__knots knots = knots_of(spline);
+    return spline->settings.type != DG__NURBS_SPLINE || spline->count < 2 || dg__knots_fit(&knots);
 }
 
-/*
- * Knots are whole numbers that rise by 0 or 1. Bezier knots repeat `degree` times, so the spline passes through every
- * point at that stride: from the first with "endpoint", else from the second. "Endpoint" alone repeats only the ends'.
- */
-static int64_t knot(const dg__control_spline *spline, int64_t index)
-{
-    const dg__spline_settings *s = &spline->settings;
-    int64_t degree = degree_of(spline), count = spline->count;
-    if (s->use_bezier_u)
-        return (index + 2 * degree - (s->use_endpoint_u ? 1 : 2)) / degree;
-    if (!s->use_endpoint_u)
-        return index;
-    if (!s->use_cyclic_u)
-        return DG__MAX(degree, DG__MIN(index, count));
-    int64_t shifted = index + count - 1;
-    return shifted / count * (count - degree + 1) + DG__MAX(shifted % count, degree - 1);
-}
-
-/* The Cox-de Boor recurrence, for the `degree` + 1 basis functions that are not 0 in the span that starts at a knot. */
-static void find_basis(const dg__control_spline *spline, int64_t span, double u, double *basis)
-{
-    double left[DG__MAX_NURBS_ORDER], right[DG__MAX_NURBS_ORDER];
-    basis[0] = 1;
-    for (int64_t level = 1, degree = degree_of(spline); level <= degree; level++) {
-        left[level] = u - (double)knot(spline, span + 1 - level);
-        right[level] = (double)knot(spline, span + level) - u;
-        double carried = 0;
-        for (int64_t i = 0; i < level; i++) {
-            double share = basis[i] / (right[i + 1] + left[level - i]);
-            basis[i] = carried + right[i + 1] * share;
-            carried = left[level - i] * share;
-        }
-        basis[level] = carried;
-    }
-}
-
-static dg__polyline_point on_nurbs_span(const dg__control_spline *spline, int64_t span, double u)
+static dg__polyline_point on_nurbs(const dg__control_spline *spline, const dg__knots *knots, int64_t *span, double u)
 {
     double basis[DG__MAX_NURBS_ORDER], total = 0, sums[5] = {0};
-    find_basis(spline, span, u, basis);
-    for (int64_t i = 0, degree = degree_of(spline); i <= degree; i++) {
-        const dg__control_point *point = point_at(spline, span - degree + i);
+    dg__nurbs_basis(knots, span, u, basis);
+    for (int64_t i = 0; i <= knots->degree; i++) {
+        const dg__control_point *point = point_at(spline, *span - knots->degree + i);
         const float values[] = {point->co[0], point->co[1], point->co[2], point->radius, point->tilt};
         double weight = basis[i] * point->co[3];
         total += weight;
@@ -160,13 +120,11 @@ static dg__polyline_point on_nurbs_span(const dg__control_spline *spline, int64_
 static void evaluate_nurbs(const dg__control_spline *spline, dg__polyline *line, dg__polyline_point *out)
 {
     bool is_cyclic = spline->settings.use_cyclic_u;
-    int64_t span = degree_of(spline);
-    int64_t start = knot(spline, span), end = knot(spline, spline->count + (is_cyclic ? span : 0));
+    const dg__knots knots = knots_of(spline);
+    int64_t span = knots.degree, start = dg__knot(&knots, span), end = dg__last_knot(&knots);
     for (uint32_t i = 0; i < line->count; i++) {
         double u = (double)start + (double)(end - start) * i / (line->count - !is_cyclic);
-        while (knot(spline, span + 1) < end && (double)knot(spline, span + 1) <= u)
-            span++;
-        out[i] = on_nurbs_span(spline, span, u);
+        out[i] = on_nurbs(spline, &knots, &span, u);
         out[i].starts_span = i % (uint32_t)spline->settings.resolution_u == 0;
     }
     const dg__control_point *first = spline->points, *last = first + spline->count - 1;

@@ -3,11 +3,11 @@
 #define DG_GEOMETRY_POLYLINES_H
 
 #include "geometry/mesh.h"
+#include "geometry/nurbs.h"
 
 enum { DG__POLY_SPLINE, DG__BEZIER_SPLINE, DG__NURBS_SPLINE };
 enum { DG__BLEND_LINEAR, DG__BLEND_CARDINAL, DG__BLEND_BSPLINE, DG__BLEND_EASE };
 enum { DG__FREE_HANDLE, DG__VECTOR_HANDLE, DG__ALIGNED_HANDLE, DG__AUTO_HANDLE };
-enum { DG__MAX_NURBS_ORDER = 64 };
 
 typedef struct dg__control_point {
     float co[4]; /* the fourth is a NURBS weight */
@@ -63,6 +63,9 @@ dg_status dg__evaluate_splines(const dg__context *context, const dg__control_spl
 
 /* polyline_curves.c. Gives new curves with the attributes "radius", "tilt" and "cyclic"; or NULL if there are none. */
 dg_status dg__curves_of_polylines(const dg__context *context, const dg__polylines *polylines, dg__mesh **curves);
+/* Gives the splines as nodes have them (curves.h). At least one has a point. */
+dg_status dg__curves_of_splines(const dg__context *context, const dg__control_spline *splines, uint32_t count,
+                                int32_t normal_mode, dg__mesh **curves);
 
 /* Whether a cyclic line lies within an odd number of the other cyclic ones, seen along Z. */
 bool dg__polyline_is_hole(const dg__polylines *polylines, uint32_t index);

@@ -1,6 +1,7 @@
 #include "geometry/shape.h"
 
 #include "geometry/convert.h"
+#include "geometry/curves.h"
 #include "geometry/nesting.h"
 #include "geometry/pieces.h"
 
@@ -71,7 +72,10 @@ static dg_status transform_component(const dg__context *context, dg__shape *shap
     if (component != DG__COMPONENT_INSTANCES) {
         DG__TRY(dg__shape_deform(context, shape, component, &job.to));
         dg__workers_split(context->workers, count, GRAIN, transform_range, &job);
-        return DG_OK;
+        return component == DG_COMPONENT_CURVES
+                   ? dg__curves_transform_handles(context, (dg__mesh *)shape->curves,
+                                                  &(dg__piece){.mesh = from, .matrix = matrix}, 1)
+                   : DG_OK;
     }
     const dg__instance_arrays old = dg__instance_arrays_of(from);
     DG__TRY(dg__shape_move_instances(context, shape, &made));

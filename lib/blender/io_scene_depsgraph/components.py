@@ -8,6 +8,8 @@ from .schema import Json, Rna, plain_kind
 from .settings import put
 from .state import Export
 
+CUSTOM_KNOTS = 4
+
 
 def write_component(export: Export, path: str, data: Rna, noun: str) -> Json:
     layer = data.attributes.get("position")
@@ -24,5 +26,10 @@ def write_point_cloud(export: Export, path: str, cloud: Rna) -> Json:
 
 
 def write_hair_curves(export: Export, path: str, hair: Rna) -> Json:
-    return put(write_component(export, path, hair, "set of curves"),
-               curve_sizes=column(hair.curves, "points_length", "i"))
+    result = write_component(export, path, hair, "set of curves")
+    # Without this attribute, Blender's curves are Catmull-Rom splines, whose type is 0, and the library's polylines.
+    if hair.curves and "curve_type" not in hair.attributes:
+        result["attributes"] = [*result.get("attributes", ()), {"name": "curve_type", "type": "INT", "domain": "CURVE"}]
+    if (modes := hair.attributes.get("knots_mode")) is not None and CUSTOM_KNOTS in column(modes.data, "value", "i"):
+        export.lose(path, "its custom knots")
+    return put(result, curve_sizes=column(hair.curves, "points_length", "i"))

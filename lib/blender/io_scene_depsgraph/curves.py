@@ -25,8 +25,21 @@ def why_not_live_on_curve(modifier: Rna) -> str | None:
             "ALIGNED" in (point.handle_left_type, point.handle_right_type)
             for spline in modifier.id_data.data.splines for point in spline.bezier_points):
         return "a modifier of type HOOK, after which this Blender aligns handles"
-    # A tree would get the curve's polylines, and not its control points.
-    return "a modifier of type NODES" if modifier.type == "NODES" else None
+    if modifier.type == "NODES" and becomes_wire(modifier.id_data):
+        return "a modifier of type NODES, to which Blender gives the curve as a mesh without faces"
+    return None
+
+
+def becomes_wire(owner: Rna) -> bool:
+    """Whether Blender makes a mesh of the curve before its modifiers, where the library has no faces to make one of."""
+    curve = owner.data
+    is_filled = curve.dimensions == "2D" and curve.fill_mode != "NONE"
+    if curve.extrude or curve.bevel_depth or curve.bevel_object:
+        return False
+    if is_filled:
+        return not any(spline.use_cyclic_u for spline in curve.splines)
+    surface = [each for each in owner.modifiers if each.show_viewport and each.type != "HOOK"]
+    return bool(surface) and surface[0].type == "NODES" and any(each.type != "NODES" for each in surface)
 
 
 def can_be_evaluated(spline: Rna) -> bool:

@@ -1,4 +1,5 @@
 /* The NODES modifier: runs a geometry node group on its input. */
+#include "geometry/evaluated_curves.h"
 #include "types/nodes/node.h"
 
 static dg_status edited(dg_scene *scene, uint32_t modifier, const void *before)
@@ -44,7 +45,7 @@ static bool is_anonymous(DG__SPARE const void *user, const dg__attribute *attrib
     return dg__is_anonymous_name(attribute->kind.name);
 }
 
-static dg_status drop_anonymous(void *context, dg__shape *shape)
+static dg_status drop_anonymous(const dg__context *context, dg__shape *shape)
 {
     dg_status status = DG_OK;
     for (uint32_t i = 0; status == DG_OK && i < DG__SHAPE_COMPONENTS; i++) {
@@ -61,14 +62,20 @@ static dg_status drop_anonymous(void *context, dg__shape *shape)
     return status;
 }
 
+static dg_status prepare_for_readers(void *context, dg__shape *shape)
+{
+    DG__TRY(drop_anonymous(context, shape));
+    return dg__shape_show_curves(context, shape);
+}
+
 /* Makes `shape`, which is the tree's result, into what readers and later modifiers get. */
 static dg_status show(dg_call *call, dg__program *program, dg__shape *shape)
 {
     const dg__context *context = dg__modifier_context(call);
     const dg__instance *flat = NULL;
-    if (program->captured != 0)
+    if (program->captured != 0 || dg__shape_has_control_points(shape))
         DG__TRY(dg__shape_change_all(context, shape, &program->visible, dg__call_mesh_id(call),
-                                     &(dg__shape_change){drop_anonymous, (void *)context, true}));
+                                     &(dg__shape_change){prepare_for_readers, (void *)context, true}));
     if (shape->instances == program->visible.instances)
         flat = dg__buffer_retain(program->shown.instances);
     else

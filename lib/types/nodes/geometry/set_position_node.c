@@ -1,4 +1,5 @@
 /* Moves vertices and points, and the outermost instances. */
+#include "geometry/curves.h"
 #include "types/nodes/node.h"
 
 enum { FIRST_FIELD = 1, FIELD_COUNT = 3 };
@@ -26,6 +27,9 @@ DG__TREE_KERNEL(set_position)
         moving job = {component->positions, NULL};
         DG__TRY(dg__shape_deform(dg__modifier_context(call), outputs[0], i, &job.to));
         DG__TRY(dg__run_fields(call, dg__points_of(component), inputs + FIRST_FIELD, FIELD_COUNT, move_points, &job));
+        if (i == DG_COMPONENT_CURVES)
+            DG__TRY(dg__curves_follow_points(dg__modifier_context(call), (dg__mesh *)DG__OUTPUT(dg__shape, 0).curves,
+                                             component->positions));
     }
     return DG_OK;
 }
