@@ -45,6 +45,12 @@
     /* attribute/ */ \
     X(named) \
     /* curve/ */ \
+    X(curve_edit) \
+    X(curve_grouping) \
+    X(curve_input) \
+    X(curve_primitive) \
+    X(curve_sample) \
+    X(curve_setting) \
     /* elements/ */ \
     X(duplicate) \
     X(grouping) \

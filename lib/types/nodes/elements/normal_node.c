@@ -1,5 +1,6 @@
 /* The normal of each element: as it is shaded, or the true one, which ignores custom normals and smoothing. */
 #include "geometry/directions.h"
+#include "types/nodes/curve/curve.h"
 #include "types/nodes/elements/elements.h"
 
 enum { TRUE_NORMAL = 1 };
@@ -44,6 +45,8 @@ DG__FIELD_SOURCE(read_normals)
 {
     uint32_t domain = request->domain.domain;
     dg_vec3 *normals;
+    if (request->domain.mesh->topology->component == DG_COMPONENT_CURVES)
+        return dg__read_curve_normals(request);
     if (dg__requested_mesh(request) == NULL)
         return DG_OK;
     if (domain == DG_DOMAIN_EDGE)
