@@ -192,22 +192,27 @@ dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
-static bool is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute)
+static bool is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute, uint32_t component)
 {
     const char *name = attribute->kind.name;
-    return name == NULL || (!dg__is_direction(mesh->attributes, attribute) && attribute != dg__role(mesh, DG__SMOOTH) &&
-                            !dg__is_hidden_name(name) && built_in_of(mesh, name) == NULL);
+    if (dg__is_direction(mesh->attributes, attribute) || attribute == dg__role(mesh, DG__SMOOTH) ||
+        dg__is_hidden_name(name))
+        return false;
+    const struct built_in *there = name != NULL ? built_in_on(component, name) : NULL;
+    if (there != NULL)
+        return there->domain == (component == DG_COMPONENT_CURVES ? DG_DOMAIN_CURVE : DG_DOMAIN_POINT);
+    return name == NULL || built_in_of(mesh, name) == NULL;
 }
 
 dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *mesh, uint32_t domain,
-                                   const dg_attributes **holder)
+                                   uint32_t component, const dg_attributes **holder)
 {
     const dg_attributes *given = mesh->attributes;
     dg_attributes *set = dg__attributes_new(context, dg__attribute_count(given));
     dg_status status = set != NULL ? DG_OK : DG_ENOMEM;
     for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(given); i++) {
         const dg__attribute *each = given->items[i], *fitted;
-        if (!is_passed_on(mesh, each) ||
+        if (!is_passed_on(mesh, each, component) ||
             (status = dg__attribute_fit(context, mesh, each, domain, each->kind.type, &fitted)) != DG_OK)
             continue;
         dg__attribute_kind kind = {each->kind.name, DG_DOMAIN_POINT, each->kind.type, 0};

@@ -45,11 +45,11 @@ dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, c
                              uint32_t type, const dg__attribute **read);
 
 /*
- * Replaces the set at `holder` with what the elements of a domain pass on to what is made of them, as attributes of
- * points. Those that are built in stay behind.
+ * Replaces the set at `holder` with what the elements of a domain pass on to a `component` that is made of them, as
+ * attributes of points. Those that are built in stay behind, unless that component has them too.
  */
 dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *mesh, uint32_t domain,
-                                   const dg_attributes **holder);
+                                   uint32_t component, const dg_attributes **holder);
 
 /* The rest are for a mesh that is not shared yet. */
 

@@ -10,7 +10,7 @@ enum { INDEX = 1, ELEMENT, FIRST_VALUE };
 /* What one pass made for one of the generated geometries. */
 typedef struct generated {
     dg__shape shape;
-    const dg_attributes *source; /* those of the elements that the passes went over; not held */
+    const dg_attributes *const *sources; /* what its element passes on to each sort of component */
     uint32_t element;
 } generated;
 
@@ -25,6 +25,7 @@ typedef struct looping {
     dg_call *call;
     dg__domain domains[DG__SHAPE_COMPONENTS];
     const bool *selected[DG__SHAPE_COMPONENTS];
+    const dg_attributes *sources[DG__SHAPE_COMPONENTS][DG__SHAPE_COMPONENTS];
     uint32_t passes, pass;
     uint32_t first_generated; /* among the output node's sockets, after the main items */
     /* By socket: each main item's values on this component, or all passes' results for a generated geometry. */
@@ -95,7 +96,7 @@ static dg_status store_on_generated(const looping *l, uint32_t place, dg__shape 
                                 &(dg__shape_change){store_on_shape, &(storing){l, place}, false});
 }
 
-static dg_status gather(const looping *l, const dg_attributes *source, uint32_t element)
+static dg_status gather(const looping *l, const dg_attributes *const *sources, uint32_t element)
 {
     generated *last = NULL;
     for (uint32_t place = 1, geometry = 0; place < dg__output_count(l->call); place++) {
@@ -111,7 +112,7 @@ static dg_status gather(const looping *l, const dg_attributes *source, uint32_t 
                                (char *)l->gathered[place] + element * dg__attribute_bytes(type));
         } else if (place == geometry) {
             (void)dg__shape_assign(&last->shape, value->as.shape);
-            last->source = source;
+            last->sources = sources;
             last->element = element;
         } else if (dg__captured_name(output_at(l, place)) != NULL) {
             DG__TRY(store_on_generated(l, place, &last->shape));
@@ -120,7 +121,7 @@ static dg_status gather(const looping *l, const dg_attributes *source, uint32_t 
     return DG_OK;
 }
 
-static dg_status prepare(looping *l, dg__domain domain, const dg_attributes **source)
+static dg_status prepare(looping *l, dg__domain domain, const dg_attributes **sources)
 {
     const dg__context *context = dg__modifier_context(l->call);
     dg__mesh *edited;
@@ -134,9 +135,12 @@ static dg_status prepare(looping *l, dg__domain domain, const dg_attributes **so
         DG__TRY(dg__attribute_add(context, edited, dg__captured_name(output_at(l, place)), domain.domain,
                                   dg__attribute_type(output_at(l, place)->type), &l->gathered[place]));
     }
-    *source = NULL;
-    DG__TRY(dg__attributes_as_points(context, domain.mesh, domain.domain, source));
-    return *source != NULL ? dg__node_hold(l->call, *source) : DG_OK;
+    for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
+        DG__TRY(dg__attributes_as_points(context, domain.mesh, domain.domain, i, &sources[i]));
+        if (sources[i] != NULL)
+            DG__TRY(dg__node_hold(l->call, sources[i]));
+    }
+    return DG_OK;
 }
 
 /* What each pass made takes the attributes of its element, as what an instance shows does when it is realized. */
@@ -148,8 +152,9 @@ static dg_status join_generated(const looping *l, const generated *all, dg__shap
         dg__mesh *made = NULL;
         for (const generated *each = all; each < all + l->passes; each++)
             if (each->shape.components[component] != NULL)
-                pieces[count++] = (dg__piece){
-                    .mesh = each->shape.components[component], .of_instances = each->source, .instance = each->element};
+                pieces[count++] = (dg__piece){.mesh = each->shape.components[component],
+                                              .of_instances = each->sources[component],
+                                              .instance = each->element};
         if (count != 0)
             DG__TRY(dg__pieces_join(dg__modifier_context(l->call), NULL, pieces, count, &made));
         dg__shape_take(joined, component, made);
@@ -167,13 +172,12 @@ static dg_status run_passes(void *user)
             DG__TRY(dg__node_hold(l->call, l->gathered[place]));
         }
     for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
-        const dg_attributes *source = NULL;
         if (l->domains[i].count != 0)
-            DG__TRY(prepare(l, l->domains[i], &source));
+            DG__TRY(prepare(l, l->domains[i], l->sources[i]));
         for (uint32_t element = 0; element < l->domains[i].count; element++)
             if (l->selected[i][element]) {
                 DG__TRY(start_pass(l, l->domains[i], element));
-                DG__TRY(gather(l, source, element));
+                DG__TRY(gather(l, l->sources[i], element));
                 l->pass++;
             }
     }

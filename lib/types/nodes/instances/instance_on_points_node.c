@@ -51,8 +51,9 @@ static dg_status carry(const dg__context *context, const dg__mesh *component, co
     if (cache->given == given && cache->topology == component->topology && dg__buffer_equal(cache->points, points))
         return DG_OK;
     const dg_attributes *on_points = NULL;
-    DG__TRY(dg__attributes_as_points(context, component, DG_DOMAIN_POINT, &on_points));
-    const dg__mapping mapping = {component->topology, &(dg__topology){.vertex_count = count}, .of[DG_DOMAIN_POINT].sources = points};
+    DG__TRY(dg__attributes_as_points(context, component, DG_DOMAIN_POINT, DG__COMPONENT_INSTANCES, &on_points));
+    const dg__mapping mapping = {component->topology, &(dg__topology){.vertex_count = count},
+                                 .of[DG_DOMAIN_POINT].sources = points};
     dg_status status = dg__attributes_inherit(context, &mapping, on_points, NULL, &cache->on_instances);
     dg__buffer_release(on_points);
     DG__TRY(status);

@@ -22,8 +22,7 @@ typedef struct gathering {
     uint32_t count, span_count;
     uint64_t visits;
     bool has_ids;
-    /* For the outermost instances. */
-    const bool *selected, *realizes_all;
+    /* For each of the outermost instances: how many levels to realize, that one included. */
     const int32_t *depths;
 } gathering;
 
@@ -75,7 +74,7 @@ static dg_status gather_instances(gathering *g, const placed *level, int32_t dep
     if ((g->visits += instances->topology->vertex_count) > (uint64_t)DG__MAX_NESTING * g->context->limit)
         return DG_ELIMIT;
     for (uint32_t i = 0; i < instances->topology->vertex_count; i++) {
-        if (depth < 0 && !g->selected[i])
+        if (depth < 0 && g->depths[i] == 0)
             continue;
         uint32_t first = g->count, span = g->span_count;
         dg_matrix own = dg__instance_matrix(&arrays, i);
@@ -85,9 +84,7 @@ static dg_status gather_instances(gathering *g, const placed *level, int32_t dep
             DG__TRY(DG__BUFFER_RESERVE(g->context->heap, g->spans, (size_t)span + 1));
         g->span_count += has_attributes;
         DG__TRY(gather_shape(g, &instances->references[arrays.shown[i]].shape, each,
-                             depth >= 0           ? depth
-                             : g->realizes_all[i] ? DG__MAX_NESTING
-                                                  : g->depths[i]));
+                             depth >= 0 ? depth : g->depths[i] - 1));
         if (has_attributes)
             g->spans[span] = (dg__join_span){instances->attributes, .at[DG_DOMAIN_POINT] = first, .first = i,
                                              .count = g->count - first, .repeats = true};
@@ -109,14 +106,23 @@ static dg_status write_ids(const gathering *g, const dg__piece *pieces, uint32_t
     return DG_OK;
 }
 
-/* Instances that stay instances are joined where they lie, so they are moved first. */
+/* Instances that come up to the top are joined where they lie, so they are moved first. They lose their ids. */
 static dg_status move_piece(dg_call *call, dg__piece *piece)
 {
+    const dg__context *context = dg__modifier_context(call);
     dg__shape moved = {.instances = dg__buffer_retain(piece->mesh)};
-    dg_status status = dg__shape_transform(dg__modifier_context(call), &moved, piece->matrix);
+    dg__mesh *edited;
+    dg_status status = dg__shape_transform(context, &moved, piece->matrix);
+    if (status == DG_OK && (status = dg__shape_edit(context, &moved, DG__COMPONENT_INSTANCES, &edited)) == DG_OK)
+        status = dg__attribute_remove(context, edited, "id");
     *piece = (dg__piece){moved.instances, NULL, piece->of_instances, piece->instance, false};
     DG__TRY(dg__node_hold(call, moved.instances));
     return status;
+}
+
+static bool is_id(DG__SPARE const void *user, const dg__attribute *attribute)
+{
+    return dg__compare_names(attribute->kind.name, "id") == 0;
 }
 
 static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, dg__shape *shape)
@@ -124,9 +130,11 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
     realize_cache *cache = *dg__modifier_cache(call);
     const dg_attributes *set = NULL;
     DG__TRY(dg__attributes_join(g->context, g->spans, g->span_count, NULL, g->count, &set));
+    dg_status dropped = dg__attributes_drop(g->context, &set, is_id, NULL);
     dg__attributes_adopt(&set, cache->of_instances);
     dg__buffer_release(cache->of_instances);
     cache->of_instances = set;
+    DG__TRY(dropped);
     dg__piece *pieces = dg__node_array(call, g->count + (size_t)1, sizeof *pieces);
     for (uint32_t component = 0; pieces != NULL && component < DG__SHAPE_COMPONENTS; component++) {
         pieces[0] = (dg__piece){.mesh = shape->components[component]};
@@ -148,6 +156,13 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
     return pieces != NULL ? DG_OK : DG_ENOMEM;
 }
 
+static void find_depths(void *user, uint32_t first, uint32_t count, const void *const *fields)
+{
+    const int32_t *selected = fields[0], *realizes_all = fields[1], *depths = fields[2];
+    for (uint32_t i = 0; i < count; i++)
+        ((int32_t *)user)[first + i] = !selected[i] ? 0 : realizes_all[i] ? DG__MAX_NESTING + 1 : DG__MAX(depths[i], 0);
+}
+
 DG__TREE_KERNEL(realize)
 {
     const dg__shape *given = inputs[GEOMETRY];
@@ -160,11 +175,16 @@ DG__TREE_KERNEL(realize)
     if (*cache == NULL &&
         (*cache = dg__buffer_new_record(g.context->heap, sizeof(realize_cache), finish_cache)) == NULL)
         return DG_ENOMEM;
-    DG__TRY(dg__field_values(call, instances, DG__VALUE(SELECTION), &g.selected));
-    DG__TRY(dg__field_values(call, instances, DG__VALUE(REALIZE_ALL), &g.realizes_all));
-    DG__TRY(dg__field_values(call, instances, DG__VALUE(DEPTH), &g.depths));
-    if (memchr(g.selected, false, instances.count) != NULL)
-        DG__TRY(dg__select_points(g.context, instances.mesh, g.selected, false, &unselected));
+    int32_t *depths = dg__node_array(call, instances.count, sizeof *depths);
+    bool *is_realized = dg__node_array(call, instances.count, sizeof *is_realized);
+    if ((g.depths = depths) == NULL || is_realized == NULL)
+        return DG_ENOMEM;
+    DG__TRY(dg__run_fields(call, instances, inputs + SELECTION, DEPTH + 1 - SELECTION, find_depths, depths));
+    dg__convert_values(DG_ATTRIBUTE_INT, DG_ATTRIBUTE_BOOLEAN, instances.count, depths, is_realized);
+    if (memchr(is_realized, true, instances.count) == NULL)
+        return DG_OK;
+    if (memchr(is_realized, false, instances.count) != NULL)
+        DG__TRY(dg__select_points(g.context, instances.mesh, is_realized, false, &unselected));
     dg__shape_take(outputs[0], DG__COMPONENT_INSTANCES, unselected);
     for (uint32_t i = 0; i < DG__COMPONENTS; i++)
         g.has_ids |= given->components[i] != NULL && ids_of(given->components[i]) != NULL;
