@@ -106,15 +106,11 @@ static dg_status write_ids(const gathering *g, const dg__piece *pieces, uint32_t
     return DG_OK;
 }
 
-/* Instances that come up to the top are joined where they lie, so they are moved first. They lose their ids. */
+/* Instances that come up to the top are joined where they lie, so they are moved first. */
 static dg_status move_piece(dg_call *call, dg__piece *piece)
 {
-    const dg__context *context = dg__modifier_context(call);
     dg__shape moved = {.instances = dg__buffer_retain(piece->mesh)};
-    dg__mesh *edited;
-    dg_status status = dg__shape_transform(context, &moved, piece->matrix);
-    if (status == DG_OK && (status = dg__shape_edit(context, &moved, DG__COMPONENT_INSTANCES, &edited)) == DG_OK)
-        status = dg__attribute_remove(context, edited, "id");
+    dg_status status = dg__shape_transform(dg__modifier_context(call), &moved, piece->matrix);
     *piece = (dg__piece){moved.instances, NULL, piece->of_instances, piece->instance, false};
     DG__TRY(dg__node_hold(call, moved.instances));
     return status;
@@ -145,8 +141,9 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
                 pieces[used++] = (dg__piece){g->placed[i].mesh, &g->placed[i].matrix, set, i, to_points};
         for (uint32_t i = own; component == DG__COMPONENT_INSTANCES && i < used; i++)
             DG__TRY(move_piece(call, &pieces[i]));
-        bool writes_ids = g->has_ids && component != DG__COMPONENT_INSTANCES;
-        if (used == 0 || (used == own && !writes_ids))
+        /* A piece that is alone keeps the ids that it has. */
+        bool writes_ids = g->has_ids && used > 1 && component != DG__COMPONENT_INSTANCES;
+        if (used == own)
             continue;
         DG__TRY(dg__pieces_join(g->context, &cache->joined, pieces, used, &made));
         dg_status status = writes_ids ? write_ids(g, pieces, used, made) : DG_OK;
@@ -163,7 +160,7 @@ static void find_depths(void *user, uint32_t first, uint32_t count, const void *
         ((int32_t *)user)[first + i] = !selected[i] ? 0 : realizes_all[i] ? DG__MAX_NESTING + 1 : DG__MAX(depths[i], 0);
 }
 
-DG__TREE_KERNEL(realize)
+static dg_status realize_selected(dg_call *call, const void *settings, const void *const *inputs, void *const *outputs)
 {
     const dg__shape *given = inputs[GEOMETRY];
     dg__domain instances = dg__points_of(given->instances);
@@ -194,6 +191,17 @@ DG__TREE_KERNEL(realize)
     dg__buffer_release(g.placed);
     dg__buffer_release(g.spans);
     return status;
+}
+
+/* Instances that stay instances lose their ids, as in Blender. */
+DG__TREE_KERNEL(realize)
+{
+    dg__mesh *rest;
+    DG__TRY(realize_selected(call, settings, inputs, outputs));
+    if (DG__OUTPUT(dg__shape, 0).instances == NULL)
+        return DG_OK;
+    DG__TRY(dg__shape_edit(dg__modifier_context(call), outputs[0], DG__COMPONENT_INSTANCES, &rest));
+    return dg__attribute_remove(dg__modifier_context(call), rest, "id");
 }
 
 static const dg_property_info properties[] = {{.name = "realize_to_point_domain", .type = DG_BOOL}, {0}};
