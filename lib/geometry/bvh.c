@@ -11,6 +11,8 @@ static void finish(void *data)
     dg__buffer_release(tree->topology);
     dg__buffer_release(tree->positions);
     dg__buffer_release(tree->vertices);
+    dg__buffer_release(tree->groups.sources);
+    dg__buffer_release(tree->groups.starts);
     dg__buffer_release(tree->entries);
     dg__buffer_release(tree->nodes);
 }
@@ -39,15 +41,16 @@ static void fit_leaves(void *user, uint32_t first, uint32_t end)
 /* Returns a measure of how slow the tree is to search, which does not change with the mesh's scale. */
 static float refit(const dg__context *context, dg_bvh *tree)
 {
-    float sum = 0;
+    float sum = 0, roots = 0;
     dg__workers_split(context->workers, tree->node_count, GRAIN, fit_leaves, tree);
     for (uint32_t i = tree->node_count; i-- > 0;) {
         dg__bvh_node *node = &tree->nodes[i];
         if (node->count == 0)
             node->box = join(tree->nodes[node->first].box, tree->nodes[node->first + 1].box);
         sum += girth(node->box);
+        roots += i < tree->root_count ? girth(node->box) : 0;
     }
-    return sum > 0 ? sum / girth(tree->nodes[0].box) : 0;
+    return sum > 0 ? sum / roots : 0;
 }
 
 /* Moves the entries in the lower half of their longest extent to the front, and counts them. */
@@ -81,15 +84,34 @@ static void split(dg_bvh *tree, dg__bvh_node *node, uint32_t depth)
     tree->node_count += 2;
 }
 
+/* Writes the entries for the elements from `first` up to `end` at place `at`, and gives the place after them. */
+static uint32_t list_entries(dg_bvh *tree, uint32_t at, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        dg_bounds box = dg__bvh_element_box(tree, i);
+        tree->entries[at++] = (dg__bvh_entry){dg__mix(box.min, box.max, 0.5F), i};
+    }
+    return at;
+}
+
+static uint32_t list_group(dg_bvh *tree, uint32_t at, uint32_t group)
+{
+    if (tree->groups.starts == NULL)
+        return list_entries(tree, at, 0, tree->count);
+    for (uint32_t k = tree->groups.starts[group]; k < tree->groups.starts[group + 1]; k++) {
+        uint32_t member = tree->groups.sources[k];
+        at = tree->kind == DG_BVH_FACES ? list_entries(tree, at, dg__first_triangle(tree->topology, member),
+                                                       dg__first_triangle(tree->topology, member + 1))
+                                        : list_entries(tree, at, member, member + 1);
+    }
+    return at;
+}
+
 static void build(const dg__context *context, dg_bvh *tree)
 {
-    for (uint32_t i = 0; i < tree->count; i++) {
-        dg_bounds box = dg__bvh_element_box(tree, i);
-        tree->entries[i] = (dg__bvh_entry){dg__mix(box.min, box.max, 0.5F), i};
-    }
-    tree->node_count = tree->count > 0;
-    if (tree->count > 0)
-        tree->nodes[0] = (dg__bvh_node){.count = tree->count};
+    tree->node_count = tree->count > 0 ? tree->root_count : 0;
+    for (uint32_t root = 0, first = 0; root < tree->node_count; first += tree->nodes[root++].count)
+        tree->nodes[root] = (dg__bvh_node){.first = first, .count = list_group(tree, first, root) - first};
     for (uint32_t i = 0, depth = 0; i < tree->node_count; depth++)
         for (uint32_t level_end = tree->node_count; i < level_end; i++)
             if (tree->nodes[i].count > LEAF_SIZE)
@@ -128,11 +150,18 @@ static dg_bvh *new_tree(const dg__context *context, uint32_t kind, uint32_t coun
     return NULL;
 }
 
-static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **held)
+static bool has_elements_of(const dg_bvh *tree, const dg__mesh *mesh, uint32_t kind, dg__origins groups)
+{
+    return tree != NULL && tree->kind == kind && tree->topology == mesh->topology &&
+           tree->groups.sources == groups.sources;
+}
+
+static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg__origins groups,
+                     uint32_t roots, dg_bvh **held)
 {
     const dg__topology *topology = mesh->topology;
     dg_bvh *tree = *held;
-    bool can_refit = tree != NULL && tree->kind == kind && tree->topology == topology;
+    bool can_refit = has_elements_of(tree, mesh, kind, groups);
     uint32_t *vertices = NULL;
     /* Where a face is cut follows its shape. */
     if (!can_refit || (kind == DG_BVH_FACES && dg__triangle_count(topology) != topology->face_count))
@@ -147,6 +176,9 @@ static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t 
     if (tree == NULL)
         return DG_ENOMEM;
     dg__buffer_assign(&tree->topology, topology);
+    dg__buffer_assign(&tree->groups.sources, groups.sources);
+    dg__buffer_assign(&tree->groups.starts, groups.starts);
+    tree->root_count = roots;
     const dg_vec3 *old_positions = tree->positions;
     tree->positions = dg__buffer_retain(mesh->positions);
     dg__buffer_release(old_positions);
@@ -158,18 +190,26 @@ static dg_status fit(const dg__context *context, const dg__mesh *mesh, uint32_t 
     return DG_OK;
 }
 
-dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **tree, bool *changed)
+static bool fits(const dg_bvh *tree, const dg__mesh *mesh, uint32_t kind, dg__origins groups)
 {
-    const dg_bvh *old = *tree;
-    bool fits = mesh == NULL ? old == NULL
-                             : old != NULL && old->kind == kind && old->topology == mesh->topology &&
-                                   old->positions == mesh->positions;
-    if (changed != NULL)
-        *changed = !fits;
-    if (fits)
+    return mesh == NULL ? tree == NULL
+                        : has_elements_of(tree, mesh, kind, groups) && tree->positions == mesh->positions;
+}
+
+dg_status dg__bvh_update_groups(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg__origins groups,
+                                uint32_t count, dg_bvh **tree)
+{
+    if (fits(*tree, mesh, kind, groups))
         return DG_OK;
     if (mesh != NULL)
-        return fit(context, mesh, kind, tree);
+        return fit(context, mesh, kind, groups, count, tree);
     dg__buffer_assign(tree, NULL);
     return DG_OK;
+}
+
+dg_status dg__bvh_update(const dg__context *context, const dg__mesh *mesh, uint32_t kind, dg_bvh **tree, bool *changed)
+{
+    if (changed != NULL)
+        *changed = !fits(*tree, mesh, kind, (dg__origins){0});
+    return dg__bvh_update_groups(context, mesh, kind, (dg__origins){0}, 1, tree);
 }

@@ -15,7 +15,7 @@ typedef struct search {
     dg_vec3 origin, direction, reciprocal;
     float best; /* a squared distance; or for a ray, a distance */
     dg_vec3 point;
-    uint32_t element;
+    uint32_t element, root, excluded;
 } search;
 
 DG__INLINE dg_vec3 clamp_to(dg_bounds box, dg_vec3 point)
@@ -116,20 +116,21 @@ DG__INLINE void try_element(search *s, bool is_ray, uint32_t element)
 }
 
 /* Depth-first traversal, nearer child first. */
-DG__INLINE void walk(search *s, bool is_ray)
+DG__INLINE void walk(search *s, bool is_ray, bool is_for_other)
 {
     struct pending {
         uint32_t node;
         float score;
-    } stack[2 * DG__BVH_FREE_DEPTH + 2] = {{0, 0}};
+    } stack[2 * DG__BVH_FREE_DEPTH + 2] = {{s->root, 0}};
     const dg__bvh_node *nodes = s->tree->nodes;
     for (uint32_t height = 1; height > 0;) {
         struct pending top = stack[--height];
         const dg__bvh_node *node = &nodes[top.node];
-        if (top.score > s->best)
+        if (is_for_other ? top.score >= s->best : top.score > s->best)
             continue;
         for (uint32_t i = 0; i < node->count; i++)
-            try_element(s, is_ray, s->tree->entries[node->first + i].element);
+            if (!is_for_other || s->tree->entries[node->first + i].element != s->excluded)
+                try_element(s, is_ray, s->tree->entries[node->first + i].element);
         if (node->count > 0)
             continue;
         struct pending left = {node->first, box_score(s, is_ray, nodes[node->first].box)};
@@ -159,12 +160,26 @@ static bool can_search(const dg_bvh *tree, dg_vec3 origin)
     return tree != NULL && tree->count > 0 && isfinite(dg__dot(origin, origin));
 }
 
+bool dg__bvh_nearest_in(const dg_bvh *tree, uint32_t group, dg_vec3 point, dg_hit *hit)
+{
+    search s = {.tree = tree, .origin = point, .best = FLT_MAX, .element = UINT32_MAX, .root = group};
+    if (can_search(tree, point))
+        walk(&s, false, false);
+    return report(&s, s.point, sqrtf(s.best), hit);
+}
+
 bool dg_bvh_nearest(const dg_bvh *tree, dg_vec3 point, dg_hit *hit)
 {
-    search s = {.tree = tree, .origin = point, .best = FLT_MAX, .element = UINT32_MAX};
+    return dg__bvh_nearest_in(tree, 0, point, hit);
+}
+
+uint32_t dg__bvh_nearest_other(const dg_bvh *tree, uint32_t group, dg_vec3 point, uint32_t excluded)
+{
+    search s = {
+        .tree = tree, .origin = point, .best = FLT_MAX, .element = UINT32_MAX, .root = group, .excluded = excluded};
     if (can_search(tree, point))
-        walk(&s, false);
-    return report(&s, s.point, sqrtf(s.best), hit);
+        walk(&s, false, true);
+    return s.element;
 }
 
 /* Kept finite, so that a ray in the plane of a box's face gives no NaN in the slab test. */
@@ -182,6 +197,6 @@ bool dg_bvh_cast(const dg_bvh *tree, dg_vec3 origin, dg_vec3 direction, float re
                 .best = DG__MIN(reach, FLT_MAX),
                 .element = UINT32_MAX};
     if (can_search(tree, origin) && tree->kind == DG_BVH_FACES)
-        walk(&s, true);
+        walk(&s, true, false);
     return report(&s, dg__add(origin, dg__scale(direction, s.best)), s.best, hit);
 }

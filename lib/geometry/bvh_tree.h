@@ -22,9 +22,10 @@ struct dg_bvh {
     const dg__topology *topology;
     const dg_vec3 *positions;
     const uint32_t *vertices; /* kind + 1 for each element; NULL in a tree of vertices */
+    dg__origins groups;       /* the first nodes are their roots: see dg__bvh_update_groups */
     dg__bvh_entry *entries;
     dg__bvh_node *nodes; /* children come after their parent */
-    uint32_t kind, count, node_count;
+    uint32_t kind, count, node_count, root_count;
     float built_cost;
 };
 
