@@ -18,8 +18,12 @@ WIRING = ("REROUTE", "FRAME")
 EDITOR_KEYS = [row.identifier for row in bpy.types.Node.bl_rna.properties]
 # These choose among output nodes, or only change what the editor shows.
 IDLE_KEYS = ["is_active_output", "target", "active_index", "active_item", "active_input_index", "active_main_index",
-             "active_generation_index", "inspection_index", "define_signature", "warning_type"]
-RAMP_DEFAULTS = {"color_mode": "RGB"}
+             "active_generation_index", "inspection_index", "define_signature", "warning_type", "use_alpha"]
+# For each node with a curve mapping, what the library's settings for its curves start with.
+CURVE_PREFIXES = {"CURVE_FLOAT": [""], "CURVE_VEC": ["x_", "y_", "z_"],
+                  "CURVE_RGB": ["red_", "green_", "blue_", "combined_"]}
+CURVE_STEPS = 256  # as many as Blender's own table of a curve has
+MAPPING_DEFAULTS = {"tone": "STANDARD", "black_level": [0, 0, 0], "white_level": [1, 1, 1]}
 # For each node that is a constant, the setting that the library keeps as the value of its output.
 CONSTANTS = {"FunctionNodeInputBool": "boolean", "FunctionNodeInputInt": "integer", "FunctionNodeInputVector": "vector",
              "FunctionNodeInputColor": "value", "FunctionNodeInputRotation": "rotation_euler",
@@ -41,6 +45,24 @@ def fresh_node(export: Export, sort: str, type_: str) -> Rna:
     if (sort, type_) not in export.fresh:
         export.fresh[sort, type_] = export.scratch[sort].nodes.new(type_)
     return export.fresh[sort, type_]
+
+
+def curve_settings(export: Export, path: str, node: Rna) -> Json:
+    """Samples of each curve but the diagonal. One more at each end gives the slope at which it goes on."""
+    mapping, result = node.mapping, {}
+    name_changed(export, path, mapping, MAPPING_DEFAULTS)
+    mapping.initialize()
+    for prefix, curve in zip(CURVE_PREFIXES[node.type], mapping.curves):
+        xs, ys = zip(*(point.location for point in curve.points))
+        low, high = min(mapping.clip_min_x, *xs), max(mapping.clip_max_x, *xs)
+        if xs != ys or mapping.extend != "EXTRAPOLATED" or (xs[0], xs[-1]) != (low, high):
+            places = [low + (high - low) * step / CURVE_STEPS for step in range(-1, CURVE_STEPS + 2)]
+            result[f"{prefix}range"] = export.floats(path, "its range", (places[0], places[-1]))
+            result[f"{prefix}samples"] = export.floats(path, "its curve", (mapping.evaluate(curve, x) for x in places))
+    if node.type != "CURVE_FLOAT":
+        return result
+    return {**result, "use_clip": mapping.use_clip,
+            "limits": export.floats(path, "its limits", (mapping.clip_min_y, mapping.clip_max_y))}
 
 
 class Tree:
@@ -156,8 +178,8 @@ class Tree:
         settings, former = versions.inputs_of_settings(node, kind)
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
                      [*EDITOR_KEYS, *IDLE_KEYS, *former, constant_key(node)])
-        if node.type == "VALTORGB":
-            name_changed(self.export, f"{path}.color_ramp", node.color_ramp, RAMP_DEFAULTS)
+        if node.type in CURVE_PREFIXES:
+            result.update(curve_settings(self.export, f"{path}.mapping", node))
         return put(result, inputs={**settings, **self.sockets(node, kind, "inputs")},
                    outputs=self.sockets(node, kind, "outputs"))
 

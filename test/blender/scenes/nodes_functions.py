@@ -86,6 +86,34 @@ def strings(dice):
     tree.set(tree.end.inputs[0], tree.store(tree.geometry("mesh"), length, name))
 
 
+def color_ramp(dice):
+    tree, nodes = Tree(dice), []
+    for interpolation in "LINEAR", "EASE", "CONSTANT", "CARDINAL", "B_SPLINE":
+        nodes.append(tree.add("ShaderNodeValToRGB", tree.field("VALUE", -0.2, 1.2)))
+        ramp = nodes[-1].color_ramp
+        ramp.color_mode = dice.choice(["RGB", "RGB", "RGB", "HSV", "HSL"])
+        ramp.interpolation, ramp.hue_interpolation = interpolation, dice.choice(["NEAR", "FAR", "CW", "CCW"])
+        for _ in range(dice.randint(0, 3)):
+            ramp.elements.new(dice.random())
+        if dice.flag():
+            ramp.elements.remove(dice.choice(ramp.elements))
+        for stop in ramp.elements:
+            stop.color = [dice.random() for _ in range(4)]
+    show_all(tree, nodes)
+
+
+def mapping_curves(dice):
+    tree = Tree(dice)
+    nodes = [tree.random_node(f"ShaderNode{sort}Curve") for sort in ("Float", "Vector", "RGB")]
+    for mapping in (node.mapping for node in nodes):
+        mapping.use_clip, mapping.extend = dice.flag(), dice.choice(["HORIZONTAL", "EXTRAPOLATED"])
+        for curve in mapping.curves:
+            for x in dice.sample([0.2, 0.5, 0.7, 0.9 if mapping.use_clip else 1.3], dice.randint(0, 3)):
+                curve.points.new(x, dice.random()).handle_type = dice.choice(["AUTO", "AUTO_CLAMPED", "VECTOR"])
+        mapping.update()
+    show_all(tree, nodes)
+
+
 CASES = {
     **{type_: case("FunctionNode" + type_) for type_ in (
         "CombineTransform", "CombineMatrix", "EulerToRotation", "RotationToEuler", "AxisAngleToRotation",
@@ -119,5 +147,7 @@ CASES = {
     "Mix": each_choice("ShaderNodeMix", "data_type"),
     "Mix colours": each_choice("ShaderNodeMix", "blend_type", BLEND_TYPES, data_type=["RGBA"]),
     "MixRGB": each_choice("ShaderNodeMixRGB", "blend_type", BLEND_TYPES),
+    "ValToRGB": color_ramp,
+    "mapping curves": mapping_curves,
     "strings": strings,
 }

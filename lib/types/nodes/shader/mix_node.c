@@ -5,7 +5,6 @@ typedef struct mix {
     int32_t data_type, blend_type, factor_mode;
     bool clamp_factor, clamp_result;
     bool mix_alpha; /* the mode MIX also mixes alpha, which is otherwise that of the first colour */
-    bool use_alpha; /* the factor is scaled by the alpha of the second colour */
 } mix;
 
 /* Blend modes. Those from HUE to VALUE work on a whole colour, and the others on each channel. */
@@ -50,7 +49,6 @@ static const dg_property_info properties[] = {
 
 static const dg_property_info rgb_properties[] = {
     DG__PROPERTY(mix, blend_type, DG_ENUM, .options = blend_types),
-    DG__PROPERTY(mix, use_alpha, DG_BOOL),
     {.name = "use_clamp", .type = DG_BOOL, .offset = offsetof(mix, clamp_result)},
     DG__PROPERTY(mix, mix_alpha, DG_BOOL),
     {0},
@@ -185,11 +183,9 @@ static dg__color blend_color(const mix *self, dg__color a, dg__color b, float t)
 
 DG__TREE_FUNCTION(mix_colors)
 {
-    const mix *self = settings;
     const dg__color *a = inputs[1], *b = inputs[2];
     for (uint32_t i = 0; i < count; i++)
-        ((dg__color *)outputs[0])[i] =
-            blend_color(self, a[i], b[i], factor_at(self, inputs[0], i) * (self->use_alpha ? b[i].alpha : 1));
+        ((dg__color *)outputs[0])[i] = blend_color(settings, a[i], b[i], factor_at(settings, inputs[0], i));
 }
 
 #define GREY 0.5F, 0.5F, 0.5F, 1
