@@ -80,8 +80,13 @@
     X(round) \
     X(sphere) \
     /* sample/ */ \
+    X(evaluate) \
+    X(nearest) \
+    X(statistic) \
+    X(surface) \
     /* shader/ */ \
     X(combine_rgba) \
+    X(mapping_curve) \
     X(mix_rgb) \
     X(separate_rgba) \
     X(vector_rotate) \
