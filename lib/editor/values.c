@@ -85,6 +85,21 @@ static bool value_is_default(const dg_scene *scene, const dg__type *type, const 
     return row_matches(property, place->component, value, defaults);
 }
 
+static dg_status visit_live_state(dg_scene *scene, const dg__place *place, dg_member_function visit, void *user)
+{
+    const int32_t *words;
+    DG__TRY(dg__read_live_state(scene, place->item.index, &words));
+    dg_status status = visit(user, &(dg_member){place->property, NULL, words, DG__BUFFER_COUNT(words), words == NULL});
+    dg__buffer_release(words);
+    return status;
+}
+
+static dg_status note_default(void *is_default, const dg_member *member)
+{
+    *(bool *)is_default = member->is_default;
+    return DG_OK;
+}
+
 dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bool *is_default)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
@@ -93,6 +108,8 @@ dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bo
     DG__REQUIRE(scene, is_default);
     DG__TRY(dg__check_item(scene, item));
     DG__TRY(dg__resolve_property(scene, item, path, &place));
+    if (dg__is_live_state(dg__type_of(scene, place.item), place.property))
+        return visit_live_state(scene, &place, note_default, is_default);
     if (place.property->type != DG_TEXT) {
         dg__object_settings room;
         *is_default = value_is_default(scene, dg__type_of(scene, place.item),
@@ -110,6 +127,8 @@ static dg_status visit_property(dg_scene *scene, const dg__type *type, const cha
                                 dg_member_function visit, void *user)
 {
     const dg_property_info *row = place->property;
+    if (dg__is_live_state(type, row))
+        return visit_live_state(scene, place, visit, user);
     dg_member member = {row, NULL, settings + row->offset, dg__property_width(row),
                         value_is_default(scene, type, settings, place)};
     dg_item target;

@@ -73,7 +73,7 @@ enum {
     /* Only for those who ask, with dg__watch_detail. */
     DG__TARGET_RENAMED = 1 << 4,
     DG__TARGET_CHILD_RENAMED = 1 << 5,
-    DG__TARGET_REPAINTED = 1 << 6, /* a mesh's material slots may have changed */
+    DG__TARGET_REPAINTED = 1 << 6, /* a mesh's material slots may have changed; or the scene lost a material */
     /* An object began or ceased to defer its deformation. No hook needs to tell this from other watches. */
     DG__TARGET_DEFERRED = DG__WATCHED
 };
@@ -170,6 +170,7 @@ typedef struct dg__type {
     bool moves_control_points; /* a modifier that, on a curve object, runs before the splines are evaluated */
     uint16_t kind;
     dg__eval *eval;
+    const struct dg__live_state *live_state; /* or NULL: see scene/live_state.h */
 } dg__type;
 
 /* An item as both threads know it. Links are indices of items. */

@@ -60,6 +60,7 @@ void dg__eval_destroy(dg__eval *eval)
     if (eval == NULL)
         return;
     dg__heap *heap = eval->heap;
+    dg__eval_end_frame(eval, false);
     for (uint32_t i = DG__CAPACITY(eval->copies); i-- > 0;)
         if (eval->copies[i] != NULL)
             dg__evaluated_destroy(eval, eval->copies[i]);
@@ -161,4 +162,17 @@ dg_status dg__eval_run(dg__eval *eval, uint32_t node)
         eval->tallies[i] += eval->graph->tallies[i];
     DG__OBSERVE(eval, enter, DG__PHASE_PAUSE);
     return status;
+}
+
+void dg__eval_add_frame_hook(dg__eval *eval, dg__frame_hook *hook)
+{
+    hook->next = atomic_exchange_explicit(&eval->frame_hooks, hook, memory_order_relaxed);
+}
+
+void dg__eval_end_frame(dg__eval *eval, bool is_published)
+{
+    for (dg__frame_hook *hook; (hook = atomic_load_explicit(&eval->frame_hooks, memory_order_relaxed)) != NULL;) {
+        atomic_store_explicit(&eval->frame_hooks, hook->next, memory_order_relaxed);
+        hook->end(eval, hook, is_published);
+    }
 }

@@ -81,6 +81,12 @@ typedef struct dg__mixing {
     bool must_regroup;
 } dg__mixing;
 
+/* Work that waits until a frame can no longer fail. `end` is called once: then, or when the scene goes. */
+typedef struct dg__frame_hook {
+    struct dg__frame_hook *next;
+    void (*end)(dg__eval *eval, struct dg__frame_hook *hook, bool is_published);
+} dg__frame_hook;
+
 struct dg__eval {
     dg_graph *graph;
     dg__heap *heap;
@@ -125,6 +131,7 @@ struct dg__eval {
     bool names_changed; /* so cycles must be cut anew */
     uint64_t tallies[DG__TALLIES];
     atomic_uint_least64_t tree_steps, versions;
+    _Atomic(dg__frame_hook *) frame_hooks;
     uint32_t geometry_limit;
     bool avx2;
 
@@ -153,6 +160,9 @@ dg_status dg__eval_ensure_node(dg__eval *eval, const dg__kernel *kernel, uint32_
 void dg__eval_drop_node(dg__eval *eval, uint32_t *node);
 /* Runs all that is dirty; or only what `node` needs, if it is not 0. */
 dg_status dg__eval_run(dg__eval *eval, uint32_t node);
+/* From any kernel. */
+void dg__eval_add_frame_hook(dg__eval *eval, dg__frame_hook *hook);
+void dg__eval_end_frame(dg__eval *eval, bool is_published);
 
 /* evaluated.c. These are for `build_relations` hooks. */
 

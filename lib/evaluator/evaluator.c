@@ -1,4 +1,5 @@
 /* The thread that evaluates a scene while its editor goes on. */
+#include "scene/live_state.h"
 #include "scene/objects.h"
 #include "snapshot/publisher.h"
 
@@ -159,6 +160,7 @@ dg_status dg_evaluator_submit(dg_evaluator *evaluator)
 {
     if (evaluator == NULL)
         return DG_EINVAL;
+    DG__TRY(dg__prepare_live_states(evaluator->scene));
     evaluator->scene->frames_begun++;
     uv_mutex_lock(&evaluator->lock);
     dg_status status = dg__scene_queue_updates(evaluator->scene, true);

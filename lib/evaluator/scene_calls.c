@@ -1,4 +1,5 @@
 /* The editing thread's calls that evaluate, or read what was evaluated. */
+#include "scene/live_state.h"
 #include "scene/objects.h"
 #include "snapshot/publisher.h"
 
@@ -47,6 +48,7 @@ dg_status dg_scene_evaluate(dg_scene *scene)
     }
     if (DG__UNLIKELY(scene->eval->graph->running))
         return DG_EBUSY;
+    DG__TRY(dg__prepare_live_states(scene));
     scene->frames_begun++;
     return DG__LIKELY(scene->publisher->clock == NULL) ? evaluate_inline(scene) : evaluate_timed(scene);
 }

@@ -40,9 +40,7 @@ static dg_status put_directions(const dg__context *context, dg__mesh *made, cons
 
 dg_status dg__directions_settle(const dg__context *context, dg__mesh *mesh)
 {
-    if (mesh->anchor == NULL || (mesh->pending == NULL && dg__buffer_equal(mesh->anchor, mesh->positions)))
-        return DG_OK;
-    return put_directions(context, mesh, mesh, NULL);
+    return dg__directions_are_settled(mesh) ? DG_OK : put_directions(context, mesh, mesh, NULL);
 }
 
 dg_status dg__directions_inherit(const dg__context *context, dg__mesh *made, const dg__mesh *from,

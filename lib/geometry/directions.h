@@ -39,6 +39,11 @@ dg_status dg__corner_normals(const dg__context *context, const dg__mesh *mesh, d
 const dg_vec3 *dg__shading_normals(const dg__context *context, dg__scratch *scratch, const dg__mesh *mesh,
                                    bool of_faces);
 
+static inline bool dg__directions_are_settled(const dg__mesh *mesh)
+{
+    return mesh->anchor == NULL || (mesh->pending == NULL && dg__buffer_equal(mesh->anchor, mesh->positions));
+}
+
 /* Brings the directions of a mesh that is not shared yet up to date with its positions. */
 dg_status dg__directions_settle(const dg__context *context, dg__mesh *mesh);
 

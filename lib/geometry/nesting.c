@@ -26,6 +26,23 @@ dg__instance_arrays dg__instance_arrays_of(const dg__mesh *instances)
     return arrays;
 }
 
+static bool has_hidden(const dg__mesh *instances, const char *name, uint32_t type)
+{
+    const dg__attribute *found = dg__attribute_named(instances->attributes, name, false);
+    return found != NULL && found->kind.domain == DG_DOMAIN_POINT && found->kind.type == type;
+}
+
+bool dg__instances_are_whole(const dg__mesh *instances)
+{
+    bool are_whole = has_hidden(instances, shown_name, DG_ATTRIBUTE_INT);
+    for (int k = 0; k < 3; k++)
+        are_whole &= has_hidden(instances, axis_names[k], DG_ATTRIBUTE_FLOAT_VECTOR);
+    const int32_t *shown = are_whole ? dg__instance_arrays_of(instances).shown : NULL;
+    for (uint32_t i = 0; are_whole && i < instances->topology->vertex_count; i++)
+        are_whole = (uint32_t)shown[i] < DG__BUFFER_COUNT(instances->references);
+    return are_whole;
+}
+
 static uint64_t flat_count(const dg__mesh *instances)
 {
     const int32_t *shown = dg__instance_arrays_of(instances).shown;

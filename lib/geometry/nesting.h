@@ -66,6 +66,8 @@ dg_status dg__instances_renew(const dg__context *context, dg__mesh *instances, c
 /* Replaces the shape with one instance of it. */
 dg_status dg__shape_wrap(const dg__context *context, dg__shape *shape, dg_object source, const dg_matrix *matrix);
 
+/* For a component from a file: whether it has the hidden attributes, and shows only references that it has. */
+bool dg__instances_are_whole(const dg__mesh *instances);
 /* Whether they are within the limit once listed flat. */
 bool dg__instances_fit(const dg__context *context, const dg__mesh *instances);
 

@@ -49,6 +49,24 @@ dg_status dg__shape_build(const dg__context *context, dg__shape *shape, uint32_t
     return DG_OK;
 }
 
+dg_status dg__shape_drop_attributes(const dg__context *context, dg__shape *shape, dg__attribute_test is_dropped,
+                                    const void *user)
+{
+    dg_status status = DG_OK;
+    for (uint32_t i = 0; status == DG_OK && i < DG__SHAPE_COMPONENTS; i++) {
+        dg__mesh *edited;
+        if (shape->components[i] == NULL)
+            continue;
+        const dg_attributes *set = dg__buffer_retain(shape->components[i]->attributes);
+        status = dg__attributes_drop(context, &set, is_dropped, user);
+        if (status == DG_OK && set != shape->components[i]->attributes &&
+            (status = dg__shape_edit(context, shape, i, &edited)) == DG_OK)
+            dg__buffer_assign(&edited->attributes, set);
+        dg__buffer_release(set);
+    }
+    return status;
+}
+
 typedef struct transforming {
     dg_matrix matrix;
     const dg_vec3 *from;

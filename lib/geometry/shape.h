@@ -5,7 +5,7 @@
 #ifndef DG_GEOMETRY_SHAPE_H
 #define DG_GEOMETRY_SHAPE_H
 
-#include "geometry/attributes.h"
+#include "geometry/named.h"
 
 enum { DG__COMPONENT_INSTANCES = DG__COMPONENTS, DG__SHAPE_COMPONENTS };
 
@@ -41,6 +41,10 @@ dg_status dg__shape_deform(const dg__context *context, dg__shape *shape, uint32_
 /* A dg__blank_mesh as that component. Curves still need their `curve_starts`. */
 dg_status dg__shape_build(const dg__context *context, dg__shape *shape, uint32_t component, dg__mesh_size size,
                           dg__mesh **mesh);
+
+/* dg__attributes_drop on each component. One that loses none stays as it is. */
+dg_status dg__shape_drop_attributes(const dg__context *context, dg__shape *shape, dg__attribute_test is_dropped,
+                                    const void *user);
 
 /* Moves the positions of all components, and the axes of instances. */
 dg_status dg__shape_transform(const dg__context *context, dg__shape *shape, const dg_matrix *matrix);

@@ -1,5 +1,6 @@
 #include "recording/record_edits.h"
 
+#include "scene/live_state.h"
 #include "scene/objects.h"
 
 static void put_name(dg__edit_writer *self, const char *name)
@@ -125,14 +126,36 @@ static void put_spelled_row(dg__edit_writer *self, const dg_property_info *row, 
     dg__text_free(&source);
 }
 
-static void put_settings(dg__edit_writer *self, const dg__entry *entry, const void *before)
+/* Only for state that an edit or a rollback gave: a replay advances it as the scene did. A lone 0 empties it. */
+static void put_live_state(dg__edit_writer *self, const dg_property_info *row, uint32_t item, bool is_new)
 {
+    const int32_t *words = NULL;
+    self->out.failed |=
+        dg__entry_of(self->scene, item)->type->live_state->pack(self->scene, item, true, &words) != DG_OK;
+    if (words != NULL || !is_new) {
+        put_row_head(self, row, DG__MAX(DG__BUFFER_COUNT(words), 1U));
+        put_values(self, row, (const char *)(words != NULL ? words : &(int32_t){0}),
+                   DG__MAX(DG__BUFFER_COUNT(words), 1U));
+    }
+    dg__buffer_release(words);
+}
+
+static void put_settings(dg__edit_writer *self, uint32_t item, const void *before)
+{
+    const dg__entry *entry = dg__entry_of(self->scene, item);
     const dg__type *type = entry->type;
-    for (const dg_property_info *row = type->properties; before != entry->settings && row->name != NULL; row++) {
-        if (row->type == DG_TEXT && type->class_->spell_text != NULL)
+    bool was_rewound = self->scene->items[item].was_rewound;
+    self->scene->items[item].was_rewound = false;
+    for (const dg_property_info *row = type->properties;
+         (before != entry->settings || was_rewound) && row->name != NULL; row++) {
+        if (dg__is_live_state(type, row)) {
+            if (was_rewound || !dg__same_row(type, row, before, entry->settings))
+                put_live_state(self, row, item, before == type->defaults);
+        } else if (row->type == DG_TEXT && type->class_->spell_text != NULL) {
             put_spelled_row(self, row, entry);
-        else if (dg__is_recorded(type, row) && !dg__same_row(type, row, before, entry->settings))
+        } else if (dg__is_recorded(type, row) && !dg__same_row(type, row, before, entry->settings)) {
             put_row(self, row, entry->settings);
+        }
     }
     put_name(self, NULL);
 }
@@ -160,7 +183,7 @@ static void put_item(dg__edit_writer *self, uint32_t item, uint32_t flags)
     const char *old_name = flags & DG__WIRE_NEW ? NULL : was != NULL ? was->label.name : entry->name;
     const void *old = flags & DG__WIRE_NEW ? entry->type->defaults : was != NULL ? was->settings : entry->settings;
     flags |= dg__buffer_equal(old_name, entry->name) ? 0 : DG__WIRE_RENAMED;
-    if (flags == 0 && old == entry->settings)
+    if (flags == 0 && old == entry->settings && !self->scene->items[item].was_rewound)
         return;
     dg__put_number(&self->out, item);
     dg__put_number(&self->out, flags);
@@ -174,7 +197,7 @@ static void put_item(dg__edit_writer *self, uint32_t item, uint32_t flags)
     }
     if (flags & DG__WIRE_RENAMED)
         dg__put_text(&self->out, entry->name);
-    put_settings(self, entry, old);
+    put_settings(self, item, old);
     if (was != NULL) {
         dg__buffer_assign(&was->label.name, entry->name);
         dg__buffer_assign(&was->settings, entry->settings);

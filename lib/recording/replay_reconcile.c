@@ -3,6 +3,7 @@
  * exist. Every item that the journal shows was touched is reviewed again.
  */
 #include "recording/replay.h"
+#include "scene/live_state.h"
 
 #include <stdio.h>
 
@@ -197,7 +198,7 @@ static dg_status fill_draft(dg__replay *self, const dg__recorded_item *item, uin
     const dg__type *type = item->type;
     const dg_property_info *spelled = NULL;
     for (const dg_property_info *row = type->properties; row->name != NULL; row++) {
-        if (!dg__is_recorded(type, row))
+        if (!dg__is_recorded(type, row) || dg__is_live_state(type, row))
             continue;
         if (row->type == DG_TEXT && type->class_->parse_text != NULL)
             spelled = row;
@@ -247,6 +248,17 @@ static dg_status clear_changing_rows(dg_scene *scene, uint32_t replica, const vo
     return write_atomically(scene, replica, draft);
 }
 
+/* The model holds live state only until the replica has it, since that goes on from there. */
+static dg_status hand_over_live_state(dg_scene *scene, const dg__recorded_item *item, uint32_t replica)
+{
+    char *holder = (char *)item->settings + dg__handle_offset(item->type);
+    const int32_t *words = dg__buffer_at(holder, 0);
+    if (words != NULL)
+        DG__TRY(dg__write_live_state(scene, replica, words, DG__BUFFER_COUNT(words)));
+    dg__buffer_assign(holder, NULL);
+    return DG_OK;
+}
+
 static dg_status write_settings(dg__replay *self, uint32_t number)
 {
     dg_scene *scene = self->scene;
@@ -262,6 +274,8 @@ static dg_status write_settings(dg__replay *self, uint32_t number)
     if ((status == DG_ECYCLE || status == DG_EEXIST) && clear_changing_rows(scene, replica, draft) == DG_ENOMEM)
         status = DG_ENOMEM;
     dg__buffer_release(draft);
+    if (status == DG_OK && self->items[number].type->live_state != NULL)
+        return hand_over_live_state(scene, &self->items[number], replica);
     return status;
 }
 

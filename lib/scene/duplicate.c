@@ -4,6 +4,8 @@
  */
 #include "scene/duplicate.h"
 
+#include "scene/live_state.h"
+
 dg_status dg__list_subtree(dg_scene *scene, uint32_t root, dg__branch **branches)
 {
     const dg__object *objects = scene->objects;
@@ -105,12 +107,21 @@ static uint32_t copy_of(const dg_scene *scene, uint32_t item)
     return item < DG__CAPACITY(scene->copy_of) ? scene->copy_of[item] : 0;
 }
 
+/* Makes `*settings` a draft in the scene's scratch, unless it is that already. */
+static dg_status begin_draft(dg_scene *scene, const dg__type *type, const void **settings)
+{
+    if (*settings == scene->scratch_settings)
+        return DG_OK;
+    DG__TRY(DG__BUFFER_RESERVE(scene->heap, scene->scratch_settings, type->settings_size));
+    *settings = memcpy(scene->scratch_settings, *settings, type->settings_size);
+    return DG_OK;
+}
+
 /* Gives the item's settings as its copy should have them: the same buffer, or else a draft in the scene's scratch. */
 static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void **settings)
 {
     const dg__entry *entry = dg__entry_of(scene, item);
-    const void *frozen = *settings = dg__settings_freeze(entry->type, scene->heap, entry->settings);
-    if (frozen == NULL)
+    if ((*settings = dg__settings_freeze(entry->type, scene->heap, entry->settings)) == NULL)
         return DG_ENOMEM;
     for (uint32_t i = 0; entry->type->has_references && i < entry->type->property_count; i++) {
         const dg_property_info *property = &entry->type->properties[i];
@@ -119,10 +130,7 @@ static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void 
         uint32_t made = copy_of(scene, dg__target_of(scene, dg__reference_at(entry->settings, property->offset)));
         if (made == 0)
             continue;
-        if (*settings == frozen) {
-            DG__TRY(DG__BUFFER_RESERVE(scene->heap, scene->scratch_settings, entry->type->settings_size));
-            *settings = memcpy(scene->scratch_settings, frozen, entry->type->settings_size);
-        }
+        DG__TRY(begin_draft(scene, entry->type, settings));
         dg_item target = dg__handle_of(scene, made);
         if (pins)
             target.serial = DG__ANY_LIFE;
@@ -131,20 +139,44 @@ static dg_status redirect(dg_scene *scene, uint32_t item, bool pins, const void 
     return DG_OK;
 }
 
+static dg_status store_copy(dg_scene *scene, uint32_t made, const void *settings)
+{
+    const dg__entry *entry = dg__entry_of(scene, made);
+    if (settings == entry->settings || dg__settings_equal(entry->type, settings, entry->settings))
+        return DG_OK;
+    settings = settings == scene->scratch_settings ? dg__settings_copy(entry->type, scene->heap, settings)
+                                                   : dg__buffer_retain(settings);
+    dg_status status = settings != NULL ? dg__store_settings(scene, made, settings) : DG_ENOMEM;
+    dg__buffer_release(settings);
+    return status;
+}
+
+/* The copy's live state starts as the original's is, and then advances apart from it. */
+static dg_status store_live_copy(dg_scene *scene, uint32_t made, const void *settings)
+{
+    const dg__type *type = dg__entry_of(scene, made)->type;
+    uint32_t offset = dg__handle_offset(type);
+    const void *handle;
+    DG__TRY(begin_draft(scene, type, &settings));
+    DG__TRY(type->live_state->copy(scene, dg__buffer_at(settings, offset),
+                                   dg__buffer_at(dg__settings_of(scene, made), offset), &handle));
+    memcpy(scene->scratch_settings + offset, &handle, sizeof handle);
+    dg_status status = store_copy(scene, made, settings);
+    dg__buffer_release(handle);
+    return status;
+}
+
 static dg_status copy_settings(dg_scene *scene, uint32_t object, bool pins)
 {
     DG__EACH_ITEM_OF (item, scene, object) {
-        const dg__type *type = dg__entry_of(scene, item)->type;
         uint32_t made = scene->copy_of[item];
-        const void *settings, *held = dg__settings_of(scene, made);
+        bool is_live = dg__entry_of(scene, item)->type->live_state != NULL && made != item;
+        const void *settings;
+        /* A pool's model is never stepped, so a release need not wait. */
+        if (is_live && !(scene->objects[object].flags & DG__OBJECT_PARKED))
+            dg__await_live_state(scene);
         DG__TRY(redirect(scene, item, pins, &settings));
-        if (settings == held || dg__settings_equal(type, settings, held))
-            continue;
-        settings = settings == scene->scratch_settings ? dg__settings_copy(type, scene->heap, settings)
-                                                       : dg__buffer_retain(settings);
-        dg_status status = settings != NULL ? dg__store_settings(scene, made, settings) : DG_ENOMEM;
-        dg__buffer_release(settings);
-        DG__TRY(status);
+        DG__TRY(is_live ? store_live_copy(scene, made, settings) : store_copy(scene, made, settings));
     }
     return DG_OK;
 }

@@ -1,4 +1,5 @@
 /* The pool of items, and the journal steps that change it. */
+#include "scene/live_state.h"
 #include "scene/objects.h"
 
 enum { MAX_ITEMS = 1 << 29 };
@@ -59,6 +60,11 @@ static void follow_change(dg_scene *scene, uint32_t item, const void *before, co
         if (before != NULL && (target.index & DG__OBJECT_BIT))
             scene->items[item].entry.shape = ++scene->last_stamp;
     }
+    /* If an undo brings this live state back, the recorder reads it, and cannot wait for the evaluator then. */
+    if (type->live_state != NULL && scene->frame_listener != NULL && before != NULL &&
+        (after == NULL ||
+         dg__buffer_at(before, dg__handle_offset(type)) != dg__buffer_at(after, dg__handle_offset(type))))
+        dg__await_live_state(scene);
     dg__settings_thaw(type, before);
     dg__mark_item_updated(scene, item);
     if (type->class_->touched != NULL)

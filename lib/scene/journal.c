@@ -8,7 +8,7 @@ static void keep(dg_scene *scene, const dg__step *step)
     if (step->kind->settle != NULL)
         step->kind->settle(scene, step);
     dg__note_move(scene, step);
-    if (scene->journal.history != NULL && step->kind->subject != DG__NO_SUBJECT)
+    if (scene->journal.history != NULL && step->kind->subject != DG__NO_SUBJECT && step->kind->aspect != DG__LIVE_STATE)
         scene->journal.history->take(scene, step);
     else
         dg__step_release(scene, step);

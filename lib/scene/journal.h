@@ -11,8 +11,8 @@ typedef struct dg__step dg__step;
 
 /* What a step's index is of. A step that has no subject changes nothing authored, and is in no history or feed. */
 enum { DG__NO_SUBJECT, DG__OF_OBJECT, DG__OF_ITEM };
-/* What it changes of that. */
-enum { DG__VALUES, DG__LIFE, DG__NAME, DG__PLACE, DG__ELEMENTS };
+/* What it changes of that. Live state advances with time, so like time it is in no history. */
+enum { DG__VALUES, DG__LIFE, DG__NAME, DG__PLACE, DG__ELEMENTS, DG__LIVE_STATE };
 
 /* One sort of step. No function can fail, and all but `swap` may be NULL. */
 typedef struct dg__step_kind {
@@ -51,6 +51,7 @@ struct dg__step {
             uint8_t flags, rotation_mode;
         } object;
         const void *buffer;
+        const void *buffers[2];
         dg__label label;
         void *user;
         double frame;

@@ -207,6 +207,12 @@ dg_status dg_item_get_place(dg_scene *scene, dg_item item, const char *path, dg_
                       .list = found.list != NULL ? &found.list->info : NULL,
                       .property = found.field != NULL ? found.field : found.property,
                       .indices = (found.field == NULL && found.element != DG__ALL) + (found.component != DG__ALL)};
+    if (dg__is_live_state(dg__type_of(scene, found.item), found.property)) {
+        const int32_t *words;
+        DG__TRY(dg__read_live_state(scene, found.item.index, &words));
+        shown.count = DG__BUFFER_COUNT(words);
+        dg__buffer_release(words);
+    }
     return dg__explain(scene, dg__write_sized(place, &shown, sizeof shown, DG__FIRST_SIZE(dg_place, indices)));
 }
 

@@ -81,6 +81,8 @@ static dg_status follow(dg_scene *scene, dg_item start, dg__path *path)
     while (dg__path_step(path, dg__type_of(scene, place->item), dg__list_of(scene, place->item)))
         DG__TRY(enter(scene, start, path));
     if (place->element != DG__ALL) {
+        if (dg__is_live_state(dg__type_of(scene, place->item), place->property))
+            return DG__FAIL(scene, DG_EINVAL, start, path->start, "can only be read and set whole");
         dg__place whole = {place->item, NULL, place->property, NULL, DG__ALL, DG__ALL};
         uint32_t count = dg__place_count(scene, &whole) / dg__property_width(place->property);
         if (place->element >= count)

@@ -3,6 +3,7 @@
 #define DG_SCENE_PATHS_H
 
 #include "eval/path.h"
+#include "scene/live_state.h"
 #include "scene/objects.h"
 
 /* `start` is live. A failure sets the scene's error. */
@@ -19,7 +20,7 @@ dg_status dg__find_channel(dg_scene *scene, dg_item start, const dg__list *list,
 void dg__add_channel_name(dg__text *text, const dg__type *owner, uint32_t offset);
 /* The settings of any item. An object's are put together in `room`. */
 const void *dg__whole_settings(const dg_scene *scene, dg_item item, dg__object_settings *room);
-/* How many values, or records, a place covers. */
+/* How many values, or records, a place covers. Not for live state, which must be read to tell. */
 uint32_t dg__place_count(const dg_scene *scene, const dg__place *place);
 
 /* lists.c. The checks of the calls that remove, move or rename an item. */

@@ -46,6 +46,11 @@ static bool is_whole_array(const access *a)
     return (a->place.property->flags & DG_PROPERTY_ARRAY) && a->place.element == DG__ALL;
 }
 
+static bool is_live_state(const access *a)
+{
+    return dg__is_live_state(dg__type_of(a->scene, a->place.item), a->place.property);
+}
+
 /* Where the path leads within the property, or within its array. */
 static size_t offset_in_property(const access *a)
 {
@@ -176,6 +181,8 @@ static dg_status set_numbers(dg_scene *scene, dg_item item, const char *path, ui
     if (count != 0)
         DG__REQUIRE(scene, values);
     DG__TRY(check_numbers(&a, a.row, values, count));
+    if (is_live_state(&a))
+        return dg__write_live_state(scene, a.place.item.index, values, count);
     uint32_t object = dg_item_object(a.place.item).index;
     dg__object kept = scene->objects[object];
     if (object != 0 && (held = (char *)kept_with_object(&kept, a.row->offset)) != NULL) {
@@ -302,11 +309,26 @@ dg_status dg_item_set_records(dg_scene *scene, dg_item item, const char *path, c
     return close_draft(&a, status);
 }
 
+static dg_status get_live_state(const access *a, void *values, uint32_t count)
+{
+    const int32_t *words;
+    if (count != 0)
+        DG__REQUIRE(a->scene, values);
+    DG__TRY(dg__read_live_state(a->scene, a->place.item.index, &words));
+    uint32_t covered = DG__BUFFER_COUNT(words);
+    if (count == covered && words != NULL)
+        memcpy(values, words, dg__buffer_bytes(words));
+    dg__buffer_release(words);
+    return count == covered ? DG_OK : REFUSE(a, DG_EINVAL, "holds %u values, not %u", covered, count);
+}
+
 static dg_status get_numbers(dg_scene *scene, dg_item item, const char *path, uint32_t types, void *values,
                              uint32_t count)
 {
     access a;
     DG__TRY(open_access(&a, scene, item, path, types, false));
+    if (is_live_state(&a))
+        return get_live_state(&a, values, count);
     DG__TRY(check_count(&a, count, false));
     if (count == 0)
         return DG_OK;

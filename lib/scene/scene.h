@@ -30,7 +30,8 @@ typedef struct dg__item {
     bool is_unsettled : 1, is_updated : 1;
     bool has_copy : 1; /* it has an evaluated copy, once all sent updates are applied */
     bool is_shown : 1, is_visited : 1;
-    bool is_holder : 1; /* an object has been parented to its bones or vertices */
+    bool is_holder : 1;   /* an object has been parented to its bones or vertices */
+    bool was_rewound : 1; /* a rollback has restored its live state, which the recorder has yet to write */
 } dg__item;
 
 /* How far the journal and the pools had got when the caller opened a group. */
@@ -107,6 +108,7 @@ struct dg_scene {
     char *scratch_settings;        /* a buffer */
     uint32_t last_stamp;           /* gives each version of something a number of its own */
     bool has_private_arrays;
+    bool has_simulations; /* or has had: until then, evaluation changes no live state */
 
     dg__type **types;
     const dg__list **lists;

@@ -93,6 +93,7 @@ dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
     DG__TRY(dg__apply_visibility(eval));
     DG__OBSERVE(eval, enter, DG__PHASE_PUBLISH);
     DG__TRY(prepare(publisher, eval));
+    dg__eval_end_frame(eval, true);
     publisher->frame.number++;
     dg__results_seal(&eval->results);
     publisher->published = eval->results.current;

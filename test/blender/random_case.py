@@ -26,6 +26,8 @@ class Dice(random.Random):
         self.checks_details = False  # of meshes: see mesh_details.py
         self.checks_geometry = False  # of all objects with nodes, in its order: see geometry_sets.py
         self.unchecked_details = set()
+        self.steps = 3  # each makes a few edits, and goes to the frame that the next one gives for the present frame
+        self.next_frame = lambda _frame: self.number(1, 60)
 
     def number(self, low, high):
         return round(self.uniform(low, high), 2)

@@ -25,7 +25,6 @@ from io_scene_depsgraph.state import Export  # noqa: E402
 from random_case import Dice, try_setting  # noqa: E402
 from results import blender_results, differences, dumped_results  # noqa: E402
 
-STEPS = 3
 EDITS_IN_A_STEP = 3
 
 
@@ -60,8 +59,8 @@ def edit(dice, state):
         if (struct, key) in keys:
             try_setting(struct, key, make())
             struct.id_data.update_tag()  # which setting a modifier's input does not do
-    frame = dice.number(1, 60)
-    bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+    frame = dice.next_frame(bpy.context.scene.frame_float)
+    bpy.context.scene.frame_set(int(frame // 1), subframe=frame % 1)
     # One of Blender's settings may change others.
     return [{"frame": frame}] + [{"set": place(struct, key)[0], "to": now}
                                  for (struct, key), old in zip(keys, before) if (now := value(struct, key)) != old]
@@ -80,7 +79,7 @@ def run_case(program, build, seed):
     expected, steps = [blender_results(dice)], []
     if folder := os.environ.get("DG_TEST_KEEP"):
         bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/last.blend", copy=True)
-    for _ in range(STEPS):
+    for _ in range(dice.steps):
         step = edit(dice, state)
         if export()[0].losses:
             break

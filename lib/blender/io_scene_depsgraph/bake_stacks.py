@@ -8,12 +8,13 @@ from typing import Iterable
 import bpy
 
 from .bake_keys import lost_floats
-from .dependencies import objects_used_as_curves, references, written_objects
+from .dependencies import groups_within, objects_used_as_curves, references, written_objects
 from .evaluated import (Geometry, are_equal, copy_geometry, fingerprints, has_points, has_surface, have_one_shape,
                         surface_of)
 from .meshes import write_mesh
 from .sampler import Sampler
 from .schema import Rna
+from .simulations import simulates
 from .stacks import modifier_names
 from .state import Applied, Export, Loss, subscript
 
@@ -49,14 +50,6 @@ class Stack:
         """Those that could stay live, and run after the applied stages."""
         live = [modifier for modifier in self.modifiers if modifier.type in DEFORMERS and not self.causes[modifier]]
         return live[next((index for index, modifier in enumerate(live) if modifier.type == "ARMATURE"), 0):]
-
-
-def groups_within(group: Rna, found: set[Rna]) -> set[Rna]:
-    if group is not None and group not in found:
-        found.add(group)
-        for node in group.nodes:
-            groups_within(getattr(node, "node_tree", None), found)
-    return found
 
 
 def lacking_stacks(export: Export) -> list[Stack]:
@@ -112,7 +105,9 @@ def evaluate(sampler: Sampler, stacks: list[Stack]) -> dict[Stack, Geometry]:
         cut = {copy: surface_of(copy.evaluated_get(sampler.graph()).data) for copy in suspects
                if copy.type == "MESH" and any(modifier.type == "BOOLEAN" for modifier in copy.modifiers)}
         # Most that change show it within a few frames, but a simulation does only if it is stepped.
-        for graph in sampler.at([*sampler.spread_frames, *sampler.frames] if suspects else []):
+        # A simulation zone would keep the frames that were jumped to, and not step between them.
+        jumps = [] if any(simulates(each) for copy in suspects for each in copy.modifiers) else sampler.spread_frames
+        for graph in sampler.at([*jumps, *sampler.frames] if suspects else []):
             now = fingerprints(graph, steady)
             steady = [copy for copy in steady if are_equal(now[copy], first[copy])
                       or (copy in cut and has_surface(copy.evaluated_get(graph).data, cut[copy]))]

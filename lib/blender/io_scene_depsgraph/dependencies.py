@@ -24,6 +24,14 @@ def holders(owner: Rna) -> list[Rna]:
     return [owner, *(owner.pose.bones if owner.pose else ())]
 
 
+def groups_within(group: Rna, found: set[Rna]) -> set[Rna]:
+    if group is not None and group not in found:
+        found.add(group)
+        for node in group.nodes:
+            groups_within(getattr(node, "node_tree", None), found)
+    return found
+
+
 def references(struct: Rna) -> Iterator[Rna]:
     for row in struct.bl_rna.properties:
         if row.type == "POINTER" and not row.is_readonly and isinstance(getattr(struct, row.identifier), bpy.types.ID):

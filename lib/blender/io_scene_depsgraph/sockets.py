@@ -84,6 +84,10 @@ def name_image(export: Export, path: str, socket: Rna, value: Rna) -> None:
         export.lose(path, f"the pixels of the image '{value.name}'")
 
 
+def item_domain(item: Rna) -> str | None:
+    return getattr(item, "domain", getattr(item, "attribute_domain", None))
+
+
 def node_items(node: Rna) -> Json:
     """The lists of items that give a node its sockets. Both nodes of a zone have those that they show."""
     names = socket_names(node.inputs if any(map(item_key, node.inputs)) else node.outputs)
@@ -94,7 +98,7 @@ def node_items(node: Rna) -> Json:
         own, sockets = sockets[:len(items)], sockets[len(items):]
         is_typed = KINDS["node"][node.bl_idname].lists[key] == "group socket"
         result[key] = [put({"name": names[socket]}, type=is_typed and SOCKET_TYPES[socket.type],
-                           attribute_domain=getattr(item, "domain", None)) for socket, item in zip(own, items)]
+                           attribute_domain=item_domain(item)) for socket, item in zip(own, items)]
     return put({}, **result)
 
 

@@ -9,6 +9,7 @@ from .floats import grouped
 from .idle import is_idle_modifier
 from .schema import KINDS, Json, Kind, Rna, plain_kind
 from .settings import carry, name_changed, name_lacking, put, scratch_object
+from .simulations import simulation_settings
 from .sockets import modifier_sockets
 from .spline_ik import spline_ik_losses
 from .state import Export, Written, subscript, unique
@@ -107,7 +108,7 @@ def write_modifier(export: Export, path: str, modifier: Rna) -> Json:
     result = {"type": modifier.type, **carry(export, path, modifier, kind)}
     result.update(versions.skin_behavior(modifier))
     if getattr(modifier, "node_group", None) is not None:
-        result.update(modifier_sockets(export, path, modifier))
+        result.update(modifier_sockets(export, path, modifier), **simulation_settings(export, path, modifier))
     result.update(modifier_details.implied_settings(export, path, modifier))
     for difference in modifier_details.differences(export, modifier):
         export.lose(path, difference)

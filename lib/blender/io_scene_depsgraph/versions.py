@@ -117,6 +117,13 @@ def why_node_differs(node: Rna) -> str | None:
     """For a node that this Blender has in a form that the library cannot stand for."""
     if node.bl_idname == "GeometryNodeCaptureAttribute" and not hasattr(node, "capture_items"):
         return "a Capture Attribute node of before Blender 4.2"
+    if node.bl_idname == "GeometryNodeSimulationOutput":
+        if any(item.attribute_domain == "LAYER" for item in node.state_items):
+            return "a simulation zone with an item on Grease Pencil layers"
+        early = itertools.takewhile(lambda socket: socket.type != "GEOMETRY", node.inputs[1:])
+        if VERSION < (5, 0) and any(link.from_socket.display_shape == "DIAMOND" for socket in early
+                                    for link in socket.links):
+            return "a simulation zone of before Blender 5.0 with a field before its first geometry"
     if node.bl_idname == "GeometryNodeSetShadeSmooth" and VERSION < (4, 1) and any(
             socket.is_linked for socket in node.inputs[1:]):
         return "a Set Shade Smooth node of before Blender 4.1 whose flat faces do not end their neighbours' smoothing"

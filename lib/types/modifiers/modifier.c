@@ -12,6 +12,12 @@ static const dg_property_info mask_properties[] = {
     {0},
 };
 
+static dg_status added(dg_scene *scene, uint32_t item)
+{
+    const dg__modifier_hooks *hooks = dg__entry_of(scene, item)->type->extra;
+    return hooks != NULL && hooks->added != NULL ? hooks->added(scene, item) : DG_OK;
+}
+
 static dg_status edited(dg_scene *scene, uint32_t item, const void *before)
 {
     const dg__modifier_hooks *hooks = dg__entry_of(scene, item)->type->extra;
@@ -113,6 +119,7 @@ static dg_status run_modifier(dg_call *call, bool *changed)
     dg__modifier_run run = dg__modifier_run_begin(call, &state->cache);
     dg_status status = DG_OK;
     call->frame = &run;
+    state->runs++;
     if (stage->before.value != NULL)
         run.input = *(const dg__geometry *)stage->before.value;
     convert_to_wire(call, &run.input);
@@ -135,6 +142,7 @@ const dg__class dg__modifier_class = {
     .settings_size = sizeof(dg__modifier_settings),
     .defaults = &(const dg__modifier_settings){.show_viewport = true},
     .properties = shared_properties,
+    .added = added,
     .edited = edited,
     .state_size = sizeof(dg__modifier_state),
     .stack = DG__MODIFIER_STACK,

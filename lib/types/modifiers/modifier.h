@@ -19,10 +19,12 @@ typedef struct dg__modifier_state {
     void *cache; /* a buffer that the type keeps from run to run, or NULL; released with the modifier */
     const struct dg__model_space *space; /* a skin's joints: a buffer made when relations are built, or NULL */
     const dg__evaluated *bone;           /* the pose bone that a HOOK follows, or NULL */
+    uint32_t runs;                       /* counts them, those in which it was off too */
 } dg__modifier_state;
 
 /* A built-in type's own hooks, as in dg__class. Each is optional. */
 typedef struct dg__modifier_hooks {
+    dg_status (*added)(dg_scene *scene, uint32_t item);
     dg_status (*edited)(dg_scene *scene, uint32_t item, const void *before);
     /* Runs in place of the type's `declare`, while the modifier is shown. */
     void (*build_relations)(dg_reads *reads, uint32_t reasons);

@@ -91,6 +91,7 @@
     X(separate_rgba) \
     X(vector_rotate) \
     /* simulation/ */ \
+    X(simulation) \
     /* texture/ */ \
     X(distribute) \
     X(noise) \

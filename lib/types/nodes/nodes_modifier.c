@@ -1,6 +1,8 @@
 /* The NODES modifier: runs a geometry node group on its input. */
 #include "geometry/evaluated_curves.h"
-#include "types/nodes/node.h"
+#include "types/nodes/simulation/simulation.h"
+
+#include <float.h>
 
 static dg_status edited(dg_scene *scene, uint32_t modifier, const void *before)
 {
@@ -24,6 +26,8 @@ static void build_relations(dg_reads *reads, uint32_t reasons)
     else
         dg__buffer_assign(&program, NULL);
     state->cache = program;
+    if (program != NULL && reads->status == DG_OK)
+        dg__relate_simulations(reads, program);
 }
 
 static dg_status take_input(const dg__modifier_run *run, dg__program *program, bool *is_new)
@@ -45,26 +49,9 @@ static bool is_anonymous(DG__SPARE const void *user, const dg__attribute *attrib
     return dg__is_anonymous_name(attribute->kind.name);
 }
 
-static dg_status drop_anonymous(const dg__context *context, dg__shape *shape)
-{
-    dg_status status = DG_OK;
-    for (uint32_t i = 0; status == DG_OK && i < DG__SHAPE_COMPONENTS; i++) {
-        dg__mesh *edited;
-        if (shape->components[i] == NULL)
-            continue;
-        const dg_attributes *set = dg__buffer_retain(shape->components[i]->attributes);
-        status = dg__attributes_drop(context, &set, is_anonymous, NULL);
-        if (status == DG_OK && set != shape->components[i]->attributes &&
-            (status = dg__shape_edit(context, shape, i, &edited)) == DG_OK)
-            dg__buffer_assign(&edited->attributes, set);
-        dg__buffer_release(set);
-    }
-    return status;
-}
-
 static dg_status prepare_for_readers(void *context, dg__shape *shape)
 {
-    DG__TRY(drop_anonymous(context, shape));
+    DG__TRY(dg__shape_drop_attributes(context, shape, is_anonymous, NULL));
     return dg__shape_show_curves(context, shape);
 }
 
@@ -95,7 +82,7 @@ static dg_status run_group(DG__SPARE void *user, DG__SPARE const void *settings,
     if (program == NULL)
         return DG_OK;
     DG__TRY(take_input(run, program, &has_new_input));
-    DG__TRY(dg__program_run(call, program, has_new_input));
+    DG__TRY(dg__simulation_run(call, program, has_new_input));
     if (program->result_count == 0)
         return DG_OK;
     const dg__cell *result = &program->cells[program->results[0]];
@@ -135,9 +122,24 @@ const dg__list dg__modifier_inputs = DG__SOCKET_LIST("inputs", "", .owner = &dg_
 dg_status dg__add_nodes_modifier(dg_scene *scene)
 {
     static const char *const groups[] = {"node_groups", NULL};
-    static const dg_property_info properties[] = {{.name = "node_group", .type = DG_REFERENCE, .options = groups}, {0}};
-    static const dg__modifier_hooks hooks = {
-        .edited = edited, .build_relations = build_relations, .takes_any_geometry = true};
-    dg_type_info info = {.name = "NODES", .settings_size = sizeof(dg__group_use), .properties = properties};
-    return dg__add_modifier_type(scene, &info, run_group, &hooks);
+    static const dg_property_info properties[] = {
+        DG__PROPERTY(dg__nodes_settings, node_group, DG_REFERENCE, .options = groups),
+        DG__PROPERTY(dg__nodes_settings, simulation_frame_start, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+        DG__PROPERTY(dg__nodes_settings, simulation_frame_end, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+        DG__PROPERTY(dg__nodes_settings, simulation_cache_frames, DG_INT, .max = DG__MAX_CACHED_FRAMES),
+        DG__PROPERTY(dg__nodes_settings, simulation_cache_megabytes, DG_INT, .max = 1 << 20),
+        DG__PROPERTY(dg__nodes_settings, simulation_state, DG_INT, .flags = DG_PROPERTY_ARRAY),
+        {0},
+    };
+    static const dg__modifier_hooks hooks = {.added = dg__simulation_added,
+                                             .edited = edited,
+                                             .build_relations = build_relations,
+                                             .takes_any_geometry = true};
+    const dg_type_info info = {.name = "NODES",
+                               DG__NODE_SETTINGS(dg__nodes_settings, properties, .simulation_frame_start = -FLT_MAX,
+                                                 .simulation_frame_end = FLT_MAX, .simulation_cache_frames = 32,
+                                                 .simulation_cache_megabytes = 16)};
+    DG__TRY(dg__add_modifier_type(scene, &info, run_group, &hooks));
+    scene->types[scene->type_count - 1]->live_state = &dg__simulation_state;
+    return DG_OK;
 }

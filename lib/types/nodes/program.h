@@ -54,6 +54,12 @@ struct dg__tree_step {
     dg__step_report report; /* of its last run */
 };
 
+/* Tells a modifier's simulation zones apart by what saving and renaming leave the same. */
+typedef struct dg__zone_id {
+    uint32_t place; /* of its output node, among those of that node's tree */
+    uint32_t use;   /* how many zones with that place were compiled before it */
+} dg__zone_id;
+
 /*
  * The steps between two nodes, which run once in each *pass*: all that depend on the input node. After its own inputs,
  * the output step has as operands all that those steps read from outside the zone, and their settings.
@@ -62,6 +68,7 @@ typedef struct dg__zone {
     uint64_t pass;          /* the program's clock when the last one began */
     uint32_t input, output; /* steps; the second is 0 until it is compiled */
     uint32_t depth;         /* of the zones in it, itself included */
+    dg__zone_id id;
 } dg__zone;
 
 /* What was wrong with a tree. From DG__TREE_TOO_LARGE on, nothing of it runs. */
@@ -156,6 +163,8 @@ static inline uint32_t dg__chosen_input(int32_t index, uint32_t input_count)
 
 /* Runs a step whose inputs are up to date, and notes which outputs changed. */
 dg_status dg__run_step(dg_call *call, dg__program *program, dg__tree_step *step, const dg__evaluated *node);
+/* Makes `output`, which is no field yet, the field that reads an attribute. It owns that even after a failure. */
+dg_status dg__attribute_field(dg__heap *heap, const char *name, dg__value *output);
 /* Calls a function, and makes its results finite. Any thread. */
 void dg__apply_function(const dg__field *field, const dg__field_output *types, uint32_t count,
                         const void *const *inputs, void *const *outputs);

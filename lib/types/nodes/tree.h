@@ -121,6 +121,7 @@ typedef struct dg__node_spec {
     bool is_custom;        /* its function gets `info.user`, and not a dg__function_data */
     bool varies_per_pixel; /* only the renderer can compute its outputs */
     bool is_switch;        /* its first input is an index among the others, and only that one is evaluated */
+    bool keeps_state;      /* from frame to frame: see simulation/simulation.h */
     bool enters_instances; /* the kernel also runs on all that its first geometry instances */
     /* Optional. True if with these settings it works on the instances themselves, and does not enter them. */
     bool (*takes_instances)(const void *settings);

@@ -27,6 +27,7 @@ static void release(dg__eval *eval, dg__evaluated *evaluated)
     dg__buffer_release(state->program);
     dg__buffer_release(state->shown.shading);
     dg__eval_drop_node(eval, &state->shading_node);
+    dg__notify_of_detail(eval, DG__ROOT, DG__TARGET_REPAINTED);
     dg__evaluated_leave_table(eval, evaluated, DG__MATERIAL_TABLE);
 }
 

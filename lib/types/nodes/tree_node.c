@@ -79,6 +79,7 @@ static dg_status added(dg_scene *scene, uint32_t node)
         return DG__FAIL(scene, DG_EUNSUPPORTED, dg__handle_of(scene, node), NULL, "a %s cannot hold a %s",
                         tree->info.name != NULL ? tree->info.name : "material",
                         dg__entry_of(scene, node)->type->info.name);
+    scene->has_simulations |= spec_of(scene, node)->keeps_state;
     DG__TRY(dg__fit_sockets(scene, node));
     return rewire_for_output(scene, node);
 }

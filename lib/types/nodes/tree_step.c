@@ -104,24 +104,28 @@ static dg_status make_field(const running *r)
     return status;
 }
 
-/* The field that reads a captured attribute. It is made once, so that only the geometry changes from run to run. */
-static dg_status capture(const running *r, const dg__cell *cell, dg__value *output)
+dg_status dg__attribute_field(dg__heap *heap, const char *name, dg__value *output)
 {
     static const dg__node_spec reader = {.source = dg__read_named, .ignores = DG__READS_POSITIONS};
-    dg__heap *heap = r->call->eval->heap;
-    char name[16];
-    if (cell->value.field != NULL) {
-        output->field = dg__buffer_retain(cell->value.field);
-        return DG_OK;
-    }
     output->field = dg__field_new(heap, &reader, &(dg__function_data){.input_count = 1, .output_count = 1});
     if (output->field == NULL)
         return DG_ENOMEM;
     output->field->reads = DG__READS_THE_REST;
     output->field->inputs->type = DG_SOCKET_STRING;
     dg__field_outputs(output->field)->type = output->type;
-    int length = snprintf(name, sizeof name, DG__ANONYMOUS_NAME("%u"), r->program->captured++);
-    return dg__buffer_replace(heap, &output->field->inputs->as.text, name, (size_t)length + 1);
+    return dg__buffer_replace(heap, &output->field->inputs->as.text, name, strlen(name) + 1);
+}
+
+/* The field that reads a captured attribute. It is made once, so that only the geometry changes from run to run. */
+static dg_status capture(const running *r, const dg__cell *cell, dg__value *output)
+{
+    char name[16];
+    if (cell->value.field != NULL) {
+        output->field = dg__buffer_retain(cell->value.field);
+        return DG_OK;
+    }
+    (void)snprintf(name, sizeof name, DG__ANONYMOUS_NAME("%u"), r->program->captured++);
+    return dg__attribute_field(r->call->eval->heap, name, output);
 }
 
 /* A single condition passes on the input as it is, even if that is a field. Further outputs say which was chosen. */

@@ -45,6 +45,20 @@ void dg__value_clear(dg__value *value)
     dg__buffer_assign(&value->field, NULL);
 }
 
+static void finish_bundle(void *data)
+{
+    dg__bundle *bundle = data;
+    for (uint32_t i = 0; i < bundle->count; i++) {
+        dg__buffer_release(bundle->items[i].name);
+        dg__value_clear(&bundle->items[i].value);
+    }
+}
+
+dg__bundle *dg__bundle_new(dg__heap *heap, size_t capacity)
+{
+    return dg__buffer_new_record(heap, sizeof(dg__bundle) + capacity * sizeof(struct dg__bundle_item), finish_bundle);
+}
+
 /* A chain of fields can be as long as a tree, so those that die with this one are listed and not recursed into. */
 static void finish_field(void *data)
 {

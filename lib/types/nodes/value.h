@@ -39,6 +39,9 @@ struct dg__bundle {
     } items[];
 };
 
+/* Empty, with room for `capacity` items; or NULL. */
+dg__bundle *dg__bundle_new(dg__heap *heap, size_t capacity);
+
 /* The `user` of a built-in dg_tree_function. */
 typedef struct dg__function_data {
     const void *cache; /* what the node's kernel left in dg__modifier_cache, or NULL */
