@@ -28,7 +28,7 @@ static const char mixed[] = GEOMETRY_SCENE("",
     WITH("Where", "InputPosition", "") WITH("Move", "SetPosition", "") WITH("Join", "JoinGeometry", "")
     WITH("Kit", "CollectionInfo", ", `inputs`: {`Collection`: `C`}") ","
     NODE("Grow", "ShaderNodeVectorMath", "") "," NODE("Add", "ShaderNodeMath", ", `inputs`: {`Value_001`: 1}"),
-    PAIR("Start", "End") "," PIPE("In", "Join") "," LINK("Kit", "Instances", "Join", "Geometry") "," PIPE("Join", "Start") ","
+    PAIR("Start", "End") "," PIPE("In", "Join") "," PIPE("Kit", "Join") "," PIPE("Join", "Start") ","
     LINK("Where", "Position", "Start", "Way") "," LINK("Start", "Count", "Add", "Value") ","
     LINK("Add", "Value", "End", "Count") "," LINK("Start", "Way", "Grow", "Vector") ","
     LINK("Start", "Count", "Grow", "Vector_001") "," LINK("Grow", "Vector", "End", "Way") "," PIPE("Start", "Move") ","
