@@ -49,13 +49,14 @@ def particles(dice):
 
 def restarting(dice):
     tree = stepped_tree(dice, goes_back=True)
+    bpy.context.scene.frame_current = 20  # an edit on or before the first frame makes Blender start again
     tree.show(falling(tree, tree.geometry("mesh")))
 
 
 def frame_range(dice):
     tree, scene = stepped_tree(dice), bpy.context.scene
-    end = falling(tree, tree.geometry("mesh"))
-    tree.show(end)
+    tree.owner.use_simulation_cache = True
+    tree.show(falling(tree, tree.geometry("mesh")))
     first = dice.randint(1, 3)
     scene.frame_start, scene.frame_current = first, dice.choice([1, 1, 4])
     if dice.flag():

@@ -249,10 +249,20 @@ Test(simulations, go_on_from_a_saved_or_a_copied_scene)
     play_to(&s, 4);
     stage copy = reloaded(&s);
     expect_same_future(&s, &copy);
-    OK(dg_item_rename(s.scene, item_at(&s, "materials['N']"), NULL));
     copy = open_stage(NULL, NULL);
     clone_scene(s.scene, copy.scene);
     expect_same_future(&s, &copy);
+    close_stage(&s);
+}
+
+Test(simulations, keep_a_material_that_has_no_name)
+{
+    stage s = played(rising, 3), copy = open_stage(NULL, NULL);
+    OK(dg_item_rename(s.scene, item_at(&s, "materials['M']"), NULL));
+    clone_scene(s.scene, copy.scene);
+    step(&copy);
+    cr_assert_eq(result_of(&copy).materials[0].index, item_at(&copy, "materials[0]").index);
+    close_stage(&copy);
     close_stage(&s);
 }
 

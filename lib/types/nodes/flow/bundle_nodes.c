@@ -4,19 +4,10 @@
 
 typedef struct dg__bundle_item item;
 
-static void finish_bundle(void *data)
-{
-    dg__bundle *bundle = data;
-    for (uint32_t i = 0; i < bundle->count; i++) {
-        dg__buffer_release(bundle->items[i].name);
-        dg__value_clear(&bundle->items[i].value);
-    }
-}
-
 /* Makes an empty one the value at `output`. */
 static dg_status begin(dg_call *call, size_t capacity, dg__value *output, dg__bundle **made)
 {
-    *made = dg__buffer_new_record(call->eval->heap, sizeof **made + capacity * sizeof(item), finish_bundle);
+    *made = dg__bundle_new(call->eval->heap, capacity);
     dg__value_clear(output);
     return (output->as.bundle = *made) != NULL ? DG_OK : DG_ENOMEM;
 }
