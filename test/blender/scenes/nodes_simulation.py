@@ -70,7 +70,8 @@ def items(dice):
     sort, type_ = dice.choice(list(DOMAINS)), dice.choice(["FLOAT", "BOOLEAN", "VECTOR", "RGBA", "ROTATION"])
     start, end = add_zone(tree, tree.geometry(sort), Value=type_, Other="GEOMETRY")
     domain = end.state_items["Value"].attribute_domain = dice.choice(DOMAINS[sort])
-    end.state_items.move(1, dice.choice([0, 1, 1, 1, 2]))
+    # Blender makes a lost rotation all zeros, which is no rotation at all.
+    end.state_items.move(1, dice.choice([1, 1, 1, 2, *[0] * (type_ != "ROTATION")]))
     tree.set(start.inputs["Other"], tree.geometry(sort))
     tree.feed(start.inputs["Value"], None, None)
     tree.set(end.inputs["Value"], tree.field(end.inputs["Value"].type))
