@@ -42,6 +42,14 @@ static dg_vec3 mirrored(dg_vec3 point, dg_vec3 middle)
     return dg__subtract(dg__scale(middle, 2), point);
 }
 
+/* A third of the way to a neighbour. An open curve goes straight on past its ends. */
+static dg_vec3 vector_handle(const dg__curves *curves, const dg__curve *curve, int64_t i, int step)
+{
+    bool is_outward = !curve->is_cyclic && (i + step < 0 || i + step == curve->count);
+    return dg__mix(position_at(curves, curve, i), position_at(curves, curve, is_outward ? i - step : i + step),
+                   (is_outward ? -1 : 1) / 3.0F);
+}
+
 /* With Bezier knots, each three control points are a point and its handles. */
 static void unpack_triples(dg__curve_draft *draft, const dg__curve *curve, uint32_t count)
 {
@@ -94,7 +102,8 @@ static void convert_curve(dg__curve_draft *draft, const dg__curve *curve, int32_
             (void)dg__curve_draft_copy(draft, curve->first + i);
             draft->positions[dg__curve_draft_copy(draft, curve->first + i)] = right;
         } else if (type == DG__CURVE_BEZIER && curve->type == DG__CURVE_POLY) {
-            dg__curve_draft_handles(draft, point, (dg_vec3){0}, (dg_vec3){0}, DG__HANDLE_VECTOR);
+            dg__curve_draft_handles(draft, point, vector_handle(from, curve, i, -1), vector_handle(from, curve, i, 1),
+                                    DG__HANDLE_VECTOR);
         } else if (type == DG__CURVE_BEZIER && curve->type == DG__CURVE_CATMULL_ROM) {
             dg__curve_draft_handles(draft, point, left, right, DG__HANDLE_ALIGN);
         }
@@ -144,8 +153,6 @@ static dg_status convert(const dg__context *context, dg__scratch *scratch, const
     DG__TRY(dg__curves_set(context, made, "curve_type", selected, type));
     if (type == DG__CURVE_NURBS)
         DG__TRY(set_knots(context, &curves, selected, made));
-    if (type == DG__CURVE_BEZIER)
-        DG__TRY(dg__curves_update_handles(context, made));
     return dg__curves_drop_unused(context, made);
 }
 

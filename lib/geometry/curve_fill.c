@@ -85,7 +85,7 @@ static void dissolve(const job *work, uint32_t edge)
     work->next[sides[0]] = work->next[sides[1]] = DG__NO_INDEX;
 }
 
-/* The longest edges go first, so the cuts that holes need are short. */
+/* The shortest edges go first, as in Blender. */
 static dg_status make_ngons(dg__scratch *scratch, const job *work)
 {
     const dg__half_edge *edges = work->mesh->edges;
@@ -98,7 +98,7 @@ static dg_status make_ngons(dg__scratch *scratch, const job *work)
             continue;
         dg__delaunay_vertex a = work->mesh->vertices[edges[edge].from];
         dg__delaunay_vertex b = work->mesh->vertices[edges[edges[edge].twin].from];
-        keys[count++] = (uint64_t)(UINT32_MAX - (uint32_t)hypot(a.x - b.x, a.y - b.y)) << 32 | edge;
+        keys[count++] = (uint64_t)hypot(a.x - b.x, a.y - b.y) << 32 | edge;
     }
     dg__sort_keys(keys, count);
     for (uint32_t i = 0; i < count; i++)

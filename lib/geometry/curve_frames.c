@@ -153,10 +153,6 @@ static dg_status find_directions(const dg__context *context, dg__scratch *scratc
     }
     if (evaluated->places != NULL)
         dg__pick_values(picked, all, evaluated->count, sizeof *picked, evaluated->places, count);
-    for (uint32_t i = 0; are_normals && curves.normals != NULL && curves.normal_modes != NULL && i < curves.count; i++)
-        if (!is_on_curve[i] && curves.normal_modes[i] == DG__NORMALS_FREE)
-            memcpy(picked + curves.starts[i], curves.normals + curves.starts[i],
-                   (curves.starts[i + 1] - curves.starts[i]) * sizeof *picked);
     *directions = dg__buffer_retain(evaluated->places != NULL ? picked : all);
     dg__buffer_release(evaluated);
     return DG_OK;

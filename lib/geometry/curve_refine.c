@@ -44,7 +44,13 @@ static uint32_t cuts_after(const dg__curve *curve, uint32_t point, const int32_t
     return point < curve->segments ? (uint32_t)DG__MAX(cuts[curve->first + point], 0) : 0;
 }
 
-/* The new segment `index` of `count` starts at `point`, and takes its share of what is left of the old one. */
+/* For a handle that has been put in place, and must not be worked out anew. */
+static void release_handle(int32_t *type)
+{
+    *type = *type == DG__HANDLE_AUTO ? DG__HANDLE_ALIGN : *type == DG__HANDLE_VECTOR ? DG__HANDLE_FREE : *type;
+}
+
+/* Gives the handles of an old segment to the `count` new ones that lead from `point` to `end`. */
 static void split_bezier(dg__curve_draft *draft, const dg__curve *curve, uint32_t segment, uint32_t point, uint32_t end,
                          uint32_t count)
 {
@@ -54,10 +60,13 @@ static void split_bezier(dg__curve_draft *draft, const dg__curve *curve, uint32_
     for (uint32_t i = 0; i < count; i++, point++) {
         uint32_t next = i + 1 < count ? point + 1 : end;
         const dg__bezier part = dg__bezier_split(&rest, 1 / (float)(count - i));
-        draft->handle_types[DG__RIGHT][point] = draft->handle_types[DG__LEFT][next] =
-            is_straight ? DG__HANDLE_VECTOR : DG__HANDLE_FREE;
+        if (i > 0)
+            draft->handle_types[DG__LEFT][point] = draft->handle_types[DG__RIGHT][point] =
+                is_straight ? DG__HANDLE_VECTOR : DG__HANDLE_ALIGN;
         if (is_straight)
             continue;
+        release_handle(&draft->handle_types[DG__RIGHT][point]);
+        release_handle(&draft->handle_types[DG__LEFT][next]);
         draft->positions[point] = part.points[0];
         draft->handles[DG__RIGHT][point] = part.points[1];
         draft->handles[DG__LEFT][next] = part.points[2];
@@ -127,7 +136,7 @@ typedef struct corner {
 static uint32_t count_segments(const fillet *job, const dg__curve *curve, uint32_t i)
 {
     if (curve->count < 2 || (!curve->is_cyclic && (i == 0 || i + 1 == curve->count)) ||
-        job->radii[curve->first + i] <= 0)
+        job->radii[curve->first + i] == 0)
         return 0;
     return job->counts != NULL ? (uint32_t)DG__MAX(job->counts[curve->first + i], 0) : 1;
 }
@@ -145,7 +154,7 @@ static corner corner_at(const fillet *job, const dg__curve *curve, int64_t i)
     if (!curve->is_cyclic && (i == 0 || i + 1 == curve->count))
         return made;
     made.angle = atan2f(dg__length(dg__cross(made.ways[0], made.ways[1])), -dg__dot(made.ways[0], made.ways[1]));
-    made.setback = fmaxf(job->radii[point], 0) * tanf(made.angle / 2);
+    made.setback = job->radii[point] * tanf(made.angle / 2);
     return made;
 }
 

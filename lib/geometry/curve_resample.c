@@ -109,7 +109,8 @@ static uint32_t count_points(stretch kept)
     return kept.end.segment - kept.start.segment + 1 + (kept.end.t != 0);
 }
 
-static void add_cut(dg__curve_draft *draft, const dg__curve *curve, cut at)
+/* A new point has the types of handle of the one that is cut off beside it. */
+static void add_cut(dg__curve_draft *draft, const dg__curve *curve, cut at, bool is_start)
 {
     if (at.t == 0) {
         (void)dg__curve_draft_copy(draft, dg__curve_point(curve, at.segment));
@@ -122,10 +123,14 @@ static void add_cut(dg__curve_draft *draft, const dg__curve *curve, cut at)
         dg__bezier_between(&draft->from, dg__curve_point(curve, at.segment), dg__curve_point(curve, at.segment + 1));
     const dg__bezier before = dg__bezier_split(&after, at.t);
     draft->positions[point] = after.points[0];
-    dg__curve_draft_handles(draft, point, before.points[2], after.points[1], DG__HANDLE_FREE);
+    for (int side = 0; side < 2; side++) {
+        draft->handles[side][point] = side == DG__LEFT ? before.points[2] : after.points[1];
+        draft->handle_types[side][point] =
+            dg__handle_type(&draft->from, side, dg__curve_point(curve, at.segment + !is_start));
+    }
 }
 
-/* Shortens the handles of the new segment that starts at `point`, which is the part of an old one from `t0` to `t1`. */
+/* Shortens the handles of the new segment that starts at `point`, which is the part of an old one from `from` to `t1`. */
 static void fit_handles(dg__curve_draft *draft, const dg__curve *curve, uint32_t point, cut from, float t1)
 {
     dg__bezier after = dg__bezier_between(&draft->from, dg__curve_point(curve, from.segment),
@@ -142,7 +147,7 @@ static void trim_curve(dg__curve_draft *draft, const dg__curve *curve, stretch k
 {
     uint32_t first = draft->count, count = count_points(kept);
     for (uint32_t i = 0; i < count; i++)
-        add_cut(draft, curve, i == 0 ? kept.start : i + 1 == count ? kept.end : (cut){kept.start.segment + i, 0});
+        add_cut(draft, curve, i == 0 ? kept.start : i + 1 == count ? kept.end : (cut){kept.start.segment + i, 0}, i == 0);
     if (curve->type == DG__CURVE_BEZIER && count > 1) {
         float last = kept.end.t != 0 ? kept.end.t : 1;
         fit_handles(draft, curve, first, kept.start, count == 2 ? last : 1);

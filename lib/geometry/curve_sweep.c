@@ -234,7 +234,8 @@ static void trace(const dg__curve_sweep *sweep, const tube *each, void *user)
 static dg_status carry_one(const dg__context *context, const dg__evaluated_curves *curves, const dg__attribute *from,
                            const uint32_t *sources, dg__mesh *mesh)
 {
-    const dg__attribute *evaluated = from->kind.domain == DG_DOMAIN_POINT
+    /* Blender takes the control points' values as they are whenever there are as many as evaluated points. */
+    const dg__attribute *evaluated = from->kind.domain == DG_DOMAIN_POINT && from->count != curves->count
                                          ? dg__curve_attribute_blend(context, from, curves->origins, curves->count)
                                          : dg__buffer_retain(from);
     const dg__attribute *made = evaluated != NULL

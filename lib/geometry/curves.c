@@ -194,6 +194,18 @@ static void blend_flags(bool *to, const bool *from, dg__origins origins, uint32_
     }
 }
 
+/* In floats, so that ties round as in Blender. */
+static void blend_integers(int32_t *to, const int32_t *from, dg__origins origins, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = origins.starts[i], end = origins.starts[i + 1];
+        float sum = 0;
+        for (uint32_t at = first; at < end; at++)
+            sum += (float)from[origins.sources[at]] * origins.weights[at];
+        to[i] = end - first == 1 ? from[origins.sources[first]] : isfinite(sum) ? dg__to_integer(roundf(sum)) : 0;
+    }
+}
+
 static void blend_rotations(float *to, const float *from, size_t from_count, dg__origins origins, uint32_t count)
 {
     dg__blend_values(to, from, from_count, DG_ATTRIBUTE_QUATERNION, origins, count);
@@ -208,13 +220,15 @@ const dg__attribute *dg__curve_attribute_blend(const dg__context *context, const
                                                dg__origins origins, uint32_t count)
 {
     uint32_t type = from->kind.type;
-    if (origins.weights == NULL || dg__is_group(from) || type == DG_ATTRIBUTE_INT || type == DG_ATTRIBUTE_FLOAT4X4)
+    if (origins.weights == NULL || dg__is_group(from) || type == DG_ATTRIBUTE_FLOAT4X4)
         return dg__attribute_gather(context, from, origins, DG_DOMAIN_POINT, count);
     dg__attribute *made = dg__attribute_new(context, from->kind, count, NULL);
     if (made == NULL)
         return NULL;
     if (type == DG_ATTRIBUTE_BOOLEAN)
         blend_flags((bool *)made->values, from->values, origins, count);
+    else if (type == DG_ATTRIBUTE_INT)
+        blend_integers((int32_t *)made->values, from->values, origins, count);
     else if (type == DG_ATTRIBUTE_QUATERNION)
         blend_rotations((float *)made->values, from->values, from->count, origins, count);
     else

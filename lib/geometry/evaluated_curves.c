@@ -122,7 +122,7 @@ static void write_segments(const dg__evaluated_curves *made, const dg__curve *cu
         uint32_t steps = is_single ? 1 : steps_in_segment(&made->controls, curve, i);
         ((uint32_t *)made->places)[curve->first + i] = out->point;
         for (uint32_t step = 0; step < steps; step++) {
-            float t = (float)step / (float)steps, weights[4];
+            float t = (float)step * (1 / (float)steps), weights[4];
             if (curve->type == DG__CURVE_BEZIER) {
                 write_bezier_point(made, curve->first + i, dg__curve_point(curve, i + 1), t, out);
                 continue;

@@ -193,7 +193,9 @@ def sample(dice):
 
 def from_elements(type_, sort, inputs, dice):
     tree = Tree(dice)
-    finish(tree, tree.random_node(type_, (sort,), inputs).outputs[0])
+    # Blender does not list a vertex group among the attributes of curves.
+    weighted = tree.store(tree.random_node(type_, (sort,), inputs), named(tree, "G", "FLOAT"), "weight")
+    finish(tree, tree.add("RemoveAttribute", weighted, None, "G").outputs[0])
 
 
 def fill(dice):

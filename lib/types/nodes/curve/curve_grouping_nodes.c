@@ -57,7 +57,7 @@ WITH_SCRATCH(fill_curves)
 typedef struct paths {
     uint32_t count, open_count; /* the open ones come first */
     uint32_t *starts, *vertices;
-    const uint32_t *faces; /* that the curves stand for, or NULL */
+    uint32_t *faces, *corners; /* that the curves and their points stand for, or NULL */
 } paths;
 
 static bool is_for_meshes(const dg_attributes *set, const dg__attribute *attribute)
@@ -78,6 +78,8 @@ static dg_status carry(dg_call *call, const dg__mesh *from, const dg__attribute 
     if (found->faces != NULL && domain == DG_DOMAIN_FACE) {
         picked =
             dg__attribute_gather(context, each, (dg__origins){.sources = found->faces}, DG_DOMAIN_CURVE, found->count);
+    } else if (found->corners != NULL && domain == DG_DOMAIN_CORNER) {
+        picked = dg__attribute_gather(context, each, (dg__origins){.sources = found->corners}, DG_DOMAIN_POINT, count);
     } else {
         DG__TRY(dg__attribute_fit(context, from, each, DG_DOMAIN_POINT, each->kind.type, &picked));
         DG__TRY(dg__node_hold(call, picked));
@@ -168,18 +170,20 @@ static dg_status trace_edges(dg__scratch *scratch, const dg__topology *topology,
 
 static dg_status trace_faces(dg__scratch *scratch, const dg__topology *topology, const bool *selected, paths *found)
 {
-    uint32_t *faces = dg__scratch_take(scratch, topology->face_count, sizeof *faces);
+    found->faces = dg__scratch_take(scratch, topology->face_count, sizeof *found->faces);
+    found->corners = dg__scratch_take(scratch, topology->corner_count, sizeof *found->corners);
     found->starts = dg__scratch_filled(scratch, topology->face_count + (size_t)1, sizeof *found->starts, 0);
     found->vertices = dg__scratch_take(scratch, topology->corner_count, sizeof *found->vertices);
     if (scratch->failed)
         return DG_ENOMEM;
-    found->faces = faces;
     for (uint32_t face = 0, at = 0; face < topology->face_count; face++) {
         if (!selected[face])
             continue;
-        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++)
+        for (uint32_t corner = topology->face_starts[face]; corner < topology->face_starts[face + 1]; corner++) {
+            found->corners[at] = corner;
             found->vertices[at++] = topology->corners[corner];
-        faces[found->count] = face;
+        }
+        found->faces[found->count] = face;
         found->starts[++found->count] = at;
     }
     return DG_OK;

@@ -48,6 +48,12 @@ DG__FIELD_SOURCE(read_spline_length)
     return DG_OK;
 }
 
+/* Blender gives 0 for curves that have none, though it evaluates them with 12. */
+DG__FIELD_SOURCE(read_resolution)
+{
+    return is_on_curves(request) ? dg__read_named(request, (const void *const[]){&request->spec->attribute}) : DG_OK;
+}
+
 /* Spline Parameter */
 
 enum { FACTOR, LENGTH_SO_FAR, INDEX_IN_CURVE };
@@ -279,7 +285,7 @@ const dg__node_spec dg__curve_input_nodes[] = {
      .sockets = DG__SOCKETS(INDEX_IN("Curve Index"), DG__FIELD_IN("Weights", FLOAT, 0),
                             DG__FIELD_IN("Sort Index", INT, 0), DG__OUT("Point Index", INT), DG__OUT("Total", INT))},
     {BUILT_IN("InputSplineCyclic", "cyclic"), .sockets = DG__SOCKETS(DG__OUT("Cyclic", BOOL))},
-    {BUILT_IN("InputSplineResolution", "resolution"), .sockets = DG__SOCKETS(DG__OUT("Resolution", INT))},
+    {TOPOLOGY("InputSplineResolution", read_resolution), .attribute = "resolution", .sockets = DG__SOCKETS(DG__OUT("Resolution", INT))},
     {BUILT_IN("InputCurveTilt", "tilt"), .sockets = DG__SOCKETS(DG__OUT("Tilt", FLOAT))},
     {.info.name = NULL},
 };

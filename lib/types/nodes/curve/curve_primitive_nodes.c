@@ -4,6 +4,7 @@
 #define MODE (*(const int32_t *)settings)
 #define VECTOR_AT(place) DG__INPUT(dg_vec3, place)
 #define FLOAT_AT(place) DG__INPUT(float, place)
+#define SIZE_AT(place) fmaxf(FLOAT_AT(place), 0)
 #define COUNT_AT(place, least) ((uint32_t)DG__MAX(DG__INPUT(int32_t, place), least))
 
 static const float full_turn = 2 * DG__PI;
@@ -44,13 +45,13 @@ DG__TREE_KERNEL(make_quadrilateral)
 {
     enum { RECTANGLE, PARALLELOGRAM, TRAPEZOID, KITE };
     enum { WIDTH, HEIGHT, BOTTOM_WIDTH, TOP_WIDTH, OFFSET, BOTTOM_HEIGHT, TOP_HEIGHT, POINT };
-    float x = FLOAT_AT(WIDTH) / 2, y = FLOAT_AT(HEIGHT) / 2, shift = FLOAT_AT(OFFSET), half = shift / 2;
-    float top = FLOAT_AT(TOP_WIDTH) / 2, bottom = FLOAT_AT(BOTTOM_WIDTH) / 2;
+    float x = SIZE_AT(WIDTH) / 2, y = SIZE_AT(HEIGHT) / 2, shift = FLOAT_AT(OFFSET), half = shift / 2;
+    float top = SIZE_AT(TOP_WIDTH) / 2, bottom = SIZE_AT(BOTTOM_WIDTH) / 2;
     const dg_vec3 corners[][4] = {
         [RECTANGLE] = {{x, y, 0}, {-x, y, 0}, {-x, -y, 0}, {x, -y, 0}},
         [PARALLELOGRAM] = {{x + half, y, 0}, {half - x, y, 0}, {-x - half, -y, 0}, {x - half, -y, 0}},
         [TRAPEZOID] = {{top + shift, y, 0}, {shift - top, y, 0}, {-bottom, -y, 0}, {bottom, -y, 0}},
-        [KITE] = {{0, -FLOAT_AT(BOTTOM_HEIGHT), 0}, {x, 0, 0}, {0, FLOAT_AT(TOP_HEIGHT), 0}, {-x, 0, 0}},
+        [KITE] = {{0, -SIZE_AT(BOTTOM_HEIGHT), 0}, {x, 0, 0}, {0, FLOAT_AT(TOP_HEIGHT), 0}, {-x, 0, 0}},
         {VECTOR_AT(POINT), VECTOR_AT(POINT + 1), VECTOR_AT(POINT + 2), VECTOR_AT(POINT + 3)}};
     return make_through(call, outputs, corners[MODE], 4, true);
 }
@@ -108,7 +109,7 @@ DG__TREE_KERNEL(make_circle)
 
 enum { ARC_POINT = 1, ARC_RADIUS = 4, START_ANGLE, SWEEP_ANGLE, OFFSET_ANGLE, CONNECTS_CENTER, IS_INVERTED };
 
-/* For points in a line, the arc is the line between the two that are furthest apart. Gives its middle. */
+/* For points in a line, or with one segment, the arc is the line between the two that are furthest apart. Gives its middle. */
 static dg_vec3 go_straight(const dg_vec3 points[3], uint32_t count, dg_vec3 *positions)
 {
     static const uint8_t pairs[][2] = {{0, 1}, {1, 2}, {0, 2}};
@@ -130,16 +131,13 @@ static dg_vec3 go_straight(const dg_vec3 points[3], uint32_t count, dg_vec3 *pos
 static circle arc_through(const void *const *inputs, uint32_t count, dg_vec3 *positions)
 {
     const dg_vec3 points[] = {VECTOR_AT(ARC_POINT), VECTOR_AT(ARC_POINT + 1), VECTOR_AT(ARC_POINT + 2)};
-    circle round;
-    if (!circle_through(points[0], points[1], points[2], &round)) {
-        dg_vec3 middle = go_straight(points, count, positions);
-        return (circle){middle, dg__normalize(dg__cross(points[0], points[2])), 0};
-    }
+    circle round = {0};
+    if (!circle_through(points[0], points[1], points[2], &round) || count == 2)
+        return (circle){go_straight(points, count, positions), round.normal, 0};
     dg_vec3 start = dg__normalize(dg__subtract(points[0], round.center)), end = dg__subtract(points[2], round.center);
     float sweep = atan2f(dg__dot(dg__cross(start, end), round.normal), dg__dot(start, end));
     sweep += (sweep < 0 ? full_turn : 0) - (DG__INPUT(int32_t, IS_INVERTED) ? full_turn : 0);
     go_round(round, start, FLOAT_AT(OFFSET_ANGLE), sweep / (float)(count - 1), count, positions);
-    round.normal = dg__scale(round.normal, round.normal.z < 0 ? -1 : 1);
     return round;
 }
 
@@ -157,7 +155,7 @@ DG__TREE_KERNEL(make_arc)
     } else {
         round = arc_through(inputs, count, positions);
         DG__OUTPUT(dg_vec3, CENTER) = round.center;
-        DG__OUTPUT(dg_vec3, NORMAL) = round.normal;
+        DG__OUTPUT(dg_vec3, NORMAL) = dg__scale(round.normal, round.normal.z < 0 ? -1 : 1);
         DG__OUTPUT(float, RADIUS) = round.radius;
     }
     if (is_closed)
@@ -168,9 +166,11 @@ DG__TREE_KERNEL(make_arc)
 DG__TREE_KERNEL(make_spiral)
 {
     enum { RESOLUTION, ROTATIONS, START_RADIUS, END_RADIUS, HEIGHT, IS_REVERSED };
-    float rotations = fmaxf(FLOAT_AT(ROTATIONS), 0), turn = DG__INPUT(int32_t, IS_REVERSED) ? full_turn : -full_turn;
+    float rotations = SIZE_AT(ROTATIONS), turn = DG__INPUT(int32_t, IS_REVERSED) ? full_turn : -full_turn;
     uint32_t segments = (uint32_t)DG__MAX(dg__to_integer((float)COUNT_AT(RESOLUTION, 1) * rotations), 1);
     dg_vec3 *positions;
+    if (rotations == 0)
+        return DG_OK;
     DG__TRY(make_polyline(call, outputs, segments + (uint64_t)1, false, &positions));
     for (uint32_t i = 0; i <= segments; i++) {
         float t = (float)i / (float)segments;
@@ -194,7 +194,7 @@ DG__TREE_KERNEL(make_star)
                                   &is_outer));
     for (uint32_t i = 0; i < count; i++) {
         positions[i] = at_angle(full_turn / (float)count * (float)i + (i % 2 != 0 ? FLOAT_AT(TWIST) : 0),
-                                fmaxf(FLOAT_AT(i % 2 != 0 ? INNER_RADIUS : OUTER_RADIUS), 0));
+                                SIZE_AT(i % 2 != 0 ? INNER_RADIUS : OUTER_RADIUS));
         if (is_outer != NULL)
             is_outer[i] = i % 2 == 0;
     }

@@ -65,7 +65,7 @@ DG__FIELD_SOURCE(select_handles)
     return DG_OK;
 }
 
-/* Gives curves to change and the selected points; or NULL if there is no Bezier curve. */
+/* Gives curves to change and the selected points; or NULL if there is no Bezier curve, or no such point. */
 static dg_status edit_handles(dg_call *call, const void *const *inputs, dg__shape *shape, dg__mesh **edited,
                               const bool **selected)
 {
@@ -75,6 +75,8 @@ static dg_status edit_handles(dg_call *call, const void *const *inputs, dg__shap
     if (!(dg__curve_types(&view) & 1U << DG__CURVE_BEZIER))
         return DG_OK;
     DG__TRY(dg__field_values(call, dg__points_of(curves), DG__VALUE(SELECTION), selected));
+    if (memchr(*selected, true, curves->topology->vertex_count) == NULL)
+        return DG_OK;
     return dg__shape_edit(dg__modifier_context(call), shape, DG_COMPONENT_CURVES, edited);
 }
 
@@ -116,10 +118,10 @@ DG__TREE_KERNEL(set_handle_positions)
     for (uint32_t i = 0; i < points.count; i++) {
         if (!selected[i])
             continue;
-        if (types[own][i] == DG__HANDLE_AUTO && types[!own][i] == DG__HANDLE_AUTO)
-            types[!own][i] = DG__HANDLE_ALIGN;
-        types[own][i] =
-            types[own][i] == DG__HANDLE_AUTO || types[own][i] == DG__HANDLE_ALIGN ? DG__HANDLE_ALIGN : DG__HANDLE_FREE;
+        bool is_smooth = types[own][i] == types[!own][i] &&
+                         (types[own][i] == DG__HANDLE_AUTO || types[own][i] == DG__HANDLE_ALIGN);
+        types[own][i] = is_smooth ? DG__HANDLE_ALIGN : DG__HANDLE_FREE;
+        types[!own][i] = is_smooth ? DG__HANDLE_ALIGN : types[!own][i];
         handles[own][i] = dg__add(given[0][i], given[1][i]);
         if (types[!own][i] == DG__HANDLE_ALIGN)
             handles[!own][i] = dg__aligned_handle(curves->positions[i], handles[own][i], handles[!own][i]);
