@@ -50,11 +50,16 @@ static dg_status gather_instances(gathering *g, const placed *level, int32_t dep
 /* NOLINTNEXTLINE(misc-no-recursion): instances nest at most DG__MAX_NESTING deep */
 static dg_status gather_shape(gathering *g, const dg__shape *shape, placed each, int32_t depth)
 {
-    for (uint32_t i = 0; i < DG__SHAPE_COMPONENTS; i++) {
-        if ((each.mesh = shape->components[i]) == NULL)
+    /* In Blender, a geometry's own curves come after those that it instances. */
+    static const uint32_t order[] = {DG_COMPONENT_MESH, DG_COMPONENT_POINTS, DG__COMPONENT_INSTANCES,
+                                     DG_COMPONENT_CURVES};
+    for (uint32_t i = 0; i < DG__LENGTH(order); i++) {
+        if ((each.mesh = shape->components[order[i]]) == NULL)
             continue;
-        if (i == DG__COMPONENT_INSTANCES && depth > 0)
-            return gather_instances(g, &each, depth - 1);
+        if (order[i] == DG__COMPONENT_INSTANCES && depth > 0) {
+            DG__TRY(gather_instances(g, &each, depth - 1));
+            continue;
+        }
         DG__TRY(DG__BUFFER_RESERVE(g->context->heap, g->placed, g->count + 1));
         g->placed[g->count++] = each;
         g->has_ids |= (g->count == 1 || g->placed[g->count - 2].mesh != each.mesh) && ids_of(each.mesh) != NULL;
@@ -92,7 +97,7 @@ static dg_status gather_instances(gathering *g, const placed *level, int32_t dep
     return DG_OK;
 }
 
-/* Each copy of a point gets an id of its own. The result's own points come first, as a piece with the id 0. */
+/* Each copy of a point gets an id of its own. The result's own points are a piece with the id 0. */
 static dg_status write_ids(const gathering *g, const dg__piece *pieces, uint32_t count, dg__mesh *made)
 {
     int32_t *to;
@@ -139,6 +144,10 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
         for (uint32_t i = 0; i < g->count; i++)
             if (g->placed[i].mesh->topology->component == component)
                 pieces[used++] = (dg__piece){g->placed[i].mesh, &g->placed[i].matrix, set, i, to_points};
+        if (own && component == DG_COMPONENT_CURVES) { /* they go last: see gather_shape */
+            memmove(pieces, pieces + 1, (used - 1) * sizeof *pieces);
+            pieces[used - 1] = (dg__piece){.mesh = shape->curves};
+        }
         for (uint32_t i = own; component == DG__COMPONENT_INSTANCES && i < used; i++)
             DG__TRY(move_piece(call, &pieces[i]));
         /* A piece that is alone keeps the ids that it has. */
