@@ -147,9 +147,12 @@ static dg_status find_directions(const dg__context *context, dg__scratch *scratc
     const dg_vec3 *all = are_normals ? evaluated->normals : evaluated->tangents;
     for (uint32_t i = 0; are_normals && curves.tilts != NULL && i < curves.count; i++) {
         const dg__curve curve = dg__evaluated_curve(evaluated, i);
-        bool is_free = curves.normal_modes != NULL && curves.normal_modes[i] == DG__NORMALS_FREE;
-        if (!is_on_curve[i] && !is_free)
-            dg__curve_normals(evaluated, &curve, NULL, (dg_vec3 *)all); /* Blender leaves the tilt out of these */
+        if (is_on_curve[i])
+            continue;
+        /* Blender leaves the tilt out of these. */
+        if (curves.normals != NULL)
+            memcpy((dg_vec3 *)all + curve.first, curves.normals + curves.starts[i], curve.count * sizeof *all);
+        dg__curve_normals(evaluated, &curve, NULL, (dg_vec3 *)all);
     }
     if (evaluated->places != NULL)
         dg__pick_values(picked, all, evaluated->count, sizeof *picked, evaluated->places, count);

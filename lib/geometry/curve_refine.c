@@ -84,7 +84,8 @@ static void subdivide_curve(dg__curve_draft *draft, const dg__curve *curve, cons
     }
     for (uint32_t i = 0, point = first; curve->type == DG__CURVE_BEZIER && i < curve->segments; i++) {
         uint32_t count = cuts_after(curve, i, cuts) + 1;
-        split_bezier(draft, curve, i, point, i + 1 < curve->count ? point + count : first, count);
+        if (count > 1)
+            split_bezier(draft, curve, i, point, i + 1 < curve->count ? point + count : first, count);
         point += count;
     }
     dg__curve_draft_end_curve(draft);

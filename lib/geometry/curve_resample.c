@@ -148,6 +148,8 @@ static void trim_curve(dg__curve_draft *draft, const dg__curve *curve, stretch k
     uint32_t first = draft->count, count = count_points(kept);
     for (uint32_t i = 0; i < count; i++)
         add_cut(draft, curve, i == 0 ? kept.start : i + 1 == count ? kept.end : (cut){kept.start.segment + i, 0}, i == 0);
+    if (curve->type == DG__CURVE_BEZIER && count == 2 && kept.start.t != 0) /* as in Blender */
+        draft->handle_types[DG__RIGHT][first] = draft->handle_types[DG__LEFT][first];
     if (curve->type == DG__CURVE_BEZIER && count > 1) {
         float last = kept.end.t != 0 ? kept.end.t : 1;
         fit_handles(draft, curve, first, kept.start, count == 2 ? last : 1);

@@ -260,5 +260,6 @@ CASES = {
     "to_points": case("CurveToPoints", {"Count": (1, 9), "Length": (0.2, 3)}),
     "trim": case("TrimCurve", {"Start": (-0.2, 0.8), "End": (0.2, 1.3)}),
     "subdivide": case("SubdivideCurve", {"Cuts": (-1, 3)}),
-    "fillet": case("FilletCurve", {"Radius": (-0.1, 0.4), "Count": (0, 4)}, least=3),
+    # With a radius below 0, Blender's points between the ends of an arc lie on no arc.
+    "fillet": case("FilletCurve", {"Radius": (0, 0.4), "Count": (0, 4)}, least=3),
 }

@@ -191,6 +191,14 @@ DG__TREE_KERNEL(to_points)
     return status;
 }
 
+static dg_status find_radii(dg_call *call, const dg__evaluated_curves *paths, const dg__attribute **radii)
+{
+    const dg__context *context = dg__modifier_context(call);
+    DG__TRY(dg__attribute_read(context, paths->controls.mesh, "radius", DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT, radii));
+    DG__TRY(dg__node_hold(call, *radii));
+    return dg__node_hold(call, *radii = dg__curve_attribute_blend(context, *radii, paths->origins, paths->count));
+}
+
 DG__TREE_KERNEL(to_mesh)
 {
     enum { PROFILE = 1, SCALE, FILLS_CAPS };
@@ -203,12 +211,15 @@ DG__TREE_KERNEL(to_mesh)
     DG__TRY(dg__node_evaluate(call, CURVES, NULL, profiles != NULL ? DG__WITH_NORMALS : 0, &sweep.paths));
     if (profiles != NULL) {
         DG__TRY(dg__node_evaluate(call, profiles, NULL, 0, &sweep.profiles));
-        DG__TRY(dg__field_along(call, sweep.paths, DG__VALUE(SCALE), &scales));
+        DG__TRY(*(const bool *)settings ? find_radii(call, sweep.paths, &scales)
+                                        : dg__field_along(call, sweep.paths, DG__VALUE(SCALE), &scales));
         sweep.scales = scales->values;
     }
     return dg__sweep_curves(dg__modifier_context(call), dg__modifier_cache(call), &sweep, outputs[0]);
 }
 
+/* It scales profiles by the curves' radius, as Blender did before the node had the input "Scale". */
+static const dg_property_info sweep_properties[] = {{.name = "use_radius", .type = DG_BOOL}, {0}};
 static const dg_property_info resample_properties[] = {{.name = "keep_last_segment", .type = DG_BOOL}, {0}};
 static const dg_property_info convert_properties[] = {
     {.name = "spline_type", .type = DG_ENUM, .options = DG__OPTIONS("CATMULL_ROM", "POLY", "BEZIER", "NURBS")}, {0}};
@@ -239,7 +250,7 @@ const dg__node_spec dg__curve_edit_nodes[] = {
      .sockets = DG__SOCKETS(CURVE_IN, SPACING_IN, DG__OUT("Points", GEOMETRY), DG__CAPTURED_OUT("Tangent", VECTOR),
                             DG__CAPTURED_OUT("Normal", VECTOR), DG__CAPTURED_OUT("Rotation", ROTATION)),
      DG__CURVE_KERNEL(to_points)},
-    {.info.name = "GeometryNodeCurveToMesh",
+    {.info = {.name = "GeometryNodeCurveToMesh", DG__NODE_SETTINGS(bool, sweep_properties, false)},
      .sockets = DG__SOCKETS(CURVE_IN, DG__IN("Profile Curve", GEOMETRY), DG__FIELD_IN("Scale", FLOAT, 1),
                             DG__IN("Fill Caps", BOOL), DG__OUT("Mesh", GEOMETRY)),
      DG__CURVE_KERNEL(to_mesh)},

@@ -109,8 +109,8 @@ DG__TREE_KERNEL(make_circle)
 
 enum { ARC_POINT = 1, ARC_RADIUS = 4, START_ANGLE, SWEEP_ANGLE, OFFSET_ANGLE, CONNECTS_CENTER, IS_INVERTED };
 
-/* For points in a line, or with one segment, the arc is the line between the two that are furthest apart. Gives its middle. */
-static dg_vec3 go_straight(const dg_vec3 points[3], uint32_t count, dg_vec3 *positions)
+/* For points in a line, or with one segment, the arc is the line between the two that are furthest apart. */
+static void go_straight(const dg_vec3 points[3], uint32_t count, dg_vec3 *positions)
 {
     static const uint8_t pairs[][2] = {{0, 1}, {1, 2}, {0, 2}};
     float longest = -1;
@@ -125,15 +125,16 @@ static dg_vec3 go_straight(const dg_vec3 points[3], uint32_t count, dg_vec3 *pos
     }
     for (uint32_t i = 0; i < count; i++)
         positions[i] = dg__mix(from, to, (float)i / (float)(count - 1));
-    return dg__mix(from, to, 0.5F);
 }
 
 static circle arc_through(const void *const *inputs, uint32_t count, dg_vec3 *positions)
 {
     const dg_vec3 points[] = {VECTOR_AT(ARC_POINT), VECTOR_AT(ARC_POINT + 1), VECTOR_AT(ARC_POINT + 2)};
     circle round = {0};
-    if (!circle_through(points[0], points[1], points[2], &round) || count == 2)
-        return (circle){go_straight(points, count, positions), round.normal, 0};
+    if (!circle_through(points[0], points[1], points[2], &round) || count == 2) {
+        go_straight(points, count, positions);
+        return (circle){dg__mix(points[0], points[2], 0.5F), round.normal, 0};
+    }
     dg_vec3 start = dg__normalize(dg__subtract(points[0], round.center)), end = dg__subtract(points[2], round.center);
     float sweep = atan2f(dg__dot(dg__cross(start, end), round.normal), dg__dot(start, end));
     sweep += (sweep < 0 ? full_turn : 0) - (DG__INPUT(int32_t, IS_INVERTED) ? full_turn : 0);

@@ -65,7 +65,7 @@ DG__FIELD_SOURCE(select_handles)
     return DG_OK;
 }
 
-/* Gives curves to change and the selected points; or NULL if there is no Bezier curve, or no such point. */
+/* Gives curves to change and the selected points; or NULL if there is no Bezier curve. */
 static dg_status edit_handles(dg_call *call, const void *const *inputs, dg__shape *shape, dg__mesh **edited,
                               const bool **selected)
 {
@@ -75,8 +75,6 @@ static dg_status edit_handles(dg_call *call, const void *const *inputs, dg__shap
     if (!(dg__curve_types(&view) & 1U << DG__CURVE_BEZIER))
         return DG_OK;
     DG__TRY(dg__field_values(call, dg__points_of(curves), DG__VALUE(SELECTION), selected));
-    if (memchr(*selected, true, curves->topology->vertex_count) == NULL)
-        return DG_OK;
     return dg__shape_edit(dg__modifier_context(call), shape, DG_COMPONENT_CURVES, edited);
 }
 
@@ -86,7 +84,7 @@ DG__TREE_KERNEL(set_handle_types)
     const bool *selected;
     dg__mesh *curves;
     DG__TRY(edit_handles(call, inputs, outputs[0], &curves, &selected));
-    if (curves == NULL)
+    if (curves == NULL || memchr(selected, true, curves->topology->vertex_count) == NULL)
         return DG_OK;
     for (int side = 0; side < 2; side++) {
         int32_t *types;
