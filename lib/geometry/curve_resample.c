@@ -130,31 +130,38 @@ static void add_cut(dg__curve_draft *draft, const dg__curve *curve, cut at, bool
     }
 }
 
-/* Shortens the handles of the new segment that starts at `point`, which is the part of an old one from `from` to `t1`. */
-static void fit_handles(dg__curve_draft *draft, const dg__curve *curve, uint32_t point, cut from, float t1)
+/* Gives two new points the handles of the part of an old segment that lies between `from` and `until`. */
+static void fit_handles(dg__curve_draft *draft, const dg__curve *curve, cut from, float until, uint32_t point,
+                        uint32_t next)
 {
     dg__bezier after = dg__bezier_between(&draft->from, dg__curve_point(curve, from.segment),
                                           dg__curve_point(curve, from.segment + 1));
     (void)dg__bezier_split(&after, from.t);
-    const dg__bezier part = dg__bezier_split(&after, (t1 - from.t) / (1 - from.t));
+    const dg__bezier part = dg__bezier_split(&after, (until - from.t) / (1 - from.t));
     draft->handles[DG__RIGHT][point] = part.points[1];
-    draft->handles[DG__LEFT][point + 1] = part.points[2];
-    if (t1 < 1)
-        draft->handles[DG__RIGHT][point + 1] = after.points[1];
+    draft->handles[DG__LEFT][next] = part.points[2];
 }
 
 static void trim_curve(dg__curve_draft *draft, const dg__curve *curve, stretch kept)
 {
     uint32_t first = draft->count, count = count_points(kept);
     for (uint32_t i = 0; i < count; i++)
-        add_cut(draft, curve, i == 0 ? kept.start : i + 1 == count ? kept.end : (cut){kept.start.segment + i, 0}, i == 0);
-    if (curve->type == DG__CURVE_BEZIER && count == 2 && kept.start.t != 0) /* as in Blender */
-        draft->handle_types[DG__RIGHT][first] = draft->handle_types[DG__LEFT][first];
+        add_cut(draft, curve,
+                i == 0           ? kept.start
+                : i + 1 == count ? kept.end
+                                 : (cut){kept.start.segment + i, 0},
+                i == 0);
     if (curve->type == DG__CURVE_BEZIER && count > 1) {
-        float last = kept.end.t != 0 ? kept.end.t : 1;
-        fit_handles(draft, curve, first, kept.start, count == 2 ? last : 1);
+        uint32_t last = first + count - 1;
+        float end = kept.end.t != 0 ? kept.end.t : 1;
+        fit_handles(draft, curve, kept.start, count == 2 ? end : 1, first, first + 1);
         if (count > 2)
-            fit_handles(draft, curve, first + count - 2, (cut){kept.start.segment + count - 2, 0}, last);
+            fit_handles(draft, curve, (cut){kept.start.segment + count - 2, 0}, end, last - 1, last);
+        /* Where a loop loses only a part of one segment, the outer handles are those of that part. */
+        if (kept.end.t != 0 && kept.end.segment == kept.start.segment + curve->count)
+            fit_handles(draft, curve, kept.end, kept.start.t, last, first);
+        if (kept.end.t != 0) /* as in Blender */
+            draft->handle_types[DG__RIGHT][last - 1] = draft->handle_types[DG__LEFT][last - 1];
     }
     dg__curve_draft_end_curve(draft);
 }

@@ -27,7 +27,7 @@ def why_not_live_on_curve(modifier: Rna) -> str | None:
         return "a modifier of type HOOK, after which this Blender aligns handles"
     if modifier.type == "NODES" and becomes_wire(modifier.id_data):
         return "a modifier of type NODES, to which Blender gives the curve as a mesh without faces"
-    return None
+    return versions.OLDER_NURBS if modifier.type == "NODES" and versions.gives_older_nurbs(modifier.id_data) else None
 
 
 def becomes_wire(owner: Rna) -> bool:

@@ -13,6 +13,8 @@ VERSION = tuple(bpy.app.version[:2])
 
 # The library's sockets have the names of Blender 3.4. By the node's type and the socket's name today.
 OLD_SOCKET_NAMES = {
+    ("GeometryNodeSetSplineCyclic", "Geometry"): "Curve",
+    ("GeometryNodeSetSplineResolution", "Geometry"): "Curve",
     ("ShaderNodeBsdfPrincipled", "Emission Color"): "Emission",
     ("ShaderNodeValToRGB", "Factor"): "Fac",
     ("ShaderNodeMixRGB", "Fac"): "Factor",
@@ -29,11 +31,19 @@ OLD_SOCKET_NAMES = {
 
 # Inputs that an earlier Blender had as settings of the node. By the node's type and the input's name.
 FORMER_SETTINGS = {
+    **{(f"GeometryNode{name}", "Mode"): "mode"
+       for name in ("FillCurve", "FilletCurve", "ResampleCurve", "SetCurveNormal")},
     ("GeometryNodeTransform", "Mode"): "mode",
     ("GeometryNodeRaycast", "Interpolation"): "mapping",
     ("GeometryNodeRemoveAttribute", "Pattern Mode"): "pattern_mode",
     ("GeometryNodeMergeByDistance", "Mode"): "mode",
 }
+
+# Choices of those settings that were spelled otherwise.
+OLD_CHOICES = {"Bezier": "B\u00e9zier"}
+
+OLDER_NURBS = "the points that this Blender gives NURBS curves in a node tree"
+NURBS_TYPE = 3  # in the attribute "curve_type"
 
 # Values that an input had by default in an earlier Blender, and still has in most files. By the same key.
 FORMER_DEFAULTS = {("ShaderNodeBsdfPrincipled", "IOR"): 1.45}
@@ -109,8 +119,9 @@ def inputs_of_settings(node: Rna, kind: Kind) -> tuple[Json, list[str]]:
     keys = {name: key for name in kind.inputs if name not in node.inputs
             and (key := FORMER_SETTINGS.get((node.bl_idname, name), "")) in node.bl_rna.properties}
     rows = node.bl_rna.properties
-    return {name: rows[key].enum_items[getattr(node, key)].name if rows[key].type == "ENUM" else getattr(node, key)
-            for name, key in keys.items()}, list(keys.values())
+    values = {name: rows[key].enum_items[getattr(node, key)].name if rows[key].type == "ENUM" else getattr(node, key)
+              for name, key in keys.items()}
+    return {name: OLD_CHOICES.get(value, value) for name, value in values.items()}, list(keys.values())
 
 
 def why_node_differs(node: Rna) -> str | None:
@@ -129,7 +140,27 @@ def why_node_differs(node: Rna) -> str | None:
         return "a Set Shade Smooth node of before Blender 4.1 whose flat faces do not end their neighbours' smoothing"
     if node.bl_idname == "GeometryNodeInputMeshFaceNeighbors" and VERSION < (4, 1) and node.outputs[1].is_linked:
         return "a Face Neighbors node of before Blender 4.1, which counts a face once for each edge that it shares"
+    if getattr(node, "spline_type", "") == "NURBS" and has_older_nurbs():
+        return OLDER_NURBS
+    if node.bl_idname == "GeometryNodeObjectInfo" and node.outputs["Geometry"].is_linked and (
+            source := node.inputs["Object"].default_value) is not None and gives_older_nurbs(source):
+        return OLDER_NURBS
     return why_numbers_differ(node) if VERSION < (5, 2) else None
+
+
+def has_older_nurbs() -> bool:
+    """In node trees, Blender 5.2 spreads the points of a NURBS curve by its knots. Blender 4.3 does not."""
+    return VERSION < (5, 2)
+
+
+def gives_older_nurbs(source: Rna) -> bool:
+    """Whether an object hands such curves to a node tree."""
+    if not has_older_nurbs() or source.type not in ("CURVE", "CURVES"):
+        return False
+    if source.type == "CURVE":
+        return any(spline.type == "NURBS" for spline in source.data.splines)
+    types = source.data.attributes.get("curve_type")
+    return types is not None and NURBS_TYPE in column(types.data, "value", "i")
 
 
 def why_numbers_differ(node: Rna) -> str | None:
@@ -161,14 +192,14 @@ def node_behavior(node: Rna) -> Json:
         return {"rotation_type": "EULER" if node.inputs["Rotate By"].enabled else "AXIS_ANGLE"}
     if node.bl_idname == "GeometryNodeDistributePointsOnFaces" and not hasattr(node, "use_legacy_normal"):
         return {"use_legacy_normal": True}
+    if node.bl_idname == "GeometryNodeInputNormal" and not hasattr(node, "legacy_corner_normals"):
+        return {"legacy_corner_normals": True}
+    if node.bl_idname == "GeometryNodeCurveToMesh" and "Scale" not in node.inputs:
+        return {"use_radius": True}
+    if node.bl_idname == "GeometryNodeResampleCurve" and not hasattr(node, "keep_last_segment"):
+        return {"keep_last_segment": False}
     is_mix = node.bl_idname in ("ShaderNodeMix", "ShaderNodeMixRGB") and node.id_data.bl_idname == "GeometryNodeTree"
     return {"mix_alpha": True} if is_mix and VERSION >= (5, 0) else {}
-
-
-def node_behavior(node: Rna) -> Json:
-    """The library's settings that select what this Blender's node does, where it has no such setting itself."""
-    is_legacy = node.bl_idname == "GeometryNodeInputNormal" and not hasattr(node, "legacy_corner_normals")
-    return {"legacy_corner_normals": True} if is_legacy else {}
 
 
 def has_former_default(socket: Rna) -> bool:

@@ -60,10 +60,11 @@ DG__TREE_KERNEL(trim)
 
 DG__TREE_KERNEL(subdivide)
 {
+    enum { CUTS = 1 };
     const int32_t *cuts;
-    if (CURVES == NULL)
+    if (CURVES == NULL || (DG__VALUE(CUTS)->field == NULL && DG__INPUT(int32_t, CUTS) < 1))
         return DG_OK;
-    DG__TRY(on_points(call, inputs, 1, &cuts));
+    DG__TRY(on_points(call, inputs, CUTS, &cuts));
     return dg__curves_subdivide(dg__modifier_context(call), cuts, outputs[0]);
 }
 

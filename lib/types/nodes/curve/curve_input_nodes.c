@@ -285,7 +285,8 @@ const dg__node_spec dg__curve_input_nodes[] = {
      .sockets = DG__SOCKETS(INDEX_IN("Curve Index"), DG__FIELD_IN("Weights", FLOAT, 0),
                             DG__FIELD_IN("Sort Index", INT, 0), DG__OUT("Point Index", INT), DG__OUT("Total", INT))},
     {BUILT_IN("InputSplineCyclic", "cyclic"), .sockets = DG__SOCKETS(DG__OUT("Cyclic", BOOL))},
-    {TOPOLOGY("InputSplineResolution", read_resolution), .attribute = "resolution", .sockets = DG__SOCKETS(DG__OUT("Resolution", INT))},
+    {TOPOLOGY("InputSplineResolution", read_resolution), .attribute = "resolution",
+     .sockets = DG__SOCKETS(DG__OUT("Resolution", INT))},
     {BUILT_IN("InputCurveTilt", "tilt"), .sockets = DG__SOCKETS(DG__OUT("Tilt", FLOAT))},
     {.info.name = NULL},
 };

@@ -116,8 +116,8 @@ DG__TREE_KERNEL(set_handle_positions)
     for (uint32_t i = 0; i < points.count; i++) {
         if (!selected[i])
             continue;
-        bool is_smooth = types[own][i] == types[!own][i] &&
-                         (types[own][i] == DG__HANDLE_AUTO || types[own][i] == DG__HANDLE_ALIGN);
+        bool is_smooth =
+            types[own][i] == types[!own][i] && (types[own][i] == DG__HANDLE_AUTO || types[own][i] == DG__HANDLE_ALIGN);
         types[own][i] = is_smooth ? DG__HANDLE_ALIGN : DG__HANDLE_FREE;
         types[!own][i] = is_smooth ? DG__HANDLE_ALIGN : types[!own][i];
         handles[own][i] = dg__add(given[0][i], given[1][i]);
