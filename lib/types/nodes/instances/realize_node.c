@@ -21,7 +21,7 @@ typedef struct gathering {
     dg__join_span *spans; /* which of those take the attributes of which instance */
     uint32_t count, span_count;
     uint64_t visits;
-    bool has_ids;
+    bool has_ids[DG__SHAPE_COMPONENTS]; /* some piece of that sort has, or any instance that is realized */
     /* For each of the outermost instances: how many levels to realize, that one included. */
     const int32_t *depths;
 } gathering;
@@ -62,7 +62,8 @@ static dg_status gather_shape(gathering *g, const dg__shape *shape, placed each,
         }
         DG__TRY(DG__BUFFER_RESERVE(g->context->heap, g->placed, g->count + 1));
         g->placed[g->count++] = each;
-        g->has_ids |= (g->count == 1 || g->placed[g->count - 2].mesh != each.mesh) && ids_of(each.mesh) != NULL;
+        g->has_ids[i] |= i != DG__COMPONENT_INSTANCES && (g->count == 1 || g->placed[g->count - 2].mesh != each.mesh) &&
+                         ids_of(each.mesh) != NULL;
     }
     return DG_OK;
 }
@@ -75,7 +76,7 @@ static dg_status gather_instances(gathering *g, const placed *level, int32_t dep
     const dg__instance_arrays arrays = dg__instance_arrays_of(instances);
     const int32_t *ids = ids_of(instances);
     bool has_attributes = dg__has_instance_attributes(instances);
-    g->has_ids |= ids != NULL;
+    g->has_ids[DG__COMPONENT_INSTANCES] |= ids != NULL;
     if ((g->visits += instances->topology->vertex_count) > (uint64_t)DG__MAX_NESTING * g->context->limit)
         return DG_ELIMIT;
     for (uint32_t i = 0; i < instances->topology->vertex_count; i++) {
@@ -151,7 +152,8 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
         for (uint32_t i = own; component == DG__COMPONENT_INSTANCES && i < used; i++)
             DG__TRY(move_piece(call, &pieces[i]));
         /* A piece that is alone keeps the ids that it has. */
-        bool writes_ids = g->has_ids && used > 1 && component != DG__COMPONENT_INSTANCES;
+        bool writes_ids = (g->has_ids[component] || g->has_ids[DG__COMPONENT_INSTANCES]) && used > 1 &&
+                          component != DG__COMPONENT_INSTANCES;
         if (used == own)
             continue;
         DG__TRY(dg__pieces_join(g->context, &cache->joined, pieces, used, &made));
@@ -193,7 +195,7 @@ static dg_status realize_selected(dg_call *call, const void *settings, const voi
         DG__TRY(dg__select_points(g.context, instances.mesh, is_realized, false, &unselected));
     dg__shape_take(outputs[0], DG__COMPONENT_INSTANCES, unselected);
     for (uint32_t i = 0; i < DG__COMPONENTS; i++)
-        g.has_ids |= given->components[i] != NULL && ids_of(given->components[i]) != NULL;
+        g.has_ids[i] = given->components[i] != NULL && ids_of(given->components[i]) != NULL;
     dg_status status = gather_instances(&g, &(placed){.mesh = instances.mesh}, -1);
     if (status == DG_OK)
         status = join_placed(call, &g, *(const bool *)settings, outputs[0]);
