@@ -23,25 +23,10 @@ static dg_status move_attributes(const dg__context *context, const dg_attributes
     return dg__attributes_end(set, moved, status);
 }
 
-/* A reference as a geometry set whose own instances are flat. */
-typedef struct flat_reference {
-    dg__geometry geometry; /* it holds only the instances */
-    uint32_t uses;
-} flat_reference;
-
-static void finish_flat_references(void *data)
-{
-    const flat_reference *all = data;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(all); i++)
-        dg__buffer_release(all[i].geometry.instances);
-}
-
 typedef struct flattening {
     dg__instance_arrays arrays;
     const dg__reference *references;
-    flat_reference *flat;
     dg__instance *made;
-    uint32_t count;
 } flattening;
 
 static const dg__mesh *only_component(const dg__shape *shape)
@@ -52,89 +37,81 @@ static const dg__mesh *only_component(const dg__shape *shape)
 static void place_range(void *user, uint32_t begin, uint32_t end)
 {
     const flattening job = *(const flattening *)user;
-    for (uint32_t i = begin; i < end; i++) {
-        const dg__reference *shown = &job.references[job.arrays.shown[i]];
-        job.made[i] = (dg__instance){dg__instance_matrix(&job.arrays, i), shown->source, only_component(&shown->shape)};
-        dg__make_finite((float *)&job.made[i].matrix, sizeof(dg_matrix) / sizeof(float));
+    for (uint32_t first = begin, i = begin; first < end; first = i) {
+        const dg__reference *shown = &job.references[job.arrays.shown[first]];
+        const dg__mesh *mesh = only_component(&shown->shape);
+        for (; i < end && job.arrays.shown[i] == job.arrays.shown[first]; i++) {
+            job.made[i] = (dg__instance){dg__instance_matrix(&job.arrays, i), shown->source, mesh};
+            dg__make_finite((float *)&job.made[i].matrix, sizeof(dg_matrix) / sizeof(float));
+        }
+        dg__buffer_retain_times(mesh, i - first);
     }
 }
 
-/* Each instance makes one in the list, so they are independent, and the attributes keep their arrays. */
-static void place_one_each(const dg__context *context, flattening *job, const dg_attributes *set)
+/* Whether each instance makes one in the list. */
+static bool is_one_level(const dg__mesh *instances, uint64_t flat_count)
+{
+    const int32_t *shown = dg__instance_arrays_of(instances).shown;
+    uint32_t count = instances->topology->vertex_count;
+    for (uint32_t i = 0; i < (DG__BUFFER_COUNT(instances->references) == 1 ? 1 : count); i++)
+        if (instances->references[shown[i]].flat_count != 1 || instances->references[shown[i]].depth != 0)
+            return false;
+    return flat_count == count;
+}
+
+/* Then they are independent of each other, and the attributes keep their arrays. */
+static dg_status place_one_level(const dg__context *context, const dg__mesh *instances, dg__instance *made)
 {
     enum { GRAIN = 8192 };
-    dg__workers_split(context->workers, job->count, GRAIN, place_range, job);
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(job->flat); i++)
-        dg__buffer_retain_times(only_component(&job->references[i].shape), job->flat[i].uses);
-    dg__buffer_assign(dg__instance_attributes_holder(job->made), set);
+    dg__workers_split(context->workers, instances->topology->vertex_count, GRAIN, place_range,
+                      &(flattening){dg__instance_arrays_of(instances), instances->references, made});
+    return move_attributes(context, instances->attributes, DG_DOMAIN_INSTANCE, dg__instance_attributes_holder(made));
 }
 
-static dg_status place_all(const dg__context *context, const flattening *job, const dg_attributes *set)
+/* `outer` is NULL at the top. Instances of nothing are not counted in the list, so `visits` bounds the work on them. */
+/* NOLINTNEXTLINE(misc-no-recursion): instances nest at most DG__MAX_NESTING deep */
+static dg_status place_levels(dg__placer *placer, const dg__mesh *instances, const dg_matrix *outer, uint64_t *visits)
 {
-    dg__placer placer = {.context = context, .instances = job->made};
-    for (uint32_t i = 0; i < job->count; i++) {
-        const dg__reference *shown = &job->references[job->arrays.shown[i]];
-        dg_matrix matrix = dg__instance_matrix(&job->arrays, i);
-        dg__place_attributes(&placer, set, i, (uint32_t)shown->flat_count, true);
-        dg__place_geometry(&placer, &matrix, shown->source, &job->flat[job->arrays.shown[i]].geometry);
+    const dg__instance_arrays arrays = dg__instance_arrays_of(instances);
+    const dg_attributes *set = dg__has_instance_attributes(instances) ? instances->attributes : NULL;
+    if ((*visits += instances->topology->vertex_count) > (uint64_t)DG__MAX_NESTING * placer->context->limit)
+        return DG_ELIMIT;
+    for (uint32_t i = 0; i < instances->topology->vertex_count; i++) {
+        const dg__reference *shown = &instances->references[arrays.shown[i]];
+        const dg__shape *shape = &shown->shape;
+        dg_matrix own = dg__instance_matrix(&arrays, i),
+                  matrix = outer != NULL ? dg__matrix_multiply(outer, &own) : own;
+        dg__make_finite((float *)&matrix, sizeof matrix / sizeof(float));
+        dg__place_attributes(placer, set, i, (uint32_t)shown->flat_count, true);
+        dg__place_geometry(placer, &matrix, shown->source,
+                           &(dg__geometry){shape->mesh, NULL, {shape->curves, shape->points}});
+        if (shape->instances != NULL && shown->flat_count != 0)
+            DG__TRY(place_levels(placer, shape->instances, &matrix, visits));
     }
-    for (uint32_t i = 0; i < placer.count; i++)
-        dg__make_finite((float *)&job->made[i].matrix, sizeof(dg_matrix) / sizeof(float));
-    return dg__placer_end(&placer);
-}
-
-static dg_status flatten(const dg__context *context, flattening *job, const dg_attributes *set)
-{
-    uint64_t total = 0;
-    bool is_one_each = true;
-    for (uint32_t i = 0; i < job->count; i++)
-        job->flat[job->arrays.shown[i]].uses++;
-    for (uint32_t i = 0; i < DG__BUFFER_COUNT(job->flat); i++) {
-        const dg__shape *shape = &job->references[i].shape;
-        dg__geometry *geometry = &job->flat[i].geometry;
-        if (job->flat[i].uses == 0)
-            continue;
-        if ((total += job->flat[i].uses * job->references[i].flat_count) > context->limit)
-            return DG_ELIMIT;
-        *geometry = (dg__geometry){shape->mesh, NULL, {shape->curves, shape->points}};
-        DG__TRY(dg__instances_flatten(context, shape->instances, NULL, &geometry->instances));
-        is_one_each &= job->references[i].flat_count == 1 && geometry->instances == NULL;
-    }
-    if (total == 0)
-        return DG_OK;
-    if ((job->made = dg__instances_new(context, (uint32_t)total)) == NULL)
-        return DG_ENOMEM;
-    if (!is_one_each)
-        return place_all(context, job, set);
-    place_one_each(context, job, set);
     return DG_OK;
 }
 
 dg_status dg__instances_flatten(const dg__context *context, const dg__mesh *instances, const dg__instance *old,
                                 const dg__instance **flat)
 {
+    uint64_t count = instances != NULL ? dg__flat_count(instances) : 0, visits = 0;
     *flat = NULL;
-    if (instances == NULL)
-        return DG_OK;
-    const dg_attributes *set = NULL;
-    flattening job = {dg__instance_arrays_of(instances), instances->references,
-                      .count = instances->topology->vertex_count};
-    job.flat = dg__buffer_new_record(context->heap, DG__BUFFER_COUNT(job.references) * sizeof *job.flat,
-                                     finish_flat_references);
-    dg_status status =
-        job.flat != NULL ? move_attributes(context, instances->attributes, DG_DOMAIN_INSTANCE, &set) : DG_ENOMEM;
-    if (status == DG_OK)
-        status = flatten(context, &job, set);
-    dg__buffer_release(set);
-    dg__buffer_release(job.flat);
-    if (status == DG_OK && job.made != NULL) {
-        dg__attributes_adopt(dg__instance_attributes_holder(job.made), dg__instance_attributes(old));
-        dg__buffer_assign(dg__instance_nesting_holder(job.made), instances);
-        *flat = job.made;
-    } else {
-        dg__buffer_release(job.made);
+    if (count == 0 || count > context->limit)
+        return count == 0 ? DG_OK : DG_ELIMIT;
+    dg__placer placer = {.context = context, .instances = dg__instances_new(context, (uint32_t)count)};
+    if (placer.instances == NULL)
+        return DG_ENOMEM;
+    dg_status status = is_one_level(instances, count) ? place_one_level(context, instances, placer.instances)
+                                                      : place_levels(&placer, instances, NULL, &visits);
+    dg_status ended = dg__placer_end(&placer);
+    if (status != DG_OK || ended != DG_OK) {
+        dg__buffer_release(placer.instances);
+        return status != DG_OK ? status : ended;
     }
-    return status;
+    dg__attributes_adopt(dg__instance_attributes_holder(placer.instances), dg__instance_attributes(old));
+    dg__buffer_assign(dg__instance_nesting_holder(placer.instances), instances);
+    *flat = placer.instances;
+    return DG_OK;
 }
 
 /* Numbers the distinct pairs of a mesh and a source, and lists the first instance of each. Gives their count. */

@@ -43,7 +43,7 @@ bool dg__instances_are_whole(const dg__mesh *instances)
     return are_whole;
 }
 
-static uint64_t flat_count(const dg__mesh *instances)
+uint64_t dg__flat_count(const dg__mesh *instances)
 {
     const int32_t *shown = dg__instance_arrays_of(instances).shown;
     uint64_t total = 0;
@@ -52,11 +52,6 @@ static uint64_t flat_count(const dg__mesh *instances)
     for (uint32_t i = 0; i < instances->topology->vertex_count; i++)
         total += instances->references[shown[i]].flat_count;
     return total;
-}
-
-bool dg__instances_fit(const dg__context *context, const dg__mesh *instances)
-{
-    return flat_count(instances) <= context->limit;
 }
 
 dg_status dg__reference_set(dg__reference *reference, dg__shape shape, dg_object source)
@@ -72,7 +67,7 @@ dg_status dg__reference_set(dg__reference *reference, dg__shape shape, dg_object
         return DG_ELIMIT;
     (void)dg__shape_assign(&reference->shape, shape);
     reference->source = source;
-    reference->flat_count = DG__MAX(own, source.index != 0) + (below != NULL ? flat_count(shape.instances) : 0);
+    reference->flat_count = DG__MAX(own, source.index != 0) + (below != NULL ? dg__flat_count(shape.instances) : 0);
     reference->depth = depth;
     reference->inner = (uint32_t)inner;
     return DG_OK;

@@ -68,8 +68,8 @@ dg_status dg__shape_wrap(const dg__context *context, dg__shape *shape, dg_object
 
 /* For a component from a file: whether it has the hidden attributes, and shows only references that it has. */
 bool dg__instances_are_whole(const dg__mesh *instances);
-/* Whether they are within the limit once listed flat. */
-bool dg__instances_fit(const dg__context *context, const dg__mesh *instances);
+/* How many instances they make in a flat list. */
+uint64_t dg__flat_count(const dg__mesh *instances);
 
 /* flattening.c */
 

@@ -283,7 +283,7 @@ static dg_status take_references(dg__unpacker *in, dg__mesh *instances, uint32_t
         DG__TRY(dg__reference_set(&references[i], references[i].shape, (dg_object){0}));
     }
     DG__TRY(dg__unpack_expect(in, dg__instances_are_whole(instances), "an instance lacks its axes or what it shows"));
-    return dg__instances_fit(in->context, instances) ? DG_OK : DG_ELIMIT;
+    return dg__flat_count(instances) <= in->context->limit ? DG_OK : DG_ELIMIT;
 }
 
 static dg_status take_component(dg__unpacker *in, dg__mesh *mesh, uint32_t component, uint32_t depth)

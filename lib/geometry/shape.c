@@ -130,7 +130,7 @@ dg_status dg__shape_settle(const dg__context *context, dg__shape *shape, const d
         }
         if (dg__buffer_is_shared(made))
             continue;
-        if (i == DG__COMPONENT_INSTANCES && !dg__instances_fit(context, made))
+        if (i == DG__COMPONENT_INSTANCES && dg__flat_count(made) > context->limit)
             return DG_ELIMIT;
         if (!dg__buffer_is_shared(made->positions))
             dg__make_finite((float *)made->positions, 3 * (size_t)made->topology->vertex_count);
