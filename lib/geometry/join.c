@@ -28,13 +28,17 @@ static bool is_taken(const dg__join_span *span, const dg__attribute *attribute)
             !dg__is_hidden_name(attribute->kind.name));
 }
 
-/* Pieces tend to list the same attributes in the same order, so the search starts after the last match. */
-static uint32_t find(joiner *j, dg__attribute_kind kind)
+/*
+ * Pieces tend to list the same attributes in the same order, so the search starts after the last match. What an
+ * instance passes on also goes into a vertex group of its name.
+ */
+static uint32_t find(joiner *j, const dg__join_span *span, dg__attribute_kind kind)
 {
     for (uint32_t i = 0; i < j->count; i++) {
         uint32_t place = (j->hint + i) % j->count;
         if (dg__compare_names(j->kinds[place].name, kind.name) == 0 &&
-            !((j->kinds[place].flags ^ kind.flags) & DG_ATTRIBUTE_VERTEX_GROUP)) {
+            (!((j->kinds[place].flags ^ kind.flags) & DG_ATTRIBUTE_VERTEX_GROUP) ||
+             (!is_pieces_own(span) && kind.type == DG_ATTRIBUTE_FLOAT && kind.domain == DG_DOMAIN_POINT))) {
             j->hint = place + 1;
             return place;
         }
@@ -52,10 +56,10 @@ static dg__attribute_kind kind_in_result(const joiner *j, const dg__join_span *s
     return (dg__attribute_kind){attribute->kind.name, domain, attribute->kind.type, 0};
 }
 
-static dg_status declare(joiner *j, dg__attribute_kind kind)
+static dg_status declare(joiner *j, const dg__join_span *span, dg__attribute_kind kind)
 {
     static const uint8_t fineness[DG__DOMAINS] = {[DG_DOMAIN_EDGE] = 1, [DG_DOMAIN_POINT] = 2, [DG_DOMAIN_CORNER] = 3};
-    uint32_t place = find(j, kind);
+    uint32_t place = find(j, span, kind);
     if (place == j->count) {
         DG__TRY(DG__BUFFER_RESERVE(j->context->heap, j->kinds, j->count + 1));
         j->kinds[j->count++] = kind;
@@ -150,12 +154,18 @@ static dg_status copy_range(const joiner *j, const dg__join_span *span, const dg
     return DG_OK;
 }
 
-static dg_status declare_all(joiner *j, const dg__join_span *spans, size_t span_count)
+/* Those of the spans that are pieces' own, or of the others. */
+static dg_status declare_all(joiner *j, const dg__join_span *spans, size_t span_count, bool are_own)
 {
-    for (const dg__join_span *span = spans; span < spans + span_count; span++)
-        for (uint32_t i = 0; (span == spans || span->set != span[-1].set) && i < dg__attribute_count(span->set); i++)
-            if (is_taken(span, span->set->items[i]))
-                DG__TRY(declare(j, kind_in_result(j, span, span->set->items[i])));
+    const dg_attributes *last = NULL;
+    for (const dg__join_span *span = spans; span < spans + span_count; span++) {
+        if (is_pieces_own(span) != are_own || span->set == last)
+            continue;
+        last = span->set;
+        for (uint32_t i = 0; i < dg__attribute_count(last); i++)
+            if (is_taken(span, last->items[i]))
+                DG__TRY(declare(j, span, kind_in_result(j, span, last->items[i])));
+    }
     return DG_OK;
 }
 
@@ -172,7 +182,7 @@ static dg_status fill(joiner *j, const dg__join_span *spans, size_t span_count, 
             const dg__attribute *from = span->set->items[i];
             if (is_taken(span, from))
                 DG__TRY((is_pieces_own(span) ? copy_whole : copy_range)(
-                    j, span, from, set->items[find(j, kind_in_result(j, span, from))]));
+                    j, span, from, set->items[find(j, span, kind_in_result(j, span, from))]));
         }
     for (uint32_t i = 0; i < set->count; i++) {
         const dg__attribute *dense = set->items[i];
@@ -191,7 +201,9 @@ dg_status dg__attributes_join(const dg__context *context, const dg__join_span *s
 {
     joiner j = {.context = context, .topology = topology, .instance_count = instance_count};
     dg_attributes *set = NULL;
-    dg_status status = declare_all(&j, spans, span_count);
+    dg_status status = declare_all(&j, spans, span_count, true);
+    if (status == DG_OK)
+        status = declare_all(&j, spans, span_count, false);
     if (status == DG_OK && j.count != 0)
         status = (set = dg__attributes_new(context, j.count)) != NULL ? fill(&j, spans, span_count, set) : DG_ENOMEM;
     dg__buffer_release(j.kinds);

@@ -149,26 +149,27 @@ DG__TREE_KERNEL(make_points)
     dg__shape *shape = outputs[0];
     const bool *selected;
     dg__mesh *points;
-    if (instances.count != 0) {
-        DG__TRY(dg__store_field(call, shape, instances, "position", NULL, DG__VALUE(POSITION)));
-        DG__TRY(dg__store_field(call, shape, instances, "radius", NULL, DG__VALUE(RADIUS)));
-        DG__TRY(dg__field_values(call, instances, DG__VALUE(SELECTION), &selected));
-        DG__TRY(dg__select_points(context, shape->instances, selected, true, &points));
-        dg__shape_clear(shape);
-        shape->points = points;
-        ((dg__topology *)points->topology)->component = DG_COMPONENT_POINTS;
-        dg__buffer_assign(&points->references, NULL);
-        return dg__attributes_drop(context, &points->attributes, is_hidden, NULL);
+    DG__TRY(dg__field_values(call, instances, DG__VALUE(SELECTION), &selected));
+    /* Only new points displace those that came in. */
+    if (memchr(selected, true, instances.count) == NULL) {
+        (void)dg__shape_assign(shape, (dg__shape){.points = shape->points});
+        return DG_OK;
     }
+    DG__TRY(dg__store_field(call, shape, instances, "position", NULL, DG__VALUE(POSITION)));
+    DG__TRY(dg__store_field(call, shape, instances, "radius", NULL, DG__VALUE(RADIUS)));
+    DG__TRY(dg__select_points(context, shape->instances, selected, true, &points));
     dg__shape_clear(shape);
-    return DG_OK;
+    shape->points = points;
+    ((dg__topology *)points->topology)->component = DG_COMPONENT_POINTS;
+    dg__buffer_assign(&points->references, NULL);
+    return dg__attributes_drop(context, &points->attributes, is_hidden, NULL);
 }
 
 #define MOVER(type, function, ...)                                                                                     \
     {                                                                                                                  \
         .info.name = type,                                                                                             \
-        .sockets = DG__SOCKETS(DG__IN("Instances", GEOMETRY), DG__SELECTION_IN, __VA_ARGS__,                           \
-                               DG__OUT("Instances", GEOMETRY)),                                                        \
+        .sockets =                                                                                                     \
+            DG__SOCKETS(DG__IN("Instances", GEOMETRY), DG__SELECTION_IN, __VA_ARGS__, DG__OUT("Instances", GEOMETRY)), \
         .kernel = function, .trees = DG__GEOMETRY_GROUP                                                                \
     }
 #define LOCAL_SPACE DG__FIELD_IN("Local Space", BOOL, 1)
