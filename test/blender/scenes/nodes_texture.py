@@ -24,10 +24,10 @@ def stored(tree, name, data_type="FLOAT"):
 def hash_value(dice):
     tree = Tree(dice)
     dice.tolerance = 1e-6
-    type_ = dice.choice(["FLOAT", "INT", "VECTOR", "RGBA", "ROTATION", "MATRIX", "STRING"])
+    type_ = dice.choice(["FLOAT", "INT", "VECTOR", "RGBA", "STRING"])
     position = tree.add("InputPosition")
-    value = {"FLOAT": stored(tree, "float on point"), "INT": SEEDS, "VECTOR": position, "RGBA": position, "ROTATION": ...,
-             "MATRIX": ..., "STRING": ["", "a", "Forêt"]}[type_]
+    value = {"FLOAT": stored(tree, "float on point"), "INT": SEEDS, "VECTOR": position, "RGBA": position,
+             "STRING": ["", "a", "Forêt"]}[type_]
     tree.show(tree.feed_all(tree.add("FunctionNodeHashValue", data_type=type_), inputs={"Value": value}))
 
 

@@ -52,8 +52,6 @@ Test(texture_nodes, hash_each_type)
                 {", `data_type`: `FLOAT`, `inputs`: {`Value`: 1.5, `Seed`: 7}", 0x6CC709FD},
                 {", `data_type`: `VECTOR`, `inputs`: {`Value`: [1, 2, 3], `Seed`: 7}", 0x19B1DF46},
                 {", `data_type`: `RGBA`, `inputs`: {`Value`: [1, 2, 3, 4], `Seed`: 7}", 0x6F760E99},
-                {", `data_type`: `ROTATION`, `inputs`: {`Seed`: 7}", 0x17335DAD},
-                {", `data_type`: `MATRIX`, `inputs`: {`Seed`: 7}", 0x4BAEFA6A},
                 {", `data_type`: `STRING`, `inputs`: {`Seed`: 7}", 0x8B60E275},
                 {", `data_type`: `STRING`, `inputs`: {`Value`: `abc`, `Seed`: 7}", 0x7A13EF15}};
     for (size_t i = 0; i < LENGTH(rows); i++) {

@@ -66,24 +66,13 @@ static const dg__node_spec random_variants[] = {
 static const dg_property_info random_properties[] = {
     {.name = "data_type", .type = DG_ENUM, .options = DG__OPTIONS("FLOAT", "INT", "BOOLEAN", "FLOAT_VECTOR")}, {0}};
 
-/* A matrix is hashed by the hashes of its columns. */
-static uint32_t hash_of_value(const float *value, uint32_t width)
-{
-    uint32_t columns[4];
-    if (width <= 4)
-        return dg__hash_bits(value, width);
-    for (size_t i = 0; i < 4; i++)
-        columns[i] = dg__hash_bits(value + 4 * i, 4);
-    return dg__hash_bits(columns, 4);
-}
-
 DG__TREE_FUNCTION(hash_numbers)
 {
     uint32_t width = dg__socket_width(((const dg__function_data *)user)->input_type);
     const uint32_t *seeds = inputs[1];
     for (size_t i = 0; i < count; i++)
         ((uint32_t *)outputs[0])[i] =
-            dg__hash_pair(hash_of_value((const float *)inputs[0] + i * width, width), seeds[i]);
+            dg__hash_pair(dg__hash_bits((const float *)inputs[0] + i * width, width), seeds[i]);
 }
 
 /* The node's cache is a polynomial hash of the text's bytes. */
@@ -102,13 +91,11 @@ DG__TREE_FUNCTION(hash_text)
         ((uint32_t *)outputs[0])[i] = dg__hash_pair(*digest, seeds[i]);
 }
 
-enum { HASHED_INT = 1, HASHED_STRING = 6 };
+enum { HASHED_INT = 1, HASHED_STRING = 4 };
 
+/* Rotations and matrices are left out: their last bits are seldom Blender's, and so their hashes would not be. */
 static const dg_property_info hash_properties[] = {
-    {.name = "data_type",
-     .type = DG_ENUM,
-     .options = DG__OPTIONS("FLOAT", "INT", "VECTOR", "RGBA", "ROTATION", "MATRIX", "STRING")},
-    {0}};
+    {.name = "data_type", .type = DG_ENUM, .options = DG__OPTIONS("FLOAT", "INT", "VECTOR", "RGBA", "STRING")}, {0}};
 
 static const dg__node_spec hash_variants[] = {
     {.sockets = DG__SOCKETS(DG__IN("Value", TYPED), DG__IN("Seed", INT), DG__OUT("Hash", INT)),
