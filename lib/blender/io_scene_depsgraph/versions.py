@@ -164,11 +164,13 @@ def gives_older_nurbs(source: Rna) -> bool:
 
 
 def why_numbers_differ(node: Rna) -> str | None:
-    """For the random nodes of a Blender before 5.2."""
+    """For the random nodes and textures of a Blender before 5.2."""
     if node.bl_idname == "FunctionNodeRandomValue" and node.data_type == "INT":
         return "the random integers of before Blender 5.2"
     if node.bl_idname == "ShaderNodeTexVoronoi":
         return "the Voronoi cells of before Blender 5.2"
+    if node.bl_idname == "ShaderNodeTexGradient" and node.gradient_type in ("LINEAR", "QUADRATIC", "DIAGONAL"):
+        return "a gradient of before Blender 5.2, which does not stop at 0 and 1"
     if node.bl_idname in ("ShaderNodeTexNoise", "ShaderNodeTexWave") and VERSION < (4, 0) and any(
             socket.is_linked for socket in node.inputs if socket.name.endswith("Roughness")):
         return "a linked roughness of before Blender 4.0, which stops at 1"
