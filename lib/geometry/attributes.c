@@ -248,7 +248,7 @@ static dg_status give(const dg__attribute *found, dg_attribute *attribute)
     const dg__attribute_kind kind = found->kind;
     dg_attribute whole = {.domain = kind.domain,
                           .type = kind.type,
-                          .flags = kind.flags,
+                          .flags = kind.flags & (DG_ATTRIBUTE_VERTEX_GROUP | DG_ATTRIBUTE_TOP_LEFT),
                           .name = kind.name != NULL ? kind.name : "",
                           .version = found->version,
                           .values = found->values,

@@ -38,6 +38,12 @@ static dg_status put_directions(const dg__context *context, dg__mesh *made, cons
     return status;
 }
 
+dg_status dg__directions_hold(const dg__context *context, dg__mesh *made, const dg__mesh *from)
+{
+    dg__directions_anchor(made);
+    return dg__directions_are_settled(from) ? DG_OK : put_directions(context, made, from, NULL);
+}
+
 dg_status dg__directions_settle(const dg__context *context, dg__mesh *mesh)
 {
     return dg__directions_are_settled(mesh) ? DG_OK : put_directions(context, mesh, mesh, NULL);
@@ -231,7 +237,7 @@ dg_status dg__directions_refit(const dg__context *context, dg__mesh *made, const
 {
     const dg__attribute *normals = dg__role(made, DG__CUSTOM_NORMAL), *carried = NULL;
     const dg__fans *fans = NULL;
-    if (normals == NULL)
+    if (normals == NULL || dg__has_fixed_normals(made))
         return DG_OK;
     dg__attribute *leans = dg__attribute_new(context, normals->kind, from->topology->corner_count, NULL);
     dg_status status = leans != NULL ? measure_leans(context, from, (dg__lean *)leans->values) : DG_ENOMEM;

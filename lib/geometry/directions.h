@@ -14,6 +14,21 @@
 
 enum { DG__DIRECTIONS = 2 }; /* the roles from DG__CUSTOM_NORMAL on */
 
+/*
+ * A flag of the custom normals that a node stored as vectors. Such normals, which Blender calls free, are not refitted when fans change,
+ * and a node that moves single vertices calls dg__directions_hold.
+ */
+enum { DG__FIXED_NORMALS = 1 << 7 };
+
+static inline bool dg__has_fixed_normals(const dg__mesh *mesh)
+{
+    return dg__role(mesh, DG__CUSTOM_NORMAL) != NULL &&
+           dg__role(mesh, DG__CUSTOM_NORMAL)->kind.flags & DG__FIXED_NORMALS;
+}
+
+/* For `made`, which is `from` with its vertices moved: gives it the directions of `from`, unturned. */
+dg_status dg__directions_hold(const dg__context *context, dg__mesh *made, const dg__mesh *from);
+
 /* Says that the mesh's directions, if it has any, hold for its positions as they are. */
 void dg__directions_anchor(dg__mesh *mesh);
 

@@ -291,8 +291,11 @@ static dg_status store(const dg__context *context, dg__mesh *mesh, const struct 
         return put(context, mesh, dg__group_of_weights(context, group->kind.name, given->count, given->values));
     if (group != NULL)
         DG__TRY(dg__attribute_remove(context, mesh, name));
-    return put(context, mesh,
-               dg__attribute_make(context, name, given->kind.domain, given->kind.type, given->count, given->values));
+    dg__attribute *made =
+        dg__attribute_make(context, name, given->kind.domain, given->kind.type, given->count, given->values);
+    if (made != NULL && dg__role_named(name) == DG__CUSTOM_NORMAL)
+        made->kind.flags = DG__FIXED_NORMALS;
+    return put(context, mesh, made);
 }
 
 dg_status dg__attribute_write(const dg__context *context, dg__mesh *mesh, const char *name, const dg__attribute *given)

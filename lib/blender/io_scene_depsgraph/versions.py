@@ -138,6 +138,8 @@ def why_node_differs(node: Rna) -> str | None:
     if node.bl_idname == "GeometryNodeSetShadeSmooth" and VERSION < (4, 1) and any(
             socket.is_linked for socket in node.inputs[1:]):
         return "a Set Shade Smooth node of before Blender 4.1 whose flat faces do not end their neighbours' smoothing"
+    if node.bl_idname == "GeometryNodeInputShadeSmooth" and VERSION < (4, 0):
+        return "an Is Shade Smooth node of before Blender 4.0, for which one smooth face makes a vertex smooth"
     if node.bl_idname == "GeometryNodeInputMeshFaceNeighbors" and VERSION < (4, 1) and node.outputs[1].is_linked:
         return "a Face Neighbors node of before Blender 4.1, which counts a face once for each edge that it shares"
     if getattr(node, "spline_type", "") == "NURBS" and has_older_nurbs():

@@ -106,6 +106,18 @@ def set_normals(dice):
     tree.set(tree.end.inputs[0], node)
 
 
+def change_under_custom_normals(dice):
+    """Free normals stay as they are. The others keep their angles to their fans, which lose faces or are moved."""
+    tree = Ragged(dice)
+    geometry = tree.with_custom_normals(tree.start)
+    if dice.flag():
+        unit = tree.add("ShaderNodeVectorMath", tree.field("VECTOR"), operation="NORMALIZE")
+        geometry = tree.add("SetMeshNormal", geometry, unit, mode="FREE", domain=dice.choice(["POINT", "FACE", "CORNER"]))
+    type_ = dice.choice(["SetPosition", "DeleteGeometry", "DuplicateElements", "SetShadeSmooth", "SortElements"])
+    tree.set(tree.end.inputs[0], tree.random_node(type_, inputs={"Geometry": geometry, "Mesh": geometry, "Position": ...,
+                                                                 "Offset": (-0.1, 0.1)}))
+
+
 def smooth_by_angle(dice):
     tree = Ragged(dice)
     is_gentle = tree.add("FunctionNodeCompare", tree.add("InputMeshEdgeAngle"), operation="LESS_EQUAL")
@@ -134,6 +146,7 @@ CASES = {
     "InputMeshFaceIsPlanar": reading("InputMeshFaceIsPlanar", {"Threshold": (0, 0.2)}),
     "InputNormal": normals,
     "SetMeshNormal": set_normals,
+    "custom normals": change_under_custom_normals,
     "smooth by angle": smooth_by_angle,
     "AttributeDomainSize": domain_size,
     "InputRadius": case("InputRadius", ANY),

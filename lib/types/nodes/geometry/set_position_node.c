@@ -1,5 +1,6 @@
 /* Moves vertices and points, and the outermost instances. */
 #include "geometry/curves.h"
+#include "geometry/directions.h"
 #include "types/nodes/node.h"
 
 enum { FIRST_FIELD = 1, FIELD_COUNT = 3 };
@@ -30,6 +31,12 @@ DG__TREE_KERNEL(set_position)
         if (i == DG_COMPONENT_CURVES)
             DG__TRY(dg__curves_follow_points(dg__modifier_context(call), (dg__mesh *)DG__OUTPUT(dg__shape, 0).curves,
                                              component->positions));
+        if (!dg__has_fixed_normals(component))
+            continue;
+        /* Settling leaves positions alone that are also the anchor. */
+        dg__make_finite((float *)job.to, 3 * (size_t)component->topology->vertex_count);
+        DG__TRY(dg__directions_hold(dg__modifier_context(call), (dg__mesh *)DG__OUTPUT(dg__shape, 0).components[i],
+                                    component));
     }
     return DG_OK;
 }
