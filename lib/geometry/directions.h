@@ -15,8 +15,8 @@
 enum { DG__DIRECTIONS = 2 }; /* the roles from DG__CUSTOM_NORMAL on */
 
 /*
- * A flag of the custom normals that a node stored as vectors. Such normals, which Blender calls free, are not refitted when fans change,
- * and a node that moves single vertices calls dg__directions_hold.
+ * A flag of the custom normals that a node stored as vectors, which Blender calls free. They are not refitted when fans
+ * change, and Set Position keeps them with dg__directions_hold.
  */
 enum { DG__FIXED_NORMALS = 1 << 7 };
 

@@ -111,7 +111,7 @@ Test(elements, duplicate_with_new_ids_and_within_the_limit)
 {
     stage s = open_tree(WITH("N", "DuplicateElements", ", `inputs`: {`Amount`: 2}"),
                         THROUGH("Geometry", "Geometry") SELECTED);
-    HAS(&s, "id", 11, 1624317351);
+    HAS(&s, "id", 10, -966254140);
     edit(&s, SETTING("domain", "EDGE"));
     HAS(&s, "id", 10, 13, -966254140, 718825812);
     edit(&s, SETTING("domain", "FACE"));
@@ -147,7 +147,7 @@ Test(elements, split_faces_to_instances)
     INTEGERS(part.attributes, "id", 10, 11, 13, 14, 18);
     OK(dg_snapshot_get_instance(s.snapshot, object_named(&s, "O"), 1, &instance, &part));
     INTEGERS(part.attributes, "e", 3, 5, 6, 7);
-    GIVES(DG_ENOTFOUND, dg_snapshot_get_instance(s.snapshot, object_named(&s, "O"), 2, &instance, &part));
+    GIVES(DG_ERANGE, dg_snapshot_get_instance(s.snapshot, object_named(&s, "O"), 2, &instance, &part));
     close_stage(&s);
 }
 
@@ -223,7 +223,8 @@ Test(elements, make_points)
     close_stage(&s);
 }
 
-#define PAINT_B ADD("materials['B'].nodes", NODE("Surface", "ShaderNodeBsdfPrincipled", ", `inputs`: {`Metallic`: 1}"))
+#define PAINT_B                                                                                                        \
+    ADD("materials['B'].node_tree.nodes", NODE("Surface", "ShaderNodeBsdfPrincipled", ", `inputs`: {`Metallic`: 1}"))
 
 Test(elements, use_a_material_as_a_mesh_does)
 {

@@ -25,9 +25,6 @@ static inline uint32_t dg__element_domain(const void *settings)
 
 bool dg__is_instance_domain(const void *settings);
 
-/* point_nodes.c. Makes the vertex groups of a component that is not shared into plain attributes. */
-dg_status dg__dissolve_vertex_groups(const dg__context *context, dg__mesh *mesh);
-
 /* A number whose order is that of the float. */
 static inline uint32_t dg__float_rank(float value)
 {

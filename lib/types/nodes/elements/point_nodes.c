@@ -1,5 +1,4 @@
 /* Point clouds: making them, turning them into vertices and back, and the radii and ids of points. */
-#include "geometry/directions.h"
 #include "types/nodes/elements/elements.h"
 
 enum { GEOMETRY, SELECTION, VALUE };
@@ -26,54 +25,9 @@ DG__TREE_KERNEL(make_points)
 typedef struct conversion {
     dg_call *call;
     dg__domain domain;
-    dg__origins origins;
+    const uint32_t *sources;
     dg__mesh *made;
 } conversion;
-
-/* Gives a new reference to the attribute's values for the new points, or NULL. */
-static const dg__attribute *carried(const conversion *job, const dg__attribute *from)
-{
-    const dg__context *context = dg__modifier_context(job->call);
-    const dg__attribute *moved = dg__attribute_on_domain(context, job->domain.mesh->topology, from, job->domain.domain);
-    const dg__attribute *picked = moved != NULL ? dg__attribute_gather(context, moved, job->origins, DG_DOMAIN_POINT,
-                                                                       job->made->topology->vertex_count)
-                                                : NULL;
-    dg__buffer_release(moved);
-    return picked;
-}
-
-static bool is_group(DG__SPARE const void *user, const dg__attribute *attribute)
-{
-    return dg__is_group(attribute);
-}
-
-dg_status dg__dissolve_vertex_groups(const dg__context *context, dg__mesh *mesh)
-{
-    const dg_attributes *old = dg__buffer_retain(mesh->attributes);
-    dg_status status = dg__attributes_drop(context, &mesh->attributes, is_group, NULL);
-    for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(old); i++) {
-        const dg__attribute *each = old->items[i];
-        const dg__attribute_kind plain = {each->kind.name, DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT, 0};
-        const void *weights;
-        if (dg__is_group(each) && dg__attribute_named(old, plain.name, false) == NULL &&
-            (status = dg__dense_values(context->heap, each, &weights)) == DG_OK)
-            status =
-                dg__attributes_put(context, &mesh->attributes, dg__attribute_new(context, plain, each->count, weights));
-    }
-    dg__buffer_release(old);
-    return status;
-}
-
-/* What only the old sort of component has built in stays behind. */
-static bool is_left_behind(const dg__mesh *from, const dg__attribute *attribute)
-{
-    const dg_attributes *set = from->attributes;
-    if (from->topology->component == DG_COMPONENT_POINTS)
-        return attribute == dg__attribute_named(set, "radius", false);
-    return dg__is_direction(set, attribute) || attribute == set->roles[DG__MATERIAL_INDEX] ||
-           attribute == set->roles[DG__SMOOTH] || attribute == set->roles[DG__SHARP_EDGE] ||
-           attribute == dg__attribute_named(set, "sharp_face", false);
-}
 
 /* Gives the shape a component of that sort, with all attributes, and positions that are yet to be written. */
 static dg_status convert(conversion *job, const dg__value *selection, uint32_t component, dg__shape *shape)
@@ -88,28 +42,27 @@ static dg_status convert(conversion *job, const dg__value *selection, uint32_t c
     for (uint32_t i = 0; i < job->domain.count; i++)
         if (selected[i])
             sources[count++] = i;
-    /* Where all vertices stay, their attributes are shared. */
-    job->origins.sources = count == job->domain.count && job->domain.domain == DG_DOMAIN_POINT ? NULL : sources;
+    job->sources = sources;
     DG__TRY(dg__shape_build(context, shape, component, (dg__mesh_size){.vertices = count}, &job->made));
-    for (uint32_t i = 0; i < dg__attribute_count(from->attributes); i++)
-        if (!is_left_behind(from, from->attributes->items[i]))
-            DG__TRY(dg__attributes_put(context, &job->made->attributes, carried(job, from->attributes->items[i])));
-    return dg__dissolve_vertex_groups(context, job->made);
+    DG__TRY(dg__attributes_as_points(context, from, job->domain.domain, component, &job->made->attributes));
+    const dg__mapping mapping = {.to = job->made->topology, .of[DG_DOMAIN_POINT].sources = sources};
+    return count == job->domain.count
+               ? DG_OK
+               : dg__attributes_inherit(context, &mapping, job->made->attributes, NULL, &job->made->attributes);
 }
 
-/* Stores an attribute of the old domain, which the call holds. */
-static dg_status write_carried(const conversion *job, const char *name, const dg__attribute *from)
+/* `positions` has one for each old element. */
+static void place_points(const conversion *job, const dg_vec3 *positions)
 {
-    const dg__attribute *values = carried(job, from);
-    DG__TRY(dg__node_hold(job->call, values));
-    return dg__attribute_write(dg__modifier_context(job->call), job->made, name, values);
+    dg__pick_values((void *)job->made->positions, positions, job->domain.count, sizeof *positions, job->sources,
+                    job->made->topology->vertex_count);
 }
 
 DG__TREE_KERNEL(mesh_to_points)
 {
     enum { POSITION = SELECTION + 1, RADIUS };
     conversion job = {.call = call};
-    const dg__attribute *positions;
+    const dg_vec3 *positions;
     const float *given;
     float *radii;
     dg__shape_clear(outputs[GEOMETRY]);
@@ -117,28 +70,24 @@ DG__TREE_KERNEL(mesh_to_points)
     if (job.domain.count == 0)
         return DG_OK;
     DG__TRY(convert(&job, DG__VALUE(SELECTION), DG_COMPONENT_POINTS, outputs[GEOMETRY]));
-    DG__TRY(dg__field_attribute(call, job.domain, DG__VALUE(POSITION), &positions));
-    DG__TRY(write_carried(&job, "position", positions));
+    DG__TRY(dg__field_values(call, job.domain, DG__VALUE(POSITION), &positions));
+    place_points(&job, positions);
     DG__TRY(dg__field_values(call, job.domain, DG__VALUE(RADIUS), &given));
     DG__TRY(
         dg__attribute_add(dg__modifier_context(call), job.made, "radius", DG_DOMAIN_POINT, DG_ATTRIBUTE_FLOAT, &radii));
     for (uint32_t i = 0; i < job.made->topology->vertex_count; i++)
-        radii[i] = DG__MAX(given[job.origins.sources != NULL ? job.origins.sources[i] : i], 0.0F);
+        radii[i] = DG__MAX(given[job.sources[i]], 0.0F);
     return DG_OK;
 }
 
 DG__TREE_KERNEL(points_to_vertices)
 {
     conversion job = {.call = call, .domain = dg__points_of(DG__INPUT(dg__shape, GEOMETRY).points)};
-    const dg__attribute *positions;
     dg__shape_clear(outputs[GEOMETRY]);
     if (job.domain.count == 0)
         return DG_OK;
     DG__TRY(convert(&job, DG__VALUE(SELECTION), DG_COMPONENT_MESH, outputs[GEOMETRY]));
-    DG__TRY(dg__attribute_find(dg__modifier_context(call), job.domain.mesh, "position", &positions));
-    DG__TRY(dg__node_hold(call, positions));
-    DG__TRY(write_carried(&job, "position", positions));
-    dg__directions_anchor(job.made);
+    place_points(&job, job.domain.mesh->positions);
     return DG_OK;
 }
 
