@@ -36,6 +36,16 @@ def add_lacking_constraint(holder, target):
     return constraint
 
 
+def link_lacking_field(tree, socket):
+    tree.links.new(tree.nodes.new("GeometryNodeInputShortestEdgePaths").outputs[0], socket)
+
+
+def add_lacking_smoothing(owner):
+    """A group that sets attributes alone, one of them from a node that the library lacks."""
+    tree = add_nodes_modifier(owner)
+    link_lacking_field(tree, add_chain(tree, "GeometryNodeSetShadeSmooth", "GeometryNodeSetID")[2].inputs["ID"])
+
+
 class BakeCase(Case):
     def setUp(self):
         super().setUp()
@@ -120,9 +130,9 @@ class Stacks(BakeCase):
 
     def test_deformers_stay_live_where_their_order_does_not_matter(self):
         rig, body = self.add_character("ARMATURE")
-        add_chain(add_nodes_modifier(body), "GeometryNodeSetShadeSmooth")
+        add_lacking_smoothing(body)
         key(rig.pose.bones["B"], "rotation_euler", (0, 1), 0)
-        self.assert_baked("objects['Body']: applied 'Nodes', for a node of type GeometryNodeSetShadeSmooth")
+        self.assert_baked("objects['Body']: applied 'Nodes', for a node of type GeometryNodeInputShortestEdgePaths")
         self.assertEqual((self.stack_of("Body"), set(self.scene["meshes"][0]["smooth"])), (["ARMATURE"], {True}))
         self.assertNotIn("node_groups", self.scene)
 
@@ -134,7 +144,7 @@ class Stacks(BakeCase):
         body = self.add_box("Body")
         for name in "Basis", "Smile":
             body.shape_key_add(name=name)
-        add_chain(add_nodes_modifier(body), "GeometryNodeSetShadeSmooth")
+        add_lacking_smoothing(body)
         report = self.bake()
         self.assertEqual((report.baked, len(report.lost), len(self.scene["meshes"][0]["shape_keys"])), ([], 1, 1))
 
@@ -186,6 +196,7 @@ class Stacks(BakeCase):
     def test_points_that_nodes_make(self):
         tree = add_nodes_modifier(add_object("Tile", square("Tile")))
         start, points, end = add_chain(tree, "GeometryNodeMeshToPoints")
+        link_lacking_field(tree, points.inputs["Radius"])
         self.assertEqual(self.bake().lost, [])
         self.assertEqual(len(self.dumps()[0]["objects"]["Tile"]["points"]["positions"]), 4)
         join = tree.nodes.new("GeometryNodeJoinGeometry")

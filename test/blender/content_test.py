@@ -264,6 +264,16 @@ class Geometry(Case):
             self.assert_close(flat(by_name(got["attributes"])[name]["values"]), values_of(expected[name]))
         return got
 
+    def test_all_edges_are_listed_only_where_nodes_see_them(self):
+        user, source, _ = (add_object(name, square(name)) for name in ("User", "Source", "Unseen"))
+        tree = add_nodes_modifier(user)
+        add_chain(tree)
+        tree.nodes.new("GeometryNodeObjectInfo").inputs[0].default_value = source
+        self.export()
+        self.assertEqual({mesh["name"]: mesh.get("edges") for mesh in json.loads(self.out.read_text())["meshes"]},
+                         {"Unseen": None, **{each.name: [list(edge.vertices) for edge in each.data.edges]
+                                             for each in (user, source)}})
+
     def test_hair_curves(self):
         bpy.ops.object.curves_random_add()
         hair = bpy.context.object
