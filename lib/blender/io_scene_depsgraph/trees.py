@@ -172,8 +172,7 @@ class Tree:
             self.lacking.add(node)
             return None
         kind = KINDS["node"][node.bl_idname]
-        result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind), **node_items(node),
-                  **versions.node_behavior(node)}
+        result = {"name": node.name, "type": node.bl_idname, **carry(self.export, path, node, kind), **node_items(node)}
         result.update(versions.node_behavior(node))
         settings, former = versions.inputs_of_settings(node, kind)
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,

@@ -47,7 +47,8 @@ class Ragged(Tree):
     def feed(self, socket, choice, sorts):
         if socket.type == "MATERIAL":
             socket.default_value = self.dice.choice(self.materials)
-        elif socket.hide_value and socket.type != "GEOMETRY" and isinstance(choice or (), tuple) and self.dice.flag(0.7):
+        elif (socket.hide_value and socket.type != "GEOMETRY" and isinstance(choice or (), tuple)
+              and self.dice.flag(0.7)):
             self.set(socket, self.field(socket.type, *(choice or ())))
         else:
             super().feed(socket, choice, sorts)
@@ -112,10 +113,11 @@ def change_under_custom_normals(dice):
     geometry = tree.with_custom_normals(tree.start)
     if dice.flag():
         unit = tree.add("ShaderNodeVectorMath", tree.field("VECTOR"), operation="NORMALIZE")
-        geometry = tree.add("SetMeshNormal", geometry, unit, mode="FREE", domain=dice.choice(["POINT", "FACE", "CORNER"]))
+        geometry = tree.add("SetMeshNormal", geometry, unit, mode="FREE",
+                            domain=dice.choice(["POINT", "FACE", "CORNER"]))
     type_ = dice.choice(["SetPosition", "DeleteGeometry", "DuplicateElements", "SetShadeSmooth", "SortElements"])
-    tree.set(tree.end.inputs[0], tree.random_node(type_, inputs={"Geometry": geometry, "Mesh": geometry, "Position": ...,
-                                                                 "Offset": (-0.1, 0.1)}))
+    inputs = {"Geometry": geometry, "Mesh": geometry, "Position": ..., "Offset": (-0.1, 0.1)}
+    tree.set(tree.end.inputs[0], tree.random_node(type_, inputs=inputs))
 
 
 def smooth_by_angle(dice):
