@@ -15,17 +15,21 @@ dg_status dg__draft_begin(dg__draft *draft, dg__scratch *scratch, const dg__topo
     return DG_OK;
 }
 
-void dg__draft_copy(dg__draft *draft, uint32_t offset, bool flip)
+void dg__draft_copy_face(dg__draft *draft, uint32_t face, uint32_t offset, bool flip)
 {
     const dg__topology *from = draft->from;
-    for (uint32_t face = 0; face < from->face_count; face++) {
-        uint32_t first = from->face_starts[face], size = from->face_starts[face + 1] - first;
-        for (uint32_t i = 0; i < size; i++) {
-            uint32_t corner = first + (flip && i > 0 ? size - i : i);
-            dg__draft_corner(draft, from->corners[corner] + offset, corner);
-        }
-        dg__draft_face(draft, face);
+    uint32_t first = from->face_starts[face], size = from->face_starts[face + 1] - first;
+    for (uint32_t i = 0; i < size; i++) {
+        uint32_t corner = first + (flip && i > 0 ? size - i : i);
+        dg__draft_corner(draft, from->corners[corner] + offset, corner);
     }
+    dg__draft_face(draft, face);
+}
+
+void dg__draft_copy(dg__draft *draft, uint32_t offset, bool flip)
+{
+    for (uint32_t face = 0; face < draft->from->face_count; face++)
+        dg__draft_copy_face(draft, face, offset, flip);
     dg__draft_copy_loose_edges(draft, offset);
 }
 

@@ -37,6 +37,7 @@ static inline void dg__draft_loose_edge(dg__draft *draft, uint32_t from, uint32_
 
 /* Adds every face and loose edge of the source, with `offset` on each vertex. A flipped face keeps its first corner. */
 void dg__draft_copy(dg__draft *draft, uint32_t offset, bool flip);
+void dg__draft_copy_face(dg__draft *draft, uint32_t face, uint32_t offset, bool flip);
 void dg__draft_copy_loose_edges(dg__draft *draft, uint32_t offset);
 
 /*

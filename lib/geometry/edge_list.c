@@ -10,6 +10,15 @@ dg_status dg__edge_list_begin(dg__edge_list *list, dg__scratch *scratch, size_t 
     return scratch->failed ? DG_ENOMEM : DG_OK;
 }
 
+void dg__edge_list_add_faces(dg__edge_list *list, const dg__topology *topology)
+{
+    for (uint32_t face = 0; face < topology->face_count; face++) {
+        uint32_t end = topology->face_starts[face + 1];
+        for (uint32_t corner = topology->face_starts[face], before = end - 1; corner < end; before = corner++)
+            dg__edge_list_add_ascending(list, topology->corners[before], topology->corners[corner]);
+    }
+}
+
 static dg_status finish(dg__scratch *scratch, dg__edge_list *list, dg__topology *topology, dg__origins *origins)
 {
     const dg__topology all = {.face_count = topology->face_count,

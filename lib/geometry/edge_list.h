@@ -29,6 +29,9 @@ static inline uint32_t dg__edge_list_add_ascending(dg__edge_list *list, uint32_t
     return dg__edge_list_add(list, DG__MIN(a, b), DG__MAX(a, b));
 }
 
+/* Adds an edge for each corner, as Blender derives them: a face starts with the one that ends at its first corner. */
+void dg__edge_list_add_faces(dg__edge_list *list, const dg__topology *topology);
+
 /* The edge at `place` blends all the sources that it is given. */
 static inline void dg__edge_list_trace(dg__edge_list *list, uint32_t place, uint32_t source)
 {

@@ -37,6 +37,11 @@ FORMER_SETTINGS = {
     ("GeometryNodeRaycast", "Interpolation"): "mapping",
     ("GeometryNodeRemoveAttribute", "Pattern Mode"): "pattern_mode",
     ("GeometryNodeMergeByDistance", "Mode"): "mode",
+    ("GeometryNodeScaleElements", "Scale Mode"): "scale_mode",
+    ("GeometryNodeSubdivisionSurface", "UV Smooth"): "uv_smooth",
+    ("GeometryNodeSubdivisionSurface", "Boundary Smooth"): "boundary_smooth",
+    ("GeometryNodeTriangulate", "Quad Method"): "quad_method",
+    ("GeometryNodeTriangulate", "N-gon Method"): "ngon_method",
 }
 
 # Choices of those settings that were spelled otherwise.

@@ -53,7 +53,7 @@ static dg_status generate(dg__modifier_run *run, const void *settings)
             if (normals != NULL && first != DG__NO_INDEX)
                 splits[edge] |= first == PAIRED || dg__dot(normals[first], normals[face]) < least_cosine;
         }
-    return dg__split_edges(&run->context, run->cache, input, splits, &run->made);
+    return dg__split_edges(&run->context, run->cache, input, splits, true, &run->made);
 }
 
 static const edge_split defaults = {DG__PI / 6, true, true};

@@ -76,9 +76,12 @@
     /* instances/ */ \
     X(instance) \
     /* mesh/ */ \
+    X(face_operation) \
     X(mesh_operation) \
     X(round) \
+    X(scale_elements) \
     X(sphere) \
+    X(subdivision) \
     /* sample/ */ \
     X(evaluate) \
     X(nearest) \

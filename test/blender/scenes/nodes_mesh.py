@@ -38,6 +38,9 @@ def operation(type_, inputs, dice, sorts=MESHES, is_odd=None, **choices):
     mesh = tree.owner.data
     if dice.flag() if is_odd is None else is_odd:
         add_oddities(dice, mesh)
+    uvs = mesh.uv_layers.new()
+    for corner in mesh.loops:
+        uvs.data[corner.index].uv = mesh.vertices[corner.vertex_index].co.xy * (2 if corner.index < 8 else 1)
     for face in mesh.polygons:
         face.use_smooth = dice.flag()
     node = tree.random_node(type_, dice.choice(sorts), inputs, **choices)
@@ -67,6 +70,12 @@ CASES = {
         "MeshIcoSphere": {"Subdivisions": (0, 4)}, "MeshCylinder": {**COUNTS, "Radius": RADII},
         "MeshCone": {**COUNTS, "Radius Top": RADII, "Radius Bottom": RADII}}.items()},
     "BoundBox": bound_box,
-    "MergeByDistance": functools.partial(operation, "MergeByDistance", {"Distance": (0, 1.2)}),
+    **{type_: functools.partial(operation, type_, inputs) for type_, inputs in {
+        "MergeByDistance": {"Distance": (0, 1.2)}, "SplitEdges": {}, "FlipFaces": {}, "Triangulate": {},
+        "ScaleElements": {}, "SubdivideMesh": {"Level": (0, 3)},
+        "SubdivisionSurface": {"Level": (0, 2), "Quality": (3, 5), "Edge Crease": (-1, 1), "Vertex Crease": (-1, 1)},
+    }.items()},
+    **{f"Extrude {mode.lower()}": functools.partial(operation, "ExtrudeMesh", {}, mode=[mode])
+       for mode in ("VERTICES", "EDGES", "FACES")},
     "MergePoints": merge_points,
 }

@@ -97,13 +97,11 @@ static void add_side(dg__primitive *made, dg_vec3 size, const uint32_t n[3], con
         }
 }
 
-/* Each quad adds the edges that are new, starting with the one that ends at its first corner. */
 static dg_status list_box_edges(dg__scratch *scratch, dg__topology *topology)
 {
     dg__edge_list list;
     DG__TRY(dg__edge_list_begin(&list, scratch, topology->corner_count, 0));
-    for (uint32_t i = 0; i < topology->corner_count; i++)
-        dg__edge_list_add_ascending(&list, topology->corners[i % 4 == 0 ? i + 3 : i - 1], topology->corners[i]);
+    dg__edge_list_add_faces(&list, topology);
     return dg__edge_list_finish(scratch->heap, &list, topology, NULL);
 }
 
