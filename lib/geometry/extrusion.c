@@ -45,21 +45,6 @@ static uint32_t add_vertex(extruder *e, uint32_t source)
     return e->vertex_count++;
 }
 
-/* Copies, in order, the vertices whose entry in `copies` is DG__NO_INDEX. */
-static void copy_marked_vertices(extruder *e)
-{
-    for (uint32_t i = 0; i < e->from->vertex_count; i++)
-        if (e->copies[i] == DG__NO_INDEX)
-            e->copies[i] = add_vertex(e, i);
-}
-
-static void mark_ends(extruder *e, uint32_t edge)
-{
-    for (int k = 0; k < 2; k++)
-        if (e->copies[ends_of(e, edge)[k]] == ends_of(e, edge)[k])
-            e->copies[ends_of(e, edge)[k]] = DG__NO_INDEX;
-}
-
 /* Starts the draft and the list with the old faces and edges, and leaves room for that many more. */
 static dg_status begin(extruder *e, uint64_t new_vertices, uint64_t sides, uint64_t copied_edges, uint64_t traces)
 {
@@ -195,10 +180,12 @@ static dg_status extrude_edges(extruder *e)
     DG__TRY(find_uses(e, NULL));
     for (uint32_t i = 0; i < e->edges->count; i++)
         if (e->selected[i]) {
-            mark_ends(e, i);
+            e->copies[ends_of(e, i)[0]] = e->copies[ends_of(e, i)[1]] = DG__NO_INDEX;
             count++;
         }
-    copy_marked_vertices(e);
+    for (uint32_t i = 0; i < e->from->vertex_count; i++)
+        if (e->copies[i] == DG__NO_INDEX)
+            e->copies[i] = add_vertex(e, i);
     DG__TRY(begin(e, e->vertex_count - e->from->vertex_count, count, count, 2 * count));
     connect_copies(e, e->vertex_count);
     for (uint32_t i = 0; i < e->edges->count; i++)
@@ -227,10 +214,11 @@ static uint64_t copy_ends_in(extruder *e, int place)
     uint64_t count = 0;
     for (uint32_t i = 0; i < e->edges->count; i++)
         if (place_of(&e->uses[i]) == place) {
-            mark_ends(e, i);
+            for (const uint32_t *end = ends_of(e, i); end < ends_of(e, i) + 2; end++)
+                if (e->copies[*end] == *end)
+                    e->copies[*end] = add_vertex(e, *end);
             count++;
         }
-    copy_marked_vertices(e);
     return count;
 }
 

@@ -76,6 +76,7 @@
     /* instances/ */ \
     X(instance) \
     /* mesh/ */ \
+    X(dual) \
     X(face_operation) \
     X(mesh_operation) \
     X(round) \

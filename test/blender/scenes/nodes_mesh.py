@@ -1,7 +1,9 @@
 """Mesh primitives, and the nodes that change a mesh's topology."""
 
 import functools
+import math
 
+from exporter_case import add_material
 from node_case import DOMAINS, Tree, add_attributes
 
 MESH_DOMAINS = list(DOMAINS["mesh"])
@@ -33,18 +35,46 @@ def add_oddities(dice, mesh):
     add_attributes(dice, mesh, MESH_DOMAINS)
 
 
-def operation(type_, inputs, dice, sorts=MESHES, is_odd=None, **choices):
+def operation(type_, inputs, dice, **choices):
     tree = Tree(dice)
     mesh = tree.owner.data
-    if dice.flag() if is_odd is None else is_odd:
+    if dice.flag():
         add_oddities(dice, mesh)
     uvs = mesh.uv_layers.new()
     for corner in mesh.loops:
         uvs.data[corner.index].uv = mesh.vertices[corner.vertex_index].co.xy * (2 if corner.index < 8 else 1)
+    for name in "One", "Two":
+        mesh.materials.append(add_material(name))
     for face in mesh.polygons:
+        face.material_index = dice.flag()
         face.use_smooth = dice.flag()
-    node = tree.random_node(type_, dice.choice(sorts), inputs, **choices)
+    node = tree.random_node(type_, dice.choice(MESHES), inputs, **choices)
     tree.show(node, domain=MESH_DOMAINS)
+    show_edge_order(tree)
+
+
+def polygons(dice):
+    """Faces of many corners, which are concave or not, and not quite flat."""
+    tree = Tree(dice)
+    count, dent = dice.randint(5, 14), dice.choice([0, 0.6])
+    angles = [(index + dice.uniform(-0.4, 0.4)) * math.tau / count for index in range(count)]
+    radii = [1 - dice.uniform(0, dent) for _ in angles]
+    tree.owner.data.clear_geometry()
+    tree.owner.data.from_pydata([(2 * radius * math.cos(angle), radius * math.sin(angle), dice.uniform(0, 0.1))
+                                 for angle, radius in zip(angles, radii)], [], [range(count)])
+    tree.show(tree.random_node("Triangulate", inputs={"Selection": True}))
+    show_edge_order(tree)
+
+
+def chain(dice):
+    """Each operation starts from the order of edges that the one before left, and carries a captured UV map."""
+    tree = Tree(dice)
+    source = tree.add(dice.choice(["MeshCube", "MeshGrid", "MeshIcoSphere"]))
+    result = tree.add("SetPosition", source, named={"Offset": tree.field("VECTOR")})
+    for _ in range(2):
+        type_ = dice.choice(["ExtrudeMesh", "SubdivideMesh", "SubdivisionSurface", "SplitEdges", "FlipFaces"])
+        result = tree.add(type_, result, named={"Selection": tree.field("BOOLEAN")} if "Subdiv" not in type_ else {})
+    tree.set(tree.end.inputs[0], tree.store(result, source.outputs["UV Map"], "uv", "CORNER"))
     show_edge_order(tree)
 
 
@@ -58,7 +88,7 @@ def bound_box(dice):
 
 def merge_points(dice):
     tree = Tree(dice)
-    points = tree.store(tree.geometry("points", "points", "points", "mesh"), tree.field("INT", 0, 99), "float id")
+    points = tree.geometry("points", "points", "points", "mesh")
     points = tree.add("StoreNamedAttribute", points, None, "id", tree.field("INT", 0, 99), data_type="INT")
     tree.show(tree.random_node("MergeByDistance", inputs={"Geometry": points, "Distance": (0, 1.2)}))
 
@@ -72,10 +102,12 @@ CASES = {
     "BoundBox": bound_box,
     **{type_: functools.partial(operation, type_, inputs) for type_, inputs in {
         "MergeByDistance": {"Distance": (0, 1.2)}, "SplitEdges": {}, "FlipFaces": {}, "Triangulate": {},
-        "ScaleElements": {}, "SubdivideMesh": {"Level": (0, 3)},
+        "ScaleElements": {}, "DualMesh": {}, "SubdivideMesh": {"Level": (0, 3)},
         "SubdivisionSurface": {"Level": (0, 2), "Quality": (3, 5), "Edge Crease": (-1, 1), "Vertex Crease": (-1, 1)},
     }.items()},
     **{f"Extrude {mode.lower()}": functools.partial(operation, "ExtrudeMesh", {}, mode=[mode])
        for mode in ("VERTICES", "EDGES", "FACES")},
+    "Triangulate polygons": polygons,
+    "Chain": chain,
     "MergePoints": merge_points,
 }
