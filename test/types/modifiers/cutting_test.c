@@ -33,7 +33,7 @@ Test(edge_split, a_ring_of_sharp_edges_frees_a_face_with_its_weights)
                          NULL);
     HAS_COUNTS(&s, 12, 6);
     AT(stack_result(&s).positions[4], 0, 0, 1.5F);
-    AT(stack_result(&s).positions[9], 0, 0, 1.5F);
+    AT(stack_result(&s).positions[8], 0, 0, 1.5F);
     edit(&s, SETTING("use_edge_sharp", "false"));
     HAS_COUNTS(&s, 8, 6);
     close_stage(&s);

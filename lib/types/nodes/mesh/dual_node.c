@@ -150,7 +150,7 @@ static dg_status find_dual(dg__scratch *scratch, dual *d)
     return DG_OK;
 }
 
-/* What has a meaning only for faces, or only with the old normals, is left behind. */
+/* As in Blender, materials and shading are left behind. */
 static dg_status carry(const dg__context *context, const dual *d, dg__origins edges, dg__mesh *made)
 {
     const dg_attributes *from = d->from->attributes;
@@ -183,7 +183,6 @@ DG__TREE_KERNEL(make_dual)
     if (made == NULL)
         return DG_ENOMEM;
     dg__shape_take(outputs[0], DG_COMPONENT_MESH, made);
-    dg__buffer_assign(&made->materials, d.from->materials);
     DG__TRY(dg__draft_finish(context, &d.draft, d.vertex_count, (dg__topology **)&made->topology));
     DG__TRY(dg__buffer_replace(context->heap, &made->positions, d.positions, d.vertex_count * sizeof *d.positions));
     DG__TRY(dg__edge_list_finish(context->heap, &d.list, (dg__topology *)made->topology, &edges));

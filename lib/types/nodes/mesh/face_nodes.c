@@ -97,11 +97,6 @@ static dg_status choose_triangles(dg_call *call, const void *const *inputs, cons
     const dg__topology *from = mesh->topology;
     DG__TRY(dg__triangulate(dg__modifier_context(call), mesh, triangles));
     DG__TRY(dg__node_hold(call, *triangles));
-    /* The triangle that is left after the ears starts at its lowest corner. */
-    for (uint32_t face = 0; face < from->face_count; face++)
-        for (uint32_t *last = *triangles + 3 * ((size_t)dg__first_triangle(from, face + 1) - 1);
-             last[0] > DG__MIN(last[1], last[2]);)
-            memcpy(last, (const uint32_t[]){last[1], last[2], last[0]}, 3 * sizeof *last);
     dg__cut_quads(mesh, methods[DG__INPUT(int32_t, QUAD_METHOD)], cuts, *triangles);
     if (DG__INPUT(int32_t, NGON_METHOD) == BEAUTY)
         DG__TRY(dg__round_off_triangles(call->eval->heap, mesh, *triangles));
