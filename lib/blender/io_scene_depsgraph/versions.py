@@ -152,7 +152,20 @@ def why_node_differs(node: Rna) -> str | None:
     if node.bl_idname == "GeometryNodeObjectInfo" and node.outputs["Geometry"].is_linked and (
             source := node.inputs["Object"].default_value) is not None and gives_older_nurbs(source):
         return OLDER_NURBS
-    return why_numbers_differ(node) if VERSION < (5, 2) else None
+    return (why_numbers_differ(node) or why_mesh_differs(node)) if VERSION < (5, 2) else None
+
+
+def why_mesh_differs(node: Rna) -> str | None:
+    """For the mesh nodes of a Blender before 5.2."""
+    type_ = node.bl_idname.removeprefix("GeometryNode")
+    if type_ == "Triangulate" and "Minimum Vertices" in node.inputs:
+        return "a Triangulate node of before Blender 4.4, which orders its faces otherwise"
+    if type_ in ("MeshUVSphere", "MeshIcoSphere", "MeshCone", "MeshCylinder") and "UV Map" not in node.outputs:
+        return "a primitive of before Blender 3.5, which stores a UV map of its own"
+    if VERSION < (4, 0) and (type_ in ("SplitEdges", "MergeByDistance")
+                             or (type_ == "ExtrudeMesh" and node.mode == "EDGES")):
+        return f"a {node.bl_label} node of before Blender 4.0, which gives other vertices"
+    return None
 
 
 def has_older_nurbs() -> bool:

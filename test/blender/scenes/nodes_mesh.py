@@ -80,9 +80,11 @@ def chain(dice):
 
 def bound_box(dice):
     tree = Tree(dice)
-    geometry = tree.geometry(*dice.choice([("mesh",), ("points",), ("curves",), ("mesh", "points", "instances")]))
+    geometry = tree.geometry(*dice.choice([("mesh",), ("points",), ("curves",), ("curves",), ("mesh", "points", "instances")]))
     if dice.flag():
         geometry = tree.store(geometry, tree.field("VALUE", 0.1, 1), "radius")
+    if dice.flag():
+        geometry = tree.add("CurveSplineType", geometry, spline_type=dice.choice(["CATMULL_ROM", "NURBS"])).outputs[0]
     tree.show(tree.random_node("BoundBox", inputs={"Geometry": geometry}))
 
 

@@ -1,4 +1,5 @@
 /* The box around a mesh, curves and points. Each instance gets a box of its own, and is not counted in Min and Max. */
+#include "geometry/evaluated_curves.h"
 #include "types/nodes/mesh/primitive.h"
 
 /* That of a point or a curve without the attribute. */
@@ -21,6 +22,17 @@ static dg_status bounds_with_radii(dg_call *call, const dg__mesh *component, dg_
     return DG_OK;
 }
 
+/* Replaces curves with polylines through their evaluated points, which the call holds. */
+static dg_status evaluate(dg_call *call, const dg__mesh **curves)
+{
+    const dg__evaluated_curves *evaluated;
+    dg__mesh *polylines;
+    DG__TRY(dg__curves_evaluate(dg__modifier_context(call), *curves, NULL, 0, &evaluated));
+    DG__TRY(dg__node_hold(call, evaluated));
+    DG__TRY(dg__evaluated_polylines(dg__modifier_context(call), evaluated, &polylines));
+    return dg__node_hold(call, *curves = polylines);
+}
+
 DG__TREE_KERNEL(make_box)
 {
     enum { USE_RADIUS = 1 };
@@ -29,6 +41,9 @@ DG__TREE_KERNEL(make_box)
     bool is_empty = true;
     for (uint32_t i = 0; i < DG__COMPONENTS; i++) {
         const dg__mesh *component = shape->components[i];
+        if (i == DG_COMPONENT_CURVES && component != NULL)
+            DG__TRY(evaluate(call, &component));
+        dg__shape_take(outputs[0], i, NULL);
         if (!dg__has_vertices(component))
             continue;
         if (i != DG_COMPONENT_MESH && DG__INPUT(int32_t, USE_RADIUS))
@@ -37,7 +52,6 @@ DG__TREE_KERNEL(make_box)
             own = dg__bounds_of_points(component->positions, component->topology->vertex_count);
         bounds = is_empty ? own : dg__bounds_union(bounds, own);
         is_empty = false;
-        dg__shape_take(outputs[0], i, NULL);
     }
     if (is_empty)
         return DG_OK;
