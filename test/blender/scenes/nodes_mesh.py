@@ -80,7 +80,7 @@ def chain(dice):
 
 def bound_box(dice):
     tree = Tree(dice)
-    geometry = tree.geometry(*dice.choice([("mesh",), ("points",), ("curves",), ("curves",), ("mesh", "points", "instances")]))
+    geometry = tree.geometry(*dice.choice([("points",), ("curves",), ("curves",), *MESHES[1:]]))
     if dice.flag():
         geometry = tree.store(geometry, tree.field("VALUE", 0.1, 1), "radius")
     if dice.flag():
