@@ -6,7 +6,7 @@
 
 /* A corner of the old mesh, with the edges that arrive at it and leave it. */
 typedef struct wedge {
-    uint32_t face, next;
+    uint32_t face, before, next;
     uint32_t edges[2];
 } wedge;
 
@@ -78,24 +78,28 @@ static void add_face(dual *d, uint32_t vertex)
     if (size == 0 || !find_start(d, vertex, &start, &first_edge))
         return;
     bool is_open = faces_at(d, first_edge) == 1;
-    uint32_t corner = start, edge = first_edge;
+    uint32_t corner = start, edge = first_edge, first = d->draft.corner_count, source;
     if (is_open ? !d->keeps_boundaries : size < 3)
         return;
     do {
         corner = steps++ == 0 ? start : across(d, corner, edge);
-        edge = d->wedges[corner].edges[d->wedges[corner].edges[ARRIVING] == edge];
-        add_corner(d, d->wedges[corner].face, corner, edge);
+        /* As in Blender, a face that is wound the other way gives the corner that starts the edge behind. */
+        bool is_twisted = d->wedges[corner].edges[ARRIVING] == edge;
+        source = is_twisted ? d->wedges[corner].before : corner;
+        edge = d->wedges[corner].edges[is_twisted ? LEAVING : ARRIVING];
+        add_corner(d, d->wedges[corner].face, source, edge);
     } while (steps < size && edge != first_edge && faces_at(d, edge) == 2);
     if (steps < size || (is_open ? faces_at(d, edge) != 1 : edge != first_edge)) {
-        d->draft.corner_count -= steps;
+        d->draft.corner_count = first;
         return;
     }
     if (is_open) {
         d->faces[d->middles[edge]] = d->wedges[corner].face;
         d->faces[d->middles[first_edge]] = d->wedges[start].face;
-        add_corner(d, d->middles[edge], corner, edge);
-        add_corner(d, add_vertex(d, d->from->positions[vertex], d->wedges[corner].face), start, first_edge);
-        add_corner(d, d->middles[first_edge], start, first_edge);
+        add_corner(d, d->middles[edge], source, edge);
+        add_corner(d, add_vertex(d, d->from->positions[vertex], d->wedges[corner].face), d->draft.corner_sources[first],
+                   first_edge);
+        add_corner(d, d->middles[first_edge], d->draft.corner_sources[first], first_edge);
     }
     dg__draft_face(&d->draft, vertex);
 }
@@ -109,6 +113,7 @@ static void add_centers(dual *d)
         dg_vec3 sum = {0, 0, 0};
         for (uint32_t corner = first, before = end - 1; corner < end; before = corner++) {
             d->wedges[corner] = (wedge){face,
+                                        before,
                                         corner + 1 < end ? corner + 1 : first,
                                         {d->edges->of_corners[before], d->edges->of_corners[corner]}};
             sum = dg__add(sum, positions[from->corners[corner]]);
