@@ -4,8 +4,8 @@
  * gives the same results, bit for bit, and saving that scene gives the same bytes.
  *
  * The calls are for the editing thread. They write what the caller last wrote, so they neither evaluate nor wait for
- * an evaluator, and they change nothing in the scene but the texts of dg_scene_error and dg_item_path. `error` is as in
- * io.h.
+ * an evaluator, and they change nothing in the scene but the texts of dg_scene_error and dg_item_path. Only a scene
+ * with simulation zones waits, for their last finished state. `error` is as in io.h.
  */
 #ifndef DEPSGRAPH_SAVE_H
 #define DEPSGRAPH_SAVE_H

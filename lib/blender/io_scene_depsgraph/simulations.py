@@ -32,9 +32,9 @@ def frame_ranges(scene: Rna, modifier: Rna) -> list[tuple[int, int | None]]:
 
 
 def is_baked_on_disk(modifier: Rna, bake: Rna) -> bool:
-    folder = bake.directory if bake.use_custom_path else modifier.bake_directory and os.path.join(
-        modifier.bake_directory, str(bake.bake_id))
-    return bool(folder) and os.path.isdir(os.path.join(bpy.path.abspath(folder, library=modifier.id_data.library), "meta"))
+    folder = bake.directory if bake.use_custom_path else modifier.bake_directory
+    path = bpy.path.abspath(folder, library=modifier.id_data.library)
+    return bool(folder) and os.path.isdir(os.path.join(path, "" if bake.use_custom_path else str(bake.bake_id), "meta"))
 
 
 def differences(export: Export, modifier: Rna) -> Iterator[str]:

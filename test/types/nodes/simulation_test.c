@@ -491,3 +491,37 @@ Test(simulations, replay_the_frames_that_merged_behind_an_evaluator)
 {
     record_and_replay(true);
 }
+
+static void edit_and_compare(uint32_t seed)
+{
+    const dg_scene_options options = {.workers = 1, .geometry_limit = SMALL_GEOMETRY};
+    stage s = open_stage(mixed, &options);
+    tape t = new_tape();
+    uint64_t state = seed;
+    char context[64];
+    go_to(&s, 2);
+    OK(dg_recording_start(s.scene, t.path, NULL));
+    for (int frame = 0; frame < 10; frame++) {
+        for (int i = 0; i < 3; i++)
+            (void)edit_randomly(s.scene, &state);
+        go_to(&s, dg_scene_frame(s.scene) + random_between(&state, -1, 3));
+        stage fresh = open_stage(NULL, &options);
+        clone_scene(s.scene, fresh.scene);
+        step(&fresh);
+        snprintf(context, sizeof context, "seed %u, frame %d", seed, frame);
+        expect_same_results(&s, &fresh, context);
+        close_stage(&fresh);
+    }
+    close_stage(&s);
+    stage replay = open_replay(&t, NULL);
+    (void)play_to_end(&replay);
+    close_stage(&replay);
+    drop_tape(&t);
+}
+
+Test(simulations, equal_a_fresh_scene_and_a_replay_under_random_edits)
+{
+    uint32_t seed, end;
+    for (seed_range(6, &seed, &end); seed < end; seed++)
+        edit_and_compare(seed);
+}
