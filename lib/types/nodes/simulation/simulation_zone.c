@@ -162,6 +162,15 @@ static const dg__value *input_of(const stepper *s, uint32_t item, bool is_initia
     return is_initial ? dg__zone_entry(s->call, item) : dg__node_run_of(s->call)->inputs[FIRST_ITEM + item];
 }
 
+/* Whether a component has that domain, even without any element on it. */
+static bool has_domain(const dg__shape *shape, uint32_t domain)
+{
+    return (shape->mesh != NULL && domain <= DG_DOMAIN_CORNER) ||
+           (shape->curves != NULL && (domain == DG_DOMAIN_POINT || domain == DG_DOMAIN_CURVE)) ||
+           (shape->points != NULL && domain == DG_DOMAIN_POINT) ||
+           (shape->instances != NULL && domain == DG_DOMAIN_INSTANCE);
+}
+
 static dg_status store_field(const stepper *s, uint32_t item, uint32_t geometry, uint32_t domain, bool is_initial)
 {
     DG__TRY(read_attribute(s, item));
@@ -174,7 +183,8 @@ static dg_status store_field(const stepper *s, uint32_t item, uint32_t geometry,
     return DG_OK;
 }
 
-/* Takes the items from the inputs of one of the two nodes. A field is stored on the last geometry before it, if any. */
+/* Takes the items from the inputs of one of the two nodes. A field is stored on the last geometry before it, or lost.
+ */
 static dg_status take_inputs(stepper *s, bool is_initial)
 {
     const dg__eval *eval = s->call->eval;
@@ -185,7 +195,7 @@ static dg_status take_inputs(stepper *s, bool is_initial)
         clear_item(s, item);
         if (given->field == NULL)
             (void)dg__value_assign(s->items[item], given);
-        else if (geometry != NO_PLACE)
+        else if (geometry != NO_PLACE && has_domain(&input_of(s, geometry, is_initial)->as.shape, domain))
             DG__TRY(store_field(s, item, geometry, domain, is_initial));
         geometry = given->type == DG_SOCKET_GEOMETRY ? item : geometry;
         item++;
