@@ -90,8 +90,12 @@ static void convert_curve(dg__curve_draft *draft, const dg__curve *curve, int32_
 {
     const dg__curves *from = &draft->from;
     if (type == DG__CURVE_BEZIER && curve->type == DG__CURVE_NURBS) {
-        (knots_mode_of(from, curve) & DG__KNOTS_BEZIER ? unpack_triples : insert_knots)(
-            draft, curve, (uint32_t)count_points(from, curve, type));
+        uint32_t count = (uint32_t)count_points(from, curve, type);
+        (knots_mode_of(from, curve) & DG__KNOTS_BEZIER ? unpack_triples : insert_knots)(draft, curve, count);
+        if (count == 1) { /* there is no segment to fit */
+            dg_vec3 start = draft->positions[draft->count - 1] = from->positions[curve->first];
+            dg__curve_draft_handles(draft, draft->count - 1, start, start, DG__HANDLE_ALIGN);
+        }
         return;
     }
     for (uint32_t i = 0; i < curve->count; i++) {
@@ -138,6 +142,8 @@ static dg_status convert(const dg__context *context, dg__scratch *scratch, const
     dg__curve_draft draft;
     dg__mesh *made;
     uint64_t total = 0;
+    if (dg__curve_types(&curves) == 1U << type)
+        return DG_OK;
     for (uint32_t i = 0; i < curves.count; i++) {
         const dg__curve curve = dg__curve_at(&curves, i);
         total += selected[i] ? count_points(&curves, &curve, type) : curve.count;
@@ -153,6 +159,8 @@ static dg_status convert(const dg__context *context, dg__scratch *scratch, const
     DG__TRY(dg__curves_set(context, made, "curve_type", selected, type));
     if (type == DG__CURVE_NURBS)
         DG__TRY(set_knots(context, &curves, selected, made));
+    if (type == DG__CURVE_BEZIER)
+        DG__TRY(dg__curves_update_handles(context, made));
     return dg__curves_drop_unused(context, made);
 }
 

@@ -23,6 +23,7 @@ typedef struct job {
     segment *pending, *crossed; /* those yet to be forced in, and the edges in the way of one */
     uint32_t *suspects;         /* half-edges that may not be Delaunay */
     uint32_t pending_count, crossed_count, suspect_count;
+    uint64_t crossings;
     double nearest; /* in cells: closer points merge */
 } job;
 
@@ -202,6 +203,9 @@ static dg_status insert(job *work, vertex point, uint32_t *made)
 /* Both segments are rerouted through a vertex where they cross. */
 static dg_status cross_fixed(job *work, segment wanted, uint32_t edge)
 {
+    /* A crossing that merges with a vertex nearby bends both, so in a tangle they might keep crossing anew. */
+    if (++work->crossings > (uint64_t)STEPS_A_VERTEX * work->mesh->vertex_count)
+        return DG_ELIMIT;
     const segment other = unfix(work, edge);
     const vertex *all = work->mesh->vertices, a = all[wanted.from], b = all[wanted.to];
     double before = (double)side_of(all[other.from], all[other.to], a);

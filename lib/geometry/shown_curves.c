@@ -20,6 +20,7 @@ static bool stands_for_others(const dg__mesh *mesh)
     return dg__curves_behind(mesh) != NULL;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): instances nest at most DG__MAX_NESTING deep */
 static bool holds_anywhere(const dg__shape *shape, bool (*test)(const dg__mesh *curves))
 {
     const dg__reference *references = shape->instances != NULL ? shape->instances->references : NULL;

@@ -171,7 +171,9 @@ def curve_object(dice):
         bpy.data.objects.remove(tree.owner)
         path.modifiers.new("Nodes", "NODES").node_group = tree.group
         geometry = tree.start.outputs[0]
-    finish(tree, tree.store(geometry, tree.add("InputNormal").outputs[0], "normal"))
+    shown = view(tree, tree.store(geometry, tree.add("InputNormal").outputs[0], "normal"))
+    # A curve object shows its mesh only if that has faces.
+    tree.set(tree.end.inputs[0], join(tree, shown, tree.add("MeshGrid")))
 
 
 def to_mesh(dice):
@@ -223,7 +225,8 @@ ANY_INDEX = (-2, 9)
 
 CASES = {
     "evaluation": evaluation, "normals": normals, "moved": moved, "realized": realized,
-    "second_modifier": second_modifier, "curve_object": curve_object, "to_mesh": to_mesh, "sample": sample, "fill": fill,
+    "second_modifier": second_modifier, "curve_object": curve_object, "to_mesh": to_mesh, "sample": sample,
+    "fill": fill,
     "mesh_to_curve": functools.partial(from_elements, "MeshToCurve", "mesh", None),
     "points_to_curves": functools.partial(from_elements, "PointsToCurves", "points", {"Curve Group ID": (-2, 3)}),
     "line": case("CurvePrimitiveLine"),
@@ -254,7 +257,7 @@ CASES = {
     "set_normal": case("SetCurveNormal"),
     "set_handle_type": case("CurveSetHandles", types=BEZIER, mode=SIDES),
     "set_handles": case("SetCurveHandlePositions", types=BEZIER),
-    "set_type": case("CurveSplineType"),
+    "set_type": case("CurveSplineType", least=2),  # one NURBS point with Bezier knots crashes Blender
     "reverse": case("ReverseCurve"),
     "resample": case("ResampleCurve", {"Count": (-1, 9), "Length": (0.2, 3)}),
     "to_points": case("CurveToPoints", {"Count": (1, 9), "Length": (0.2, 3)}),

@@ -151,7 +151,8 @@ static dg_status store_frames(const dg__context *context, const dg__mesh *curves
             ((dg_vec3 *)values[NORMAL])[i] = x;
         if (values[ROTATION] == NULL)
             continue;
-        const dg_matrix axes = dg__matrix_of_columns(x, dg__cross(z, x), z, (dg_vec3){0, 0, 0});
+        dg_vec3 y = dg__normalize(dg__cross(z, x)); /* blended, the two are no longer at right angles */
+        const dg_matrix axes = dg__matrix_of_columns(dg__cross(y, z), y, z, (dg_vec3){0, 0, 0});
         dg__store_quat((float *)values[ROTATION] + 4 * i, dg__quat_of_matrix(&axes));
     }
     return DG_OK;
