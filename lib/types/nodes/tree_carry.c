@@ -63,7 +63,10 @@ static void take_over(const carrier *c, dg__tree_step *step, dg__tree_step *old)
     bool holds = old->ran != 0 && step->operand_count == old->operand_count && step->spec->item_lists == 0;
     for (uint32_t i = 0; holds && i < step->operand_count; i++) {
         const dg__cell *input = dg__step_input(c->old, old, i);
-        holds = input->changed <= old->ran && adopt(c, dg__step_input(c->fresh, step, i), input);
+        dg__cell *cell = dg__step_input(c->fresh, step, i);
+        /* A field is never guessed: a new step would keep it as the one that reads its captured attribute. */
+        bool is_guessed_field = input->value.field != NULL && cell->step != 0 && !c->is_set[cell - c->fresh->cells];
+        holds = input->changed <= old->ran && !is_guessed_field && adopt(c, cell, input);
     }
     for (uint32_t i = 0; i < step->output_count; i++) {
         dg__cell *output = dg__step_output(c->fresh, step, i);
