@@ -38,7 +38,7 @@ static dg_status keep_first_ids(dg_call *call, const dg__layout *layout, const d
 {
     const dg__attribute *old = dg__attribute_named(from->attributes, "id", false);
     int32_t *ids;
-    if (made == from || old == NULL || old->kind.type != DG_ATTRIBUTE_INT)
+    if (layout == NULL || old == NULL || old->kind.type != DG_ATTRIBUTE_INT)
         return DG_OK;
     const dg__origins points = layout->mapping.of[DG_DOMAIN_POINT];
     DG__TRY(dg__attribute_add(dg__modifier_context(call), made, "id", DG_DOMAIN_POINT, DG_ATTRIBUTE_INT, &ids));
