@@ -48,7 +48,7 @@ def fresh_node(export: Export, sort: str, type_: str) -> Rna:
 
 
 def curve_settings(export: Export, path: str, node: Rna) -> Json:
-    """Samples of each curve but the diagonal. One more at each end gives the slope at which it goes on."""
+    """Samples of each curve but the diagonal. Two more past each end give the slope at which it goes on."""
     mapping, result = node.mapping, {}
     name_changed(export, path, mapping, MAPPING_DEFAULTS)
     mapping.initialize()
@@ -56,7 +56,7 @@ def curve_settings(export: Export, path: str, node: Rna) -> Json:
         xs, ys = zip(*(point.location for point in curve.points))
         low, high = min(mapping.clip_min_x, *xs), max(mapping.clip_max_x, *xs)
         if xs != ys or mapping.extend != "EXTRAPOLATED" or (xs[0], xs[-1]) != (low, high):
-            places = [low + (high - low) * step / CURVE_STEPS for step in range(-1, CURVE_STEPS + 2)]
+            places = [low + (high - low) * step / CURVE_STEPS for step in range(-2, CURVE_STEPS + 3)]
             result[f"{prefix}range"] = export.floats(path, "its range", (places[0], places[-1]))
             result[f"{prefix}samples"] = export.floats(path, "its curve", (mapping.evaluate(curve, x) for x in places))
     if node.type != "CURVE_FLOAT":
