@@ -9,6 +9,8 @@ DG__FIELD_SOURCE(on_domain)
 {
     dg__domain domain;
     DG__TRY(dg__own_domain(request, &domain));
+    if (domain.count == 0 && request->type == DG_ATTRIBUTE_QUATERNION)
+        request->result = NULL; /* this node alone gives no rotation, and not zeros */
     return domain.count != 0 ? dg__field_attribute(request->call, domain, DG__VALUE(0), &request->result) : DG_OK;
 }
 
@@ -48,6 +50,10 @@ DG__TREE_FUNCTION(sample_index)
     for (uint32_t i = 0; i < count; i++)
         dg__put_sample(outputs[0], i, from,
                        clamps ? DG__MIN((uint32_t)DG__MAX(indices[i], 0), from->count - 1) : (uint32_t)indices[i]);
+    /* Out of range, this node gives no rotation, and not zeros. */
+    for (size_t i = 0; !clamps && from->kind.type == DG_ATTRIBUTE_QUATERNION && i < count; i++)
+        if ((uint32_t)indices[i] >= from->count)
+            dg__set_rotation(outputs[0], i, (dg_quat){0, 0, 0, 1});
 }
 
 /*
