@@ -6,6 +6,7 @@ from node_case import DOMAINS, Tree
 
 SORTS = [("mesh",), ("mesh",), ("points",), ("curves",), ("instances",), ("mesh", "points", "curves", "instances")]
 ANY_DOMAIN = ["POINT", "EDGE", "FACE", "CORNER", "CURVE", "INSTANCE"]
+TARGETS = [("other",), ("points",), ("other", "points"), ("curves",)]
 GROUPS = {"Group ID": (0, 3), "Sample Group ID": (0, 3)}
 
 
@@ -52,7 +53,7 @@ def sample_nearest(dice):
     """Several edges or faces are as near to a point beyond their common vertex, so the points lie near the middles."""
     tree, domain = Tree(dice), dice.choice(DOMAINS["mesh"])
     position = tree.add("ShaderNodeVectorMath", tree.add("InputPosition"), dice.vector(0, 0.02))
-    target = dice.choice([("other",), ("points",), ("other", "points"), ("curves",)]) if domain == "POINT" else ("mesh",)
+    target = dice.choice(TARGETS) if domain == "POINT" else ("mesh",)
     node = tree.random_node("SampleNearest", target, {"Sample Position": position}, domain=[domain])
     tree.show(node, domain="FACE" if domain == "CORNER" else domain)
 
@@ -108,8 +109,7 @@ CASES = {
     # The corners at a vertex are all equally near.
     "IndexOfNearest": functools.partial(on_one_domain, "IndexOfNearest", {**GROUPS, "Position": ...},
                                         ["POINT", "POINT", "EDGE", "FACE"]),
-    "Proximity": functools.partial(searching, "Proximity", [("other",), ("points",), ("other", "points"), ("curves",)],
-                                   GROUPS),
+    "Proximity": functools.partial(searching, "Proximity", TARGETS, GROUPS),
     "SampleNearest": sample_nearest,
     "SampleNearestSurface": sample_surface,
     "Raycast": cast_rays,
