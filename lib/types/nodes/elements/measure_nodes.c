@@ -157,12 +157,12 @@ MEASURE(edge_neighbors, EDGE, true)
     return DG_OK;
 }
 
-/* As in Blender, they are 0 on other domains. */
+/* Its edges, or else its faces. As in Blender, they are 0 on other domains. */
 MEASURE(vertex_neighbors, POINT, request->output == 0)
 {
     if (job->request->domain.domain != DG_DOMAIN_POINT)
         return DG_OK;
-    if (job->request->output == 0)
+    if (job->edges != NULL)
         tally(results, job->edges->ends, 2 * (size_t)job->edges->count);
     else
         tally(results, job->topology->corners, job->topology->corner_count);
@@ -199,9 +199,10 @@ static dg_status count_adjacent_faces(measuring *job, uint32_t *counts)
     return DG_OK;
 }
 
+/* Its corners, or else the faces across its edges. */
 MEASURE(face_neighbors, FACE, request->output == 1)
 {
-    if (job->request->output == 1)
+    if (job->edges != NULL)
         return count_adjacent_faces(job, results);
     for (uint32_t face = 0; face < job->topology->face_count; face++)
         ((uint32_t *)results)[face] = job->topology->face_starts[face + 1] - job->topology->face_starts[face];
@@ -243,7 +244,7 @@ DG__FIELD_SOURCE(mesh_island)
 /* `reads` is DG__READS_POSITIONS or 0. */
 #define MEASURE_NODE(type, read, reads, ...)                                                                           \
     {                                                                                                                  \
-        .info.name = "GeometryNodeInputMesh" type, .sockets = DG__SOCKETS(__VA_ARGS__), .source = read,                \
+        .info.name = "GeometryNodeInputMesh" type, .sockets = DG__SOCKETS(__VA_ARGS__), .source = (read),              \
         .trees = DG__GEOMETRY_GROUP, .ignores = (DG__READS_POSITIONS | DG__READS_THE_REST) & ~(reads)                  \
     }
 

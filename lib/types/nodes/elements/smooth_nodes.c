@@ -55,7 +55,8 @@ DG__TREE_KERNEL(set_smooth)
     dg__attribute *sharp;
     dg__domain domain;
     dg__mesh *edited;
-    DG__TRY(dg__domain_of(call, DG__INPUT(dg__shape, MESH).mesh, DG_DOMAIN_EDGE + *(const uint32_t *)settings, &domain));
+    DG__TRY(
+        dg__domain_of(call, DG__INPUT(dg__shape, MESH).mesh, DG_DOMAIN_EDGE + *(const uint32_t *)settings, &domain));
     if (domain.count == 0)
         return DG_OK;
     DG__TRY(dg__field_values(call, domain, DG__VALUE(SELECTION), &selected));
@@ -184,8 +185,8 @@ static const dg_property_info normal_properties[] = {
 
 #define SMOOTH_INPUT(type, sharpness)                                                                                  \
     {                                                                                                                  \
-        .info.name = type, .sockets = DG__SOCKETS(DG__OUT("Smooth", BOOL)), .source = read_smooth,                     \
-        .attribute = sharpness, .trees = DG__GEOMETRY_GROUP, .ignores = DG__READS_POSITIONS                            \
+        .info.name = (type), .sockets = DG__SOCKETS(DG__OUT("Smooth", BOOL)), .source = read_smooth,                   \
+        .attribute = (sharpness), .trees = DG__GEOMETRY_GROUP, .ignores = DG__READS_POSITIONS                          \
     }
 
 const dg__node_spec dg__smooth_nodes[] = {

@@ -194,8 +194,8 @@ DG__FIELD_SOURCE(edges_of_corner)
 
 #define TOPOLOGY_NODE(type, read, index, ...)                                                                          \
     {                                                                                                                  \
-        .info.name = type, .sockets = DG__SOCKETS(DG__IN(index, INT, .flags = DG__SOCKET_INDEX), __VA_ARGS__),         \
-        .source = read, .trees = DG__GEOMETRY_GROUP, .ignores = DG__READS_POSITIONS | DG__READS_THE_REST               \
+        .info.name = (type), .sockets = DG__SOCKETS(DG__IN(index, INT, .flags = DG__SOCKET_INDEX), __VA_ARGS__),       \
+        .source = (read), .trees = DG__GEOMETRY_GROUP, .ignores = DG__READS_POSITIONS | DG__READS_THE_REST             \
     }
 #define LIST_SOCKETS(picked)                                                                                           \
     DG__FIELD_IN("Weights", FLOAT, 0), DG__FIELD_IN("Sort Index", INT, 0), DG__OUT(picked, INT), DG__OUT("Total", INT)
