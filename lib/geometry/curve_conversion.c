@@ -70,7 +70,7 @@ static void insert_knots(dg__curve_draft *draft, const dg__curve *curve, uint32_
     bool has_endpoint = knots_mode_of(from, curve) & DG__KNOTS_ENDPOINT, is_clamped = has_endpoint && !curve->is_cyclic;
     for (int64_t i = 0; i < count; i++) {
         bool is_first = i == 0, is_last = i + 1 == count;
-        int64_t source = has_endpoint && is_first ? 0 : has_endpoint && is_last ? curve->count - 1 : i + 1;
+        int64_t source = has_endpoint && is_last ? curve->count - 1 : has_endpoint && is_first ? 0 : i + 1;
         uint32_t point = dg__curve_draft_copy(draft, dg__curve_point(curve, source));
         dg_vec3 middle = position_at(from, curve, i + 1), end = draft->positions[point];
         dg_vec3 left = dg__mix(middle, position_at(from, curve, i), is_clamped && i == 1 ? 0.5F : 1 / 3.0F);

@@ -99,7 +99,7 @@ dg_status dg__curves_edit(const dg__context *context, dg__mesh *curves, const ch
         memcpy(values, &made->values, sizeof made->values);
     }
     dg__buffer_release(old);
-    return dg__attributes_put(context, &curves->attributes, made);
+    return made != NULL ? dg__attributes_put(context, &curves->attributes, made) : DG_ENOMEM;
 }
 
 dg_status dg__curves_set(const dg__context *context, dg__mesh *curves, const char *name, const bool *selected,

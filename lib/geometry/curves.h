@@ -55,7 +55,7 @@ static inline dg__curve dg__curve_at(const dg__curves *curves, uint32_t index)
 /* The point `step` places from a curve's first. A cyclic curve wraps round, and an open one stops at its ends. */
 static inline uint32_t dg__curve_point(const dg__curve *curve, int64_t step)
 {
-    int64_t count = curve->count;
+    int64_t count = DG__MAX(curve->count, 1U);
     if (step < 0 || step >= count)
         step = curve->is_cyclic ? (step % count + count) % count : step < 0 ? 0 : count - 1;
     return curve->first + (uint32_t)step;

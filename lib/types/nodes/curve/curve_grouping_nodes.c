@@ -27,7 +27,7 @@ static dg_status find_groups(dg_call *call, dg__scratch *scratch, dg__domain dom
     DG__TRY(dg__field_values(call, domain, value, &ids));
     const dg__slots firsts = dg__slots_new(scratch, domain.count);
     uint32_t *numbers = dg__scratch_take(scratch, domain.count, sizeof *numbers);
-    if (scratch->failed)
+    if (firsts.indices == NULL || numbers == NULL)
         return DG_ENOMEM;
     *count = 0;
     for (uint32_t i = 0, *slot; i < domain.count; i++) {

@@ -148,9 +148,9 @@ static dg_status find_curves(const dg__field_request *request, const uint32_t **
     dg__origins origins = {0};
     dg_status status =
         dg__origins_of_domain(&scratch, request->domain.mesh->topology, DG_DOMAIN_CURVE, DG_DOMAIN_POINT, &origins);
-    if (status == DG_OK)
-        status = dg__node_hold(request->call, *curves = dg__buffer_retain(origins.sources));
-    return dg__scratch_end(&scratch, status);
+    *curves = dg__buffer_retain(status == DG_OK ? origins.sources : NULL);
+    (void)dg__scratch_end(&scratch, status);
+    return *curves != NULL ? dg__node_hold(request->call, *curves) : DG_ENOMEM;
 }
 
 DG__FIELD_SOURCE(read_curve_of_point)
