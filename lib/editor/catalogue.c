@@ -32,7 +32,7 @@ const char *dg_list_type(dg_scene *scene, const dg_list_info *list, uint32_t ind
 {
     const dg__list *found = scene != NULL && list != NULL ? find_list(scene, list) : NULL;
     for (uint32_t i = 0; found != NULL && i < scene->type_count; i++)
-        if (dg__find_type(scene, found->items, scene->types[i]->info.name) == scene->types[i] && index-- == 0)
+        if (scene->types[i]->class_ == found->items && !scene->types[i]->is_displaced && index-- == 0)
             return scene->types[i]->info.name;
     return NULL;
 }

@@ -167,6 +167,7 @@ typedef struct dg__type {
     uint32_t list_count;
     uint32_t *buffer_offsets, buffer_count; /* of its texts and arrays, in rising order */
     bool has_arrays, has_references, holds_extra, yields_name;
+    bool is_displaced;         /* an application's type has taken its name */
     bool moves_control_points; /* a modifier that, on a curve object, runs before the splines are evaluated */
     uint16_t kind;
     dg__eval *eval;

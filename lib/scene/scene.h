@@ -111,6 +111,7 @@ struct dg_scene {
     bool has_simulations; /* or has had: until then, evaluation changes no live state */
 
     dg__type **types;
+    dg__table type_names; /* of those that are not displaced, from 1 */
     const dg__list **lists;
     uint32_t type_count, list_count;
     const dg__type *object_type;

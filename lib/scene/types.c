@@ -146,6 +146,7 @@ static dg_status fill_type(dg_scene *scene, dg__type *type, const dg__type_spec 
         if (!has_namesake || scene->lists[i]->owner_type == NULL)
             DG__TRY(offer_list(type, scene->lists[i]));
     DG__TRY(DG__RESERVE(scene->heap, scene->types, scene->type_count + 1));
+    DG__TRY(dg__table_reserve(scene->heap, &scene->type_names));
     return dg__eval_add_type_kind(scene->eval, type);
 }
 
@@ -178,6 +179,33 @@ static dg_status read_info(dg_scene *scene, const dg__type_spec *spec, dg_type_i
     return DG_OK;
 }
 
+static uint32_t hash_of(const dg__class *class_, const char *name)
+{
+    return dg__hash_string(name != NULL ? name : "", (uintptr_t)class_);
+}
+
+/* The type's place among the scene's, from 1; or 0. */
+static uint32_t find_place(const dg_scene *scene, const dg__class *class_, const char *name)
+{
+    uint32_t hash = hash_of(class_, name), probe = 0, place;
+    while ((place = dg__table_next(&scene->type_names, hash, &probe)) != 0)
+        if (scene->types[place - 1]->class_ == class_ &&
+            dg__compare_names(scene->types[place - 1]->info.name, name) == 0)
+            break;
+    return place;
+}
+
+static void enter_type(dg_scene *scene, dg__type *type)
+{
+    uint32_t hash = hash_of(type->class_, type->info.name), namesake = find_place(scene, type->class_, type->info.name);
+    if (namesake != 0) {
+        scene->types[namesake - 1]->is_displaced = true;
+        dg__table_remove(&scene->type_names, hash, namesake);
+    }
+    scene->types[scene->type_count++] = type;
+    dg__table_insert(&scene->type_names, hash, scene->type_count);
+}
+
 dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
 {
     dg_type_info info;
@@ -191,7 +219,7 @@ dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
     dg__scene_quiesce(scene);
     dg_status status = fill_type(scene, type, spec);
     if (status == DG_OK)
-        scene->types[scene->type_count++] = type;
+        enter_type(scene, type);
     else
         free_type(scene, type);
     return status == DG_EINVAL ? status : dg__explain(scene, status);
@@ -221,16 +249,15 @@ void dg__scene_free_types(dg_scene *scene)
         if (info.destroy != NULL)
             info.destroy(info.user);
     }
+    dg__table_free(scene->heap, &scene->type_names);
     dg__array_free(scene->heap, &scene->types);
     dg__array_free(scene->heap, &scene->lists);
 }
 
 const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name)
 {
-    for (uint32_t i = scene->type_count; i-- > 0;)
-        if (scene->types[i]->class_ == class_ && dg__compare_names(scene->types[i]->info.name, name) == 0)
-            return scene->types[i];
-    return NULL;
+    uint32_t place = find_place(scene, class_, name);
+    return place != 0 ? scene->types[place - 1] : NULL;
 }
 
 const dg__class dg__block_class = {.noun = "data-block"};

@@ -13,6 +13,9 @@
 bool dg__io_takes_type(dg_scene *scene, const dg_list_info *list, const char *type)
 {
     const char *known;
+    /* Every type of node has lists, so the hundreds of those need no search. */
+    if (dg_type_list(scene, list, type, 0) != NULL)
+        return true;
     for (uint32_t i = 0; (known = dg_list_type(scene, list, i)) != NULL; i++)
         if (strcmp(known, type) == 0)
             return true;
