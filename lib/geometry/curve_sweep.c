@@ -232,12 +232,13 @@ static void trace(const dg__curve_sweep *sweep, const tube *each, void *user)
 }
 
 static dg_status carry_one(const dg__context *context, const dg__evaluated_curves *curves, const dg__attribute *from,
-                           const uint32_t *sources, dg__mesh *mesh)
+                           bool of_profiles, const uint32_t *sources, dg__mesh *mesh)
 {
-    /* Blender takes the control points' values as they are whenever there are as many as evaluated points. */
-    const dg__attribute *evaluated = from->kind.domain == DG_DOMAIN_POINT && from->count != curves->count
-                                         ? dg__curve_attribute_blend(context, from, curves->origins, curves->count)
-                                         : dg__buffer_retain(from);
+    /* Blender takes the values of the paths' control points as they are if there are as many evaluated points. */
+    const dg__attribute *evaluated =
+        from->kind.domain == DG_DOMAIN_POINT && (of_profiles || from->count != curves->count)
+            ? dg__curve_attribute_blend(context, from, curves->origins, curves->count)
+            : dg__buffer_retain(from);
     const dg__attribute *made = evaluated != NULL
                                     ? dg__attribute_gather(context, evaluated, (dg__origins){.sources = sources},
                                                            DG_DOMAIN_POINT, mesh->topology->vertex_count)
@@ -267,7 +268,7 @@ static dg_status carry(const dg__context *context, dg__scratch *scratch, const d
                 return DG_ENOMEM;
             (void)for_each_tube(sweep, trace, &(tracing){of_profiles, domain, sources[domain]});
         }
-        DG__TRY(carry_one(context, curves, each, sources[domain], mesh));
+        DG__TRY(carry_one(context, curves, each, of_profiles, sources[domain], mesh));
     }
     return DG_OK;
 }

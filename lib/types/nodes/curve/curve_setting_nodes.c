@@ -84,7 +84,7 @@ DG__TREE_KERNEL(set_handle_types)
     const bool *selected;
     dg__mesh *curves;
     DG__TRY(edit_handles(call, inputs, outputs[0], &curves, &selected));
-    if (curves == NULL || memchr(selected, true, curves->topology->vertex_count) == NULL)
+    if (curves == NULL)
         return DG_OK;
     for (int side = 0; side < 2; side++) {
         int32_t *types;
@@ -92,7 +92,8 @@ DG__TREE_KERNEL(set_handle_types)
         for (uint32_t i = 0; choice->mode[side] && i < curves->topology->vertex_count; i++)
             types[i] = selected[i] ? choice->handle_type : types[i];
     }
-    return dg__curves_update_handles(dg__modifier_context(call), curves);
+    return choice->handle_type != DG__HANDLE_FREE ? dg__curves_update_handles(dg__modifier_context(call), curves)
+                                                  : DG_OK;
 }
 
 /* A handle that is moved stops being automatic or a vector, and an aligned one opposite follows it. */
