@@ -15,9 +15,14 @@ typedef struct series {
     bool is_integer;
 } series;
 
+static size_t element_in(const series *s, size_t i)
+{
+    return s->elements != NULL ? s->elements[i] : i;
+}
+
 static const void *place_in(const series *s, size_t i)
 {
-    return (const float *)s->values + (s->elements != NULL ? s->elements[i] : i) * s->width;
+    return (const float *)s->values + element_in(s, i) * s->width;
 }
 
 static double number_in(const series *s, size_t i)
@@ -126,9 +131,9 @@ static dg_status describe_groups(dg__field_request *request, const void *const *
             describe(&s, 1U << wanted, results);
             for (size_t i = 0; i < s.count; i++)
                 if (s.is_integer)
-                    ((int32_t *)g.results)[s.elements[i]] = (int32_t)results[wanted];
+                    ((int32_t *)g.results)[element_in(&s, i)] = (int32_t)results[wanted];
                 else
-                    ((float *)g.results)[s.elements[i] * g.width + k] = (float)results[wanted];
+                    ((float *)g.results)[element_in(&s, i) * g.width + k] = (float)results[wanted];
         }
     return end_grouped(request, &g);
 }
@@ -177,13 +182,13 @@ DG__FIELD_SOURCE(accumulate)
         dg__fill_defaults(&sum, request->type, 1);
         for (size_t i = 0; i < s.count; i++) {
             if (request->output == TRAILING)
-                memcpy((char *)g.results + s.elements[i] * bytes, &sum, bytes);
+                memcpy((char *)g.results + element_in(&s, i) * bytes, &sum, bytes);
             add_to(&sum, request->type, g.width, place_in(&s, i));
             if (request->output == LEADING)
-                memcpy((char *)g.results + s.elements[i] * bytes, &sum, bytes);
+                memcpy((char *)g.results + element_in(&s, i) * bytes, &sum, bytes);
         }
         for (size_t i = 0; request->output == TOTAL && i < s.count; i++)
-            memcpy((char *)g.results + s.elements[i] * bytes, &sum, bytes);
+            memcpy((char *)g.results + element_in(&s, i) * bytes, &sum, bytes);
     }
     return end_grouped(request, &g);
 }

@@ -130,7 +130,8 @@ DG__TREE_FUNCTION(cast_rays)
     const int32_t *takes_nearest = inputs[INTERPOLATION];
     for (uint32_t i = 0; i < count; i++) {
         dg_hit hit = {.distance = target->tree != NULL ? lengths[i] : 0};
-        bool is_hit = dg_bvh_cast(target->tree, origins[i], dg__normalize(directions[i]), lengths[i], &hit);
+        bool is_hit = target->tree != NULL &&
+                      dg_bvh_cast(target->tree, origins[i], dg__normalize(directions[i]), lengths[i], &hit);
         ((int32_t *)outputs[IS_HIT])[i] = is_hit;
         ((dg_vec3 *)outputs[HIT_POSITION])[i] = hit.point;
         ((dg_vec3 *)outputs[HIT_NORMAL])[i] = hit.normal;
@@ -188,7 +189,7 @@ DG__TREE_KERNEL(prepare_uvs)
 /* The least barycentric coordinate, which is negative outside the triangle. -1 for none, or for one without area. */
 static float depth_in(const dg_bvh *tree, uint32_t triangle, dg_vec3 point)
 {
-    if (triangle == DG__NO_INDEX)
+    if (tree == NULL || triangle == DG__NO_INDEX)
         return -1;
     dg_vec3 a = dg__bvh_corner(tree, triangle, 0), w = weights_at(tree, triangle, point);
     dg_vec3 normal = dg__cross(dg__subtract(dg__bvh_corner(tree, triangle, 1), a),

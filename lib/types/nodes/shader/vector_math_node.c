@@ -53,7 +53,7 @@ enum { A = 1, B = 2, C = 4, FACTOR = 8, VECTOR = 16, NUMBER = 32 };
 #define AS_SOCKETS(name, used, statement) used,
 #define AS_CASE(name, used, statement)                                                                                 \
     case name:                                                                                                         \
-        statement;                                                                                                     \
+        statement; /* NOLINT(bugprone-macro-parentheses) */                                                            \
         break;
 
 enum { EACH_OPERATION(AS_LABEL) };
