@@ -6,6 +6,8 @@ enum { CURVE, SELECTION, VALUE };
 /* Stores the spec's attribute. */
 static dg_status store_on(dg_call *call, dg__domain domain, const void *const *inputs, dg__shape *shape)
 {
+    if (DG__VALUE(SELECTION)->field == NULL && !DG__INPUT(int32_t, SELECTION))
+        return DG_OK;
     return dg__store_field(call, shape, domain, dg__node_run_of(call)->step->spec->attribute, DG__VALUE(SELECTION),
                            DG__VALUE(VALUE));
 }
