@@ -110,7 +110,8 @@ def ports(export: Export, group_path: str, group: Rna, side: str) -> list[Json]:
             export.lose(path, f"a socket of type {socket_type(socket)}")
             continue
         results.append({"name": name, "type": SOCKET_TYPES[socket_type(socket)]})
-        name_changed(export, path, socket, PORT_DEFAULTS)
+        if group.bl_idname != "GeometryNodeTree":  # whose vectors have three numbers, however many they show
+            name_changed(export, path, socket, PORT_DEFAULTS)
         key = "default_input" if side == "inputs" else "attribute_domain"
         row = KINDS["group socket"][results[-1]["type"]].properties[key]
         if (choice := getattr(socket, key, None)) not in (None, "", row.default[0]):

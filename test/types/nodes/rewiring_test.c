@@ -336,13 +336,13 @@ static void edit_node(rewirer *r)
 }
 
 /* The two nodes of a zone get the same items. */
-static bool add_tested_node(rewirer *r, const dg__node_spec *spec, uint64_t state, dg_item *node)
+static bool add_tested_node(rewirer *r, const char *type_name, const dg__node_spec *spec, uint64_t state, dg_item *node)
 {
     static const char *const item_types[] = {"NodeSocketGeometry", "NodeSocketVector", "NodeSocketBool",
                                              "NodeSocketMatrix",   "NodeSocketString", "NodeSocketBundle"};
     char name[2] = "A";
     dg_item item;
-    if (dg_tree_add_node(r->scene, r->groups[0], spec->info.name, NULL, node) != DG_OK)
+    if (dg_tree_add_node(r->scene, r->groups[0], type_name, NULL, node) != DG_OK)
         return false;
     for (uint32_t list = 0; list < spec->item_lists; list++)
         for (uint32_t i = 0; i < 3; i++, name[0]++) {
@@ -353,28 +353,29 @@ static bool add_tested_node(rewirer *r, const dg__node_spec *spec, uint64_t stat
     return true;
 }
 
-static void try_type(const dg__node_spec *spec, uint32_t seed)
+static void try_type(const dg__type *type, uint32_t seed)
 {
+    const dg__node_spec *spec = dg__node_spec_of(type);
     counter count = {0};
     char name[96];
     stage s = open_stage(sources, &(dg_scene_options){sizeof(dg_scene_options), 1, counting(&count), 0, LIMIT});
     rewirer r = {s.scene,
-                 (uint64_t)seed << 32 | (uint32_t)dg__hash_string(spec->info.name, 0),
+                 (uint64_t)seed << 32 | (uint32_t)dg__hash_string(type->info.name, 0),
                  {item_at(&s, "node_groups['G']")},
                  {{{0, 0}}}};
     for (uint32_t i = 0; i < LENGTH(source_names); i++)
         OK(dg_item_find(s.scene, r.groups[0], "nodes", source_names[i], &r.nodes[0][i]));
-    if (!add_tested_node(&r, spec, seed, &r.nodes[1][0])) {
+    if (!add_tested_node(&r, type->info.name, spec, seed, &r.nodes[1][0])) {
         close_stage(&s);
         return;
     }
-    if (spec->zone_input != NULL && add_tested_node(&r, spec->zone_input, seed, &r.nodes[1][1])) {
+    if (spec->zone_input != NULL && add_tested_node(&r, spec->zone_input->info.name, spec->zone_input, seed, &r.nodes[1][1])) {
         OK(dg_tree_link(s.scene, r.nodes[1][1], "Zone", r.nodes[1][0], "Zone"));
         feed(&r, r.nodes[1][1], 1);
     }
     feed(&r, r.nodes[1][0], 1);
     show_outputs(&r);
-    snprintf(name, sizeof name, "%s, seed %u", spec->info.name, seed);
+    snprintf(name, sizeof name, "%s, seed %u", type->info.name, seed);
     play(&s, &r, &count, edit_node, 4, name);
 }
 
@@ -386,7 +387,7 @@ Test(rewired_trees, hold_every_type_of_node)
         for (uint32_t i = 0; i < registry.scene->type_count; i++) {
             const dg__type *type = registry.scene->types[i];
             if (type->class_ == &dg__tree_node_class && dg__node_spec_of(type)->role <= DG__CONSTANT_NODE) {
-                try_type(dg__node_spec_of(type), seed);
+                try_type(type, seed);
                 tried++;
             }
         }
