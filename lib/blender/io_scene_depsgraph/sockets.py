@@ -52,7 +52,7 @@ def socket_names(sockets: Rna) -> dict[Rna, str]:
     """By the names that the editor shows, with a number for the second and later of one name."""
     taken: set[str] = set()
     sockets = [socket for socket in sockets if is_shown(socket)]
-    items = next((item_names(socket.node) for socket in sockets if item_key(socket)), {})
+    items: dict[str | None, str] = next((item_names(socket.node) for socket in sockets if item_key(socket)), {})
     return {socket: items.get(item_key(socket)) or unique(versions.socket_name(socket) or "Socket", taken, "{}_{:03}")
             for socket in sockets}
 
@@ -135,9 +135,9 @@ def modifier_sockets(export: Export, modifier_path: str, modifier: Rna) -> Json:
             row = socket_kind(socket).properties["default_value"]
             export.values[given.holder, given.step] = Written(path, Kind({"": row}))
             values[name] = socket_value(export, path, socket, value)
-    written = {name: attribute
-               for socket, name in socket_names(versions.group_sockets(modifier.node_group, "outputs")).items()
-               if socket_type(socket) in NUMERIC and (attribute := versions.modifier_output(modifier, socket.identifier))}
+    outputs = socket_names(versions.group_sockets(modifier.node_group, "outputs"))
+    written = {name: attribute for socket, name in outputs.items() if socket_type(socket) in NUMERIC
+               and (attribute := versions.modifier_output(modifier, socket.identifier))}
     return put({}, inputs=values, input_attributes=read, output_attributes=written)
 
 

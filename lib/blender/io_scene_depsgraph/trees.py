@@ -117,7 +117,7 @@ class Tree:
             types = getattr(kind, side).get(name, ())
             # A socket that Blender 3.4 had as a vector has that type in the library, and carries a rotation.
             is_known = SOCKET_TYPES.get(socket.type) in types or (
-                socket.type in ("ROTATION", "VECTOR") and ("NodeSocketVector" in types or "NodeSocketRotation" in types))
+                socket.type in ("ROTATION", "VECTOR") and any(each in types for each in ANGLES))
             if not (is_port(socket) if takes_ports or item_key(socket) else is_known):
                 if side == "inputs" and not takes_ports:
                     self.name_lacking_input(path, node, socket)
