@@ -49,7 +49,7 @@ static inline void dg__make_finite(float *values, size_t count)
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
         dg__row *row = (dg__row *)(values + i);
-        *row = (dg__row)((dg__row_bits)*row & (*row - *row == 0));
+        *row = (dg__row)((dg__row_bits)*row & (*row * 0 == 0));
     }
     for (; i < count; i++)
         values[i] = isfinite(values[i]) ? values[i] : 0;

@@ -99,6 +99,8 @@ def instance_columns(matrix, values, shown):
 def of_blender(shown, graph):
     geometry = shown.evaluated_geometry()
     found = blender_components(geometry)
+    if shown.type == "CURVE" and not found.get("mesh", {}).get("faces"):
+        found.pop("mesh", None)  # a curve object's mesh is its faces
     for index, instance in enumerate(blender_instances(geometry, shown.matrix_world, {}, graph)):
         found[f"instance {index}"] = instance
     return found
@@ -142,7 +144,8 @@ def column_gap(name, ours, theirs):
 
 def differences(found, expected, dice):
     if found.keys() != expected.keys():
-        yield f"has {len(found)} components and instances, not {len(expected)}: {sorted(found.keys() ^ expected.keys())[:4]}"
+        odd = sorted(found.keys() ^ expected.keys())[:4]
+        yield f"has {len(found)} components and instances, not {len(expected)}: {odd}"
         return
     for key, ours in found.items():
         theirs = expected[key]

@@ -33,8 +33,8 @@ def menu_choices(socket, key="default_value"):
 def add_attributes(dice, data, domains):
     """A number on each domain, and a few of the other types."""
     for domain in domains:
-        for type_, key, width in [("FLOAT", "value", 1), dice.choice([("FLOAT_VECTOR", "vector", 3), ("INT", "value", 1),
-                                                                      ("BOOLEAN", "value", 1)])]:
+        other = dice.choice([("FLOAT_VECTOR", "vector", 3), ("INT", "value", 1), ("BOOLEAN", "value", 1)])
+        for type_, key, width in ("FLOAT", "value", 1), other:
             layer = data.attributes.new(f"{type_} on {domain}".lower(), type_, domain)
             make = {"INT": lambda: dice.randint(-5, 5) * 720720, "BOOLEAN": dice.flag}.get(type_, dice.random)
             layer.data.foreach_set(key, [make() for _ in range(len(layer.data) * width)])
@@ -103,7 +103,8 @@ class Tree:
             data.add_curves([dice.randint(2, 5) for _ in range(dice.randint(1, 3))])
             data.set_types(type="POLY")
         if dice.flag():
-            data.attributes.new("radius", "FLOAT", "POINT").data.foreach_set("value", [dice.random() for _ in data.points])
+            radii = data.attributes.new("radius", "FLOAT", "POINT").data
+            radii.foreach_set("value", [dice.random() for _ in data.points])
         positions = data.attributes["position"].data
         positions.foreach_set("vector", [dice.uniform(-1, 1) for _ in range(3 * len(positions))])
         return self.object_geometry(place(add_object(data.name, add_attributes(dice, data, DOMAINS[sorts[0]])), dice))

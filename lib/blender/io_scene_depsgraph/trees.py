@@ -24,6 +24,7 @@ CURVE_PREFIXES = {"CURVE_FLOAT": [""], "CURVE_VEC": ["x_", "y_", "z_"],
                   "CURVE_RGB": ["red_", "green_", "blue_", "combined_"]}
 CURVE_STEPS = 256  # as many as Blender's own table of a curve has
 MAPPING_DEFAULTS = {"tone": "STANDARD", "black_level": [0, 0, 0], "white_level": [1, 1, 1]}
+ANGLES = ("NodeSocketVector", "NodeSocketRotation")
 # For each node that is a constant, the setting that the library keeps as the value of its output.
 CONSTANTS = {"FunctionNodeInputBool": "boolean", "FunctionNodeInputInt": "integer", "FunctionNodeInputVector": "vector",
              "FunctionNodeInputColor": "value", "FunctionNodeInputRotation": "rotation_euler",
@@ -129,7 +130,8 @@ class Tree:
                 self.export.written[socket] = Written(path, socket_kind(socket))
                 values[name] = socket_value(self.export, path, socket, socket.default_value)
             elif (key := constant_key(node)) is not None:
-                self.export.values[node, key] = Written(path, Kind({"": socket_kind(socket).properties["default_value"]}))
+                row = socket_kind(socket).properties["default_value"]
+                self.export.values[node, key] = Written(path, Kind({"": row}))
                 values[name] = socket_value(self.export, path, socket, getattr(node, key))
         return values
 
@@ -152,7 +154,7 @@ class Tree:
             return f"a node that runs a {node.node_tree.bl_idname}"
         if any(item_key(socket) and not is_port(socket) for socket in (*node.inputs, *node.outputs)):
             return f"a node of type {node.bl_idname} with an item of a type that no socket has"
-        if node.type == "MENU_SWITCH" and any(name != socket.name for socket, name in socket_names(node.inputs).items()):
+        if node.type == "MENU_SWITCH" and any(name != each.name for each, name in socket_names(node.inputs).items()):
             return "a Menu Switch with a choice that is named as one of its sockets is"
         if (reason := versions.why_node_differs(node)) is not None:
             return reason
@@ -176,7 +178,7 @@ class Tree:
         result.update(versions.node_behavior(node))
         settings, former = versions.inputs_of_settings(node, kind)
         name_lacking(self.export, path, node, fresh_node(self.export, self.sort, node.bl_idname), kind,
-                     [*EDITOR_KEYS, *IDLE_KEYS, *former, constant_key(node)])
+                     [*EDITOR_KEYS, *IDLE_KEYS, *former, constant_key(node) or ""])
         if node.type in CURVE_PREFIXES:
             result.update(curve_settings(self.export, f"{path}.mapping", node))
         return put(result, inputs={**settings, **self.sockets(node, kind, "inputs")},

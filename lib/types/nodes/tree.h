@@ -203,12 +203,12 @@ extern const dg__class dg__port_class, dg__choice_class;
 extern const char *const dg__domain_names[];
 #define DG__PORT_LIST(name, type)                                                                                      \
     {                                                                                                                  \
-        .info = {name, name, NULL, DG_LIST_NAMED | DG_LIST_TYPED}, .owner = &dg__tree_node_class, .owner_type = type,  \
-        .items = &dg__port_class                                                                                       \
+        .info = {name, name, NULL, DG_LIST_NAMED | DG_LIST_TYPED}, .owner = &dg__tree_node_class,                      \
+        .owner_type = (type), .items = &dg__port_class                                                                 \
     }
 #define DG__CHOICE_LIST(name, type)                                                                                    \
     {                                                                                                                  \
-        .info = {name, name, NULL, DG_LIST_NAMED}, .owner = &dg__tree_node_class, .owner_type = type,                  \
+        .info = {name, name, NULL, DG_LIST_NAMED}, .owner = &dg__tree_node_class, .owner_type = (type),                \
         .items = &dg__choice_class                                                                                     \
     }
 

@@ -283,7 +283,8 @@ dg_status dg__field_attribute(dg_call *call, dg__domain domain, const dg__value 
         DG__TRY(new_attribute(call, domain, type, made));
         DG__TRY(dg__run_fields(call, domain, (const void *const[]){value}, 1, collect, (void *)*made));
     }
-    return remember(call, value, domain, *made);
+    /* A source that reported something must run again to say so again. */
+    return call->report == NULL ? remember(call, value, domain, *made) : DG_OK;
 }
 
 dg_status dg__field_values(dg_call *call, dg__domain domain, const dg__value *value, void *values)

@@ -15,7 +15,8 @@ def capture(dice):
     tree = Tree(dice)
     node = tree.add("CaptureAttribute", domain=dice.choice(ANY_DOMAIN))
     for index in range(dice.randint(1, 3)):
-        node.capture_items.new(dice.choice(["FLOAT", "BOOLEAN", "VECTOR", "RGBA"]), dice.choice(["Geometry", f"N{index}"]))
+        type_ = dice.choice(["FLOAT", "BOOLEAN", "VECTOR", "RGBA"])
+        node.capture_items.new(type_, dice.choice(["Geometry", f"N{index}"]))
     result = tree.add("SetPosition", tree.feed_all(node, dice.choice(ANY)), named={"Offset": tree.field("VECTOR")})
     for socket in node.outputs:
         if socket.type in ATTRIBUTE_TYPES:
@@ -134,7 +135,8 @@ def mirrored_object(dice):
     tree = Tree(dice)
     source = tree.mesh_object("Source")
     source.scale.x *= -1
-    tree.show(tree.random_node("ObjectInfo", inputs={"Object": tree.add("Switch", True, None, source, input_type="OBJECT")}))
+    chosen = tree.add("Switch", True, None, source, input_type="OBJECT")
+    tree.show(tree.random_node("ObjectInfo", inputs={"Object": chosen}))
 
 
 def nested(tree):
@@ -145,7 +147,8 @@ def nested(tree):
         if level > 0:
             join = tree.add("JoinGeometry", tree.geometry("other") if dice.flag() else None)
             line = tree.add("MeshLine", dice.randint(1, 3), named={"Offset": dice.vector(0, 1)})
-            tree.set(join.inputs[0], tree.add("InstanceOnPoints", line, None, inner, named={"Scale": dice.vector(1, 0.5)}))
+            placed = tree.add("InstanceOnPoints", line, None, inner, named={"Scale": dice.vector(1, 0.5)})
+            tree.set(join.inputs[0], placed)
             inner = join
         for name in ("id", "shared", f"level {level}"):
             if dice.flag():

@@ -15,11 +15,6 @@ static const struct {
     {"join", "Plain", "material_index"}, /* Blender drops it if no piece has a material */
     {"join of namesakes", "A", "ad"},    /* a colour and a quaternion make a colour in Blender */
     {"realize onto other domains", "A", "ad"},
-    {"instance", "Rich", "Cb"}, /* from corners, Blender gives true at a vertex that has only loose edges */
-    {"instance", "Plain", "a"},
-    {"instance", "Plain", "b"},
-    {"instance", "Plain", "c"},
-    {"realize", "Rich", "Cb"},
 };
 
 /* The kind is three letters: for the component, the domain, and the type or else # for a count of elements. */

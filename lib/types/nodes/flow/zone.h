@@ -56,10 +56,11 @@ static inline dg_status dg__zone_run(dg_call *call, uint64_t passes, dg_status (
 {
     dg__program *program = dg__node_run_of(call)->program;
     uint64_t outer = program->passes;
-    if (outer * passes > DG__MAX_PASSES) {
+    unsigned long long total = outer * passes;
+    if (total > DG__MAX_PASSES) {
         dg__call_report(call,
                         "with the zones around it, it would run %llu times, past the limit of %d, so it does nothing",
-                        (unsigned long long)(outer * passes), DG__MAX_PASSES);
+                        total, DG__MAX_PASSES);
         return DG_OK;
     }
     program->passes *= DG__MAX(passes, 1U);
