@@ -46,12 +46,12 @@ void dg__repeat_value(void *values, const void *value, size_t bytes, size_t coun
 /* Makes NaN and infinity 0. */
 static inline void dg__make_finite(float *values, size_t count)
 {
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
+    size_t whole = count / 4 * 4;
+    for (size_t i = 0; i < whole; i += 4) {
         dg__row *row = (dg__row *)(values + i);
         *row = (dg__row)((dg__row_bits)*row & (*row * 0 == 0));
     }
-    for (; i < count; i++)
+    for (size_t i = whole; i < count; i++)
         values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 

@@ -40,7 +40,7 @@ typedef struct dg__mesh {
     const dg_vec3 *positions;               /* may be NULL if there are no vertices */
     const dg_attributes *attributes;        /* or NULL */
     const dg_material *materials;           /* or NULL */
-    const struct dg__reference *references; /* NULL, except in nested instances: see nesting.h */
+    const struct dg__reference *references; /* see nesting.h and evaluated_curves.h; NULL in all others */
     /* How authored normals and tangents have yet to move: see directions.h. Both are NULL if there are none. */
     const struct dg__deformation *pending;
     const dg_vec3 *anchor;

@@ -149,7 +149,7 @@ static dg_status mark_part(dg_call *call, const cone *c, dg__mesh *mesh, int par
                                     : mesh->topology->face_count - count;
     if (count == 0) {
         domain = DG_DOMAIN_POINT;
-        count = c->has_pole[part] ? 1 : c->around;
+        count = part != SIDE && c->has_pole[part] ? 1 : c->around;
         first = part == TOP ? 0 : mesh->topology->vertex_count - count;
     }
     bool *flags;
