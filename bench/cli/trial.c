@@ -146,7 +146,7 @@ static dg_status play_fresh(trial *self, int64_t last, double *checksum)
     DG__TRY(open_trial(self));
     int64_t lasting = self->state.lasting_frames != 0 ? DG__MIN((int64_t)self->state.lasting_frames, last) : last;
     for (int64_t frame = last - lasting + 1; frame <= last; frame++) {
-        if (self->state.chosen->is_simulated)
+        if (self->state.chosen->is_simulated && frame > 1)
             DG__TRY(evaluate(self));
         DG__TRY(self->state.chosen->edit(&self->state, frame));
     }

@@ -307,7 +307,8 @@ void dg__buffer_release(const void *data)
     if (data == NULL)
         return;
     dg__buffer_header *header = dg__buffer_header_of(data);
-    if (atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
+    /* No other thread can reach the count of a buffer that has one holder, which saves the costly atomic change. */
+    if (dg__buffer_is_shared(data) && atomic_fetch_sub_explicit(&header->references, 1, memory_order_acq_rel) != 1)
         return;
     if (header->finish != NULL)
         header->finish(header + 1);

@@ -118,12 +118,6 @@ static inline void *dg__buffer_retain(const void *data)
     return (void *)data;
 }
 
-static inline void dg__buffer_retain_times(const void *data, uint32_t times)
-{
-    if (data != NULL)
-        atomic_fetch_add_explicit(&dg__buffer_header_of(data)->references, times, memory_order_relaxed);
-}
-
 /* `times` is at least 1. */
 static inline void dg__buffer_release_times(const void *data, uint32_t times)
 {

@@ -23,10 +23,13 @@ static dg_status move_attributes(const dg__context *context, const dg_attributes
     return dg__attributes_end(set, moved, status);
 }
 
+enum { GRAIN = 8192 };
+
 typedef struct flattening {
     dg__instance_arrays arrays;
     const dg__reference *references;
     dg__instance *made;
+    dg_bounds *boxes; /* around each GRAIN of instances; NULL unless the bounds of all meshes are known */
 } flattening;
 
 static const dg__mesh *only_component(const dg__shape *shape)
@@ -34,18 +37,74 @@ static const dg__mesh *only_component(const dg__shape *shape)
     return shape->mesh != NULL ? shape->mesh : shape->curves != NULL ? shape->curves : shape->points;
 }
 
+DG__INLINE dg__row lesser(dg__row a, dg__row b)
+{
+    return (dg__row)(((dg__row_bits)a & (a < b)) | ((dg__row_bits)b & ~(a < b)));
+}
+
+DG__INLINE dg__row greater(dg__row a, dg__row b)
+{
+    return (dg__row)(((dg__row_bits)a & (a > b)) | ((dg__row_bits)b & ~(a > b)));
+}
+
+DG__INLINE dg__row finite_column(dg_vec3 v)
+{
+    dg__row column = {v.x, v.y, v.z, 0};
+    return (dg__row)((dg__row_bits)column & (column * 0 == 0));
+}
+
+/* Writes one matrix, and widens `low` and `high` by the mesh's `box` with the arithmetic of dg__bounds_transform. */
+DG__INLINE void place_matrix(const dg__instance_arrays *from, size_t i, dg_matrix *to, const dg_bounds *box,
+                             dg__row *low, dg__row *high)
+{
+    dg__row x = finite_column(from->columns[0][i]), y = finite_column(from->columns[1][i]);
+    dg__row z = finite_column(from->columns[2][i]), w = finite_column(from->columns[3][i]);
+    dg__row xy = __builtin_shufflevector(x, y, 0, 4, 1, 5), zw = __builtin_shufflevector(z, w, 0, 4, 1, 5);
+    *(dg__row *)to->rows[0] = __builtin_shufflevector(xy, zw, 0, 1, 4, 5);
+    *(dg__row *)to->rows[1] = __builtin_shufflevector(xy, zw, 2, 3, 6, 7);
+    *(dg__row *)to->rows[2] = __builtin_shufflevector(__builtin_shufflevector(x, y, 2, 6, 3, 7),
+                                                      __builtin_shufflevector(z, w, 2, 6, 3, 7), 0, 1, 4, 5);
+    if (box == NULL)
+        return;
+    dg__row x0 = x * box->min.x, x1 = x * box->max.x, y0 = y * box->min.y, y1 = y * box->max.y;
+    dg__row z0 = z * box->min.z, z1 = z * box->max.z;
+    *low = lesser(*low, w + lesser(x0, x1) + lesser(y0, y1) + lesser(z0, z1));
+    *high = greater(*high, w + greater(x0, x1) + greater(y0, y1) + greater(z0, z1));
+}
+
+static void place_grain(const flattening *job, uint32_t begin, uint32_t end)
+{
+    const dg__instance_arrays arrays = job->arrays;
+    dg__row low = {INFINITY, INFINITY, INFINITY, 0}, high = -low;
+    for (uint32_t first = begin, i = begin; first < end; first = i) {
+        const dg__reference *shown = &job->references[arrays.shown[first]];
+        const dg__mesh *mesh = only_component(&shown->shape);
+        const dg_bounds box = job->boxes != NULL ? dg__unpainted(mesh)->bounds : (dg_bounds){0};
+        for (dg__instance *to = job->made + i; i < end && arrays.shown[i] == arrays.shown[first]; i++, to++) {
+            place_matrix(&arrays, i, &to->matrix, job->boxes != NULL ? &box : NULL, &low, &high);
+            to->source = shown->source;
+            to->mesh = mesh;
+        }
+    }
+    if (job->boxes != NULL)
+        job->boxes[begin / GRAIN] = (dg_bounds){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
 static void place_range(void *user, uint32_t begin, uint32_t end)
 {
-    const flattening job = *(const flattening *)user;
-    for (uint32_t first = begin, i = begin; first < end; first = i) {
-        const dg__reference *shown = &job.references[job.arrays.shown[first]];
-        const dg__mesh *mesh = only_component(&shown->shape);
-        for (; i < end && job.arrays.shown[i] == job.arrays.shown[first]; i++) {
-            job.made[i] = (dg__instance){dg__instance_matrix(&job.arrays, i), shown->source, mesh};
-            dg__make_finite((float *)&job.made[i].matrix, sizeof(dg_matrix) / sizeof(float));
-        }
-        dg__buffer_retain_times(mesh, i - first);
+    for (; begin < end; begin += GRAIN)
+        place_grain(user, begin, DG__MIN(begin + GRAIN, end));
+}
+
+/* Publishing finds the bounds of meshes, so those are known from the second frame that shows them. */
+static bool have_bounds(const dg__reference *references)
+{
+    for (uint32_t i = 0; i < DG__BUFFER_COUNT(references); i++) {
+        const dg__mesh *mesh = dg__unpainted(only_component(&references[i].shape));
+        if (references[i].flat_count == 1 && references[i].depth == 0 && (mesh == NULL || !mesh->has_bounds))
+            return false;
     }
+    return true;
 }
 
 /* Whether each instance makes one in the list. */
@@ -62,9 +121,18 @@ static bool is_one_level(const dg__mesh *instances, uint64_t flat_count)
 /* Then they are independent of each other, and the attributes keep their arrays. */
 static dg_status place_one_level(const dg__context *context, const dg__mesh *instances, dg__instance *made)
 {
-    enum { GRAIN = 8192 };
-    dg__workers_split(context->workers, instances->topology->vertex_count, GRAIN, place_range,
-                      &(flattening){dg__instance_arrays_of(instances), instances->references, made});
+    uint32_t count = instances->topology->vertex_count, grains = (count + GRAIN - 1) / GRAIN;
+    dg__instances_tail *tail = dg__instances_tail_of(made);
+    flattening job = {dg__instance_arrays_of(instances), instances->references, made, NULL};
+    if (have_bounds(job.references) && (job.boxes = dg__buffer_new(context->heap, grains * sizeof *job.boxes)) == NULL)
+        return DG_ENOMEM;
+    dg__workers_split(context->workers, count, GRAIN, place_range, &job);
+    for (uint32_t i = 0; job.boxes != NULL && i < grains; i++)
+        tail->bounds = i == 0 ? job.boxes[0] : dg__bounds_union(tail->bounds, job.boxes[i]);
+    /* Sums that overflow are left to the publisher, whose order of comparisons then decides. */
+    tail->has_bounds = job.boxes != NULL && dg__all_finite((const float *)&tail->bounds, 6);
+    tail->is_uniform = DG__BUFFER_COUNT(job.references) == 1;
+    dg__buffer_release(job.boxes);
     return move_attributes(context, instances->attributes, DG_DOMAIN_INSTANCE, dg__instance_attributes_holder(made));
 }
 
@@ -98,18 +166,19 @@ dg_status dg__instances_flatten(const dg__context *context, const dg__mesh *inst
     *flat = NULL;
     if (count == 0 || count > context->limit)
         return count == 0 ? DG_OK : DG_ELIMIT;
-    dg__placer placer = {.context = context, .instances = dg__instances_new(context, (uint32_t)count)};
+    bool is_plain = is_one_level(instances, count);
+    dg__placer placer = {.context = context, .instances = dg__instances_new(context, (uint32_t)count, is_plain)};
     if (placer.instances == NULL)
         return DG_ENOMEM;
-    dg_status status = is_one_level(instances, count) ? place_one_level(context, instances, placer.instances)
-                                                      : place_levels(&placer, instances, NULL, &visits);
+    dg_status status = is_plain ? place_one_level(context, instances, placer.instances)
+                                : place_levels(&placer, instances, NULL, &visits);
     dg_status ended = dg__placer_end(&placer);
     if (status != DG_OK || ended != DG_OK) {
         dg__buffer_release(placer.instances);
         return status != DG_OK ? status : ended;
     }
     dg__attributes_adopt(dg__instance_attributes_holder(placer.instances), dg__instance_attributes(old));
-    dg__buffer_assign(dg__instance_nesting_holder(placer.instances), instances);
+    dg__buffer_assign(&dg__instances_tail_of(placer.instances)->nesting, instances);
     *flat = placer.instances;
     return DG_OK;
 }
@@ -161,7 +230,7 @@ static dg_status nest(const dg__context *context, dg__scratch *scratch, const dg
 dg_status dg__shape_of_geometry(const dg__context *context, const dg__geometry *geometry, dg__shape *shape)
 {
     const dg__instance *flat = geometry->instances;
-    dg__shape given = {.instances = flat != NULL ? *dg__instance_nesting_holder(flat) : NULL};
+    dg__shape given = {.instances = flat != NULL ? dg__instances_tail_of(flat)->nesting : NULL};
     for (uint32_t i = 0; i < DG__COMPONENTS; i++)
         if (dg__has_vertices(*dg__component_in(geometry, i)))
             given.components[i] = *dg__component_in(geometry, i);

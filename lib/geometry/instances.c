@@ -3,19 +3,28 @@
 static void finish_instances(void *data)
 {
     const dg__instance *instances = data;
+    const dg__instances_tail *tail = dg__instances_tail_of(instances);
+    uint32_t count = tail->borrows ? 0 : DG__BUFFER_COUNT(instances);
     /* Neighbours mostly share a mesh, whose count is then changed once for all of them. */
-    for (uint32_t first = 0, end = 0, count = DG__BUFFER_COUNT(instances); first < count; first = end) {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && instances[end].mesh == instances[first].mesh)
             end++;
         dg__buffer_release_times(instances[first].mesh, end - first);
     }
-    dg__buffer_release(*dg__instance_nesting_holder(instances));
+    dg__buffer_release(tail->nesting);
     dg__buffer_release(dg__instance_attributes(instances));
 }
 
-dg__instance *dg__instances_new(const dg__context *context, uint32_t count)
+dg__instance *dg__instances_new(const dg__context *context, uint32_t count, bool borrows)
 {
-    return dg__buffer_new_record(context->heap, count * sizeof(dg__instance) + 2 * sizeof(void *), finish_instances);
+    dg__instance *made = dg__buffer_new(context->heap, count * sizeof *made + sizeof(dg__instances_tail));
+    if (made == NULL)
+        return NULL;
+    dg__buffer_header_of(made)->finish = finish_instances;
+    size_t unset = borrows ? count * sizeof *made : 0;
+    memset((char *)made + unset, 0, dg__buffer_bytes(made) - unset);
+    dg__instances_tail_of(made)->borrows = borrows;
+    return made;
 }
 
 void dg__instances_adopt(const dg__instance **holder, const dg__instance *old)

@@ -4,18 +4,33 @@
 
 #include "geometry/join.h"
 
-/* Zero-filled, with one reference; or NULL for want of memory. The buffer ends with two pointers: see below. */
-dg__instance *dg__instances_new(const dg__context *context, uint32_t count);
+/* What a list's buffer ends with. It is smaller than an instance. */
+typedef struct dg__instances_tail {
+    const dg_attributes *attributes;
+    const dg__mesh *nesting; /* the nested instances that the list was made of (nesting.h), or NULL */
+    bool borrows;            /* only `nesting` holds the meshes */
+    bool is_uniform;         /* all instances are known to have one mesh and one source */
+    bool has_bounds;
+    dg_bounds bounds; /* around all of them */
+} dg__instances_tail;
+
+/* With one reference; or NULL for want of memory. Unless it `borrows`, it is zero-filled. */
+dg__instance *dg__instances_new(const dg__context *context, uint32_t count, bool borrows);
+
+static inline dg__instances_tail *dg__instances_tail_of(const dg__instance *instances)
+{
+    return (dg__instances_tail *)(instances + DG__BUFFER_COUNT(instances));
+}
 
 static inline const dg_attributes **dg__instance_attributes_holder(const dg__instance *instances)
 {
-    return (const dg_attributes **)(instances + DG__BUFFER_COUNT(instances));
+    return &dg__instances_tail_of(instances)->attributes;
 }
 
-/* It holds the nested instances that the list was made of (nesting.h), or NULL. */
-static inline const dg__mesh **dg__instance_nesting_holder(const dg__instance *instances)
+/* How many of the first instances a search for the meshes and sources has to look at. */
+static inline uint32_t dg__telling_instances(const dg__instance *instances)
 {
-    return (const dg__mesh **)(instances + DG__BUFFER_COUNT(instances)) + 1;
+    return instances != NULL && dg__instances_tail_of(instances)->is_uniform ? 1 : DG__BUFFER_COUNT(instances);
 }
 
 static inline const dg_attributes *dg__instance_attributes(const dg__instance *instances)

@@ -1,6 +1,7 @@
 /* Packs what changed about objects, meshes and materials into the records that snapshots share. */
 #include "eval/mesh_users.h"
 #include "geometry/drawing.h"
+#include "geometry/instances.h"
 #include "snapshot/publisher.h"
 
 static void finish_record(void *data)
@@ -20,9 +21,16 @@ static void widen(dg__object_record *record, dg_bounds bounds)
 static void widen_by_instances(dg__object_record *record, const dg__instance *instances)
 {
     dg_bounds bounds;
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances); i < count; i++)
+    bool is_known = instances != NULL && dg__instances_tail_of(instances)->has_bounds;
+    if (is_known)
+        widen(record, dg__instances_tail_of(instances)->bounds);
+    for (uint32_t i = 0, count = is_known ? 0 : DG__BUFFER_COUNT(instances); i < count; i++)
         if (dg__mesh_bounds(instances[i].mesh, &bounds))
             widen(record, dg__bounds_transform(&instances[i].matrix, bounds));
+    /* Adding 0 turns -0 into 0, so that the order of the comparisons does not affect the bits. */
+    if (instances != NULL)
+        record->bounds = (dg_bounds){dg__add(record->bounds.min, (dg_vec3){0, 0, 0}),
+                                     dg__add(record->bounds.max, (dg_vec3){0, 0, 0})};
 }
 
 /* Gives NULL if there is nothing to show. */
@@ -74,7 +82,7 @@ static dg_status relate_to_slots(dg__relation_index *uses, dg__heap *heap, uint3
 static dg_status relate_to_materials(dg__eval *eval, uint32_t item, dg__geometry geometry)
 {
     dg__relations_remove_all(&eval->material_uses, item);
-    for (uint32_t i = 0; geometry.instances != NULL && i < DG__BUFFER_COUNT(geometry.instances); i++)
+    for (uint32_t i = 0; geometry.instances != NULL && i < dg__telling_instances(geometry.instances); i++)
         if (geometry.instances[i].source.index == 0)
             DG__TRY(relate_to_slots(&eval->material_uses, eval->heap, item, geometry.instances[i].mesh));
     for (uint32_t i = 0; i < DG__COMPONENTS; i++)
@@ -85,7 +93,7 @@ static dg_status relate_to_materials(dg__eval *eval, uint32_t item, dg__geometry
 static dg_status prepare_instances(const dg__context *context, const dg__instance *instances,
                                    const dg__instance *before, uint32_t wanted)
 {
-    for (uint32_t i = 0, count = DG__BUFFER_COUNT(instances), known = DG__BUFFER_COUNT(before); i < count; i++)
+    for (uint32_t i = 0, count = dg__telling_instances(instances), known = DG__BUFFER_COUNT(before); i < count; i++)
         DG__TRY(dg__drawing_prepare(context, instances[i].mesh, i < known ? before[i].mesh : NULL, wanted));
     return DG_OK;
 }

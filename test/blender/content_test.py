@@ -277,6 +277,8 @@ class Geometry(Case):
     def test_hair_curves(self):
         bpy.ops.object.curves_random_add()
         hair = bpy.context.object
+        # Readers get the other types evaluated, once a tree has run.
+        hair.data.attributes.new("curve_type", "INT8", "CURVE").data.foreach_set("value", [1] * len(hair.data.curves))
         self.assertEqual([len(curve) for curve in self.assert_component(hair, "curves", ("POINT", "CURVE"))["curves"]],
                          [curve.points_length for curve in hair.data.curves])
 

@@ -127,7 +127,7 @@ dg_status dg__flatten(dg_call *call, const dg__gathering *gathering, const dg__i
     if (gathering->flat_count > context.limit) {
         dg__call_report(call, "it would give more than the limit of %u instances, so it gives none", context.limit);
     } else if (gathering->flat_count != 0) {
-        made = dg__instances_new(&context, (uint32_t)gathering->flat_count);
+        made = dg__instances_new(&context, (uint32_t)gathering->flat_count, false);
         status =
             made == NULL ? DG_ENOMEM : list_all(context.heap, gathering, &(dg__placer){&context, .instances = made});
     }

@@ -86,7 +86,7 @@ dg_status dg__placer_begin(dg_call *call, uint64_t instances, dg__placer *placer
     if (!dg__fits_limit(&run->context, instances, 0, 0))
         return DG_ELIMIT;
     *placer = (dg__placer){.context = &run->context};
-    if (instances != 0 && (placer->instances = dg__instances_new(&run->context, (uint32_t)instances)) == NULL)
+    if (instances != 0 && (placer->instances = dg__instances_new(&run->context, (uint32_t)instances, false)) == NULL)
         return DG_ENOMEM;
     dg__buffer_release(run->instances);
     run->instances = placer->instances;

@@ -13,6 +13,7 @@ typedef struct dg__cell {
     uint64_t changed; /* the program's clock at its last change */
     uint32_t item;    /* the socket that it is read from, or the node for a DG__SETTINGS_VALUE; or 0 */
     uint32_t step;    /* the step that makes it, from 1; or 0 */
+    bool is_loaded;   /* it has its socket's value, which stays until relations are built again */
     bool may_be_field, varies_per_pixel, is_used;
     dg__value value;
 } dg__cell;

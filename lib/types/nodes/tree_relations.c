@@ -130,8 +130,10 @@ void dg__program_build_relations(dg_reads *reads, const dg__evaluated *tree, dg_
         if (compiled->trees[i].item != reads->evaluated->index)
             dg__reads_check(reads, dg__watch(eval, reads->evaluated, dg__evaluated_at(eval, compiled->trees[i].item)));
     for (uint32_t i = 0; i < compiled->cell_count; i++)
-        if (compiled->cells[i].item != 0)
+        if (compiled->cells[i].item != 0) {
+            compiled->cells[i].is_loaded = false;
             dg__reads_channels(reads, dg__evaluated_at(eval, compiled->cells[i].item));
+        }
     for (uint32_t i = 0; i < compiled->step_count; i++)
         if (compiled->steps[i].node != 0)
             declare_step(reads, compiled, &compiled->steps[i]);

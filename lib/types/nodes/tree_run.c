@@ -2,6 +2,8 @@
 #include "eval/diagnostics.h"
 #include "types/nodes/program.h"
 
+enum { SMALL_TREE = 64 };
+
 /* An animated item has a private copy of its settings, which is written in place. */
 static bool is_animated(const dg__evaluated *item)
 {
@@ -50,13 +52,14 @@ static void load(const dg__eval *eval, const dg__program *program, dg__cell *cel
     const dg__evaluated *item = dg__evaluated_at(eval, cell->item);
     if (cell->value.type == DG__SETTINGS_VALUE ? load_settings(item, &cell->value) : load_socket(item, &cell->value))
         cell->changed = program->clock;
+    cell->is_loaded = !is_animated(item);
 }
 
 /* The step that must be visited before the cell is up to date, which is made ready for that; or NULL. */
 DG__INLINE dg__tree_step *pending_source(const dg__eval *eval, const dg__program *program, dg__cell *cell)
 {
     if (cell->step == 0) {
-        if (cell->item != 0)
+        if (cell->item != 0 && !cell->is_loaded)
             load(eval, program, cell);
         return NULL;
     }
@@ -161,6 +164,12 @@ static void report(dg_call *call, const dg__program *program)
 dg_status dg__program_run(dg_call *call, dg__program *program, bool has_new_input)
 {
     dg_status status = DG_OK;
+    /* Among many small trees, none is still in the cache, and the walk below would wait for each line in turn. */
+    if (program->step_count < SMALL_TREE) {
+        dg__fetch(program->steps, program->step_count * sizeof *program->steps);
+        dg__fetch(program->operands, program->operand_count * sizeof *program->operands);
+        dg__fetch(program->cells, program->cell_count * sizeof *program->cells);
+    }
     program->started = ++program->clock;
     program->nodes_run = 0;
     program->passes = 1;

@@ -118,6 +118,20 @@ static void place_range(void *user, uint32_t begin, uint32_t end)
     }
 }
 
+/* The same where each point has an instance of the whole source, whose origins are the points' own array. */
+static void turn_range(void *user, uint32_t begin, uint32_t end)
+{
+    const scattering s = *(const scattering *)user;
+    memset(s.made.shown + begin, WHOLE, (end - begin) * sizeof *s.made.shown);
+    for (uint32_t i = begin; i < end; i++) {
+        dg_matrix matrix = dg__matrix_compose((dg_vec3){0, 0, 0}, dg__load_quat(at(s.rotations, i)),
+                                              *(const dg_vec3 *)at(s.scales, i));
+        s.made.columns[0][i] = dg__column(&matrix, 0);
+        s.made.columns[1][i] = dg__column(&matrix, 1);
+        s.made.columns[2][i] = dg__column(&matrix, 2);
+    }
+}
+
 static bool may_pick(const void *const *inputs)
 {
     return DG__VALUE(PICK)->field != NULL || DG__INPUT(int32_t, PICK);
@@ -158,7 +172,10 @@ static dg_status scatter_on(dg_call *call, const void *const *inputs, const dg__
     DG__TRY(read_strided(call, points, DG__VALUE(SCALE), &s.scales));
     DG__TRY(carry(context, component, s.points, count, cache));
     DG__TRY(dg__shape_build_instances(context, made, count, references, cache->on_instances, &s.made));
-    dg__workers_split(context->workers, count, GRAIN, place_range, &s);
+    bool keeps_points = s.points == NULL && !may_pick(inputs);
+    if (keeps_points)
+        dg__buffer_assign(&((dg__mesh *)made->instances)->positions, component->positions);
+    dg__workers_split(context->workers, count, GRAIN, keeps_points ? turn_range : place_range, &s);
     return DG_OK;
 }
 
