@@ -164,7 +164,12 @@ static dg_status build_simulation(bench *self)
     join(&t, store, "Geometry", move, "Geometry");
     join(&t, move, "Geometry", end, "Geometry");
     join(&t, end, "Geometry", t.output, "Geometry");
-    return run_on_grid(&t, 2);
+    dg_mesh mesh;
+    dg_object grid = {0};
+    STEP(&t, make_grid(t.scene, 2, 2, (dg_vec3){0, 0, 0}, &mesh, &grid));
+    dg_item modifier = run_on(&t, grid);
+    STEP(&t, dg_item_set_int(t.scene, modifier, "simulation_cache_frames", 0)); /* as Blender has it */
+    return t.status;
 }
 
 /* Cubes that sway, each with a phase of its own. */

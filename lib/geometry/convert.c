@@ -154,3 +154,19 @@ void dg__fill_defaults(void *values, uint32_t type, size_t count)
     else
         memset(values, 0, count * (type == DG__WIDE_BOOLEAN ? sizeof(int32_t) : dg__attribute_bytes(type)));
 }
+
+void dg__make_finite(float *values, size_t count)
+{
+    /* A sum is finite only if all its terms are, and adding is much faster than mending each. */
+    enum { STEP = 24 };
+    dg__row sums[STEP / 4] = {0};
+    size_t whole = count / STEP * STEP;
+    for (size_t i = 0; i < whole; i += STEP)
+#pragma GCC unroll 6
+        for (size_t k = 0; k < STEP / 4; k++)
+            sums[k] += *(const dg__row *)(values + i + 4 * k);
+    dg__row total = sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5];
+    for (size_t i = isfinite(total[0] + total[1] + total[2] + total[3]) ? whole : 0; i < count; i++)
+        if (!isfinite(values[i]))
+            values[i] = 0;
+}

@@ -44,15 +44,6 @@ void dg__fill_defaults(void *values, uint32_t type, size_t count);
 void dg__repeat_value(void *values, const void *value, size_t bytes, size_t count);
 
 /* Makes NaN and infinity 0. */
-static inline void dg__make_finite(float *values, size_t count)
-{
-    size_t whole = count / 4 * 4;
-    for (size_t i = 0; i < whole; i += 4) {
-        dg__row *row = (dg__row *)(values + i);
-        *row = (dg__row)((dg__row_bits)*row & (*row * 0 == 0));
-    }
-    for (size_t i = whole; i < count; i++)
-        values[i] = isfinite(values[i]) ? values[i] : 0;
-}
+void dg__make_finite(float *values, size_t count);
 
 #endif

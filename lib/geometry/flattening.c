@@ -1,4 +1,5 @@
 /* From nested instances to the flat list that readers and other modifiers get, and back. */
+#include "base/lanes_math.h"
 #include "geometry/convert.h"
 #include "geometry/evaluated_curves.h"
 #include "geometry/instances.h"
@@ -37,16 +38,6 @@ static const dg__mesh *only_component(const dg__shape *shape)
     return shape->mesh != NULL ? shape->mesh : shape->curves != NULL ? shape->curves : shape->points;
 }
 
-DG__INLINE dg__row lesser(dg__row a, dg__row b)
-{
-    return (dg__row)(((dg__row_bits)a & (a < b)) | ((dg__row_bits)b & ~(a < b)));
-}
-
-DG__INLINE dg__row greater(dg__row a, dg__row b)
-{
-    return (dg__row)(((dg__row_bits)a & (a > b)) | ((dg__row_bits)b & ~(a > b)));
-}
-
 DG__INLINE dg__row finite_column(dg_vec3 v)
 {
     dg__row column = {v.x, v.y, v.z, 0};
@@ -68,8 +59,8 @@ DG__INLINE void place_matrix(const dg__instance_arrays *from, size_t i, dg_matri
         return;
     dg__row x0 = x * box->min.x, x1 = x * box->max.x, y0 = y * box->min.y, y1 = y * box->max.y;
     dg__row z0 = z * box->min.z, z1 = z * box->max.z;
-    *low = lesser(*low, w + lesser(x0, x1) + lesser(y0, y1) + lesser(z0, z1));
-    *high = greater(*high, w + greater(x0, x1) + greater(y0, y1) + greater(z0, z1));
+    *low = dg__lanes_min(*low, w + dg__lanes_min(x0, x1) + dg__lanes_min(y0, y1) + dg__lanes_min(z0, z1));
+    *high = dg__lanes_max(*high, w + dg__lanes_max(x0, x1) + dg__lanes_max(y0, y1) + dg__lanes_max(z0, z1));
 }
 
 static void place_grain(const flattening *job, uint32_t begin, uint32_t end)

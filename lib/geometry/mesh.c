@@ -1,5 +1,6 @@
 #include "geometry/mesh.h"
 
+#include "base/lanes_math.h"
 #include "geometry/directions.h"
 
 static void finish_topology(void *data)
@@ -184,14 +185,29 @@ dg_mesh_view dg__mesh_view(const dg__mesh *mesh)
 
 dg_bounds dg__bounds_of_points(const dg_vec3 *points, uint32_t count)
 {
-    dg_vec3 low = points[0], high = points[0];
-    for (uint32_t i = 1; i < count; i++) {
-        dg_vec3 point = points[i];
-        low = (dg_vec3){DG__MIN(low.x, point.x), DG__MIN(low.y, point.y), DG__MIN(low.z, point.z)};
-        high = (dg_vec3){DG__MAX(high.x, point.x), DG__MAX(high.y, point.y), DG__MAX(high.z, point.z)};
-    }
+    /* Four points are three vectors of four lanes, in which each lane always has the same axis. */
+    enum { AT_ONCE = 4 };
+    dg_vec3 lows[AT_ONCE] = {points[0], points[0], points[0], points[0]}, highs[AT_ONCE];
+    dg__lanes least[3], most[3];
+    memcpy(least, lows, sizeof lows);
+    memcpy(most, lows, sizeof lows);
+    uint32_t whole = count / AT_ONCE * AT_ONCE;
+    for (uint32_t i = 0; i < whole; i += AT_ONCE)
+#pragma GCC unroll 3
+        for (size_t k = 0; k < 3; k++) {
+            dg__lanes some = dg__lanes_load((const float *)&points[i] + AT_ONCE * k);
+            least[k] = dg__lanes_min(least[k], some);
+            most[k] = dg__lanes_max(most[k], some);
+        }
+    memcpy(lows, least, sizeof lows);
+    memcpy(highs, most, sizeof highs);
+    dg_bounds box = {lows[0], highs[0]};
+    for (uint32_t i = 1; i < AT_ONCE; i++)
+        box = dg__bounds_union(box, (dg_bounds){lows[i], highs[i]});
+    for (uint32_t i = whole; i < count; i++)
+        box = dg__bounds_union(box, (dg_bounds){points[i], points[i]});
     /* Adding 0 turns -0 into 0, so that the order of the points does not affect the bits. */
-    return (dg_bounds){dg__add(low, (dg_vec3){0, 0, 0}), dg__add(high, (dg_vec3){0, 0, 0})};
+    return (dg_bounds){dg__add(box.min, (dg_vec3){0, 0, 0}), dg__add(box.max, (dg_vec3){0, 0, 0})};
 }
 
 bool dg__mesh_bounds(const dg__mesh *mesh, dg_bounds *bounds)

@@ -71,8 +71,9 @@ DG__INLINE dg__lanes perlin(const dg__lane_point *p, uint32_t dimensions)
         within[axis] = t;
         fade[axis] = t * t * t * (t * (t * 6 - 15) + 10);
     }
+    uint32_t corner_count = 1U << dimensions;
 #pragma GCC unroll 16
-    for (uint32_t corner = 0; corner < 1U << dimensions; corner++) {
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
         dg__bit_lanes words[4] = {0};
         dg__lanes from_corner[4] = {0};
         DG__EACH_AXIS (axis, dimensions) {
@@ -83,7 +84,7 @@ DG__INLINE dg__lanes perlin(const dg__lane_point *p, uint32_t dimensions)
     }
     DG__EACH_AXIS (axis, dimensions) {
 #pragma GCC unroll 8
-        for (size_t i = 0; i < 1U << (dimensions - 1 - axis); i++)
+        for (size_t i = 0, pairs = corner_count / 2 >> axis; i < pairs; i++)
             corners[i] = dg__lanes_mix(corners[2 * i], corners[2 * i + 1], fade[axis]);
     }
     return corners[0] * amplitudes[dimensions - 1];

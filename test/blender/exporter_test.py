@@ -301,17 +301,19 @@ class NotCarried(Case):
             self.assertEqual(self.has_blenders_matrix(name, item), name != "Falling", name)
 
     def test_geometry_passes_a_node_that_is_lost(self):
-        add_chain(add_nodes_modifier(add_object("Tile", square("Tile"))), "GeometryNodeFlipFaces")
-        self.assertEqual(self.export(), ["node_groups['G'].nodes['Flip Faces']: a node of type GeometryNodeFlipFaces"])
+        add_chain(add_nodes_modifier(add_object("Tile", square("Tile"))), "GeometryNodeConvexHull")
+        self.assertEqual(self.export(),
+                         ["node_groups['G'].nodes['Convex Hull']: a node of type GeometryNodeConvexHull"])
         self.assertEqual(self.dumps()[0]["objects"]["Tile"]["mesh"]["faces"], [[0, 1, 2], [0, 2, 3]])
 
-    def test_a_switch_of_a_lacking_type_is_one_loss(self):
+    @unittest.skipIf(VERSION < (5, 2), "the node is newer")
+    def test_a_node_of_a_lacking_data_type_is_one_loss(self):
         tree = add_nodes_modifier(add_object("Tile", square("Tile")))
-        move, switch = add_chain(tree, "GeometryNodeSetPosition")[1], tree.nodes.new("GeometryNodeSwitch")
-        switch.input_type = "FLOAT"
-        tree.links.new(next(socket for socket in switch.outputs if socket.enabled), move.inputs["Offset"])
+        move, hashed = add_chain(tree, "GeometryNodeSetPosition")[1], tree.nodes.new("FunctionNodeHashValue")
+        hashed.data_type = "MATRIX"
+        tree.links.new(hashed.outputs[0], move.inputs["Offset"])
         self.assertEqual(self.export(), [
-            "node_groups['G'].nodes['Switch']: a node of type GeometryNodeSwitch with input_type = 'FLOAT'"])
+            "node_groups['G'].nodes['Hash Value']: a node of type FunctionNodeHashValue with data_type = 'MATRIX'"])
 
     def assert_plays_with_no_loss(self):
         self.assertEqual(self.export(), [])
@@ -345,12 +347,10 @@ class NotCarried(Case):
     def test_new_settings_are_named(self):
         add_object("Lamp", bpy.data.lights.new("Lamp", "POINT")).data.use_temperature = True
         tree = add_nodes_modifier(add_object("Tile", square("Tile")))
-        _, transform, realize, _ = add_chain(tree, "GeometryNodeTransform", "GeometryNodeRealizeInstances")
-        transform.inputs["Mode"].default_value, realize.inputs["Realize All"].default_value = "Matrix", False
-        add_port(tree, "inputs", "Vector", "Where").default_input = "POSITION"
+        add_chain(tree, "GeometryNodeTransform")
+        add_port(tree, "inputs", "Int", "When").default_input = "SCENE_FRAME"
         self.assertEqual([line.partition(": ")[2] for line in self.export()],
-                         ["use_temperature = True", "default_input = 'POSITION'", "default_value = False",
-                          "default_value = 'Matrix'"])
+                         ["use_temperature = True", "default_input = 'SCENE_FRAME', which becomes 'VALUE'"])
 
 
 EXPECTED_LOSSES = """\

@@ -2,12 +2,14 @@
 #include "geometry/curves.h"
 #include "geometry/directions.h"
 #include "types/nodes/node.h"
+#include "types/nodes/shader/rows.h"
 
 enum { FIRST_FIELD = 1, FIELD_COUNT = 3 };
 
 typedef struct moving {
     const dg_vec3 *from;
     dg_vec3 *to;
+    bool moves_all;
 } moving;
 
 static void move_points(void *user, uint32_t first, uint32_t count, const void *const *fields)
@@ -15,8 +17,11 @@ static void move_points(void *user, uint32_t first, uint32_t count, const void *
     const int32_t *selected = fields[0];
     const dg_vec3 *position = fields[1], *offset = fields[2], *from = ((const moving *)user)->from + first;
     dg_vec3 *restrict to = ((const moving *)user)->to + first;
-    for (uint32_t i = 0; i < count; i++)
-        to[i] = selected[i] ? dg__add(position[i], offset[i]) : from[i];
+    const float *a = &position->x, *b = &offset->x;
+    DG__EACH_ROW(&to->x, 3 * (size_t)count, a, b, b, x + y);
+    for (uint32_t i = 0; !((const moving *)user)->moves_all && i < count; i++)
+        if (!selected[i])
+            to[i] = from[i];
 }
 
 DG__TREE_KERNEL(set_position)
@@ -25,7 +30,8 @@ DG__TREE_KERNEL(set_position)
         const dg__mesh *component = DG__INPUT(dg__shape, 0).components[i];
         if (component == NULL)
             continue;
-        moving job = {component->positions, NULL};
+        moving job = {component->positions, NULL,
+                      DG__VALUE(FIRST_FIELD)->field == NULL && DG__INPUT(int32_t, FIRST_FIELD)};
         DG__TRY(dg__shape_deform(dg__modifier_context(call), outputs[0], i, &job.to));
         DG__TRY(dg__run_fields(call, dg__points_of(component), inputs + FIRST_FIELD, FIELD_COUNT, move_points, &job));
         if (i == DG_COMPONENT_CURVES)
