@@ -51,7 +51,7 @@ dg_status dg_scene_add_child_list(dg_scene *scene, const char *list, const char 
     dg__buffer_release(made);
     DG__TRY(status);
     /* The list is not typed, so the one type of its items has no name. */
-    dg__type *child = scene->types[scene->type_count - 1];
-    child->info.name = NULL;
+    const dg__type *child = scene->types[scene->type_count - 1];
+    dg__drop_type_name(scene);
     return dg__scene_add_list(scene, &((const child_list *)child->extra)->list);
 }

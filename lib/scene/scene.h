@@ -217,6 +217,8 @@ dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec);
 void dg__yield_type_name(dg_scene *scene);
 /* Also adds the plain type of the list's class, unless the list is typed or the class has one. */
 dg_status dg__scene_add_list(dg_scene *scene, const dg__list *list);
+/* Makes the type that was added last its class's plain type, which has no name. */
+void dg__drop_type_name(dg_scene *scene);
 void dg__scene_free_types(dg_scene *scene);
 /* NULL if there is none. `name` is NULL for the plain one. */
 const dg__type *dg__find_type(const dg_scene *scene, const dg__class *class_, const char *name);

@@ -225,6 +225,14 @@ dg_status dg__scene_add_type(dg_scene *scene, const dg__type_spec *spec)
     return status == DG_EINVAL ? status : dg__explain(scene, status);
 }
 
+void dg__drop_type_name(dg_scene *scene)
+{
+    dg__type *type = scene->types[--scene->type_count];
+    dg__table_remove(&scene->type_names, hash_of(type->class_, type->info.name), scene->type_count + 1);
+    type->info.name = NULL;
+    enter_type(scene, type);
+}
+
 void dg__yield_type_name(dg_scene *scene)
 {
     scene->types[scene->type_count - 1]->yields_name = true;

@@ -170,7 +170,7 @@ Test(limits, node_groups)
     cr_assert_eq(mesh_of(&s, object_named(&s, "A")).vertex_count, 8);
     close_stage(&s);
 
-    s = open_capped(512, 0);
+    s = open_capped(1024, 0);
     add_nested_groups(64, 2, "`type`: `GeometryNodeMeshCube`");
     expect_diagnostic(&s, "modifiers[0]");
     cr_assert_eq(mesh_of(&s, object_named(&s, "A")).vertex_count, 4);
