@@ -65,8 +65,10 @@ dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, 
     made->references = dg__buffer_retain(from->references);
     uint32_t *run = dg__buffer_new(context->heap, count * sizeof *run);
     dg__mapping mapping = {topology, made->topology,
-                           .of = {[DG_DOMAIN_EDGE].sources = &index, [DG_DOMAIN_FACE].sources = &index,
-                                  [DG_DOMAIN_CORNER].sources = run, [DG_DOMAIN_CURVE].sources = &curve}};
+                           .of = {[DG_DOMAIN_EDGE].sources = &index,
+                                  [DG_DOMAIN_FACE].sources = &index,
+                                  [DG_DOMAIN_CORNER].sources = run,
+                                  [DG_DOMAIN_CURVE].sources = &curve}};
     dg_status status = run != NULL ? lay_out(context->heap, &mapping, domain, index, run) : DG_ENOMEM;
     if (status == DG_OK) {
         dg__pick_values((void *)made->positions, from->positions, topology->vertex_count, sizeof(dg_vec3),

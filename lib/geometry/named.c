@@ -346,10 +346,11 @@ static bool has_name(const void *name, const dg__attribute *attribute)
 
 dg_status dg__attribute_remove(const dg__context *context, dg__mesh *mesh, const char *name)
 {
-    void *flags;
+    void *flags = NULL;
     if (!is(built_in_of(mesh, name), "sharp_face"))
         return dg__attributes_drop(context, &mesh->attributes, has_name, stored_name(mesh, name));
     DG__TRY(dg__attribute_add(context, mesh, "shade_smooth", DG_DOMAIN_FACE, DG_ATTRIBUTE_BOOLEAN, &flags));
-    memset(flags, true, mesh->topology->face_count);
+    for (uint32_t i = 0; flags != NULL && i < mesh->topology->face_count; i++)
+        ((bool *)flags)[i] = true;
     return DG_OK;
 }

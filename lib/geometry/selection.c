@@ -274,11 +274,13 @@ dg_status dg__select_points(const dg__context *context, const dg__mesh *from, co
         if (flags[i] == wanted)
             sources[count++] = i;
     *made = NULL;
-    dg_status status = sources != NULL ? dg__blank_mesh(context, from, (dg__mesh_size){.vertices = count}, made) : DG_ENOMEM;
+    dg_status status =
+        sources != NULL ? dg__blank_mesh(context, from, (dg__mesh_size){.vertices = count}, made) : DG_ENOMEM;
     if (status == DG_OK) {
         const dg__mapping mapping = {from->topology, (*made)->topology, .of[DG_DOMAIN_POINT].sources = sources};
         ((dg__topology *)mapping.to)->component = from->topology->component;
-        dg__pick_values((void *)(*made)->positions, from->positions, from->topology->vertex_count, sizeof(dg_vec3), sources, count);
+        dg__pick_values((void *)(*made)->positions, from->positions, from->topology->vertex_count, sizeof(dg_vec3),
+                        sources, count);
         status = dg__attributes_inherit(context, &mapping, from->attributes, NULL, &(*made)->attributes);
     }
     if (status != DG_OK)

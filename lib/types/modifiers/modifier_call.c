@@ -228,6 +228,7 @@ dg_status dg_call_add_attribute(dg_call *call, const char *name, uint32_t domain
     if (run->made == NULL && (run->made = dg__mesh_new(&run->context, run->input.mesh)) == NULL)
         return DG_ENOMEM;
     DG__TRY(dg__attribute_add(&run->context, run->made, name, domain, type, values));
-    memset(*values, 0, dg__buffer_bytes(*values));
+    if (*values != NULL && type >= DG_ATTRIBUTE_QUATERNION) /* whose defaults are not zeros */
+        memset(*values, 0, dg__buffer_bytes(*values));
     return DG_OK;
 }

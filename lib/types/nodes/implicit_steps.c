@@ -74,7 +74,7 @@ const dg__node_spec dg__storing_step = {.kernel = store_outputs};
 
 #define READER(name, type)                                                                                             \
     {                                                                                                                  \
-        .sockets = DG__SOCKETS(DG__OUT(name, type)), .source = dg__read_built_in, .attribute = name                    \
+        .sockets = DG__SOCKETS(DG__OUT(name, type)), .source = dg__read_built_in, .attribute = (name)                  \
     }
 
 static const dg__node_spec readers[] = {READER("instance_transform", MATRIX), READER("handle_left", VECTOR),

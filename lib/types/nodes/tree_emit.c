@@ -52,11 +52,15 @@ dg_status dg__add_output(dg__compiler *c, uint32_t type, uint32_t flags)
     return DG_OK;
 }
 
-/* The spec of the plain node at a slot, or NULL. */
+static bool is_plain(const dg__compiler *c, uint32_t node)
+{
+    return dg__role_at(c, node) == DG__PLAIN_NODE;
+}
+
+/* For a plain node. */
 static const dg__node_spec *spec_at(const dg__compiler *c, uint32_t node)
 {
-    const dg__evaluated *item = c->slots[node].evaluated;
-    return dg__role_at(c, node) == DG__PLAIN_NODE ? dg__node_variant(item->entry.type, item->settings) : NULL;
+    return dg__node_variant(c->slots[node].evaluated->entry.type, c->slots[node].evaluated->settings);
 }
 
 static const dg__socket_settings *settings_at(const dg__compiler *c, uint32_t socket)
@@ -82,7 +86,7 @@ static bool is_array(const dg__compiler *c, uint32_t input)
 
 static bool takes_fields(const dg__compiler *c, uint32_t input)
 {
-    return spec_at(c, c->slots[input].node) == NULL || is_array(c, input) ||
+    return !is_plain(c, c->slots[input].node) || is_array(c, input) ||
            (row_at(c, input)->flags & (DG_SOCKET_FIELD | DG__SOCKET_SAMPLED));
 }
 
@@ -128,9 +132,9 @@ static dg_status keep_single(dg__compiler *c, uint32_t input)
 static dg_status look_up_menu(dg__compiler *c, uint32_t input)
 {
     uint32_t node = c->slots[input].node, count = 0;
-    const dg__node_spec *spec = spec_at(c, node);
-    if (spec == NULL || row_at(c, input)->type != DG__SOCKET_MENU)
+    if (!is_plain(c, node) || row_at(c, input)->type != DG__SOCKET_MENU)
         return DG_OK;
+    const dg__node_spec *spec = spec_at(c, node);
     const char *const *options = spec->is_switch ? NULL : dg__menu_of(spec, row_at(c, input));
     while (options != NULL ? options[count] != NULL : count + 1 < c->slots[node].inputs)
         count++;
@@ -159,7 +163,7 @@ static uint32_t cell_along(dg__compiler *c, uint32_t link)
 static uint32_t implicit_at(const dg__compiler *c, uint32_t input)
 {
     uint32_t node = c->slots[input].node;
-    if (spec_at(c, node) != NULL)
+    if (is_plain(c, node))
         return row_at(c, input)->flags >> DG__IMPLICIT_SHIFT;
     const dg__evaluated *port = dg__evaluated_of(c->eval, settings_at(c, input)->port);
     /* A modifier, at slot 0, has its own values even for those. */

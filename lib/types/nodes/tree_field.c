@@ -126,10 +126,10 @@ static feed feed_of(plan *p, const dg__value *value)
 }
 
 /* Leaves no mark in the fields, since the sources that are evaluated next may plan with the same ones. */
-static dg_status make_plan(dg_call *call, plan *p, const void *const *values)
+static dg_status make_plan(dg_call *call, plan *p, const void *const *values, uint32_t count)
 {
     dg__field *first = NULL, **tail = &first;
-    for (uint32_t i = 0; i < p->sink_count; i++)
+    for (uint32_t i = 0; i < count; i++)
         tail = list_functions(p, values[i], tail);
     p->feed_count += p->sink_count;
     p->feeds = dg__buffer_new(call->eval->heap, p->feed_count * sizeof(feed) + p->operation_count * sizeof(operation));
@@ -143,7 +143,7 @@ static dg_status make_plan(dg_call *call, plan *p, const void *const *values)
             field->lane = p->row_width + 1;
             p->row_width = lane_of_output(field, p->row_width, field->data.output_count);
         }
-        for (uint32_t i = 0; i < p->sink_count; i++)
+        for (uint32_t i = 0; i < count; i++)
             *next++ = feed_of(p, values[i]);
     }
     for (dg__field *field = first; field != NULL; field = field->next)
@@ -219,7 +219,7 @@ dg_status dg__run_fields(dg_call *call, dg__domain domain, const void *const *va
     plan p = {domain, .sink_count = count, .sink = sink, .user = user};
     if (domain.count == 0)
         return DG_OK;
-    DG__TRY(make_plan(call, &p, values));
+    DG__TRY(make_plan(call, &p, values, count));
     dg_status status = follow_plan(call, &p);
     dg__buffer_release(p.feeds);
     return status;

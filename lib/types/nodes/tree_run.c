@@ -143,8 +143,7 @@ static void report(dg_call *call, const dg__program *program)
     static const char *const faults[] = {
         [DG__TREE_LOOPS] = "it is on a loop of links, so a link from it is left out",
         [DG__NO_GEOMETRY_OUTPUT] = "its node group has no geometry output, so it does nothing",
-        [DG__ZONE_UNPAIRED] = "its Zone is not linked to an input node of its own with the same items, so the tree "
-                              "does nothing",
+        [DG__ZONE_UNPAIRED] = "its Zone is not linked to an input node of its own with the same items, so no node runs",
         [DG__ZONE_LEFT] = "a link from it leaves its zone, so the tree does nothing"};
     if (program->fault == DG__TREE_TOO_LARGE)
         dg__call_report(call, "with its groups written out, its tree is past the limit of %d nodes, sockets and links",

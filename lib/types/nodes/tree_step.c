@@ -15,14 +15,16 @@ typedef struct running {
     const void *settings;
     const void **inputs;
     void **outputs;
+    dg__value *made; /* what `outputs` lead to */
 } running;
 
 void dg__apply_function(const dg__field *field, const dg__field_output *types, uint32_t count,
                         const void *const *inputs, void *const *outputs)
 {
     const dg__node_spec *spec = field->spec;
+    uint32_t known = DG__MIN(field->data.output_count, DG_MAX_SOCKETS);
     spec->function(spec->is_custom ? field->user : (void *)&field->data, field->settings, count, inputs, outputs);
-    for (uint32_t i = 0; i < DG__MIN(field->data.output_count, DG_MAX_SOCKETS); i++)
+    for (uint32_t i = 0; i < known; i++)
         if ((field->data.used >> i & 1) && dg__holds_floats(types[i].type))
             dg__make_finite(outputs[i], (size_t)count * dg__socket_width(types[i].type));
 }
@@ -39,8 +41,8 @@ static dg__function_data data_of(const running *r)
                               0,
                               (uint16_t)DG__MIN(step->input_count, DG__MAX_NODE_SOCKETS),
                               step->output_count,
-                              step->input_count != 0 ? ((const dg__value *)r->inputs[0])->type : 0,
-                              ((const dg__value *)r->outputs[0])->type,
+                              step->input_count != 0 ? dg__step_input(r->program, step, 0)->value.type : 0,
+                              dg__step_output(r->program, step, 0)->value.type,
                               r->call->eval->avx2};
     for (uint32_t i = 0; i < DG__MIN(step->output_count, DG_MAX_SOCKETS); i++)
         data.used |= (uint32_t)dg__step_output(r->program, step, i)->is_used << i;
@@ -56,7 +58,7 @@ static void apply_once(const running *r)
 {
     const dg__field field = {r->step->spec, r->settings, user_of(r), .data = data_of(r)};
     dg__field_output types[DG_MAX_SOCKETS];
-    for (uint32_t i = 0; i < DG__MIN(r->step->output_count, DG_MAX_SOCKETS); i++)
+    for (uint32_t i = 0; i < DG__MIN(field.data.output_count, DG_MAX_SOCKETS); i++)
         types[i].type = ((const dg__value *)r->outputs[i])->type;
     dg__apply_function(&field, types, 1, r->inputs, r->outputs);
 }
@@ -83,7 +85,7 @@ static dg_status make_field(const running *r)
     field->user = user_of(r);
     field->reads = spec->source != NULL ? (DG__READS_POSITIONS | DG__READS_THE_REST) & ~spec->ignores : 0;
     for (uint32_t i = 0; i < data.input_count; i++) {
-        const dg__value *input = r->inputs[i];
+        const dg__value *input = &dg__step_input(r->program, r->step, i)->value;
         if (spec->source == NULL && !is_array(r, i))
             continue;
         field->inputs[i].type = input->type;
@@ -93,8 +95,8 @@ static dg_status make_field(const running *r)
             field->nesting = (uint8_t)DG__MAX(field->nesting, input->field->nesting + (spec->source != NULL));
         }
     }
-    for (uint32_t i = 0; field->nesting <= MAX_NESTING && i < data.output_count; i++) {
-        dg__value *output = r->outputs[i];
+    for (uint32_t i = 0; field->nesting <= MAX_NESTING && i < r->step->output_count; i++) {
+        dg__value *output = &r->made[i];
         dg__field_outputs(field)[i].type = output->type;
         output->field = dg__buffer_retain(field);
         output->output = (uint8_t)i;
@@ -131,7 +133,7 @@ static dg_status capture(const running *r, const dg__cell *cell, dg__value *outp
 /* A single condition passes on the input as it is, even if that is a field. Further outputs say which was chosen. */
 static void pass_chosen(const running *r)
 {
-    uint32_t chosen = dg__chosen_input(((const dg__value *)r->inputs[0])->as.integer, r->step->input_count);
+    uint32_t chosen = dg__chosen_input(dg__step_input(r->program, r->step, 0)->value.as.integer, r->step->input_count);
     if (chosen != 0)
         (void)dg__value_assign(r->outputs[0], r->inputs[chosen]);
     if (chosen != 0 && chosen < r->step->output_count)
@@ -141,7 +143,7 @@ static void pass_chosen(const running *r)
 static dg_status compute(const running *r)
 {
     const dg__node_spec *spec = r->step->spec;
-    if (spec->is_switch && ((const dg__value *)r->inputs[0])->field == NULL) {
+    if (spec->is_switch && dg__step_input(r->program, r->step, 0)->value.field == NULL) {
         pass_chosen(r);
         return DG_OK;
     }
@@ -164,8 +166,9 @@ static dg_status compute(const running *r)
     return DG_OK;
 }
 
-static dg_status run_into(running *r, dg__value *made)
+static dg_status run_into(const running *r)
 {
+    dg__value *made = r->made;
     const dg__tree_step *step = r->step;
     for (uint32_t i = 0; i < step->input_count; i++)
         r->inputs[i] = &dg__step_input(r->program, step, i)->value;
@@ -186,23 +189,24 @@ static dg_status run_into(running *r, dg__value *made)
 dg_status dg__run_step(dg_call *call, dg__program *program, dg__tree_step *step, const dg__evaluated *node)
 {
     enum { FEW = 8 };
-    const void *inputs[FEW];
-    void *outputs[FEW];
+    const void *inputs[FEW] = {0};
+    void *outputs[FEW] = {0};
     dg__value made[FEW];
-    running r = {call, program, step, node, step->constant, inputs, outputs};
+    running r = {call, program, step, node, step->constant, inputs, outputs, made};
     if (node != NULL)
         r.settings = dg__own_settings(node->entry.type, node->settings);
     else if (r.settings == NULL)
         r.settings = step->spec->info.defaults;
     if (step->input_count <= FEW && step->output_count <= FEW)
-        return run_into(&r, made);
+        return run_into(&r);
     dg__value *room = dg__buffer_new(call->eval->heap, step->output_count * (sizeof *room + sizeof(void *)) +
                                                            step->input_count * sizeof(void *));
     if (room == NULL)
         return DG_ENOMEM;
+    r.made = room;
     r.outputs = (void **)(room + step->output_count);
     r.inputs = (const void **)r.outputs + step->output_count;
-    dg_status status = run_into(&r, room);
+    dg_status status = run_into(&r);
     dg__buffer_release(room);
     return status;
 }

@@ -12,7 +12,7 @@
     "," NODE("Inverse", "FunctionNodeInvertMatrix", ""), \
     PIPE("In", "Set") "," PIPE("Set", "Out") "," LINK("N", output, "Set", "Position") \
     "," LINK("Index", "Index", "Odd", "A") "," LINK("Index", "Index", "Down", "Value_001") \
-    "," LINK("Matrix", "Transform", "Inverse", "Matrix") links)
+    "," LINK("Matrix", "Transform", "Inverse", "Matrix") links) /* NOLINT(bugprone-macro-parentheses): it is pasted to a text */
 #define FROM(node, output, input) "," LINK(node, output, "N", input)
 #define POSITION(input) FROM("Where", "Position", input)
 #define INDEX(input) FROM("Index", "Index", input)

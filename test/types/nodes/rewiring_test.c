@@ -369,7 +369,8 @@ static void try_type(const dg__type *type, uint32_t seed)
         close_stage(&s);
         return;
     }
-    if (spec->zone_input != NULL && add_tested_node(&r, spec->zone_input->info.name, spec->zone_input, seed, &r.nodes[1][1])) {
+    if (spec->zone_input != NULL &&
+        add_tested_node(&r, spec->zone_input->info.name, spec->zone_input, seed, &r.nodes[1][1])) {
         OK(dg_tree_link(s.scene, r.nodes[1][1], "Zone", r.nodes[1][0], "Zone"));
         feed(&r, r.nodes[1][1], 1);
     }

@@ -20,7 +20,7 @@ static uint32_t count_of(const dg__bundle *bundle)
 /* The name is the first `length` bytes. */
 static const item *find(const dg__bundle *bundle, const char *name, size_t length)
 {
-    for (uint32_t i = 0; i < count_of(bundle); i++)
+    for (uint32_t i = 0; bundle != NULL && i < bundle->count; i++)
         if (strncmp(bundle->items[i].name, name, length) == 0 && bundle->items[i].name[length] == '\0')
             return &bundle->items[i];
     return NULL;
@@ -49,7 +49,8 @@ static dg_status give(dg_call *call, const item *found, dg__value *output)
     if (value->type == output->type) {
         (void)dg__value_assign(output, value);
     } else if (!dg__converts(value->type, output->type)) {
-        dg__call_report(call, "the bundle's item '%s' has a type that does not convert, so it is left out", found->name);
+        dg__call_report(call, "the bundle's item '%s' has a type that does not convert, so it is left out",
+                        found->name);
     } else if (value->field == NULL) {
         dg__convert_values(dg__array_type(value->type), dg__array_type(output->type), 1, &value->as, &output->as);
     } else {
@@ -71,15 +72,16 @@ DG__TREE_KERNEL(combine)
 {
     dg__bundle *made;
     DG__TRY(begin(call, dg__input_count(call), outputs[0], &made));
-    EACH_SOCKET (socket, call, &dg__node_inputs_list)
-        add(call, made, socket->entry.name, *inputs++);
+    EACH_SOCKET(socket, call, &dg__node_inputs_list)
+    add(call, made, socket->entry.name, *inputs++);
     return DG_OK;
 }
 
 DG__TREE_KERNEL(separate)
 {
     const dg__bundle *bundle = DG__VALUE(0)->as.bundle;
-    EACH_SOCKET (socket, call, &dg__node_outputs_list) {
+    EACH_SOCKET(socket, call, &dg__node_outputs_list)
+    {
         const item *found = find(bundle, socket->entry.name, strlen(socket->entry.name));
         if (found != NULL)
             DG__TRY(give(call, found, *outputs));
@@ -122,7 +124,7 @@ static dg_status replace(dg_call *call, const dg__bundle *bundle, const char *pa
     memcpy(name, path, length);
     name[length] = '\0';
     DG__TRY(begin(call, count_of(bundle) + (size_t)1, output, &made));
-    for (uint32_t i = 0; i < count_of(bundle); i++)
+    for (uint32_t i = 0; bundle != NULL && i < bundle->count; i++)
         if (&bundle->items[i] != old)
             add(call, made, bundle->items[i].name, &bundle->items[i].value);
     dg_status status = DG_OK;
@@ -168,7 +170,9 @@ DG__TREE_KERNEL(get_item)
         return DG_OK;
     DG__OUTPUT(int32_t, 2) = dg__converts(found->value.type, ((const dg__value *)outputs[1])->type);
     DG__TRY(give(call, found, outputs[1]));
-    return DG__INPUT(int32_t, 2) && DG__OUTPUT(int32_t, 2) ? replace(call, DG__VALUE(0)->as.bundle, path, NULL, outputs[0]) : DG_OK;
+    return DG__INPUT(int32_t, 2) && DG__OUTPUT(int32_t, 2)
+               ? replace(call, DG__VALUE(0)->as.bundle, path, NULL, outputs[0])
+               : DG_OK;
 }
 
 static const dg_property_info properties[] = {
@@ -205,9 +209,9 @@ const dg__node_spec dg__bundle_nodes[] = {
      .kernel = store_item,
      .trees = DG__GEOMETRY_GROUP},
     {.info = {.name = "NodeGetBundleItem", DG__NODE_SETTINGS(int32_t, properties, 0)},
-     .sockets = DG__SOCKETS(DG__IN("Bundle", BUNDLE), DG__IN("Path", STRING), DG__IN("Remove", BOOL),
-                            DG__OUT("Bundle", BUNDLE),
-                            DG__IN("Item", TYPED, .flags = DG_SOCKET_OUTPUT | DG__SOCKET_PASSED), DG__OUT("Exists", BOOL)),
+     .sockets = DG__SOCKETS(
+         DG__IN("Bundle", BUNDLE), DG__IN("Path", STRING), DG__IN("Remove", BOOL), DG__OUT("Bundle", BUNDLE),
+         DG__IN("Item", TYPED, .flags = DG_SOCKET_OUTPUT | DG__SOCKET_PASSED), DG__OUT("Exists", BOOL)),
      .kernel = get_item,
      .trees = DG__GEOMETRY_GROUP},
     {.info.name = NULL},

@@ -3,7 +3,7 @@
 
 #define CONSTANT(type, label, sort)                                                                                    \
     {                                                                                                                  \
-        .info.name = type, .sockets = DG__SOCKETS(DG__OUT(label, sort)), .role = DG__CONSTANT_NODE,                    \
+        .info.name = (type), .sockets = DG__SOCKETS(DG__OUT(label, sort)), .role = DG__CONSTANT_NODE,                  \
         .trees = DG__GEOMETRY_GROUP                                                                                    \
     }
 

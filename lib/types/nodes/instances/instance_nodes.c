@@ -167,15 +167,15 @@ DG__TREE_KERNEL(make_points)
 
 #define MOVER(type, function, ...)                                                                                     \
     {                                                                                                                  \
-        .info.name = type,                                                                                             \
+        .info.name = (type),                                                                                           \
         .sockets =                                                                                                     \
             DG__SOCKETS(DG__IN("Instances", GEOMETRY), DG__SELECTION_IN, __VA_ARGS__, DG__OUT("Instances", GEOMETRY)), \
-        .kernel = function, .trees = DG__GEOMETRY_GROUP                                                                \
+        .kernel = (function), .trees = DG__GEOMETRY_GROUP                                                              \
     }
 #define LOCAL_SPACE DG__FIELD_IN("Local Space", BOOL, 1)
 #define READER(type, label, sort, function)                                                                            \
     {                                                                                                                  \
-        .info.name = type, .sockets = DG__SOCKETS(DG__OUT(label, sort)), .source = function,                           \
+        .info.name = (type), .sockets = DG__SOCKETS(DG__OUT(label, sort)), .source = (function),                       \
         .attribute = "instance_transform", .trees = DG__GEOMETRY_GROUP                                                 \
     }
 
