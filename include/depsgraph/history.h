@@ -3,9 +3,9 @@
  * Undo and redo, at a cost that follows the edit.
  *
  * While a scene keeps a history, every edit joins the *open step*, which dg_history_commit closes. Time, the frame tag
- * and user pointers are no edits. Calls are for the editing thread, and none waits for an evaluator. All but
- * dg_history_start and dg_history_stop give DG_ENOTFOUND if the scene keeps no history, and those that change it give
- * DG_EBUSY inside a group of edits.
+ * and user pointers are no edits. Calls are for the editing thread, and none waits for an evaluator, unless a
+ * simulation is being recorded. All but dg_history_start and dg_history_stop give DG_ENOTFOUND if the scene keeps no
+ * history, and those that change it give DG_EBUSY inside a group of edits.
  */
 #ifndef DEPSGRAPH_HISTORY_H
 #define DEPSGRAPH_HISTORY_H

@@ -2,6 +2,7 @@
 
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
+#include "geometry/named.h"
 
 /* Each corner gets a vertex of its own, and an edge to the next. */
 static dg_status lay_out_face(dg__heap *heap, dg__mapping *mapping, uint32_t face, uint32_t *corners)
@@ -50,6 +51,12 @@ static uint32_t curve_of_point(const dg__topology *topology, uint32_t point)
     return low;
 }
 
+static bool is_empty(const void *user, const dg__attribute *attribute)
+{
+    (void)user;
+    return attribute->count == 0;
+}
+
 dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, uint32_t domain, uint32_t index,
                               dg__shape *shape)
 {
@@ -76,5 +83,5 @@ dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, 
         status = dg__attributes_inherit(context, &mapping, from->attributes, NULL, &made->attributes);
     }
     dg__buffer_release(run);
-    return status;
+    return status == DG_OK ? dg__attributes_drop(context, &made->attributes, is_empty, NULL) : status;
 }

@@ -4,7 +4,8 @@
 
 #include "geometry/shape.h"
 
-/* Puts it in an empty shape, with all attributes but authored directions. `domain` is not DG_DOMAIN_CORNER. */
+/* Puts it in an empty shape, with the attributes of the domains that it has, but for authored directions. `domain` is
+ * not DG_DOMAIN_CORNER. */
 dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, uint32_t domain, uint32_t index,
                               dg__shape *shape);
 
