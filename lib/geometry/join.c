@@ -2,6 +2,7 @@
 
 #include "base/rotation.h"
 #include "base/text.h"
+#include "geometry/convert.h"
 #include "geometry/edges.h"
 #include "geometry/inherit.h"
 #include "geometry/named.h"
@@ -50,9 +51,10 @@ static dg__attribute_kind kind_in_result(const joiner *j, const dg__join_span *s
 {
     if (is_pieces_own(span))
         return attribute->kind;
-    uint8_t domain = j->topology == NULL                                                 ? DG_DOMAIN_INSTANCE
-                     : j->topology->component == DG_COMPONENT_CURVES && !span->to_points ? DG_DOMAIN_CURVE
-                                                                                         : DG_DOMAIN_POINT;
+    uint8_t domain = j->topology == NULL ? DG_DOMAIN_INSTANCE
+                     : j->topology->component == DG_COMPONENT_CURVES && !(span->passing & DG__PASS_TO_POINTS)
+                         ? DG_DOMAIN_CURVE
+                         : DG_DOMAIN_POINT;
     return (dg__attribute_kind){attribute->kind.name, domain, attribute->kind.type, 0};
 }
 
@@ -64,6 +66,8 @@ static dg_status declare(joiner *j, const dg__join_span *span, dg__attribute_kin
         DG__TRY(DG__BUFFER_RESERVE(j->context->heap, j->kinds, j->count + 1));
         j->kinds[j->count++] = kind;
     }
+    if (!is_pieces_own(span) && (span->passing & DG__PASS_AS_DEFAULT))
+        return DG_OK;
     dg__attribute_kind *known = &j->kinds[place];
     known->type = DG__MAX(known->type, kind.type);
     if (fineness[kind.domain] > fineness[known->domain])
@@ -121,6 +125,8 @@ static void copy_values(const dg__attribute *to, size_t at, uint32_t type, const
         for (uint32_t i = 0; i < count; i++, place += bytes, values += stride)
             if (type == to->kind.type)
                 memcpy(place, values, bytes);
+            else if (type > to->kind.type)
+                dg__convert_values(type, to->kind.type, 1, values, place);
             else
                 widen(place, to->kind.type, values, type);
 }

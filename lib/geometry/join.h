@@ -4,6 +4,12 @@
 
 #include "geometry/attributes.h"
 
+/* How the attributes of an instance go to what it shows. */
+enum {
+    DG__PASS_TO_POINTS = 1, /* on curves too, and not to each curve */
+    DG__PASS_AS_DEFAULT = 2 /* a namesake that the pieces have keeps its domain and type */
+};
+
 /* What one piece contributes. */
 typedef struct dg__join_span {
     const dg_attributes *set;
@@ -17,7 +23,7 @@ typedef struct dg__join_span {
     const dg__topology *topology;
     uint32_t at[DG__DOMAINS], first, count;
     bool repeats;
-    bool to_points; /* an instance's attributes go to the points of curves, and not to each curve */
+    uint8_t passing; /* DG__PASS_ bits */
 } dg__join_span;
 
 /*

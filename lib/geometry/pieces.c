@@ -55,7 +55,7 @@ static dg_status find_spans(dg__heap *heap, const dg__piece *pieces, uint32_t co
         spans[2 * i].set = pieces[i].of_instances;
         spans[2 * i].first = pieces[i].instance;
         spans[2 * i].repeats = true;
-        spans[2 * i].to_points = pieces[i].to_points;
+        spans[2 * i].passing = pieces[i].passing;
         for (uint32_t domain = 0, size; domain < DG_DOMAIN_INSTANCE; domain++) {
             if (domain == DG_DOMAIN_EDGE && !lists_edges)
                 continue;
@@ -211,7 +211,7 @@ static dg__piece *hold_pieces(dg__heap *heap, const dg__piece *pieces, uint32_t 
     dg__piece *held = dg__buffer_new_record(heap, (count + (size_t)1) * sizeof *held, finish_pieces);
     for (uint32_t i = 0; held != NULL && i < count; i++)
         held[i] = (dg__piece){dg__buffer_retain(pieces[i].mesh), NULL, dg__buffer_retain(pieces[i].of_instances),
-                              pieces[i].instance, pieces[i].to_points};
+                              pieces[i].instance, pieces[i].passing};
     return held;
 }
 
@@ -244,7 +244,7 @@ static bool fits(const dg__piece *cache, const dg__piece *pieces, uint32_t count
                        a->pending != b->pending || a->references != b->references ||
                        !dg__buffer_equal(a->materials, b->materials)))
             return false;
-        if (cache[i].of_instances != pieces[i].of_instances || cache[i].to_points != pieces[i].to_points ||
+        if (cache[i].of_instances != pieces[i].of_instances || cache[i].passing != pieces[i].passing ||
             (pieces[i].of_instances != NULL && cache[i].instance != pieces[i].instance))
             return false;
     }

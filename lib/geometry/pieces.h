@@ -2,6 +2,7 @@
 #ifndef DG_GEOMETRY_PIECES_H
 #define DG_GEOMETRY_PIECES_H
 
+#include "geometry/join.h"
 #include "geometry/shape.h"
 
 /* A component, and where to put it: NULL for where it is. An instance passes its attributes on to the points. */
@@ -10,7 +11,7 @@ typedef struct dg__piece {
     const dg_matrix *matrix;           /* NULL for a piece that is instances */
     const dg_attributes *of_instances; /* or NULL */
     uint32_t instance;
-    bool to_points; /* it does so on curves too, and not to each curve */
+    uint8_t passing; /* DG__PASS_ bits */
 } dg__piece;
 
 /*

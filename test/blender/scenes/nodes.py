@@ -94,7 +94,7 @@ def for_each(dice):
     tree = Tree(dice)
     start, end = (tree.add(f"ForeachGeometryElement{side}") for side in ("Input", "Output"))
     start.pair_with_output(end)
-    sorts = dice.choice(ANY)
+    sorts = dice.choice(ANY + [("mesh",)] * 3)
     end.domain = dice.choice(DOMAINS[dice.choice(sorts)])
     end.input_items.new("VECTOR", "Place")
     end.main_items.new("FLOAT", "Main")

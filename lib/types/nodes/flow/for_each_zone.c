@@ -154,7 +154,8 @@ static dg_status join_generated(const looping *l, const generated *all, dg__shap
             if (each->shape.components[component] != NULL)
                 pieces[count++] = (dg__piece){.mesh = each->shape.components[component],
                                               .of_instances = each->sources[component],
-                                              .instance = each->element};
+                                              .instance = each->element,
+                                              .passing = DG__PASS_AS_DEFAULT};
         if (count != 0)
             DG__TRY(dg__pieces_join(dg__modifier_context(l->call), NULL, pieces, count, &made));
         dg__shape_take(joined, component, made);

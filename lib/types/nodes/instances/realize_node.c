@@ -144,7 +144,8 @@ static dg_status join_placed(dg_call *call, const gathering *g, bool to_points, 
         dg__mesh *made;
         for (uint32_t i = 0; i < g->count; i++)
             if (g->placed[i].mesh->topology->component == component)
-                pieces[used++] = (dg__piece){g->placed[i].mesh, &g->placed[i].matrix, set, i, to_points};
+                pieces[used++] =
+                    (dg__piece){g->placed[i].mesh, &g->placed[i].matrix, set, i, to_points ? DG__PASS_TO_POINTS : 0};
         if (own && component == DG_COMPONENT_CURVES) { /* they go last: see gather_shape */
             memmove(pieces, pieces + 1, (used - 1) * sizeof *pieces);
             pieces[used - 1] = (dg__piece){.mesh = shape->curves};
