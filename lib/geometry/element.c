@@ -57,8 +57,25 @@ static bool is_empty(const void *user, const dg__attribute *attribute)
     return attribute->count == 0;
 }
 
-dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, uint32_t domain, uint32_t index,
-                              dg__shape *shape)
+dg_status dg__element_attributes(const dg__context *context, const dg__mesh *from, uint32_t domain,
+                                 const dg_attributes **holder)
+{
+    dg__buffer_release(*holder);
+    *holder = dg__buffer_retain(from->attributes);
+    if (from->topology->component != DG_COMPONENT_MESH || domain == DG_DOMAIN_FACE)
+        return DG_OK;
+    for (uint32_t i = 0; i < dg__attribute_count(from->attributes); i++) {
+        const dg__attribute *each = from->attributes->items[i];
+        uint32_t own = each->kind.domain, fitting = own == DG_DOMAIN_FACE ? domain : DG_DOMAIN_POINT;
+        if (own != DG_DOMAIN_POINT && own != domain && dg__is_passed_on(from, each, DG_COMPONENT_MESH))
+            DG__TRY(
+                dg__attributes_put(context, holder, dg__attribute_on_domain(context, from->topology, each, fitting)));
+    }
+    return DG_OK;
+}
+
+dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, const dg_attributes *attributes,
+                              uint32_t domain, uint32_t index, dg__shape *shape)
 {
     const dg__topology *topology = from->topology;
     const uint32_t *starts = domain == DG_DOMAIN_FACE ? topology->face_starts : topology->curve_starts;
@@ -80,7 +97,7 @@ dg_status dg__extract_element(const dg__context *context, const dg__mesh *from, 
     if (status == DG_OK) {
         dg__pick_values((void *)made->positions, from->positions, topology->vertex_count, sizeof(dg_vec3),
                         mapping.of[DG_DOMAIN_POINT].sources, count);
-        status = dg__attributes_inherit(context, &mapping, from->attributes, NULL, &made->attributes);
+        status = dg__attributes_inherit(context, &mapping, attributes, NULL, &made->attributes);
     }
     dg__buffer_release(run);
     return status == DG_OK ? dg__attributes_drop(context, &made->attributes, is_empty, NULL) : status;

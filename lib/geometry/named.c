@@ -192,7 +192,7 @@ dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, c
     return status;
 }
 
-static bool is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute, uint32_t component)
+bool dg__is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute, uint32_t component)
 {
     const char *name = attribute->kind.name;
     if (dg__is_direction(mesh->attributes, attribute) || attribute == dg__role(mesh, DG__SMOOTH) ||
@@ -212,7 +212,7 @@ dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *m
     dg_status status = set != NULL ? DG_OK : DG_ENOMEM;
     for (uint32_t i = 0; status == DG_OK && i < dg__attribute_count(given); i++) {
         const dg__attribute *each = given->items[i], *fitted;
-        if (!is_passed_on(mesh, each, component) ||
+        if (!dg__is_passed_on(mesh, each, component) ||
             (status = dg__attribute_fit(context, mesh, each, domain, each->kind.type, &fitted)) != DG_OK)
             continue;
         dg__attribute_kind kind = {each->kind.name, DG_DOMAIN_POINT, each->kind.type, 0};

@@ -44,10 +44,11 @@ dg_status dg__attribute_fit(const dg__context *context, const dg__mesh *mesh, co
 dg_status dg__attribute_read(const dg__context *context, const dg__mesh *mesh, const char *name, uint32_t domain,
                              uint32_t type, const dg__attribute **read);
 
-/*
- * Replaces the set at `holder` with what the elements of a domain pass on to a `component` that is made of them, as
- * attributes of points. Those that are built in stay behind, unless that component has them too.
- */
+/* Whether it goes on to a `component` that is made of the mesh's elements. One that is built in stays behind, unless
+ * that component has it too. */
+bool dg__is_passed_on(const dg__mesh *mesh, const dg__attribute *attribute, uint32_t component);
+
+/* Replaces the set at `holder` with what the elements of a domain pass on, as attributes of points. */
 dg_status dg__attributes_as_points(const dg__context *context, const dg__mesh *mesh, uint32_t domain,
                                    uint32_t component, const dg_attributes **holder);
 

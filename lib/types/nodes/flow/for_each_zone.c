@@ -26,6 +26,7 @@ typedef struct looping {
     dg__domain domains[DG__SHAPE_COMPONENTS];
     const bool *selected[DG__SHAPE_COMPONENTS];
     const dg_attributes *sources[DG__SHAPE_COMPONENTS][DG__SHAPE_COMPONENTS];
+    const dg_attributes *of_elements; /* of the component in hand, if the nodes read its elements */
     uint32_t passes, pass;
     uint32_t first_generated; /* among the output node's sockets, after the main items */
     /* By socket: each main item's values on this component, or all passes' results for a generated geometry. */
@@ -44,6 +45,11 @@ static dg__value *output_at(const looping *l, uint32_t place)
     return dg__node_run_of(l->call)->outputs[place];
 }
 
+static bool reads_elements(const looping *l, dg__domain domain)
+{
+    return dg__zone_start(l->call, ELEMENT)->is_used && domain.domain != DG_DOMAIN_CORNER;
+}
+
 static dg_status start_pass(const looping *l, dg__domain domain, uint32_t element)
 {
     const dg__context *context = dg__modifier_context(l->call);
@@ -58,8 +64,8 @@ static dg_status start_pass(const looping *l, dg__domain domain, uint32_t elemen
     }
     dg__value own = {.type = DG_SOCKET_GEOMETRY};
     dg_status status = DG_OK;
-    if (dg__zone_start(l->call, ELEMENT)->is_used && domain.domain != DG_DOMAIN_CORNER)
-        status = dg__extract_element(context, domain.mesh, domain.domain, element, &own.as.shape);
+    if (reads_elements(l, domain))
+        status = dg__extract_element(context, domain.mesh, l->of_elements, domain.domain, element, &own.as.shape);
     if (status == DG_OK)
         status = dg__shape_settle(context, &own.as.shape, &(dg__shape){0}, dg__shape_id(dg__next_version(context)));
     if (status == DG_OK)
@@ -140,7 +146,13 @@ static dg_status prepare(looping *l, dg__domain domain, const dg_attributes **so
         if (sources[i] != NULL)
             DG__TRY(dg__node_hold(l->call, sources[i]));
     }
-    return DG_OK;
+    l->of_elements = NULL;
+    dg_status status = reads_elements(l, domain)
+                           ? dg__element_attributes(context, domain.mesh, domain.domain, &l->of_elements)
+                           : DG_OK;
+    if (l->of_elements != NULL)
+        DG__TRY(dg__node_hold(l->call, l->of_elements));
+    return status;
 }
 
 /* What each pass made takes the attributes of its element, as what an instance shows does when it is realized. */
