@@ -103,7 +103,8 @@ def for_each(dice):
     tree.set(start.inputs[1], tree.field("BOOLEAN") if dice.flag() else True)
     tree.set(start.inputs[2], tree.field("VECTOR"))
     made = start.outputs["Element"] if end.domain != "CORNER" and dice.flag() else tree.geometry(*dice.choice(ANY[1:]))
-    tree.set(end.inputs["Main"], tree.add("ShaderNodeMath", start.outputs["Index"], start.outputs["Place"]))
+    if len(sorts) == 1 or end.domain != "POINT":  # Blender gives a second component the values of the first
+        tree.set(end.inputs["Main"], tree.add("ShaderNodeMath", start.outputs["Index"], start.outputs["Place"]))
     tree.set(end.inputs["Geometry"], tree.add("Transform", made, named={"Translation": start.outputs["Place"]}))
     tree.set(end.inputs["Made"], tree.add("ShaderNodeVectorMath", tree.field("VECTOR"), start.outputs["Index"]))
     tree.show(end, domain=ANY_DOMAIN)
