@@ -3,6 +3,13 @@ AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/include -I$(srcdir)/lib -I$(
 	$(UV_CFLAGS) $(JANSSON_CFLAGS) $(MESHOPT_CFLAGS)
 AM_CFLAGS = $(DG_CFLAGS)
 
+# All code is position-independent, so the static libraries can take the shared ones' objects. Without -shared, libtool
+# compiles each source twice.
+if SHARED
+compile_once = -shared
+endif
+LTCOMPILE = $(LIBTOOL) $(AM_V_lt) --tag=CC $(AM_LIBTOOLFLAGS) $(LIBTOOLFLAGS) --mode=compile $(COMPILE) $(compile_once)
+
 # The fragments included below add their files to these lists.
 public_headers =
 core_sources = lib/builtin.c
