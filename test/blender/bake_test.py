@@ -10,7 +10,7 @@ import bpy
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from exporter_case import (Case, add_chain, add_collection, add_material,  # noqa: E402
+from exporter_case import (VERSION, Case, add_chain, add_collection, add_material,  # noqa: E402
                            add_nodes_modifier, add_object, drive, evaluated, square)
 from io_scene_depsgraph.output import export_scene  # noqa: E402
 from random_case import Dice, add_rig, add_shape, place  # noqa: E402
@@ -367,6 +367,25 @@ class Reports(BakeCase):
         report = export_scene(bpy.context, str(self.out), bakes=False)
         self.assertEqual([path.split("'")[1] for path in report.affects],
                          ["Child", "Driven", "Owner", "Shape", "Wrapped"])
+
+    @unittest.skipIf(VERSION < (4, 3), "its simulation zones have no settings of their own")
+    def test_what_a_simulation_loses(self):
+        owner = self.add_box()
+        tree = add_nodes_modifier(owner)
+        zone = "GeometryNodeSimulationInput", "GeometryNodeSimulationOutput"
+        chain = [tree.nodes.new(type_) for type_ in ("NodeGroupInput", *zone, *zone, "NodeGroupOutput")]
+        for start, end in chain[1:3], chain[3:5]:
+            start.pair_with_output(end)
+        for before, after in zip(chain, chain[1:]):
+            tree.links.new(before.outputs["Geometry"], after.inputs["Geometry"])
+        self.assertEqual(self.export(), [])
+        first, second = owner.modifiers[0].bakes
+        second.use_custom_simulation_frame_range, second.frame_start = True, 5
+        first.use_custom_path, first.directory = True, str(self.folder)
+        (self.folder / "meta").mkdir()
+        self.assertEqual([line.partition(": ")[2] for line in self.export()],
+                         ["a range of frames for each simulation zone; all get that of the first",
+                          "the baked frames of a simulation, which is run anew"])
 
     def test_the_program_bakes_unless_told_not_to(self):
         self.add_box("Box").modifiers.new("Cut", "BEVEL")
