@@ -110,7 +110,7 @@ dg_status dg_item_is_default(dg_scene *scene, dg_item item, const char *path, bo
     DG__TRY(dg__resolve_property(scene, item, path, &place));
     if (dg__is_live_state(dg__type_of(scene, place.item), place.property))
         return visit_live_state(scene, &place, note_default, is_default);
-    if (place.property->type != DG_TEXT) {
+    if (place.property->type != DG_TEXT || dg__type_of(scene, place.item)->class_ == &dg__socket_class) {
         dg__object_settings room;
         *is_default = value_is_default(scene, dg__type_of(scene, place.item),
                                        dg__whole_settings(scene, place.item, &room), &place);
@@ -140,7 +140,8 @@ static dg_status visit_property(dg_scene *scene, const dg__type *type, const cha
         if (type->class_->spell_text != NULL)
             DG__TRY(dg_item_get_text(scene, place->item, row->name, &text));
         member.values = text = text != NULL ? text : "";
-        member.is_default = text[0] == '\0';
+        if (type->class_ != &dg__socket_class) /* a socket's text starts as its menu's choice, or its port's */
+            member.is_default = text[0] == '\0';
     } else if (row->type == DG_REFERENCE) {
         target = dg__present_handle(scene, dg__reference_at(settings, row->offset));
         member.values = &target;

@@ -133,6 +133,19 @@ Test(node_language, a_menu_goes_by_the_names_of_its_choices)
     close_stage(&s);
 }
 
+Test(node_language, a_menus_default_is_the_choice_that_it_starts_with)
+{
+    stage s = open_stage(GEOMETRY_SCENE("", WITH("Move", "Transform", ""), ""), NULL);
+    const char *const choices[] = {"Components", "Matrix", ""};
+    for (uint32_t i = 0; i < LENGTH(choices); i++) {
+        bool is_default;
+        OK(dg_item_set_text(s.scene, SCENE, INPUT("Move", "Mode"), choices[i]));
+        OK(dg_item_is_default(s.scene, SCENE, INPUT("Move", "Mode"), &is_default));
+        cr_assert_eq(is_default, i == 0, "'%s'", choices[i]);
+    }
+    close_stage(&s);
+}
+
 Test(node_language, a_captured_attribute_stays_inside_its_tree)
 {
     stage s = open_stage(captured, NULL);
