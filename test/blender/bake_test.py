@@ -180,6 +180,7 @@ class Stacks(BakeCase):
         start, scatter, place_them, join, _ = add_chain(
             tree, "GeometryNodeDistributePointsOnFaces", "GeometryNodeInstanceOnPoints", "GeometryNodeJoinGeometry")
         scatter.inputs["Density"].default_value = 1
+        link_lacking_field(tree, place_them.inputs["Instance Index"])
         sources, info, ball = (tree.nodes.new(f"GeometryNode{name}")
                                for name in ("JoinGeometry", "CollectionInfo", "MeshIcoSphere"))
         info.inputs[0].default_value = parts

@@ -252,10 +252,11 @@ class Geometry(Case):
         self.assertEqual(self.export(), [])
         self.assertEqual(set(json.loads(self.out.read_text())["meshes"][0]), {"name", "positions", "faces", "uvs"})
 
-    def assert_component(self, owner, key, domains):
+    def assert_component(self, owner, key, domains, *nodes):
         for domain in domains:
             add_random(owner.data, domain, "FLOAT_COLOR", domain, random.Random(3))
-        add_chain(add_nodes_modifier(owner), "GeometryNodeTransform")[1].inputs["Translation"].default_value = (1, 2, 3)
+        move = add_chain(add_nodes_modifier(owner), "GeometryNodeTransform", *nodes)[1]
+        move.inputs["Translation"].default_value = (1, 2, 3)
         owner.data.materials.append(add_material("Paint"))
         self.assertEqual(self.export(), [])
         got, expected = self.objects()[owner.name][key], evaluated(owner).data.attributes
@@ -277,10 +278,9 @@ class Geometry(Case):
     def test_hair_curves(self):
         bpy.ops.object.curves_random_add()
         hair = bpy.context.object
-        # Readers get the other types evaluated, once a tree has run.
-        hair.data.attributes.new("curve_type", "INT8", "CURVE").data.foreach_set("value", [1] * len(hair.data.curves))
-        self.assertEqual([len(curve) for curve in self.assert_component(hair, "curves", ("POINT", "CURVE"))["curves"]],
-                         [curve.points_length for curve in hair.data.curves])
+        # It is made poly, since readers get the other types evaluated once a tree has run.
+        got = self.assert_component(hair, "curves", ("POINT", "CURVE"), "GeometryNodeCurveSplineType")
+        self.assertEqual([len(curve) for curve in got["curves"]], [curve.points_length for curve in hair.data.curves])
 
     def test_point_clouds(self):
         bpy.context.view_layer.objects.active = cloud = terrain("Cloud")
