@@ -115,7 +115,7 @@ Test(curve_nodes, sweep_a_profile_and_keep_the_topology)
     dg_mesh_view mesh = result_of(&s);
     cr_assert(mesh.vertex_count == 12 && mesh.face_count == 11);
     AT(mesh.positions[4], 2, 0.5F, -sqrtf(0.75F));
-    cr_assert_arr_eq(mesh.corners, ((uint32_t[]){0, 1, 4, 3}), sizeof(uint32_t[4]));
+    cr_assert_eq(memcmp(mesh.corners, (uint32_t[]){0, 1, 4, 3}, sizeof(uint32_t[4])), 0);
     cr_assert(mesh.smooth[8] && !mesh.smooth[9]);
     edit(&s, SET(INPUT("Tube", "Scale"), "2"));
     AT(result_of(&s).positions[9], 6, -2, 0);

@@ -66,7 +66,7 @@ Test(function_nodes, give_values_worked_out_independently)
     for (size_t i = 0; i < LENGTH(cases); i++) {
         stage s = open_stage(cases[i].scene, NULL);
         for (int k = 0; k < 4; k++)
-            cr_expect_float_eq(result_of(&s).positions[k].x, cases[i].xs[k], 1e-5, "case %zu, vertex %d: %g", i, k,
+            cr_assert_float_eq(result_of(&s).positions[k].x, cases[i].xs[k], 1e-5, "case %zu, vertex %d: %g", i, k,
                                (double)result_of(&s).positions[k].x);
         close_stage(&s);
     }

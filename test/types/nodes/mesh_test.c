@@ -77,7 +77,8 @@ Test(mesh_nodes, an_ico_sphere_cuts_its_edges_and_then_its_faces)
     cr_assert(mesh.vertex_count == 162 && mesh.face_count == 320);
     AT(mesh.positions[0], 0, 0, -2);
     AT(mesh.positions[49], 0, -2, 0);
-    cr_assert_arr_eq(mesh.corners + 57, ((const uint32_t[]){10, 86, 90, 92, 99, 11, 91, 102, 92}), sizeof(uint32_t[9]));
+    cr_assert_eq(
+        memcmp(mesh.corners + 57, (const uint32_t[]){10, 86, 90, 92, 99, 11, 91, 102, 92}, sizeof(uint32_t[9])), 0);
     close_stage(&s);
 }
 
