@@ -14,7 +14,7 @@ from pathlib import Path
 program, suite, newest = sys.argv[1], Path(sys.argv[2]), sys.argv[3]
 
 # The Blender, the folder of expectations, the program's flags, and the fewest files that must pass.
-RUNS = [(newest, "expected", [], 54), (newest, "expected", ["--threaded"], 54), (newest, "expected", ["--no-bake"], 44),
+RUNS = [(newest, "expected", [], 54), (newest, "expected", ["--threaded"], 54), (newest, "expected", ["--no-bake"], 49),
         ("blender", "expected-3.4", [], 35)]
 
 
