@@ -292,7 +292,9 @@ static void ignore(void *user, dg_scene *scene, const char *event, const dg_even
 Test(random_history, survives_every_refused_allocation)
 {
     uint32_t seed, end, refusals[7] = {0};
-    for (seed_range(8, &seed, &end); seed < end; seed++) {
+    seed_range(8, &seed, &end);
+    /* Fewer seeds do not reach every action. */
+    for (end = end < seed + 8 ? seed + 8 : end; seed < end; seed++) {
         counter memory = {0};
         walker *w = start_walk(open_start(seed, counting(&memory)), "the starting scene", seed, 0);
         OK(dg_hook_add(w->s.scene, &(dg_hook_options){.event = DG_ON_DESTROYED, .name = "a", .handle = ignore}));

@@ -11,6 +11,9 @@ enum { GEOMETRY_LIMIT = 600, CONTEXT_SIZE = 256 };
 void seed_range(uint32_t usual, uint32_t *first, uint32_t *end)
 {
     char *rest = getenv("DG_TEST_SEEDS");
+    const char *most = getenv("DG_TEST_MOST_SEEDS");
+    if (most != NULL && strtoul(most, NULL, 10) < usual)
+        usual = (uint32_t)strtoul(most, NULL, 10);
     *first = rest != NULL ? (uint32_t)strtoul(rest, &rest, 10) : 1;
     *end = *first + (rest != NULL ? (uint32_t)strtoul(rest, NULL, 10) : usual);
 }
