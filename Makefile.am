@@ -36,6 +36,7 @@ include lib/pose/pose.am
 include lib/types/animation/animation.am
 include lib/types/constraints/constraints.am
 include lib/types/armature/armature.am
+include lib/types/character/character.am
 include lib/types/instances/instances.am
 include lib/types/shading/shading.am
 include lib/types/modifiers/modifiers.am

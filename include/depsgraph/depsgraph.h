@@ -13,6 +13,7 @@
 #include <depsgraph/budget.h>
 #include <depsgraph/bvh.h>
 #include <depsgraph/camera.h>
+#include <depsgraph/character.h>
 #include <depsgraph/clip.h>
 #include <depsgraph/collection.h>
 #include <depsgraph/component.h>

@@ -68,8 +68,9 @@ DG_API dg_status dg_object_set_rotation(dg_scene *scene, dg_object object, dg_qu
 DG_API dg_status dg_object_set_scale(dg_scene *scene, dg_object object, dg_vec3 scale);
 
 /**
- * Places many objects in world space, all or none. Each gets its property "world_space" set, so that its parent and
- * its delta transform no longer move it; clear that to hand it back. Scales stay, and constraints still apply.
+ * Places many objects in world space, all or none. Each gets its property "world_space" set, so that its parent, its
+ * delta transform and clips no longer move it; clear that to hand it back. Scales stay, and one that fills a role also
+ * keeps the scale that it had from its ancestors. Constraints still apply.
  */
 DG_API dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transforms *transforms);
 

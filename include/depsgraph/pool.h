@@ -38,7 +38,9 @@ enum {
     /**
      * Hides every object. Otherwise each is as its original was; or all are shown, if the template's root was hidden.
      */
-    DG_SPAWN_HIDDEN = 1 << 0
+    DG_SPAWN_HIDDEN = 1 << 0,
+    /** Looping players start at the spawn too, as the others and fades do. Otherwise all instances' stay in step. */
+    DG_SPAWN_RESTART_LOOPS = 1 << 1
 };
 
 /** A transform that is left out stays as the template has it, or as DG_RELEASE_KEEP_STATE left it. */

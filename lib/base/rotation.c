@@ -16,6 +16,22 @@ dg_quat dg__quat_rescale(dg_quat q)
     return (dg_quat){(float)(q.x * factor), (float)(q.y * factor), (float)(q.z * factor), (float)(q.w * factor)};
 }
 
+void dg__quat_to_mode(dg_quat q, int32_t mode, float *values)
+{
+    dg_vec3 axis = {q.x, q.y, q.z};
+    if (mode < DG__QUATERNION) {
+        dg_matrix turn = dg__matrix_compose((dg_vec3){0}, q, (dg_vec3){1, 1, 1});
+        dg__euler_of_matrix(&turn, mode, values);
+        return;
+    }
+    values[0] = q.w;
+    if (mode == DG__AXIS_ANGLE) {
+        values[0] = 2 * atan2f(dg__length(axis), q.w);
+        axis = dg__length(dg__normalize(axis)) != 0 ? dg__normalize(axis) : (dg_vec3){0, 1, 0};
+    }
+    memcpy(values + 1, &axis, sizeof axis);
+}
+
 dg_quat dg__quat_multiply(dg_quat a, dg_quat b)
 {
     return (dg_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,

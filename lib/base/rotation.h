@@ -45,4 +45,7 @@ void dg__euler_solutions(const dg_matrix *m, int32_t order, float solutions[2][3
 /* The one of them that turns less. */
 void dg__euler_of_matrix(const dg_matrix *m, int32_t order, float angles[3]);
 
+/* The reverse of dg__quat_of_mode. It writes three floats for Euler angles, and otherwise four. */
+void dg__quat_to_mode(dg_quat q, int32_t mode, float *values);
+
 #endif

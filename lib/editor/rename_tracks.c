@@ -6,6 +6,7 @@
 #include "editor/rename.h"
 
 #include "eval/path.h"
+#include "scene/duplicate.h"
 #include "types/animation/nla.h"
 #include "types/constraints/action.h"
 
@@ -36,6 +37,8 @@ static track_effect trace_path(const dg_scene *scene, uint32_t item, const char 
 static uint32_t clip_offset(const dg_scene *scene, uint32_t player)
 {
     const dg__type *type = dg__entry_of(scene, player)->type;
+    if (type->class_ == &dg__player_class)
+        return offsetof(dg__player_settings, clip);
     return dg__is_action_constraint(type) ? type->own_offset : 0;
 }
 
@@ -117,27 +120,14 @@ static dg_status rewrite_clip(const dg__renaming *r, uint32_t lead)
     return DG_OK;
 }
 
-/* The copy shares the original's settings, and so its keys. */
-static dg_status copy_item(dg_scene *scene, uint32_t original, uint32_t owner, const char *name, uint32_t *copy)
-{
-    dg__entry entry = *dg__entry_of(scene, original);
-    DG__TRY(dg__store_create(scene, owner, entry.list, entry.type, name, 0, copy));
-    const void *settings = dg__settings_freeze(entry.type, scene->heap, entry.settings);
-    return settings != NULL ? dg__store_settings(scene, *copy, settings) : DG_ENOMEM;
-}
-
 static dg_status copy_clip(dg_scene *scene, uint32_t clip, uint32_t *copy)
 {
     const char *name = dg__entry_of(scene, clip)->name;
     if (name != NULL && (name = dg__free_name(scene, &dg__clips_list, name)) == NULL)
         return DG_ENOMEM;
-    dg_status status = copy_item(scene, clip, DG__ROOT, name, copy);
+    dg_status status = dg__copy_item(scene, clip, DG__ROOT, name, copy);
     dg__buffer_release(name);
-    DG__TRY(status);
-    uint32_t made;
-    DG__EACH_CHILD (track, scene, clip, &dg__tracks_list)
-        DG__TRY(copy_item(scene, track, *copy, NULL, &made));
-    return DG_OK;
+    return status;
 }
 
 /* Moves `lead` to a copy of its clip, with the other players that need the same. */

@@ -96,7 +96,7 @@ static bool needs_its_frame(const dg_scene *scene, uint32_t object, const dg__ob
             return true;
     }
     const dg__evaluated *evaluated = dg__evaluated_of_object(scene->eval, object);
-    return (evaluated != NULL && (evaluated->channels != NULL || evaluated->is_posed)) ||
+    return (evaluated != NULL && (evaluated->channels != NULL || evaluated->is_posed || evaluated->is_solved)) ||
            !dg__same_bits((const char *)settings + deltas, (const char *)&dg__object_defaults + deltas,
                           offsetof(dg__object_settings, matrix_parent_inverse) - deltas);
 }
@@ -112,18 +112,10 @@ static dg_matrix matrix_of(const dg__transform *transform)
 static void set_rotation(dg__transform *transform, const dg_matrix *turn)
 {
     float *values = dg__transform_rotation(transform);
-    if (transform->rotation_mode < DG__QUATERNION) {
+    if (transform->rotation_mode < DG__QUATERNION)
         dg__euler_of_matrix(turn, transform->rotation_mode, values);
-        return;
-    }
-    dg_quat q = dg__quat_of_matrix(turn);
-    dg_vec3 axis = {q.x, q.y, q.z};
-    values[0] = q.w;
-    if (transform->rotation_mode == DG__AXIS_ANGLE) {
-        values[0] = 2 * atan2f(dg__length(axis), q.w);
-        axis = dg__length(dg__normalize(axis)) != 0 ? dg__normalize(axis) : (dg_vec3){0, 1, 0};
-    }
-    memcpy(values + 1, &axis, sizeof axis);
+    else
+        dg__quat_to_mode(dg__quat_of_matrix(turn), transform->rotation_mode, values);
 }
 
 /* Sets the rotation and the scale from `world`. Scales keep their signs, except that a mirroring frame flips X. */

@@ -6,7 +6,7 @@
 #include "eval/row_marks.h"
 
 /* Where several channels write one float, the highest rank wins. Two of one rank must never share a float. */
-enum { DG__NLA_RANK = 1, DG__CURVE_RANK, DG__CLIP_RANK, DG__DRIVER_RANK };
+enum { DG__NLA_RANK = 1, DG__CURVE_RANK, DG__CLIP_RANK, DG__ROOT_MOTION_RANK, DG__DRIVER_RANK };
 
 /* Kept in the writer's state, where it starts zeroed and must not move while attached. */
 struct dg__channel {

@@ -129,6 +129,7 @@ typedef struct dg__class {
     float (*limit)(const void *settings, float value);
     /* Set if its settings start with a dg__transform, and it can take a local matrix in their place from its mixer. */
     bool can_be_posed;
+    bool can_fade; /* its settings start with a weight and its fade, which a spawn starts anew */
     /* For the profiler: another node that computes the same result, so that the copy's own may sleep; or 0. */
     uint32_t (*stand_in)(const dg__eval *eval, const dg__evaluated *evaluated);
     /* Set if constraints can own or target it. */
@@ -145,6 +146,7 @@ typedef struct dg__list {
     uint8_t rank;
     /* Its items have no names, and go by that of the item that their first property refers to. */
     bool named_by_target;
+    bool names_joints; /* the objects that its items refer to are the joints of a character */
     /* As the class's, and after it: for a rule that holds only in this list. */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     /* The same for a rule that edits of the owner cannot break, so that it also applies to restored settings. */

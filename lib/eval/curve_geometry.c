@@ -21,7 +21,7 @@ static bool declare_shape(dg_reads *reads, const dg__evaluated *object)
     dg__reads_check(reads, dg__watch(reads->eval, reads->evaluated, curve));
     /* An edit of floats alone builds an object's relations anew, but not a curve's. */
     if (reads->evaluated->entry.object == 0)
-        dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, curve));
+        dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, curve, reads->evaluated->node));
     dg__reads_firm(reads, dg__curve_state_of(holder)->splines_node);
     dg__reads_floats(reads, curve, THICKNESS, 2);
     return true;
@@ -36,7 +36,7 @@ void dg__curve_declare_shapes(dg_reads *reads)
         return;
     dg__reads_check(reads, dg__evaluated_expose(reads->eval, bevel));
     dg__reads_check(reads, reads->node == reads->evaluated->node
-                               ? dg__watch_values(reads->eval, reads->evaluated, bevel)
+                               ? dg__watch_values(reads->eval, reads->evaluated, bevel, reads->evaluated->node)
                                : dg__watch_object(reads->eval, reads->evaluated, bevel->entry.object, reads->node));
     dg__reads_floats(reads, bevel, SCALE, 2);
 }

@@ -28,8 +28,9 @@ struct dg__evaluated {
     uint32_t report_place;     /* its place, from 1, among the copies that have reports */
     uint32_t birth;            /* an observer's stamp of the frame that made it */
     uint32_t mixer_node;       /* of the mixer that blends the clips that animate it, or 0 */
-    uint32_t mixer_place : 29; /* among that mixer's targets */
+    uint32_t mixer_place : 28; /* among that mixer's targets */
     bool is_posed : 1;         /* its mixer writes its local matrix, and so has no channels */
+    bool is_solved : 1;        /* a character's solvers, such as IK, have the last word on its local matrix */
     bool is_read : 1;    /* something has read its floats, which a mixer must then write: see dg__evaluated_expose */
     bool is_visited : 1; /* for a search within one `build_relations`, which clears it again */
     _Alignas(16) unsigned char state[];
@@ -71,8 +72,8 @@ typedef struct dg__mixing {
     /* Frees the target's mixer. Its targets get new ones from the next call of `regroup`. */
     void (*dissolve)(dg__eval *eval, const dg__evaluated *target);
     /*
-     * For a posed target that is no object: its local matrix, which lasts until the target is reshaped. The node
-     * follows the mixer and is shared by all its targets, so while they all sleep the mixer has just one node to wake.
+     * For a posed target that is a bone or is solved: its local matrix, which lasts until the target is reshaped. A
+     * bone's node follows the mixer and is shared by all its bones, so while they sleep the mixer has just one to wake.
      */
     dg__source (*local_matrix)(const dg__eval *eval, const dg__evaluated *target);
     /* Makes new mixers, once all other relations are built. */
@@ -171,8 +172,8 @@ void dg__eval_end_frame(dg__eval *eval, bool is_published);
  * watch lasts until the watcher's relations are next built.
  */
 dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
-/* Tags the node of `evaluated` whenever a setting of `target` is written. */
-dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target);
+/* Tags `node`, one of those of `evaluated`, whenever a setting of `target` is written. */
+dg_status dg__watch_values(dg__eval *eval, const dg__evaluated *evaluated, const dg__evaluated *target, uint32_t node);
 /*
  * Rebuilds the relations of `evaluated` when the object gets another parent, other channels or other constraints. Tags
  * `node`, unless it is 0, when the caller moves the object. The object need not have a copy.

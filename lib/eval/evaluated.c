@@ -74,9 +74,9 @@ dg_status dg__watch(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluate
     return add_relation(eval, &eval->watches, evaluated, target, 0);
 }
 
-dg_status dg__watch_values(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target)
+dg_status dg__watch_values(dg__eval *eval, const dg__evaluated *evaluated, const dg__evaluated *target, uint32_t node)
 {
-    return add_relation(eval, &eval->value_watches, evaluated, target, 0);
+    return add_relation(eval, &eval->value_watches, evaluated, target, node);
 }
 
 dg_status dg__watch_detail(dg__eval *eval, dg__evaluated *evaluated, const dg__evaluated *target, uint32_t detail)
@@ -149,7 +149,7 @@ void dg__evaluated_tag_value_watchers(dg__eval *eval, dg__evaluated *evaluated)
     if (evaluated->mixer_node != 0)
         eval->mixing->follow_edit(eval, evaluated);
     DG__EACH_RELATION (watch, &eval->value_watches, evaluated->index)
-        dg__node_tag(eval->graph, dg__evaluated_at(eval, watch->holder)->node);
+        dg__node_tag(eval->graph, watch->tag);
 }
 
 void dg__evaluated_tag(dg__eval *eval, dg__evaluated *evaluated)

@@ -368,6 +368,9 @@ static void take_object(dg__eval *eval, const dg__object_update *update)
     dg__evaluated *evaluated = dg__evaluated_of_object(eval, index);
     uint32_t flipped = flags ^ old_flags;
     bool moves = has_new_parent || is_newcomer || (flipped & DG__OBJECT_WORLD_SPACE);
+    /* Clips leave an object that is in world space where it was put. */
+    if ((flipped & DG__OBJECT_WORLD_SPACE) && evaluated != NULL && evaluated->mixer_node != 0)
+        eval->mixing->dissolve(eval, evaluated);
     if (is_live && moves)
         dg__node_tag(eval->graph, node);
     if (evaluated != NULL && (moves || flipped != 0))

@@ -13,6 +13,7 @@ const dg__object_settings dg__object_defaults = {
     .instance_faces_scale = 1,
     .show_instancer_for_viewport = true,
     .visibility = 1,
+    .inherited_scale = {1, 1, 1},
     .track_axis = 1,
     .up_axis = 2,
 };
@@ -59,6 +60,7 @@ static void release_extras(dg__eval *eval, dg__evaluated *object)
         dg__buffer_assign(&state->surfaces[elements].tree, NULL);
     }
     dg__release_hooked_curve(eval, object);
+    dg__eval_drop_node(eval, &state->held_node);
     dg__eval_drop_node(eval, &state->deformed_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});

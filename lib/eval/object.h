@@ -63,6 +63,9 @@ typedef struct dg__object_settings {
     int32_t track_axis, up_axis; /* how it stands on a path, or as an instance on a vertex */
     float visibility;            /* see visibility.h */
     const char *source_name;     /* see dg_object_find_descendant */
+    float inherited_scale[3];    /* what stands in for its parent's scale while it is in world space */
+    float update_rate, update_phase;
+    bool apply_root_motion;
 } dg__object_settings;
 
 extern const dg__object_settings dg__object_defaults;
@@ -106,6 +109,11 @@ typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it is parented to one */
 
+    /* With an update rate: the frame that its pose is held at. The node is made when first read, and then stays. */
+    double held_frame;
+    float held_fps;
+    uint32_t held_node;
+
     /*
      * While a renderer is left to morph or skin `geometry`, other nodes read `deformed` instead. Its node is made when
      * first read, and then stays; it sleeps while nothing reads it.
@@ -137,6 +145,7 @@ typedef struct dg__object_state {
     uint32_t base_node;
     const dg_matrix *constrained; /* the last constraint's result */
     dg__object_extras *extras;    /* or NULL */
+    uint32_t solver_node;         /* while it is solved: the node that writes its local matrix */
 } dg__object_state;
 
 extern const dg__object_extras dg__no_extras;
@@ -180,11 +189,13 @@ dg_status dg__object_relate_transform(dg__eval *eval, dg__evaluated *object, uin
 dg__sweeper dg__transform_sweeper(const dg__eval *eval);
 
 /* object_local.c */
-/* Whether it has a delta transform or a parent inverse. */
+/* Whether it has a delta transform, a parent inverse or an inherited scale. */
 bool dg__object_has_offsets(const dg__object_settings *settings);
 dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, int32_t mode, dg_quat rotation);
 /* From its transform and delta transform. */
 dg_matrix dg__object_basis(const dg__eval *eval, const dg__evaluated *object);
+/* The same from all of an object's settings, as the editing side has them. */
+dg_matrix dg__settings_basis(const dg__object_settings *settings);
 /* The local matrix of an object with offsets. */
 dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const dg__object_values *values, int32_t mode,
                                   const dg__object_settings *settings);

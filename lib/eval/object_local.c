@@ -19,7 +19,8 @@ static bool has_parent_inverse(const dg__object_settings *settings)
 
 bool dg__object_has_offsets(const dg__object_settings *settings)
 {
-    return has_deltas(settings) || has_parent_inverse(settings);
+    return has_deltas(settings) || has_parent_inverse(settings) ||
+           differs(settings, offsetof(dg__object_settings, inherited_scale), sizeof settings->inherited_scale);
 }
 
 dg_quat dg__object_add_delta_rotation(const dg__object_settings *settings, int32_t mode, dg_quat rotation)
@@ -33,7 +34,9 @@ DG__INLINE dg_matrix basis_of(const dg__object_values *values, int32_t mode, con
 {
     dg_vec3 location = dg__vec3(values->location), scale = dg__vec3(values->scale);
     dg_quat rotation = dg__quat_of_mode(values->rotation, mode);
-    if (has_deltas(settings) && !(flags & DG__OBJECT_WORLD_SPACE)) {
+    if (flags & DG__OBJECT_WORLD_SPACE) {
+        scale = dg__multiply(scale, dg__vec3(settings->inherited_scale));
+    } else if (has_deltas(settings)) {
         location = dg__add(location, dg__vec3(settings->delta_location));
         scale = dg__multiply(scale, dg__vec3(settings->delta_scale));
         rotation = dg__object_add_delta_rotation(settings, mode, rotation);
@@ -53,6 +56,13 @@ dg_matrix dg__object_basis(const dg__eval *eval, const dg__evaluated *object)
     dg__object_values values = values_of(object);
     return basis_of(&values, dg__object_state_of(object)->rotation_mode, object->settings,
                     dg__object_flags(eval, object));
+}
+
+dg_matrix dg__settings_basis(const dg__object_settings *settings)
+{
+    int32_t mode = settings->transform.rotation_mode;
+    dg__object_values values = dg__transform_values(&settings->transform, mode);
+    return basis_of(&values, mode, settings, settings->world_space ? DG__OBJECT_WORLD_SPACE : 0);
 }
 
 dg_matrix dg__offset_local_matrix(const dg__eval *eval, uint32_t object, const dg__object_values *values, int32_t mode,
@@ -85,9 +95,9 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 {
     uint64_t changed = 0;
     DG__EACH_BIT (row, page * DG__PAGE_SIZE, rows) {
-        /* Since the row was marked, the object may have lost its copy, or a mixer may have taken over its matrix. */
+        /* Since the row was marked, the object may have lost its copy, or another node may write its matrix. */
         const dg__evaluated *object = eval->evaluated_objects[eval->results.current->objects[row]];
-        if (object == NULL || object->is_posed)
+        if (object == NULL || object->is_posed || object->is_solved)
             continue;
         dg_matrix local = local_matrix(eval, object);
         if (dg__store(&eval->hierarchy.locals[row], &local, sizeof local))
@@ -98,7 +108,9 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 
 void dg__object_update_local(dg__eval *eval, dg__evaluated *object)
 {
-    if (object->is_posed)
+    if (object->is_solved)
+        dg__node_tag(eval->graph, dg__object_state_of(object)->solver_node);
+    if (object->is_posed || object->is_solved)
         return;
     dg_matrix local = local_matrix(eval, object);
     dg__intake_local(eval, object->entry.object, dg__object_state_of(object)->base_node, &local);

@@ -32,6 +32,8 @@ void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated)
     dg__reads_channels_in(reads, evaluated, 0, SIZE_MAX);
     if (evaluated->is_posed)
         dg__reads_firm(reads, evaluated->mixer_node);
+    if (evaluated->is_solved && evaluated->entry.object != 0)
+        dg__reads_firm(reads, dg__object_state_of(evaluated)->solver_node);
 }
 
 void dg__reads_declared(dg_reads *reads)

@@ -34,23 +34,34 @@ static dg__key_cursor seek(const dg__timeline *timeline, dg__key_cursor old, con
     return (dg__key_cursor){key * timeline->stride, along > 0 ? (float)along : 0};
 }
 
-/* A sum of floats depends on its order, and the blend must not depend on the order in which players were added. */
-static bool comes_before(const dg__layer *layers, dg__active_layer a, dg__active_layer b)
+static bool share_run(const dg__blend_input *a, const dg__blend_input *b)
 {
+    return a->layer == b->layer && a->is_additive == b->is_additive;
+}
+
+/* A sum of floats depends on its order, and the blend must not depend on the order in which players were added. */
+static bool comes_before(const dg__blend_input *inputs, dg__active_input a, dg__active_input b)
+{
+    const dg__blend_input *first = &inputs[a.input], *second = &inputs[b.input];
+    if (!share_run(first, second))
+        return first->layer != second->layer ? first->layer < second->layer : b.is_additive;
+    /* Added rotations do not commute, so the pose would jump if their order followed their weights. */
+    if (a.is_additive && first->order != second->order)
+        return first->order < second->order;
     if (a.weight != b.weight)
         return a.weight > b.weight;
-    return a.time != b.time ? a.time < b.time : layers[a.layer].order < layers[b.layer].order;
+    return a.time != b.time ? a.time < b.time : first->order < second->order;
 }
 
 /* Shell's sort, because qsort may allocate. */
-static void sort_layers(const dg__layer *layers, dg__active_layer *active, uint32_t count)
+static void sort_inputs(const dg__blend_input *inputs, dg__active_input *active, uint32_t count)
 {
     for (uint32_t gap = count; gap > 1;) {
         gap = gap / 3 | 1;
         for (uint32_t i = gap; i < count; i++) {
-            dg__active_layer moving = active[i];
+            dg__active_input moving = active[i];
             uint32_t place = i;
-            for (; place >= gap && comes_before(layers, moving, active[place - gap]); place -= gap)
+            for (; place >= gap && comes_before(inputs, moving, active[place - gap]); place -= gap)
                 active[place] = active[place - gap];
             active[place] = moving;
         }
@@ -59,18 +70,20 @@ static void sort_layers(const dg__layer *layers, dg__active_layer *active, uint3
 
 void dg__blend_seek(dg__blend *blend)
 {
-    const dg__layer *layers = dg__plan_layers(blend->plan);
+    const dg__blend_input *inputs = dg__plan_inputs(blend->plan);
     const dg__timeline *timelines = dg__plan_timelines(blend->plan);
     uint32_t count = 0;
-    for (uint32_t index = 0; index < blend->plan->layer_count; index++) {
-        const dg__layer *layer = &layers[index];
-        const dg__playhead *playhead = blend->playheads[layer->player];
+    for (uint32_t index = 0; index < blend->plan->input_count; index++) {
+        const dg__blend_input *input = &inputs[index];
+        const dg__playhead *playhead = blend->playheads[input->player];
         if (playhead->weight <= 0)
             continue;
-        blend->layers[count++] = (dg__active_layer){index, playhead->weight, playhead->time};
-        for (uint32_t i = layer->first_timeline; i < layer->first_timeline + layer->timeline_count; i++)
+        blend->inputs[count++] = (dg__active_input){index, playhead->weight, playhead->time, input->is_additive, true};
+        for (uint32_t i = input->first_timeline; i < input->first_timeline + input->timeline_count; i++)
             blend->cursors[i] = seek(&timelines[i], blend->cursors[i], playhead);
     }
-    sort_layers(layers, blend->layers, count);
+    sort_inputs(inputs, blend->inputs, count);
+    for (dg__active_input *active = blend->inputs + 1; active < blend->inputs + count; active++)
+        active->starts_run = !share_run(&inputs[active[-1].input], &inputs[active->input]);
     blend->active_count = count;
 }

@@ -17,10 +17,12 @@ typedef struct dg__key_cursor {
     float along;     /* from 0 at that key to 1 at the next */
 } dg__key_cursor;
 
-typedef struct dg__active_layer {
-    uint32_t layer;
+typedef struct dg__active_input {
+    uint32_t input;
     float weight, time;
-} dg__active_layer;
+    bool is_additive;
+    bool starts_run; /* a *run* is the inputs of one layer that replace, or else those that add */
+} dg__active_input;
 
 /* The slots of a pack, by float. */
 typedef struct dg__pack_values {
@@ -34,11 +36,11 @@ typedef struct dg__blend {
     const dg__playhead **playheads; /* by player */
     const dg__pack_values *rest; /* by pack: what has the weight that the players leave. Rotations have unit length. */
     dg__key_cursor *cursors;     /* by timeline */
-    dg__active_layer *layers;    /* with room for all */
+    dg__active_input *inputs;    /* with room for all */
     uint32_t active_count;
 } dg__blend;
 
-/* blend.c. Finds the layers that have any weight, and their keys. Call it before the next two. */
+/* blend.c. Finds the inputs that have any weight, and their keys. Call it before the next two. */
 void dg__blend_seek(dg__blend *blend);
 
 /* blend_kernel.c. Every result is finite. */

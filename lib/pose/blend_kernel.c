@@ -1,5 +1,5 @@
-/* Blends the layers of a pack. No slot's result rests on which others share its pack. */
-#include "pose/sample_lanes.h"
+/* Blends the inputs of a pack. No slot's result rests on which others share its pack. */
+#include "pose/add_lanes.h"
 
 #include <float.h>
 
@@ -10,12 +10,14 @@
 /* Below the cosine between any two such, so that both ways of blending agree where they meet. */
 #define SOFTEST 0.4F
 
-/* Some of a pack's slots, and all that goes into them. */
+/* Some of a pack's slots, and one run of the inputs that go into them. */
 typedef struct slots {
     const dg__blend *blend;
-    const dg__pack_tracks *layers;
-    const dg__pack_values *rest;
+    const dg__pack_tracks *inputs;
+    const dg__pack_values *rest; /* what lies below the run */
     uint32_t first;
+    uint32_t count;
+    const dg__active_input *run;
 } slots;
 
 DG__INLINE dg__lanes4 load_values(const dg__pack_values *values, uint32_t first)
@@ -38,15 +40,19 @@ DG__INLINE dg__lanes weight_of_rest(dg__lanes total)
     return dg__lanes_where(total < WHOLE, 1 - total);
 }
 
-/* The sample of the `index`th active layer, or past those the rest. Gives its weight, and adds that to `*total`. */
+DG__INLINE dg__lanes weights_of(const slots *s, uint32_t index)
+{
+    return dg__lanes_load(s->inputs[s->run[index].input].weights + s->first) * s->run[index].weight;
+}
+
+/* The sample of the `index`th active input, or past those the rest. Gives its weight, and adds that to `*total`. */
 static dg__lanes take_sample(const slots *s, uint32_t index, dg__lanes *total, dg__lanes4 *sample)
 {
     *sample = load_values(s->rest, s->first);
-    if (index == s->blend->active_count)
+    if (index == s->count)
         return weight_of_rest(*total);
-    const dg__pack_tracks *tracks = &s->layers[s->blend->layers[index].layer];
-    dg__lanes weight =
-        dg__lanes_where(dg__lanes_of_bits(tracks->present, s->first), dg__lanes_all(s->blend->layers[index].weight));
+    const dg__pack_tracks *tracks = &s->inputs[s->run[index].input];
+    dg__lanes weight = weights_of(s, index);
     if (tracks->present != 0)
         *sample = dg__lanes4_select(weight > 0, dg__sample_tracks(tracks, s->blend->cursors, s->first), *sample);
     *total += weight;
@@ -83,7 +89,7 @@ static __attribute__((noinline)) dg__lanes4 blend_widely(const slots *s)
 {
     dg__lanes total = {0}, sum = {0}, heaviest = {0}, second = {0};
     dg__lanes4 moments[4] = {{{0}, {0}, {0}, {0}}}, q, start = moments[0], blended = start;
-    for (uint32_t i = 0; i <= s->blend->active_count; i++) {
+    for (uint32_t i = 0; i <= s->count; i++) {
         dg__lanes weight = take_sample(s, i, &total, &q);
         const dg__lanes parts[4] = {q.x, q.y, q.z, q.w};
         for (int row = 0; row < 4; row++)
@@ -96,7 +102,7 @@ static __attribute__((noinline)) dg__lanes4 blend_widely(const slots *s)
     dg__lanes4 mean = main_axis(moments, start);
     dg__lanes softness = dg__lanes_clamp((sum - heaviest - second) / sum * (3 * SOFTEST), 1e-6F, SOFTEST);
     total = (dg__lanes){0};
-    for (uint32_t i = 0; i <= s->blend->active_count; i++) {
+    for (uint32_t i = 0; i <= s->count; i++) {
         dg__lanes weight = take_sample(s, i, &total, &q);
         blended = dg__lanes4_add_scaled(blended, q,
                                         weight / sum * dg__lanes_clamp(dg__lanes4_dot(mean, q) / softness, -1, 1));
@@ -146,16 +152,16 @@ static __attribute__((noinline)) dg__lanes4 blend_unevenly(const slots *s, const
     dg__lanes means[DG__MAX_TRACK_WIDTH], totals[DG__MAX_TRACK_WIDTH] = {{0}};
     dg__lanes4 rest = load_values(s->rest, s->first), first = rest;
     memcpy(means, &rest, sizeof means);
-    for (uint32_t index = 0; index <= blend->active_count; index++) {
-        const dg__pack_tracks *tracks = index < blend->active_count ? &s->layers[blend->layers[index].layer] : NULL;
+    for (uint32_t index = 0; index <= s->count; index++) {
+        const dg__pack_tracks *tracks = index < s->count ? &s->inputs[s->run[index].input] : NULL;
         if (tracks != NULL && tracks->present == 0)
             continue;
         dg__lanes weights[DG__MAX_TRACK_WIDTH], samples[DG__MAX_TRACK_WIDTH];
 #pragma GCC unroll 4
         for (size_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
-            weights[i] = tracks != NULL ? dg__lanes_where(dg__lanes_of_bits(tracks->floats[i], s->first),
-                                                          dg__lanes_all(blend->layers[index].weight))
-                                        : dg__lanes_where(totals[i] > 0, weight_of_rest(totals[i]));
+            weights[i] = tracks != NULL
+                             ? dg__lanes_where(dg__lanes_of_bits(tracks->floats[i], s->first), weights_of(s, index))
+                             : dg__lanes_where(totals[i] > 0, weight_of_rest(totals[i]));
         dg__lanes4 sample = tracks != NULL ? dg__sample_tracks(tracks, blend->cursors, s->first) : bounded_rest(s);
         if (pack->rotations != 0) {
             dg__int_lanes counts = is_rotation & (weights[0] > 0);
@@ -185,12 +191,12 @@ DG__INLINE dg__lanes4 blend_evenly(const slots *s, const dg__pack *pack, bool is
     dg__int_lanes is_wide = {0};
     float total = 0;
     uint32_t count = 0;
-    for (uint32_t index = 0; index <= blend->active_count; index++) {
-        bool is_rest = index == blend->active_count;
-        const dg__pack_tracks *tracks = is_rest ? NULL : &s->layers[blend->layers[index].layer];
+    for (uint32_t index = 0; index <= s->count; index++) {
+        bool is_rest = index == s->count;
+        const dg__pack_tracks *tracks = is_rest ? NULL : &s->inputs[s->run[index].input];
         if (is_rest ? total >= WHOLE || count == 0 : tracks->present == 0)
             continue;
-        float weight = is_rest ? 1 - total : blend->layers[index].weight;
+        float weight = is_rest ? 1 - total : s->run[index].weight;
         dg__lanes4 sample = is_rest ? bounded_rest(s) : dg__sample_tracks(tracks, blend->cursors, s->first);
         total += weight;
         if (count++ == 0) {
@@ -215,18 +221,68 @@ DG__INLINE dg__lanes4 blend_evenly(const slots *s, const dg__pack *pack, bool is
                         dg__lanes_select(dg__lanes_of_bits(pack->floats[3], s->first), mean.w, rest.w)};
 }
 
+/* Adds each input's difference from its first key. */
+static __attribute__((noinline)) dg__lanes4 add_differences(const slots *s, const dg__pack *pack)
+{
+    dg__lanes4 sum = load_values(s->rest, s->first);
+    for (uint32_t index = 0; index < s->count; index++) {
+        const dg__pack_tracks *tracks = &s->inputs[s->run[index].input];
+        if (tracks->present == 0)
+            continue;
+        dg__lanes weight = weights_of(s, index);
+        dg__lanes4 sample = dg__sample_tracks(tracks, s->blend->cursors, s->first);
+        dg__lanes4 origin = dg__lanes_gather(tracks->terms + s->first, 0);
+        if (tracks->present & ~pack->rotations)
+            sum = dg__add_floats(sum, origin, sample, weight, tracks->floats, ~pack->rotations, s->first);
+        if (tracks->present & pack->rotations)
+            sum = dg__lanes4_select(dg__lanes_of_bits(pack->rotations, s->first) & (weight > 0),
+                                    dg__add_rotations(sum, origin, sample, weight), sum);
+    }
+    return sum;
+}
+
+/* The last run that hides all below it, so that nothing there need be sampled; or else the first run. */
+DG__INLINE const dg__active_input *lowest_shown(const dg__blend *blend, const dg__pack_tracks *inputs)
+{
+    const dg__active_input *lowest = blend->inputs, *run = lowest;
+    float total = 0;
+    for (const dg__active_input *each = lowest; each < blend->inputs + blend->active_count; each++) {
+        run = each->starts_run ? each : run;
+        total = each->starts_run ? 0 : total;
+        if (!each->is_additive && inputs[each->input].present != 0 && inputs[each->input].is_even)
+            total += each->weight;
+        lowest = total >= WHOLE ? run : lowest;
+    }
+    return lowest;
+}
+
 static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32_t index, uint32_t first,
                                                   dg__lanes4 *result)
 {
     const dg__pack *pack = &blend->packs[index];
-    slots s = {blend, &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->layer_count], &blend->rest[index],
-               first};
-    if (!pack->is_uniform)
-        *result = blend_unevenly(&s, pack);
-    else if (pack->rotations & pack->present)
-        *result = blend_evenly(&s, pack, true);
-    else
-        *result = blend_evenly(&s, pack, false);
+    const dg__pack_tracks *inputs = &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->input_count];
+    const dg__active_input *end = blend->inputs + blend->active_count;
+    slots s = {blend, inputs, &blend->rest[index], first, 0, lowest_shown(blend, inputs)};
+    dg__pack_values below;
+    for (*result = load_values(s.rest, first); s.run < end; s.run += s.count) {
+        bool is_even = pack->is_uniform, is_empty = true;
+        for (s.count = 0; s.run + s.count < end && (s.count == 0 || !s.run[s.count].starts_run); s.count++) {
+            is_even &= inputs[s.run[s.count].input].is_even;
+            is_empty &= inputs[s.run[s.count].input].present == 0;
+        }
+        if (is_empty)
+            continue;
+        if (s.run->is_additive)
+            *result = add_differences(&s, pack);
+        else if (!is_even)
+            *result = blend_unevenly(&s, pack);
+        else if (pack->rotations & pack->present)
+            *result = blend_evenly(&s, pack, true);
+        else
+            *result = blend_evenly(&s, pack, false);
+        store_values(&below, first, *result);
+        s.rest = &below;
+    }
 }
 
 DG__INLINE dg__lanes4 slots_of(const dg__blend *blend, uint32_t pack, uint32_t first)

@@ -1,5 +1,6 @@
 #include "pose/blend_plan.h"
 
+#include "base/index_set.h"
 #include "geometry/slots.h"
 
 static void finish_plan(void *data)
@@ -9,8 +10,9 @@ static void finish_plan(void *data)
         dg__buffer_release(dg__plan_keys(plan)[i]);
 }
 
-/* The layer's timeline for these keys, which is added if it has none yet. Earlier layers' slots count as empty. */
-static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const dg__keys *keys, const dg__slots *table)
+/* The input's timeline for these keys, which is added if it has none yet. Earlier inputs' slots count as empty. */
+static uint32_t provide_timeline(dg__blend_plan *plan, dg__blend_input *input, const dg__keys *keys,
+                                 const dg__slots *table)
 {
     dg__timeline *timelines = dg__plan_timelines(plan);
     dg__timeline wanted = {keys->source.times, keys->count,
@@ -18,12 +20,12 @@ static uint32_t provide_timeline(dg__blend_plan *plan, dg__layer *layer, const d
     if (keys->count == 1)
         return 0;
     uint64_t place = keys->times_hash;
-    for (uint32_t i; (i = *dg__slot_at(table, place)) != DG__NO_INDEX && i >= layer->first_timeline; place++)
+    for (uint32_t i; (i = *dg__slot_at(table, place)) != DG__NO_INDEX && i >= input->first_timeline; place++)
         if (timelines[i].stride == wanted.stride && dg__buffer_equal(timelines[i].times, wanted.times))
             return i;
     *dg__slot_at(table, place) = plan->timeline_count;
     timelines[plan->timeline_count] = wanted;
-    layer->timeline_count++;
+    input->timeline_count++;
     return plan->timeline_count++;
 }
 
@@ -33,9 +35,10 @@ static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint
     uint32_t lane = track->slot % DG__PACK_SLOTS, pack = track->slot / DG__PACK_SLOTS;
     uint8_t bit = (uint8_t)(1U << lane);
     bool is_cubic = source->interpolation == DG_TRACK_CUBICSPLINE;
-    dg__pack_tracks *tracks = &dg__plan_tracks(plan)[(size_t)pack * plan->layer_count + track->layer];
+    dg__pack_tracks *tracks = &dg__plan_tracks(plan)[(size_t)pack * plan->input_count + track->input];
     tracks->terms[lane] = track->keys->terms[0];
     tracks->timelines[lane] = timeline;
+    tracks->weights[lane] = track->weight;
     tracks->present |= bit;
     tracks->arcs |= source->is_rotation && !is_cubic && track->keys->sample == NULL ? bit : 0;
     tracks->cubics |= is_cubic ? bit : 0;
@@ -59,9 +62,9 @@ static void fill_lanes(dg__pack_tracks *tracks)
     }
 }
 
-static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_count)
+static void finish_pack(dg__pack *pack, dg__pack_tracks *inputs, uint32_t input_count)
 {
-    for (dg__pack_tracks *tracks = layers; tracks < layers + layer_count; tracks++) {
+    for (dg__pack_tracks *tracks = inputs; tracks < inputs + input_count; tracks++) {
         if (tracks->present != 0)
             fill_lanes(tracks);
         pack->present |= tracks->present;
@@ -69,46 +72,50 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *layers, uint32_t layer_
             pack->floats[i] |= tracks->floats[i];
     }
     pack->is_uniform = (pack->rotations & pack->present) == 0 || (pack->rotations & pack->present) == pack->present;
-    for (const dg__pack_tracks *tracks = layers; tracks < layers + layer_count; tracks++)
-        pack->is_uniform &= tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
+    for (dg__pack_tracks *tracks = inputs; tracks < inputs + input_count; tracks++) {
+        tracks->is_even = tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
+        DG__EACH_BIT (lane, 0, tracks->present)
+            tracks->is_even &= tracks->weights[lane] == 1;
+    }
 }
 
-/* `first_of_layer` has a zero for each layer, and then one for each track. */
-static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *first_of_layer,
+/* `first_of_input` has a zero for each input, and then one for each track. */
+static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint32_t *first_of_input,
                       const dg__slots *table)
 {
-    uint32_t *next = first_of_layer + plan->layer_count;
+    uint32_t *next = first_of_input + plan->input_count;
     for (uint32_t i = plan->track_count; i-- > 0;) {
         dg__plan_keys(plan)[i] = dg__buffer_retain(recipe->tracks[i].keys);
-        next[i] = first_of_layer[recipe->tracks[i].layer];
-        first_of_layer[recipe->tracks[i].layer] = i + 1;
+        next[i] = first_of_input[recipe->tracks[i].input];
+        first_of_input[recipe->tracks[i].input] = i + 1;
     }
     plan->timeline_count = 1;
-    for (uint32_t index = 0; index < plan->layer_count; index++) {
-        dg__layer *layer = &dg__plan_layers(plan)[index];
-        *layer = (dg__layer){recipe->layers[index].player, recipe->layers[index].order, plan->timeline_count, 0};
-        for (uint32_t i = first_of_layer[index]; i != 0; i = next[i - 1])
-            add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, layer, recipe->tracks[i - 1].keys, table));
+    for (uint32_t index = 0; index < plan->input_count; index++) {
+        dg__blend_input *input = &dg__plan_inputs(plan)[index];
+        *input = recipe->inputs[index];
+        input->first_timeline = plan->timeline_count;
+        for (uint32_t i = first_of_input[index]; i != 0; i = next[i - 1])
+            add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, input, recipe->tracks[i - 1].keys, table));
     }
     for (uint32_t i = 0; i < plan->pack_count; i++) {
         dg__plan_packs(plan)[i].rotations = recipe->rotations[i];
-        finish_pack(&dg__plan_packs(plan)[i], &dg__plan_tracks(plan)[(size_t)i * plan->layer_count], plan->layer_count);
+        finish_pack(&dg__plan_packs(plan)[i], &dg__plan_tracks(plan)[(size_t)i * plan->input_count], plan->input_count);
     }
 }
 
 const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *table, const dg__blend_recipe *recipe)
 {
-    size_t packs = recipe->pack_count, layers = recipe->layer_count, tracks = recipe->track_count;
-    size_t bytes = sizeof(dg__blend_plan) + packs * layers * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
-                   (tracks + 1) * sizeof(dg__timeline) + layers * sizeof(dg__layer) +
+    size_t packs = recipe->pack_count, inputs = recipe->input_count, tracks = recipe->track_count;
+    size_t bytes = sizeof(dg__blend_plan) + packs * inputs * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
+                   (tracks + 1) * sizeof(dg__timeline) + inputs * sizeof(dg__blend_input) +
                    (packs * sizeof(dg__pack) + 3) / 4 * 4;
     dg__scratch scratch = {.heap = heap};
-    uint32_t *lists = dg__scratch_filled(&scratch, layers + tracks, sizeof *lists, 0);
+    uint32_t *lists = dg__scratch_filled(&scratch, inputs + tracks, sizeof *lists, 0);
     dg__slots timelines = dg__slots_new(&scratch, tracks);
     dg__blend_plan *plan = !scratch.failed ? dg__interned_new(heap, bytes, finish_plan) : NULL;
     if (plan != NULL) {
         plan->pack_count = recipe->pack_count;
-        plan->layer_count = recipe->layer_count;
+        plan->input_count = recipe->input_count;
         plan->track_count = recipe->track_count;
         fill_plan(plan, recipe, lists, &timelines);
     }

@@ -61,6 +61,8 @@ typedef struct dg__bone_hooks {
     /* As dg__spaces.matrix, at a place along a bendy bone's curve; with the axes that it has there if `is_whole`. */
     bool (*bent_matrix)(const dg_call *call, const dg__evaluated *pose_bone, int32_t space, float head_tail,
                         bool is_whole, dg_matrix *matrix);
+    /* The pose bone that it hangs on, or NULL. It needs `reads_rest`. */
+    dg__evaluated *(*parent)(const dg__evaluated *pose_bone);
 } dg__bone_hooks;
 
 static inline const dg__bone_hooks *dg__bone_hooks_of(const dg__evaluated *pose_bone)

@@ -27,7 +27,8 @@ typedef struct dg__keys {
     dg__track_source source;
     uint32_t count; /* 1 if the track holds still */
     uint32_t hash, times_hash;
-    /* Set for curves, which have no `times` and whose terms are zero. It gives the property's floats at a time. */
+    /* Set for curves, which have no `times` and whose first term is their value at time 0. It gives the property's
+     * floats at a time. */
     void (*sample)(const struct dg__keys *keys, float time, float values[DG__MAX_TRACK_WIDTH]);
     const void *curves; /* a buffer, for `sample` */
     _Alignas(16) float terms[][DG__MAX_TRACK_WIDTH];

@@ -50,7 +50,7 @@ static uint32_t source_of(const dg__eval *eval, uint32_t object)
         return DG__STEP_LOCAL;
     if (!dg__object_hangs_plainly(eval, evaluated) || dg__has_stack(eval, evaluated, DG__CONSTRAINT_STACK))
         return DG__STEP_WORLD;
-    return evaluated->channels != NULL ? DG__STEP_ANIMATED : DG__STEP_LOCAL;
+    return evaluated->channels != NULL && !evaluated->is_solved ? DG__STEP_ANIMATED : DG__STEP_LOCAL;
 }
 
 /* Marks the steps that lead to the joints, and gives their number. */

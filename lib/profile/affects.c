@@ -57,7 +57,7 @@ static dg_status select_tagged(dg__selection *set, const dg__target *target)
         return DG_OK;
     }
     DG__EACH_RELATION (watch, &eval->value_watches, evaluated->index)
-        dg__select(set, dg__evaluated_at(eval, watch->holder)->node);
+        dg__select(set, watch->tag);
     dg__select(set, evaluated->mixer_node);
     if (evaluated->index == DG__ROOT) {
         dg__select(set, eval->time_node);

@@ -220,3 +220,16 @@ dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t
             scene->copy_of[item] = 0;
     return status;
 }
+
+dg_status dg__copy_item(dg_scene *scene, uint32_t original, uint32_t owner, const char *name, uint32_t *copy)
+{
+    dg__entry entry = *dg__entry_of(scene, original);
+    uint32_t made;
+    DG__TRY(dg__store_create(scene, owner, entry.list, entry.type, name, 0, copy));
+    scene->items[*copy].entry.driven = entry.driven;
+    const void *settings = dg__settings_freeze(entry.type, scene->heap, entry.settings);
+    DG__TRY(settings != NULL ? dg__store_settings(scene, *copy, settings) : DG_ENOMEM);
+    DG__EACH_CHILD (child, scene, original, NULL)
+        DG__TRY(dg__copy_item(scene, child, *copy, dg__entry_of(scene, child)->name, &made));
+    return DG_OK;
+}

@@ -24,4 +24,11 @@ dg_status dg__duplicate_unpinned(dg_scene *scene, const dg__branch *branches, dg
 /* Gives the references among these objects the serial DG__ANY_LIFE, as dg__duplicate does. Each is live or none. */
 dg_status dg__pin_references(dg_scene *scene, const dg_object *objects, uint32_t count);
 
+/*
+ * Inside a group: appends to `owner` a copy of an item that is no object, with all that it owns. `name` is a buffer
+ * that is free in that list, or NULL. The copies share the originals' settings, so their references lead where those
+ * do.
+ */
+dg_status dg__copy_item(dg_scene *scene, uint32_t original, uint32_t owner, const char *name, uint32_t *copy);
+
 #endif

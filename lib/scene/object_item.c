@@ -32,6 +32,10 @@ static const dg_property_info object_properties[] = {
     ROW(instance_faces_scale, DG_FLOAT, .min = 0.001F, .max = 10000),
     ROW(track_axis, DG_ENUM, .options = DG__OPTIONS("POS_X", "POS_Y", "POS_Z", "NEG_X", "NEG_Y", "NEG_Z")),
     ROW(up_axis, DG_ENUM, .options = DG__OPTIONS("X", "Y", "Z")),
+    ROW(inherited_scale, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_FIXED),
+    ROW(update_rate, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 32767),
+    ROW(update_phase, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 1),
+    ROW(apply_root_motion, DG_BOOL),
     {0},
 };
 

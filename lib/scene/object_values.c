@@ -277,6 +277,15 @@ static dg_status place_bodies(dg_scene *scene, const dg_world_transforms *bodies
     return DG_OK;
 }
 
+/* Scales come first, while each joint's ancestors are still as they were. */
+static dg_status take_over_bodies(dg_scene *scene, const dg_world_transforms *bodies)
+{
+    for (uint32_t i = 0; i < bodies->count; i++)
+        if (dg__is_attached_joint(scene, body_at(bodies, i).object.index))
+            DG__TRY(dg__keep_inherited_scale(scene, body_at(bodies, i).object.index));
+    return place_bodies(scene, bodies);
+}
+
 dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transforms *transforms)
 {
     dg_world_transforms bodies;
@@ -292,11 +301,13 @@ dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transfor
         if (!is_finite(pack_vector(next.location)) || !is_finite_quat(pack_quat(next.rotation)))
             return refuse_number(scene, next.object,
                                  is_finite(pack_vector(next.location)) ? "rotation_quaternion" : "location");
-        can_fail |= bodies.rotations != NULL && !can_drop_rotation(&scene->objects[next.object.index]);
+        const dg__object *held = &scene->objects[next.object.index];
+        can_fail |= (bodies.rotations != NULL && !can_drop_rotation(held)) ||
+                    (!(held->flags & DG__OBJECT_WORLD_SPACE) && dg__is_attached_joint(scene, next.object.index));
     }
     if (!can_fail)
         return place_bodies(scene, &bodies);
-    DG__RETURN_ATOMICALLY(scene, place_bodies(scene, &bodies));
+    DG__RETURN_ATOMICALLY(scene, take_over_bodies(scene, &bodies));
 }
 
 dg_status dg_object_location(dg_scene *scene, dg_object object, dg_vec3 *location)

@@ -110,6 +110,12 @@ dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
 dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
                                 int32_t rotation_mode, uint8_t flags);
 
+/* inherited_scale.c */
+/* Whether the object is a character's joint that its parent still moves. */
+bool dg__is_attached_joint(const dg_scene *scene, uint32_t object);
+/* Inside a group: stores the scale that it has from its ancestors, which it then keeps in world space. */
+dg_status dg__keep_inherited_scale(dg_scene *scene, uint32_t object);
+
 /* custom_properties.c */
 extern const dg__class dg__custom_property_class;
 extern const dg__list dg__object_properties_list, dg__data_properties_list;

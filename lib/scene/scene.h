@@ -75,6 +75,14 @@ typedef struct dg__frame_listener {
     void (*published)(dg_scene *scene);
 } dg__frame_listener;
 
+/* Follows players through the calls that change their timing, so that no event of a clip is lost or repeated. */
+typedef struct dg__player_listener {
+    /* The players of this object's item, or of none for 0, are about to change. It may gain one. */
+    dg_status (*retiming)(dg_scene *scene, uint32_t owner);
+    /* The player has started or jumped in the present frame, after a `retiming` of its owner. */
+    void (*restarted)(dg_scene *scene, uint32_t player);
+} dg__player_listener;
+
 struct dg_scene {
     dg__object *objects;
     uint32_t object_slots, object_capacity, first_free_object, object_count;
@@ -136,7 +144,8 @@ struct dg_scene {
     uint32_t callback_depth; /* while it is not 0, dg_scene_destroy only sets `is_doomed` */
     bool is_doomed;
     const dg__frame_listener *frame_listener;
-    void (*wait_until_idle)(dg_scene *scene); /* set while an evaluator runs */
+    const dg__player_listener *player_listener; /* or NULL */
+    void (*wait_until_idle)(dg_scene *scene);   /* set while an evaluator runs */
 };
 
 /* scene.c */

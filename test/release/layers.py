@@ -8,8 +8,8 @@ from typing import Iterator
 # A folder may include those in earlier rows. Folders of one row do not include each other.
 ROWS = [
     ['base'], ['graph', 'geometry'], ['eval'], ['scene'], ['pose'],
-    ['types/animation'], ['types/constraints'], ['types/armature'], ['types/instances'], ['types/modifiers'],
-    ['types/shading'], ['types/nodes'], ['snapshot'], ['evaluator'], ['runtime'],
+    ['types/animation'], ['types/constraints'], ['types/armature'], ['types/character'], ['types/instances'],
+    ['types/modifiers'], ['types/shading'], ['types/nodes'], ['snapshot'], ['evaluator'], ['runtime'],
     ['editor', 'profile', 'recording'], ['builtin.c'],
 ]
 RANKS = {layer: rank for rank, row in enumerate(ROWS) for layer in row}

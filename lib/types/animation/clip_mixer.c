@@ -45,7 +45,7 @@ typedef struct changes {
     dg__row_marks dirty, outdated;
 } changes;
 
-/* Finds where each lane's local matrix goes. A bone has row 0, and its matrix is stored in the mixer. */
+/* Finds where each lane's local matrix goes. A bone has row 0. */
 static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t group, uint32_t rows[DG__PACK_SLOTS],
                       dg_matrix *locals[DG__PACK_SLOTS])
 {
@@ -55,7 +55,7 @@ static void find_rows(const dg__eval *eval, const dg__mixer *mixer, uint32_t gro
         rows[lane] = all_rows[objects[lane]];
         locals[lane] = &eval->hierarchy.locals[rows[lane]];
     }
-    DG__EACH_BIT (lane, 0, mixer->groups[group].bones)
+    DG__EACH_BIT (lane, 0, mixer->groups[group].apart)
         locals[lane] = &mixer->matrices[group * DG__PACK_SLOTS + lane];
 }
 
@@ -92,13 +92,13 @@ static bool pose_group(dg__eval *eval, const dg__mixer *mixer, uint32_t index, d
         changed |= (uint32_t)pose_slowly(eval, mixer->objects[index * DG__PACK_SLOTS + lane], group->modes[lane], packs,
                                          lane, others[lane])
                    << lane;
-    mark_rows(marks, rows, changed & ~group->bones);
+    mark_rows(marks, rows, changed & ~group->apart);
     return changed != 0;
 }
 
 static void fetch_locals(const dg__eval *eval, const dg__mixer *mixer, uint32_t group)
 {
-    if (mixer->groups[group].bones != 0) {
+    if (mixer->groups[group].apart == mixer->groups[group].used) {
         dg__fetch(&mixer->matrices[(size_t)group * DG__PACK_SLOTS], DG__PACK_SLOTS * sizeof(dg_matrix));
         return;
     }
@@ -197,7 +197,7 @@ const dg__kernel dg__posed_bones_kernel = {.name = "posed bones",
 static dg__source local_matrix(const dg__eval *eval, const dg__evaluated *target)
 {
     const dg__mixer *mixer = mixer_at(eval, slot_of(eval, target));
-    return (dg__source){mixer->bones_node, &mixer->matrices[target->mixer_place]};
+    return (dg__source){target->is_solved ? mixer->node : mixer->bones_node, &mixer->matrices[target->mixer_place]};
 }
 
 static void put_rest(const dg__pack *pack, dg__pack_values *rest, uint32_t lane, float floats[DG__MAX_TRACK_WIDTH])

@@ -18,7 +18,8 @@ enum { DG__LOCATION_PACK, DG__ROTATION_PACK, DG__SCALE_PACK, DG__TRANSFORM_PACKS
 /* Eight posed targets. Masks have a bit for each. */
 typedef struct dg__posed_group {
     _Alignas(uint32_t) uint8_t modes[DG__PACK_SLOTS]; /* of rotation */
-    uint8_t used, bones;
+    uint8_t used;
+    uint8_t apart; /* it is a bone or is solved, so its local matrix is in the mixer and not in a row */
     uint8_t plain; /* its rotation is blended as a quaternion, and it has no offsets */
 } dg__posed_group;
 
@@ -37,13 +38,13 @@ typedef struct dg__mixer {
     const dg__interned *rest;
     uint32_t *targets;   /* items, the posed first. With `players` it lies last, as no frame reads them. */
     uint32_t *objects;   /* for each slot of the groups, or 0 */
-    dg_matrix *matrices; /* by posed target, if any is a bone: its local matrix */
+    dg_matrix *matrices; /* by posed target, if any is kept apart: its local matrix */
     dg__posed_group *groups;
     dg__mixer_output *outputs; /* by slot, after the packs of the groups; those of one target lie together */
     uint32_t *players;         /* items */
     uint32_t target_count, posed_count, output_count, player_count;
     uint32_t node;
-    uint32_t bones_node; /* with `matrices`: see dg__mixing.local_matrix */
+    uint32_t bones_node; /* if any posed target is a bone: see dg__mixing.local_matrix */
     uint32_t subject;    /* the item that the node is named after */
 } dg__mixer;
 

@@ -1,5 +1,5 @@
 /*
- * Builds a mixer. Each animated property gets a slot, which is one lane of a pack. Each track gets a blend layer: a
+ * Builds a mixer. Each animated property gets a slot, which is one lane of a pack. Each track gets a blend input: a
  * player has one, and more if several of its tracks animate the same slot.
  */
 #include "eval/object.h"
@@ -8,20 +8,20 @@
 /* A mixer under construction. The arrays lie in one buffer, each sized for the worst case. */
 typedef struct draft {
     dg__eval *eval;
-    /* Until the layers are numbered, `layer` counts the same player's earlier tracks in the slot. */
+    /* Until the inputs are numbered, `input` counts the same player's earlier tracks in the slot. */
     dg__planned_track *tracks;
     uint32_t *track_players;
-    dg__layer *layers;
+    dg__blend_input *inputs;
     struct output {
         uint32_t target, offset;
         uint8_t floats;
     } * outputs;
     uint32_t *targets;      /* loose ones, the posed first */
     uint32_t *players;      /* items */
-    uint32_t *first_layers; /* by player; a count of its layers until they are numbered */
+    uint32_t *first_inputs; /* by player; a count of its inputs until they are numbered */
     uint8_t *rotations;     /* by pack */
-    uint32_t track_count, layer_count, output_count, target_count, posed_count, player_count;
-    bool has_bones;
+    uint32_t track_count, input_count, output_count, target_count, posed_count, player_count;
+    bool has_bones, has_solved;
 } draft;
 
 #define EACH_BINDING(each, d, loose)                                                                                   \
@@ -83,18 +83,18 @@ static void *open_draft(draft *d, uint32_t first)
     size_t packs = DG__TRANSFORM_PACKS * targets + tracks;
     char *buffer = dg__buffer_new_record(
              d->eval->heap,
-             tracks * (sizeof *d->tracks + sizeof *d->layers + sizeof *d->outputs + 3 * sizeof(uint32_t)) +
+             tracks * (sizeof *d->tracks + sizeof *d->inputs + sizeof *d->outputs + 3 * sizeof(uint32_t)) +
                  targets * sizeof *d->targets + packs,
              NULL),
          *room = buffer;
     if (buffer == NULL)
         return NULL;
     d->tracks = carve(&room, tracks, sizeof *d->tracks);
-    d->layers = carve(&room, tracks, sizeof *d->layers);
+    d->inputs = carve(&room, tracks, sizeof *d->inputs);
     d->outputs = carve(&room, tracks, sizeof *d->outputs);
     d->track_players = carve(&room, tracks, sizeof(uint32_t));
     d->players = carve(&room, tracks, sizeof(uint32_t));
-    d->first_layers = carve(&room, tracks, sizeof(uint32_t));
+    d->first_inputs = carve(&room, tracks, sizeof(uint32_t));
     d->targets = carve(&room, targets, sizeof *d->targets);
     d->rotations = carve(&room, packs, 1);
     return buffer;
@@ -107,6 +107,7 @@ static void list_members(draft *d, uint32_t first)
         bool is_posed = can_pose(d, loose);
         d->targets[is_posed ? d->posed_count++ : --others] = loose;
         d->has_bones |= is_posed && target_at(d, loose)->entry.object == 0;
+        d->has_solved |= is_posed && target_at(d, loose)->is_solved;
     }
     EACH_BINDING (each, d, first) {
         if (d->player_count == 0 || d->players[d->player_count - 1] != each->player) {
@@ -143,6 +144,13 @@ static uint32_t provide_output(draft *d, uint32_t place, const dg__track_binding
     return first_slot + at - 1;
 }
 
+/* Physics, or whatever else places an object in world space, has taken its location and rotation over. */
+static bool is_taken_over(const dg__eval *eval, const dg__evaluated *target, uint32_t offset)
+{
+    return target->entry.object != 0 && (dg__object_flags(eval, target) & DG__OBJECT_WORLD_SPACE) &&
+           offset < sizeof(dg__transform) && offset != offsetof(dg__transform, scale);
+}
+
 static void add_tracks(draft *d, uint32_t place)
 {
     const dg__evaluated *target = target_at(d, d->targets[place]);
@@ -151,6 +159,8 @@ static void add_tracks(draft *d, uint32_t place)
         set_rotation(d, posed_slot(place, DG__ROTATION_PACK), dg__rotation_mode_of(target) == DG__QUATERNION);
     EACH_BINDING (each, d, d->targets[place]) {
         const dg__track_binding *binding = each->binding;
+        if (is_taken_over(d->eval, target, binding->offset))
+            continue;
         uint32_t player = dg__playback_of(d->eval, each->player)->place, repeats = 0;
         uint32_t slot = place < d->posed_count ? posed_slot(place, pack_of(target, binding->offset))
                                                : provide_output(d, place, binding);
@@ -158,10 +168,10 @@ static void add_tracks(draft *d, uint32_t place)
         if (!binding->keys->source.is_rotation)
             set_rotation(d, slot, false);
         for (uint32_t i = d->track_count; repeats == 0 && i > first && d->track_players[i - 1] == player; i--)
-            repeats = d->tracks[i - 1].slot == slot ? d->tracks[i - 1].layer + 1 : 0;
-        d->first_layers[player] = DG__MAX(d->first_layers[player], repeats + 1);
+            repeats = d->tracks[i - 1].slot == slot ? d->tracks[i - 1].input + 1 : 0;
+        d->first_inputs[player] = DG__MAX(d->first_inputs[player], repeats + 1);
         d->track_players[d->track_count] = player;
-        d->tracks[d->track_count++] = (dg__planned_track){binding->keys, slot, repeats};
+        d->tracks[d->track_count++] = (dg__planned_track){binding->keys, slot, repeats, binding->weight};
     }
 }
 
@@ -170,15 +180,19 @@ static const dg__blend_plan *make_plan(draft *d)
     for (uint32_t place = 0; place < d->target_count; place++)
         add_tracks(d, place);
     for (uint32_t player = 0; player < d->player_count; player++) {
-        uint32_t count = d->first_layers[player], hash = dg__playback_of(d->eval, d->players[player])->hash;
-        d->first_layers[player] = d->layer_count;
+        const dg__playback *playback = dg__playback_of(d->eval, d->players[player]);
+        uint32_t count = d->first_inputs[player];
+        d->first_inputs[player] = d->input_count;
         for (uint32_t i = 0; i < count; i++)
-            d->layers[d->layer_count++] = (dg__layer){.player = player, .order = hash + i};
+            d->inputs[d->input_count++] = (dg__blend_input){.player = player,
+                                                            .order = playback->hash + i,
+                                                            .layer = playback->layer,
+                                                            .is_additive = playback->is_additive};
     }
     for (uint32_t i = 0; i < d->track_count; i++)
-        d->tracks[i].layer += d->first_layers[d->track_players[i]];
+        d->tracks[i].input += d->first_inputs[d->track_players[i]];
     uint32_t packs = dg__group_count(d->posed_count) * DG__TRANSFORM_PACKS + dg__group_count(d->output_count);
-    dg__blend_recipe recipe = {d->tracks, d->layers, d->rotations, d->track_count, d->layer_count, packs};
+    dg__blend_recipe recipe = {d->tracks, d->inputs, d->rotations, d->track_count, d->input_count, packs};
     return dg__blend_plan_make(d->eval->heap, &d->eval->interned, &recipe);
 }
 
@@ -192,12 +206,12 @@ static void finish_mixer(void *data)
 /* Takes over `plan`. NULL for want of memory. */
 static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
 {
-    size_t groups = dg__group_count(d->posed_count), matrices = d->has_bones ? d->posed_count : 0;
+    size_t groups = dg__group_count(d->posed_count), matrices = d->has_bones || d->has_solved ? d->posed_count : 0;
     dg__mixer *mixer = dg__buffer_new_record(
         d->eval->heap,
         sizeof *mixer + d->player_count * (sizeof(dg__playhead *) + sizeof *mixer->players) +
             matrices * sizeof(dg_matrix) + d->output_count * sizeof *mixer->outputs +
-            plan->timeline_count * sizeof(dg__key_cursor) + plan->layer_count * sizeof(dg__active_layer) +
+            plan->timeline_count * sizeof(dg__key_cursor) + plan->input_count * sizeof(dg__active_input) +
             d->target_count * sizeof *mixer->targets +
             groups * (DG__PACK_SLOTS * sizeof *mixer->objects + sizeof *mixer->groups),
         finish_mixer);
@@ -212,7 +226,7 @@ static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
     mixer->matrices = carve(&room, matrices, sizeof(dg_matrix));
     mixer->outputs = carve(&room, d->output_count, sizeof *mixer->outputs);
     mixer->blend.cursors = carve(&room, plan->timeline_count, sizeof(dg__key_cursor));
-    mixer->blend.layers = carve(&room, plan->layer_count, sizeof(dg__active_layer));
+    mixer->blend.inputs = carve(&room, plan->input_count, sizeof(dg__active_input));
     mixer->objects = carve(&room, groups * DG__PACK_SLOTS, sizeof *mixer->objects);
     mixer->groups = carve(&room, groups, sizeof *mixer->groups);
     mixer->targets = carve(&room, d->target_count, sizeof *mixer->targets);
@@ -247,8 +261,8 @@ static bool fill_mixer(const draft *d, dg__mixer *mixer)
         dg__posed_group *group = &mixer->groups[place / DG__PACK_SLOTS];
         group->used |= 1U << place % DG__PACK_SLOTS;
         group->modes[place % DG__PACK_SLOTS] = (uint8_t)dg__rotation_mode_of(target);
-        if ((mixer->objects[place] = target->entry.object) == 0)
-            group->bones |= 1U << place % DG__PACK_SLOTS;
+        if ((mixer->objects[place] = target->entry.object) == 0 || target->is_solved)
+            group->apart |= 1U << place % DG__PACK_SLOTS;
     }
     if ((mixer->rest = dg__intern(d->eval->heap, &d->eval->interned, rest)) != NULL)
         mixer->blend.rest = (const dg__pack_values *)(mixer->rest + 1);

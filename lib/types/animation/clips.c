@@ -3,6 +3,8 @@
 
 #include "scene/objects.h"
 #include "types/animation/clip_mixer.h"
+#include "types/animation/player_state.h"
+#include "types/animation/update_rate.h"
 
 #include <float.h>
 
@@ -19,17 +21,23 @@ static const dg_property_info track_properties[] = {
     {0},
 };
 
+/* For the array at `offset`, whose keys are `stride` bytes long and start with their time. */
+static dg_status check_times(dg_scene *scene, uint32_t item, const void *settings, const char *property,
+                             uint32_t offset, size_t stride)
+{
+    const float *keys = dg__buffer_at(settings, offset);
+    size_t start, end, floats = stride / sizeof(float);
+    dg__changed_bytes(scene, item, settings, offset, &start, &end);
+    for (size_t key = DG__MAX(start / stride, 1U); key <= end / stride && key < dg__buffer_bytes(keys) / stride; key++)
+        if (keys[key * floats] < keys[(key - 1) * floats])
+            return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), property,
+                            "key %zu is at %g, before the one that it follows", key, keys[key * floats]);
+    return DG_OK;
+}
+
 static dg_status check_track(dg_scene *scene, uint32_t item, const void *settings)
 {
-    const float *times = ((const dg__track_settings *)settings)->times;
-    size_t start, end;
-    dg__changed_bytes(scene, item, settings, offsetof(dg__track_settings, times), &start, &end);
-    for (uint32_t key = (uint32_t)DG__MAX(start / sizeof *times, 1U);
-         key <= end / sizeof *times && key < DG__BUFFER_COUNT(times); key++)
-        if (times[key] < times[key - 1])
-            return DG__FAIL(scene, DG_EINVAL, dg__handle_of(scene, item), "times",
-                            "key %u is at %g, before the one that it follows", key, times[key]);
-    return DG_OK;
+    return check_times(scene, item, settings, "times", offsetof(dg__track_settings, times), sizeof(float));
 }
 
 static void release_track(dg__eval *eval, dg__evaluated *track)
@@ -62,26 +70,49 @@ static const dg_property_info clip_properties[] = {
                  .max = FLT_MAX),
     DG__PROPERTY(dg__clip_settings, frame_start, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
     DG__PROPERTY(dg__clip_settings, fps, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = FLT_MAX),
+    DG__PROPERTY(dg__clip_settings, root_motion, DG_FLOAT, .flags = DG_PROPERTY_ARRAY,
+                 .width = sizeof(dg__motion_key) / sizeof(float)),
+    DG__PROPERTY(dg__clip_settings, root_motion_axis, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .width = 3),
     {0},
 };
 
+static dg_status check_clip(dg_scene *scene, uint32_t item, const void *settings)
+{
+    return check_times(scene, item, settings, "root_motion", offsetof(dg__clip_settings, root_motion),
+                       sizeof(dg__motion_key));
+}
+
 static const dg__class clip_class = {.noun = "clip",
                                      .settings_size = sizeof(dg__clip_settings),
-                                     .defaults = &(const dg__clip_settings){.fps = 24},
-                                     .properties = clip_properties};
+                                     .defaults = &(const dg__clip_settings){.fps = 24, .root_motion_axis = {0, 0, 1}},
+                                     .properties = clip_properties,
+                                     .check = check_clip};
+
+static const dg_property_info marker_properties[] = {
+    DG__PROPERTY(dg__marker_settings, label, DG_TEXT),
+    DG__PROPERTY(dg__marker_settings, time, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
+    {0},
+};
+
+static const dg__class marker_class = {
+    .noun = "marker", .settings_size = sizeof(dg__marker_settings), .properties = marker_properties};
 
 const dg__list dg__clips_list = {
     .info = {"clips", "clips", NULL, DG_LIST_NAMED}, .owner = &dg__scene_class, .items = &clip_class, .rank = 70};
 const dg__list dg__tracks_list = {.info = {"tracks", "tracks", NULL, 0}, .owner = &clip_class, .items = &track_class};
+const dg__list dg__markers_list = {
+    .info = {"markers", "markers", NULL, 0}, .owner = &clip_class, .items = &marker_class};
 
 dg_status dg__add_clips(dg_scene *scene)
 {
     static const dg__list modifiers = DG__CURVE_MODIFIER_LIST(&track_class);
-    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list, &modifiers, &dg__roles_list,
-                                            &dg__players_list};
+    static const dg__list *const lists[] = {&dg__clips_list, &dg__tracks_list,  &dg__markers_list,     &modifiers,
+                                            &dg__roles_list, &dg__players_list, &dg__mask_weights_list};
     for (uint32_t i = 0; i < DG__LENGTH(lists); i++)
         DG__TRY(dg__scene_add_list(scene, lists[i]));
-    DG__TRY(dg__eval_add_kernel(scene->eval, &dg__clock_kernel));
+    static const dg__kernel *const kernels[] = {&dg__clock_kernel, &dg__held_frame_kernel, &dg__root_motion_kernel};
+    for (uint32_t i = 0; i < DG__LENGTH(kernels); i++)
+        DG__TRY(dg__eval_add_kernel(scene->eval, kernels[i]));
     return dg__mixing_create(scene->eval);
 }
 
@@ -142,4 +173,18 @@ dg_status dg_clip_add_track(dg_scene *scene, dg_clip clip, const dg_track_data *
     if (given.interpolation > DG_TRACK_CUBICSPLINE)
         return DG__FAIL(scene, DG_ERANGE, item, "tracks", "there is no interpolation %u", given.interpolation);
     DG__RETURN_ATOMICALLY(scene, add_track(scene, item, &given, track));
+}
+
+static dg_status add_marker(dg_scene *scene, dg_item clip, const char *label, float seconds)
+{
+    dg_item marker;
+    DG__TRY(dg_item_add(scene, clip, dg__markers_list.info.name, NULL, NULL, &marker));
+    DG__TRY(dg_item_set_text(scene, marker, "label", label));
+    return dg_item_set_float(scene, marker, "time", seconds);
+}
+
+dg_status dg_clip_add_marker(dg_scene *scene, dg_clip clip, const char *label, float seconds)
+{
+    DG__TRY(dg__check_item_in(scene, dg_clip_item(clip), &dg__clips_list));
+    DG__RETURN_ATOMICALLY(scene, add_marker(scene, dg_clip_item(clip), label, seconds));
 }

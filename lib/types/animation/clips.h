@@ -10,13 +10,26 @@
 #include "eval/call.h"
 #include "pose/blend.h"
 #include "types/animation/curve_shape.h"
+#include "types/animation/fade.h"
 
 #include <depsgraph/clip.h>
+
+/* How far a clip has carried its character by then: a translation, and then a turn about the clip's axis. */
+typedef struct dg__motion_key {
+    float time, translation[3], turn;
+} dg__motion_key;
 
 typedef struct dg__clip_settings {
     float duration;
     float frame_start, fps; /* for tracks that are curves: their frame at time 0, and their frames in a second */
+    const dg__motion_key *root_motion; /* a buffer, in order of time; or NULL */
+    float root_motion_axis[3];
 } dg__clip_settings;
+
+typedef struct dg__marker_settings {
+    const char *label;
+    float time;
+} dg__marker_settings;
 
 /* A track without `times` is a curve of one float. */
 typedef struct dg__track_settings {
@@ -44,11 +57,17 @@ typedef struct dg__action_use {
     DG__PROPERTY(dg__action_use, action, DG_REFERENCE, .options = DG__OPTIONS("clips")),                               \
         DG__PROPERTY(dg__action_use, action_slot, DG_TEXT)
 
+enum { DG__PLAY_REPLACING, DG__PLAY_ADDING };
+
 typedef struct dg__player_settings {
-    dg_item clip;
-    float weight, speed;
+    dg__fading fade;
+    float speed;
     float start_frame, start_time; /* at that frame of the scene, the clip is at this many seconds */
+    float fade_out;
+    int32_t layer, blend_type;
+    dg_item clip;
     bool loop, mute;
+    const char *mask, *sync_group;
 } dg__player_settings;
 
 /* One track, as one player plays it. */
@@ -56,6 +75,8 @@ typedef struct dg__track_binding {
     const dg__keys *keys;
     uint32_t target; /* an item */
     uint32_t offset; /* of the property in its settings */
+    float weight;    /* from the player's mask */
+    uint32_t unused; /* bindings are compared by their bits, so they have no padding */
 } dg__track_binding;
 
 /* What a player's state starts with. */
@@ -63,12 +84,14 @@ typedef struct dg__playback {
     dg__playhead playhead;
     uint32_t binding_count;
     const dg__track_binding *bindings; /* a buffer, which holds their keys */
-    uint32_t hash;                     /* of those keys */
+    uint32_t hash;                     /* of those keys and their weights */
     uint32_t place;                    /* among the players of the mixer that is being made */
+    int32_t layer;
+    bool is_additive;
 } dg__playback;
 
 /* clips.c */
-extern const dg__list dg__clips_list, dg__tracks_list;
+extern const dg__list dg__clips_list, dg__tracks_list, dg__markers_list;
 
 /* track_curves.c */
 /* The shape of a track that is a curve. It lasts until relations are next built. */
@@ -77,17 +100,10 @@ dg_status dg__track_shape(dg__eval *eval, const dg__evaluated *track, const dg__
 dg_status dg__provide_curve_keys(dg__eval *eval, const dg__evaluated *const *tracks, const dg__track_source *source);
 
 /* clip_player.c */
-extern const dg__list dg__players_list, dg__roles_list;
-
-/* clip_time.c */
-/* Where the player is in a clip of this duration. */
-dg__playhead dg__player_position(const dg__player_settings *player, float duration, double frame, float fps);
-/* Sets its start so that it is at `seconds` in that frame. */
-void dg__player_restart(dg__player_settings *player, float seconds, double frame, float fps);
+extern const dg__list dg__players_list, dg__roles_list, dg__mask_weights_list;
 
 /* clip_playback.c */
 extern const dg__class dg__player_class;
-extern const dg__kernel dg__clock_kernel;
 
 /* Called while a scene is made. */
 dg_status dg__add_clips(dg_scene *scene);

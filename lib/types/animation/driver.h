@@ -49,7 +49,7 @@ double dg__target_measure(const dg__driver_target *target, const dg_matrix *matr
 /* Makes a driver depend on some floats of an item, whether an edit or a channel writes them. */
 static inline void dg__reads_property(dg_reads *reads, const dg__evaluated *evaluated, uint32_t offset, uint32_t width)
 {
-    dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, evaluated));
+    dg__reads_check(reads, dg__watch_values(reads->eval, reads->evaluated, evaluated, reads->evaluated->node));
     dg__reads_floats(reads, evaluated, offset, width);
 }
 

@@ -86,6 +86,7 @@ dg_status dg__provide_curve_keys(dg__eval *eval, const dg__evaluated *const *tra
     if (keys == NULL)
         return DG_ENOMEM;
     keys->sample = sample;
+    sample(keys, 0, keys->terms[0]);
     keys->hash = hash_of(keys);
     dg__buffer_release(state->keys);
     state->keys = keys;

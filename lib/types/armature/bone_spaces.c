@@ -125,8 +125,14 @@ static bool bent_matrix(const dg_call *call, const dg__evaluated *pose_bone, int
     return true;
 }
 
+static dg__evaluated *parent_of(const dg__evaluated *pose_bone)
+{
+    return dg__bone_state_of(pose_bone)->parent;
+}
+
 const dg__bone_hooks dg__pose_bone_hooks = {
     {declare_target, target_matrix, declare_owner, to_space, from_space, declare_parent, parent_matrix},
     dg__reads_bone_rest,
     dg__reads_bend,
-    bent_matrix};
+    bent_matrix,
+    parent_of};

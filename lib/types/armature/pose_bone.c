@@ -3,19 +3,21 @@
 #include "types/armature/ik.h"
 #include "types/armature/rig.h"
 
-static dg_matrix local_matrix(const dg__evaluated *pose_bone)
+dg_matrix dg__pose_bone_basis(const dg__evaluated *pose_bone)
 {
     const dg__transform *transform = pose_bone->settings;
-    bool is_connected = dg__bone_state_of(pose_bone)->rest->options.use_connect;
-    if (dg__bone_state_of(pose_bone)->posed != NULL) {
-        dg_matrix local = *dg__bone_state_of(pose_bone)->posed;
-        if (is_connected)
-            dg__set_column(&local, 3, (dg_vec3){0, 0, 0});
-        return local;
-    }
-    return dg__matrix_compose(is_connected ? (dg_vec3){0, 0, 0} : dg__vec3(transform->location),
+    return dg__matrix_compose(dg__vec3(transform->location),
                               dg__quat_of_mode(dg__transform_rotation(transform), transform->rotation_mode),
                               dg__vec3(transform->scale));
+}
+
+static dg_matrix local_matrix(const dg__evaluated *pose_bone)
+{
+    const dg__bone_state *state = dg__bone_state_of(pose_bone);
+    dg_matrix local = state->posed != NULL ? *state->posed : dg__pose_bone_basis(pose_bone);
+    if (state->rest->options.use_connect)
+        dg__set_column(&local, 3, (dg_vec3){0, 0, 0});
+    return local;
 }
 
 DG__INLINE dg_matrix hung_on(const dg__evaluated *bone, const dg_matrix *above)
@@ -173,7 +175,7 @@ static bool has_transform_channels(const dg__evaluated *bone)
 static bool is_unposed(const dg__evaluated *bone)
 {
     static const dg__transform unposed = DG__TRANSFORM_DEFAULTS(DG__QUATERNION);
-    return !bone->is_posed && !has_transform_channels(bone) &&
+    return !bone->is_posed && !bone->is_solved && !has_transform_channels(bone) &&
            dg__same_bits(bone->settings, &unposed, offsetof(dg__transform, rotation_mode));
 }
 
@@ -233,7 +235,9 @@ dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone)
     }
     dg__source above = parent_source(state);
     state->above = above.value;
-    dg__source posed = pose_bone->is_posed ? eval->mixing->local_matrix(eval, pose_bone) : (dg__source){0};
+    dg__source posed = pose_bone->is_solved  ? (dg__source){state->solver_node, state->solved}
+                       : pose_bone->is_posed ? eval->mixing->local_matrix(eval, pose_bone)
+                                             : (dg__source){0};
     state->posed = posed.value;
     state->is_free = !has_stack && state->ik == NULL && !has_transform_channels(pose_bone);
     dg_reads reads = dg__reads_begin(eval, pose_bone);
@@ -264,6 +268,7 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *bone, uint32_t r
 static void release(dg__eval *eval, dg__evaluated *bone)
 {
     dg__eval_drop_node(eval, &dg__bone_state_of(bone)->base_node);
+    dg__buffer_release(dg__bone_state_of(bone)->solved);
     dg__ik_release(eval, bone);
     dg__bendy_release(eval, bone);
 }

@@ -77,9 +77,10 @@ static dg_status link_bones(dg__eval *eval, dg__evaluated *object)
         dg__pose_step step = {state->is_free ? state->posed : NULL, state->is_free ? NULL : &state->place.matrix};
         if (dg__store(&rig->steps[i], &step, sizeof step))
             dg__node_tag(eval->graph, rig->node);
-        dg__reads_firm(&reads, !state->is_free      ? rig->bones[i]->node
-                               : step.posed != NULL ? rig->bones[i]->mixer_node
-                                                    : 0);
+        dg__reads_firm(&reads, !state->is_free            ? rig->bones[i]->node
+                               : rig->bones[i]->is_solved ? state->solver_node
+                               : step.posed != NULL       ? rig->bones[i]->mixer_node
+                                                          : 0);
     }
     return dg__reads_end(&reads, rig->node);
 }

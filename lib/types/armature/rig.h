@@ -28,7 +28,7 @@ typedef struct dg__bone_place {
 typedef struct dg__bone_state {
     const dg__rest_bone *rest;    /* in the rig's skeleton; first, for dg__bone_rest */
     const dg_matrix *above;       /* the matrix that it hangs on, or the identity */
-    const dg_matrix *posed;       /* its local matrix, if a mixer makes that */
+    const dg_matrix *posed;       /* its local matrix, if a mixer or a solver makes that */
     struct dg__ik_bone *ik;       /* NULL unless it is in an IK chain */
     struct dg__bendy_bone *bendy; /* NULL unless it has several segments */
     uint32_t base_node;
@@ -40,6 +40,9 @@ typedef struct dg__bone_state {
     dg__evaluated *parent;
     dg__source constrained; /* the last constraint's result */
     dg_matrix base;         /* the world matrix before constraints, if there are any */
+    /* While it is solved: its local matrix, a buffer, and the node that writes that. */
+    dg_matrix *solved;
+    uint32_t solver_node;
 } dg__bone_state;
 
 /* Where the pose's node finds a bone. With neither, it is a free bone that has only its settings. */
@@ -101,6 +104,8 @@ extern const dg__class dg__pose_bone_class;
 extern const dg__kernel dg__armature_space_kernel, dg__bone_base_kernel, dg__constrained_bone_kernel;
 /* Links the nodes of a bone that has its `rest` and `parent`. */
 dg_status dg__pose_bone_link(dg__eval *eval, dg__evaluated *pose_bone);
+/* Its transform as a matrix, with what channels have written. */
+dg_matrix dg__pose_bone_basis(const dg__evaluated *pose_bone);
 /* Its matrix before constraints, if its parent's is `above`. */
 dg_matrix dg__pose_bone_unconstrained(const dg__evaluated *pose_bone, const dg_matrix *above);
 /* Tags every node that reads the bone's own settings. */
