@@ -7,6 +7,7 @@
 #include "types/animation/curves.h"
 #include "types/animation/nla.h"
 #include "types/armature/armature.h"
+#include "types/character/character.h"
 #include "types/constraints/action.h"
 #include "types/constraints/constraint.h"
 #include "types/instances/collections.h"
@@ -17,27 +18,17 @@
 #include "types/shading/shading.h"
 
 static dg_status (*const additions[])(dg_scene *scene) = {
-    dg__publisher_create,
-    dg__add_constraints,
-    dg__add_modifier_list,
-    dg__add_deformers,
-    dg__add_generators,
-    dg__add_armatures,
-    dg__add_skinning,
-    dg__add_instancing,
-    dg__add_node_trees,
-    dg__add_curves,
-    dg__add_clips,
-    dg__add_action_constraint,
-    dg__add_placeholders,
-    dg__add_instance_modifier,
-    dg__add_shading,
-    dg__add_cameras_and_lights,
-    dg__add_curve_objects,
-    dg__add_lattices,
-    dg__add_curve_modifier,
-    dg__add_spline_ik,
-    dg__add_nla, /* last, since every sort of data-block gets its list */
+    dg__publisher_create,   dg__add_constraints,
+    dg__add_modifier_list,  dg__add_deformers,
+    dg__add_generators,     dg__add_armatures,
+    dg__add_skinning,       dg__add_instancing,
+    dg__add_node_trees,     dg__add_curves,
+    dg__add_clips,          dg__add_action_constraint,
+    dg__add_placeholders,   dg__add_instance_modifier,
+    dg__add_shading,        dg__add_cameras_and_lights,
+    dg__add_curve_objects,  dg__add_lattices,
+    dg__add_curve_modifier, dg__add_spline_ik,
+    dg__add_solvers,        dg__add_nla, /* last, since every sort of data-block gets its list */
 };
 
 dg_status dg_scene_create(const dg_scene_options *options, dg_scene **scene)

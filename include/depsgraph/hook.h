@@ -74,9 +74,9 @@ DG_API dg_status dg_scene_emit(dg_scene *scene, const char *event, const dg_even
 DG_API dg_status dg_scene_post(dg_scene *scene, const char *event, const dg_event *batch, uint32_t count);
 
 /**
- * Delivers one batch for each event that has occurred: the scene's own, and then those posted, in the order of their
- * first posts. What the handlers cause waits for the next delivery. dg_scene_tick does this too. DG_EBUSY: from a
- * callback, or while a group of edits is open.
+ * Delivers the events that have occurred: a batch for each of the scene's own; those of clips (clip.h); and a batch for
+ * each that was posted, in the order of their first posts. What the handlers cause waits for the next delivery.
+ * dg_scene_tick does this too. DG_EBUSY: from a callback, or while a group of edits is open.
  */
 DG_API dg_status dg_scene_deliver(dg_scene *scene);
 

@@ -5,13 +5,13 @@
 #include "eval/mesh.h"
 #include "eval/shape_keys.h"
 #include "scene/paths.h"
+#include "types/animation/clips.h"
 #include "types/animation/driver.h"
 #include "types/armature/armature.h"
 #include "types/modifiers/modifier.h"
 #include "types/nodes/tree.h"
 
-/* Adds an item to those being renamed, unless it is 0 or there already. */
-static dg_status add_item(dg__renaming *r, uint32_t item)
+dg_status dg__rename_too(dg__renaming *r, uint32_t item)
 {
     dg_scene *scene = r->scene;
     if (item == 0 || scene->items[item].is_visited)
@@ -45,8 +45,7 @@ static dg_status follow_row(const dg__renaming *r, uint32_t item, const dg_prope
     return dg__store_text(r->scene, item, row->offset, r->name);
 }
 
-/* Rewrites each text property that holds the old name and whose key ends with `key_end`. */
-static dg_status follow(const dg__renaming *r, uint32_t item, const char *key_end)
+dg_status dg__follow_texts(const dg__renaming *r, uint32_t item, const char *key_end)
 {
     const dg__type *type = dg__entry_of(r->scene, item)->type;
     for (uint32_t i = 0; i < type->visible_count; i++)
@@ -58,7 +57,7 @@ static dg_status follow_in_children(const dg__renaming *r, uint32_t owner, const
 {
     DG__EACH_CHILD (child, r->scene, owner, NULL)
         if (dg__class_of(r->scene, child) == class_)
-            DG__TRY(follow(r, child, key_end));
+            DG__TRY(dg__follow_texts(r, child, key_end));
     return DG_OK;
 }
 
@@ -85,7 +84,7 @@ static dg_status add_namesake(dg__renaming *r, uint32_t modifier, uint32_t objec
     uint32_t namesake = list != NULL ? dg__item_find(scene, data, list, r->old) : 0;
     if (namesake != 0)
         DG__TRY(dg__check_follower(r, modifier));
-    return add_item(r, namesake);
+    return dg__rename_too(r, namesake);
 }
 
 /* The object whose bones move vertex groups through this item, or 0. */
@@ -111,14 +110,14 @@ static dg_status follow_pose_bone(dg__renaming *r, uint32_t object)
     for (uint32_t child = scene->objects[dg__entry_of(scene, object)->object].first_child; child != 0;
          child = scene->objects[child].next)
         if (dg__item_of_object(scene, child) != 0)
-            DG__TRY(follow(r, dg__item_of_object(scene, child), "parent_bone"));
+            DG__TRY(dg__follow_texts(r, dg__item_of_object(scene, child), "parent_bone"));
     return DG_OK;
 }
 
 static dg_status follow_vertex_group(dg__renaming *r, uint32_t mesh)
 {
     dg_scene *scene = r->scene;
-    DG__TRY(follow(r, mesh, "vertex_group"));
+    DG__TRY(dg__follow_texts(r, mesh, "vertex_group"));
     DG__TRY(follow_in_children(r, mesh, &dg__shape_key_class, "vertex_group"));
     DG__EACH_USER (object, scene, mesh) {
         static const char *const key_ends[] = {"vertex_group", "vertex_group_a", "vertex_group_b"};
@@ -152,7 +151,7 @@ static dg_status add_stand_ins(dg__renaming *r, uint32_t item)
         if (entry->type->class_ == &dg__socket_class)
             DG__TRY(dg__check_follower(r, user));
         if (entry->list->info.flags & DG_LIST_MANAGED)
-            DG__TRY(add_item(r, user));
+            DG__TRY(dg__rename_too(r, user));
     }
     return DG_OK;
 }
@@ -170,6 +169,8 @@ static dg_status follow_item(dg__renaming *r, uint32_t item)
     }
     if (entry.list == &dg__input_ports || entry.list == &dg__output_ports)
         return add_stand_ins(r, item);
+    if (entry.list == &dg__pose_bones_list || entry.list == &dg__roles_list)
+        DG__TRY(dg__rename_joint(r, item));
     if (entry.list == &dg__pose_bones_list)
         return follow_pose_bone(r, entry.owner);
     if (entry.type->class_ == &dg__group_class)
@@ -179,7 +180,7 @@ static dg_status follow_item(dg__renaming *r, uint32_t item)
 
 static dg_status follow_all(dg__renaming *r, uint32_t item)
 {
-    DG__TRY(add_item(r, item));
+    DG__TRY(dg__rename_too(r, item));
     for (uint32_t i = 0; i < r->count; i++)
         DG__TRY(follow_item(r, r->items[i]));
     return dg__rename_in_tracks(r);

@@ -18,6 +18,14 @@ typedef struct dg__renaming {
 /* DG_EINVAL if the name is being removed, since `user` refers to the item by it. */
 dg_status dg__check_follower(const dg__renaming *r, uint32_t user);
 
+/* Adds an item to those being renamed, unless it is 0 or there already. */
+dg_status dg__rename_too(dg__renaming *r, uint32_t item);
+/* Rewrites each text property that holds the old name and whose key ends with `key_end`. */
+dg_status dg__follow_texts(const dg__renaming *r, uint32_t item, const char *key_end);
+
+/* rename_joints.c. For a role or a pose bone. */
+dg_status dg__rename_joint(dg__renaming *r, uint32_t item);
+
 /* rename_tracks.c */
 dg_status dg__rename_in_tracks(const dg__renaming *r);
 

@@ -92,6 +92,8 @@ void dg__remove_hook(dg_scene *scene, uint32_t index)
     event->subject_hook_count -= hook->topic != hook->event;
     if (--event->hook_count == 0 && event->own != DG__OWN_EVENTS)
         dg__stop_listening(scene, event->own);
+    if (event->hook_count == 0)
+        dg__hear_clip_event(scene, event->name, false);
     release_name_and_topics(hooks, hook);
     dg__callback_pool_remove(&hooks->callbacks, index);
 }
@@ -119,6 +121,7 @@ static void free_hooks(dg_scene *scene, void *state)
         dg__buffer_release(hooks->topics[topic].name);
         dg__event_queue_free(scene->heap, &hooks->topics[topic].posts);
     }
+    dg__clip_events_free(scene, &hooks->clip_events);
     scene->reserve_ends = NULL;
     dg__change_set_close(scene, &hooks->changes);
     for (uint32_t own = 0; own < DG__OWN_EVENTS; own++)
@@ -191,7 +194,8 @@ dg_status dg_hook_add(dg_scene *scene, const dg_hook_options *options)
     join(hooks, hook.topic, hooks->topics[hook.topic].last, index);
     join(hooks, hook.topic, index, 0);
     dg__table_insert(&hooks->hook_names, hash_name(hook.name, chosen.owner, hook.event), index);
-    hooks->topics[hook.event].hook_count++;
+    if (hooks->topics[hook.event].hook_count++ == 0)
+        dg__hear_clip_event(scene, chosen.event, true);
     hooks->topics[hook.event].subject_hook_count += hook.topic != hook.event;
     if (replaced != 0)
         dg__remove_hook(scene, replaced);

@@ -105,12 +105,27 @@ static void swap_batches(dg__event_queue *queue)
     *queue = (dg__event_queue){.waiting = {queue->leaving.events, 0}, .leaving = queue->waiting};
 }
 
+/* To keep the order of time, each run of events of one kind is a batch of its own. */
+static void raise_clip_events(const dispatch *self)
+{
+    const dg__clip_events *events = &self->hooks->clip_events;
+    for (uint32_t first = 0, end = 0; first < events->leaving_count; first = end) {
+        uint32_t kind = dg__leaving_at(events, first)->kind;
+        while (end < events->leaving_count && dg__leaving_at(events, end)->kind == kind)
+            end++;
+        raise_event(self, dg__find_topic(self->hooks, dg__clip_event_names[kind], (dg_object){0, 0}),
+                    events->batch + first, end - first);
+    }
+}
+
 dg_status dg__deliver_events(dg_scene *scene)
 {
     dg__hooks *hooks = dg__hooks_of(scene);
-    if (hooks == NULL || (hooks->heard == 0 && hooks->first_posted == 0))
+    if (hooks == NULL || (hooks->heard == 0 && hooks->first_posted == 0 && hooks->clip_events.heard == 0))
         return DG_OK;
+    DG__TRY(dg__gather_clip_events(scene));
     DG__TRY(dg__queue_changes(scene));
+    dg__take_clip_events(&hooks->clip_events);
     dispatch self = {scene, hooks, hooks->added};
     uint32_t posted = hooks->first_posted;
     hooks->first_posted = 0;
@@ -127,6 +142,7 @@ dg_status dg__deliver_events(dg_scene *scene)
             raise_event(&self, dg__find_topic(hooks, dg__own_events[own], (dg_object){0, 0}), batch.events,
                         batch.count);
     }
+    raise_clip_events(&self);
     while (posted != 0) {
         uint32_t topic = posted;
         dg__event_batch batch = hooks->topics[topic].posts.leaving;

@@ -3,6 +3,7 @@
 #define DG_RUNTIME_HOOKS_H
 
 #include "runtime/callback_pool.h"
+#include "runtime/clip_events.h"
 #include "scene/change_set.h"
 
 #include <depsgraph/hook.h>
@@ -61,6 +62,7 @@ typedef struct dg__hooks {
     uint32_t heard; /* a bit for each that has a hook */
     dg__event_queue queues[DG__OWN_EVENTS];
     dg__change_set *changes; /* NULL unless an event other than DG__ON_DESTROYED has a hook */
+    dg__clip_events clip_events;
 } dg__hooks;
 
 /* hook.c */

@@ -91,6 +91,7 @@ static dg_status add_instance(dg_scene *scene, dg__pool *pool)
     if (instance == NULL)
         return DG_ENOMEM;
     instance->pool = pool;
+    instance->parked_frame = pool->model_frame;
     instance->place = pool->count;
     pool->instances[pool->count++] = instance;
     return dg__instance_reset(scene, instance);
@@ -113,6 +114,7 @@ static dg_status copy_template(dg_scene *scene, dg__branch *model, dg_object *co
 static dg_status make_model(dg_scene *scene, dg__pool *pool)
 {
     dg_object *copies = dg__buffer_new_record(scene->heap, dg__member_count(pool) * sizeof *copies, NULL);
+    pool->model_frame = scene->frame;
     dg_status status = copies != NULL ? copy_template(scene, pool->model, copies) : DG_ENOMEM;
     dg__buffer_release(copies);
     return status;

@@ -89,6 +89,7 @@ static dg_status retire(dg_scene *scene, dg__pool_instance *instance, bool keeps
             scene->users[member.index] = NULL;
     }
     instance->has_told_host = false;
+    instance->parked_frame = keeps_state ? scene->frame : instance->pool->model_frame;
     dg__instance_claim(scene, instance);
     dg__instance_park(scene, instance);
     return DG_OK;

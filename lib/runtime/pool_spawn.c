@@ -1,5 +1,6 @@
-/* Spawns an instance: takes an idle one, places it, and starts its lifetime timer. */
+/* Spawns an instance: takes an idle one, places it, and starts its players and its lifetime timer. */
 #include "runtime/pools.h"
+#include "types/animation/retiming.h"
 
 /* Where `options` lacks a location or a rotation, points it at those of the object `at`, stored in the last two. */
 static dg_status resolve_placement(dg_scene *scene, dg_spawn_options *options, dg_vec3 *location, dg_quat *rotation)
@@ -68,6 +69,18 @@ static dg_status start_lifetime(dg_scene *scene, dg__pool_instance *instance, ui
     return dg_timer_start(scene, &timer, &instance->lifetime);
 }
 
+/* Inside a group. The timer comes last, since no rollback would stop it. */
+static dg_status start(dg_scene *scene, dg__pool_instance *instance, const dg_spawn_options *options)
+{
+    for (uint32_t i = 0; i < dg__member_count(instance->pool); i++) {
+        uint32_t item = dg__item_of_object(scene, instance->members[i].index);
+        if (item != 0 && dg__entry_of(scene, item)->first_child != 0)
+            DG__TRY(
+                dg__start_players(scene, item, instance->parked_frame, (options->flags & DG_SPAWN_RESTART_LOOPS) != 0));
+    }
+    return options->lifetime != 0 ? start_lifetime(scene, instance, options->lifetime) : DG_OK;
+}
+
 dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *options, dg_object *root, bool *is_new)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
@@ -79,7 +92,7 @@ dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *o
     DG__TRY(dg__check_pool_edit(scene, pool, &found));
     DG__TRY(dg__explain(scene,
                         dg__read_sized(&chosen, sizeof chosen, options, DG__FIRST_SIZE(dg_spawn_options, lifetime))));
-    if (chosen.flags & ~(uint32_t)DG_SPAWN_HIDDEN)
+    if (chosen.flags & ~(uint32_t)(DG_SPAWN_HIDDEN | DG_SPAWN_RESTART_LOOPS))
         return DG__FAIL(scene, DG_EINVAL, DG__SCENE, NULL, "dg_pool_spawn: a flag is unknown");
     DG__TRY(resolve_placement(scene, &chosen, &location, &rotation));
     if (found->idle == 0)
@@ -87,7 +100,8 @@ dg_status dg_pool_spawn(dg_scene *scene, dg_pool pool, const dg_spawn_options *o
     DG__TRY(dg__explain(scene, dg__instance_will_change(scene, found->first_idle)));
 
     dg__pool_instance *instance = dg__pool_unpark(scene, found);
-    dg_status status = chosen.lifetime != 0 ? start_lifetime(scene, instance, chosen.lifetime) : DG_OK;
+    uint32_t mark = dg__begin(scene);
+    dg_status status = dg__end(scene, mark, start(scene, instance, &chosen));
     if (status != DG_OK) {
         dg__instance_park(scene, instance);
         return status;

@@ -18,6 +18,7 @@ typedef struct dg__pool_instance {
     bool has_lived;
     bool is_releasing, has_told_host;
     dg_timer lifetime;
+    double parked_frame; /* the frame that its players' starts count from: see dg__start_players */
     dg_object members[]; /* by place in the pool's `model`; none for one that was destroyed */
 } dg__pool_instance;
 
@@ -31,6 +32,7 @@ struct dg__pool {
     uint32_t count, idle;
     uint32_t running_calls; /* of `released` */
     uint64_t made;
+    double model_frame; /* in which `model` was copied */
 };
 
 typedef struct dg__pools {

@@ -216,9 +216,9 @@ static void expect_known_texts(dg_scene *scene, const dg_list_info *list, const 
 {
     /* Those that a rename follows by their keys, and then those that name no item, or only through a node tree. */
     static const char known[] = " parent_bone bone_target vertex_group mask_vertex_group vertex_group_a vertex_group_b"
-                                " relative_key role action_slot path expression from_node"
+                                " relative_key role action_slot path expression mask root middle tip from_node"
                                 " from_socket to_node to_socket image settings mime_type uri filepath base64"
-                                " extensions uv_map text source_name default_value attribute_name ";
+                                " extensions uv_map text source_name default_value attribute_name sync_group label ";
     const dg_property_info *row;
     const dg_list_info *inner;
     bool has_object = false;
