@@ -12,6 +12,8 @@
     X(level) \
     X(characters) \
     X(armatures) \
+    X(layers) \
+    X(distant) \
     X(spawn) \
     X(reparent) \
     X(pool) \

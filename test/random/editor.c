@@ -286,6 +286,45 @@ static dg_status use_fixed_call(const editor *e)
     }
 }
 
+static dg_status use_character_call(const editor *e)
+{
+    char mask[PATH_SIZE];
+    dg_item object = pick_from(e, SCENE, "objects");
+    for (int tries = 0; tries < 8 && pick_from(e, object, "roles").index == 0; tries++)
+        object = pick_from(e, SCENE, "objects");
+    dg_player player = dg_item_player(pick_from(e, object, "players"));
+    float part = roll(e, 4) == 0 ? (float)roll(e, 2) : random_between(e->state, 0, 1), seconds = (float)roll(e, 4) / 16;
+    dg_play_options options = {.flags = roll(e, 4), .layer = (int32_t)roll(e, 3), .fade_out = roll(e, 3) ? 0 : 0.05F};
+    options.mask = roll(e, 2) ? NULL : pick_name(e, mask);
+    options.sync_group = roll(e, 2) ? NULL : "a";
+    switch (roll(e, 9)) {
+    case 0:
+        return dg_object_cross_fade(e->scene, dg_item_object(object), dg_item_clip(pick_from(e, SCENE, "clips")),
+                                    seconds, &options, NULL);
+    case 1:
+        return dg_player_fade(e->scene, player, part, seconds);
+    case 2:
+        return dg_player_set_weight(e->scene, player, part);
+    case 3:
+        return dg_player_set_speed(e->scene, player, 4 * part - 2);
+    case 4:
+        return dg_player_set_time(e->scene, player, part);
+    case 5:
+        return dg_solver_fade(e->scene, pick_from(e, object, "solvers"), part, seconds);
+    case 6:
+        return dg_object_set_update_rate(e->scene, dg_item_object(object), 96 * seconds, part);
+    case 7:
+        return dg_object_apply_root_motion(e->scene, dg_item_object(object), roll(e, 4) != 0);
+    default:
+        return dg_scene_set_frame(e->scene, random_between(e->state, -3, 9));
+    }
+}
+
+dg_status edit_character_randomly(dg_scene *scene, uint64_t *state)
+{
+    return random_below(state, 2) ? edit_randomly(scene, state) : use_character_call(&(editor){scene, state});
+}
+
 static dg_status edit_and_regret(const editor *e)
 {
     DG__TRY(dg_scene_begin(e->scene));

@@ -6,6 +6,8 @@
 
 /* editor.c. Makes one edit, which the scene may refuse, and gives its status. */
 dg_status edit_randomly(dg_scene *scene, uint64_t *state);
+/* The same, or else a call on players and solvers. */
+dg_status edit_character_randomly(dg_scene *scene, uint64_t *state);
 
 /* random_test.c. The variable DG_TEST_SEEDS, as "first count", asks for a longer search than the usual. */
 void seed_range(uint32_t usual, uint32_t *first, uint32_t *end);
@@ -65,5 +67,7 @@ void follow(follower *self, dg_scene *scene, const dg_snapshot *snapshot, const 
 
 /* start.c. A scene with something of every family, for open_stage. */
 extern const char starting_scene[];
+/* Characters of objects and of bones, with all that they can have. */
+extern const char solved_scene[];
 
 #endif

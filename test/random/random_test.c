@@ -37,7 +37,8 @@ dg_scene_options options_for(uint32_t seed)
 }
 
 /* Closes the stage. Gives how often its last cycle was opened. */
-static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
+static uint32_t play_with(stage s, const char *title, uint32_t seed, uint32_t frames,
+                          dg_status (*change)(dg_scene *, uint64_t *))
 {
     dg_evaluator *evaluator = NULL;
     dg_reader *laggard = NULL;
@@ -61,7 +62,7 @@ static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
         bool had_cycle = diagnostic_with(&s, "dependency cycle") != NULL;
         snprintf(context, sizeof context, "%s, seed %u, frame %u", title, seed, frame);
         for (uint32_t edits = 1 + random_below(&state, 8); edits > 0; edits--) {
-            cr_assert_neq(edit_randomly(s.scene, &state), DG_ENOMEM, "%s", context);
+            cr_assert_neq(change(s.scene, &state), DG_ENOMEM, "%s", context);
             if (random_below(&state, 4) == 0)
                 OK(evaluator != NULL ? dg_evaluator_submit(evaluator) : dg_scene_evaluate(s.scene));
         }
@@ -80,6 +81,11 @@ static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
     dg_reader_destroy(laggard);
     close_stage(&s);
     return openings;
+}
+
+static uint32_t play(stage s, const char *title, uint32_t seed, uint32_t frames)
+{
+    return play_with(s, title, seed, frames, edit_randomly);
 }
 
 void play_cases(uint32_t seed, void (*play_case)(stage s, const char *title, uint32_t seed))
@@ -227,6 +233,17 @@ Test(random_edits, of_shaped_and_instanced_objects_equal_a_fresh_scene)
     }
 }
 
+Test(random_edits, of_characters_equal_a_fresh_scene)
+{
+    uint32_t seed, end;
+    for (seed_range(24, &seed, &end); seed < end; seed++) {
+        dg_scene_options options = options_for(seed);
+        stage s = open_stage(solved_scene, &options);
+        cr_assert_null(diagnostic_with(&s, ""));
+        (void)play_with(s, "the characters", seed, 30, edit_character_randomly);
+    }
+}
+
 /* Tries again until it gets through. Idle buffers are dropped, so that each try has to allocate. */
 static void refuse_each_allocation(stage *s, counter *count, dg_status (*action)(dg_scene *, uint64_t *),
                                    uint64_t *state)
@@ -284,21 +301,32 @@ Test(random_edits, of_curves_and_their_followers_equal_a_fresh_scene)
     }
 }
 
-Test(random_edits, of_curves_survive_every_refused_allocation)
+static void survive_refusals(const char *json, const char *title, uint32_t frames,
+                             dg_status (*change)(dg_scene *, uint64_t *))
 {
     counter count = {0};
     dg_scene_options options = {sizeof options, 1, counting(&count), 0, GEOMETRY_LIMIT};
-    stage s = load_stage(curved_scene, &options);
+    stage s = load_stage(json, &options);
     ask_for_all_mesh_data(s.scene, &s.reader);
     uint64_t state = 1;
-    for (uint32_t frame = 0; frame < 10; frame++) {
+    for (uint32_t frame = 0; frame < frames; frame++) {
         refuse_each_allocation(&s, &count, evaluate, &state);
         step(&s);
-        expect_like_fresh(&s, true, "the curves");
-        refuse_each_allocation(&s, &count, edit_randomly, &state);
+        expect_like_fresh(&s, true, title);
+        refuse_each_allocation(&s, &count, change, &state);
     }
     close_stage(&s);
     cr_assert_eq(count.bytes, 0);
+}
+
+Test(random_edits, of_curves_survive_every_refused_allocation)
+{
+    survive_refusals(curved_scene, "the curves", 10, edit_randomly);
+}
+
+Test(random_edits, of_characters_survive_every_refused_allocation)
+{
+    survive_refusals(solved_scene, "the characters", 60, edit_character_randomly);
 }
 
 Test(random_edits, survive_every_refused_allocation)
