@@ -36,6 +36,12 @@ DG_API dg_status dg_object_joint_matrix(dg_scene *scene, dg_object character, co
 DG_API dg_status dg_solver_fade(dg_scene *scene, dg_item solver, float weight, float seconds);
 
 /**
+ * Sets the "offset" of a TWO_BONE_IK or an AIM, as a game does in every frame for a foot on uneven ground. DG_EINVAL:
+ * NaN or infinity, or another sort of item.
+ */
+DG_API dg_status dg_solver_set_offset(dg_scene *scene, dg_item solver, dg_vec3 offset);
+
+/**
  * How the character's players move it from one frame to another: by `translation`, along its own axes as they are at
  * `from`, and then by `rotation`. Either may be NULL. It goes by the players as they are now, so ask before changing
  * them. It never waits or evaluates. DG_EINVAL: a frame is not finite.

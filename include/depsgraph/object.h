@@ -69,8 +69,9 @@ DG_API dg_status dg_object_set_scale(dg_scene *scene, dg_object object, dg_vec3 
 
 /**
  * Places many objects in world space, all or none. Each gets its property "world_space" set, so that its parent, its
- * delta transform and clips no longer move it; clear that to hand it back. Scales stay, and one that fills a role also
- * keeps the scale that it had from its ancestors. Constraints still apply.
+ * delta transform and clips no longer move it; clear that to hand it back. Scales stay, and constraints still apply.
+ * One that fills a role of an object with players also keeps the scale that it had from its ancestors, and gets its old
+ * location and rotation again when it is handed back.
  */
 DG_API dg_status dg_scene_set_world_transforms(dg_scene *scene, const dg_world_transforms *transforms);
 

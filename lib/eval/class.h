@@ -146,7 +146,8 @@ typedef struct dg__list {
     uint8_t rank;
     /* Its items have no names, and go by that of the item that their first property refers to. */
     bool named_by_target;
-    bool names_joints; /* the objects that its items refer to are the joints of a character */
+    /* Whether the object that this item refers to is a joint of a character that plays clips. */
+    bool (*names_joint)(dg_scene *scene, uint32_t item);
     /* As the class's, and after it: for a rule that holds only in this list. */
     dg_status (*check)(dg_scene *scene, uint32_t item, const void *settings);
     /* The same for a rule that edits of the owner cannot break, so that it also applies to restored settings. */

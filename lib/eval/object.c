@@ -14,6 +14,7 @@ const dg__object_settings dg__object_defaults = {
     .show_instancer_for_viewport = true,
     .visibility = 1,
     .inherited_scale = {1, 1, 1},
+    .stored_rotation_quaternion = {1, 0, 0, 0},
     .track_axis = 1,
     .up_axis = 2,
 };

@@ -63,8 +63,13 @@ typedef struct dg__object_settings {
     int32_t track_axis, up_axis; /* how it stands on a path, or as an instance on a vertex */
     float visibility;            /* see visibility.h */
     const char *source_name;     /* see dg_object_find_descendant */
-    float inherited_scale[3];    /* what stands in for its parent's scale while it is in world space */
     float update_rate, update_phase;
+
+    /* Of a joint in world space: see scene/takeover.c. */
+    float inherited_scale[3], stored_location[3], stored_rotation_quaternion[4];
+    int32_t stored_rotation_mode;
+    bool use_stored_transform;
+
     bool apply_root_motion;
 } dg__object_settings;
 
@@ -109,6 +114,8 @@ typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it is parented to one */
 
+    uint32_t solver_node; /* while it is solved: the node that writes its local matrix */
+
     /* With an update rate: the frame that its pose is held at. The node is made when first read, and then stays. */
     double held_frame;
     float held_fps;
@@ -145,7 +152,6 @@ typedef struct dg__object_state {
     uint32_t base_node;
     const dg_matrix *constrained; /* the last constraint's result */
     dg__object_extras *extras;    /* or NULL */
-    uint32_t solver_node;         /* while it is solved: the node that writes its local matrix */
 } dg__object_state;
 
 extern const dg__object_extras dg__no_extras;

@@ -109,7 +109,7 @@ uint64_t dg__refresh_locals(dg__eval *eval, uint32_t page, uint64_t rows)
 void dg__object_update_local(dg__eval *eval, dg__evaluated *object)
 {
     if (object->is_solved)
-        dg__node_tag(eval->graph, dg__object_state_of(object)->solver_node);
+        dg__node_tag(eval->graph, dg__extras_of(object)->solver_node);
     if (object->is_posed || object->is_solved)
         return;
     dg_matrix local = local_matrix(eval, object);

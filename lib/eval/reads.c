@@ -33,7 +33,7 @@ void dg__reads_channels(dg_reads *reads, const dg__evaluated *evaluated)
     if (evaluated->is_posed)
         dg__reads_firm(reads, evaluated->mixer_node);
     if (evaluated->is_solved && evaluated->entry.object != 0)
-        dg__reads_firm(reads, dg__object_state_of(evaluated)->solver_node);
+        dg__reads_firm(reads, dg__extras_of(evaluated)->solver_node);
 }
 
 void dg__reads_declared(dg_reads *reads)

@@ -33,6 +33,10 @@ static const dg_property_info object_properties[] = {
     ROW(track_axis, DG_ENUM, .options = DG__OPTIONS("POS_X", "POS_Y", "POS_Z", "NEG_X", "NEG_Y", "NEG_Z")),
     ROW(up_axis, DG_ENUM, .options = DG__OPTIONS("X", "Y", "Z")),
     ROW(inherited_scale, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_FIXED),
+    ROW(stored_location, DG_FLOAT, .width = 3, .flags = DG_PROPERTY_FIXED),
+    ROW(stored_rotation_quaternion, DG_FLOAT, .width = 4, .flags = DG_PROPERTY_FIXED),
+    ROW(stored_rotation_mode, DG_ENUM, .options = dg__rotation_modes),
+    ROW(use_stored_transform, DG_BOOL),
     ROW(update_rate, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 32767),
     ROW(update_phase, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = 1),
     ROW(apply_root_motion, DG_BOOL),
@@ -125,6 +129,8 @@ dg_status dg__object_write(dg_scene *scene, uint32_t object, dg__object_settings
 {
     const dg__type *type = scene->object_type;
     uint32_t item = dg__item_of_object(scene, object);
+    if ((scene->objects[object].flags & DG__OBJECT_WORLD_SPACE) && !draft->world_space)
+        dg__hand_joint_back(scene, object, draft);
     DG__TRY(take_own_values(scene, object, draft));
     if (!dg__settings_equal(type, draft, item != 0 ? dg__settings_of(scene, item) : type->defaults)) {
         DG__TRY(dg__item_ensure(scene, dg__object_as_item(scene, object), &item));

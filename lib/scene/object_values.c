@@ -277,12 +277,12 @@ static dg_status place_bodies(dg_scene *scene, const dg_world_transforms *bodies
     return DG_OK;
 }
 
-/* Scales come first, while each joint's ancestors are still as they were. */
+/* Joints store what they need first, while their ancestors are still as they were. */
 static dg_status take_over_bodies(dg_scene *scene, const dg_world_transforms *bodies)
 {
     for (uint32_t i = 0; i < bodies->count; i++)
         if (dg__is_attached_joint(scene, body_at(bodies, i).object.index))
-            DG__TRY(dg__keep_inherited_scale(scene, body_at(bodies, i).object.index));
+            DG__TRY(dg__take_joint_over(scene, body_at(bodies, i).object.index));
     return place_bodies(scene, bodies);
 }
 

@@ -110,11 +110,13 @@ dg_status dg__object_rename(dg_scene *scene, uint32_t object, const char *name);
 dg_status dg__object_set_values(dg_scene *scene, uint32_t object, const dg__object_values *values,
                                 int32_t rotation_mode, uint8_t flags);
 
-/* inherited_scale.c */
-/* Whether the object is a character's joint that its parent still moves. */
-bool dg__is_attached_joint(const dg_scene *scene, uint32_t object);
-/* Inside a group: stores the scale that it has from its ancestors, which it then keeps in world space. */
-dg_status dg__keep_inherited_scale(dg_scene *scene, uint32_t object);
+/* takeover.c */
+/* Whether the object is a joint of a character that plays clips, and is not in world space. */
+bool dg__is_attached_joint(dg_scene *scene, uint32_t object);
+/* Inside a group, before such a joint is placed in world space. */
+dg_status dg__take_joint_over(dg_scene *scene, uint32_t object);
+/* For all the settings of an object that is leaving world space. */
+void dg__hand_joint_back(const dg_scene *scene, uint32_t object, dg__object_settings *draft);
 
 /* custom_properties.c */
 extern const dg__class dg__custom_property_class;

@@ -198,8 +198,11 @@ Test(random_history, undoes_and_redoes_everything)
     uint32_t seed, end;
     seed_range(12, &seed, &end);
     play_cases(seed, there_and_back);
-    for (; seed < end; seed++)
+    for (; seed < end; seed++) {
         there_and_back(open_start(seed, NULL), "the starting scene", seed);
+        if (seed % 3 == 1)
+            there_and_back(open_stage(solved_scene, NULL), "the characters", seed);
+    }
 }
 
 /* Half of the histories are so short that slots are freed and used again. */

@@ -59,6 +59,59 @@ Test(refusals, of_typed_calls)
     refuse_each_request("typed calls", make_typed_calls, NULL, SIZE_MAX);
 }
 
+static void count_events(void *count, dg_scene *scene, const char *event, const dg_event *batch, uint32_t more)
+{
+    (void)scene;
+    (void)event;
+    (void)batch;
+    *(uint32_t *)count += more;
+}
+
+static void direct_characters(trial *t)
+{
+    const dg_play_options gait = {.flags = DG_PLAY_LOOP, .sync_group = "a"}, wave = {.layer = 3, .mask = "c"};
+    uint32_t markers = 0;
+    dg_player player;
+    dg_pool pool;
+    dg_object copy;
+    dg_vec3 stride;
+    float matrix[16];
+    set_stage(t, solved_scene, 1);
+    dg_scene *scene = t->s.scene;
+    dg_object character = object_named(&t->s, "p"), joint = object_named(&t->s, "b");
+    dg_clip clip = dg_item_clip(item_at(&t->s, "clips['a']"));
+    dg_item leg = item_at(&t->s, "objects['p'].solvers['b']");
+    ATTEMPT(t,
+            dg_hook_add(scene, &(dg_hook_options){
+                                   .event = DG_ON_CLIP_MARKER, .name = "a", .handle = count_events, .user = &markers}));
+    ATTEMPT(t, dg_clip_add_marker(scene, clip, "b", 0.15F));
+    OK(dg_scene_set_frame(scene, 9));
+    ATTEMPT(t, dg_object_cross_fade(scene, character, clip, 0.5F, &gait, &player));
+    ATTEMPT(t, dg_object_cross_fade(scene, character, clip, 0.5F, &wave, NULL));
+    ATTEMPT(t, dg_solver_fade(scene, leg, 0, 1));
+    ATTEMPT(t, dg_solver_set_offset(scene, leg, (dg_vec3){1, 0, 0}));
+    ATTEMPT(t, dg_object_set_update_rate(scene, character, 12, 0.5F));
+    check_frame(t);
+    OK(dg_scene_set_frame(scene, 15));
+    ATTEMPT(t, dg_player_set_time(scene, player, 0.05F));
+    ATTEMPT(t, dg_object_root_motion(scene, character, 9, 15, &stride, NULL));
+    ATTEMPT(t, dg_pool_create(scene, character, NULL, &pool));
+    OK(dg_scene_set_frame(scene, 20));
+    ATTEMPT(t, dg_pool_spawn(scene, pool, NULL, &copy, NULL));
+    ATTEMPT(t, dg_scene_set_world_transforms(scene, &(dg_world_transforms){0, 1, &joint, &stride, NULL, 0, 0, 0}));
+    ATTEMPT(t, dg_object_joint_matrix(scene, copy, "d", matrix));
+    OK(dg_scene_set_frame(scene, 30));
+    ATTEMPT(t, dg_scene_deliver(scene));
+    cr_assert_gt(markers, 10);
+    expect_as_first(t, markers, "the markers");
+    check_frame(t);
+}
+
+Test(refusals, of_calls_on_characters)
+{
+    refuse_each_request("characters", direct_characters, NULL, 150);
+}
+
 static void poll_feed(trial *t, dg_feed feed)
 {
     uint32_t count;

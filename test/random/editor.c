@@ -297,7 +297,7 @@ static dg_status use_character_call(const editor *e)
     dg_play_options options = {.flags = roll(e, 4), .layer = (int32_t)roll(e, 3), .fade_out = roll(e, 3) ? 0 : 0.05F};
     options.mask = roll(e, 2) ? NULL : pick_name(e, mask);
     options.sync_group = roll(e, 2) ? NULL : "a";
-    switch (roll(e, 9)) {
+    switch (roll(e, 10)) {
     case 0:
         return dg_object_cross_fade(e->scene, dg_item_object(object), dg_item_clip(pick_from(e, SCENE, "clips")),
                                     seconds, &options, NULL);
@@ -315,6 +315,8 @@ static dg_status use_character_call(const editor *e)
         return dg_object_set_update_rate(e->scene, dg_item_object(object), 96 * seconds, part);
     case 7:
         return dg_object_apply_root_motion(e->scene, dg_item_object(object), roll(e, 4) != 0);
+    case 8:
+        return dg_solver_set_offset(e->scene, pick_from(e, object, "solvers"), (dg_vec3){part, seconds, 0});
     default:
         return dg_scene_set_frame(e->scene, random_between(e->state, -3, 9));
     }

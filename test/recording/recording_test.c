@@ -16,7 +16,7 @@ static void edit_for_a_frame(stage *s, dg_evaluator *evaluator, uint32_t most, u
         OK(dg_scene_begin(s->scene));
     for (uint32_t edits = 1 + random_below(state, most); edits > 0; edits--) {
         dg_item first;
-        (void)edit_randomly(s->scene, state);
+        (void)(random_below(state, 4) == 0 ? edit_character_randomly : edit_randomly)(s->scene, state);
         OK(dg_item_next(s->scene, SCENE, "objects", SCENE, &first));
         if (first.index != 0 && random_below(state, 4 * most) == 0)
             OK(dg_object_world_matrix(s->scene, dg_item_object(first), matrix));
@@ -30,7 +30,8 @@ static void edit_for_a_frame(stage *s, dg_evaluator *evaluator, uint32_t most, u
 
 static void record_and_replay(uint32_t seed)
 {
-    stage s = open_stage(starting_scene, &(dg_scene_options){.workers = 1, .geometry_limit = SMALL_GEOMETRY});
+    stage s = open_stage(seed % 5 == 2 ? solved_scene : starting_scene,
+                         &(dg_scene_options){.workers = 1, .geometry_limit = SMALL_GEOMETRY});
     tape t = new_tape();
     dg_evaluator *evaluator = NULL;
     dg_snapshot_info first = {.size = sizeof first}, last = first;

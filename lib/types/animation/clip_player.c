@@ -12,10 +12,15 @@ static const dg_property_info role_properties[] = {
 
 static const dg__class role_class = {.noun = "role", .settings_size = sizeof(dg_item), .properties = role_properties};
 
+static bool has_players(dg_scene *scene, uint32_t role)
+{
+    return dg__child_at(scene->directory, dg__entry_of(scene, role)->owner, &dg__players_list, 0) != 0;
+}
+
 const dg__list dg__roles_list = {.info = {"roles", "roles", "target", DG_LIST_NAMED},
                                  .owner = &dg__object_class,
                                  .items = &role_class,
-                                 .names_joints = true};
+                                 .names_joint = has_players};
 const dg__list dg__players_list = {
     .info = {"players", "players", NULL, DG_LIST_NAMED}, .owner = &dg__object_class, .items = &dg__player_class};
 const dg__list dg__mask_weights_list = {.info = {"mask_weights", "mask_weights", "weight", DG_LIST_NAMED},

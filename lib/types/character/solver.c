@@ -113,3 +113,18 @@ dg_status dg_solver_fade(dg_scene *scene, dg_item solver, float weight, float se
     DG__TRY(dg__check_fade(scene, solver, weight, seconds));
     DG__RETURN_ATOMICALLY(scene, fade(scene, solver.index, weight, seconds));
 }
+
+dg_status dg_solver_set_offset(dg_scene *scene, dg_item solver, dg_vec3 offset)
+{
+    const float values[] = {offset.x, offset.y, offset.z};
+    DG__TRY(dg__check_item_in(scene, solver, &dg__solvers_list));
+    if (dg__entry_of(scene, solver.index)->type->extra == &dg__ragdoll)
+        return DG__FAIL(scene, DG_EINVAL, solver, NULL, "is a RAGDOLL, which has no offset");
+    if (!dg__all_finite(values, DG__LENGTH(values)) || !dg__can_update_floats(scene))
+        return dg_item_set_floats(scene, solver, "offset", values, DG__LENGTH(values));
+    if (dg__same_bits(((const dg__solver_settings *)dg__settings_of(scene, solver.index))->offset, values,
+                      sizeof values))
+        return DG_OK;
+    return dg__item_update_floats(scene, solver.index, offsetof(dg__solver_settings, offset), values,
+                                  DG__LENGTH(values));
+}

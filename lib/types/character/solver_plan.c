@@ -167,7 +167,7 @@ static void add_task(planner *p, const dg__evaluated *solver)
 
 static uint32_t *solver_node_of(const dg__evaluated *joint)
 {
-    return joint->entry.object != 0 ? &dg__object_state_of(joint)->solver_node : &dg__bone_state_of(joint)->solver_node;
+    return joint->entry.object != 0 ? &dg__extras_of(joint)->solver_node : &dg__bone_state_of(joint)->solver_node;
 }
 
 /* `node` is 0 to give the joint back. Its mixer must write elsewhere from now on, and its readers wait for another. */
@@ -210,7 +210,9 @@ static dg_status claim_joints(dg__eval *eval, dg__solver_plan *plan)
         dg__evaluated_at(eval, claimed[i])->is_visited = false;
     for (uint32_t i = 0; i < plan->joint_count; i++) {
         dg__evaluated *joint = dg__evaluated_at(eval, claimed[i]);
-        if (joint->entry.object == 0 && dg__bone_state_of(joint)->solved == NULL)
+        if (joint->entry.object != 0)
+            DG__TRY(dg__object_provide_extras(eval, joint));
+        else if (dg__bone_state_of(joint)->solved == NULL)
             DG__TRY(dg__buffer_replace(eval->heap, &dg__bone_state_of(joint)->solved, NULL, sizeof(dg_matrix)));
         set_solver_node(eval, joint, plan->node);
     }

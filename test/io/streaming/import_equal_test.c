@@ -112,6 +112,9 @@ Test(import, equals_a_load)
     glob_t files;
     compare_with_load(text, "the starting scene");
     free(text);
+    text = scene_text(solved_scene);
+    compare_with_load(text, "the characters");
+    free(text);
     if (pattern == NULL)
         return;
     cr_assert_eq(glob(pattern, 0, NULL, &files), 0, "nothing matches %s", pattern);

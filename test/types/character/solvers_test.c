@@ -63,7 +63,10 @@ Test(two_bone_ik, lifts_an_animated_foot_in_its_own_plane_and_rests_while_the_ch
         place(&f, "F", (dg_vec3){0, 0, 10});
         JOINT_AT(&f, "foot", 1, 0, 11);
         cr_assert_eq(f.s.stats.constraints + f.s.stats.animation, 0);
-        edit(&f.s, SET("offset", "[0,0,0]"));
+        dg_item leg = item_at(&f.s, "objects['F'].solvers[0]");
+        REFUSED(f.scene, DG_EINVAL, "solvers[0].offset", dg_solver_set_offset(f.scene, leg, (dg_vec3){0, NAN, 0}));
+        OK(dg_solver_set_offset(f.scene, leg, (dg_vec3){0}));
+        step(&f.s);
         JOINT_AT(&f, "foot", 1, 0, 12 - sqrtf(3));
         cr_assert_eq(f.s.stats.animation, 0);
         close_stage(&f.s);
@@ -212,7 +215,8 @@ Test(ragdoll, a_joint_that_is_placed_in_the_world_leaves_its_clips_and_keeps_its
     OK(dg_object_world_matrix(f.scene, bodies[2], matrix));
     cr_assert_eq(matrix[0], 1, "what is no joint has its own scale alone");
     edit(&f.s,
-         "{`set`: `objects['thigh'].world_space`, `to`: false}, {`set`: `objects['thigh'].location`, `to`: [1,0,0]}");
+         "{`set`: `objects['thigh'].world_space`, `to`: false}, {`set`: `objects['shin'].world_space`, `to`: false}");
+    JOINT_AT(&f, "shin", 0.5F, 1, 0.5F);
     JOINT_AT(&f, "thigh", 0.5F, 1, 1);
     AT(joint_column(&f, "thigh", 0), 0.5F, 0, 0);
     close_stage(&f.s);
