@@ -1,4 +1,7 @@
-/* Animations, as clips. Each node, material, camera or light that one moves becomes a role of the model's holder. */
+/*
+ * Animations, as clips. Each node, material, camera or light that one moves becomes a role of the model's holder, and
+ * so does each joint of a skin.
+ */
 #include "io/gltf/gltf_shading.h"
 
 #include <stdio.h>
@@ -278,6 +281,32 @@ static dg_status add_clip(animator *self, const dg__gltf_value *animation)
     return DG_OK;
 }
 
+/*
+ * These come after the roles of the animations, whose names stored clips hold. A skin that no node uses has not been
+ * checked and cannot fail the load, so an entry of it that is no node is passed over.
+ */
+static dg_status add_joint_roles(animator *self)
+{
+    dg__gltf *gltf = self->gltf;
+    const dg__json *skins = gltf->arrays[DG__GLTF_SKINS].json;
+    if (dg__json_length(skins) != 0)
+        DG__TRY(dg__gltf_reserve_names(gltf, dg_object_item(gltf->holder), "roles", gltf->arrays[DG__GLTF_NODES].json));
+    DG__JSON_EACH (skin, ARRAY, skins) {
+        const dg__json *joints = dg__json_get(skin.value, "joints");
+        DG__JSON_EACH (joint, ARRAY, joints) {
+            double number = DG__JSON_IS(joint.value, NUMBER) ? dg__json_number(joint.value) : -1;
+            if (!(number >= 0 && number < dg__gltf_count(gltf, DG__GLTF_NODES)))
+                continue;
+            uint32_t index = (uint32_t)number;
+            dg__gltf_value node = dg__gltf_entry(gltf, DG__GLTF_NODES, index);
+            if (gltf->objects[index].serial != 0)
+                DG__TRY(
+                    ensure_role(gltf, &node, "Node", dg_object_item(gltf->objects[index]), &self->node_roles[index]));
+        }
+    }
+    return DG_OK;
+}
+
 dg_status dg__gltf_add_animations(dg__gltf *gltf)
 {
     animator self = {.gltf = gltf};
@@ -290,5 +319,5 @@ dg_status dg__gltf_add_animations(dg__gltf *gltf)
         dg__gltf_value animation = dg__gltf_entry(gltf, DG__GLTF_ANIMATIONS, i);
         DG__TRY(add_clip(&self, &animation));
     }
-    return DG_OK;
+    return add_joint_roles(&self);
 }

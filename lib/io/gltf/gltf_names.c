@@ -1,6 +1,7 @@
 /*
  * Names of items. An entry whose name is missing or taken gets a generated one, which is never a name that the file
- * gives to another entry of its list. Roles reserve no names: stored clips hold theirs, so those must never change.
+ * gives to another entry of its list. The roles of animations reserve no names: stored clips hold theirs, so those must
+ * never change.
  */
 #include "io/gltf/gltf.h"
 

@@ -68,6 +68,46 @@ Test(gltf_nodes, a_generated_name_never_displaces_a_given_one)
     close_sample(&m);
 }
 
+/* The root has these roles and no others, in this order. */
+static void expect_roles(sample *m, const char *const *names, const uint32_t *nodes, uint32_t count)
+{
+    dg_item root = dg_object_item(m->model->root), role = {0}, target;
+    for (uint32_t i = 0; i < count; i++) {
+        OK(dg_item_next(m->s.scene, root, "roles", role, &role));
+        cr_assert_str_eq(name_of(m, role), names[i]);
+        OK(dg_item_get_reference(m->s.scene, role, "target", &target));
+        cr_assert_eq(dg_item_object(target).index, m->model->objects[nodes[i]].index);
+    }
+    OK(dg_item_next(m->s.scene, root, "roles", role, &role));
+    cr_assert_eq(role.serial, 0);
+}
+
+/* Node 5 is no joint, and node 6 is outside the scene. */
+#define SKELETON                                                                                                       \
+    "`scenes`: [{`nodes`: [0, 5]}], `skins`: [{`joints`: [0, 1, 2, 3]}, {`joints`: [3, 4, 6, 99, `x`]}],"              \
+    "`nodes`: [{`name`: `Hips`, `children`: [1, 2, 3, 4]}, {`name`: `Arm`}, {`name`: `Arm`}, {`name`: `Arm.1`}, {},"   \
+    " {`name`: `Prop`}, {`name`: `Stray`}]"
+
+Test(gltf_nodes, every_joint_is_a_role_after_those_that_animations_give)
+{
+    sample m = {0};
+    ADD_TRIANGLE(&m);
+    ADD_FLOATS(&m, "SCALAR", 0, 1, 2);
+    load_sample(&m, SKELETON);
+    const char *const names[] = {"Hips", "Arm", "Arm.2", "Arm.1", "Node.4"};
+    expect_roles(&m, names, (const uint32_t[]){0, 1, 2, 3, 4}, LENGTH(names));
+    close_sample(&m);
+
+    m = (sample){0};
+    ADD_TRIANGLE(&m);
+    ADD_FLOATS(&m, "SCALAR", 0, 1, 2);
+    load_sample(&m, SKELETON
+                ", `animations`: [{`samplers`: [{`input`: 1, `output`: 0}], `channels`: [" MOVE(5) "," MOVE(2) "]}]");
+    const char *const animated_names[] = {"Prop", "Arm", "Hips", "Arm.1.1", "Arm.1", "Node.4"};
+    expect_roles(&m, animated_names, (const uint32_t[]){5, 2, 0, 1, 3, 4}, LENGTH(animated_names));
+    close_sample(&m);
+}
+
 Test(gltf_nodes, a_node_is_found_under_any_load_duplicate_or_pooled_copy)
 {
     sample m = {0};
