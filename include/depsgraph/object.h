@@ -97,8 +97,15 @@ DG_API dg_status dg_object_rotation(dg_scene *scene, dg_object object, dg_quat *
 DG_API dg_status dg_object_scale(dg_scene *scene, dg_object object, dg_vec3 *scale);
 
 /**
+ * Hides or shows the object and all below it, in constant time: it sets the object's "visibility" to 0 or 1. What it
+ * hides is absent from snapshots, and runs nothing unless something shown depends on it. An object below that is hidden
+ * in its own right stays so. A curve, clip or driver on this object's "visibility" overrides the call.
+ */
+DG_API dg_status dg_object_set_visible(dg_scene *scene, dg_object object, bool visible);
+
+/**
  * Whether the object is shown: not hidden itself, in no collection or in one that is shown, and with a "visibility" of
- * 0.5 or more, as have all ancestors that move it. This goes by what was written; a snapshot also follows the curves,
+ * 0.5 or more, as have all its ancestors. This goes by what was written; a snapshot also follows the curves,
  * clips and drivers on a "visibility".
  */
 DG_API dg_status dg_object_is_visible(dg_scene *scene, dg_object object, bool *visible);

@@ -174,6 +174,15 @@ DG_API dg_status dg_snapshot_next_palette(const dg_snapshot *snapshot, uint32_t 
 /** A box in world space around the object's mesh and instances; just its origin if it has no vertices. */
 DG_API dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds);
 
+/**
+ * A box in world space around the meshes and instances that the snapshot shows at and below `root`, skinned ones as
+ * they are posed. If there are none, it is the box around the origins of the shown objects. The tree is the scene's as
+ * it is now, and the call walks it, so this one is for the editing thread and sets the error text. It never waits or
+ * evaluates. DG_ENOTFOUND: the snapshot shows none of the subtree. DG_EINVAL: the snapshot is another scene's.
+ */
+DG_API dg_status dg_object_subtree_bounds(dg_scene *scene, dg_object root, const dg_snapshot *snapshot,
+                                          dg_bounds *bounds);
+
 /** The object's mesh after shape keys, and modifiers that are not deferred. DG_ENOTFOUND: it is no mesh object. */
 DG_API dg_status dg_snapshot_get_mesh(const dg_snapshot *snapshot, dg_object object, dg_mesh_view *view);
 

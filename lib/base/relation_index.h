@@ -40,6 +40,12 @@ static inline const dg__relation *dg__relations_to(const dg__relation_index *rel
     return target < DG__CAPACITY(relations->ends) ? dg__relation_at(relations, relations->ends[target].incoming) : NULL;
 }
 
+/* The first relation that `holder` holds, or NULL. */
+static inline const dg__relation *dg__relations_from(const dg__relation_index *relations, uint32_t holder)
+{
+    return holder < DG__CAPACITY(relations->ends) ? dg__relation_at(relations, relations->ends[holder].outgoing) : NULL;
+}
+
 /* Visits the relations whose target is `target`. The body must not add or remove any. */
 #define DG__EACH_RELATION(relation, index, target)                                                                     \
     for (const dg__relation *(relation) = dg__relations_to(index, target); (relation) != NULL;                         \

@@ -97,7 +97,7 @@ struct dg__eval {
 
     /* By the index of an object. */
     uint32_t *object_nodes;
-    uint8_t *object_flags;
+    uint16_t *object_flags;
     /* These are NULL until an object needs them. */
     dg__evaluated **evaluated_objects;
     const struct dg__object_settings **offsets; /* settings, if it has deltas or a parent inverse but no copy */

@@ -1,5 +1,5 @@
 /* Decides which copies a change reaches, and builds their relations. */
-#include "eval/eval.h"
+#include "eval/visibility.h"
 
 /* In a queue's `reasons`. */
 enum { LISTED = 1 << 7 };
@@ -243,8 +243,9 @@ dg_status dg__eval_build_relations(dg__eval *eval)
     while (eval->to_tag.count != 0) {
         uint32_t index = dequeue(&eval->to_tag);
         (void)take_reasons(eval, &eval->to_tag, index);
-        if (dg__evaluated_at(eval, index) != NULL)
-            dg__evaluated_tag_values(eval, dg__evaluated_at(eval, index));
+        dg__evaluated *evaluated = dg__evaluated_at(eval, index);
+        if (evaluated != NULL)
+            (evaluated->entry.object != 0 ? dg__follow_visibility_edit : dg__evaluated_tag_values)(eval, evaluated);
     }
     DG__TRY(relate_all(eval));
     while (eval->mixing != NULL && eval->mixing->must_regroup) {

@@ -121,6 +121,7 @@ void dg__hierarchy_free(dg__hierarchy *self)
                       &self->placements, &self->listed, &self->round, &self->first_waiting};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(self->store->heap, arrays[i]);
+    dg__relations_free(self->store->heap, &self->world_space_parents);
 }
 
 dg_status dg__hierarchy_reserve_links(dg__hierarchy *self, uint32_t count)

@@ -8,6 +8,7 @@
 #ifndef DG_EVAL_HIERARCHY_H
 #define DG_EVAL_HIERARCHY_H
 
+#include "base/relation_index.h"
 #include "eval/results.h"
 
 #ifdef __SSE2__
@@ -89,6 +90,8 @@ typedef struct dg__hierarchy {
     uint32_t *first_waiting; /* by rank: a page, from 1 */
 
     dg__index_set stale_visibility; /* by object: see dg__tag_visibility */
+    /* From an object that is placed in world space to its parent, which no longer moves it but can still hide it. */
+    dg__relation_index world_space_parents;
 } dg__hierarchy;
 
 /* hierarchy.c */

@@ -60,6 +60,13 @@ static bool differ_in_floats_alone(const dg__type *type, const char *before, con
     return true;
 }
 
+static bool differ_in_visibility_alone(const char *before, const char *after)
+{
+    const size_t start = offsetof(dg__object_settings, visibility), end = start + sizeof(float);
+    return dg__same_bits(before, after, start) &&
+           dg__same_bits(before + end, after + end, sizeof(dg__object_settings) - end);
+}
+
 static void list_name(dg__eval *eval, const dg__evaluated *evaluated, bool is_listed)
 {
     const dg__entry *entry = &evaluated->entry;
@@ -78,8 +85,10 @@ static void update_copy(dg__eval *eval, dg__evaluated *evaluated, dg__entry give
     uint32_t reasons =
         (old.settings != entry->settings ? DG__EDITED : 0) | (is_fresh || old.shape != entry->shape ? DG__RESHAPED : 0);
     DG__OBSERVE(eval, item, evaluated->index, is_fresh ? NULL : &old, entry);
-    if (reasons == DG__EDITED && old.type->class_->tag_values != NULL &&
-        differ_in_floats_alone(old.type, old.settings, entry->settings)) {
+    if (reasons == DG__EDITED &&
+        (old.object != 0 ? differ_in_visibility_alone(old.settings, entry->settings)
+                         : old.type->class_->tag_values != NULL &&
+                               differ_in_floats_alone(old.type, old.settings, entry->settings))) {
         dg__evaluated_tag_values_later(eval, evaluated);
         reasons = 0;
     }
@@ -312,7 +321,7 @@ static void renew_node(dg__eval *eval, uint32_t node, bool is_exposed)
  * A new object takes over the node of the slot's last object, unless the application's handle to that node must go
  * stale or a cycle through it must be cut again. False if this is only a pooled object that has been respawned.
  */
-static bool take_node(dg__eval *eval, const dg__object_update *update, uint8_t old_flags)
+static bool take_node(dg__eval *eval, const dg__object_update *update, uint16_t old_flags)
 {
     uint32_t *node = &eval->object_nodes[update->index];
     bool is_live = (update->serial & 1) != 0;
@@ -331,22 +340,20 @@ static bool take_node(dg__eval *eval, const dg__object_update *update, uint8_t o
 static void take_object(dg__eval *eval, const dg__object_update *update)
 {
     uint32_t index = update->index;
-    uint8_t old_flags = eval->object_flags[index];
-    bool is_live = (update->serial & 1) != 0, is_shown = (update->flags & DG__OBJECT_SHOWN) != 0, is_newcomer = false;
+    uint16_t old_flags = eval->object_flags[index];
+    bool is_live = (update->serial & 1) != 0, is_newcomer = false;
     if (dg__object_handle(eval, index).serial != update->serial) {
         is_newcomer = take_node(eval, update, old_flags);
-        old_flags &= (uint8_t)~DG__OBJECT_EXPOSED;
+        old_flags &= (uint16_t)~DG__OBJECT_EXPOSED;
     }
     DG__OBSERVE(eval, object, update);
     uint32_t node = eval->object_nodes[index];
-    if (is_live) {
-        dg__node_set_wanted(eval->graph, node, is_shown);
-        /* Asking for the matrix of a hidden object pins it too. */
+    /* Asking for the matrix of a hidden object pins it too. */
+    if (is_live)
         dg__node_set_pinned(eval->graph, node, (old_flags & DG__OBJECT_EXPOSED) != 0);
-    }
     if ((update->flags ^ old_flags) & DG__OBJECT_IDLE)
         (void)dg__diagnostics_note_name(eval, DG__QUOTED_OBJECT, index, false);
-    uint8_t flags = (uint8_t)(update->flags | (old_flags & (DG__OBJECT_EXPOSED | DG__OBJECT_INVISIBLE)));
+    uint16_t flags = (uint16_t)(update->flags | (old_flags & (DG__OBJECT_EXPOSED | DG__OBJECT_INHERITED)));
     dg__object_set_presence(eval, index, update->serial, flags);
     if (eval->labels != NULL)
         take_label(eval, index, update->label, is_newcomer);
@@ -354,11 +361,13 @@ static void take_object(dg__eval *eval, const dg__object_update *update)
     uint32_t parent = !is_live ? DG__GONE : update->flags & DG__OBJECT_WORLD_SPACE ? 0 : update->parent;
     bool has_new_parent = dg__placements_add(&eval->hierarchy, index, parent, is_newcomer);
     dg__object_set_flags(eval, index, flags);
+    if (is_live)
+        dg__object_update_wanted(eval, index);
     if (DG__UNLIKELY(eval->family_watches.ends != NULL)) {
         (void)dg__notify_family_watchers(eval, index);
         (void)dg__notify_family_watchers(eval, parent);
     }
-    if (DG__UNLIKELY((flags | (is_live ? eval->object_flags[parent] : 0)) & DG__OBJECT_INVISIBLE))
+    if (DG__UNLIKELY((flags | (is_live ? eval->object_flags[update->parent] : 0)) & DG__OBJECT_INHERITED))
         dg__tag_visibility(&eval->hierarchy, index);
     const void *old_offsets = eval->offsets != NULL ? eval->offsets[index] : NULL;
     if (eval->offsets != NULL)
@@ -402,6 +411,18 @@ void dg__intake_evaluated_move(dg__eval *eval, dg__evaluated *object, const dg__
     dg__evaluated_tag_value_watchers(eval, object);
 }
 
+static dg_status keep_world_space_parent(dg__eval *eval, const dg__object_update *update)
+{
+    dg__relation_index *parents = &eval->hierarchy.world_space_parents;
+    if (DG__UNLIKELY(parents->ends != NULL))
+        dg__relations_remove_all(parents, update->index);
+    if (!(update->flags & DG__OBJECT_WORLD_SPACE) || !(update->serial & 1) || update->parent == 0)
+        return DG_OK;
+    DG__TRY(dg__relations_reserve(eval->heap, parents, update->index, update->parent));
+    dg__relations_add(parents, update->index, update->parent, 0);
+    return DG_OK;
+}
+
 static dg_status link_object(dg__eval *eval, uint32_t object)
 {
     uint32_t node = eval->object_nodes[object];
@@ -428,8 +449,10 @@ dg_status dg__intake_update_queue(dg__eval *eval, dg__update_queue *queue, void 
     }
     if (more_transforms != NULL)
         more_transforms(user);
-    for (uint32_t i = 0; i < queue->objects.count; i++)
+    for (uint32_t i = 0; i < queue->objects.count; i++) {
+        DG__TRY(keep_world_space_parent(eval, &objects[i]));
         DG__TRY(link_object(eval, objects[i].index));
+    }
     dg__update_queue_clear(eval->heap, queue);
     return DG_OK;
 }

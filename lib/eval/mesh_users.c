@@ -29,7 +29,7 @@ void dg__object_set_shows(dg__eval *eval, uint32_t object, uint32_t item)
     if (*shows == item)
         return;
     const dg__evaluated *old = mesh_at(eval, *shows), *mesh = mesh_at(eval, item);
-    bool is_shown = (eval->object_flags[object] & DG__OBJECT_SHOWN) != 0;
+    bool is_shown = dg__object_is_wanted(eval->object_flags[object]);
     dg__mesh_user *users = eval->mesh_users;
     *shows = item;
     dg__results_note_alone(&eval->results, DG__OBJECT_TABLE, object, DG__CHANGE_RECORD);
@@ -50,11 +50,12 @@ void dg__object_set_shows(dg__eval *eval, uint32_t object, uint32_t item)
     }
 }
 
-void dg__object_set_flags(dg__eval *eval, uint32_t object, uint8_t flags)
+void dg__object_set_flags(dg__eval *eval, uint32_t object, uint16_t flags)
 {
-    const dg__evaluated *mesh =
-        (eval->object_flags[object] ^ flags) & DG__OBJECT_SHOWN ? dg__object_plain_mesh(eval, object) : NULL;
+    const dg__evaluated *mesh = dg__object_is_wanted(eval->object_flags[object]) != dg__object_is_wanted(flags)
+                                    ? dg__object_plain_mesh(eval, object)
+                                    : NULL;
     eval->object_flags[object] = flags;
     if (mesh != NULL)
-        count_shown(eval, mesh, (flags & DG__OBJECT_SHOWN) != 0);
+        count_shown(eval, mesh, dg__object_is_wanted(flags));
 }

@@ -16,8 +16,8 @@ typedef struct dg__mesh_user {
 dg__evaluated *dg__object_plain_mesh(const dg__eval *eval, uint32_t object);
 /* `item` is a mesh, the object's own item, or 0. */
 void dg__object_set_shows(dg__eval *eval, uint32_t object, uint32_t item);
-/* Sets the object's flags. A mesh is wanted while any object on its list is shown. */
-void dg__object_set_flags(dg__eval *eval, uint32_t object, uint8_t flags);
+/* Sets the object's flags. A mesh is wanted while any object on its list is. */
+void dg__object_set_flags(dg__eval *eval, uint32_t object, uint16_t flags);
 
 #define DG__EACH_MESH_USER(object, eval, mesh)                                                                         \
     for (uint32_t object = ((const dg__mesh_state *)dg__evaluated_state(mesh))->first_user; (object) != 0;             \

@@ -32,8 +32,9 @@ dg_status dg__object_build_relations(dg__eval *eval, dg__evaluated *object, uint
     for (int i = 0; i < DG__EXTENSION_COUNT; i++)
         if (eval->extensions[i] != NULL && eval->extensions[i]->build_relations != NULL)
             DG__TRY(eval->extensions[i]->build_relations(eval, object, reasons));
-    if (dg__hides_subtree(object->settings) || (dg__object_flags(eval, object) & DG__OBJECT_INVISIBLE))
+    if (dg__hides_subtree(object->settings) || (dg__object_flags(eval, object) & DG__OBJECT_INHERITED))
         dg__tag_visibility(&eval->hierarchy, object->entry.object);
+    dg__object_update_wanted(eval, object->entry.object);
     dg__object_relate_local(eval, object, reasons);
     DG__TRY(dg__object_relate_transform(eval, object, reasons));
     return dg__object_relate_geometry(eval, object, reasons);

@@ -97,9 +97,16 @@ enum {
     DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
     DG__OBJECT_STANDS_IN = 1 << 6, /* in a replay, it takes the place of a parked object */
     DG__OBJECT_INVISIBLE = 1 << 7, /* evaluating side only: its "visibility", or an ancestor's, hides it */
+    DG__OBJECT_DORMANT = 1 << 8,   /* likewise, by one that is not animated: see visibility.h */
     /* An idle object affects nothing outside its instance, and has no diagnostics. */
     DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };
+
+/* Whether the nodes that make what an object shows must run, though no other node reads them. */
+static inline bool dg__object_is_wanted(uint32_t flags)
+{
+    return (flags & (DG__OBJECT_SHOWN | DG__OBJECT_DORMANT)) == DG__OBJECT_SHOWN;
+}
 
 /* What only some objects need. A buffer. */
 typedef struct dg__object_extras {
@@ -266,7 +273,7 @@ static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__evaluat
     return dg__parent_of(eval, object->entry.object);
 }
 
-static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
+static inline uint16_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
 {
     return eval->object_flags[object->entry.object];
 }

@@ -98,7 +98,7 @@ static dg_status link_geometry(dg__eval *eval, dg__evaluated *object, const dg__
         dg__node_tag(eval->graph, state->geometry_node);
         dg__results_note(&eval->results, DG__OBJECT_TABLE, object->entry.object, DG__CHANGE_RECORD);
     }
-    dg__node_set_wanted(eval->graph, state->geometry_node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, state->geometry_node, dg__object_is_wanted(dg__object_flags(eval, object)));
     dg__object_set_shows(eval, object->entry.object, object->index);
     return DG_OK;
 }

@@ -39,12 +39,12 @@ typedef struct dg__results {
     uint32_t *objects;
     dg_matrix *worlds;
     uint64_t *shown_rows; /* by page */
+    dg__heap *heap;
 
     /* The evaluating thread's alone, even while readers hold the copy. */
     dg__index_set stale[DG__SECTION_COUNT];
     uint32_t capacities[DG__SECTION_COUNT];
     struct dg__results *next; /* in the order in which they were written */
-    dg__heap *heap;
     bool is_held;
 } dg__results;
 

@@ -59,7 +59,7 @@ dg_status dg_object_world_matrix(dg_scene *scene, dg_object object, float column
     DG__TRY(dg__check_object(scene, object));
     DG__TRY(dg__scene_catch_up(scene));
     dg__eval *eval = scene->eval;
-    if (!(eval->object_flags[object.index] & DG__OBJECT_SHOWN))
+    if (!dg__object_is_wanted(eval->object_flags[object.index]))
         DG__TRY(dg__explain(scene, dg__eval_run(eval, eval->object_nodes[object.index])));
     dg__matrix_to_column_major(dg__world_of(eval, object.index), column_major);
     return DG_OK;

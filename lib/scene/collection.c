@@ -185,6 +185,12 @@ dg_status dg_collection_unlink(dg_scene *scene, dg_collection collection, dg_ite
     DG__RETURN_ATOMICALLY(scene, dg__item_destroy(scene, item));
 }
 
+dg_status dg_object_set_visible(dg_scene *scene, dg_object object, bool visible)
+{
+    DG__TRY(dg__check_object(scene, object));
+    return dg_item_set_float(scene, dg_object_item(object), "visibility", visible ? 1 : 0);
+}
+
 dg_status dg_object_is_visible(dg_scene *scene, dg_object object, bool *visible)
 {
     DG__REQUIRE(scene, visible);
@@ -194,7 +200,7 @@ dg_status dg_object_is_visible(dg_scene *scene, dg_object object, bool *visible)
     for (uint32_t at = object.index; *visible && scene->hiding_objects != 0 && at != 0;) {
         uint32_t item = dg__item_of_object(scene, at);
         *visible = item == 0 || !dg__hides_subtree(dg__settings_of(scene, item));
-        at = scene->objects[at].flags & DG__OBJECT_WORLD_SPACE ? 0 : scene->objects[at].parent;
+        at = scene->objects[at].parent;
     }
     return DG_OK;
 }

@@ -89,6 +89,7 @@ static dg_status prepare(dg__publisher *publisher, dg__eval *eval)
 dg_status dg__finish_frame(dg__publisher *publisher, dg__eval *eval)
 {
     DG__USE_DEFAULT_FLOAT_MODE;
+    DG__TRY(dg__apply_dormancy(eval));
     DG__TRY(dg__eval_run(eval, 0));
     DG__TRY(dg__apply_visibility(eval));
     DG__OBSERVE(eval, enter, DG__PHASE_PUBLISH);

@@ -102,7 +102,7 @@ static dg_status prepare_instances(const dg__context *context, const dg__instanc
 static bool is_shown(const dg__eval *eval, const dg__evaluated *holder)
 {
     if (holder->entry.object != 0)
-        return (dg__object_flags(eval, holder) & DG__OBJECT_SHOWN) != 0;
+        return dg__object_is_wanted(dg__object_flags(eval, holder));
     return dg__mesh_source(holder).node != 0 && ((const dg__mesh_state *)dg__evaluated_state(holder))->shown_users != 0;
 }
 

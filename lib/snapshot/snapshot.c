@@ -1,5 +1,4 @@
 /* Reading a snapshot. */
-#include "geometry/deformation.h"
 #include "geometry/drawing.h"
 #include "geometry/instances.h"
 #include "snapshot/reader.h"
@@ -100,25 +99,6 @@ dg_status dg_snapshot_world_matrix(const dg_snapshot *snapshot, dg_object object
     if (!holds(snapshot, DG__OBJECT_TABLE, object.index, object.serial))
         return DG_ESTALE;
     dg__matrix_to_column_major(dg__world_in(snapshot->results, object.index), column_major);
-    return DG_OK;
-}
-
-dg_status dg_snapshot_world_bounds(const dg_snapshot *snapshot, dg_object object, dg_bounds *bounds)
-{
-    DG__USE_DEFAULT_FLOAT_MODE;
-    const dg__object_record *record;
-    if (bounds == NULL)
-        return DG_EINVAL;
-    DG__TRY(dg__snapshot_find(snapshot, object, &record));
-    bool has_bounds = record != NULL && record->has_bounds;
-    dg_bounds own = has_bounds ? record->bounds : (dg_bounds){0};
-    if (record != NULL && record->shown[DG__SKIN_EXTENSION] != NULL) {
-        const dg__shown_deformation *shown = record->shown[DG__SKIN_EXTENSION];
-        dg__deformation deformation = dg__deformation_of(snapshot->results, record);
-        dg_bounds deformed = dg__deformation_bounds(&deformation, shown->boxes);
-        own = has_bounds ? dg__bounds_union(own, deformed) : deformed;
-    }
-    *bounds = dg__bounds_transform(dg__world_in(snapshot->results, object.index), own);
     return DG_OK;
 }
 

@@ -107,6 +107,14 @@ static int is_visible(lua_State *L)
     return 1;
 }
 
+static int set_visible(lua_State *L)
+{
+    const dg__lua_handle *self = SELF(L);
+    luaL_checktype(L, 2, LUA_TBOOLEAN);
+    DG__LUA_CALL(L, self->context, dg_object_set_visible, self->object, lua_toboolean(L, 2));
+    return 0;
+}
+
 static inline int write_vector(lua_State *L, dg_status (*write)(dg_scene *, dg_object, dg_vec3))
 {
     const dg__lua_handle *self = SELF(L);
@@ -249,6 +257,7 @@ const dg__lua_method dg__lua_object_methods[] = {{DG__LUA_SCENE, "create", .func
                                                  {DG__LUA_OBJECT, "destroy", .function = destroy},
                                                  {DG__LUA_OBJECT, "valid", .function = is_valid},
                                                  {DG__LUA_OBJECT, "visible", .function = is_visible},
+                                                 {DG__LUA_OBJECT, "set_visible", .function = set_visible},
                                                  {DG__LUA_OBJECT, "set_location", .function = set_location},
                                                  {DG__LUA_OBJECT, "set_rotation", .function = set_rotation},
                                                  {DG__LUA_OBJECT, "set_scale", .function = set_scale},

@@ -113,8 +113,7 @@ dg_status dg__rig_build_relations(dg__eval *eval, dg__evaluated *object, uint32_
         skeleton = ((const dg__armature_state *)dg__evaluated_state(armature))->skeleton;
     }
     DG__TRY(take_skeleton(eval, object, skeleton));
-    dg__node_set_wanted(eval->graph, dg__rig_of(object)->node,
-                        (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, dg__rig_of(object)->node, dg__object_is_wanted(dg__object_flags(eval, object)));
     return link_bones(eval, object);
 }
 

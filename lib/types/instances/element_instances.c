@@ -244,7 +244,7 @@ dg_status dg__relate_element_instances(dg__eval *eval, dg__evaluated *object)
     dg_reads reads = dg__reads_begin(eval, object);
     reads.node = dg__element_node(&reads, object);
     DG__TRY(reads.status);
-    dg__node_set_wanted(eval->graph, reads.node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, reads.node, dg__object_is_wanted(dg__object_flags(eval, object)));
     dg__node_tag(eval->graph, reads.node);
     dg__reads_channels_in(&reads, object, scale, sizeof(float));
     dg__reads_node(&reads, dg__final_geometry_node(&reads, object));

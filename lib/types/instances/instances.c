@@ -44,7 +44,7 @@ static dg_status build_instancer_relations(dg__eval *eval, dg__evaluated *object
     DG__TRY(dg__provide_instancer(eval, object));
     uint32_t *node = &dg__instancer_of(object)->collection_node;
     DG__TRY(dg__eval_ensure_node(eval, &instancer_kernel, object->entry.object, node));
-    dg__node_set_wanted(eval->graph, *node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, *node, dg__object_is_wanted(dg__object_flags(eval, object)));
     dg_reads reads = dg__reads_begin(eval, object);
     dg__reads_firm(&reads, dg__contents_node(&reads, collection, DG__FLAT_NODE));
     return dg__reads_end(&reads, *node);

@@ -228,7 +228,7 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
     uint32_t geometry;
     DG__TRY(dg__object_geometry_node(eval, object, &geometry));
     DG__TRY(dg__eval_ensure_node(eval, &kernel, object->entry.object, &state->node));
-    dg__node_set_wanted(eval->graph, state->node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, state->node, dg__object_is_wanted(dg__object_flags(eval, object)));
     dg__node_tag(eval->graph, state->node);
     dg__object_set_deferred(eval, object, true);
 

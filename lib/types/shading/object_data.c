@@ -62,7 +62,7 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *object, uint32_t
         DG__TRY(dg__buffer_replace(eval->heap, held, NULL, sizeof(uint32_t)));
     uint32_t *node = *held;
     DG__TRY(dg__eval_ensure_node(eval, &data_kernel, object->entry.object, node));
-    dg__node_set_wanted(eval->graph, *node, (dg__object_flags(eval, object) & DG__OBJECT_SHOWN) != 0);
+    dg__node_set_wanted(eval->graph, *node, dg__object_is_wanted(dg__object_flags(eval, object)));
     dg__node_tag(eval->graph, *node);
     dg_reads reads = dg__reads_begin(eval, object);
     dg__reads_channels(&reads, data);
