@@ -59,6 +59,25 @@ class Clips(Case):
             use_action(data, *made)
             self.assert_clip_plays(scene, rig, made[0])
 
+    def test_pose_markers_are_markers(self):
+        bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = 40, 2
+        for owner in add_object("Marked"), add_object("Plain"):
+            for frame in 10, 30:
+                owner.location.x = frame
+                owner.keyframe_insert("location", frame=frame)
+            owner.animation_data.action.name = owner.name
+        for label, frame in ("step", 25), ("late", 50), ("step", 15), ("early", -10), ("end", 30), ("Fuß 'L'", 10):
+            marker = bpy.data.actions["Marked"].pose_markers.new("Marker")
+            marker.name, marker.frame = label, frame
+        scene, lost = self.exported()
+        self.assertEqual(lost, [])
+        marked, plain = scene["clips"]
+        self.assertEqual(marked["duration"], 1)
+        self.assertEqual([(marker["label"], marker["time"]) for marker in marked["markers"]],
+                         [("early", -1), ("Fuß 'L'", 0), ("step", 0.25), ("step", 0.75), ("end", 1), ("late", 2)])
+        self.assertNotIn("markers", plain)
+        self.assert_plays(scene, [20])
+
     def test_other_data_blocks_are_roles(self):
         dice = Dice(0)
         shape = add_shape(dice)

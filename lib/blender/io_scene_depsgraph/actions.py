@@ -167,6 +167,13 @@ def give_roles(export: Export, items: dict[Rna, Json], cast: dict[str, list[Rna]
             items[player].setdefault("roles", {}).setdefault(role, {list_of(target): export.name(target)})
 
 
+def write_markers(export: Export, clip_path: str, action: Rna, fps: float) -> list[Json]:
+    """The action's pose markers, in order of time. Those outside its range are kept, and never fire."""
+    markers = sorted(action.pose_markers, key=attrgetter("frame"))
+    times = export.floats(clip_path, "its markers", ((each.frame - action.frame_range[0]) / fps for each in markers))
+    return [{"label": marker.name, "time": time} for marker, time in zip(markers, times)]
+
+
 def write_clips(export: Export, items: dict[Rna, Json], fps: float) -> list[Json]:
     """The list "clips", once all the data-blocks in `items` are written."""
     actions = [action for action in bpy.data.actions if action != export.scratch.get("action")]
@@ -180,7 +187,8 @@ def write_clips(export: Export, items: dict[Rna, Json], fps: float) -> list[Json
         first, last = action.frame_range
         start, duration = export.floats(path, "its range", [first, max(last - first, 0) / fps])
         clips.append(put({"name": action.name_full, "duration": duration, "frame_start": start, "fps": fps},
-                         tracks=[track for writer in writers for track in writer.tracks()]))
+                         tracks=[track for writer in writers for track in writer.tracks()],
+                         markers=write_markers(export, path, action, fps)))
         cast = {writer.role: [blocks[owner] for each in writer.blocks.values()
                               if (owner := prefixes(each)[0]) in blocks] for writer in writers}
         give_roles(export, items, cast, shown)
