@@ -27,7 +27,7 @@ static inline void dg__tag_visibility(dg__hierarchy *hierarchy, uint32_t object)
 /* Tells readers whether the object is shown, from its flags. `serial` is its handle's, and even for an empty slot. */
 void dg__object_set_presence(dg__eval *eval, uint32_t object, uint32_t serial, uint16_t flags);
 
-/* Says whether the node of a live object must run. Call it when the object's flags or channels have changed. */
+/* Tells the graph whether a live object's node must run. Call it when the object's flags or channels have changed. */
 void dg__object_update_wanted(dg__eval *eval, uint32_t object);
 
 /* Takes the place of building relations when the caller has written only the object's "visibility". */

@@ -56,8 +56,10 @@ dg_status dg_object_subtree_bounds(dg_scene *scene, dg_object root, const dg_sna
     DG__REQUIRE(scene, snapshot);
     DG__REQUIRE(scene, bounds);
     DG__TRY(dg__check_object(scene, root));
+    if (snapshot->results == NULL)
+        return DG__FAIL(scene, DG_ENOTFOUND, dg_object_item(root), NULL, "the snapshot's reader has had no frame yet");
     /* Each scene has a heap of its own. */
-    if (snapshot->results != NULL && snapshot->results->heap != scene->heap)
+    if (snapshot->results->heap != scene->heap)
         return DG__FAIL(scene, DG_EINVAL, dg_object_item(root), NULL, "the snapshot is of another scene");
     if (gather(scene, root.index, snapshot, false, bounds) || gather(scene, root.index, snapshot, true, bounds))
         return DG_OK;
