@@ -117,7 +117,7 @@ static dg_status use_editors_call(walker *w)
 static void edit_some(walker *w)
 {
     for (uint32_t edits = 1 + roll(w, roll(w, 4) == 0 ? 40 : 6); edits > 0; edits--) {
-        cr_assert_neq(edit_randomly(w->s.scene, &w->state), DG_ENOMEM);
+        cr_assert_neq((roll(w, 4) == 0 ? edit_character_randomly : edit_randomly)(w->s.scene, &w->state), DG_ENOMEM);
         if (roll(w, 8) == 0)
             cr_assert_neq(use_editors_call(w), DG_ENOMEM);
         if (w->evaluator != NULL && roll(w, 6) == 0)
