@@ -2,6 +2,7 @@
 #include "types/animation/clip_mask.h"
 #include "types/animation/clip_mixer.h"
 #include "types/animation/player_state.h"
+#include "types/animation/track_run.h"
 
 static dg_status run_player(dg_call *call, bool *changed)
 {
@@ -13,19 +14,8 @@ static dg_status run_player(dg_call *call, bool *changed)
     return DG_OK;
 }
 
-/* What becomes one binding: a track with times, or curves that follow one another in the clip and in a property. */
-typedef struct track_run {
-    const dg__evaluated *tracks[DG__MAX_TRACK_WIDTH];
-    dg__track_target target;
-} track_run;
-
-static bool continues(const dg__track_target *run, const dg__track_target *next)
-{
-    return run->shape != NULL && next->shape != NULL && run->evaluated == next->evaluated &&
-           run->property == next->property && run->first + run->width == next->first;
-}
-
-static dg_status bind_run(const dg__track_resolver *resolver, dg__mask *mask, const track_run *run, dg__playback *made)
+static dg_status bind_run(const dg__track_resolver *resolver, dg__mask *mask, const dg__track_run *run,
+                          dg__playback *made)
 {
     const dg__track_target *target = &run->target;
     /*
@@ -38,22 +28,11 @@ static dg_status bind_run(const dg__track_resolver *resolver, dg__mask *mask, co
     float weight = dg__mask_weight(mask, target->evaluated);
     if (weight == 0)
         return DG_OK;
-    const dg__track_settings *track = run->tracks[0]->settings;
-    dg__track_state *state = dg__evaluated_state(run->tracks[0]);
-    dg__track_source source = {.first = target->first,
-                               .width = target->width,
-                               .is_rotation = target->width == 4 && dg__is_quaternion(target->property)};
-    if (target->shape != NULL) {
-        DG__TRY(dg__provide_curve_keys(resolver->eval, run->tracks, &source));
-    } else {
-        source.times = track->times;
-        source.values = track->values;
-        source.interpolation = (uint8_t)track->interpolation;
-        DG__TRY(dg__keys_provide(resolver->eval->heap, &source, &state->keys));
-    }
-    ((dg__track_binding *)made->bindings)[made->binding_count++] = (dg__track_binding){
-        dg__buffer_retain(state->keys), target->evaluated->index, target->property->offset, weight, 0};
-    made->hash += weight == 1 ? state->keys->hash : dg__hash_words(&weight, sizeof weight, state->keys->hash);
+    const dg__keys *keys;
+    DG__TRY(dg__track_run_keys(resolver->eval, run, &keys));
+    ((dg__track_binding *)made->bindings)[made->binding_count++] =
+        (dg__track_binding){dg__buffer_retain(keys), target->evaluated->index, target->property->offset, weight, 0};
+    made->hash += weight == 1 ? keys->hash : dg__hash_words(&weight, sizeof weight, keys->hash);
     return DG_OK;
 }
 
@@ -74,17 +53,15 @@ static dg_status bind_tracks(dg__eval *eval, dg__evaluated *player, const dg__ev
     dg__track_binding *bindings = dg__buffer_new_record(eval->heap, track_count * sizeof *bindings, finish_bindings);
     if ((made->bindings = bindings) == NULL)
         return DG_ENOMEM;
-    track_run run = {0};
+    dg__track_run run = {0};
     DG__EACH_EVALUATED (track, eval, clip, &dg__tracks_list) {
         dg__track_target target;
         DG__TRY(dg__find_track_target(&resolver, track, &target));
         dg__note_track_fault(&state->faults, track, target.fault);
-        if (continues(&run.target, &target)) {
-            run.tracks[run.target.width++] = track;
+        if (dg__track_run_extend(&run, track, &target))
             continue;
-        }
         DG__TRY(bind_run(&resolver, mask, &run, made));
-        run = (track_run){{track}, target};
+        run = (dg__track_run){{track}, target};
     }
     return bind_run(&resolver, mask, &run, made);
 }
