@@ -1,0 +1,244 @@
+/* Sampling with no player, taking root motion out of a clip, and retargeting. */
+#include "support.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define HALF "0.70710678"
+#define PI 3.14159265F
+
+static dg_clip clip_named(const stage *s, const char *name)
+{
+    dg_item clip;
+    OK(dg_item_find(s->scene, SCENE, "clips", name, &clip));
+    return dg_item_clip(clip);
+}
+
+static uint32_t count_of(const stage *s, dg_item owner, const char *list)
+{
+    uint32_t count = 0;
+    dg_item item = SCENE;
+    for (OK(dg_item_next(s->scene, owner, list, item, &item)); item.serial != 0; count++)
+        OK(dg_item_next(s->scene, owner, list, item, &item));
+    return count;
+}
+
+typedef struct matrix {
+    float m[16];
+} matrix;
+
+static dg_vec3 column(matrix m, size_t index)
+{
+    return (dg_vec3){m.m[4 * index], m.m[4 * index + 1], m.m[4 * index + 2]};
+}
+
+/* Each axis is compared by its own length. */
+static void expect_same(matrix found, matrix expected, float tolerance, double seconds)
+{
+    for (size_t i = 0; i < 16; i++) {
+        dg_vec3 axis = column(expected, i / 4);
+        float length = i < 12 ? sqrtf(axis.x * axis.x + axis.y * axis.y + axis.z * axis.z) : 1;
+        cr_assert_leq(fabsf(found.m[i] - expected.m[i]), tolerance * length, "at %g s, float %zu is %g, not %g", seconds, i, found.m[i], expected.m[i]);
+    }
+}
+
+static matrix sampled(const stage *s, dg_clip clip, const char *character, const char *joint, float seconds)
+{
+    matrix m;
+    OK(dg_clip_sample_joint(s->scene, clip, object_named(s, character), joint, seconds, m.m));
+    return m;
+}
+
+/* The joint's world matrix, with a player that starts at frame 0 and loops. Scenes here have 1 frame a second. */
+static matrix played(stage *s, dg_clip clip, const char *character, const char *joint, double seconds)
+{
+    matrix m;
+    dg_player player;
+    OK(dg_scene_set_frame(s->scene, 0));
+    OK(dg_object_play(s->scene, object_named(s, character), clip, DG_PLAY_LOOP, &player));
+    OK(dg_scene_set_frame(s->scene, seconds));
+    OK(dg_object_joint_matrix(s->scene, object_named(s, character), joint, m.m));
+    OK(dg_player_stop(s->scene, player));
+    /* Root motion leaves the character where it got to. */
+    OK(dg_object_set_location(s->scene, object_named(s, character), (dg_vec3){0}));
+    OK(dg_object_set_rotation(s->scene, object_named(s, character), (dg_quat){0, 0, 0, 1}));
+    return m;
+}
+
+/*
+ * Two characters with Z up. The joints of Nodes are objects, in centimetres and with Y up, under a parent that mends
+ * both. Those of Bones are bones. Each clip has every sort of track, and moves the hips from their parent too.
+ */
+static const char walkers[] =
+    "`fps`: 1, `frame`: 0,"
+    "`armatures`: [{`name`: `Skeleton`, `bones`: [{`name`: `Root`, `head`: [0,0,0], `tail`: [0,0.3,0.1]},"
+    "  {`name`: `Hips`, `parent`: `Root`, `head`: [0.2,0,1], `tail`: [0.2,0.1,1.3], `roll`: 0.4},"
+    "  {`name`: `Hand`, `parent`: `Hips`, `head`: [0.2,0.1,1.3], `tail`: [1,0,1.3], `use_connect`: true}]}],"
+    "`objects`: [{`name`: `Nodes`, `roles`: {`Root`: `R`, `Hips`: `H`, `Hand`: `A`}},"
+    "  {`name`: `Units`, `parent`: `Nodes`, `scale`: [0.01,0.01,0.01], `rotation_euler`: [1.5707963,0,0]},"
+    "  {`name`: `R`, `parent`: `Units`, `rotation_mode`: `AXIS_ANGLE`},"
+    "  {`name`: `H`, `parent`: `R`, `rotation_mode`: `QUATERNION`, `delta_location`: [5,0,7],"
+    "   `delta_rotation_quaternion`: [0.9,0.1,0.3,0], `matrix_parent_inverse`: [[0,2,0,0], [-2,0,0,0], [0,0,2,9], [0,0,0,1]]},"
+    "  {`name`: `A`, `parent`: `H`, `location`: [30,10,0]},"
+    "  {`name`: `Bones`, `data`: `Skeleton`, `pose`: {`bones`: [{`name`: `Hips`, `rotation_mode`: `ZXY`}]}}],"
+    "`clips`: [{`name`: `Nodes`, `duration`: 2, `markers`: [{`label`: `Step`, `time`: 0.5}], `tracks`: ["
+    "  {`role`: `Root`, `path`: `rotation_axis_angle`, `times`: [0, 2], `values`: [0,0,1,0, 5,0,1,0]},"
+    "  {`role`: `Root`, `path`: `location[0]`, `interpolation`: `STEP`, `times`: [0, 0.7], `values`: [0, 40]},"
+    "  {`role`: `Hips`, `path`: `location`, `interpolation`: `CUBICSPLINE`, `times`: [0, 2],"
+    "   `values`: [0,0,0, 50,3,0, 20,0,30,  0,9,0, 55,3,60, 0,0,0]},"
+    "  {`role`: `Hips`, `path`: `rotation_quaternion`, `times`: [0, 1, 2], `values`: [1,0,0,0, 4,1,1,0, 1,0,0,0]},"
+    "  {`role`: `Hand`, `path`: `rotation_euler[2]`, `times`: [0, 2], `values`: [0, 1]}]},"
+    " {`name`: `Bones`, `duration`: 2, `fps`: 10, `frame_start`: 1, `tracks`: ["
+    "  {`path`: `pose.bones['Root'].rotation_quaternion[0]`, `keys`: [{`co`: [1, 1]}, {`co`: [21, -0.5]}]},"
+    "  {`path`: `pose.bones['Root'].rotation_quaternion[1]`, `keys`: [{`co`: [1, 0]}]},"
+    "  {`path`: `pose.bones['Root'].rotation_quaternion[2]`, `keys`: [{`co`: [1, 0]}, {`co`: [21, 0.2]}]},"
+    "  {`path`: `pose.bones['Root'].rotation_quaternion[3]`, `keys`: [{`co`: [1, 0]}, {`co`: [21, 0.8]}]},"
+    "  {`path`: `pose.bones['Root'].location[1]`, `keys`: [{`co`: [1, 0], `interpolation`: `CONSTANT`}, {`co`: [8, 1]}, {`co`: [21, 3]}]},"
+    "  {`path`: `pose.bones['Hips'].rotation_euler`, `times`: [0, 2], `values`: [0,0,0, 0.4,1,0.2]},"
+    "  {`path`: `pose.bones['Hand'].scale`, `times`: [0, 2], `values`: [1,1,1, 1,2,1]}]}]";
+
+static const char *const kinds[] = {"Nodes", "Bones"};
+
+Test(clip_tools, a_sampled_joint_is_where_a_player_puts_it)
+{
+    stage s = load_stage(walkers, NULL);
+    for (size_t kind = 0; kind < LENGTH(kinds); kind++) {
+        dg_clip clip = clip_named(&s, kinds[kind]);
+        for (int i = 0; i < 20; i++)
+            expect_same(sampled(&s, clip, kinds[kind], "Hand", (float)i / 10), played(&s, clip, kinds[kind], "Hand", i / 10.0), 1e-5F, i / 10.0);
+    }
+    dg_clip clip = clip_named(&s, "Nodes");
+    matrix before = sampled(&s, clip, "Nodes", "Hand", 1);
+    OK(dg_object_set_location(s.scene, object_named(&s, "Nodes"), (dg_vec3){1e6F, 0, 0}));
+    expect_same(sampled(&s, clip, "Nodes", "Hand", 1), before, 0, 1);
+    AT(column(sampled(&s, clip, "Nodes", "Root", 9), 3), 0.4F, 0, 0);
+    REFUSED(s.scene, DG_ENOTFOUND, "no joint 'Tail'", dg_clip_sample_joint(s.scene, clip, object_named(&s, "Nodes"), "Tail", 0, before.m));
+    GIVES(DG_ENOTFOUND, dg_clip_sample_joint(s.scene, clip, object_named(&s, "Units"), "Hand", 0, before.m));
+    GIVES(DG_EINVAL, dg_clip_sample_joint(s.scene, clip, object_named(&s, "Nodes"), "Hand", NAN, before.m));
+    close_stage(&s);
+}
+
+Test(clip_tools, a_property_is_sampled_with_no_object)
+{
+    stage s = load_stage(walkers, NULL);
+    dg_clip nodes = clip_named(&s, "Nodes"), bones = clip_named(&s, "Bones");
+    float v[4] = {7, 8, 9, 10};
+#define XYZ(first) ((dg_vec3){v[first], v[(first) + 1], v[(first) + 2]})
+    OK(dg_clip_sample(s.scene, nodes, "Root", "location", 0.7F, v, 3));
+    AT(XYZ(0), 40, 8, 9);
+    OK(dg_clip_sample(s.scene, nodes, "Hand", "rotation_euler[2]", 0.5F, v, 1));
+    AT(XYZ(0), 0.25F, 8, 9);
+    /* Half way along a Hermite cubic is the mean of the ends, plus an eighth of the span times the slopes' difference. */
+    OK(dg_clip_sample(s.scene, nodes, "Hips", "location", 1, v, 3));
+    AT(XYZ(0), 57.5F, 0.75F, 37.5F);
+    OK(dg_clip_sample(s.scene, nodes, "Hips", "rotation_quaternion", 0.25F, v, 4));
+    float part = sinf(atanf(sqrtf(2) / 4) / 4) / sqrtf(2);
+    AT(XYZ(1), part, part, 0);
+    /* The curves are at (0.25, 0, 0.1, 0.4), which is then normalised. */
+    OK(dg_clip_sample(s.scene, bones, NULL, "pose.bones[\"Root\"].rotation_quaternion", 1, v, 4));
+    AT(XYZ(1), 0, 0.1F / sqrtf(0.2325F), 0.4F / sqrtf(0.2325F));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Hips: scale'", dg_clip_sample(s.scene, nodes, "Hips", "scale", 0, v, 3));
+    GIVES(DG_ENOTFOUND, dg_clip_sample(s.scene, nodes, NULL, "location", 0, v, 3));
+    GIVES(DG_ENOTFOUND, dg_clip_sample(s.scene, nodes, "Hips", "loc", 0, v, 3));
+    REFUSED(s.scene, DG_ERANGE, "does not fit 2", dg_clip_sample(s.scene, nodes, "Hips", "location", 0, v, 2));
+    GIVES(DG_ERANGE, dg_clip_sample(s.scene, nodes, "Hand", "rotation_euler", 0, v, 2));
+    GIVES(DG_ERANGE, dg_clip_sample(s.scene, nodes, "Hips", "location", 0, v, 5));
+    close_stage(&s);
+}
+
+static dg_status extract(const stage *s, const char *clip, const char *character, const char *joint, uint32_t flags, dg_clip *made)
+{
+    dg_motion_options options = {.size = sizeof options, .flags = flags, .joint = joint, .up = {0, 0, 2}};
+    return dg_clip_extract_root_motion(s->scene, clip_named(s, clip), object_named(s, character), &options, made);
+}
+
+Test(clip_tools, root_motion_and_the_new_pose_make_the_old_pose)
+{
+    for (uint32_t i = 0; i < 8; i++) {
+        stage s = load_stage(walkers, NULL);
+        const char *name = kinds[i / 4];
+        uint32_t flags = i % 4;
+        dg_clip old = clip_named(&s, name), made;
+        OK(extract(&s, name, name, "Hips", flags, &made));
+        cr_assert_eq(count_of(&s, dg_clip_item(made), "markers"), count_of(&s, dg_clip_item(old), "markers"));
+        dg_vec3 start = column(sampled(&s, old, name, "Hips", 0), 3);
+        OK(dg_scene_set_frame(s.scene, 0));
+        OK(dg_object_apply_root_motion(s.scene, object_named(&s, name), true));
+        static const float times[] = {0, 0.33F, 0.699F, 0.7F, 0.701F, 1.234F, 1.77F, 1.999F};
+        for (size_t at = 0; at < LENGTH(times); at++) {
+            float t = times[at];
+            expect_same(played(&s, made, name, "Hand", t), sampled(&s, old, name, "Hand", t), 5e-4F, t);
+            float height = flags & DG_MOTION_VERTICAL ? start.z : column(sampled(&s, old, name, "Hips", t), 3).z;
+            dg_vec3 held = column(sampled(&s, made, name, "Hips", t), 3);
+            cr_assert_leq(fabsf(held.x - start.x) + fabsf(held.y - start.y) + fabsf(held.z - height), 5e-4F);
+        }
+        close_stage(&s);
+    }
+}
+
+static const char turner[] =
+    "`fps`: 1, `frame`: 0, `objects`: [{`name`: `Actor`, `roles`: {`Hips`: `Hips`}}, {`name`: `Hips`, `parent`: `Actor`}],"
+    "`clips`: [{`name`: `Corner`, `duration`: 1, `tracks`: ["
+    "  {`role`: `Hips`, `path`: `location`, `times`: [0, 1], `values`: [1,0,1, 3,0,1]},"
+    "  {`role`: `Hips`, `path`: `rotation_euler[2]`, `times`: [0, 1], `values`: [0, 1.5707963]}]},"
+    " {`name`: `Spin`, `duration`: 1, `tracks`: ["
+    "  {`role`: `Hips`, `path`: `rotation_euler[2]`, `times`: [0, 1], `values`: [0, 18.849556]}]},"
+    " {`name`: `Flip`, `duration`: 1, `tracks`: ["
+    "  {`role`: `Hips`, `path`: `rotation_euler`, `times`: [0, 1], `values`: [0,0.02,0, 6.2831853,0.02,0]}]},"
+    " {`name`: `Slide`, `duration`: 1, `tracks`: [{`path`: `location[0]`, `times`: [0, 1], `values`: [0, 1]}]},"
+    " {`name`: `Idle`, `duration`: 1}]";
+
+/* The clip's last key of root motion: its time, translation and turn. */
+static void read_last_motion(const stage *s, dg_clip clip, float last[5])
+{
+    dg_place place = {.size = sizeof place};
+    char path[40];
+    OK(dg_item_get_place(s->scene, dg_clip_item(clip), "root_motion", &place));
+    (void)snprintf(path, sizeof path, "root_motion[%u]", place.count / 5 - 1);
+    OK(dg_item_get_floats(s->scene, dg_clip_item(clip), path, last, 5));
+}
+
+Test(clip_tools, root_motion_goes_on_across_loops_and_counts_whole_turns)
+{
+    stage s = load_stage(turner, NULL);
+    dg_clip made;
+    float last[5];
+    OK(extract(&s, "Corner", "Actor", "Hips", DG_MOTION_TURN, &made));
+    OK(dg_object_apply_root_motion(s.scene, object_named(&s, "Actor"), true));
+    /* Each lap is one side of a square. */
+    AT(column(played(&s, made, "Actor", "Hips", 1.5), 3), 3, 1, 1);
+    AT(column(played(&s, made, "Actor", "Hips", 2.25), 3), 2.5F, 2, 1);
+    AT(column(played(&s, made, "Actor", "Hips", 4), 3), 1, 0, 1);
+    static const struct {
+        const char *clip;
+        float turn;
+    } cases[] = {{"Spin", 6 * PI}, {"Flip", 0}, {"Idle", 0}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        OK(extract(&s, cases[i].clip, "Actor", "Hips", DG_MOTION_TURN, &made));
+        read_last_motion(&s, made, last);
+        AT(((dg_vec3){last[0], last[1], last[4]}), 1, 0, cases[i].turn);
+    }
+    close_stage(&s);
+}
+
+Test(clip_tools, root_motion_that_cannot_be_taken_is_refused)
+{
+    stage s = load_stage(walkers, NULL);
+    dg_clip made, clip = clip_named(&s, "Bones");
+    dg_object bones = object_named(&s, "Bones");
+    REFUSED(s.scene, DG_EINVAL, "'Hand' is connected", extract(&s, "Bones", "Bones", "Hand", 0, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Tail'", extract(&s, "Bones", "Bones", "Tail", 0, &made));
+    GIVES(DG_EUNSUPPORTED, extract(&s, "Bones", "Bones", "Hips", 4, &made));
+    dg_motion_options options = {.size = sizeof options, .joint = "Hips", .name = "Nodes"};
+    REFUSED(s.scene, DG_EINVAL, "`up`", dg_clip_extract_root_motion(s.scene, clip, bones, &options, &made));
+    options.up.z = 1;
+    GIVES(DG_EEXIST, dg_clip_extract_root_motion(s.scene, clip, bones, &options, &made));
+    cr_assert_eq(count_of(&s, SCENE, "clips"), 2);
+    options.name = "Walk";
+    OK(dg_clip_extract_root_motion(s.scene, clip, bones, &options, &made));
+    REFUSED(s.scene, DG_EEXIST, "root motion already", extract(&s, "Walk", "Bones", "Hips", 0, &made));
+    close_stage(&s);
+    s = load_stage(turner, NULL);
+    REFUSED(s.scene, DG_EUNSUPPORTED, "the character itself", extract(&s, "Slide", "Actor", "Hips", 0, &made));
+    close_stage(&s);
+}
