@@ -65,8 +65,9 @@ typedef struct dg_motion_options {
 /**
  * Makes a clip that plays on the spot, and that has the joint's movement over the ground as its "root_motion". The
  * scene owns it, and it serves every copy of the character. It waits for a running evaluator. DG_ENOTFOUND: there is no
- * such joint. DG_EEXIST: the name is taken, or the clip has root motion already. DG_EINVAL: `up` is zero or not finite.
- * DG_EUNSUPPORTED: an unknown flag.
+ * such joint. DG_EEXIST: the name is taken, or the clip has root motion already. DG_EINVAL: `up` is zero or not finite,
+ * or the joint is a connected bone. DG_EUNSUPPORTED: an unknown flag, or the clip moves the character itself.
+ * DG_ELIMIT: the new keys would take more than 256 MiB.
  */
 DG_API dg_status dg_clip_extract_root_motion(dg_scene *scene, dg_clip clip, dg_object character,
                                              const dg_motion_options *options, dg_clip *result);
@@ -100,16 +101,17 @@ typedef struct dg_retarget_options {
  * Makes a clip that moves `target` as `clip` moves `source`, whatever the axes, rest poses and sizes of their joints.
  * The scene owns it, and it serves every copy of the target. `options` may be NULL. It waits for a running evaluator.
  * DG_ENOTFOUND: the skeletons do not fit; the error names the joints. DG_EEXIST: the name is taken. DG_EINVAL: two
- * joints are mapped to one, or a number is not finite. DG_EUNSUPPORTED: an unknown flag.
+ * joints are mapped to one, or a number is not finite. DG_ERANGE: a negative scale. DG_EUNSUPPORTED: an unknown flag.
+ * DG_ELIMIT: the new keys would take more than 256 MiB.
  */
 DG_API dg_status dg_clip_retarget(dg_scene *scene, dg_clip clip, dg_object source, dg_object target,
                                   const dg_retarget_options *options, dg_clip *result);
 
 /**
  * Samples one property with no player: writes the `count` floats, up to 4, that the tracks with this role and path
- * give at `seconds`. `role` may be NULL. Tracks of single floats, such as `location[2]`, count for `location` too, and
- * floats that no track moves keep what `values` held. It waits for a running evaluator. DG_ENOTFOUND: no track matches.
- * DG_ERANGE: a track does not fit `count`. DG_EINVAL: `seconds` is not finite.
+ * give at `seconds`, which is held within the clip. `role` may be NULL. Tracks of single floats, such as `location[2]`,
+ * count for `location` too, and floats that no track moves keep what `values` held. It waits for a running evaluator.
+ * DG_ENOTFOUND: no track matches. DG_ERANGE: a track does not fit `count`. DG_EINVAL: `seconds` is not finite.
  */
 DG_API dg_status dg_clip_sample(dg_scene *scene, dg_clip clip, const char *role, const char *path, float seconds,
                                 float *values, uint32_t count);

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define HALF "0.70710678"
 #define PI 3.14159265F
 
 static dg_clip clip_named(const stage *s, const char *name)
@@ -38,7 +37,8 @@ static void expect_same(matrix found, matrix expected, float tolerance, double s
     for (size_t i = 0; i < 16; i++) {
         dg_vec3 axis = column(expected, i / 4);
         float length = i < 12 ? sqrtf(axis.x * axis.x + axis.y * axis.y + axis.z * axis.z) : 1;
-        cr_assert_leq(fabsf(found.m[i] - expected.m[i]), tolerance * length, "at %g s, float %zu is %g, not %g", seconds, i, found.m[i], expected.m[i]);
+        cr_assert_leq(fabsf(found.m[i] - expected.m[i]), tolerance * length, "at %g s, float %zu is %g, not %g",
+                      seconds, i, found.m[i], expected.m[i]);
     }
 }
 
@@ -78,7 +78,8 @@ static const char walkers[] =
     "  {`name`: `Units`, `parent`: `Nodes`, `scale`: [0.01,0.01,0.01], `rotation_euler`: [1.5707963,0,0]},"
     "  {`name`: `R`, `parent`: `Units`, `rotation_mode`: `AXIS_ANGLE`},"
     "  {`name`: `H`, `parent`: `R`, `rotation_mode`: `QUATERNION`, `delta_location`: [5,0,7],"
-    "   `delta_rotation_quaternion`: [0.9,0.1,0.3,0], `matrix_parent_inverse`: [[0,2,0,0], [-2,0,0,0], [0,0,2,9], [0,0,0,1]]},"
+    "   `delta_rotation_quaternion`: [0.9,0.1,0.3,0], `matrix_parent_inverse`: [[0,2,0,0], [-2,0,0,0], [0,0,2,9], "
+    "[0,0,0,1]]},"
     "  {`name`: `A`, `parent`: `H`, `location`: [30,10,0]},"
     "  {`name`: `Bones`, `data`: `Skeleton`, `pose`: {`bones`: [{`name`: `Hips`, `rotation_mode`: `ZXY`}]}}],"
     "`clips`: [{`name`: `Nodes`, `duration`: 2, `markers`: [{`label`: `Step`, `time`: 0.5}], `tracks`: ["
@@ -93,7 +94,8 @@ static const char walkers[] =
     "  {`path`: `pose.bones['Root'].rotation_quaternion[1]`, `keys`: [{`co`: [1, 0]}]},"
     "  {`path`: `pose.bones['Root'].rotation_quaternion[2]`, `keys`: [{`co`: [1, 0]}, {`co`: [21, 0.2]}]},"
     "  {`path`: `pose.bones['Root'].rotation_quaternion[3]`, `keys`: [{`co`: [1, 0]}, {`co`: [21, 0.8]}]},"
-    "  {`path`: `pose.bones['Root'].location[1]`, `keys`: [{`co`: [1, 0], `interpolation`: `CONSTANT`}, {`co`: [8, 1]}, {`co`: [21, 3]}]},"
+    "  {`path`: `pose.bones['Root'].location[1]`, `keys`: [{`co`: [1, 0], `interpolation`: `CONSTANT`}, {`co`: [8, "
+    "1]}, {`co`: [21, 3]}]},"
     "  {`path`: `pose.bones['Hips'].rotation_euler`, `times`: [0, 2], `values`: [0,0,0, 0.4,1,0.2]},"
     "  {`path`: `pose.bones['Hand'].scale`, `times`: [0, 2], `values`: [1,1,1, 1,2,1]}]}]";
 
@@ -105,14 +107,16 @@ Test(clip_tools, a_sampled_joint_is_where_a_player_puts_it)
     for (size_t kind = 0; kind < LENGTH(kinds); kind++) {
         dg_clip clip = clip_named(&s, kinds[kind]);
         for (int i = 0; i < 20; i++)
-            expect_same(sampled(&s, clip, kinds[kind], "Hand", (float)i / 10), played(&s, clip, kinds[kind], "Hand", i / 10.0), 1e-5F, i / 10.0);
+            expect_same(sampled(&s, clip, kinds[kind], "Hand", (float)i / 10),
+                        played(&s, clip, kinds[kind], "Hand", i / 10.0), 1e-5F, i / 10.0);
     }
     dg_clip clip = clip_named(&s, "Nodes");
     matrix before = sampled(&s, clip, "Nodes", "Hand", 1);
     OK(dg_object_set_location(s.scene, object_named(&s, "Nodes"), (dg_vec3){1e6F, 0, 0}));
     expect_same(sampled(&s, clip, "Nodes", "Hand", 1), before, 0, 1);
     AT(column(sampled(&s, clip, "Nodes", "Root", 9), 3), 0.4F, 0, 0);
-    REFUSED(s.scene, DG_ENOTFOUND, "no joint 'Tail'", dg_clip_sample_joint(s.scene, clip, object_named(&s, "Nodes"), "Tail", 0, before.m));
+    REFUSED(s.scene, DG_ENOTFOUND, "no joint 'Tail'",
+            dg_clip_sample_joint(s.scene, clip, object_named(&s, "Nodes"), "Tail", 0, before.m));
     GIVES(DG_ENOTFOUND, dg_clip_sample_joint(s.scene, clip, object_named(&s, "Units"), "Hand", 0, before.m));
     GIVES(DG_EINVAL, dg_clip_sample_joint(s.scene, clip, object_named(&s, "Nodes"), "Hand", NAN, before.m));
     close_stage(&s);
@@ -128,7 +132,8 @@ Test(clip_tools, a_property_is_sampled_with_no_object)
     AT(XYZ(0), 40, 8, 9);
     OK(dg_clip_sample(s.scene, nodes, "Hand", "rotation_euler[2]", 0.5F, v, 1));
     AT(XYZ(0), 0.25F, 8, 9);
-    /* Half way along a Hermite cubic is the mean of the ends, plus an eighth of the span times the slopes' difference. */
+    /* Half way along a Hermite cubic is the mean of the ends, plus an eighth of the span times the slopes' difference.
+     */
     OK(dg_clip_sample(s.scene, nodes, "Hips", "location", 1, v, 3));
     AT(XYZ(0), 57.5F, 0.75F, 37.5F);
     OK(dg_clip_sample(s.scene, nodes, "Hips", "rotation_quaternion", 0.25F, v, 4));
@@ -146,7 +151,8 @@ Test(clip_tools, a_property_is_sampled_with_no_object)
     close_stage(&s);
 }
 
-static dg_status extract(const stage *s, const char *clip, const char *character, const char *joint, uint32_t flags, dg_clip *made)
+static dg_status extract(const stage *s, const char *clip, const char *character, const char *joint, uint32_t flags,
+                         dg_clip *made)
 {
     dg_motion_options options = {.size = sizeof options, .flags = flags, .joint = joint, .up = {0, 0, 2}};
     return dg_clip_extract_root_motion(s->scene, clip_named(s, clip), object_named(s, character), &options, made);
@@ -177,7 +183,8 @@ Test(clip_tools, root_motion_and_the_new_pose_make_the_old_pose)
 }
 
 static const char turner[] =
-    "`fps`: 1, `frame`: 0, `objects`: [{`name`: `Actor`, `roles`: {`Hips`: `Hips`}}, {`name`: `Hips`, `parent`: `Actor`}],"
+    "`fps`: 1, `frame`: 0, `objects`: [{`name`: `Actor`, `roles`: {`Hips`: `Hips`}}, {`name`: `Hips`, `parent`: "
+    "`Actor`}],"
     "`clips`: [{`name`: `Corner`, `duration`: 1, `tracks`: ["
     "  {`role`: `Hips`, `path`: `location`, `times`: [0, 1], `values`: [1,0,1, 3,0,1]},"
     "  {`role`: `Hips`, `path`: `rotation_euler[2]`, `times`: [0, 1], `values`: [0, 1.5707963]}]},"
@@ -241,4 +248,198 @@ Test(clip_tools, root_motion_that_cannot_be_taken_is_refused)
     s = load_stage(turner, NULL);
     REFUSED(s.scene, DG_EUNSUPPORTED, "the character itself", extract(&s, "Slide", "Actor", "Hips", 0, &made));
     close_stage(&s);
+}
+
+static dg_status retarget(const stage *s, dg_clip clip, const char *source, const char *target,
+                          dg_retarget_options options, dg_clip *made)
+{
+    options.size = sizeof options;
+    return dg_clip_retarget(s->scene, clip, object_named(s, source), object_named(s, target), &options, made);
+}
+
+#define PLAIN ((dg_retarget_options){0})
+#define MAP(...)                                                                                                       \
+    .map = (const char *const[]){__VA_ARGS__}, .map_count = LENGTH(((const char *const[]){__VA_ARGS__})) / 2
+
+/* The joints of Bones at twice the size, with Y up, other axes, a mirror, and one more joint between two of them. */
+static const char giant[] =
+    "`objects`: [{`name`: `Giant`, `roles`: {`rig:root`: `GR`, `rig:HIPS`: `GH`, `Paw`: `GP`}},"
+    "  {`name`: `Large`, `parent`: `Giant`, `scale`: [100,100,100]},"
+    "  {`name`: `GR`, `parent`: `Large`, `rotation_mode`: `YZX`, `rotation_euler`: [0,0,1.5707963], `scale`: [-1,1,1]},"
+    "  {`name`: `Between`, `parent`: `GR`, `location`: [-0.01,0,0], `rotation_euler`: [1.5707963,0,0]},"
+    "  {`name`: `GH`, `parent`: `Between`, `rotation_mode`: `AXIS_ANGLE`, `location`: [0,0,0.004], `delta_location`: "
+    "[-0.01,0,0]},"
+    "  {`name`: `GP`, `parent`: `GH`, `location`: [-0.006,-0.002,0]}]";
+
+static void add_scene(const stage *s, const char *json)
+{
+    char text[2000];
+    int length = snprintf(text, sizeof text, "{`depsgraph`: 1, %s}", json);
+    for (int i = 0; i < length; i++)
+        text[i] = text[i] == '`' ? '"' : text[i];
+    OK(dg_scene_load_memory(s->scene, text, (size_t)length, NULL, NULL, NULL));
+}
+
+static void expect_at(dg_vec3 found, dg_vec3 expected, float seconds)
+{
+    cr_assert_leq(fabsf(found.x - expected.x) + fabsf(found.y - expected.y) + fabsf(found.z - expected.z), 4e-3F,
+                  "at %g s it is at (%g, %g, %g), not (%g, %g, %g)", seconds, found.x, found.y, found.z, expected.x,
+                  expected.y, expected.z);
+}
+
+Test(clip_tools, retargeting_allows_for_axes_sizes_and_the_kind_of_joint)
+{
+    stage s = load_stage(walkers, NULL);
+    add_scene(&s, giant);
+    dg_clip clip = clip_named(&s, "Bones"), large, back, in_place, moving;
+    dg_retarget_options there = {MAP("Hand", "Paw"), .rotation = {-1, 0, 0, 1}};
+    OK(retarget(&s, clip, "Bones", "Giant", there, &large));
+    OK(retarget(&s, large, "Giant", "Bones", (dg_retarget_options){MAP("Paw", "Hand"), .rotation = {1, 0, 0, 1}},
+                &back));
+    OK(extract(&s, "Bones", "Bones", "Root", DG_MOTION_TURN, &in_place));
+    OK(retarget(&s, in_place, "Bones", "Giant", there, &moving));
+    OK(dg_object_apply_root_motion(s.scene, object_named(&s, "Giant"), true));
+    static const float times[] = {0, 0.33F, 0.699F, 0.7F, 1.234F, 1.77F, 1.999F};
+    for (size_t i = 0; i < LENGTH(times); i++) {
+        float t = times[i];
+        dg_vec3 hand = column(sampled(&s, clip, "Bones", "Hand", t), 3), paw = {2 * hand.x, 2 * hand.z, -2 * hand.y};
+        expect_at(column(played(&s, large, "Giant", "Paw", t), 3), paw, t);
+        expect_at(column(played(&s, moving, "Giant", "Paw", t), 3), paw, t);
+        expect_same(played(&s, back, "Bones", "Hips", t), sampled(&s, clip, "Bones", "Hips", t), 2e-3F, t);
+    }
+    close_stage(&s);
+}
+
+/* An arm along X with a joint in its middle; and one twice as long that hangs at 45 degrees, without that joint. */
+static const char arms[] =
+    "`fps`: 1, `frame`: 0, "
+    "`armatures`: [{`name`: `Hanging`, `bones`: [{`name`: `Body`, `head`: [0,0,0], `tail`: [0,0,2]},"
+    "  {`name`: `Arm`, `parent`: `Body`, `head`: [0,0,2], `tail`: [2.828427,0,-0.828427], `roll`: 1, `use_connect`: "
+    "true},"
+    "  {`name`: `Hand`, `parent`: `Arm`, `head`: [2.828427,0,-0.828427], `tail`: [3.828427,0,-1.828427], "
+    "`use_connect`: true}]}],"
+    "`objects`: [{`name`: `T`, `roles`: {`Body`: `B`, `Arm`: `A`, `Elbow`: `E`, `Hand`: `H`, `Hat`: `Hat`}},"
+    "  {`name`: `B`, `parent`: `T`}, {`name`: `A`, `parent`: `B`, `location`: [0,0,1], `rotation_mode`: `QUATERNION`},"
+    "  {`name`: `E`, `parent`: `A`, `location`: [1,0,0]}, {`name`: `H`, `parent`: `E`, `location`: [1,0,0]}, {`name`: "
+    "`Hat`},"
+    "  {`name`: `Holder`, `roles`: {`rig`: `Rig`, `my:hat`: `Cap`}}, {`name`: `Rig`, `parent`: `Holder`, `data`: "
+    "`Hanging`}, {`name`: `Cap`},"
+    "  {`name`: `Twin`, `data`: `Hanging`}, {`name`: `Stone`}],"
+    "`clips`: [{`name`: `Swing`, `duration`: 2, `markers`: [{`label`: `Hit`, `time`: 1}], `tracks`: ["
+    "  {`role`: `Arm`, `path`: `rotation_quaternion`, `times`: [0, 0.5, 1], `values`: [1,0,0,0, 1,0,0,0, 1,0,0,1]},"
+    "  {`role`: `Hat`, `path`: `visibility`, `times`: [0, 1], `values`: [1, 0]}]},"
+    " {`name`: `Bend`, `duration`: 1, `tracks`: ["
+    "  {`role`: `Elbow`, `path`: `rotation_euler[2]`, `times`: [0, 1], `values`: [0, 1.5707963]}]},"
+    " {`name`: `Grow`, `duration`: 1, `tracks`: ["
+    "  {`role`: `Body`, `path`: `scale`, `times`: [0, 1], `values`: [1,1,1, 1,1,3]},"
+    "  {`role`: `Body`, `path`: `delta_location[0]`, `times`: [0, 1], `values`: [0, 1]}]},"
+    " {`name`: `Curl`, `duration`: 1, `tracks`: ["
+    "  {`path`: `pose.bones['Hand'].bbone_curveinx`, `times`: [0, 1], `values`: [0, 4]}]}]";
+
+Test(clip_tools, retargeting_keeps_a_clip_of_one_arm_and_can_align_limbs)
+{
+    stage s = load_stage(arms, NULL);
+    dg_clip made;
+    float value;
+    OK(retarget(&s, clip_named(&s, "Swing"), "T", "Holder", PLAIN, &made));
+    AT(column(played(&s, made, "Holder", "Hand", 1), 3), 0, 2.828427F, -0.828427F);
+    cr_assert_eq(count_of(&s, dg_clip_item(made), "tracks"), 2);
+    cr_assert_eq(count_of(&s, dg_clip_item(made), "markers"), 1);
+    dg_place times = {.size = sizeof times};
+    OK(dg_item_get_place(s.scene, dg_clip_item(made), "tracks[0].times", &times));
+    cr_assert_eq(times.count, 4); /* the source's, and the end */
+    OK(dg_clip_sample(s.scene, made, "my:hat", "visibility", 0.25F, &value, 1));
+    cr_assert_eq(value, 0.75F);
+
+    OK(retarget(&s, clip_named(&s, "Swing"), "T", "Holder", (dg_retarget_options){.flags = DG_RETARGET_ALIGN_LIMBS},
+                &made));
+    AT(column(played(&s, made, "Holder", "Hand", 0), 3), 4, 0, 2);
+    AT(column(played(&s, made, "Holder", "Hand", 1), 3), 0, 4, 2);
+    AT(column(played(&s, made, "Holder", "Hand", 1), 1), 0, 1, 0);
+
+    /* The source's Z is the bone's Y. */
+    OK(retarget(&s, clip_named(&s, "Grow"), "T", "Holder", (dg_retarget_options){.scale = 5}, &made));
+    AT(column(played(&s, made, "Holder", "Arm", 0.5), 3), 2.5F, 0, 4);
+
+    OK(retarget(&s, clip_named(&s, "Curl"), "Twin", "Holder", (dg_retarget_options){MAP("Hand", "Arm")}, &made));
+    OK(dg_clip_sample(s.scene, made, "rig", "pose.bones['Arm'].bbone_curveinx", 0.5F, &value, 1));
+    cr_assert_eq(value, 2);
+    close_stage(&s);
+}
+
+Test(clip_tools, retargeting_names_what_does_not_fit)
+{
+    stage s = load_stage(arms, NULL);
+    dg_clip bend = clip_named(&s, "Bend"), made;
+    const dg_retarget_options partial = {.flags = DG_RETARGET_PARTIAL};
+    REFUSED(s.scene, DG_ENOTFOUND, "has no joint for 'Elbow'", retarget(&s, bend, "T", "Twin", PLAIN, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Elbow', nor any in common", retarget(&s, bend, "T", "Stone", partial, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "in common", retarget(&s, bend, "Stone", "T", partial, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Elbow: rotation_euler[2]'", retarget(&s, bend, "Twin", "T", PLAIN, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Knee'",
+            retarget(&s, bend, "T", "Twin", (dg_retarget_options){MAP("Elbow", "Knee")}, &made));
+    REFUSED(s.scene, DG_EINVAL, "both 'Arm' and 'Elbow'",
+            retarget(&s, bend, "T", "Twin", (dg_retarget_options){MAP("Arm", "Arm", "Elbow", "Arm")}, &made));
+    REFUSED(s.scene, DG_ENOTFOUND, "'Arm' is connected",
+            retarget(&s, clip_named(&s, "Grow"), "T", "Twin", (dg_retarget_options){MAP("Body", "Arm")}, &made));
+    GIVES(DG_EINVAL, retarget(&s, bend, "T", "T", (dg_retarget_options){.scale = NAN}, &made));
+    GIVES(DG_EUNSUPPORTED, retarget(&s, bend, "T", "T", (dg_retarget_options){.flags = 4}, &made));
+    GIVES(DG_EEXIST, retarget(&s, bend, "T", "T", (dg_retarget_options){.name = "Bend"}, &made));
+    cr_assert_eq(count_of(&s, SCENE, "clips"), 4);
+
+    /* The hand takes the turn of the elbow that is left out. */
+    const dg_retarget_options ways[] = {partial, {MAP("Elbow", NULL)}};
+    for (size_t i = 0; i < LENGTH(ways); i++) {
+        OK(retarget(&s, bend, "T", "Twin", ways[i], &made));
+        AT(column(sampled(&s, made, "Twin", "Hand", 1), 1), 0, sqrtf(0.5F), -sqrtf(0.5F));
+        AT(column(sampled(&s, made, "Twin", "Hand", 1), 3), 2.828427F, 0, -0.828427F);
+    }
+    close_stage(&s);
+}
+
+static dg_status use_tool(const stage *s, int tool, dg_clip *made)
+{
+    float values[16];
+    switch (tool) {
+    case 0:
+        return dg_clip_sample(s->scene, clip_named(s, "Curl"), NULL, "pose.bones['Hand'].bbone_curveinx", 1, values, 1);
+    case 1:
+        return dg_clip_sample_joint(s->scene, clip_named(s, "Swing"), object_named(s, "T"), "Hand", 1, values);
+    case 2:
+        return extract(s, "Swing", "T", "Hand", DG_MOTION_TURN, made);
+    case 3:
+        return retarget(s, clip_named(s, "Curl"), "Twin", "Holder", PLAIN, made);
+    default:
+        return retarget(s, clip_named(s, "Swing"), "T", "Holder", PLAIN, made);
+    }
+}
+
+Test(clip_tools, a_refused_allocation_changes_nothing)
+{
+    for (int tool = 0; tool < 5; tool++) {
+        for (size_t nth = 1, reached = 1; reached; nth++) {
+            counter count = {0};
+            dg_scene_options options = {.size = sizeof options, .workers = 1, .allocator = counting(&count)};
+            stage s = open_stage(arms, &options);
+            dg_clip made = {0};
+            OK(dg_scene_trim(s.scene));
+            count.refuse_at = count.calls + nth;
+            dg_status status = use_tool(&s, tool, &made);
+            reached = count.calls >= count.refuse_at;
+            cr_assert(reached || nth > 1);
+            count.refuse_at = 0;
+            if (status != DG_OK) {
+                REFUSED(s.scene, DG_ENOMEM, "memory", status);
+                cr_assert_eq(made.serial, 0);
+                cr_assert_eq(count_of(&s, SCENE, "clips"), 4);
+                OK(use_tool(&s, tool, &made));
+            }
+            if (tool == 2)
+                AT(column(sampled(&s, made, "T", "Hand", 1), 3), 2, 0, 1);
+            if (tool == 4)
+                AT(column(played(&s, made, "Holder", "Hand", 1), 3), 0, 2.828427F, -0.828427F);
+            close_stage(&s);
+            cr_assert_eq(count.bytes, 0);
+        }
+    }
 }
