@@ -310,6 +310,65 @@ Test(clip_tools, retargeting_allows_for_axes_sizes_and_the_kind_of_joint)
     close_stage(&s);
 }
 
+/* A bone that does not turn with its parent; an object on that bone; and a role that is filled from outside. */
+Test(clip_tools, joints_may_hang_in_unusual_ways)
+{
+    stage s = load_stage(walkers, NULL);
+    add_scene(&s, giant);
+    dg_item hips = item_at(&s, "armatures['Skeleton'].bones['Hips']");
+    OK(dg_item_set_int(s.scene, hips, "use_inherit_rotation", 0));
+    OK(dg_item_set_int(s.scene, hips, "use_local_location", 0));
+    dg_item bones = dg_object_item(object_named(&s, "Bones")), paw = dg_object_item(object_named(&s, "GP"));
+    dg_clip clip = clip_named(&s, "Bones"), nodes = clip_named(&s, "Nodes"), large, in_place, hinged;
+    OK(retarget(&s, clip, "Bones", "Giant", (dg_retarget_options){MAP("Hand", "Paw"), .rotation = {-1, 0, 0, 1}},
+                &large));
+    dg_vec3 hand = column(played(&s, clip, "Bones", "Hand", 1.5), 3);
+    expect_at(column(played(&s, large, "Giant", "Paw", 1.5), 3), (dg_vec3){2 * hand.x, 2 * hand.z, -2 * hand.y}, 1.5F);
+
+    /* Only the root turns, by 2.5 radians about Z in the first second, and the hips must turn with it. */
+    OK(dg_item_remove(s.scene, item_at(&s, "clips['Nodes'].tracks[3]")));
+    OK(retarget(&s, nodes, "Nodes", "Bones", PLAIN, &hinged));
+    float length = sqrtf(0.1F);
+    expect_at(column(played(&s, hinged, "Bones", "Hips", 1), 1),
+              (dg_vec3){-0.1F * sinf(2.5F) / length, 0.1F * cosf(2.5F) / length, 0.3F / length}, 1);
+
+    OK(dg_object_set_role(s.scene, dg_item_object(bones), "Outside", dg_object_item(object_named(&s, "Large"))));
+    OK(dg_object_set_location(s.scene, dg_item_object(bones), (dg_vec3){1, 2, 3}));
+    AT(column(sampled(&s, clip, "Bones", "Outside", 1), 3), -1, -2, -3);
+    OK(dg_object_set_location(s.scene, dg_item_object(bones), (dg_vec3){0}));
+
+    OK(dg_item_set_reference(s.scene, paw, "parent", bones));
+    OK(dg_item_set_text(s.scene, paw, "parent_type", "BONE"));
+    OK(dg_item_set_text(s.scene, paw, "parent_bone", "Hips"));
+    OK(dg_object_set_role(s.scene, dg_item_object(bones), "Paw", paw));
+    matrix before = played(&s, clip, "Bones", "Paw", 1.5);
+    expect_same(sampled(&s, clip, "Bones", "Paw", 1.5F), before, 1e-5F, 1.5);
+    OK(extract(&s, "Bones", "Bones", "Hips", DG_MOTION_TURN, &in_place));
+    OK(dg_scene_set_frame(s.scene, 0));
+    OK(dg_object_apply_root_motion(s.scene, dg_item_object(bones), true));
+    expect_same(played(&s, in_place, "Bones", "Paw", 1.5), before, 5e-4F, 1.5);
+    close_stage(&s);
+}
+
+Test(clip_tools, a_new_clip_goes_with_its_group_while_an_evaluator_runs)
+{
+    stage s = open_stage(walkers, NULL);
+    dg_evaluator *evaluator;
+    dg_clip made;
+    OK(dg_evaluator_start(s.scene, NULL, &evaluator));
+    OK(dg_scene_set_frame(s.scene, 1));
+    OK(dg_evaluator_submit(evaluator));
+    OK(dg_scene_begin(s.scene));
+    OK(extract(&s, "Nodes", "Nodes", "Root", 0, &made));
+    OK(retarget(&s, made, "Nodes", "Bones", PLAIN, &made));
+    AT(column(sampled(&s, made, "Bones", "Root", 1), 3), 0, 0, 0);
+    OK(dg_scene_rollback(s.scene));
+    step(&s);
+    cr_assert_eq(count_of(&s, SCENE, "clips"), 2);
+    AT(column(sampled(&s, clip_named(&s, "Nodes"), "Nodes", "Root", 1), 3), 0.4F, 0, 0);
+    close_stage(&s);
+}
+
 /* An arm along X with a joint in its middle; and one twice as long that hangs at 45 degrees, without that joint. */
 static const char arms[] =
     "`fps`: 1, `frame`: 0, "
