@@ -2,6 +2,7 @@
 """Runs the viewer under Xvfb, and checks its pictures, uploads and keys: check.py VIEWER [unittest's arguments]."""
 import base64
 import contextlib
+import itertools
 import json
 import math
 import os
@@ -245,7 +246,8 @@ class Files(Case):
                 ([good, "--screenshot", self.folder / "absent" / "shot.ppm"], 1, "shot.ppm"),
                 ([self.write("empty.json", {"depsgraph": 1})], 0, "nothing that is shown"),
                 (["--frames", "ten"], 2, "'ten'"), (["--rate"], 2, "--rate"), (["--fast"], 2, "--fast"),
-                ([good, "--compare"], 2, "--compare")):
+                ([good, "--compare"], 2, "--compare"), ([good, "--follow", 1], 2, "--follow"),
+                (["--follow", 163], 2, "1 to 162")):
             done = self.call("--frames", 2, *arguments)
             self.assertEqual(done.returncode, status, arguments)
             self.assertIn(words, done.stderr)
@@ -541,6 +543,71 @@ class City(Case):
         for mode in ("inline", "threaded"):
             times, = (line.split()[1:] for line in lines if line.startswith(mode))
             self.assertEqual([float(time) > 0 for time in (times[1], times[3], times[5])], [True] * 3)
+
+
+class Pedestrians(Case):
+    """The log has each joint's X axis and place. The taxi stands still, and there is no traffic."""
+    DRIVER = (90, 78.4, 1.1)
+    ANKLE = 0.28  # on the ground: the pavement's height and the foot's
+    JOGGER, STROLLER, DISTANT = 63, 82, 1
+
+    def follow(self, number, frames, *arguments):
+        return self.play(None, frames, "--follow", number, "--rate", 100000, *arguments)
+
+    @staticmethod
+    def raised(frame):
+        return "".join(side for side in "LR" if frame["hand." + side][1][2] > frame["head"][1][2])
+
+    def glance(self, frame):
+        """The cosine of the angle between where the head points and the taxi's driver."""
+        axis, place = frame["head"]
+        return dot(axis, unit([a - b for a, b in zip(self.DRIVER, place)]))
+
+    def test_a_runner_slows_to_a_walk_on_the_pavement_and_no_foot_slides(self):
+        log, _ = self.follow(self.JOGGER, 220)
+        speeds = [60 * math.dist(a["hips"][1][:2], b["hips"][1][:2]) for a, b in zip(log, log[1:])]
+        self.assertAlmostEqual(speeds[0], 2.2 / 0.65, delta=0.02)
+        self.assertAlmostEqual(speeds[-1], 1.05 / 0.9, delta=0.02)
+        self.assertLess(max(abs(a - b) for a, b in zip(speeds, speeds[1:])), 0.1, "a cross-fade, and no jump")
+        for frame in log:
+            self.assertTrue(5.4 < max(abs(x % 20 - 10) for x in frame["hips"][1][:2]) < 6.5, frame["hips"])
+        # A foot swings round with the body at a corner, so only straight steps count.
+        slips = [(speed, math.dist(a[foot][1], b[foot][1])) for speed, a, b in zip(speeds, log, log[1:])
+                 for foot in ("foot.L", "foot.R")
+                 if a["hips"][0] == b["hips"][0] and max(a[foot][1][2], b[foot][1][2]) < self.ANKLE + 0.0002]
+        # In a fade the stride changes by 1.15 m in 36 frames, which drags a foot that is 0.15 strides from the hips.
+        for slowest, fastest, most in ((1.16, 1.173, 0.001), (1.173, 3.37, 0.15 * 1.15 / 36), (3.37, 3.4, 0.001)):
+            planted = [slip for speed, slip in slips if slowest < speed < fastest]
+            self.assertGreater(len(planted), 10, slowest)
+            self.assertLess(max(planted), most, slowest)
+        self.assertEqual({self.raised(frame) for frame in log}, {"", "L"}, "the taxi is on its left")
+
+    def test_a_walker_waves_with_one_arm_and_watches_the_taxi_until_it_has_passed(self):
+        log, _ = self.follow(self.STROLLER, 330, "--threaded")
+        self.assertEqual([hands for hands, _ in itertools.groupby(map(self.raised, log))], ["", "R", ""])
+        waving = [frame for frame in log if self.raised(frame)]
+        for joint, least in (("hand.R", 0.1), ("foot.L", 0.08), ("hand.L", 0.03)):
+            heights = [frame[joint][1][2] for frame in waving[20:-20]]
+            self.assertGreater(max(heights) - min(heights), least, f"{joint} moves meanwhile")
+        self.assertGreater(min(map(self.glance, log[35:200])), 0.9999)
+        for frame in (log[0], log[-1]):
+            self.assertGreater(dot(frame["head"][0], frame["hips"][0]), 0.999, "it looks ahead")
+        self.assertLess(max(math.dist(a["head"][0], b["head"][0]) for a, b in zip(log, log[1:])), 0.07, "no jerk")
+
+    def test_the_wave_is_drawn(self):
+        """The pedestrian is in the middle of the picture. Only a raised arm shows skin above its shoulders."""
+        def skin(frames):
+            pixels = self.follow(self.STROLLER, frames)[1].where(lambda r, g, b: r > g + 20 > b + 40 and b > 80)
+            return [(x, y) for x, y in pixels if -15 < x - WIDTH / 2 < -5 and -32 < y - HEIGHT / 2 < -21]
+        self.assertEqual(skin(1), [])
+        self.assertGreater(len(skin(45)), 3)
+
+    def test_a_distant_one_moves_in_every_frame_and_takes_twelve_poses_a_second(self):
+        log = self.follow(self.DISTANT, 66)[0][5:]
+        pairs = list(zip(log, log[1:]))
+        self.assertEqual(sum(a["hips"][1][:2] != b["hips"][1][:2] for a, b in pairs), 60)
+        self.assertEqual(sum(a["hand.L"][1][2] != b["hand.L"][1][2] for a, b in pairs), 12)
+        self.assertEqual({self.raised(frame) for frame in log}, {""})
 
 
 def xdotool(*arguments):

@@ -32,6 +32,10 @@ static bool open_world(app *self)
         return false;
     self->request.camera = (orbit){.radius = 21, .yaw = 0.5F, .pitch = 0.58F, .zoom = 1, .is_in_city = true};
     self->request.followed = self->game.city.taxi;
+    if (self->given.follow != 0) {
+        self->request.followed = self->game.crowd.members[self->given.follow - 1].root;
+        self->request.camera.radius = 4;
+    }
     return true;
 }
 
@@ -107,16 +111,30 @@ static void write_overlay(const app *self, overlay_text *text)
     overlay_print(text, 0, "fares %u, crashes %u", self->game.fares, self->game.crashes);
 }
 
+/* Prints the X axis and the place of some joints, in the world. */
+static void log_joints(const app *self, dg_object character)
+{
+    static const char *const joints[] = {"hips", "head", "hand.L", "hand.R", "foot.L", "foot.R"};
+    float m[16];
+    for (size_t i = 0; i < LENGTH(joints); i++)
+        if (app_succeeded(self, dg_object_joint_matrix(self->scene, character, joints[i], m)))
+            printf(", \"%s\": [[%.4f, %.4f, %.4f], [%.4f, %.4f, %.4f]]", joints[i], m[0], m[1], m[2], m[12], m[13],
+                   m[14]);
+}
+
 static void log_frame(const app *self)
 {
     const draw_report *report = &self->report;
     const upload_counts *sent = &report->uploads;
     printf("{\"mode\": \"%s\", \"snapshot\": %" PRIu64 ", \"objects\": %u, \"meshes\": %u, \"arrays\": %u, "
            "\"matrices\": %u, \"materials\": %u, \"images\": %u, \"skins\": %u, \"poses\": %u, \"draws\": %u, "
-           "\"camera\": %u, \"cars\": %u, \"fares\": %u}\n",
+           "\"camera\": %u, \"cars\": %u, \"fares\": %u",
            mode_name(self), report->snapshot.number, report->snapshot.objects, sent->meshes, sent->arrays,
            sent->matrices, sent->materials, sent->images, sent->skins, sent->poses, report->draw_calls,
            report->camera.scene_camera, self->game.car_count, self->game.fares);
+    if (self->given.follow != 0)
+        log_joints(self, self->request.followed);
+    puts("}");
     fflush(stdout);
 }
 

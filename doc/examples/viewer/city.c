@@ -1,95 +1,11 @@
 #include "city.h"
 
-enum { ASPHALT, PAVING, MARKING, GRASS, LEAVES, BARK, WATER, GLASS, ROOF, YELLOW, BEACON, WALLS, PAINTS = WALLS + 5 };
-
-static const dg_vec3 palette[PAINTS + CAR_MODELS] = {[ASPHALT] = {0.055F, 0.06F, 0.07F},
-                                                     [PAVING] = {0.5F, 0.49F, 0.46F},
-                                                     [MARKING] = {0.8F, 0.8F, 0.75F},
-                                                     [GRASS] = {0.16F, 0.36F, 0.08F},
-                                                     [LEAVES] = {0.07F, 0.3F, 0.07F},
-                                                     [BARK] = {0.15F, 0.08F, 0.04F},
-                                                     [WATER] = {0.04F, 0.3F, 0.6F},
-                                                     [GLASS] = {0.04F, 0.1F, 0.18F},
-                                                     [ROOF] = {0.24F, 0.25F, 0.28F},
-                                                     [YELLOW] = {1, 0.7F, 0.01F},
-                                                     [BEACON] = {1, 0.1F, 0.7F},
-                                                     [WALLS] = {0.85F, 0.72F, 0.5F},
-                                                     {0.65F, 0.22F, 0.13F},
-                                                     {0.85F, 0.85F, 0.82F},
-                                                     {0.25F, 0.48F, 0.55F},
-                                                     {0.85F, 0.48F, 0.25F},
-                                                     [PAINTS] = {0.8F, 0.03F, 0.02F},
-                                                     {0.03F, 0.2F, 0.9F},
-                                                     {0.9F, 0.9F, 0.9F},
-                                                     {0.02F, 0.55F, 0.35F}};
-
-/* Keeps the first failure, after which every step does nothing. That spares a test after each call. */
-typedef struct builder {
-    dg_scene *scene;
-    dg_status status;
-    dg_mesh cube;
-    dg_material materials[LENGTH(palette)];
-    dg_collection tree;
-    uint32_t random;
-} builder;
-
-#define STEP(b, function, ...) ((b)->status = (b)->status != DG_OK ? (b)->status : function((b)->scene, __VA_ARGS__))
-
 static const dg_object none;
 
 uint32_t roll(uint32_t *state, uint32_t limit)
 {
     *state = *state * 1664525 + 1013904223;
     return (*state >> 8) % limit;
-}
-
-static void make_material(builder *b, size_t index)
-{
-    dg_item node = {0};
-    dg_vec3 color = palette[index];
-    STEP(b, dg_material_create, NULL, &b->materials[index]);
-    STEP(b, dg_item_add, dg_material_item(b->materials[index]), "nodes", "ShaderNodeBsdfPrincipled", "BSDF", &node);
-    STEP(b, dg_item_set_floats, node, "inputs['Base Color'].default_value", (float[]){color.x, color.y, color.z, 1}, 4);
-}
-
-static dg_mesh make_mesh(builder *b, dg_mesh_data data)
-{
-    dg_mesh mesh = {0};
-    STEP(b, dg_mesh_create, NULL, &mesh);
-    STEP(b, dg_mesh_set_geometry, mesh, &data);
-    STEP(b, dg_mesh_add_material, mesh, b->materials[PAVING]);
-    return mesh;
-}
-
-static dg_mesh make_cube(builder *b)
-{
-    static const uint32_t sizes[] = {4, 4, 4, 4, 4, 4};
-    static const uint32_t corners[] = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4, 2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5};
-    dg_vec3 positions[8];
-    for (int i = 0; i < 8; i++)
-        positions[i] = (dg_vec3){i & 1 ? 0.5F : -0.5F, i & 2 ? 0.5F : -0.5F, i & 4 ? 0.5F : -0.5F};
-    return make_mesh(b, (dg_mesh_data){sizeof(dg_mesh_data), 8, 6, positions, sizes, corners});
-}
-
-static dg_object make_empty(builder *b, dg_object parent, dg_vec3 location)
-{
-    dg_object object = none;
-    STEP(b, dg_object_create, NULL, &object);
-    STEP(b, dg_object_set_parent, object, parent);
-    STEP(b, dg_object_set_location, object, location);
-    return object;
-}
-
-/* Every box shares one mesh. Its material slot gives it a colour. */
-static dg_object make_box(builder *b, dg_object parent, dg_vec3 center, dg_vec3 size, uint32_t material)
-{
-    dg_item slot = {0};
-    dg_object box = make_empty(b, parent, center);
-    STEP(b, dg_object_set_scale, box, size);
-    STEP(b, dg_object_set_mesh, box, b->cube);
-    STEP(b, dg_item_add, dg_object_item(box), "material_slots", NULL, NULL, &slot);
-    STEP(b, dg_item_set_reference, slot, "material", dg_material_item(b->materials[material]));
-    return box;
 }
 
 static dg_item modify(builder *b, dg_object object, const char *type)
@@ -118,17 +34,6 @@ static dg_object make_car(builder *b, uint32_t paint)
     for (int axle = -1; axle <= 1; axle += 2)
         make_box(b, car, (dg_vec3){0.9F * (float)axle, 0, 0.28F}, (dg_vec3){0.56F, 1.5F, 0.56F}, ASPHALT);
     return car;
-}
-
-/* A pool copies its template, which can then stay hidden. */
-static void make_pool(builder *b, uint32_t paint, dg_pool *pool)
-{
-    dg_object car = make_car(b, paint), part = none;
-    dg_pool_options options = {.size = sizeof options, .prewarm = CARS_OF_A_MODEL, .cap = CARS_OF_A_MODEL};
-    STEP(b, dg_item_set_int, dg_object_item(car), "hide_viewport", true);
-    while (STEP(b, dg_object_next_child, car, part, &part) == DG_OK && part.index != 0)
-        STEP(b, dg_item_set_int, dg_object_item(part), "hide_viewport", true);
-    STEP(b, dg_pool_create, car, &options, pool);
 }
 
 /* A collection inside a hidden one is not drawn, but can be instanced. */
@@ -192,15 +97,15 @@ static void make_block(builder *b, city *self, uint32_t column, uint32_t row)
     dg_object block = make_empty(b, none, (dg_vec3){BLOCK * ((float)column + 0.5F), BLOCK * ((float)row + 0.5F), 0});
     bool has_pond = column == BLOCKS_ACROSS / 2 && row == BLOCKS_ACROSS / 2;
     bool is_park = has_pond || roll(&b->random, 7) == 0;
-    make_box(b, block, (dg_vec3){0, 0, 0.1F}, (dg_vec3){side, side, 0.2F}, PAVING);
+    make_box(b, block, (dg_vec3){0, 0, KERB / 2}, (dg_vec3){side, side, KERB}, PAVING);
     if (is_park)
-        make_box(b, block, (dg_vec3){0, 0, 0.15F}, (dg_vec3){side - 1, side - 1, 0.2F}, GRASS);
+        make_box(b, block, (dg_vec3){0, 0, 0.15F}, (dg_vec3){side - 2.2F, side - 2.2F, 0.2F}, GRASS);
     if (has_pond)
         self->pond_smoothing = make_pond(b, block);
     for (int lot = 0; lot < 4; lot++) {
         float x = lot & 1 ? 3 : -3, y = lot & 2 ? 3 : -3;
         if (has_pond)
-            plant_tree(b, block, 1.65F * x, 1.65F * y);
+            plant_tree(b, block, 1.45F * x, 1.45F * y);
         else if (is_park || roll(&b->random, 6) == 0)
             plant_tree(b, block, x, y);
         else
@@ -243,14 +148,12 @@ static void make_taxi_and_fare(builder *b, city *self)
 
 dg_status city_build(city *self, dg_scene *scene)
 {
-    builder b = {.scene = scene, .random = 7};
-    for (size_t i = 0; i < LENGTH(palette); i++)
-        make_material(&b, i);
-    b.cube = make_cube(&b);
+    builder b = builder_start(scene);
     make_tree(&b);
     make_taxi_and_fare(&b, self);
     for (uint32_t model = 0; model < CAR_MODELS; model++)
-        make_pool(&b, PAINTS + model, &self->cars[model]);
+        self->cars[model] = make_pool(&b, make_car(&b, PAINTS + model), CARS_OF_A_MODEL);
+    make_figures(&b, self->taxi, PEDESTRIANS, &self->figures);
     for (uint32_t block = 0; block < BLOCKS_ACROSS * BLOCKS_ACROSS; block++)
         make_block(&b, self, block % BLOCKS_ACROSS, block / BLOCKS_ACROSS);
     make_streets(&b);

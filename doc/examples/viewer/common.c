@@ -1,6 +1,7 @@
 #include "common.h"
 
 #include <SDL.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,11 @@ bool complain(const char *format, ...)
     fputc('\n', stderr);
     va_end(arguments);
     return false;
+}
+
+dg_quat facing(float heading)
+{
+    return (dg_quat){.z = sinf(heading / 2), .w = cosf(heading / 2)};
 }
 
 double now(void)

@@ -23,6 +23,9 @@ typedef struct upload_counts {
 /* Prints a line on stderr, and returns false. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The rotation that takes X to `heading` radians about Z. */
+dg_quat facing(float heading);
+
 /* In seconds, from any start. */
 double now(void);
 

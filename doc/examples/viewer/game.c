@@ -5,11 +5,6 @@
 #define LANE 1.6F
 #define REACH 1.8F
 
-static dg_quat facing(float heading)
-{
-    return (dg_quat){.z = sinf(heading / 2), .w = cosf(heading / 2)};
-}
-
 static float distance(dg_vec3 a, dg_vec3 b)
 {
     return hypotf(a.x - b.x, a.y - b.y);
@@ -112,6 +107,7 @@ dg_status game_start(game *self, dg_scene *scene)
     self->fare = (dg_vec3){CITY_SIZE / 2 + BLOCK / 2, CITY_SIZE / 2 - BLOCK / 2, 0};
     self->verdict = self->ignores_budget ? DG_ADMITTED : DG_REFUSED_WARMING_UP;
     TRY(city_build(&self->city, scene));
+    TRY(crowd_start(&self->crowd, scene, &self->city.figures));
     return drive_taxi(self, scene, 0);
 }
 
@@ -122,5 +118,7 @@ dg_status game_advance(game *self, dg_scene *scene, float seconds)
     TRY(drive_traffic(self, scene, seconds));
     for (int offer = 0; offer < (self->ignores_budget ? 32 : 8); offer++)
         TRY(offer_car(self, scene));
-    return dg_scene_set_frame(scene, dg_scene_frame(scene) + seconds * scene_fps);
+    double last_frame = dg_scene_frame(scene);
+    TRY(dg_scene_set_frame(scene, last_frame + seconds * scene_fps));
+    return crowd_advance(&self->crowd, scene, last_frame, self->taxi);
 }

@@ -2,7 +2,7 @@
 #ifndef VIEWER_GAME_H
 #define VIEWER_GAME_H
 
-#include "city.h"
+#include "pedestrians.h"
 
 typedef struct car {
     dg_object root;
@@ -14,6 +14,7 @@ typedef struct game {
     city city;
     car cars[CAR_MODELS * CARS_OF_A_MODEL];
     uint32_t car_count;
+    crowd crowd;
     dg_vec3 taxi, fare;
     float heading, speed;
     float throttle, steering; /* the player's, from -1 to 1 */

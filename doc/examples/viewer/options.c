@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "city.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ const char usage[] = "Usage: viewer [FILE] [OPTIONS]\n"
                      "  --animation N      the clip of a model to play, counted from 0\n"
                      "  --camera N         the file's camera to look through, counted from 1; 0 orbits (1)\n"
                      "  --cpu-skinning     have the library morph and skin a model, and not the shader\n"
+                     "  --follow N         watch a pedestrian, counted from 1, and add its joints to the log\n"
                      "  --rate N           the frame rate that the city's budget aims for (60)\n"
                      "  --workers N        threads that share an evaluation (one a core; 1 with --compare)\n"
                      "  --width N, --height N, --no-overlay, --help\n"
@@ -51,6 +54,8 @@ static bool settle(options *self)
 {
     if (self->file == NULL && (self->script != NULL || self->animation != 0))
         return complain("--script and --animation need a file");
+    if (self->file != NULL && self->follow != 0)
+        return complain("--follow is for the city, so it takes no file");
     if (self->compare && (self->file != NULL || self->threaded || self->screenshot != NULL))
         return complain("--compare plays the city in both modes, so it takes no file, --threaded or --screenshot");
     if (self->frames == 0 && self->screenshot != NULL)
@@ -76,6 +81,7 @@ bool options_parse(options *self, char **arguments)
                             {"--frames", .number = &self->frames, 1, 10000000},
                             {"--animation", .number = &self->animation, 0, 1000000},
                             {"--camera", .number = &self->camera, 0, 1000000},
+                            {"--follow", .number = &self->follow, 1, PEDESTRIANS},
                             {"--rate", .number = &self->rate, 1, 100000},
                             {"--workers", .number = &self->workers, 1, 64},
                             {"--width", .number = &self->width, 16, 8192},

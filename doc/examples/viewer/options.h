@@ -9,6 +9,7 @@ typedef struct options {
     const char *script, *screenshot;
     uint32_t frames; /* 0: until the window is closed */
     uint32_t width, height, workers, rate, animation, camera;
+    uint32_t follow; /* a pedestrian, counted from 1; 0: the taxi */
     bool threaded, compare, log, no_overlay, cpu_skinning, help;
 } options;
 
