@@ -589,7 +589,11 @@ class Pedestrians(Case):
         for joint, least in (("hand.R", 0.1), ("foot.L", 0.08), ("hand.L", 0.03)):
             heights = [frame[joint][1][2] for frame in waving[20:-20]]
             self.assertGreater(max(heights) - min(heights), least, f"{joint} moves meanwhile")
-        self.assertGreater(min(map(self.glance, log[35:200])), 0.9999)
+        ahead = [frame for frame in log[35:] if frame["head"][1][0] < self.DRIVER[0] - 0.2]
+        self.assertGreater(len(ahead), 100)
+        self.assertGreater(min(map(self.glance, ahead)), 0.9999)
+        self.assertAlmostEqual(min(dot(frame["head"][0], frame["hips"][0]) for frame in log), 0, delta=0.02,
+                               msg="the head turns by a right angle at most")
         for frame in (log[0], log[-1]):
             self.assertGreater(dot(frame["head"][0], frame["hips"][0]), 0.999, "it looks ahead")
         self.assertLess(max(math.dist(a["head"][0], b["head"][0]) for a, b in zip(log, log[1:])), 0.07, "no jerk")
