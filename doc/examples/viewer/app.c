@@ -30,7 +30,7 @@ static bool open_world(app *self)
     self->game.ignores_budget = self->given.compare;
     if (!app_succeeded(self, game_start(&self->game, self->scene)))
         return false;
-    self->request.camera = (orbit){.radius = 21, .yaw = 0.5F, .pitch = 0.58F, .zoom = 1, .is_in_city = true};
+    self->request.camera = (orbit){.radius = 12, .yaw = 0.5F, .pitch = 0.5F, .zoom = 1, .is_in_city = true};
     self->request.followed = self->game.city.taxi;
     if (self->given.follow != 0) {
         self->request.followed = self->game.crowd.members[self->given.follow - 1].root;
