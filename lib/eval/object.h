@@ -63,8 +63,13 @@ typedef struct dg__object_settings {
     int32_t track_axis, up_axis; /* how it stands on a path, or as an instance on a vertex */
     float visibility;            /* see visibility.h */
     const char *source_name;     /* see dg_object_find_descendant */
-    float inherited_scale[3];    /* what stands in for its parent's scale while it is in world space */
     float update_rate, update_phase;
+
+    /* Of a joint in world space: see scene/takeover.c. */
+    float inherited_scale[3], stored_location[3], stored_rotation_quaternion[4];
+    int32_t stored_rotation_mode;
+    bool use_stored_transform;
+
     bool apply_root_motion;
 } dg__object_settings;
 
@@ -100,14 +105,23 @@ enum {
     DG__OBJECT_PARKED = 1 << 5,    /* see dg__object_park */
     DG__OBJECT_STANDS_IN = 1 << 6, /* in a replay, it takes the place of a parked object */
     DG__OBJECT_INVISIBLE = 1 << 7, /* evaluating side only: its "visibility", or an ancestor's, hides it */
+    DG__OBJECT_DORMANT = 1 << 8,   /* likewise, by one that is not animated: see visibility.h */
     /* An idle object affects nothing outside its instance, and has no diagnostics. */
     DG__OBJECT_IDLE = DG__OBJECT_PARKED | DG__OBJECT_STANDS_IN
 };
+
+/* Whether the nodes that make what an object shows must run, though no other node reads them. */
+static inline bool dg__object_is_wanted(uint32_t flags)
+{
+    return (flags & (DG__OBJECT_SHOWN | DG__OBJECT_DORMANT)) == DG__OBJECT_SHOWN;
+}
 
 /* What only some objects need. A buffer. */
 typedef struct dg__object_extras {
     dg_matrix base;             /* the world matrix before constraints, if there are any */
     dg__evaluated *parent_bone; /* if it is parented to one */
+
+    uint32_t solver_node; /* while it is solved: the node that writes its local matrix */
 
     /* With an update rate: the frame that its pose is held at. The node is made when first read, and then stays. */
     double held_frame;
@@ -145,7 +159,6 @@ typedef struct dg__object_state {
     uint32_t base_node;
     const dg_matrix *constrained; /* the last constraint's result */
     dg__object_extras *extras;    /* or NULL */
-    uint32_t solver_node;         /* while it is solved: the node that writes its local matrix */
 } dg__object_state;
 
 extern const dg__object_extras dg__no_extras;
@@ -277,7 +290,7 @@ static inline uint32_t dg__object_parent(const dg__eval *eval, const dg__evaluat
     return dg__parent_of(eval, object->entry.object);
 }
 
-static inline uint8_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
+static inline uint16_t dg__object_flags(const dg__eval *eval, const dg__evaluated *object)
 {
     return eval->object_flags[object->entry.object];
 }
