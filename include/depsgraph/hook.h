@@ -24,7 +24,7 @@ extern "C" {
 #define DG_ON_CREATED "object_created"
 #define DG_ON_REPARENTED "object_reparented"
 #define DG_ON_MOVED "object_moved"           /**< Its own location, rotation or scale was set to something new. */
-#define DG_ON_VISIBILITY "object_visibility" /**< dg_object_is_visible has changed. */
+#define DG_ON_VISIBILITY "object_visibility" /**< Its "hide_viewport" or its collections showed or hid it. */
 /** @} */
 
 /** One occurrence. The library gives no meaning to `value` and `data`, and owns nothing that they lead to. */

@@ -114,8 +114,11 @@ Test(rename, a_pools_template_and_idle_instances_follow_a_bone)
     OK(rename_at(&s, BONE("Lower"), "Forearm"));
     OK(rename_at(&s, BONE("Goal"), "Hand"));
     for (int i = 0; i < 2; i++) {
+        /* Its player starts at the spawn, as the template's did in frame 0. */
+        OK(dg_scene_set_frame(s.scene, 0));
         OK(dg_pool_spawn(s.scene, pool, NULL, &root, NULL));
         OK(dg_pool_find_copy(s.scene, root, "Sword", &sword));
+        OK(dg_scene_set_frame(s.scene, 6));
         step(&s);
         AT(place_of(&s, sword), place.x, place.y, place.z);
     }

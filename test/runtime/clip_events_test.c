@@ -119,6 +119,7 @@ Test(clip_events, of_several_players_merge_by_time_and_outlast_a_stop)
     (void)play_at(&f, other, (dg_play_options){0}, 1);
     (void)play_at(&f, marked(&f), (dg_play_options){.flags = DG_PLAY_LOOP}, 0);
     listen(&f, &log);
+    OK(dg_object_set_visible(f.scene, f.root, false));
     OK(dg_scene_set_frame(f.scene, 8));
     OK(dg_player_stop(f.scene, first));
     expect_by(&f, &log, 20, "abM.c");
@@ -198,12 +199,15 @@ Test(spawned_players, start_again_in_an_instance_that_kept_its_state)
     dg_pool pool;
     dg_clip shot = new_clip(&f, 1);
     add_slide(&f, shot, "head", 0, 10);
+    OK(dg_item_set_floats(f.scene, dg_clip_item(shot), "root_motion", (float[10]){[5] = 1, 10}, 10));
     (void)play_at(&f, shot, (dg_play_options){0}, 1);
+    go_to(&f, 50);
+    OK(dg_object_apply_root_motion(f.scene, f.root, true));
     OK(dg_pool_create(f.scene, f.root, NULL, &pool));
     OK(dg_pool_release(f.scene, pool, spawn_at(&f, pool, 100, 0), DG_RELEASE_KEEP_STATE));
     dg_object root = spawn_at(&f, pool, 200, 0);
     go_to(&f, 204);
-    AT(joint_of(&f, root, "head"), 0, 4, 4);
+    AT(joint_of(&f, root, "head"), 4, 4, 4);
     close_stage(&f.s);
 }
 

@@ -200,6 +200,7 @@ static const dg_property_info player_properties[] = {
     DG__PROPERTY(dg__player_settings, sync_group, DG_TEXT),
     DG__FADE_PROPERTIES,
     DG__PROPERTY(dg__player_settings, fade_out, DG_FLOAT, .flags = DG_PROPERTY_FIXED, .max = FLT_MAX),
+    DG__PROPERTY(dg__player_settings, motion_frame, DG_FLOAT, .flags = DG_PROPERTY_FIXED),
     {0},
 };
 

@@ -64,6 +64,7 @@ typedef struct dg__player_settings {
     float speed;
     float start_frame, start_time; /* at that frame of the scene, the clip is at this many seconds */
     float fade_out;
+    float motion_frame; /* that applied root motion counts from */
     int32_t layer, blend_type;
     dg_item clip;
     bool loop, mute;

@@ -32,7 +32,7 @@ static dg_status add_motion(dg_scene *scene, uint32_t owner, const dg__players *
 }
 
 /* Every phase is taken before any start is moved, since a sync group's rests on the start of its first player. */
-static dg_status move_starts(dg_scene *scene, const dg__players *players, float frame, bool moves_all)
+static dg_status move_starts(dg_scene *scene, const dg__players *players, float frame, bool applies_motion)
 {
     double *phases = dg__buffer_new(scene->heap, (players->count + 1) * sizeof *phases);
     dg_status status = phases != NULL ? DG_OK : DG_ENOMEM;
@@ -40,24 +40,19 @@ static dg_status move_starts(dg_scene *scene, const dg__players *players, float 
         phases[i] = dg__player_phase(players, &players->all[i], frame);
     for (uint32_t i = 0; status == DG_OK && i < players->count; i++) {
         dg__player_settings player = *dg__player_in(&players->all[i]);
-        float duration = dg__clip_in(&players->all[i])->duration;
-        if (player.start_frame == frame || (!moves_all && player.sync_group == NULL))
-            continue;
-        player.start_frame = frame;
-        player.start_time = (float)(player.loop ? dg__time_of_phase(&player, duration, phases[i])
-                                                : dg__within_floats(phases[i] * duration));
-        status = dg__write_player(scene, players->all[i].item, &player);
+        const dg__clip_settings *clip = dg__clip_in(&players->all[i]);
+        if (applies_motion && clip->root_motion != NULL)
+            player.motion_frame = frame;
+        if (player.sync_group != NULL && player.start_frame != frame) {
+            player.start_frame = frame;
+            player.start_time = (float)(player.loop ? dg__time_of_phase(&player, clip->duration, phases[i])
+                                                    : dg__within_floats(phases[i] * clip->duration));
+        }
+        if (!dg__same_bits(&player, dg__player_in(&players->all[i]), offsetof(dg__player_settings, mute)))
+            status = dg__write_player(scene, players->all[i].item, &player);
     }
     dg__buffer_release(phases);
     return status;
-}
-
-static bool has_sync_group(const dg__players *players)
-{
-    for (uint32_t i = 0; i < players->count; i++)
-        if (dg__player_in(&players->all[i])->sync_group != NULL)
-            return true;
-    return false;
 }
 
 static dg_status tell_listener(dg_scene *scene, uint32_t owner)
@@ -71,25 +66,32 @@ static void note_restart(dg_scene *scene, uint32_t player)
         scene->player_listener->restarted(scene, player);
 }
 
-dg_status dg__retime(dg_scene *scene, uint32_t owner, bool is_forced)
+dg_status dg__retime(dg_scene *scene, uint32_t owner, bool will_apply_motion)
 {
     dg__players players = {0};
     float frame = (float)dg__within_floats(scene->frame);
-    bool moves_all = is_forced || object_of(scene, owner)->apply_root_motion;
     DG__TRY(tell_listener(scene, owner));
     dg_status status = dg__list_players_of(scene, owner, &players);
     if (status == DG_OK)
         status = add_motion(scene, owner, &players, frame);
-    if (status == DG_OK && (moves_all || has_sync_group(&players)))
-        status = move_starts(scene, &players, frame, moves_all);
+    if (status == DG_OK)
+        status = move_starts(scene, &players, frame, will_apply_motion || object_of(scene, owner)->apply_root_motion);
     dg__buffer_release(players.all);
     return status;
+}
+
+static bool has_motion(const dg_scene *scene, const dg__player_settings *player)
+{
+    return !dg__is_none(player->clip) &&
+           ((const dg__clip_settings *)dg__settings_of(scene, player->clip.index))->root_motion != NULL;
 }
 
 dg_status dg__restart_player(dg_scene *scene, uint32_t player, float seconds)
 {
     dg__player_settings settings = *(const dg__player_settings *)dg__settings_of(scene, player);
     dg__player_restart(&settings, seconds, scene->frame, dg__scene_fps(scene));
+    if (has_motion(scene, &settings))
+        settings.motion_frame = settings.start_frame;
     DG__TRY(dg__write_player(scene, player, &settings));
     note_restart(scene, player);
     return DG_OK;
@@ -152,16 +154,17 @@ static dg_status start_player(dg_scene *scene, uint32_t item, double parked, boo
 {
     dg__player_settings player = *(const dg__player_settings *)dg__settings_of(scene, item);
     note_restart(scene, item);
-    if (player.loop && !restarts_loops)
-        return DG_OK;
-    shift_start(scene, parked, player.speed, &player.start_frame, &player.start_time);
-    return dg__write_player(scene, item, &player);
+    bool restarts = !player.loop || restarts_loops;
+    if (restarts)
+        shift_start(scene, parked, player.speed, &player.start_frame, &player.start_time);
+    /* Even a loop that stays in step must not have carried the instance off before it was there. */
+    if (has_motion(scene, &player))
+        player.motion_frame = (float)dg__within_floats(scene->frame);
+    return restarts || has_motion(scene, &player) ? dg__write_player(scene, item, &player) : DG_OK;
 }
 
 dg_status dg__start_players(dg_scene *scene, uint32_t owner, double parked, bool restarts_loops)
 {
-    dg__players players = {0};
-    dg_status status = DG_OK;
     DG__TRY(tell_listener(scene, 0));
     DG__EACH_CHILD (item, scene, owner, NULL) {
         if (dg__class_of(scene, item)->can_fade)
@@ -169,11 +172,7 @@ dg_status dg__start_players(dg_scene *scene, uint32_t owner, double parked, bool
         if (dg__entry_of(scene, item)->list == &dg__players_list)
             DG__TRY(start_player(scene, item, parked, restarts_loops));
     }
-    /* Loops that stay in step must not have carried the instance off before it was there. */
-    if (object_of(scene, owner)->apply_root_motion && (status = dg__list_players_of(scene, owner, &players)) == DG_OK)
-        status = move_starts(scene, &players, (float)dg__within_floats(scene->frame), true);
-    dg__buffer_release(players.all);
-    return status;
+    return DG_OK;
 }
 
 static dg_status apply_motion(dg_scene *scene, dg_item character, bool apply)

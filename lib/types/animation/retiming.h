@@ -14,11 +14,11 @@ static inline bool dg__needs_retiming(const dg_scene *scene, uint32_t player)
 }
 
 /*
- * Inside a group, for an object's item. A sync group's phase and applied root motion count from the players' start. So
- * this adds the motion so far to the object's transform, and moves the start to the present frame: that of every player
- * if the object applies root motion or `is_forced`, and otherwise of those in sync groups.
+ * Inside a group, for an object's item. A sync group's phase and applied root motion are sums over time, of what the
+ * players' present settings give. So this has both count from the present frame, and adds the motion so far to the
+ * object's transform.
  */
-dg_status dg__retime(dg_scene *scene, uint32_t owner, bool is_forced);
+dg_status dg__retime(dg_scene *scene, uint32_t owner, bool will_apply_motion);
 /* Inside a group: stores those of a player's settings that come before `mute`. */
 dg_status dg__write_player(dg_scene *scene, uint32_t player, const dg__player_settings *settings);
 /* Inside a group, after dg__retime: puts the player at `seconds` now. */

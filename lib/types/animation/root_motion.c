@@ -245,7 +245,8 @@ bool dg__motion_start(const dg__players *players, double *frame)
     for (const dg__playing *playing = players->all; playing < players->all + players->count; playing++) {
         if (dg__clip_in(playing)->root_motion == NULL)
             continue;
-        *frame = is_found ? DG__MIN(*frame, dg__player_in(playing)->start_frame) : dg__player_in(playing)->start_frame;
+        *frame =
+            is_found ? DG__MIN(*frame, dg__player_in(playing)->motion_frame) : dg__player_in(playing)->motion_frame;
         is_found = true;
     }
     return is_found;

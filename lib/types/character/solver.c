@@ -2,7 +2,6 @@
 #include "types/character/solver.h"
 
 #include "scene/objects.h"
-#include "types/animation/update_rate.h"
 
 #include <depsgraph/character.h>
 
@@ -10,38 +9,28 @@ static dg_status weigh(dg_call *call, bool *changed)
 {
     dg__solver_state *state = dg__solver_state_of(call->evaluated);
     float weight = dg__faded_weight(call->evaluated->settings, *state->frame, call->eval->fps);
-    /* It stands for the solver's other floats too. */
-    *changed =
-        dg__store(&state->weight, &weight, sizeof weight) || state->is_edited || call->evaluated->channels != NULL;
+    /* It stands for the solver's other floats too, and for what that reads outside. */
+    *changed = dg__store(&state->weight, &weight, sizeof weight) || state->is_edited ||
+               (weight > 0 && (state->reads_outside || call->evaluated->channels != NULL));
     state->is_edited = false;
-    if (state->fault != NULL)
+    if (state->fault != NULL && state->culprit != NULL)
         dg__call_report(call, "it is left out: the joint '%s' %s", state->culprit, state->fault);
+    else if (state->fault != NULL)
+        dg__call_report(call, "it is left out: %s", state->fault);
     return DG_OK;
 }
 
-static bool is_fading(const dg__evaluated *solver)
-{
-    return ((const dg__fading *)solver->settings)->fade_duration != 0;
-}
-
+/* The first solver links the nodes of all, and watches the others. */
 static dg_status build_relations(dg__eval *eval, dg__evaluated *solver, uint32_t reasons)
 {
-    (void)reasons;
-    dg__solver_state *state = dg__solver_state_of(solver);
     const dg__evaluated *character = dg__evaluated_owner(eval, solver);
-    dg__source frame;
+    dg__evaluated *first = dg__evaluated_from(eval, character->entry.first_child, &dg__solvers_list);
     DG__TRY(dg__watch(eval, solver, character));
-    DG__TRY(dg__pose_frame(eval, character, &frame));
-    state->frame = frame.value;
-    state->is_edited = true;
-    dg_reads reads = dg__reads_begin(eval, solver);
-    if ((state->follows_time = is_fading(solver)))
-        dg__reads_firm(&reads, frame.node);
-    dg__reads_channels(&reads, solver);
-    DG__TRY(dg__reads_end(&reads, solver->node));
-    if (dg__evaluated_from(eval, character->entry.first_child, &dg__solvers_list) == solver)
+    if (solver == first)
         return dg__plan_solvers(eval, solver);
-    dg__release_solver_plan(eval, &state->plan);
+    dg__release_solver_plan(eval, &dg__solver_state_of(solver)->plan);
+    if (reasons & DG__EDITED)
+        dg__evaluated_tag_relations(eval, first, DG__WATCHED);
     return DG_OK;
 }
 
@@ -50,7 +39,7 @@ static void tag_values(dg__eval *eval, dg__evaluated *solver)
     dg__solver_state *state = dg__solver_state_of(solver);
     state->is_edited = true;
     dg__node_tag(eval->graph, solver->node);
-    if (state->follows_time != is_fading(solver))
+    if (state->follows_time != (((const dg__fading *)solver->settings)->fade_duration != 0))
         dg__evaluated_tag_relations(eval, solver, DG__EDITED);
 }
 

@@ -4,7 +4,8 @@
  * All of a character's solvers run in one node, in the order of their list. It works in the character's own space, from
  * local matrices, and writes local matrices. So no joint needs a node of its own, and moving the character solves
  * nothing again unless a target lies outside it. The first solver's copy holds that node and its plan. Each solver also
- * has a small node of its own, which works out its weight and reports its fault.
+ * has a small node of its own, which works out its weight and reports its fault. That node also waits for what the
+ * solver reads outside the character, and passes its moves on only while the solver has weight.
  */
 #ifndef DG_TYPES_CHARACTER_SOLVER_H
 #define DG_TYPES_CHARACTER_SOLVER_H
@@ -39,6 +40,7 @@ typedef struct dg__solver_step {
     const dg_matrix *posed;
     uint32_t parent;   /* DG__NO_STEP if it lies outside the character */
     uint32_t armature; /* for a bone */
+    uint32_t reader;   /* the node that has its world matrix as an input */
     uint8_t source;
     bool is_solved, follows_solved; /* the second if it is solved or lies below a joint that is */
 } dg__solver_step;
@@ -69,7 +71,7 @@ typedef struct dg__solver_plan {
 typedef struct dg__solver_state {
     dg__solver_plan plan; /* for the first solver alone */
     float weight;
-    bool is_edited, follows_time;
+    bool is_edited, follows_time, reads_outside;
     const double *frame;
     const char *fault, *culprit; /* why it is left out, and the joint's name */
 } dg__solver_state;

@@ -1,6 +1,7 @@
 /* Finds the joints and targets of a character's solvers, takes over the joints' local matrices, and links the node. */
 #include "types/animation/joint_names.h"
 #include "types/animation/track_target.h"
+#include "types/animation/update_rate.h"
 #include "types/armature/rig.h"
 #include "types/character/solver.h"
 
@@ -34,7 +35,8 @@ static uint32_t append_step(planner *p, dg__joint joint, uint32_t parent)
         return DG__NO_STEP;
     uint32_t armature =
         joint.bone != NULL && plan->steps[parent].joint.bone != NULL ? plan->steps[parent].armature : parent;
-    plan->steps[plan->step_count] = (dg__solver_step){.joint = joint, .parent = parent, .armature = armature};
+    plan->steps[plan->step_count] =
+        (dg__solver_step){.joint = joint, .parent = parent, .armature = armature, .reader = plan->node};
     return plan->step_count++;
 }
 
@@ -72,14 +74,15 @@ static uint32_t provide_inner_step(planner *p, dg__joint joint)
     return step;
 }
 
-static uint32_t provide_target_step(planner *p, dg_item reference)
+static uint32_t provide_target_step(planner *p, const dg__evaluated *solver, dg_item reference)
 {
     dg__joint target = dg__joint_of(p->eval, dg__evaluated_of(p->eval, reference));
     uint32_t step = target.object != 0 ? provide_inner_step(p, target) : DG__NO_STEP;
     if (step != DG__NO_STEP || target.object == 0)
         return step;
-    step = find_step(p->plan, target);
-    return step != DG__NO_STEP ? step : append_step(p, target, DG__NO_STEP);
+    if ((step = append_step(p, target, DG__NO_STEP)) != DG__NO_STEP)
+        p->plan->steps[step].reader = solver->node;
+    return step;
 }
 
 static void set_fault(dg__solver_state *state, const char *name, const char *fault)
@@ -87,7 +90,7 @@ static void set_fault(dg__solver_state *state, const char *name, const char *fau
     if (state->fault != NULL)
         return;
     state->fault = fault;
-    state->culprit = name != NULL ? name : "";
+    state->culprit = name;
 }
 
 static bool lies_below(const dg__solver_plan *plan, uint32_t step, uint32_t above)
@@ -104,6 +107,11 @@ static void add_joint(planner *p, const dg__solver_task *task, const char *name,
     dg__solver_plan *plan = p->plan;
     dg__solver_state *state = dg__solver_state_of(task->solver);
     const dg__solver_type *type = task->solver->entry.type->extra;
+    if (name == NULL) {
+        set_fault(state, NULL,
+                  type->joints == NULL ? "it needs a root, a middle and a tip" : "one of its joints has no name");
+        return;
+    }
     dg__joint found = dg__joint_of(p->eval, dg__find_joint(p->eval, &p->reads, p->character, name));
     joint.step = found.object != 0 ? provide_inner_step(p, found) : DG__NO_STEP;
     if (joint.step == DG__NO_STEP || joint.step == 0 || !ROOM_FOR(p, plan->joints, plan->joint_count + 1)) {
@@ -136,7 +144,8 @@ static void add_joints(planner *p, const dg__solver_task *task)
         if (entry->entry.list != type->joints)
             continue;
         bool is_weight = dg__evaluated_class(entry) == &dg__joint_weight_class;
-        uint32_t body = is_weight ? DG__NO_STEP : provide_target_step(p, dg__reference_at(entry->settings, 0));
+        uint32_t body =
+            is_weight ? DG__NO_STEP : provide_target_step(p, task->solver, dg__reference_at(entry->settings, 0));
         /* A joint whose body is gone returns to its clips. */
         if (is_weight || body != DG__NO_STEP)
             add_joint(p, task, entry->entry.name,
@@ -153,16 +162,49 @@ static void add_task(planner *p, const dg__evaluated *solver)
     state->fault = NULL;
     if (!settings->mute)
         add_joints(p, &task);
+    if (!settings->mute && plan->joint_count == task.first_joint &&
+        ((const dg__solver_type *)solver->entry.type->extra)->is_chain)
+        set_fault(state, NULL, "it has no joints");
     dg__node_set_wanted(p->eval->graph, solver->node, state->fault != NULL && !dg__is_in_idle_object(p->eval, solver));
     dg__node_tag(p->eval->graph, solver->node);
     if (state->fault != NULL)
         plan->joint_count = task.first_joint;
     if ((task.joint_count = plan->joint_count - task.first_joint) == 0)
         return;
-    task.target = provide_target_step(p, settings->target);
-    task.pole = provide_target_step(p, settings->pole_target);
+    task.target = provide_target_step(p, solver, settings->target);
+    task.pole = provide_target_step(p, solver, settings->pole_target);
     if (ROOM_FOR(p, plan->tasks, plan->task_count + 1))
         plan->tasks[plan->task_count++] = task;
+}
+
+static void declare_world(const planner *p, dg_reads *reads, dg__solver_step *step)
+{
+    dg__evaluated *copy = dg__joint_copy(p->eval, step->joint);
+    step->source = DG__FROM_WORLD;
+    dg__evaluated_class(copy)->spaces->declare_target(reads, copy, DG__WORLD_SPACE);
+    dg__reads_firm(reads, dg__object_node(p->eval, p->character));
+}
+
+/* The steps from `first_step` on are those that it has added. */
+static dg_status link_solver(const planner *p, dg__evaluated *solver, uint32_t first_step)
+{
+    dg__solver_state *state = dg__solver_state_of(solver);
+    dg__source frame;
+    DG__TRY(dg__pose_frame(p->eval, p->character, &frame));
+    state->frame = frame.value;
+    state->is_edited = true;
+    state->reads_outside = false;
+    dg_reads reads = dg__reads_begin(p->eval, p->reads.evaluated);
+    reads.node = solver->node;
+    if ((state->follows_time = ((const dg__fading *)solver->settings)->fade_duration != 0))
+        dg__reads_firm(&reads, frame.node);
+    dg__reads_channels(&reads, solver);
+    for (dg__solver_step *step = p->plan->steps + first_step; step < p->plan->steps + p->plan->step_count; step++) {
+        if (step->parent == DG__NO_STEP)
+            declare_world(p, &reads, step);
+        state->reads_outside |= step->parent == DG__NO_STEP;
+    }
+    return dg__reads_end(&reads, solver->node);
 }
 
 static uint32_t *solver_node_of(const dg__evaluated *joint)
@@ -231,13 +273,12 @@ static void declare_step(planner *p, dg__solver_step *step)
 {
     dg__eval *eval = p->eval;
     dg__evaluated *copy = dg__joint_copy(eval, step->joint);
-    bool is_outside = step->parent == DG__NO_STEP;
+    if (step->parent == DG__NO_STEP)
+        return;
     /* The constraints of such a joint wait for this node, so it cannot wait for them. */
-    step->follows_solved = step->is_solved || (!is_outside && p->plan->steps[step->parent].follows_solved);
-    if (is_outside || (copy != NULL && !step->follows_solved && is_constrained(p, step, copy))) {
-        step->source = DG__FROM_WORLD;
-        dg__evaluated_class(copy)->spaces->declare_target(&p->reads, copy, DG__WORLD_SPACE);
-        dg__reads_firm(&p->reads, dg__object_node(eval, p->character));
+    step->follows_solved = step->is_solved || p->plan->steps[step->parent].follows_solved;
+    if (copy != NULL && !step->follows_solved && is_constrained(p, step, copy)) {
+        declare_world(p, &p->reads, step);
         return;
     }
     bool has_row = step->joint.bone == NULL && !step->is_solved;
@@ -265,8 +306,11 @@ dg_status dg__plan_solvers(dg__eval *eval, dg__evaluated *first)
     DG__EACH_EVALUATED (solver, eval, p.character, &dg__solvers_list) {
         dg__reads_check(&p.reads, dg__watch(eval, first, solver != first ? solver : NULL));
         dg__reads_firm(&p.reads, solver->node);
+        uint32_t first_step = plan->step_count;
         if (p.reads.status == DG_OK)
             add_task(&p, solver);
+        if (p.reads.status == DG_OK)
+            dg__reads_check(&p.reads, link_solver(&p, solver, first_step));
     }
     dg__buffer_release(p.way);
     if (p.reads.status == DG_OK)

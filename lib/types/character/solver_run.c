@@ -17,7 +17,8 @@ static dg__joint_frame frame_of(const dg__solving *solving, const dg__solver_ste
 static bool read_world(const dg_call *call, const dg__solver_step *step, dg_matrix *world)
 {
     const dg__evaluated *copy = dg__joint_copy(call->eval, step->joint);
-    return dg__evaluated_class(copy)->spaces->matrix(call, copy, DG__WORLD_SPACE, 0, world);
+    const dg_call reader = {.eval = call->eval, .node = step->reader};
+    return dg__evaluated_class(copy)->spaces->matrix(&reader, copy, DG__WORLD_SPACE, 0, world);
 }
 
 static dg_matrix model_from_world(dg__solving *solving, const dg__solver_step *step)
@@ -84,7 +85,9 @@ static bool is_left_out(const dg__solving *solving, uint32_t step)
 /* A solver does nothing if a cycle has cut it off from anything that it reads. */
 static bool can_run(const dg__solving *solving, const dg__solver_task *task)
 {
-    if (DG__LIKELY(!dg__node_has_cut_input(solving->call->eval->graph, solving->call->node)))
+    const dg_graph *graph = solving->call->eval->graph;
+    if (DG__LIKELY(!dg__node_has_cut_input(graph, solving->call->node) &&
+                   !dg__node_has_cut_input(graph, task->solver->node)))
         return true;
     const dg__solved_joint *joints = &solving->plan->joints[task->first_joint];
     for (uint32_t i = 0; i < task->joint_count; i++)

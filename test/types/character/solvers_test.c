@@ -127,10 +127,21 @@ Test(solvers, run_in_order_and_see_what_earlier_ones_have_moved)
     }
 }
 
+Test(solvers, outside_a_cycle_still_run)
+{
+    figure f = open_figure(false, NULL);
+    edit(&f.s, ADD_OBJECT("T", "`constraints`: [{`type`: `COPY_LOCATION`, `target`: `foot`}]") ADD_SOLVER(
+                   LEG ", `target`: `T`") "," ADD_SOLVER("`type`: `AIM`, `joints`: {`head`: 1}, `offset`: [1,0,4]"));
+    cr_assert_not_null(diagnostic_with(&f.s, "dependency cycle"));
+    AT(joint_column(&f, "head", 2), 1, 0, 0);
+    close_stage(&f.s);
+}
+
 Test(solvers, name_the_joint_that_does_not_fit)
 {
     static const char *const cases[][2] = {
         {SET("middle", "`knee`"), "solvers[0]: it is left out: the joint 'knee' is no role or bone"},
+        {SET("middle", "``"), "it is left out: it needs a root, a middle and a tip"},
         {SET("middle", "`arm`"), "the joint 'arm' is out of line"},
         {SET("middle", "`hips`"), "the joint 'hips' is out of line"},
         {SET("middle", "`foot`"), "the joint 'foot' is named twice"},
@@ -189,6 +200,9 @@ Test(ragdoll, takes_joints_over_at_their_scale_and_hands_them_back_with_no_jump)
         JOINT_AT(&f, "foot", 50.5F, 0.5F, 0);
         go_to(&f, 11);
         cr_assert_eq(f.s.stats.transforms, 0);
+        /* Only its own small node hears of the bodies now. */
+        place(&f, "A", (dg_vec3){0});
+        cr_assert_eq(f.s.stats.constraints, 1);
         close_stage(&f.s);
     }
 }
