@@ -187,7 +187,7 @@ static dg_status walk(bench *self, int64_t frame)
     const layered *crowd = self->data;
     for (uint32_t i = 0; i < self->size; i++) {
         DG__TRY(dg_object_set_location(self->scene, crowd[i].root, place_of(i, frame_value(frame))));
-        for (int foot = 0; foot < FEET && frame % crowd[i].period == i % crowd[i].period; foot++) {
+        for (int foot = 0; foot < FEET && ((uint32_t)frame - i) % crowd[i].period == 0; foot++) {
             dg_vec3 offset = {0, -0.02F - 0.03F * frame_value(frame + i + 500 * (int64_t)foot), 0};
             DG__TRY(dg_solver_set_offset(self->scene, crowd[i].feet[foot], offset));
         }

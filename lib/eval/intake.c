@@ -152,6 +152,9 @@ DG__INLINE void fetch_floats_ahead(const dg__eval *eval, const dg__float_update 
     dg__fetch_line(later);
     dg__fetch_line(&later->channels);
     dg__fetch_line(later->state);
+    if (update[DG__LOOK_AHEAD].index < DG__CAPACITY(eval->watches.ends))
+        dg__fetch_line(&eval->watches.ends[update[DG__LOOK_AHEAD].index]);
+    dg__fetch_line(dg__relations_to(&eval->watches, update[DG__LOOK_AHEAD / 2].index));
     dg__fetch_line(dg__buffer_header_of(settings));
     dg__fetch_line(settings + update[DG__LOOK_AHEAD / 2].offset);
 }

@@ -62,7 +62,6 @@ static void release_extras(dg__eval *eval, dg__evaluated *object)
         dg__buffer_assign(&state->surfaces[elements].tree, NULL);
     }
     dg__release_hooked_curve(eval, object);
-    dg__eval_drop_node(eval, &state->held_node);
     dg__eval_drop_node(eval, &state->deformed_node);
     dg__eval_drop_node(eval, &state->geometry_node);
     (void)dg__object_set_geometry(eval, object, (dg__geometry){0});

@@ -123,11 +123,6 @@ typedef struct dg__object_extras {
 
     uint32_t solver_node; /* while it is solved: the node that writes its local matrix */
 
-    /* With an update rate: the frame that its pose is held at. The node is made when first read, and then stays. */
-    double held_frame;
-    float held_fps;
-    uint32_t held_node;
-
     /*
      * While a renderer is left to morph or skin `geometry`, other nodes read `deformed` instead. Its node is made when
      * first read, and then stays; it sleeps while nothing reads it.

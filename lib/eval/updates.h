@@ -113,6 +113,11 @@ DG__INLINE void dg__intake_prefetch(const dg__eval *eval, uint32_t later, uint32
         dg__fetch_line(&eval->offsets[later]);
     if (later < DG__CAPACITY(eval->object_watches.ends))
         dg__fetch_line(&eval->object_watches.ends[later]);
+    /* The root of a character has both of these. */
+    if (dg__evaluated_of_object(eval, sooner) != NULL) {
+        dg__fetch(eval->evaluated_objects[sooner], sizeof(dg__evaluated) + sizeof(dg__object_state));
+        dg__fetch_line(dg__relations_to(&eval->object_watches, sooner));
+    }
     dg__fetch_line(dg__page_of(&eval->hierarchy, row));
     dg__fetch_line(&eval->hierarchy.locals[row]);
     dg__fetch_line(&eval->hierarchy.locals[row].rows[2][3]);

@@ -83,7 +83,10 @@ void dg__blend_seek(dg__blend *blend)
             blend->cursors[i] = seek(&timelines[i], blend->cursors[i], playhead);
     }
     sort_inputs(inputs, blend->inputs, count);
-    for (dg__active_input *active = blend->inputs + 1; active < blend->inputs + count; active++)
+    blend->has_runs = false;
+    for (dg__active_input *active = blend->inputs + 1; active < blend->inputs + count; active++) {
         active->starts_run = !share_run(&inputs[active[-1].input], &inputs[active->input]);
+        blend->has_runs |= active->starts_run;
+    }
     blend->active_count = count;
 }

@@ -24,11 +24,6 @@ typedef struct dg__active_input {
     bool starts_run; /* a *run* is the inputs of one layer that replace, or else those that add */
 } dg__active_input;
 
-/* The slots of a pack, by float. */
-typedef struct dg__pack_values {
-    float floats[DG__MAX_TRACK_WIDTH][DG__PACK_SLOTS];
-} dg__pack_values;
-
 /* The arrays are the caller's, and start zeroed. */
 typedef struct dg__blend {
     const dg__blend_plan *plan;
@@ -38,6 +33,7 @@ typedef struct dg__blend {
     dg__key_cursor *cursors;     /* by timeline */
     dg__active_input *inputs;    /* with room for all */
     uint32_t active_count;
+    bool has_runs; /* more than one */
 } dg__blend;
 
 /* blend.c. Finds the inputs that have any weight, and their keys. Call it before the next two. */

@@ -231,12 +231,12 @@ static __attribute__((noinline)) dg__lanes4 add_differences(const slots *s, cons
             continue;
         dg__lanes weight = weights_of(s, index);
         dg__lanes4 sample = dg__sample_tracks(tracks, s->blend->cursors, s->first);
-        dg__lanes4 origin = dg__lanes_gather(tracks->terms + s->first, 0);
+        dg__lanes4 origin = load_values(&tracks->origins, s->first);
         if (tracks->present & ~pack->rotations)
             sum = dg__add_floats(sum, origin, sample, weight, tracks->floats, ~pack->rotations, s->first);
         if (tracks->present & pack->rotations)
-            sum = dg__lanes4_select(dg__lanes_of_bits(pack->rotations, s->first) & (weight > 0),
-                                    dg__add_rotations(sum, origin, sample, weight), sum);
+            sum = dg__add_rotations(sum, origin, sample, weight,
+                                    dg__lanes_of_bits(pack->rotations, s->first) & (weight > 0));
     }
     return sum;
 }
@@ -262,7 +262,8 @@ static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32
     const dg__pack *pack = &blend->packs[index];
     const dg__pack_tracks *inputs = &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->input_count];
     const dg__active_input *end = blend->inputs + blend->active_count;
-    slots s = {blend, inputs, &blend->rest[index], first, 0, lowest_shown(blend, inputs)};
+    slots s = {blend, inputs, &blend->rest[index],
+               first, 0,      blend->has_runs ? lowest_shown(blend, inputs) : blend->inputs};
     dg__pack_values below;
     for (*result = load_values(s.rest, first); s.run < end; s.run += s.count) {
         bool is_even = pack->is_uniform, is_empty = true;

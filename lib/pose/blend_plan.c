@@ -38,6 +38,12 @@ static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint
     dg__pack_tracks *tracks = &dg__plan_tracks(plan)[(size_t)pack * plan->input_count + track->input];
     tracks->terms[lane] = track->keys->terms[0];
     tracks->timelines[lane] = timeline;
+    float origin[DG__MAX_TRACK_WIDTH];
+    memcpy(origin, track->keys->terms[0], sizeof origin);
+    if (source->is_rotation)
+        dg__track_normalize(origin);
+    for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+        tracks->origins.floats[i][lane] = origin[i];
     tracks->weights[lane] = track->weight;
     tracks->present |= bit;
     tracks->arcs |= source->is_rotation && !is_cubic && track->keys->sample == NULL ? bit : 0;

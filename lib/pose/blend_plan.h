@@ -13,6 +13,11 @@
 
 enum { DG__PACK_SLOTS = 8 };
 
+/* The slots of a pack, by float. */
+typedef struct dg__pack_values {
+    float floats[DG__MAX_TRACK_WIDTH][DG__PACK_SLOTS];
+} dg__pack_values;
+
 typedef struct dg__timeline {
     const float *times; /* NULL for curves, whose cursor just holds the time in `along` */
     uint32_t count;
@@ -36,6 +41,7 @@ typedef struct dg__pack_tracks {
     bool has_one_timeline;
     bool is_even; /* it has no track, or one at full weight for each float that any input of the pack moves */
     float weights[DG__PACK_SLOTS]; /* from the player's mask; 0 for a slot without a track */
+    dg__pack_values origins;       /* the first keys, which an input that adds counts from */
 } dg__pack_tracks;
 
 typedef struct dg__pack {

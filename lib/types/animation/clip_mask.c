@@ -25,12 +25,13 @@ dg__mask dg__mask_open(dg_reads *reads)
     return mask;
 }
 
-/* Goes up until it meets the mask's top, or a joint that was met before. Others use the marks too, so each is checked.
+/* Goes up until it meets the mask's top, the character, or a joint that was met before. Others use the marks too, so
+ * each is checked.
  */
 static bool lies_below_top(dg__mask *mask, dg__joint joint)
 {
     dg__eval *eval = mask->reads->eval;
-    uint32_t first = mask->visit_count;
+    uint32_t first = mask->visit_count, character = dg__evaluated_owner(eval, mask->reads->evaluated)->entry.object;
     bool is_inside = false;
     eval->graph->pulls_current = false;
     for (; joint.object != 0; joint = dg__joint_parent(eval, joint)) {
@@ -41,6 +42,8 @@ static bool lies_below_top(dg__mask *mask, dg__joint joint)
             is_inside = !is_known || mask->visits[visit].is_inside;
             break;
         }
+        if (joint.bone == NULL && joint.object == character)
+            break;
         dg__watch_joint(mask->reads, joint);
         dg__reads_check(mask->reads, DG__BUFFER_RESERVE(eval->heap, mask->visits, mask->visit_count + 1));
         if (mask->reads->status != DG_OK || mask->visits == NULL)

@@ -344,7 +344,7 @@ void dg__mixing_add_waiting(dg__eval *eval, uint32_t player)
 static void destroy(dg__eval *eval)
 {
     dg__mixers *mixers = dg__mixers_of(eval);
-    void *arrays[] = {&mixers->slots, &mixers->bindings, &mixers->targets, &mixers->sets};
+    void *arrays[] = {&mixers->slots, &mixers->bindings, &mixers->targets, &mixers->sets, &mixers->held_times};
     for (uint32_t i = 0; i < DG__LENGTH(arrays); i++)
         dg__array_free(eval->heap, arrays[i]);
     dg__index_set_free(eval->heap, &mixers->waiting);

@@ -38,7 +38,7 @@ typedef struct dg__mixer {
     const dg__interned *rest;
     uint32_t *targets;   /* items, the posed first. With `players` it lies last, as no frame reads them. */
     uint32_t *objects;   /* for each slot of the groups, or 0 */
-    dg_matrix *matrices; /* by posed target, if any is kept apart: its local matrix */
+    dg_matrix *matrices; /* by posed target, up to the last that is kept apart: its local matrix */
     dg__posed_group *groups;
     dg__mixer_output *outputs; /* by slot, after the packs of the groups; those of one target lie together */
     uint32_t *players;         /* items */
@@ -77,7 +77,8 @@ typedef struct dg__mixers {
         uint32_t next_free;
     } * slots; /* by the slot of the node, from 1 */
     uint32_t slot_count, first_free;
-    dg__index_set waiting; /* players that may have a target without a mixer */
+    struct dg__held_time **held_times; /* by the place of an interned schedule: see update_rate.c */
+    dg__index_set waiting;             /* players that may have a target without a mixer */
 
     /* Scratch for dg__mixers_regroup. */
     dg__loose_binding *bindings;

@@ -21,7 +21,8 @@ typedef struct draft {
     uint32_t *first_inputs; /* by player; a count of its inputs until they are numbered */
     uint8_t *rotations;     /* by pack */
     uint32_t track_count, input_count, output_count, target_count, posed_count, player_count;
-    bool has_bones, has_solved;
+    uint32_t solved_count; /* the first of the posed */
+    bool has_bones;
 } draft;
 
 #define EACH_BINDING(each, d, loose)                                                                                   \
@@ -107,7 +108,10 @@ static void list_members(draft *d, uint32_t first)
         bool is_posed = can_pose(d, loose);
         d->targets[is_posed ? d->posed_count++ : --others] = loose;
         d->has_bones |= is_posed && target_at(d, loose)->entry.object == 0;
-        d->has_solved |= is_posed && target_at(d, loose)->is_solved;
+        if (is_posed && target_at(d, loose)->is_solved) {
+            d->targets[d->posed_count - 1] = d->targets[d->solved_count];
+            d->targets[d->solved_count++] = loose;
+        }
     }
     EACH_BINDING (each, d, first) {
         if (d->player_count == 0 || d->players[d->player_count - 1] != each->player) {
@@ -206,7 +210,7 @@ static void finish_mixer(void *data)
 /* Takes over `plan`. NULL for want of memory. */
 static dg__mixer *allocate_mixer(const draft *d, const dg__blend_plan *plan)
 {
-    size_t groups = dg__group_count(d->posed_count), matrices = d->has_bones || d->has_solved ? d->posed_count : 0;
+    size_t groups = dg__group_count(d->posed_count), matrices = d->has_bones ? d->posed_count : d->solved_count;
     dg__mixer *mixer = dg__buffer_new_record(
         d->eval->heap,
         sizeof *mixer + d->player_count * (sizeof(dg__playhead *) + sizeof *mixer->players) +

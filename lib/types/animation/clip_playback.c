@@ -183,6 +183,7 @@ static void release_player(dg__eval *eval, dg__evaluated *player)
     dg__release_root_mover(eval, state);
     dg__buffer_release(state->visited.copies);
     dg__buffer_release(state->players.all);
+    dg__buffer_release(state->schedule);
     dg__eval_drop_node(eval, &state->clock);
 }
 

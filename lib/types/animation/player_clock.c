@@ -59,14 +59,15 @@ static bool moves_only_its_object(const dg__evaluated *player)
 dg_status dg__link_clock(dg__eval *eval, dg__evaluated *player)
 {
     dg__player_state *state = dg__player_state_of(player);
-    dg__source frame = {eval->time_node, &eval->frame};
-    if (!moves_only_its_object(player))
-        DG__TRY(dg__pose_frame(eval, dg__evaluated_owner(eval, player), &frame));
+    dg__source frame;
+    state->follows_time = dg__clock_follows_time(player);
+    bool is_held = state->follows_time && !moves_only_its_object(player);
+    DG__TRY(dg__pose_frame(eval, is_held ? dg__evaluated_owner(eval, player) : NULL, &state->schedule, &frame));
     state->frame = frame.value;
     DG__TRY(dg__eval_ensure_node(eval, &dg__clock_kernel, player->index, &state->clock));
     dg__node_tag(eval->graph, state->clock);
     dg_reads reads = dg__reads_begin(eval, player);
-    if ((state->follows_time = dg__clock_follows_time(player)))
+    if (state->follows_time)
         dg__reads_firm(&reads, frame.node);
     dg__reads_channels(&reads, player);
     DG__TRY(dg__reads_end(&reads, state->clock));

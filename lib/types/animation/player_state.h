@@ -23,6 +23,7 @@ typedef struct dg__player_state {
     dg_item plain_clip;
     dg__players players; /* all of its object's, while it is in a sync group or has `mover` */
     dg__root_mover *mover;
+    const void *schedule; /* see dg__pose_frame */
     dg__evaluated_list visited;
     dg__track_faults faults;
     const char *unknown_joint; /* in its mask */

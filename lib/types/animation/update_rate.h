@@ -8,8 +8,8 @@ extern const dg__kernel dg__held_frame_kernel;
 
 /*
  * For `build_relations` of an item that watches `character`: the frame that the pose is of, a double, and the node that
- * changes with it.
+ * changes with it. They last while `*holder`, a buffer that the caller releases, does. NULL gives the scene's frame.
  */
-dg_status dg__pose_frame(dg__eval *eval, const dg__evaluated *character, dg__source *frame);
+dg_status dg__pose_frame(dg__eval *eval, const dg__evaluated *character, const void **holder, dg__source *frame);
 
 #endif

@@ -9,10 +9,9 @@ static dg_status weigh(dg_call *call, bool *changed)
 {
     dg__solver_state *state = dg__solver_state_of(call->evaluated);
     float weight = dg__faded_weight(call->evaluated->settings, *state->frame, call->eval->fps);
-    /* It stands for the solver's other floats too, and for what that reads outside. */
-    *changed = dg__store(&state->weight, &weight, sizeof weight) || state->is_edited ||
+    /* It also stands for the solver's animated floats, and for what that reads outside. */
+    *changed = dg__store(&state->weight, &weight, sizeof weight) ||
                (weight > 0 && (state->reads_outside || call->evaluated->channels != NULL));
-    state->is_edited = false;
     if (state->fault != NULL && state->culprit != NULL)
         dg__call_report(call, "it is left out: the joint '%s' %s", state->culprit, state->fault);
     else if (state->fault != NULL)
@@ -34,17 +33,22 @@ static dg_status build_relations(dg__eval *eval, dg__evaluated *solver, uint32_t
     return DG_OK;
 }
 
+/* The first solver's is also called for an edit of another solver, or of a bone. */
 static void tag_values(dg__eval *eval, dg__evaluated *solver)
 {
-    dg__solver_state *state = dg__solver_state_of(solver);
-    state->is_edited = true;
-    dg__node_tag(eval->graph, solver->node);
-    if (state->follows_time != (((const dg__fading *)solver->settings)->fade_duration != 0))
+    const dg__solver_state *state = dg__solver_state_of(solver);
+    const dg__fading *fade = solver->settings;
+    if (state->plan.node != 0)
+        dg__node_tag(eval->graph, state->plan.node);
+    if (state->follows_time || solver->channels != NULL || fade->weight != state->weight)
+        dg__node_tag(eval->graph, solver->node);
+    if (state->follows_time != (fade->fade_duration != 0))
         dg__evaluated_tag_relations(eval, solver, DG__EDITED);
 }
 
 static void release(dg__eval *eval, dg__evaluated *solver)
 {
+    dg__buffer_release(dg__solver_state_of(solver)->schedule);
     dg__release_solver_plan(eval, &dg__solver_state_of(solver)->plan);
 }
 

@@ -71,8 +71,9 @@ typedef struct dg__solver_plan {
 typedef struct dg__solver_state {
     dg__solver_plan plan; /* for the first solver alone */
     float weight;
-    bool is_edited, follows_time, reads_outside;
+    bool follows_time, reads_outside;
     const double *frame;
+    const void *schedule;        /* see dg__pose_frame */
     const char *fault, *culprit; /* why it is left out, and the joint's name */
 } dg__solver_state;
 

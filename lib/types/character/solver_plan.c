@@ -190,13 +190,13 @@ static dg_status link_solver(const planner *p, dg__evaluated *solver, uint32_t f
 {
     dg__solver_state *state = dg__solver_state_of(solver);
     dg__source frame;
-    DG__TRY(dg__pose_frame(p->eval, p->character, &frame));
+    state->follows_time = ((const dg__fading *)solver->settings)->fade_duration != 0;
+    DG__TRY(dg__pose_frame(p->eval, state->follows_time ? p->character : NULL, &state->schedule, &frame));
     state->frame = frame.value;
-    state->is_edited = true;
     state->reads_outside = false;
     dg_reads reads = dg__reads_begin(p->eval, p->reads.evaluated);
     reads.node = solver->node;
-    if ((state->follows_time = ((const dg__fading *)solver->settings)->fade_duration != 0))
+    if (state->follows_time)
         dg__reads_firm(&reads, frame.node);
     dg__reads_channels(&reads, solver);
     for (dg__solver_step *step = p->plan->steps + first_step; step < p->plan->steps + p->plan->step_count; step++) {

@@ -1,4 +1,5 @@
 /* Runs a character's solvers: gathers local matrices, lets each solver change them, and writes those of its joints. */
+#include "base/lanes_matrix.h"
 #include "types/armature/rig.h"
 #include "types/character/joint_frame.h"
 #include "types/character/solver.h"
@@ -41,19 +42,32 @@ const dg_matrix *dg__model_of(dg__solving *solving, uint32_t step)
             solving->models[solving->placed] = model_from_world(solving, next);
             continue;
         }
+        if (next->joint.bone == NULL && solving->plan->steps[next->parent].joint.bone == NULL) {
+            dg__rows_store(
+                &solving->models[solving->placed],
+                dg__rows_multiply(dg__rows_load(&solving->models[next->parent]), &solving->locals[solving->placed]));
+            continue;
+        }
         dg__joint_frame frame = frame_of(solving, next);
         solving->models[solving->placed] = dg__joint_to_model(&frame, &solving->locals[solving->placed]);
     }
     return &solving->models[step];
 }
 
+/* Every matrix that a solver makes passes here, so one that has overflowed leaves the joint as it was. */
+DG__INLINE void store_local(dg__solving *solving, uint32_t step, const dg__row rows[3])
+{
+    dg__row zeros = rows[0] * 0 + rows[1] * 0 + rows[2] * 0;
+    if (!((zeros[0] + zeros[1]) + (zeros[2] + zeros[3]) == 0))
+        return;
+    for (int i = 0; i < 3; i++)
+        ((dg__row *)&solving->locals[step])[i] = rows[i];
+    solving->placed = DG__MIN(solving->placed, step);
+}
+
 void dg__set_local(dg__solving *solving, uint32_t step, const dg_matrix *local)
 {
-    /* Every matrix that a solver makes passes here, so one that has overflowed leaves the joint as it was. */
-    if (!dg__all_finite((const float *)local, sizeof *local / sizeof(float)))
-        return;
-    solving->locals[step] = *local;
-    solving->placed = DG__MIN(solving->placed, step);
+    store_local(solving, step, (const dg__row *)local);
 }
 
 void dg__set_model(dg__solving *solving, uint32_t step, const dg_matrix *model, bool moves)
@@ -61,9 +75,12 @@ void dg__set_model(dg__solving *solving, uint32_t step, const dg_matrix *model, 
     (void)dg__model_of(solving, solving->plan->steps[step].parent);
     dg__joint_frame frame = frame_of(solving, &solving->plan->steps[step]);
     dg_matrix local = dg__joint_to_local(&frame, model);
-    if (!moves)
-        dg__set_column(&local, 3, dg__column(&solving->locals[step], 3));
-    dg__set_local(solving, step, &local);
+    dg__row rows[3];
+    /* Whole rows: a processor stalls on reading one that was just written float by float. */
+    for (int i = 0; i < 3; i++)
+        rows[i] = __builtin_shufflevector(((const dg__row *)&local)[i],
+                                          ((const dg__row *)(moves ? &local : &solving->locals[step]))[i], 0, 1, 2, 7);
+    store_local(solving, step, rows);
 }
 
 dg_matrix dg__turned_like(const dg_matrix *matrix, const dg_matrix *other)

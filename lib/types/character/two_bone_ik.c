@@ -4,9 +4,9 @@
 
 enum { ROOT, MIDDLE, TIP, JOINTS };
 
-/* Where a limb's joints are, and the unit normal of the plane that they lie in. */
+/* The unit directions of a limb's two bones, and the unit normal of the plane that they lie in. */
 typedef struct limb {
-    dg_vec3 places[JOINTS], normal;
+    dg_vec3 bones[2], normal;
 } limb;
 
 static bool is_zero(dg_vec3 v)
@@ -25,7 +25,7 @@ static dg_vec3 swing(dg_vec3 v, dg_vec3 from, dg_vec3 to)
 }
 
 /* The unit normal of the plane through the line along `axis` and through `point`; zero if the point is on the line. */
-static dg_vec3 plane_normal(dg_vec3 axis, dg_vec3 point)
+DG__INLINE dg_vec3 plane_normal(dg_vec3 axis, dg_vec3 point)
 {
     dg_vec3 normal = dg__cross(axis, point);
     return dg__dot(normal, normal) > 1e-10F * dg__dot(point, point) ? dg__normalize(dg__reject(normal, axis))
@@ -42,41 +42,43 @@ static dg_vec3 twist(dg_vec3 normal, dg_vec3 axis, dg_vec3 wanted, float weight)
     return dg__add(dg__scale(normal, cosf(angle)), dg__scale(ahead, sinf(angle)));
 }
 
-/* Also finds the normal of `old`. `pole` counts from the root, and is zero for none. */
-static limb reach(limb *old, dg_vec3 goal, dg_vec3 pole, float weight)
+/* `way` and `pole` count from the root; `pole` is zero for none. False if a bone has no length. */
+static bool reach(const dg_vec3 places[JOINTS], dg_vec3 way, dg_vec3 pole, float weight, limb *old, limb *solved)
 {
-    dg_vec3 root = old->places[ROOT], upper = dg__subtract(old->places[MIDDLE], root), way = dg__subtract(goal, root);
-    dg_vec3 from = dg__normalize(dg__subtract(old->places[TIP], root)), to = dg__normalize(way);
-    from = is_zero(from) ? dg__normalize(upper) : from;
-    to = is_zero(to) ? from : to;
+    dg_vec3 upper = dg__subtract(places[MIDDLE], places[ROOT]), lower = dg__subtract(places[TIP], places[MIDDLE]);
+    float a = dg__length(upper), b = dg__length(lower), distance = dg__length(way);
+    if (!(a > 1e-18F && b > 1e-18F))
+        return false;
+    old->bones[ROOT] = dg__scale(upper, 1 / a);
+    old->bones[MIDDLE] = dg__scale(lower, 1 / b);
+    dg_vec3 from = dg__normalize(dg__add(upper, lower));
+    from = is_zero(from) ? old->bones[ROOT] : from;
+    dg_vec3 to = distance > 1e-18F ? dg__scale(way, 1 / distance) : from;
     /* A straight limb lies in every plane, so only the pole can say which way it bends. */
     old->normal = plane_normal(from, upper);
     old->normal = is_zero(old->normal) ? plane_normal(from, pole) : old->normal;
     old->normal = is_zero(old->normal) ? dg__perpendicular(from) : old->normal;
-    dg_vec3 normal = twist(swing(old->normal, from, to), to, plane_normal(to, pole), weight);
+    solved->normal = twist(swing(old->normal, from, to), to, plane_normal(to, pole), weight);
 
-    float a = dg__length(upper), b = dg__length(dg__subtract(old->places[TIP], old->places[MIDDLE]));
-    float span = dg__clamp(dg__length(way), fabsf(a - b), a + b);
+    float span = dg__clamp(distance, fabsf(a - b), a + b);
     float along = span > 0 ? dg__clamp(((a - b) * (a + b) + span * span) / (2 * span), -a, a) : 0;
-    dg_vec3 bend = dg__scale(dg__cross(normal, to), span < a + b ? sqrtf((a - along) * (a + along)) : 0);
-    return (limb){{root, dg__add(root, dg__add(dg__scale(to, along), bend)), dg__add(root, dg__scale(to, span))},
-                  normal};
+    dg_vec3 bend = dg__scale(dg__cross(solved->normal, to), span < a + b ? sqrtf((a - along) * (a + along)) : 0);
+    solved->bones[ROOT] = dg__normalize(dg__add(dg__scale(to, along), bend));
+    solved->bones[MIDDLE] = dg__normalize(dg__subtract(dg__scale(to, span - along), bend));
+    return true;
 }
 
-static dg_vec3 direction_of(const limb *l, int bone)
+/* Turns a bone's axes as a rigid body, from their place in one limb to that in the other. */
+static void carry(dg_matrix *model, const limb *from, const limb *to, int bone)
 {
-    return dg__normalize(dg__subtract(l->places[bone + 1], l->places[bone]));
-}
-
-/* Turns a bone as a rigid body, from its place in one limb to that in the other. */
-static dg_matrix carry(const dg_matrix *model, const limb *from, const limb *to, int bone)
-{
-    dg_vec3 x = direction_of(from, bone), y = from->normal, z = dg__cross(x, y), along = direction_of(to, bone);
-    dg_matrix out_of = {{{x.x, x.y, x.z, 0}, {y.x, y.y, y.z, 0}, {z.x, z.y, z.z, 0}}};
-    dg_matrix into = dg__matrix_of_columns(along, to->normal, dg__cross(along, to->normal), (dg_vec3){0});
-    dg_matrix turn = dg__matrix_multiply(&into, &out_of), turned = dg__matrix_multiply(&turn, model);
-    dg__set_column(&turned, 3, to->places[bone]);
-    return turned;
+    const dg_vec3 old[3] = {from->bones[bone], from->normal, dg__cross(from->bones[bone], from->normal)};
+    dg_vec3 x = to->bones[bone], y = to->normal, z = dg__cross(x, y);
+    dg__row *rows = (dg__row *)model, own[3];
+    for (int i = 0; i < 3; i++)
+        own[i] = old[i].x * rows[0] + old[i].y * rows[1] + old[i].z * rows[2];
+    rows[0] = x.x * own[0] + y.x * own[1] + z.x * own[2];
+    rows[1] = x.y * own[0] + y.y * own[1] + z.y * own[2];
+    rows[2] = x.z * own[0] + y.z * own[1] + z.z * own[2];
 }
 
 static void solve(dg__solving *solving, const dg__solver_task *task, float weight)
@@ -84,26 +86,26 @@ static void solve(dg__solving *solving, const dg__solver_task *task, float weigh
     const dg__solver_settings *settings = task->solver->settings;
     const dg__solved_joint *joints = &solving->plan->joints[task->first_joint];
     dg_matrix models[JOINTS];
-    limb old;
+    dg_vec3 places[JOINTS], pole = {0};
+    limb old, solved;
     for (int i = 0; i < JOINTS; i++) {
         models[i] = *dg__model_of(solving, joints[i].step);
-        old.places[i] = dg__column(&models[i], 3);
+        places[i] = dg__column(&models[i], 3);
     }
-    if (is_zero(direction_of(&old, ROOT)) || is_zero(direction_of(&old, MIDDLE)))
-        return;
-    dg_vec3 goal = task->target != DG__NO_STEP ? dg__place_of(solving, task->target) : old.places[TIP], pole = {0};
-    goal = dg__mix(old.places[TIP], dg__add(goal, dg__vec3(settings->offset)), weight);
+    dg_vec3 goal = task->target != DG__NO_STEP ? dg__place_of(solving, task->target) : places[TIP];
+    goal = dg__mix(places[TIP], dg__add(goal, dg__vec3(settings->offset)), weight);
     if (task->pole != DG__NO_STEP)
-        pole = dg__subtract(dg__place_of(solving, task->pole), old.places[ROOT]);
-    limb solved = reach(&old, goal, pole, weight);
+        pole = dg__subtract(dg__place_of(solving, task->pole), places[ROOT]);
+    if (!reach(places, dg__subtract(goal, places[ROOT]), pole, weight, &old, &solved))
+        return;
     if (task->target != DG__NO_STEP && settings->rotation_weight > 0) {
         dg_matrix turned = dg__turned_like(&models[TIP], dg__model_of(solving, task->target));
         models[TIP] = dg__matrix_blend(&models[TIP], &turned, weight * settings->rotation_weight);
     }
-    for (int i = 0; i < JOINTS; i++) {
-        dg_matrix model = i == TIP ? models[TIP] : carry(&models[i], &old, &solved, i);
-        dg__set_model(solving, joints[i].step, &model, false);
-    }
+    carry(&models[ROOT], &old, &solved, ROOT);
+    carry(&models[MIDDLE], &old, &solved, MIDDLE);
+    for (int i = 0; i < JOINTS; i++)
+        dg__set_model(solving, joints[i].step, &models[i], false);
 }
 
 static const dg_property_info rows[] = {

@@ -162,6 +162,22 @@ Test(layers, an_added_clip_gives_what_three_js_gives)
     close_stage(&s);
 }
 
+Test(layers, an_added_turn_is_in_proportion_to_its_weight_at_any_angle)
+{
+    figure f = open_figure(false, NULL);
+    dg_clip clip = new_clip(&f, 1);
+    add_turn(&f, clip, "head", (dg_vec3){0, 0, 1}, 2, 5);
+    dg_player player = play_at(&f, clip, (dg_play_options){.flags = DG_PLAY_ADD}, 1);
+    for (int i = 0; i <= 400; i++) {
+        float weight = (float)(i % 11) / 10, angle = weight * 3 * (float)i / 400;
+        OK(dg_player_set_weight(f.scene, player, weight));
+        go_to(&f, i / 40.0);
+        dg_vec3 x = joint_column(&f, "head", 0);
+        cr_assert_lt(hypotf(x.x - cosf(angle), x.y - sinf(angle)), 2e-6, "step %d", i);
+    }
+    close_stage(&f.s);
+}
+
 Test(layers, an_added_curve_counts_from_the_clips_start)
 {
     stage s =
