@@ -78,15 +78,22 @@ void dg__blend_seek(dg__blend *blend)
         const dg__playhead *playhead = blend->playheads[input->player];
         if (playhead->weight <= 0)
             continue;
-        blend->inputs[count++] = (dg__active_input){index, playhead->weight, playhead->time, input->is_additive, true};
+        blend->inputs[count++] = (dg__active_input){index, playhead->weight, playhead->time, 1, input->is_additive};
         for (uint32_t i = input->first_timeline; i < input->first_timeline + input->timeline_count; i++)
             blend->cursors[i] = seek(&timelines[i], blend->cursors[i], playhead);
     }
     sort_inputs(inputs, blend->inputs, count);
-    blend->has_runs = false;
-    for (dg__active_input *active = blend->inputs + 1; active < blend->inputs + count; active++) {
-        active->starts_run = !share_run(&inputs[active[-1].input], &inputs[active->input]);
-        blend->has_runs |= active->starts_run;
+    blend->may_cover = false;
+    float total = 0;
+    for (uint32_t i = count; i-- > 1;) {
+        dg__active_input *before = &blend->inputs[i - 1], *active = before + 1;
+        total += active->is_additive ? 0 : active->weight;
+        if (share_run(&inputs[before->input], &inputs[active->input])) {
+            before->run_length = active->run_length + 1;
+            continue;
+        }
+        blend->may_cover |= total > 0.99F;
+        total = 0;
     }
     blend->active_count = count;
 }

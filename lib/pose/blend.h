@@ -20,8 +20,9 @@ typedef struct dg__key_cursor {
 typedef struct dg__active_input {
     uint32_t input;
     float weight, time;
-    bool is_additive;
-    bool starts_run; /* a *run* is the inputs of one layer that replace, or else those that add */
+    /* A *run* is the inputs of one layer that replace, or else those that add. This many of it start here. */
+    uint32_t run_length : 31;
+    bool is_additive : 1;
 } dg__active_input;
 
 /* The arrays are the caller's, and start zeroed. */
@@ -33,7 +34,7 @@ typedef struct dg__blend {
     dg__key_cursor *cursors;     /* by timeline */
     dg__active_input *inputs;    /* with room for all */
     uint32_t active_count;
-    bool has_runs; /* more than one */
+    bool may_cover; /* a run other than the first has the weight to hide what is below it */
 } dg__blend;
 
 /* blend.c. Finds the inputs that have any weight, and their keys. Call it before the next two. */

@@ -244,13 +244,11 @@ static __attribute__((noinline)) dg__lanes4 add_differences(const slots *s, cons
 /* The last run that hides all below it, so that nothing there need be sampled; or else the first run. */
 DG__INLINE const dg__active_input *lowest_shown(const dg__blend *blend, const dg__pack_tracks *inputs)
 {
-    const dg__active_input *lowest = blend->inputs, *run = lowest;
-    float total = 0;
-    for (const dg__active_input *each = lowest; each < blend->inputs + blend->active_count; each++) {
-        run = each->starts_run ? each : run;
-        total = each->starts_run ? 0 : total;
-        if (!each->is_additive && inputs[each->input].present != 0 && inputs[each->input].is_even)
-            total += each->weight;
+    const dg__active_input *lowest = blend->inputs;
+    for (const dg__active_input *run = lowest; run < blend->inputs + blend->active_count; run += run->run_length) {
+        float total = 0;
+        for (const dg__active_input *each = run; each < run + run->run_length && !run->is_additive; each++)
+            total += inputs[each->input].present != 0 && inputs[each->input].is_even ? each->weight : 0;
         lowest = total >= WHOLE ? run : lowest;
     }
     return lowest;
@@ -263,13 +261,14 @@ static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32
     const dg__pack_tracks *inputs = &dg__plan_tracks(blend->plan)[(size_t)index * blend->plan->input_count];
     const dg__active_input *end = blend->inputs + blend->active_count;
     slots s = {blend, inputs, &blend->rest[index],
-               first, 0,      blend->has_runs ? lowest_shown(blend, inputs) : blend->inputs};
+               first, 0,      blend->may_cover ? lowest_shown(blend, inputs) : blend->inputs};
     dg__pack_values below;
     for (*result = load_values(s.rest, first); s.run < end; s.run += s.count) {
         bool is_even = pack->is_uniform, is_empty = true;
-        for (s.count = 0; s.run + s.count < end && (s.count == 0 || !s.run[s.count].starts_run); s.count++) {
-            is_even &= inputs[s.run[s.count].input].is_even;
-            is_empty &= inputs[s.run[s.count].input].present == 0;
+        s.count = s.run->run_length;
+        for (uint32_t i = 0; i < s.count; i++) {
+            is_even &= inputs[s.run[i].input].is_even;
+            is_empty &= inputs[s.run[i].input].present == 0;
         }
         if (is_empty)
             continue;
