@@ -59,18 +59,16 @@ Test(refusals, of_typed_calls)
     refuse_each_request("typed calls", make_typed_calls, NULL, SIZE_MAX);
 }
 
-static void count_events(void *count, dg_scene *scene, const char *event, const dg_event *batch, uint32_t more)
+static void count_events(void *total, dg_scene *scene, const char *event, const dg_event *batch, uint32_t count)
 {
-    (void)scene;
-    (void)event;
-    (void)batch;
-    *(uint32_t *)count += more;
+    (void)scene, (void)event, (void)batch;
+    *(uint64_t *)total += count;
 }
 
 static void direct_characters(trial *t)
 {
     const dg_play_options gait = {.flags = DG_PLAY_LOOP, .sync_group = "a"}, wave = {.layer = 3, .mask = "c"};
-    uint32_t markers = 0;
+    uint64_t markers = 0;
     dg_player player;
     dg_pool pool;
     dg_object copy;
@@ -209,12 +207,6 @@ Test(refusals, of_random_edits)
         snprintf(title, sizeof title, "random edits from seed %u", seed);
         refuse_each_request(title, edit_at_random, &seed, 25);
     }
-}
-
-static void count_events(void *total, dg_scene *scene, const char *event, const dg_event *batch, uint32_t count)
-{
-    (void)scene, (void)event, (void)batch;
-    *(uint64_t *)total += count;
 }
 
 static void count_firing(void *total, dg_scene *scene, dg_timer timer, uint32_t periods)

@@ -38,6 +38,7 @@ void upload_matrices(uint32_t first_slot, const dg_matrix *, uint32_t count);
 void upload_joints(dg_object, const float *matrices, uint32_t count);
 void refresh_field(dg_item, const char *name);
 void spawn_car(void);
+void choose_level_of_detail(dg_object, dg_bounds);
 void warn(const char *);
 void lua_setglobal(struct lua_State *, const char *name);
 

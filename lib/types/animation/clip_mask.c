@@ -51,7 +51,7 @@ static bool lies_below_top(dg__mask *mask, dg__joint joint)
         eval->graph->marks[node] = mask->visit_count;
         mask->visits[mask->visit_count++].node = node;
     }
-    for (uint32_t i = first; i < mask->visit_count; i++)
+    for (uint32_t i = first; mask->visits != NULL && i < mask->visit_count; i++)
         mask->visits[i].is_inside = is_inside;
     return is_inside;
 }
