@@ -95,8 +95,13 @@ static uint64_t take_marks(dg__eval *eval, uint32_t index)
     return rows & ~page->asleep;
 }
 
+static bool is_dense(uint64_t rows)
+{
+    return dg__count_bits(rows) > DG__PAGE_SIZE * 3 / 4;
+}
+
 /* A matrix may straddle two cache lines, but then mostly shares the first with the row before it. */
-static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t rows)
+static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t rows, bool is_left_to_kernel)
 {
     const dg_matrix *locals = hierarchy->locals, *worlds = hierarchy->store->current->worlds;
     size_t first = (size_t)page * DG__PAGE_SIZE;
@@ -105,7 +110,9 @@ static void fetch_rows(const dg__hierarchy *hierarchy, uint32_t page, uint64_t r
         dg__fetch_line(&hierarchy->store->previous->worlds[row].rows[1]);
         dg__fetch_line(&worlds[row].rows[1]);
     }
-    if (dg__count_bits(rows) > DG__PAGE_SIZE * 3 / 4) {
+    if (is_left_to_kernel)
+        return;
+    if (is_dense(rows)) {
         dg__fetch(&locals[first], DG__PAGE_SIZE * sizeof *locals);
         dg__fetch(&worlds[first], DG__PAGE_SIZE * sizeof *worlds);
         return;
@@ -177,7 +184,7 @@ static void begin(progress *done, dg__eval *eval, uint32_t worker)
     dg__row_marks_begin(&done->marks, &eval->hierarchy, DG__DIRTY);
 }
 
-static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *done)
+static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, uint32_t ahead, progress *done)
 {
     dg__hierarchy *hierarchy = &eval->hierarchy;
     dg__page *page = &hierarchy->pages[index];
@@ -187,7 +194,7 @@ static void sweep_page(dg__eval *eval, uint32_t index, uint64_t rows, progress *
         uint64_t stale = dg__stale_worlds(&eval->results, index);
         if (stale != 0)
             dg__results_copy_stale_worlds(&eval->results, index, stale & ~rows);
-        DG__PICK_KERNEL(eval->avx2, dg__transform_page)(hierarchy, index, rows);
+        DG__PICK_KERNEL(eval->avx2, dg__transform_page)(hierarchy, index, rows, ahead);
         dg__row_marks_add_swept(&done->marks, index, rows);
     }
     DG__EACH_BIT (row, index * DG__PAGE_SIZE, (rows | page->changed) & page->exporting) {
@@ -231,8 +238,12 @@ static void sweep_pages(dg__eval *eval, const uint32_t *pages, uint32_t count, p
             fetch_parents(hierarchy, &hierarchy->pages[pages[i]], rows[i], step);
     for (uint32_t i = 0, fetched = 0, ahead = 0; i < count; ahead -= dg__count_bits(rows[i++])) {
         for (; fetched < count && (fetched <= i + 1 || ahead < ROWS_AHEAD); ahead += dg__count_bits(rows[fetched++]))
-            fetch_rows(hierarchy, pages[fetched], rows[fetched]);
-        sweep_page(eval, pages[i], rows[i], done);
+            fetch_rows(hierarchy, pages[fetched], rows[fetched],
+                       fetched != 0 && is_dense(rows[fetched] & rows[fetched - 1]));
+        /* A whole page's prefetches at once would stall until most had arrived. Spread over the last, they overlap it.
+         */
+        bool fetches_next = i + 1 < count && is_dense(rows[i] & rows[i + 1]);
+        sweep_page(eval, pages[i], rows[i], pages[i + fetches_next], done);
     }
 }
 
