@@ -280,6 +280,8 @@ static __attribute__((noinline)) void blend_slots(const dg__blend *blend, uint32
             *result = blend_evenly(&s, pack, true);
         else
             *result = blend_evenly(&s, pack, false);
+        if (s.run + s.count == end)
+            return;
         store_values(&below, first, *result);
         s.rest = &below;
     }

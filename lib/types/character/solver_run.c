@@ -74,7 +74,13 @@ void dg__set_model(dg__solving *solving, uint32_t step, const dg_matrix *model, 
 {
     (void)dg__model_of(solving, solving->plan->steps[step].parent);
     dg__joint_frame frame = frame_of(solving, &solving->plan->steps[step]);
-    dg_matrix local = dg__joint_to_local(&frame, model);
+    dg_matrix local;
+    if (frame.bone == NULL && frame.parent_bone == NULL) {
+        dg_matrix inverse = dg__matrix_inverse(frame.parent);
+        dg__rows_store(&local, dg__rows_multiply(dg__rows_load(&inverse), model));
+    } else {
+        local = dg__joint_to_local(&frame, model);
+    }
     dg__row rows[3];
     /* Whole rows: a processor stalls on reading one that was just written float by float. */
     for (int i = 0; i < 3; i++)
@@ -228,4 +234,4 @@ static dg_status run_solvers(void *user, const dg_batch *batch)
 }
 
 const dg__kernel dg__solvers_kernel = {
-    .name = "solvers", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 500, .run_batch = run_solvers};
+    .name = "solvers", .tally = DG__TALLY_CONSTRAINTS, .cost_ns = 800, .run_batch = run_solvers};
