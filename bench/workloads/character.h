@@ -35,6 +35,14 @@ dg_status add_joint_track(dg_scene *scene, const character_design *design, dg_cl
 dg_status cross_fade_start(dg_scene *scene, dg_object root, const dg_clip clips[2], uint32_t number, cross_fade *fade);
 dg_status cross_fades_advance(dg_scene *scene, const cross_fade *fades, uint32_t count, int64_t frame);
 
+/* characters.c */
+enum { CROWD_JOINTS = 64, CROWD_CLIPS = 2, CROWD_FPS = 60 };
+/* Also sets the scene's rate, and its frame to 0. Each clip turns every joint. */
+dg_status make_crowd_pool(dg_scene *scene, bool is_armature, dg_pool *pool, dg_clip *clips, int clip_count);
+dg_vec3 place_in_crowd(uint32_t character, float ahead);
+/* Spawns a character that blends the first CROWD_CLIPS clips. */
+dg_status join_crowd(dg_scene *scene, dg_pool pool, const dg_clip *clips, uint32_t number, dg_object *root);
+
 /* walker.c */
 /* A human who faces +X, with clips that walk and run on the spot. Each track has key times of its own. */
 dg_status make_walkers(dg_scene *scene, dg_pool *pool, dg_clip clips[2]);

@@ -14,6 +14,7 @@
     X(armatures) \
     X(layers) \
     X(distant) \
+    X(respawn) \
     X(spawn) \
     X(reparent) \
     X(pool) \

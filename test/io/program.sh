@@ -75,6 +75,8 @@ expect 1 err 'this is a scene file' run scene.json --scene 0
 
 # A run of bench fails unless its last frame equals a fresh scene's.
 export PEER_SECONDS=0
+expect 0 out '"warm_allocations": 0}' bench respawn 3 --json --workers 1
+expect 0 out '"final_checksum"' bench distant 8 --json
 for workload in move-all keyed level constraints material; do
     expect 0 out '"final_checksum"' bench "$workload" 1000 --json
 done

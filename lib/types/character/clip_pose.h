@@ -20,7 +20,7 @@ typedef struct dg__posed_joint {
     uint32_t parent, armature; /* places in the pose */
     uint32_t slots[2 * DG__PARTS];
     uint32_t tracked; /* a bit for each part that has a track, or whose delta has */
-    uint32_t moving; /* the same, without the tracks that hold still */
+    uint32_t moving;  /* the same, without the tracks that hold still */
     dg_matrix parent_inverse;
     dg_quat offset; /* from its parent's `rotation` to the axes that its own transform acts in */
     dg_quat mirror; /* the half turn, if any, that the signs of its scale amount to */
