@@ -40,9 +40,18 @@ DG__INLINE dg__lanes weight_of_rest(dg__lanes total)
     return dg__lanes_where(total < WHOLE, 1 - total);
 }
 
+DG__INLINE const dg__track_details *details_of(const slots *s, const dg__pack_tracks *tracks)
+{
+    return &dg__plan_details(s->blend->plan)[tracks->details - 1];
+}
+
+/* 0 for a slot without a track. */
 DG__INLINE dg__lanes weights_of(const slots *s, uint32_t index)
 {
-    return dg__lanes_load(s->inputs[s->run[index].input].weights + s->first) * s->run[index].weight;
+    const dg__pack_tracks *tracks = &s->inputs[s->run[index].input];
+    dg__lanes weight = dg__lanes_all(s->run[index].weight);
+    return tracks->details != 0 ? dg__lanes_load(details_of(s, tracks)->weights + s->first) * weight
+                                : dg__lanes_where(dg__lanes_of_bits(tracks->present, s->first), weight);
 }
 
 /* The sample of the `index`th active input, or past those the rest. Gives its weight, and adds that to `*total`. */
@@ -231,7 +240,7 @@ static __attribute__((noinline)) dg__lanes4 add_differences(const slots *s, cons
             continue;
         dg__lanes weight = weights_of(s, index);
         dg__lanes4 sample = dg__sample_tracks(tracks, s->blend->cursors, s->first);
-        dg__lanes4 origin = load_values(&tracks->origins, s->first);
+        dg__lanes4 origin = load_values(&details_of(s, tracks)->origins, s->first);
         if (tracks->present & ~pack->rotations)
             sum = dg__add_floats(sum, origin, sample, weight, tracks->floats, ~pack->rotations, s->first);
         if (tracks->present & pack->rotations)

@@ -1,6 +1,5 @@
 #include "pose/blend_plan.h"
 
-#include "base/index_set.h"
 #include "geometry/slots.h"
 
 static void finish_plan(void *data)
@@ -29,6 +28,23 @@ static uint32_t provide_timeline(dg__blend_plan *plan, dg__blend_input *input, c
     return plan->timeline_count++;
 }
 
+static void add_details(dg__track_details *details, const dg__planned_track *track)
+{
+    uint32_t lane = track->slot % DG__PACK_SLOTS;
+    float origin[DG__MAX_TRACK_WIDTH];
+    memcpy(origin, track->keys->terms[0], sizeof origin);
+    if (track->keys->source.is_rotation)
+        dg__track_normalize(origin);
+    for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
+        details->origins.floats[i][lane] = origin[i];
+    details->weights[lane] = track->weight;
+}
+
+static bool has_details(const dg__blend_input *input)
+{
+    return input->is_additive || input->is_weighted;
+}
+
 static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint32_t timeline)
 {
     const dg__track_source *source = &track->keys->source;
@@ -38,13 +54,9 @@ static void add_track(dg__blend_plan *plan, const dg__planned_track *track, uint
     dg__pack_tracks *tracks = &dg__plan_tracks(plan)[(size_t)pack * plan->input_count + track->input];
     tracks->terms[lane] = track->keys->terms[0];
     tracks->timelines[lane] = timeline;
-    float origin[DG__MAX_TRACK_WIDTH];
-    memcpy(origin, track->keys->terms[0], sizeof origin);
-    if (source->is_rotation)
-        dg__track_normalize(origin);
-    for (uint32_t i = 0; i < DG__MAX_TRACK_WIDTH; i++)
-        tracks->origins.floats[i][lane] = origin[i];
-    tracks->weights[lane] = track->weight;
+    if (tracks->details != 0)
+        add_details(&dg__plan_details(plan)[tracks->details - 1], track);
+    tracks->is_even = (tracks->is_even || tracks->present == 0) && track->weight == 1;
     tracks->present |= bit;
     tracks->arcs |= source->is_rotation && !is_cubic && track->keys->sample == NULL ? bit : 0;
     tracks->cubics |= is_cubic ? bit : 0;
@@ -78,11 +90,9 @@ static void finish_pack(dg__pack *pack, dg__pack_tracks *inputs, uint32_t input_
             pack->floats[i] |= tracks->floats[i];
     }
     pack->is_uniform = (pack->rotations & pack->present) == 0 || (pack->rotations & pack->present) == pack->present;
-    for (dg__pack_tracks *tracks = inputs; tracks < inputs + input_count; tracks++) {
-        tracks->is_even = tracks->present == 0 || dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats);
-        DG__EACH_BIT (lane, 0, tracks->present)
-            tracks->is_even &= tracks->weights[lane] == 1;
-    }
+    for (dg__pack_tracks *tracks = inputs; tracks < inputs + input_count; tracks++)
+        tracks->is_even = tracks->present == 0 ||
+                          (tracks->is_even && dg__same_bits(tracks->floats, pack->floats, sizeof pack->floats));
 }
 
 /* `first_of_input` has a zero for each input, and then one for each track. */
@@ -96,10 +106,12 @@ static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint
         first_of_input[recipe->tracks[i].input] = i + 1;
     }
     plan->timeline_count = 1;
-    for (uint32_t index = 0; index < plan->input_count; index++) {
+    for (uint32_t index = 0, details = 0; index < plan->input_count; index++) {
         dg__blend_input *input = &dg__plan_inputs(plan)[index];
         *input = recipe->inputs[index];
         input->first_timeline = plan->timeline_count;
+        for (size_t pack = 0; has_details(input) && pack < plan->pack_count; pack++)
+            dg__plan_tracks(plan)[pack * plan->input_count + index].details = ++details;
         for (uint32_t i = first_of_input[index]; i != 0; i = next[i - 1])
             add_track(plan, &recipe->tracks[i - 1], provide_timeline(plan, input, recipe->tracks[i - 1].keys, table));
     }
@@ -112,7 +124,11 @@ static void fill_plan(dg__blend_plan *plan, const dg__blend_recipe *recipe, uint
 const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *table, const dg__blend_recipe *recipe)
 {
     size_t packs = recipe->pack_count, inputs = recipe->input_count, tracks = recipe->track_count;
-    size_t bytes = sizeof(dg__blend_plan) + packs * inputs * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
+    size_t details = 0;
+    for (size_t i = 0; i < inputs; i++)
+        details += has_details(&recipe->inputs[i]) ? packs : 0;
+    size_t bytes = sizeof(dg__blend_plan) + details * sizeof(dg__track_details) +
+                   packs * inputs * sizeof(dg__pack_tracks) + tracks * sizeof(dg__keys *) +
                    (tracks + 1) * sizeof(dg__timeline) + inputs * sizeof(dg__blend_input) +
                    (packs * sizeof(dg__pack) + 3) / 4 * 4;
     dg__scratch scratch = {.heap = heap};
@@ -123,6 +139,7 @@ const dg__blend_plan *dg__blend_plan_make(dg__heap *heap, dg__intern_table *tabl
         plan->pack_count = recipe->pack_count;
         plan->input_count = recipe->input_count;
         plan->track_count = recipe->track_count;
+        plan->detail_count = (uint32_t)details;
         fill_plan(plan, recipe, lists, &timelines);
     }
     (void)dg__scratch_end(&scratch, DG_OK);

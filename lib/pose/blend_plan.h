@@ -28,7 +28,7 @@ typedef struct dg__blend_input {
     uint32_t player;
     uint32_t order; /* decides between inputs of one weight and time. It rests on the clip's content alone. */
     int32_t layer;
-    uint32_t is_additive;
+    uint16_t is_additive, is_weighted;
     uint32_t first_timeline, timeline_count;
 } dg__blend_input;
 
@@ -39,10 +39,15 @@ typedef struct dg__pack_tracks {
     uint8_t present, arcs, cubics, cubic_rotations, curves;
     uint8_t floats[DG__MAX_TRACK_WIDTH]; /* the slots in which it moves that float */
     bool has_one_timeline;
-    bool is_even; /* it has no track, or one at full weight for each float that any input of the pack moves */
-    float weights[DG__PACK_SLOTS]; /* from the player's mask; 0 for a slot without a track */
-    dg__pack_values origins;       /* the first keys, which an input that adds counts from */
+    bool is_even;     /* it has no track, or one at full weight for each float that any input of the pack moves */
+    uint32_t details; /* its place among those of the plan, from 1; or 0 */
 } dg__pack_tracks;
+
+/* Only for the tracks of an input that adds, or whose mask has weights. */
+typedef struct dg__track_details {
+    float weights[DG__PACK_SLOTS]; /* 0 for a slot without a track */
+    dg__pack_values origins;       /* the first keys, which an input that adds counts from */
+} dg__track_details;
 
 typedef struct dg__pack {
     uint8_t rotations;                   /* slots that are blended as unit quaternions */
@@ -54,7 +59,7 @@ typedef struct dg__pack {
 /* An interned buffer. Its arrays follow it: see the functions below. */
 typedef struct dg__blend_plan {
     dg__interned interned;
-    uint32_t pack_count, input_count, timeline_count, track_count;
+    uint32_t pack_count, input_count, timeline_count, track_count, detail_count;
 } dg__blend_plan;
 
 typedef struct dg__planned_track {
@@ -96,9 +101,14 @@ static inline dg__blend_input *dg__plan_inputs(const dg__blend_plan *plan)
     return (dg__blend_input *)(dg__plan_timelines(plan) + plan->track_count + 1);
 }
 
+static inline dg__track_details *dg__plan_details(const dg__blend_plan *plan)
+{
+    return (dg__track_details *)(dg__plan_inputs(plan) + plan->input_count);
+}
+
 static inline dg__pack *dg__plan_packs(const dg__blend_plan *plan)
 {
-    return (dg__pack *)(dg__plan_inputs(plan) + plan->input_count);
+    return (dg__pack *)(dg__plan_details(plan) + plan->detail_count);
 }
 
 #endif

@@ -193,8 +193,10 @@ static const dg__blend_plan *make_plan(draft *d)
                                                             .layer = playback->layer,
                                                             .is_additive = playback->is_additive};
     }
-    for (uint32_t i = 0; i < d->track_count; i++)
+    for (uint32_t i = 0; i < d->track_count; i++) {
         d->tracks[i].input += d->first_inputs[d->track_players[i]];
+        d->inputs[d->tracks[i].input].is_weighted |= d->tracks[i].weight != 1;
+    }
     uint32_t packs = dg__group_count(d->posed_count) * DG__TRANSFORM_PACKS + dg__group_count(d->output_count);
     dg__blend_recipe recipe = {d->tracks, d->inputs, d->rotations, d->track_count, d->input_count, packs};
     return dg__blend_plan_make(d->eval->heap, &d->eval->interned, &recipe);

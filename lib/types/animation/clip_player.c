@@ -48,11 +48,17 @@ static dg__player_settings settings_of(const dg_scene *scene, uint32_t player)
     return *(const dg__player_settings *)dg__settings_of(scene, player);
 }
 
+static dg_status retime(dg_scene *scene, uint32_t player)
+{
+    bool is_needed = dg__needs_retiming(scene, player) || scene->player_listener != NULL;
+    return is_needed ? dg__retime(scene, dg__entry_of(scene, player)->owner, false) : DG_OK;
+}
+
 static dg_status play(dg_scene *scene, dg_object object, dg_clip clip, bool loops, dg_player *player)
 {
     dg_item item;
     DG__TRY(dg_item_add(scene, dg_object_item(object), dg__players_list.info.name, NULL, NULL, &item));
-    DG__TRY(dg__retime(scene, dg__entry_of(scene, item.index)->owner, false));
+    DG__TRY(retime(scene, item.index));
     dg__player_settings settings = settings_of(scene, item.index);
     settings.clip = dg_clip_item(clip);
     settings.loop = loops;
@@ -90,12 +96,6 @@ static dg_status check_player(dg_scene *scene, dg_player player, float number)
     if (!isfinite(number))
         return DG__FAIL(scene, DG_EINVAL, dg_player_item(player), NULL, "NaN and infinity are not allowed");
     return DG_OK;
-}
-
-static dg_status retime(dg_scene *scene, uint32_t player)
-{
-    bool is_needed = dg__needs_retiming(scene, player) || scene->player_listener != NULL;
-    return is_needed ? dg__retime(scene, dg__entry_of(scene, player)->owner, false) : DG_OK;
 }
 
 static dg_status stop(dg_scene *scene, dg_player player)
