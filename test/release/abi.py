@@ -19,6 +19,8 @@ IO_HEADERS, LUA_HEADERS = {'io.h', 'import.h', 'save.h'}, {'lua.h'}
 CORE = 'libdepsgraph.so'
 LIBRARIES = {CORE: set(HEADERS) - IO_HEADERS - LUA_HEADERS, 'libdepsgraph-io.so': IO_HEADERS,
              'libdepsgraph-lua5.4.so': LUA_HEADERS, 'libdepsgraph-luajit.so': LUA_HEADERS}
+# No call names these structs: the library makes them, and hands them out behind a pointer to void.
+HANDED_OUT = {'dg_clip_event'}
 
 
 def run(*command: object) -> str:
@@ -67,11 +69,20 @@ def write_table(table: dict[str, str], path: Path) -> None:
     path.write_text(''.join(f'{name} {table[name]}\n' for name in sorted(table)))
 
 
-def read_corpus(folder: Path) -> tuple[Element, list[str]]:
+def add_handed_out(corpus: abi_corpus.Corpus, scratch: Path) -> None:
+    """abidiff compares only the types that a function reaches, so each of these gets a function."""
+    lines = [f'void takes_{name}(const {name} *one) {{}}' for name in sorted(HANDED_OUT)]
+    (scratch / 'handed.c').write_text('\n'.join(['#include <depsgraph/depsgraph.h>', *lines]))
+    run('cc', '-g', '-shared', '-fPIC', '-I', ROOT / 'include', scratch / 'handed.c', '-o', scratch / 'handed.so')
+    corpus.add(scratch / 'handed.so', {f'takes_{name}' for name in HANDED_OUT})
+
+
+def read_corpus(folder: Path, scratch: Path) -> tuple[Element, list[str]]:
     corpus = abi_corpus.Corpus(set(re.findall(r'\bstruct (\w+) \{', '\n'.join(HEADERS.values()))))
     for library in LIBRARIES:
         if not declared(library) <= set(corpus.functions):
             corpus.add(folder / library, declared(library))
+    add_handed_out(corpus, scratch)
     root = corpus.finish()
     unseen = set().union(*map(declared, LIBRARIES)) - set(corpus.functions)
     unseen |= corpus.public_structs - set(abi_corpus.structs(root))
@@ -79,9 +90,9 @@ def read_corpus(folder: Path) -> tuple[Element, list[str]]:
 
 
 def first_layouts(current: Element) -> dict[str, str]:
-    """The field with which each sized struct ended when it was first released."""
+    """The field with which each sized struct that callers make ended when it was first released."""
     every = {name: abi_corpus.fields(struct) for name, struct in abi_corpus.structs(current).items()}
-    last = {name: fields[-1] for name, fields in every.items() if fields[0] == 'size'}
+    last = {name: fields[-1] for name, fields in every.items() if fields[0] == 'size' and name not in HANDED_OUT}
     return {**last, **parse_table(FIRST_LAYOUTS.read_text())}
 
 
@@ -107,7 +118,7 @@ def check(folder: Path, is_update: bool, scratch: Path) -> list[str]:
     missing = [f'{folder / library} is not built' for library in LIBRARIES if not (folder / library).exists()]
     if missing:
         return missing
-    current, unseen = read_corpus(folder)
+    current, unseen = read_corpus(folder, scratch)
     constants, layouts = read_constants(folder, scratch), first_layouts(current)
     faults = check_linkage(folder) + unseen + check_first_sizes(layouts)
     if not is_update:

@@ -50,5 +50,9 @@ gives 'DG_BUDGET_GRAPH was "graph"' 's/"graph"/"scene"/'
 echo '__attribute__((visibility("default"))) int dg__slip;' >slip.c
 gives 'exports dg__slip' '' slip.c
 gives 'needs libjansson' '' -Wl,--no-as-needed -ljansson
+gives 'compatible with' ''
+test/release/abi.sh --update build >log
+gives 'compatible with' 's/^} dg_clip_event;/uint64_t more; &/'
+gives "'struct dg_clip_event'" 's/uint32_t laps;/float laps;/'
 echo 'dg_clock ticks' >>test/release/first_layouts.txt
 gives 'must take dg_clock up to ticks' ''
