@@ -154,8 +154,7 @@ static dg_vec3 joint_of(const figure *f, dg_object root, const char *joint)
 
 Test(spawned_players, start_at_the_spawn_while_loops_stay_in_step)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         heard log = {0};
         dg_pool pool;
@@ -213,8 +212,7 @@ Test(spawned_players, start_again_in_an_instance_that_kept_its_state)
 
 Test(spawned_players, allocate_nothing_once_warm)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         counter count = {0};
         figure f = open_figure(has_bones, &(dg_scene_options){.workers = 1, .allocator = counting(&count)});
         heard log = {0};

@@ -25,8 +25,7 @@ bool dg__are_synced(const dg__playing *a, const dg__playing *b)
 static pace pace_at(const dg__players *players, const dg__playing *playing, double frame, bool is_weighted)
 {
     pace sum = {0};
-    EACH_MEMBER(member, players, playing)
-    {
+    EACH_MEMBER (member, players, playing) {
         double weight = is_weighted ? dg__faded_weight(&dg__player_in(member)->fade, frame, players->fps) : 1;
         sum.speed += weight * dg__player_in(member)->speed;
         sum.duration += weight * dg__clip_in(member)->duration;
@@ -49,8 +48,7 @@ static double mean_rate(pace a, pace b)
 /* The first edge of a fade on the way from `from` to `to`; or else `to`. */
 static double next_edge(const dg__players *players, const dg__playing *playing, double from, double to)
 {
-    EACH_MEMBER(member, players, playing)
-    {
+    EACH_MEMBER (member, players, playing) {
         const dg__fading *fade = &dg__player_in(member)->fade;
         for (int is_end = 0; is_end < 2 && fade->fade_duration != 0; is_end++) {
             double edge = dg__fade_edge(fade, is_end, players->fps);
@@ -65,9 +63,9 @@ double dg__player_phase(const dg__players *players, const dg__playing *playing, 
 {
     /* The group goes on from where its first player started. */
     const dg__playing *first = NULL;
-    EACH_MEMBER(member, players, playing)
-    if (first == NULL || dg__player_in(member)->start_frame < dg__player_in(first)->start_frame)
-        first = member;
+    EACH_MEMBER (member, players, playing)
+        if (first == NULL || dg__player_in(member)->start_frame < dg__player_in(first)->start_frame)
+            first = member;
     if (first == NULL)
         return dg__own_phase(dg__player_in(playing), dg__clip_in(playing)->duration, frame, players->fps);
     double phase = (double)dg__player_in(first)->start_time / dg__clip_in(first)->duration;

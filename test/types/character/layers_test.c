@@ -15,8 +15,7 @@ static dg_clip holding(const figure *f, float place)
 
 Test(layers, cover_those_below_by_their_total_weight)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         /* Added from the top down, to show that the order of the list is not that of the layers. */
         dg_player top = play_at(&f, holding(&f, 100), (dg_play_options){.layer = 7}, 0);
@@ -41,8 +40,7 @@ Test(layers, cover_those_below_by_their_total_weight)
 
 Test(layers, a_punch_takes_the_arm_and_leaves_the_rest_walking)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         dg_clip walk = new_clip(&f, 1), punch = new_clip(&f, 1);
         add_turn(&f, walk, "arm", (dg_vec3){0, 1, 0}, 0, 1);
@@ -59,8 +57,7 @@ Test(layers, a_punch_takes_the_arm_and_leaves_the_rest_walking)
 
 Test(layers, a_mask_keeps_to_a_joint_and_what_lies_below_it_and_weighs_each)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         (void)play_at(&f, holding(&f, 1), once, 1);
         dg_player upper = play_at(&f, holding(&f, 11), (dg_play_options){.layer = 1, .mask = "spine"}, 1);
@@ -88,8 +85,7 @@ Test(layers, a_mask_keeps_to_a_joint_and_what_lies_below_it_and_weighs_each)
 
 Test(layers, masks_and_solvers_follow_a_joints_new_name)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         (void)play_at(&f, holding(&f, 1), (dg_play_options){.mask = "thigh"}, 1);
         edit(&f.s, "{`set`: `objects['F'].players[0].mask_weights['thigh']`, `to`: 0.5},"
@@ -296,8 +292,7 @@ Test(sync_groups, keep_one_phase_through_fades_and_edits)
 
 Test(update_rate, holds_the_pose_and_its_nodes_while_the_root_goes_on)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         dg_clip clip = new_clip(&f, 10), path = new_clip(&f, 10);
         add_slide(&f, clip, "arm", 0, 100);

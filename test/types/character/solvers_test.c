@@ -14,8 +14,7 @@ static void place(figure *f, const char *name, dg_vec3 location)
 Test(two_bone_ik, reaches_its_target_and_bends_toward_its_pole)
 {
     const float side = sqrtf(0.75F);
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         edit(&f.s, ADD_OBJECT("T", "`location`: [1,0,1], `rotation_euler`: [0,0,1]")
                        ADD_OBJECT("P", "`location`: [1,5,0]") ADD_SOLVER(LEG ", `target`: `T`, `pole_target`: `P`"));
@@ -48,8 +47,7 @@ Test(two_bone_ik, reaches_its_target_and_bends_toward_its_pole)
 
 Test(two_bone_ik, lifts_an_animated_foot_in_its_own_plane_and_rests_while_the_character_moves)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         dg_clip crouch = new_clip(&f, 1);
         add_turn(&f, crouch, "thigh", (dg_vec3){1, 0, 0}, 0, -PI / 6);
@@ -75,8 +73,7 @@ Test(two_bone_ik, lifts_an_animated_foot_in_its_own_plane_and_rests_while_the_ch
 
 Test(aim, spreads_over_its_chain_within_its_limits)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         edit(&f.s,
              ADD_OBJECT("T", "`location`: [-5,0,4]") ADD_SOLVER(
@@ -104,8 +101,7 @@ Test(aim, spreads_over_its_chain_within_its_limits)
 
 Test(solvers, run_in_order_and_see_what_earlier_ones_have_moved)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         edit(&f.s, has_bones ? "{`add`: `objects`, `value`: {`name`: `T`, `parent`: `F`, `parent_type`: `BONE`,"
                                " `parent_bone`: `spine`, `location`: [1,-1,-1.5]}}"
@@ -146,8 +142,7 @@ Test(solvers, name_the_joint_that_does_not_fit)
         {SET("middle", "`hips`"), "the joint 'hips' is out of line"},
         {SET("middle", "`foot`"), "the joint 'foot' is named twice"},
         {SET("middle", "`loose`"), "the joint 'loose' is not below the object"}};
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         edit(&f.s, ADD_OBJECT("L", "`location`: [1,1,1]") ADD_SOLVER(LEG ", `offset`: [0,0,1]"));
         OK(dg_object_set_role(f.scene, f.root, "loose", item_at(&f.s, "objects['L']")));
@@ -165,8 +160,7 @@ Test(solvers, name_the_joint_that_does_not_fit)
 
 Test(ragdoll, takes_joints_over_at_their_scale_and_hands_them_back_with_no_jump)
 {
-    EACH_BUILD(has_bones)
-    {
+    EACH_BUILD (has_bones) {
         figure f = open_figure(has_bones, NULL);
         dg_clip clip = new_clip(&f, 1);
         float matrix[16];
