@@ -20,7 +20,7 @@ void dg__quat_to_mode(dg_quat q, int32_t mode, float *values)
 {
     dg_vec3 axis = {q.x, q.y, q.z};
     if (mode < DG__QUATERNION) {
-        dg_matrix turn = dg__matrix_compose((dg_vec3){0}, q, (dg_vec3){1, 1, 1});
+        dg_matrix turn = dg__rotation_matrix(q);
         dg__euler_of_matrix(&turn, mode, values);
         return;
     }

@@ -23,6 +23,23 @@ static inline dg_quat dg__quat_conjugate(dg_quat q)
     return (dg_quat){-q.x, -q.y, -q.z, q.w};
 }
 
+static inline dg_matrix dg__rotation_matrix(dg_quat rotation)
+{
+    return dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
+}
+
+static inline dg_vec3 dg__turned(dg_quat rotation, dg_vec3 v)
+{
+    dg_matrix matrix = dg__rotation_matrix(rotation);
+    return dg__transform_direction(&matrix, v);
+}
+
+/* The angle, give or take whole turns, that lies nearest to `other`. */
+static inline float dg__angle_near(float angle, float other)
+{
+    return angle + 2 * DG__PI * roundf((other - angle) / (2 * DG__PI));
+}
+
 /* `b` turns first. */
 dg_quat dg__quat_multiply(dg_quat a, dg_quat b);
 /* An axis of no length gives no turn. */

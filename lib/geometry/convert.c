@@ -38,7 +38,7 @@ DG__INLINE dg_vec3 as_vector(uint32_t type, const void *values, size_t i)
     if (type < DG_ATTRIBUTE_QUATERNION)
         return (dg_vec3){v[0], v[1], type == DG_ATTRIBUTE_FLOAT2 ? 0 : v[2]};
     float angles[3];
-    dg_matrix turn = dg__matrix_compose((dg_vec3){0, 0, 0}, stored_rotation(type, values, i), (dg_vec3){1, 1, 1});
+    dg_matrix turn = dg__rotation_matrix(stored_rotation(type, values, i));
     dg__euler_of_matrix(&turn, DG__XYZ, angles);
     return dg__vec3(angles);
 }
@@ -85,7 +85,7 @@ DG__INLINE void convert_one(uint32_t from_type, uint32_t to_type, size_t i, cons
     } else if (to_type == DG_ATTRIBUTE_QUATERNION) {
         dg__store_quat(floats, as_rotation(from_type, from, i));
     } else if (to_type == DG_ATTRIBUTE_FLOAT4X4) {
-        dg_matrix turn = dg__matrix_compose((dg_vec3){0, 0, 0}, as_rotation(from_type, from, i), (dg_vec3){1, 1, 1});
+        dg_matrix turn = dg__rotation_matrix(as_rotation(from_type, from, i));
         dg__matrix_to_column_major(&turn, floats);
     } else {
         dg_vec3 v = as_vector(from_type, from, i);

@@ -77,14 +77,9 @@ static float size_of(const dg__rings *rings, uint32_t index, float place)
                                                        : taper + radius;
 }
 
-static dg_matrix axes_of(dg_quat frame)
-{
-    return dg__matrix_compose((dg_vec3){0}, frame, (dg_vec3){1, 1, 1});
-}
-
 static dg_vec3 mitred_left(const dg__framed_line *line, uint32_t point)
 {
-    dg_matrix axes = axes_of(line->frames[point]);
+    dg_matrix axes = dg__rotation_matrix(line->frames[point]);
     return dg__scale(dg__column(&axes, 1), line->miters[point]);
 }
 
@@ -95,7 +90,7 @@ dg_matrix dg__ring_matrix(const dg__rings *rings, uint32_t index, bool is_sized)
     uint32_t segment = rings->first + index - is_last;
     float along = is_last ? rings->ends[1] : index == 0 ? rings->ends[0] : 0;
     dg__line_sample sample = dg__line_sample_segment(line, segment, along);
-    dg_matrix axes = axes_of(sample.frame);
+    dg_matrix axes = dg__rotation_matrix(sample.frame);
     dg_vec3 left = dg__column(&axes, 1), up = dg__column(&axes, 2);
     if (rings->is_flat) {
         left = dg__mix(mitred_left(line, segment), mitred_left(line, segment + 1), along);

@@ -23,7 +23,7 @@ static bool is_zero(dg_vec3 v)
 
 static dg_vec3 axis_of(dg_quat q, int axis)
 {
-    dg_matrix m = dg__matrix_compose((dg_vec3){0}, q, (dg_vec3){1, 1, 1});
+    dg_matrix m = dg__rotation_matrix(q);
     return dg__column(&m, axis);
 }
 

@@ -103,6 +103,12 @@ dg_status dg__provide_curve_keys(dg__eval *eval, const dg__evaluated *const *tra
 /* clip_player.c */
 extern const dg__list dg__players_list, dg__roles_list, dg__mask_weights_list;
 
+/* NULL if nothing fills the role. */
+static inline dg__evaluated *dg__role_target(const dg__eval *eval, const dg__evaluated *role)
+{
+    return dg__evaluated_of(eval, dg__reference_at(role->settings, 0));
+}
+
 /* clip_playback.c */
 extern const dg__class dg__player_class;
 

@@ -139,7 +139,7 @@ static dg_matrix matrix_of_floats(const dg__driver_target *target)
         dg_quat rotation = dg__quat_of_mode(own, mode);
         if (target->delta != 0)
             rotation = dg__object_add_delta_rotation(target->evaluated->settings, mode, rotation);
-        return dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
+        return dg__rotation_matrix(rotation);
     }
     for (int i = 0; i < target->width && !is_pinned(target); i++) {
         int axis = target->width == 1 ? target->transform_type % 3 : i;

@@ -10,19 +10,14 @@ const dg__class dg__joint_weight_class = {.noun = "joint's weight",
                                           .defaults = &(const float){1},
                                           .properties = weight_properties};
 
-static dg__evaluated *target_of(const dg__eval *eval, const dg__evaluated *role)
-{
-    return dg__evaluated_of(eval, dg__reference_at(role->settings, 0));
-}
-
 dg__evaluated *dg__find_joint(dg__eval *eval, dg_reads *reads, const dg__evaluated *character, const char *name)
 {
     const dg__evaluated *named = dg__evaluated_find(eval, character, &dg__roles_list, name);
-    dg__evaluated *found = named != NULL ? target_of(eval, named) : dg__object_find_bone(eval, character, name);
+    dg__evaluated *found = named != NULL ? dg__role_target(eval, named) : dg__object_find_bone(eval, character, name);
     if (named != NULL || found != NULL || name == NULL)
         return found;
     DG__EACH_EVALUATED (role, eval, character, &dg__roles_list) {
-        const dg__evaluated *target = target_of(eval, role);
+        const dg__evaluated *target = dg__role_target(eval, role);
         if (target == NULL || target->entry.object == 0)
             continue;
         if (reads != NULL)

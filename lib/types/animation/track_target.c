@@ -98,7 +98,7 @@ dg_status dg__find_track_target(dg__track_resolver *resolver, const dg__evaluate
     if (name != NULL) {
         const dg__evaluated *role = dg__evaluated_find(resolver->eval, start, &dg__roles_list, name);
         *target = (dg__track_target){.fault = role == NULL ? "the object has no such role" : NULL};
-        if (role == NULL || (start = dg__evaluated_of(resolver->eval, dg__reference_at(role->settings, 0))) == NULL)
+        if (role == NULL || (start = dg__role_target(resolver->eval, role)) == NULL)
             return DG_OK;
     }
     return find_from(resolver, start, track, target);

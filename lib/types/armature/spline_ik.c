@@ -134,7 +134,7 @@ static dg_matrix partial_turn(dg_vec3 from, dg_vec3 to, float share)
     float angle = atan2f(dg__length(axis), dg__dot(from, to));
     if (dg__dot(axis, axis) == 0 && dg__dot(from, to) < 0)
         axis = dg__perpendicular(from);
-    return dg__matrix_compose((dg_vec3){0, 0, 0}, dg__quat_of_axis_angle(axis, angle * share), (dg_vec3){1, 1, 1});
+    return dg__rotation_matrix(dg__quat_of_axis_angle(axis, angle * share));
 }
 
 /* A bone that runs off the path's end follows it in part. One that starts past the end is only carried along. */

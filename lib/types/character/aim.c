@@ -12,7 +12,7 @@ static dg_matrix turn_toward(dg_vec3 from, dg_vec3 to, float share, float limit)
     float angle = DG__MIN(share * atan2f(sine, cosine), limit);
     if (sine < 1e-6F && cosine < 0)
         axis = dg__perpendicular(from);
-    return dg__matrix_compose((dg_vec3){0}, dg__quat_of_axis_angle(axis, angle), (dg_vec3){1, 1, 1});
+    return dg__rotation_matrix(dg__quat_of_axis_angle(axis, angle));
 }
 
 static void solve(dg__solving *solving, const dg__solver_task *task, float weight)

@@ -45,10 +45,4 @@ dg_status dg__bake_create_clip(const dg__bake *bake, const char *name, dg_clip *
 dg_status dg__bake_add_tracks(const dg__bake *bake, dg_clip made);
 dg_status dg__set_root_motion(dg_scene *scene, dg_clip clip, const dg__motion_key *keys, uint32_t count, dg_vec3 axis);
 
-/* The angle, give or take whole turns, that lies nearest to `near`. */
-static inline float dg__angle_near(float angle, float near)
-{
-    return angle + 2 * DG__PI * roundf((near - angle) / (2 * DG__PI));
-}
-
 #endif

@@ -57,15 +57,9 @@ static void read_bone(const dg__clip_pose *pose, dg__posed_joint *joint)
 /* From the editing side, since a plain object has no evaluated copy. */
 static void read_object(const dg__clip_pose *pose, dg__posed_joint *joint)
 {
-    const dg_scene *scene = pose->scene;
-    const dg__object *object = &scene->objects[joint->joint.object];
     const dg__rest_bone *holder = pose->joints[joint->parent].bone;
-    dg__object_settings *settings = &joint->settings;
-    uint32_t item = dg__item_of_object(scene, joint->joint.object);
-    if (item != 0)
-        *settings = *(const dg__object_settings *)dg__settings_of(scene, item);
-    dg__transform_overlay(&settings->transform, &object->values, object->rotation_mode);
-    settings->world_space = (object->flags & DG__OBJECT_WORLD_SPACE) != 0;
+    const dg__object_settings *settings = &joint->settings;
+    joint->settings = dg__object_load(pose->scene, joint->joint.object);
     if (!settings->world_space && (joint->parent != 0 || settings->keep_parent_inverse))
         joint->parent_inverse = settings->matrix_parent_inverse;
     joint->offset = dg__quat_of_matrix(&joint->parent_inverse);
@@ -128,7 +122,7 @@ static dg_status add_joint(dg__clip_pose *pose, const dg__evaluated *item, const
 
 static const dg__evaluated *object_in_role(const dg__eval *eval, const dg__evaluated *role)
 {
-    const dg__evaluated *target = dg__evaluated_of(eval, dg__reference_at(role->settings, 0));
+    const dg__evaluated *target = dg__role_target(eval, role);
     return target != NULL && target->entry.object != 0 ? target : NULL;
 }
 

@@ -89,15 +89,4 @@ static inline bool dg__joint_is_connected(const dg__posed_joint *joint)
     return joint->bone != NULL && joint->bone->options.use_connect;
 }
 
-static inline dg_matrix dg__rotation_matrix(dg_quat rotation)
-{
-    return dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
-}
-
-static inline dg_vec3 dg__turn_vector(dg_quat rotation, dg_vec3 vector)
-{
-    dg_matrix matrix = dg__rotation_matrix(rotation);
-    return dg__transform_direction(&matrix, vector);
-}
-
 #endif

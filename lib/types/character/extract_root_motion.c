@@ -49,7 +49,7 @@ static void fill_row(void *user, const float *previous, float *row)
     }
     float angle = turns && previous != NULL ? heading(self, joint->rotation, previous[columns[TURN].first]) : 0;
     dg_quat turn = dg__quat_of_axis_angle(self->up, angle);
-    dg_vec3 translation = dg__subtract(place, dg__turn_vector(turn, self->first_place));
+    dg_vec3 translation = dg__subtract(place, dg__turned(turn, self->first_place));
     dg_vec3 location =
         dg__pose_location_for(&self->pose, joint, dg__add(self->first_place, dg__subtract(point, place)));
     memcpy(row + columns[TRANSLATION].first, &translation, sizeof translation);

@@ -115,7 +115,7 @@ static uint32_t bone_in_same_role(const dg__clip_pose *pose, const dg__posed_joi
 {
     dg__eval *eval = pose->scene->eval;
     const dg__evaluated *role = bone->bone != NULL ? role_named(pose, bone->role) : NULL;
-    const dg__evaluated *object = role != NULL ? dg__evaluated_of(eval, dg__reference_at(role->settings, 0)) : NULL;
+    const dg__evaluated *object = role != NULL ? dg__role_target(eval, role) : NULL;
     uint32_t place = object != NULL && object->entry.object != 0
                          ? dg__pose_find(pose, dg__object_find_bone(eval, object, bone->name))
                          : 0;

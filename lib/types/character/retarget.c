@@ -123,11 +123,11 @@ static dg_status copy_root_motion(const dg__retargeting *self, dg__scratch *scra
         return DG_ENOMEM;
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = clip->root_motion[i];
-        dg_vec3 translation = dg__scale(dg__turn_vector(self->rotation, dg__vec3(keys[i].translation)), self->scale);
+        dg_vec3 translation = dg__scale(dg__turned(self->rotation, dg__vec3(keys[i].translation)), self->scale);
         memcpy(keys[i].translation, &translation, sizeof translation);
     }
     return dg__set_root_motion(self->source.scene, made, keys, count,
-                               dg__turn_vector(self->rotation, dg__vec3(clip->root_motion_axis)));
+                               dg__turned(self->rotation, dg__vec3(clip->root_motion_axis)));
 }
 
 static dg_status retarget(dg__retargeting *self, dg__scratch *scratch, dg_clip *made)

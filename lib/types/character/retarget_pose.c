@@ -181,7 +181,7 @@ static dg_quat alignment_of(const dg__retargeting *self, uint32_t to)
         l = (limb){dg__normalize(dg__column(&source->model, 1)), dg__normalize(dg__column(&target->model, 1)), 1};
     if (DG__MIN(dg__length(l.source), dg__length(l.target)) < 0.75F * (float)l.count)
         return (dg_quat){0, 0, 0, 1};
-    return shortest_arc(dg__normalize(l.target), dg__normalize(dg__turn_vector(self->rotation, l.source)));
+    return shortest_arc(dg__normalize(l.target), dg__normalize(dg__turned(self->rotation, l.source)));
 }
 
 static bool ignores_parent_rotation(const dg__posed_joint *joint)

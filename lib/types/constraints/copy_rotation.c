@@ -58,8 +58,7 @@ static bool takes_it_whole(const settings *s)
 static void turn_about(float angles[3], int32_t order, int axis, float angle)
 {
     dg_quat turn = dg__quat_of_axis_angle(dg__column(&dg__identity, axis), angle);
-    dg_matrix turned =
-        dg__matrix_compose((dg_vec3){0}, dg__quat_multiply(dg__quat_of_euler(angles, order), turn), (dg_vec3){1, 1, 1});
+    dg_matrix turned = dg__rotation_matrix(dg__quat_multiply(dg__quat_of_euler(angles, order), turn));
     dg__euler_of_matrix(&turned, order, angles);
 }
 

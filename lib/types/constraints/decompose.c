@@ -21,15 +21,10 @@ dg_matrix dg__factors_product(const dg__factors *factors)
     return product;
 }
 
-static dg_matrix matrix_of_quat(dg_quat rotation)
-{
-    return dg__matrix_compose((dg_vec3){0}, rotation, (dg_vec3){1, 1, 1});
-}
-
 void dg__join_rotation(dg_matrix *m, const float angles[3], int32_t order, int32_t mode)
 {
     dg__factors own = dg__factors_of(m);
-    dg_matrix turn = matrix_of_quat(dg__quat_of_euler(angles, order));
+    dg_matrix turn = dg__rotation_matrix(dg__quat_of_euler(angles, order));
     if (mode == DG__TURN_BEFORE)
         turn = dg__matrix_multiply(&turn, &own.rotation);
     else if (mode == DG__TURN_AFTER)
@@ -104,7 +99,7 @@ static dg_quat nearest_rotation(const dg_matrix *m)
 
 static dg_matrix turned(dg_quat rotation, const dg_matrix *m)
 {
-    dg_matrix turn = matrix_of_quat(rotation);
+    dg_matrix turn = dg__rotation_matrix(rotation);
     return dg__matrix_multiply(&turn, m);
 }
 

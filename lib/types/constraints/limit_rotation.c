@@ -25,7 +25,7 @@ static float clamp_to_arc(float angle, float min, float max)
     if (max <= min)
         return min;
     float middle = min / 2 + max / 2;
-    return dg__clamp(angle + 2 * DG__PI * roundf((middle - angle) / (2 * DG__PI)), min, max);
+    return dg__clamp(dg__angle_near(angle, middle), min, max);
 }
 
 static float limit(const settings *s, float angle, float min, float max)

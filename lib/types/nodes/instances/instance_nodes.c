@@ -90,7 +90,7 @@ static dg_matrix rotate_one(const dg_matrix *matrix, const void *const *amounts,
             turn = dg__quat_multiply(dg__quat_of_axis_angle(dg__column(matrix, axis), angles[axis]), turn);
         pivot = dg__transform_point(matrix, pivot);
     }
-    dg_matrix change = around(dg__matrix_compose((dg_vec3){0, 0, 0}, turn, (dg_vec3){1, 1, 1}), pivot);
+    dg_matrix change = around(dg__rotation_matrix(turn), pivot);
     return dg__matrix_multiply(&change, matrix);
 }
 

@@ -54,12 +54,6 @@ static inline void dg__set_rotation(void *rotations, size_t i, dg_quat rotation)
     dg__store_quat((float *)rotations + 4 * i, rotation);
 }
 
-static inline dg_vec3 dg__turned(dg_quat rotation, dg_vec3 v)
-{
-    dg_matrix matrix = dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
-    return dg__transform_direction(&matrix, v);
-}
-
 /* From and to Euler angles in the order XYZ. */
 
 static inline dg_quat dg__quat_of_xyz(dg_vec3 angles)
@@ -70,7 +64,7 @@ static inline dg_quat dg__quat_of_xyz(dg_vec3 angles)
 static inline dg_vec3 dg__xyz_of_quat(dg_quat rotation)
 {
     float angles[3];
-    dg_matrix matrix = dg__matrix_compose((dg_vec3){0, 0, 0}, rotation, (dg_vec3){1, 1, 1});
+    dg_matrix matrix = dg__rotation_matrix(rotation);
     dg__euler_of_matrix(&matrix, DG__XYZ, angles);
     return dg__vec3(angles);
 }
